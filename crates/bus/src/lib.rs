@@ -1,0 +1,99 @@
+//! NATS: requests between services, the run queue and live streams. No other crate speaks it.
+//!
+//! Nothing that travels here is the only copy. Losing a message costs time and nothing else.
+
+mod queue;
+mod request;
+mod server;
+
+use std::time::Duration;
+
+use bytes::Bytes;
+use futures::{StreamExt, stream::BoxStream};
+use naqsha_protocol::{message::Service, text::to_json};
+use percent_encoding::percent_decode_str;
+use serde::Serialize;
+use url::Url;
+
+pub use self::{
+    queue::{Hint, Puller},
+    server::Server,
+};
+
+/// How long a request waits for its reply.
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
+/// The longest pause between attempts to reconnect. It has to be well under a lease.
+const MAX_RECONNECT_DELAY: Duration = Duration::from_millis(500);
+/// Messages that one subscription holds for a busy reader before it drops some.
+const SUBSCRIPTION_CAPACITY: usize = 8192;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("the NATS URL is not valid: {0}")]
+    Url(#[from] url::ParseError),
+    #[error("cannot connect to NATS at {address}: {cause}")]
+    Connect { address: String, cause: async_nats::ConnectError },
+    #[error("cannot subscribe on NATS: {0}")]
+    Subscribe(#[from] async_nats::SubscribeError),
+    #[error("the run queue is out of reach (is JetStream on?): {0}")]
+    Queue(async_nats::Error),
+}
+
+/// One service's connection. It reconnects by itself, and clones share it.
+#[derive(Clone)]
+pub struct Bus {
+    client: async_nats::Client,
+    service: Service,
+}
+
+/// A message that was published for anyone who listens.
+pub struct Broadcast {
+    pub subject: String,
+    pub body: Bytes,
+}
+
+impl Bus {
+    /// Connects to `nats://[user:password@]host:port`, or `tls://…`. A user alone is a token.
+    pub async fn connect(url: &str, service: Service) -> Result<Self, Error> {
+        let mut url = Url::parse(url)?;
+        let decoded = |part: &str| percent_decode_str(part).decode_utf8_lossy().into_owned();
+        let options = async_nats::ConnectOptions::new()
+            .name(format!("naqsha-{service}"))
+            .custom_inbox_prefix(service.inbox())
+            .request_timeout(Some(REQUEST_TIMEOUT))
+            .subscription_capacity(SUBSCRIPTION_CAPACITY)
+            .reconnect_delay_callback(|tries| {
+                Duration::from_millis(50 * tries.saturating_sub(1) as u64).min(MAX_RECONNECT_DELAY)
+            });
+        let options = match (url.username(), url.password()) {
+            ("", _) => options,
+            (token, None) => options.token(decoded(token)),
+            (user, Some(password)) => options.user_and_password(decoded(user), decoded(password)),
+        };
+        // The address goes into logs and errors. Only a URL with no host refuses these.
+        let _ = (url.set_password(None), url.set_username(""));
+        match options.connect(url.as_str()).await {
+            Ok(client) => Ok(Self { client, service }),
+            Err(cause) => Err(Error::Connect { address: url.into(), cause }),
+        }
+    }
+
+    pub fn is_connected(&self) -> bool {
+        self.client.connection_state() == async_nats::connection::State::Connected
+    }
+
+    /// Tells whoever is listening now. Every listener has another way to find out, so while NATS is
+    /// away the message is dropped, and the sender is not held up.
+    pub async fn broadcast(&self, subject: String, message: &impl Serialize) {
+        if self.is_connected()
+            && let Err(error) = self.client.publish(subject, to_json(message).into()).await
+        {
+            tracing::warn!(%error, "a broadcast was dropped");
+        }
+    }
+
+    pub async fn listen(&self, subject: String) -> Result<BoxStream<'static, Broadcast>, Error> {
+        let messages = self.client.subscribe(subject).await?;
+        Ok(messages.map(|m| Broadcast { subject: m.subject.to_string(), body: m.payload }).boxed())
+    }
+}

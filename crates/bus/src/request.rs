@@ -1,0 +1,89 @@
+//! Asking another service. The body is plain JSON, and who asks travels in the headers.
+
+use std::time::Duration;
+
+use async_nats::{HeaderMap, RequestErrorKind};
+use bytes::Bytes;
+use naqsha_protocol::{
+    access::Caller,
+    limit,
+    message::{Message, Service},
+    problem::{Code, Problem},
+    text::to_json,
+};
+use naqsha_telemetry::trace;
+use serde::de::DeserializeOwned;
+
+use crate::Bus;
+
+pub(crate) const CALLER_HEADER: &str = "Naqsha-Caller";
+/// Marks a reply whose body is a [`Problem`].
+pub(crate) const PROBLEM_HEADER: &str = "Naqsha-Problem";
+const PING_TIMEOUT: Duration = Duration::from_secs(2);
+
+impl Bus {
+    /// Sends a request in the service's own name. After `unavailable` it may or may not have
+    /// taken effect.
+    pub async fn call<M: Message>(&self, message: &M) -> Result<M::Reply, Problem> {
+        read(&self.request(M::SUBJECT, None, to_json(message).into()).await?)
+    }
+
+    /// Sends a request for a person.
+    pub async fn call_as<M: Message>(&self, who: &Caller, m: &M) -> Result<M::Reply, Problem> {
+        read(&self.request(M::SUBJECT, Some(who), to_json(m).into()).await?)
+    }
+
+    /// Succeeds if a replica of `service` is serving, which also proves our own way to NATS.
+    pub async fn ping(&self, service: Service) -> Result<(), Problem> {
+        let subject = service.ping();
+        match tokio::time::timeout(PING_TIMEOUT, self.request(&subject, None, Bytes::new())).await {
+            Ok(reply) => reply.map(drop),
+            Err(_) => Err(Code::Unavailable.because(format_args!("the {service} did not answer"))),
+        }
+    }
+
+    /// Sends a body without reading it, and gives back the reply's.
+    pub async fn request(
+        &self,
+        subject: &str,
+        caller: Option<&Caller>,
+        body: Bytes,
+    ) -> Result<Bytes, Problem> {
+        fits(&body)?;
+        if !self.is_connected() {
+            return Err(Code::Unavailable.because("NATS is out of reach; try again"));
+        }
+        let mut headers = HeaderMap::new();
+        if let Some(caller) = caller {
+            headers.insert(CALLER_HEADER, to_json(caller));
+        }
+        if let Some(parent) = trace::current() {
+            headers.insert(trace::HEADER, parent);
+        }
+        let reply = self.client.request_with_headers(subject.to_owned(), headers, body).await;
+        let reply = reply.map_err(|error| match error.kind() {
+            RequestErrorKind::MaxPayloadExceeded => Code::TooLarge.because(error),
+            RequestErrorKind::NoResponders => {
+                Code::Unavailable.because(format_args!("no service answers {subject}; try again"))
+            }
+            _ => Code::Unavailable.because(format_args!("{subject}: {error}; try again")),
+        })?;
+        match reply.headers.as_ref().and_then(|headers| headers.get(PROBLEM_HEADER)) {
+            Some(_) => Err(read(&reply.payload)?),
+            None => Ok(reply.payload),
+        }
+    }
+}
+
+pub(crate) fn fits(body: &[u8]) -> Result<(), Problem> {
+    if body.len() > limit::BODY {
+        let detail = format!("a message of {} bytes is over the limit of {}", body.len(), limit::BODY);
+        return Err(Code::TooLarge.because(detail));
+    }
+    Ok(())
+}
+
+fn read<T: DeserializeOwned>(reply: &[u8]) -> Result<T, Problem> {
+    serde_json::from_slice(reply)
+        .map_err(|error| Code::Internal.because(format_args!("a reply is unreadable: {error}")))
+}

@@ -1,0 +1,162 @@
+//! Answering requests. The replicas of a service share each subject as a queue group.
+
+use std::{collections::HashMap, sync::Arc, time::Instant};
+
+use async_nats::{HeaderMap, Subscriber};
+use bytes::Bytes;
+use futures::{FutureExt, StreamExt, future::BoxFuture, stream::SelectAll};
+use naqsha_protocol::{
+    access::Caller,
+    api::Operation,
+    message::Message,
+    problem::{Code, Problem, decode},
+    text::to_json,
+};
+use naqsha_telemetry::{metrics, trace};
+use tokio::sync::Semaphore;
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+use tracing::Instrument;
+
+use crate::{
+    Bus, Error,
+    request::{CALLER_HEADER, PROBLEM_HEADER, fits},
+};
+
+/// Requests that one replica works on at once. The rest wait in its subscriptions.
+const MAX_IN_FLIGHT: usize = 1024;
+
+type Handler = Arc<dyn Fn(Incoming) -> BoxFuture<'static, Result<String, Problem>> + Send + Sync>;
+
+/// A request that has not been read yet.
+struct Incoming {
+    caller: Option<Caller>,
+    body: Bytes,
+}
+
+/// A service's table of subjects and handlers.
+pub struct Server {
+    bus: Bus,
+    handlers: HashMap<String, Handler>,
+}
+
+impl Server {
+    pub fn new(bus: &Bus) -> Self {
+        Self { bus: bus.clone(), handlers: HashMap::new() }
+    }
+
+    /// Answers a request that a service makes in its own name.
+    pub fn message<M: Message, F>(self, handle: impl Fn(M) -> F + Send + Sync + 'static) -> Self
+    where
+        F: Future<Output = Result<M::Reply, Problem>> + Send + 'static,
+    {
+        self.on(M::SUBJECT, move |request| {
+            let reply = decode(&request.body).map(&handle);
+            async move { Ok(to_json(&reply?.await?)) }
+        })
+    }
+
+    /// Answers a person's request, which the gateway has authenticated and authorised.
+    pub fn operation<O: Operation, F>(
+        self,
+        handle: impl Fn(Caller, O) -> F + Send + Sync + 'static,
+    ) -> Self
+    where
+        F: Future<Output = Result<O::Reply, Problem>> + Send + 'static,
+    {
+        self.on(O::SUBJECT, move |Incoming { caller, body }| {
+            let caller = caller.ok_or_else(|| Code::Unauthenticated.because("no caller is named"));
+            let reply = caller.and_then(|caller| Ok(handle(caller, decode(&body)?)));
+            async move { Ok(to_json(&reply?.await?)) }
+        })
+    }
+
+    /// Answers [`Bus::ping`] with the result of `check`.
+    pub fn ping<F>(self, check: impl Fn() -> F + Send + Sync + 'static) -> Self
+    where
+        F: Future<Output = Result<(), Problem>> + Send + 'static,
+    {
+        let subject = self.bus.service.ping();
+        self.on(&subject, move |_| check().map(|result| result.map(|()| String::new())))
+    }
+
+    fn on<F>(mut self, subject: &str, handle: impl Fn(Incoming) -> F + Send + Sync + 'static) -> Self
+    where
+        F: Future<Output = Result<String, Problem>> + Send + 'static,
+    {
+        self.handlers.insert(subject.to_owned(), Arc::new(move |request| handle(request).boxed()));
+        self
+    }
+
+    /// Subscribes now. The future answers requests until `shutdown`, then those already received.
+    pub async fn listen(
+        self,
+        shutdown: CancellationToken,
+    ) -> Result<impl Future<Output = ()>, Error> {
+        let mut requests = SelectAll::<Subscriber>::new();
+        // Sorted, so that the ping comes after the subjects that it vouches for.
+        let mut subjects: Vec<&String> = self.handlers.keys().collect();
+        subjects.sort();
+        for subject in subjects {
+            let group = self.bus.service.to_string();
+            requests.push(self.bus.client.queue_subscribe(subject.clone(), group).await?);
+        }
+        Ok(self.serve(requests, shutdown))
+    }
+
+    async fn serve(self, mut requests: SelectAll<Subscriber>, shutdown: CancellationToken) {
+        let (tasks, places) = (TaskTracker::new(), Arc::new(Semaphore::new(MAX_IN_FLIGHT)));
+        let start = async |request: async_nats::Message| {
+            let place = places.clone().acquire_owned().await;
+            if let Some(handler) = self.handlers.get(request.subject.as_str()) {
+                let answered = answer(self.bus.clone(), handler.clone(), request);
+                tasks.spawn(answered.map(|()| drop(place)));
+            }
+        };
+        while let Some(Some(request)) = shutdown.run_until_cancelled(requests.next()).await {
+            start(request).await;
+        }
+        let drain = async {
+            for subscription in requests.iter_mut() {
+                // It fails only when the connection is gone, and then the stream ends too.
+                let _ = subscription.drain().await;
+            }
+            while let Some(request) = requests.next().await {
+                start(request).await;
+            }
+            tasks.close();
+            tasks.wait().await;
+            self.bus.client.flush().await
+        };
+        // Past this, nobody is waiting for the replies.
+        if self.bus.is_connected() {
+            let _ = tokio::time::timeout(crate::REQUEST_TIMEOUT, drain).await;
+        }
+    }
+}
+
+async fn answer(bus: Bus, handler: Handler, request: async_nats::Message) {
+    let started = Instant::now();
+    let subject = request.subject.as_str();
+    let header = |name: &str| Some(request.headers.as_ref()?.get(name)?.as_str());
+    let caller = header(CALLER_HEADER).and_then(|json| serde_json::from_str(json).ok());
+    let span = tracing::info_span!("message", otel.name = subject, subject);
+    let result = handler(Incoming { caller, body: request.payload.clone() })
+        .instrument(trace::continued(span, header(trace::HEADER)))
+        .await
+        .and_then(|reply| fits(reply.as_bytes()).map(|()| reply));
+
+    let mut headers = HeaderMap::new();
+    let (outcome, body) = match result {
+        Ok(reply) => ("ok".to_owned(), reply),
+        Err(problem) => {
+            headers.insert(PROBLEM_HEADER, problem.code.to_string());
+            (problem.code.to_string(), to_json(&problem))
+        }
+    };
+    metrics::observe("message", subject, &outcome, started);
+    if let Some(inbox) = request.reply.clone()
+        && let Err(error) = bus.client.publish_with_headers(inbox, headers, body.into()).await
+    {
+        tracing::warn!(%error, subject, "a reply was dropped");
+    }
+}

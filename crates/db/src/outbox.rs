@@ -1,0 +1,89 @@
+//! The outbox: requests that were committed with a change, and have not been answered yet.
+
+use std::time::Duration;
+
+use naqsha_protocol::{message::Message, text::to_json};
+use naqsha_telemetry::trace;
+use sqlx::PgConnection;
+use tracing::Instrument;
+use uuid::Uuid;
+
+use crate::{Db, Result};
+
+/// How long one sender has a message to itself.
+const RETRY_AFTER: Duration = Duration::from_secs(3);
+const SWEEP_ROWS: i64 = 256;
+
+#[derive(sqlx::FromRow)]
+pub struct Outgoing {
+    id: Uuid,
+    subject: String,
+    body: String,
+    trace: Option<String>,
+}
+
+impl Outgoing {
+    pub fn new<M: Message>(message: &M) -> Self {
+        let (subject, body) = (M::SUBJECT.to_owned(), to_json(message));
+        Self { id: Uuid::now_v7(), subject, body, trace: trace::current() }
+    }
+
+    pub async fn store(&self, db: &mut PgConnection) -> Result<()> {
+        sqlx::query(
+            "INSERT INTO outbox (id, subject, body, trace, due_at)
+             VALUES ($1, $2, $3, $4, clock_timestamp() + $5)",
+        )
+        .bind(self.id)
+        .bind(&self.subject)
+        .bind(&self.body)
+        .bind(&self.trace)
+        .bind(RETRY_AFTER)
+        .execute(db)
+        .await?;
+        Ok(())
+    }
+
+    /// Sends it, and deletes its row once the receiver has answered. Says whether that happened.
+    pub async fn deliver(self, db: Db) -> bool {
+        let span = tracing::info_span!("outbox", subject = self.subject);
+        let sent = db.bus.request(&self.subject, None, self.body.into());
+        let delivered: Result<()> = async {
+            sent.instrument(trace::continued(span, self.trace.as_deref())).await?;
+            sqlx::query("DELETE FROM outbox WHERE id = $1").bind(self.id).execute(&db.pool).await?;
+            Ok(())
+        }
+        .await;
+        if let Err(error) = &delivered {
+            tracing::debug!(%error, subject = self.subject, "a message stays in the outbox");
+        }
+        delivered.is_ok()
+    }
+}
+
+/// Sends what is overdue. Rows are claimed, not read from a cursor: a transaction that commits late
+/// has an id behind any cursor.
+pub async fn sweep(db: &Db) -> Result<()> {
+    loop {
+        let overdue: Vec<Outgoing> = sqlx::query_as(
+            "UPDATE outbox SET due_at = now() + $1
+             WHERE id IN (
+                 SELECT id FROM outbox WHERE due_at <= now()
+                 ORDER BY due_at LIMIT $2 FOR UPDATE SKIP LOCKED
+             )
+             RETURNING id, subject, body, trace",
+        )
+        .bind(RETRY_AFTER)
+        .bind(SWEEP_ROWS)
+        .fetch_all(&db.pool)
+        .await?;
+        let results = futures::future::join_all(overdue.into_iter().map(|m| m.deliver(db.clone())));
+        let results = results.await;
+        let undelivered = results.iter().filter(|delivered| !**delivered).count();
+        if undelivered > 0 {
+            tracing::warn!(undelivered, "messages are waiting in the outbox for their receiver");
+        }
+        if undelivered > 0 || results.len() < SWEEP_ROWS as usize {
+            return Ok(());
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! The public operations. Each is declared once, in the table below, and its NATS subject, HTTP
+//! route, access check and OpenAPI entry all follow from that line.
+
+pub mod catalog;
+pub mod people;
+pub mod plans;
+pub mod runs;
+pub mod spaces;
+
+use schemars::{Schema, SchemaGenerator};
+
+use self::{catalog::*, people::*, plans::*, runs::*, spaces::*};
+use crate::{
+    access::{Access, Role, Scope},
+    event::Logged,
+    id::{AgentId, AuditId, PlanId, RepoId, RunId, SpaceId, TokenId, UserId, WorkspaceId},
+    message::{Message, messages},
+    page::Page,
+};
+
+/// A request that a person may send through the gateway.
+pub trait Operation: Message {
+    const NAME: &'static str;
+    const ACCESS: Access;
+}
+
+/// An [`Operation`] as a value, for the gateway's one route.
+pub struct Declaration {
+    pub name: &'static str,
+    pub subject: &'static str,
+    pub access: Access,
+    pub request: fn(&mut SchemaGenerator) -> Schema,
+    pub reply: fn(&mut SchemaGenerator) -> Schema,
+}
+
+const READ: Access = Access::Workspace(Role::Viewer, Scope::Read);
+const WRITE: Access = Access::Workspace(Role::Member, Scope::Write);
+const DECIDE: Access = Access::Workspace(Role::Member, Scope::Approve);
+/// Also what it takes to act on another member's tokens.
+pub const ADMIN: Access = Access::Workspace(Role::Admin, Scope::Admin);
+const OWN_TOKENS: Access = Access::Workspace(Role::Viewer, Scope::Write);
+
+macro_rules! operations {
+    ($($name:literal, $access:expr, $request:ty => $reply:ty;)*) => {
+        messages! { $($request => $reply, on concat!("api.", $name);)* }
+
+        $(impl Operation for $request {
+            const NAME: &'static str = $name;
+            const ACCESS: Access = $access;
+        })*
+
+        pub const OPERATIONS: &[Declaration] = &[$(Declaration {
+            name: $name,
+            subject: <$request>::SUBJECT,
+            access: $access,
+            request: SchemaGenerator::subschema_for::<$request>,
+            reply: SchemaGenerator::subschema_for::<$reply>,
+        }),*];
+    };
+}
+
+operations! {
+    "workspace.create", Access::ServerAdmin, CreateWorkspace => Workspace;
+    "workspace.list", Access::Server(Scope::Read), ListWorkspaces => Page<Workspace, WorkspaceId>;
+    "member.add", ADMIN, AddMember => Member;
+    "member.list", READ, ListMembers => Page<Member, UserId>;
+    "token.create", OWN_TOKENS, CreateToken => NewToken;
+    "token.list", READ, ListTokens => Page<Token, TokenId>;
+    "token.revoke", OWN_TOKENS, RevokeToken => Token;
+    "audit.list", ADMIN, ListAudit => Page<AuditEntry, AuditId>;
+
+    "workspace.configure", ADMIN, Configure => Settings;
+    "workspace.settings", READ, GetSettings => Settings;
+    "agent.create", ADMIN, CreateAgent => Agent;
+    "agent.list", READ, ListAgents => Page<Agent, AgentId>;
+    "repo.add", ADMIN, AddRepo => Repo;
+    "repo.list", READ, ListRepos => Page<Repo, RepoId>;
+
+    "space.create", WRITE, CreateSpace => Space;
+    "space.get", READ, GetSpace => Space;
+    "space.list", READ, ListSpaces => Page<Space, SpaceId>;
+    "space.set_mode", WRITE, SetMode => Space;
+    "space.send", WRITE, SendMessage => Sent;
+    "space.events", READ, ListEvents => Page<Logged, i64>;
+
+    "run.dispatch", WRITE, Dispatch => Dispatched;
+    "run.get", READ, GetRun => Run;
+    "run.active", READ, ListActiveRuns => Page<ActiveRun, RunId>;
+    "run.stop", WRITE, StopRun => Run;
+
+    "plan.submit", WRITE, SubmitPlan => Plan;
+    "plan.revise", WRITE, RevisePlan => Plan;
+    "plan.get", READ, GetPlan => Plan;
+    "plan.list", READ, ListPlans => Page<Plan, PlanId>;
+    "plan.approve", DECIDE, ApprovePlan => Plan;
+    "plan.reject", DECIDE, RejectPlan => Plan;
+    "plan.cancel", WRITE, CancelPlan => Plan;
+    "ticket.retry", WRITE, RetryTicket => Plan;
+    "ticket.skip", WRITE, SkipTicket => Plan;
+}
+
+/// Declares the bodies of requests. An unknown field is refused, because a misspelt one would
+/// otherwise be dropped in silence.
+macro_rules! requests {
+    ($($item:item)*) => {$(
+        #[derive(Debug, Clone, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+        #[serde(deny_unknown_fields)]
+        $item
+    )*};
+}
+pub(crate) use requests;
+
+/// Declares what replies are made of. An unknown field is ignored, so replies can grow.
+macro_rules! replies {
+    ($($item:item)*) => {$(
+        #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+        $item
+    )*};
+}
+pub(crate) use replies;

@@ -1,0 +1,203 @@
+//! Plans: dependency graphs of steps, their revisions, and the decisions on them.
+
+use chrono::{DateTime, Utc};
+use serde_json::Value;
+
+use super::{replies, requests, runs::Branch};
+use crate::{
+    id::{PlanId, RunId, SpaceId},
+    page::Limit,
+    text::{Name, Note},
+    words,
+};
+
+words! {
+    pub enum PlanStatus {
+        /// A person's edit that has violations. It cannot be approved.
+        Draft,
+        Proposed,
+        Rejected,
+        Running,
+        Completed,
+        /// Nothing more can run. A retry or a skip resumes it.
+        Failed,
+        Cancelled,
+    }
+}
+
+words! {
+    pub enum NodeState {
+        /// Not approved yet, or waiting for a dependency.
+        Pending,
+        /// Waiting for a place under a cap, or for a runner.
+        Queued,
+        Running,
+        Done,
+        Failed,
+        /// Something that it depends on has failed.
+        Blocked,
+        Skipped,
+        Cancelled,
+    }
+}
+
+words! {
+    pub enum ViolationCode {
+        Malformed,
+        BlankField,
+        InvalidField,
+        UnknownField,
+        NoNodes,
+        TooManyNodes,
+        TooLarge,
+        DuplicateKey,
+        SelfDependency,
+        DanglingDependency,
+        Cycle,
+        UnknownRepo,
+        /// Stands for the violations that did not fit in the reply.
+        MoreViolations,
+    }
+}
+
+requests! {
+    /// Proposes a plan, or the next revision of the space's open one. A plan with violations is
+    /// refused with all of them, and is not stored.
+    pub struct SubmitPlan {
+        pub space_id: SpaceId,
+        // Loosely typed so that a fault in one node does not hide the faults in the others.
+        #[serde(default)]
+        #[schemars(with = "String", !default)]
+        pub goal: Value,
+        #[serde(default)]
+        #[schemars(with = "Vec<Node>", !default)]
+        pub nodes: Value,
+    }
+
+    /// Edits an open plan into its next revision, which is a `draft` if it has violations.
+    pub struct RevisePlan {
+        pub plan_id: PlanId,
+        /// The revision that was edited.
+        pub revision: i32,
+        /// Unchanged if it is left out.
+        #[schemars(with = "Option<String>")]
+        pub goal: Option<Value>,
+        /// Unchanged if it is left out.
+        #[schemars(with = "Option<Vec<Node>>")]
+        pub nodes: Option<Value>,
+    }
+
+    /// Reads a plan, with the state of each node.
+    pub struct GetPlan {
+        pub plan_id: PlanId,
+        /// An earlier revision, as it was when the next one replaced it.
+        pub revision: Option<i32>,
+    }
+
+    /// Lists plans, newest first.
+    pub struct ListPlans {
+        pub space_id: Option<SpaceId>,
+        #[serde(default)]
+        pub limit: Limit,
+        pub after: Option<PlanId>,
+    }
+
+    /// Approves exactly this revision and starts its steps. The space leaves plan mode.
+    pub struct ApprovePlan {
+        pub plan_id: PlanId,
+        pub revision: i32,
+    }
+
+    /// Rejects exactly this revision. With a reason, an agent in plan mode starts to revise it.
+    pub struct RejectPlan {
+        pub plan_id: PlanId,
+        pub revision: i32,
+        pub reason: Option<Note>,
+    }
+
+    /// Ends a plan for good and stops its steps. No branch is published.
+    pub struct CancelPlan {
+        pub plan_id: PlanId,
+    }
+
+    /// Runs a failed step again, from its last checkpoint.
+    pub struct RetryTicket {
+        pub plan_id: PlanId,
+        /// The step. Leave it out to retry a final merge that failed.
+        pub key: Option<Name>,
+    }
+
+    /// Gives up on a failed step. Those that depend on it start from what it started from.
+    pub struct SkipTicket {
+        pub plan_id: PlanId,
+        pub key: Name,
+    }
+}
+
+replies! {
+    /// One step of a plan.
+    #[derive(Default)]
+    pub struct Node {
+        /// A short name that is unique in the plan and stays the same across revisions.
+        pub key: String,
+        /// One line, in the imperative. It becomes the subject of the step's commit.
+        pub title: String,
+        /// All that someone needs to do this step without having seen the conversation.
+        pub description: String,
+        /// The keys of the steps whose results this one needs.
+        #[serde(default, rename = "dependsOn")]
+        pub depends_on: Vec<String>,
+        /// The repository that it works in, when there are several.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub repo: Option<String>,
+        /// The files and folders that it expects to change.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub paths: Vec<String>,
+        /// A shell command that should exit 0 once the step is done.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub check: Option<String>,
+    }
+
+    pub struct Plan {
+        pub id: PlanId,
+        pub space_id: SpaceId,
+        pub revision: i32,
+        pub status: PlanStatus,
+        pub goal: String,
+        pub nodes: Vec<PlanNode>,
+        /// Why a draft cannot be approved.
+        pub violations: Vec<Violation>,
+        pub progress: Progress,
+        /// One for each repository, once the plan has completed.
+        pub branches: Vec<Branch>,
+        /// Why it was rejected, or why it failed.
+        pub reason: Option<String>,
+        /// When this revision was made.
+        pub revised_at: DateTime<Utc>,
+    }
+
+    pub struct PlanNode {
+        #[serde(flatten)]
+        pub node: Node,
+        pub state: NodeState,
+        /// Its latest run, which has its summary or its error.
+        pub run_id: Option<RunId>,
+    }
+
+    #[derive(Copy)]
+    pub struct Progress {
+        /// Nodes that are done, failed, blocked, skipped or cancelled.
+        pub settled: i32,
+        pub total: i32,
+    }
+
+    pub struct Violation {
+        pub code: ViolationCode,
+        /// The nodes concerned.
+        pub keys: Vec<String>,
+        /// For a cycle: each key depends on the next, and the last is the first again.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub path: Vec<String>,
+        pub message: String,
+    }
+}

@@ -1,0 +1,165 @@
+//! Runs: one turn, one step or one merge, through all of its attempts.
+
+use std::ops::AddAssign;
+
+use super::{replies, requests};
+use crate::{
+    id::{AgentId, PlanId, RepoId, RunId, SpaceId},
+    mode::Mode,
+    page::Limit,
+    text::MessageText,
+    tool::Todo,
+    words,
+};
+
+words! {
+    pub enum RunKind {
+        /// The agent's answer to a message.
+        Turn,
+        /// One node of an approved plan.
+        Step,
+        /// The merge that ends a plan. No model takes part.
+        Merge,
+    }
+}
+
+words! {
+    pub enum RunStatus {
+        Queued,
+        Running,
+        Completed,
+        Failed,
+        Stopped,
+    }
+}
+
+words! {
+    /// How a run ended. Each outcome belongs to one status.
+    pub enum Outcome {
+        /// The agent finished by itself.
+        Done,
+        /// The agent handed in a valid plan.
+        PlanSubmitted,
+        /// The agent finished by itself in plan mode, without a plan. The run is `completed`.
+        MissingDeliverable,
+        Stopped,
+        TurnLimit,
+        TimeLimit,
+        TranscriptLimit,
+        /// The model's reply ended early, at its limit of tokens.
+        CutOff,
+        ModelError,
+        GitError,
+        MergeConflict,
+        /// Too many runners went silent while they held the run.
+        Lost,
+        InternalError,
+    }
+}
+
+impl Outcome {
+    pub fn status(self) -> RunStatus {
+        match self {
+            Self::Done | Self::PlanSubmitted | Self::MissingDeliverable => RunStatus::Completed,
+            Self::Stopped => RunStatus::Stopped,
+            Self::TurnLimit
+            | Self::TimeLimit
+            | Self::TranscriptLimit
+            | Self::CutOff
+            | Self::ModelError
+            | Self::GitError
+            | Self::MergeConflict
+            | Self::Lost
+            | Self::InternalError => RunStatus::Failed,
+        }
+    }
+}
+
+requests! {
+    /// Runs an agent once, without a conversation. Its log and its plan go to a hidden space.
+    pub struct Dispatch {
+        pub agent_id: AgentId,
+        pub text: MessageText,
+        /// `agent` if it is left out.
+        pub mode: Option<Mode>,
+        pub repo_ids: Option<Vec<RepoId>>,
+    }
+
+    /// Reads a run.
+    pub struct GetRun {
+        pub run_id: RunId,
+    }
+
+    /// Lists the runs of a space that have not ended, oldest first.
+    pub struct ListActiveRuns {
+        pub space_id: SpaceId,
+        #[serde(default)]
+        pub limit: Limit,
+        pub after: Option<RunId>,
+    }
+
+    /// Stops a run, and waits a moment for its runner to store what it had. If the reply still
+    /// says `running`, the run stops within one lease. A run that has ended is left as it is.
+    pub struct StopRun {
+        pub run_id: RunId,
+    }
+}
+
+replies! {
+    pub struct Dispatched {
+        pub run_id: RunId,
+        pub space_id: SpaceId,
+    }
+
+    pub struct Run {
+        pub id: RunId,
+        pub space_id: SpaceId,
+        pub kind: RunKind,
+        pub status: RunStatus,
+        /// Null until the run has ended.
+        pub outcome: Option<Outcome>,
+        /// How many times a runner has taken it.
+        pub attempt: i32,
+        /// The agent's last message.
+        pub summary: Option<String>,
+        pub error: Option<String>,
+        /// The plan that this run submitted.
+        pub plan_id: Option<PlanId>,
+        pub todos: Vec<Todo>,
+        pub usage: Usage,
+        /// Where its edits were published.
+        pub branches: Vec<Branch>,
+    }
+
+    pub struct ActiveRun {
+        pub id: RunId,
+        pub kind: RunKind,
+        pub status: RunStatus,
+        pub attempt: i32,
+    }
+
+    pub struct Branch {
+        pub repo_id: RepoId,
+        pub branch: String,
+        pub commit: String,
+    }
+
+    /// Tokens, as the provider counted them. Zero where it did not say.
+    #[derive(Copy, Default)]
+    pub struct Usage {
+        /// All input, cached or not.
+        pub input_tokens: u64,
+        pub output_tokens: u64,
+        pub cache_read_tokens: u64,
+        pub cache_write_tokens: u64,
+    }
+}
+
+impl AddAssign for Usage {
+    fn add_assign(&mut self, more: Self) {
+        self.input_tokens = self.input_tokens.saturating_add(more.input_tokens);
+        self.output_tokens = self.output_tokens.saturating_add(more.output_tokens);
+        self.cache_read_tokens = self.cache_read_tokens.saturating_add(more.cache_read_tokens);
+        self.cache_write_tokens = self.cache_write_tokens.saturating_add(more.cache_write_tokens);
+    }
+}

@@ -1,0 +1,80 @@
+//! Spaces: conversations with an agent.
+
+use chrono::{DateTime, Utc};
+
+use super::{replies, requests};
+use crate::{
+    id::{AgentId, PlanId, RepoId, RunId, SpaceId},
+    mode::Mode,
+    page::Limit,
+    text::{MessageText, Name},
+};
+
+requests! {
+    /// Starts a conversation with an agent.
+    pub struct CreateSpace {
+        pub agent_id: AgentId,
+        pub title: Option<Name>,
+        /// `agent` if it is left out.
+        pub mode: Option<Mode>,
+        pub repo_ids: Option<Vec<RepoId>>,
+    }
+
+    /// Reads a space.
+    pub struct GetSpace {
+        pub space_id: SpaceId,
+    }
+
+    /// Lists the workspace's spaces, newest first. Those of one-shot dispatches are left out.
+    pub struct ListSpaces {
+        #[serde(default)]
+        pub limit: Limit,
+        pub after: Option<SpaceId>,
+    }
+
+    /// Changes a space's mode, for the turn in progress and for every later one.
+    pub struct SetMode {
+        pub space_id: SpaceId,
+        pub mode: Mode,
+    }
+
+    /// Sends a message, which the agent answers after any that came before it. A first word of
+    /// `/plan` switches the space to plan mode, and is not part of the message.
+    pub struct SendMessage {
+        pub space_id: SpaceId,
+        pub text: MessageText,
+    }
+
+    /// Reads a space's log, oldest first.
+    pub struct ListEvents {
+        pub space_id: SpaceId,
+        #[serde(default)]
+        pub limit: Limit,
+        /// The `seq` of the last event that the caller has.
+        pub after: Option<i64>,
+    }
+}
+
+replies! {
+    #[cfg_attr(feature = "postgres", derive(sqlx::FromRow))]
+    pub struct Space {
+        pub id: SpaceId,
+        pub agent_id: AgentId,
+        pub title: String,
+        pub mode: Mode,
+        /// The goal of the plan that was approved last.
+        pub goal: Option<String>,
+        /// That plan, which has the goal's progress.
+        pub goal_plan_id: Option<PlanId>,
+        pub repo_ids: Vec<RepoId>,
+        /// True for the hidden space of a one-shot dispatch, which takes no messages.
+        pub unattended: bool,
+        pub created_at: DateTime<Utc>,
+    }
+
+    pub struct Sent {
+        pub mode: Mode,
+        /// Null for a bare `/plan`.
+        pub run_id: Option<RunId>,
+    }
+}

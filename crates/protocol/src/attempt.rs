@@ -1,0 +1,222 @@
+//! What a runner may ask of the planner. These requests have no HTTP route.
+//!
+//! A runner names only its lease. The planner works out the workspace, the agent and the mode from
+//! that, and refuses a lease that is no longer the run's latest with `lease_lost`.
+
+use std::{collections::BTreeMap, time::Duration};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    api::{
+        catalog::{Agent, Repo},
+        plans::Violation,
+        runs::{Outcome, RunKind},
+    },
+    id::{ClaimId, PlanId, RepoId, RunId, SpaceId, WorkspaceId},
+    message::messages,
+    mode::Mode,
+    tool::Todo,
+    transcript::Entry,
+};
+
+messages! {
+    Claim => Option<Assignment>, on "run.claim";
+    Heartbeat => Pulse, on "run.heartbeat";
+    ReadTranscript => Vec<Entry>, on "run.transcript";
+    Pin => String, on "run.pin";
+    Record => Recorded, on "run.record";
+    Propose => Proposed, on "run.propose";
+    Finish => Finished, on "run.finish";
+    HandBack => (), on "run.hand_back";
+}
+
+/// A commit in each of some repositories.
+pub type Commits = BTreeMap<RepoId, String>;
+
+/// Names one attempt at a run.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Lease {
+    pub run_id: RunId,
+    pub attempt: i32,
+}
+
+/// Takes the run that is due first: a person's turn before any step, then the oldest.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Claim {
+    pub claim_id: ClaimId,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Assignment {
+    pub lease: Lease,
+    pub lease_length: Duration,
+    pub kind: RunKind,
+    pub workspace_id: WorkspaceId,
+    pub space_id: SpaceId,
+    /// The plan that a step or a merge belongs to.
+    pub plan_id: Option<PlanId>,
+    pub agent: Agent,
+    pub mode: Mode,
+    /// The subject of the commit that holds the run's work.
+    pub title: String,
+    pub prompt: String,
+    /// For a turn: the state of the space's plans.
+    pub briefing: Option<String>,
+    /// False when there is no transcript to read yet.
+    pub has_history: bool,
+    pub sources: Vec<Source>,
+    pub heads: Heads,
+    pub checkpoint: Checkpoint,
+    /// The W3C trace context of the request that made the run.
+    pub trace: Option<String>,
+}
+
+/// What a run starts from in one repository.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Source {
+    pub repo: Repo,
+    /// The space's head for a turn, or the plan's pin. None means the tip of the base branch.
+    pub start: Option<String>,
+    /// The results of other steps, to be merged with it in this order.
+    pub inputs: Vec<String>,
+}
+
+/// How far a space's work has come. A repository that is left out is still at its base branch.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Heads {
+    /// Rises with each change, for compare-and-set.
+    pub epoch: i32,
+    pub commits: Commits,
+}
+
+/// A run's edits so far, in each repository that it has changed.
+pub type Checkpoint = BTreeMap<RepoId, Edits>;
+
+/// The commits from `base`, which is not one of them, to `tip`, which is on the remote.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Edits {
+    pub base: String,
+    pub tip: String,
+}
+
+/// Extends a lease.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Heartbeat {
+    pub lease: Lease,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Pulse {
+    Continue,
+    /// A person has stopped the run. The lease was not extended.
+    Stop,
+}
+
+/// Reads a page of the run's transcript. An empty page is the end.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ReadTranscript {
+    pub lease: Lease,
+    pub from: i32,
+}
+
+/// Offers the commit that all steps of a plan start from, when no research has pinned one. The
+/// reply is the first offer that arrived.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Pin {
+    pub lease: Lease,
+    pub repo_id: RepoId,
+    pub commit: String,
+}
+
+/// New entries of a transcript, with the state that they leave behind. It is stored whole or not at
+/// all, and once however often it arrives.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Batch {
+    /// The position of the first entry.
+    pub from: i32,
+    pub entries: Vec<Entry>,
+    pub checkpoint: Option<Checkpoint>,
+    pub todos: Option<Vec<Todo>>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Record {
+    pub lease: Lease,
+    pub batch: Batch,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Recorded {
+    Stored { mode: Mode },
+    /// The batch starts a call that the mode no longer allows. Nothing was stored.
+    WrongMode { mode: Mode },
+    /// The batch starts a call, and a person has stopped the run. Nothing was stored.
+    Stopping,
+}
+
+/// Hands in the arguments of a `submit_plan` call, as the model wrote them.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Propose {
+    pub lease: Lease,
+    pub arguments: String,
+    /// The commits that the agent did its research on.
+    pub pins: Commits,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Proposed {
+    Accepted { plan_id: PlanId, revision: i32 },
+    Invalid { violations: Vec<Violation> },
+    WrongMode { mode: Mode },
+    Stopping,
+}
+
+/// Ends a run.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Finish {
+    pub lease: Lease,
+    pub batch: Batch,
+    pub ending: Ending,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Ending {
+    pub outcome: Outcome,
+    pub summary: Option<String>,
+    pub error: Option<String>,
+    /// A step's result, or what a turn or a merge has published on its branch.
+    pub commits: Commits,
+    /// For a turn or a merge: the epoch of the heads that `commits` contain.
+    pub epoch: i32,
+}
+
+impl Ending {
+    /// An ending with no work to show.
+    pub fn bare(outcome: Outcome, error: Option<String>) -> Self {
+        Self { outcome, summary: None, error, commits: Commits::new(), epoch: 0 }
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Finished {
+    /// Nothing needs the checkpoints under these folders of `refs/naqsha/` any more.
+    Accepted { prune: Vec<String> },
+    /// The space's heads have moved. Merge these, publish and finish again.
+    HeadsMoved { heads: Heads },
+}
+
+/// Gives a run back unfinished, because its runner is shutting down. It does not count as lost.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct HandBack {
+    pub lease: Lease,
+}
+
+/// The branch that holds the work of a plan, or of a space's turns.
+pub fn branch_name(space: SpaceId, plan: Option<PlanId>) -> String {
+    plan.map_or_else(|| format!("naqsha/{space}"), |plan| format!("naqsha/{plan}"))
+}

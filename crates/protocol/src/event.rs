@@ -1,0 +1,79 @@
+//! What a space's stream carries: the durable events of its log, and tokens in between.
+
+use chrono::{DateTime, Utc};
+
+use crate::{
+    api::{
+        plans::{NodeState, PlanStatus, Progress},
+        replies,
+        runs::{Branch, Outcome, RunKind, RunStatus, Usage},
+    },
+    id::{PlanId, RunId, UserId},
+    mode::Mode,
+    tool::Todo,
+};
+
+replies! {
+    /// An event in its place in the log.
+    pub struct Logged {
+        /// Counts from 1 in commit order, without gaps.
+        pub seq: i64,
+        pub at: DateTime<Utc>,
+        #[serde(flatten)]
+        pub event: Event,
+    }
+
+    #[serde(tag = "type", rename_all = "snake_case")]
+    pub enum Event {
+        UserMessage { run_id: RunId, user_id: UserId, text: String },
+        /// Replaces the deltas that its run has sent since the last one.
+        AgentMessage { run_id: RunId, text: String, stopped: bool },
+        /// A line from Naqsha itself.
+        Notice { run_id: RunId, text: String },
+        ToolCall { run_id: RunId, call_id: String, tool: String, arguments: String },
+        ToolResult { run_id: RunId, call_id: String, output: String, is_error: bool },
+        TodosChanged { run_id: RunId, todos: Vec<Todo> },
+        ModeChanged { mode: Mode, user_id: UserId },
+        RunStarted { run_id: RunId, kind: RunKind, attempt: i32 },
+        /// The run lost its runner and waits for another. Its unfinished deltas are void.
+        RunRequeued { run_id: RunId, attempt: i32, reason: String },
+        RunFinished {
+            run_id: RunId,
+            status: RunStatus,
+            outcome: Outcome,
+            error: Option<String>,
+            usage: Usage,
+            branches: Vec<Branch>,
+        },
+        PlanChanged {
+            plan_id: PlanId,
+            revision: i32,
+            status: PlanStatus,
+            goal: String,
+            progress: Progress,
+            branches: Vec<Branch>,
+            reason: Option<String>,
+        },
+        /// A step was given to the agent, with this prompt. It is running from `run_started` on.
+        StepAsked { plan_id: PlanId, key: String, run_id: RunId, text: String },
+        StepChanged { plan_id: PlanId, key: String, state: NodeState, progress: Progress },
+    }
+
+    /// Text that a model is still writing. It is not stored, and it has no `seq`.
+    #[serde(tag = "type", rename = "delta")]
+    pub struct Delta {
+        pub run_id: RunId,
+        pub attempt: i32,
+        /// Where `text` goes in the message, in bytes of UTF-8. What the client holds from there on
+        /// is void, as when a model call is tried again.
+        pub offset: usize,
+        pub text: String,
+    }
+
+    /// One frame of a stream.
+    #[serde(untagged)]
+    pub enum Frame {
+        Logged(Logged),
+        Delta(Delta),
+    }
+}

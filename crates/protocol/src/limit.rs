@@ -1,0 +1,37 @@
+//! Size limits that more than one service must agree on, in bytes of UTF-8.
+//!
+//! They follow from one fact: NATS carries at most 1 MiB in a message, and JSON can spend six
+//! bytes on one byte of text.
+
+const KIB: usize = 1024;
+
+/// The body of any request or reply. The rest of the MiB is left for headers.
+pub const BODY: usize = 1008 * KIB;
+/// What a page of a list or of a transcript is filled to. A page always has one item.
+pub const PAGE: usize = 512 * KIB;
+/// A name, a title or a node's key.
+pub const NAME: usize = 256;
+/// A plan's goal, or the reason for a rejection.
+pub const NOTE: usize = 8 * KIB;
+/// A person's message. The text of a model's reply is cut to the same length.
+pub const MESSAGE: usize = 128 * KIB;
+/// A plan's goal and nodes, as JSON.
+pub const PLAN: usize = 768 * KIB;
+/// Nodes in a plan.
+pub const PLAN_NODES: usize = 1000;
+/// A node's description.
+pub const DESCRIPTION: usize = 32 * KIB;
+/// One reply of a model with its tool calls, as JSON.
+pub const REPLY: usize = 896 * KIB;
+/// What one tool call gives back to the model.
+pub const TOOL_OUTPUT: usize = 64 * KIB;
+/// What the conversation shows of a tool call's arguments or output.
+pub const PREVIEW: usize = 8 * KIB;
+/// A run's summary, or the reason why it failed.
+pub const SUMMARY: usize = 16 * KIB;
+/// The transcript of a step, or of all the turns of a space, as JSON.
+pub const TRANSCRIPT: usize = 16 * KIB * KIB;
+/// Repositories in a space.
+pub const SPACE_REPOS: usize = 8;
+/// Items in a todo list.
+pub const TODOS: usize = 50;

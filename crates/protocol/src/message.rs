@@ -1,0 +1,86 @@
+//! Requests between services, and the subjects that keep their senders apart.
+
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::{
+    id::{RunId, SpaceId},
+    words,
+};
+
+/// A request with one kind of reply. Any request may arrive twice.
+pub trait Message: Serialize + DeserializeOwned + Send + Sync + 'static {
+    const SUBJECT: &'static str;
+    type Reply: Serialize + DeserializeOwned + Send + Sync + 'static;
+}
+
+/// Gives each request its subject and its reply.
+macro_rules! messages {
+    ($($request:ty => $reply:ty, on $subject:expr;)*) => {$(
+        impl $crate::message::Message for $request {
+            const SUBJECT: &'static str = $subject;
+            type Reply = $reply;
+        }
+    )*};
+}
+pub(crate) use messages;
+
+words! {
+    pub enum Service {
+        Gateway,
+        Planner,
+        Runner,
+    }
+}
+
+impl Service {
+    /// Replies to a service's requests come here, so that a runner cannot read anyone else's.
+    pub fn inbox(self) -> String {
+        format!("inbox.{self}")
+    }
+
+    /// Any replica answers here while it can reach its database.
+    pub fn ping(self) -> String {
+        format!("svc.{self}.ping")
+    }
+}
+
+/// The JetStream stream that tells runners when there is work.
+pub const QUEUE_STREAM: &str = "NAQSHA_RUNS";
+/// The pool of runners: the name of their consumer, and the last word of their subject.
+pub const QUEUE_POOL: &str = "default";
+
+/// Tells whoever holds a run that a person has stopped it.
+pub fn stop_subject(run: RunId) -> String {
+    format!("stop.{run}")
+}
+
+/// Carries a space's durable events, from the planner.
+pub fn log_subject(space: SpaceId) -> String {
+    format!("log.live.{space}")
+}
+
+/// Carries a space's tokens, from runners.
+pub fn delta_subject(space: SpaceId) -> String {
+    format!("run.live.{space}")
+}
+
+/// Matches both of a space's live subjects, so that one subscription sees them in order.
+pub fn live_subject(space: SpaceId) -> String {
+    format!("*.live.{space}")
+}
+
+/// All that a runner's NATS user needs to publish on. It excludes `api.>`, where a message speaks
+/// for a person.
+pub fn runner_publishes() -> Vec<String> {
+    vec![
+        "run.>".to_owned(),
+        format!("$JS.API.CONSUMER.INFO.{QUEUE_STREAM}.*"),
+        format!("$JS.API.CONSUMER.MSG.NEXT.{QUEUE_STREAM}.*"),
+        format!("$JS.ACK.{QUEUE_STREAM}.>"),
+    ]
+}
+
+/// All that a runner's NATS user needs to subscribe to.
+pub fn runner_subscribes() -> Vec<String> {
+    vec![format!("{}.>", Service::Runner.inbox()), "stop.*".to_owned()]
+}

@@ -1,0 +1,119 @@
+//! The arguments of each tool.
+
+use std::num::NonZeroUsize;
+
+use serde_json::Value;
+
+use crate::{
+    api::{plans::Node, replies, requests},
+    text::Text,
+    words,
+};
+
+requests! {
+    /// Reads a text file. Each line comes after its number and a tab, which are not part of it.
+    pub struct ReadFile {
+        /// Relative to the root of the repository.
+        pub path: String,
+        /// The first line to read, counting from 1.
+        pub offset: Option<usize>,
+        /// How many lines to read. As many as fit if it is left out.
+        pub limit: Option<NonZeroUsize>,
+        /// Needed only when there are several repositories.
+        pub repo: Option<String>,
+    }
+
+    /// Lists the files below a folder, leaving out those that git ignores.
+    pub struct ListFiles {
+        /// The folder. The whole repository if it is left out.
+        pub path: Option<String>,
+        /// Only files that match, such as `*.rs` or `src/**/test_*.py`.
+        pub glob: Option<String>,
+        /// Needed only when there are several repositories.
+        pub repo: Option<String>,
+    }
+
+    /// Finds the lines that match a regular expression, leaving out files that git ignores.
+    pub struct Grep {
+        /// In the syntax of ripgrep. Start it with `(?i)` to ignore case.
+        pub pattern: String,
+        /// A file or a folder. The whole repository if it is left out.
+        pub path: Option<String>,
+        /// Only files that match, such as `*.rs`.
+        pub glob: Option<String>,
+        /// Needed only when there are several repositories.
+        pub repo: Option<String>,
+    }
+
+    /// Lists recent commits, newest first.
+    pub struct GitLog {
+        /// Only commits that touch this file or folder.
+        pub path: Option<String>,
+        /// How many commits. 20 if it is left out.
+        pub limit: Option<u16>,
+        /// Needed only when there are several repositories.
+        pub repo: Option<String>,
+    }
+
+    /// Hands in your plan for a person to approve. Steps with no path of dependencies between them
+    /// run in parallel. A valid plan ends your turn. Otherwise you get every violation: fix them
+    /// and call again with the whole plan.
+    pub struct SubmitPlan {
+        /// One sentence: what will be true when every step is done.
+        #[schemars(with = "String")]
+        pub goal: Value,
+        #[schemars(with = "Vec<Node>")]
+        pub nodes: Value,
+    }
+
+    /// Creates a file, with any folders that it needs, or replaces all of one. To change a part
+    /// of a file, use `edit_file`.
+    pub struct WriteFile {
+        /// Relative to the root of the repository.
+        pub path: String,
+        pub content: String,
+        /// Needed only when there are several repositories.
+        pub repo: Option<String>,
+    }
+
+    /// Replaces one piece of a file, and leaves every other byte as it was.
+    pub struct EditFile {
+        /// Relative to the root of the repository.
+        pub path: String,
+        /// The exact text to replace, without line numbers. It must occur exactly once.
+        pub old: String,
+        /// What takes its place.
+        pub new: String,
+        /// Needed only when there are several repositories.
+        pub repo: Option<String>,
+    }
+
+    /// Runs a command with bash, in the root of the repository, and gives its output and exit
+    /// code. Each call is a new shell with no input, and what it leaves running is killed.
+    pub struct Bash {
+        pub command: String,
+        /// Needed only when there are several repositories.
+        pub repo: Option<String>,
+    }
+
+    /// Replaces your todo list, which people see beside the conversation. Use it for work that
+    /// has several parts.
+    pub struct TodoWrite {
+        pub todos: Vec<Todo>,
+    }
+}
+
+replies! {
+    pub struct Todo {
+        pub content: Text<256>,
+        pub status: TodoStatus,
+    }
+}
+
+words! {
+    pub enum TodoStatus {
+        Pending,
+        InProgress,
+        Completed,
+    }
+}

@@ -1,0 +1,170 @@
+//! The tools that agents call. Each is declared once, with its effect, and no tool is harmless by
+//! default. The doc comments on the arguments are what the model reads.
+
+mod arguments;
+
+use schemars::{JsonSchema, generate::SchemaSettings, transform::RecursiveTransform};
+use serde_json::{Value, json};
+
+pub use self::arguments::*;
+use crate::{
+    mode::Mode,
+    problem::{Problem, decode},
+    text::to_json,
+    transcript::ToolSpec,
+};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Effect {
+    /// Changes nothing, so it is safe to repeat.
+    Read,
+    /// Hands in a plan.
+    Propose,
+    /// Changes only the run's own todo list.
+    Track,
+    /// May change files, or anything else. It is recorded before it starts and never repeated.
+    Mutate,
+}
+
+macro_rules! tools {
+    ($($name:literal, $effect:ident, $tool:ident;)*) => {
+        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+        pub enum Tool { $($tool),* }
+
+        /// A call whose arguments fit its tool.
+        #[derive(Debug, Clone)]
+        pub enum Action { $($tool($tool)),* }
+
+        impl Tool {
+            /// In the order that models see them, which prompt caches depend on.
+            pub const ALL: &[Self] = &[$(Self::$tool),*];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$tool => $name),* }
+            }
+
+            pub fn effect(self) -> Effect {
+                match self { $(Self::$tool => Effect::$effect),* }
+            }
+
+            fn schema(self) -> Value {
+                match self { $(Self::$tool => schema_of::<$tool>()),* }
+            }
+
+            /// Reads a call's arguments. Those that are not whole JSON are refused, not repaired.
+            pub fn action(self, arguments: &str) -> Result<Action, Problem> {
+                let json = to_json(&self.arguments(arguments)?);
+                match self { $(Self::$tool => decode(json.as_bytes()).map(Action::$tool)),* }
+            }
+        }
+    };
+}
+
+tools! {
+    "read_file", Read, ReadFile;
+    "list_files", Read, ListFiles;
+    "grep", Read, Grep;
+    "git_log", Read, GitLog;
+    "submit_plan", Propose, SubmitPlan;
+    "write_file", Mutate, WriteFile;
+    "edit_file", Mutate, EditFile;
+    "bash", Mutate, Bash;
+    "todo_write", Track, TodoWrite;
+}
+
+impl Tool {
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|tool| tool.name() == name)
+    }
+
+    /// The tools that exist in `mode`.
+    pub fn surface(mode: Mode) -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(move |tool| mode.allows(tool.effect()))
+    }
+
+    pub fn spec(self) -> ToolSpec {
+        let mut schema = self.schema();
+        let description = schema.as_object_mut().and_then(|keys| keys.shift_remove("description"));
+        let description = description.as_ref().and_then(Value::as_str).unwrap_or_default();
+        ToolSpec { name: self.name().to_owned(), description: description.to_owned(), schema }
+    }
+
+    /// A call's arguments as JSON, before they are held to the schema.
+    pub fn arguments(self, text: &str) -> Result<Value, Problem> {
+        let mut value = if text.trim().is_empty() { json!({}) } else { decode(text.as_bytes())? };
+        unquote(&mut value, &self.schema());
+        Ok(value)
+    }
+}
+
+/// A schema in the plain dialect that every server reads: no references, and no unions with null.
+fn schema_of<T: JsonSchema>() -> Value {
+    let plain = RecursiveTransform(|schema: &mut schemars::Schema| {
+        let keys = schema.ensure_object();
+        keys.retain(|key, _| !["title", "format", "default"].contains(&key.as_str()));
+        if let Some(first) = keys.get("type").and_then(|kinds| kinds.get(0)).cloned() {
+            keys.insert("type".to_owned(), first);
+        }
+        if let Some(Value::String(description)) = keys.get_mut("description") {
+            *description = description.replace('\n', " ");
+        }
+    });
+    let settings = SchemaSettings::draft2020_12().with_transform(plain).with(|settings| {
+        settings.inline_subschemas = true;
+        settings.meta_schema = None;
+    });
+    settings.into_generator().into_root_schema_for::<T>().to_value()
+}
+
+/// Models sometimes send an array or an object as a string that holds its JSON. Such a string is
+/// decoded where the schema expects an array or an object, and nowhere else: a title `[1]` is text.
+fn unquote(value: &mut Value, schema: &Value) {
+    if let Some(text) = value.as_str() {
+        let decoded: Option<Value> = match schema["type"].as_str() {
+            Some("array") => serde_json::from_str(text).ok().filter(Value::is_array),
+            Some("object") => serde_json::from_str(text).ok().filter(Value::is_object),
+            _ => None,
+        };
+        let Some(decoded) = decoded else { return };
+        *value = decoded;
+    }
+    if let Some(items) = value.as_array_mut() {
+        items.iter_mut().for_each(|item| unquote(item, &schema["items"]));
+    } else if let Some(fields) = value.as_object_mut() {
+        fields.iter_mut().for_each(|(name, field)| unquote(field, &schema["properties"][name]));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quoted_json_is_decoded_only_where_the_schema_expects_structure() {
+        let nodes = json!([{"key": "a", "title": "[1]", "dependsOn": "[\"b\"]"}]).to_string();
+        let arguments = json!({"goal": "{}", "nodes": nodes}).to_string();
+        assert_eq!(
+            Tool::SubmitPlan.arguments(&arguments).unwrap(),
+            json!({"goal": "{}", "nodes": [{"key": "a", "title": "[1]", "dependsOn": ["b"]}]})
+        );
+    }
+
+    #[test]
+    fn arguments_that_stop_half_way_are_not_repaired() {
+        let problem = Tool::WriteFile.action(r#"{"path":"a","content":"hal"#).unwrap_err();
+        assert!(problem.detail.starts_with("not valid JSON"), "{problem}");
+    }
+
+    #[test]
+    fn every_tool_describes_itself_in_a_plain_schema() {
+        for spec in Tool::ALL.iter().map(|tool| tool.spec()) {
+            assert!(!spec.description.is_empty(), "{}", spec.name);
+            assert_eq!(spec.schema["type"], "object");
+            let schema = spec.schema.to_string();
+            assert!(!schema.contains("$ref") && !schema.contains("null"), "{schema}");
+        }
+        let node = &Tool::SubmitPlan.spec().schema["properties"]["nodes"]["items"];
+        assert_eq!(node["required"], json!(["key", "title", "description"]));
+        assert_eq!(node["properties"]["title"]["type"], "string");
+    }
+}

@@ -1,0 +1,101 @@
+//! The stored record of what a model was told and what it did. A run resumes from it, on any runner.
+//!
+//! A transcript only grows. The turns of a space share one, and each run of a step has its own.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::{api::runs::Usage, id::RunId};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Entry {
+    /// Starts a new model context. Providers bind thinking blocks to all that came before them,
+    /// so whatever precedes this entry is shown to the model as plain text.
+    Context(Context),
+    /// The state of the space's plans, when it has changed since the agent last heard.
+    Briefing { text: String },
+    /// What a run was asked. The entries from here to the next prompt are that run's.
+    Prompt { run_id: RunId, text: String },
+    /// The one reminder that a plan is owed.
+    Reminder { text: String },
+    Reply(Reply),
+    /// The next unanswered call is about to change something. If no result follows, nobody knows
+    /// how far it got.
+    CallStarted,
+    /// Answers the next unanswered call of the last reply.
+    CallResult(CallResult),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Context {
+    /// The provider and the model. One cannot read another's thinking.
+    pub model: String,
+    pub system: String,
+    pub tools: Vec<ToolSpec>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ToolSpec {
+    pub name: String,
+    pub description: String,
+    pub schema: Value,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Reply {
+    pub blocks: Vec<Block>,
+    pub end: ReplyEnd,
+    pub usage: Usage,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ReplyEnd {
+    Complete,
+    /// The model ran out of tokens.
+    CutOff,
+    /// The run ended while the model was writing.
+    Interrupted,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Block {
+    Text { text: String },
+    Call(Call),
+    /// A block that means something only to its provider, such as signed thinking.
+    Opaque { json: String },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Call {
+    pub id: String,
+    pub name: String,
+    /// As the model wrote them, which may not be JSON.
+    pub arguments: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct CallResult {
+    pub call_id: String,
+    pub output: String,
+    pub is_error: bool,
+}
+
+impl Reply {
+    pub fn text(&self) -> String {
+        let texts = self.blocks.iter().filter_map(|block| match block {
+            Block::Text { text } => Some(text.as_str()),
+            Block::Call(_) | Block::Opaque { .. } => None,
+        });
+        texts.collect()
+    }
+
+    pub fn calls(&self) -> impl Iterator<Item = &Call> {
+        self.blocks.iter().filter_map(|block| match block {
+            Block::Call(call) => Some(call),
+            Block::Text { .. } | Block::Opaque { .. } => None,
+        })
+    }
+}
