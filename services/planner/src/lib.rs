@@ -1,0 +1,91 @@
+//! The planner: what should run. It never calls a model and never touches git.
+//!
+//! Each module may use only those above it in this list:
+//!
+//! 1. [`catalog`]: agents, repositories and settings
+//! 2. [`spaces`]: conversations, their modes and their logs
+//! 3. [`runs`]: the queue, leases and transcripts
+//! 4. [`orchestration`]: tickets, and the scheduler that turns them into runs
+//! 5. [`plans`]: graphs, revisions and decisions
+//! 6. [`attempts`]: what runners ask, and where a run's ending goes
+//!
+//! Row locks are taken in one order: workspace, space, run, log.
+
+mod attempts;
+mod catalog;
+mod orchestration;
+mod plans;
+mod runs;
+mod spaces;
+
+use std::{sync::Arc, time::Duration};
+
+use naqsha_bus::Bus;
+use naqsha_db::{Db, Routes, Schema, StartError, With};
+use tokio_util::sync::CancellationToken;
+
+pub use self::catalog::RepoGrant;
+
+pub const SCHEMA: Schema =
+    Schema { name: "planner", migrations: &[include_str!("../migrations/0001_planner.sql")] };
+
+pub struct Config {
+    pub database_url: String,
+    /// How long a run stays with a runner that has gone silent.
+    pub lease: Duration,
+    /// Where repositories may come from.
+    pub repo_grants: Vec<RepoGrant>,
+    /// The model names that an agent may be given.
+    pub models: Vec<String>,
+}
+
+/// Connects and subscribes. The future serves until `shutdown`.
+pub async fn start(
+    config: Config,
+    bus: Bus,
+    shutdown: CancellationToken,
+) -> Result<impl Future<Output = ()>, StartError> {
+    let db = Db::open(&config.database_url, &SCHEMA, &bus).await?;
+    // Makes the queue, and fails early on a NATS server without JetStream.
+    bus.untaken_hints().await?;
+    let lease = config.lease;
+    let requests = Routes::new(&db)
+        .command(With(Arc::from(config.models), catalog::create_agent))
+        .query(catalog::list_agents)
+        .command(With(Arc::from(config.repo_grants), catalog::add_repo))
+        .query(catalog::list_repos)
+        .query(catalog::get_settings)
+        .command(orchestration::configure)
+        .command(spaces::create)
+        .query(spaces::get)
+        .query(spaces::list)
+        .command(spaces::set_mode)
+        .query(spaces::list_events)
+        .command(runs::send)
+        .command(runs::dispatch)
+        .query(runs::get)
+        .query(runs::list_active)
+        .operation(attempts::stop)
+        .command(plans::submit)
+        .command(plans::revise)
+        .query(plans::get)
+        .query(plans::list)
+        .command(plans::approve)
+        .command(plans::reject)
+        .command(plans::cancel)
+        .command(plans::retry)
+        .command(plans::skip)
+        .message(With(lease, attempts::claim))
+        .message(With(lease, attempts::heartbeat))
+        .message(attempts::read_transcript)
+        .message(attempts::pin)
+        .message(attempts::record)
+        .message(attempts::propose)
+        .message(attempts::finish)
+        .message(attempts::hand_back)
+        .listen(shutdown.clone())
+        .await?;
+    Ok(async move {
+        tokio::join!(requests, shutdown.run_until_cancelled(attempts::sweep(&db, lease)));
+    })
+}

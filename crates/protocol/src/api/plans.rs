@@ -41,6 +41,12 @@ words! {
     }
 }
 
+impl NodeState {
+    pub fn is_settled(self) -> bool {
+        !matches!(self, Self::Pending | Self::Queued | Self::Running)
+    }
+}
+
 words! {
     pub enum ViolationCode {
         Malformed,

@@ -1,0 +1,167 @@
+-- Columns that hold JSON are `text`, so that it comes back byte for byte.
+
+-- A row appears on first use. Its lock is the workspace's scheduler lock.
+CREATE TABLE workspaces (
+    id uuid PRIMARY KEY,
+    max_parallel_steps integer NOT NULL DEFAULT 64,
+    max_parallel_steps_per_plan integer NOT NULL DEFAULT 16
+);
+
+CREATE TABLE agents (
+    id uuid PRIMARY KEY,
+    workspace_id uuid NOT NULL,
+    name text NOT NULL,
+    role text,
+    adapter text NOT NULL,
+    model text
+);
+CREATE INDEX agents_by_workspace ON agents (workspace_id, id);
+
+CREATE TABLE repos (
+    id uuid PRIMARY KEY,
+    workspace_id uuid NOT NULL,
+    name text NOT NULL,
+    url text NOT NULL,
+    base_branch text,
+    UNIQUE (workspace_id, name)
+);
+
+CREATE TABLE spaces (
+    id uuid PRIMARY KEY,
+    workspace_id uuid NOT NULL,
+    agent_id uuid NOT NULL REFERENCES agents,
+    title text NOT NULL,
+    mode text NOT NULL,
+    mode_epoch integer NOT NULL DEFAULT 0,
+    goal text,
+    goal_plan_id uuid,
+    repo_ids uuid[] NOT NULL,
+    heads text NOT NULL,
+    unattended boolean NOT NULL,
+    created_at timestamptz NOT NULL DEFAULT now()
+);
+CREATE INDEX spaces_listed ON spaces (workspace_id, id) WHERE NOT unattended;
+
+-- Apart from `spaces`, so that appending an event does not lock the space.
+CREATE TABLE logs (
+    space_id uuid PRIMARY KEY,
+    length bigint NOT NULL
+);
+
+CREATE TABLE events (
+    space_id uuid NOT NULL,
+    seq bigint NOT NULL,
+    at timestamptz NOT NULL,
+    body text NOT NULL,
+    PRIMARY KEY (space_id, seq)
+);
+
+CREATE TABLE runs (
+    id uuid PRIMARY KEY,
+    workspace_id uuid NOT NULL,
+    space_id uuid NOT NULL REFERENCES spaces,
+    kind text NOT NULL,
+    -- The orchestration that a step or a merge belongs to, and a step's ticket in it.
+    orchestration_id uuid,
+    position integer,
+    title text NOT NULL,
+    prompt text NOT NULL,
+    inputs text NOT NULL,
+    trace text,
+
+    state text NOT NULL,
+    queued_at timestamptz NOT NULL DEFAULT now(),
+    attempt integer NOT NULL DEFAULT 0,
+    losses integer NOT NULL DEFAULT 0,
+    -- The claim that holds the lease, or that ended the run. Null once a lease is taken away.
+    claim_id uuid,
+    lease_until timestamptz,
+    stop_requested boolean NOT NULL DEFAULT false,
+
+    checkpoint text NOT NULL,
+    todos text NOT NULL DEFAULT '[]',
+    usage text NOT NULL,
+    -- What came of the run's last `submit_plan` call.
+    proposal text NOT NULL DEFAULT 'null',
+    outcome text,
+    summary text,
+    error text,
+    branches text NOT NULL DEFAULT '[]'
+);
+CREATE INDEX runs_due ON runs ((kind <> 'turn'), id) WHERE state = 'queued';
+CREATE INDEX runs_live ON runs (claim_id) WHERE state = 'running';
+CREATE INDEX runs_active ON runs (space_id, id) WHERE state <> 'ended';
+CREATE UNIQUE INDEX runs_one_turn ON runs (space_id)
+    WHERE kind = 'turn' AND state IN ('queued', 'running');
+
+-- A transcript's id is its space's for turns, and its run's for a step.
+CREATE TABLE transcript_entries (
+    transcript_id uuid NOT NULL,
+    position integer NOT NULL,
+    body text NOT NULL,
+    PRIMARY KEY (transcript_id, position)
+);
+
+CREATE TABLE orchestrations (
+    id uuid PRIMARY KEY,
+    workspace_id uuid NOT NULL,
+    space_id uuid NOT NULL REFERENCES spaces,
+    plan_id uuid NOT NULL UNIQUE,
+    goal text NOT NULL,
+    pins text NOT NULL,
+    needs_merge boolean NOT NULL,
+    phase text NOT NULL,
+    -- Counts of its tickets.
+    total integer NOT NULL,
+    settled integer NOT NULL DEFAULT 0,
+    failed integer NOT NULL DEFAULT 0,
+    released integer NOT NULL DEFAULT 0
+);
+CREATE INDEX orchestrations_stepping ON orchestrations (workspace_id) WHERE phase = 'stepping';
+
+CREATE TABLE tickets (
+    orchestration_id uuid NOT NULL REFERENCES orchestrations,
+    position integer NOT NULL,
+    key text NOT NULL,
+    title text NOT NULL,
+    brief text NOT NULL,
+    dependencies integer[] NOT NULL,
+    dependents integer[] NOT NULL,
+    state text NOT NULL,
+    -- Dependencies that are not done or skipped, and those that are failed or blocked.
+    unmet integer NOT NULL,
+    blockers integer NOT NULL DEFAULT 0,
+    run_id uuid,
+    -- What its dependents are told, and the commits that they start from.
+    summary text,
+    outputs text NOT NULL DEFAULT '{}',
+    PRIMARY KEY (orchestration_id, position)
+);
+CREATE INDEX tickets_ready ON tickets (orchestration_id, position) WHERE state = 'ready';
+
+CREATE TABLE plans (
+    id uuid PRIMARY KEY,
+    workspace_id uuid NOT NULL,
+    space_id uuid NOT NULL REFERENCES spaces,
+    revision integer NOT NULL
+);
+CREATE INDEX plans_by_workspace ON plans (workspace_id, id);
+CREATE INDEX plans_by_space ON plans (space_id, id);
+
+-- A revision's content never changes. Its status does, until the next revision replaces it.
+CREATE TABLE revisions (
+    plan_id uuid NOT NULL REFERENCES plans,
+    revision integer NOT NULL,
+    goal text NOT NULL,
+    -- As they were sent, so that a draft keeps even what is wrong with it.
+    nodes text NOT NULL,
+    violations text NOT NULL,
+    pins text NOT NULL,
+    revised_at timestamptz NOT NULL DEFAULT now(),
+
+    status text NOT NULL,
+    reason text,
+    branches text NOT NULL DEFAULT '[]',
+    changed_at timestamptz NOT NULL DEFAULT now(),
+    PRIMARY KEY (plan_id, revision)
+);

@@ -1,0 +1,215 @@
+//! Every way in which an attempt ends, and where the run's ending goes from there.
+
+use std::time::Duration;
+
+use naqsha_db::{Commit, Db, Result};
+use naqsha_protocol::{
+    access::Caller,
+    api::runs::{Branch, GetRun, Outcome, Run, RunKind, RunStatus, StopRun},
+    attempt::{Commits, Ending, Finish, Finished, HandBack, branch_name},
+    event::Event,
+    id::RunId,
+    limit,
+    mode::Mode,
+    text::clip,
+};
+use serde_json::json;
+
+use crate::{
+    catalog,
+    orchestration::{self, Orchestration},
+    plans,
+    runs::{self, Proposal, State, Stored, lease, transcript},
+    spaces,
+};
+
+const NO_PLAN: &str = "Ended without submitting a plan (no submit_plan call).";
+const MAX_LOSSES: i32 = 5;
+/// How long the checkpoints of a cancelled plan stay on the remote, for a person to salvage.
+const KEEP_CANCELLED: Duration = Duration::from_secs(7 * 24 * 60 * 60);
+/// `run.stop` looks this often, and this many times, for its runner to have stored what it had.
+const STOP_POLL: (Duration, u32) = (Duration::from_millis(25), 120);
+
+/// A run, with every lock that ending it needs.
+struct Locked {
+    run: Stored,
+    /// The space's mode, for a turn.
+    mode: Option<Mode>,
+    orchestration: Option<Orchestration>,
+}
+
+pub async fn finish(commit: &mut Commit, request: Finish) -> Result<Finished> {
+    let Finish { lease, batch, mut ending } = request;
+    let mut locked = Locked::take(commit, lease.run_id).await?;
+    let run = &mut locked.run;
+    if run.state == State::Ended && run.attempt == lease.attempt && run.claim_id.is_some() {
+        return locked.accepted(commit).await;
+    }
+    lease::check(run, lease)?;
+    if run.stop_requested && run.submitted_plan().is_none() {
+        (ending.outcome, ending.error) = (Outcome::Stopped, None);
+    }
+    let publishes = match run.owner.kind {
+        RunKind::Turn => !ending.commits.is_empty(),
+        RunKind::Merge => ending.outcome == Outcome::Done,
+        RunKind::Step => false,
+    };
+    if publishes {
+        let mut heads = spaces::store::heads(commit, run.owner.space_id).await?;
+        if heads.epoch != ending.epoch {
+            return Ok(Finished::HeadsMoved { heads });
+        }
+        heads.epoch += 1;
+        heads.commits.extend(ending.commits.clone());
+        spaces::store::set_heads(commit, run.owner.space_id, &heads).await?;
+        let plan = locked.orchestration.as_ref().map(|orchestration| orchestration.plan_id);
+        run.branches.0 = branches(&ending.commits, &branch_name(run.owner.space_id, plan));
+    }
+    if let Some(batch) = transcript::unseen(commit, run, batch).await? {
+        transcript::append(commit, run, batch).await?;
+    }
+    locked.end(commit, ending).await?;
+    locked.accepted(commit).await
+}
+
+pub async fn hand_back(commit: &mut Commit, HandBack { lease }: HandBack) -> Result<()> {
+    let mut locked = Locked::take(commit, lease.run_id).await?;
+    lease::check(&locked.run, lease)?;
+    locked.revoke(commit, "its runner is shutting down").await
+}
+
+/// Takes a run from a runner that has gone silent.
+pub(super) async fn expire(commit: &mut Commit, id: RunId) -> Result<()> {
+    let mut locked = Locked::take(commit, id).await?;
+    if lease::is_overdue(commit, id).await? {
+        tracing::warn!(run = %id, attempt = locked.run.attempt, "a lease has expired");
+        locked.run.losses += 1;
+        locked.revoke(commit, "its runner went silent").await?;
+    }
+    Ok(())
+}
+
+pub async fn stop(db: Db, caller: Caller, request: StopRun) -> Result<Run> {
+    let mut run = db.command(&caller, request, request_stop).await?;
+    for _ in 0..STOP_POLL.1 {
+        if run.status != RunStatus::Running {
+            break;
+        }
+        tokio::time::sleep(STOP_POLL.0).await;
+        run = runs::get(&mut *db.read().await?, &caller, GetRun { run_id: run.id }).await?;
+    }
+    Ok(run)
+}
+
+async fn request_stop(commit: &mut Commit, caller: &Caller, request: StopRun) -> Result<Run> {
+    let id = runs::store::get(commit, caller.workspace_id, request.run_id).await?.id;
+    let mut locked = Locked::take(commit, id).await?;
+    match locked.run.state {
+        State::Held | State::Queued => locked.end(commit, Ending::bare(Outcome::Stopped, None)).await?,
+        State::Running => runs::interrupt(commit, &mut locked.run).await?,
+        State::Ended => {}
+    }
+    commit.audit(json!({"run_id": id}));
+    Ok(locked.run.into_reply())
+}
+
+impl Locked {
+    async fn take(commit: &mut Commit, id: RunId) -> Result<Self> {
+        let owner = runs::store::owner(commit, id).await?;
+        let (mut mode, mut orchestration) = (None, None);
+        if let Some(id) = owner.orchestration_id {
+            catalog::store::lock_workspace(commit, owner.workspace_id).await?;
+            orchestration = Some(orchestration::store::get(commit, id).await?);
+        }
+        if owner.kind != RunKind::Step {
+            let space = spaces::store::lock(commit, owner.workspace_id, owner.space_id).await?;
+            mode = (owner.kind == RunKind::Turn).then_some(space.mode);
+        }
+        Ok(Self { run: runs::store::lock(commit, id).await?, mode, orchestration })
+    }
+
+    /// Takes the lease away. The run goes to another runner, if it should go on at all.
+    async fn revoke(&mut self, commit: &mut Commit, reason: &str) -> Result<()> {
+        self.run.claim_id = None;
+        if self.run.stop_requested {
+            self.end(commit, Ending::bare(Outcome::Stopped, None)).await
+        } else if self.run.losses >= MAX_LOSSES {
+            let error = format!("{MAX_LOSSES} runners went silent while they held this run");
+            self.end(commit, Ending::bare(Outcome::Lost, Some(error))).await
+        } else {
+            lease::requeue(commit, &mut self.run, reason).await
+        }
+    }
+
+    async fn end(&mut self, commit: &mut Commit, mut ending: Ending) -> Result<()> {
+        let run = &mut self.run;
+        if ending.outcome == Outcome::Done && run.submitted_plan().is_some() {
+            ending.outcome = Outcome::PlanSubmitted;
+        } else if ending.outcome == Outcome::Done && self.mode == Some(Mode::Plan) {
+            ending.outcome = Outcome::MissingDeliverable;
+            let text = no_plan_notice(run.proposal.0.as_ref());
+            commit.log(run.owner.space_id, Event::Notice { run_id: run.id, text });
+        }
+        if run.owner.kind == RunKind::Turn && has_unpublished_edits(run) {
+            keep_unpublished_edits(commit, run).await?;
+        }
+        runs::end(commit, run, &ending).await?;
+
+        if let Some(orchestration) = &mut self.orchestration {
+            let workspace = orchestration.workspace_id;
+            if let Some(verdict) = orchestration.run_ended(commit, run, &ending.commits).await? {
+                plans::conclude(commit, workspace, orchestration.plan_id, verdict).await?;
+            }
+            orchestration::release(commit, workspace).await?;
+        }
+        Ok(())
+    }
+
+    /// The reply to a finish, which names the checkpoints that a published branch has replaced.
+    async fn accepted(&self, commit: &mut Commit) -> Result<Finished> {
+        let mut prune = Vec::new();
+        if !self.run.branches.0.is_empty() && !has_unpublished_edits(&self.run) {
+            let cancelled = plans::store::long_cancelled(commit, self.run.owner.space_id, KEEP_CANCELLED);
+            prune.extend(cancelled.await?.iter().map(ToString::to_string));
+            prune.push(match &self.orchestration {
+                Some(orchestration) => orchestration.plan_id.to_string(),
+                None => self.run.id.to_string(),
+            });
+        }
+        Ok(Finished::Accepted { prune })
+    }
+}
+
+fn has_unpublished_edits(run: &Stored) -> bool {
+    let published = |repo| run.branches.0.iter().any(|branch| branch.repo_id == repo);
+    !run.checkpoint.0.keys().copied().all(published)
+}
+
+/// The transcript says that these edits were made, so the next turn has to see them. They become
+/// the space's head wherever it has not moved since they began.
+async fn keep_unpublished_edits(commit: &mut Commit, run: &Stored) -> Result<()> {
+    let mut heads = spaces::store::heads(commit, run.owner.space_id).await?;
+    for (repo, edits) in &run.checkpoint.0 {
+        if heads.commits.get(repo).is_none_or(|head| *head == edits.base) {
+            heads.commits.insert(*repo, edits.tip.clone());
+        }
+    }
+    heads.epoch += 1;
+    spaces::store::set_heads(commit, run.owner.space_id, &heads).await
+}
+
+fn branches(commits: &Commits, name: &str) -> Vec<Branch> {
+    let on_branch = |(repo, commit): (&_, &String)| Branch {
+        repo_id: *repo,
+        branch: name.to_owned(),
+        commit: commit.clone(),
+    };
+    commits.iter().map(on_branch).collect()
+}
+
+fn no_plan_notice(last: Option<&Proposal>) -> String {
+    let Some(Proposal::Refused { violations }) = last else { return NO_PLAN.to_owned() };
+    let messages: Vec<&str> = violations.iter().map(|v| v.message.as_str()).collect();
+    let line = clip(&messages.join("; "), limit::NOTE).replace('\n', " ");
+    format!("{NO_PLAN}\nIts last try was refused: {line}")
+}

@@ -1,0 +1,102 @@
+//! The safety net under runs: it expires leases and replaces lost hints. Every replica runs it.
+
+use std::time::{Duration, Instant};
+
+use naqsha_db::{Db, Result};
+use naqsha_protocol::{message::Service, problem::Code};
+
+use super::ending;
+use crate::runs::lease;
+
+const TICKS_PER_LEASE: u32 = 16;
+/// A run that has been queued for this long has had time to get its first hint.
+const PATIENCE: Duration = Duration::from_secs(1);
+/// Hints that one round may publish.
+const MAX_HINTS: u64 = 1000;
+
+pub async fn sweep(db: &Db, lease: Duration) {
+    let mut health = Health::new(Instant::now());
+    let mut hinted = Instant::now();
+    loop {
+        tokio::time::sleep(lease / TICKS_PER_LEASE).await;
+        let reachable = db.bus().ping(Service::Planner).await.is_ok();
+        if health.observe(Instant::now(), reachable, lease)
+            && let Err(error) = expire_leases(db).await
+        {
+            tracing::warn!(%error, "leases could not be expired");
+        }
+        if reachable && hinted.elapsed() >= PATIENCE {
+            hinted = Instant::now();
+            if let Err(error) = replace_hints(db).await {
+                tracing::warn!(%error, "the run queue could not be checked");
+            }
+        }
+    }
+}
+
+async fn expire_leases(db: &Db) -> Result<()> {
+    let overdue = lease::overdue(&mut *db.read().await?).await?;
+    for run in overdue {
+        let mut commit = db.begin().await?;
+        ending::expire(&mut commit, run).await?;
+        commit.finish().await?;
+    }
+    Ok(())
+}
+
+/// Publishes only what the queue holds too few of, so that its depth stays true.
+async fn replace_hints(db: &Db) -> Result<()> {
+    let untaken = db.bus().untaken_hints().await.map_err(|error| Code::Unavailable.because(error))?;
+    let mut commit = db.begin().await?;
+    let unclaimed = lease::count_unclaimed(&mut commit, PATIENCE).await?;
+    (0..unclaimed.saturating_sub(untaken).min(MAX_HINTS)).for_each(|_| commit.hint());
+    commit.finish().await
+}
+
+/// While this planner was cut off or frozen, healthy runners could not renew their leases either.
+/// So silence counts against a runner only after a whole lease in which it could have been heard.
+struct Health {
+    well_since: Instant,
+    last_look: Instant,
+}
+
+impl Health {
+    fn new(now: Instant) -> Self {
+        Self { well_since: now, last_look: now }
+    }
+
+    /// Says whether leases may be expired now.
+    fn observe(&mut self, now: Instant, reachable: bool, lease: Duration) -> bool {
+        if !reachable || now - self.last_look > lease / 2 {
+            self.well_since = now;
+        }
+        self.last_look = now;
+        now - self.well_since >= lease
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// One character a second, with a lease of four: `+` reachable, `-` not, and ` ` frozen.
+    #[track_caller]
+    fn check(seconds: &str, may_expire: bool) {
+        let start = Instant::now();
+        let mut health = Health::new(start);
+        let looks = (1..).zip(seconds.chars()).filter(|(_, second)| *second != ' ');
+        let answers = looks.map(|(n, second)| {
+            health.observe(start + Duration::from_secs(n), second == '+', Duration::from_secs(4))
+        });
+        assert_eq!(answers.collect::<Vec<_>>().pop(), Some(may_expire));
+    }
+
+    #[test]
+    fn leases_expire_only_after_a_whole_lease_of_health() {
+        check("+++", false);
+        check("++++", true);
+        check("++++-+++", false);
+        check("++++-++++", true);
+        check("++++     ++++", false);
+    }
+}

@@ -1,0 +1,129 @@
+//! The SQL of agents, repositories and settings.
+
+use naqsha_db::Result;
+use naqsha_protocol::{
+    api::catalog::{Agent, Repo, Settings},
+    id::{AgentId, RepoId, WorkspaceId},
+    page::Limit,
+    problem::Problem,
+};
+use sqlx::PgConnection;
+
+/// Takes the workspace's scheduler lock, under which every ticket changes.
+pub async fn lock_workspace(db: &mut PgConnection, id: WorkspaceId) -> Result<Settings> {
+    let lock = || {
+        sqlx::query_as(
+            "SELECT max_parallel_steps, max_parallel_steps_per_plan FROM workspaces
+             WHERE id = $1 FOR NO KEY UPDATE",
+        )
+        .bind(id)
+    };
+    if let Some(settings) = lock().fetch_optional(&mut *db).await? {
+        return Ok(settings);
+    }
+    let create = sqlx::query("INSERT INTO workspaces (id) VALUES ($1) ON CONFLICT DO NOTHING");
+    create.bind(id).execute(&mut *db).await?;
+    Ok(lock().fetch_one(db).await?)
+}
+
+pub async fn save_settings(db: &mut PgConnection, id: WorkspaceId, new: &Settings) -> Result<()> {
+    sqlx::query(
+        "UPDATE workspaces SET max_parallel_steps = $2, max_parallel_steps_per_plan = $3
+         WHERE id = $1",
+    )
+    .bind(id)
+    .bind(new.max_parallel_steps)
+    .bind(new.max_parallel_steps_per_plan)
+    .execute(db)
+    .await?;
+    Ok(())
+}
+
+pub async fn insert_agent(db: &mut PgConnection, within: WorkspaceId, agent: &Agent) -> Result<()> {
+    sqlx::query(
+        "INSERT INTO agents (id, workspace_id, name, role, adapter, model)
+         VALUES ($1, $2, $3, $4, $5, $6)",
+    )
+    .bind(agent.id)
+    .bind(within)
+    .bind(&agent.name)
+    .bind(&agent.role)
+    .bind(agent.adapter)
+    .bind(&agent.model)
+    .execute(db)
+    .await?;
+    Ok(())
+}
+
+pub async fn agent(db: &mut PgConnection, within: WorkspaceId, id: AgentId) -> Result<Agent> {
+    let agent = sqlx::query_as(
+        "SELECT id, name, role, adapter, model FROM agents WHERE workspace_id = $1 AND id = $2",
+    )
+    .bind(within)
+    .bind(id)
+    .fetch_optional(db)
+    .await?;
+    Ok(agent.ok_or_else(|| Problem::not_found(id))?)
+}
+
+pub async fn agents(
+    db: &mut PgConnection,
+    within: WorkspaceId,
+    after: Option<AgentId>,
+    limit: Limit,
+) -> Result<Vec<Agent>> {
+    let query = sqlx::query_as(
+        "SELECT id, name, role, adapter, model FROM agents
+         WHERE workspace_id = $1 AND ($2 IS NULL OR id > $2) ORDER BY id LIMIT $3",
+    );
+    Ok(query.bind(within).bind(after).bind(limit.rows()).fetch_all(db).await?)
+}
+
+/// False if the name is taken.
+pub async fn insert_repo(db: &mut PgConnection, within: WorkspaceId, repo: &Repo) -> Result<bool> {
+    let inserted = sqlx::query(
+        "INSERT INTO repos (id, workspace_id, name, url, base_branch) VALUES ($1, $2, $3, $4, $5)
+         ON CONFLICT DO NOTHING",
+    )
+    .bind(repo.id)
+    .bind(within)
+    .bind(&repo.name)
+    .bind(&repo.url)
+    .bind(&repo.base_branch)
+    .execute(db)
+    .await?;
+    Ok(inserted.rows_affected() == 1)
+}
+
+pub async fn repos(
+    db: &mut PgConnection,
+    within: WorkspaceId,
+    after: Option<RepoId>,
+    limit: Limit,
+) -> Result<Vec<Repo>> {
+    let query = sqlx::query_as(
+        "SELECT id, name, url, base_branch FROM repos
+         WHERE workspace_id = $1 AND ($2 IS NULL OR id > $2) ORDER BY id LIMIT $3",
+    );
+    Ok(query.bind(within).bind(after).bind(limit.rows()).fetch_all(db).await?)
+}
+
+/// Every one of `ids`, in their order.
+pub async fn repos_by_id(
+    db: &mut PgConnection,
+    within: WorkspaceId,
+    ids: &[RepoId],
+) -> Result<Vec<Repo>> {
+    if ids.is_empty() {
+        return Ok(Vec::new());
+    }
+    let query = sqlx::query_as(
+        "SELECT id, name, url, base_branch FROM repos
+         WHERE workspace_id = $1 AND id = ANY($2) ORDER BY array_position($2, id)",
+    );
+    let repos: Vec<Repo> = query.bind(within).bind(ids).fetch_all(db).await?;
+    match ids.iter().find(|id| !repos.iter().any(|repo| repo.id == **id)) {
+        Some(missing) => Err(Problem::not_found(missing).into()),
+        None => Ok(repos),
+    }
+}

@@ -1,0 +1,145 @@
+//! What people decide about a plan, and how one ends.
+
+use naqsha_db::{Commit, Result};
+use naqsha_protocol::{
+    access::Caller,
+    api::plans::{ApprovePlan, CancelPlan, Plan, PlanStatus, RejectPlan, RetryTicket, SkipTicket},
+    id::{PlanId, SpaceId, WorkspaceId},
+    mode::Mode,
+    problem::{Code, Problem},
+};
+use serde_json::json;
+
+use super::{graph::PlanGraph, lock, revisions::repo_names, store};
+use crate::{
+    orchestration::{self, Orchestration, Verdict},
+    runs, spaces,
+};
+
+const REJECTED: &str = include_str!("../../prompts/rejected.md");
+
+/// One transaction: the status, the mode, the goal, the tickets, the first runs and their events.
+pub async fn approve(commit: &mut Commit, caller: &Caller, request: ApprovePlan) -> Result<Plan> {
+    let workspace = caller.workspace_id;
+    let (mut space, mut plan) = lock(commit, workspace, request.plan_id).await?;
+    plan.require_revision(request.revision)?;
+    let draft = plan.draft();
+    let graph = match plan.status {
+        PlanStatus::Draft => Err(plan.violations.0.clone()),
+        PlanStatus::Proposed => PlanGraph::new(&draft, &repo_names(commit, workspace, &space).await?),
+        PlanStatus::Rejected
+        | PlanStatus::Running
+        | PlanStatus::Completed
+        | PlanStatus::Failed
+        | PlanStatus::Cancelled => return Err(plan.cannot_be("approved").into()),
+    };
+    let blueprint = graph.map_err(Problem::invalid_plan)?.compile();
+    require_none_running(commit, space.id).await?;
+
+    let mut pins = spaces::store::heads(commit, space.id).await?.commits;
+    pins.extend(plan.pins.0.clone());
+    orchestration::store::insert(commit, (workspace, &space, plan.plan_id), &blueprint, &pins).await?;
+    spaces::store::set_goal(commit, space.id, plan.plan_id, &plan.goal).await?;
+    if space.mode == Mode::Plan {
+        spaces::change_mode(commit, caller, &mut space, Mode::Agent).await?;
+    }
+    plan.enter(commit, PlanStatus::Running, None).await?;
+    orchestration::release(commit, workspace).await?;
+    commit.audit(json!({"plan_id": plan.plan_id, "revision": plan.revision}));
+    plan.view(commit).await
+}
+
+pub async fn reject(commit: &mut Commit, caller: &Caller, request: RejectPlan) -> Result<Plan> {
+    let (space, mut plan) = lock(commit, caller.workspace_id, request.plan_id).await?;
+    plan.require_revision(request.revision)?;
+    if !matches!(plan.status, PlanStatus::Draft | PlanStatus::Proposed) {
+        return Err(plan.cannot_be("rejected").into());
+    }
+    let rejected = plan.enter(commit, PlanStatus::Rejected, request.reason.as_deref()).await?;
+    // In another mode, a turn could take the reason as an order to edit. There it waits in the
+    // briefing of the next one.
+    if let Some(reason) = request.reason.filter(|_| space.mode == Mode::Plan) {
+        runs::start_turn(commit, caller, space.id, &format!("{REJECTED}\n{reason}")).await?;
+    }
+    commit.audit(json!({"plan_id": plan.plan_id, "revision": plan.revision}));
+    Ok(rejected)
+}
+
+pub async fn cancel(commit: &mut Commit, caller: &Caller, request: CancelPlan) -> Result<Plan> {
+    let (_, mut plan) = lock(commit, caller.workspace_id, request.plan_id).await?;
+    commit.audit(json!({"plan_id": plan.plan_id}));
+    if plan.status == PlanStatus::Completed {
+        return Err(plan.cannot_be("cancelled").into());
+    } else if plan.status == PlanStatus::Cancelled {
+        return plan.view(commit).await;
+    }
+    if let Some(mut orchestration) = orchestration::store::of_plan(commit, plan.plan_id).await? {
+        orchestration.cancel(commit).await?;
+        orchestration::release(commit, caller.workspace_id).await?;
+    }
+    plan.enter(commit, PlanStatus::Cancelled, None).await
+}
+
+pub async fn retry(commit: &mut Commit, caller: &Caller, request: RetryTicket) -> Result<Plan> {
+    let mut orchestration = resume(commit, caller, request.plan_id).await?;
+    let verdict = orchestration.retry(commit, request.key.as_deref()).await?;
+    commit.audit(json!({"plan_id": request.plan_id, "key": request.key}));
+    carry_on(commit, &orchestration, verdict).await
+}
+
+pub async fn skip(commit: &mut Commit, caller: &Caller, request: SkipTicket) -> Result<Plan> {
+    let mut orchestration = resume(commit, caller, request.plan_id).await?;
+    let verdict = orchestration.skip(commit, &request.key).await?;
+    commit.audit(json!({"plan_id": request.plan_id, "key": request.key}));
+    carry_on(commit, &orchestration, verdict).await
+}
+
+/// Gives a plan the status that its orchestration ended with.
+pub async fn conclude(
+    commit: &mut Commit,
+    workspace: WorkspaceId,
+    id: PlanId,
+    verdict: Verdict,
+) -> Result<()> {
+    let mut plan = store::get(commit, workspace, id, None).await?;
+    match verdict {
+        Verdict::Completed { branches } => {
+            plan.branches.0 = branches;
+            plan.enter(commit, PlanStatus::Completed, None).await?
+        }
+        Verdict::Failed { reason } => plan.enter(commit, PlanStatus::Failed, Some(&reason)).await?,
+    };
+    Ok(())
+}
+
+/// Locks a plan that is running, or sets one that has failed running again.
+async fn resume(commit: &mut Commit, caller: &Caller, id: PlanId) -> Result<Orchestration> {
+    let (space, mut plan) = lock(commit, caller.workspace_id, id).await?;
+    if plan.status == PlanStatus::Failed {
+        require_none_running(commit, space.id).await?;
+        spaces::store::set_goal(commit, space.id, id, &plan.goal).await?;
+        plan.enter(commit, PlanStatus::Running, None).await?;
+    }
+    let orchestration = orchestration::store::of_plan(commit, id).await?;
+    let running = orchestration.filter(|_| plan.status == PlanStatus::Running);
+    Ok(running.ok_or_else(|| plan.cannot_be("resumed"))?)
+}
+
+async fn carry_on(commit: &mut Commit, of: &Orchestration, verdict: Option<Verdict>) -> Result<Plan> {
+    if let Some(verdict) = verdict {
+        conclude(commit, of.workspace_id, of.plan_id, verdict).await?;
+    }
+    orchestration::release(commit, of.workspace_id).await?;
+    let plan = store::get(commit, of.workspace_id, of.plan_id, None).await?;
+    plan.view(commit).await
+}
+
+async fn require_none_running(commit: &mut Commit, space: SpaceId) -> Result<()> {
+    match store::running(commit, space).await? {
+        Some(other) => {
+            let detail = format!("{other} is still running in this space; wait for it or cancel it");
+            Err(Code::PlanAlreadyRunning.because(detail).into())
+        }
+        None => Ok(()),
+    }
+}

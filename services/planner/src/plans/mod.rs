@@ -1,0 +1,161 @@
+//! Plans: immutable revisions of a graph, and people's decisions on them.
+
+mod briefing;
+mod decisions;
+mod draft;
+mod graph;
+mod revisions;
+pub mod store;
+
+use chrono::{DateTime, Utc};
+use naqsha_db::{Commit, Json, Result};
+use naqsha_protocol::{
+    access::Caller,
+    api::{
+        plans::{GetPlan, ListPlans, NodeState, Plan, PlanNode, PlanStatus, Progress, Violation},
+        runs::Branch,
+        spaces::Space,
+    },
+    attempt::Commits,
+    event::Event,
+    id::{PlanId, SpaceId, WorkspaceId},
+    limit,
+    page::{Filler, Page},
+    problem::{Code, Problem},
+    text::clip,
+};
+use serde_json::{Value, json};
+use sqlx::PgConnection;
+
+use self::draft::Draft;
+pub use self::{
+    briefing::briefing,
+    decisions::{approve, cancel, conclude, reject, retry, skip},
+    revisions::{propose, revise, submit},
+};
+use crate::{catalog, orchestration, spaces};
+
+/// One revision of a plan.
+#[derive(sqlx::FromRow)]
+pub struct Revision {
+    pub plan_id: PlanId,
+    pub space_id: SpaceId,
+    pub revision: i32,
+    goal: String,
+    nodes: Json<Value>,
+    violations: Json<Vec<Violation>>,
+    pins: Json<Commits>,
+    revised_at: DateTime<Utc>,
+    status: PlanStatus,
+    reason: Option<String>,
+    branches: Json<Vec<Branch>>,
+}
+
+pub async fn get(db: &mut PgConnection, caller: &Caller, request: GetPlan) -> Result<Plan> {
+    store::get(db, caller.workspace_id, request.plan_id, request.revision).await?.view(db).await
+}
+
+pub async fn list(
+    db: &mut PgConnection,
+    caller: &Caller,
+    ListPlans { space_id, limit, after }: ListPlans,
+) -> Result<Page<Plan, PlanId>> {
+    if let Some(space) = space_id {
+        spaces::store::get(db, caller.workspace_id, space).await?;
+    }
+    let mut page = Filler::new(limit, |plan: &Plan| plan.id);
+    for id in store::ids(db, caller.workspace_id, space_id, after, limit.rows()).await? {
+        if !page.push(store::get(db, caller.workspace_id, id, None).await?.view(db).await?) {
+            break;
+        }
+    }
+    Ok(page.finish())
+}
+
+/// Takes the locks under which a plan changes, and reads it as it is under them.
+async fn lock(commit: &mut Commit, workspace: WorkspaceId, id: PlanId) -> Result<(Space, Revision)> {
+    let space = store::get(commit, workspace, id, None).await?.space_id;
+    catalog::store::lock_workspace(commit, workspace).await?;
+    let space = spaces::store::lock(commit, workspace, space).await?;
+    Ok((space, store::get(commit, workspace, id, None).await?))
+}
+
+impl Revision {
+    fn draft(&self) -> Draft {
+        Draft::read(&json!(self.goal), &self.nodes.0)
+    }
+
+    /// An open plan is one that the next submission revises.
+    fn is_open(&self) -> bool {
+        matches!(self.status, PlanStatus::Draft | PlanStatus::Proposed | PlanStatus::Rejected)
+    }
+
+    fn require_revision(&self, seen: i32) -> Result<(), Problem> {
+        let Self { plan_id, revision, .. } = self;
+        (seen == *revision).then_some(()).ok_or_else(|| {
+            let detail = format!("{plan_id} is now at revision {revision}; review that one first");
+            Code::StaleRevision.because(detail)
+        })
+    }
+
+    fn cannot_be(&self, verb: &str) -> Problem {
+        let Self { plan_id, status, .. } = self;
+        Code::WrongState.because(format_args!("{plan_id} is {status}, so it cannot be {verb}"))
+    }
+
+    /// Stores a new status and tells the conversation.
+    async fn enter(
+        &mut self,
+        commit: &mut Commit,
+        status: PlanStatus,
+        reason: Option<&str>,
+    ) -> Result<Plan> {
+        (self.status, self.reason) = (status, reason.map(|reason| clip(reason, limit::NOTE)));
+        store::save_status(commit, self).await?;
+        self.announce(commit).await
+    }
+
+    async fn announce(&self, commit: &mut Commit) -> Result<Plan> {
+        let plan = self.view(commit).await?;
+        let changed = Event::PlanChanged {
+            plan_id: plan.id,
+            revision: plan.revision,
+            status: plan.status,
+            goal: plan.goal.clone(),
+            progress: plan.progress,
+            branches: plan.branches.clone(),
+            reason: plan.reason.clone(),
+        };
+        commit.log(plan.space_id, changed);
+        Ok(plan)
+    }
+
+    async fn view(&self, db: &mut PgConnection) -> Result<Plan> {
+        let cancelled = self.status == PlanStatus::Cancelled;
+        let unstarted = if cancelled { NodeState::Cancelled } else { NodeState::Pending };
+        let shown = |node| PlanNode { node, state: unstarted, run_id: None };
+        let mut nodes: Vec<PlanNode> = self.draft().nodes.into_iter().map(shown).collect();
+        if !self.is_open()
+            && let Some(running) = orchestration::store::of_plan(db, self.plan_id).await?
+        {
+            let steps = orchestration::store::steps(db, running.id).await?;
+            for (node, step) in nodes.iter_mut().zip(steps) {
+                (node.state, node.run_id) = (step.state, step.run_id);
+            }
+        }
+        let settled = nodes.iter().filter(|node| node.state.is_settled()).count();
+        Ok(Plan {
+            id: self.plan_id,
+            space_id: self.space_id,
+            revision: self.revision,
+            status: self.status,
+            goal: self.goal.clone(),
+            progress: Progress { settled: settled as i32, total: nodes.len() as i32 },
+            nodes,
+            violations: self.violations.0.clone(),
+            branches: self.branches.0.clone(),
+            reason: self.reason.clone(),
+            revised_at: self.revised_at,
+        })
+    }
+}

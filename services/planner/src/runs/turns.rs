@@ -1,0 +1,114 @@
+//! Turns: each message starts one, and a space answers them one at a time, in order.
+
+use naqsha_db::{Commit, Json, Result};
+use naqsha_protocol::{
+    access::Caller,
+    api::{
+        runs::{Dispatch, Dispatched, RunKind},
+        spaces::{CreateSpace, SendMessage, Sent},
+    },
+    attempt::Checkpoint,
+    event::Event,
+    id::{RunId, SpaceId},
+    mode::Mode,
+    problem::Code,
+};
+use naqsha_telemetry::trace;
+use serde_json::json;
+
+use super::{Inputs, Owner, State, Task, store};
+use crate::spaces::{self, Audience};
+
+/// Messages that may wait behind a space's active turn.
+const MAX_HELD_TURNS: i64 = 100;
+/// The length of a commit subject, in characters.
+const TITLE_LENGTH: usize = 72;
+
+pub async fn send(commit: &mut Commit, caller: &Caller, request: SendMessage) -> Result<Sent> {
+    let mut space = spaces::store::lock(commit, caller.workspace_id, request.space_id).await?;
+    if space.unattended {
+        let detail = "this space belongs to a one-shot dispatch, and takes no messages";
+        return Err(Code::WrongState.because(detail).into());
+    }
+    let text = match after_plan_command(&request.text) {
+        Some(rest) => {
+            spaces::change_mode(commit, caller, &mut space, Mode::Plan).await?;
+            rest
+        }
+        None => &request.text,
+    };
+    let run_id = match text {
+        "" => None,
+        text => Some(start_turn(commit, caller, space.id, text).await?),
+    };
+    commit.audit(json!({"space_id": space.id, "mode": space.mode, "run_id": run_id}));
+    Ok(Sent { mode: space.mode, run_id })
+}
+
+pub async fn dispatch(commit: &mut Commit, caller: &Caller, request: Dispatch) -> Result<Dispatched> {
+    let Dispatch { agent_id, text, mode, repo_ids } = request;
+    let space = CreateSpace { agent_id, title: None, mode, repo_ids };
+    let space = spaces::open(commit, caller, space, Audience::Nobody).await?;
+    let run_id = start_turn(commit, caller, space.id, &text).await?;
+    commit.audit(json!({"space_id": space.id, "mode": space.mode, "run_id": run_id}));
+    Ok(Dispatched { run_id, space_id: space.id })
+}
+
+/// Posts a person's message to a locked space, with the turn that will answer it.
+pub async fn start_turn(
+    commit: &mut Commit,
+    caller: &Caller,
+    space_id: SpaceId,
+    text: &str,
+) -> Result<RunId> {
+    if store::count_held(commit, space_id).await? >= MAX_HELD_TURNS {
+        let detail = format!("{MAX_HELD_TURNS} messages already wait in this space; try again later");
+        return Err(Code::TooManyQueued.because(detail).into());
+    }
+    let owner = Owner {
+        workspace_id: caller.workspace_id,
+        space_id,
+        kind: RunKind::Turn,
+        orchestration_id: None,
+        position: None,
+    };
+    let task = Task {
+        title: text.trim().chars().take_while(|c| *c != '\n').take(TITLE_LENGTH).collect(),
+        prompt: text.to_owned(),
+        inputs: Json(Inputs::new()),
+        trace: trace::current(),
+    };
+    let run_id = store::insert(commit, owner, &task, State::Held, &Checkpoint::new()).await?;
+    let message = Event::UserMessage { run_id, user_id: caller.user_id, text: task.prompt };
+    commit.log(space_id, message);
+    queue_next(commit, space_id).await?;
+    Ok(run_id)
+}
+
+/// Queues the oldest held turn of a locked space, unless another is still active.
+pub(super) async fn queue_next(commit: &mut Commit, space: SpaceId) -> Result<()> {
+    if store::queue_oldest_held(commit, space).await? {
+        commit.hint();
+    }
+    Ok(())
+}
+
+/// What follows a first word of `/plan`.
+fn after_plan_command(text: &str) -> Option<&str> {
+    let rest = text.trim_start().strip_prefix("/plan")?;
+    rest.chars().next().is_none_or(char::is_whitespace).then(|| rest.trim())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::after_plan_command;
+
+    #[test]
+    fn plan_is_a_command_only_as_a_whole_first_word() {
+        assert_eq!(after_plan_command(" /plan \r\n"), Some(""));
+        assert_eq!(after_plan_command("/plan\n- a\n- b"), Some("- a\n- b"));
+        assert_eq!(after_plan_command("/plan\u{3000}/plan"), Some("/plan"));
+        assert_eq!(after_plan_command("/planet"), None);
+        assert_eq!(after_plan_command("see /plan"), None);
+    }
+}

@@ -1,0 +1,127 @@
+//! The SQL of spaces and their logs.
+
+use chrono::{DateTime, Utc};
+use naqsha_db::{Json, Result};
+use naqsha_protocol::{
+    api::spaces::Space,
+    attempt::Heads,
+    event::{Event, Logged},
+    id::{PlanId, SpaceId, WorkspaceId},
+    limit,
+    mode::Mode,
+    page::Limit,
+    problem::Problem,
+};
+use sqlx::PgConnection;
+
+macro_rules! with_columns {
+    ($before:literal, $after:literal) => {
+        concat!(
+            $before,
+            " id, agent_id, title, mode, goal, goal_plan_id, repo_ids, unattended, created_at ",
+            $after
+        )
+    };
+}
+
+pub async fn insert(db: &mut PgConnection, within: WorkspaceId, space: &Space) -> Result<Space> {
+    let query = sqlx::query_as(with_columns!(
+        "INSERT INTO spaces
+             (id, workspace_id, agent_id, title, mode, repo_ids, heads, unattended, created_at)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) RETURNING",
+        ""
+    ))
+    .bind(space.id)
+    .bind(within)
+    .bind(space.agent_id)
+    .bind(&space.title)
+    .bind(space.mode)
+    .bind(&space.repo_ids)
+    .bind(Json(Heads::default()))
+    .bind(space.unattended)
+    .bind(space.created_at);
+    Ok(query.fetch_one(db).await?)
+}
+
+pub async fn get(db: &mut PgConnection, within: WorkspaceId, id: SpaceId) -> Result<Space> {
+    let sql = with_columns!("SELECT", "FROM spaces WHERE workspace_id = $1 AND id = $2");
+    one(db, sql, within, id).await
+}
+
+/// Holds the space's mode, heads, turns and plans still until the commit.
+pub async fn lock(db: &mut PgConnection, within: WorkspaceId, id: SpaceId) -> Result<Space> {
+    let sql =
+        with_columns!("SELECT", "FROM spaces WHERE workspace_id = $1 AND id = $2 FOR NO KEY UPDATE");
+    one(db, sql, within, id).await
+}
+
+async fn one(
+    db: &mut PgConnection,
+    sql: &'static str,
+    within: WorkspaceId,
+    id: SpaceId,
+) -> Result<Space> {
+    let space = sqlx::query_as(sql).bind(within).bind(id).fetch_optional(db).await?;
+    Ok(space.ok_or_else(|| Problem::not_found(id))?)
+}
+
+pub async fn list(
+    db: &mut PgConnection,
+    within: WorkspaceId,
+    after: Option<SpaceId>,
+    limit: Limit,
+) -> Result<Vec<Space>> {
+    let query = sqlx::query_as(with_columns!(
+        "SELECT",
+        "FROM spaces WHERE workspace_id = $1 AND NOT unattended AND ($2 IS NULL OR id < $2)
+         ORDER BY id DESC LIMIT $3"
+    ));
+    Ok(query.bind(within).bind(after).bind(limit.rows()).fetch_all(db).await?)
+}
+
+pub async fn set_mode(db: &mut PgConnection, id: SpaceId, mode: Mode) -> Result<()> {
+    let sql = "UPDATE spaces SET mode = $2, mode_epoch = mode_epoch + 1 WHERE id = $1";
+    sqlx::query(sql).bind(id).bind(mode).execute(db).await?;
+    Ok(())
+}
+
+pub async fn set_goal(db: &mut PgConnection, id: SpaceId, plan: PlanId, goal: &str) -> Result<()> {
+    let sql = "UPDATE spaces SET goal_plan_id = $2, goal = $3 WHERE id = $1";
+    sqlx::query(sql).bind(id).bind(plan).bind(goal).execute(db).await?;
+    Ok(())
+}
+
+pub async fn heads(db: &mut PgConnection, id: SpaceId) -> Result<Heads> {
+    let query = sqlx::query_scalar("SELECT heads FROM spaces WHERE id = $1");
+    let Json(heads) = query.bind(id).fetch_one(db).await?;
+    Ok(heads)
+}
+
+pub async fn set_heads(db: &mut PgConnection, id: SpaceId, heads: &Heads) -> Result<()> {
+    let sql = "UPDATE spaces SET heads = $2 WHERE id = $1";
+    sqlx::query(sql).bind(id).bind(Json(heads)).execute(db).await?;
+    Ok(())
+}
+
+/// Enough events to fill a page and to see whether another follows.
+pub async fn events(
+    db: &mut PgConnection,
+    space: SpaceId,
+    after: i64,
+    limit: Limit,
+) -> Result<Vec<Logged>> {
+    let rows: Vec<(i64, DateTime<Utc>, Json<Event>)> = sqlx::query_as(
+        "SELECT seq, at, body FROM (
+             SELECT seq, at, body, sum(octet_length(body))
+                 OVER (ORDER BY seq ROWS BETWEEN UNBOUNDED PRECEDING AND 2 PRECEDING) AS earlier
+             FROM events WHERE space_id = $1 AND seq > $2 ORDER BY seq LIMIT $3
+         ) page WHERE coalesce(earlier, 0) <= $4 ORDER BY seq",
+    )
+    .bind(space)
+    .bind(after)
+    .bind(limit.rows())
+    .bind(limit::PAGE as i64)
+    .fetch_all(db)
+    .await?;
+    Ok(rows.into_iter().map(|(seq, at, Json(event))| Logged { seq, at, event }).collect())
+}
