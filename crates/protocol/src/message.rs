@@ -10,7 +10,7 @@ use crate::{
 /// A request with one kind of reply. Any request may arrive twice.
 pub trait Message: Serialize + DeserializeOwned + Send + Sync + 'static {
     const SUBJECT: &'static str;
-    type Reply: Serialize + DeserializeOwned + Send + Sync + 'static;
+    type Reply: Serialize + DeserializeOwned + Send + Sync + Unpin + 'static;
 }
 
 /// Gives each request its subject and its reply.

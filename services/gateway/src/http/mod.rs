@@ -1,0 +1,120 @@
+//! The HTTP front. Every answer that is not a success is a problem document.
+
+mod openapi;
+mod operations;
+mod stream;
+
+use axum::{
+    Router,
+    extract::{MatchedPath, Request, rejection::PathRejection},
+    http::{
+        HeaderMap, HeaderName, HeaderValue, StatusCode,
+        header::{AUTHORIZATION, CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE},
+    },
+    middleware::{Next, from_fn},
+    response::{IntoResponse, Response},
+    routing::{get, post},
+};
+use naqsha_db::Db;
+use naqsha_protocol::{
+    access::{Access, Caller},
+    id::WorkspaceId,
+    problem::{Code, Problem},
+    text::to_json,
+};
+use naqsha_telemetry::trace;
+use tokio_util::sync::CancellationToken;
+use tracing::Instrument;
+
+use crate::people::{self, AdminToken};
+
+const EVENTS_ROUTE: &str = "/api/v1/workspaces/{workspace_id}/spaces/{space_id}/events";
+
+#[derive(Clone)]
+pub struct Front {
+    pub db: Db,
+    pub admin_token: Option<AdminToken>,
+    pub shutdown: CancellationToken,
+}
+
+/// A problem on its way to an HTTP client.
+struct Refusal(Problem);
+
+pub fn routes(front: Front) -> Router {
+    let document = to_json(&openapi::document());
+    let no_route = "there is no such route; /api/v1/openapi.json lists them all";
+    let wrong_method = "operations take POST, and streams take GET";
+    Router::new()
+        .route("/api/v1/openapi.json", get(([(CONTENT_TYPE, "application/json")], document)))
+        .route("/api/v1/{operation}", post(operations::on_server))
+        .route("/api/v1/workspaces/{workspace_id}/{operation}", post(operations::in_workspace))
+        .route(EVENTS_ROUTE, get(stream::open))
+        .fallback(async move || Refusal(Code::NotFound.because(no_route)))
+        .method_not_allowed_fallback(async move || Refusal(Code::MethodNotAllowed.because(wrong_method)))
+        .layer(from_fn(traced))
+        .with_state(front)
+}
+
+impl Front {
+    async fn authorise(
+        &self,
+        headers: &HeaderMap,
+        workspace: Option<WorkspaceId>,
+        access: Access,
+    ) -> Result<Caller, Problem> {
+        let credentials = header(headers, AUTHORIZATION.as_str())?.and_then(|v| v.split_once(' '));
+        let (_, secret) = credentials
+            .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
+            .ok_or_else(|| Code::Unauthenticated.because("send `Authorization: Bearer <token>`"))?;
+        let mut db = self.db.read().await?;
+        let caller = people::identify(&mut db, self.admin_token.as_ref(), secret.trim(), workspace);
+        let caller = caller.await?;
+        caller.require(access)?;
+        Ok(caller)
+    }
+}
+
+fn header<'a>(headers: &'a HeaderMap, name: &str) -> Result<Option<&'a str>, Problem> {
+    let value = headers.get(name).map(HeaderValue::to_str).transpose();
+    value.map_err(|_| Code::MalformedRequest.because(format_args!("{name} must be plain ASCII")))
+}
+
+/// What cannot be an id names nothing.
+fn path_id<Id: std::str::FromStr>(segment: &str) -> Result<Id, Problem> {
+    segment.parse().map_err(|_| Problem::not_found(segment))
+}
+
+/// Continues the client's trace, and tells the client which trace it is in.
+async fn traced(request: Request, next: Next) -> Response {
+    let route = request.extensions().get::<MatchedPath>().map_or("", MatchedPath::as_str);
+    let span = tracing::info_span!("http", otel.name = route, method = %request.method());
+    let span = trace::continued(span, header(request.headers(), trace::HEADER).ok().flatten());
+    let id = span.in_scope(trace::current_id).and_then(|id| HeaderValue::try_from(id).ok());
+    let mut response = next.run(request).instrument(span).await;
+    response.headers_mut().extend(id.map(|id| (HeaderName::from_static("trace-id"), id)));
+    response
+}
+
+impl From<Problem> for Refusal {
+    fn from(problem: Problem) -> Self {
+        Self(problem)
+    }
+}
+
+impl From<PathRejection> for Refusal {
+    fn from(rejection: PathRejection) -> Self {
+        Self(Code::MalformedRequest.because(rejection))
+    }
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        let status = StatusCode::from_u16(self.0.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
+        let advice = match status {
+            StatusCode::UNAUTHORIZED => Some([(WWW_AUTHENTICATE, "Bearer")]),
+            StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => Some([(RETRY_AFTER, "1")]),
+            _ => None,
+        };
+        (status, advice, [(CONTENT_TYPE, "application/problem+json")], to_json(&self.0)).into_response()
+    }
+}

@@ -1,0 +1,92 @@
+//! The OpenAPI document, made from the table of operations.
+
+use naqsha_protocol::{
+    access::Access,
+    api::{Declaration, OPERATIONS},
+    event::Frame,
+    id::{SpaceId, WorkspaceId},
+    problem::Problem,
+};
+use schemars::{JsonSchema, SchemaGenerator, generate::SchemaSettings};
+use serde_json::{Map, Value, json};
+
+use super::{EVENTS_ROUTE, operations::IDEMPOTENCY_KEY};
+
+pub fn document() -> Value {
+    let settings = SchemaSettings::draft2020_12().with(|settings| {
+        settings.definitions_path = "/components/schemas".into();
+    });
+    let mut schemas = settings.into_generator();
+    let mut paths: Map<String, Value> =
+        OPERATIONS.iter().map(|declaration| operation(declaration, &mut schemas)).collect();
+    paths.insert(EVENTS_ROUTE.to_owned(), stream(&mut schemas));
+    json!({
+        "openapi": "3.1.0",
+        "info": {"title": "Naqsha", "version": env!("CARGO_PKG_VERSION")},
+        "security": [{"bearer": []}],
+        "paths": paths,
+        "components": {
+            "securitySchemes": {"bearer": {"type": "http", "scheme": "bearer"}},
+            "schemas": schemas.take_definitions(true),
+        },
+    })
+}
+
+fn operation(declaration: &Declaration, schemas: &mut SchemaGenerator) -> (String, Value) {
+    let Declaration { name, access, request, reply, .. } = declaration;
+    let mut parameters = vec![json!({
+        "name": IDEMPOTENCY_KEY, "in": "header", "schema": {"type": "string"},
+        "description": "For 24 hours, a change that is sent again with this key gets its first reply.",
+    })];
+    let (route, needs) = match access {
+        Access::Workspace(role, scope) => {
+            parameters.push(in_path::<WorkspaceId>("workspace_id", schemas));
+            let needs = format!("the `{role}` role and the `{scope}` scope");
+            (format!("/api/v1/workspaces/{{workspace_id}}/{name}"), needs)
+        }
+        Access::Server(scope) => (format!("/api/v1/{name}"), format!("the `{scope}` scope")),
+        Access::ServerAdmin => (format!("/api/v1/{name}"), "a server admin".to_owned()),
+    };
+    let (request, reply) = (request(schemas), reply(schemas));
+    let type_name = request.as_value()["$ref"].as_str().and_then(|path| path.rsplit('/').next());
+    let definition = type_name.and_then(|name| schemas.definitions().get(name));
+    let what = definition.and_then(|schema| schema["description"].as_str()).unwrap_or_default();
+    let post = json!({
+        "operationId": name,
+        "description": format!("{what}\n\nNeeds {needs}."),
+        "parameters": parameters,
+        "requestBody": {"required": true, "content": {"application/json": {"schema": request}}},
+        "responses": responses("application/json", json!(reply), schemas),
+    });
+    (route, json!({"post": post}))
+}
+
+fn stream(schemas: &mut SchemaGenerator) -> Value {
+    let frame = json!(schemas.subschema_for::<Frame>());
+    json!({"get": {
+        "operationId": "space.stream",
+        "description": "The space's log from a cursor on, then live. The data of each server-sent \
+            event is one frame. A durable event has its `seq` as its id, and a delta has none.",
+        "parameters": [
+            in_path::<WorkspaceId>("workspace_id", schemas),
+            in_path::<SpaceId>("space_id", schemas),
+            {"name": "after", "in": "query", "schema": {"type": "integer", "minimum": 0}},
+            {"name": "Last-Event-ID", "in": "header", "schema": {"type": "string"}},
+        ],
+        "responses": responses("text/event-stream", frame, schemas),
+    }})
+}
+
+fn in_path<Id: JsonSchema>(name: &str, schemas: &mut SchemaGenerator) -> Value {
+    json!({"name": name, "in": "path", "required": true, "schema": schemas.subschema_for::<Id>()})
+}
+
+fn responses(media_type: &str, reply: Value, schemas: &mut SchemaGenerator) -> Value {
+    json!({
+        "200": {"description": "Success", "content": {media_type: {"schema": reply}}},
+        "default": {
+            "description": "A problem",
+            "content": {"application/problem+json": {"schema": schemas.subschema_for::<Problem>()}},
+        },
+    })
+}
