@@ -77,7 +77,8 @@ impl Bus {
 
 pub(crate) fn fits(body: &[u8]) -> Result<(), Problem> {
     if body.len() > limit::BODY {
-        let detail = format!("a message of {} bytes is over the limit of {}", body.len(), limit::BODY);
+        let detail =
+            format!("a message of {} bytes is over the limit of {}", body.len(), limit::BODY);
         return Err(Code::TooLarge.because(detail));
     }
     Ok(())

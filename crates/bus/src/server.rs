@@ -79,7 +79,11 @@ impl Server {
         self.on(&subject, move |_| check().map(|result| result.map(|()| String::new())))
     }
 
-    fn on<F>(mut self, subject: &str, handle: impl Fn(Incoming) -> F + Send + Sync + 'static) -> Self
+    fn on<F>(
+        mut self,
+        subject: &str,
+        handle: impl Fn(Incoming) -> F + Send + Sync + 'static,
+    ) -> Self
     where
         F: Future<Output = Result<String, Problem>> + Send + 'static,
     {

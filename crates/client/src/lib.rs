@@ -1,0 +1,126 @@
+//! A typed client for the gateway. It rides out a restart of any service: a call is repeated under
+//! one idempotency key, and a stream resumes where it was.
+
+use std::time::Duration;
+
+use backon::{ExponentialBuilder, Retryable};
+use futures::{Stream, StreamExt};
+use naqsha_protocol::{
+    access::Access,
+    api::Operation,
+    event::Frame,
+    id::{SpaceId, WorkspaceId},
+    problem::{Code, Problem},
+};
+use reqwest::{RequestBuilder, Response, Url};
+use sse_stream::SseStream;
+
+const RETRIES: ExponentialBuilder = ExponentialBuilder::new()
+    .with_min_delay(Duration::from_millis(100))
+    .with_max_delay(Duration::from_secs(2))
+    .with_max_times(12);
+/// Three times the interval of a stream's keep-alive comments.
+const SILENCE: Duration = Duration::from_secs(45);
+const RECONNECT: Duration = Duration::from_millis(200);
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Refused(#[from] Problem),
+    #[error("the gateway is out of reach, or is not Naqsha's")]
+    Http(#[from] reqwest::Error),
+}
+
+#[derive(Clone)]
+pub struct Client {
+    http: reqwest::Client,
+    api: String,
+    token: String,
+    workspace: WorkspaceId,
+}
+
+impl Client {
+    /// A client for operations on the whole server.
+    pub fn new(gateway: &Url, token: &str) -> Result<Self, Error> {
+        let mut http = reqwest::Client::builder().read_timeout(SILENCE).connect_timeout(SILENCE);
+        if matches!(gateway.host_str(), Some("127.0.0.1" | "localhost" | "[::1]")) {
+            http = http.no_proxy();
+        }
+        let api = format!("{}/api/v1", gateway.as_str().trim_end_matches('/'));
+        Ok(Self {
+            http: http.build()?,
+            api,
+            token: token.trim().into(),
+            workspace: WorkspaceId::SERVER,
+        })
+    }
+
+    /// A client for operations in `workspace` as well.
+    pub fn within(&self, workspace: WorkspaceId) -> Self {
+        Self { workspace, ..self.clone() }
+    }
+
+    pub async fn call<O: Operation>(&self, operation: &O) -> Result<O::Reply, Error> {
+        let url = match O::ACCESS {
+            Access::Workspace(..) => {
+                format!("{}/workspaces/{}/{}", self.api, self.workspace, O::NAME)
+            }
+            Access::Server(_) | Access::ServerAdmin => format!("{}/{}", self.api, O::NAME),
+        };
+        let key = uuid::Uuid::now_v7().to_string();
+        let request = || self.http.post(&url).header("Idempotency-Key", &key).json(operation);
+        Ok(self.send(request).await?.json().await?)
+    }
+
+    /// A space's frames from `after` on. It ends only with an error.
+    pub fn stream(
+        &self,
+        space: SpaceId,
+        mut after: i64,
+    ) -> impl Stream<Item = Result<Frame, Error>> + use<> {
+        let client = self.clone();
+        let url = format!("{}/workspaces/{}/spaces/{space}/events", self.api, self.workspace);
+        async_stream::try_stream! {
+            loop {
+                let response = client.send(|| client.http.get(&url).header("Last-Event-ID", after)).await?;
+                let mut events = std::pin::pin!(SseStream::from_bytes_stream(response.bytes_stream()));
+                while let Some(Ok(event)) = events.next().await {
+                    after = event.id.and_then(|id| id.parse().ok()).unwrap_or(after);
+                    // A newer server may send kinds of events that this client does not know.
+                    if let Some(frame) = event.data.and_then(|data| serde_json::from_str(&data).ok()) {
+                        yield frame;
+                    }
+                }
+                tokio::time::sleep(RECONNECT).await;
+            }
+        }
+    }
+
+    async fn send(&self, request: impl Fn() -> RequestBuilder) -> Result<Response, Error> {
+        let once = || async {
+            let response = request().bearer_auth(&self.token).send().await?;
+            match response.error_for_status_ref().map(drop) {
+                Ok(()) => Ok(response),
+                Err(status) => {
+                    Err(response.json().await.map_or(Error::Http(status), Error::Refused))
+                }
+            }
+        };
+        once.retry(RETRIES).when(Error::may_pass).await
+    }
+}
+
+impl Error {
+    pub fn is(&self, code: Code) -> bool {
+        matches!(self, Self::Refused(problem) if problem.code == code)
+    }
+
+    fn may_pass(&self) -> bool {
+        match self {
+            Self::Refused(_) => self.is(Code::Unavailable),
+            Self::Http(error) => {
+                !error.is_builder() && error.status().is_none_or(|s| s.is_server_error())
+            }
+        }
+    }
+}

@@ -150,9 +150,13 @@ pub struct Record {
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Recorded {
-    Stored { mode: Mode },
+    Stored {
+        mode: Mode,
+    },
     /// The batch starts a call that the mode no longer allows. Nothing was stored.
-    WrongMode { mode: Mode },
+    WrongMode {
+        mode: Mode,
+    },
     /// The batch starts a call, and a person has stopped the run. Nothing was stored.
     Stopping,
 }

@@ -14,11 +14,18 @@ pub enum Entry {
     /// so whatever precedes this entry is shown to the model as plain text.
     Context(Context),
     /// The state of the space's plans, when it has changed since the agent last heard.
-    Briefing { text: String },
+    Briefing {
+        text: String,
+    },
     /// What a run was asked. The entries from here to the next prompt are that run's.
-    Prompt { run_id: RunId, text: String },
+    Prompt {
+        run_id: RunId,
+        text: String,
+    },
     /// The one reminder that a plan is owed.
-    Reminder { text: String },
+    Reminder {
+        text: String,
+    },
     Reply(Reply),
     /// The next unanswered call is about to change something. If no result follows, nobody knows
     /// how far it got.
@@ -62,10 +69,14 @@ pub enum ReplyEnd {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Block {
-    Text { text: String },
+    Text {
+        text: String,
+    },
     Call(Call),
     /// A block that means something only to its provider, such as signed thinking.
-    Opaque { json: String },
+    Opaque {
+        json: String,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -35,6 +35,7 @@ pub async fn list(
         "SELECT id, workspace_id, user_id, operation, details, trace_id, at FROM audit
          WHERE workspace_id = $1 AND ($2 IS NULL OR id < $2) ORDER BY id DESC LIMIT $3",
     );
-    let entries = query.bind(caller.workspace_id).bind(after).bind(limit.rows()).fetch_all(db).await?;
+    let entries =
+        query.bind(caller.workspace_id).bind(after).bind(limit.rows()).fetch_all(db).await?;
     Ok(Page::of(entries, limit, |entry: &AuditEntry| entry.id))
 }

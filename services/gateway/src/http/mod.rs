@@ -50,7 +50,9 @@ pub fn routes(front: Front) -> Router {
         .route("/api/v1/workspaces/{workspace_id}/{operation}", post(operations::in_workspace))
         .route(EVENTS_ROUTE, get(stream::open))
         .fallback(async move || Refusal(Code::NotFound.because(no_route)))
-        .method_not_allowed_fallback(async move || Refusal(Code::MethodNotAllowed.because(wrong_method)))
+        .method_not_allowed_fallback(async move || {
+            Refusal(Code::MethodNotAllowed.because(wrong_method))
+        })
         .layer(from_fn(traced))
         .with_state(front)
 }
@@ -63,9 +65,10 @@ impl Front {
         access: Access,
     ) -> Result<Caller, Problem> {
         let credentials = header(headers, AUTHORIZATION.as_str())?.and_then(|v| v.split_once(' '));
-        let (_, secret) = credentials
-            .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
-            .ok_or_else(|| Code::Unauthenticated.because("send `Authorization: Bearer <token>`"))?;
+        let (_, secret) =
+            credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).ok_or_else(
+                || Code::Unauthenticated.because("send `Authorization: Bearer <token>`"),
+            )?;
         let mut db = self.db.read().await?;
         let caller = people::identify(&mut db, self.admin_token.as_ref(), secret.trim(), workspace);
         let caller = caller.await?;
@@ -109,12 +112,16 @@ impl From<PathRejection> for Refusal {
 
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
-        let status = StatusCode::from_u16(self.0.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
+        let status =
+            StatusCode::from_u16(self.0.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
         let advice = match status {
             StatusCode::UNAUTHORIZED => Some([(WWW_AUTHENTICATE, "Bearer")]),
-            StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => Some([(RETRY_AFTER, "1")]),
+            StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => {
+                Some([(RETRY_AFTER, "1")])
+            }
             _ => None,
         };
-        (status, advice, [(CONTENT_TYPE, "application/problem+json")], to_json(&self.0)).into_response()
+        (status, advice, [(CONTENT_TYPE, "application/problem+json")], to_json(&self.0))
+            .into_response()
     }
 }

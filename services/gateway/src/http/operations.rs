@@ -49,7 +49,9 @@ async fn forward(
 ) -> Result<Response, Problem> {
     let operation = OPERATIONS
         .iter()
-        .filter(|operation| matches!(operation.access, Access::Workspace(..)) == workspace.is_some())
+        .filter(|operation| {
+            matches!(operation.access, Access::Workspace(..)) == workspace.is_some()
+        })
         .find(|operation| operation.name == name)
         .ok_or_else(|| Problem::not_found(format_args!("at this route, the operation {name}")))?;
     let mut caller = front.authorise(headers, workspace, operation.access).await?;
@@ -60,14 +62,16 @@ async fn forward(
 
 fn idempotency_key(headers: &HeaderMap) -> Result<Option<String>, Problem> {
     let Some(key) = header(headers, IDEMPOTENCY_KEY)? else { return Ok(None) };
-    naqsha_protocol::text::check(key, limit::NAME).map_err(|why| Problem::invalid(IDEMPOTENCY_KEY, why))?;
+    naqsha_protocol::text::check(key, limit::NAME)
+        .map_err(|why| Problem::invalid(IDEMPOTENCY_KEY, why))?;
     Ok(Some(key.to_owned()))
 }
 
 /// No body means `{}`. A body that was saved with a byte order mark reads like one without.
 async fn read(body: Body) -> Result<Bytes, Problem> {
     let body = tokio::time::timeout(BODY_TIMEOUT, to_bytes(body, limit::BODY)).await;
-    let body = body.map_err(|_| Code::MalformedRequest.because("the body did not arrive in time"))?;
+    let body =
+        body.map_err(|_| Code::MalformedRequest.because("the body did not arrive in time"))?;
     let body = body.map_err(|_| {
         Code::TooLarge.because(format_args!("a request's body is limited to {} bytes", limit::BODY))
     })?;

@@ -77,7 +77,8 @@ pub async fn open(
         None => query.ok().map(|query| query.after.unwrap_or(0)),
     };
     let cursor = cursor.filter(|seq| *seq >= 0);
-    let cursor = cursor.ok_or_else(|| Problem::invalid("after", "must be the `seq` of an event"))?;
+    let cursor =
+        cursor.ok_or_else(|| Problem::invalid("after", "must be the `seq` of an event"))?;
 
     // Subscribing comes first, so that nothing falls between the log and the live messages.
     let live = front.db.bus().listen(live_subject(space_id)).await;
@@ -91,7 +92,8 @@ pub async fn open(
 
     let opening = futures::stream::iter([sse::Event::default().comment("open")]);
     let frames = opening.chain(futures::stream::poll_fn(move |task| frames.poll_recv(task)));
-    let sse = Sse::new(frames.map(Ok::<_, Infallible>)).keep_alive(KeepAlive::new().interval(KEEP_ALIVE));
+    let sse =
+        Sse::new(frames.map(Ok::<_, Infallible>)).keep_alive(KeepAlive::new().interval(KEEP_ALIVE));
     Ok(([("X-Accel-Buffering", "no")], sse).into_response())
 }
 
@@ -169,7 +171,9 @@ impl Feed {
     async fn deliver(&mut self, logged: Logged) -> Result<(), Closed> {
         if let Event::RunStarted { run_id, attempt, .. } = logged.event {
             self.attempts.insert(run_id, attempt);
-        } else if let Event::RunRequeued { run_id, .. } | Event::RunFinished { run_id, .. } = logged.event {
+        } else if let Event::RunRequeued { run_id, .. } | Event::RunFinished { run_id, .. } =
+            logged.event
+        {
             self.attempts.remove(&run_id);
         }
         self.cursor = logged.seq;

@@ -11,8 +11,8 @@ use naqsha_protocol::{
     api::{
         ADMIN,
         people::{
-            AddMember, CreateToken, CreateWorkspace, ListMembers, ListTokens, ListWorkspaces, Member,
-            NewToken, RevokeToken, Token, Workspace,
+            AddMember, CreateToken, CreateWorkspace, ListMembers, ListTokens, ListWorkspaces,
+            Member, NewToken, RevokeToken, Token, Workspace,
         },
     },
     id::{TokenId, UserId, WorkspaceId},
@@ -78,7 +78,11 @@ pub async fn list_workspaces(
     Ok(Page::of(store::workspaces(db, only, after, limit).await?, limit, |workspace| workspace.id))
 }
 
-pub async fn add_member(commit: &mut Commit, caller: &Caller, request: AddMember) -> Result<Member> {
+pub async fn add_member(
+    commit: &mut Commit,
+    caller: &Caller,
+    request: AddMember,
+) -> Result<Member> {
     let member =
         Member { user_id: UserId::generate(), name: request.name.to_string(), role: request.role };
     store::insert_user(commit, member.user_id, &member.name).await?;
@@ -114,7 +118,9 @@ pub async fn create_token(
         return Err(Code::Forbidden.because(detail).into());
     }
     let token = NewToken { id: TokenId::generate(), user_id, scopes, token: new_secret() };
-    if !store::insert_token(commit, caller.workspace_id, &token, &secret::hash(&token.token)).await? {
+    if !store::insert_token(commit, caller.workspace_id, &token, &secret::hash(&token.token))
+        .await?
+    {
         return Err(Problem::not_found(user_id).into());
     }
     commit.reply_is_secret();
@@ -131,7 +137,11 @@ pub async fn list_tokens(
     Ok(Page::of(tokens, limit, |token| token.id))
 }
 
-pub async fn revoke_token(commit: &mut Commit, caller: &Caller, request: RevokeToken) -> Result<Token> {
+pub async fn revoke_token(
+    commit: &mut Commit,
+    caller: &Caller,
+    request: RevokeToken,
+) -> Result<Token> {
     let id = request.token_id;
     let token = store::revoke_token(commit, caller.workspace_id, only_own(caller), id).await?;
     commit.audit(json!({"token_id": id}));

@@ -47,7 +47,8 @@ pub async fn insert_member(
     user: UserId,
     role: Role,
 ) -> Result<()> {
-    let query = sqlx::query("INSERT INTO members (workspace_id, user_id, role) VALUES ($1, $2, $3)");
+    let query =
+        sqlx::query("INSERT INTO members (workspace_id, user_id, role) VALUES ($1, $2, $3)");
     query.bind(workspace).bind(user).bind(role).execute(db).await?;
     Ok(())
 }
@@ -77,7 +78,8 @@ pub async fn insert_token(
          SELECT $1, $2, workspace_id, user_id, $5 FROM members
          WHERE workspace_id = $3 AND user_id = $4",
     );
-    let query = query.bind(token.id).bind(hash).bind(within).bind(token.user_id).bind(&token.scopes);
+    let query =
+        query.bind(token.id).bind(hash).bind(within).bind(token.user_id).bind(&token.scopes);
     Ok(query.execute(db).await?.rows_affected() == 1)
 }
 

@@ -105,7 +105,9 @@ async fn request_stop(commit: &mut Commit, caller: &Caller, request: StopRun) ->
     let id = runs::store::get(commit, caller.workspace_id, request.run_id).await?.id;
     let mut locked = Locked::take(commit, id).await?;
     match locked.run.state {
-        State::Held | State::Queued => locked.end(commit, Ending::bare(Outcome::Stopped, None)).await?,
+        State::Held | State::Queued => {
+            locked.end(commit, Ending::bare(Outcome::Stopped, None)).await?
+        }
         State::Running => runs::interrupt(commit, &mut locked.run).await?,
         State::Ended => {}
     }
@@ -169,7 +171,8 @@ impl Locked {
     async fn accepted(&self, commit: &mut Commit) -> Result<Finished> {
         let mut prune = Vec::new();
         if !self.run.branches.0.is_empty() && !has_unpublished_edits(&self.run) {
-            let cancelled = plans::store::long_cancelled(commit, self.run.owner.space_id, KEEP_CANCELLED);
+            let cancelled =
+                plans::store::long_cancelled(commit, self.run.owner.space_id, KEEP_CANCELLED);
             prune.extend(cancelled.await?.iter().map(ToString::to_string));
             prune.push(match &self.orchestration {
                 Some(orchestration) => orchestration.plan_id.to_string(),

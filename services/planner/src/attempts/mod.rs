@@ -32,7 +32,11 @@ use crate::{
     spaces,
 };
 
-pub async fn claim(length: Duration, commit: &mut Commit, claim: Claim) -> Result<Option<Assignment>> {
+pub async fn claim(
+    length: Duration,
+    commit: &mut Commit,
+    claim: Claim,
+) -> Result<Option<Assignment>> {
     let Some(run) = lease::claim(commit, claim.claim_id, length).await? else { return Ok(None) };
     let runs::Owner { workspace_id, space_id, kind, orchestration_id, .. } = run.owner;
     let mut task = runs::store::task(commit, run.id).await?;
@@ -86,7 +90,8 @@ pub async fn read_transcript(commit: &mut Commit, request: ReadTranscript) -> Re
 
 pub async fn pin(commit: &mut Commit, request: Pin) -> Result<String> {
     let owner = runs::store::owner(commit, request.lease.run_id).await?;
-    let id = owner.orchestration_id.ok_or_else(|| Code::WrongState.because("a turn pins nothing"))?;
+    let id =
+        owner.orchestration_id.ok_or_else(|| Code::WrongState.because("a turn pins nothing"))?;
     catalog::store::lock_workspace(commit, owner.workspace_id).await?;
     hold(commit, request.lease).await?;
     let mut orchestration = orchestration::store::get(commit, id).await?;
@@ -153,7 +158,9 @@ pub async fn propose(commit: &mut Commit, request: Propose) -> Result<Proposed> 
 async fn hold(commit: &mut Commit, lease: Lease) -> Result<(Stored, Mode)> {
     let owner = runs::store::owner(commit, lease.run_id).await?;
     let mode = match owner.kind {
-        RunKind::Turn => spaces::store::lock(commit, owner.workspace_id, owner.space_id).await?.mode,
+        RunKind::Turn => {
+            spaces::store::lock(commit, owner.workspace_id, owner.space_id).await?.mode
+        }
         RunKind::Step | RunKind::Merge => Mode::Agent,
     };
     let run = runs::store::lock(commit, lease.run_id).await?;

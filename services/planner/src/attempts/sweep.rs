@@ -46,7 +46,8 @@ async fn expire_leases(db: &Db) -> Result<()> {
 
 /// Publishes only what the queue holds too few of, so that its depth stays true.
 async fn replace_hints(db: &Db) -> Result<()> {
-    let untaken = db.bus().untaken_hints().await.map_err(|error| Code::Unavailable.because(error))?;
+    let untaken =
+        db.bus().untaken_hints().await.map_err(|error| Code::Unavailable.because(error))?;
     let mut commit = db.begin().await?;
     let unclaimed = lease::count_unclaimed(&mut commit, PATIENCE).await?;
     (0..unclaimed.saturating_sub(untaken).min(MAX_HINTS)).for_each(|_| commit.hint());

@@ -33,7 +33,9 @@ impl RepoGrant {
     /// A prefix ends at a boundary: `…/acme` does not allow `…/acme-evil`.
     fn allows(&self, workspace: WorkspaceId, url: &str) -> bool {
         let at_boundary = |rest: &str| {
-            self.prefix.ends_with(['/', ':']) || ["", ".git"].contains(&rest) || rest.starts_with('/')
+            self.prefix.ends_with(['/', ':'])
+                || ["", ".git"].contains(&rest)
+                || rest.starts_with('/')
         };
         self.workspace.is_none_or(|granted| granted == workspace)
             && without_file_scheme(url).strip_prefix(&self.prefix).is_some_and(at_boundary)
@@ -132,7 +134,8 @@ mod tests {
 
     #[test]
     fn what_git_would_read_as_an_option_or_a_command_is_no_url() {
-        for url in ["--upload-pack=x", "ext::sh -c x", "-o:x", "../x", "https://u:p@git.example/a"] {
+        for url in ["--upload-pack=x", "ext::sh -c x", "-o:x", "../x", "https://u:p@git.example/a"]
+        {
             assert!(check_url(url).is_err(), "{url}");
         }
     }

@@ -87,8 +87,10 @@ impl Orchestration {
         match run.owner.position {
             _ if self.phase == Phase::Cancelled => Ok(None),
             Some(position) if done => {
-                let outputs = commits.iter().map(|(repo, tip)| (*repo, vec![tip.clone()])).collect();
-                store::set_result(commit, self.id, position, run.summary.as_deref(), &outputs).await?;
+                let outputs =
+                    commits.iter().map(|(repo, tip)| (*repo, vec![tip.clone()])).collect();
+                store::set_result(commit, self.id, position, run.summary.as_deref(), &outputs)
+                    .await?;
                 self.move_ticket(commit, position, State::Done).await
             }
             Some(position) => self.move_ticket(commit, position, State::Failed).await,
@@ -104,14 +106,22 @@ impl Orchestration {
     }
 
     /// Runs a failed step again, or without a key the final merge.
-    pub async fn retry(&mut self, commit: &mut Commit, key: Option<&str>) -> Result<Option<Verdict>> {
+    pub async fn retry(
+        &mut self,
+        commit: &mut Commit,
+        key: Option<&str>,
+    ) -> Result<Option<Verdict>> {
         match key {
             Some(key) => {
                 let position = self.failed_ticket(commit, key).await?;
                 self.move_ticket(commit, position, State::Ready).await
             }
-            None if self.phase == Phase::Failed && self.tally.failed == 0 => self.go_on(commit).await,
-            None => Err(Problem::invalid("key", "is required, unless the final merge failed").into()),
+            None if self.phase == Phase::Failed && self.tally.failed == 0 => {
+                self.go_on(commit).await
+            }
+            None => {
+                Err(Problem::invalid("key", "is required, unless the final merge failed").into())
+            }
         }
     }
 
@@ -167,7 +177,8 @@ impl Orchestration {
         store::save_tickets(commit, self.id, &tickets).await?;
         while !wave.is_empty() {
             let changes = std::mem::take(&mut wave);
-            let mut tickets = store::tickets(commit, self.id, changes.keys().copied().collect()).await?;
+            let mut tickets =
+                store::tickets(commit, self.id, changes.keys().copied().collect()).await?;
             for ticket in &mut tickets {
                 let before = ticket.state;
                 ticket.hear(changes[&ticket.position], &mut self.tally, &mut wave);
@@ -210,7 +221,10 @@ impl Orchestration {
 
     fn announce(&self, commit: &mut Commit, ticket: &Ticket) {
         let (plan_id, key, state) = (self.plan_id, ticket.key.clone(), ticket.state.shown());
-        commit.log(self.space_id, Event::StepChanged { plan_id, key, state, progress: self.progress() });
+        commit.log(
+            self.space_id,
+            Event::StepChanged { plan_id, key, state, progress: self.progress() },
+        );
     }
 
     fn owner(&self, kind: RunKind, position: Option<i32>) -> runs::Owner {

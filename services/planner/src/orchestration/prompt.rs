@@ -30,6 +30,7 @@ pub fn for_step(
             clip(&format!("## {}\n\n{summary}", step.key), share)
         }));
     }
-    sections.extend(earlier_failure.map(|failure| format!("# This is a retry\n\n{RETRY}\n{failure}")));
+    sections
+        .extend(earlier_failure.map(|failure| format!("# This is a retry\n\n{RETRY}\n{failure}")));
     sections.join("\n\n")
 }

@@ -29,7 +29,11 @@ use crate::{
 const CAPS: RangeInclusive<i32> = 1..=10_000;
 
 /// Changes the caps. A higher one takes effect at once, and a lower one as steps end.
-pub async fn configure(commit: &mut Commit, caller: &Caller, request: Configure) -> Result<Settings> {
+pub async fn configure(
+    commit: &mut Commit,
+    caller: &Caller,
+    request: Configure,
+) -> Result<Settings> {
     let old = catalog::store::lock_workspace(commit, caller.workspace_id).await?;
     let cap = |field: &str, new: Option<i32>, old: i32| match new.unwrap_or(old) {
         cap if CAPS.contains(&cap) => Ok(cap),
@@ -76,7 +80,8 @@ async fn start_step(commit: &mut Commit, of: &Orchestration, ticket: ReadyTicket
         Some(run) => Some(runs::store::get(commit, of.workspace_id, run).await?),
         None => None,
     };
-    let failure = earlier.as_ref().map(|run| run.error.as_deref().unwrap_or("A person stopped it."));
+    let failure =
+        earlier.as_ref().map(|run| run.error.as_deref().unwrap_or("A person stopped it."));
     let task = Task {
         prompt: prompt::for_step(&of.goal, &ticket, &results, failure),
         title: ticket.title,
@@ -87,14 +92,19 @@ async fn start_step(commit: &mut Commit, of: &Orchestration, ticket: ReadyTicket
     let owner = of.owner(RunKind::Step, Some(ticket.position));
     let run_id = runs::store::insert(commit, owner, &task, State::Queued, &checkpoint).await?;
     store::set_released(commit, of.id, ticket.position, run_id).await?;
-    let asked = Event::StepAsked { plan_id: of.plan_id, key: ticket.key, run_id, text: task.prompt };
+    let asked =
+        Event::StepAsked { plan_id: of.plan_id, key: ticket.key, run_id, text: task.prompt };
     commit.log(of.space_id, asked);
     commit.hint();
     Ok(())
 }
 
 /// The merge uses no model, so it takes no place under a cap.
-pub(super) async fn start_merge(commit: &mut Commit, of: &Orchestration, sinks: Inputs) -> Result<()> {
+pub(super) async fn start_merge(
+    commit: &mut Commit,
+    of: &Orchestration,
+    sinks: Inputs,
+) -> Result<()> {
     let (title, prompt) = (of.goal.clone(), String::new());
     let task = Task { title, prompt, inputs: Json(sinks), trace: trace::current() };
     let owner = of.owner(RunKind::Merge, None);

@@ -67,12 +67,13 @@ pub async fn insert(
     for (position, step) in blueprint.steps.iter().enumerate() {
         step.dependencies.iter().for_each(|on| dependents[*on as usize].push(position));
     }
-    let tickets = blueprint.steps.iter().zip(dependents).enumerate().map(|(n, (step, dependents))| {
-        json!({
-            "position": n, "key": step.key, "title": step.title, "brief": step.brief,
-            "dependencies": step.dependencies, "dependents": dependents,
-        })
-    });
+    let tickets =
+        blueprint.steps.iter().zip(dependents).enumerate().map(|(n, (step, dependents))| {
+            json!({
+                "position": n, "key": step.key, "title": step.title, "brief": step.brief,
+                "dependencies": step.dependencies, "dependents": dependents,
+            })
+        });
     sqlx::query(
         "WITH orchestration AS (
              INSERT INTO orchestrations
@@ -179,12 +180,19 @@ pub(super) async fn tickets(
     Ok(query.bind(of).bind(positions).fetch_all(db).await?)
 }
 
-pub(super) async fn unsettled_tickets(db: &mut PgConnection, of: OrchestrationId) -> Result<Vec<Ticket>> {
+pub(super) async fn unsettled_tickets(
+    db: &mut PgConnection,
+    of: OrchestrationId,
+) -> Result<Vec<Ticket>> {
     let sql = select!(tickets "AND state IN ('pending', 'ready', 'released') ORDER BY position");
     Ok(sqlx::query_as(sql).bind(of).fetch_all(db).await?)
 }
 
-pub(super) async fn ticket_by_key(db: &mut PgConnection, of: OrchestrationId, key: &str) -> Result<Ticket> {
+pub(super) async fn ticket_by_key(
+    db: &mut PgConnection,
+    of: OrchestrationId,
+    key: &str,
+) -> Result<Ticket> {
     let query = sqlx::query_as(select!(tickets "AND key = $2")).bind(of).bind(key);
     let ticket = query.fetch_optional(db).await?;
     Ok(ticket.ok_or_else(|| Problem::not_found(format_args!("step {key}")))?)
@@ -259,7 +267,10 @@ pub(super) async fn dependency_results(
     Ok(query.bind(of).bind(position).fetch_all(db).await?)
 }
 
-pub(super) async fn sink_results(db: &mut PgConnection, of: OrchestrationId) -> Result<Vec<StepResult>> {
+pub(super) async fn sink_results(
+    db: &mut PgConnection,
+    of: OrchestrationId,
+) -> Result<Vec<StepResult>> {
     let query = sqlx::query_as(
         "SELECT key, NULL::text AS summary, outputs FROM tickets
          WHERE orchestration_id = $1 AND dependents = '{}' ORDER BY position",

@@ -133,7 +133,11 @@ mod tests {
                 blockers: 0,
             };
             let tickets = all.clone().map(ticket).collect();
-            Self { tickets, tally: Tally { total: all.end as i32, ..Tally::default() }, dependencies }
+            Self {
+                tickets,
+                tally: Tally { total: all.end as i32, ..Tally::default() },
+                dependencies,
+            }
         }
 
         fn set(&mut self, n: usize, state: State) {
@@ -166,7 +170,10 @@ mod tests {
             }
             let count = |states: &[State]| self.those(states).len() as i32;
             assert_eq!(self.tally.settled, count(&[Done, Failed, Blocked, Skipped]));
-            assert_eq!((self.tally.failed, self.tally.released), (count(&[Failed]), count(&[Released])));
+            assert_eq!(
+                (self.tally.failed, self.tally.released),
+                (count(&[Failed]), count(&[Released]))
+            );
         }
     }
 

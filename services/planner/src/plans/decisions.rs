@@ -26,7 +26,9 @@ pub async fn approve(commit: &mut Commit, caller: &Caller, request: ApprovePlan)
     let draft = plan.draft();
     let graph = match plan.status {
         PlanStatus::Draft => Err(plan.violations.0.clone()),
-        PlanStatus::Proposed => PlanGraph::new(&draft, &repo_names(commit, workspace, &space).await?),
+        PlanStatus::Proposed => {
+            PlanGraph::new(&draft, &repo_names(commit, workspace, &space).await?)
+        }
         PlanStatus::Rejected
         | PlanStatus::Running
         | PlanStatus::Completed
@@ -38,7 +40,8 @@ pub async fn approve(commit: &mut Commit, caller: &Caller, request: ApprovePlan)
 
     let mut pins = spaces::store::heads(commit, space.id).await?.commits;
     pins.extend(plan.pins.0.clone());
-    orchestration::store::insert(commit, (workspace, &space, plan.plan_id), &blueprint, &pins).await?;
+    orchestration::store::insert(commit, (workspace, &space, plan.plan_id), &blueprint, &pins)
+        .await?;
     spaces::store::set_goal(commit, space.id, plan.plan_id, &plan.goal).await?;
     if space.mode == Mode::Plan {
         spaces::change_mode(commit, caller, &mut space, Mode::Agent).await?;
@@ -125,7 +128,11 @@ async fn resume(commit: &mut Commit, caller: &Caller, id: PlanId) -> Result<Orch
     Ok(running.ok_or_else(|| plan.cannot_be("resumed"))?)
 }
 
-async fn carry_on(commit: &mut Commit, of: &Orchestration, verdict: Option<Verdict>) -> Result<Plan> {
+async fn carry_on(
+    commit: &mut Commit,
+    of: &Orchestration,
+    verdict: Option<Verdict>,
+) -> Result<Plan> {
     if let Some(verdict) = verdict {
         conclude(commit, of.workspace_id, of.plan_id, verdict).await?;
     }
@@ -137,7 +144,8 @@ async fn carry_on(commit: &mut Commit, of: &Orchestration, verdict: Option<Verdi
 async fn require_none_running(commit: &mut Commit, space: SpaceId) -> Result<()> {
     match store::running(commit, space).await? {
         Some(other) => {
-            let detail = format!("{other} is still running in this space; wait for it or cancel it");
+            let detail =
+                format!("{other} is still running in this space; wait for it or cancel it");
             Err(Code::PlanAlreadyRunning.because(detail).into())
         }
         None => Ok(()),

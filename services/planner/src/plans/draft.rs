@@ -80,7 +80,8 @@ impl Reader<'_> {
     ) -> Result<&'v [Value], (ViolationCode, String)> {
         match nodes.as_array() {
             Some(nodes) if nodes.len() > limit::PLAN_NODES => {
-                let why = format!("has {} nodes, and the limit is {}", nodes.len(), limit::PLAN_NODES);
+                let why =
+                    format!("has {} nodes, and the limit is {}", nodes.len(), limit::PLAN_NODES);
                 Err((ViolationCode::TooManyNodes, why))
             }
             _ if bytes > limit::PLAN => {
@@ -88,8 +89,12 @@ impl Reader<'_> {
                 Err((ViolationCode::TooLarge, why))
             }
             Some(nodes) if !nodes.is_empty() => Ok(nodes),
-            None if !nodes.is_null() => Err((ViolationCode::Malformed, "`nodes` must be an array".into())),
-            Some(_) | None => Err((ViolationCode::NoNodes, "`nodes` must hold at least one step".into())),
+            None if !nodes.is_null() => {
+                Err((ViolationCode::Malformed, "`nodes` must be an array".into()))
+            }
+            Some(_) | None => {
+                Err((ViolationCode::NoNodes, "`nodes` must hold at least one step".into()))
+            }
         }
     }
 

@@ -42,13 +42,21 @@ impl<'a> PlanGraph<'a> {
             if !indexes.contains_key(key) {
                 indexes.insert(key, graph.add_node(key));
             } else if duplicates.insert(key) {
-                fault(ViolationCode::DuplicateKey, &[key], format!("several nodes have the key `{key}`"));
+                fault(
+                    ViolationCode::DuplicateKey,
+                    &[key],
+                    format!("several nodes have the key `{key}`"),
+                );
             }
         }
         for Node { key, depends_on, repo, .. } in named() {
             for on in BTreeSet::from_iter(depends_on) {
                 if on == key {
-                    fault(ViolationCode::SelfDependency, &[key], format!("`{key}` depends on itself"));
+                    fault(
+                        ViolationCode::SelfDependency,
+                        &[key],
+                        format!("`{key}` depends on itself"),
+                    );
                 } else if let Some(dependency) = indexes.get(on.as_str()) {
                     graph.add_edge(indexes[key.as_str()], *dependency, ());
                 } else {
@@ -58,7 +66,8 @@ impl<'a> PlanGraph<'a> {
             }
             if let Some(repo) = repo.as_ref().filter(|repo| !repos.contains(repo)) {
                 let known = repos.join(", ");
-                let message = format!("`{key}` names the repository `{repo}`; this space has [{known}]");
+                let message =
+                    format!("`{key}` names the repository `{repo}`; this space has [{known}]");
                 fault(ViolationCode::UnknownRepo, &[key], message);
             }
         }
@@ -123,7 +132,8 @@ fn bounded(mut violations: Vec<Violation>) -> Vec<Violation> {
         bytes <= VIOLATIONS
     });
     if violations.len() < total {
-        let message = format!("{} more violations did not fit in this reply", total - violations.len());
+        let message =
+            format!("{} more violations did not fit in this reply", total - violations.len());
         let (keys, path) = (Vec::new(), Vec::new());
         violations.push(Violation { code: ViolationCode::MoreViolations, keys, path, message });
     }

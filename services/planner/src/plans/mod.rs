@@ -73,7 +73,11 @@ pub async fn list(
 }
 
 /// Takes the locks under which a plan changes, and reads it as it is under them.
-async fn lock(commit: &mut Commit, workspace: WorkspaceId, id: PlanId) -> Result<(Space, Revision)> {
+async fn lock(
+    commit: &mut Commit,
+    workspace: WorkspaceId,
+    id: PlanId,
+) -> Result<(Space, Revision)> {
     let space = store::get(commit, workspace, id, None).await?.space_id;
     catalog::store::lock_workspace(commit, workspace).await?;
     let space = spaces::store::lock(commit, workspace, space).await?;

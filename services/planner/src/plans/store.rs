@@ -47,7 +47,11 @@ pub(super) async fn running(db: &mut PgConnection, space: SpaceId) -> Result<Opt
     with_status(db, space, &["running"]).await
 }
 
-async fn with_status(db: &mut PgConnection, space: SpaceId, any: &[&str]) -> Result<Option<PlanId>> {
+async fn with_status(
+    db: &mut PgConnection,
+    space: SpaceId,
+    any: &[&str],
+) -> Result<Option<PlanId>> {
     let query = sqlx::query_scalar(
         "SELECT id FROM plans p JOIN revisions r ON plan_id = id AND r.revision = p.revision
          WHERE space_id = $1 AND status = ANY($2)",
@@ -56,7 +60,11 @@ async fn with_status(db: &mut PgConnection, space: SpaceId, any: &[&str]) -> Res
 }
 
 /// The space's latest plans that were cancelled more than `age` ago.
-pub async fn long_cancelled(db: &mut PgConnection, space: SpaceId, age: Duration) -> Result<Vec<PlanId>> {
+pub async fn long_cancelled(
+    db: &mut PgConnection,
+    space: SpaceId,
+    age: Duration,
+) -> Result<Vec<PlanId>> {
     let query = sqlx::query_scalar(
         "SELECT id FROM plans JOIN revisions ON plan_id = id
          WHERE space_id = $1 AND status = 'cancelled' AND changed_at < now() - $2
@@ -83,7 +91,13 @@ pub(super) async fn ids(
              AND ($3 IS NULL OR id < $3) ORDER BY id DESC LIMIT $4"
         }
     };
-    Ok(sqlx::query_scalar(sql).bind(within).bind(space).bind(after).bind(rows).fetch_all(db).await?)
+    Ok(sqlx::query_scalar(sql)
+        .bind(within)
+        .bind(space)
+        .bind(after)
+        .bind(rows)
+        .fetch_all(db)
+        .await?)
 }
 
 /// Stores a revision as its plan's latest, and gives it back as it will be read.

@@ -18,13 +18,18 @@ use super::{
 };
 
 /// Takes the run that is due first. A claim that arrives again gets the run that it took before.
-pub async fn claim(commit: &mut Commit, claim: ClaimId, length: Duration) -> Result<Option<Stored>> {
+pub async fn claim(
+    commit: &mut Commit,
+    claim: ClaimId,
+    length: Duration,
+) -> Result<Option<Stored>> {
     let again = with_columns!(
         "UPDATE runs SET lease_until = now() + $2 WHERE claim_id = $1 AND state = 'running'
          RETURNING",
         ""
     );
-    let taken = sqlx::query_as(again).bind(claim).bind(length).fetch_optional(&mut **commit).await?;
+    let taken =
+        sqlx::query_as(again).bind(claim).bind(length).fetch_optional(&mut **commit).await?;
     if taken.is_some() {
         return Ok(taken);
     }

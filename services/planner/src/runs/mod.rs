@@ -13,7 +13,9 @@ use naqsha_protocol::{
     access::Caller,
     api::{
         plans::Violation,
-        runs::{ActiveRun, Branch, GetRun, ListActiveRuns, Outcome, Run, RunKind, RunStatus, Usage},
+        runs::{
+            ActiveRun, Branch, GetRun, ListActiveRuns, Outcome, Run, RunKind, RunStatus, Usage,
+        },
     },
     attempt::{Checkpoint, Ending},
     event::Event,

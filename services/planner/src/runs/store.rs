@@ -96,7 +96,8 @@ pub async fn lock(db: &mut PgConnection, id: RunId) -> Result<Stored> {
 }
 
 pub async fn owner(db: &mut PgConnection, id: RunId) -> Result<Owner> {
-    let sql = "SELECT workspace_id, space_id, kind, orchestration_id, position FROM runs WHERE id = $1";
+    let sql =
+        "SELECT workspace_id, space_id, kind, orchestration_id, position FROM runs WHERE id = $1";
     let owner = sqlx::query_as(sql).bind(id).fetch_optional(db).await?;
     Ok(owner.ok_or_else(|| Problem::not_found(id))?)
 }

@@ -17,7 +17,8 @@ use uuid::Uuid;
 use super::Stored;
 
 pub async fn length(db: &mut PgConnection, run: &Stored) -> Result<i32> {
-    let sql = "SELECT coalesce(max(position) + 1, 0) FROM transcript_entries WHERE transcript_id = $1";
+    let sql =
+        "SELECT coalesce(max(position) + 1, 0) FROM transcript_entries WHERE transcript_id = $1";
     Ok(sqlx::query_scalar(sql).bind(id_of(run)).fetch_one(db).await?)
 }
 
@@ -40,7 +41,11 @@ pub async fn page(db: &mut PgConnection, run: &Stored, from: i32) -> Result<Vec<
 
 /// What is left of a batch without the entries that are already stored. None if it is a repeat,
 /// whose checkpoint may be out of date by now.
-pub async fn unseen(db: &mut PgConnection, run: &Stored, mut batch: Batch) -> Result<Option<Batch>> {
+pub async fn unseen(
+    db: &mut PgConnection,
+    run: &Stored,
+    mut batch: Batch,
+) -> Result<Option<Batch>> {
     if batch.entries.is_empty() {
         return Ok(Some(batch));
     }

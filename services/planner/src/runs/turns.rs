@@ -45,7 +45,11 @@ pub async fn send(commit: &mut Commit, caller: &Caller, request: SendMessage) ->
     Ok(Sent { mode: space.mode, run_id })
 }
 
-pub async fn dispatch(commit: &mut Commit, caller: &Caller, request: Dispatch) -> Result<Dispatched> {
+pub async fn dispatch(
+    commit: &mut Commit,
+    caller: &Caller,
+    request: Dispatch,
+) -> Result<Dispatched> {
     let Dispatch { agent_id, text, mode, repo_ids } = request;
     let space = CreateSpace { agent_id, title: None, mode, repo_ids };
     let space = spaces::open(commit, caller, space, Audience::Nobody).await?;
@@ -62,7 +66,8 @@ pub async fn start_turn(
     text: &str,
 ) -> Result<RunId> {
     if store::count_held(commit, space_id).await? >= MAX_HELD_TURNS {
-        let detail = format!("{MAX_HELD_TURNS} messages already wait in this space; try again later");
+        let detail =
+            format!("{MAX_HELD_TURNS} messages already wait in this space; try again later");
         return Err(Code::TooManyQueued.because(detail).into());
     }
     let owner = Owner {

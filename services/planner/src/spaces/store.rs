@@ -50,8 +50,10 @@ pub async fn get(db: &mut PgConnection, within: WorkspaceId, id: SpaceId) -> Res
 
 /// Holds the space's mode, heads, turns and plans still until the commit.
 pub async fn lock(db: &mut PgConnection, within: WorkspaceId, id: SpaceId) -> Result<Space> {
-    let sql =
-        with_columns!("SELECT", "FROM spaces WHERE workspace_id = $1 AND id = $2 FOR NO KEY UPDATE");
+    let sql = with_columns!(
+        "SELECT",
+        "FROM spaces WHERE workspace_id = $1 AND id = $2 FOR NO KEY UPDATE"
+    );
     one(db, sql, within, id).await
 }
 

@@ -1,0 +1,214 @@
+//! OpenAI Chat Completions, and the servers that imitate it.
+
+use std::ops::ControlFlow;
+
+use naqsha_protocol::{
+    api::runs::Usage,
+    text::to_json,
+    transcript::{Block, Call, Reply, ReplyEnd},
+};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::{
+    Endpoint, Error,
+    conversation::{Conversation, Message, acceptable},
+    stream::{self, Lossy},
+};
+
+pub fn request(
+    http: &reqwest::Client,
+    endpoint: &Endpoint,
+    model: &str,
+    Conversation { context, messages }: &Conversation,
+) -> reqwest::RequestBuilder {
+    let system = json!({"role": "system", "content": context.system});
+    let messages = std::iter::once(system).chain(messages.iter().flat_map(message));
+    let tools = context.tools.iter().map(|tool| {
+        let function =
+            json!({"name": tool.name, "description": tool.description, "parameters": tool.schema});
+        json!({"type": "function", "function": function})
+    });
+    let mut body = json!({
+        "model": model,
+        "stream": true,
+        "stream_options": {"include_usage": true},
+        "tools": tools.collect::<Vec<_>>(),
+        "messages": messages.collect::<Vec<_>>(),
+    });
+    if let Some(max) = endpoint.max_tokens {
+        body["max_completion_tokens"] = max.into();
+    }
+    let request =
+        http.post(format!("{}/chat/completions", endpoint.url.as_str().trim_end_matches('/')));
+    match &endpoint.api_key {
+        Some(key) => request.bearer_auth(key).json(&body),
+        None => request.json(&body),
+    }
+}
+
+fn message(message: &Message) -> Vec<Value> {
+    match message {
+        Message::User { results, texts } => {
+            // The protocol has no flag for a call that failed.
+            let results = results.iter().map(|result| {
+                let mark = if result.is_error { "Error: " } else { "" };
+                let content = format!("{mark}{}", result.output);
+                json!({"role": "tool", "tool_call_id": result.call_id, "content": content})
+            });
+            let text =
+                (!texts.is_empty()).then(|| json!({"role": "user", "content": texts.join("\n\n")}));
+            results.chain(text).collect()
+        }
+        Message::Assistant(blocks) => {
+            let (mut content, mut calls) = (String::new(), Vec::new());
+            for block in blocks {
+                match block {
+                    Block::Text { text } => content += text,
+                    Block::Call(call) => {
+                        let (name, arguments) = acceptable(call);
+                        let function = json!({"name": name, "arguments": to_json(&arguments)});
+                        calls
+                            .push(json!({"id": call.id, "type": "function", "function": function}));
+                    }
+                    Block::Opaque { .. } => {}
+                }
+            }
+            let mut message = json!({"role": "assistant", "content": content});
+            if !calls.is_empty() {
+                message["tool_calls"] = calls.into();
+            }
+            vec![message]
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Reader {
+    /// Makes the ids that a server leaves out unique in the conversation.
+    position: usize,
+    text: String,
+    calls: Vec<(Option<u64>, Call)>,
+    /// The call that the last fragment went to.
+    latest: Option<usize>,
+    usage: Usage,
+    end: Option<ReplyEnd>,
+}
+
+#[derive(Deserialize)]
+struct Chunk {
+    choices: Option<Vec<Choice>>,
+    usage: Option<Value>,
+    error: Option<Value>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Choice {
+    delta: Option<Delta>,
+    finish_reason: Lossy,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Delta {
+    content: Lossy,
+    refusal: Lossy,
+    tool_calls: Option<Vec<Fragment>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Fragment {
+    index: Option<u64>,
+    id: Lossy,
+    function: Option<Function>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Function {
+    name: Lossy,
+    arguments: Lossy,
+}
+
+impl Reader {
+    pub fn new(position: usize) -> Self {
+        Self { position, ..Self::default() }
+    }
+
+    /// Some servers give every call the index 0, or none. So an id decides where there is one, and
+    /// otherwise a fragment continues the call that was written to last at its index.
+    fn join(&mut self, Fragment { index, id: Lossy(id), function }: Fragment) {
+        let Function { name: Lossy(name), arguments: Lossy(arguments) } =
+            function.unwrap_or_default();
+        let known = if id.is_empty() {
+            let latest = self.latest.filter(|n| index.is_none() || self.calls[*n].0 == index);
+            let at_index = latest.or_else(|| self.calls.iter().rposition(|(at, _)| *at == index));
+            // With no ids at all, only a name after whole arguments shows that a new call begins.
+            let is_whole =
+                |n: &usize| serde_json::from_str::<Value>(&self.calls[*n].1.arguments).is_ok();
+            at_index.filter(|n| name.is_empty() || !is_whole(n))
+        } else {
+            self.calls.iter().position(|(_, call)| call.id == id)
+        };
+        let n = known.unwrap_or_else(|| {
+            let made_up = || format!("call_{}_{}", self.position, self.calls.len());
+            let id = if id.is_empty() { made_up() } else { id };
+            self.calls.push((index, Call { id, name: String::new(), arguments: String::new() }));
+            self.calls.len() - 1
+        });
+        let call = &mut self.calls[n].1;
+        if call.name != name {
+            call.name += &name;
+        }
+        call.arguments += &arguments;
+        self.latest = Some(n);
+    }
+}
+
+impl stream::Reader for Reader {
+    fn take(&mut self, data: &str, show: &dyn Fn(&str)) -> Result<ControlFlow<()>, Error> {
+        if data == "[DONE]" {
+            self.end.get_or_insert(ReplyEnd::Complete);
+            return Ok(ControlFlow::Break(()));
+        }
+        let chunk: Chunk = serde_json::from_str(data)?;
+        if let Some(error) = chunk.error {
+            return Err(Error::in_stream(&error));
+        }
+        if let Some(usage) = chunk.usage {
+            let count = |path: &str| usage.pointer(path).and_then(Value::as_u64).unwrap_or(0);
+            self.usage = Usage {
+                input_tokens: count("/prompt_tokens"),
+                output_tokens: count("/completion_tokens"),
+                cache_read_tokens: count("/prompt_tokens_details/cached_tokens"),
+                cache_write_tokens: 0,
+            };
+        }
+        for Choice { delta, finish_reason } in chunk.choices.unwrap_or_default() {
+            let delta = delta.unwrap_or_default();
+            show(&delta.content.0);
+            self.text += &delta.content.0;
+            delta.tool_calls.into_iter().flatten().for_each(|fragment| self.join(fragment));
+            // Whether there are calls is read from the calls themselves, never from this.
+            match finish_reason.0.as_str() {
+                "" if delta.refusal.0.is_empty() => {}
+                "" | "content_filter" => return Err(stream::refused()),
+                "length" => self.end = Some(ReplyEnd::CutOff),
+                _ => self.end = Some(ReplyEnd::Complete),
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    fn finish(self) -> Option<Reply> {
+        let text = (!self.text.is_empty()).then_some(Block::Text { text: self.text });
+        let calls = self.calls.into_iter().map(|(_, call)| Block::Call(call));
+        Some(Reply {
+            blocks: text.into_iter().chain(calls).collect(),
+            end: self.end?,
+            usage: self.usage,
+        })
+    }
+}

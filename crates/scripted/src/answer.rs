@@ -1,0 +1,81 @@
+//! What a script answers, before it is put into a protocol.
+
+use futures::{FutureExt, future::BoxFuture};
+
+#[derive(Default)]
+#[must_use]
+pub struct Answer {
+    pub(crate) pieces: Vec<Piece>,
+    pub(crate) end: End,
+}
+
+pub(crate) enum Piece {
+    Text(String),
+    Thinking { thought: String, signature: String },
+    Call { tool: String, arguments: String },
+    Wait(BoxFuture<'static, ()>),
+}
+
+#[derive(Default)]
+pub(crate) enum End {
+    #[default]
+    Complete,
+    OutOfTokens,
+    Error,
+    Disconnect,
+    /// No stream at all, but this status, with these headers.
+    Refusal(u16, Vec<(&'static str, &'static str)>),
+    /// Not our own stream, but exactly these chunks.
+    Raw(Vec<Vec<u8>>),
+}
+
+impl Answer {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub fn refusal(status: u16, headers: &[(&'static str, &'static str)]) -> Self {
+        Self { pieces: Vec::new(), end: End::Refusal(status, headers.to_vec()) }
+    }
+
+    pub fn raw(chunks: Vec<Vec<u8>>) -> Self {
+        Self { pieces: Vec::new(), end: End::Raw(chunks) }
+    }
+
+    pub fn say(self, text: impl Into<String>) -> Self {
+        self.then(Piece::Text(text.into()))
+    }
+
+    /// Only Anthropic's protocol carries it.
+    pub fn think(self, thought: &str, signature: &str) -> Self {
+        self.then(Piece::Thinking { thought: thought.into(), signature: signature.into() })
+    }
+
+    pub fn call(self, tool: &str, arguments: impl ToString) -> Self {
+        self.then(Piece::Call { tool: tool.into(), arguments: arguments.to_string() })
+    }
+
+    /// Stays silent until `event` has happened.
+    pub fn wait(self, event: impl Future<Output = ()> + Send + 'static) -> Self {
+        self.then(Piece::Wait(event.boxed()))
+    }
+
+    pub fn out_of_tokens(self) -> Self {
+        Self { end: End::OutOfTokens, ..self }
+    }
+
+    /// Ends with an error event, after a status of 200.
+    pub fn break_off(self) -> Self {
+        Self { end: End::Error, ..self }
+    }
+
+    /// Ends without the protocol's last events.
+    pub fn disconnect(self) -> Self {
+        Self { end: End::Disconnect, ..self }
+    }
+
+    fn then(mut self, piece: Piece) -> Self {
+        self.pieces.push(piece);
+        self
+    }
+}

@@ -1,0 +1,172 @@
+//! One attempt at a run, from its claim to its ending, with the heartbeat that keeps its lease.
+
+use std::time::Instant;
+
+use futures::StreamExt;
+use naqsha_protocol::{
+    api::runs::{Outcome, RunKind},
+    attempt::{Assignment, Batch, Ending, Finish, Finished, HandBack, Heartbeat, Pulse},
+    message::{Message, stop_subject},
+    problem::{Code, Problem},
+};
+use naqsha_telemetry::{metrics, trace};
+use tokio::time::{sleep, timeout};
+use tokio_util::sync::CancellationToken;
+use tracing::Instrument;
+
+use crate::{
+    Runner,
+    code::{Desk, Remote},
+    failure::Failure,
+    halt::{Halt, Reason},
+    harness::{self, Journal},
+    planner,
+};
+
+const BEATS_PER_LEASE: u32 = 4;
+
+pub struct Attempt<'a> {
+    pub runner: &'a Runner,
+    pub run: &'a Assignment,
+    pub halt: Halt,
+}
+
+/// Why the work on a run is over.
+pub enum Rest {
+    /// It is done, and this is the agent's last message.
+    Done(Option<String>),
+    Halted(Reason),
+}
+
+pub async fn carry_out(runner: &Runner, run: Assignment, hand_back: &CancellationToken) {
+    let span = tracing::info_span!(
+        "run",
+        otel.name = format!("invoke_agent {}", run.agent.name),
+        run = %run.lease.run_id,
+        attempt = run.lease.attempt,
+        gen_ai.conversation.id = %run.space_id,
+    );
+    let attempt = Attempt { runner, run: &run, halt: Halt::default() };
+    attempt.under_lease(hand_back).instrument(trace::continued(span, run.trace.as_deref())).await;
+}
+
+impl Attempt<'_> {
+    async fn under_lease(&self, hand_back: &CancellationToken) {
+        let started = Instant::now();
+        // Losing the lease drops the work, which kills whatever it is running.
+        let result = tokio::select! {
+            result = self.work() => result,
+            lost = self.keep_lease() => Err(lost),
+            never = self.watch_limits(hand_back) => never,
+        };
+        let outcome =
+            result.as_ref().map_or_else(|problem| problem.code.to_string(), |_| "ok".into());
+        metrics::observe("run", &self.run.kind.to_string(), &outcome, started);
+        match result {
+            Ok(prune) => Remote::new(self).prune(&prune).await,
+            Err(problem) => tracing::warn!(%problem, "an attempt was given up"),
+        }
+    }
+
+    /// Does the run and reports its ending. Gives the folders of checkpoints that can now go.
+    async fn work(&self) -> Result<Vec<String>, Problem> {
+        let (mut journal, mut desk) = (Journal::new(self), Desk::new(self));
+        let rest = match self.halt.unless_raised(desk.prepare()).await {
+            Err(reason) => Ok(Rest::Halted(reason)),
+            Ok(Err(failure)) => Err(failure),
+            Ok(Ok(())) if self.run.kind == RunKind::Merge => Ok(Rest::Done(None)),
+            Ok(Ok(())) => harness::run(self, &mut desk, &mut journal).await,
+        };
+        let ending = match rest {
+            Ok(Rest::Done(summary)) => Ending { summary, ..Ending::bare(Outcome::Done, None) },
+            Ok(Rest::Halted(Reason::Stop)) => Ending::bare(Outcome::Stopped, None),
+            Ok(Rest::Halted(Reason::TimeLimit)) => {
+                Failure::TimeLimit(self.runner.config.limits.run_time.as_secs()).into()
+            }
+            Ok(Rest::Halted(Reason::Drain)) => {
+                journal.flush().await?;
+                self.ask(&HandBack { lease: self.run.lease }).await?;
+                return Ok(Vec::new());
+            }
+            Err(Failure::Planner(problem)) if is_fatal(&problem) => return Err(problem),
+            Err(failure) => failure.into(),
+        };
+        match self.finish(ending, &mut desk, &mut journal).await {
+            // The planner cannot take what we have. Say so, or the run would only be tried again.
+            Err(problem) if !is_fatal(&problem) => {
+                let (lease, ending) = (self.run.lease, Failure::Planner(problem).into());
+                self.ask(&Finish { lease, batch: Batch::default(), ending })
+                    .await
+                    .map(|_| Vec::new())
+            }
+            result => result,
+        }
+    }
+
+    /// Delivers the run's work and ends it. This goes round again only when another run of the
+    /// space has delivered in between, so the space as a whole always makes progress.
+    async fn finish(
+        &self,
+        mut ending: Ending,
+        desk: &mut Desk<'_>,
+        journal: &mut Journal<'_>,
+    ) -> Result<Vec<String>, Problem> {
+        let batch = journal.last_batch().await?;
+        let mut heads = self.run.heads.clone();
+        loop {
+            // A turn's edits are part of the conversation however it ends.
+            if ending.outcome == Outcome::Done || self.run.kind == RunKind::Turn {
+                match desk.deliver(ending.summary.as_deref(), &heads).await {
+                    Ok(commits) => (ending.commits, ending.epoch) = (commits, heads.epoch),
+                    Err(Failure::Planner(problem)) => return Err(problem),
+                    Err(failure) => ending = Ending { summary: ending.summary, ..failure.into() },
+                }
+            }
+            let request =
+                Finish { lease: self.run.lease, batch: batch.clone(), ending: ending.clone() };
+            match self.ask(&request).await? {
+                Finished::Accepted { prune } => return Ok(prune),
+                Finished::HeadsMoved { heads: moved } => heads = moved,
+            }
+        }
+    }
+
+    /// Beats whatever the model and the tools are doing. Returns only when the lease is lost.
+    async fn keep_lease(&self) -> Problem {
+        let Assignment { lease, lease_length, .. } = *self.run;
+        let (bus, beat) = (&self.runner.bus, lease_length / BEATS_PER_LEASE);
+        let nudges = bus.listen(stop_subject(lease.run_id)).await.ok();
+        let mut nudges = futures::stream::iter(nudges).flatten().chain(futures::stream::pending());
+        let mut beats = tokio::time::interval_at(tokio::time::Instant::now() + beat, beat);
+        beats.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
+        loop {
+            tokio::select! {
+                _ = beats.tick() => {}
+                _ = nudges.next() => {}
+            }
+            // A beat that gets no answer must not hold up the next one.
+            match timeout(beat, bus.call(&Heartbeat { lease })).await {
+                Ok(Ok(Pulse::Stop)) => self.halt.raise(Reason::Stop),
+                Ok(Err(problem)) if problem.code == Code::LeaseLost => return problem,
+                Ok(Ok(Pulse::Continue) | Err(_)) | Err(_) => {}
+            }
+        }
+    }
+
+    async fn watch_limits<Never>(&self, hand_back: &CancellationToken) -> Never {
+        self.halt.raise(tokio::select! {
+            () = sleep(self.runner.config.limits.run_time) => Reason::TimeLimit,
+            () = hand_back.cancelled() => Reason::Drain,
+        });
+        std::future::pending().await
+    }
+
+    pub async fn ask<M: Message>(&self, message: &M) -> Result<M::Reply, Problem> {
+        planner::ask(&self.runner.bus, message).await
+    }
+}
+
+/// After such a problem this attempt can report nothing more.
+fn is_fatal(problem: &Problem) -> bool {
+    matches!(problem.code, Code::LeaseLost | Code::Unavailable)
+}

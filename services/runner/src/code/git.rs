@@ -1,0 +1,111 @@
+//! Running the `git` program. It reads no hooks or settings that a step could have written.
+
+use std::{
+    ffi::OsStr,
+    os::unix::process::CommandExt,
+    path::Path,
+    process::{Command, Output, Stdio},
+    time::Duration,
+};
+
+use naqsha_protocol::text::clip;
+use naqsha_tether::{Signal, Tether};
+
+use super::Error;
+
+const TIME_LIMIT: Duration = Duration::from_secs(30 * 60);
+const SETTINGS: [&str; 8] = [
+    "core.hooksPath=/dev/null",
+    "core.fsmonitor=false",
+    "core.quotePath=false",
+    "gc.auto=0",
+    "maintenance.auto=false",
+    "push.gpgSign=false",
+    "push.followTags=false",
+    "protocol.ext.allow=never",
+];
+/// Set for whatever a git hook or alias starts, and wrong for any other repository.
+const OF_ANOTHER_REPOSITORY: [&str; 4] =
+    ["GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR"];
+
+pub struct Git {
+    command: Command,
+    _tether: Option<Tether>,
+}
+
+impl Git {
+    /// For work on this disk, which gives the same result on every runner.
+    pub fn local(git_dir: &Path) -> Self {
+        let mut command = Command::new("git");
+        command.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+        command.env("GIT_CONFIG_NOSYSTEM", "1").stdin(Stdio::null()).process_group(0);
+        command.args(["-c", "user.name=Naqsha", "-c", "user.email=naqsha@localhost"]);
+        Self::new(command, None, git_dir)
+    }
+
+    /// For talking to a remote, with the operator's credentials, and with those in `config`.
+    pub fn networked(git_dir: &Path, config: Option<&Path>) -> Result<Self, Error> {
+        let (mut command, tether) = naqsha_tether::command("git", Signal::Terminate)?;
+        for (name, _) in std::env::vars_os() {
+            let text = name.to_string_lossy();
+            if text.starts_with("NAQSHA_")
+                || text.ends_with("_API_KEY")
+                || OF_ANOTHER_REPOSITORY.contains(&&*text)
+            {
+                command.env_remove(&name);
+            }
+        }
+        command.env("GIT_TERMINAL_PROMPT", "0");
+        if let Some(config) = config {
+            command.arg("-c").arg(format!("include.path={}", config.display()));
+        }
+        Ok(Self::new(command, Some(tether), git_dir))
+    }
+
+    fn new(mut command: Command, tether: Option<Tether>, git_dir: &Path) -> Self {
+        command.args(SETTINGS.iter().flat_map(|setting| ["-c", setting]));
+        command.env("GIT_DIR", git_dir).env("LC_ALL", "C").current_dir("/");
+        Self { command, _tether: tether }
+    }
+
+    pub fn in_tree(mut self, folder: &Path, index: &Path) -> Self {
+        self.command.current_dir(folder).env("GIT_WORK_TREE", folder).env("GIT_INDEX_FILE", index);
+        self
+    }
+
+    pub fn by(mut self, author: &str) -> Self {
+        // Git refuses a name that is only punctuation, so the suffix is always there.
+        self.command.env("GIT_AUTHOR_NAME", format!("{author} (Naqsha)"));
+        self
+    }
+
+    pub fn args(mut self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
+        self.command.args(args);
+        self
+    }
+
+    /// What it printed, if it succeeded.
+    pub async fn run(self) -> Result<String, Error> {
+        let output = self.output().await?;
+        if !output.status.success() {
+            return Err(Error::Git(complaint(&output)));
+        }
+        Ok(String::from_utf8_lossy(&output.stdout).trim_end().to_owned())
+    }
+
+    pub async fn output(self) -> Result<Output, Error> {
+        let Self { command, _tether } = self;
+        let output = tokio::process::Command::from(command).output();
+        let too_slow =
+            || Error::Git(format!("git did not finish in {} seconds", TIME_LIMIT.as_secs()));
+        let output = tokio::time::timeout(TIME_LIMIT, output).await.map_err(|_| too_slow())?;
+        output.map_err(|error| Error::Git(format!("git could not run: {error}")))
+    }
+}
+
+pub fn complaint(output: &Output) -> String {
+    let text = String::from_utf8_lossy(&output.stderr);
+    let lines: Vec<&str> =
+        text.lines().filter(|line| !line.starts_with("hint:") && !line.is_empty()).collect();
+    clip(&lines.join("\n"), 4096)
+}

@@ -1,0 +1,149 @@
+//! A bare copy of one repository, which all of a runner's attempts share. It is only a cache.
+
+use std::{path::PathBuf, time::Duration};
+
+use backon::{ExponentialBuilder, Retryable};
+use naqsha_protocol::api::catalog::Repo;
+use tokio::sync::{Mutex, MutexGuard};
+
+use super::{
+    Error,
+    git::{Git, complaint},
+};
+
+const RETRIES: ExponentialBuilder = ExponentialBuilder::new()
+    .with_min_delay(Duration::from_millis(200))
+    .with_max_times(3)
+    .with_jitter();
+const FETCH: [&str; 5] =
+    ["fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--update-shallow"];
+const PUSH: [&str; 4] = ["push", "--quiet", "--no-verify", "--recurse-submodules=no"];
+
+pub struct Mirror {
+    pub repo: Repo,
+    pub git_dir: PathBuf,
+    config: Option<PathBuf>,
+    /// Held for a fetch, during which a commit may be here without its files. True once it exists.
+    fetching: Mutex<bool>,
+}
+
+impl Mirror {
+    pub fn new(repo: Repo, git_dir: PathBuf, config: Option<PathBuf>) -> Self {
+        Self { repo, git_dir, config, fetching: Mutex::new(false) }
+    }
+
+    pub fn git(&self) -> Git {
+        Git::local(&self.git_dir)
+    }
+
+    /// The tip of the base branch, as it is on the remote now.
+    pub async fn base(&self) -> Result<String, Error> {
+        let base = self.repo.base_branch.as_ref();
+        let tip =
+            self.fetch_tip(&base.map_or("HEAD".into(), |base| format!("refs/heads/{base}"))).await;
+        tip.map_err(|error| match error {
+            Error::Git(why) if why.contains("find remote ref") => Error::Git(format!(
+                "{why}\nThe base branch must exist and have at least one commit."
+            )),
+            other => other,
+        })
+    }
+
+    pub async fn fetch_tip(&self, name: &str) -> Result<String, Error> {
+        let _fetching = self.lock().await?;
+        self.remote(&FETCH, &[format!("+{name}:refs/fetched/{name}")]).await?;
+        self.git().args(["rev-parse", "--verify", &format!("refs/fetched/{name}")]).run().await
+    }
+
+    /// Makes sure that `commits` are here. Most are under `refs`, a folder of refs on the remote.
+    pub async fn obtain(&self, commits: &[String], refs: &str) -> Result<(), Error> {
+        let _fetching = self.lock().await?;
+        for wanted in [&[format!("+{refs}/*:{refs}/*")], commits] {
+            if self
+                .git()
+                .args(["rev-list", "--quiet", "--no-walk"])
+                .args(commits)
+                .args(["--"])
+                .run()
+                .await
+                .is_ok()
+            {
+                break;
+            }
+            self.remote(&FETCH, wanted).await?;
+        }
+        Ok(())
+    }
+
+    pub async fn push(&self, refspecs: &[String]) -> Result<(), Error> {
+        self.remote(&PUSH, refspecs).await.map(drop)
+    }
+
+    pub async fn remote_refs(&self, folder: &str) -> Result<Vec<String>, Error> {
+        let listing = self.remote(&["ls-remote", "--refs"], &[format!("{folder}/*")]).await?;
+        Ok(listing.lines().filter_map(|line| Some(line.split_once('\t')?.1.to_owned())).collect())
+    }
+
+    /// Merges commits in order, leaving out those that another one contains. It never picks a side.
+    pub async fn merge(&self, commits: &[String], message: &str) -> Result<String, Error> {
+        let mut needed = match commits {
+            [only] => return Ok(only.clone()),
+            _ => self.git().args(["merge-base", "--independent"]).args(commits).run().await?,
+        };
+        let mut merged: Option<String> = None;
+        for commit in commits {
+            if needed.contains(commit) {
+                needed = needed.replace(commit, "");
+                merged = Some(match merged {
+                    Some(ours) => self.merge_two(ours, commit, message).await?,
+                    None => commit.clone(),
+                });
+            }
+        }
+        merged.ok_or_else(|| Error::Git("there is nothing to merge".into()))
+    }
+
+    async fn merge_two(&self, ours: String, theirs: &str, message: &str) -> Result<String, Error> {
+        let merge = ["merge-tree", "--write-tree", "--name-only", "--no-messages", &ours, theirs];
+        let output = self.git().args(merge).output().await?;
+        let printed = String::from_utf8_lossy(&output.stdout);
+        let mut lines = printed.lines();
+        match (output.status.code(), lines.next()) {
+            (Some(0), Some(tree)) => {
+                self.git()
+                    .args(["commit-tree", tree, "-p", &ours, "-p", theirs, "-m", message])
+                    .run()
+                    .await
+            }
+            (Some(1), Some(_)) => Err(Error::Conflict {
+                repo: self.repo.name.clone(),
+                files: lines.map(str::to_owned).collect(),
+                sides: (ours, theirs.to_owned()),
+            }),
+            _ => Err(Error::Git(complaint(&output))),
+        }
+    }
+
+    async fn lock(&self) -> Result<MutexGuard<'_, bool>, Error> {
+        let mut exists = self.fetching.lock().await;
+        if !*exists {
+            self.git().args(["init", "--quiet", "--bare", "--template="]).run().await?;
+            *exists = true;
+        }
+        Ok(exists)
+    }
+
+    async fn remote(&self, action: &[&str], names: &[String]) -> Result<String, Error> {
+        let run = || async {
+            let git = Git::networked(&self.git_dir, self.config.as_deref())?;
+            git.args(action).args(["--", &self.repo.url]).args(names).run().await
+        };
+        // Trying again cannot help with a branch that has moved on, or a ref that is not there.
+        let may_pass = |error: &Error| {
+            !["[rejected]", "find remote ref"].iter().any(|s| error.to_string().contains(s))
+        };
+        let failed =
+            |error| Error::Git(format!("git {} failed for {}: {error}", action[0], self.repo.name));
+        run.retry(RETRIES).when(may_pass).await.map_err(failed)
+    }
+}

@@ -1,0 +1,24 @@
+//! Code. Git is the durable store: an edit counts once its commit is on the remote, under
+//! `refs/naqsha/<space>/`, and has been recorded under a live lease.
+
+mod checkout;
+mod desk;
+mod git;
+mod mirror;
+mod mirrors;
+mod remote;
+
+pub use self::{checkout::Unsaved, desk::Desk, mirrors::Mirrors, remote::Remote};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{0}")]
+    Git(String),
+    #[error(
+        "merge conflict in {repo}: {}. No side was chosen, and both are kept, as the commits {} and {}",
+        files.join(", "), sides.0, sides.1
+    )]
+    Conflict { repo: String, files: Vec<String>, sides: (String, String) },
+    #[error("the runner's disk, or a program that it needs: {0}")]
+    Disk(#[from] std::io::Error),
+}

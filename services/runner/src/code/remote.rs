@@ -1,0 +1,133 @@
+//! What an attempt writes to a remote. That is never the base branch, and only ever these:
+//!
+//! - `refs/naqsha/<space>/<plan or turn>/<run>-<attempt>/`: its checkpoints and its result
+//! - `refs/naqsha/<space>/heads/<plan or space>`: keeps a head alive after its branch is deleted
+//! - `refs/heads/naqsha/<plan or space>`: the branch, which is never forced
+
+use std::sync::Arc;
+
+use naqsha_protocol::{
+    api::runs::RunKind,
+    attempt::{Assignment, Commits, Heads, Heartbeat, Lease, Pulse, Source, branch_name},
+};
+
+use super::{Error, mirror::Mirror};
+use crate::{attempt::Attempt, failure::Failure};
+
+/// How often a branch may move under a push before the run gives up.
+const MAX_PUSHES: u32 = 5;
+
+pub struct Remote<'run> {
+    attempt: &'run Attempt<'run>,
+    /// The folder of the space's refs.
+    refs: String,
+}
+
+impl<'run> Remote<'run> {
+    pub fn new(attempt: &'run Attempt<'run>) -> Self {
+        Self { attempt, refs: format!("refs/naqsha/{}", attempt.run.space_id) }
+    }
+
+    pub(super) fn mirror(&self, source: &Source) -> Arc<Mirror> {
+        self.attempt.runner.mirrors.of(self.attempt.run.workspace_id, &source.repo)
+    }
+
+    pub(super) async fn obtain(&self, mirror: &Mirror, commits: &[String]) -> Result<(), Error> {
+        mirror.obtain(commits, &self.refs).await
+    }
+
+    pub(super) async fn push_checkpoint(&self, mirror: &Mirror, commit: &str) -> Result<(), Error> {
+        mirror.push(&[format!("{commit}:{}/checkpoint", self.own_refs())]).await
+    }
+
+    pub(super) async fn push_results(&self, results: &Commits) -> Result<(), Error> {
+        for source in &self.attempt.run.sources {
+            let is_known = |commit: &&String| {
+                source.start.as_ref() == Some(commit) || source.inputs.contains(commit)
+            };
+            if let Some(commit) = results.get(&source.repo.id).filter(|commit| !is_known(commit)) {
+                self.mirror(source).push(&[format!("{commit}:{}/result", self.own_refs())]).await?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Merges `work` with the space's heads, and publishes that as the run's branch. Every
+    /// repository is merged before any is pushed, so a conflict in one publishes none.
+    pub(super) async fn publish(
+        &self,
+        mut work: Commits,
+        heads: &Heads,
+    ) -> Result<Commits, Failure> {
+        let run = self.attempt.run;
+        let mut merged = Vec::new();
+        for source in &run.sources {
+            let Some(commit) = work.remove(&source.repo.id) else { continue };
+            let mirror = self.mirror(source);
+            let commits = Vec::from_iter(
+                heads.commits.get(&source.repo.id).cloned().into_iter().chain([commit]),
+            );
+            self.obtain(&mirror, &commits).await?;
+            let commit = mirror.merge(&commits, &format!("Merge: {}", run.title)).await?;
+            merged.push((mirror, commit));
+        }
+        for (mirror, commit) in merged {
+            work.insert(mirror.repo.id, self.push_branch(&mirror, commit).await?);
+        }
+        Ok(work)
+    }
+
+    /// What is already on the branch, such as a person's own commit, is merged and never replaced.
+    async fn push_branch(&self, mirror: &Mirror, mut commit: String) -> Result<String, Failure> {
+        let run = self.attempt.run;
+        let name = branch_name(run.space_id, run.plan_id);
+        let (branch, keeper) =
+            (format!("refs/heads/{name}"), name.replace("naqsha", &format!("{}/heads", self.refs)));
+        let mut pushes = 0;
+        loop {
+            // Git cannot check a lease, so this is the last moment at which one can be.
+            let pulse = self.attempt.ask(&Heartbeat { lease: run.lease }).await?;
+            if pulse == Pulse::Stop && run.kind == RunKind::Merge {
+                return Err(Failure::Cancelled);
+            }
+            pushes += 1;
+            match mirror.push(&[format!("{commit}:{branch}"), format!("+{commit}:{keeper}")]).await
+            {
+                Ok(()) => return Ok(commit),
+                Err(error) if pushes < MAX_PUSHES && error.to_string().contains("[rejected]") => {
+                    let theirs = mirror.fetch_tip(&branch).await?;
+                    commit = mirror.merge(&[theirs, commit], &format!("Merge {name}")).await?;
+                }
+                Err(error) => return Err(error.into()),
+            }
+        }
+    }
+
+    /// Deletes the checkpoints in `folders`. One that stays costs only space.
+    pub async fn prune(&self, folders: &[String]) {
+        for source in self.attempt.run.sources.iter().filter(|_| !folders.is_empty()) {
+            if let Err(error) = self.prune_in(&self.mirror(source), folders).await {
+                tracing::warn!(%error, "old checkpoints were not pruned");
+            }
+        }
+    }
+
+    fn own_refs(&self) -> String {
+        let Assignment { plan_id, lease: Lease { run_id, attempt }, .. } = self.attempt.run;
+        let owner = plan_id.map_or(run_id.to_string(), |plan| plan.to_string());
+        format!("{}/{owner}/{run_id}-{attempt}", self.refs)
+    }
+
+    async fn prune_in(&self, mirror: &Mirror, folders: &[String]) -> Result<(), Error> {
+        let is_old = |name: &&String| {
+            folders.iter().any(|folder| name.starts_with(&format!("{}/{folder}/", self.refs)))
+        };
+        let names = mirror.remote_refs(&self.refs).await?;
+        let deletions: Vec<String> =
+            names.iter().filter(is_old).map(|name| format!(":{name}")).collect();
+        for some in deletions.chunks(500) {
+            mirror.push(some).await?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,50 @@
+//! What ends a run against its will.
+
+use naqsha_protocol::{api::runs::Outcome, attempt::Ending, limit, problem::Problem, text::clip};
+
+use crate::code;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error(transparent)]
+    Code(#[from] code::Error),
+    #[error(transparent)]
+    Model(#[from] naqsha_model::Error),
+    #[error("the planner refused a request: {0}")]
+    Planner(#[from] Problem),
+    #[error(
+        "no model is configured on the runner; set ANTHROPIC_API_KEY or OPENAI_API_KEY, or \
+         NAQSHA_MODEL_PROVIDER, NAQSHA_MODEL_URL and NAQSHA_MODEL"
+    )]
+    NoModel,
+    #[error("the model `{0}` is not configured on the runner; add it to NAQSHA_MODELS")]
+    UnknownModel(String),
+    #[error("the merge was stopped before it published its branch")]
+    Cancelled,
+    #[error("the model's reply was cut off at its limit of tokens (NAQSHA_MODEL_MAX_TOKENS)")]
+    CutOff,
+    #[error("the run reached its limit of {0} model calls (NAQSHA_MAX_MODEL_CALLS)")]
+    TurnLimit(u32),
+    #[error("the run reached its limit of {0} seconds (NAQSHA_RUN_SECONDS)")]
+    TimeLimit(u64),
+    #[error("the transcript reached its limit of {0} bytes; start a new space, or retry the step")]
+    TranscriptLimit(usize),
+}
+
+impl From<Failure> for Ending {
+    fn from(failure: Failure) -> Self {
+        let outcome = match &failure {
+            Failure::Code(code::Error::Conflict { .. }) => Outcome::MergeConflict,
+            Failure::Code(code::Error::Git(_)) => Outcome::GitError,
+            Failure::Code(code::Error::Disk(_)) | Failure::Planner(_) => Outcome::InternalError,
+            Failure::Model(_) | Failure::NoModel | Failure::UnknownModel(_) => Outcome::ModelError,
+            Failure::Cancelled => Outcome::Stopped,
+            Failure::CutOff => Outcome::CutOff,
+            Failure::TurnLimit(_) => Outcome::TurnLimit,
+            Failure::TimeLimit(_) => Outcome::TimeLimit,
+            Failure::TranscriptLimit(_) => Outcome::TranscriptLimit,
+        };
+        let error = clip(&failure.to_string(), limit::NOTE);
+        Self::bare(outcome, Some(error))
+    }
+}

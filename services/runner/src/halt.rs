@@ -1,0 +1,46 @@
+//! Asking a run to come to rest, so that it can still store what it has.
+
+use std::sync::OnceLock;
+
+use tokio_util::sync::CancellationToken;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Reason {
+    /// A person stopped the run.
+    Stop,
+    TimeLimit,
+    /// The runner is shutting down, and another will go on.
+    Drain,
+}
+
+/// The first reason that is given stands.
+#[derive(Default)]
+pub struct Halt {
+    reason: OnceLock<Reason>,
+    raised: CancellationToken,
+}
+
+impl Halt {
+    pub fn raise(&self, reason: Reason) {
+        self.reason.get_or_init(|| reason);
+        self.raised.cancel();
+    }
+
+    pub fn reason(&self) -> Option<Reason> {
+        self.reason.get().copied()
+    }
+
+    pub async fn raised(&self) -> Reason {
+        self.raised.cancelled().await;
+        *self.reason.wait()
+    }
+
+    /// The result of `work`, unless a halt comes first and drops it.
+    pub async fn unless_raised<T>(&self, work: impl Future<Output = T>) -> Result<T, Reason> {
+        tokio::select! {
+            biased;
+            reason = self.raised() => Err(reason),
+            result = work => Ok(result),
+        }
+    }
+}

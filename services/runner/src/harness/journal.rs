@@ -1,0 +1,158 @@
+//! The runner's copy of a transcript. New entries wait here until something depends on their being
+//! stored, so a step with no tool calls costs the planner one write.
+
+use naqsha_protocol::{
+    attempt::{Batch, Checkpoint, ReadTranscript, Record, Recorded},
+    limit,
+    mode::Mode,
+    problem::Problem,
+    text::{clip, json_len},
+    tool::Todo,
+    transcript::{CallResult, Context, Entry},
+};
+
+use super::standing::Standing;
+use crate::{attempt::Attempt, failure::Failure, tools::Output};
+
+pub struct Journal<'run> {
+    attempt: &'run Attempt<'run>,
+    entries: Vec<Entry>,
+    bytes: usize,
+    /// How many of the entries the planner has.
+    stored: usize,
+    checkpoint: Option<Checkpoint>,
+    todos: Option<Vec<Todo>>,
+    pub(super) standing: Standing,
+    /// As of the planner's last answer.
+    pub(super) mode: Mode,
+}
+
+impl<'run> Journal<'run> {
+    pub fn new(attempt: &'run Attempt<'run>) -> Self {
+        Self {
+            attempt,
+            entries: Vec::new(),
+            bytes: 0,
+            stored: 0,
+            checkpoint: None,
+            todos: None,
+            standing: Standing::default(),
+            mode: attempt.run.mode,
+        }
+    }
+
+    pub(super) async fn load(&mut self) -> Result<(), Problem> {
+        let mut has_more = self.attempt.run.has_history;
+        while has_more {
+            let request =
+                ReadTranscript { lease: self.attempt.run.lease, from: self.stored as i32 };
+            let page = self.attempt.ask(&request).await?;
+            has_more = !page.is_empty();
+            page.into_iter().for_each(|entry| self.push(entry));
+            self.stored = self.entries.len();
+        }
+        Ok(())
+    }
+
+    pub(super) fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    pub(super) fn context(&self) -> Option<&Context> {
+        self.entries
+            .iter()
+            .rev()
+            .find_map(|e| if let Entry::Context(it) = e { Some(it) } else { None })
+    }
+
+    pub(super) fn briefing(&self) -> Option<&String> {
+        let mut newest_first = self.entries.iter().rev();
+        newest_first.find_map(|e| if let Entry::Briefing { text } = e { Some(text) } else { None })
+    }
+
+    pub(super) fn check_size(&self) -> Result<(), Failure> {
+        (self.bytes <= limit::TRANSCRIPT)
+            .then_some(())
+            .ok_or(Failure::TranscriptLimit(limit::TRANSCRIPT))
+    }
+
+    pub(super) fn push(&mut self, entry: Entry) {
+        self.standing.hear(&entry);
+        self.bytes += json_len(&entry);
+        self.entries.push(entry);
+    }
+
+    /// Gives the next unanswered call its result.
+    pub(super) fn answer(&mut self, output: Output) {
+        let call_id = self.standing.open_call_id().unwrap_or_default().to_owned();
+        let is_error = output.is_err();
+        let (Ok(text) | Err(text)) = output;
+        let output = clip(&text, limit::TOOL_OUTPUT);
+        self.push(Entry::CallResult(CallResult { call_id, output, is_error }));
+    }
+
+    pub(super) fn set_checkpoint(&mut self, checkpoint: Checkpoint) {
+        self.checkpoint = Some(checkpoint);
+    }
+
+    pub fn set_todos(&mut self, todos: Vec<Todo>) {
+        self.todos = Some(todos);
+    }
+
+    /// Records that the next call is about to start, if the planner still allows it.
+    pub(super) async fn start_call(&mut self) -> Result<Recorded, Problem> {
+        self.push(Entry::CallStarted);
+        let batch = self.last_batch().await?;
+        let recorded = self.record(batch).await?;
+        if self.stored < self.entries.len() {
+            self.entries.pop();
+            self.standing.unstart();
+        }
+        Ok(recorded)
+    }
+
+    pub async fn flush(&mut self) -> Result<(), Problem> {
+        if self.stored < self.entries.len() {
+            let batch = self.last_batch().await?;
+            self.record(batch).await?;
+        }
+        Ok(())
+    }
+
+    /// Stores new entries until the rest fit in one message, and gives that rest.
+    pub async fn last_batch(&mut self) -> Result<Batch, Problem> {
+        loop {
+            let (new, mut bytes) = (&self.entries[self.stored..], 0);
+            let fitting = new.iter().take_while(|entry| {
+                let is_first = bytes == 0;
+                bytes += json_len(entry);
+                is_first || bytes <= limit::PAGE
+            });
+            let entries: Vec<Entry> = fitting.cloned().collect();
+            let is_last = entries.len() == new.len();
+            let batch = Batch { from: self.stored as i32, entries, checkpoint: None, todos: None };
+            if is_last {
+                return Ok(Batch {
+                    checkpoint: self.checkpoint.clone(),
+                    todos: self.todos.clone(),
+                    ..batch
+                });
+            }
+            self.record(batch).await?;
+        }
+    }
+
+    async fn record(&mut self, batch: Batch) -> Result<Recorded, Problem> {
+        let length = batch.entries.len();
+        let recorded = self.attempt.ask(&Record { lease: self.attempt.run.lease, batch }).await?;
+        match recorded {
+            Recorded::Stored { mode } => (self.mode, self.stored) = (mode, self.stored + length),
+            Recorded::WrongMode { mode } => self.mode = mode,
+            Recorded::Stopping => {}
+        }
+        if self.stored == self.entries.len() {
+            (self.checkpoint, self.todos) = (None, None);
+        }
+        Ok(recorded)
+    }
+}

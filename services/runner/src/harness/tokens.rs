@@ -1,0 +1,73 @@
+//! The text that a model is still writing, on its way to whoever is watching.
+
+use std::time::Duration;
+
+use naqsha_model::Progress;
+use naqsha_protocol::{event::Delta, limit, message::delta_subject};
+use tokio::sync::watch;
+
+use crate::attempt::Attempt;
+
+/// Tokens that arrive within this time of a delta share the next one.
+const BATCH: Duration = Duration::from_millis(30);
+
+#[derive(Default)]
+pub struct Tokens(watch::Sender<Partial>);
+
+#[derive(Default)]
+struct Partial {
+    text: String,
+    /// How much of the text watchers have.
+    sent: usize,
+}
+
+impl Tokens {
+    pub fn take(&self, progress: Progress) {
+        self.0.send_if_modified(|partial| match progress {
+            Progress::Text(text) => {
+                let room = limit::MESSAGE - partial.text.len();
+                let text = &text[..text.floor_char_boundary(room)];
+                partial.text += text;
+                !text.is_empty()
+            }
+            Progress::Restart => !std::mem::take(partial).text.is_empty(),
+        });
+    }
+
+    /// Sends deltas for as long as `reply` takes.
+    pub async fn relay<T>(&self, attempt: &Attempt<'_>, reply: impl Future<Output = T>) -> T {
+        let mut changes = self.0.subscribe();
+        let relay = async {
+            loop {
+                // The sender is ours, so it cannot have gone.
+                let _ = changes.changed().await;
+                self.send(attempt).await;
+                tokio::time::sleep(BATCH).await;
+            }
+        };
+        let reply = tokio::select! {
+            reply = reply => reply,
+            never = relay => never,
+        };
+        if changes.has_changed().unwrap_or(false) {
+            self.send(attempt).await;
+        }
+        reply
+    }
+
+    pub fn into_text(self) -> String {
+        self.0.send_replace(Partial::default()).text
+    }
+
+    async fn send(&self, attempt: &Attempt<'_>) {
+        let lease = attempt.run.lease;
+        let mut delta =
+            Delta { run_id: lease.run_id, attempt: lease.attempt, offset: 0, text: String::new() };
+        self.0.send_if_modified(|partial| {
+            delta.offset = std::mem::replace(&mut partial.sent, partial.text.len());
+            delta.text = partial.text[delta.offset..].to_owned();
+            false
+        });
+        attempt.runner.bus.broadcast(delta_subject(attempt.run.space_id), &delta).await;
+    }
+}

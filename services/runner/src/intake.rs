@@ -1,0 +1,99 @@
+//! Taking work: never more hints than there are free slots, and none once a shutdown has begun.
+
+use std::{convert::Infallible, sync::Arc, time::Duration};
+
+use futures::{FutureExt, StreamExt};
+use naqsha_bus::Hint;
+use naqsha_protocol::{attempt::Claim, id::ClaimId};
+use tokio::{sync::Semaphore, task::JoinSet, time::timeout};
+use tokio_util::sync::CancellationToken;
+
+use crate::{Runner, attempt, planner};
+
+/// The pause before the queue is tried again.
+const QUEUE_RETRY: Duration = Duration::from_millis(250);
+/// How often the queue hears that a hint's run is still live. It is well under the queue's patience.
+const PROGRESS: Duration = Duration::from_secs(5);
+/// How long runs get to store what they have, once they are asked to hand themselves back.
+const HAND_BACK: Duration = Duration::from_secs(5);
+
+struct Intake {
+    runner: Arc<Runner>,
+    slots: Arc<Semaphore>,
+    runs: JoinSet<()>,
+    hand_back: CancellationToken,
+    has_warned: bool,
+}
+
+pub async fn serve(runner: Arc<Runner>, shutdown: CancellationToken) {
+    let (drain, slots) = (runner.config.drain, Arc::new(Semaphore::new(runner.config.slots.get())));
+    let (runs, hand_back) = (JoinSet::new(), CancellationToken::new());
+    let mut intake = Intake { runner, slots, runs, hand_back, has_warned: false };
+    shutdown.run_until_cancelled(intake.take_runs()).await;
+
+    tracing::info!("draining");
+    if timeout(drain, intake.all_ended()).await.is_err() {
+        intake.hand_back.cancel();
+        // Whatever is left after this goes to another runner when its lease expires.
+        let _ = timeout(HAND_BACK, intake.all_ended()).await;
+    }
+    intake.runs.shutdown().await;
+}
+
+impl Intake {
+    async fn take_runs(&mut self) {
+        loop {
+            let Err(error) = self.pull().await;
+            if !std::mem::replace(&mut self.has_warned, true) {
+                tracing::warn!(%error, "waiting for the run queue");
+            }
+            tokio::time::sleep(QUEUE_RETRY).await;
+        }
+    }
+
+    async fn pull(&mut self) -> Result<Infallible, naqsha_bus::Error> {
+        let mut puller = self.runner.bus.puller().await?;
+        self.has_warned = false;
+        loop {
+            while self.runs.try_join_next().is_some() {}
+            drop(self.slots.acquire().await);
+            let mut hints = std::pin::pin!(puller.pull(self.slots.available_permits()).await?);
+            let mut was_idle = true;
+            while let Some(hint) = hints.next().await.transpose()? {
+                was_idle = false;
+                let slot = self.slots.clone().acquire_owned().await;
+                let run = follow(hint, self.runner.clone(), self.hand_back.clone());
+                self.runs.spawn(run.map(|()| drop(slot)));
+            }
+            // A queue that has been deleted looks idle, so make sure that it is still there.
+            if was_idle {
+                puller = self.runner.bus.puller().await?;
+            }
+        }
+    }
+
+    async fn all_ended(&mut self) {
+        while self.runs.join_next().await.is_some() {}
+    }
+}
+
+/// Makes the one claim that a hint is good for, and keeps the hint until that run has ended.
+async fn follow(hint: Hint, runner: Arc<Runner>, hand_back: CancellationToken) {
+    let run = async {
+        match planner::ask(&runner.bus, &Claim { claim_id: ClaimId::generate() }).await {
+            Ok(Some(assignment)) => attempt::carry_out(&runner, assignment, &hand_back).await,
+            Ok(None) => {}
+            Err(problem) => tracing::error!(%problem, "a claim failed"),
+        }
+    };
+    let progress = async {
+        loop {
+            tokio::time::sleep(PROGRESS).await;
+            hint.still_working().await;
+        }
+    };
+    tokio::select! {
+        () = run => hint.done().await,
+        never = progress => never,
+    }
+}

@@ -1,0 +1,87 @@
+//! What a model's calls do. A tool that fails tells the model why, and the run goes on.
+
+mod edit;
+mod files;
+mod folder;
+mod search;
+mod shell;
+
+use std::path::Path;
+
+use naqsha_protocol::{
+    limit,
+    mode::Mode,
+    text::clip,
+    tool::{Action, Tool},
+    transcript::Call,
+};
+
+use self::folder::Folder;
+use crate::{attempt::Attempt, code::Desk, harness::Journal};
+
+/// What the model is told: a result, or why there is none.
+pub type Output = Result<String, String>;
+
+const DEFAULT_LOG_LENGTH: u16 = 20;
+
+/// The tool that a call may use. One that the mode does not allow does not exist in it.
+pub fn gate(mode: Mode, call: &Call) -> Result<Tool, String> {
+    Tool::surface(mode).find(|tool| tool.name() == call.name).ok_or_else(|| {
+        let known: Vec<&str> = Tool::surface(mode).map(Tool::name).collect();
+        let (name, known) = (clip(&call.name, limit::NAME), known.join(", "));
+        format!("There is no tool `{name}` in {mode} mode, and nothing was done. The tools are: {known}.")
+    })
+}
+
+pub async fn run(
+    action: Action,
+    attempt: &Attempt<'_>,
+    desk: &mut Desk<'_>,
+    journal: &mut Journal<'_>,
+) -> Output {
+    match action {
+        Action::ReadFile(call) => {
+            within(&desk.folder(&call.repo)?, move |f| files::read(f, &call)).await
+        }
+        Action::WriteFile(call) => {
+            within(&desk.folder(&call.repo)?, move |f| files::write(f, &call)).await
+        }
+        Action::EditFile(call) => {
+            within(&desk.folder(&call.repo)?, move |f| edit::edit(f, &call)).await
+        }
+        Action::ListFiles(call) => {
+            within(&desk.folder(&call.repo)?, move |f| search::list(f, &call)).await
+        }
+        Action::Grep(call) => {
+            within(&desk.folder(&call.repo)?, move |f| search::grep(f, &call)).await
+        }
+        Action::GitLog(call) => {
+            let path = folder::relative(call.path.as_deref().unwrap_or_default())?;
+            desk.log(&call.repo, &path, call.limit.unwrap_or(DEFAULT_LOG_LENGTH)).await
+        }
+        Action::Bash(call) => {
+            let limit = attempt.runner.config.limits.command_time;
+            shell::run(&call.command, &desk.folder(&call.repo)?, limit, &attempt.halt).await
+        }
+        Action::TodoWrite(call) if call.todos.len() > limit::TODOS => {
+            Err(format!("A todo list may have at most {} items.", limit::TODOS))
+        }
+        Action::TodoWrite(call) => {
+            journal.set_todos(call.todos);
+            Ok("The todo list is updated.".into())
+        }
+        Action::SubmitPlan(_) => Err("Only the planner can take a plan.".into()),
+    }
+}
+
+/// A file beneath `root`, by the rules of `read_file`.
+pub async fn read_text(root: &Path, path: &'static str) -> Output {
+    within(root, move |folder| folder.text(path)).await
+}
+
+/// Runs file work off the threads that carry heartbeats.
+async fn within(root: &Path, work: impl FnOnce(&Folder) -> Output + Send + 'static) -> Output {
+    let root = root.to_owned();
+    let done = tokio::task::spawn_blocking(move || work(&Folder::open(root)?)).await;
+    done.unwrap_or_else(|error| Err(format!("The tool failed: {error}")))
+}

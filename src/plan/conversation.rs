@@ -1,0 +1,227 @@
+//! One plan's way through a space: the agent's turn, the person's decision, and the steps.
+
+use std::{io::Write, process::ExitCode, time::Duration};
+
+use anyhow::{Context, Result, bail};
+use futures::{StreamExt, stream::BoxStream};
+use naqsha_client::Client;
+use naqsha_protocol::{
+    api::{
+        catalog::{ListRepos, Repo},
+        plans::{
+            ApprovePlan, CancelPlan, GetPlan, Plan, PlanStatus, RejectPlan, RetryTicket, SkipTicket,
+        },
+        runs::{GetRun, StopRun},
+        spaces::{CreateSpace, ListEvents, SendMessage, SetMode},
+    },
+    event::{Event, Frame},
+    id::{AgentId, PlanId, RunId},
+    mode::Mode,
+    problem::Code,
+    text::{MessageText, Name},
+};
+use tokio_util::sync::CancellationToken;
+
+use super::{place::all, report, screen::Screen};
+
+const NOT_APPROVED: u8 = 3;
+pub const INTERRUPTED: u8 = 130;
+const TITLE_LENGTH: usize = 60;
+/// How long a Ctrl-C waits for the gateway.
+const CANCEL_TIME: Duration = Duration::from_secs(8);
+
+pub struct Options {
+    pub yes: bool,
+    pub json: bool,
+    /// What a later command needs in order to find this plan.
+    pub flags: String,
+}
+
+pub struct Conversation {
+    client: Client,
+    options: Options,
+    repos: Vec<Repo>,
+    frames: BoxStream<'static, Result<Frame, naqsha_client::Error>>,
+    screen: Screen,
+    stage: Stage,
+}
+
+#[derive(Clone, Copy)]
+enum Stage {
+    Planning(RunId),
+    Planned(PlanId),
+}
+
+impl Conversation {
+    pub async fn open(
+        client: Client,
+        options: Options,
+        agent_id: AgentId,
+        repos: Vec<Repo>,
+        request: MessageText,
+    ) -> Result<Self> {
+        let title = report::one_line(&request, TITLE_LENGTH).parse().ok();
+        let repo_ids = Some(repos.iter().map(|repo| repo.id).collect());
+        let space =
+            client.call(&CreateSpace { agent_id, title, mode: Some(Mode::Plan), repo_ids }).await?;
+        let sent = client.call(&SendMessage { space_id: space.id, text: request }).await?;
+        let stage = Stage::Planning(sent.run_id.context("the request says nothing after `/plan`")?);
+        let (frames, screen) = (client.stream(space.id, 0).boxed(), Screen::new(options.json));
+        Ok(Self { client, options, repos, frames, screen, stage })
+    }
+
+    pub async fn resume(
+        client: Client,
+        options: Options,
+        plan_id: PlanId,
+        retry: &[Name],
+        skip: &[Name],
+    ) -> Result<Self> {
+        let plan = client.call(&GetPlan { plan_id, revision: None }).await?;
+        let space_id = plan.space_id;
+        let past = all(&client, |limit, after| ListEvents { space_id, limit, after }).await?;
+        let mut screen = Screen::new(options.json);
+        past.iter().for_each(|logged| screen.remember(&logged.event));
+        for key in skip {
+            client.call(&SkipTicket { plan_id, key: key.clone() }).await?;
+        }
+        for key in retry {
+            client.call(&RetryTicket { plan_id, key: Some(key.clone()) }).await?;
+        }
+        if report::failed_in_merge(&plan) {
+            client.call(&RetryTicket { plan_id, key: None }).await?;
+        }
+        let frames = client.stream(space_id, past.last().map_or(0, |last| last.seq)).boxed();
+        let repos = all(&client, |limit, after| ListRepos { limit, after }).await?;
+        Ok(Self { client, options, repos, frames, screen, stage: Stage::Planned(plan_id) })
+    }
+
+    pub async fn see_through(mut self, interrupted: &CancellationToken) -> Result<ExitCode> {
+        if let Some(result) = interrupted.run_until_cancelled(self.follow()).await {
+            return result;
+        }
+        let called_off = tokio::time::timeout(CANCEL_TIME, self.call_off()).await;
+        let done = called_off
+            .context("the gateway did not answer, so the work may still be running")??;
+        self.screen.aside(&format!("\nInterrupted. {done}"));
+        Ok(ExitCode::from(INTERRUPTED))
+    }
+
+    async fn follow(&mut self) -> Result<ExitCode> {
+        loop {
+            let plan_id = match self.stage {
+                Stage::Planning(turn) => self.plan_of(turn).await?,
+                Stage::Planned(plan_id) => plan_id,
+            };
+            self.stage = Stage::Planned(plan_id);
+            let plan = self.client.call(&GetPlan { plan_id, revision: None }).await?;
+            let code = match plan.status {
+                PlanStatus::Proposed if self.decide(&plan).await? => continue,
+                PlanStatus::Running => {
+                    let has_ended = |event: &Event| {
+                        matches!(event, Event::PlanChanged { plan_id: id, status, .. }
+                            if *id == plan_id && *status != PlanStatus::Running)
+                    };
+                    self.watch(|event| has_ended(event).then_some(())).await?;
+                    continue;
+                }
+                PlanStatus::Completed => ExitCode::SUCCESS,
+                PlanStatus::Failed | PlanStatus::Cancelled => ExitCode::FAILURE,
+                PlanStatus::Draft | PlanStatus::Proposed | PlanStatus::Rejected => {
+                    ExitCode::from(NOT_APPROVED)
+                }
+            };
+            self.screen.plan(
+                "result",
+                &plan,
+                &report::result(&plan, &self.repos, &self.options.flags),
+            );
+            return Ok(code);
+        }
+    }
+
+    async fn plan_of(&mut self, turn: RunId) -> Result<PlanId> {
+        self.watch(|event| {
+            matches!(event, Event::RunFinished { run_id, .. } if *run_id == turn).then_some(())
+        })
+        .await?;
+        let run = self.client.call(&GetRun { run_id: turn }).await?;
+        match (run.plan_id, run.error) {
+            (Some(plan), _) => Ok(plan),
+            (None, Some(error)) => bail!("there is no plan: {error}"),
+            (None, None) => bail!("the agent ended without a plan"),
+        }
+    }
+
+    /// Shows the plan and passes the person's answer on. False if nobody answered.
+    async fn decide(&mut self, plan: &Plan) -> Result<bool> {
+        let (plan_id, revision) = (plan.id, plan.revision);
+        self.screen.plan("plan", plan, &report::proposal(plan));
+        let Some(answer) = (if self.options.yes { Some("yes".to_owned()) } else { ask().await })
+        else {
+            return Ok(false);
+        };
+        let decided = match answer.to_lowercase().as_str() {
+            "y" | "yes" => self.client.call(&ApprovePlan { plan_id, revision }).await,
+            "" | "n" | "no" => {
+                self.client.call(&RejectPlan { plan_id, revision, reason: None }).await
+            }
+            _ => {
+                let reason = Some(answer.parse().context("your answer")?);
+                self.client.call(&SetMode { space_id: plan.space_id, mode: Mode::Plan }).await?;
+                let rejected = self.client.call(&RejectPlan { plan_id, revision, reason }).await;
+                if rejected.is_ok() {
+                    let turn = |e: &Event| {
+                        if let Event::UserMessage { run_id, .. } = e { Some(*run_id) } else { None }
+                    };
+                    self.stage = Stage::Planning(self.watch(turn).await?);
+                }
+                rejected
+            }
+        };
+        match decided {
+            Err(error) if error.is(Code::StaleRevision) || error.is(Code::WrongState) => {
+                self.screen.aside("Someone else has changed or decided the plan.");
+            }
+            other => drop(other?),
+        }
+        Ok(true)
+    }
+
+    /// Shows the stream until `wanted` finds something in it.
+    async fn watch<T>(&mut self, wanted: impl Fn(&Event) -> Option<T>) -> Result<T> {
+        loop {
+            let frame = self.frames.next().await.context("the stream has ended")??;
+            self.screen.show(&frame);
+            if let Frame::Logged(logged) = &frame
+                && let Some(found) = wanted(&logged.event)
+            {
+                return Ok(found);
+            }
+        }
+    }
+
+    async fn call_off(&self) -> Result<String> {
+        let plan_id = match self.stage {
+            Stage::Planning(run_id) => {
+                self.client.call(&StopRun { run_id }).await?;
+                return Ok("The agent is stopped.".to_owned());
+            }
+            Stage::Planned(plan_id) => plan_id,
+        };
+        let mut plan = self.client.call(&GetPlan { plan_id, revision: None }).await?;
+        if plan.status == PlanStatus::Running {
+            plan = self.client.call(&CancelPlan { plan_id }).await?;
+        }
+        Ok(report::result(&plan, &self.repos, &self.options.flags))
+    }
+}
+
+/// None at the end of the input. It reads on a thread that does not hold up an exit.
+async fn ask() -> Option<String> {
+    eprint!("Approve and run? [y]es, [N]o, or say what to change: ");
+    std::io::stderr().flush().ok()?;
+    let (sender, answer) = tokio::sync::oneshot::channel();
+    std::thread::spawn(move || sender.send(std::io::stdin().lines().next()));
+    Some(answer.await.ok()??.ok()?.trim().to_owned())
+}

@@ -1,0 +1,93 @@
+//! `naqsha plan`: from a request to a branch, through the gateway's public API.
+
+mod conversation;
+mod place;
+mod report;
+mod repository;
+mod screen;
+
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, ensure};
+use naqsha_client::Client;
+use tokio_util::sync::CancellationToken;
+
+pub use self::{
+    conversation::{Conversation, Options},
+    place::{agent, repo, workspace},
+    repository::git,
+    screen::printable,
+};
+use crate::{
+    cli,
+    server::{self, HOW_TO_CONNECT, Settings, Stack},
+    signals,
+};
+
+pub async fn run(args: cli::Plan) -> Result<ExitCode> {
+    let interrupted = signals::interrupted()?;
+    let urls =
+        args.repos.iter().map(|given| repository::locate(given)).collect::<Result<Vec<_>>>()?;
+    let (client, stack) = match &args.client.url {
+        Some(url) => {
+            let token = std::env::var("NAQSHA_TOKEN")
+                .context("NAQSHA_URL is set, so NAQSHA_TOKEN is needed")?;
+            (Client::new(url, &token)?, None)
+        }
+        None => server::join(&args.client.data.path()?, || settings_for(&urls)).await?,
+    };
+    let result = converse(&client, &args, &urls, &interrupted).await;
+    stop(stack).await.and(result)
+}
+
+/// Stops the stack that a command has started for itself.
+pub async fn stop(stack: Option<Stack>) -> Result<()> {
+    let now = CancellationToken::new();
+    now.cancel();
+    match stack {
+        Some(stack) => stack.run_until(&now).await,
+        None => Ok(()),
+    }
+}
+
+/// Whoever starts a stack is its operator, so what they name is allowed.
+fn settings_for(urls: &[String]) -> Result<Settings> {
+    let mut settings = Settings::from_env()?;
+    let advice = "Or see it work without one: naqsha demo";
+    ensure!(
+        settings.models.default_name()?.is_some(),
+        "no model is configured. {HOW_TO_CONNECT} {advice}"
+    );
+    settings.repo_allow.extend(urls.iter().filter(|url| !url.starts_with('/')).cloned());
+    Ok(settings)
+}
+
+async fn converse(
+    client: &Client,
+    args: &cli::Plan,
+    urls: &[String],
+    interrupted: &CancellationToken,
+) -> Result<ExitCode> {
+    let mut flags = args.client.data.as_flag();
+    flags.extend(args.workspace.iter().map(|name| format!(" --workspace '{name}'")));
+    let options = Options { yes: args.yes, json: args.client.json, flags };
+    let opening = async {
+        let client = client.within(workspace(client, args.workspace.as_deref()).await?);
+        if let Some(plan) = args.resume {
+            return Conversation::resume(client, options, plan, &args.retry, &args.skip).await;
+        }
+        if urls.is_empty() {
+            eprintln!("No --repo is given, so the agent sees no code and there will be no branch.");
+        }
+        let (agent, mut repos) = (agent(&client, args.agent.as_deref(), None).await?, Vec::new());
+        for url in urls {
+            repos.push(repo(&client, url).await?);
+        }
+        let request = args.request.clone().context("a request is needed")?;
+        Conversation::open(client, options, agent, repos, request).await
+    };
+    match interrupted.run_until_cancelled(opening).await {
+        Some(conversation) => conversation?.see_through(interrupted).await,
+        None => Ok(ExitCode::from(conversation::INTERRUPTED)),
+    }
+}

@@ -1,0 +1,95 @@
+//! The workspace, the agent and the repositories that a command works with. Each is made if it is
+//! missing and the token may make it.
+
+use anyhow::{Context, Result, bail};
+use naqsha_client::Client;
+use naqsha_protocol::{
+    api::{
+        Operation,
+        catalog::{AddRepo, CreateAgent, ListAgents, ListRepos, Repo},
+        people::{CreateWorkspace, ListWorkspaces},
+    },
+    id::{AgentId, WorkspaceId},
+    page::{Limit, Page},
+    problem::Code,
+};
+
+pub async fn workspace(client: &Client, asked: Option<&str>) -> Result<WorkspaceId> {
+    let name = asked.unwrap_or("default");
+    let known = all(client, |limit, after| ListWorkspaces { limit, after }).await?;
+    if let Some(found) = known.iter().find(|it| it.name == name || it.id.to_string() == name) {
+        return Ok(found.id);
+    } else if name.parse::<WorkspaceId>().is_ok() {
+        bail!("this token has no workspace {name}");
+    }
+    match (client.call(&CreateWorkspace { name: name.parse()? }).await, asked, known.first()) {
+        (Err(error), None, Some(own)) if error.is(Code::Forbidden) => Ok(own.id),
+        (created, ..) => {
+            Ok(created.with_context(|| format!("this token has no workspace `{name}`"))?.id)
+        }
+    }
+}
+
+/// The agent that was asked for, or else the first, which is made with `model` if there is none.
+pub async fn agent(client: &Client, asked: Option<&str>, model: Option<&str>) -> Result<AgentId> {
+    let known = all(client, |limit, after| ListAgents { limit, after }).await?;
+    if let Some(name) = asked {
+        let found = known.iter().find(|it| it.name == name || it.id.to_string() == name);
+        return Ok(found.with_context(|| format!("the workspace has no agent `{name}`"))?.id);
+    }
+    if let Some(first) = known.iter().find(|it| model.is_none() || it.model.as_deref() == model) {
+        return Ok(first.id);
+    }
+    let model = model.map(str::parse).transpose()?;
+    let create = CreateAgent { name: "Engineer".parse()?, role: None, adapter: None, model };
+    Ok(client.call(&create).await.context("the workspace has no agent yet")?.id)
+}
+
+pub async fn repo(client: &Client, url: &str) -> Result<Repo> {
+    let known = all(client, |limit, after| ListRepos { limit, after }).await?;
+    // One that follows the repository's own `HEAD` is what a person at a terminal means.
+    if let Some(found) =
+        known.iter().filter(|it| it.url == url).min_by_key(|it| it.base_branch.is_some())
+    {
+        return Ok(found.clone());
+    }
+    let stem = name_for(url);
+    let mut names = (1..).map(|n| if n == 1 { stem.clone() } else { format!("{stem}-{n}") });
+    let name = names.find(|name| known.iter().all(|it| it.name != *name)).unwrap_or_default();
+    let add =
+        AddRepo { name: name.parse()?, url: url.parse().context("--repo")?, base_branch: None };
+    client.call(&add).await.context("--repo")
+}
+
+fn name_for(url: &str) -> String {
+    let last = url
+        .trim_end_matches('/')
+        .trim_end_matches(".git")
+        .rsplit(['/', ':'])
+        .next()
+        .unwrap_or_default();
+    let words = last
+        .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+        .filter(|word| !word.is_empty());
+    let name: String = words.collect::<Vec<_>>().join("-").chars().take(80).collect();
+    if name.is_empty() { "repo".to_owned() } else { name }
+}
+
+/// Every page of a list.
+pub async fn all<O, Item, Cursor>(
+    client: &Client,
+    list: impl Fn(Limit, Option<Cursor>) -> O,
+) -> Result<Vec<Item>>
+where
+    O: Operation<Reply = Page<Item, Cursor>>,
+{
+    let (mut items, mut after) = (Vec::new(), None);
+    loop {
+        let page = client.call(&list(Limit::default(), after)).await?;
+        items.extend(page.items);
+        after = page.next;
+        if after.is_none() {
+            return Ok(items);
+        }
+    }
+}

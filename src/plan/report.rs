@@ -1,0 +1,83 @@
+//! A plan as text for a person.
+
+use console::style;
+use naqsha_protocol::api::{
+    catalog::Repo,
+    plans::{NodeState, Plan, PlanNode, PlanStatus},
+};
+
+use super::screen::printable;
+
+/// All that a person approves, in full.
+pub fn proposal(plan: &Plan) -> String {
+    let heading = format!("Plan: {}", printable(&plan.goal));
+    let mut lines = vec![format!("\n{} (revision {})", style(heading).bold(), plan.revision)];
+    for PlanNode { node, .. } in &plan.nodes {
+        let (key, title) = (printable(&node.key), printable(&node.title));
+        lines.push(format!("\n  {}  {}", style(key).cyan().bold(), style(title).bold()));
+        lines.extend(printable(&node.description).lines().map(|line| format!("    {line}")));
+        let facts = [
+            ("after", node.depends_on.join(", ")),
+            ("in", node.repo.clone().unwrap_or_default()),
+            ("changes", node.paths.join(", ")),
+            ("check", node.check.clone().unwrap_or_default()),
+        ];
+        let facts = facts.into_iter().filter(|(_, value)| !value.is_empty());
+        lines.extend(facts.map(|(name, value)| {
+            format!("    {} {}", style(format!("{name}:")).dim(), printable(&value))
+        }));
+    }
+    lines.join("\n") + "\n"
+}
+
+/// How it ended, and what to do next.
+pub fn result(plan: &Plan, repos: &[Repo], flags: &str) -> String {
+    let resume = format!("naqsha plan{flags} --resume {}", plan.id);
+    let reason = plan.reason.as_deref().unwrap_or_default();
+    let text = match plan.status {
+        PlanStatus::Completed => completed(plan, repos),
+        PlanStatus::Failed if failed_in_merge(plan) => {
+            format!("The plan has failed: {reason}\nTo try again: {resume}")
+        }
+        PlanStatus::Failed => format!(
+            "The plan has failed: {reason}\n  {resume} --retry STEP\n  {resume} --skip STEP"
+        ),
+        PlanStatus::Cancelled => "The plan is cancelled. No branch was published.".to_owned(),
+        PlanStatus::Rejected => "The plan is rejected. Nothing was changed.".to_owned(),
+        PlanStatus::Running => format!("The plan is still running. To follow it: {resume}"),
+        PlanStatus::Draft => {
+            "The plan is a draft with violations, so it cannot be approved.".to_owned()
+        }
+        PlanStatus::Proposed => {
+            format!("The plan is waiting for a decision. To approve it: {resume} --yes")
+        }
+    };
+    format!("\n{}", printable(&text))
+}
+
+pub fn failed_in_merge(plan: &Plan) -> bool {
+    plan.status == PlanStatus::Failed
+        && plan.nodes.iter().all(|node| node.state != NodeState::Failed)
+}
+
+/// The start of `text`, on one line.
+pub fn one_line(text: &str, width: usize) -> String {
+    let words: Vec<&str> = text.split_whitespace().take(width).collect();
+    let line = printable(&words.join(" "));
+    match line.char_indices().nth(width) {
+        Some((cut, _)) => format!("{}…", &line[..cut]),
+        None => line,
+    }
+}
+
+fn completed(plan: &Plan, repos: &[Repo]) -> String {
+    let done = plan.nodes.iter().filter(|node| node.state == NodeState::Done).count();
+    let skipped = if done < plan.nodes.len() { ", and the rest were skipped" } else { "" };
+    let mut lines = vec![format!("{done} of {} steps are done{skipped}.", plan.nodes.len())];
+    for branch in &plan.branches {
+        let repo = repos.iter().find(|repo| repo.id == branch.repo_id);
+        let url = repo.map_or_else(|| branch.repo_id.to_string(), |repo| repo.url.clone());
+        lines.push(format!("The work is in {url}, on the branch {}", branch.branch));
+    }
+    lines.join("\n")
+}

@@ -1,0 +1,49 @@
+//! What `--repo` means, found out before anything is started.
+
+use std::{path::Path, process::Command};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+/// A URL as it is, or the root of the local repository that a path is in.
+pub fn locate(given: &str) -> Result<String> {
+    let path = Path::new(given);
+    if !path.exists() {
+        ensure!(given.contains(':'), "--repo {given}: there is no such folder");
+        return Ok(given.to_owned());
+    }
+    let bare = git(path, &["rev-parse", "--is-bare-repository"])
+        .with_context(|| format!("--repo {given}"))?
+        == "true";
+    let root =
+        git(path, &["rev-parse", if bare { "--absolute-git-dir" } else { "--show-toplevel" }])?;
+    if git(path, &["rev-parse", "--verify", "HEAD"]).is_err() {
+        bail!(
+            "--repo {given}: the repository has no commit yet, and the agent sees only what is committed"
+        );
+    }
+    if !bare && !git(path, &["--no-optional-locks", "status", "--porcelain"])?.is_empty() {
+        eprintln!(
+            "{root} has uncommitted changes. The agent will not see them, and they will not be touched."
+        );
+    }
+    Ok(root)
+}
+
+pub fn git(folder: &Path, args: &[&str]) -> Result<String> {
+    let output = Command::new("git")
+        .arg("-C")
+        .arg(folder)
+        .args(args)
+        .output()
+        .context("git could not run")?;
+    if !output.status.success() {
+        return Err(anyhow!(
+            "{}",
+            String::from_utf8_lossy(&output.stderr).trim().trim_start_matches("fatal: ")
+        ));
+    }
+    Ok(String::from_utf8(output.stdout)
+        .context("git printed what is not UTF-8")?
+        .trim_end_matches('\n')
+        .to_owned())
+}

@@ -1,0 +1,184 @@
+//! A space's stream in a terminal. Finished lines scroll by under their step's name, and below them
+//! each running step has one live line with what it is writing.
+
+use std::{collections::HashMap, io::Write, time::Duration};
+
+use console::style;
+use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressStyle};
+use naqsha_protocol::{
+    api::{
+        plans::{NodeState, Plan},
+        runs::RunKind,
+    },
+    event::{Delta, Event, Frame},
+    id::RunId,
+    text::to_json,
+};
+use serde_json::{Value, json};
+
+use super::report::one_line;
+
+const WIDTH: usize = 100;
+const SPIN: Duration = Duration::from_millis(120);
+
+pub struct Screen {
+    json: bool,
+    bars: MultiProgress,
+    names: HashMap<RunId, String>,
+    live: HashMap<RunId, (ProgressBar, String)>,
+}
+
+/// Text from a model or a repository, without the characters that a terminal would obey.
+pub fn printable(text: &str) -> String {
+    let is_command =
+        |c: char| (c.is_control() && !"\n\t".contains(c)) || ('\u{202a}'..='\u{202e}').contains(&c);
+    text.replace("\r\n", "\n").replace(is_command, "\u{fffd}")
+}
+
+impl Screen {
+    pub fn new(json: bool) -> Self {
+        let target = if json { ProgressDrawTarget::hidden() } else { ProgressDrawTarget::stdout() };
+        Self {
+            json,
+            bars: MultiProgress::with_draw_target(target),
+            names: HashMap::new(),
+            live: HashMap::new(),
+        }
+    }
+
+    pub fn show(&mut self, frame: &Frame) {
+        match frame {
+            _ if self.json => self.print(&to_json(frame)),
+            Frame::Delta(delta) => self.typing(delta),
+            Frame::Logged(logged) => {
+                self.remember(&logged.event);
+                self.event(&logged.event);
+            }
+        }
+    }
+
+    /// Learns what a run is called.
+    pub fn remember(&mut self, event: &Event) {
+        if let Event::StepAsked { run_id, key, .. } = event {
+            self.names.insert(*run_id, one_line(key, WIDTH));
+        } else if let Event::RunStarted { run_id, kind: RunKind::Merge, .. } = event {
+            self.names.insert(*run_id, "merge".to_owned());
+        }
+    }
+
+    pub fn plan(&mut self, kind: &str, plan: &Plan, text: &str) {
+        self.live.drain().for_each(|(_, (bar, _))| bar.finish_and_clear());
+        self.print(&if self.json {
+            json!({"type": kind, "plan": plan}).to_string()
+        } else {
+            text.to_owned()
+        });
+    }
+
+    /// A remark that is not part of the output.
+    pub fn aside(&self, text: &str) {
+        self.bars.suspend(|| eprintln!("{text}"));
+    }
+
+    fn event(&mut self, event: &Event) {
+        match event {
+            Event::RunStarted { run_id, kind, attempt } => {
+                let doing = match kind {
+                    _ if *attempt > 1 => "resumed",
+                    RunKind::Turn => "researching, read-only",
+                    RunKind::Step => "started",
+                    RunKind::Merge => "merging the steps",
+                };
+                self.line(*run_id, &style(doing).dim().to_string());
+                self.live_line(*run_id);
+            }
+            Event::AgentMessage { run_id, text, .. } | Event::Notice { run_id, text } => {
+                self.live_line(*run_id).1.clear();
+                printable(text.trim()).lines().for_each(|line| self.line(*run_id, line));
+            }
+            Event::ToolCall { run_id, tool, arguments, .. } => {
+                let call = one_line(&format!("{tool} {}", subject_of(arguments)), WIDTH);
+                self.line(*run_id, &style(format!("→ {call}")).dim().to_string());
+                self.live_line(*run_id).0.set_message(call);
+            }
+            Event::ToolResult { run_id, output, is_error: true, .. } => {
+                self.line(
+                    *run_id,
+                    &style(format!("✗ {}", one_line(output, 2 * WIDTH))).yellow().to_string(),
+                );
+            }
+            Event::RunRequeued { run_id, reason, .. } => {
+                self.line(*run_id, &format!("waiting, because {reason}"))
+            }
+            Event::RunFinished { run_id, error, .. } => {
+                self.live.remove(run_id).into_iter().for_each(|(bar, _)| bar.finish_and_clear());
+                let error = printable(error.as_deref().unwrap_or_default());
+                error.lines().for_each(|line| self.line(*run_id, &style(line).red().to_string()));
+            }
+            Event::StepChanged { key, state, progress, .. } if state.is_settled() => {
+                let state = if *state == NodeState::Done {
+                    style(state).green()
+                } else {
+                    style(state).red()
+                };
+                let (name, settled, total) =
+                    (one_line(key, WIDTH), progress.settled, progress.total);
+                self.print(&format!("{} {state} ({settled}/{total})", label(&name)));
+            }
+            Event::UserMessage { .. }
+            | Event::ToolResult { .. }
+            | Event::TodosChanged { .. }
+            | Event::ModeChanged { .. }
+            | Event::PlanChanged { .. }
+            | Event::StepAsked { .. }
+            | Event::StepChanged { .. } => {}
+        }
+    }
+
+    fn typing(&mut self, delta: &Delta) {
+        let (bar, text) = self.live_line(delta.run_id);
+        text.truncate(text.floor_char_boundary(delta.offset));
+        *text += &delta.text;
+        let line = text.trim_end().lines().next_back().unwrap_or_default();
+        bar.set_message(one_line(
+            &line[line.ceil_char_boundary(line.len().saturating_sub(WIDTH))..],
+            WIDTH,
+        ));
+    }
+
+    fn live_line(&mut self, run: RunId) -> &mut (ProgressBar, String) {
+        let name = label(self.name(run));
+        self.live.entry(run).or_insert_with(|| {
+            let look = ProgressStyle::with_template("{spinner} {prefix} {elapsed:.dim} {wide_msg}");
+            let look = look.unwrap_or_else(|_| ProgressStyle::default_spinner());
+            let bar = self.bars.add(ProgressBar::new_spinner().with_style(look).with_prefix(name));
+            bar.enable_steady_tick(SPIN);
+            (bar, String::new())
+        })
+    }
+
+    fn name(&self, run: RunId) -> &str {
+        self.names.get(&run).map_or("plan", String::as_str)
+    }
+
+    fn line(&self, run: RunId, text: &str) {
+        self.print(&format!("{} {text}", label(self.name(run))));
+    }
+
+    /// A reader that has gone, such as `head`, is no reason to abandon a plan.
+    fn print(&self, text: &str) {
+        self.bars.suspend(|| drop(writeln!(std::io::stdout(), "{text}")));
+    }
+}
+
+fn label(name: &str) -> String {
+    style(format!("[{name}]")).cyan().to_string()
+}
+
+/// What a call is about. The conversation has only the two ends of long arguments.
+fn subject_of(arguments: &str) -> String {
+    let value: Value = serde_json::from_str(arguments).unwrap_or_default();
+    let subject =
+        ["command", "pattern", "path", "glob"].iter().find_map(|field| value[field].as_str());
+    subject.unwrap_or_default().to_owned()
+}

@@ -1,0 +1,71 @@
+//! The commands that run services.
+
+mod models;
+mod process;
+mod settings;
+mod stack;
+
+use std::net::SocketAddr;
+
+use anyhow::Result;
+use naqsha_protocol::message::Service;
+use serde_json::json;
+
+use self::process::Process;
+pub use self::{
+    models::{DEMO_MODEL, HOW_TO_CONNECT},
+    settings::Settings,
+    stack::{Stack, join},
+};
+use crate::{cli, demo, signals};
+
+pub async fn migrate(url: &str) -> Result<()> {
+    naqsha_gateway::SCHEMA.migrate(url).await?;
+    Ok(naqsha_planner::SCHEMA.migrate(url).await?)
+}
+
+pub async fn serve(cli::Serve { service, listen, settings }: cli::Serve) -> Result<()> {
+    let interrupted = signals::interrupted()?;
+    let port = if service == Service::Gateway { 8470 } else { 0 };
+    let listener =
+        process::bind(listen.unwrap_or(SocketAddr::from(([127, 0, 0, 1], port)))).await?;
+    let url = process::url_of(&listener)?;
+    let services = [service];
+    let started = interrupted.run_until_cancelled(Process::start(&services, &settings, listener));
+    let Some(process) = started.await.transpose()? else { return Ok(()) };
+    println!("The {service} is serving at {url}");
+    process.run_until(&interrupted).await
+}
+
+pub async fn up(args: cli::Up) -> Result<()> {
+    let interrupted = signals::interrupted()?;
+    let dir = naqsha_local::DataDir::open(&args.data.path()?)?;
+    let model = args.settings.models.default_name()?;
+    let stack = Stack::start(dir, args.settings, args.listen, &args.without).await?;
+    let offers_demo =
+        model.is_none() && args.without.iter().all(|left_out| *left_out == Service::Runner);
+    if offers_demo {
+        demo::set_up(&stack.client()?, stack.path()).await?;
+    }
+
+    let (url, dir) = (stack.url(), stack.path().display());
+    if args.json {
+        println!("{}", json!({"url": url, "data_dir": dir.to_string(), "model": model}));
+    } else {
+        println!("Naqsha is ready at {url}");
+        println!("  API:          {url}/api/v1/openapi.json");
+        println!("  Admin token:  {dir}/admin-token");
+        println!("  To join it:   {dir}/env");
+        match model {
+            Some(model) => println!("  Model:        {model}"),
+            None => println!("\nNo model is configured. {HOW_TO_CONNECT}"),
+        }
+        if offers_demo {
+            let flag = args.data.as_flag();
+            println!(
+                "Until then there is the workspace `demo`, whose model is scripted: naqsha demo{flag}"
+            );
+        }
+    }
+    stack.run_until(&interrupted).await
+}

@@ -1,0 +1,127 @@
+//! The services of one process, behind one HTTP listener. They share nothing but NATS.
+
+use std::{net::SocketAddr, time::Duration};
+
+use anyhow::{Context, Result, bail};
+use axum::{Router, serve::ListenerExt};
+use naqsha_bus::Bus;
+use naqsha_protocol::message::Service;
+use naqsha_telemetry::probes;
+use tokio::{net::TcpListener, task::JoinSet};
+use tokio_util::sync::CancellationToken;
+
+use super::Settings;
+
+/// How long HTTP requests get to finish in a shutdown.
+const HTTP_DRAIN: Duration = Duration::from_secs(5);
+
+#[derive(Default)]
+pub struct Process {
+    /// Stops first, because handing a run back needs the planner.
+    runner: Group,
+    others: Group,
+}
+
+#[derive(Default)]
+struct Group {
+    tasks: JoinSet<()>,
+    shutdown: CancellationToken,
+}
+
+pub async fn bind(address: SocketAddr) -> Result<TcpListener> {
+    let listener = TcpListener::bind(address).await;
+    listener
+        .with_context(|| format!("cannot listen on {address} (--listen chooses another address)"))
+}
+
+pub fn url_of(listener: &TcpListener) -> Result<String> {
+    Ok(format!("http://{}", listener.local_addr()?))
+}
+
+impl Process {
+    pub async fn start(
+        services: &[Service],
+        settings: &Settings,
+        listener: TcpListener,
+    ) -> Result<Self> {
+        let (mut process, mut api, mut buses) = (Self::default(), Router::new(), Vec::new());
+        let Self { runner, others } = &mut process;
+        for &service in services {
+            let bus = Bus::connect(settings.nats_url(service)?, service).await?;
+            buses.push((service, bus.clone()));
+            match service {
+                Service::Gateway => {
+                    let started =
+                        naqsha_gateway::start(settings.gateway()?, bus, others.shutdown.clone());
+                    let (routes, serving) = started.await?;
+                    api = routes;
+                    others.tasks.spawn(serving)
+                }
+                Service::Planner => {
+                    let started =
+                        naqsha_planner::start(settings.planner()?, bus, others.shutdown.clone());
+                    others.tasks.spawn(started.await?)
+                }
+                Service::Runner => {
+                    let started =
+                        naqsha_runner::start(settings.runner()?, bus, runner.shutdown.clone());
+                    runner.tasks.spawn(started.await?)
+                }
+            };
+        }
+        // Once this has passed, a request finds each service subscribed.
+        ready(&buses).await.map_err(anyhow::Error::msg)?;
+
+        let stopping = runner.shutdown.clone();
+        let probes = probes::routes(move || {
+            let (buses, stopping) = (buses.clone(), stopping.is_cancelled());
+            async move { if stopping { Err("shutting down".to_owned()) } else { ready(&buses).await } }
+        });
+        others.tasks.spawn(serve_http(listener, api.merge(probes), others.shutdown.clone()));
+        Ok(process)
+    }
+
+    /// Serves until `interrupted`, or until a service dies, and then shuts down in order.
+    pub async fn run_until(mut self, interrupted: &CancellationToken) -> Result<()> {
+        let died = tokio::select! {
+            () = interrupted.cancelled() => None,
+            Some(ended) = self.runner.tasks.join_next() => Some(ended),
+            Some(ended) = self.others.tasks.join_next() => Some(ended),
+        };
+        for mut group in [self.runner, self.others] {
+            group.shutdown.cancel();
+            while group.tasks.join_next().await.is_some() {}
+        }
+        match died {
+            Some(ended) => bail!("a service stopped by itself: {ended:?}"),
+            None => Ok(()),
+        }
+    }
+}
+
+async fn ready(buses: &[(Service, Bus)]) -> Result<(), String> {
+    for (service, bus) in buses {
+        match service {
+            Service::Gateway | Service::Planner => {
+                bus.ping(*service).await.map_err(|problem| problem.detail)?
+            }
+            Service::Runner if bus.is_connected() => {}
+            Service::Runner => return Err("NATS is out of reach".to_owned()),
+        }
+    }
+    Ok(())
+}
+
+async fn serve_http(listener: TcpListener, routes: Router, shutdown: CancellationToken) {
+    // Without this, a token would wait for the acknowledgement of the one before it.
+    let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
+    let serving =
+        axum::serve(listener, routes).with_graceful_shutdown(shutdown.clone().cancelled_owned());
+    tokio::select! {
+        _ = serving => {}
+        () = async {
+            shutdown.cancelled().await;
+            tokio::time::sleep(HTTP_DRAIN).await;
+        } => {}
+    }
+}

@@ -1,0 +1,185 @@
+//! The operator's settings, and each service's share of them.
+
+use std::{
+    num::{NonZeroU32, NonZeroU64, NonZeroUsize},
+    path::PathBuf,
+    time::Duration,
+};
+
+use anyhow::{Context, Result, anyhow};
+use clap::{Args, Command, FromArgMatches};
+use naqsha_protocol::message::Service;
+
+use super::models::Models;
+
+#[derive(Args)]
+pub struct Settings {
+    /// The Postgres database. A runner needs none
+    #[arg(
+        long,
+        env = "NAQSHA_DATABASE_URL",
+        value_name = "URL",
+        hide_env_values = true,
+        help_heading = "Servers"
+    )]
+    pub database_url: Option<String>,
+    /// The NATS server, with JetStream
+    #[arg(
+        long,
+        env = "NAQSHA_NATS_URL",
+        value_name = "URL",
+        hide_env_values = true,
+        help_heading = "Servers"
+    )]
+    pub nats_url: Option<String>,
+    /// NATS as a user that may use only a runner's subjects [default: --nats-url]
+    #[arg(
+        long,
+        env = "NAQSHA_RUNNER_NATS_URL",
+        value_name = "URL",
+        hide_env_values = true,
+        help_heading = "Servers"
+    )]
+    pub runner_nats_url: Option<String>,
+    /// The server admin's token, of at least 32 characters
+    #[arg(
+        long,
+        env = "NAQSHA_ADMIN_TOKEN",
+        value_name = "TOKEN",
+        hide_env_values = true,
+        help_heading = "Gateway"
+    )]
+    pub admin_token: Option<String>,
+
+    /// URL prefixes that repositories may have, each as `[workspace id=]prefix`; `/` allows local paths
+    #[arg(
+        long,
+        env = "NAQSHA_REPO_ALLOW",
+        value_name = "PREFIX",
+        value_delimiter = ',',
+        help_heading = "Planner"
+    )]
+    pub repo_allow: Vec<String>,
+    /// How long a run stays with a runner that has gone silent
+    #[arg(
+        long,
+        env = "NAQSHA_LEASE_SECONDS",
+        value_name = "N",
+        default_value = "8",
+        help_heading = "Planner"
+    )]
+    lease_seconds: NonZeroU32,
+
+    /// Runs that one runner holds at once
+    #[arg(
+        long,
+        env = "NAQSHA_RUNNER_SLOTS",
+        value_name = "N",
+        default_value = "8",
+        help_heading = "Runner"
+    )]
+    runner_slots: NonZeroUsize,
+    /// How long runs may go on after SIGTERM, before they are handed back [default: 20, or 0 under `up`]
+    #[arg(long, env = "NAQSHA_DRAIN_SECONDS", value_name = "N", help_heading = "Runner")]
+    pub drain_seconds: Option<u64>,
+    /// Model calls in one run
+    #[arg(
+        long,
+        env = "NAQSHA_MAX_MODEL_CALLS",
+        value_name = "N",
+        default_value = "200",
+        help_heading = "Runner"
+    )]
+    max_model_calls: NonZeroU32,
+    /// The length of one attempt at a run
+    #[arg(
+        long,
+        env = "NAQSHA_RUN_SECONDS",
+        value_name = "N",
+        default_value = "3600",
+        help_heading = "Runner"
+    )]
+    run_seconds: NonZeroU64,
+    /// The length of one shell command
+    #[arg(
+        long,
+        env = "NAQSHA_COMMAND_SECONDS",
+        value_name = "N",
+        default_value = "600",
+        help_heading = "Runner"
+    )]
+    command_seconds: NonZeroU64,
+    /// Where mirrors and checkouts go [default: the folder for temporary files]
+    #[arg(long, env = "NAQSHA_WORK_DIR", value_name = "DIR", help_heading = "Runner")]
+    work_dir: Option<PathBuf>,
+    /// A folder of `<workspace id>.gitconfig` files, with each workspace's git credentials
+    #[arg(long, env = "NAQSHA_GIT_CONFIG_DIR", value_name = "DIR", help_heading = "Runner")]
+    git_config_dir: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub models: Models,
+}
+
+impl Settings {
+    /// For a command that starts a stack without having these as flags.
+    pub fn from_env() -> Result<Self> {
+        let matches = Self::augment_args(Command::new("naqsha")).try_get_matches_from(["naqsha"]);
+        let settings = matches.and_then(|matches| Self::from_arg_matches(&matches));
+        settings.map_err(|error| {
+            let text = error.to_string();
+            anyhow!(
+                "a NAQSHA_ setting has an {}",
+                text.lines().next().unwrap_or_default().trim_start_matches("error: ")
+            )
+        })
+    }
+
+    pub fn nats_url(&self, service: Service) -> Result<&str> {
+        let own = given(&self.runner_nats_url).filter(|_| service == Service::Runner);
+        own.or(given(&self.nats_url)).context("NAQSHA_NATS_URL is not set")
+    }
+
+    pub fn database_url(&self) -> Result<&str> {
+        given(&self.database_url).context("NAQSHA_DATABASE_URL is not set")
+    }
+
+    pub fn gateway(&self) -> Result<naqsha_gateway::Config> {
+        let token = given(&self.admin_token).map(str::parse).transpose();
+        Ok(naqsha_gateway::Config {
+            database_url: self.database_url()?.to_owned(),
+            admin_token: token.map_err(|why| anyhow!("NAQSHA_ADMIN_TOKEN {why}"))?,
+        })
+    }
+
+    pub fn planner(&self) -> Result<naqsha_planner::Config> {
+        let grants = self.repo_allow.iter().filter(|grant| !grant.trim().is_empty());
+        let grants: Result<_, String> = grants.map(|grant| grant.parse()).collect();
+        Ok(naqsha_planner::Config {
+            database_url: self.database_url()?.to_owned(),
+            lease: Duration::from_secs(self.lease_seconds.get().into()),
+            repo_grants: grants.map_err(|why| anyhow!("NAQSHA_REPO_ALLOW: {why}"))?,
+            models: self.models.names(),
+        })
+    }
+
+    pub fn runner(&self) -> Result<naqsha_runner::Config> {
+        Ok(naqsha_runner::Config {
+            slots: self.runner_slots,
+            drain: Duration::from_secs(self.drain_seconds.unwrap_or(20)),
+            work_dir: self.work_dir.clone().unwrap_or_else(std::env::temp_dir),
+            git_config_dir: self.git_config_dir.clone(),
+            limits: naqsha_runner::Limits {
+                model_calls: self.max_model_calls.get(),
+                run_time: Duration::from_secs(self.run_seconds.get()),
+                command_time: Duration::from_secs(self.command_seconds.get()),
+            },
+            models: self.models.clients()?,
+            default_model: self.models.default_name()?,
+        })
+    }
+}
+
+/// A variable that is set to nothing is not set.
+pub fn given(setting: &Option<String>) -> Option<&str> {
+    setting.as_deref().map(str::trim).filter(|value| !value.is_empty())
+}

@@ -1,0 +1,142 @@
+//! The local stack: a data folder, its servers, and the services over them.
+
+use std::{net::SocketAddr, path::Path, sync::Arc, time::Duration};
+
+use anyhow::{Context, Result, bail};
+use naqsha_client::Client;
+use naqsha_local::{DataDir, Nats, Postgres};
+use naqsha_protocol::message::Service;
+use tokio::task::block_in_place;
+use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
+
+use super::{
+    Settings, migrate,
+    process::{self, Process},
+    settings::given,
+};
+use crate::demo;
+
+const ENV_FILE: &str = "env";
+const TOKEN_FILE: &str = "admin-token";
+/// How often, and how many times, a command looks for a stack that is still starting.
+const JOIN_POLL: (Duration, u32) = (Duration::from_millis(100), 600);
+
+/// Its parts stop in the order in which they are listed.
+pub struct Stack {
+    process: Process,
+    url: String,
+    token: String,
+    _demo_model: AbortOnDropHandle<std::io::Result<()>>,
+    _servers: (Option<Nats>, Option<Postgres>),
+    dir: DataDir,
+}
+
+impl Stack {
+    pub async fn start(
+        dir: DataDir,
+        mut settings: Settings,
+        listen: SocketAddr,
+        without: &[Service],
+    ) -> Result<Self> {
+        // Whoever waits to join must not find the address of an earlier stack.
+        dir.write(ENV_FILE, "")?;
+        let listener = process::bind(listen).await?;
+        let url = process::url_of(&listener)?;
+
+        let local_postgres = given(&settings.database_url).is_none();
+        let postgres =
+            block_in_place(|| local_postgres.then(|| Postgres::start(&dir)).transpose())?;
+        let local_nats = given(&settings.nats_url).is_none();
+        let nats = block_in_place(|| local_nats.then(|| Nats::start(&dir)).transpose())?;
+        if let Some(postgres) = &postgres {
+            settings.database_url = Some(postgres.url.clone());
+        }
+        if let Some(nats) = &nats {
+            (settings.nats_url, settings.runner_nats_url) =
+                (Some(nats.url.clone()), Some(nats.runner_url.clone()));
+        }
+        migrate(settings.database_url()?).await?;
+
+        if let Some(token) = given(&settings.admin_token) {
+            settings.gateway()?;
+            dir.write(TOKEN_FILE, &format!("{token}\n"))?;
+        }
+        let token = dir.remembered(TOKEN_FILE, naqsha_gateway::new_secret)?;
+        settings.admin_token = Some(token.clone());
+        settings.repo_allow.push("/".to_owned());
+        settings.drain_seconds.get_or_insert(0);
+
+        let demo_listener = process::bind(SocketAddr::from(([127, 0, 0, 1], 0))).await?;
+        settings.models.demo_model_url = Some(process::url_of(&demo_listener)?.parse()?);
+        let demo_model = naqsha_scripted::serve(demo_listener, Arc::new(demo::script));
+        let _demo_model = AbortOnDropHandle::new(tokio::spawn(demo_model));
+
+        dir.write(ENV_FILE, &env_file(&settings, &url)?)?;
+        let mut services = vec![Service::Gateway, Service::Planner, Service::Runner];
+        services.retain(|service| !without.contains(service));
+        let process = Process::start(&services, &settings, listener).await?;
+        Ok(Self { process, url, token, _demo_model, _servers: (nats, postgres), dir })
+    }
+
+    pub fn url(&self) -> &str {
+        &self.url
+    }
+
+    pub fn path(&self) -> &Path {
+        self.dir.path()
+    }
+
+    pub fn client(&self) -> Result<Client> {
+        Ok(Client::new(&self.url.parse()?, &self.token)?)
+    }
+
+    pub async fn run_until(self, interrupted: &CancellationToken) -> Result<()> {
+        self.process.run_until(interrupted).await
+    }
+}
+
+/// A client for the stack that runs in `path`. If none does, one is started with `settings`, and
+/// is the caller's to stop.
+pub async fn join(
+    path: &Path,
+    settings: impl FnOnce() -> Result<Settings>,
+) -> Result<(Client, Option<Stack>)> {
+    for _ in 0..JOIN_POLL.1 {
+        match DataDir::open(path) {
+            Ok(dir) => {
+                let stack =
+                    Stack::start(dir, settings()?, SocketAddr::from(([127, 0, 0, 1], 0)), &[])
+                        .await?;
+                return Ok((stack.client()?, Some(stack)));
+            }
+            Err(naqsha_local::Error::InUse(_)) => {}
+            Err(error) => return Err(error.into()),
+        }
+        let env = std::fs::read_to_string(path.join(ENV_FILE)).unwrap_or_default();
+        let value =
+            |name: &str| env.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix('='));
+        if let (Some(url), Some(token)) = (value("NAQSHA_URL"), value("NAQSHA_TOKEN")) {
+            return Ok((
+                Client::new(&url.parse().context("NAQSHA_URL in the data folder")?, token)?,
+                None,
+            ));
+        }
+        tokio::time::sleep(JOIN_POLL.0).await;
+    }
+    bail!("another Naqsha is using {}, and has not become ready", path.display())
+}
+
+/// The model's key is left out: a runner that joins brings its own.
+fn env_file(settings: &Settings, url: &str) -> Result<String> {
+    let variables = [
+        ("NAQSHA_URL", Some(url.to_owned())),
+        ("NAQSHA_TOKEN", settings.admin_token.clone()),
+        ("NAQSHA_ADMIN_TOKEN", settings.admin_token.clone()),
+        ("NAQSHA_DATABASE_URL", settings.database_url.clone()),
+        ("NAQSHA_NATS_URL", settings.nats_url.clone()),
+        ("NAQSHA_RUNNER_NATS_URL", settings.runner_nats_url.clone()),
+        ("NAQSHA_REPO_ALLOW", Some(settings.repo_allow.join(","))),
+    ];
+    let variables = variables.into_iter().chain(settings.models.variables()?);
+    Ok(variables.filter_map(|(name, value)| Some(format!("{name}={}\n", value?))).collect())
+}
