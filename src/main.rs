@@ -21,6 +21,7 @@ async fn main() -> ExitCode {
         Command::Plan(_) | Command::Demo(_) => "error",
     }));
     // This fails only if there is one already.
+    #[expect(deprecated, reason = "NATS and Postgres use ring too, and one TLS stack is enough")]
     let _ = rustls::crypto::ring::default_provider().install_default();
 
     let result = match command {

@@ -1,0 +1,221 @@
+//! Checkouts, merges and branches.
+
+use crate::world::*;
+
+/// Each step writes a file named after itself. A turn writes one named after its prompt's last word.
+fn writer(request: &Request) -> Answer {
+    let name = request.step().or(request.prompt().split_whitespace().next_back()).unwrap();
+    match request.results().len() {
+        0 => write(name, name).call("list_files", "{}"),
+        _ => Answer::new().say(format!("Wrote {name}.")),
+    }
+}
+
+fn files_seen(w: &World, step: &str) -> String {
+    w.model.for_step(step).last().unwrap().results()[1].unwrap().replace('\n', " ")
+}
+
+#[tokio::test]
+async fn a_plan_ends_as_one_branch_and_the_persons_own_work_is_not_touched() {
+    let mut w = World::new(Protocol::Anthropic, writer).await;
+    w.add_runner().await;
+    let repo = w.repo("app", &[("base", "committed")]).await;
+    std::fs::write(repo.path.join("base"), "not committed").unwrap();
+    let (main, space) = (repo.git(&["rev-parse", "main"]), w.space("plan", &[&repo]).await);
+    let plan = w.start(&space, "a>b>d a>c>d e").await;
+
+    let (branch, branches) = (format!("naqsha/{plan}"), w.settled(&plan).await["branches"].take());
+    let commit = repo.git(&["rev-parse", &branch]);
+    assert_eq!(branches, json!([{"repo_id": repo.id, "branch": branch, "commit": commit.trim()}]));
+    assert_eq!(repo.files(&branch), ["a", "b", "base", "c", "d", "e"]);
+    assert_eq!(
+        (files_seen(&w, "b"), files_seen(&w, "d")),
+        ("a b base ".into(), "a b base c d ".into())
+    );
+    let log = repo.git(&["log", "--no-merges", "--format=%an|%s|%b", &format!("main..{branch}")]);
+    assert_eq!(log.split_terminator("\n\n").count(), 5);
+    assert_has(log, "Builder (Naqsha)|Title of d|Wrote d.");
+
+    assert_eq!(
+        (repo.git(&["rev-parse", "main"]), repo.git(&["status", "--short"])),
+        (main, " M base\n".into())
+    );
+    let kept = [
+        "refs/heads/main".into(),
+        format!("refs/heads/{branch}"),
+        format!("refs/naqsha/{space}/heads/{plan}"),
+    ];
+    eventually("checkpoints to be pruned", async || repo.refs() == kept).await;
+}
+
+#[tokio::test]
+async fn a_conflict_is_visible_and_no_side_is_chosen() {
+    let w = World::new(Protocol::OpenAi, |request| {
+        match (request.step().unwrap(), request.results().len()) {
+            ("a", 0) => write("a", "a"),
+            (key, 0) => Answer::new()
+                .call("bash", json!({"command": format!("cat a line; echo {key} > line")})),
+            _ => done(),
+        }
+    })
+    .await;
+    let mut repo = Repo::create(&w.dir.path().join("app"), &[("line", "main\n")]);
+    repo.git(&["switch", "--quiet", "--create", "dev"]);
+    repo.commit(&[("line", "dev\n")]);
+    repo.git(&["switch", "--quiet", "main"]);
+    repo.id =
+        id(&w.ok("repo.add", json!({"name": "app", "url": repo.path, "base_branch": "dev"})).await);
+    let plan = w.start(&w.space("plan", &[&repo]).await, "a>b>d a>c>d").await;
+
+    assert_eq!(states(&w.settled(&plan).await), "a:done b:done d:failed c:done");
+    for step in ["b", "c"] {
+        assert_eq!(w.model.for_step(step)[1].results(), [Ok("adev\n[exit code 0]")]);
+    }
+    let run = w.run_of(&plan, "d").await;
+    assert_eq!(run["outcome"], "merge_conflict");
+    let error = text(&run["error"]);
+    assert_has(&error, "merge conflict in app: line.");
+    let sides =
+        error.split(' ').filter(|word| word.len() == 40).map(|commit| repo.show(commit, "line"));
+    assert_eq!(Vec::from_iter(sides), ["b\n", "c\n"]);
+
+    // Skipping the join only moves the conflict to the final merge.
+    w.ok("ticket.skip", json!({"plan_id": plan, "key": "d"})).await;
+    assert_has(
+        text(&w.settled(&plan).await["reason"]),
+        "the final merge failed: merge conflict in app: line.",
+    );
+    assert!(!repo.refs().iter().any(|name| name.starts_with("refs/heads/naqsha")));
+}
+
+#[tokio::test]
+async fn steps_start_from_the_commit_that_the_plan_was_researched_on() {
+    let w = World::new(Protocol::OpenAi, |request| match request.step() {
+        Some(_) => writer(request),
+        None => Answer::new().call("submit_plan", json!({"goal": "Goal", "nodes": graph("a")})),
+    })
+    .await;
+    let repo = w.repo("app", &[("before", "")]).await;
+    let plan = w.turn(&w.space("plan", &[&repo]).await, "Plan it").await["plan_id"].take();
+    repo.commit(&[("after", "")]);
+    w.ok("plan.approve", json!({"plan_id": plan, "revision": 1})).await;
+    w.settled(&text(&plan)).await;
+    assert_eq!(files_seen(&w, "a"), "a before ");
+}
+
+#[tokio::test]
+async fn turns_and_plans_build_on_each_others_work() {
+    let gate = Gate::default();
+    let held = gate.clone();
+    let mut w = World::new(Protocol::Anthropic, move |request| match request.prompt() {
+        prompt if prompt.ends_with("slow") && !request.results().is_empty() => {
+            held.then().say("Done.")
+        }
+        _ => writer(request),
+    })
+    .await;
+    let repo = w.repo("app", &[]).await;
+    let space = w.space("agent", &[&repo]).await;
+    let branch = format!("naqsha/{space}");
+    assert_eq!(w.turn(&space, "first").await["branches"][0]["branch"], branch);
+
+    // While a turn is open, a plan moves the head and a person adds to the branch.
+    let slow = w.send(&space, "slow").await;
+    w.model.asked(|request| request.prompt() == "slow").await;
+    let plan = w.start(&space, "step").await;
+    w.settled(&plan).await;
+    assert_eq!(repo.files(&format!("naqsha/{plan}")), ["first", "step"]);
+    repo.git(&["switch", "--quiet", &branch]);
+    repo.commit(&[("by-hand", "")]);
+    repo.git(&["switch", "--quiet", "main"]);
+    gate.open();
+    assert_eq!(w.ended(&slow).await["outcome"], "done");
+    assert_eq!(repo.files(&branch), ["by-hand", "first", "slow", "step"]);
+
+    // The head outlives its branches, for a runner that has never seen it.
+    repo.git(&["branch", "-D", &branch, &format!("naqsha/{plan}")]);
+    w.runners[0].end_with(nix::sys::signal::Signal::SIGTERM).await;
+    repo.git(&["reflog", "expire", "--expire=now", "--all"]);
+    repo.git(&["gc", "--quiet", "--prune=now"]);
+    w.add_runner().await;
+    w.turn(&space, "last").await;
+    assert_eq!(repo.files(&branch), ["by-hand", "first", "last", "slow", "step"]);
+}
+
+#[tokio::test]
+async fn work_that_cannot_be_published_is_kept() {
+    let w = World::new(Protocol::OpenAi, writer).await;
+    let repo = w.repo("app", &[]).await;
+    // With a branch of this name, git can make no branch below it.
+    repo.git(&["branch", "naqsha"]);
+    let space = w.space("agent", &[&repo]).await;
+    assert_eq!(w.turn(&space, "turn").await["outcome"], "git_error");
+    let plan = w.start(&space, "step").await;
+    assert_has(text(&w.settled(&plan).await["reason"]), "refs/heads/naqsha");
+
+    repo.git(&["branch", "-D", "naqsha"]);
+    w.ok("ticket.retry", json!({"plan_id": plan})).await;
+    assert_eq!(w.settled(&plan).await["status"], "completed");
+    assert_eq!(repo.files(&format!("naqsha/{plan}")), ["step", "turn"]);
+}
+
+#[tokio::test]
+async fn each_repository_gets_its_own_branch_even_a_shallow_clone() {
+    let w = World::new(Protocol::OpenAi, |request| match request.results().len() {
+        0 => write("x", "x").call(
+            "write_file",
+            json!({"repo": request.step(), "path": "new", "content": request.step()}),
+        ),
+        _ => done(),
+    })
+    .await;
+    let api = w.repo("api", &[]).await;
+    api.commit(&[]);
+    let mut web = Repo { id: String::new(), path: w.dir.path().join("web app é") };
+    api.git(&[
+        "clone",
+        "--quiet",
+        "--depth=1",
+        &format!("file://{}", api.path.display()),
+        web.path.to_str().unwrap(),
+    ]);
+    web.id = id(&w.ok("repo.add", json!({"name": "web", "url": web.path})).await);
+
+    let plan = w.start(&w.space("plan", &[&api, &web]).await, "api web").await;
+    assert_eq!(w.settled(&plan).await["branches"].as_array().unwrap().len(), 2);
+    assert_has(w.model.last().results()[0].unwrap_err(), "must be one of: api, web");
+    assert_eq!([api, web].map(|repo| repo.show(&format!("naqsha/{plan}"), "new")), ["api", "web"]);
+}
+
+#[tokio::test]
+async fn a_repository_that_cannot_be_read_fails_the_run_with_the_cause() {
+    let w = World::plain().await;
+    let repo = w.repo("app", &[]).await;
+    for (name, url, base, cause) in [
+        ("gone", w.dir.path().join("gone"), None, "does not appear to be a git repository"),
+        ("no-branch", repo.path, Some("dev"), "The base branch must exist"),
+    ] {
+        let id =
+            id(&w.ok("repo.add", json!({"name": name, "url": url, "base_branch": base})).await);
+        let run = w.turn(&w.space("plan", &[&Repo { id, path: url }]).await, "Plan it").await;
+        assert_eq!(run["outcome"], "git_error");
+        assert_has(text(&run["error"]), cause);
+    }
+}
+
+#[tokio::test]
+async fn a_workspaces_git_settings_are_used_for_it_alone() {
+    let settings = tempfile::tempdir().unwrap();
+    let env =
+        [("NAQSHA_GIT_CONFIG_DIR", settings.path().to_str().unwrap()), ("NAQSHA_REPO_ALLOW", "/")];
+    let w = World::with(&env, Protocol::OpenAi, |_| done()).await;
+    let (repo, alias) = (w.repo("app", &[]).await, w.dir.path().join("alias"));
+    let config = format!("[url \"{}\"]\ninsteadOf = {}\n", repo.path.display(), alias.display());
+    std::fs::write(settings.path().join(format!("{}.gitconfig", w.workspace)), config).unwrap();
+    let other = Api::in_new_workspace(&w.url, &w.token).await;
+    for (api, outcome) in [(&w.api, "done"), (&other, "git_error")] {
+        let id = id(&api.ok("repo.add", json!({"name": "alias", "url": alias})).await);
+        let space = api.space("review", &[&Repo { id, path: alias.clone() }]).await;
+        assert_eq!(api.turn(&space, "Look").await["outcome"], outcome);
+    }
+}

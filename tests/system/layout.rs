@@ -1,0 +1,59 @@
+//! The rules of the repository's shape.
+
+use std::path::{Path, PathBuf};
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+fn children(folder: &Path) -> Vec<PathBuf> {
+    std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect()
+}
+
+/// The packages under `crates` and `services` whose manifests name `dependency`.
+fn users_of(dependency: &str) -> Vec<String> {
+    let packages =
+        ["crates", "services"].map(|folder| children(&Path::new(ROOT).join(folder))).concat();
+    let users = packages.iter().filter(|package| {
+        let manifest = std::fs::read_to_string(package.join("Cargo.toml")).unwrap();
+        manifest.lines().any(|line| line.split(['.', ' ']).next() == Some(dependency))
+    });
+    let mut names = Vec::from_iter(
+        users.map(|package| package.file_name().unwrap().to_string_lossy().into_owned()),
+    );
+    names.sort();
+    names
+}
+
+#[test]
+fn each_dependency_stays_in_its_place() {
+    for service in children(&Path::new(ROOT).join("services")) {
+        assert_eq!(
+            users_of(&format!("naqsha-{}", service.file_name().unwrap().display())),
+            [""; 0]
+        );
+    }
+    assert_eq!(users_of("async-nats"), ["bus"]);
+    assert_eq!(users_of("naqsha-db"), ["gateway", "planner"]);
+    assert_eq!(users_of("naqsha-model"), ["runner"]);
+    assert_eq!(users_of("petgraph"), ["planner"]);
+}
+
+#[test]
+fn the_planners_modules_depend_one_way() {
+    const LAYERS: [&str; 6] = ["catalog", "spaces", "runs", "orchestration", "plans", "attempts"];
+    let source = Path::new(ROOT).join("services/planner/src");
+    assert_eq!(children(&source).len(), LAYERS.len() + 1);
+    for (height, layer) in LAYERS.iter().enumerate() {
+        for file in children(&source.join(layer)) {
+            let code = std::fs::read_to_string(&file).unwrap();
+            let imports = code.split("crate::").skip(1).flat_map(|rest| rest.split(';').next());
+            let mut words =
+                imports.flat_map(|import| import.split(|c: char| !c.is_alphanumeric() && c != '_'));
+            assert_eq!(
+                words.find(|word| LAYERS[height + 1..].contains(word)),
+                None,
+                "{}",
+                file.display()
+            );
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! System tests. Each one drives real service processes through the gateway, over a real Postgres,
+//! NATS and git. Only the model is scripted.
+
+#![allow(clippy::unwrap_used, reason = "a helper that fails should fail its test")]
+
+/// Makes two tests of each function, one for each model protocol.
+macro_rules! in_both_protocols {
+    ($($name:ident),* $(,)?) => {$(
+        mod $name {
+            #[tokio::test]
+            async fn anthropic() {
+                super::$name(super::Protocol::Anthropic).await;
+            }
+
+            #[tokio::test]
+            async fn openai() {
+                super::$name(super::Protocol::OpenAi).await;
+            }
+        }
+    )*};
+}
+
+mod access;
+mod code;
+mod commands;
+mod faults;
+mod input;
+mod layout;
+mod models;
+mod modes;
+mod plans;
+mod steps;
+mod streams;
+mod tools;
+mod world;

@@ -1,0 +1,109 @@
+//! A space's stream, and the commits behind it.
+
+use futures::StreamExt;
+use sqlx::Connection;
+
+use crate::world::*;
+
+#[tokio::test]
+async fn a_stream_that_drops_after_every_frame_joins_up_across_gateways() {
+    let mut w = World::new(Protocol::OpenAi, |request| match request.results().len() {
+        0 => Answer::new().say("Looking").call("list_files", "{}"),
+        _ => done(),
+    })
+    .await;
+    let (second, _second_planner) =
+        (w.serve(Service::Gateway).await, w.serve(Service::Planner).await);
+    w.add_runner().await;
+    let gateways = [w.api.clone(), Api { url: second.url.clone(), ..w.api.clone() }];
+    let space = w.space("plan", &[]).await;
+    let is_last = |frame: &Value| frame["type"] == "plan_changed" && frame["status"] == "completed";
+    let mut unbroken = w.stream(&space, 0).await;
+    w.start(&space, "a>e b>e c>e d>e").await;
+
+    let mut joined: Vec<Value> = Vec::new();
+    for gateway in gateways.iter().cycle() {
+        // The header, which a browser adds when it reconnects, wins over the query.
+        let request = gateway.get_stream(&space, "?after=0").header("Last-Event-ID", joined.len());
+        joined.extend(
+            Stream::open(request).await.next().await.filter(|frame| frame["type"] != "delta"),
+        );
+        if joined.last().is_some_and(is_last) {
+            break;
+        }
+    }
+    let log = w.list("space.events", json!({"space_id": space, "limit": 7})).await;
+    assert!((1..).zip(&log).all(|(seq, event)| event["seq"] == seq));
+    assert_eq!(joined, log);
+    let mut live = unbroken.until(is_last).await;
+    live.retain(|frame| frame["type"] != "delta");
+    assert_eq!(live, log);
+}
+
+#[tokio::test]
+async fn a_transaction_that_commits_late_is_still_announced() {
+    let w = World::plain().await;
+    let (slow, quick) = (w.space("agent", &[]).await, w.space("agent", &[]).await);
+    w.set_mode(&slow, "review").await;
+    let mut on_nats =
+        w.bus(Service::Gateway).await.listen(format!("log.live.{slow}")).await.unwrap();
+    let mut stream = w.stream(&slow, 1).await;
+
+    // This lock holds the planner's transaction open after it has written to the outbox. The row is
+    // one that a planner would leave if it died straight after its commit.
+    let (mut connection, mut observer) = (w.database().await, w.database().await);
+    let mut open = connection.begin().await.unwrap();
+    sqlx::query("SELECT FROM planner.logs FOR UPDATE").execute(&mut *open).await.unwrap();
+    let orphan = json!({
+        "id": "aud_00000000000000000000000000000001", "workspace_id": w.workspace, "operation": "orphan",
+        "user_id": "usr_00000000000000000000000000000001", "details": {}, "at": "2026-01-01T00:00:00Z",
+    });
+    let insert = "INSERT INTO planner.outbox VALUES (gen_random_uuid(), 'svc.gateway.audit', $1, NULL, now())";
+    sqlx::query(insert).bind(orphan.to_string()).execute(&mut *open).await.unwrap();
+    let audited = async |wanted: &str| {
+        json!(w.list("audit.list", json!({})).await).to_string().contains(wanted)
+    };
+    let (slow_change, quick_change) =
+        (format!("{slow}\",\"mode\":\"plan"), format!("{quick}\",\"mode\":\"plan"));
+    tokio::join!(w.set_mode(&slow, "plan"), async {
+        let waiting = "SELECT EXISTS (SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock')";
+        eventually("the wait", async || {
+            sqlx::query_scalar(waiting).fetch_one(&mut observer).await.unwrap()
+        })
+        .await;
+        w.set_mode(&quick, "plan").await;
+        eventually("the later commit", async || audited(&quick_change).await).await;
+        assert!(!audited(&slow_change).await);
+        open.commit().await.unwrap();
+    });
+
+    assert_has(
+        String::from_utf8_lossy(&patiently("NATS", on_nats.next()).await.unwrap().body),
+        "\"mode\":\"plan\"",
+    );
+    assert_eq!(stream.next().await.unwrap()["mode"], "plan");
+    eventually("both late entries", async || {
+        audited(&slow_change).await && audited("orphan").await
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn an_event_that_was_never_announced_is_read_from_the_log() {
+    let w = World::plain().await;
+    let space = w.space("agent", &[]).await;
+    let mut stream = w.stream(&space, 0).await;
+    w.set_mode(&space, "plan").await;
+    stream.next().await;
+    let unannounced = "WITH log AS (UPDATE planner.logs SET length = length + 1 RETURNING length)
+        INSERT INTO planner.events SELECT space_id, length, at, body FROM planner.events, log WHERE seq = 1";
+
+    // One is found through the gap that the next leaves, and one with nothing after it.
+    sqlx::query(unannounced).execute(&mut w.database().await).await.unwrap();
+    w.set_mode(&space, "review").await;
+    sqlx::query(unannounced).execute(&mut w.database().await).await.unwrap();
+    assert_eq!(
+        of_type(&stream.until(|frame| frame["seq"] == 4).await, "mode_changed", "seq"),
+        [2, 3, 4]
+    );
+}

@@ -1,0 +1,207 @@
+//! One test's own Naqsha: a database, a NATS server, a scripted model, and a process for each service.
+
+mod api;
+mod model;
+mod process;
+mod repo;
+
+use std::{
+    path::Path,
+    sync::{LazyLock, Once},
+    time::Duration,
+};
+
+use naqsha_bus::Bus;
+use naqsha_local::{DataDir, Nats, Postgres};
+pub use naqsha_protocol::message::Service;
+pub use naqsha_scripted::{Answer, Protocol, Request, Said};
+pub use serde_json::{Value, json};
+use sqlx::{Connection, PgConnection};
+use tempfile::TempDir;
+
+pub use self::{
+    api::{Api, Stream, graph, id, of_type, states, text},
+    model::{Gate, Model, done, write},
+    process::{Process, has_ended, naqsha, process_id_in},
+    repo::Repo,
+};
+
+/// No wait in a test is longer. It catches a hang, and measures nothing.
+const PATIENCE: Duration = Duration::from_secs(90);
+const ADMIN_TOKEN: &str = "a-dummy-admin-token-for-the-system-tests";
+
+/// Lives until the tests end, when its tether stops it. The next run removes its folder.
+static POSTGRES: LazyLock<(Postgres, DataDir)> = LazyLock::new(|| {
+    let home = Path::new(env!("CARGO_TARGET_TMPDIR")).join("postgres");
+    std::fs::create_dir_all(&home).unwrap();
+    for old in std::fs::read_dir(&home).unwrap().map(|entry| entry.unwrap().path()) {
+        if old.join("postgres").exists() && DataDir::open(&old).is_ok() {
+            let _ = std::fs::remove_dir_all(old);
+        }
+    }
+    let dir = DataDir::open(&TempDir::new_in(home).unwrap().keep()).unwrap();
+    (Postgres::start(&dir).unwrap(), dir)
+});
+
+pub struct World {
+    pub api: Api,
+    pub model: Model,
+    pub gateway: Process,
+    pub planner: Process,
+    pub runners: Vec<Process>,
+    pub nats: Option<Nats>,
+    pub database_url: String,
+    pub dir: DataDir,
+    env: Vec<(String, String)>,
+    _folder: TempDir,
+}
+
+impl World {
+    pub async fn new(
+        protocol: Protocol,
+        script: impl Fn(&Request) -> Answer + Send + Sync + 'static,
+    ) -> Self {
+        Self::with(&[], protocol, script).await
+    }
+
+    /// For a test of what happens around the model, which answers "Done." to everything.
+    pub async fn plain() -> Self {
+        Self::new(Protocol::OpenAi, |_| done()).await
+    }
+
+    pub async fn with(
+        settings: &[(&str, &str)],
+        protocol: Protocol,
+        script: impl Fn(&Request) -> Answer + Send + Sync + 'static,
+    ) -> Self {
+        let folder = TempDir::new().unwrap();
+        let dir = DataDir::open(folder.path()).unwrap();
+        let (nats, database_url) = (Nats::start(&dir).unwrap(), new_database().await);
+        let model = Model::start(protocol, script).await;
+        let root = dir.path().to_str().unwrap();
+        let own = [("NAQSHA_REPO_ALLOW", root), ("NAQSHA_WORK_DIR", root), ("HOME", root)];
+        let given =
+            own.iter().chain(settings).map(|(name, value)| (name.to_string(), value.to_string()));
+        let env: Vec<_> = model.env().into_iter().chain(given).collect();
+
+        let start = |service| serve(service, &env, &nats, &database_url);
+        let (gateway, planner) = tokio::join!(start(Service::Gateway), start(Service::Planner));
+        let runners = vec![start(Service::Runner).await];
+        let api = Api::in_new_workspace(&gateway.url, ADMIN_TOKEN).await;
+        Self {
+            api,
+            model,
+            gateway,
+            planner,
+            runners,
+            nats: Some(nats),
+            database_url,
+            dir,
+            env,
+            _folder: folder,
+        }
+    }
+
+    pub async fn serve(&self, service: Service) -> Process {
+        serve(service, &self.env, self.nats.as_ref().unwrap(), &self.database_url).await
+    }
+
+    pub async fn add_runner(&mut self) {
+        let runner = self.serve(Service::Runner).await;
+        self.runners.push(runner);
+    }
+
+    /// A connection with the NATS user of `service`.
+    pub async fn bus(&self, service: Service) -> Bus {
+        Bus::connect(nats_url(self.nats.as_ref().unwrap(), service), service).await.unwrap()
+    }
+
+    pub async fn database(&self) -> PgConnection {
+        PgConnection::connect(&self.database_url).await.unwrap()
+    }
+
+    /// A repository with one commit of `files`, which the workspace knows.
+    pub async fn repo(&self, name: &str, files: &[(&str, &str)]) -> Repo {
+        let mut repo = Repo::create(&self.dir.path().join(name), files);
+        repo.id = id(&self.ok("repo.add", json!({"name": name, "url": repo.path})).await);
+        repo
+    }
+}
+
+impl std::ops::Deref for World {
+    type Target = Api;
+
+    fn deref(&self) -> &Api {
+        &self.api
+    }
+}
+
+/// A runner is given no database credential, and only a runner's NATS user.
+async fn serve(
+    service: Service,
+    env: &[(String, String)],
+    nats: &Nats,
+    database_url: &str,
+) -> Process {
+    let (mut command, tether) = naqsha(&["serve", &service.to_string(), "--listen", "127.0.0.1:0"]);
+    command.envs(env.iter().cloned()).env("NAQSHA_NATS_URL", nats_url(nats, service));
+    if service != Service::Runner {
+        command.env("NAQSHA_DATABASE_URL", database_url).env("NAQSHA_ADMIN_TOKEN", ADMIN_TOKEN);
+    }
+    Process::serving(command, tether).await
+}
+
+fn nats_url(nats: &Nats, service: Service) -> &str {
+    if service == Service::Runner { &nats.runner_url } else { &nats.url }
+}
+
+pub async fn empty_database() -> String {
+    let (server, name) =
+        (&POSTGRES.0.url, format!("test_{}", naqsha_protocol::id::RunId::generate()));
+    let mut connection = PgConnection::connect(server).await.unwrap();
+    sqlx::query(sqlx::AssertSqlSafe(format!("CREATE DATABASE {name}")))
+        .execute(&mut connection)
+        .await
+        .unwrap();
+    format!("{}/{name}", server.rsplit_once('/').unwrap().0)
+}
+
+async fn new_database() -> String {
+    let url = empty_database().await;
+    let (mut migrate, _tether) = naqsha(&["migrate"]);
+    assert!(migrate.env("NAQSHA_DATABASE_URL", &url).status().await.unwrap().success());
+    url
+}
+
+pub fn http() -> reqwest::Client {
+    static TLS: Once = Once::new();
+    #[expect(deprecated, reason = "the product uses ring")]
+    TLS.call_once(|| rustls::crypto::ring::default_provider().install_default().unwrap());
+    reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap()
+}
+
+pub async fn patiently<T>(what: &str, wait: impl Future<Output = T>) -> T {
+    tokio::time::timeout(PATIENCE, wait)
+        .await
+        .unwrap_or_else(|_| panic!("gave up waiting for {what}"))
+}
+
+/// For the few things that no stream announces.
+pub async fn eventually(what: &str, mut has_happened: impl AsyncFnMut() -> bool) {
+    let poll = async {
+        while !has_happened().await {
+            tokio::time::sleep(Duration::from_millis(25)).await;
+        }
+    };
+    patiently(what, poll).await;
+}
+
+#[track_caller]
+pub fn assert_has(text: impl AsRef<str>, part: &str) {
+    let text = text.as_ref();
+    assert!(
+        text.contains(part),
+        "{part:?} is not in {:?}",
+        &text[..text.floor_char_boundary(4000)]
+    );
+}
