@@ -97,13 +97,14 @@ async fn only_so_many_messages_may_wait_in_a_space() {
 
 #[tokio::test]
 async fn a_transcript_stops_growing_at_its_limit() {
-    let long = json!({"pattern": "x", "glob": "y".repeat(850_000), "repo": 1}).to_string();
-    let w = World::new(Protocol::OpenAi, move |_| Answer::new().call("grep", &long)).await;
-    let space = w.space("review", &[]).await;
+    let read = |answer: Answer, _| answer.call("read_file", json!({"path": "long"}));
+    let w = World::new(Protocol::OpenAi, move |_| (0..300).fold(Answer::new(), read)).await;
+    let repo = w.repo("app", &[("long", &format!("{}\n", "x".repeat(4000)).repeat(20))]).await;
+    let space = w.space("review", &[&repo]).await;
     for _ in 0..2 {
         let run = w.turn(&space, "Search").await;
         assert_eq!(run["outcome"], "transcript_limit");
         assert_has(text(&run["error"]), "start a new space");
     }
-    assert_eq!(w.model.requests().len(), 20);
+    assert_eq!(w.model.requests().len(), 1);
 }

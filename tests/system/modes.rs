@@ -98,7 +98,7 @@ async fn a_tool_that_was_never_offered_has_no_effect(protocol: Protocol) {
 async fn a_switch_to_plan_mode_takes_effect_in_the_middle_of_a_turn(protocol: Protocol) {
     // The first call of the reply waits for the switch, so the others were let through as of then.
     let w = World::new(protocol, |request| match request.said.as_slice() {
-        [Said::User(folder)] => {
+        [Said::User(folder)] if request.tools.contains(&"bash".into()) => {
             let wait =
                 format!("touch {folder}/started; until [ -e {folder}/go ]; do sleep 0.05; done");
             mischief(

@@ -1,16 +1,15 @@
-//! One attempt at a run, from its claim to its ending, with the heartbeat that keeps its lease.
+//! One attempt at a run, from its claim to its ending.
 
-use std::time::Instant;
+use std::{sync::Arc, time::Instant};
 
-use futures::StreamExt;
 use naqsha_protocol::{
     api::runs::{Outcome, RunKind},
-    attempt::{Assignment, Batch, Ending, Finish, Finished, HandBack, Heartbeat, Pulse},
-    message::{Message, stop_subject},
+    attempt::{Assignment, Batch, Ending, Finish, Finished, HandBack},
+    message::Message,
     problem::{Code, Problem},
 };
 use naqsha_telemetry::{metrics, trace};
-use tokio::time::{sleep, timeout};
+use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
 
@@ -20,15 +19,13 @@ use crate::{
     failure::Failure,
     halt::{Halt, Reason},
     harness::{self, Journal},
-    planner,
+    heartbeat, planner,
 };
-
-const BEATS_PER_LEASE: u32 = 4;
 
 pub struct Attempt<'a> {
     pub runner: &'a Runner,
     pub run: &'a Assignment,
-    pub halt: Halt,
+    pub halt: Arc<Halt>,
 }
 
 /// Why the work on a run is over.
@@ -46,7 +43,7 @@ pub async fn carry_out(runner: &Runner, run: Assignment, hand_back: &Cancellatio
         attempt = run.lease.attempt,
         gen_ai.conversation.id = %run.space_id,
     );
-    let attempt = Attempt { runner, run: &run, halt: Halt::default() };
+    let attempt = Attempt { runner, run: &run, halt: Arc::default() };
     attempt.under_lease(hand_back).instrument(trace::continued(span, run.trace.as_deref())).await;
 }
 
@@ -56,7 +53,7 @@ impl Attempt<'_> {
         // Losing the lease drops the work, which kills whatever it is running.
         let result = tokio::select! {
             result = self.work() => result,
-            lost = self.keep_lease() => Err(lost),
+            lost = heartbeat::keep(&self.runner.bus, self.run, &self.halt) => Err(lost),
             never = self.watch_limits(hand_back) => never,
         };
         let outcome =
@@ -127,28 +124,6 @@ impl Attempt<'_> {
             match self.ask(&request).await? {
                 Finished::Accepted { prune } => return Ok(prune),
                 Finished::HeadsMoved { heads: moved } => heads = moved,
-            }
-        }
-    }
-
-    /// Beats whatever the model and the tools are doing. Returns only when the lease is lost.
-    async fn keep_lease(&self) -> Problem {
-        let Assignment { lease, lease_length, .. } = *self.run;
-        let (bus, beat) = (&self.runner.bus, lease_length / BEATS_PER_LEASE);
-        let nudges = bus.listen(stop_subject(lease.run_id)).await.ok();
-        let mut nudges = futures::stream::iter(nudges).flatten().chain(futures::stream::pending());
-        let mut beats = tokio::time::interval_at(tokio::time::Instant::now() + beat, beat);
-        beats.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
-        loop {
-            tokio::select! {
-                _ = beats.tick() => {}
-                _ = nudges.next() => {}
-            }
-            // A beat that gets no answer must not hold up the next one.
-            match timeout(beat, bus.call(&Heartbeat { lease })).await {
-                Ok(Ok(Pulse::Stop)) => self.halt.raise(Reason::Stop),
-                Ok(Err(problem)) if problem.code == Code::LeaseLost => return problem,
-                Ok(Ok(Pulse::Continue) | Err(_)) | Err(_) => {}
             }
         }
     }

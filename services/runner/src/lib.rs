@@ -12,6 +12,7 @@ mod code;
 mod failure;
 mod halt;
 mod harness;
+mod heartbeat;
 mod intake;
 mod planner;
 mod tools;

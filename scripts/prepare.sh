@@ -1,0 +1,53 @@
+# Sourced by `run` and `test`: installs what is missing, and chooses one build folder for both.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/naqsha/target}
+PATH=$PATH:$HOME/.cargo/bin
+
+has() { command -v "$1" >/dev/null; }
+
+fail() {
+    echo "error: $*" >&2
+    exit 1
+}
+
+has_postgres() {
+    local place
+    for place in /usr/lib/postgresql/* /usr/pgsql-* {/opt/homebrew,/usr/local}/opt/postgresql@*; do
+        [ -x "$place/bin/initdb" ] && return
+    done
+    has initdb
+}
+
+install_with_apt() {
+    local as_root=(env DEBIAN_FRONTEND=noninteractive)
+    if [ "$(id -u)" != 0 ]; then
+        has sudo || fail "as root, run: apt-get install $*"
+        as_root=(sudo "${as_root[@]}")
+    fi
+    # One broken source in a list is no reason to give up on the others.
+    "${as_root[@]}" apt-get update -qq || true
+    "${as_root[@]}" apt-get install -y -qq --no-install-recommends "$@" ||
+        fail "as root, run: apt-get install $*"
+}
+
+install_programs() {
+    local apt=() brew=()
+    has_postgres || [ -n "${1:-}" ] || { apt+=(postgresql); brew+=(postgresql@17); }
+    has nats-server || [ -x /usr/sbin/nats-server ] || [ -n "${2:-}" ] ||
+        { apt+=(nats-server); brew+=(nats-server); }
+    has git || { apt+=(git ca-certificates); brew+=(git); }
+    has cc || { apt+=(gcc libc6-dev); brew+=(gcc); }
+    [ ${#apt[@]} = 0 ] && return
+
+    echo "Installing: ${apt[*]}"
+    if has apt-get; then
+        install_with_apt "${apt[@]}"
+    elif has brew; then
+        brew install "${brew[@]}"
+    else
+        fail "install these and put them on the PATH: ${apt[*]} (Postgres 14+, NATS 2.9+, git 2.38+)"
+    fi
+}
+
+has cargo || fail "install Rust 1.95 or later with rustup (https://rustup.rs), then run this again"
