@@ -12,7 +12,7 @@ pub use self::script::script;
 use crate::{
     cli,
     plan::{self, Conversation, Options, git},
-    server::{self, DEMO_MODEL, HOW_TO_CONNECT, Settings},
+    server::{DEMO_MODEL, HOW_TO_CONNECT, Settings, Visit},
     signals,
 };
 
@@ -36,9 +36,9 @@ pub async fn run(args: cli::Demo) -> Result<ExitCode> {
         "The services, the tools, the commits and the merge are real.\n\nRequest: {REQUEST}\n"
     );
     let path = args.data.path()?;
-    let (client, stack) = server::join(&path, Settings::from_env).await?;
+    let visit = Visit::local(&path, Settings::from_env).await?;
     let result = async {
-        let (client, agent, repo) = set_up(&client, &path).await?;
+        let (client, agent, repo) = set_up(&visit.client, &path).await?;
         let flags = format!("{} --workspace {WORKSPACE}", args.data.as_flag());
         let options =
             Options { yes: args.yes || !std::io::stdin().is_terminal(), json: args.json, flags };
@@ -47,7 +47,7 @@ pub async fn run(args: cli::Demo) -> Result<ExitCode> {
         conversation.see_through(&interrupted).await
     };
     let result = result.await;
-    let code = plan::stop(stack).await.and(result)?;
+    let code = visit.end(&interrupted).await.and(result)?;
     if code == ExitCode::SUCCESS {
         eprintln!("\nFor your own code you need a real model. {HOW_TO_CONNECT}");
         eprintln!("Then: naqsha plan \"add a --json flag\" --repo path/to/repo");

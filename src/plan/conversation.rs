@@ -1,6 +1,10 @@
 //! One plan's way through a space: the agent's turn, the person's decision, and the steps.
 
-use std::{io::Write, process::ExitCode, time::Duration};
+use std::{
+    io::{IsTerminal, Write},
+    process::ExitCode,
+    time::Duration,
+};
 
 use anyhow::{Context, Result, bail};
 use futures::{StreamExt, stream::BoxStream};
@@ -223,5 +227,10 @@ async fn ask() -> Option<String> {
     std::io::stderr().flush().ok()?;
     let (sender, answer) = tokio::sync::oneshot::channel();
     std::thread::spawn(move || sender.send(std::io::stdin().lines().next()));
-    Some(answer.await.ok()??.ok()?.trim().to_owned())
+    let answer = answer.await.ok().flatten().and_then(Result::ok);
+    // Only a terminal echoes the end of the line.
+    if answer.is_none() || !std::io::stdin().is_terminal() {
+        eprintln!();
+    }
+    Some(answer?.trim().to_owned())
 }

@@ -20,7 +20,7 @@ pub use self::{
 };
 use crate::{
     cli,
-    server::{self, HOW_TO_CONNECT, Settings, Stack},
+    server::{HOW_TO_CONNECT, Settings, Visit},
     signals,
 };
 
@@ -28,26 +28,20 @@ pub async fn run(args: cli::Plan) -> Result<ExitCode> {
     let interrupted = signals::interrupted()?;
     let urls =
         args.repos.iter().map(|given| repository::locate(given)).collect::<Result<Vec<_>>>()?;
-    let (client, stack) = match &args.client.url {
-        Some(url) => {
-            let token = std::env::var("NAQSHA_TOKEN")
-                .context("NAQSHA_URL is set, so NAQSHA_TOKEN is needed")?;
-            (Client::new(url, &token)?, None)
-        }
-        None => server::join(&args.client.data.path()?, || settings_for(&urls)).await?,
-    };
-    let result = converse(&client, &args, &urls, &interrupted).await;
-    stop(stack).await.and(result)
+    let visit = visit(&args.client, || settings_for(&urls)).await?;
+    let result = converse(&visit.client, &args, &urls, &interrupted).await;
+    visit.end(&interrupted).await.and(result)
 }
 
-/// Stops the stack that a command has started for itself.
-pub async fn stop(stack: Option<Stack>) -> Result<()> {
-    let now = CancellationToken::new();
-    now.cancel();
-    match stack {
-        Some(stack) => stack.run_until(&now).await,
-        None => Ok(()),
-    }
+/// The gateway that the flags name, or else the local one.
+pub async fn visit(
+    args: &cli::Client,
+    settings: impl FnOnce() -> Result<Settings>,
+) -> Result<Visit> {
+    let Some(url) = &args.url else { return Visit::local(&args.data.path()?, settings).await };
+    let token =
+        std::env::var("NAQSHA_TOKEN").context("NAQSHA_URL is set, so NAQSHA_TOKEN is needed")?;
+    Ok(Visit::remote(Client::new(url, &token)?))
 }
 
 /// Whoever starts a stack is its operator, so what they name is allowed.

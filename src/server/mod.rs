@@ -4,6 +4,7 @@ mod models;
 mod process;
 mod settings;
 mod stack;
+mod visit;
 
 use std::net::SocketAddr;
 
@@ -11,12 +12,12 @@ use anyhow::Result;
 use naqsha_protocol::message::Service;
 use serde_json::json;
 
-use self::process::Process;
 pub use self::{
     models::{DEMO_MODEL, HOW_TO_CONNECT},
     settings::Settings,
-    stack::{Stack, join},
+    visit::Visit,
 };
+use self::{process::Process, stack::Stack};
 use crate::{cli, demo, signals};
 
 pub async fn migrate(url: &str) -> Result<()> {

@@ -1,8 +1,8 @@
 //! The local stack: a data folder, its servers, and the services over them.
 
-use std::{net::SocketAddr, path::Path, sync::Arc, time::Duration};
+use std::{net::SocketAddr, path::Path, sync::Arc};
 
-use anyhow::{Context, Result, bail};
+use anyhow::Result;
 use naqsha_client::Client;
 use naqsha_local::{DataDir, Nats, Postgres};
 use naqsha_protocol::message::Service;
@@ -16,10 +16,8 @@ use super::{
 };
 use crate::demo;
 
-const ENV_FILE: &str = "env";
+pub(super) const ENV_FILE: &str = "env";
 const TOKEN_FILE: &str = "admin-token";
-/// How often, and how many times, a command looks for a stack that is still starting.
-const JOIN_POLL: (Duration, u32) = (Duration::from_millis(100), 600);
 
 /// Its parts stop in the order in which they are listed.
 pub struct Stack {
@@ -93,37 +91,6 @@ impl Stack {
     pub async fn run_until(self, interrupted: &CancellationToken) -> Result<()> {
         self.process.run_until(interrupted).await
     }
-}
-
-/// A client for the stack that runs in `path`. If none does, one is started with `settings`, and
-/// is the caller's to stop.
-pub async fn join(
-    path: &Path,
-    settings: impl FnOnce() -> Result<Settings>,
-) -> Result<(Client, Option<Stack>)> {
-    for _ in 0..JOIN_POLL.1 {
-        match DataDir::open(path) {
-            Ok(dir) => {
-                let stack =
-                    Stack::start(dir, settings()?, SocketAddr::from(([127, 0, 0, 1], 0)), &[])
-                        .await?;
-                return Ok((stack.client()?, Some(stack)));
-            }
-            Err(naqsha_local::Error::InUse(_)) => {}
-            Err(error) => return Err(error.into()),
-        }
-        let env = std::fs::read_to_string(path.join(ENV_FILE)).unwrap_or_default();
-        let value =
-            |name: &str| env.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix('='));
-        if let (Some(url), Some(token)) = (value("NAQSHA_URL"), value("NAQSHA_TOKEN")) {
-            return Ok((
-                Client::new(&url.parse().context("NAQSHA_URL in the data folder")?, token)?,
-                None,
-            ));
-        }
-        tokio::time::sleep(JOIN_POLL.0).await;
-    }
-    bail!("another Naqsha is using {}, and has not become ready", path.display())
 }
 
 /// The model's key is left out: a runner that joins brings its own.

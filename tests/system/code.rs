@@ -219,3 +219,65 @@ async fn a_workspaces_git_settings_are_used_for_it_alone() {
         assert_eq!(api.turn(&space, "Look").await["outcome"], outcome);
     }
 }
+
+#[tokio::test]
+async fn a_turn_that_conflicts_with_a_plan_does_not_spoil_later_turns() {
+    let gate = Gate::default();
+    let held = gate.clone();
+    let w = World::new(Protocol::Anthropic, move |request| {
+        match (request.step().unwrap_or(request.prompt()), request.results().len()) {
+            (who @ ("turn" | "step"), 0) => write("line", who),
+            ("turn", _) => held.then().say("Done."),
+            _ => writer(request),
+        }
+    })
+    .await;
+    let repo = w.repo("app", &[("line", "base")]).await;
+    let space = w.space("agent", &[&repo]).await;
+    let turn = w.send(&space, "turn").await;
+    w.model.asked(|request| request.results().len() == 1).await;
+    w.settled(&w.start(&space, "step").await).await;
+    gate.open();
+    assert_eq!(w.ended(&turn).await["outcome"], "merge_conflict");
+    assert_eq!(w.turn(&space, "later").await["outcome"], "done");
+
+    // The next turn also sees what a person has added to the branch.
+    repo.git(&["switch", "--quiet", &format!("naqsha/{space}")]);
+    repo.commit(&[("by-hand", "")]);
+    repo.git(&["switch", "--quiet", "main"]);
+    w.turn(&space, "last").await;
+    assert_eq!(w.model.last().results()[1], Ok("by-hand\nlast\nlater\nline\n"));
+}
+
+#[tokio::test]
+async fn a_message_is_remembered_even_if_its_turn_never_reached_the_model() {
+    let w = World::plain().await;
+    let repo = w.repo("app", &[]).await;
+    let space = w.space("agent", &[&repo]).await;
+    repo.git(&["symbolic-ref", "HEAD", "refs/heads/unborn"]);
+    assert_eq!(w.turn(&space, "Add a flag").await["outcome"], "git_error");
+    repo.git(&["symbolic-ref", "HEAD", "refs/heads/main"]);
+    w.turn(&space, "Try again").await;
+    assert_eq!(w.model.last().prompt(), "Add a flag\n\nTry again");
+}
+
+#[tokio::test]
+async fn the_checkpoints_of_a_cancelled_plan_go_after_a_week() {
+    let w = World::new(Protocol::OpenAi, |request| match request.step() {
+        Some(_) if !request.results().is_empty() => Gate::default().then(),
+        _ => writer(request),
+    })
+    .await;
+    let repo = w.repo("app", &[]).await;
+    let mut plans = Vec::new();
+    for key in ["old", "recent"] {
+        plans.push(w.start(&w.space("plan", &[&repo]).await, key).await);
+        w.model.asked(|request| request.step() == Some(key) && !request.results().is_empty()).await;
+        let a_week_passes = "UPDATE planner.revisions SET changed_at = now() - interval '8 days'";
+        sqlx::query(a_week_passes).execute(&mut w.database().await).await.unwrap();
+        w.ok("plan.cancel", json!({"plan_id": plans.last()})).await;
+    }
+    w.turn(&w.space("agent", &[&repo]).await, "elsewhere").await;
+    eventually("the pruning", async || !repo.refs().concat().contains(&plans[0])).await;
+    assert_has(repo.refs().concat(), &plans[1]);
+}

@@ -277,3 +277,33 @@ async fn with_no_model_up_offers_the_demo_and_anything_else_says_what_is_missing
     }
     stack.end_with(Signal::SIGTERM).await;
 }
+
+#[tokio::test]
+async fn a_command_keeps_its_stack_up_for_another_that_has_joined_it() {
+    let (first_gate, second_gate) = (Gate::default(), Gate::default());
+    let gates = (first_gate.clone(), second_gate.clone());
+    let script = move |request: &Request| {
+        let gate = if request.prompt() == "First" { &gates.0 } else { &gates.1 };
+        match request.step() {
+            Some(_) => done(),
+            None => gate.then().call("submit_plan", json!({"goal": "Goal", "nodes": graph("a")})),
+        }
+    };
+    let (folder, model) =
+        (tempfile::tempdir().unwrap(), Model::start(Protocol::OpenAi, script).await);
+    let mut commands = Vec::new();
+    for request in ["First", "Second"] {
+        let (mut command, tether) =
+            naqsha(&["plan", request, "--yes", "--data-dir", folder.path().to_str().unwrap()]);
+        command.envs(model.env()).stderr(Stdio::null());
+        commands.push(Process::spawn(command, tether));
+        model.asked(|asked| asked.prompt() == request).await;
+    }
+    for (command, gate) in commands.iter_mut().zip([first_gate, second_gate]) {
+        gate.open();
+        command.line_with("1 of 1 steps are done").await;
+    }
+    for mut command in commands {
+        assert!(patiently("a command to end", command.child.wait()).await.unwrap().success());
+    }
+}

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use futures::StreamExt;
 use naqsha_protocol::{
-    attempt::{Assignment, Batch, Claim, Ending, Finish, Heartbeat, Lease, Record},
+    attempt::{Assignment, Batch, Claim, Ending, Finish, Heartbeat, Lease, Propose, Record},
     id::ClaimId,
     problem::Code,
 };
@@ -265,4 +265,29 @@ async fn a_runner_that_is_told_to_end_finishes_its_runs_and_takes_no_more() {
     gate.open();
     assert!(patiently("the runner to end", w.runners[0].child.wait()).await.unwrap().success());
     assert_eq!(states(&w.plan(&plan).await), "held:done next:queued");
+}
+
+#[tokio::test]
+async fn a_turn_that_resumes_after_its_plan_was_approved_does_nothing_more() {
+    let mut w = World::with(&SHORT_LEASE, Protocol::OpenAi, |_| done()).await;
+    w.runners.pop().unwrap().end_with(Signal::SIGTERM).await;
+    let (bus, space) = (w.bus(Service::Runner).await, w.space("plan", &[]).await);
+    let run = w.send(&space, "Plan it").await;
+    let lease = claim_and_vanish(&bus).await.lease;
+    let arguments = json!({"goal": "Goal", "nodes": graph("a")}).to_string();
+    let call = json!({"type": "call", "id": "1", "name": "submit_plan", "arguments": arguments});
+    let usage = naqsha_protocol::api::runs::Usage::default();
+    let entries = json!([
+        {"type": "prompt", "run_id": run, "text": "Plan it"},
+        {"type": "reply", "blocks": [call], "end": "complete", "usage": usage},
+    ]);
+    let batch = Batch { entries: serde_json::from_value(entries).unwrap(), ..Batch::default() };
+    bus.call(&Record { lease, batch }).await.unwrap();
+    bus.call(&Propose { lease, arguments, pins: Default::default() }).await.unwrap();
+    let plan = id(&w.list("plan.list", json!({})).await[0]);
+    w.ok("plan.approve", json!({"plan_id": plan, "revision": 1})).await;
+
+    w.add_runner().await;
+    assert_eq!(w.ended(&run).await["outcome"], "plan_submitted");
+    assert!(w.model.requests().iter().all(|request| request.step().is_some()));
 }

@@ -298,3 +298,21 @@ async fn a_request_carries_the_key_and_the_trace_and_its_usage_is_kept(protocol:
     })
     .await;
 }
+
+#[tokio::test]
+async fn a_reply_that_its_server_gave_up_on_is_not_a_finished_one() {
+    let calls = AtomicUsize::new(0);
+    let w = World::new(Protocol::OpenAi, move |_| {
+        let events = [
+            r#"{"choices":[{"delta":{"content":"Hal"},"finish_reason":"abort"}]}"#,
+            r#"{"object":"error","message":"Out of memory"}"#,
+            r#"{"choices":[]}"#,
+        ];
+        let event = events.get(calls.fetch_add(1, Ordering::Relaxed));
+        event.map_or_else(done, |event| {
+            Answer::raw(vec![format!("data: {event}\n\ndata: [DONE]\n\n").into()])
+        })
+    })
+    .await;
+    assert_eq!(w.turn(&w.space("agent", &[]).await, "Go").await["summary"], "Done.");
+}

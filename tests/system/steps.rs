@@ -234,9 +234,12 @@ async fn random_plans_side_by_side_keep_their_order_and_settle() {
         keys.join(" ") + &edges.collect::<String>()
     }));
 
-    let check = async |edges: &String| {
+    let mut plans = Vec::new();
+    for edges in graphs {
         let space = w.space("plan", &[]).await;
-        let plan = w.start(&space, edges).await;
+        plans.push((w.start(&space, &edges).await, space, edges));
+    }
+    let check = async |(plan, space, edges): (String, String, String)| {
         let mut now = w.settled(&plan).await;
         while let Some(failed) =
             now["nodes"].as_array().unwrap().iter().find(|node| node["state"] == "failed")
@@ -258,6 +261,6 @@ async fn random_plans_side_by_side_keep_their_order_and_settle() {
             assert!(met[from] < asked[to], "{to} started before {from} in {edges}");
         }
     };
-    futures::future::join_all(graphs.iter().map(check)).await;
+    futures::future::join_all(plans.into_iter().map(check)).await;
     assert_eq!(w.model.requests().len(), 120);
 }

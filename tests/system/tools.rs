@@ -187,3 +187,34 @@ async fn what_a_command_does_to_git_neither_runs_later_nor_loses_work() {
     assert_eq!(repo.files(&format!("naqsha/{space}")), ["lib/two", "one"]);
     assert!(!marker.exists());
 }
+
+#[tokio::test]
+async fn a_commit_holds_the_agents_edits_and_nothing_else() {
+    let w = World::new(Protocol::OpenAi, obedient).await;
+    let repo =
+        w.repo("app", &[("src/data.json", "{}"), ("dos.txt", "a\r\n"), (".gitmodules", "")]).await;
+    std::fs::create_dir(repo.path.join("vendor")).unwrap();
+    repo.git(&[
+        "update-index",
+        "--add",
+        "--cacheinfo",
+        &format!("160000,{},vendor", "1".repeat(40)),
+    ]);
+    std::fs::write(repo.path.join(".gitattributes"), "* text\n").unwrap();
+    std::fs::write(repo.path.join(".gitignore"), "*.json\n").unwrap();
+    repo.git(&["add", ".gitattributes", ".gitignore"]);
+    repo.git(&["commit", "--quiet", "-m", "Rules that came late"]);
+    let calls = json!([
+        ["grep", {"pattern": "\\{"}],
+        ["write_file", {"path": "vendor/patch", "content": "x"}],
+        ["bash", {"command": "rm vendor/patch; mkdir out; cd out; seq 5001 | xargs touch"}],
+        ["bash", {"command": "touch out/CACHEDIR.TAG dos.txt; mv src lib"}],
+    ]);
+    let space = w.space("agent", &[&repo]).await;
+    let results = results(&w, &space, calls).await;
+    assert_eq!(results[0].as_deref(), Ok("src/data.json:1:{}\n"));
+    assert_has(results[1].as_ref().unwrap_err(), "vendor is a submodule");
+    assert_has(results[2].as_ref().unwrap_err(), "5001 files are new");
+    let changes = repo.git(&["diff", "--name-status", "main", &format!("naqsha/{space}")]);
+    assert_eq!(changes, "R100\tsrc/data.json\tlib/data.json\n");
+}

@@ -97,6 +97,7 @@ pub struct Reader {
 
 #[derive(Deserialize)]
 struct Chunk {
+    object: Option<String>,
     choices: Option<Vec<Choice>>,
     usage: Option<Value>,
     error: Option<Value>,
@@ -170,12 +171,16 @@ impl Reader {
 impl stream::Reader for Reader {
     fn take(&mut self, data: &str, show: &dyn Fn(&str)) -> Result<ControlFlow<()>, Error> {
         if data == "[DONE]" {
-            self.end.get_or_insert(ReplyEnd::Complete);
+            if !self.text.is_empty() || !self.calls.is_empty() {
+                self.end.get_or_insert(ReplyEnd::Complete);
+            }
             return Ok(ControlFlow::Break(()));
         }
         let chunk: Chunk = serde_json::from_str(data)?;
         if let Some(error) = chunk.error {
             return Err(Error::in_stream(&error));
+        } else if chunk.object.as_deref() == Some("error") {
+            return Err(Error::in_stream(&serde_json::from_str(data)?));
         }
         if let Some(usage) = chunk.usage {
             let count = |path: &str| usage.pointer(path).and_then(Value::as_u64).unwrap_or(0);
@@ -195,6 +200,9 @@ impl stream::Reader for Reader {
             match finish_reason.0.as_str() {
                 "" if delta.refusal.0.is_empty() => {}
                 "" | "content_filter" => return Err(stream::refused()),
+                "abort" | "error" => {
+                    return Err(Error::passing("the model's server gave up on its reply"));
+                }
                 "length" => self.end = Some(ReplyEnd::CutOff),
                 _ => self.end = Some(ReplyEnd::Complete),
             }

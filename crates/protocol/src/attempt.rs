@@ -24,6 +24,7 @@ messages! {
     Claim => Option<Assignment>, on "run.claim";
     Heartbeat => Pulse, on "run.heartbeat";
     ReadTranscript => Vec<Entry>, on "run.transcript";
+    ReadHeads => Heads, on "run.heads";
     Pin => String, on "run.pin";
     Record => Recorded, on "run.record";
     Propose => Proposed, on "run.propose";
@@ -65,8 +66,9 @@ pub struct Assignment {
     pub briefing: Option<String>,
     /// False when there is no transcript to read yet.
     pub has_history: bool,
+    /// True when an earlier attempt's plan was accepted, whatever the mode has become since.
+    pub has_proposed: bool,
     pub sources: Vec<Source>,
-    pub heads: Heads,
     pub checkpoint: Checkpoint,
     /// The W3C trace context of the request that made the run.
     pub trace: Option<String>,
@@ -98,6 +100,8 @@ pub type Checkpoint = BTreeMap<RepoId, Edits>;
 pub struct Edits {
     pub base: String,
     pub tip: String,
+    /// The [`Source::start`] that `base` was made from.
+    pub start: Option<String>,
 }
 
 /// Extends a lease.
@@ -119,6 +123,12 @@ pub enum Pulse {
 pub struct ReadTranscript {
     pub lease: Lease,
     pub from: i32,
+}
+
+/// Reads the heads of the run's space, just before it publishes.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ReadHeads {
+    pub lease: Lease,
 }
 
 /// Offers the commit that all steps of a plan start from, when no research has pinned one. The
@@ -210,8 +220,8 @@ impl Ending {
 pub enum Finished {
     /// Nothing needs the checkpoints under these folders of `refs/naqsha/` any more.
     Accepted { prune: Vec<String> },
-    /// The space's heads have moved. Merge these, publish and finish again.
-    HeadsMoved { heads: Heads },
+    /// The space's heads have moved. Merge them, publish and finish again.
+    HeadsMoved,
 }
 
 /// Gives a run back unfinished, because its runner is shutting down. It does not count as lost.

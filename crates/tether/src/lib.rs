@@ -1,6 +1,7 @@
 //! Child processes that cannot outlive their parent, even one that dies by `kill -9`.
 //!
-//! The child leads a new process group, which also holds a tiny shell that reads from a pipe. The
+//! The child leads a new session, so it has no terminal on which to wait for a password. Its
+//! process group also holds a tiny shell that reads from a pipe. The
 //! parent holds the pipe's other end. When that closes, for any reason, the shell signals its own
 //! group, so the signal cannot reach a process that has reused an id.
 
@@ -39,7 +40,12 @@ pub fn command(program: impl AsRef<OsStr>, signal: Signal) -> io::Result<(Comman
     };
     let (reader, writer) = io::pipe()?;
     let mut command = Command::new("/bin/sh");
-    command.args(["-c", WATCH, "naqsha", signal]).arg(program).stdin(reader).process_group(0);
+    command.args(["-c", WATCH, "naqsha", signal]).arg(program).stdin(reader);
+    // SAFETY: `setsid` is one system call, which neither allocates nor takes a lock.
+    #[expect(unsafe_code, reason = "the standard library has no stable way to start a session")]
+    unsafe {
+        command.pre_exec(|| Ok(nix::unistd::setsid().map(drop)?));
+    }
     Ok((command, Tether(writer)))
 }
 

@@ -165,3 +165,4 @@ CREATE TABLE revisions (
     changed_at timestamptz NOT NULL DEFAULT now(),
     PRIMARY KEY (plan_id, revision)
 );
+CREATE INDEX revisions_cancelled ON revisions (changed_at) WHERE status = 'cancelled';

@@ -78,6 +78,7 @@ pub async fn start(
         .message(With(lease, attempts::claim))
         .message(With(lease, attempts::heartbeat))
         .message(attempts::read_transcript)
+        .message(attempts::read_heads)
         .message(attempts::pin)
         .message(attempts::record)
         .message(attempts::propose)

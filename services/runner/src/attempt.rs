@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Instant};
 
 use naqsha_protocol::{
     api::runs::{Outcome, RunKind},
-    attempt::{Assignment, Batch, Ending, Finish, Finished, HandBack},
+    attempt::{Assignment, Batch, Ending, Finish, Finished, HandBack, Heads},
     message::Message,
     problem::{Code, Problem},
 };
@@ -47,8 +47,8 @@ pub async fn carry_out(runner: &Runner, run: Assignment, hand_back: &Cancellatio
     attempt.under_lease(hand_back).instrument(trace::continued(span, run.trace.as_deref())).await;
 }
 
-impl Attempt<'_> {
-    async fn under_lease(&self, hand_back: &CancellationToken) {
+impl<'run> Attempt<'run> {
+    async fn under_lease(&'run self, hand_back: &CancellationToken) {
         let started = Instant::now();
         // Losing the lease drops the work, which kills whatever it is running.
         let result = tokio::select! {
@@ -66,14 +66,9 @@ impl Attempt<'_> {
     }
 
     /// Does the run and reports its ending. Gives the folders of checkpoints that can now go.
-    async fn work(&self) -> Result<Vec<String>, Problem> {
+    async fn work(&'run self) -> Result<Vec<String>, Problem> {
         let (mut journal, mut desk) = (Journal::new(self), Desk::new(self));
-        let rest = match self.halt.unless_raised(desk.prepare()).await {
-            Err(reason) => Ok(Rest::Halted(reason)),
-            Ok(Err(failure)) => Err(failure),
-            Ok(Ok(())) if self.run.kind == RunKind::Merge => Ok(Rest::Done(None)),
-            Ok(Ok(())) => harness::run(self, &mut desk, &mut journal).await,
-        };
+        let rest = self.play(&mut desk, &mut journal).await;
         let ending = match rest {
             Ok(Rest::Done(summary)) => Ending { summary, ..Ending::bare(Outcome::Done, None) },
             Ok(Rest::Halted(Reason::Stop)) => Ending::bare(Outcome::Stopped, None),
@@ -100,6 +95,24 @@ impl Attempt<'_> {
         }
     }
 
+    async fn play(
+        &'run self,
+        desk: &mut Desk<'run>,
+        journal: &mut Journal<'run>,
+    ) -> Result<Rest, Failure> {
+        let is_merge = self.run.kind == RunKind::Merge;
+        // First, so that a later turn hears this message even if this one gets no further.
+        if !is_merge {
+            journal.open().await?;
+        }
+        match self.halt.unless_raised(desk.prepare()).await {
+            Err(reason) => Ok(Rest::Halted(reason)),
+            Ok(Err(failure)) => Err(failure),
+            Ok(Ok(())) if is_merge => Ok(Rest::Done(None)),
+            Ok(Ok(())) => harness::run(self, desk, journal).await,
+        }
+    }
+
     /// Delivers the run's work and ends it. This goes round again only when another run of the
     /// space has delivered in between, so the space as a whole always makes progress.
     async fn finish(
@@ -108,13 +121,15 @@ impl Attempt<'_> {
         desk: &mut Desk<'_>,
         journal: &mut Journal<'_>,
     ) -> Result<Vec<String>, Problem> {
+        journal.close_calls();
         let batch = journal.last_batch().await?;
-        let mut heads = self.run.heads.clone();
         loop {
             // A turn's edits are part of the conversation however it ends.
             if ending.outcome == Outcome::Done || self.run.kind == RunKind::Turn {
-                match desk.deliver(ending.summary.as_deref(), &heads).await {
-                    Ok(commits) => (ending.commits, ending.epoch) = (commits, heads.epoch),
+                match desk.deliver(ending.summary.as_deref()).await {
+                    Ok(Heads { commits, epoch }) => {
+                        (ending.commits, ending.epoch) = (commits, epoch)
+                    }
                     Err(Failure::Planner(problem)) => return Err(problem),
                     Err(failure) => ending = Ending { summary: ending.summary, ..failure.into() },
                 }
@@ -123,7 +138,7 @@ impl Attempt<'_> {
                 Finish { lease: self.run.lease, batch: batch.clone(), ending: ending.clone() };
             match self.ask(&request).await? {
                 Finished::Accepted { prune } => return Ok(prune),
-                Finished::HeadsMoved { heads: moved } => heads = moved,
+                Finished::HeadsMoved => {}
             }
         }
     }

@@ -57,7 +57,7 @@ pub async fn finish(commit: &mut Commit, request: Finish) -> Result<Finished> {
     if publishes {
         let mut heads = spaces::store::heads(commit, run.owner.space_id).await?;
         if heads.epoch != ending.epoch {
-            return Ok(Finished::HeadsMoved { heads });
+            return Ok(Finished::HeadsMoved);
         }
         heads.epoch += 1;
         heads.commits.extend(ending.commits.clone());
@@ -171,12 +171,12 @@ impl Locked {
     async fn accepted(&self, commit: &mut Commit) -> Result<Finished> {
         let mut prune = Vec::new();
         if !self.run.branches.0.is_empty() && !has_unpublished_edits(&self.run) {
-            let cancelled =
-                plans::store::long_cancelled(commit, self.run.owner.space_id, KEEP_CANCELLED);
-            prune.extend(cancelled.await?.iter().map(ToString::to_string));
+            let space = self.run.owner.space_id;
+            let cancelled = plans::store::long_cancelled(commit, space, KEEP_CANCELLED).await?;
+            prune.extend(cancelled.iter().map(|(space, plan)| format!("{space}/{plan}")));
             prune.push(match &self.orchestration {
-                Some(orchestration) => orchestration.plan_id.to_string(),
-                None => self.run.id.to_string(),
+                Some(orchestration) => format!("{space}/{}", orchestration.plan_id),
+                None => format!("{space}/{}", self.run.id),
             });
         }
         Ok(Finished::Accepted { prune })
@@ -193,7 +193,7 @@ fn has_unpublished_edits(run: &Stored) -> bool {
 async fn keep_unpublished_edits(commit: &mut Commit, run: &Stored) -> Result<()> {
     let mut heads = spaces::store::heads(commit, run.owner.space_id).await?;
     for (repo, edits) in &run.checkpoint.0 {
-        if heads.commits.get(repo).is_none_or(|head| *head == edits.base) {
+        if heads.commits.get(repo) == edits.start.as_ref() {
             heads.commits.insert(*repo, edits.tip.clone());
         }
     }

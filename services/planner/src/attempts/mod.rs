@@ -13,8 +13,8 @@ use naqsha_protocol::{
         runs::RunKind,
     },
     attempt::{
-        Assignment, Claim, Heartbeat, Lease, Pin, Propose, Proposed, Pulse, ReadTranscript, Record,
-        Recorded, Source,
+        Assignment, Claim, Heads, Heartbeat, Lease, Pin, Propose, Proposed, Pulse, ReadHeads,
+        ReadTranscript, Record, Recorded, Source,
     },
     mode::Mode,
     problem::Code,
@@ -41,7 +41,6 @@ pub async fn claim(
     let runs::Owner { workspace_id, space_id, kind, orchestration_id, .. } = run.owner;
     let mut task = runs::store::task(commit, run.id).await?;
     let space = spaces::store::get(commit, workspace_id, space_id).await?;
-    let heads = spaces::store::heads(commit, space_id).await?;
     let (plan_id, mode, mut starts, briefing) = match orchestration_id {
         Some(id) => {
             let orchestration = orchestration::store::get(commit, id).await?;
@@ -49,7 +48,7 @@ pub async fn claim(
         }
         None => {
             let briefing = plans::briefing(commit, workspace_id, space_id).await?;
-            (None, space.mode, heads.commits.clone(), briefing)
+            (None, space.mode, spaces::store::heads(commit, space_id).await?.commits, briefing)
         }
     };
     let repos = catalog::store::repos_by_id(commit, workspace_id, &space.repo_ids).await?;
@@ -72,7 +71,7 @@ pub async fn claim(
         prompt: task.prompt,
         briefing,
         has_history: kind == RunKind::Turn || run.attempt > 1,
-        heads,
+        has_proposed: run.submitted_plan().is_some(),
         checkpoint: run.checkpoint.0,
         trace: task.trace,
     }))
@@ -86,6 +85,11 @@ pub async fn heartbeat(length: Duration, commit: &mut Commit, beat: Heartbeat) -
 pub async fn read_transcript(commit: &mut Commit, request: ReadTranscript) -> Result<Vec<Entry>> {
     let (run, _) = hold(commit, request.lease).await?;
     transcript::page(commit, &run, request.from).await
+}
+
+pub async fn read_heads(commit: &mut Commit, request: ReadHeads) -> Result<Heads> {
+    let (run, _) = hold(commit, request.lease).await?;
+    spaces::store::heads(commit, run.owner.space_id).await
 }
 
 pub async fn pin(commit: &mut Commit, request: Pin) -> Result<String> {
@@ -131,10 +135,7 @@ pub async fn propose(commit: &mut Commit, request: Propose) -> Result<Proposed> 
     let workspace = run.owner.workspace_id;
     let space = spaces::store::get(commit, workspace, run.owner.space_id).await?;
     let plan = match Tool::SubmitPlan.arguments(&request.arguments) {
-        Ok(arguments) => {
-            let content = (arguments["goal"].clone(), arguments["nodes"].clone());
-            plans::propose(commit, workspace, &space, content, request.pins).await?
-        }
+        Ok(content) => plans::propose(commit, workspace, &space, content, request.pins).await?,
         Err(problem) => {
             let (code, message) = (ViolationCode::Malformed, problem.detail);
             Err(vec![Violation { code, keys: Vec::new(), path: Vec::new(), message }])

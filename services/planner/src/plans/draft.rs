@@ -34,6 +34,15 @@ impl Draft {
         Self { goal, nodes, violations }
     }
 
+    /// Reads an object with a goal and nodes. A third field may be an order that would be lost.
+    pub fn read_whole(plan: &Value) -> Self {
+        let mut draft = Self::read(&plan["goal"], &plan["nodes"]);
+        let mut reader =
+            Reader { violations: &mut draft.violations, name: "the plan".into(), key: None };
+        reader.only_fields(plan, &["goal", "nodes"]);
+        draft
+    }
+
     /// True if it is past a limit of size, so that it cannot even be kept as a draft.
     pub fn is_oversized(&self) -> bool {
         let oversized = [ViolationCode::TooLarge, ViolationCode::TooManyNodes];
@@ -45,15 +54,11 @@ fn read_node(number: usize, value: &Value, violations: &mut Vec<Violation>) -> N
     let key = value["key"].as_str().filter(|key| text::check(key, limit::NAME).is_ok());
     let name = key.map_or_else(|| format!("node {number}"), |key| format!("node `{key}`"));
     let mut reader = Reader { violations, name, key };
-    let Some(fields) = value.as_object() else {
+    if !value.is_object() {
         reader.fault(ViolationCode::Malformed, "must be an object".into());
         return Node::default();
-    };
-    for unknown in fields.keys().filter(|field| !FIELDS.contains(&field.as_str())) {
-        let (unknown, known) = (clip(unknown, limit::NAME), FIELDS.join(", "));
-        let why = format!("`{unknown}` is not a field; the fields are {known}");
-        reader.fault(ViolationCode::UnknownField, why);
     }
+    reader.only_fields(value, &FIELDS);
     Node {
         key: reader.text("key", &value["key"], limit::NAME),
         title: reader.text("title", &value["title"], limit::NAME),
@@ -95,6 +100,15 @@ impl Reader<'_> {
             Some(_) | None => {
                 Err((ViolationCode::NoNodes, "`nodes` must hold at least one step".into()))
             }
+        }
+    }
+
+    fn only_fields(&mut self, object: &Value, known: &[&str]) {
+        let fields = object.as_object().into_iter().flat_map(|fields| fields.keys());
+        for unknown in fields.filter(|field| !known.contains(&field.as_str())) {
+            let (unknown, known) = (clip(unknown, limit::NAME), known.join(", "));
+            let why = format!("`{unknown}` is not a field; the fields are {known}");
+            self.fault(ViolationCode::UnknownField, why);
         }
     }
 

@@ -180,6 +180,12 @@ mod tests {
     }
 
     #[test]
+    fn an_order_that_is_given_beside_the_nodes_is_not_dropped() {
+        let plan = json!({"goal": "g", "nodes": [node("a", &[])], "edges": []});
+        assert_eq!(Draft::read_whole(&plan).violations[0].code, UnknownField);
+    }
+
+    #[test]
     fn a_thousand_nodes_are_the_limit() {
         let chain = |length: usize| {
             let before = |n: usize| Vec::from_iter(n.checked_sub(1).map(|m| m.to_string()));

@@ -21,7 +21,7 @@ use crate::{catalog, spaces};
 
 pub async fn submit(commit: &mut Commit, caller: &Caller, request: SubmitPlan) -> Result<Plan> {
     let space = spaces::store::lock(commit, caller.workspace_id, request.space_id).await?;
-    let content = (request.goal, request.nodes);
+    let content = json!({"goal": request.goal, "nodes": request.nodes});
     let plan = propose(commit, caller.workspace_id, &space, content, Commits::new()).await?;
     let plan = plan.map_err(Problem::invalid_plan)?;
     commit.audit(json!({"plan_id": plan.id, "revision": plan.revision}));
@@ -33,10 +33,10 @@ pub async fn propose(
     commit: &mut Commit,
     workspace: WorkspaceId,
     space: &Space,
-    (goal, nodes): (Value, Value),
+    content: Value,
     pins: Commits,
 ) -> Result<Result<Plan, Vec<Violation>>> {
-    let draft = Draft::read(&goal, &nodes);
+    let draft = Draft::read_whole(&content);
     if let Err(violations) = PlanGraph::new(&draft, &repo_names(commit, workspace, space).await?) {
         return Ok(Err(violations));
     }
@@ -46,7 +46,7 @@ pub async fn propose(
         space_id: space.id,
         revision: open.map_or(1, |open| open.revision + 1),
         goal: draft.goal,
-        nodes: Json(nodes),
+        nodes: Json(content["nodes"].clone()),
         violations: Json(Vec::new()),
         pins: Json(pins),
         revised_at: SystemTime::now().into(),

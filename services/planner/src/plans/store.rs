@@ -59,18 +59,23 @@ async fn with_status(
     Ok(query.bind(space).bind(any).fetch_optional(db).await?)
 }
 
-/// The space's latest plans that were cancelled more than `age` ago.
+/// The latest plans that were cancelled more than `age` ago, in spaces that share a repository with
+/// this one.
 pub async fn long_cancelled(
     db: &mut PgConnection,
-    space: SpaceId,
+    near: SpaceId,
     age: Duration,
-) -> Result<Vec<PlanId>> {
-    let query = sqlx::query_scalar(
-        "SELECT id FROM plans JOIN revisions ON plan_id = id
-         WHERE space_id = $1 AND status = 'cancelled' AND changed_at < now() - $2
-         ORDER BY id DESC LIMIT 100",
+) -> Result<Vec<(SpaceId, PlanId)>> {
+    let query = sqlx::query_as(
+        "SELECT space_id, p.id FROM spaces near
+         JOIN plans p USING (workspace_id)
+         JOIN revisions ON plan_id = p.id
+         JOIN spaces s ON s.id = space_id
+         WHERE near.id = $1 AND s.repo_ids && near.repo_ids
+             AND status = 'cancelled' AND changed_at < now() - $2
+         ORDER BY changed_at DESC LIMIT 100",
     );
-    Ok(query.bind(space).bind(age).fetch_all(db).await?)
+    Ok(query.bind(near).bind(age).fetch_all(db).await?)
 }
 
 /// Newest first.

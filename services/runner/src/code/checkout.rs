@@ -13,8 +13,8 @@ use tokio::fs;
 
 use super::{
     Error,
-    git::{Git, complaint},
-    mirror::Mirror,
+    git::Git,
+    mirror::{Mirror, write_local_rules},
 };
 
 pub struct Checkout {
@@ -23,11 +23,11 @@ pub struct Checkout {
     index: PathBuf,
     pub edits: Edits,
     base_tree: String,
-    tree: String,
+    pub(super) tree: String,
+    /// Files that git tracks, although it would ignore them if they were new.
+    pub tracked_anyway: Vec<PathBuf>,
+    pub(super) submodules: Vec<PathBuf>,
 }
-
-/// The files are in a state that git cannot store, and the agent can put that right.
-pub struct Unsaved(pub String);
 
 impl Checkout {
     pub async fn create(mirror: Arc<Mirror>, parent: &Path, edits: Edits) -> Result<Self, Error> {
@@ -38,28 +38,18 @@ impl Checkout {
         let trees = mirror.git().args(["rev-parse"]).args(trees).run().await?;
         let (base_tree, tree) = trees.split_once('\n').unwrap_or_default();
         let (base_tree, tree) = (base_tree.to_owned(), tree.to_owned());
-        let checkout = Self { mirror, folder, index, edits, base_tree, tree };
+        let (tracked_anyway, submodules) = Default::default();
+        let mut checkout =
+            Self { mirror, folder, index, edits, base_tree, tree, tracked_anyway, submodules };
         fs::create_dir(&checkout.folder).await?;
         checkout.git().args(["read-tree", "--reset", "-u", &checkout.edits.tip]).run().await?;
+        checkout.survey().await?;
         checkout.lend_git_dir().await?;
         Ok(checkout)
     }
 
     pub fn has_edits(&self) -> bool {
         self.tree != self.base_tree
-    }
-
-    /// The tree of the files as they are now, if they have changed since the last commit.
-    pub async fn snapshot(&self) -> Result<Result<Option<String>, Unsaved>, Error> {
-        let added = self.git().args(["add", "--all"]).output().await?;
-        // Git would store a pointer to a repository inside this one, and lose its files.
-        if !added.status.success() || complaint(&added).contains("embedded git repository") {
-            self.git().args(["read-tree", &self.edits.tip]).run().await?;
-            let advice = "If a folder has a `.git` of its own, remove that `.git`.";
-            return Ok(Err(Unsaved(format!("{}\n{advice}", complaint(&added)))));
-        }
-        let tree = self.git().args(["write-tree"]).run().await?;
-        Ok(Ok((tree != self.tree).then_some(tree)))
     }
 
     /// The next checkpoint. It descends from the last one, which so stays on the remote in case
@@ -82,7 +72,7 @@ impl Checkout {
         (self.tree, self.edits.tip) = (tree, tip);
     }
 
-    fn git(&self) -> Git {
+    pub(super) fn git(&self) -> Git {
         self.mirror.git().in_tree(&self.folder, &self.index)
     }
 
@@ -91,6 +81,7 @@ impl Checkout {
         let (own, mirror) = (self.folder.join(".git"), &self.mirror.git_dir);
         fs::create_dir_all(own.join("objects/info")).await?;
         fs::create_dir(own.join("refs")).await?;
+        write_local_rules(&own).await?;
         let objects = mirror.join("objects");
         fs::write(own.join("objects/info/alternates"), objects.as_os_str().as_encoded_bytes())
             .await?;

@@ -8,11 +8,7 @@ use naqsha_protocol::{
 };
 use tempfile::TempDir;
 
-use super::{
-    Error, Remote,
-    checkout::{Checkout, Unsaved},
-    mirror::Mirror,
-};
+use super::{Error, Remote, Unsaved, checkout::Checkout, mirror::Mirror};
 use crate::{attempt::Attempt, failure::Failure, tools::Output};
 
 pub struct Desk<'run> {
@@ -52,7 +48,7 @@ impl<'run> Desk<'run> {
                 }
                 None => {
                     let base = self.start_of(source, &mirror).await?;
-                    Edits { tip: base.clone(), base }
+                    Edits { tip: base.clone(), base, start: source.start.clone() }
                 }
             };
             if run.kind == RunKind::Merge {
@@ -78,7 +74,12 @@ impl<'run> Desk<'run> {
         };
         let commits = [&[start], &source.inputs[..]].concat();
         self.remote.obtain(mirror, &commits).await?;
-        Ok(mirror.merge(&commits, &format!("Merge parallel steps for: {}", run.title)).await?)
+        let merged =
+            mirror.merge(&commits, &format!("Merge parallel steps for: {}", run.title)).await?;
+        if run.kind == RunKind::Turn && source.start.is_some() {
+            return Ok(self.remote.with_branch(mirror, merged).await?);
+        }
+        Ok(merged)
     }
 
     /// Commits whatever has changed, and pushes it to this attempt's own ref.
@@ -113,8 +114,8 @@ impl<'run> Desk<'run> {
     }
 
     /// Puts the run's work where its ending will point. A step's stays on its ref. That of a turn or
-    /// a merge is merged with the space's `heads` and published as a branch.
-    pub async fn deliver(&self, summary: Option<&str>, heads: &Heads) -> Result<Commits, Failure> {
+    /// a merge is merged with the space's heads and published as a branch.
+    pub async fn deliver(&self, summary: Option<&str>) -> Result<Heads, Failure> {
         let run = self.attempt.run;
         if let Some(why) = &self.unsaved {
             return Err(Error::Git(format!("the last edits could not be saved: {why}")).into());
@@ -129,9 +130,9 @@ impl<'run> Desk<'run> {
         }
         if run.kind == RunKind::Step {
             self.remote.push_results(&work).await?;
-            return Ok(work);
+            return Ok(Heads { epoch: 0, commits: work });
         }
-        self.remote.publish(work, heads).await
+        self.remote.publish(work).await
     }
 
     /// Each repository's name and folder.
@@ -145,6 +146,11 @@ impl<'run> Desk<'run> {
             return self.root().map_err(|error| error.to_string());
         }
         Ok(self.checkout(repo)?.folder.clone())
+    }
+
+    /// The files of that folder which git tracks, although it would ignore them.
+    pub fn tracked_anyway(&self, repo: &Option<String>) -> Vec<PathBuf> {
+        self.checkout(repo).map(|checkout| checkout.tracked_anyway.clone()).unwrap_or_default()
     }
 
     pub async fn log(&self, repo: &Option<String>, path: &Path, length: u16) -> Output {

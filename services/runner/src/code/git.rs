@@ -2,8 +2,8 @@
 
 use std::{
     ffi::OsStr,
-    os::unix::process::CommandExt,
-    path::Path,
+    os::unix::{ffi::OsStrExt, process::CommandExt},
+    path::{Path, PathBuf},
     process::{Command, Output, Stdio},
     time::Duration,
 };
@@ -14,7 +14,9 @@ use naqsha_tether::{Signal, Tether};
 use super::Error;
 
 const TIME_LIMIT: Duration = Duration::from_secs(30 * 60);
-const SETTINGS: [&str; 8] = [
+const SETTINGS: [&str; 9] = [
+    // A fetch that is cut off then leaves nothing, and never a commit without its files.
+    "fetch.unpackLimit=1",
     "core.hooksPath=/dev/null",
     "core.fsmonitor=false",
     "core.quotePath=false",
@@ -86,11 +88,23 @@ impl Git {
 
     /// What it printed, if it succeeded.
     pub async fn run(self) -> Result<String, Error> {
+        Ok(String::from_utf8_lossy(&self.printed().await?).trim_end().to_owned())
+    }
+
+    /// The paths that it printed, for a command with `-z`.
+    pub async fn paths(self) -> Result<Vec<PathBuf>, Error> {
+        let printed = self.printed().await?;
+        let paths = printed.split(|byte| *byte == 0).filter(|path| !path.is_empty());
+        Ok(paths.map(|path| OsStr::from_bytes(path).into()).collect())
+    }
+
+    async fn printed(self) -> Result<Vec<u8>, Error> {
         let output = self.output().await?;
-        if !output.status.success() {
-            return Err(Error::Git(complaint(&output)));
+        if output.status.success() {
+            Ok(output.stdout)
+        } else {
+            Err(Error::Git(complaint(&output)))
         }
-        Ok(String::from_utf8_lossy(&output.stdout).trim_end().to_owned())
     }
 
     pub async fn output(self) -> Result<Output, Error> {

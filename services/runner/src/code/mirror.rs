@@ -1,20 +1,29 @@
 //! A bare copy of one repository, which all of a runner's attempts share. It is only a cache.
 
-use std::{path::PathBuf, time::Duration};
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use backon::{ExponentialBuilder, Retryable};
 use naqsha_protocol::api::catalog::Repo;
-use tokio::sync::{Mutex, MutexGuard};
+use tokio::{
+    fs,
+    sync::{Mutex, MutexGuard},
+};
 
 use super::{
     Error,
     git::{Git, complaint},
 };
 
+/// About a minute in all, which only a push that got no answer waits out: it holds unsaved work.
 const RETRIES: ExponentialBuilder = ExponentialBuilder::new()
     .with_min_delay(Duration::from_millis(200))
-    .with_max_times(3)
+    .with_max_times(8)
     .with_jitter();
+const QUICK_RETRIES: u32 = 3;
+const NO_SUCH_REF: &str = "couldn't find remote ref";
 const FETCH: [&str; 5] =
     ["fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--update-shallow"];
 const PUSH: [&str; 4] = ["push", "--quiet", "--no-verify", "--recurse-submodules=no"];
@@ -38,21 +47,31 @@ impl Mirror {
 
     /// The tip of the base branch, as it is on the remote now.
     pub async fn base(&self) -> Result<String, Error> {
-        let base = self.repo.base_branch.as_ref();
-        let tip =
-            self.fetch_tip(&base.map_or("HEAD".into(), |base| format!("refs/heads/{base}"))).await;
-        tip.map_err(|error| match error {
-            Error::Git(why) if why.contains("find remote ref") => Error::Git(format!(
-                "{why}\nThe base branch must exist and have at least one commit."
-            )),
-            other => other,
+        let name = self
+            .repo
+            .base_branch
+            .as_ref()
+            .map_or("HEAD".into(), |base| format!("refs/heads/{base}"));
+        self.fetch_tip(&name).await?.ok_or_else(|| {
+            let repo = &self.repo.name;
+            Error::Git(format!(
+                "{repo} has no {name}. The base branch must exist and have a commit"
+            ))
         })
     }
 
-    pub async fn fetch_tip(&self, name: &str) -> Result<String, Error> {
+    /// None if the remote has no such ref.
+    pub async fn fetch_tip(&self, name: &str) -> Result<Option<String>, Error> {
         let _fetching = self.lock().await?;
-        self.remote(&FETCH, &[format!("+{name}:refs/fetched/{name}")]).await?;
-        self.git().args(["rev-parse", "--verify", &format!("refs/fetched/{name}")]).run().await
+        match self.remote(&FETCH, &[format!("+{name}:refs/fetched/{name}")]).await {
+            Err(error) if error.to_string().contains(NO_SUCH_REF) => return Ok(None),
+            fetched => fetched?,
+        };
+        self.git()
+            .args(["rev-parse", "--verify", &format!("refs/fetched/{name}")])
+            .run()
+            .await
+            .map(Some)
     }
 
     /// Makes sure that `commits` are here. Most are under `refs`, a folder of refs on the remote.
@@ -128,6 +147,7 @@ impl Mirror {
         let mut exists = self.fetching.lock().await;
         if !*exists {
             self.git().args(["init", "--quiet", "--bare", "--template="]).run().await?;
+            write_local_rules(&self.git_dir).await?;
             *exists = true;
         }
         Ok(exists)
@@ -138,12 +158,26 @@ impl Mirror {
             let git = Git::networked(&self.git_dir, self.config.as_deref())?;
             git.args(action).args(["--", &self.repo.url]).args(names).run().await
         };
-        // Trying again cannot help with a branch that has moved on, or a ref that is not there.
+        let mut retries = 0;
         let may_pass = |error: &Error| {
-            !["[rejected]", "find remote ref"].iter().any(|s| error.to_string().contains(s))
+            let said = |words: &str| error.to_string().contains(words);
+            retries += 1;
+            let is_unanswered_push = action == PUSH && !said("rejected]");
+            !said("[rejected]")
+                && !said(NO_SUCH_REF)
+                && (retries <= QUICK_RETRIES || is_unanswered_push)
         };
         let failed =
             |error| Error::Git(format!("git {} failed for {}: {error}", action[0], self.repo.name));
         run.retry(RETRIES).when(may_pass).await.map_err(failed)
     }
+}
+
+/// Files are checked out and stored byte for byte, so that git never finds a change in one that
+/// nobody touched. What is never source stays out, even where a repository does not say so.
+pub async fn write_local_rules(git_dir: &Path) -> std::io::Result<()> {
+    let info = git_dir.join("info");
+    fs::create_dir_all(&info).await?;
+    fs::write(info.join("attributes"), "* -text -ident -filter -working-tree-encoding\n").await?;
+    fs::write(info.join("exclude"), "__pycache__/\nnode_modules/\n").await
 }

@@ -7,8 +7,9 @@ mod git;
 mod mirror;
 mod mirrors;
 mod remote;
+mod snapshot;
 
-pub use self::{checkout::Unsaved, desk::Desk, mirrors::Mirrors, remote::Remote};
+pub use self::{desk::Desk, mirrors::Mirrors, remote::Remote, snapshot::Unsaved};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

@@ -8,12 +8,15 @@ use std::sync::Arc;
 
 use naqsha_protocol::{
     api::runs::RunKind,
-    attempt::{Assignment, Commits, Heads, Heartbeat, Lease, Pulse, Source, branch_name},
+    attempt::{
+        Assignment, Commits, Heads, Heartbeat, Lease, Pulse, ReadHeads, Source, branch_name,
+    },
 };
 
 use super::{Error, mirror::Mirror};
 use crate::{attempt::Attempt, failure::Failure};
 
+const REFS: &str = "refs/naqsha";
 /// How often a branch may move under a push before the run gives up.
 const MAX_PUSHES: u32 = 5;
 
@@ -25,7 +28,7 @@ pub struct Remote<'run> {
 
 impl<'run> Remote<'run> {
     pub fn new(attempt: &'run Attempt<'run>) -> Self {
-        Self { attempt, refs: format!("refs/naqsha/{}", attempt.run.space_id) }
+        Self { attempt, refs: format!("{REFS}/{}", attempt.run.space_id) }
     }
 
     pub(super) fn mirror(&self, source: &Source) -> Arc<Mirror> {
@@ -34,6 +37,24 @@ impl<'run> Remote<'run> {
 
     pub(super) async fn obtain(&self, mirror: &Mirror, commits: &[String]) -> Result<(), Error> {
         mirror.obtain(commits, &self.refs).await
+    }
+
+    /// What a turn starts from: the space's head, with whatever else is on the space's branch, such
+    /// as a person's commit. If the two conflict, that is reported when the turn publishes.
+    pub(super) async fn with_branch(&self, mirror: &Mirror, head: String) -> Result<String, Error> {
+        let name = branch_name(self.attempt.run.space_id, None);
+        let Some(tip) = mirror.fetch_tip(&format!("refs/heads/{name}")).await? else {
+            return Ok(head);
+        };
+        let both = [head.clone(), tip];
+        match mirror.merge(&both, &format!("Merge {name}")).await {
+            Err(Error::Conflict { .. }) => Ok(head),
+            // A plan may pin it, so it has to be on the remote.
+            Ok(merged) if !both.contains(&merged) => {
+                mirror.push(&[format!("{merged}:{}/start", self.own_refs())]).await.map(|()| merged)
+            }
+            other => other,
+        }
     }
 
     pub(super) async fn push_checkpoint(&self, mirror: &Mirror, commit: &str) -> Result<(), Error> {
@@ -54,12 +75,12 @@ impl<'run> Remote<'run> {
 
     /// Merges `work` with the space's heads, and publishes that as the run's branch. Every
     /// repository is merged before any is pushed, so a conflict in one publishes none.
-    pub(super) async fn publish(
-        &self,
-        mut work: Commits,
-        heads: &Heads,
-    ) -> Result<Commits, Failure> {
+    pub(super) async fn publish(&self, mut work: Commits) -> Result<Heads, Failure> {
         let run = self.attempt.run;
+        if work.is_empty() {
+            return Ok(Heads::default());
+        }
+        let heads = self.attempt.ask(&ReadHeads { lease: run.lease }).await?;
         let mut merged = Vec::new();
         for source in &run.sources {
             let Some(commit) = work.remove(&source.repo.id) else { continue };
@@ -74,7 +95,7 @@ impl<'run> Remote<'run> {
         for (mirror, commit) in merged {
             work.insert(mirror.repo.id, self.push_branch(&mirror, commit).await?);
         }
-        Ok(work)
+        Ok(Heads { epoch: heads.epoch, commits: work })
     }
 
     /// What is already on the branch, such as a person's own commit, is merged and never replaced.
@@ -95,8 +116,13 @@ impl<'run> Remote<'run> {
             {
                 Ok(()) => return Ok(commit),
                 Err(error) if pushes < MAX_PUSHES && error.to_string().contains("[rejected]") => {
-                    let theirs = mirror.fetch_tip(&branch).await?;
-                    commit = mirror.merge(&[theirs, commit], &format!("Merge {name}")).await?;
+                    let both = Vec::from_iter(
+                        mirror.fetch_tip(&branch).await?.into_iter().chain([commit]),
+                    );
+                    let advice = |error| {
+                        Error::Git(format!("{error}. To go on, rename or delete the branch {name}"))
+                    };
+                    commit = mirror.merge(&both, &format!("Merge {name}")).await.map_err(advice)?;
                 }
                 Err(error) => return Err(error.into()),
             }
@@ -120,9 +146,9 @@ impl<'run> Remote<'run> {
 
     async fn prune_in(&self, mirror: &Mirror, folders: &[String]) -> Result<(), Error> {
         let is_old = |name: &&String| {
-            folders.iter().any(|folder| name.starts_with(&format!("{}/{folder}/", self.refs)))
+            folders.iter().any(|folder| name.starts_with(&format!("{REFS}/{folder}/")))
         };
-        let names = mirror.remote_refs(&self.refs).await?;
+        let names = mirror.remote_refs(REFS).await?;
         let deletions: Vec<String> =
             names.iter().filter(is_old).map(|name| format!(":{name}")).collect();
         for some in deletions.chunks(500) {

@@ -14,6 +14,10 @@ use naqsha_protocol::{
 use super::standing::Standing;
 use crate::{attempt::Attempt, failure::Failure, tools::Output};
 
+const NOT_STARTED: &str = "This call was not started, because the run ended first.";
+const OUTCOME_UNKNOWN: &str = "Outcome unknown: this call was cut off before its result was saved. \
+    The files are as they were before it, but anything else that it did may or may not have happened.";
+
 pub struct Journal<'run> {
     attempt: &'run Attempt<'run>,
     entries: Vec<Entry>,
@@ -41,7 +45,22 @@ impl<'run> Journal<'run> {
         }
     }
 
-    pub(super) async fn load(&mut self) -> Result<(), Problem> {
+    /// Reads what is stored, and adds the run's prompt unless an earlier attempt has.
+    pub async fn open(&mut self) -> Result<(), Failure> {
+        self.load().await?;
+        let run = self.attempt.run;
+        if self.standing.run != Some(run.lease.run_id) {
+            self.check_size()?;
+            self.close_calls();
+            if let Some(text) = run.briefing.as_ref().filter(|text| self.briefing() != Some(text)) {
+                self.push(Entry::Briefing { text: text.clone() });
+            }
+            self.push(Entry::Prompt { run_id: run.lease.run_id, text: run.prompt.clone() });
+        }
+        Ok(())
+    }
+
+    async fn load(&mut self) -> Result<(), Problem> {
         let mut has_more = self.attempt.run.has_history;
         while has_more {
             let request =
@@ -65,7 +84,7 @@ impl<'run> Journal<'run> {
             .find_map(|e| if let Entry::Context(it) = e { Some(it) } else { None })
     }
 
-    pub(super) fn briefing(&self) -> Option<&String> {
+    fn briefing(&self) -> Option<&String> {
         let mut newest_first = self.entries.iter().rev();
         newest_first.find_map(|e| if let Entry::Briefing { text } = e { Some(text) } else { None })
     }
@@ -91,6 +110,18 @@ impl<'run> Journal<'run> {
         self.push(Entry::CallResult(CallResult { call_id, output, is_error }));
     }
 
+    /// Answers the next call without running it.
+    pub(super) fn close_call(&mut self) {
+        self.answer(Err(if self.standing.started { OUTCOME_UNKNOWN } else { NOT_STARTED }.into()));
+    }
+
+    /// Providers refuse a conversation in which a call has no result.
+    pub fn close_calls(&mut self) {
+        while self.standing.open_call_id().is_some() {
+            self.close_call();
+        }
+    }
+
     pub(super) fn set_checkpoint(&mut self, checkpoint: Checkpoint) {
         self.checkpoint = Some(checkpoint);
     }
@@ -106,7 +137,7 @@ impl<'run> Journal<'run> {
         let recorded = self.record(batch).await?;
         if self.stored < self.entries.len() {
             self.entries.pop();
-            self.standing.unstart();
+            self.standing.started = false;
         }
         Ok(recorded)
     }

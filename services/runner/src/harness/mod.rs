@@ -29,10 +29,6 @@ use crate::{
     tools::{self, Output},
 };
 
-const NOT_STARTED: &str = "This call was not started, because the run ended first.";
-const OUTCOME_UNKNOWN: &str = "Outcome unknown: the runner was lost during this call. The files \
-    are as they were before it, but anything else that it did may or may not have happened.";
-
 struct Harness<'a, 'run> {
     attempt: &'a Attempt<'run>,
     desk: &'a mut Desk<'run>,
@@ -42,7 +38,7 @@ struct Harness<'a, 'run> {
     setting: String,
 }
 
-/// Plays the run until it comes to rest. Unless it will resume, it leaves no call unanswered.
+/// Plays the run until it comes to rest.
 pub async fn run<'run>(
     attempt: &Attempt<'run>,
     desk: &mut Desk<'run>,
@@ -52,19 +48,12 @@ pub async fn run<'run>(
     let name = attempt.run.agent.model.as_ref().or(config.default_model.as_ref());
     let name = name.ok_or(Failure::NoModel)?;
     let client = config.models.get(name).ok_or_else(|| Failure::UnknownModel(name.clone()))?;
-    journal.load().await?;
     let setting = prompt::setting(&attempt.run.agent, desk).await;
-    let mut harness = Harness { attempt, desk, journal, model: (name, client), setting };
-    let rest = harness.play().await;
-    if !matches!(rest, Ok(Rest::Halted(Reason::Drain))) {
-        harness.close_calls();
-    }
-    rest
+    Harness { attempt, desk, journal, model: (name, client), setting }.play().await
 }
 
 impl Harness<'_, '_> {
     async fn play(&mut self) -> Result<Rest, Failure> {
-        self.begin()?;
         loop {
             match (self.journal.standing.next(), self.attempt.halt.reason()) {
                 (Next::Submitted, _) => return Ok(self.done()),
@@ -77,7 +66,7 @@ impl Harness<'_, '_> {
                 }
                 (_, Some(reason)) => return Ok(Rest::Halted(reason)),
                 (Next::AskModel, None) => self.ask_model().await?,
-                (Next::Recover, None) => self.journal.answer(Err(OUTCOME_UNKNOWN.into())),
+                (Next::Recover, None) => self.journal.close_call(),
                 (Next::Call(call), None) => {
                     let tool = clip(&call.name, limit::NAME);
                     let span =
@@ -86,23 +75,6 @@ impl Harness<'_, '_> {
                 }
             }
         }
-    }
-
-    /// Adds the prompt, unless an earlier attempt has.
-    fn begin(&mut self) -> Result<(), Failure> {
-        let run = self.attempt.run;
-        if self.journal.standing.run == Some(run.lease.run_id) {
-            return Ok(());
-        }
-        self.journal.check_size()?;
-        self.close_calls();
-        if let Some(text) =
-            run.briefing.as_ref().filter(|text| self.journal.briefing() != Some(text))
-        {
-            self.journal.push(Entry::Briefing { text: text.clone() });
-        }
-        self.journal.push(Entry::Prompt { run_id: run.lease.run_id, text: run.prompt.clone() });
-        Ok(())
     }
 
     fn done(&self) -> Rest {
@@ -164,7 +136,9 @@ impl Harness<'_, '_> {
     /// The one gate: every call of a model passes here, and what happens around it follows from
     /// its tool's declared effect.
     async fn call(&mut self, call: Call) -> Result<(), Failure> {
-        let output = match tools::gate(self.journal.mode, &call) {
+        // A run whose plan was accepted only has to hear so, even if an approval has changed the mode.
+        let mode = if self.attempt.run.has_proposed { Mode::Plan } else { self.journal.mode };
+        let output = match tools::gate(mode, &call) {
             Err(refusal) => Err(refusal),
             Ok(tool) if tool.effect() == Effect::Propose => match self.propose(call).await? {
                 Some(output) => output,
@@ -220,13 +194,5 @@ impl Harness<'_, '_> {
                 None
             }
         })
-    }
-
-    /// Providers refuse a conversation in which a call has no result.
-    fn close_calls(&mut self) {
-        while let Some(was_started) = self.journal.standing.open_call() {
-            self.journal
-                .answer(Err(if was_started { OUTCOME_UNKNOWN } else { NOT_STARTED }.into()));
-        }
     }
 }

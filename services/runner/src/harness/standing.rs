@@ -17,7 +17,7 @@ pub struct Standing {
     pub last_words: Option<String>,
     unanswered: VecDeque<Call>,
     /// The first of those has been recorded as started.
-    started: bool,
+    pub started: bool,
     submitted: bool,
     /// How the last entry ended, if it is a reply with no calls.
     closing: Option<ReplyEnd>,
@@ -60,11 +60,6 @@ impl Standing {
         }
     }
 
-    /// Takes back a start that the planner has refused.
-    pub fn unstart(&mut self) {
-        self.started = false;
-    }
-
     pub fn next(&self) -> Next {
         match (self.unanswered.front(), self.closing) {
             _ if self.submitted => Next::Submitted,
@@ -74,11 +69,6 @@ impl Standing {
             (None, Some(ReplyEnd::CutOff)) => Next::Fail,
             (None, Some(ReplyEnd::Interrupted) | None) => Next::AskModel,
         }
-    }
-
-    /// If a call is unanswered: whether it was started.
-    pub fn open_call(&self) -> Option<bool> {
-        self.unanswered.front().map(|_| self.started)
     }
 
     pub fn open_call_id(&self) -> Option<&str> {

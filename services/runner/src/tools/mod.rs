@@ -50,10 +50,12 @@ pub async fn run(
             within(&desk.folder(&call.repo)?, move |f| edit::edit(f, &call)).await
         }
         Action::ListFiles(call) => {
-            within(&desk.folder(&call.repo)?, move |f| search::list(f, &call)).await
+            let tracked = desk.tracked_anyway(&call.repo);
+            within(&desk.folder(&call.repo)?, move |f| search::list(f, tracked, &call)).await
         }
         Action::Grep(call) => {
-            within(&desk.folder(&call.repo)?, move |f| search::grep(f, &call)).await
+            let tracked = desk.tracked_anyway(&call.repo);
+            within(&desk.folder(&call.repo)?, move |f| search::grep(f, tracked, &call)).await
         }
         Action::GitLog(call) => {
             let path = folder::relative(call.path.as_deref().unwrap_or_default())?;

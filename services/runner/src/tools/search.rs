@@ -1,10 +1,10 @@
 //! `list_files` and `grep`.
 
-use std::path::PathBuf;
+use std::{collections::BTreeSet, path::PathBuf};
 
 use grep_regex::RegexMatcherBuilder;
 use grep_searcher::{BinaryDetection, SearcherBuilder, sinks::Lossy};
-use ignore::{WalkBuilder, overrides::OverrideBuilder};
+use ignore::{DirEntry, WalkBuilder, overrides::OverrideBuilder};
 use naqsha_protocol::{
     limit,
     text::clip,
@@ -24,14 +24,14 @@ struct Lines {
     is_full: bool,
 }
 
-pub fn list(folder: &Folder, call: &ListFiles) -> Output {
+pub fn list(folder: &Folder, tracked_anyway: Vec<PathBuf>, call: &ListFiles) -> Output {
     let mut lines = Lines::default();
-    walk(folder, call.path.as_deref(), call.glob.as_deref())?
+    walk(folder, tracked_anyway, call.path.as_deref(), call.glob.as_deref())?
         .all(|path| lines.add(&path.to_string_lossy()));
     Ok(lines.or("No files."))
 }
 
-pub fn grep(folder: &Folder, call: &Grep) -> Output {
+pub fn grep(folder: &Folder, tracked_anyway: Vec<PathBuf>, call: &Grep) -> Output {
     let matcher = RegexMatcherBuilder::new().multi_line(true).crlf(true).build(&call.pattern);
     let matcher = matcher.map_err(|error| format!("The pattern is not valid: {error}"))?;
     let mut searcher = SearcherBuilder::new()
@@ -40,7 +40,7 @@ pub fn grep(folder: &Folder, call: &Grep) -> Output {
         .heap_limit(Some(MAX_LINE))
         .build();
     let mut lines = Lines::default();
-    for path in walk(folder, call.path.as_deref(), call.glob.as_deref())? {
+    for path in walk(folder, tracked_anyway, call.path.as_deref(), call.glob.as_deref())? {
         let (name, file) = (path.display(), folder.root.join(&path));
         let found = Lossy(|number, line: &str| {
             Ok(lines.add(&format!("{name}:{number}:{}", clip(line.trim_end(), MAX_MATCH))))
@@ -60,6 +60,7 @@ pub fn grep(folder: &Folder, call: &Grep) -> Output {
 /// The files and links at or below `path`, in order, relative to the root. No link is followed.
 fn walk(
     folder: &Folder,
+    tracked_anyway: Vec<PathBuf>,
     path: Option<&str>,
     glob: Option<&str>,
 ) -> Result<impl Iterator<Item = PathBuf>, String> {
@@ -74,22 +75,27 @@ fn walk(
     let wanted = added
         .and_then(|()| wanted.build())
         .map_err(|error| format!("The glob is not valid: {error}"))?;
+    let tracked = tracked_anyway.iter().map(|path| folder.root.join(path));
+    let tracked = tracked.filter(|file| {
+        file.starts_with(&start) && file.canonicalize().is_ok_and(|real| real == *file)
+    });
+    let mut files = BTreeSet::from_iter(tracked);
     // From the root, so that every ignore file of the repository counts and none from outside does.
     let entries = WalkBuilder::new(&folder.root)
         .standard_filters(false)
         .git_ignore(true)
         .require_git(false)
-        .sort_by_file_name(Ord::cmp)
         .filter_entry(move |entry| {
             let on_the_way = entry.path().starts_with(&start) || start.starts_with(entry.path());
             on_the_way && entry.file_name() != ".git"
         })
         .build();
-    let files = entries.flatten().filter(move |entry| {
+    let is_file = |entry: &DirEntry| {
         entry.file_type().is_some_and(|kind| kind.is_file() || kind.is_symlink())
-            && !wanted.matched(entry.path(), false).is_ignore()
-    });
-    Ok(files.filter_map(|entry| Some(entry.path().strip_prefix(&folder.root).ok()?.to_owned())))
+    };
+    files.extend(entries.flatten().filter(is_file).map(DirEntry::into_path));
+    files.retain(|file| !wanted.matched(file, false).is_ignore());
+    Ok(files.into_iter().filter_map(|file| Some(file.strip_prefix(&folder.root).ok()?.to_owned())))
 }
 
 impl Lines {
