@@ -8,10 +8,12 @@ use clap::{
     builder::{PossibleValuesParser, TypedValueParser},
 };
 use naqsha_protocol::{
+    api::facts::{Query, SearchMode},
     id::PlanId,
     message::Service,
     text::{MessageText, Name},
 };
+use serde::de::DeserializeOwned;
 use url::Url;
 
 use crate::server::Settings;
@@ -46,7 +48,9 @@ pub enum Command {
     /// Ctrl-C cancels the plan.
     #[command(after_help = EXIT_CODES)]
     Plan(Plan),
-    /// Run every service in one process, over a Postgres and a NATS of its own
+    /// Search a workspace's memory, or carry it in and out as JSON Lines
+    Memory(Memory),
+    /// Run every service in one process, over a Postgres, a NATS and a Qdrant of its own
     ///
     /// It writes `admin-token` to the data folder, and `env`, with the settings that `naqsha serve`
     /// needs to join it. A server whose URL is given is used instead of a local one.
@@ -136,12 +140,55 @@ pub struct Demo {
 }
 
 #[derive(Args)]
-pub struct Client {
-    /// Print JSON Lines: every event, the plan before it is decided, and last the result
+pub struct Memory {
+    #[command(subcommand)]
+    pub command: MemoryCommand,
+    /// The workspace's name or id [default: the token's own, or one named `default`]
+    #[arg(long, env = "NAQSHA_WORKSPACE", global = true)]
+    pub workspace: Option<Name>,
+    #[command(flatten)]
+    pub client: Client,
+}
+
+#[derive(Subcommand)]
+pub enum MemoryCommand {
+    /// Search as an agent does, and see each voice's share of every hit
+    Search(Search),
+    /// Add the records of a file: all of them, or none if one is bad
+    ///
+    /// A line is what `export` writes, or simply {"domain": …, "topic": …, "content": …}.
+    Import {
+        /// A JSON Lines file, or `-` for standard input
+        file: PathBuf,
+    },
+    /// Write every fact, policy, grant and note, superseded ones included
+    Export {
+        /// [default: standard output]
+        file: Option<PathBuf>,
+    },
+}
+
+#[derive(Args)]
+pub struct Search {
+    pub query: Query,
+    /// Which voices search
+    #[arg(long, default_value = "hybrid", value_parser = word::<SearchMode>(&["keyword", "semantic", "hybrid"]))]
+    pub mode: SearchMode,
+    /// How many facts, up to 100
+    #[arg(long, default_value = "10")]
+    pub limit: u32,
+    /// See only what this agent's role may read
     #[arg(long)]
+    pub agent: Option<Name>,
+}
+
+#[derive(Args)]
+pub struct Client {
+    /// Print JSON Lines in place of text
+    #[arg(long, global = true)]
     pub json: bool,
     /// A gateway to use in place of the local one. Its token comes from NAQSHA_TOKEN
-    #[arg(long, env = "NAQSHA_URL")]
+    #[arg(long, env = "NAQSHA_URL", global = true)]
     pub url: Option<Url>,
     #[command(flatten)]
     pub data: Data,
@@ -150,7 +197,7 @@ pub struct Client {
 #[derive(Args)]
 pub struct Data {
     /// Where the local stack keeps its data [default: `naqsha` in your user data folder]
-    #[arg(long, env = "NAQSHA_DATA_DIR", value_name = "DIR")]
+    #[arg(long, env = "NAQSHA_DATA_DIR", value_name = "DIR", global = true)]
     data_dir: Option<PathBuf>,
 }
 
@@ -170,6 +217,11 @@ impl Data {
 }
 
 fn service() -> impl TypedValueParser<Value = Service> {
-    PossibleValuesParser::new(["gateway", "planner", "runner"])
-        .try_map(|name| serde_json::from_value(name.into()))
+    word(&["gateway", "planner", "memory", "runner"])
+}
+
+fn word<T: DeserializeOwned + Clone + Send + Sync + 'static>(
+    words: &[&'static str],
+) -> impl TypedValueParser<Value = T> + use<T> {
+    PossibleValuesParser::new(words.to_vec()).try_map(|word| serde_json::from_value(word.into()))
 }

@@ -2,6 +2,7 @@
 
 mod cli;
 mod demo;
+mod memory;
 mod plan;
 mod server;
 mod signals;
@@ -17,8 +18,8 @@ async fn main() -> ExitCode {
     let Cli { command, log } = Cli::parse();
     naqsha_telemetry::init(log.as_deref().unwrap_or(match command {
         Command::Serve(_) => "warn,naqsha=info",
-        Command::Up(_) | Command::Migrate(_) => "error,naqsha=warn",
-        Command::Plan(_) | Command::Demo(_) => "error",
+        Command::Up(_) | Command::Migrate(_) => "error,naqsha=warn,naqsha_memory=info",
+        Command::Plan(_) | Command::Demo(_) | Command::Memory(_) => "error",
     }));
     // This fails only if there is one already.
     #[expect(deprecated, reason = "NATS and Postgres use ring too, and one TLS stack is enough")]
@@ -31,6 +32,7 @@ async fn main() -> ExitCode {
             server::migrate(&args.database_url).await.map(|()| ExitCode::SUCCESS)
         }
         Command::Plan(args) => plan::run(args).await,
+        Command::Memory(args) => memory::run(args).await,
         Command::Demo(args) => demo::run(args).await,
     };
     result.unwrap_or_else(|error| {

@@ -36,7 +36,7 @@ pub async fn run(args: cli::Demo) -> Result<ExitCode> {
         "The services, the tools, the commits and the merge are real.\n\nRequest: {REQUEST}\n"
     );
     let path = args.data.path()?;
-    let visit = Visit::local(&path, Settings::from_env).await?;
+    let visit = Visit::local(&path, Settings::for_one_command).await?;
     let result = async {
         let (client, agent, repo) = set_up(&visit.client, &path).await?;
         let flags = format!("{} --workspace {WORKSPACE}", args.data.as_flag());

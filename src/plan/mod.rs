@@ -14,7 +14,7 @@ use tokio_util::sync::CancellationToken;
 
 pub use self::{
     conversation::{Conversation, Options},
-    place::{agent, repo, workspace},
+    place::{agent, known_workspace, repo, workspace},
     repository::git,
     screen::printable,
 };
@@ -46,7 +46,7 @@ pub async fn visit(
 
 /// Whoever starts a stack is its operator, so what they name is allowed.
 fn settings_for(urls: &[String]) -> Result<Settings> {
-    let mut settings = Settings::from_env()?;
+    let mut settings = Settings::for_one_command()?;
     let advice = "Or see it work without one: naqsha demo";
     ensure!(
         settings.models.default_name()?.is_some(),

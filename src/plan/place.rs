@@ -30,6 +30,20 @@ pub async fn workspace(client: &Client, asked: Option<&str>) -> Result<Workspace
     }
 }
 
+/// For a command that only reads, where a misspelt name must not make a workspace.
+pub async fn known_workspace(client: &Client, asked: Option<&str>) -> Result<WorkspaceId> {
+    let name = asked.unwrap_or("default");
+    let known = all(client, |limit, after| ListWorkspaces { limit, after }).await?;
+    let named = known.iter().find(|it| it.name == name || it.id.to_string() == name);
+    let only = known.first().filter(|_| asked.is_none() && known.len() == 1);
+    Ok(named
+        .or(only)
+        .with_context(|| {
+            format!("this token has no workspace `{name}`; name one with --workspace")
+        })?
+        .id)
+}
+
 /// The agent that was asked for, or else the first, which is made with `model` if there is none.
 pub async fn agent(client: &Client, asked: Option<&str>, model: Option<&str>) -> Result<AgentId> {
     let known = all(client, |limit, after| ListAgents { limit, after }).await?;

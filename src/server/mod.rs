@@ -1,5 +1,6 @@
 //! The commands that run services.
 
+mod embeddings;
 mod models;
 mod process;
 mod settings;
@@ -22,6 +23,7 @@ use crate::{cli, demo, signals};
 
 pub async fn migrate(url: &str) -> Result<()> {
     naqsha_gateway::SCHEMA.migrate(url).await?;
+    naqsha_memory::SCHEMA.migrate(url).await?;
     Ok(naqsha_planner::SCHEMA.migrate(url).await?)
 }
 
@@ -43,8 +45,11 @@ pub async fn up(args: cli::Up) -> Result<()> {
     let dir = naqsha_local::DataDir::open(&args.data.path()?)?;
     let model = args.settings.models.default_name()?;
     let stack = Stack::start(dir, args.settings, args.listen, &args.without).await?;
-    let offers_demo =
-        model.is_none() && args.without.iter().all(|left_out| *left_out == Service::Runner);
+    let offers_demo = model.is_none()
+        && args
+            .without
+            .iter()
+            .all(|left_out| ![Service::Gateway, Service::Planner].contains(left_out));
     if offers_demo {
         demo::set_up(&stack.client()?, stack.path()).await?;
     }

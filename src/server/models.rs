@@ -7,7 +7,7 @@ use clap::Args;
 use naqsha_model::{Client, Endpoint, Provider};
 use url::Url;
 
-use super::settings::given;
+use super::settings::{given, variable};
 
 /// The name of the scripted model.
 pub const DEMO_MODEL: &str = "demo";
@@ -139,8 +139,4 @@ impl Models {
         let max_tokens = self.model_max_tokens.map(NonZeroU32::get);
         Endpoint { provider, url, api_key: None, idle_timeout, max_tokens }
     }
-}
-
-fn variable(name: &str) -> Option<String> {
-    given(&std::env::var(name).ok()).map(str::to_owned)
 }

@@ -62,6 +62,11 @@ impl Process {
                         naqsha_planner::start(settings.planner()?, bus, others.shutdown.clone());
                     others.tasks.spawn(started.await?)
                 }
+                Service::Memory => {
+                    let started =
+                        naqsha_memory::start(settings.memory()?, bus, others.shutdown.clone());
+                    others.tasks.spawn(started.await?)
+                }
                 Service::Runner => {
                     let started =
                         naqsha_runner::start(settings.runner()?, bus, runner.shutdown.clone());
@@ -102,7 +107,7 @@ impl Process {
 async fn ready(buses: &[(Service, Bus)]) -> Result<(), String> {
     for (service, bus) in buses {
         match service {
-            Service::Gateway | Service::Planner => {
+            Service::Gateway | Service::Planner | Service::Memory => {
                 bus.ping(*service).await.map_err(|problem| problem.detail)?
             }
             Service::Runner if bus.is_connected() => {}

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, anyhow};
 use clap::{Args, Command, FromArgMatches};
 use naqsha_protocol::message::Service;
 
-use super::models::Models;
+use super::{embeddings::Embeddings, models::Models};
 
 #[derive(Args)]
 pub struct Settings {
@@ -118,6 +118,8 @@ pub struct Settings {
 
     #[command(flatten)]
     pub models: Models,
+    #[command(flatten)]
+    pub embeddings: Embeddings,
 }
 
 impl Settings {
@@ -132,6 +134,12 @@ impl Settings {
                 text.lines().next().unwrap_or_default().trim_start_matches("error: ")
             )
         })
+    }
+
+    pub fn for_one_command() -> Result<Self> {
+        let mut settings = Self::from_env()?;
+        settings.embeddings.without_download();
+        Ok(settings)
     }
 
     pub fn nats_url(&self, service: Service) -> Result<&str> {
@@ -162,6 +170,14 @@ impl Settings {
         })
     }
 
+    pub fn memory(&self) -> Result<naqsha_memory::Config> {
+        Ok(naqsha_memory::Config {
+            database_url: self.database_url()?.to_owned(),
+            embeddings: self.embeddings.source()?,
+            qdrant: self.embeddings.qdrant()?,
+        })
+    }
+
     pub fn runner(&self) -> Result<naqsha_runner::Config> {
         Ok(naqsha_runner::Config {
             slots: self.runner_slots,
@@ -182,4 +198,8 @@ impl Settings {
 /// A variable that is set to nothing is not set.
 pub fn given(setting: &Option<String>) -> Option<&str> {
     setting.as_deref().map(str::trim).filter(|value| !value.is_empty())
+}
+
+pub fn variable(name: &str) -> Option<String> {
+    given(&std::env::var(name).ok()).map(str::to_owned)
 }

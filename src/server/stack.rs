@@ -19,12 +19,15 @@ use crate::demo;
 pub(super) const ENV_FILE: &str = "env";
 const TOKEN_FILE: &str = "admin-token";
 
+type Task = AbortOnDropHandle<std::io::Result<()>>;
+
 /// Its parts stop in the order in which they are listed.
 pub struct Stack {
     process: Process,
     url: String,
     token: String,
-    _demo_model: AbortOnDropHandle<std::io::Result<()>>,
+    _demo_model: Task,
+    _qdrant: Option<Task>,
     _servers: (Option<Nats>, Option<Postgres>),
     dir: DataDir,
 }
@@ -69,11 +72,14 @@ impl Stack {
         let demo_model = naqsha_scripted::serve(demo_listener, Arc::new(demo::script));
         let _demo_model = AbortOnDropHandle::new(tokio::spawn(demo_model));
 
+        let _qdrant = local_qdrant(&dir, &mut settings).await?;
+
         dir.write(ENV_FILE, &env_file(&settings, &url)?)?;
-        let mut services = vec![Service::Gateway, Service::Planner, Service::Runner];
+        let mut services =
+            vec![Service::Gateway, Service::Planner, Service::Memory, Service::Runner];
         services.retain(|service| !without.contains(service));
         let process = Process::start(&services, &settings, listener).await?;
-        Ok(Self { process, url, token, _demo_model, _servers: (nats, postgres), dir })
+        Ok(Self { process, url, token, _demo_model, _qdrant, _servers: (nats, postgres), dir })
     }
 
     pub fn url(&self) -> &str {
@@ -93,6 +99,25 @@ impl Stack {
     }
 }
 
+/// Serves a Qdrant from the data folder, unless the settings name one.
+#[cfg(feature = "local-qdrant")]
+async fn local_qdrant(dir: &DataDir, settings: &mut Settings) -> Result<Option<Task>> {
+    if settings.embeddings.qdrant()?.is_some() {
+        return Ok(None);
+    }
+    let listener = process::bind(SocketAddr::from(([127, 0, 0, 1], dir.port("qdrant")?))).await?;
+    let (folder, key) = (dir.path().join("qdrant"), dir.password("qdrant-key")?);
+    settings.embeddings.qdrant_url = Some(process::url_of(&listener)?);
+    settings.embeddings.qdrant_api_key = Some(key.clone());
+    let serving = async move { naqsha_edge::serve(listener, &folder, &key).await };
+    Ok(Some(AbortOnDropHandle::new(tokio::spawn(serving))))
+}
+
+#[cfg(not(feature = "local-qdrant"))]
+async fn local_qdrant(_: &DataDir, _: &mut Settings) -> Result<Option<Task>> {
+    Ok(None)
+}
+
 /// The model's key is left out: a runner that joins brings its own.
 fn env_file(settings: &Settings, url: &str) -> Result<String> {
     let variables = [
@@ -104,6 +129,9 @@ fn env_file(settings: &Settings, url: &str) -> Result<String> {
         ("NAQSHA_RUNNER_NATS_URL", settings.runner_nats_url.clone()),
         ("NAQSHA_REPO_ALLOW", Some(settings.repo_allow.join(","))),
     ];
-    let variables = variables.into_iter().chain(settings.models.variables()?);
+    let variables = variables
+        .into_iter()
+        .chain(settings.models.variables()?)
+        .chain(settings.embeddings.variables());
     Ok(variables.filter_map(|(name, value)| Some(format!("{name}={}\n", value?))).collect())
 }

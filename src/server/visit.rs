@@ -65,6 +65,10 @@ impl Visit {
         bail!("another Naqsha is using {}, and has not become ready", path.display())
     }
 
+    pub fn is_own(&self) -> bool {
+        self.own.is_some()
+    }
+
     /// Stops a stack of its own, once the commands that have joined it are done.
     pub async fn end(self, interrupted: &CancellationToken) -> Result<()> {
         let (Some(stack), Some(guests)) = (self.own, self.guests) else { return Ok(()) };

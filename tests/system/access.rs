@@ -38,7 +38,7 @@ async fn nothing_is_served_without_a_token() {
             "{reference:.60}"
         );
     }
-    for process in [&w.gateway, &w.planner, &w.runners[0]] {
+    for process in [&w.gateway, &w.planner, &w.memory, &w.runners[0]] {
         for probe in ["/healthz", "/readyz", "/metrics"] {
             assert_eq!(process.get(probe).await.0, 200);
         }

@@ -1,40 +1,12 @@
 //! The commands, as a person runs them.
 
-use std::{
-    collections::HashMap,
-    os::unix::fs::PermissionsExt,
-    path::Path,
-    process::{Output, Stdio},
-};
+use std::{collections::HashMap, os::unix::fs::PermissionsExt, path::Path, process::Stdio};
 
 use nix::sys::signal::Signal;
 use sqlx::Connection;
-use tokio::{io::AsyncWriteExt, process::Command};
+use tokio::process::Command;
 
 use crate::world::*;
-
-type Env = Vec<(String, String)>;
-
-/// Runs a command to its end, with `input` typed at it. Gives its exit code, output and errors.
-async fn run(args: &[&str], env: Env, input: &str) -> (i32, String, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_naqsha"));
-    command
-        .args(args)
-        .env_clear()
-        .env("PATH", std::env::var_os("PATH").unwrap())
-        .envs(env)
-        .kill_on_drop(true);
-    let mut child = command
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    child.stdin.take().unwrap().write_all(input.as_bytes()).await.unwrap();
-    let Output { status, stdout, stderr } =
-        patiently("a command", child.wait_with_output()).await.unwrap();
-    (status.code().unwrap(), String::from_utf8(stdout).unwrap(), String::from_utf8(stderr).unwrap())
-}
 
 async fn up(dir: &Path, more: &[&str], env: Env) -> Process {
     let (mut command, tether) =
@@ -58,12 +30,6 @@ fn servers_are_gone(dir: &Path) -> bool {
     ["postgres", "nats"]
         .into_iter()
         .all(|server| std::net::TcpStream::connect(("127.0.0.1", port(server))).is_err())
-}
-
-fn to_gateway(w: &World) -> Env {
-    let settings =
-        [("NAQSHA_URL", &w.url), ("NAQSHA_TOKEN", &w.token), ("NAQSHA_WORKSPACE", &w.workspace)];
-    settings.map(|(name, value)| (name.to_owned(), value.clone())).into()
 }
 
 /// Plans two steps, or three if it is asked for more. Each step writes a file.

@@ -32,9 +32,20 @@ fn each_dependency_stays_in_its_place() {
         );
     }
     assert_eq!(users_of("async-nats"), ["bus"]);
-    assert_eq!(users_of("naqsha-db"), ["gateway", "planner"]);
+    assert_eq!(users_of("naqsha-db"), ["gateway", "memory", "planner"]);
     assert_eq!(users_of("naqsha-model"), ["runner"]);
     assert_eq!(users_of("petgraph"), ["planner"]);
+    assert_eq!(users_of("qdrant-client"), ["edge", "memory"]);
+    let memory = children(&Path::new(ROOT).join("services/memory/src"));
+    let files = memory
+        .into_iter()
+        .flat_map(|path| if path.is_dir() { children(&path) } else { vec![path] });
+    let speakers =
+        files.filter(|file| std::fs::read_to_string(file).unwrap().contains("qdrant_client"));
+    assert_eq!(
+        Vec::from_iter(speakers),
+        [Path::new(ROOT).join("services/memory/src/semantic/index.rs")]
+    );
 }
 
 #[test]

@@ -26,6 +26,7 @@ mod commands;
 mod faults;
 mod input;
 mod layout;
+mod memory;
 mod models;
 mod modes;
 mod plans;

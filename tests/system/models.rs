@@ -140,7 +140,7 @@ fn signature(request: &Request, messages: usize) -> String {
 }
 
 #[tokio::test]
-async fn signed_thinking_survives_a_change_of_runner_of_mode_and_of_instructions() {
+async fn signed_thinking_survives_a_change_of_runner_of_mode_of_instructions_and_of_policy() {
     let settings = [("NAQSHA_DRAIN_SECONDS", "0")];
     let gate = Gate::default();
     let held = gate.clone();
@@ -176,6 +176,13 @@ async fn signed_thinking_survives_a_change_of_runner_of_mode_and_of_instructions
     assert_eq!(w.turn(&space, "Third").await["outcome"], "done");
     repo.commit(&[("AGENTS.md", "New rules")]);
     assert_eq!(w.turn(&space, "Fourth").await["outcome"], "done");
+    let policy = json!({"lines": [{"number": 1, "record": {"type": "policy", "domain": "d", "rule": "Old policy"}}]});
+    w.ok("memory_import.commit", w.ok("memory_import.stage", policy).await).await;
+    assert_eq!(w.turn(&space, "Fifth").await["outcome"], "done");
+    let policy = id(&w.list("memory_policy.list", json!({})).await[0]);
+    w.ok("memory_policy.update", json!({"policy_id": policy, "rule": "New policy"})).await;
+    assert_eq!(w.turn(&space, "Sixth").await["outcome"], "done");
+    assert_has(w.model.last().system, "New policy");
     assert_has(w.model.last().system, "New rules");
     assert_has(w.model.last().body.to_string(), "[Earlier, you called grep with");
 }

@@ -10,7 +10,10 @@ in_both_protocols! {
     messages_are_answered_in_order_and_see_earlier_turns,
 }
 
-const READ_ONLY: [&str; 4] = ["read_file", "list_files", "grep", "git_log"];
+const READ_CODE: &str = "read_file list_files grep git_log";
+const READ_MEMORY: &str = "search_memory list_policies list_memory_domains get_my_notes";
+const WRITE_MEMORY: &str = "propose_fact propose_policy supersede_fact supersede_policy remember \
+    consolidate_memory record_observation update_my_notes";
 
 #[tokio::test]
 async fn the_mode_belongs_to_the_space() {
@@ -54,15 +57,27 @@ async fn the_plan_command_is_a_whole_first_word_and_never_reaches_the_model(prot
 async fn tools_and_prompt_follow_the_stored_mode(protocol: Protocol) {
     let w = World::new(protocol, |_| done()).await;
     let space = w.space("agent", &[]).await;
-    for (mode, heading, more_tools, outcome) in [
-        ("review", "# Review mode", &[][..], "done"),
-        ("plan", "# Plan mode", &["submit_plan"], "missing_deliverable"),
-        ("agent", "# Agent mode", &["write_file", "edit_file", "bash", "todo_write"], "done"),
+    for (mode, heading, tools, outcome) in [
+        ("review", "# Review mode", format!("{READ_CODE} {READ_MEMORY}"), "done"),
+        (
+            "plan",
+            "# Plan mode",
+            format!("{READ_CODE} submit_plan {READ_MEMORY}"),
+            "missing_deliverable",
+        ),
+        (
+            "agent",
+            "# Agent mode",
+            format!(
+                "{READ_CODE} write_file edit_file bash todo_write {READ_MEMORY} {WRITE_MEMORY}"
+            ),
+            "done",
+        ),
     ] {
         w.set_mode(&space, mode).await;
         for _ in 0..2 {
             assert_eq!(w.turn(&space, "Hello").await["outcome"], outcome);
-            assert_eq!(w.model.last().tools, [&READ_ONLY, more_tools].concat());
+            assert_eq!(w.model.last().tools.join(" "), tools);
             assert_has(w.model.last().system, heading);
         }
     }
@@ -118,7 +133,10 @@ async fn a_switch_to_plan_mode_takes_effect_in_the_middle_of_a_turn(protocol: Pr
 
     assert_eq!(w.ended(&run).await["outcome"], "missing_deliverable");
     assert_eq!(of_type(&w.events(&space).await, "tool_result", "is_error"), [false, true, true]);
-    assert_eq!(w.model.requests()[1].tools, [&READ_ONLY[..], &["submit_plan"]].concat());
+    assert_eq!(
+        w.model.requests()[1].tools.join(" "),
+        format!("{READ_CODE} submit_plan {READ_MEMORY}")
+    );
     assert!(!folder.join("marker").exists());
     assert_eq!(repo.refs(), ["refs/heads/main"]);
 }

@@ -4,25 +4,6 @@ use std::os::unix::fs::symlink;
 
 use crate::world::*;
 
-/// Makes the calls that the prompt lists as JSON, one reply for all of them.
-fn obedient(request: &Request) -> Answer {
-    if !request.results().is_empty() {
-        return done();
-    }
-    let calls: Vec<(String, Value)> = serde_json::from_str(request.prompt()).unwrap();
-    calls.iter().fold(Answer::new(), |answer, (tool, arguments)| answer.call(tool, arguments))
-}
-
-async fn results(w: &World, space: &str, calls: Value) -> Vec<Result<String, String>> {
-    w.turn(space, &calls.to_string()).await;
-    w.model
-        .last()
-        .results()
-        .into_iter()
-        .map(|result| result.map(str::to_owned).map_err(str::to_owned))
-        .collect()
-}
-
 #[tokio::test]
 async fn an_edit_changes_only_its_own_words() {
     let w = World::new(Protocol::Anthropic, obedient).await;
@@ -35,7 +16,7 @@ async fn an_edit_changes_only_its_own_words() {
         ["read_file", {"path": "a.txt", "limit": 2}],
         ["grep", {"pattern": "^same$"}],
     ]);
-    let results = results(&w, &space, calls).await;
+    let results = w.tools(&space, calls).await;
     assert_has(results[1].as_ref().unwrap_err(), "more than once");
     assert_has(results[2].as_ref().unwrap_err(), "does not occur");
     assert_has(
@@ -86,15 +67,13 @@ async fn no_path_leads_out_of_the_checkout_or_into_git() {
             json!(["list_files", {"path": path}]),
         ]
     };
-    let refusals = results(&w, &space, paths.iter().flat_map(tools).collect()).await;
+    let refusals = w.tools(&space, paths.iter().flat_map(tools).collect()).await;
     assert_eq!(refusals.len(), 50);
     refusals.into_iter().for_each(|result| assert_has(result.unwrap_err(), "is refused"));
     assert_eq!(std::fs::read_to_string(&secret).unwrap(), "outside");
     assert_eq!(repo.refs(), ["refs/heads/main"]);
 
-    let allowed = results(
-        &w,
-        &space,
+    let allowed = w.tools(&space,
         json!([["read_file", {"path": "./in"}], ["grep", {"pattern": "side"}]]),
     )
     .await;
@@ -128,7 +107,7 @@ async fn reading_tools_see_the_repository_as_git_does() {
         ["list_files", {"repo": "other"}],
     ]);
     let space = w.space("agent", &[&repo]).await;
-    let results = results(&w, &space, calls).await;
+    let results = w.tools(&space, calls).await;
     let expected = [
         "?? src/c.rs\n[exit code 0]",
         "src/a.rs\nsrc/c.rs\n",
@@ -144,7 +123,7 @@ async fn reading_tools_see_the_repository_as_git_does() {
         .iter()
         .zip(causes)
         .for_each(|(result, cause)| assert_has(result.as_ref().unwrap_err(), cause));
-    assert!(w.model.last().system.ends_with("# AGENTS.md of `app`\n\nUse tabs.\n"));
+    assert_has(w.model.last().system, "# AGENTS.md of `app`\n\nUse tabs.\n");
     assert_eq!(of_type(&w.events(&space).await, "todos_changed", "todos")[0][0]["content"], "Look");
 }
 
@@ -158,7 +137,7 @@ async fn a_command_is_bounded_and_gets_none_of_the_runners_settings() {
         ["bash", {"command": format!("sleep 600 & echo $! > {}", pid.display())}],
         ["bash", {"command": "echo started; sleep 600"}],
     ]);
-    let results = results(&w, &w.space("agent", &[]).await, calls).await;
+    let results = w.tools(&w.space("agent", &[]).await, calls).await;
     let long = results[0].as_ref().unwrap_err();
     assert!(
         long.len() <= 64 * 1024
@@ -182,7 +161,7 @@ async fn what_a_command_does_to_git_neither_runs_later_nor_loses_work() {
     let calls =
         [&plant, nest, "rm -rf lib/.git .git"].map(|command| json!(["bash", {"command": command}]));
     let space = w.space("agent", &[&repo]).await;
-    let results = results(&w, &space, json!(calls)).await;
+    let results = w.tools(&space, json!(calls)).await;
     assert_has(results[1].as_ref().unwrap_err(), "remove that `.git`");
     assert_eq!(repo.files(&format!("naqsha/{space}")), ["lib/two", "one"]);
     assert!(!marker.exists());
@@ -211,7 +190,7 @@ async fn a_commit_holds_the_agents_edits_and_nothing_else() {
         ["bash", {"command": "touch out/CACHEDIR.TAG dos.txt; mv src lib"}],
     ]);
     let space = w.space("agent", &[&repo]).await;
-    let results = results(&w, &space, calls).await;
+    let results = w.tools(&space, calls).await;
     assert_eq!(results[0].as_deref(), Ok("src/data.json:1:{}\n"));
     assert_has(results[1].as_ref().unwrap_err(), "vendor is a submodule");
     assert_has(results[2].as_ref().unwrap_err(), "5001 files are new");

@@ -115,7 +115,8 @@ impl Error {
         matches!(self, Self::Refused(problem) if problem.code == code)
     }
 
-    fn may_pass(&self) -> bool {
+    /// After such an error, the request may or may not have taken effect.
+    pub fn may_pass(&self) -> bool {
         match self {
             Self::Refused(_) => self.is(Code::Unavailable),
             Self::Http(error) => {

@@ -17,7 +17,7 @@ CREATE TABLE idempotency (
     key text NOT NULL,
     -- A hash of the operation and its request.
     fingerprint text NOT NULL,
-    -- Null when the reply held a secret.
+    -- Null when the reply held a secret, or text that has been deleted.
     reply text,
     created_at timestamptz NOT NULL DEFAULT now(),
     PRIMARY KEY (workspace_id, user_id, key)

@@ -7,12 +7,14 @@ use std::{
 };
 
 use chrono::{DateTime, Utc};
+use naqsha_bus::Bus;
 use naqsha_protocol::{
     access::Caller,
     api::{Operation, people::AuditEntry},
     event::{Event, Logged},
     id::{AuditId, RunId, SpaceId, WorkspaceId},
     message::{Message, log_subject, stop_subject},
+    text::to_json,
 };
 use naqsha_telemetry::trace;
 use serde_json::{Value, json};
@@ -62,12 +64,18 @@ impl Db {
         handle: impl for<'a> Handler<(&'a mut Commit, &'a Caller, O), O::Reply>,
     ) -> Result<O::Reply> {
         let mut commit = self.begin().await?;
-        if let Some(reply) = idempotency::reserve(&mut commit, caller, &operation).await? {
-            return Ok(reply);
+        let (workspace, sender) = (caller.workspace_id, caller.user_id.into());
+        let key =
+            caller.idempotency_key.clone().map(|key| idempotency::Key { workspace, sender, key });
+        if let Some(key) = &key {
+            let request = format!("{} {}", O::NAME, to_json(&operation));
+            if let Some(reply) = idempotency::reserve(&mut commit, key, &request).await? {
+                return Ok(reply);
+            }
         }
         let reply = handle.call((&mut commit, caller, operation)).await?;
-        if !commit.reply_is_secret {
-            idempotency::remember(&mut commit, caller, &reply).await?;
+        if let Some(key) = key.filter(|_| !commit.reply_is_secret) {
+            idempotency::remember(&mut commit, &key, &reply).await?;
         }
         let entry = AuditEntry {
             id: AuditId::generate(),
@@ -85,6 +93,11 @@ impl Db {
 }
 
 impl Commit {
+    /// For asking another service. Do that before taking a lock.
+    pub fn bus(&self) -> &Bus {
+        &self.db.bus
+    }
+
     /// Appends an event to a space's log.
     pub fn log(&mut self, space: SpaceId, event: Event) {
         self.log.0.entry(space).or_default().push(event);

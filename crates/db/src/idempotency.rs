@@ -1,27 +1,34 @@
 //! `Idempotency-Key`: a request that is repeated gets its first reply, and changes nothing more.
 
-use naqsha_protocol::{access::Caller, api::Operation, problem::Code, text::to_json};
-use serde::Serialize;
+use naqsha_protocol::{id::WorkspaceId, problem::Code};
+use serde::{Serialize, de::DeserializeOwned};
 use sha2::{Digest, Sha256};
 use sqlx::{PgConnection, PgPool};
+use uuid::Uuid;
 
 use crate::{Json, Result};
 
-/// Takes the caller's key, or gives the reply that it got before. A twin of this request that is
+/// Names one request of one person or agent.
+pub struct Key {
+    pub workspace: WorkspaceId,
+    pub sender: Uuid,
+    pub key: String,
+}
+
+/// Takes a key, or gives the reply that it got before. A twin of this request that is
 /// still in flight holds the row, so this waits to see whether that one commits.
-pub async fn reserve<O: Operation>(
+pub async fn reserve<Reply: DeserializeOwned + Send + Unpin>(
     db: &mut PgConnection,
-    caller: &Caller,
-    operation: &O,
-) -> Result<Option<O::Reply>> {
-    let Some(key) = &caller.idempotency_key else { return Ok(None) };
-    let fingerprint = hex::encode(Sha256::digest(format!("{} {}", O::NAME, to_json(operation))));
+    Key { workspace, sender, key }: &Key,
+    request: &str,
+) -> Result<Option<Reply>> {
+    let fingerprint = hex::encode(Sha256::digest(request));
     let reserved = sqlx::query(
         "INSERT INTO idempotency (workspace_id, user_id, key, fingerprint) VALUES ($1, $2, $3, $4)
          ON CONFLICT DO NOTHING",
     )
-    .bind(caller.workspace_id)
-    .bind(caller.user_id)
+    .bind(workspace)
+    .bind(sender)
     .bind(key)
     .bind(&fingerprint)
     .execute(&mut *db)
@@ -29,20 +36,21 @@ pub async fn reserve<O: Operation>(
     if reserved.rows_affected() == 1 {
         return Ok(None);
     }
-    let first: Option<Option<Json<O::Reply>>> = sqlx::query_scalar(
+    let first: Option<Option<Json<Reply>>> = sqlx::query_scalar(
         "SELECT reply FROM idempotency
          WHERE workspace_id = $1 AND user_id = $2 AND key = $3 AND fingerprint = $4",
     )
-    .bind(caller.workspace_id)
-    .bind(caller.user_id)
+    .bind(workspace)
+    .bind(sender)
     .bind(key)
     .bind(&fingerprint)
     .fetch_optional(db)
     .await?;
     let refusal = match first {
         Some(Some(Json(reply))) => return Ok(Some(reply)),
-        Some(None) => Code::AlreadyExists
-            .because("this request was carried out, and its reply held a secret that is not kept"),
+        Some(None) => {
+            Code::AlreadyExists.because("this request was carried out, and its reply is not kept")
+        }
         None => Code::IdempotencyKeyReused
             .because("this Idempotency-Key was used for another request; send a new key"),
     };
@@ -51,15 +59,14 @@ pub async fn reserve<O: Operation>(
 
 pub async fn remember(
     db: &mut PgConnection,
-    caller: &Caller,
+    Key { workspace, sender, key }: &Key,
     reply: &(impl Serialize + Sync),
 ) -> Result<()> {
-    let Some(key) = &caller.idempotency_key else { return Ok(()) };
     sqlx::query(
         "UPDATE idempotency SET reply = $4 WHERE workspace_id = $1 AND user_id = $2 AND key = $3",
     )
-    .bind(caller.workspace_id)
-    .bind(caller.user_id)
+    .bind(workspace)
+    .bind(sender)
     .bind(key)
     .bind(Json(reply))
     .execute(db)
@@ -67,7 +74,15 @@ pub async fn remember(
     Ok(())
 }
 
-pub async fn purge(pool: &PgPool) -> Result<()> {
+/// Drops the stored replies that mention `id`, when what they say of it must not outlive it.
+pub async fn forget(db: &mut PgConnection, workspace: WorkspaceId, id: &str) -> Result<()> {
+    let sql =
+        "UPDATE idempotency SET reply = NULL WHERE workspace_id = $1 AND strpos(reply, $2) > 0";
+    sqlx::query(sql).bind(workspace).bind(id).execute(db).await?;
+    Ok(())
+}
+
+pub(crate) async fn purge(pool: &PgPool) -> Result<()> {
     let old = "DELETE FROM idempotency WHERE created_at < now() - interval '24 hours'";
     sqlx::query(old).execute(pool).await?;
     Ok(())

@@ -2,7 +2,7 @@
 
 mod commit;
 mod error;
-mod idempotency;
+pub mod idempotency;
 mod json;
 mod outbox;
 mod routes;

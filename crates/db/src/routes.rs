@@ -103,15 +103,23 @@ impl Routes {
         self,
         handle: impl for<'a> Handler<(&'a mut Commit, M), M::Reply>,
     ) -> Self {
-        let db = self.db.clone();
-        let server = self.server.message(move |message| {
-            let (db, handle) = (db.clone(), handle.clone());
+        self.request(move |db: Db, message: M| {
+            let handle = handle.clone();
             async move {
                 let mut commit = db.begin().await?;
                 let reply = handle.call((&mut commit, message)).await?;
                 commit.finish().await?;
                 Ok(reply)
             }
+        })
+    }
+
+    /// Another service's request that must not hold a connection while it waits.
+    pub fn request<M: Message>(self, handle: impl Handler<(Db, M), M::Reply>) -> Self {
+        let db = self.db.clone();
+        let server = self.server.message(move |message| {
+            let (db, handle) = (db.clone(), handle.clone());
+            async move { Ok(handle.call((db, message)).await?) }
         });
         Self { server, ..self }
     }

@@ -64,7 +64,12 @@ impl Schema {
         let options: PgConnectOptions = url.parse()?;
         Ok(options
             .application_name(&format!("naqsha-{}", self.name))
-            .options([("search_path", self.name), ("client_min_messages", "warning")]))
+            // No query here runs long enough to repay its compilation.
+            .options([
+                ("search_path", self.name),
+                ("client_min_messages", "warning"),
+                ("jit", "off"),
+            ]))
     }
 
     fn numbered(&self) -> impl Iterator<Item = Migration> {

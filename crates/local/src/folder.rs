@@ -56,13 +56,13 @@ impl DataDir {
         Ok(fs::read_to_string(&path).at(path)?.trim().to_owned())
     }
 
-    pub(crate) fn password(&self, name: &str) -> Result<String, Error> {
+    pub fn password(&self, name: &str) -> Result<String, Error> {
         self.remembered(name, || hex::encode(rand::random::<[u8; 24]>()))
     }
 
     /// The port that `server` had last time if it is still free, so that services which have joined
     /// find it again. Otherwise a new one.
-    pub(crate) fn port(&self, server: &str) -> Result<u16, Error> {
+    pub fn port(&self, server: &str) -> Result<u16, Error> {
         let name = format!("{server}-port");
         let last = self.remembered(&name, String::new)?.parse().ok();
         let mut candidates = last.into_iter().chain((0..100).map(|_| rand::random_range(PORTS)));

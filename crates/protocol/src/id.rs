@@ -84,8 +84,11 @@ ids! {
     AuditId "aud";
     /// Made by a runner for each claim, so that asking twice cannot take two runs.
     ClaimId "clm";
+    FactId "fact";
+    ImportId "imp";
     OrchestrationId "orc";
     PlanId "plan";
+    PolicyId "pol";
     RepoId "repo";
     RunId "run";
     SpaceId "spc";

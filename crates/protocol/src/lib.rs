@@ -6,6 +6,7 @@ pub mod attempt;
 pub mod event;
 pub mod id;
 pub mod limit;
+pub mod memory;
 pub mod message;
 pub mod mode;
 pub mod page;

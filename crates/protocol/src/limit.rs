@@ -35,3 +35,13 @@ pub const TRANSCRIPT: usize = 16 * KIB * KIB;
 pub const SPACE_REPOS: usize = 8;
 /// Items in a todo list.
 pub const TODOS: usize = 50;
+/// A fact's content.
+pub const FACT: usize = 16 * KIB;
+/// A policy's rule.
+pub const RULE: usize = 4 * KIB;
+/// An agent's notes.
+pub const NOTES: usize = 16 * KIB;
+/// A search query.
+pub const QUERY: usize = 2 * KIB;
+/// Facts in one `memory_fact.import`, or decisions in one meeting.
+pub const FACTS_AT_ONCE: usize = 500;

@@ -28,6 +28,7 @@ words! {
     pub enum Service {
         Gateway,
         Planner,
+        Memory,
         Runner,
     }
 }

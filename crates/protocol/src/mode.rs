@@ -23,7 +23,7 @@ impl Mode {
         match effect {
             Effect::Read => true,
             Effect::Propose => self == Self::Plan,
-            Effect::Track | Effect::Mutate => self == Self::Agent,
+            Effect::Track | Effect::Remember | Effect::Mutate => self == Self::Agent,
         }
     }
 }

@@ -4,7 +4,8 @@
 CREATE TABLE workspaces (
     id uuid PRIMARY KEY,
     max_parallel_steps integer NOT NULL DEFAULT 64,
-    max_parallel_steps_per_plan integer NOT NULL DEFAULT 16
+    max_parallel_steps_per_plan integer NOT NULL DEFAULT 16,
+    strict_memory boolean NOT NULL DEFAULT false
 );
 
 CREATE TABLE agents (

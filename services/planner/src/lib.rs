@@ -84,6 +84,10 @@ pub async fn start(
         .message(attempts::propose)
         .message(attempts::finish)
         .message(attempts::hand_back)
+        .request(attempts::read_memory)
+        .request(attempts::use_memory)
+        .message(catalog::find_agent)
+        .message(catalog::repo_names)
         .listen(shutdown.clone())
         .await?;
     Ok(async move {

@@ -21,8 +21,8 @@ use tempfile::TempDir;
 
 pub use self::{
     api::{Api, Stream, graph, id, of_type, states, text},
-    model::{Gate, Model, done, write},
-    process::{Process, has_ended, naqsha, process_id_in},
+    model::{Gate, Model, done, obedient, write},
+    process::{Env, Process, has_ended, naqsha, process_id_in, run, to_gateway},
     repo::Repo,
 };
 
@@ -48,11 +48,12 @@ pub struct World {
     pub model: Model,
     pub gateway: Process,
     pub planner: Process,
+    pub memory: Process,
     pub runners: Vec<Process>,
     pub nats: Option<Nats>,
     pub database_url: String,
     pub dir: DataDir,
-    env: Vec<(String, String)>,
+    pub env: Vec<(String, String)>,
     _folder: TempDir,
 }
 
@@ -85,7 +86,8 @@ impl World {
         let env: Vec<_> = model.env().into_iter().chain(given).collect();
 
         let start = |service| serve(service, &env, &nats, &database_url);
-        let (gateway, planner) = tokio::join!(start(Service::Gateway), start(Service::Planner));
+        let (gateway, planner, memory) =
+            tokio::join!(start(Service::Gateway), start(Service::Planner), start(Service::Memory));
         let runners = vec![start(Service::Runner).await];
         let api = Api::in_new_workspace(&gateway.url, ADMIN_TOKEN).await;
         Self {
@@ -93,6 +95,7 @@ impl World {
             model,
             gateway,
             planner,
+            memory,
             runners,
             nats: Some(nats),
             database_url,
@@ -118,6 +121,13 @@ impl World {
 
     pub async fn database(&self) -> PgConnection {
         PgConnection::connect(&self.database_url).await.unwrap()
+    }
+
+    /// Has an [`obedient`] model make these calls, and gives what it was told.
+    pub async fn tools(&self, space: &str, calls: Value) -> Vec<Result<String, String>> {
+        self.turn(space, &calls.to_string()).await;
+        let owned = |result: Result<&str, &str>| result.map(str::to_owned).map_err(str::to_owned);
+        self.model.last().results().into_iter().map(owned).collect()
     }
 
     /// A repository with one commit of `files`, which the workspace knows.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tokio::{net::TcpListener, sync::watch};
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
-use super::{Answer, Protocol, Request, json, patiently};
+use super::{Answer, Protocol, Request, Value, json, patiently};
 
 pub struct Model {
     protocol: Protocol,
@@ -104,4 +104,14 @@ pub fn done() -> Answer {
 
 pub fn write(path: &str, content: &str) -> Answer {
     Answer::new().call("write_file", json!({"path": path, "content": content}))
+}
+
+/// Makes the calls that the prompt lists as JSON, one reply for all of them.
+pub fn obedient(request: &Request) -> Answer {
+    let last_line = request.prompt().lines().next_back().unwrap_or_default();
+    let calls: Vec<(String, Value)> = serde_json::from_str(last_line).unwrap_or_default();
+    if calls.is_empty() || !request.results().is_empty() {
+        return done();
+    }
+    calls.iter().fold(Answer::new(), |answer, (tool, arguments)| answer.call(tool, arguments))
 }

@@ -2,17 +2,17 @@
 
 use std::{
     path::Path,
-    process::{ExitStatus, Stdio},
+    process::{ExitStatus, Output, Stdio},
 };
 
 use naqsha_tether::Tether;
 use nix::{sys::signal::Signal, unistd::Pid};
 use tokio::{
-    io::{AsyncBufReadExt, BufReader, Lines},
+    io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Lines},
     process::{Child, ChildStdout, Command},
 };
 
-use super::{eventually, http, patiently};
+use super::{World, eventually, http, patiently};
 
 pub struct Process {
     pub url: String,
@@ -28,7 +28,8 @@ pub fn naqsha(args: &[&str]) -> (Command, Tether) {
         .args(args)
         .env_clear()
         .env("PATH", std::env::var_os("PATH").unwrap())
-        .env("NAQSHA_LOG", "error");
+        .env("NAQSHA_LOG", "error")
+        .env("NAQSHA_EMBEDDING_MODEL", "off");
     let mut command = Command::from(command);
     command.kill_on_drop(true);
     (command, tether)
@@ -89,4 +90,34 @@ pub async fn has_ended(process: Pid) {
         nix::sys::signal::kill(process, None).is_err() || is_zombie()
     })
     .await;
+}
+
+pub type Env = Vec<(String, String)>;
+
+/// Runs a command to its end, with `input` typed at it. Gives its exit code, output and errors.
+pub async fn run(args: &[&str], env: Env, input: &str) -> (i32, String, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_naqsha"));
+    command
+        .args(args)
+        .env_clear()
+        .env("PATH", std::env::var_os("PATH").unwrap())
+        .env("NAQSHA_EMBEDDING_MODEL", "off")
+        .envs(env)
+        .kill_on_drop(true);
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    child.stdin.take().unwrap().write_all(input.as_bytes()).await.unwrap();
+    let Output { status, stdout, stderr } =
+        patiently("a command", child.wait_with_output()).await.unwrap();
+    (status.code().unwrap(), String::from_utf8(stdout).unwrap(), String::from_utf8(stderr).unwrap())
+}
+
+pub fn to_gateway(w: &World) -> Env {
+    let settings =
+        [("NAQSHA_URL", &w.url), ("NAQSHA_TOKEN", &w.token), ("NAQSHA_WORKSPACE", &w.workspace)];
+    settings.map(|(name, value)| (name.to_owned(), value.clone())).into()
 }

@@ -25,6 +25,7 @@ requests! {
         pub max_parallel_steps: Option<i32>,
         /// From 1 to 10,000.
         pub max_parallel_steps_per_plan: Option<i32>,
+        pub strict_memory: Option<bool>,
     }
 
     /// Reads the workspace's settings.
@@ -71,6 +72,8 @@ replies! {
         pub max_parallel_steps: i32,
         /// Steps of one plan that may be with runners at once.
         pub max_parallel_steps_per_plan: i32,
+        /// Every write of an agent to memory needs a grant, and a new policy starts inactive.
+        pub strict_memory: bool,
     }
 
     #[cfg_attr(feature = "postgres", derive(sqlx::FromRow))]

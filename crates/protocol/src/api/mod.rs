@@ -1,19 +1,26 @@
 //! The public operations. Each is declared once, in the table below, and its NATS subject, HTTP
 //! route, access check and OpenAPI entry all follow from that line.
 
+pub mod archive;
 pub mod catalog;
+pub mod facts;
 pub mod people;
 pub mod plans;
+pub mod policies;
 pub mod runs;
 pub mod spaces;
 
 use schemars::{Schema, SchemaGenerator};
 
-use self::{catalog::*, people::*, plans::*, runs::*, spaces::*};
+use self::{
+    archive::*, catalog::*, facts::*, people::*, plans::*, policies::*, runs::*, spaces::*,
+};
 use crate::{
     access::{Access, Role, Scope},
     event::Logged,
-    id::{AgentId, AuditId, PlanId, RepoId, RunId, SpaceId, TokenId, UserId, WorkspaceId},
+    id::{
+        AgentId, AuditId, PlanId, PolicyId, RepoId, RunId, SpaceId, TokenId, UserId, WorkspaceId,
+    },
     message::{Message, messages},
     page::Page,
 };
@@ -97,6 +104,29 @@ operations! {
     "plan.cancel", WRITE, CancelPlan => Plan;
     "ticket.retry", WRITE, RetryTicket => Plan;
     "ticket.skip", WRITE, SkipTicket => Plan;
+
+    "memory.status", READ, GetMemoryStatus => MemoryStatus;
+    "memory.recall", READ, Recall => Hits;
+    "memory.export", ADMIN, ExportMemory => Page<Record, String>;
+    "memory_import.stage", ADMIN, StageImport => Staged;
+    "memory_import.commit", ADMIN, CommitImport => ImportDone;
+    "memory_domain.list", READ, ListDomains => Page<Domain, String>;
+    "memory_topic.list", READ, ListTopics => Page<Topic, String>;
+    "memory_fact.import", ADMIN, ImportFacts => Imported;
+    "memory_fact.search", READ, SearchFacts => Hits;
+    "memory_fact.list", READ, ListFacts => Page<Fact, String>;
+    "memory_fact.get", READ, GetFact => Fact;
+    "memory_fact.update", WRITE, UpdateFact => Fact;
+    "memory_fact.delete", WRITE, DeleteFact => Deleted;
+    "meeting.record", WRITE, RecordMeeting => MeetingRecorded;
+    "memory_policy.list", READ, ListPolicies => Page<Policy, PolicyId>;
+    "memory_policy.update", WRITE, UpdatePolicy => Policy;
+    "memory_policy.delete", WRITE, DeletePolicy => Deleted;
+    "memory_access_grant.upsert", ADMIN, UpsertGrant => Grant;
+    "memory_access_grant.list", READ, ListGrants => Page<Grant, (String, String)>;
+    "memory_access_grant.delete", ADMIN, DeleteGrant => Deleted;
+    "agent_notes.get", READ, GetNotes => Notes;
+    "agent_notes.set", WRITE, SetNotes => Notes;
 }
 
 /// Declares the bodies of requests. An unknown field is refused, because a misspelt one would

@@ -2,11 +2,12 @@
 //! default. The doc comments on the arguments are what the model reads.
 
 mod arguments;
+mod memory;
 
 use schemars::{JsonSchema, generate::SchemaSettings, transform::RecursiveTransform};
 use serde_json::{Value, json};
 
-pub use self::arguments::*;
+pub use self::{arguments::*, memory::*};
 use crate::{
     mode::Mode,
     problem::{Problem, decode},
@@ -22,54 +23,89 @@ pub enum Effect {
     Propose,
     /// Changes only the run's own todo list.
     Track,
+    /// Writes to memory, which makes a call that is repeated take effect once.
+    Remember,
     /// May change files, or anything else. It is recorded before it starts and never repeated.
     Mutate,
 }
 
 macro_rules! tools {
-    ($($name:literal, $effect:ident, $tool:ident;)*) => {
+    (
+        on_the_runner { $($name:literal, $effect:ident, $tool:ident;)* }
+        in_memory { $($memory_name:literal, $memory_effect:ident, $memory_tool:ident;)* }
+    ) => {
         #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-        pub enum Tool { $($tool),* }
+        pub enum Tool { $($tool,)* $($memory_tool,)* }
 
         /// A call whose arguments fit its tool.
         #[derive(Debug, Clone)]
-        pub enum Action { $($tool($tool)),* }
+        pub enum Action { $($tool($tool),)* Memory(MemoryAction) }
+
+        /// One that the memory service carries out.
+        #[derive(Debug, Clone)]
+        pub enum MemoryAction { $($memory_tool($memory_tool),)* }
 
         impl Tool {
             /// In the order that models see them, which prompt caches depend on.
-            pub const ALL: &[Self] = &[$(Self::$tool),*];
+            pub const ALL: &[Self] = &[$(Self::$tool,)* $(Self::$memory_tool,)*];
 
             pub fn name(self) -> &'static str {
-                match self { $(Self::$tool => $name),* }
+                match self { $(Self::$tool => $name,)* $(Self::$memory_tool => $memory_name,)* }
             }
 
             pub fn effect(self) -> Effect {
-                match self { $(Self::$tool => Effect::$effect),* }
+                match self {
+                    $(Self::$tool => Effect::$effect,)*
+                    $(Self::$memory_tool => Effect::$memory_effect,)*
+                }
             }
 
             fn schema(self) -> Value {
-                match self { $(Self::$tool => schema_of::<$tool>()),* }
+                match self {
+                    $(Self::$tool => schema_of::<$tool>(),)*
+                    $(Self::$memory_tool => schema_of::<$memory_tool>(),)*
+                }
             }
 
             /// Reads a call's arguments. Those that are not whole JSON are refused, not repaired.
             pub fn action(self, arguments: &str) -> Result<Action, Problem> {
                 let json = to_json(&self.arguments(arguments)?);
-                match self { $(Self::$tool => decode(json.as_bytes()).map(Action::$tool)),* }
+                let json = json.as_bytes();
+                match self {
+                    $(Self::$tool => decode(json).map(Action::$tool),)*
+                    $(Self::$memory_tool => decode(json).map(MemoryAction::$memory_tool).map(Action::Memory),)*
+                }
             }
         }
     };
 }
 
 tools! {
-    "read_file", Read, ReadFile;
-    "list_files", Read, ListFiles;
-    "grep", Read, Grep;
-    "git_log", Read, GitLog;
-    "submit_plan", Propose, SubmitPlan;
-    "write_file", Mutate, WriteFile;
-    "edit_file", Mutate, EditFile;
-    "bash", Mutate, Bash;
-    "todo_write", Track, TodoWrite;
+    on_the_runner {
+        "read_file", Read, ReadFile;
+        "list_files", Read, ListFiles;
+        "grep", Read, Grep;
+        "git_log", Read, GitLog;
+        "submit_plan", Propose, SubmitPlan;
+        "write_file", Mutate, WriteFile;
+        "edit_file", Mutate, EditFile;
+        "bash", Mutate, Bash;
+        "todo_write", Track, TodoWrite;
+    }
+    in_memory {
+        "search_memory", Read, SearchMemory;
+        "list_policies", Read, ListActivePolicies;
+        "list_memory_domains", Read, ListMemoryDomains;
+        "get_my_notes", Read, GetMyNotes;
+        "propose_fact", Remember, ProposeFact;
+        "propose_policy", Remember, ProposePolicy;
+        "supersede_fact", Remember, SupersedeFact;
+        "supersede_policy", Remember, SupersedePolicy;
+        "remember", Remember, Remember;
+        "consolidate_memory", Remember, ConsolidateMemory;
+        "record_observation", Remember, RecordObservation;
+        "update_my_notes", Remember, UpdateMyNotes;
+    }
 }
 
 impl Tool {
@@ -85,6 +121,10 @@ impl Tool {
     pub fn spec(self) -> ToolSpec {
         let mut schema = self.schema();
         let description = schema.as_object_mut().and_then(|keys| keys.shift_remove("description"));
+        // Some servers refuse an object that lists no properties.
+        if schema.get("properties").is_none() {
+            schema["properties"] = json!({});
+        }
         let description = description.as_ref().and_then(Value::as_str).unwrap_or_default();
         ToolSpec { name: self.name().to_owned(), description: description.to_owned(), schema }
     }
@@ -102,6 +142,14 @@ fn schema_of<T: JsonSchema>() -> Value {
     let plain = RecursiveTransform(|schema: &mut schemars::Schema| {
         let keys = schema.ensure_object();
         keys.retain(|key, _| !["title", "format", "default"].contains(&key.as_str()));
+        let choices = keys.get("anyOf").and_then(|choices| choices[0].as_object()).cloned();
+        if let Some(first) = choices {
+            keys.shift_remove("anyOf");
+            keys.extend(first);
+        }
+        if let Some(Value::Array(words)) = keys.get_mut("enum") {
+            words.retain(|word| !word.is_null());
+        }
         if let Some(first) = keys.get("type").and_then(|kinds| kinds.get(0)).cloned() {
             keys.insert("type".to_owned(), first);
         }

@@ -2,6 +2,7 @@
 //! agent and the mode are worked out here.
 
 mod ending;
+mod memory;
 mod sweep;
 
 use std::time::Duration;
@@ -24,6 +25,7 @@ use naqsha_protocol::{
 
 pub use self::{
     ending::{finish, hand_back, stop},
+    memory::{read_memory, use_memory},
     sweep::sweep,
 };
 use crate::{

@@ -3,7 +3,7 @@
 mod grant;
 pub mod store;
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use naqsha_db::{Commit, Result};
 use naqsha_protocol::{
@@ -12,6 +12,7 @@ use naqsha_protocol::{
         AddRepo, Agent, CreateAgent, GetSettings, ListAgents, ListRepos, Repo, Settings,
     },
     id::{AgentId, RepoId},
+    memory::{FindAgent, RepoNames},
     page::Page,
     problem::{Code, Problem},
 };
@@ -87,4 +88,20 @@ pub async fn get_settings(
     _: GetSettings,
 ) -> Result<Settings> {
     store::lock_workspace(db, caller.workspace_id).await
+}
+
+pub async fn find_agent(commit: &mut Commit, wanted: FindAgent) -> Result<Agent> {
+    let name = wanted.name.clone().or(wanted.id.map(String::from)).unwrap_or_default();
+    match &store::agents_like(commit, &wanted).await?[..] {
+        [] => Err(Problem::not_found(format_args!("the agent {name}")).into()),
+        [first, rest @ ..] if rest.is_empty() || Some(first.id) == wanted.id => Ok(first.clone()),
+        _ => Err(Problem::invalid("agent", format_args!("several agents are named {name}")).into()),
+    }
+}
+
+pub async fn repo_names(
+    commit: &mut Commit,
+    request: RepoNames,
+) -> Result<BTreeMap<RepoId, String>> {
+    Ok(store::repo_names(commit, request.workspace_id).await?.into_iter().collect())
 }

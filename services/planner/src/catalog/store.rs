@@ -4,6 +4,7 @@ use naqsha_db::Result;
 use naqsha_protocol::{
     api::catalog::{Agent, Repo, Settings},
     id::{AgentId, RepoId, WorkspaceId},
+    memory::FindAgent,
     page::Limit,
     problem::Problem,
 };
@@ -13,7 +14,7 @@ use sqlx::PgConnection;
 pub async fn lock_workspace(db: &mut PgConnection, id: WorkspaceId) -> Result<Settings> {
     let lock = || {
         sqlx::query_as(
-            "SELECT max_parallel_steps, max_parallel_steps_per_plan FROM workspaces
+            "SELECT max_parallel_steps, max_parallel_steps_per_plan, strict_memory FROM workspaces
              WHERE id = $1 FOR NO KEY UPDATE",
         )
         .bind(id)
@@ -28,12 +29,13 @@ pub async fn lock_workspace(db: &mut PgConnection, id: WorkspaceId) -> Result<Se
 
 pub async fn save_settings(db: &mut PgConnection, id: WorkspaceId, new: &Settings) -> Result<()> {
     sqlx::query(
-        "UPDATE workspaces SET max_parallel_steps = $2, max_parallel_steps_per_plan = $3
-         WHERE id = $1",
+        "UPDATE workspaces SET max_parallel_steps = $2, max_parallel_steps_per_plan = $3,
+         strict_memory = $4 WHERE id = $1",
     )
     .bind(id)
     .bind(new.max_parallel_steps)
     .bind(new.max_parallel_steps_per_plan)
+    .bind(new.strict_memory)
     .execute(db)
     .await?;
     Ok(())
@@ -126,4 +128,26 @@ pub async fn repos_by_id(
         Some(missing) => Err(Problem::not_found(missing).into()),
         None => Ok(repos),
     }
+}
+
+pub async fn has_strict_memory(db: &mut PgConnection, id: WorkspaceId) -> Result<bool> {
+    let sql = "SELECT EXISTS (SELECT FROM workspaces WHERE id = $1 AND strict_memory)";
+    Ok(sqlx::query_scalar(sql).bind(id).fetch_one(db).await?)
+}
+
+/// The agents that have this id or this name, the former first.
+pub async fn agents_like(db: &mut PgConnection, wanted: &FindAgent) -> Result<Vec<Agent>> {
+    let query = sqlx::query_as(
+        "SELECT id, name, role, adapter, model FROM agents
+         WHERE workspace_id = $1 AND (id = $2 OR name = $3) ORDER BY id = $2 DESC LIMIT 2",
+    );
+    Ok(query.bind(wanted.workspace_id).bind(wanted.id).bind(&wanted.name).fetch_all(db).await?)
+}
+
+pub async fn repo_names(
+    db: &mut PgConnection,
+    within: WorkspaceId,
+) -> Result<Vec<(RepoId, String)>> {
+    let sql = "SELECT id, name FROM repos WHERE workspace_id = $1";
+    Ok(sqlx::query_as(sql).bind(within).fetch_all(db).await?)
 }

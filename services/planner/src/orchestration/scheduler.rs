@@ -28,7 +28,7 @@ use crate::{
 
 const CAPS: RangeInclusive<i32> = 1..=10_000;
 
-/// Changes the caps. A higher one takes effect at once, and a lower one as steps end.
+/// Changes the settings. A higher cap takes effect at once, and a lower one as steps end.
 pub async fn configure(
     commit: &mut Commit,
     caller: &Caller,
@@ -50,6 +50,7 @@ pub async fn configure(
             request.max_parallel_steps_per_plan,
             old.max_parallel_steps_per_plan,
         )?,
+        strict_memory: request.strict_memory.unwrap_or(old.strict_memory),
     };
     catalog::store::save_settings(commit, caller.workspace_id, &settings).await?;
     release(commit, caller.workspace_id).await?;

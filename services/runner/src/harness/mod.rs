@@ -12,6 +12,7 @@ use naqsha_protocol::{
     api::runs::{RunKind, Usage},
     attempt::{Propose, Proposed, Recorded},
     limit,
+    memory::{ReadMemory, UseMemory},
     mode::Mode,
     text::clip,
     tool::{Action, Effect, Tool},
@@ -48,7 +49,8 @@ pub async fn run<'run>(
     let name = attempt.run.agent.model.as_ref().or(config.default_model.as_ref());
     let name = name.ok_or(Failure::NoModel)?;
     let client = config.models.get(name).ok_or_else(|| Failure::UnknownModel(name.clone()))?;
-    let setting = prompt::setting(&attempt.run.agent, desk).await;
+    let memory = attempt.ask(&ReadMemory { lease: attempt.run.lease }).await?;
+    let setting = format!("{}\n\n{memory}", prompt::setting(&attempt.run.agent, desk).await);
     Harness { attempt, desk, journal, model: (name, client), setting }.play().await
 }
 
@@ -147,6 +149,10 @@ impl Harness<'_, '_> {
             Ok(tool) => match tool.action(&call.arguments) {
                 Err(problem) => {
                     Err(format!("The call was not run. Its arguments are wrong: {problem}"))
+                }
+                Ok(Action::Memory(_)) => {
+                    let (lease, position) = (self.attempt.run.lease, self.journal.entries().len());
+                    self.attempt.ask(&UseMemory { lease, position, call }).await?
                 }
                 Ok(action) if tool.effect() == Effect::Mutate => return self.mutate(action).await,
                 Ok(action) => tools::run(action, self.attempt, self.desk, self.journal).await,

@@ -72,7 +72,7 @@ pub async fn run(
             journal.set_todos(call.todos);
             Ok("The todo list is updated.".into())
         }
-        Action::SubmitPlan(_) => Err("Only the planner can take a plan.".into()),
+        Action::SubmitPlan(_) | Action::Memory(_) => Err("This call goes to the planner.".into()),
     }
 }
 

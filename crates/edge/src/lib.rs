@@ -1,0 +1,88 @@
+//! A loopback Qdrant for `naqsha up`: the gRPC calls that Naqsha makes, over qdrant-edge, which is
+//! the makers' in-process engine. Any other call, or any other form of these, is refused.
+
+mod calls;
+mod shards;
+
+use std::{io, path::Path, sync::Arc, time::Duration};
+
+use axum::{
+    Router,
+    extract::Request,
+    routing::{MethodRouter, post},
+};
+use tokio::net::TcpListener;
+use tonic::{Status, server::Grpc};
+use tonic_prost::ProstCodec;
+
+use self::shards::Shards;
+
+/// How often the engine is asked whether it has enough new points to build a graph over them.
+const OPTIMISE: Duration = Duration::from_secs(3);
+const MAX_MESSAGE: usize = 64 * 1024 * 1024;
+
+/// Serves the collections in `folder` to callers that have `api_key`, until it is dropped.
+pub async fn serve(listener: TcpListener, folder: &Path, api_key: &str) -> io::Result<()> {
+    std::fs::create_dir_all(folder)?;
+    let front = Front { shards: Arc::new(Shards::new(folder)), api_key: api_key.into() };
+    let routes = Router::new()
+        .route("/qdrant.Qdrant/HealthCheck", front.unary(calls::health))
+        .route("/qdrant.Collections/List", front.unary(calls::list))
+        .route("/qdrant.Collections/Create", front.unary(calls::create))
+        .route("/qdrant.Collections/Delete", front.unary(calls::drop_collection))
+        .route("/qdrant.Points/CreateFieldIndex", front.unary(calls::create_index))
+        .route("/qdrant.Points/Upsert", front.unary(calls::upsert))
+        .route("/qdrant.Points/Delete", front.unary(calls::delete))
+        .route("/qdrant.Points/Count", front.unary(calls::count))
+        .route("/qdrant.Points/Query", front.unary(calls::query));
+
+    // A thread of its own, which nothing waits for: a graph can take minutes and cannot be
+    // interrupted, and one that is left half built is thrown away.
+    let shards = Arc::downgrade(&front.shards);
+    std::thread::spawn(move || {
+        while let Some(open) = shards.upgrade().map(|shards| shards.take_changed()) {
+            open.iter().for_each(|shard| shard.optimise());
+            drop(open);
+            std::thread::sleep(OPTIMISE);
+        }
+    });
+    let listener =
+        axum::serve::ListenerExt::tap_io(listener, |connection| drop(connection.set_nodelay(true)));
+    axum::serve(listener, routes).await
+}
+
+#[derive(Clone)]
+struct Front {
+    shards: Arc<Shards>,
+    api_key: Arc<str>,
+}
+
+impl Front {
+    fn unary<In, Out>(&self, call: fn(&Shards, In) -> Result<Out, Status>) -> MethodRouter
+    where
+        In: prost::Message + Default + 'static,
+        Out: prost::Message + 'static,
+    {
+        let front = self.clone();
+        let service = tower::service_fn(move |request: tonic::Request<In>| {
+            let Self { shards, api_key } = front.clone();
+            async move {
+                if request
+                    .metadata()
+                    .get("api-key")
+                    .is_none_or(|key| key.as_bytes() != api_key.as_bytes())
+                {
+                    return Err(Status::unauthenticated("the API key is missing or wrong"));
+                }
+                let reply =
+                    tokio::task::spawn_blocking(move || call(&shards, request.into_inner())).await;
+                reply.map_err(shards::failed)?.map(tonic::Response::new)
+            }
+        });
+        post(async move |request: Request| {
+            let mut grpc =
+                Grpc::new(ProstCodec::<Out, In>::default()).max_decoding_message_size(MAX_MESSAGE);
+            grpc.unary(service, request).await
+        })
+    }
+}

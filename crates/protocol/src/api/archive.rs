@@ -1,0 +1,128 @@
+//! A workspace's whole memory as records, one for each line of a JSON Lines file.
+//!
+//! Records name repositories and agents by name, so that they can go to another workspace.
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{
+    facts::{Author, Confidence, Content},
+    policies::{Rule, UpsertGrant},
+    replies, requests,
+};
+use crate::{
+    id::{AgentId, FactId, ImportId, PolicyId},
+    problem::{Code, Problem, decode},
+    text::{Name, to_json},
+};
+
+#[derive(Debug, Clone, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Record {
+    Fact(FactRecord),
+    Policy(PolicyRecord),
+    Grant(UpsertGrant),
+    Notes(NotesRecord),
+    Decision(DecisionRecord),
+}
+
+requests! {
+    pub struct FactRecord {
+        pub id: Option<FactId>,
+        pub domain: Name,
+        pub topic: Name,
+        pub content: Content,
+        pub confidence: Option<Confidence>,
+        /// A repository's name or id.
+        #[serde(alias = "repo_id")]
+        pub repo: Option<Name>,
+        pub author: Option<Author>,
+        pub observed_at: Option<DateTime<Utc>>,
+        pub created_at: Option<DateTime<Utc>>,
+        pub reinforcements: Option<u16>,
+        pub superseded_at: Option<DateTime<Utc>>,
+        pub superseded_by: Option<FactId>,
+    }
+
+    pub struct PolicyRecord {
+        pub id: Option<PolicyId>,
+        pub domain: Name,
+        pub rule: Rule,
+        /// True if it is left out.
+        pub active: Option<bool>,
+        pub author: Option<Author>,
+        pub created_at: Option<DateTime<Utc>>,
+        pub superseded_at: Option<DateTime<Utc>>,
+        pub superseded_by: Option<PolicyId>,
+    }
+
+    pub struct NotesRecord {
+        /// The agent's name, which decides where the id is unknown.
+        pub agent: Name,
+        pub agent_id: Option<AgentId>,
+        pub content: String,
+    }
+
+    /// Ties a fact to the meeting that decided it.
+    pub struct DecisionRecord {
+        pub meeting_id: Name,
+        pub fact_id: FactId,
+        /// A hash of the decision as it was recorded.
+        pub digest: Name,
+    }
+
+    /// Reads the workspace's whole memory: facts in the order of their writing, then the rest.
+    pub struct ExportMemory {
+        pub after: Option<String>,
+    }
+
+    /// Checks some lines of an import and holds them for a day. Memory does not change yet.
+    pub struct StageImport {
+        /// Null for the first lines.
+        pub import_id: Option<ImportId>,
+        pub lines: Vec<Line>,
+    }
+
+    pub struct Line {
+        /// Its number in the file, by which errors name it and records are put in order.
+        pub number: u32,
+        #[schemars(with = "Record")]
+        pub record: Value,
+    }
+
+    /// Writes all the lines of an import, or none. What is already there is left as it is.
+    pub struct CommitImport {
+        pub import_id: ImportId,
+    }
+}
+
+replies! {
+    pub struct Staged {
+        pub import_id: ImportId,
+    }
+
+    pub struct ImportDone {
+        pub records: u32,
+    }
+}
+
+impl Record {
+    /// Reads a record so that an error names its field. One with no `type` is a fact.
+    pub fn read(mut value: Value) -> Result<Self, Problem> {
+        let kind = value.as_object_mut().and_then(|fields| fields.shift_remove("type"));
+        let json = to_json(&value);
+        let json = json.as_bytes();
+        match kind.as_ref().map_or(Some("fact"), Value::as_str) {
+            _ if !value.is_object() => {
+                Err(Code::MalformedRequest.because("expected a JSON object"))
+            }
+            Some("fact") => decode(json).map(Self::Fact),
+            Some("policy") => decode(json).map(Self::Policy),
+            Some("grant") => decode(json).map(Self::Grant),
+            Some("notes") => decode(json).map(Self::Notes),
+            Some("decision") => decode(json).map(Self::Decision),
+            _ => Err(Problem::invalid("type", "must be fact, policy, grant, notes or decision")),
+        }
+    }
+}

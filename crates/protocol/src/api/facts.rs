@@ -1,0 +1,264 @@
+//! Facts: what a workspace knows, and the three ways of searching it.
+
+use chrono::{DateTime, Utc};
+
+use super::{replies, requests};
+use crate::{
+    id::{AgentId, FactId, RepoId, RunId, UserId},
+    limit,
+    page::Limit,
+    text::{Name, Text},
+    words,
+};
+
+pub type Content = Text<{ limit::FACT }>;
+pub type Query = Text<{ limit::QUERY }>;
+
+/// A number from 0 to 1.
+#[derive(
+    Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize, schemars::JsonSchema,
+)]
+#[serde(try_from = "f64")]
+#[schemars(inline, with = "f64", extend("minimum" = 0, "maximum" = 1))]
+pub struct Confidence(f64);
+
+impl Confidence {
+    pub const DEFAULT: Self = Self(0.8);
+
+    pub fn get(self) -> f64 {
+        self.0
+    }
+}
+
+impl TryFrom<f64> for Confidence {
+    type Error = &'static str;
+
+    fn try_from(value: f64) -> Result<Self, Self::Error> {
+        (0.0..=1.0).contains(&value).then_some(Self(value)).ok_or("must be from 0 to 1")
+    }
+}
+
+words! {
+    #[derive(Default)]
+    pub enum SearchMode {
+        Keyword,
+        Semantic,
+        #[default]
+        Hybrid,
+    }
+}
+
+words! {
+    #[derive(Default)]
+    pub enum FactOrder {
+        /// The last to be written comes first.
+        #[default]
+        Recency,
+        Confidence,
+    }
+}
+
+words! {
+    pub enum ModelState {
+        Off,
+        Installing,
+        Ready,
+        Failed,
+    }
+}
+
+requests! {
+    /// Writes up to 500 facts in order, all or none. One that is already known keeps its id.
+    pub struct ImportFacts {
+        pub facts: Vec<NewFact>,
+    }
+
+    pub struct NewFact {
+        pub domain: Name,
+        pub topic: Name,
+        pub content: Content,
+        /// When it was true. Now, if it is left out.
+        pub observed_at: Option<DateTime<Utc>>,
+        /// 0.8 if it is left out.
+        pub confidence: Option<Confidence>,
+        /// The one repository that it is about. The whole workspace if it is left out.
+        pub repo_id: Option<RepoId>,
+    }
+
+    /// Lists facts, with no ranking.
+    pub struct ListFacts {
+        /// Plain text that the domain, the topic or the content must hold, in any case.
+        pub contains: Option<String>,
+        pub include_superseded: Option<bool>,
+        pub domain: Option<Name>,
+        pub topic: Option<Name>,
+        /// Only the facts of this repository.
+        pub repo_id: Option<RepoId>,
+        /// Only the facts of the whole workspace.
+        pub workspace_only: Option<bool>,
+        pub sort: Option<FactOrder>,
+        #[serde(default)]
+        pub limit: Limit,
+        pub after: Option<String>,
+    }
+
+    /// Reads a fact, superseded or not.
+    pub struct GetFact {
+        pub fact_id: FactId,
+    }
+
+    /// Changes the fields that are given.
+    pub struct UpdateFact {
+        pub fact_id: FactId,
+        /// The version that was edited. If the fact has changed since, the edit is refused.
+        pub version: Option<i32>,
+        pub domain: Option<Name>,
+        pub topic: Option<Name>,
+        pub content: Option<Content>,
+        pub confidence: Option<Confidence>,
+    }
+
+    /// Deletes a fact for good, with its vector.
+    pub struct DeleteFact {
+        pub fact_id: FactId,
+    }
+
+    /// Searches by keyword alone, which needs no embedding model.
+    pub struct SearchFacts {
+        pub query: Query,
+        /// From 1 to 100, and 10 if it is left out.
+        pub limit: Option<u32>,
+    }
+
+    /// Searches as an agent's `search_memory` does, and shows each voice's share of every hit.
+    pub struct Recall {
+        pub query: Query,
+        pub mode: Option<SearchMode>,
+        /// From 1 to 100, and 10 if it is left out.
+        pub limit: Option<u32>,
+        /// Hides what this agent's role may not read.
+        pub agent_id: Option<AgentId>,
+        /// Hides the facts of other repositories, as for an agent in a space with these.
+        pub repo_ids: Option<Vec<RepoId>>,
+    }
+
+    /// Records a meeting's decisions as facts in the `decisions` domain. Recording it again adds
+    /// no copies, and supersedes the decisions that were dropped.
+    pub struct RecordMeeting {
+        pub meeting_id: Name,
+        pub title: Name,
+        pub held_at: DateTime<Utc>,
+        pub decisions: Vec<Content>,
+    }
+
+    /// Lists the domains that hold something, by name.
+    pub struct ListDomains {
+        #[serde(default)]
+        pub limit: Limit,
+        pub after: Option<String>,
+    }
+
+    /// Lists the topics of a domain's facts, by name.
+    pub struct ListTopics {
+        pub domain: Name,
+        #[serde(default)]
+        pub limit: Limit,
+        pub after: Option<String>,
+    }
+
+    /// Reads the workspace's counts, and the state of search by meaning.
+    pub struct GetMemoryStatus {}
+}
+
+replies! {
+    pub struct Fact {
+        pub id: FactId,
+        pub domain: String,
+        pub topic: String,
+        pub content: String,
+        pub confidence: f64,
+        /// Null for a fact of the whole workspace.
+        pub repo_id: Option<RepoId>,
+        pub author: Author,
+        pub observed_at: DateTime<Utc>,
+        pub created_at: DateTime<Utc>,
+        /// Rises with every change.
+        pub version: i32,
+        /// How many times the same content was written again.
+        pub reinforcements: i32,
+        pub superseded_at: Option<DateTime<Utc>>,
+        pub superseded_by: Option<FactId>,
+    }
+
+    /// A person, or an agent in a run.
+    #[derive(Copy, Default)]
+    pub struct Author {
+        pub user_id: Option<UserId>,
+        pub agent_id: Option<AgentId>,
+        pub run_id: Option<RunId>,
+    }
+
+    pub struct Imported {
+        /// One for each fact, in order.
+        pub ids: Vec<FactId>,
+    }
+
+    pub struct MeetingRecorded {
+        /// One for each decision, in order.
+        pub fact_ids: Vec<FactId>,
+    }
+
+    pub struct Deleted {}
+
+    pub struct Hits {
+        /// Best first.
+        pub items: Vec<Hit>,
+        /// Why the search went without meaning, if it did.
+        pub notice: Option<String>,
+    }
+
+    pub struct Hit {
+        #[serde(flatten)]
+        pub fact: Fact,
+        /// The sum of the voices.
+        pub score: f32,
+        pub voices: Voices,
+    }
+
+    #[derive(Copy, Default)]
+    pub struct Voices {
+        pub lexical: f32,
+        pub semantic: f32,
+        pub temporal: f32,
+        pub graph: f32,
+    }
+
+    #[cfg_attr(feature = "postgres", derive(sqlx::FromRow))]
+    pub struct Domain {
+        pub name: String,
+        /// Those that are not superseded.
+        pub facts: i64,
+        /// Those that are active.
+        pub policies: i64,
+    }
+
+    #[cfg_attr(feature = "postgres", derive(sqlx::FromRow))]
+    pub struct Topic {
+        pub name: String,
+        pub facts: i64,
+    }
+
+    pub struct MemoryStatus {
+        pub model: Option<String>,
+        pub state: ModelState,
+        /// How much of the model has been downloaded, from 0 to 1, while it is being installed.
+        pub progress: Option<f32>,
+        /// What is wrong with the model or with the index.
+        pub error: Option<String>,
+        /// Facts that are not yet searchable by meaning.
+        pub pending: i64,
+        /// Facts that are not superseded.
+        pub facts: i64,
+        pub active_policies: i64,
+    }
+}

@@ -1,0 +1,115 @@
+//! What reaches an agent's prompt, and which agents may read and write what.
+
+use chrono::{DateTime, Utc};
+
+use super::{facts::Author, replies, requests};
+use crate::{
+    id::{AgentId, PolicyId},
+    limit,
+    page::Limit,
+    text::{Name, Text},
+    words,
+};
+
+pub type Rule = Text<{ limit::RULE }>;
+
+words! {
+    pub enum Permission {
+        None,
+        Read,
+        Write,
+    }
+}
+
+requests! {
+    /// Lists policies, oldest first.
+    pub struct ListPolicies {
+        pub domain: Option<Name>,
+        /// Only the active ones, or only the others. A superseded policy is not active.
+        pub active: Option<bool>,
+        #[serde(default)]
+        pub limit: Limit,
+        pub after: Option<PolicyId>,
+    }
+
+    /// Changes the fields that are given. A superseded policy that is activated stands again.
+    pub struct UpdatePolicy {
+        pub policy_id: PolicyId,
+        /// The version that was edited. If the policy has changed since, the edit is refused.
+        pub version: Option<i32>,
+        pub domain: Option<Name>,
+        pub rule: Option<Rule>,
+        pub active: Option<bool>,
+    }
+
+    /// Deletes a policy for good.
+    pub struct DeletePolicy {
+        pub policy_id: PolicyId,
+    }
+
+    /// Reads an agent's private notes.
+    pub struct GetNotes {
+        pub agent_id: AgentId,
+    }
+
+    /// Replaces an agent's private notes.
+    pub struct SetNotes {
+        pub agent_id: AgentId,
+        /// Empty to clear them.
+        pub content: String,
+        /// The version that was edited. If the notes have changed since, the edit is refused.
+        pub version: Option<i32>,
+    }
+
+    /// Gives an agent role one permission on one domain.
+    pub struct UpsertGrant {
+        /// An agent with no role has the role `general`.
+        pub role: Name,
+        /// It need not exist yet. `*` stands for every domain that has no grant of its own.
+        pub domain: Name,
+        pub permission: Permission,
+    }
+
+    /// Lists grants, by role and domain.
+    pub struct ListGrants {
+        pub role: Option<Name>,
+        #[serde(default)]
+        pub limit: Limit,
+        pub after: Option<(String, String)>,
+    }
+
+    /// Deletes a grant.
+    pub struct DeleteGrant {
+        pub role: Name,
+        pub domain: Name,
+    }
+}
+
+replies! {
+    pub struct Policy {
+        pub id: PolicyId,
+        pub domain: String,
+        pub rule: String,
+        pub active: bool,
+        pub author: Author,
+        pub created_at: DateTime<Utc>,
+        /// Rises with every change.
+        pub version: i32,
+        pub superseded_at: Option<DateTime<Utc>>,
+        pub superseded_by: Option<PolicyId>,
+    }
+
+    #[derive(Default)]
+    #[cfg_attr(feature = "postgres", derive(sqlx::FromRow))]
+    pub struct Notes {
+        pub content: String,
+        pub version: i32,
+    }
+
+    #[cfg_attr(feature = "postgres", derive(sqlx::FromRow))]
+    pub struct Grant {
+        pub role: String,
+        pub domain: String,
+        pub permission: Permission,
+    }
+}

@@ -1,0 +1,137 @@
+//! The hot tier: what one agent holds for a while in one space.
+
+use std::time::Duration;
+
+use naqsha_db::{Commit, Db, Result};
+use naqsha_protocol::{
+    api::facts::{Confidence, Fact},
+    problem::Code,
+    tool::Remember,
+};
+use sqlx::PgConnection;
+
+use super::Worker;
+use crate::{
+    facts::{self, Ledger, ledger::digest},
+    words::{Side, lexemes},
+};
+
+/// From the last time that an item was remembered.
+const LIFETIME: Duration = Duration::from_secs(24 * 60 * 60);
+const MAX_ITEMS: usize = 200;
+const DEFAULT_IMPORTANCE: f64 = 0.5;
+const WORTH_KEEPING: f64 = 0.7;
+
+#[derive(sqlx::FromRow)]
+struct Item {
+    digest: String,
+    domain: String,
+    topic: String,
+    content: String,
+    importance: f64,
+    times: i32,
+}
+
+impl Item {
+    /// The whole rule of promotion.
+    fn is_worth_keeping(&self) -> bool {
+        self.importance >= WORTH_KEEPING || self.times > 1
+    }
+}
+
+pub async fn remember(db: &mut PgConnection, worker: &Worker, call: Remember) -> Result<String> {
+    let (domain, topic) =
+        (call.domain.as_deref().unwrap_or("general"), call.topic.as_deref().unwrap_or("note"));
+    let item = facts::draft(domain, topic, &call.content, worker.author())?;
+    let held = items(db, worker).await?;
+    if held.len() >= MAX_ITEMS && held.iter().all(|other| other.digest != digest(&item)) {
+        return Err(Code::TooLarge
+            .because(format_args!("You already hold {MAX_ITEMS} items here, which is the limit."))
+            .into());
+    }
+    sqlx::query(
+        "INSERT INTO hot_items AS old VALUES ($1, $2, $3, $4, $5, $6, $7, 1, now() + $8)
+         ON CONFLICT (space_id, agent_id, digest) DO UPDATE SET topic = $5, expires_at = now() + $8,
+             importance = CASE WHEN old.expires_at > now() THEN greatest(old.importance, $7) ELSE $7 END,
+             times = CASE WHEN old.expires_at > now() THEN old.times + 1 ELSE 1 END",
+    )
+    .bind(worker.agency.space_id)
+    .bind(worker.agency.agent.id)
+    .bind(digest(&item))
+    .bind(item.domain)
+    .bind(item.topic)
+    .bind(item.content)
+    .bind(call.importance.map_or(DEFAULT_IMPORTANCE, Confidence::get))
+    .bind(LIFETIME)
+    .execute(db)
+    .await?;
+    Ok("Remembered, for a day and in this conversation only.".to_owned())
+}
+
+pub async fn consolidate(commit: &mut Commit, ledger: &Ledger, worker: &Worker) -> Result<String> {
+    let (worthy, rest): (Vec<Item>, _) =
+        items(commit, worker).await?.into_iter().partition(Item::is_worth_keeping);
+    let (mut drafts, mut digests, mut refusals) = (Vec::new(), Vec::new(), Vec::new());
+    for item in worthy {
+        match worker.require_write_if_strict(&item.domain) {
+            Err(refusal) => refusals.push(refusal.detail),
+            Ok(()) => {
+                let fact = facts::draft(&item.domain, &item.topic, &item.content, worker.author())?;
+                drafts.push(Fact { confidence: item.importance, ..fact });
+                digests.push(item.digest);
+            }
+        }
+    }
+    let ids: Vec<String> =
+        ledger.write(commit, drafts).await?.into_iter().map(String::from).collect();
+    let query = sqlx::query(
+        "DELETE FROM hot_items WHERE space_id = $1 AND agent_id = $2 AND digest = ANY($3)",
+    );
+    query
+        .bind(worker.agency.space_id)
+        .bind(worker.agency.agent.id)
+        .bind(digests)
+        .execute(&mut **commit)
+        .await?;
+
+    let mut lines = vec![format!(
+        "{} became facts: [{}]. {} are left to expire.",
+        ids.len(),
+        ids.join(", "),
+        rest.len()
+    )];
+    lines.extend(
+        refusals.first().map(|first| format!("{} more were refused. {first}", refusals.len())),
+    );
+    Ok(lines.join("\n"))
+}
+
+/// The items that share a word with `query`, the newest first.
+pub async fn matching(db: &mut PgConnection, worker: &Worker, query: &str) -> Result<Vec<String>> {
+    let wanted = lexemes(query, Side::Query);
+    let is_wanted = |item: &Item| {
+        let held = lexemes(&format!("{} {}", item.topic, item.content), Side::Fact);
+        worker.grants.can_see(&item.domain) && held.iter().any(|lexeme| wanted.contains(lexeme))
+    };
+    Ok(items(db, worker)
+        .await?
+        .into_iter()
+        .rev()
+        .filter(is_wanted)
+        .map(|item| item.content)
+        .collect())
+}
+
+pub async fn expire(db: &Db) -> Result<()> {
+    let mut commit = db.begin().await?;
+    sqlx::query("DELETE FROM hot_items WHERE expires_at <= now()").execute(&mut *commit).await?;
+    commit.finish().await
+}
+
+async fn items(db: &mut PgConnection, worker: &Worker) -> Result<Vec<Item>> {
+    let query = sqlx::query_as(
+        "SELECT digest, domain, topic, content, importance, times FROM hot_items
+         WHERE space_id = $1 AND agent_id = $2 AND expires_at > now() ORDER BY expires_at, digest",
+    );
+    Ok(query.bind(worker.agency.space_id).bind(worker.agency.agent.id).fetch_all(db).await?)
+}

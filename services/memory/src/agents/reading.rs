@@ -1,0 +1,144 @@
+//! The tools that read.
+
+use naqsha_db::{Db, Result};
+use naqsha_protocol::{
+    api::{
+        facts::Fact,
+        policies::{ListPolicies, Permission},
+    },
+    id::{FactId, PolicyId},
+    limit,
+    page::Limit,
+    text::Name,
+    tool::{ListActivePolicies, SearchMemory},
+};
+use serde_json::{Value, json};
+
+use super::{Worker, hot, marked, within_budget};
+use crate::{facts, notes, policies, search, semantic::Semantic};
+
+/// Leaves room in a tool's output for what is said around the items.
+const OUTPUT: usize = limit::TOOL_OUTPUT * 3 / 4;
+const HOT_OUTPUT: usize = limit::TOOL_OUTPUT / 8;
+
+impl Worker {
+    pub(super) async fn search(
+        &self,
+        db: &Db,
+        semantic: &Semantic,
+        call: SearchMemory,
+    ) -> Result<String> {
+        let hits = search::run(
+            db,
+            semantic,
+            &self.lens(),
+            &call.query,
+            call.mode.unwrap_or_default(),
+            call.limit,
+        )
+        .await?;
+        let (found, left_out) =
+            within_budget(hits.items.iter().map(|hit| self.shown(&hit.fact)).collect(), OUTPUT);
+        let mut parts = vec![if found.is_empty() {
+            "No facts were found.".to_owned()
+        } else {
+            marked("facts", found)
+        }];
+        if !left_out.is_empty() {
+            parts.push(format!("{} weaker facts did not fit.", left_out.len()));
+        }
+        let (remembered, _) = within_budget(
+            hot::matching(&mut *db.read().await?, self, &call.query).await?,
+            HOT_OUTPUT,
+        );
+        if !remembered.is_empty() {
+            parts.push(marked("remembered_in_this_conversation", remembered));
+        }
+        parts.extend(hits.notice);
+        Ok(parts.join("\n"))
+    }
+
+    pub(super) async fn policies(&self, db: &Db, call: ListActivePolicies) -> Result<String> {
+        let (shown, left_out) =
+            within_budget(self.active_policies(db, call.domain, call.after).await?, OUTPUT);
+        let last = shown.last().filter(|_| !left_out.is_empty());
+        let more = last.map(|last| {
+            format!("\nThere are more. Call again with `after` set to {}.", last["id"])
+        });
+        Ok(marked("policies", &shown) + &more.unwrap_or_default())
+    }
+
+    /// More than any budget holds, if there are that many.
+    pub(super) async fn active_policies(
+        &self,
+        db: &Db,
+        domain: Option<Name>,
+        after: Option<PolicyId>,
+    ) -> Result<Vec<Value>> {
+        let which = ListPolicies { domain, active: Some(true), limit: Limit::default(), after };
+        let found = policies::visible(
+            &mut *db.read().await?,
+            self.agency.workspace_id,
+            &self.grants.sight(),
+            &which,
+        )
+        .await?;
+        Ok(found
+            .iter()
+            .map(|it| json!({"id": it.id, "domain": it.domain, "rule": it.rule}))
+            .collect())
+    }
+
+    pub(super) async fn domains(&self, db: &Db) -> Result<String> {
+        let all = facts::store::domains(
+            &mut *db.read().await?,
+            self.agency.workspace_id,
+            String::new(),
+            Limit::default(),
+        )
+        .await?;
+        let visible = all.iter().filter(|domain| self.grants.can_see(&domain.name)).map(|domain| {
+            let can_write = self.grants.permission(&domain.name) == Permission::Write;
+            json!({"domain": domain.name, "facts": domain.facts, "policies": domain.policies, "write_grant": can_write})
+        });
+        let (shown, left_out) = within_budget(visible.collect(), OUTPUT);
+        Ok(marked("domains", shown)
+            + if left_out.is_empty() { "" } else { "\nThere are more than fit here." })
+    }
+
+    pub(super) async fn notes(&self, db: &Db) -> Result<String> {
+        let own =
+            notes::read(&mut *db.read().await?, self.agency.workspace_id, self.agency.agent.id)
+                .await?;
+        Ok(marked("your_notes", [own.content]))
+    }
+
+    /// A hint that follows a write. The write stands whether or not the hint can be made.
+    pub(super) async fn close_facts(
+        &self,
+        db: &Db,
+        semantic: &Semantic,
+        written: Option<FactId>,
+    ) -> String {
+        let Some(id) = written else { return String::new() };
+        let close = search::close_to(db, semantic, &self.lens(), id).await.unwrap_or_default();
+        if close.is_empty() {
+            return String::new();
+        }
+        let close = marked("facts", close.iter().map(|fact| self.shown(fact)));
+        format!(
+            "\nThese facts are close to it. If it replaces one, call `supersede_fact`.\n{close}"
+        )
+    }
+
+    fn shown(&self, fact: &Fact) -> Value {
+        let mut shown = json!({
+            "id": fact.id, "domain": fact.domain, "topic": fact.topic, "content": fact.content,
+            "confidence": fact.confidence, "observed": fact.observed_at.date_naive(),
+        });
+        if let Some(repo) = self.agency.repos.iter().find(|repo| Some(repo.id) == fact.repo_id) {
+            shown["repo"] = json!(repo.name);
+        }
+        shown
+    }
+}

@@ -1,0 +1,223 @@
+//! Writing a staged import. Facts and policies keep their ids, so one that is already there is left
+//! alone, and importing a file twice changes nothing.
+
+use std::collections::{BTreeMap, HashMap};
+
+use naqsha_db::{Commit, Json, Result};
+use naqsha_protocol::{
+    access::Caller,
+    api::{
+        archive::{CommitImport, DecisionRecord, FactRecord, ImportDone, PolicyRecord, Record},
+        facts::{Author, Confidence, Fact},
+        policies::Policy,
+    },
+    id::{FactId, ImportId, PolicyId, RepoId},
+    memory::{FindAgent, RepoNames},
+    problem::Problem,
+};
+use serde_json::json;
+use sqlx::PgConnection;
+
+use super::{links::Links, on_line};
+use crate::{
+    facts::{self, Ledger},
+    grants, meetings, notes, policies,
+};
+
+const LINES_AT_ONCE: i64 = 500;
+
+struct Import {
+    ledger: Ledger,
+    author: Author,
+    repos: BTreeMap<RepoId, String>,
+    fact_links: Links<FactId>,
+    policy_links: Links<PolicyId>,
+    /// Where the workspace already had the same content under another id.
+    fact_twins: HashMap<FactId, FactId>,
+    policy_twins: HashMap<PolicyId, PolicyId>,
+    decisions: Vec<(i64, DecisionRecord)>,
+}
+
+pub async fn commit(
+    commit: &mut Commit,
+    caller: &Caller,
+    CommitImport { import_id }: CommitImport,
+) -> Result<ImportDone> {
+    let mut import = Import {
+        repos: commit.bus().call(&RepoNames { workspace_id: caller.workspace_id }).await?,
+        ledger: Ledger::lock(commit, caller.workspace_id).await?,
+        author: facts::by_person(caller),
+        fact_links: Links::new(),
+        policy_links: Links::new(),
+        fact_twins: HashMap::new(),
+        policy_twins: HashMap::new(),
+        decisions: Vec::new(),
+    };
+    let (mut records, mut last) = (0, -1);
+    loop {
+        let lines = take_lines(commit, &import.ledger, import_id, last).await?;
+        let Some((number, _)) = lines.last() else { break };
+        (records, last) = (records + lines.len() as u32, *number);
+        let mut facts = Vec::new();
+        for (number, Json(record)) in lines {
+            facts.extend(
+                import.take(commit, number, record).await.map_err(|why| on_line(number, why))?,
+            );
+        }
+        import.write_facts(commit, facts).await?;
+    }
+    if records == 0 {
+        return Err(Problem::not_found(import_id).into());
+    }
+    import.tie_up(commit).await?;
+    commit.audit(json!({"import_id": import_id, "records": records}));
+    Ok(ImportDone { records })
+}
+
+impl Import {
+    /// Writes a record, or gives back the fact that it holds, to be written with others.
+    async fn take(
+        &mut self,
+        commit: &mut Commit,
+        line: i64,
+        record: Record,
+    ) -> Result<Option<Fact>> {
+        let workspace_id = self.ledger.workspace;
+        match record {
+            Record::Fact(record) => return Ok(Some(self.fact(line, record)?)),
+            Record::Policy(record) => {
+                let policy = self.policy(line, record)?;
+                self.policy_twins
+                    .insert(policy.id, policies::write(commit, &self.ledger, policy).await?.id);
+            }
+            Record::Grant(grant) => drop(grants::save(commit, workspace_id, &grant).await?),
+            Record::Notes(record) => {
+                let wanted = FindAgent {
+                    workspace_id,
+                    id: record.agent_id,
+                    name: Some(record.agent.to_string()),
+                };
+                let agent = commit.bus().call(&wanted).await?.id;
+                // Notes that the agent already has are not lost.
+                let old = notes::read(commit, workspace_id, agent).await?.content;
+                if !old.contains(&record.content) {
+                    let both = if old.is_empty() {
+                        record.content
+                    } else {
+                        format!("{old}\n{}", record.content)
+                    };
+                    notes::write(commit, &self.ledger, agent, &both).await?;
+                }
+            }
+            Record::Decision(decision) => self.decisions.push((line, decision)),
+        }
+        Ok(None)
+    }
+
+    fn fact(&mut self, line: i64, record: FactRecord) -> Result<Fact, Problem> {
+        let new = facts::draft(
+            &record.domain,
+            &record.topic,
+            &record.content,
+            record.author.unwrap_or(self.author),
+        )?;
+        let repo_id = record.repo.map(|wanted| {
+            let found =
+                self.repos.iter().find(|(id, name)| **name == *wanted || id.to_string() == *wanted);
+            found
+                .map(|(id, _)| *id)
+                .ok_or_else(|| Problem::not_found(format_args!("the repository {wanted}")))
+        });
+        let fact = Fact {
+            id: record.id.unwrap_or(new.id),
+            confidence: record.confidence.map_or(new.confidence, Confidence::get),
+            repo_id: repo_id.transpose()?,
+            observed_at: record.observed_at.unwrap_or(new.observed_at),
+            created_at: record.created_at.unwrap_or(new.created_at),
+            reinforcements: record.reinforcements.unwrap_or(0).into(),
+            superseded_at: record.superseded_at.or(record.superseded_by.map(|_| new.created_at)),
+            superseded_by: record.superseded_by,
+            ..new
+        };
+        self.fact_links.add(line, fact.id, fact.superseded_by)?;
+        Ok(fact)
+    }
+
+    fn policy(&mut self, line: i64, record: PolicyRecord) -> Result<Policy, Problem> {
+        let new =
+            policies::draft(&record.domain, &record.rule, record.author.unwrap_or(self.author))?;
+        let superseded_at = record.superseded_at.or(record.superseded_by.map(|_| new.created_at));
+        let policy = Policy {
+            id: record.id.unwrap_or(new.id),
+            active: record.active.unwrap_or(true) && superseded_at.is_none(),
+            created_at: record.created_at.unwrap_or(new.created_at),
+            superseded_at,
+            superseded_by: record.superseded_by,
+            ..new
+        };
+        self.policy_links.add(line, policy.id, policy.superseded_by)?;
+        Ok(policy)
+    }
+
+    async fn write_facts(&mut self, commit: &mut Commit, mut facts: Vec<Fact>) -> Result<()> {
+        let ids = |facts: &[Fact]| facts.iter().map(|fact| fact.id).collect::<Vec<_>>();
+        let present = facts::store::by_id(commit, self.ledger.workspace, &ids(&facts)).await?;
+        facts.retain(|fact| present.iter().all(|row| row.id != fact.id));
+        let pairs = ids(&facts).into_iter().zip(self.ledger.write(commit, facts).await?);
+        self.fact_twins.extend(pairs.filter(|(asked, got)| asked != got));
+        Ok(())
+    }
+
+    /// Checks and repairs what points from one record to another, now that all are there.
+    async fn tie_up(self, commit: &mut Commit) -> Result<()> {
+        let workspace = self.ledger.workspace;
+        self.fact_links.require_no_loop()?;
+        self.policy_links.require_no_loop()?;
+        for (line, id) in self.fact_links.outside() {
+            facts::store::get(commit, workspace, id).await.map_err(|why| on_line(line, why))?;
+        }
+        for (line, id) in self.policy_links.outside() {
+            policies::get(commit, workspace, id).await.map_err(|why| on_line(line, why))?;
+        }
+        for (line, DecisionRecord { meeting_id, fact_id, digest }) in self.decisions {
+            let fact = *self.fact_twins.get(&fact_id).unwrap_or(&fact_id);
+            facts::store::get(commit, workspace, fact).await.map_err(|why| on_line(line, why))?;
+            meetings::link(commit, workspace, &meeting_id, &[digest.to_string()], &[fact]).await?;
+        }
+        let (old_facts, new_facts): (Vec<_>, Vec<_>) = self.fact_twins.into_iter().unzip();
+        let (old_policies, new_policies): (Vec<_>, Vec<_>) = self.policy_twins.into_iter().unzip();
+        let query = sqlx::query(
+            "WITH repaired AS (
+                 UPDATE facts SET superseded_by = twin.new FROM unnest($2, $3) twin (old, new)
+                 WHERE workspace_id = $1 AND superseded_by = twin.old
+             )
+             UPDATE policies SET superseded_by = twin.new FROM unnest($4, $5) twin (old, new)
+             WHERE workspace_id = $1 AND superseded_by = twin.old",
+        );
+        let query = query
+            .bind(workspace)
+            .bind(old_facts)
+            .bind(new_facts)
+            .bind(old_policies)
+            .bind(new_policies);
+        query.execute(&mut **commit).await?;
+        Ok(())
+    }
+}
+
+async fn take_lines(
+    db: &mut PgConnection,
+    ledger: &Ledger,
+    id: ImportId,
+    after: i64,
+) -> Result<Vec<(i64, Json<Record>)>> {
+    let query = sqlx::query_as(
+        "WITH taken AS (
+             DELETE FROM staged_lines WHERE workspace_id = $1 AND import_id = $2 AND number = ANY(ARRAY(
+                 SELECT number FROM staged_lines WHERE workspace_id = $1 AND import_id = $2 AND number > $3
+                 ORDER BY number LIMIT $4
+             )) RETURNING number, record
+         ) SELECT * FROM taken ORDER BY number",
+    );
+    Ok(query.bind(ledger.workspace).bind(id).bind(after).bind(LINES_AT_ONCE).fetch_all(db).await?)
+}

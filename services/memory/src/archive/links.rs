@@ -1,0 +1,54 @@
+//! Checking what an import says was superseded by what.
+
+use std::{
+    collections::{BTreeMap, HashSet},
+    fmt::Display,
+    hash::Hash,
+};
+
+use naqsha_db::Result;
+use naqsha_protocol::problem::Problem;
+
+use super::on_line;
+
+/// For each id in a file: its line, and its successor.
+pub struct Links<Id>(BTreeMap<Id, (i64, Option<Id>)>);
+
+impl<Id: Copy + Ord + Hash + Display> Links<Id> {
+    pub fn new() -> Self {
+        Self(BTreeMap::new())
+    }
+
+    pub fn add(&mut self, line: i64, id: Id, successor: Option<Id>) -> Result<(), Problem> {
+        match self.0.insert(id, (line, successor)) {
+            Some((first, _)) => {
+                Err(Problem::invalid("id", format_args!("{id} is on line {first} too")))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// The successors that the file does not hold, each with a line that names it.
+    pub fn outside(&self) -> Vec<(i64, Id)> {
+        let named = self.0.values().filter_map(|(line, successor)| Some((*line, (*successor)?)));
+        named.filter(|(_, successor)| !self.0.contains_key(successor)).collect()
+    }
+
+    pub fn require_no_loop(&self) -> Result<()> {
+        let mut sound = HashSet::new();
+        for (start, (line, _)) in &self.0 {
+            let (mut walked, mut next) = (HashSet::new(), Some(*start));
+            while let Some(id) = next.filter(|id| !sound.contains(id)) {
+                if !walked.insert(id) {
+                    return Err(on_line(
+                        *line,
+                        Problem::invalid("superseded_by", format_args!("forms a loop at {id}")),
+                    ));
+                }
+                next = self.0.get(&id).and_then(|(_, successor)| *successor);
+            }
+            sound.extend(walked);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,166 @@
+//! The SQL that reads facts.
+
+use chrono::{DateTime, Utc};
+use naqsha_db::{Json, Result};
+use naqsha_protocol::{
+    api::facts::{Author, Domain, Fact, FactOrder, ListFacts, Topic},
+    id::{FactId, RepoId, WorkspaceId},
+    page::Limit,
+    problem::Problem,
+    text::to_json,
+};
+use sqlx::PgConnection;
+
+use super::bad_cursor;
+use crate::words::tidy;
+
+macro_rules! select_facts {
+    ($($rest:expr),*) => {
+        concat!(
+            "SELECT key, id, domain, topic, content, confidence, repo_id, author, observed_at, created_at,
+                    version, reinforcements, superseded_at, superseded_by FROM facts ",
+            $($rest),*
+        )
+    };
+}
+
+pub(crate) use select_facts;
+
+#[derive(sqlx::FromRow)]
+pub struct Row {
+    pub key: i64,
+    pub id: FactId,
+    pub domain: String,
+    pub topic: String,
+    pub content: String,
+    confidence: f64,
+    pub repo_id: Option<RepoId>,
+    author: Json<Author>,
+    observed_at: DateTime<Utc>,
+    created_at: DateTime<Utc>,
+    pub version: i32,
+    reinforcements: i32,
+    pub superseded_at: Option<DateTime<Utc>>,
+    pub superseded_by: Option<FactId>,
+}
+
+impl From<Row> for Fact {
+    fn from(row: Row) -> Self {
+        Self {
+            id: row.id,
+            domain: row.domain,
+            topic: row.topic,
+            content: row.content,
+            confidence: row.confidence,
+            repo_id: row.repo_id,
+            author: row.author.0,
+            observed_at: row.observed_at,
+            created_at: row.created_at,
+            version: row.version,
+            reinforcements: row.reinforcements,
+            superseded_at: row.superseded_at,
+            superseded_by: row.superseded_by,
+        }
+    }
+}
+
+pub async fn get(db: &mut PgConnection, within: WorkspaceId, id: FactId) -> Result<Row> {
+    Ok(by_id(db, within, &[id]).await?.pop().ok_or_else(|| Problem::not_found(id))?)
+}
+
+pub async fn by_id(db: &mut PgConnection, within: WorkspaceId, ids: &[FactId]) -> Result<Vec<Row>> {
+    let query = sqlx::query_as(select_facts!("WHERE workspace_id = $1 AND id = ANY($2)"));
+    Ok(query.bind(within).bind(ids).fetch_all(db).await?)
+}
+
+/// In the order of writing, superseded ones included.
+pub async fn after_key(
+    db: &mut PgConnection,
+    within: WorkspaceId,
+    after: i64,
+    rows: i64,
+) -> Result<Vec<Row>> {
+    let query =
+        sqlx::query_as(select_facts!("WHERE workspace_id = $1 AND key > $2 ORDER BY key LIMIT $3"));
+    Ok(query.bind(within).bind(after).bind(rows).fetch_all(db).await?)
+}
+
+/// Each fact with the cursor that follows it, which holds its place even if it is then deleted.
+pub(super) async fn list(
+    db: &mut PgConnection,
+    within: WorkspaceId,
+    request: &ListFacts,
+) -> Result<Vec<(String, Fact)>> {
+    macro_rules! listed {
+        ($order:literal) => {
+            select_facts!(
+                "WHERE workspace_id = $1 AND ($2 OR superseded_at IS NULL) AND strpos(folded, $3) > 0
+                     AND ($4 IS NULL OR domain = $4) AND ($5 IS NULL OR topic = $5)
+                     AND ($6 IS NULL OR repo_id = $6) AND (NOT $7 OR repo_id IS NULL) AND ",
+                $order,
+                " DESC, key DESC LIMIT $11"
+            )
+        };
+    }
+    let cursor =
+        request.after.as_deref().map(serde_json::from_str::<(f64, DateTime<Utc>, i64)>).transpose();
+    let cursor = cursor.map_err(|_| bad_cursor())?;
+    let sql = match request.sort.unwrap_or_default() {
+        FactOrder::Recency => {
+            listed!("($10 IS NULL OR (observed_at, key) < ($9, $10)) ORDER BY observed_at")
+        }
+        FactOrder::Confidence => {
+            listed!("($10 IS NULL OR (confidence, key) < ($8, $10)) ORDER BY confidence")
+        }
+    };
+    let rows: Vec<Row> = sqlx::query_as(sql)
+        .bind(within)
+        .bind(request.include_superseded.unwrap_or(false))
+        .bind(tidy(request.contains.as_deref().unwrap_or_default()).to_lowercase())
+        .bind(request.domain.as_deref().map(tidy))
+        .bind(request.topic.as_deref().map(tidy))
+        .bind(request.repo_id)
+        .bind(request.workspace_only.unwrap_or(false))
+        .bind(cursor.map(|cursor| cursor.0))
+        .bind(cursor.map(|cursor| cursor.1))
+        .bind(cursor.map(|cursor| cursor.2))
+        .bind(request.limit.rows())
+        .fetch_all(db)
+        .await?;
+    let with_cursor = |row: Row| (to_json(&(row.confidence, row.observed_at, row.key)), row.into());
+    Ok(rows.into_iter().map(with_cursor).collect())
+}
+
+/// A domain exists for as long as it holds a fact or a policy that is not superseded.
+pub async fn domains(
+    db: &mut PgConnection,
+    within: WorkspaceId,
+    after: String,
+    limit: Limit,
+) -> Result<Vec<Domain>> {
+    let query = sqlx::query_as(
+        "SELECT domain AS name, sum(facts)::bigint AS facts, sum(policies)::bigint AS policies FROM (
+             SELECT domain, count(*) AS facts, 0 AS policies FROM facts
+             WHERE workspace_id = $1 AND superseded_at IS NULL AND domain > $2 GROUP BY domain
+             UNION ALL
+             SELECT domain, 0, active::int FROM policies
+             WHERE workspace_id = $1 AND superseded_at IS NULL AND domain > $2
+         ) counts GROUP BY domain ORDER BY domain LIMIT $3",
+    );
+    Ok(query.bind(within).bind(after).bind(limit.rows()).fetch_all(db).await?)
+}
+
+pub(super) async fn topics(
+    db: &mut PgConnection,
+    within: WorkspaceId,
+    domain: &str,
+    after: String,
+    limit: Limit,
+) -> Result<Vec<Topic>> {
+    let query = sqlx::query_as(
+        "SELECT topic AS name, count(*) AS facts FROM facts
+         WHERE workspace_id = $1 AND superseded_at IS NULL AND domain = $2 AND topic > $3
+         GROUP BY topic ORDER BY topic LIMIT $4",
+    );
+    Ok(query.bind(within).bind(domain).bind(after).bind(limit.rows()).fetch_all(db).await?)
+}

@@ -1,0 +1,133 @@
+//! Grants: what each agent role may do in each domain. Without one, a role may read.
+
+use std::collections::BTreeMap;
+
+use naqsha_db::{Commit, Result};
+use naqsha_protocol::{
+    access::Caller,
+    api::{
+        catalog::Agent,
+        facts::Deleted,
+        policies::{DeleteGrant, Grant, ListGrants, Permission, UpsertGrant},
+    },
+    id::WorkspaceId,
+    page::Page,
+    problem::{Code, Problem},
+};
+use serde_json::json;
+use sqlx::PgConnection;
+
+use crate::{facts::name_cursor, words::tidy};
+
+pub const EVERY_DOMAIN: &str = "*";
+const NO_ROLE: &str = "general";
+
+/// The grants of one role.
+pub struct Grants {
+    pub role: String,
+    by_domain: BTreeMap<String, Permission>,
+}
+
+/// The domains that someone can see: only those listed, or all but those. By default, all.
+#[derive(Default)]
+pub struct Sight {
+    pub domains: Vec<String>,
+    pub only_those: bool,
+}
+
+impl Grants {
+    pub async fn of(db: &mut PgConnection, within: WorkspaceId, agent: &Agent) -> Result<Self> {
+        let role = tidy(agent.role.as_deref().unwrap_or(NO_ROLE));
+        let query = sqlx::query_as(
+            "SELECT domain, permission FROM grants WHERE workspace_id = $1 AND role = $2",
+        );
+        let by_domain = query.bind(within).bind(&role).fetch_all(db).await?.into_iter().collect();
+        Ok(Self { role, by_domain })
+    }
+
+    pub fn permission(&self, domain: &str) -> Permission {
+        let granted = self.by_domain.get(domain).or(self.by_domain.get(EVERY_DOMAIN));
+        granted.copied().unwrap_or(Permission::Read)
+    }
+
+    pub fn can_see(&self, domain: &str) -> bool {
+        self.permission(domain) != Permission::None
+    }
+
+    pub fn sight(&self) -> Sight {
+        let only_those = !self.can_see(EVERY_DOMAIN);
+        let listed = self.by_domain.keys().filter(|domain| self.can_see(domain) == only_those);
+        Sight { domains: listed.cloned().collect(), only_those }
+    }
+
+    /// The refusal reads the same whether the domain is hidden, readable or not there at all.
+    pub fn require_write(&self, domain: &str) -> Result<(), Problem> {
+        (self.permission(domain) == Permission::Write).then_some(()).ok_or_else(|| {
+            Code::Forbidden.because(format_args!(
+                "Nothing was stored. The role `{}` has no `write` grant on the domain `{domain}`; \
+                 an admin can add one with memory_access_grant.upsert.",
+                self.role
+            ))
+        })
+    }
+}
+
+pub async fn upsert(commit: &mut Commit, caller: &Caller, request: UpsertGrant) -> Result<Grant> {
+    let grant = save(commit, caller.workspace_id, &request).await?;
+    commit.audit(json!(grant));
+    Ok(grant)
+}
+
+pub async fn save(
+    db: &mut PgConnection,
+    within: WorkspaceId,
+    grant: &UpsertGrant,
+) -> Result<Grant> {
+    let query = sqlx::query_as(
+        "INSERT INTO grants VALUES ($1, $2, $3, $4)
+         ON CONFLICT (workspace_id, role, domain) DO UPDATE SET permission = $4 RETURNING role, domain, permission",
+    );
+    let query =
+        query.bind(within).bind(tidy(&grant.role)).bind(tidy(&grant.domain)).bind(grant.permission);
+    Ok(query.fetch_one(db).await?)
+}
+
+pub async fn list(
+    db: &mut PgConnection,
+    caller: &Caller,
+    request: ListGrants,
+) -> Result<Page<Grant, (String, String)>> {
+    let (role, domain) = request.after.unzip();
+    let query = sqlx::query_as(
+        "SELECT role, domain, permission FROM grants
+         WHERE workspace_id = $1 AND ($2 IS NULL OR role = $2) AND (role, domain) > ($3, $4)
+         ORDER BY role, domain LIMIT $5",
+    );
+    let query = query.bind(caller.workspace_id).bind(request.role.as_deref().map(tidy));
+    let grants = query
+        .bind(name_cursor(role)?)
+        .bind(name_cursor(domain)?)
+        .bind(request.limit.rows())
+        .fetch_all(db)
+        .await?;
+    Ok(Page::of(grants, request.limit, |grant: &Grant| (grant.role.clone(), grant.domain.clone())))
+}
+
+pub async fn delete(commit: &mut Commit, caller: &Caller, request: DeleteGrant) -> Result<Deleted> {
+    let (role, domain) = (tidy(&request.role), tidy(&request.domain));
+    let query =
+        sqlx::query("DELETE FROM grants WHERE workspace_id = $1 AND role = $2 AND domain = $3");
+    if query
+        .bind(caller.workspace_id)
+        .bind(&role)
+        .bind(&domain)
+        .execute(&mut **commit)
+        .await?
+        .rows_affected()
+        == 0
+    {
+        return Err(Problem::not_found(format_args!("a grant for `{role}` on `{domain}`")).into());
+    }
+    commit.audit(json!({"role": role, "domain": domain}));
+    Ok(Deleted {})
+}

@@ -1,0 +1,186 @@
+//! Policies: the rules that reach every agent's prompt while they are active.
+
+use chrono::{DateTime, Utc};
+use naqsha_db::{Commit, Json, Result};
+use naqsha_protocol::{
+    access::Caller,
+    api::{
+        facts::{Author, Deleted},
+        policies::{DeletePolicy, ListPolicies, Policy, UpdatePolicy},
+    },
+    id::{PolicyId, WorkspaceId},
+    page::Page,
+    problem::Problem,
+};
+use serde_json::json;
+use sqlx::PgConnection;
+
+use crate::{
+    facts::{Ledger, domain_name, require_version},
+    grants::Sight,
+    words::tidy,
+};
+
+macro_rules! select {
+    ($rest:literal) => {
+        concat!(
+            "SELECT id, domain, rule, active, author, created_at, version, superseded_at, superseded_by
+             FROM policies WHERE workspace_id = $1 ",
+            $rest
+        )
+    };
+}
+
+#[derive(sqlx::FromRow)]
+struct Row {
+    id: PolicyId,
+    domain: String,
+    rule: String,
+    active: bool,
+    author: Json<Author>,
+    created_at: DateTime<Utc>,
+    version: i32,
+    superseded_at: Option<DateTime<Utc>>,
+    superseded_by: Option<PolicyId>,
+}
+
+pub async fn list(
+    db: &mut PgConnection,
+    caller: &Caller,
+    request: ListPolicies,
+) -> Result<Page<Policy, PolicyId>> {
+    let policies = visible(db, caller.workspace_id, &Sight::default(), &request).await?;
+    Ok(Page::of(policies, request.limit, |policy| policy.id))
+}
+
+pub async fn update(commit: &mut Commit, caller: &Caller, request: UpdatePolicy) -> Result<Policy> {
+    let ledger = Ledger::lock(commit, caller.workspace_id).await?;
+    let mut policy = get(commit, caller.workspace_id, request.policy_id).await?;
+    require_version(policy.id, request.version, policy.version)?;
+    policy.domain = domain_name(request.domain.as_deref().unwrap_or(&policy.domain))?;
+    policy.rule = tidy(request.rule.as_deref().unwrap_or(&policy.rule));
+    policy.active = request.active.unwrap_or(policy.active);
+    policy.version += 1;
+    if policy.active {
+        (policy.superseded_at, policy.superseded_by) = (None, None);
+    }
+    save(commit, &ledger, &policy).await?;
+    commit
+        .audit(json!({"policy_id": policy.id, "version": policy.version, "active": policy.active}));
+    Ok(policy)
+}
+
+pub async fn delete(
+    commit: &mut Commit,
+    caller: &Caller,
+    request: DeletePolicy,
+) -> Result<Deleted> {
+    Ledger::lock(commit, caller.workspace_id).await?;
+    let policy = get(commit, caller.workspace_id, request.policy_id).await?;
+    let query = sqlx::query(
+        "WITH gone AS (DELETE FROM policies WHERE workspace_id = $1 AND id = $2)
+         UPDATE policies SET superseded_by = $3 WHERE workspace_id = $1 AND superseded_by = $2",
+    );
+    query
+        .bind(caller.workspace_id)
+        .bind(policy.id)
+        .bind(policy.superseded_by)
+        .execute(&mut **commit)
+        .await?;
+    commit.audit(json!({"policy_id": policy.id}));
+    Ok(Deleted {})
+}
+
+/// A policy that has not been written yet.
+pub fn draft(domain: &str, rule: &str, author: Author) -> Result<Policy, Problem> {
+    Ok(Policy {
+        id: PolicyId::generate(),
+        domain: domain_name(domain)?,
+        rule: tidy(rule),
+        active: true,
+        author,
+        created_at: std::time::SystemTime::now().into(),
+        version: 1,
+        superseded_at: None,
+        superseded_by: None,
+    })
+}
+
+/// Writes a policy, or gives the one that already says the same. If a person has deactivated that
+/// one, it stays so.
+pub async fn write(db: &mut PgConnection, ledger: &Ledger, policy: Policy) -> Result<Policy> {
+    let same = sqlx::query_as(select!(
+        "AND (id = $2 OR ($5 AND domain = $3 AND rule = $4 AND superseded_at IS NULL))"
+    ));
+    let same = same.bind(ledger.workspace).bind(policy.id).bind(&policy.domain).bind(&policy.rule);
+    match same.bind(policy.superseded_at.is_none()).fetch_optional(&mut *db).await? {
+        Some(row) => Ok(Row::into(row)),
+        None => save(db, ledger, &policy).await.map(|()| policy),
+    }
+}
+
+pub async fn save(db: &mut PgConnection, ledger: &Ledger, policy: &Policy) -> Result<()> {
+    sqlx::query(
+        "INSERT INTO policies VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+         ON CONFLICT (workspace_id, id) DO UPDATE
+         SET domain = $3, rule = $4, active = $5, version = $8, superseded_at = $9, superseded_by = $10",
+    )
+    .bind(ledger.workspace)
+    .bind(policy.id)
+    .bind(&policy.domain)
+    .bind(&policy.rule)
+    .bind(policy.active)
+    .bind(Json(policy.author))
+    .bind(policy.created_at)
+    .bind(policy.version)
+    .bind(policy.superseded_at)
+    .bind(policy.superseded_by)
+    .execute(db)
+    .await?;
+    Ok(())
+}
+
+pub async fn get(db: &mut PgConnection, within: WorkspaceId, id: PolicyId) -> Result<Policy> {
+    let row: Option<Row> =
+        sqlx::query_as(select!("AND id = $2")).bind(within).bind(id).fetch_optional(db).await?;
+    Ok(row.ok_or_else(|| Problem::not_found(id))?.into())
+}
+
+pub async fn visible(
+    db: &mut PgConnection,
+    within: WorkspaceId,
+    sight: &Sight,
+    which: &ListPolicies,
+) -> Result<Vec<Policy>> {
+    let rows: Vec<Row> = sqlx::query_as(select!(
+        "AND (domain = ANY($2)) = $3 AND ($4 IS NULL OR domain = $4) AND ($5 IS NULL OR active = $5)
+         AND ($6 IS NULL OR id > $6) ORDER BY id LIMIT $7"
+    ))
+    .bind(within)
+    .bind(&sight.domains)
+    .bind(sight.only_those)
+    .bind(which.domain.as_deref().map(tidy))
+    .bind(which.active)
+    .bind(which.after)
+    .bind(which.limit.rows())
+    .fetch_all(db)
+    .await?;
+    Ok(rows.into_iter().map(Row::into).collect())
+}
+
+impl From<Row> for Policy {
+    fn from(row: Row) -> Self {
+        let Row {
+            id,
+            domain,
+            rule,
+            active,
+            author: Json(author),
+            created_at,
+            version,
+            superseded_at,
+            superseded_by,
+        } = row;
+        Self { id, domain, rule, active, author, created_at, version, superseded_at, superseded_by }
+    }
+}

@@ -1,0 +1,97 @@
+//! The lexical voice: BM25 over Postgres's full-text index.
+
+use naqsha_db::Result;
+use sqlx::PgConnection;
+
+use super::{DEPTH, Lens, Scores, in_sight};
+use crate::facts::ledger::quoted;
+
+const K1: f64 = 1.2;
+const B: f64 = 0.75;
+/// The most facts that one way of matching puts forward to be scored, whatever the workspace holds.
+const CANDIDATES: i64 = 1500;
+/// Of a longer query, only this many of the rarest lexemes count.
+const MAX_TERMS: i64 = 48;
+
+#[derive(sqlx::FromRow)]
+struct Term {
+    lexeme: String,
+    /// The facts that hold it, of all in the workspace.
+    facts: i64,
+    all_facts: i64,
+    all_length: i64,
+}
+
+pub async fn scores(db: &mut PgConnection, lens: &Lens, lexemes: &[String]) -> Result<Scores> {
+    let terms: Vec<Term> = sqlx::query_as(
+        "SELECT lexeme, t.facts::bigint, w.facts AS all_facts, w.length AS all_length
+         FROM workspaces w, terms t
+         WHERE w.id = $1 AND lexeme = ANY(ARRAY(SELECT w.tag || ' ' || unnest($2)))
+         ORDER BY t.facts, lexeme LIMIT $3",
+    )
+    .bind(lens.workspace)
+    .bind(lexemes)
+    .bind(MAX_TERMS)
+    .fetch_all(&mut *db)
+    .await?;
+    let Some(&Term { all_facts, all_length, .. }) = terms.first() else { return Ok(Scores::new()) };
+    let weight = |term: &Term| {
+        (1.0 + ((all_facts - term.facts) as f64 + 0.5) / (term.facts as f64 + 0.5)).ln()
+    };
+
+    // The inner CTE keeps the limit from tempting the planner away from the index.
+    let sql = concat!(
+        "SELECT key, (
+             SELECT sum($7[array_position($6, lexeme)] * cardinality(positions) / (cardinality(positions) + $8 + $9 * length))
+             FROM unnest(ts_filter(setweight(lexemes, 'A', $6), '{a}'))
+         )::real AS score
+         FROM (
+             SELECT DISTINCT ON (key) found.* FROM unnest($5) way, LATERAL (
+                 WITH matches AS MATERIALIZED (
+                     SELECT key, workspace_id, length, lexemes FROM facts WHERE lexemes @@ way::tsquery AND",
+        in_sight!(),
+        "        ) SELECT * FROM matches LIMIT $10
+             ) found
+         ) candidates WHERE workspace_id = $1 ORDER BY score DESC, key DESC LIMIT $11"
+    );
+    let query = lens
+        .query(sql)
+        .bind(ways_to_match(&terms))
+        .bind(terms.iter().map(|term| term.lexeme.clone()).collect::<Vec<_>>())
+        .bind(terms.iter().map(weight).collect::<Vec<_>>())
+        .bind(K1 * (1.0 - B))
+        .bind(K1 * B * all_facts as f64 / all_length as f64)
+        .bind(CANDIDATES)
+        .bind(DEPTH as i64);
+    Ok(query.fetch_all(db).await?)
+}
+
+/// Text queries that find the facts worth scoring, from terms that are sorted rarest first.
+///
+/// A term that is in very many facts adds little to a score, so it only counts for the facts that a
+/// rarer one has found, or where it occurs together with another.
+fn ways_to_match(terms: &[Term]) -> Vec<String> {
+    let joined = |terms: &[Term], by: &str| {
+        terms.iter().map(|term| quoted(&term.lexeme)).collect::<Vec<_>>().join(by)
+    };
+    let mut matches = 0;
+    let rare = terms.iter().take_while(|term| {
+        matches += term.facts;
+        matches.min(term.all_facts) <= CANDIDATES
+    });
+    let (rare, common) = terms.split_at(rare.count());
+    let mut ways = vec![joined(rare, " | ")];
+    if let [first, others @ ..] = common {
+        if !others.is_empty() {
+            ways.push(joined(&common[..2], " & "));
+        }
+        if others.len() > 1 {
+            ways.push(joined(&common[..3], " & "));
+        }
+        if rare.iter().map(|term| term.facts).sum::<i64>() < DEPTH as i64 {
+            ways.push(quoted(&first.lexeme));
+        }
+    }
+    ways.retain(|way| !way.is_empty());
+    ways
+}

@@ -1,0 +1,193 @@
+//! The temporal voice's ear: which time, if any, a query is about. It reads ISO dates, and English.
+
+use std::{ops::Range, sync::LazyLock};
+
+use chrono::{DateTime, Datelike, Days, Month, Months, NaiveDate, NaiveTime, TimeDelta, Utc};
+use regex::{Captures, Regex};
+
+use crate::words::pattern;
+
+const MONTH: &str = "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?";
+/// How long before a period, and after it, a fact still counts a little. Things are often written
+/// down some days after they happen.
+const SLACK: (TimeDelta, TimeDelta) = (TimeDelta::days(1), TimeDelta::days(7));
+
+static DATE: LazyLock<Regex> = LazyLock::new(|| {
+    let day = |name: &str| format!(r"(?<{name}>[0-9]{{1,2}})(?:st|nd|rd|th)?");
+    let (before, after) = (day("day_before"), day("day_after"));
+    let written =
+        format!(r"(?:{before} (?:of )?)?(?<month>{MONTH})(?: {after})?,? ?(?<year>[0-9]{{4}})");
+    pattern(&format!(r"\b(?:(?<iso>[0-9]{{4}}-[0-9]{{2}}(?:-[0-9]{{2}})?)|{written})\b"))
+});
+static YEAR: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\b(?:in|during|since|year) ((?:19|20)[0-9]{2})\b"));
+static BARE_MONTH: LazyLock<Regex> =
+    LazyLock::new(|| pattern(&format!(r"\b(?:in|during|of|last) ({MONTH})\b")));
+static RELATIVE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"\b(?:(?<word>today|yesterday)|(?:(?<which>this|last|past) )?(?:(?<count>[0-9]+|an?) )?(?<unit>day|week|month|year)s?(?<ago> ago)?)\b",
+    )
+});
+static LATEST: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\b(?:latest|newest|most recent(?:ly)?)\b"));
+
+#[derive(Debug, PartialEq)]
+pub enum When {
+    Anytime,
+    During(Range<DateTime<Utc>>),
+    /// Of any year.
+    InMonth(u32),
+    Latest,
+}
+
+impl When {
+    /// What cannot be a date, such as 31 February, names no time at all.
+    pub fn named_in(query: &str, now: DateTime<Utc>) -> Self {
+        let (query, today) = (query.to_lowercase(), now.date_naive());
+        let dates: Vec<_> = DATE.captures_iter(&query).map(|found| date(&found)).collect();
+        let days = if dates.is_empty() {
+            let year = YEAR
+                .captures(&query)
+                .and_then(|found| NaiveDate::from_ymd_opt(found[1].parse().ok()?, 1, 1));
+            year.and_then(|start| Some(start..start.checked_add_months(Months::new(12))?)).or_else(
+                || RELATIVE.captures_iter(&query).find_map(|found| relative(&found, today)),
+            )
+        } else {
+            dates.iter().flatten().cloned().reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))
+        };
+        let midnight = |day: NaiveDate| day.and_time(NaiveTime::MIN).and_utc();
+        let month = BARE_MONTH.captures(&query).and_then(|found| found[1].parse::<Month>().ok());
+        match (days, month) {
+            (Some(days), _) if query.split(' ').any(|word| word == "since") => {
+                Self::During(midnight(days.start)..now)
+            }
+            (Some(days), _) => Self::During(midnight(days.start)..midnight(days.end)),
+            (None, Some(month)) if dates.is_empty() => Self::InMonth(month.number_from_month()),
+            _ if LATEST.is_match(&query) => Self::Latest,
+            _ => Self::Anytime,
+        }
+    }
+
+    pub fn span(&self) -> Option<&Range<DateTime<Utc>>> {
+        if let Self::During(span) = self { Some(span) } else { None }
+    }
+
+    /// 1 within the period, and falling to 0 around it.
+    pub fn fit(&self, time: DateTime<Utc>) -> f32 {
+        let share =
+            |gap: TimeDelta, slack: TimeDelta| 1.0 - gap.as_seconds_f32() / slack.as_seconds_f32();
+        match self {
+            Self::During(span) if span.contains(&time) => 1.0,
+            Self::During(span) => {
+                0.8 * share(span.start - time, SLACK.0)
+                    .min(share(time - span.end, SLACK.1))
+                    .max(0.0)
+            }
+            Self::InMonth(month) => f32::from(time.month() == *month),
+            Self::Anytime | Self::Latest => 0.0,
+        }
+    }
+}
+
+fn date(found: &Captures) -> Option<Range<NaiveDate>> {
+    let part = |name: &str| found.name(name).map(|part| part.as_str());
+    let (year, month, day) = match part("iso") {
+        Some(iso) => (&iso[..4], iso[5..7].parse().ok()?, iso.get(8..)),
+        None => (
+            part("year")?,
+            part("month")?.parse::<Month>().ok()?.number_from_month(),
+            part("day_before").or(part("day_after")),
+        ),
+    };
+    let year = year.parse().ok().filter(|year| (1900..2200).contains(year))?;
+    let start = NaiveDate::from_ymd_opt(year, month, day.unwrap_or("1").parse().ok()?)?;
+    Some(
+        start..if day.is_some() {
+            start.succ_opt()?
+        } else {
+            start.checked_add_months(Months::new(1))?
+        },
+    )
+}
+
+fn relative(found: &Captures, today: NaiveDate) -> Option<Range<NaiveDate>> {
+    let part = |name: &str| found.name(name).map(|part| part.as_str());
+    if let Some(word) = part("word") {
+        let day = if word == "today" { today } else { today.pred_opt()? };
+        return Some(day..day.succ_opt()?);
+    }
+    let (length, into_this_one) = match part("unit")? {
+        "day" => (1, 0),
+        "week" => (7, today.weekday().num_days_from_monday()),
+        "month" => (30, today.day0()),
+        _ => (365, today.ordinal0()),
+    };
+    let count = part("count")
+        .map(|count| if count.starts_with('a') { Ok(1) } else { count.parse::<u16>() })
+        .transpose()
+        .ok()?;
+    let back =
+        |days: u32| today.checked_sub_days(Days::new(days.into())).filter(|day| day.year() >= 1900);
+    match (part("which"), count.map(u32::from), part("ago")) {
+        (_, Some(count), Some(_)) => Some(
+            back(count * length + length / 2)?
+                ..back((count * length).saturating_sub(length / 2))?.succ_opt()?,
+        ),
+        (Some("this"), None, None) => Some(back(into_this_one)?..today.succ_opt()?),
+        // People mean the calendar's last week or the last seven days, so this covers both.
+        (Some("last"), None, None) => Some(back(into_this_one + length)?..today),
+        (Some(_), count, None) => Some(back(count.unwrap_or(1) * length)?..today.succ_opt()?),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Today is Wednesday, 18 June 2025.
+    fn when(query: &str) -> When {
+        When::named_in(query, "2025-06-18T12:00:00Z".parse().unwrap())
+    }
+
+    #[track_caller]
+    fn check(query: &str, days: &str) {
+        let span = when(query)
+            .span()
+            .map(|span| format!("{} {}", span.start.date_naive(), span.end.date_naive()));
+        assert_eq!(span.as_deref(), Some(days));
+    }
+
+    #[test]
+    fn a_period_is_read_as_people_write_it() {
+        check("what broke on 3rd of March, 2024?", "2024-03-03 2024-03-04");
+        check("Mar 3 2024", "2024-03-03 2024-03-04");
+        check("decisions of May 2024", "2024-05-01 2024-06-01");
+        check("between 2024-12-30 and 2025-01", "2024-12-30 2025-02-01");
+        check("outages in 2023", "2023-01-01 2024-01-01");
+        check("since January 2025", "2025-01-01 2025-06-18");
+        check("yesterday's deploy", "2025-06-17 2025-06-18");
+        check("3 days ago", "2025-06-15 2025-06-16");
+        check("this week", "2025-06-16 2025-06-19");
+        check("last week", "2025-06-09 2025-06-18");
+        check("in the last 10 days", "2025-06-08 2025-06-19");
+        assert_eq!(when("what shipped in March"), When::InMonth(3));
+        assert_eq!(when("the latest release"), When::Latest);
+    }
+
+    #[test]
+    fn what_only_looks_like_a_period_is_none() {
+        for query in [
+            "what listens on port 2024",
+            "May we deploy?",
+            "999999999999 days ago",
+            "65000 years ago",
+            "31 February 2025",
+            "on the 31st of February 2025",
+            "CVE-2024-1234 or 2025-13-01",
+            "backups are kept for 30 days",
+        ] {
+            assert_eq!(when(query), When::Anytime, "{query}");
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! Qdrant: one collection for each model, with one point for each fact that stands. A point holds
+//! what a search filters by, and no text.
+
+use std::{collections::HashMap, time::Duration};
+
+use naqsha_protocol::id::{RepoId, WorkspaceId};
+use qdrant_client::{
+    Qdrant, QdrantError,
+    qdrant::{
+        Condition, CountPointsBuilder, CreateCollectionBuilder, CreateFieldIndexCollectionBuilder,
+        DeletePointsBuilder, Distance, FieldType, Filter, KeywordIndexParamsBuilder, PointId,
+        PointStruct, PointsIdsList, QueryPointsBuilder, UpsertPointsBuilder, Value,
+        VectorParamsBuilder, r#match::MatchValue, point_id::PointIdOptions,
+    },
+};
+use uuid::Uuid;
+
+use super::Fault;
+use crate::search::Lens;
+
+const TIMEOUT: Duration = Duration::from_secs(20);
+const WORKSPACE: &str = "workspace";
+const DOMAIN: &str = "domain";
+const SCOPE: &str = "scope";
+
+/// It has no `Debug`, because it holds a key.
+pub struct QdrantAddress {
+    /// Of the gRPC port.
+    pub url: String,
+    pub api_key: Option<String>,
+}
+
+pub struct Index(Qdrant);
+
+pub struct Point {
+    pub key: i64,
+    pub workspace: WorkspaceId,
+    pub domain: String,
+    pub repo: Option<RepoId>,
+    pub vector: Vec<f32>,
+}
+
+impl Index {
+    /// Makes no call, so it works while Qdrant is away.
+    pub fn connect(QdrantAddress { url, api_key }: QdrantAddress) -> Result<Self, Fault> {
+        Ok(Self(
+            Qdrant::from_url(&url)
+                .api_key(api_key)
+                .timeout(TIMEOUT)
+                .skip_compatibility_check()
+                .build()?,
+        ))
+    }
+
+    /// None if the model has no collection.
+    pub async fn count(&self, model: Uuid) -> Result<Option<u64>, Fault> {
+        let name = collection(model);
+        if self.0.list_collections().await?.collections.iter().all(|known| known.name != name) {
+            return Ok(None);
+        }
+        Ok(self
+            .0
+            .count(CountPointsBuilder::new(name).exact(true))
+            .await?
+            .result
+            .map(|result| result.count))
+    }
+
+    pub async fn create(&self, model: Uuid, width: usize) -> Result<(), Fault> {
+        let (name, vectors) =
+            (collection(model), VectorParamsBuilder::new(width as u64, Distance::Cosine));
+        self.0
+            .create_collection(CreateCollectionBuilder::new(&name).vectors_config(vectors))
+            .await?;
+        for field in [WORKSPACE, DOMAIN, SCOPE] {
+            let params = KeywordIndexParamsBuilder::default().is_tenant(field == WORKSPACE);
+            let index = CreateFieldIndexCollectionBuilder::new(&name, field, FieldType::Keyword);
+            self.0.create_field_index(index.field_index_params(params).wait(true)).await?;
+        }
+        Ok(())
+    }
+
+    pub async fn destroy(&self, model: Uuid) -> Result<(), Fault> {
+        Ok(self.0.delete_collection(collection(model)).await.map(drop)?)
+    }
+
+    pub async fn upsert(&self, model: Uuid, points: Vec<Point>) -> Result<(), Fault> {
+        let points = points.into_iter().map(|Point { key, workspace, domain, repo, vector }| {
+            let fields =
+                [(WORKSPACE, workspace.to_string()), (DOMAIN, domain), (SCOPE, scope(repo))];
+            let payload = HashMap::from(fields.map(|(name, value)| (name, Value::from(value))));
+            PointStruct::new(key.cast_unsigned(), vector, payload)
+        });
+        let upsert =
+            UpsertPointsBuilder::new(collection(model), points.collect::<Vec<_>>()).wait(true);
+        Ok(self.0.upsert_points(upsert).await.map(drop)?)
+    }
+
+    pub async fn delete(&self, model: Uuid, keys: &[i64]) -> Result<(), Fault> {
+        let ids = keys.iter().map(|key| PointId::from(key.cast_unsigned())).collect();
+        let delete =
+            DeletePointsBuilder::new(collection(model)).points(PointsIdsList { ids }).wait(true);
+        Ok(self.0.delete_points(delete).await.map(drop)?)
+    }
+
+    /// Keys with their cosines, nearest first. The caller must check them against Postgres.
+    pub async fn nearest(
+        &self,
+        model: Uuid,
+        lens: &Lens,
+        vector: Vec<f32>,
+        most: usize,
+    ) -> Result<Vec<(i64, f32)>, Fault> {
+        let any =
+            |field: &str, values: Vec<String>| Condition::matches(field, MatchValue::from(values));
+        let mut filter = Filter::must([Condition::matches(
+            WORKSPACE,
+            MatchValue::Keyword(lens.workspace.to_string()),
+        )]);
+        if let Some(repos) = &lens.repos {
+            filter.must.push(any(
+                SCOPE,
+                repos.iter().copied().map(Some).chain([None]).map(scope).collect(),
+            ));
+        }
+        match (lens.sight.only_those, lens.sight.domains.clone()) {
+            (true, domains) if domains.is_empty() => return Ok(Vec::new()),
+            (false, domains) if domains.is_empty() => {}
+            (true, domains) => filter.must.push(any(DOMAIN, domains)),
+            (false, domains) => filter.must_not.push(any(DOMAIN, domains)),
+        }
+        let query = QueryPointsBuilder::new(collection(model))
+            .query(vector)
+            .filter(filter)
+            .limit(most as u64);
+        let found = self.0.query(query).await?.result.into_iter().filter_map(|point| {
+            match point.id?.point_id_options? {
+                PointIdOptions::Num(key) => Some((key.cast_signed(), point.score)),
+                PointIdOptions::Uuid(_) => None,
+            }
+        });
+        Ok(found.collect())
+    }
+}
+
+fn collection(model: Uuid) -> String {
+    format!("naqsha_{}", model.simple())
+}
+
+fn scope(repo: Option<RepoId>) -> String {
+    repo.map_or_else(|| WORKSPACE.to_owned(), String::from)
+}
+
+impl From<QdrantError> for Fault {
+    fn from(error: QdrantError) -> Self {
+        Self::Index(match error {
+            QdrantError::ResponseError { status } => status.message().to_owned(),
+            other => other.to_string(),
+        })
+    }
+}

@@ -1,0 +1,99 @@
+//! A workspace's memory as a JSON Lines file.
+
+use std::{
+    fs,
+    io::{self, BufWriter, Read, Write},
+    path::Path,
+};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use naqsha_client::Client;
+use naqsha_protocol::{
+    api::archive::{CommitImport, ExportMemory, Line, Record, StageImport},
+    limit,
+    problem::decode,
+    text::{json_len, to_json},
+};
+use serde_json::Value;
+
+/// Every record of a file, or of standard input for `-`, each checked and with its line's number.
+pub fn read(file: &Path) -> Result<Vec<Line>> {
+    let mut bytes = Vec::new();
+    let loaded = if file == "-" {
+        io::stdin().read_to_end(&mut bytes)
+    } else {
+        fs::File::open(file).and_then(|mut it| it.read_to_end(&mut bytes))
+    };
+    loaded.with_context(|| file.display().to_string())?;
+    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
+
+    let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).map(
+        |(number, line)| {
+            let parse = || {
+                ensure!(
+                    !(is_damaged && line.contains('\u{fffd}')),
+                    "is not UTF-8; save the file as UTF-8"
+                );
+                let record: Value = decode(line.trim_start_matches('\u{feff}').as_bytes())?;
+                Record::read(record.clone())?;
+                Ok(Line { number, record })
+            };
+            parse().map_err(|why| {
+                anyhow!("{}, line {number}: {why}. Nothing was imported.", file.display())
+            })
+        },
+    );
+    let lines = lines.collect::<Result<Vec<Line>>>()?;
+    ensure!(!lines.is_empty(), "{} is empty", file.display());
+    Ok(lines)
+}
+
+pub async fn import(client: &Client, lines: Vec<Line>, json: bool) -> Result<()> {
+    let (mut lines, mut import_id) = (lines.into_iter().peekable(), None);
+    while lines.peek().is_some() {
+        let mut bytes = 0;
+        let part = std::iter::from_fn(|| {
+            lines.next_if(|_| bytes < limit::PAGE).inspect(|line| bytes += json_len(line))
+        });
+        let staged = client.call(&StageImport { import_id, lines: part.collect() }).await;
+        import_id = Some(staged.context("nothing was imported")?.import_id);
+    }
+    let done = client
+        .call(&CommitImport { import_id: import_id.context("there is nothing to import")? })
+        .await;
+    let done = done.map_err(|error| match error.may_pass() {
+        true => {
+            anyhow!(error).context("the import may still be running; look before you repeat it")
+        }
+        false => anyhow!(error).context("nothing was imported"),
+    })?;
+    println!(
+        "{}",
+        if json { to_json(&done) } else { format!("Imported {} records.", done.records) }
+    );
+    Ok(())
+}
+
+/// A file is replaced only once the export is whole.
+pub async fn export(client: &Client, file: Option<&Path>) -> Result<()> {
+    let Some(file) = file.filter(|file| *file != "-") else {
+        return write(client, io::stdout()).await;
+    };
+    let folder = file.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
+    let new =
+        tempfile::NamedTempFile::new_in(folder).with_context(|| file.display().to_string())?;
+    write(client, &new).await?;
+    new.persist(file).map(drop).with_context(|| file.display().to_string())
+}
+
+async fn write(client: &Client, to: impl Write) -> Result<()> {
+    let (mut to, mut request) = (BufWriter::new(to), ExportMemory { after: None });
+    loop {
+        let page = client.call(&request).await?;
+        page.items.iter().try_for_each(|record| writeln!(to, "{}", to_json(record)))?;
+        request.after = page.next;
+        if request.after.is_none() {
+            return Ok(to.flush()?);
+        }
+    }
+}
