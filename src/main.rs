@@ -13,8 +13,20 @@ use clap::Parser;
 
 use self::cli::{Cli, Command};
 
+fn main() -> ExitCode {
+    // A small model is faster on one thread for each text than spread over several.
+    if std::env::var_os(naqsha_embed::THREADS_VARIABLE).is_none() {
+        // SAFETY: no other thread has been started yet.
+        #[expect(unsafe_code, reason = "the model's library takes this only from the environment")]
+        unsafe {
+            std::env::set_var(naqsha_embed::THREADS_VARIABLE, "1");
+        }
+    }
+    run()
+}
+
 #[tokio::main]
-async fn main() -> ExitCode {
+async fn run() -> ExitCode {
     let Cli { command, log } = Cli::parse();
     naqsha_telemetry::init(log.as_deref().unwrap_or(match command {
         Command::Serve(_) => "warn,naqsha=info",

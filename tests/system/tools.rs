@@ -73,10 +73,9 @@ async fn no_path_leads_out_of_the_checkout_or_into_git() {
     assert_eq!(std::fs::read_to_string(&secret).unwrap(), "outside");
     assert_eq!(repo.refs(), ["refs/heads/main"]);
 
-    let allowed = w.tools(&space,
-        json!([["read_file", {"path": "./in"}], ["grep", {"pattern": "side"}]]),
-    )
-    .await;
+    let allowed = w
+        .tools(&space, json!([["read_file", {"path": "./in"}], ["grep", {"pattern": "side"}]]))
+        .await;
     assert_eq!(allowed, [Ok("1\tinside\n".into()), Ok("a.txt:1:inside\n".into())]);
 }
 

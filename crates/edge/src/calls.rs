@@ -117,7 +117,7 @@ pub fn count(shards: &Shards, request: grpc::CountPoints) -> Reply<grpc::CountRe
     let counting =
         edge::CountRequest { filter: request.filter.map(filter).transpose()?, exact: true };
     let count =
-        shards.get(&request.collection_name)?.engine.count(counting).map_err(failed)? as u64;
+        shards.get(&request.collection_name)?.engine().count(counting).map_err(failed)? as u64;
     Ok(grpc::CountResponse { result: Some(grpc::CountResult { count }), ..Default::default() })
 }
 
@@ -140,7 +140,7 @@ pub fn query(shards: &Shards, request: grpc::QueryPoints) -> Reply<grpc::QueryRe
         with_vector: edge::WithVector::Bool(false),
         with_payload: edge::WithPayloadInterface::Bool(false),
     };
-    let found = shards.get(&request.collection_name)?.engine.query(search).map_err(failed)?;
+    let found = shards.get(&request.collection_name)?.engine().query(search).map_err(failed)?;
     let result = found.into_iter().filter_map(|point| match point.id {
         edge::PointId::NumId(id) => Some(grpc::ScoredPoint {
             id: Some(id.into()),

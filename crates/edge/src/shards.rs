@@ -20,7 +20,9 @@ pub struct Shards {
 }
 
 pub struct Shard {
-    pub engine: EdgeShard,
+    /// Always there until the shard is dropped.
+    engine: Option<EdgeShard>,
+    is_removed: AtomicBool,
     /// The engine panics if a flush meets another write.
     writing: Mutex<()>,
     has_changed: AtomicBool,
@@ -68,7 +70,9 @@ impl Shards {
 
     pub fn remove(&self, name: &str) -> Result<(), Status> {
         let (mut open, path) = (self.lock(), self.path(name)?);
-        open.remove(name);
+        if let Some(Err(in_use)) = open.remove(name).map(Arc::try_unwrap) {
+            in_use.is_removed.store(true, Ordering::Relaxed);
+        }
         if path.exists() { fs::remove_dir_all(path).map_err(failed) } else { Ok(()) }
     }
 
@@ -95,21 +99,39 @@ impl Shards {
 
 impl Shard {
     fn new(engine: EdgeShard) -> Arc<Self> {
-        Arc::new(Self { engine, writing: Mutex::new(()), has_changed: AtomicBool::new(true) })
+        Arc::new(Self {
+            engine: Some(engine),
+            is_removed: AtomicBool::new(false),
+            writing: Mutex::new(()),
+            has_changed: AtomicBool::new(true),
+        })
+    }
+
+    pub fn engine(&self) -> &EdgeShard {
+        self.engine.as_ref().expect("it is taken only in `drop`")
     }
 
     /// The engine loses what has not been flushed, so nothing is acknowledged before that.
     pub fn write(&self, operation: UpdateOperation) -> Result<(), Status> {
         let _writing = self.writing.lock().unwrap_or_else(PoisonError::into_inner);
-        self.engine.update(operation).map_err(failed)?;
-        self.engine.flush();
+        self.engine().update(operation).map_err(failed)?;
+        self.engine().flush();
         self.has_changed.store(true, Ordering::Relaxed);
         Ok(())
     }
 
     pub fn optimise(&self) {
-        if let Err(error) = self.engine.optimize() {
+        if let Err(error) = self.engine().optimize() {
             tracing::warn!(%error, "a collection could not be optimised");
+        }
+    }
+}
+
+impl Drop for Shard {
+    /// The engine flushes when it is dropped, and panics if its files have gone.
+    fn drop(&mut self) {
+        if *self.is_removed.get_mut() || !self.engine().path().exists() {
+            std::mem::forget(self.engine.take());
         }
     }
 }

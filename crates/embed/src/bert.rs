@@ -4,11 +4,13 @@ use std::{fs, path::Path};
 
 use candle_core::{DType, Device, IndexOp, Tensor};
 use candle_nn::VarBuilder;
-use candle_transformers::models::bert::{BertModel, Config};
 use serde_json::Value;
 use tokenizers::{Tokenizer, TruncationParams};
 
-use crate::{Error, because};
+use crate::{
+    Error, because,
+    encoder::{Config, Encoder},
+};
 
 pub const CONFIG: &str = "config.json";
 pub const TOKENIZER: &str = "tokenizer.json";
@@ -18,7 +20,7 @@ pub const POOLING: &str = "1_Pooling/config.json";
 pub const SENTENCES: &str = "sentence_bert_config.json";
 
 pub struct Bert {
-    model: BertModel,
+    encoder: Encoder,
     tokenizer: Tokenizer,
     /// Whether the first token stands for the text. Otherwise the mean of all does.
     uses_first_token: bool,
@@ -32,13 +34,22 @@ impl Bert {
             read(name).ok().and_then(|json| serde_json::from_slice::<Value>(&json).ok())
         };
 
-        let config: Config =
+        let config: Value =
             serde_json::from_slice(&read(CONFIG)?).map_err(because(about(CONFIG)))?;
-        if let Some(kind) = config.model_type.as_deref().filter(|kind| *kind != "bert") {
+        let built_in = [
+            ("model_type", "bert"),
+            ("hidden_act", "gelu"),
+            ("position_embedding_type", "absolute"),
+        ];
+        let differs =
+            |(name, wanted): &&(&str, &str)| config.get(name).is_some_and(|given| given != wanted);
+        if let Some((name, wanted)) = built_in.iter().find(differs) {
+            let given = &config[name];
             return Err(Error(format!(
-                "only BERT models are built in, and this is {kind}; use NAQSHA_EMBEDDING_URL"
+                "its {name} is {given}, and only {wanted} is built in; use NAQSHA_EMBEDDING_URL"
             )));
         }
+        let config: Config = serde_json::from_value(config).map_err(because(about(CONFIG)))?;
         let trained_length =
             optional(SENTENCES).and_then(|settings| settings["max_seq_length"].as_u64());
         let max_length =
@@ -54,8 +65,8 @@ impl Bert {
         let weights =
             VarBuilder::from_buffered_safetensors(read(WEIGHTS)?, DType::F32, &Device::Cpu);
         Ok(Self {
-            model: weights
-                .and_then(|weights| BertModel::load(weights, &config))
+            encoder: weights
+                .and_then(|weights| Encoder::load(config, weights))
                 .map_err(because(about(WEIGHTS)))?,
             tokenizer,
             uses_first_token: optional(POOLING)
@@ -69,8 +80,7 @@ impl Bert {
             .encode_fast(text, true)
             .map_err(because("the text cannot be tokenised"))?;
         let encode = || {
-            let ids = Tensor::new(tokens.get_ids(), &Device::Cpu)?.unsqueeze(0)?;
-            let states = self.model.forward(&ids, &ids.zeros_like()?, None)?.i(0)?;
+            let states = self.encoder.encode(&Tensor::new(tokens.get_ids(), &Device::Cpu)?)?;
             if self.uses_first_token { states.i(0) } else { states.mean(0) }?.to_vec1()
         };
         encode().map_err(because("the embedding model failed"))

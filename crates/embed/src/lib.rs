@@ -1,6 +1,7 @@
 //! Text to unit vectors, with a built-in model or with an OpenAI-compatible endpoint.
 
 mod bert;
+mod encoder;
 mod endpoint;
 mod hub;
 mod vector;
@@ -16,8 +17,8 @@ pub use self::{
     vector::{direction_from, mean, similarity},
 };
 
-/// Texts that the built-in model works on at once. Each takes a core.
-const CORES: usize = 2;
+/// The variable that says over how many threads the built-in model spreads one text.
+pub const THREADS_VARIABLE: &str = "RAYON_NUM_THREADS";
 
 /// Where vectors come from. It has no `Debug`, because it may hold a key.
 #[derive(Clone)]
@@ -108,7 +109,6 @@ impl Embedder {
             Engine::Endpoint(endpoint) => endpoint.embed(&texts).await?,
             Engine::BuiltIn(bert, cores) => {
                 let mut vectors = Vec::new();
-                // One at a time, so that a query never waits behind a whole batch.
                 for text in texts {
                     let (bert, core) = (bert.clone(), cores.clone().acquire_owned().await);
                     vectors.push(blocking(move || (bert.embed(&text), drop(core)).0).await?);
@@ -125,7 +125,9 @@ impl Embedder {
 
 async fn load(folder: PathBuf) -> Result<Engine, Error> {
     let bert = blocking(move || Bert::load(&folder)).await?;
-    Ok(Engine::BuiltIn(Arc::new(bert), Arc::new(Semaphore::new(CORES))))
+    // At least two, so that a query never has to wait for the backlog.
+    let texts_at_once = std::thread::available_parallelism().map_or(2, |cores| cores.get().max(2));
+    Ok(Engine::BuiltIn(Arc::new(bert), Arc::new(Semaphore::new(texts_at_once))))
 }
 
 async fn blocking<T: Send + 'static>(

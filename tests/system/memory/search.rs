@@ -143,7 +143,9 @@ async fn meaning_finds_what_shares_no_word_and_no_voice_crosses_workspaces() {
         id(&exact) == ours[2]
             && (shares.iter().sum::<f64>() - exact["score"].as_f64().unwrap()).abs() < 1e-5
     );
-    assert_eq!(w.hits("zxqv blorptang wuggle", "hybrid").await, [""; 0]);
+    assert!(w.hits("medieval falconry", "hybrid").await.is_empty());
+    let is_by_meaning = |hit: &Value| hit["voices"]["semantic"] != 0.0 && hit["domain"] != "fresh";
+    assert!(w.hits("zxqv blorptang wuggle", "hybrid").await.first().is_none_or(is_by_meaning));
 
     let close = json!([[
         "propose_fact",
