@@ -4,17 +4,20 @@ use std::{
     fs,
     io::{self, BufWriter, Read, Write},
     path::Path,
+    time::{Duration, Instant},
 };
 
 use anyhow::{Context, Result, anyhow, ensure};
 use naqsha_client::Client;
 use naqsha_protocol::{
-    api::archive::{CommitImport, ExportMemory, Line, Record, StageImport},
+    api::archive::{CommitImport, ExportMemory, ImportDone, Line, Record, StageImport},
     limit,
-    problem::decode,
+    problem::{Code, decode},
     text::{json_len, to_json},
 };
 use serde_json::Value;
+
+const IMPORT_TIME: Duration = Duration::from_secs(30 * 60);
 
 /// Every record of a file, or of standard input for `-`, each checked and with its line's number.
 pub fn read(file: &Path) -> Result<Vec<Line>> {
@@ -26,6 +29,7 @@ pub fn read(file: &Path) -> Result<Vec<Line>> {
     };
     loaded.with_context(|| file.display().to_string())?;
     let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
 
     let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).map(
         |(number, line)| {
@@ -34,7 +38,11 @@ pub fn read(file: &Path) -> Result<Vec<Line>> {
                     !(is_damaged && line.contains('\u{fffd}')),
                     "is not UTF-8; save the file as UTF-8"
                 );
-                let record: Value = decode(line.trim_start_matches('\u{feff}').as_bytes())?;
+                let record: Value = decode(line.trim_start_matches('\u{feff}').as_bytes())
+                    .map_err(|why| {
+                        let why = why.detail.replace(" at line 1 ", " at ");
+                        anyhow!("{why}; each line must be one whole JSON object")
+                    })?;
                 Record::read(record.clone())?;
                 Ok(Line { number, record })
             };
@@ -49,6 +57,7 @@ pub fn read(file: &Path) -> Result<Vec<Line>> {
 }
 
 pub async fn import(client: &Client, lines: Vec<Line>, json: bool) -> Result<()> {
+    let records = lines.len() as u32;
     let (mut lines, mut import_id) = (lines.into_iter().peekable(), None);
     while lines.peek().is_some() {
         let mut bytes = 0;
@@ -58,15 +67,23 @@ pub async fn import(client: &Client, lines: Vec<Line>, json: bool) -> Result<()>
         let staged = client.call(&StageImport { import_id, lines: part.collect() }).await;
         import_id = Some(staged.context("nothing was imported")?.import_id);
     }
-    let done = client
-        .call(&CommitImport { import_id: import_id.context("there is nothing to import")? })
-        .await;
-    let done = done.map_err(|error| match error.may_pass() {
-        true => {
-            anyhow!(error).context("the import may still be running; look before you repeat it")
+    let (commit, started) = (
+        CommitImport { import_id: import_id.context("there is nothing to import")? },
+        Instant::now(),
+    );
+    let mut was_busy = false;
+    // A large import outlasts a request, and goes on without it. Only its commit removes its lines.
+    let done = loop {
+        match client.call(&commit).await {
+            Ok(done) => break done,
+            Err(error) if was_busy && error.is(Code::NotFound) => break ImportDone { records },
+            Err(error) if !error.may_pass() => return Err(error).context("nothing was imported"),
+            Err(error) if started.elapsed() > IMPORT_TIME => {
+                return Err(error).context("the import may still be running");
+            }
+            Err(_) => was_busy = true,
         }
-        false => anyhow!(error).context("nothing was imported"),
-    })?;
+    };
     println!(
         "{}",
         if json { to_json(&done) } else { format!("Imported {} records.", done.records) }

@@ -45,8 +45,8 @@ impl From<Error> for Problem {
 fn is_passing(error: &sqlx::Error) -> bool {
     use sqlx::Error::{Database, Io, PoolClosed, PoolTimedOut, Protocol, Tls};
     // By SQLSTATE: a lost connection, a standby after a failover, an idle transaction that was cut,
-    // a deadlock, no resources, and a shutdown.
-    const PASSING: [&str; 6] = ["08", "25006", "25P03", "40", "53", "57"];
+    // a deadlock, no resources, a lock that was not had in time, and a shutdown.
+    const PASSING: [&str; 7] = ["08", "25006", "25P03", "40", "53", "55P03", "57"];
     match error {
         Database(error) => error.code().is_some_and(|c| PASSING.iter().any(|p| c.starts_with(p))),
         other => matches!(other, Io(_) | Tls(_) | Protocol(_) | PoolTimedOut | PoolClosed),

@@ -26,6 +26,8 @@ pub struct Schema {
     pub name: &'static str,
     /// In order. One that has been released is never edited.
     pub migrations: &'static [&'static str],
+    /// How long a statement waits for a lock. Whoever waits holds one of the pool's connections.
+    pub lock_timeout: Duration,
 }
 
 impl Schema {
@@ -57,7 +59,8 @@ impl Schema {
                 })
             });
         let timeout = [("idle_in_transaction_session_timeout", IDLE_IN_TRANSACTION)];
-        Ok(pool.connect_lazy_with(options.options(timeout)))
+        let patience = [("lock_timeout", self.lock_timeout.as_millis())];
+        Ok(pool.connect_lazy_with(options.options(timeout).options(patience)))
     }
 
     fn options(&self, url: &str) -> Result<PgConnectOptions, sqlx::Error> {

@@ -10,7 +10,10 @@ use crate::{Error, because};
 
 /// Texts in one request. Common servers take no more by default.
 pub const BATCH: usize = 32;
-const TIMEOUT: Duration = Duration::from_secs(30);
+const TIMEOUT: Duration = Duration::from_secs(12);
+/// Bytes of text that no model is too small for.
+const SURELY_FITS: usize = 256;
+const FAILED: &str = "the embeddings endpoint failed";
 
 pub struct Endpoint {
     http: reqwest::Client,
@@ -44,16 +47,25 @@ impl Endpoint {
         })
     }
 
+    /// Most servers refuse a text that is too long for their model, and none says how long it may
+    /// be. So a single text that is refused is sent again at half its length.
     pub async fn embed(&self, texts: &[String]) -> Result<Vec<Vec<f32>>, Error> {
-        let mut request =
-            self.http.post(&self.url).json(&json!({"model": self.model, "input": texts}));
-        if let Some(key) = &self.api_key {
-            request = request.bearer_auth(key);
-        }
+        let mut texts: Vec<&str> = texts.iter().map(String::as_str).collect();
+        let response = loop {
+            let response = self.send(&texts).await.map_err(because(FAILED))?;
+            match &mut texts[..] {
+                [text]
+                    if text.len() > SURELY_FITS
+                        && [400, 413, 422].contains(&response.status().as_u16()) =>
+                {
+                    *text = &text[..text.floor_char_boundary(text.len() / 2)];
+                }
+                _ => break response,
+            }
+        };
         // An error's body is left out, because servers quote their input in it.
-        let reply =
-            async { Ok::<Reply, Error>(request.send().await?.error_for_status()?.json().await?) };
-        let Reply { mut data } = reply.await.map_err(because("the embeddings endpoint failed"))?;
+        let reply = async { Ok::<Reply, Error>(response.error_for_status()?.json().await?) };
+        let Reply { mut data } = reply.await.map_err(because(FAILED))?;
         if data.len() != texts.len() {
             return Err(Error(format!(
                 "the embeddings endpoint gave {} vectors for {} texts",
@@ -63,5 +75,15 @@ impl Endpoint {
         }
         data.sort_by_key(|item| item.index);
         Ok(data.into_iter().map(|item| item.embedding).collect())
+    }
+
+    async fn send(&self, texts: &[&str]) -> Result<reqwest::Response, Error> {
+        let request = self.http.post(&self.url).json(&json!({"model": self.model, "input": texts}));
+        Ok(self
+            .api_key
+            .iter()
+            .fold(request, |request, key| request.bearer_auth(key))
+            .send()
+            .await?)
     }
 }

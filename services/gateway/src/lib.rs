@@ -9,14 +9,19 @@ mod audit;
 mod http;
 mod people;
 
+use std::time::Duration;
+
 use naqsha_bus::Bus;
 use naqsha_db::{Db, Routes, Schema, StartError};
 use tokio_util::sync::CancellationToken;
 
 pub use self::people::{AdminToken, new_secret};
 
-pub const SCHEMA: Schema =
-    Schema { name: "gateway", migrations: &[include_str!("../migrations/0001_gateway.sql")] };
+pub const SCHEMA: Schema = Schema {
+    name: "gateway",
+    migrations: &[include_str!("../migrations/0001_gateway.sql")],
+    lock_timeout: Duration::from_secs(10),
+};
 
 pub struct Config {
     pub database_url: String,

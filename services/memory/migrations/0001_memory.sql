@@ -156,3 +156,4 @@ CREATE TABLE backlog (
     due_at timestamptz NOT NULL DEFAULT now()
 );
 CREATE INDEX backlog_by_workspace ON backlog (workspace_id);
+CREATE INDEX backlog_in_turn ON backlog (tries, key DESC);

@@ -11,13 +11,17 @@ use naqsha_protocol::{
         policies::{DeleteGrant, Grant, ListGrants, Permission, UpsertGrant},
     },
     id::WorkspaceId,
+    limit,
     page::Page,
     problem::{Code, Problem},
 };
 use serde_json::json;
 use sqlx::PgConnection;
 
-use crate::{facts::name_cursor, words::tidy};
+use crate::{
+    checks::{name_cursor, storable},
+    words::tidy,
+};
 
 pub const EVERY_DOMAIN: &str = "*";
 const NO_ROLE: &str = "general";
@@ -73,23 +77,35 @@ impl Grants {
 }
 
 pub async fn upsert(commit: &mut Commit, caller: &Caller, request: UpsertGrant) -> Result<Grant> {
-    let grant = save(commit, caller.workspace_id, &request).await?;
+    let query = sqlx::query_as(
+        "INSERT INTO grants VALUES ($1, $2, $3, $4)
+         ON CONFLICT (workspace_id, role, domain) DO UPDATE SET permission = $4
+         RETURNING role, domain, permission",
+    );
+    let (role, domain) = names(&request)?;
+    let query = query.bind(caller.workspace_id).bind(role).bind(domain).bind(request.permission);
+    let grant: Grant = query.fetch_one(&mut **commit).await?;
     commit.audit(json!(grant));
     Ok(grant)
 }
 
-pub async fn save(
+/// For an import, which must not reopen a domain that has been closed since its export.
+pub async fn add_if_missing(
     db: &mut PgConnection,
     within: WorkspaceId,
     grant: &UpsertGrant,
-) -> Result<Grant> {
-    let query = sqlx::query_as(
-        "INSERT INTO grants VALUES ($1, $2, $3, $4)
-         ON CONFLICT (workspace_id, role, domain) DO UPDATE SET permission = $4 RETURNING role, domain, permission",
-    );
-    let query =
-        query.bind(within).bind(tidy(&grant.role)).bind(tidy(&grant.domain)).bind(grant.permission);
-    Ok(query.fetch_one(db).await?)
+) -> Result<()> {
+    let query = sqlx::query("INSERT INTO grants VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING");
+    let (role, domain) = names(grant)?;
+    query.bind(within).bind(role).bind(domain).bind(grant.permission).execute(db).await?;
+    Ok(())
+}
+
+fn names(grant: &UpsertGrant) -> Result<(String, String), Problem> {
+    Ok((
+        storable("role", &grant.role, limit::NAME)?,
+        storable("domain", &grant.domain, limit::NAME)?,
+    ))
 }
 
 pub async fn list(

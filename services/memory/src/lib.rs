@@ -9,6 +9,7 @@
 
 mod agents;
 mod archive;
+mod checks;
 mod facts;
 mod grants;
 mod meetings;
@@ -28,8 +29,12 @@ use tokio_util::sync::CancellationToken;
 pub use self::semantic::QdrantAddress;
 use self::semantic::Semantic;
 
-pub const SCHEMA: Schema =
-    Schema { name: "memory", migrations: &[include_str!("../migrations/0001_memory.sql")] };
+pub const SCHEMA: Schema = Schema {
+    name: "memory",
+    migrations: &[include_str!("../migrations/0001_memory.sql")],
+    // An import holds its workspace for long, and must not starve the other workspaces.
+    lock_timeout: Duration::from_secs(2),
+};
 
 const EXPIRY_SWEEP: Duration = Duration::from_secs(600);
 

@@ -12,7 +12,10 @@ use naqsha_protocol::{
 use serde_json::json;
 use sqlx::PgConnection;
 
-use crate::facts::{self, Ledger, ledger::digest};
+use crate::{
+    checks,
+    facts::{self, Ledger, ledger::digest},
+};
 
 const DOMAIN: &str = "decisions";
 const CONFIDENCE: f64 = 1.0;
@@ -23,7 +26,8 @@ pub async fn record(
     caller: &Caller,
     meeting: RecordMeeting,
 ) -> Result<MeetingRecorded> {
-    facts::require_few("decisions", meeting.decisions.len())?;
+    checks::time("held_at", meeting.held_at)?;
+    checks::require_few("decisions", meeting.decisions.len())?;
     let drafts = meeting.decisions.iter().map(|text| {
         let fact = facts::draft(DOMAIN, &meeting.title, text, facts::by_person(caller))?;
         Ok(Fact { observed_at: meeting.held_at, confidence: CONFIDENCE, ..fact })

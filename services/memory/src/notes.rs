@@ -17,7 +17,7 @@ use naqsha_protocol::{
 use serde_json::json;
 use sqlx::PgConnection;
 
-use crate::facts::{Ledger, require_version};
+use crate::{checks::require_version, facts::Ledger};
 
 pub async fn get(db: Db, caller: Caller, request: GetNotes) -> Result<Notes> {
     let agent = find_agent(db.bus(), caller.workspace_id, request.agent_id).await?;

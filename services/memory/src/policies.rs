@@ -9,14 +9,16 @@ use naqsha_protocol::{
         policies::{DeletePolicy, ListPolicies, Policy, UpdatePolicy},
     },
     id::{PolicyId, WorkspaceId},
+    limit,
     page::Page,
-    problem::Problem,
+    problem::{Code, Problem},
 };
 use serde_json::json;
 use sqlx::PgConnection;
 
 use crate::{
-    facts::{Ledger, domain_name, require_version},
+    checks::{domain_name, require_version, storable},
+    facts::Ledger,
     grants::Sight,
     words::tidy,
 };
@@ -58,11 +60,16 @@ pub async fn update(commit: &mut Commit, caller: &Caller, request: UpdatePolicy)
     let mut policy = get(commit, caller.workspace_id, request.policy_id).await?;
     require_version(policy.id, request.version, policy.version)?;
     policy.domain = domain_name(request.domain.as_deref().unwrap_or(&policy.domain))?;
-    policy.rule = tidy(request.rule.as_deref().unwrap_or(&policy.rule));
+    policy.rule = storable("rule", request.rule.as_deref().unwrap_or(&policy.rule), limit::RULE)?;
     policy.active = request.active.unwrap_or(policy.active);
     policy.version += 1;
     if policy.active {
         (policy.superseded_at, policy.superseded_by) = (None, None);
+    }
+    if let Some(Policy { id, .. }) = twin(commit, &ledger, &policy).await? {
+        return Err(Code::AlreadyExists
+            .because(format_args!("{id} already says this in that domain"))
+            .into());
     }
     save(commit, &ledger, &policy).await?;
     commit
@@ -96,7 +103,7 @@ pub fn draft(domain: &str, rule: &str, author: Author) -> Result<Policy, Problem
     Ok(Policy {
         id: PolicyId::generate(),
         domain: domain_name(domain)?,
-        rule: tidy(rule),
+        rule: storable("rule", rule, limit::RULE)?,
         active: true,
         author,
         created_at: std::time::SystemTime::now().into(),
@@ -109,14 +116,25 @@ pub fn draft(domain: &str, rule: &str, author: Author) -> Result<Policy, Problem
 /// Writes a policy, or gives the one that already says the same. If a person has deactivated that
 /// one, it stays so.
 pub async fn write(db: &mut PgConnection, ledger: &Ledger, policy: Policy) -> Result<Policy> {
-    let same = sqlx::query_as(select!(
-        "AND (id = $2 OR ($5 AND domain = $3 AND rule = $4 AND superseded_at IS NULL))"
-    ));
-    let same = same.bind(ledger.workspace).bind(policy.id).bind(&policy.domain).bind(&policy.rule);
-    match same.bind(policy.superseded_at.is_none()).fetch_optional(&mut *db).await? {
-        Some(row) => Ok(Row::into(row)),
+    let present = sqlx::query_as(select!("AND id = $2")).bind(ledger.workspace).bind(policy.id);
+    if let Some(row) = present.fetch_optional(&mut *db).await? {
+        return Ok(Row::into(row));
+    }
+    match twin(db, ledger, &policy).await? {
+        Some(twin) => Ok(twin),
         None => save(db, ledger, &policy).await.map(|()| policy),
     }
+}
+
+/// Another policy with the same domain and rule, where neither is superseded.
+async fn twin(db: &mut PgConnection, ledger: &Ledger, policy: &Policy) -> Result<Option<Policy>> {
+    let query = sqlx::query_as(select!(
+        "AND id <> $2 AND domain = $3 AND rule = $4 AND superseded_at IS NULL"
+    ));
+    let query =
+        query.bind(ledger.workspace).bind(policy.id).bind(&policy.domain).bind(&policy.rule);
+    let row: Option<Row> = query.fetch_optional(db).await?;
+    Ok(row.filter(|_| policy.superseded_at.is_none()).map(Row::into))
 }
 
 pub async fn save(db: &mut PgConnection, ledger: &Ledger, policy: &Policy) -> Result<()> {

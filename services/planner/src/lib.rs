@@ -26,8 +26,11 @@ use tokio_util::sync::CancellationToken;
 
 pub use self::catalog::RepoGrant;
 
-pub const SCHEMA: Schema =
-    Schema { name: "planner", migrations: &[include_str!("../migrations/0001_planner.sql")] };
+pub const SCHEMA: Schema = Schema {
+    name: "planner",
+    migrations: &[include_str!("../migrations/0001_planner.sql")],
+    lock_timeout: Duration::from_secs(10),
+};
 
 pub struct Config {
     pub database_url: String,

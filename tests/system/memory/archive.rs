@@ -95,3 +95,28 @@ async fn a_file_reads_as_people_save_it_and_a_bad_line_is_named() {
     assert_eq!(serde_json::from_str::<Value>(&hit).unwrap()["content"], "Two");
     assert_has(memory(&w, "misspelt", &["export"], "").await.2, "no workspace `misspelt`");
 }
+
+#[tokio::test]
+async fn an_import_reopens_no_domain_and_nothing_stored_can_break_an_export() {
+    let w = world().await;
+    w.grant("sre", "secrets", "none").await;
+    let grant = json!({"type": "grant", "role": "sre", "domain": "secrets", "permission": "write"});
+    let policies = ["a", "b"].map(|rule| json!({"type": "policy", "domain": "d", "rule": rule}));
+    let file = format!("{grant}\r{}\r{}", policies[0], policies[1]);
+    assert_eq!(memory(&w, &w.workspace, &["import", "-"], &file).await.0, 0);
+    assert_eq!(w.list("memory_access_grant.list", json!({})).await[0]["permission"], "none");
+
+    let second = id(&w.list("memory_policy.list", json!({})).await[1]);
+    w.expect(409, "memory_policy.update", json!({"policy_id": second, "rule": "a"})).await;
+    // This letter is twice as long once it is normalised.
+    for (field, value) in
+        [("topic", "\u{9df}".repeat(85)), ("observed_at", "0000-01-01T00:00:00Z".into())]
+    {
+        let mut odd = fact("d", "x");
+        odd[field] = value.into();
+        assert_eq!(
+            w.expect(422, "memory_fact.import", json!({"facts": [odd]})).await["field"],
+            field
+        );
+    }
+}

@@ -76,7 +76,7 @@ async fn a_fact_that_the_embedder_fails_on_holds_up_no_other() {
     all_are_found(&w, &ids).await;
     w.ok(
         "memory_fact.update",
-        json!({"fact_id": ids[2], "content": "Visitors park behind the building"}),
+        json!({"fact_id": ids[2], "content": "Visitors park behind the building. ".repeat(200)}),
     )
     .await;
     w.caught_up().await;

@@ -37,7 +37,10 @@ impl Api {
 
     /// Writes each in a sitting and a topic of its own, so that none is linked to another.
     async fn learn(&self, contents: &[&str]) -> Vec<String> {
-        let apart = |(n, content): (usize, &&str)| json!({"domain": "ops", "topic": format!("t{n}"), "content": content, "observed_at": format!("2020-01-{:02}T00:00:00Z", n + 1)});
+        let apart = |(n, content): (usize, &&str)| {
+            let (topic, day) = (format!("t{n}"), format!("2020-01-{:02}T00:00:00Z", n + 1));
+            json!({"domain": "ops", "topic": topic, "content": content, "observed_at": day})
+        };
         self.import(contents.iter().enumerate().map(apart)).await
     }
 

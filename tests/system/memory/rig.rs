@@ -88,6 +88,9 @@ impl Rig {
                 .iter()
                 .map(|text| text.as_str().unwrap())
                 .collect();
+            if texts.iter().any(|text| text.len() > 2000) {
+                return Err(StatusCode::PAYLOAD_TOO_LARGE);
+            }
             let mut vectors = model.embed(Purpose::Passage, &texts).await.unwrap();
             let mut endpoint = shared.lock().unwrap();
             if texts.iter().any(|text| endpoint.fails_on.is_some_and(|word| text.contains(word))) {

@@ -76,6 +76,7 @@ async fn time_speaks_only_when_the_query_asks_it_to() {
     ] {
         assert_eq!(w.recall(query, "hybrid").await[0], ids[first], "{query}");
     }
+    assert_eq!(w.recall("gateway release today", "hybrid").await[3..], ids[4..]);
     for query in [
         "what listens on port 2024",
         "May we release?",

@@ -40,7 +40,7 @@ requests! {
         pub author: Option<Author>,
         pub observed_at: Option<DateTime<Utc>>,
         pub created_at: Option<DateTime<Utc>>,
-        pub reinforcements: Option<u16>,
+        pub reinforcements: Option<i32>,
         pub superseded_at: Option<DateTime<Utc>>,
         pub superseded_by: Option<FactId>,
     }

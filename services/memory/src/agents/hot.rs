@@ -82,8 +82,12 @@ pub async fn consolidate(commit: &mut Commit, ledger: &Ledger, worker: &Worker) 
             }
         }
     }
-    let ids: Vec<String> =
-        ledger.write(commit, drafts).await?.into_iter().map(String::from).collect();
+    let visible: Vec<bool> =
+        drafts.iter().map(|fact| worker.grants.can_see(&fact.domain)).collect();
+    let written = ledger.write(commit, drafts).await?.into_iter().zip(visible);
+    let ids: Vec<String> = written
+        .map(|(id, is_visible)| if is_visible { id.into() } else { "hidden".into() })
+        .collect();
     let query = sqlx::query(
         "DELETE FROM hot_items WHERE space_id = $1 AND agent_id = $2 AND digest = ANY($3)",
     );

@@ -96,9 +96,11 @@ impl Worker {
         }
         let (new_id, is_visible) = (fact.id, self.grants.can_see(&fact.domain));
         let id = ledger.write(commit, vec![fact]).await?[0];
-        let text = match id != new_id && is_visible {
-            true => format!("That was already known, and is reinforced: {id}."),
-            false => format!("Stored as {id}."),
+        // In a hidden domain even an id would tell, by its age, whether the fact was there before.
+        let text = match (is_visible, id == new_id) {
+            (false, _) => "Stored.".to_owned(),
+            (true, true) => format!("Stored as {id}."),
+            (true, false) => format!("That was already known, and is reinforced: {id}."),
         };
         Ok(Receipt { text, written: Some(id) })
     }

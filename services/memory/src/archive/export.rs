@@ -17,7 +17,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::{
-    facts::{self, bad_cursor},
+    checks::bad_cursor,
+    facts,
     grants::{self, Sight},
     meetings, notes, policies,
 };

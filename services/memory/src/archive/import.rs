@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use chrono::{DateTime, Utc};
 use naqsha_db::{Commit, Json, Result};
 use naqsha_protocol::{
     access::Caller,
@@ -20,6 +21,7 @@ use sqlx::PgConnection;
 
 use super::{links::Links, on_line};
 use crate::{
+    checks::time,
     facts::{self, Ledger},
     grants, meetings, notes, policies,
 };
@@ -90,7 +92,7 @@ impl Import {
                 self.policy_twins
                     .insert(policy.id, policies::write(commit, &self.ledger, policy).await?.id);
             }
-            Record::Grant(grant) => drop(grants::save(commit, workspace_id, &grant).await?),
+            Record::Grant(grant) => grants::add_if_missing(commit, workspace_id, &grant).await?,
             Record::Notes(record) => {
                 let wanted = FindAgent {
                     workspace_id,
@@ -132,10 +134,10 @@ impl Import {
             id: record.id.unwrap_or(new.id),
             confidence: record.confidence.map_or(new.confidence, Confidence::get),
             repo_id: repo_id.transpose()?,
-            observed_at: record.observed_at.unwrap_or(new.observed_at),
-            created_at: record.created_at.unwrap_or(new.created_at),
-            reinforcements: record.reinforcements.unwrap_or(0).into(),
-            superseded_at: record.superseded_at.or(record.superseded_by.map(|_| new.created_at)),
+            observed_at: time("observed_at", record.observed_at.unwrap_or(new.observed_at))?,
+            created_at: time("created_at", record.created_at.unwrap_or(new.created_at))?,
+            reinforcements: record.reinforcements.unwrap_or(0).clamp(0, i32::MAX / 2),
+            superseded_at: superseded_at(record.superseded_at, record.superseded_by.is_some())?,
             superseded_by: record.superseded_by,
             ..new
         };
@@ -146,11 +148,11 @@ impl Import {
     fn policy(&mut self, line: i64, record: PolicyRecord) -> Result<Policy, Problem> {
         let new =
             policies::draft(&record.domain, &record.rule, record.author.unwrap_or(self.author))?;
-        let superseded_at = record.superseded_at.or(record.superseded_by.map(|_| new.created_at));
+        let superseded_at = superseded_at(record.superseded_at, record.superseded_by.is_some())?;
         let policy = Policy {
             id: record.id.unwrap_or(new.id),
             active: record.active.unwrap_or(true) && superseded_at.is_none(),
-            created_at: record.created_at.unwrap_or(new.created_at),
+            created_at: time("created_at", record.created_at.unwrap_or(new.created_at))?,
             superseded_at,
             superseded_by: record.superseded_by,
             ..new
@@ -203,6 +205,15 @@ impl Import {
         query.execute(&mut **commit).await?;
         Ok(())
     }
+}
+
+/// What has a successor is superseded, whether or not the record says when.
+fn superseded_at(
+    given: Option<DateTime<Utc>>,
+    has_successor: bool,
+) -> Result<Option<DateTime<Utc>>, Problem> {
+    let at = given.or(has_successor.then(|| std::time::SystemTime::now().into()));
+    at.map(|at| time("superseded_at", at)).transpose()
 }
 
 async fn take_lines(

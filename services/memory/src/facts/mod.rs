@@ -16,13 +16,16 @@ use naqsha_protocol::{
     limit,
     memory::RepoNames,
     page::Page,
-    problem::{Code, Problem},
+    problem::Problem,
 };
 use serde_json::json;
 use sqlx::PgConnection;
 
 pub use self::ledger::Ledger;
-use crate::{grants::EVERY_DOMAIN, words::tidy};
+use crate::{
+    checks::{self, domain_name, name_cursor, require_few, require_version, storable},
+    words::tidy,
+};
 
 /// A fact that has not been written yet, observed now.
 pub fn draft(domain: &str, topic: &str, content: &str, author: Author) -> Result<Fact, Problem> {
@@ -30,8 +33,8 @@ pub fn draft(domain: &str, topic: &str, content: &str, author: Author) -> Result
     Ok(Fact {
         id: FactId::generate(),
         domain: domain_name(domain)?,
-        topic: tidy(topic),
-        content: tidy(content),
+        topic: storable("topic", topic, limit::NAME)?,
+        content: storable("content", content, limit::FACT)?,
         confidence: Confidence::DEFAULT.get(),
         repo_id: None,
         author,
@@ -44,39 +47,8 @@ pub fn draft(domain: &str, topic: &str, content: &str, author: Author) -> Result
     })
 }
 
-pub fn domain_name(name: &str) -> Result<String, Problem> {
-    match tidy(name) {
-        name if name == EVERY_DOMAIN => {
-            Err(Problem::invalid("domain", "`*` stands for every domain, and is not one"))
-        }
-        name => Ok(name),
-    }
-}
-
 pub fn by_person(caller: &Caller) -> Author {
     Author { user_id: Some(caller.user_id), ..Author::default() }
-}
-
-/// Refuses a save over someone else's newer edit.
-pub fn require_version(
-    what: impl std::fmt::Display,
-    seen: Option<i32>,
-    now: i32,
-) -> Result<(), Problem> {
-    seen.is_none_or(|seen| seen == now).then_some(()).ok_or_else(|| {
-        Code::StaleRevision
-            .because(format_args!("{what} changed since it was read, and is at version {now}"))
-    })
-}
-
-pub fn require_few(field: &str, count: usize) -> Result<(), Problem> {
-    let why = || {
-        Problem::invalid(
-            field,
-            format_args!("holds {count}, and the limit is {}", limit::FACTS_AT_ONCE),
-        )
-    };
-    (count <= limit::FACTS_AT_ONCE).then_some(()).ok_or_else(why)
 }
 
 pub async fn import(
@@ -97,7 +69,7 @@ pub async fn import(
         let fact = draft(&new.domain, &new.topic, &new.content, by_person(caller))?;
         Ok(Fact {
             confidence: new.confidence.map_or(fact.confidence, Confidence::get),
-            observed_at: new.observed_at.unwrap_or(fact.observed_at),
+            observed_at: checks::time("observed_at", new.observed_at.unwrap_or(fact.observed_at))?,
             repo_id: new.repo_id,
             ..fact
         })
@@ -132,8 +104,12 @@ pub async fn update(commit: &mut Commit, caller: &Caller, request: UpdateFact) -
     let (key, old) = (old.key, Fact::from(old));
     let fact = Fact {
         domain: domain_name(request.domain.as_deref().unwrap_or(&old.domain))?,
-        topic: tidy(request.topic.as_deref().unwrap_or(&old.topic)),
-        content: tidy(request.content.as_deref().unwrap_or(&old.content)),
+        topic: storable("topic", request.topic.as_deref().unwrap_or(&old.topic), limit::NAME)?,
+        content: storable(
+            "content",
+            request.content.as_deref().unwrap_or(&old.content),
+            limit::FACT,
+        )?,
         confidence: request.confidence.map_or(old.confidence, Confidence::get),
         version: old.version + 1,
         ..old
@@ -169,12 +145,4 @@ pub async fn list_topics(
     let (domain, after) = (tidy(&request.domain), name_cursor(request.after)?);
     let topics = store::topics(db, caller.workspace_id, &domain, after, request.limit).await?;
     Ok(Page::of(topics, request.limit, |topic| topic.name.clone()))
-}
-
-pub fn name_cursor(after: Option<String>) -> Result<String, Problem> {
-    Some(after.unwrap_or_default()).filter(|name| !name.contains('\0')).ok_or_else(bad_cursor)
-}
-
-pub fn bad_cursor() -> Problem {
-    Problem::invalid("after", "must be the `next` of an earlier page")
 }

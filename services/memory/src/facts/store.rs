@@ -11,8 +11,10 @@ use naqsha_protocol::{
 };
 use sqlx::PgConnection;
 
-use super::bad_cursor;
-use crate::words::tidy;
+use crate::{
+    checks::{self, bad_cursor},
+    words::tidy,
+};
 
 macro_rules! select_facts {
     ($($rest:expr),*) => {
@@ -105,6 +107,7 @@ pub(super) async fn list(
     let cursor =
         request.after.as_deref().map(serde_json::from_str::<(f64, DateTime<Utc>, i64)>).transpose();
     let cursor = cursor.map_err(|_| bad_cursor())?;
+    cursor.map(|(_, time, _)| checks::time("after", time)).transpose()?;
     let sql = match request.sort.unwrap_or_default() {
         FactOrder::Recency => {
             listed!("($10 IS NULL OR (observed_at, key) < ($9, $10)) ORDER BY observed_at")

@@ -14,7 +14,9 @@ const LEXICAL: f32 = 0.45;
 /// Below this relatedness, a fact is only the nearest of many that have nothing to do with the query.
 const UNRELATED: f32 = 0.15;
 
-const IN_PERIOD: f32 = 0.8;
+/// What a fact gets for being in the named period, and the most by which that also doubles its match.
+/// Being in the period is little by itself, or a busy day would bury every real match.
+const IN_PERIOD: (f32, f32) = (0.3, 0.6);
 const LATEST: f32 = 0.6;
 
 /// Over this range of a sitting's cohesion, its neighbours go from counting nothing to counting fully.
@@ -119,7 +121,7 @@ pub fn rank(
                 LATEST * evidence.strength(fact.key).sqrt() / (1 + newer) as f32
             }
             When::Anytime | When::During(_) | When::InMonth(_) => {
-                IN_PERIOD * when.fit(fact.observed_at)
+                when.fit(fact.observed_at) * (IN_PERIOD.0 + total(&voices).min(IN_PERIOD.1))
             }
         };
         if total(&voices) > 0.0 {

@@ -55,7 +55,8 @@ pub async fn surroundings(
     }
     let sql = concat!(
         "SELECT key, topic, observed_at, sitting, place, coalesce(cohesion, 0) AS cohesion,
-             (length / (SELECT greatest(length::real / greatest(facts, 1), 1) FROM workspaces WHERE id = $1))::real AS substance
+             (length / (SELECT greatest(length::real / greatest(facts, 1), 1)
+                        FROM workspaces WHERE id = $1))::real AS substance
          FROM facts LEFT JOIN sittings ON sittings.id = sitting
          WHERE key = ANY($5 || ARRAY(
              SELECT near.key FROM facts seed

@@ -42,7 +42,8 @@ pub async fn scores(db: &mut PgConnection, lens: &Lens, lexemes: &[String]) -> R
     // The inner CTE keeps the limit from tempting the planner away from the index.
     let sql = concat!(
         "SELECT key, (
-             SELECT sum($7[array_position($6, lexeme)] * cardinality(positions) / (cardinality(positions) + $8 + $9 * length))
+             SELECT sum($7[array_position($6, lexeme)] * cardinality(positions)
+                 / (cardinality(positions) + $8 + $9 * length))
              FROM unnest(ts_filter(setweight(lexemes, 'A', $6), '{a}'))
          )::real AS score
          FROM (

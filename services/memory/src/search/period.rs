@@ -7,7 +7,8 @@ use regex::{Captures, Regex};
 
 use crate::words::pattern;
 
-const MONTH: &str = "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?";
+const MONTH: &str = "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|\
+    aug(?:ust)?|sep(?:tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?";
 /// How long before a period, and after it, a fact still counts a little. Things are often written
 /// down some days after they happen.
 const SLACK: (TimeDelta, TimeDelta) = (TimeDelta::days(1), TimeDelta::days(7));
@@ -24,9 +25,10 @@ static YEAR: LazyLock<Regex> =
 static BARE_MONTH: LazyLock<Regex> =
     LazyLock::new(|| pattern(&format!(r"\b(?:in|during|of|last) ({MONTH})\b")));
 static RELATIVE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"\b(?:(?<word>today|yesterday)|(?:(?<which>this|last|past) )?(?:(?<count>[0-9]+|an?) )?(?<unit>day|week|month|year)s?(?<ago> ago)?)\b",
-    )
+    pattern(concat!(
+        r"\b(?:(?<word>today|yesterday)|(?:(?<which>this|last|past) )?",
+        r"(?:(?<count>[0-9]+|an?) )?(?<unit>day|week|month|year)s?(?<ago> ago)?)\b"
+    ))
 });
 static LATEST: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"\b(?:latest|newest|most recent(?:ly)?)\b"));

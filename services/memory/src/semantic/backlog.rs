@@ -26,13 +26,14 @@ pub async fn add_everything(db: &mut PgConnection) -> Result<()> {
 }
 
 /// The newest first, so that what an agent has just written does not wait behind a large import.
+/// Facts that have failed come last, so that they cannot starve the others.
 pub async fn claim(db: &Db, most: usize, only_removals: bool) -> Result<Vec<Claimed>> {
     let mut commit = db.begin().await?;
     let query = sqlx::query_as(
         "UPDATE backlog SET due_at = now() + $1 WHERE key = ANY(ARRAY(
              SELECT key FROM backlog b WHERE due_at <= now()
                  AND NOT ($3 AND EXISTS (SELECT FROM facts f WHERE f.key = b.key AND superseded_at IS NULL))
-             ORDER BY key DESC LIMIT $2 FOR UPDATE SKIP LOCKED
+             ORDER BY tries, key DESC LIMIT $2 FOR UPDATE SKIP LOCKED
          )) RETURNING key, version",
     );
     let claimed =

@@ -171,6 +171,10 @@ async fn embed<'a>(
             .await
         {
             Ok(vectors) => embedded.extend(group.iter().copied().zip(vectors)),
+            Err(fault) if group.len() > 1 && started.elapsed() >= backlog::CLAIM / 3 => {
+                outcome.fault = Some(fault);
+                outcome.failed.extend(group.iter().map(|fact| fact.key));
+            }
             Err(_) if group.len() > 1 => groups.extend(group.chunks(1)),
             Err(fault) => {
                 outcome.fault = Some(fault);

@@ -1,0 +1,49 @@
+//! What a value must be to be stored, and to come back out of an export.
+
+use std::fmt::Display;
+
+use chrono::{DateTime, Datelike, Utc};
+use naqsha_protocol::{
+    limit,
+    problem::{Code, Problem},
+    text,
+};
+
+use crate::{grants::EVERY_DOMAIN, words::tidy};
+
+/// Normalising makes some scripts longer, so the limit is held against the stored form too.
+pub fn storable(field: &str, text: &str, max: usize) -> Result<String, Problem> {
+    let text = tidy(text);
+    text::check(&text, max).map(|()| text).map_err(|why| Problem::invalid(field, why))
+}
+
+pub fn domain_name(name: &str) -> Result<String, Problem> {
+    let name = Some(storable("domain", name, limit::NAME)?).filter(|name| name != EVERY_DOMAIN);
+    name.ok_or_else(|| Problem::invalid("domain", "`*` stands for every domain, and is not one"))
+}
+
+pub fn time(field: &str, time: DateTime<Utc>) -> Result<DateTime<Utc>, Problem> {
+    let time = Some(time).filter(|time| (1..=9999).contains(&time.year()));
+    time.ok_or_else(|| Problem::invalid(field, "must be in a year from 1 to 9999"))
+}
+
+/// Refuses a save over someone else's newer edit.
+pub fn require_version(what: impl Display, seen: Option<i32>, now: i32) -> Result<(), Problem> {
+    seen.is_none_or(|seen| seen == now).then_some(()).ok_or_else(|| {
+        Code::StaleRevision
+            .because(format_args!("{what} changed since it was read, and is at version {now}"))
+    })
+}
+
+pub fn require_few(field: &str, count: usize) -> Result<(), Problem> {
+    let why = format!("holds {count}, and the limit is {}", limit::FACTS_AT_ONCE);
+    (count <= limit::FACTS_AT_ONCE).then_some(()).ok_or_else(|| Problem::invalid(field, why))
+}
+
+pub fn name_cursor(after: Option<String>) -> Result<String, Problem> {
+    Some(after.unwrap_or_default()).filter(|name| !name.contains('\0')).ok_or_else(bad_cursor)
+}
+
+pub fn bad_cursor() -> Problem {
+    Problem::invalid("after", "must be the `next` of an earlier page")
+}
