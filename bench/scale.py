@@ -21,7 +21,7 @@ from gateway import Gateway, Json, Workspace, percentile
 SIZES = (10_000, 100_000)
 QUERIES = 300
 WIDTH = 384
-SETTLING_SECONDS = 60
+SETTLING_SECONDS = 600
 # Word frequencies follow Zipf's law, less the stop words at its head.
 WORDS = ["".join(letters) for letters in itertools.product("bdfgkmprtvz", "aiou", repeat=3)][
     :30_000
@@ -60,17 +60,19 @@ def facts(count: int, dice: random.Random) -> list[Json]:
 def main() -> None:
     server = ThreadingHTTPServer(("127.0.0.1", 8471), Embeddings)
     threading.Thread(target=server.serve_forever, daemon=True).start()
-    gateway, dice, runs = Gateway(), random.Random(1), []
+    gateway, dice, runs, is_new = Gateway(), random.Random(1), [], False
     for size in SIZES:
         workspace, written = Workspace(gateway, f"scale {size}"), facts(size, dice)
         if workspace.call("memory.status")["facts"] < size:
             workspace.write(written)
+            is_new = True
         while workspace.call("memory.status")["state"] != "ready":
             time.sleep(1)
         workspace.wait_for_index()
         runs.append((workspace, dice.sample(written, QUERIES)))
-    # Qdrant builds its graph in the background.
-    time.sleep(SETTLING_SECONDS)
+    # Qdrant builds its graph in the background, and until then it reads every vector.
+    time.sleep(SETTLING_SECONDS if is_new else 0)
+    gateway.connection.close()
 
     times: list[list[float]] = [[] for _ in SIZES]
     found = [0 for _ in SIZES]

@@ -8,8 +8,10 @@ use crate::facts::ledger::quoted;
 
 const K1: f64 = 1.2;
 const B: f64 = 0.75;
-/// The most facts that one way of matching puts forward to be scored, whatever the workspace holds.
-const CANDIDATES: i64 = 1500;
+/// In a workspace of up to this many facts, every match is scored.
+const SMALL: i64 = 2000;
+/// In a larger one, the most facts that one way of matching puts forward to be scored.
+const CANDIDATES: i64 = 600;
 /// Of a longer query, only this many of the rarest lexemes count.
 const MAX_TERMS: i64 = 48;
 
@@ -62,7 +64,7 @@ pub async fn scores(db: &mut PgConnection, lens: &Lens, lexemes: &[String]) -> R
         .bind(terms.iter().map(weight).collect::<Vec<_>>())
         .bind(K1 * (1.0 - B))
         .bind(K1 * B * all_facts as f64 / all_length as f64)
-        .bind(CANDIDATES)
+        .bind(if all_facts <= SMALL { SMALL } else { CANDIDATES })
         .bind(DEPTH as i64);
     Ok(query.fetch_all(db).await?)
 }
@@ -78,7 +80,7 @@ fn ways_to_match(terms: &[Term]) -> Vec<String> {
     let mut matches = 0;
     let rare = terms.iter().take_while(|term| {
         matches += term.facts;
-        matches.min(term.all_facts) <= CANDIDATES
+        term.all_facts <= SMALL || matches <= CANDIDATES
     });
     let (rare, common) = terms.split_at(rare.count());
     let mut ways = vec![joined(rare, " | ")];
