@@ -1,8 +1,11 @@
 //! The services of one process, behind one HTTP listener. They share nothing but NATS.
 
-use std::{net::SocketAddr, time::Duration};
+use std::{
+    net::SocketAddr,
+    time::{Duration, Instant},
+};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use axum::{Router, serve::ListenerExt};
 use naqsha_bus::Bus;
 use naqsha_protocol::message::Service;
@@ -12,6 +15,9 @@ use tokio_util::sync::CancellationToken;
 
 use super::Settings;
 
+/// On a busy machine, the first answer of a service may take longer than a probe waits.
+const START_TIME: Duration = Duration::from_secs(60);
+const START_POLL: Duration = Duration::from_millis(100);
 /// How long HTTP requests get to finish in a shutdown.
 const HTTP_DRAIN: Duration = Duration::from_secs(5);
 
@@ -75,7 +81,11 @@ impl Process {
             };
         }
         // Once this has passed, a request finds each service subscribed.
-        ready(&buses).await.map_err(anyhow::Error::msg)?;
+        let started = Instant::now();
+        while let Err(why) = ready(&buses).await {
+            ensure!(started.elapsed() < START_TIME, why);
+            tokio::time::sleep(START_POLL).await;
+        }
 
         let stopping = runner.shutdown.clone();
         let probes = probes::routes(move || {
