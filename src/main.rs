@@ -48,7 +48,13 @@ async fn run() -> ExitCode {
         Command::Demo(args) => demo::run(args).await,
     };
     result.unwrap_or_else(|error| {
-        eprintln!("error: {}", plan::printable(&format!("{error:#}")));
+        // An error that quotes its cause would otherwise be followed by that cause again.
+        let causes = error.chain().map(ToString::to_string);
+        let text =
+            causes.reduce(
+                |text, cause| if text.contains(&cause) { text } else { format!("{text}: {cause}") },
+            );
+        eprintln!("error: {}", plan::printable(&text.unwrap_or_default()));
         ExitCode::FAILURE
     })
 }
