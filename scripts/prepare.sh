@@ -50,4 +50,29 @@ install_programs() {
     fi
 }
 
+has_node() { has npm && node -e 'process.exit(parseFloat(process.versions.node) < 20)'; }
+
+install_node() {
+    PATH=$CARGO_TARGET_DIR/node/bin:$PATH
+    if has_node; then
+        return
+    elif has micromamba; then
+        micromamba create --quiet --yes -p "$CARGO_TARGET_DIR/node" -c conda-forge 'nodejs=22'
+    elif has apt-get; then
+        install_with_apt nodejs npm
+    elif has brew; then
+        brew install node
+    fi
+    hash -r
+    has_node || fail "install Node.js 20 or later, then run this again"
+}
+
+# Installs the npm packages of a folder, unless its lock file is as it was the last time.
+install_packages() {
+    local folder=$root/$1
+    cmp -s "$folder/package-lock.json" "$folder/node_modules/.installed" && return
+    npm --prefix "$folder" ci --ignore-scripts --no-audit --no-fund --loglevel error
+    cp "$folder/package-lock.json" "$folder/node_modules/.installed"
+}
+
 has cargo || fail "install Rust 1.95 or later with rustup (https://rustup.rs), then run this again"

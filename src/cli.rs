@@ -8,10 +8,13 @@ use clap::{
     builder::{PossibleValuesParser, TypedValueParser},
 };
 use naqsha_protocol::{
-    api::facts::{Query, SearchMode},
-    id::PlanId,
+    api::{
+        approvals::ApprovalKind,
+        facts::{Query, SearchMode},
+    },
+    id::{ApprovalId, PlanId},
     message::Service,
-    text::{MessageText, Name},
+    text::{MessageText, Name, Note},
 };
 use serde::de::DeserializeOwned;
 use url::Url;
@@ -48,6 +51,8 @@ pub enum Command {
     /// Ctrl-C cancels the plan.
     #[command(after_help = EXIT_CODES)]
     Plan(Plan),
+    /// See what waits for a person, and approve, reject or answer it
+    Approvals(Approvals),
     /// Search a workspace's memory, or carry it in and out as JSON Lines
     Memory(Memory),
     /// Run every service in one process, over a Postgres, a NATS and a Qdrant of its own
@@ -140,6 +145,45 @@ pub struct Demo {
 }
 
 #[derive(Args)]
+pub struct Approvals {
+    #[command(subcommand)]
+    pub command: ApprovalsCommand,
+    /// The workspace's name or id [default: the token's own, or one named `default`]
+    #[arg(long, env = "NAQSHA_WORKSPACE", global = true)]
+    pub workspace: Option<Name>,
+    #[command(flatten)]
+    pub client: Client,
+}
+
+#[derive(Subcommand)]
+pub enum ApprovalsCommand {
+    /// List the plans, plan exits, blocked calls and questions that wait, the newest first
+    List {
+        /// Also those that are settled
+        #[arg(long)]
+        all: bool,
+        #[arg(long, value_parser = word::<ApprovalKind>(&["plan", "plan_exit", "tool_call", "question"]))]
+        kind: Option<ApprovalKind>,
+    },
+    /// Approve a plan, a plan exit or a blocked call
+    Approve { id: ApprovalId },
+    /// Reject a request, or decline to answer a question
+    Reject {
+        id: ApprovalId,
+        /// What the agent is told
+        #[arg(long)]
+        reason: Option<Note>,
+    },
+    /// Answer an agent's questions
+    Answer {
+        id: ApprovalId,
+        /// One for each question: an option, its number, several of those with commas, or free
+        /// text [default: asked for in the terminal]
+        answers: Vec<String>,
+    },
+}
+
+#[derive(Args)]
 pub struct Memory {
     #[command(subcommand)]
     pub command: MemoryCommand,
@@ -217,7 +261,7 @@ impl Data {
 }
 
 fn service() -> impl TypedValueParser<Value = Service> {
-    word(&["gateway", "planner", "memory", "runner"])
+    word(&["gateway", "planner", "approvals", "memory", "runner"])
 }
 
 fn word<T: DeserializeOwned + Clone + Send + Sync + 'static>(

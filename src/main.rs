@@ -1,11 +1,13 @@
 //! The one executable: the services, a local stack of them, and the client commands.
 
+mod approvals;
 mod cli;
 mod demo;
 mod memory;
 mod plan;
 mod server;
 mod signals;
+mod terminal;
 
 use std::process::ExitCode;
 
@@ -31,7 +33,7 @@ async fn run() -> ExitCode {
     naqsha_telemetry::init(log.as_deref().unwrap_or(match command {
         Command::Serve(_) => "warn,naqsha=info",
         Command::Up(_) | Command::Migrate(_) => "error,naqsha=warn,naqsha_memory=info",
-        Command::Plan(_) | Command::Demo(_) | Command::Memory(_) => "error",
+        Command::Plan(_) | Command::Demo(_) | Command::Approvals(_) | Command::Memory(_) => "error",
     }));
     // This fails only if there is one already.
     #[expect(deprecated, reason = "NATS and Postgres use ring too, and one TLS stack is enough")]
@@ -44,6 +46,7 @@ async fn run() -> ExitCode {
             server::migrate(&args.database_url).await.map(|()| ExitCode::SUCCESS)
         }
         Command::Plan(args) => plan::run(args).await,
+        Command::Approvals(args) => approvals::run(args).await,
         Command::Memory(args) => memory::run(args).await,
         Command::Demo(args) => demo::run(args).await,
     };

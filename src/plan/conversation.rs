@@ -1,16 +1,13 @@
 //! One plan's way through a space: the agent's turn, the person's decision, and the steps.
 
-use std::{
-    io::{IsTerminal, Write},
-    process::ExitCode,
-    time::Duration,
-};
+use std::{collections::VecDeque, process::ExitCode, time::Duration};
 
 use anyhow::{Context, Result, bail};
 use futures::{StreamExt, stream::BoxStream};
 use naqsha_client::Client;
 use naqsha_protocol::{
     api::{
+        approvals::{ApprovalStatus, ListApprovals},
         catalog::{ListRepos, Repo},
         plans::{
             ApprovePlan, CancelPlan, GetPlan, Plan, PlanStatus, RejectPlan, RetryTicket, SkipTicket,
@@ -19,7 +16,7 @@ use naqsha_protocol::{
         spaces::{CreateSpace, ListEvents, SendMessage, SetMode},
     },
     event::{Event, Frame},
-    id::{AgentId, PlanId, RunId},
+    id::{AgentId, ApprovalId, PlanId, RunId},
     mode::Mode,
     problem::Code,
     text::{MessageText, Name},
@@ -27,9 +24,13 @@ use naqsha_protocol::{
 use tokio_util::sync::CancellationToken;
 
 use super::{place::all, report, screen::Screen};
+use crate::{approvals, terminal};
 
 const NOT_APPROVED: u8 = 3;
 pub const INTERRUPTED: u8 = 130;
+const APPROVE: &str = "Approve and run? [y]es, [N]o, or say what to change: ";
+/// An agent that asks to leave plan mode is told to plan, and gets this many turns to do it.
+const MAX_TURNS: u32 = 3;
 const TITLE_LENGTH: usize = 60;
 /// How long a Ctrl-C waits for the gateway.
 const CANCEL_TIME: Duration = Duration::from_secs(8);
@@ -48,6 +49,8 @@ pub struct Conversation {
     frames: BoxStream<'static, Result<Frame, naqsha_client::Error>>,
     screen: Screen,
     stage: Stage,
+    /// Requests of its runs that have not been put to the person yet.
+    unasked: VecDeque<ApprovalId>,
 }
 
 #[derive(Clone, Copy)]
@@ -71,7 +74,7 @@ impl Conversation {
         let sent = client.call(&SendMessage { space_id: space.id, text: request }).await?;
         let stage = Stage::Planning(sent.run_id.context("the request says nothing after `/plan`")?);
         let (frames, screen) = (client.stream(space.id, 0).boxed(), Screen::new(options.json));
-        Ok(Self { client, options, repos, frames, screen, stage })
+        Ok(Self { client, options, repos, frames, screen, stage, unasked: VecDeque::new() })
     }
 
     pub async fn resume(
@@ -97,7 +100,17 @@ impl Conversation {
         }
         let frames = client.stream(space_id, past.last().map_or(0, |last| last.seq)).boxed();
         let repos = all(&client, |limit, after| ListRepos { limit, after }).await?;
-        Ok(Self { client, options, repos, frames, screen, stage: Stage::Planned(plan_id) })
+        let (status, space_id) = (Some(ApprovalStatus::Pending), Some(space_id));
+        let pending = all(&client, |limit, after| ListApprovals {
+            status,
+            kind: None,
+            space_id,
+            limit,
+            after,
+        });
+        let waits = pending.await?.into_iter().rev().filter(|request| request.run_id.is_some());
+        let unasked = waits.map(|request| request.id).collect();
+        Ok(Self { client, options, repos, frames, screen, stage: Stage::Planned(plan_id), unasked })
     }
 
     pub async fn see_through(mut self, interrupted: &CancellationToken) -> Result<ExitCode> {
@@ -144,24 +157,37 @@ impl Conversation {
         }
     }
 
-    async fn plan_of(&mut self, turn: RunId) -> Result<PlanId> {
-        self.watch(|event| {
-            matches!(event, Event::RunFinished { run_id, .. } if *run_id == turn).then_some(())
-        })
-        .await?;
-        let run = self.client.call(&GetRun { run_id: turn }).await?;
-        match (run.plan_id, run.error) {
-            (Some(plan), _) => Ok(plan),
-            (None, Some(error)) => bail!("there is no plan: {error}"),
-            (None, None) => bail!("the agent ended without a plan"),
+    async fn plan_of(&mut self, mut turn: RunId) -> Result<PlanId> {
+        for _ in 0..MAX_TURNS {
+            self.stage = Stage::Planning(turn);
+            let has_ended = |event: &Event| matches!(event, Event::RunFinished { run_id, .. } if *run_id == turn);
+            self.watch(|event| has_ended(event).then_some(())).await?;
+            let run = self.client.call(&GetRun { run_id: turn }).await?;
+            match (run.plan_id, run.error) {
+                (Some(plan), _) => return Ok(plan),
+                (None, Some(error)) => bail!("there is no plan: {error}"),
+                (None, None) => {}
+            }
+            // The line about a decided request to leave plan mode names the turn that it started.
+            let space_id = run.space_id;
+            let log =
+                all(&self.client, |limit, after| ListEvents { space_id, limit, after }).await?;
+            let next = log.iter().find_map(|logged| match logged.event {
+                Event::Notice { run_id, .. } if run_id > turn => Some(run_id),
+                _ => None,
+            });
+            let Some(next) = next else { break };
+            turn = next;
         }
+        bail!("the agent ended without a plan")
     }
 
     /// Shows the plan and passes the person's answer on. False if nobody answered.
     async fn decide(&mut self, plan: &Plan) -> Result<bool> {
         let (plan_id, revision) = (plan.id, plan.revision);
         self.screen.plan("plan", plan, &report::proposal(plan));
-        let Some(answer) = (if self.options.yes { Some("yes".to_owned()) } else { ask().await })
+        let Some(answer) =
+            (if self.options.yes { Some("yes".to_owned()) } else { terminal::ask(APPROVE).await })
         else {
             return Ok(false);
         };
@@ -195,11 +221,16 @@ impl Conversation {
     /// Shows the stream until `wanted` finds something in it.
     async fn watch<T>(&mut self, wanted: impl Fn(&Event) -> Option<T>) -> Result<T> {
         loop {
+            while let Some(request) = self.unasked.pop_front() {
+                self.screen.make_room();
+                approvals::put_to_person(&self.client, request, &self.options.flags).await?;
+            }
             let frame = self.frames.next().await.context("the stream has ended")??;
             self.screen.show(&frame);
-            if let Frame::Logged(logged) = &frame
-                && let Some(found) = wanted(&logged.event)
-            {
+            let Frame::Logged(logged) = &frame else { continue };
+            if let Event::ApprovalOpened { approval_id, .. } = logged.event {
+                self.unasked.push_back(approval_id);
+            } else if let Some(found) = wanted(&logged.event) {
                 return Ok(found);
             }
         }
@@ -219,18 +250,4 @@ impl Conversation {
         }
         Ok(report::result(&plan, &self.repos, &self.options.flags))
     }
-}
-
-/// None at the end of the input. It reads on a thread that does not hold up an exit.
-async fn ask() -> Option<String> {
-    eprint!("Approve and run? [y]es, [N]o, or say what to change: ");
-    std::io::stderr().flush().ok()?;
-    let (sender, answer) = tokio::sync::oneshot::channel();
-    std::thread::spawn(move || sender.send(std::io::stdin().lines().next()));
-    let answer = answer.await.ok().flatten().and_then(Result::ok);
-    // Only a terminal echoes the end of the line.
-    if answer.is_none() || !std::io::stdin().is_terminal() {
-        eprintln!();
-    }
-    Some(answer?.trim().to_owned())
 }

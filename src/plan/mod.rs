@@ -14,7 +14,7 @@ use tokio_util::sync::CancellationToken;
 
 pub use self::{
     conversation::{Conversation, Options},
-    place::{agent, known_workspace, repo, workspace},
+    place::{agent, all, known_workspace, repo, workspace},
     repository::git,
     screen::printable,
 };

@@ -67,12 +67,17 @@ impl Screen {
     }
 
     pub fn plan(&mut self, kind: &str, plan: &Plan, text: &str) {
-        self.live.drain().for_each(|(_, (bar, _))| bar.finish_and_clear());
+        self.make_room();
         self.print(&if self.json {
             json!({"type": kind, "plan": plan}).to_string()
         } else {
             text.to_owned()
         });
+    }
+
+    /// Clears the live lines, which would draw over a prompt.
+    pub fn make_room(&mut self) {
+        self.live.drain().for_each(|(_, (bar, _))| bar.finish_and_clear());
     }
 
     /// A remark that is not part of the output.
@@ -126,6 +131,9 @@ impl Screen {
                 self.print(&format!("{} {state} ({settled}/{total})", label(&name)));
             }
             Event::UserMessage { .. }
+            | Event::RunWaiting { .. }
+            | Event::ApprovalOpened { .. }
+            | Event::ApprovalSettled { .. }
             | Event::ToolResult { .. }
             | Event::TodosChanged { .. }
             | Event::ModeChanged { .. }

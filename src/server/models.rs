@@ -2,12 +2,12 @@
 
 use std::{collections::BTreeMap, num::NonZeroU32, sync::Arc, time::Duration};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use naqsha_model::{Client, Endpoint, Provider};
 use url::Url;
 
-use super::settings::{given, variable};
+use super::settings::{given, variable, web_url};
 
 /// The name of the scripted model.
 pub const DEMO_MODEL: &str = "demo";
@@ -126,12 +126,7 @@ impl Models {
             let missing = || format!("the model has no key; set {}", vendor.key_variable);
             api_key = Some(variable(vendor.key_variable).with_context(missing)?);
         }
-        match Url::parse(url) {
-            Ok(url) if ["http", "https"].contains(&url.scheme()) => {
-                Ok(Endpoint { api_key, ..self.keyless(vendor.provider, url) })
-            }
-            _ => bail!("NAQSHA_MODEL_URL must be a URL that starts with http:// or https://"),
-        }
+        Ok(Endpoint { api_key, ..self.keyless(vendor.provider, web_url("NAQSHA_MODEL_URL", url)?) })
     }
 
     fn keyless(&self, provider: Provider, url: Url) -> Endpoint {

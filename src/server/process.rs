@@ -68,6 +68,14 @@ impl Process {
                         naqsha_planner::start(settings.planner()?, bus, others.shutdown.clone());
                     others.tasks.spawn(started.await?)
                 }
+                Service::Approvals => {
+                    let started = naqsha_approvals::start(
+                        settings.approvals()?,
+                        bus,
+                        others.shutdown.clone(),
+                    );
+                    others.tasks.spawn(started.await?)
+                }
                 Service::Memory => {
                     let started =
                         naqsha_memory::start(settings.memory()?, bus, others.shutdown.clone());
@@ -117,7 +125,7 @@ impl Process {
 async fn ready(buses: &[(Service, Bus)]) -> Result<(), String> {
     for (service, bus) in buses {
         match service {
-            Service::Gateway | Service::Planner | Service::Memory => {
+            Service::Gateway | Service::Planner | Service::Approvals | Service::Memory => {
                 bus.ping(*service).await.map_err(|problem| problem.detail)?
             }
             Service::Runner if bus.is_connected() => {}

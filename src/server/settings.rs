@@ -9,6 +9,7 @@ use std::{
 use anyhow::{Context, Result, anyhow};
 use clap::{Args, Command, FromArgMatches};
 use naqsha_protocol::message::Service;
+use url::Url;
 
 use super::{embeddings::Embeddings, models::Models};
 
@@ -50,6 +51,37 @@ pub struct Settings {
         help_heading = "Gateway"
     )]
     pub admin_token: Option<String>,
+    /// Where people reach the gateway, if that is not on loopback
+    #[arg(long, env = "NAQSHA_PUBLIC_URL", value_name = "URL", help_heading = "Gateway")]
+    public_url: Option<String>,
+    /// The origins of other front ends whose pages may call the gateway
+    #[arg(
+        long,
+        env = "NAQSHA_ALLOWED_ORIGINS",
+        value_name = "ORIGIN",
+        value_delimiter = ',',
+        help_heading = "Gateway"
+    )]
+    allowed_origins: Vec<String>,
+
+    /// How long a question, or a request to leave plan mode, waits for a person
+    #[arg(
+        long,
+        env = "NAQSHA_QUESTION_SECONDS",
+        value_name = "N",
+        default_value = "604800",
+        help_heading = "Approvals"
+    )]
+    question_seconds: NonZeroU32,
+    /// How long a blocked tool call waits for a person
+    #[arg(
+        long,
+        env = "NAQSHA_BLOCKED_CALL_SECONDS",
+        value_name = "N",
+        default_value = "3600",
+        help_heading = "Approvals"
+    )]
+    blocked_call_seconds: NonZeroU32,
 
     /// URL prefixes that repositories may have, each as `[workspace id=]prefix`; `/` allows local paths
     #[arg(
@@ -115,6 +147,15 @@ pub struct Settings {
     /// A folder of `<workspace id>.gitconfig` files, with each workspace's git credentials
     #[arg(long, env = "NAQSHA_GIT_CONFIG_DIR", value_name = "DIR", help_heading = "Runner")]
     git_config_dir: Option<PathBuf>,
+    /// The program of the Claude Code adapter
+    #[arg(
+        long,
+        env = "NAQSHA_CLAUDE_CODE",
+        value_name = "PATH",
+        default_value = "claude",
+        help_heading = "Runner"
+    )]
+    claude_code: PathBuf,
 
     #[command(flatten)]
     pub models: Models,
@@ -153,7 +194,17 @@ impl Settings {
 
     pub fn gateway(&self) -> Result<naqsha_gateway::Config> {
         let token = given(&self.admin_token).map(str::parse).transpose();
+        let origins = self.allowed_origins.iter().map(|it| it.trim()).filter(|it| !it.is_empty());
+        let site = naqsha_gateway::Site {
+            public_url: given(&self.public_url)
+                .map(|it| web_url("NAQSHA_PUBLIC_URL", it))
+                .transpose()?,
+            allowed_origins: origins
+                .map(|it| web_url("NAQSHA_ALLOWED_ORIGINS", it))
+                .collect::<Result<_>>()?,
+        };
         Ok(naqsha_gateway::Config {
+            site,
             database_url: self.database_url()?.to_owned(),
             admin_token: token.map_err(|why| anyhow!("NAQSHA_ADMIN_TOKEN {why}"))?,
         })
@@ -164,10 +215,17 @@ impl Settings {
         let grants: Result<_, String> = grants.map(|grant| grant.parse()).collect();
         Ok(naqsha_planner::Config {
             database_url: self.database_url()?.to_owned(),
-            lease: Duration::from_secs(self.lease_seconds.get().into()),
+            lease: seconds(self.lease_seconds),
             repo_grants: grants.map_err(|why| anyhow!("NAQSHA_REPO_ALLOW: {why}"))?,
             models: self.models.names(),
         })
+    }
+
+    pub fn approvals(&self) -> Result<naqsha_approvals::Config> {
+        let (question, tool_call) =
+            (seconds(self.question_seconds), seconds(self.blocked_call_seconds));
+        let patience = naqsha_approvals::Patience { question, tool_call };
+        Ok(naqsha_approvals::Config { database_url: self.database_url()?.to_owned(), patience })
     }
 
     pub fn memory(&self) -> Result<naqsha_memory::Config> {
@@ -184,6 +242,7 @@ impl Settings {
             drain: Duration::from_secs(self.drain_seconds.unwrap_or(20)),
             work_dir: self.work_dir.clone().unwrap_or_else(std::env::temp_dir),
             git_config_dir: self.git_config_dir.clone(),
+            claude: self.claude_code.clone(),
             limits: naqsha_runner::Limits {
                 model_calls: self.max_model_calls.get(),
                 run_time: Duration::from_secs(self.run_seconds.get()),
@@ -193,6 +252,15 @@ impl Settings {
             default_model: self.models.default_name()?,
         })
     }
+}
+
+fn seconds(count: NonZeroU32) -> Duration {
+    Duration::from_secs(count.get().into())
+}
+
+pub fn web_url(setting: &str, text: &str) -> Result<Url> {
+    let url = Url::parse(text).ok().filter(|url| ["http", "https"].contains(&url.scheme()));
+    url.with_context(|| format!("{setting} must be a URL that starts with http:// or https://"))
 }
 
 /// A variable that is set to nothing is not set.

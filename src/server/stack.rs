@@ -75,8 +75,13 @@ impl Stack {
         let _qdrant = local_qdrant(&dir, &mut settings).await?;
 
         dir.write(ENV_FILE, &env_file(&settings, &url)?)?;
-        let mut services =
-            vec![Service::Gateway, Service::Planner, Service::Memory, Service::Runner];
+        let mut services = vec![
+            Service::Gateway,
+            Service::Planner,
+            Service::Approvals,
+            Service::Memory,
+            Service::Runner,
+        ];
         services.retain(|service| !without.contains(service));
         let process = Process::start(&services, &settings, listener).await?;
         Ok(Self { process, url, token, _demo_model, _qdrant, _servers: (nats, postgres), dir })

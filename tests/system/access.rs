@@ -8,14 +8,6 @@ use naqsha_protocol::{
 
 use crate::world::*;
 
-const ALL_SCOPES: [&str; 4] = ["read", "write", "approve", "admin"];
-
-async fn member(w: &World, role: &str, scopes: &[&str]) -> Api {
-    let user = w.ok("member.add", json!({"name": role, "role": role})).await["user_id"].take();
-    let token = w.ok("token.create", json!({"user_id": user, "scopes": scopes})).await;
-    Api { token: text(&token["token"]), ..w.api.clone() }
-}
-
 #[tokio::test]
 async fn nothing_is_served_without_a_token() {
     let w = World::plain().await;
@@ -23,7 +15,7 @@ async fn nothing_is_served_without_a_token() {
     let (_, document) = w.gateway.get("/api/v1/openapi.json").await;
     let document: Value = serde_json::from_str(&document).unwrap();
     let paths = document["paths"].as_object().unwrap();
-    assert_eq!(paths.len(), OPERATIONS.len() + 1);
+    assert_eq!(paths.len(), OPERATIONS.len() + 2);
     for (path, methods) in paths {
         let url = w.url.clone()
             + &path.replace("{workspace_id}", &w.workspace).replace("{space_id}", &space);
@@ -57,7 +49,7 @@ async fn a_token_can_do_only_what_both_its_scopes_and_its_role_allow() {
         ("admin", &["read"], [true, false, false, false]),
         ("admin", &["admin"], [false, false, false, true]),
     ] {
-        let api = member(&w, role, scopes).await;
+        let api = w.member(role, scopes).await;
         for (operation, allowed) in probes.into_iter().zip(allowed) {
             assert_eq!(
                 api.call(operation, json!({})).await.0 != 403,
@@ -78,7 +70,7 @@ async fn a_token_can_do_only_what_both_its_scopes_and_its_role_allow() {
 #[tokio::test]
 async fn a_token_cannot_make_a_stronger_one_and_its_secret_is_kept_nowhere() {
     let w = World::plain().await;
-    let api = member(&w, "member", &["read", "write"]).await;
+    let api = w.member("member", &["read", "write"]).await;
     api.expect(403, "token.create", json!({"scopes": ["approve"]})).await;
     let operator = w.list("member.list", json!({})).await[0]["user_id"].take();
     api.expect(403, "token.create", json!({"scopes": ["read"], "user_id": operator})).await;
@@ -142,7 +134,7 @@ async fn another_workspaces_ids_are_not_found() {
     for list in ["space.list", "plan.list", "repo.list"] {
         assert!(other.list(list, json!({})).await.is_empty());
     }
-    let insider = member(&w, "admin", &ALL_SCOPES).await;
+    let insider = w.member("admin", &ALL_SCOPES).await;
     Api { workspace: other.workspace, ..insider.clone() }
         .expect(404, "agent.list", json!({}))
         .await;
@@ -161,6 +153,7 @@ async fn a_runner_cannot_speak_for_a_person() {
         role: Role::Admin,
         scopes: Vec::new(),
         server_admin: false,
+        agent_role: None,
         idempotency_key: None,
     };
     assert!(w.bus(Service::Gateway).await.call_as(&caller, &GetSettings {}).await.is_ok());

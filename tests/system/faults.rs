@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use futures::StreamExt;
 use naqsha_protocol::{
-    attempt::{Assignment, Batch, Claim, Ending, Finish, Heartbeat, Lease, Propose, Record},
+    attempt::{Assignment, Batch, Claim, Ending, Finish, Gate as AtGate, Heartbeat, Lease, Record},
     id::ClaimId,
     problem::Code,
 };
@@ -283,7 +283,8 @@ async fn a_turn_that_resumes_after_its_plan_was_approved_does_nothing_more() {
     ]);
     let batch = Batch { entries: serde_json::from_value(entries).unwrap(), ..Batch::default() };
     bus.call(&Record { lease, batch }).await.unwrap();
-    bus.call(&Propose { lease, arguments, pins: Default::default() }).await.unwrap();
+    let call = serde_json::from_value(json!({"number": 0, "call": call})).unwrap();
+    bus.call(&AtGate { lease, position: 2, call, bases: Default::default() }).await.unwrap();
     let plan = id(&w.list("plan.list", json!({})).await[0]);
     w.ok("plan.approve", json!({"plan_id": plan, "revision": 1})).await;
 

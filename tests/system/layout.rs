@@ -32,8 +32,9 @@ fn each_dependency_stays_in_its_place() {
         );
     }
     assert_eq!(users_of("async-nats"), ["bus"]);
-    assert_eq!(users_of("naqsha-db"), ["gateway", "memory", "planner"]);
+    assert_eq!(users_of("naqsha-db"), ["approvals", "gateway", "memory", "planner"]);
     assert_eq!(users_of("naqsha-model"), ["runner"]);
+    assert_eq!(users_of("rmcp"), ["mcp"]);
     assert_eq!(users_of("petgraph"), ["planner"]);
     assert_eq!(users_of("qdrant-client"), ["edge", "memory"]);
     let memory = children(&Path::new(ROOT).join("services/memory/src"));
@@ -50,7 +51,16 @@ fn each_dependency_stays_in_its_place() {
 
 #[test]
 fn the_planners_modules_depend_one_way() {
-    const LAYERS: [&str; 6] = ["catalog", "spaces", "runs", "orchestration", "plans", "attempts"];
+    const LAYERS: [&str; 8] = [
+        "catalog",
+        "guardrails",
+        "requests",
+        "spaces",
+        "runs",
+        "orchestration",
+        "plans",
+        "attempts",
+    ];
     let source = Path::new(ROOT).join("services/planner/src");
     assert_eq!(children(&source).len(), LAYERS.len() + 1);
     for (height, layer) in LAYERS.iter().enumerate() {

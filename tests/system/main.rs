@@ -21,14 +21,17 @@ macro_rules! in_both_protocols {
 }
 
 mod access;
+mod claude;
 mod code;
 mod commands;
 mod faults;
 mod input;
 mod layout;
+mod mcp;
 mod memory;
 mod models;
 mod modes;
+mod people;
 mod plans;
 mod steps;
 mod streams;

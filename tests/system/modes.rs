@@ -10,7 +10,7 @@ in_both_protocols! {
     messages_are_answered_in_order_and_see_earlier_turns,
 }
 
-const READ_CODE: &str = "read_file list_files grep git_log";
+const READ_CODE: &str = "read_file list_files grep git_log ask_user";
 const READ_MEMORY: &str = "search_memory list_policies list_memory_domains get_my_notes";
 const WRITE_MEMORY: &str = "propose_fact propose_policy supersede_fact supersede_policy remember \
     consolidate_memory record_observation update_my_notes";
@@ -62,7 +62,7 @@ async fn tools_and_prompt_follow_the_stored_mode(protocol: Protocol) {
         (
             "plan",
             "# Plan mode",
-            format!("{READ_CODE} submit_plan {READ_MEMORY}"),
+            format!("{READ_CODE} submit_plan exit_plan_mode {READ_MEMORY}"),
             "missing_deliverable",
         ),
         (

@@ -30,7 +30,7 @@ pub struct Commit {
     log: Log,
     outgoing: Vec<Outgoing>,
     hints: usize,
-    stops: Vec<RunId>,
+    nudges: Vec<String>,
     audit_details: Value,
     audit_workspace: Option<WorkspaceId>,
     reply_is_secret: bool,
@@ -48,7 +48,7 @@ impl Db {
             log: Log::default(),
             outgoing: Vec::new(),
             hints: 0,
-            stops: Vec::new(),
+            nudges: Vec::new(),
             audit_details: json!({}),
             audit_workspace: None,
             reply_is_secret: false,
@@ -77,16 +77,7 @@ impl Db {
         if let Some(key) = key.filter(|_| !commit.reply_is_secret) {
             idempotency::remember(&mut commit, &key, &reply).await?;
         }
-        let entry = AuditEntry {
-            id: AuditId::generate(),
-            workspace_id: commit.audit_workspace.unwrap_or(caller.workspace_id),
-            user_id: caller.user_id,
-            operation: O::NAME.to_owned(),
-            details: commit.audit_details.take(),
-            trace_id: trace::current_id(),
-            at: std::time::SystemTime::now().into(),
-        };
-        commit.send(&entry);
+        commit.attribute(caller, O::NAME);
         commit.finish().await?;
         Ok(reply)
     }
@@ -115,12 +106,31 @@ impl Commit {
 
     /// Tells the holder of a run to stop now. Its next heartbeat would tell it otherwise.
     pub fn interrupt(&mut self, run: RunId) {
-        self.stops.push(run);
+        self.nudge(stop_subject(run));
+    }
+
+    /// Tells whoever listens on `subject` to look again now, and not at their next poll.
+    pub fn nudge(&mut self, subject: String) {
+        self.nudges.push(subject);
     }
 
     /// Says what the operation acted on, for its audit entry: ids and settings, never prose.
     pub fn audit(&mut self, details: Value) {
         self.audit_details = details;
+    }
+
+    /// Sends the audit entry of a person's change. [`Db::command`] does this for an operation.
+    pub fn attribute(&mut self, caller: &Caller, operation: &str) {
+        let entry = AuditEntry {
+            id: AuditId::generate(),
+            workspace_id: self.audit_workspace.unwrap_or(caller.workspace_id),
+            user_id: caller.user_id,
+            operation: operation.to_owned(),
+            details: self.audit_details.take(),
+            trace_id: trace::current_id(),
+            at: std::time::SystemTime::now().into(),
+        };
+        self.send(&entry);
     }
 
     /// Files the audit entry of a call on the whole server under the workspace that it concerns.
@@ -136,7 +146,7 @@ impl Commit {
     /// Commits, then announces. A crash in between delays the announcements and loses none: the
     /// outbox is swept, hints are counted against runs, and streams read on from the log.
     pub async fn finish(self) -> Result<()> {
-        let Self { db, mut transaction, log, outgoing, hints, stops, .. } = self;
+        let Self { db, mut transaction, log, outgoing, hints, nudges, .. } = self;
         for message in &outgoing {
             message.store(&mut transaction).await?;
         }
@@ -146,8 +156,8 @@ impl Commit {
         for (space, event) in logged {
             db.bus.broadcast(log_subject(space), &event).await;
         }
-        for run in stops {
-            db.bus.broadcast(stop_subject(run), &()).await;
+        for subject in nudges {
+            db.bus.broadcast(subject, &()).await;
         }
         db.bus.hint(hints).await;
         for message in outgoing {

@@ -60,6 +60,19 @@ impl Outgoing {
     }
 }
 
+impl Db {
+    /// Waits a moment for the messages of one kind that are still on their way, by sending them
+    /// again. It makes another service's view current for a caller, and nothing depends on it.
+    pub async fn hurry<M: Message>(&self) -> Result<()> {
+        let sql = "SELECT id, subject, body, trace FROM outbox WHERE subject = $1 ORDER BY id DESC LIMIT $2";
+        let query = sqlx::query_as(sql).bind(M::SUBJECT).bind(SWEEP_ROWS);
+        let waiting: Vec<Outgoing> = query.fetch_all(&self.pool).await?;
+        let sent = futures::future::join_all(waiting.into_iter().map(|m| m.deliver(self.clone())));
+        let _ = tokio::time::timeout(RETRY_AFTER, sent).await;
+        Ok(())
+    }
+}
+
 /// Sends what is overdue. Rows are claimed, not read from a cursor: a transaction that commits late
 /// has an id behind any cursor.
 pub async fn sweep(db: &Db) -> Result<()> {

@@ -42,11 +42,15 @@ pub fn request(
         "system": [{"type": "text", "text": context.system, "cache_control": cache}],
         "messages": messages,
     });
+    post(http, endpoint, &body)
+}
+
+pub fn post(http: &reqwest::Client, endpoint: &Endpoint, body: &Value) -> reqwest::RequestBuilder {
     let root = endpoint.url.as_str().trim_end_matches('/').trim_end_matches("/v1");
     let request = http.post(format!("{root}/v1/messages")).header("anthropic-version", VERSION);
     match &endpoint.api_key {
-        Some(key) => request.header("x-api-key", key).json(&body),
-        None => request.json(&body),
+        Some(key) => request.header("x-api-key", key).json(body),
+        None => request.json(body),
     }
 }
 
@@ -165,17 +169,25 @@ impl stream::Reader for Reader {
     }
 
     fn finish(self) -> Option<Reply> {
-        let Counts { uncached, cache_read, cache_write, output } = self.usage;
+        let usage = self.usage();
         self.stopped.then(|| Reply {
             blocks: self.blocks.into_values().map(Partial::into_block).collect(),
             end: if self.cut_off { ReplyEnd::CutOff } else { ReplyEnd::Complete },
-            usage: Usage {
-                input_tokens: uncached.saturating_add(cache_read).saturating_add(cache_write),
-                output_tokens: output,
-                cache_read_tokens: cache_read,
-                cache_write_tokens: cache_write,
-            },
+            usage,
         })
+    }
+}
+
+impl Reader {
+    /// As far as the stream has said.
+    pub fn usage(&self) -> Usage {
+        let Counts { uncached, cache_read, cache_write, output } = self.usage;
+        Usage {
+            input_tokens: uncached.saturating_add(cache_read).saturating_add(cache_write),
+            output_tokens: output,
+            cache_read_tokens: cache_read,
+            cache_write_tokens: cache_write,
+        }
     }
 }
 

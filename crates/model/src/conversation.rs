@@ -3,7 +3,7 @@
 //! As a transcript grows, the messages that a model has answered never change: prompt caches and
 //! signed thinking both depend on that.
 
-use std::{borrow::Cow, collections::VecDeque};
+use std::borrow::Cow;
 
 use naqsha_protocol::{
     limit,
@@ -30,12 +30,17 @@ pub enum Message<'a> {
 impl<'a> Conversation<'a> {
     pub fn new(context: &'a Context, transcript: &'a [Entry]) -> Self {
         let start = transcript.iter().rposition(|entry| matches!(entry, Entry::Context(_)));
+        Self::with_old(context, transcript, start.unwrap_or(0))
+    }
+
+    /// The calls of the first `old` entries are told as text.
+    fn with_old(context: &'a Context, transcript: &'a [Entry], old: usize) -> Self {
         let mut this = Self { context, messages: Vec::new() };
-        let mut old_calls = VecDeque::new();
+        let mut old_calls: Vec<&Call> = Vec::new();
         for (position, entry) in transcript.iter().enumerate() {
-            let is_old = start.is_some_and(|start| position < start);
+            let is_old = position < old;
             match entry {
-                Entry::Context(_) | Entry::CallStarted => {}
+                Entry::Context(_) | Entry::CallStarted { .. } | Entry::Spent { .. } => {}
                 Entry::Prompt { text, .. } | Entry::Reminder { text } => {
                     this.user(None, Some(text.into()))
                 }
@@ -44,13 +49,14 @@ impl<'a> Conversation<'a> {
                     this.user(None, Some(text.into()));
                 }
                 Entry::Reply(reply) if is_old => {
-                    old_calls = reply.calls().collect();
+                    old_calls.extend(reply.calls());
                     this.assistant(reply.blocks.iter().filter(|b| matches!(b, Block::Text { .. })));
                 }
                 Entry::Reply(reply) => this.assistant(reply.blocks.iter()),
                 // Told from the user's side, so that the model does not learn to write calls as prose.
                 Entry::CallResult(result) if is_old => {
-                    this.user(None, old_calls.pop_front().map(|call| as_text(call, result).into()));
+                    let call = old_calls.iter().position(|call| call.id == result.call_id);
+                    this.user(None, call.map(|at| as_text(old_calls.remove(at), result).into()));
                 }
                 Entry::CallResult(result) => this.user(Some(result), None),
             }
@@ -77,6 +83,19 @@ impl<'a> Conversation<'a> {
             self.messages.push(Message::Assistant(blocks));
         }
     }
+}
+
+/// A whole transcript as one text, for a program that can only be given a prompt.
+pub fn rendered(context: &Context, transcript: &[Entry]) -> String {
+    let messages = Conversation::with_old(context, transcript, transcript.len()).messages;
+    let parts = messages.iter().map(|message| match message {
+        Message::User { texts, .. } => format!("<user>\n{}\n</user>", texts.join("\n\n")),
+        Message::Assistant(blocks) => {
+            let texts = blocks.iter().filter_map(|block| block.text());
+            format!("<you>\n{}\n</you>", String::from_iter(texts))
+        }
+    });
+    Vec::from_iter(parts).join("\n")
 }
 
 fn as_text(call: &Call, result: &CallResult) -> String {

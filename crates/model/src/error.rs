@@ -13,11 +13,18 @@ const QUOTE: usize = 2048;
 #[error("{message}")]
 pub struct Error {
     message: String,
-    pub(crate) is_passing: bool,
-    pub(crate) retry_after: Option<Duration>,
+    pub is_passing: bool,
+    pub retry_after: Option<Duration>,
 }
 
 impl Error {
+    /// True if the server refused a request for being longer than the model's window. No status or
+    /// code says so in every server, so this goes by their words.
+    pub fn is_overflow(&self) -> bool {
+        let signs = ["prompt is too long", "context length", "context window", "context size"];
+        signs.iter().any(|sign| self.message.to_lowercase().contains(sign))
+    }
+
     pub(crate) fn passing(message: impl Into<String>) -> Self {
         Self { message: message.into(), is_passing: true, retry_after: None }
     }

@@ -5,6 +5,7 @@ mod anthropic;
 mod conversation;
 mod error;
 mod openai;
+mod relay;
 mod stream;
 
 use std::{fmt, str::FromStr, time::Duration};
@@ -16,7 +17,7 @@ use reqwest::Url;
 use tracing::{Instrument, field::Empty};
 
 use self::conversation::Conversation;
-pub use self::error::Error;
+pub use self::{conversation::rendered, error::Error, relay::Relayed};
 
 const RETRIES: ExponentialBuilder = ExponentialBuilder::new()
     .with_min_delay(Duration::from_millis(500))

@@ -48,6 +48,8 @@ pub struct Caller {
     pub role: Role,
     pub scopes: Vec<Scope>,
     pub server_admin: bool,
+    /// The agent role whose memory grants the token works under, over MCP.
+    pub agent_role: Option<String>,
     pub idempotency_key: Option<String>,
 }
 

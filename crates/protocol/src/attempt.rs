@@ -10,14 +10,12 @@ use serde::{Deserialize, Serialize};
 use crate::{
     api::{
         catalog::{Agent, Repo},
-        plans::Violation,
         runs::{Outcome, RunKind},
     },
     id::{ClaimId, PlanId, RepoId, RunId, SpaceId, WorkspaceId},
     message::messages,
-    mode::Mode,
-    tool::Todo,
-    transcript::Entry,
+    tool::{Output, Surface, Todo},
+    transcript::{Entry, NumberedCall},
 };
 
 messages! {
@@ -27,7 +25,8 @@ messages! {
     ReadHeads => Heads, on "run.heads";
     Pin => String, on "run.pin";
     Record => Recorded, on "run.record";
-    Propose => Proposed, on "run.propose";
+    Gate => Gated, on "run.gate";
+    Park => (), on "run.park";
     Finish => Finished, on "run.finish";
     HandBack => (), on "run.hand_back";
 }
@@ -58,7 +57,7 @@ pub struct Assignment {
     /// The plan that a step or a merge belongs to.
     pub plan_id: Option<PlanId>,
     pub agent: Agent,
-    pub mode: Mode,
+    pub surface: Surface,
     /// The subject of the commit that holds the run's work.
     pub title: String,
     pub prompt: String,
@@ -66,8 +65,6 @@ pub struct Assignment {
     pub briefing: Option<String>,
     /// False when there is no transcript to read yet.
     pub has_history: bool,
-    /// True when an earlier attempt's plan was accepted, whatever the mode has become since.
-    pub has_proposed: bool,
     pub sources: Vec<Source>,
     pub checkpoint: Checkpoint,
     /// The W3C trace context of the request that made the run.
@@ -158,35 +155,48 @@ pub struct Record {
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-#[serde(tag = "type", rename_all = "snake_case")]
-pub enum Recorded {
-    Stored {
-        mode: Mode,
-    },
-    /// The batch starts a call that the mode no longer allows. Nothing was stored.
-    WrongMode {
-        mode: Mode,
-    },
-    /// The batch starts a call, and a person has stopped the run. Nothing was stored.
-    Stopping,
+pub struct Recorded {
+    pub surface: Surface,
+    /// True if the run should be reminded of its plan before it ends without one.
+    pub owes_plan: bool,
 }
 
-/// Hands in the arguments of a `submit_plan` call, as the model wrote them.
+/// Brings a call to the one gate that all of them pass. Everything before it must be stored.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Propose {
+pub struct Gate {
     pub lease: Lease,
-    pub arguments: String,
-    /// The commits that the agent did its research on.
-    pub pins: Commits,
+    /// The length of the transcript. A call that changes something is marked as started there.
+    pub position: i32,
+    pub call: NumberedCall,
+    /// The commits that the run started from, which a plan pins.
+    pub bases: Commits,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-#[serde(tag = "type", rename_all = "snake_case")]
-pub enum Proposed {
-    Accepted { plan_id: PlanId, revision: i32 },
-    Invalid { violations: Vec<Violation> },
-    WrongMode { mode: Mode },
+pub struct Gated {
+    pub surface: Surface,
+    pub passage: Passage,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Passage {
+    /// The runner may carry it out.
+    Run,
+    /// The planner has carried it out, or refused it.
+    Answer(Output),
+    /// It needs a person. Nothing is stored until the run parks.
+    Wait,
+    /// A person has stopped the run.
     Stopping,
+}
+
+/// Gives a run back until its waits have closed. One is opened for each of `calls` that needs it,
+/// so that a person sees all that one reply asks for at once.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Park {
+    pub lease: Lease,
+    pub calls: Vec<NumberedCall>,
 }
 
 /// Ends a run.

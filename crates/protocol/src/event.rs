@@ -4,11 +4,12 @@ use chrono::{DateTime, Utc};
 
 use crate::{
     api::{
+        approvals::{ApprovalKind, ApprovalState, Matter},
         plans::{NodeState, PlanStatus, Progress},
         replies,
         runs::{Branch, Outcome, RunKind, RunStatus, Usage},
     },
-    id::{PlanId, RunId, UserId},
+    id::{ApprovalId, PlanId, RunId, UserId},
     mode::Mode,
     tool::Todo,
 };
@@ -37,6 +38,22 @@ replies! {
         RunStarted { run_id: RunId, kind: RunKind, attempt: i32 },
         /// The run lost its runner and waits for another. Its unfinished deltas are void.
         RunRequeued { run_id: RunId, attempt: i32, reason: String },
+        /// The run has left its runner, and starts again when its last wait closes.
+        RunWaiting { run_id: RunId },
+        /// A run asks a person for something. A proposed plan comes as `plan_changed`.
+        ApprovalOpened {
+            approval_id: ApprovalId,
+            run_id: RunId,
+            #[serde(flatten)]
+            matter: Matter,
+        },
+        ApprovalSettled {
+            approval_id: ApprovalId,
+            run_id: RunId,
+            kind: ApprovalKind,
+            #[serde(flatten)]
+            state: ApprovalState,
+        },
         RunFinished {
             run_id: RunId,
             status: RunStatus,

@@ -81,6 +81,7 @@ macro_rules! ids {
 
 ids! {
     AgentId "agt";
+    ApprovalId "apr";
     AuditId "aud";
     /// Made by a runner for each claim, so that asking twice cannot take two runs.
     ClaimId "clm";

@@ -2,6 +2,7 @@
 
 pub mod access;
 pub mod api;
+pub mod approval;
 pub mod attempt;
 pub mod event;
 pub mod id;
@@ -11,6 +12,7 @@ pub mod message;
 pub mod mode;
 pub mod page;
 pub mod problem;
+pub mod question;
 pub mod text;
 pub mod tool;
 pub mod transcript;

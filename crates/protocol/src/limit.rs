@@ -45,3 +45,5 @@ pub const NOTES: usize = 16 * KIB;
 pub const QUERY: usize = 2 * KIB;
 /// Facts in one `memory_fact.import`, or decisions in one meeting.
 pub const FACTS_AT_ONCE: usize = 500;
+/// Questions that one run may ask.
+pub const QUESTIONS: usize = 3;

@@ -6,19 +6,23 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    api::catalog::{Agent, Repo},
+    access::Caller,
+    api::catalog::Agent,
     attempt::Lease,
-    id::{AgentId, RepoId, RunId, SpaceId, WorkspaceId},
+    id::{AgentId, RepoId, RunId, SpaceId, UserId, WorkspaceId},
     message::messages,
-    transcript::Call,
+    tool::Output,
+    transcript::{Call, NumberedCall},
 };
 
 messages! {
     ReadMemory => String, on "run.memory";
-    UseMemory => Result<String, String>, on "run.memory_tool";
+    UseMemory => Output, on "run.memory_tool";
 
     Brief => Briefed, on "svc.memory.brief";
     RunTool => String, on "svc.memory.tool";
+    RunToolAs => String, on "svc.memory.tool_as";
+    VouchFor => Agency, on "svc.planner.vouch";
     FindAgent => Agent, on "svc.planner.agent";
     RepoNames => BTreeMap<RepoId, String>, on "svc.planner.repos";
 }
@@ -33,20 +37,34 @@ pub struct ReadMemory {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct UseMemory {
     pub lease: Lease,
-    /// Where the result will stand in the transcript. A call that is made again has one effect.
-    pub position: usize,
-    pub call: Call,
+    /// A call that is made again has one effect.
+    pub call: NumberedCall,
 }
 
 /// An agent at work, as the planner vouches for it.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Agency {
     pub workspace_id: WorkspaceId,
+    pub actor: Actor,
+    pub role: Option<String>,
+    /// The repositories whose facts it may find, with their names.
+    pub repos: BTreeMap<RepoId, String>,
+    pub strict_memory: bool,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Actor {
+    Run(Session),
+    /// A person's own agent, over MCP.
+    Person(UserId),
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Session {
+    pub agent_id: AgentId,
     pub space_id: SpaceId,
     pub run_id: RunId,
-    pub agent: Agent,
-    pub repos: Vec<Repo>,
-    pub strict_memory: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -64,8 +82,19 @@ pub struct Briefed {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct RunTool {
     pub agency: Agency,
-    pub position: usize,
+    pub call: NumberedCall,
+}
+
+/// A memory tool that a person's MCP client has called.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct RunToolAs {
+    pub caller: Caller,
     pub call: Call,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct VouchFor {
+    pub caller: Caller,
 }
 
 /// Finds an agent by its id, or else by a name that only one agent has.

@@ -3,7 +3,7 @@
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
-    id::{RunId, SpaceId},
+    id::{RunId, SpaceId, WorkspaceId},
     words,
 };
 
@@ -28,6 +28,7 @@ words! {
     pub enum Service {
         Gateway,
         Planner,
+        Approvals,
         Memory,
         Runner,
     }
@@ -53,6 +54,11 @@ pub const QUEUE_POOL: &str = "default";
 /// Tells whoever holds a run that a person has stopped it.
 pub fn stop_subject(run: RunId) -> String {
     format!("stop.{run}")
+}
+
+/// Tells streams that one of a workspace's requests has changed.
+pub fn approvals_subject(workspace: WorkspaceId) -> String {
+    format!("approvals.{workspace}")
 }
 
 /// Carries a space's durable events, from the planner.

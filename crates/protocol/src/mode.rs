@@ -17,12 +17,11 @@ words! {
 }
 
 impl Mode {
-    /// The one rule behind the tools that a model is offered, the runner's gate, and the planner's
-    /// second look before a call that changes something.
+    /// The one rule behind both the tools that a model is offered and the gate.
     pub fn allows(self, effect: Effect) -> bool {
         match effect {
             Effect::Read => true,
-            Effect::Propose => self == Self::Plan,
+            Effect::Propose | Effect::Leave => self == Self::Plan,
             Effect::Track | Effect::Remember | Effect::Mutate => self == Self::Agent,
         }
     }

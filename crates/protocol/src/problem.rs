@@ -5,7 +5,13 @@ use std::fmt::Display;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::{api::plans::Violation, limit, text::clip, words};
+use crate::{
+    api::{approvals::ApprovalState, plans::Violation},
+    id::UserId,
+    limit,
+    text::clip,
+    words,
+};
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema, thiserror::Error)]
 #[error("{detail}")]
@@ -20,6 +26,9 @@ pub struct Problem {
     pub field: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub violations: Vec<Violation>,
+    /// Who got there first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub decided_by: Option<UserId>,
 }
 
 words! {
@@ -31,6 +40,7 @@ words! {
         NotFound,
         MethodNotAllowed,
         AlreadyExists,
+        AlreadySettled,
         WrongState,
         StaleRevision,
         PlanAlreadyRunning,
@@ -54,6 +64,7 @@ impl Code {
             Self::NotFound => 404,
             Self::MethodNotAllowed => 405,
             Self::AlreadyExists
+            | Self::AlreadySettled
             | Self::WrongState
             | Self::StaleRevision
             | Self::PlanAlreadyRunning
@@ -75,6 +86,7 @@ impl Code {
             detail: clip(&detail.to_string(), limit::NOTE),
             field: None,
             violations: Vec::new(),
+            decided_by: None,
         }
     }
 }
@@ -89,6 +101,16 @@ impl Problem {
         let field = clip(field, limit::NAME);
         let problem = Code::InvalidField.because(format_args!("{field}: {why}"));
         Self { field: Some(field), ..problem }
+    }
+
+    /// For a decision on a request that no longer waits.
+    pub fn settled(id: impl Display, state: &ApprovalState) -> Self {
+        let (status, decided_by) = (state.status(), state.decided_by());
+        let by = decided_by.map(|user| format!(" by {user}")).unwrap_or_default();
+        Self {
+            decided_by,
+            ..Code::AlreadySettled.because(format_args!("{id} is already {status}{by}"))
+        }
     }
 
     pub fn invalid_plan(violations: Vec<Violation>) -> Self {

@@ -27,11 +27,16 @@ pub enum Entry {
         text: String,
     },
     Reply(Reply),
-    /// The next unanswered call is about to change something. If no result follows, nobody knows
-    /// how far it got.
-    CallStarted,
-    /// Answers the next unanswered call of the last reply.
+    /// A call is about to change something. If no result follows, nobody knows how far it got.
+    CallStarted {
+        call_id: String,
+    },
+    /// Answers the first unanswered call that has its id.
     CallResult(CallResult),
+    /// A model call that has no reply of its own here.
+    Spent {
+        usage: Usage,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -64,6 +69,8 @@ pub enum ReplyEnd {
     CutOff,
     /// The run ended while the model was writing.
     Interrupted,
+    /// It is one piece of what an adapter's program is saying, and more follows.
+    Continued,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -88,19 +95,31 @@ pub struct Call {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct NumberedCall {
+    /// Counts a run's calls from 0. Unlike a model's id, it never repeats.
+    pub number: i32,
+    pub call: Call,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct CallResult {
     pub call_id: String,
     pub output: String,
     pub is_error: bool,
 }
 
+impl Block {
+    pub fn text(&self) -> Option<&str> {
+        match self {
+            Self::Text { text } => Some(text),
+            Self::Call(_) | Self::Opaque { .. } => None,
+        }
+    }
+}
+
 impl Reply {
     pub fn text(&self) -> String {
-        let texts = self.blocks.iter().filter_map(|block| match block {
-            Block::Text { text } => Some(text.as_str()),
-            Block::Call(_) | Block::Opaque { .. } => None,
-        });
-        texts.collect()
+        self.blocks.iter().filter_map(Block::text).collect()
     }
 
     pub fn calls(&self) -> impl Iterator<Item = &Call> {

@@ -27,7 +27,7 @@ pub enum Said {
 impl Request {
     pub(crate) fn new(protocol: Protocol, headers: HeaderMap, body: Value) -> Self {
         let (system, name) = match protocol {
-            Protocol::Anthropic => (&body["system"][0]["text"], "/name"),
+            Protocol::Anthropic => (&body["system"], "/name"),
             Protocol::OpenAi => (&body["messages"][0]["content"], "/function/name"),
         };
         let read = match protocol {
@@ -72,7 +72,7 @@ impl Request {
 fn anthropic_message(message: &Value) -> Vec<Said> {
     let said = items(&message["content"]).filter_map(|block| match block["type"].as_str()? {
         "text" if message["role"] == "user" => Some(Said::User(text(&block["text"]))),
-        "text" => Some(Said::Assistant(text(&block["text"]))),
+        "text" if message["role"] == "assistant" => Some(Said::Assistant(text(&block["text"]))),
         "tool_use" => Some(Said::Call(text(&block["name"]))),
         "tool_result" if block["is_error"] == true => {
             Some(Said::Result(Err(text(&block["content"]))))
@@ -80,7 +80,8 @@ fn anthropic_message(message: &Value) -> Vec<Said> {
         "tool_result" => Some(Said::Result(Ok(text(&block["content"])))),
         _ => None,
     });
-    said.collect()
+    let plain = message["content"].as_str().filter(|_| message["role"] == "user");
+    said.chain(plain.map(|text| Said::User(text.to_owned()))).collect()
 }
 
 fn openai_message(message: &Value) -> Vec<Said> {
@@ -103,6 +104,8 @@ fn items(list: &Value) -> impl Iterator<Item = &Value> {
     list.as_array().into_iter().flatten()
 }
 
+/// A string, or the text of a list of blocks.
 fn text(value: &Value) -> String {
-    value.as_str().unwrap_or_default().to_owned()
+    let parts = items(value).map(|block| &block["text"]).chain([value]);
+    parts.filter_map(Value::as_str).collect()
 }

@@ -69,7 +69,11 @@ impl Writer {
         match self.protocol {
             Protocol::Anthropic => {
                 let usage = json!({"input_tokens": UNCACHED, "cache_read_input_tokens": CACHED});
-                self.event(json!({"type": "message_start", "message": {"usage": usage}}));
+                let message = json!({
+                    "id": format!("msg_{}", self.position), "type": "message", "role": "assistant",
+                    "model": "scripted", "content": [], "usage": usage,
+                });
+                self.event(json!({"type": "message_start", "message": message}));
                 self.event(json!({"type": "ping"}));
             }
             Protocol::OpenAi => self.choice(json!({"role": "assistant", "content": null}), None),

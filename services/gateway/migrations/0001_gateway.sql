@@ -24,6 +24,7 @@ CREATE TABLE tokens (
     workspace_id uuid NOT NULL REFERENCES workspaces,
     user_id uuid NOT NULL REFERENCES users,
     scopes text[] NOT NULL,
+    agent_role text,
     created_at timestamptz NOT NULL DEFAULT now(),
     revoked_at timestamptz
 );

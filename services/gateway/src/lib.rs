@@ -3,7 +3,7 @@
 //!
 //! - [`people`]: workspaces, members and tokens
 //! - [`audit`]: the record of every service's commits
-//! - [`http`]: authentication, the route that all operations share, streams and OpenAPI
+//! - [`http`]: authentication, the route that all operations share, streams, MCP and OpenAPI
 
 mod audit;
 mod http;
@@ -15,7 +15,10 @@ use naqsha_bus::Bus;
 use naqsha_db::{Db, Routes, Schema, StartError};
 use tokio_util::sync::CancellationToken;
 
-pub use self::people::{AdminToken, new_secret};
+pub use self::{
+    http::Site,
+    people::{AdminToken, new_secret},
+};
 
 pub const SCHEMA: Schema = Schema {
     name: "gateway",
@@ -26,6 +29,7 @@ pub const SCHEMA: Schema = Schema {
 pub struct Config {
     pub database_url: String,
     pub admin_token: Option<AdminToken>,
+    pub site: Site,
 }
 
 /// Connects and subscribes. The routes are for an HTTP server, and the future answers the
@@ -48,5 +52,13 @@ pub async fn start(
         .query(audit::list)
         .listen(shutdown.clone())
         .await?;
-    Ok((http::routes(http::Front { db, admin_token: config.admin_token, shutdown }), requests))
+    Ok((
+        http::routes(http::Front {
+            db,
+            admin_token: config.admin_token,
+            site: config.site,
+            shutdown,
+        }),
+        requests,
+    ))
 }

@@ -6,7 +6,6 @@ use naqsha_db::{Commit, Result};
 use naqsha_protocol::{
     access::Caller,
     api::{
-        catalog::Agent,
         facts::Deleted,
         policies::{DeleteGrant, Grant, ListGrants, Permission, UpsertGrant},
     },
@@ -40,8 +39,12 @@ pub struct Sight {
 }
 
 impl Grants {
-    pub async fn of(db: &mut PgConnection, within: WorkspaceId, agent: &Agent) -> Result<Self> {
-        let role = tidy(agent.role.as_deref().unwrap_or(NO_ROLE));
+    pub async fn of(
+        db: &mut PgConnection,
+        within: WorkspaceId,
+        role: Option<&str>,
+    ) -> Result<Self> {
+        let role = tidy(role.unwrap_or(NO_ROLE));
         let query = sqlx::query_as(
             "SELECT domain, permission FROM grants WHERE workspace_id = $1 AND role = $2",
         );

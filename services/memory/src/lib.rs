@@ -82,6 +82,7 @@ pub async fn start(
         .command(archive::commit)
         .request(agents::brief)
         .request(With(semantic.clone(), agents::run_tool))
+        .request(With(semantic.clone(), agents::run_tool_as))
         .listen(shutdown.clone())
         .await?;
     Ok(async move {

@@ -3,9 +3,7 @@
 -- A row appears on first use. Its lock is the workspace's scheduler lock.
 CREATE TABLE workspaces (
     id uuid PRIMARY KEY,
-    max_parallel_steps integer NOT NULL DEFAULT 64,
-    max_parallel_steps_per_plan integer NOT NULL DEFAULT 16,
-    strict_memory boolean NOT NULL DEFAULT false
+    settings text NOT NULL
 );
 
 CREATE TABLE agents (
@@ -33,7 +31,8 @@ CREATE TABLE spaces (
     agent_id uuid NOT NULL REFERENCES agents,
     title text NOT NULL,
     mode text NOT NULL,
-    mode_epoch integer NOT NULL DEFAULT 0,
+    exit_id uuid,
+    authors uuid[] NOT NULL DEFAULT '{}',
     goal text,
     goal_plan_id uuid,
     repo_ids uuid[] NOT NULL,
@@ -84,6 +83,8 @@ CREATE TABLE runs (
     usage text NOT NULL,
     -- What came of the run's last `submit_plan` call.
     proposal text NOT NULL DEFAULT 'null',
+    -- The last call that the planner carried out, in case it is brought again.
+    last_answer text NOT NULL DEFAULT 'null',
     outcome text,
     summary text,
     error text,
@@ -93,7 +94,19 @@ CREATE INDEX runs_due ON runs ((kind <> 'turn'), id) WHERE state = 'queued';
 CREATE INDEX runs_live ON runs (claim_id) WHERE state = 'running';
 CREATE INDEX runs_active ON runs (space_id, id) WHERE state <> 'ended';
 CREATE UNIQUE INDEX runs_one_turn ON runs (space_id)
-    WHERE kind = 'turn' AND state IN ('queued', 'running');
+    WHERE kind = 'turn' AND state IN ('queued', 'running', 'waiting');
+
+CREATE TABLE requests (
+    id uuid PRIMARY KEY,
+    workspace_id uuid NOT NULL,
+    space_id uuid NOT NULL REFERENCES spaces,
+    run_id uuid,
+    call integer,
+    matter text NOT NULL,
+    state text NOT NULL,
+    authors uuid[] NOT NULL,
+    UNIQUE (run_id, call)
+);
 
 -- A transcript's id is its space's for turns, and its run's for a step.
 CREATE TABLE transcript_entries (
@@ -158,6 +171,9 @@ CREATE TABLE revisions (
     nodes text NOT NULL,
     violations text NOT NULL,
     pins text NOT NULL,
+    -- Who prompted, submitted or edited this revision or an earlier one.
+    authors uuid[] NOT NULL,
+    request_id uuid,
     revised_at timestamptz NOT NULL DEFAULT now(),
 
     status text NOT NULL,

@@ -3,18 +3,22 @@
 //! Each module may use only those above it in this list:
 //!
 //! 1. [`catalog`]: agents, repositories and settings
-//! 2. [`spaces`]: conversations, their modes and their logs
-//! 3. [`runs`]: the queue, leases and transcripts
-//! 4. [`orchestration`]: tickets, and the scheduler that turns them into runs
-//! 5. [`plans`]: graphs, revisions and decisions
-//! 6. [`attempts`]: what runners ask, and where a run's ending goes
+//! 2. [`guardrails`]: the rules that allow, hold or deny a call
+//! 3. [`requests`]: what people have been asked
+//! 4. [`spaces`]: conversations, their modes and their logs
+//! 5. [`runs`]: the queue, leases and transcripts
+//! 6. [`orchestration`]: tickets, and the scheduler that turns them into runs
+//! 7. [`plans`]: graphs, revisions and decisions
+//! 8. [`attempts`]: what runners ask, the gate, waits, and where a run's ending goes
 //!
 //! Row locks are taken in one order: workspace, space, run, log.
 
 mod attempts;
 mod catalog;
+mod guardrails;
 mod orchestration;
 mod plans;
+mod requests;
 mod runs;
 mod spaces;
 
@@ -84,11 +88,16 @@ pub async fn start(
         .message(attempts::read_heads)
         .message(attempts::pin)
         .message(attempts::record)
-        .message(attempts::propose)
+        .message(attempts::gate)
+        .message(attempts::park)
+        .message(attempts::settled)
+        .request(requests::catch_up)
+        .request(plans::decide)
         .message(attempts::finish)
         .message(attempts::hand_back)
         .request(attempts::read_memory)
         .request(attempts::use_memory)
+        .message(attempts::vouch_for)
         .message(catalog::find_agent)
         .message(catalog::repo_names)
         .listen(shutdown.clone())

@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Instant};
 
 use naqsha_protocol::{
     api::runs::{Outcome, RunKind},
-    attempt::{Assignment, Batch, Ending, Finish, Finished, HandBack, Heads},
+    attempt::{Assignment, Batch, Ending, Finish, Finished, HandBack, Heads, Park},
     message::Message,
     problem::{Code, Problem},
 };
@@ -33,6 +33,8 @@ pub enum Rest {
     /// It is done, and this is the agent's last message.
     Done(Option<String>),
     Halted(Reason),
+    /// Its next call needs a person.
+    Waiting,
 }
 
 pub async fn carry_out(runner: &Runner, run: Assignment, hand_back: &CancellationToken) {
@@ -78,6 +80,11 @@ impl<'run> Attempt<'run> {
             Ok(Rest::Halted(Reason::Drain)) => {
                 journal.flush().await?;
                 self.ask(&HandBack { lease: self.run.lease }).await?;
+                return Ok(Vec::new());
+            }
+            Ok(Rest::Waiting) => {
+                journal.flush().await?;
+                self.ask(&Park { lease: self.run.lease, calls: journal.open_calls() }).await?;
                 return Ok(Vec::new());
             }
             Err(Failure::Planner(problem)) if is_fatal(&problem) => return Err(problem),

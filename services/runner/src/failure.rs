@@ -19,6 +19,8 @@ pub enum Failure {
     NoModel,
     #[error("the model `{0}` is not configured on the runner; add it to NAQSHA_MODELS")]
     UnknownModel(String),
+    #[error("Claude Code {0}")]
+    ClaudeCode(String),
     #[error("the merge was stopped before it published its branch")]
     Cancelled,
     #[error("the model's reply was cut off at its limit of tokens (NAQSHA_MODEL_MAX_TOKENS)")]
@@ -38,6 +40,7 @@ impl From<Failure> for Ending {
             Failure::Code(code::Error::Git(_)) => Outcome::GitError,
             Failure::Code(code::Error::Disk(_)) | Failure::Planner(_) => Outcome::InternalError,
             Failure::Model(_) | Failure::NoModel | Failure::UnknownModel(_) => Outcome::ModelError,
+            Failure::ClaudeCode(_) => Outcome::AdapterError,
             Failure::Cancelled => Outcome::Stopped,
             Failure::CutOff => Outcome::CutOff,
             Failure::TurnLimit(_) => Outcome::TurnLimit,

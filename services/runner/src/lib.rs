@@ -3,7 +3,7 @@
 //!
 //! - [`intake`]: slots, and the queue
 //! - [`attempt`]: one run, from its claim to its ending
-//! - [`harness`]: the agent loop
+//! - [`harness`]: the agent loop, and the two ways in which it asks a model
 //! - [`tools`]: what a model's calls do
 //! - [`code`]: checkouts, checkpoints and branches
 
@@ -31,6 +31,8 @@ pub struct Config {
     pub work_dir: PathBuf,
     /// Holds `<workspace id>.gitconfig` files, with the credentials of each workspace.
     pub git_config_dir: Option<PathBuf>,
+    /// The `claude` program, as a path or as a name on the `PATH`.
+    pub claude: PathBuf,
     pub limits: Limits,
     /// By the name that agents use.
     pub models: BTreeMap<String, Arc<naqsha_model::Client>>,

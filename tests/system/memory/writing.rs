@@ -1,6 +1,11 @@
 //! What agents and meetings write, and what reaches a prompt.
 
-use naqsha_protocol::{attempt::Claim, id::ClaimId, memory::UseMemory, transcript::Call};
+use naqsha_protocol::{
+    attempt::Claim,
+    id::ClaimId,
+    memory::UseMemory,
+    transcript::{Call, NumberedCall},
+};
 use nix::sys::signal::Signal;
 
 use super::*;
@@ -264,8 +269,10 @@ async fn the_planner_holds_a_runners_call_to_the_mode_and_to_one_effect() {
         name: "record_observation".into(),
         arguments: r#"{"observation": "Seen"}"#.into(),
     };
-    let observe = async |position| {
-        bus.call(&UseMemory { lease, position, call: call.clone() }).await.unwrap()
+    let observe = async |number| {
+        bus.call(&UseMemory { lease, call: NumberedCall { number, call: call.clone() } })
+            .await
+            .unwrap()
     };
     assert_eq!(
         [observe(2).await, observe(2).await, observe(3).await].map(|result| result.is_ok()),

@@ -2,6 +2,7 @@
 
 mod api;
 mod model;
+mod people;
 mod process;
 mod repo;
 
@@ -22,12 +23,14 @@ use tempfile::TempDir;
 pub use self::{
     api::{Api, Stream, graph, id, of_type, states, text},
     model::{Gate, Model, done, obedient, write},
+    people::{ALL_SCOPES, ask, bash},
     process::{Env, Process, has_ended, naqsha, process_id_in, run, to_gateway},
     repo::Repo,
 };
 
 /// No wait in a test is longer. It catches a hang, and measures nothing.
 const PATIENCE: Duration = Duration::from_secs(90);
+pub const NODE_PEERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/node");
 const ADMIN_TOKEN: &str = "a-dummy-admin-token-for-the-system-tests";
 
 /// Lives until the tests end, when its tether stops it. The next run removes its folder.
@@ -48,6 +51,7 @@ pub struct World {
     pub model: Model,
     pub gateway: Process,
     pub planner: Process,
+    pub approvals: Process,
     pub memory: Process,
     pub runners: Vec<Process>,
     pub nats: Option<Nats>,
@@ -86,8 +90,12 @@ impl World {
         let env: Vec<_> = model.env().into_iter().chain(given).collect();
 
         let start = |service| serve(service, &env, &nats, &database_url);
-        let (gateway, planner, memory) =
-            tokio::join!(start(Service::Gateway), start(Service::Planner), start(Service::Memory));
+        let (gateway, planner, approvals, memory) = tokio::join!(
+            start(Service::Gateway),
+            start(Service::Planner),
+            start(Service::Approvals),
+            start(Service::Memory)
+        );
         let runners = vec![start(Service::Runner).await];
         let api = Api::in_new_workspace(&gateway.url, ADMIN_TOKEN).await;
         Self {
@@ -95,6 +103,7 @@ impl World {
             model,
             gateway,
             planner,
+            approvals,
             memory,
             runners,
             nats: Some(nats),
@@ -126,6 +135,11 @@ impl World {
     /// Has an [`obedient`] model make these calls, and gives what it was told.
     pub async fn tools(&self, space: &str, calls: Value) -> Vec<Result<String, String>> {
         self.turn(space, &calls.to_string()).await;
+        self.told()
+    }
+
+    /// The results in the model's last request.
+    pub fn told(&self) -> Vec<Result<String, String>> {
         let owned = |result: Result<&str, &str>| result.map(str::to_owned).map_err(str::to_owned);
         self.model.last().results().into_iter().map(owned).collect()
     }

@@ -28,7 +28,7 @@ pub fn naqsha(args: &[&str]) -> (Command, Tether) {
         .args(args)
         .env_clear()
         .env("PATH", std::env::var_os("PATH").unwrap())
-        .env("NAQSHA_LOG", "error")
+        .env("NAQSHA_LOG", std::env::var_os("NAQSHA_LOG").unwrap_or("error".into()))
         .env("NAQSHA_EMBEDDING_MODEL", "off");
     let mut command = Command::from(command);
     command.kill_on_drop(true);

@@ -1,6 +1,9 @@
 //! What a workspace is set up with: agents, repositories and caps.
 
-use super::{replies, requests};
+use super::{
+    guardrails::{Guardrail, Verdict},
+    replies, requests,
+};
 use crate::{
     id::{AgentId, RepoId},
     page::Limit,
@@ -15,6 +18,8 @@ words! {
         /// The built-in agent loop.
         #[default]
         Harness,
+        /// The `claude` program.
+        ClaudeCode,
     }
 }
 
@@ -26,6 +31,10 @@ requests! {
         /// From 1 to 10,000.
         pub max_parallel_steps_per_plan: Option<i32>,
         pub strict_memory: Option<bool>,
+        pub require_second_person: Option<bool>,
+        /// Replaces all the rules. At most 200.
+        pub guardrails: Option<Vec<Guardrail>>,
+        pub unlisted_commands: Option<Verdict>,
     }
 
     /// Reads the workspace's settings.
@@ -66,7 +75,7 @@ requests! {
 }
 
 replies! {
-    #[cfg_attr(feature = "postgres", derive(sqlx::FromRow))]
+    #[serde(default)]
     pub struct Settings {
         /// Steps that may be with runners at once, across the workspace.
         pub max_parallel_steps: i32,
@@ -74,6 +83,12 @@ replies! {
         pub max_parallel_steps_per_plan: i32,
         /// Every write of an agent to memory needs a grant, and a new policy starts inactive.
         pub strict_memory: bool,
+        /// Nobody approves what they prompted, submitted or edited, and a space reaches agent mode
+        /// only through an approval.
+        pub require_second_person: bool,
+        pub guardrails: Vec<Guardrail>,
+        /// The verdict on a shell command that no guardrail matches.
+        pub unlisted_commands: Verdict,
     }
 
     #[cfg_attr(feature = "postgres", derive(sqlx::FromRow))]
@@ -91,5 +106,18 @@ replies! {
         pub name: String,
         pub url: String,
         pub base_branch: Option<String>,
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            max_parallel_steps: 64,
+            max_parallel_steps_per_plan: 16,
+            strict_memory: false,
+            require_second_person: false,
+            guardrails: Vec::new(),
+            unlisted_commands: Verdict::Allow,
+        }
     }
 }

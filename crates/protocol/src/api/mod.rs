@@ -1,9 +1,11 @@
 //! The public operations. Each is declared once, in the table below, and its NATS subject, HTTP
 //! route, access check and OpenAPI entry all follow from that line.
 
+pub mod approvals;
 pub mod archive;
 pub mod catalog;
 pub mod facts;
+pub mod guardrails;
 pub mod people;
 pub mod plans;
 pub mod policies;
@@ -13,13 +15,15 @@ pub mod spaces;
 use schemars::{Schema, SchemaGenerator};
 
 use self::{
-    archive::*, catalog::*, facts::*, people::*, plans::*, policies::*, runs::*, spaces::*,
+    approvals::*, archive::*, catalog::*, facts::*, people::*, plans::*, policies::*, runs::*,
+    spaces::*,
 };
 use crate::{
     access::{Access, Role, Scope},
     event::Logged,
     id::{
-        AgentId, AuditId, PlanId, PolicyId, RepoId, RunId, SpaceId, TokenId, UserId, WorkspaceId,
+        AgentId, ApprovalId, AuditId, PlanId, PolicyId, RepoId, RunId, SpaceId, TokenId, UserId,
+        WorkspaceId,
     },
     message::{Message, messages},
     page::Page,
@@ -40,9 +44,9 @@ pub struct Declaration {
     pub reply: fn(&mut SchemaGenerator) -> Schema,
 }
 
-const READ: Access = Access::Workspace(Role::Viewer, Scope::Read);
-const WRITE: Access = Access::Workspace(Role::Member, Scope::Write);
-const DECIDE: Access = Access::Workspace(Role::Member, Scope::Approve);
+pub const READ: Access = Access::Workspace(Role::Viewer, Scope::Read);
+pub const WRITE: Access = Access::Workspace(Role::Member, Scope::Write);
+pub const DECIDE: Access = Access::Workspace(Role::Member, Scope::Approve);
 /// Also what it takes to act on another member's tokens.
 pub const ADMIN: Access = Access::Workspace(Role::Admin, Scope::Admin);
 const OWN_TOKENS: Access = Access::Workspace(Role::Viewer, Scope::Write);
@@ -104,6 +108,11 @@ operations! {
     "plan.cancel", WRITE, CancelPlan => Plan;
     "ticket.retry", WRITE, RetryTicket => Plan;
     "ticket.skip", WRITE, SkipTicket => Plan;
+
+    "approval.list", READ, ListApprovals => Page<Approval, ApprovalId>;
+    "approval.get", READ, GetApproval => Approval;
+    "approval.decide", DECIDE, DecideApproval => Approval;
+    "approval.answer", DECIDE, AnswerApproval => Approval;
 
     "memory.status", READ, GetMemoryStatus => MemoryStatus;
     "memory.recall", READ, Recall => Hits;

@@ -43,6 +43,9 @@ requests! {
         /// Whose token it is, if not the caller's. Only an admin may name another person.
         pub user_id: Option<UserId>,
         pub scopes: Vec<Scope>,
+        /// Over MCP, it has the memory grants of this agent role. Only an admin may choose one;
+        /// otherwise it has the role of the calling token.
+        pub agent_role: Option<Name>,
     }
 
     /// Lists the caller's tokens, or everyone's for an admin, oldest first.
@@ -84,6 +87,7 @@ replies! {
         pub id: TokenId,
         pub user_id: UserId,
         pub scopes: Vec<Scope>,
+        pub agent_role: Option<String>,
         pub created_at: DateTime<Utc>,
     }
 
@@ -91,6 +95,7 @@ replies! {
         pub id: TokenId,
         pub user_id: UserId,
         pub scopes: Vec<Scope>,
+        pub agent_role: Option<String>,
         /// The secret. It is shown once, and only its hash is kept.
         pub token: String,
     }

@@ -32,6 +32,8 @@ words! {
         /// Waiting for a place under a cap, or for a runner.
         Queued,
         Running,
+        /// Its run is waiting, and holds no place under a cap.
+        Waiting,
         Done,
         Failed,
         /// Something that it depends on has failed.
@@ -43,7 +45,7 @@ words! {
 
 impl NodeState {
     pub fn is_settled(self) -> bool {
-        !matches!(self, Self::Pending | Self::Queued | Self::Running)
+        !matches!(self, Self::Pending | Self::Queued | Self::Running | Self::Waiting)
     }
 }
 

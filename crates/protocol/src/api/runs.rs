@@ -27,6 +27,8 @@ words! {
     pub enum RunStatus {
         Queued,
         Running,
+        /// For a person. It holds no runner.
+        Waiting,
         Completed,
         Failed,
         Stopped,
@@ -49,6 +51,8 @@ words! {
         /// The model's reply ended early, at its limit of tokens.
         CutOff,
         ModelError,
+        /// An adapter's program is missing, or failed.
+        AdapterError,
         GitError,
         MergeConflict,
         /// Too many runners went silent while they held the run.
@@ -67,6 +71,7 @@ impl Outcome {
             | Self::TranscriptLimit
             | Self::CutOff
             | Self::ModelError
+            | Self::AdapterError
             | Self::GitError
             | Self::MergeConflict
             | Self::Lost

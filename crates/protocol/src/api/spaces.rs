@@ -2,20 +2,31 @@
 
 use chrono::{DateTime, Utc};
 
-use super::{replies, requests};
+use super::{catalog::Adapter, replies, requests};
 use crate::{
     id::{AgentId, PlanId, RepoId, RunId, SpaceId},
     mode::Mode,
     page::Limit,
     text::{MessageText, Name},
+    words,
 };
+
+words! {
+    /// What keeps an agent to its space's mode.
+    pub enum Enforcement {
+        /// The tools that the mode forbids do not exist for it.
+        Enforced,
+        /// Its program keeps its own tools, and is asked to stay read-only. Show a badge.
+        Requested,
+    }
+}
 
 requests! {
     /// Starts a conversation with an agent.
     pub struct CreateSpace {
         pub agent_id: AgentId,
         pub title: Option<Name>,
-        /// `agent` if it is left out.
+        /// `agent` if it is left out, or `plan` where a second person is required.
         pub mode: Option<Mode>,
         pub repo_ids: Option<Vec<RepoId>>,
     }
@@ -56,12 +67,14 @@ requests! {
 }
 
 replies! {
-    #[cfg_attr(feature = "postgres", derive(sqlx::FromRow))]
     pub struct Space {
         pub id: SpaceId,
         pub agent_id: AgentId,
         pub title: String,
         pub mode: Mode,
+        pub enforcement: Enforcement,
+        /// Why the mode is only `requested`.
+        pub enforcement_reason: Option<String>,
         /// The goal of the plan that was approved last.
         pub goal: Option<String>,
         /// That plan, which has the goal's progress.
@@ -76,5 +89,21 @@ replies! {
         pub mode: Mode,
         /// Null for a bare `/plan`.
         pub run_id: Option<RunId>,
+    }
+}
+
+impl Enforcement {
+    pub fn of(adapter: Adapter, mode: Mode) -> Self {
+        match (adapter, mode) {
+            (Adapter::ClaudeCode, Mode::Plan | Mode::Review) => Self::Requested,
+            (Adapter::Harness, _) | (_, Mode::Agent) => Self::Enforced,
+        }
+    }
+
+    pub fn reason(self) -> Option<&'static str> {
+        (self == Self::Requested).then_some(
+            "Claude Code keeps its own tools, so the mode reaches it as a request. Naqsha gates \
+             only its MCP calls, refuses it permission to write, and keeps no edit that it makes.",
+        )
     }
 }

@@ -6,7 +6,8 @@ use serde_json::Value;
 
 use crate::{
     api::{plans::Node, replies, requests},
-    text::Text,
+    question::Question,
+    text::{Note, Text},
     words,
 };
 
@@ -55,6 +56,21 @@ requests! {
         pub repo: Option<String>,
     }
 
+    /// Asks the people in the conversation, and waits for their answer. Ask only what changes your
+    /// work and what you cannot find out yourself. You have three questions for the whole run, so
+    /// ask them together, and offer options where you can.
+    pub struct AskUser {
+        pub questions: Vec<Question>,
+    }
+
+    /// Asks a person to let you leave plan mode, for a change that is too small to need a plan.
+    /// While it answers `pending`, you are still in plan mode: end your turn. You will hear the
+    /// decision. Once it is approved, call this again to get the tools of agent mode.
+    pub struct ExitPlanMode {
+        /// What you would do, for the person who decides.
+        pub summary: Option<Note>,
+    }
+
     /// Hands in your plan for a person to approve. Steps with no path of dependencies between them
     /// run in parallel. A valid plan ends your turn. Otherwise you get every violation: fix them
     /// and call again with the whole plan.
@@ -92,6 +108,8 @@ requests! {
     /// code. Each call is a new shell with no input, and what it leaves running is killed.
     pub struct Bash {
         pub command: String,
+        /// Set it if the command needs the network, even only loopback. A person may be asked.
+        pub network: Option<bool>,
         /// Needed only when there are several repositories.
         pub repo: Option<String>,
     }

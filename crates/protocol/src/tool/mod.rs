@@ -9,11 +9,15 @@ use serde_json::{Value, json};
 
 pub use self::{arguments::*, memory::*};
 use crate::{
+    limit,
     mode::Mode,
     problem::{Problem, decode},
-    text::to_json,
+    text::{clip, to_json},
     transcript::ToolSpec,
 };
+
+/// What a model is told of a call: its result, or why there is none.
+pub type Output = Result<String, String>;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Effect {
@@ -21,6 +25,8 @@ pub enum Effect {
     Read,
     /// Hands in a plan.
     Propose,
+    /// Asks to leave plan mode.
+    Leave,
     /// Changes only the run's own todo list.
     Track,
     /// Writes to memory, which makes a call that is repeated take effect once.
@@ -31,7 +37,7 @@ pub enum Effect {
 
 macro_rules! tools {
     (
-        on_the_runner { $($name:literal, $effect:ident, $tool:ident;)* }
+        for_a_run { $($name:literal, $effect:ident, $tool:ident;)* }
         in_memory { $($memory_name:literal, $memory_effect:ident, $memory_tool:ident;)* }
     ) => {
         #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -81,12 +87,14 @@ macro_rules! tools {
 }
 
 tools! {
-    on_the_runner {
+    for_a_run {
         "read_file", Read, ReadFile;
         "list_files", Read, ListFiles;
         "grep", Read, Grep;
         "git_log", Read, GitLog;
+        "ask_user", Read, AskUser;
         "submit_plan", Propose, SubmitPlan;
+        "exit_plan_mode", Leave, ExitPlanMode;
         "write_file", Mutate, WriteFile;
         "edit_file", Mutate, EditFile;
         "bash", Mutate, Bash;
@@ -108,25 +116,49 @@ tools! {
     }
 }
 
+/// What decides the tools that exist for a run.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Surface {
+    pub mode: Mode,
+    /// False where there is no conversation in which a person could be asked.
+    pub attended: bool,
+}
+
+impl Surface {
+    pub fn tools(self) -> impl Iterator<Item = Tool> {
+        let asks_a_person = |tool: &Tool| matches!(tool, Tool::AskUser | Tool::ExitPlanMode);
+        let in_mode = Tool::ALL.iter().copied().filter(move |it| self.mode.allows(it.effect()));
+        in_mode.filter(move |tool| self.attended || !asks_a_person(tool))
+    }
+
+    /// The tool of this name, or what to tell a model that calls one which does not exist here.
+    pub fn find(self, name: &str) -> Result<Tool, String> {
+        self.tools().find(|tool| tool.name() == name).ok_or_else(|| {
+            let (name, mode) = (clip(name, limit::NAME), self.mode);
+            let known = Vec::from_iter(self.tools().map(Tool::name)).join(", ");
+            format!("There is no tool `{name}` in {mode} mode, and nothing was done. The tools are: {known}.")
+        })
+    }
+}
+
 impl Tool {
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|tool| tool.name() == name)
     }
 
-    /// The tools that exist in `mode`.
-    pub fn surface(mode: Mode) -> impl Iterator<Item = Self> {
-        Self::ALL.iter().copied().filter(move |tool| mode.allows(tool.effect()))
-    }
+    /// The memory tools that need no agent and no space, and so work for a person's MCP client.
+    pub const OVER_MCP: &[Self] = &[
+        Self::SearchMemory,
+        Self::ListActivePolicies,
+        Self::ListMemoryDomains,
+        Self::ProposeFact,
+        Self::ProposePolicy,
+        Self::SupersedeFact,
+        Self::SupersedePolicy,
+    ];
 
     pub fn spec(self) -> ToolSpec {
-        let mut schema = self.schema();
-        let description = schema.as_object_mut().and_then(|keys| keys.shift_remove("description"));
-        // Some servers refuse an object that lists no properties.
-        if schema.get("properties").is_none() {
-            schema["properties"] = json!({});
-        }
-        let description = description.as_ref().and_then(Value::as_str).unwrap_or_default();
-        ToolSpec { name: self.name().to_owned(), description: description.to_owned(), schema }
+        spec(self.name(), self.schema())
     }
 
     /// A call's arguments as JSON, before they are held to the schema.
@@ -135,6 +167,21 @@ impl Tool {
         unquote(&mut value, &self.schema());
         Ok(value)
     }
+}
+
+/// A tool that takes `Arguments`, described by their doc comment.
+pub fn spec_of<Arguments: JsonSchema>(name: &str) -> ToolSpec {
+    spec(name, schema_of::<Arguments>())
+}
+
+fn spec(name: &str, mut schema: Value) -> ToolSpec {
+    let description = schema.as_object_mut().and_then(|keys| keys.shift_remove("description"));
+    // Some servers refuse an object that lists no properties.
+    if schema.get("properties").is_none() {
+        schema["properties"] = json!({});
+    }
+    let description = description.as_ref().and_then(Value::as_str).unwrap_or_default();
+    ToolSpec { name: name.to_owned(), description: description.to_owned(), schema }
 }
 
 /// A schema in the plain dialect that every server reads: no references, and no unions with null.

@@ -1,8 +1,12 @@
 //! The HTTP front. Every answer that is not a success is a problem document.
 
+mod inbox;
+mod mcp;
 mod openapi;
 mod operations;
+mod site;
 mod stream;
+mod watcher;
 
 use axum::{
     Router,
@@ -13,7 +17,7 @@ use axum::{
     },
     middleware::{Next, from_fn},
     response::{IntoResponse, Response},
-    routing::{get, post},
+    routing::{any, get, post},
 };
 use naqsha_db::Db;
 use naqsha_protocol::{
@@ -26,14 +30,14 @@ use naqsha_telemetry::trace;
 use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
 
+pub use self::site::Site;
 use crate::people::{self, AdminToken};
-
-const EVENTS_ROUTE: &str = "/api/v1/workspaces/{workspace_id}/spaces/{space_id}/events";
 
 #[derive(Clone)]
 pub struct Front {
     pub db: Db,
     pub admin_token: Option<AdminToken>,
+    pub site: Site,
     pub shutdown: CancellationToken,
 }
 
@@ -48,7 +52,10 @@ pub fn routes(front: Front) -> Router {
         .route("/api/v1/openapi.json", get(([(CONTENT_TYPE, "application/json")], document)))
         .route("/api/v1/{operation}", post(operations::on_server))
         .route("/api/v1/workspaces/{workspace_id}/{operation}", post(operations::in_workspace))
-        .route(EVENTS_ROUTE, get(stream::open))
+        .route(stream::ROUTE, get(stream::open))
+        .route(inbox::ROUTE, get(inbox::open))
+        .route(mcp::ROUTE, any(mcp::serve))
+        .route(&[mcp::METADATA, mcp::ROUTE].concat(), get(mcp::metadata))
         .fallback(async move || Refusal(Code::NotFound.because(no_route)))
         .method_not_allowed_fallback(async move || {
             Refusal(Code::MethodNotAllowed.because(wrong_method))
@@ -64,16 +71,23 @@ impl Front {
         workspace: Option<WorkspaceId>,
         access: Access,
     ) -> Result<Caller, Problem> {
+        let caller = self.identify(headers, workspace).await?;
+        caller.require(access)?;
+        Ok(caller)
+    }
+
+    async fn identify(
+        &self,
+        headers: &HeaderMap,
+        workspace: Option<WorkspaceId>,
+    ) -> Result<Caller, Problem> {
         let credentials = header(headers, AUTHORIZATION.as_str())?.and_then(|v| v.split_once(' '));
         let (_, secret) =
             credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).ok_or_else(
                 || Code::Unauthenticated.because("send `Authorization: Bearer <token>`"),
             )?;
         let mut db = self.db.read().await?;
-        let caller = people::identify(&mut db, self.admin_token.as_ref(), secret.trim(), workspace);
-        let caller = caller.await?;
-        caller.require(access)?;
-        Ok(caller)
+        Ok(people::identify(&mut db, self.admin_token.as_ref(), secret.trim(), workspace).await?)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use naqsha_protocol::{
     access::Access,
-    api::{Declaration, OPERATIONS},
+    api::{Declaration, OPERATIONS, approvals::Approval},
     event::Frame,
     id::{SpaceId, WorkspaceId},
     problem::Problem,
@@ -10,7 +10,7 @@ use naqsha_protocol::{
 use schemars::{JsonSchema, SchemaGenerator, generate::SchemaSettings};
 use serde_json::{Map, Value, json};
 
-use super::{EVENTS_ROUTE, operations::IDEMPOTENCY_KEY};
+use super::{inbox, operations::IDEMPOTENCY_KEY, stream};
 
 pub fn document() -> Value {
     let settings = SchemaSettings::draft2020_12().with(|settings| {
@@ -19,7 +19,8 @@ pub fn document() -> Value {
     let mut schemas = settings.into_generator();
     let mut paths: Map<String, Value> =
         OPERATIONS.iter().map(|declaration| operation(declaration, &mut schemas)).collect();
-    paths.insert(EVENTS_ROUTE.to_owned(), stream(&mut schemas));
+    paths.insert(stream::ROUTE.to_owned(), space_stream(&mut schemas));
+    paths.insert(inbox::ROUTE.to_owned(), approvals_stream(&mut schemas));
     json!({
         "openapi": "3.1.0",
         "info": {"title": "Naqsha", "version": env!("CARGO_PKG_VERSION")},
@@ -61,20 +62,33 @@ fn operation(declaration: &Declaration, schemas: &mut SchemaGenerator) -> (Strin
     (route, json!({"post": post}))
 }
 
-fn stream(schemas: &mut SchemaGenerator) -> Value {
-    let frame = json!(schemas.subschema_for::<Frame>());
-    json!({"get": {
-        "operationId": "space.stream",
-        "description": "The space's log from a cursor on, then live. The data of each server-sent \
-            event is one frame. A durable event has its `seq` as its id, and a delta has none.",
-        "parameters": [
-            in_path::<WorkspaceId>("workspace_id", schemas),
-            in_path::<SpaceId>("space_id", schemas),
-            {"name": "after", "in": "query", "schema": {"type": "integer", "minimum": 0}},
-            {"name": "Last-Event-ID", "in": "header", "schema": {"type": "string"}},
-        ],
-        "responses": responses("text/event-stream", frame, schemas),
-    }})
+fn space_stream(schemas: &mut SchemaGenerator) -> Value {
+    let what = "The space's log from a cursor on, then live. The data of each server-sent event is \
+        one frame. A durable event has its `seq` as its id, and a delta has none.";
+    let space = in_path::<SpaceId>("space_id", schemas);
+    events::<Frame>("space.stream", what, Some(space), schemas)
+}
+
+fn approvals_stream(schemas: &mut SchemaGenerator) -> Value {
+    let what = "The requests that are pending, or with a cursor all that have changed since, and \
+        then each one whenever it changes. The id of each server-sent event is its `seq`.";
+    events::<Approval>("approval.stream", what, None, schemas)
+}
+
+fn events<Data: JsonSchema>(
+    name: &str,
+    what: &str,
+    id: Option<Value>,
+    schemas: &mut SchemaGenerator,
+) -> Value {
+    let mut parameters = vec![
+        in_path::<WorkspaceId>("workspace_id", schemas),
+        json!({"name": "after", "in": "query", "schema": {"type": "integer", "minimum": 0}}),
+        json!({"name": "Last-Event-ID", "in": "header", "schema": {"type": "string"}}),
+    ];
+    parameters.extend(id);
+    let responses = responses("text/event-stream", json!(schemas.subschema_for::<Data>()), schemas);
+    json!({"get": {"operationId": name, "description": what, "parameters": parameters, "responses": responses}})
 }
 
 fn in_path<Id: JsonSchema>(name: &str, schemas: &mut SchemaGenerator) -> Value {

@@ -45,6 +45,7 @@ pub async fn identify(
             role: Role::Admin,
             scopes: vec![Scope::Read, Scope::Write, Scope::Approve, Scope::Admin],
             server_admin: true,
+            agent_role: None,
             idempotency_key: None,
         }
     } else {
@@ -117,14 +118,19 @@ pub async fn create_token(
         let detail = format!("a token without the {scope} scope cannot make one that has it");
         return Err(Code::Forbidden.because(detail).into());
     }
-    let token = NewToken { id: TokenId::generate(), user_id, scopes, token: new_secret() };
+    let agent_role = request.agent_role.map(|role| role.to_string()).or(caller.agent_role.clone());
+    if agent_role != caller.agent_role {
+        caller.require(ADMIN)?;
+    }
+    let token =
+        NewToken { id: TokenId::generate(), user_id, scopes, agent_role, token: new_secret() };
     if !store::insert_token(commit, caller.workspace_id, &token, &secret::hash(&token.token))
         .await?
     {
         return Err(Problem::not_found(user_id).into());
     }
     commit.reply_is_secret();
-    commit.audit(json!({"token_id": token.id, "user_id": user_id, "scopes": token.scopes}));
+    commit.audit(json!({"token_id": token.id, "user_id": user_id, "scopes": token.scopes, "agent_role": token.agent_role}));
     Ok(token)
 }
 

@@ -74,28 +74,34 @@ pub async fn insert_token(
     hash: &Hash,
 ) -> Result<bool> {
     let query = sqlx::query(
-        "INSERT INTO tokens (id, hash, workspace_id, user_id, scopes)
-         SELECT $1, $2, workspace_id, user_id, $5 FROM members
+        "INSERT INTO tokens (id, hash, workspace_id, user_id, scopes, agent_role)
+         SELECT $1, $2, workspace_id, user_id, $5, $6 FROM members
          WHERE workspace_id = $3 AND user_id = $4",
     );
-    let query =
-        query.bind(token.id).bind(hash).bind(within).bind(token.user_id).bind(&token.scopes);
+    let query = query
+        .bind(token.id)
+        .bind(hash)
+        .bind(within)
+        .bind(token.user_id)
+        .bind(&token.scopes)
+        .bind(&token.agent_role);
     Ok(query.execute(db).await?.rows_affected() == 1)
 }
 
 /// A stored token belongs to one workspace, so it never speaks for a server admin.
 pub async fn token_holder(db: &mut PgConnection, hash: &Hash) -> Result<Option<Caller>> {
     let query = sqlx::query_as(
-        "SELECT user_id, workspace_id, role, scopes
+        "SELECT user_id, workspace_id, role, scopes, agent_role
          FROM tokens JOIN members USING (workspace_id, user_id)
          WHERE hash = $1 AND revoked_at IS NULL",
     );
-    let caller = |(user_id, workspace_id, role, scopes)| Caller {
+    let caller = |(user_id, workspace_id, role, scopes, agent_role)| Caller {
         user_id,
         workspace_id,
         role,
         scopes,
         server_admin: false,
+        agent_role,
         idempotency_key: None,
     };
     Ok(query.bind(hash).fetch_optional(db).await?.map(caller))
@@ -109,7 +115,7 @@ pub async fn tokens(
     limit: Limit,
 ) -> Result<Vec<Token>> {
     let query = sqlx::query_as(
-        "SELECT id, user_id, scopes, created_at FROM tokens
+        "SELECT id, user_id, scopes, agent_role, created_at FROM tokens
          WHERE workspace_id = $1 AND revoked_at IS NULL AND ($2 IS NULL OR user_id = $2)
              AND ($3 IS NULL OR id > $3)
          ORDER BY id LIMIT $4",
@@ -126,7 +132,7 @@ pub async fn revoke_token(
     let query = sqlx::query_as(
         "UPDATE tokens SET revoked_at = coalesce(revoked_at, now())
          WHERE workspace_id = $1 AND ($2 IS NULL OR user_id = $2) AND id = $3
-         RETURNING id, user_id, scopes, created_at",
+         RETURNING id, user_id, scopes, agent_role, created_at",
     );
     Ok(query.bind(within).bind(owner).bind(id).fetch_optional(db).await?)
 }

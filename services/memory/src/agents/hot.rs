@@ -55,8 +55,8 @@ pub async fn remember(db: &mut PgConnection, worker: &Worker, call: Remember) ->
              importance = CASE WHEN old.expires_at > now() THEN greatest(old.importance, $7) ELSE $7 END,
              times = CASE WHEN old.expires_at > now() THEN old.times + 1 ELSE 1 END",
     )
-    .bind(worker.agency.space_id)
-    .bind(worker.agency.agent.id)
+    .bind(worker.session()?.space_id)
+    .bind(worker.session()?.agent_id)
     .bind(digest(&item))
     .bind(item.domain)
     .bind(item.topic)
@@ -92,8 +92,8 @@ pub async fn consolidate(commit: &mut Commit, ledger: &Ledger, worker: &Worker) 
         "DELETE FROM hot_items WHERE space_id = $1 AND agent_id = $2 AND digest = ANY($3)",
     );
     query
-        .bind(worker.agency.space_id)
-        .bind(worker.agency.agent.id)
+        .bind(worker.session()?.space_id)
+        .bind(worker.session()?.agent_id)
         .bind(digests)
         .execute(&mut **commit)
         .await?;
@@ -112,6 +112,9 @@ pub async fn consolidate(commit: &mut Commit, ledger: &Ledger, worker: &Worker) 
 
 /// The items that share a word with `query`, the newest first.
 pub async fn matching(db: &mut PgConnection, worker: &Worker, query: &str) -> Result<Vec<String>> {
+    if worker.session().is_err() {
+        return Ok(Vec::new());
+    }
     let wanted = lexemes(query, Side::Query);
     let is_wanted = |item: &Item| {
         let held = lexemes(&format!("{} {}", item.topic, item.content), Side::Fact);
@@ -137,5 +140,9 @@ async fn items(db: &mut PgConnection, worker: &Worker) -> Result<Vec<Item>> {
         "SELECT digest, domain, topic, content, importance, times FROM hot_items
          WHERE space_id = $1 AND agent_id = $2 AND expires_at > now() ORDER BY expires_at, digest",
     );
-    Ok(query.bind(worker.agency.space_id).bind(worker.agency.agent.id).fetch_all(db).await?)
+    Ok(query
+        .bind(worker.session()?.space_id)
+        .bind(worker.session()?.agent_id)
+        .fetch_all(db)
+        .await?)
 }

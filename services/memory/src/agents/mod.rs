@@ -10,14 +10,17 @@ use std::sync::Arc;
 
 use naqsha_db::{Db, Result, idempotency};
 use naqsha_protocol::{
+    access::Caller,
     api::facts::Author,
     id::FactId,
-    memory::{Agency, RunTool},
+    memory::{Actor, Agency, RunTool, RunToolAs, Session, VouchFor},
     problem::Problem,
     text::to_json,
     tool::{Action, MemoryAction, Tool},
+    transcript::Call,
 };
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use self::writing::Write;
 pub use self::{hot::expire as expire_hot_items, prompt::brief};
@@ -37,18 +40,49 @@ struct Receipt {
     written: Option<FactId>,
 }
 
-pub async fn run_tool(semantic: Arc<Semantic>, db: Db, request: RunTool) -> Result<String> {
-    let RunTool { agency, position, call } = request;
+/// What is stored with a write, beside it.
+enum Record<'a> {
+    /// A run may bring its call again.
+    Receipt(idempotency::Key),
+    Audit(&'a Caller),
+}
+
+pub async fn run_tool(
+    semantic: Arc<Semantic>,
+    db: Db,
+    RunTool { agency, call }: RunTool,
+) -> Result<String> {
+    let worker = Worker::new(&db, agency).await?;
+    let (workspace, sender) = (worker.agency.workspace_id, worker.session()?.run_id.into());
+    let key = idempotency::Key { workspace, sender, key: call.number.to_string() };
+    run(&semantic, &db, &worker, call.call, Record::Receipt(key)).await
+}
+
+pub async fn run_tool_as(
+    semantic: Arc<Semantic>,
+    db: Db,
+    RunToolAs { caller, call }: RunToolAs,
+) -> Result<String> {
+    let agency = db.bus().call(&VouchFor { caller: caller.clone() }).await?;
+    run(&semantic, &db, &Worker::new(&db, agency).await?, call, Record::Audit(&caller)).await
+}
+
+async fn run(
+    semantic: &Semantic,
+    db: &Db,
+    worker: &Worker,
+    call: Call,
+    record: Record<'_>,
+) -> Result<String> {
     let tool = Tool::named(&call.name).ok_or_else(|| Problem::not_found(&call.name))?;
     let Action::Memory(action) = tool.action(&call.arguments)? else {
         return Err(Problem::not_found(format_args!("in memory, the tool {}", call.name)).into());
     };
-    let worker = Worker::new(&db, agency).await?;
     let write = match action {
-        MemoryAction::SearchMemory(call) => return worker.search(&db, &semantic, call).await,
-        MemoryAction::ListActivePolicies(call) => return worker.policies(&db, call).await,
-        MemoryAction::ListMemoryDomains(_) => return worker.domains(&db).await,
-        MemoryAction::GetMyNotes(_) => return worker.notes(&db).await,
+        MemoryAction::SearchMemory(call) => return worker.search(db, semantic, call).await,
+        MemoryAction::ListActivePolicies(call) => return worker.policies(db, call).await,
+        MemoryAction::ListMemoryDomains(_) => return worker.domains(db).await,
+        MemoryAction::GetMyNotes(_) => return worker.notes(db).await,
         MemoryAction::ProposeFact(call) => Write::Fact(call),
         MemoryAction::ProposePolicy(call) => Write::Policy(call),
         MemoryAction::SupersedeFact(call) => Write::SupersedeFact(call),
@@ -59,36 +93,54 @@ pub async fn run_tool(semantic: Arc<Semantic>, db: Db, request: RunTool) -> Resu
         MemoryAction::UpdateMyNotes(call) => Write::Notes(call),
     };
 
-    let Agency { workspace_id: workspace, run_id, .. } = worker.agency;
-    let key = idempotency::Key { workspace, sender: run_id.into(), key: position.to_string() };
     let mut commit = db.begin().await?;
-    let receipt = match idempotency::reserve(&mut commit, &key, &to_json(&call)).await? {
-        Some(receipt) => receipt,
-        None => worker.write(&mut commit, write).await?,
+    let Receipt { text, written } = match record {
+        Record::Receipt(key) => {
+            let receipt = match idempotency::reserve(&mut commit, &key, &to_json(&call)).await? {
+                Some(receipt) => receipt,
+                None => worker.write(&mut commit, write).await?,
+            };
+            idempotency::remember(&mut commit, &key, &receipt).await?;
+            receipt
+        }
+        Record::Audit(caller) => {
+            let receipt = worker.write(&mut commit, write).await?;
+            commit.audit(json!({"fact_id": receipt.written, "agent_role": worker.grants.role}));
+            commit.attribute(caller, &format!("mcp.{}", tool.name()));
+            receipt
+        }
     };
-    idempotency::remember(&mut commit, &key, &receipt).await?;
     commit.finish().await?;
-    let Receipt { text, written } = receipt;
-    Ok(text + &worker.close_facts(&db, &semantic, written).await)
+    Ok(text + &worker.close_facts(db, semantic, written).await)
 }
 
 impl Worker {
     async fn new(db: &Db, agency: Agency) -> Result<Self> {
-        let grants = Grants::of(&mut *db.read().await?, agency.workspace_id, &agency.agent).await?;
+        let (workspace, role) = (agency.workspace_id, agency.role.as_deref());
+        let grants = Grants::of(&mut *db.read().await?, workspace, role).await?;
         Ok(Self { agency, grants })
     }
 
+    /// Notes and the hot tier belong to an agent of the workspace.
+    fn session(&self) -> Result<Session, Problem> {
+        match self.agency.actor {
+            Actor::Run(session) => Ok(session),
+            Actor::Person(_) => Err(Problem::not_found("outside a run, this tool")),
+        }
+    }
+
     fn author(&self) -> Author {
-        Author {
-            user_id: None,
-            agent_id: Some(self.agency.agent.id),
-            run_id: Some(self.agency.run_id),
+        match self.agency.actor {
+            Actor::Run(Session { agent_id, run_id, .. }) => {
+                Author { user_id: None, agent_id: Some(agent_id), run_id: Some(run_id) }
+            }
+            Actor::Person(user) => Author { user_id: Some(user), agent_id: None, run_id: None },
         }
     }
 
     /// An agent finds the facts of the whole workspace, and those of its space's repositories.
     fn lens(&self) -> Lens {
-        let repos = Some(self.agency.repos.iter().map(|repo| repo.id).collect());
+        let repos = Some(self.agency.repos.keys().copied().collect());
         Lens { workspace: self.agency.workspace_id, sight: self.grants.sight(), repos }
     }
 }

@@ -31,7 +31,7 @@ pub async fn brief(db: Db, Brief { agency }: Brief) -> Result<Briefed> {
         )
     });
     let own =
-        notes::read(&mut *db.read().await?, worker.agency.workspace_id, worker.agency.agent.id)
+        notes::read(&mut *db.read().await?, worker.agency.workspace_id, worker.session()?.agent_id)
             .await?;
     if !own.content.trim().is_empty() {
         sections.push(marked("your_notes", [own.content]));

@@ -108,7 +108,7 @@ impl Worker {
 
     pub(super) async fn notes(&self, db: &Db) -> Result<String> {
         let own =
-            notes::read(&mut *db.read().await?, self.agency.workspace_id, self.agency.agent.id)
+            notes::read(&mut *db.read().await?, self.agency.workspace_id, self.session()?.agent_id)
                 .await?;
         Ok(marked("your_notes", [own.content]))
     }
@@ -136,8 +136,8 @@ impl Worker {
             "id": fact.id, "domain": fact.domain, "topic": fact.topic, "content": fact.content,
             "confidence": fact.confidence, "observed": fact.observed_at.date_naive(),
         });
-        if let Some(repo) = self.agency.repos.iter().find(|repo| Some(repo.id) == fact.repo_id) {
-            shown["repo"] = json!(repo.name);
+        if let Some(name) = fact.repo_id.and_then(|repo| self.agency.repos.get(&repo)) {
+            shown["repo"] = json!(name);
         }
         shown
     }

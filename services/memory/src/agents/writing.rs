@@ -38,8 +38,7 @@ pub enum Write {
 
 impl Worker {
     pub(super) async fn write(&self, commit: &mut Commit, write: Write) -> Result<Receipt> {
-        let (ledger, agent) =
-            (&Ledger::lock(commit, self.agency.workspace_id).await?, self.agency.agent.id);
+        let ledger = &Ledger::lock(commit, self.agency.workspace_id).await?;
         let text = match write {
             Write::Fact(call) => return self.propose_fact(commit, ledger, call).await,
             Write::Policy(call) => self.propose_policy(commit, ledger, call).await?,
@@ -48,10 +47,11 @@ impl Worker {
             Write::Remember(call) => hot::remember(commit, self, call).await?,
             Write::Consolidate => hot::consolidate(commit, ledger, self).await?,
             Write::Notes(call) => {
-                notes::write(commit, ledger, agent, &call.content).await?;
+                notes::write(commit, ledger, self.session()?.agent_id, &call.content).await?;
                 "Your notes are replaced.".to_owned()
             }
             Write::Observe(call) => {
+                let agent = self.session()?.agent_id;
                 let old = notes::read(commit, ledger.workspace, agent).await?.content;
                 let new = format!("{}\n{}", old.trim_end(), call.observation);
                 if new.len() > limit::NOTES {
@@ -79,20 +79,13 @@ impl Worker {
         self.require_write_if_strict(&fact.domain)?;
         fact.confidence = call.confidence.map_or(fact.confidence, Confidence::get);
         if let Some(name) = call.repo {
-            let repo = self
-                .agency
-                .repos
-                .iter()
-                .find(|repo| repo.name == *name || repo.id.to_string() == *name);
-            let known: Vec<&str> =
-                self.agency.repos.iter().map(|repo| repo.name.as_str()).collect();
+            let repos = &self.agency.repos;
+            let repo = repos.iter().find(|(id, known)| **known == *name || id.to_string() == *name);
             let unknown = || {
-                Problem::invalid(
-                    "repo",
-                    format_args!("`{name}` is not among this space's [{}]", known.join(", ")),
-                )
+                let known = Vec::from_iter(repos.values().map(String::as_str)).join(", ");
+                Problem::invalid("repo", format_args!("`{name}` is not among your [{known}]"))
             };
-            fact.repo_id = Some(repo.ok_or_else(unknown)?.id);
+            fact.repo_id = Some(*repo.ok_or_else(unknown)?.0);
         }
         let (new_id, is_visible) = (fact.id, self.grants.can_see(&fact.domain));
         let id = ledger.write(commit, vec![fact]).await?[0];

@@ -104,7 +104,9 @@ pub async fn recall(
     let mut lens = Lens { repos: request.repo_ids, ..Lens::of(caller.workspace_id) };
     if let Some(id) = request.agent_id {
         let agent = find_agent(db.bus(), lens.workspace, id).await?;
-        lens.sight = Grants::of(&mut *db.read().await?, lens.workspace, &agent).await?.sight();
+        lens.sight = Grants::of(&mut *db.read().await?, lens.workspace, agent.role.as_deref())
+            .await?
+            .sight();
     }
     run(&db, &semantic, &lens, &request.query, request.mode.unwrap_or_default(), request.limit)
         .await

@@ -31,11 +31,11 @@ const KEEP_CANCELLED: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 const STOP_POLL: (Duration, u32) = (Duration::from_millis(25), 120);
 
 /// A run, with every lock that ending it needs.
-struct Locked {
-    run: Stored,
+pub(super) struct Locked {
+    pub run: Stored,
     /// The space's mode, for a turn.
     mode: Option<Mode>,
-    orchestration: Option<Orchestration>,
+    pub orchestration: Option<Orchestration>,
 }
 
 pub async fn finish(commit: &mut Commit, request: Finish) -> Result<Finished> {
@@ -105,7 +105,7 @@ async fn request_stop(commit: &mut Commit, caller: &Caller, request: StopRun) ->
     let id = runs::store::get(commit, caller.workspace_id, request.run_id).await?.id;
     let mut locked = Locked::take(commit, id).await?;
     match locked.run.state {
-        State::Held | State::Queued => {
+        State::Held | State::Queued | State::Waiting => {
             locked.end(commit, Ending::bare(Outcome::Stopped, None)).await?
         }
         State::Running => runs::interrupt(commit, &mut locked.run).await?,
@@ -116,7 +116,7 @@ async fn request_stop(commit: &mut Commit, caller: &Caller, request: StopRun) ->
 }
 
 impl Locked {
-    async fn take(commit: &mut Commit, id: RunId) -> Result<Self> {
+    pub async fn take(commit: &mut Commit, id: RunId) -> Result<Self> {
         let owner = runs::store::owner(commit, id).await?;
         let (mut mode, mut orchestration) = (None, None);
         if let Some(id) = owner.orchestration_id {
@@ -143,7 +143,7 @@ impl Locked {
         }
     }
 
-    async fn end(&mut self, commit: &mut Commit, mut ending: Ending) -> Result<()> {
+    pub async fn end(&mut self, commit: &mut Commit, mut ending: Ending) -> Result<()> {
         let run = &mut self.run;
         if ending.outcome == Outcome::Done && run.submitted_plan().is_some() {
             ending.outcome = Outcome::PlanSubmitted;

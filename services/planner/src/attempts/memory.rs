@@ -3,19 +3,18 @@
 
 use std::time::Duration;
 
-use naqsha_db::{Db, Result};
+use naqsha_db::{Commit, Db, Result};
 use naqsha_protocol::{
     attempt::Lease,
     event::Event,
-    memory::{Agency, Brief, Briefed, ReadMemory, RunTool, UseMemory},
+    memory::{Actor, Agency, Brief, Briefed, ReadMemory, RunTool, Session, UseMemory, VouchFor},
     message::Message,
-    mode::Mode,
     problem::{Code, Problem},
-    tool::Tool,
+    tool::Output,
 };
 
-use super::hold;
-use crate::{catalog, spaces};
+use super::Held;
+use crate::catalog;
 
 /// How long a run waits for the memory service. It is within the runner's own patience.
 const PATIENCE: Duration = Duration::from_secs(6);
@@ -24,47 +23,54 @@ const NO_MEMORY: &str = "Memory is out of reach, so this run goes without its po
 
 /// A run goes on without memory, but never in silence.
 pub async fn read_memory(db: Db, ReadMemory { lease }: ReadMemory) -> Result<String> {
-    let (agency, _) = vouch(&db, lease).await?;
-    let space = agency.space_id;
+    let (agency, Held { space, .. }) = vouch(&db, lease).await?;
     let Briefed { text, warning } = ask(&db, &Brief { agency }).await.unwrap_or_else(|_| Briefed {
         text: format!("# Memory\n\n{NO_MEMORY}"),
         warning: Some(NO_MEMORY.to_owned()),
     });
     if let Some(text) = warning {
         let mut commit = db.begin().await?;
-        commit.log(space, Event::Notice { run_id: lease.run_id, text });
+        commit.log(space.id, Event::Notice { run_id: lease.run_id, text });
         commit.finish().await?;
     }
     Ok(text)
 }
 
-pub async fn use_memory(db: Db, request: UseMemory) -> Result<Result<String, String>> {
-    let UseMemory { lease, position, call } = request;
-    let (agency, mode) = vouch(&db, lease).await?;
-    if !Tool::surface(mode).any(|tool| tool.name() == call.name) {
-        return Ok(Err(format!(
-            "There is no tool `{}` in {mode} mode, and nothing was done.",
-            call.name
-        )));
+pub async fn use_memory(db: Db, UseMemory { lease, call }: UseMemory) -> Result<Output> {
+    let (agency, held) = vouch(&db, lease).await?;
+    if let Err(why) = held.surface().find(&call.call.name) {
+        return Ok(Err(why));
     }
-    Ok(ask(&db, &RunTool { agency, position, call }).await.map_err(|problem| problem.detail))
+    Ok(ask(&db, &RunTool { agency, call }).await.map_err(|problem| problem.detail))
 }
 
-async fn vouch(db: &Db, lease: Lease) -> Result<(Agency, Mode)> {
+/// A person's own agent works under its token's role, and in all of the workspace's repositories.
+pub async fn vouch_for(commit: &mut Commit, VouchFor { caller }: VouchFor) -> Result<Agency> {
+    let workspace_id = caller.workspace_id;
+    Ok(Agency {
+        workspace_id,
+        actor: Actor::Person(caller.user_id),
+        role: caller.agent_role,
+        repos: catalog::store::repo_names(commit, workspace_id).await?.into_iter().collect(),
+        strict_memory: catalog::store::settings(commit, workspace_id).await?.strict_memory,
+    })
+}
+
+async fn vouch(db: &Db, lease: Lease) -> Result<(Agency, Held)> {
     let mut commit = db.begin().await?;
-    let (run, mode) = hold(&mut commit, lease).await?;
-    let (workspace_id, space_id) = (run.owner.workspace_id, run.owner.space_id);
-    let space = spaces::store::get(&mut commit, workspace_id, space_id).await?;
+    let held = Held::take(&mut commit, lease).await?;
+    let (workspace_id, space) = (held.space.workspace_id, &held.space);
+    let agent = catalog::store::agent(&mut commit, workspace_id, space.agent_id).await?;
+    let repos = catalog::store::repos_by_id(&mut commit, workspace_id, &space.repo_ids).await?;
     let agency = Agency {
         workspace_id,
-        space_id,
-        run_id: run.id,
-        agent: catalog::store::agent(&mut commit, workspace_id, space.agent_id).await?,
-        repos: catalog::store::repos_by_id(&mut commit, workspace_id, &space.repo_ids).await?,
-        strict_memory: catalog::store::has_strict_memory(&mut commit, workspace_id).await?,
+        actor: Actor::Run(Session { agent_id: agent.id, space_id: space.id, run_id: lease.run_id }),
+        role: agent.role,
+        repos: repos.into_iter().map(|repo| (repo.id, repo.name)).collect(),
+        strict_memory: catalog::store::settings(&mut commit, workspace_id).await?.strict_memory,
     };
     commit.finish().await?;
-    Ok((agency, mode))
+    Ok((agency, held))
 }
 
 async fn ask<M: Message>(db: &Db, message: &M) -> Result<M::Reply, Problem> {

@@ -2,37 +2,45 @@
 //! agent and the mode are worked out here.
 
 mod ending;
+mod gate;
 mod memory;
+mod planning;
 mod sweep;
+mod waiting;
 
 use std::time::Duration;
 
 use naqsha_db::{Commit, Result};
 use naqsha_protocol::{
-    api::{
-        plans::{Violation, ViolationCode},
-        runs::RunKind,
-    },
+    api::runs::RunKind,
     attempt::{
-        Assignment, Claim, Heads, Heartbeat, Lease, Pin, Propose, Proposed, Pulse, ReadHeads,
-        ReadTranscript, Record, Recorded, Source,
+        Assignment, Claim, Heads, Heartbeat, Lease, Pin, Pulse, ReadHeads, ReadTranscript, Record,
+        Recorded, Source,
     },
     mode::Mode,
     problem::Code,
-    tool::{Effect, Tool},
+    tool::Surface,
     transcript::Entry,
 };
 
 pub use self::{
     ending::{finish, hand_back, stop},
-    memory::{read_memory, use_memory},
+    gate::gate,
+    memory::{read_memory, use_memory, vouch_for},
     sweep::sweep,
+    waiting::{park, settled},
 };
 use crate::{
     catalog, orchestration, plans,
-    runs::{self, Proposal, Stored, lease, transcript},
+    runs::{self, lease, transcript},
     spaces,
 };
+
+/// A locked run that a lease still holds, and its space.
+struct Held {
+    run: runs::Stored,
+    space: spaces::Stored,
+}
 
 pub async fn claim(
     length: Duration,
@@ -43,14 +51,14 @@ pub async fn claim(
     let runs::Owner { workspace_id, space_id, kind, orchestration_id, .. } = run.owner;
     let mut task = runs::store::task(commit, run.id).await?;
     let space = spaces::store::get(commit, workspace_id, space_id).await?;
-    let (plan_id, mode, mut starts, briefing) = match orchestration_id {
+    let (plan_id, mut starts, briefing) = match orchestration_id {
         Some(id) => {
             let orchestration = orchestration::store::get(commit, id).await?;
-            (Some(orchestration.plan_id), Mode::Agent, orchestration.pins.0, None)
+            (Some(orchestration.plan_id), orchestration.pins.0, None)
         }
         None => {
             let briefing = plans::briefing(commit, workspace_id, space_id).await?;
-            (None, space.mode, spaces::store::heads(commit, space_id).await?.commits, briefing)
+            (None, spaces::store::heads(commit, space_id).await?.commits, briefing)
         }
     };
     let repos = catalog::store::repos_by_id(commit, workspace_id, &space.repo_ids).await?;
@@ -68,12 +76,11 @@ pub async fn claim(
         plan_id,
         sources: sources.collect(),
         agent: catalog::store::agent(commit, workspace_id, space.agent_id).await?,
-        mode,
+        surface: surface(kind, &space),
         title: task.title,
         prompt: task.prompt,
         briefing,
         has_history: kind == RunKind::Turn || run.attempt > 1,
-        has_proposed: run.submitted_plan().is_some(),
         checkpoint: run.checkpoint.0,
         trace: task.trace,
     }))
@@ -85,12 +92,12 @@ pub async fn heartbeat(length: Duration, commit: &mut Commit, beat: Heartbeat) -
 }
 
 pub async fn read_transcript(commit: &mut Commit, request: ReadTranscript) -> Result<Vec<Entry>> {
-    let (run, _) = hold(commit, request.lease).await?;
+    let Held { run, .. } = Held::take(commit, request.lease).await?;
     transcript::page(commit, &run, request.from).await
 }
 
 pub async fn read_heads(commit: &mut Commit, request: ReadHeads) -> Result<Heads> {
-    let (run, _) = hold(commit, request.lease).await?;
+    let Held { run, .. } = Held::take(commit, request.lease).await?;
     spaces::store::heads(commit, run.owner.space_id).await
 }
 
@@ -99,74 +106,48 @@ pub async fn pin(commit: &mut Commit, request: Pin) -> Result<String> {
     let id =
         owner.orchestration_id.ok_or_else(|| Code::WrongState.because("a turn pins nothing"))?;
     catalog::store::lock_workspace(commit, owner.workspace_id).await?;
-    hold(commit, request.lease).await?;
+    Held::take(commit, request.lease).await?;
     let mut orchestration = orchestration::store::get(commit, id).await?;
     let pin = orchestration.pins.0.entry(request.repo_id).or_insert(request.commit).clone();
     orchestration::store::save(commit, &orchestration).await?;
     Ok(pin)
 }
 
-/// A call that changes something starts only once this has committed, so no such call starts after
-/// a change of mode or a stop has been answered.
 pub async fn record(commit: &mut Commit, request: Record) -> Result<Recorded> {
-    let (mut run, mode) = hold(commit, request.lease).await?;
-    let Some(batch) = transcript::unseen(commit, &run, request.batch).await? else {
-        return Ok(Recorded::Stored { mode });
-    };
-    if batch.entries.last() == Some(&Entry::CallStarted) {
-        if run.stop_requested {
-            return Ok(Recorded::Stopping);
-        } else if !mode.allows(Effect::Mutate) {
-            return Ok(Recorded::WrongMode { mode });
-        }
+    let mut held = Held::take(commit, request.lease).await?;
+    if let Some(batch) = transcript::unseen(commit, &held.run, request.batch).await? {
+        transcript::append(commit, &mut held.run, batch).await?;
+        runs::store::save(commit, &held.run).await?;
     }
-    transcript::append(commit, &mut run, batch).await?;
-    runs::store::save(commit, &run).await?;
-    Ok(Recorded::Stored { mode })
+    Ok(Recorded { surface: held.surface(), owes_plan: planning::owes_plan(commit, &held).await? })
 }
 
-pub async fn propose(commit: &mut Commit, request: Propose) -> Result<Proposed> {
-    let (mut run, mode) = hold(commit, request.lease).await?;
-    if let Some(Proposal::Accepted { plan_id, revision }) = run.proposal.0 {
-        return Ok(Proposed::Accepted { plan_id, revision });
-    } else if run.stop_requested {
-        return Ok(Proposed::Stopping);
-    } else if !mode.allows(Effect::Propose) {
-        return Ok(Proposed::WrongMode { mode });
+impl Held {
+    /// The space is locked too if the run follows its mode.
+    async fn take(commit: &mut Commit, lease: Lease) -> Result<Self> {
+        let runs::Owner { workspace_id, space_id, kind, .. } =
+            runs::store::owner(commit, lease.run_id).await?;
+        let space = match kind {
+            RunKind::Turn => spaces::store::lock(commit, workspace_id, space_id).await?,
+            RunKind::Step | RunKind::Merge => {
+                spaces::store::get(commit, workspace_id, space_id).await?
+            }
+        };
+        let run = runs::store::lock(commit, lease.run_id).await?;
+        lease::check(&run, lease)?;
+        Ok(Self { run, space })
     }
-    let workspace = run.owner.workspace_id;
-    let space = spaces::store::get(commit, workspace, run.owner.space_id).await?;
-    let plan = match Tool::SubmitPlan.arguments(&request.arguments) {
-        Ok(content) => plans::propose(commit, workspace, &space, content, request.pins).await?,
-        Err(problem) => {
-            let (code, message) = (ViolationCode::Malformed, problem.detail);
-            Err(vec![Violation { code, keys: Vec::new(), path: Vec::new(), message }])
-        }
-    };
-    let (stored, reply) = match plan.map(|plan| (plan.id, plan.revision)) {
-        Ok((plan_id, revision)) => {
-            (Proposal::Accepted { plan_id, revision }, Proposed::Accepted { plan_id, revision })
-        }
-        Err(violations) => {
-            (Proposal::Refused { violations: violations.clone() }, Proposed::Invalid { violations })
-        }
-    };
-    run.proposal.0 = Some(stored);
-    runs::store::save(commit, &run).await?;
-    Ok(reply)
+
+    fn surface(&self) -> Surface {
+        surface(self.run.owner.kind, &self.space)
+    }
 }
 
-/// Locks a run that `lease` still holds, and gives the mode that it works in. A turn follows its
-/// space's mode, which is locked too. A step keeps the mode that its approval gave it.
-async fn hold(commit: &mut Commit, lease: Lease) -> Result<(Stored, Mode)> {
-    let owner = runs::store::owner(commit, lease.run_id).await?;
-    let mode = match owner.kind {
-        RunKind::Turn => {
-            spaces::store::lock(commit, owner.workspace_id, owner.space_id).await?.mode
-        }
+/// A turn follows its space's mode. A step keeps the mode that its approval gave it.
+fn surface(kind: RunKind, space: &spaces::Stored) -> Surface {
+    let mode = match kind {
+        RunKind::Turn => space.mode,
         RunKind::Step | RunKind::Merge => Mode::Agent,
     };
-    let run = runs::store::lock(commit, lease.run_id).await?;
-    lease::check(&run, lease)?;
-    Ok((run, mode))
+    Surface { mode, attended: !space.unattended }
 }

@@ -87,7 +87,7 @@ pub async fn get_settings(
     caller: &Caller,
     _: GetSettings,
 ) -> Result<Settings> {
-    store::lock_workspace(db, caller.workspace_id).await
+    store::settings(db, caller.workspace_id).await
 }
 
 pub async fn find_agent(commit: &mut Commit, wanted: FindAgent) -> Result<Agent> {

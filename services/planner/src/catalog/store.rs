@@ -1,6 +1,6 @@
 //! The SQL of agents, repositories and settings.
 
-use naqsha_db::Result;
+use naqsha_db::{Json, Result};
 use naqsha_protocol::{
     api::catalog::{Agent, Repo, Settings},
     id::{AgentId, RepoId, WorkspaceId},
@@ -11,33 +11,24 @@ use naqsha_protocol::{
 use sqlx::PgConnection;
 
 /// Takes the workspace's scheduler lock, under which every ticket changes.
-pub async fn lock_workspace(db: &mut PgConnection, id: WorkspaceId) -> Result<Settings> {
-    let lock = || {
-        sqlx::query_as(
-            "SELECT max_parallel_steps, max_parallel_steps_per_plan, strict_memory FROM workspaces
-             WHERE id = $1 FOR NO KEY UPDATE",
-        )
-        .bind(id)
-    };
-    if let Some(settings) = lock().fetch_optional(&mut *db).await? {
-        return Ok(settings);
+pub async fn lock_workspace(db: &mut PgConnection, id: WorkspaceId) -> Result<()> {
+    let lock = || sqlx::query("SELECT FROM workspaces WHERE id = $1 FOR NO KEY UPDATE").bind(id);
+    if lock().fetch_optional(&mut *db).await?.is_none() {
+        let create = sqlx::query("INSERT INTO workspaces VALUES ($1, $2) ON CONFLICT DO NOTHING");
+        create.bind(id).bind(Json(Settings::default())).execute(&mut *db).await?;
+        lock().fetch_one(db).await?;
     }
-    let create = sqlx::query("INSERT INTO workspaces (id) VALUES ($1) ON CONFLICT DO NOTHING");
-    create.bind(id).execute(&mut *db).await?;
-    Ok(lock().fetch_one(db).await?)
+    Ok(())
+}
+
+pub async fn settings(db: &mut PgConnection, id: WorkspaceId) -> Result<Settings> {
+    let query = sqlx::query_scalar("SELECT settings FROM workspaces WHERE id = $1");
+    Ok(query.bind(id).fetch_optional(db).await?.map(|Json(it)| it).unwrap_or_default())
 }
 
 pub async fn save_settings(db: &mut PgConnection, id: WorkspaceId, new: &Settings) -> Result<()> {
-    sqlx::query(
-        "UPDATE workspaces SET max_parallel_steps = $2, max_parallel_steps_per_plan = $3,
-         strict_memory = $4 WHERE id = $1",
-    )
-    .bind(id)
-    .bind(new.max_parallel_steps)
-    .bind(new.max_parallel_steps_per_plan)
-    .bind(new.strict_memory)
-    .execute(db)
-    .await?;
+    let query = sqlx::query("UPDATE workspaces SET settings = $2 WHERE id = $1");
+    query.bind(id).bind(Json(new)).execute(db).await?;
     Ok(())
 }
 
@@ -128,11 +119,6 @@ pub async fn repos_by_id(
         Some(missing) => Err(Problem::not_found(missing).into()),
         None => Ok(repos),
     }
-}
-
-pub async fn has_strict_memory(db: &mut PgConnection, id: WorkspaceId) -> Result<bool> {
-    let sql = "SELECT EXISTS (SELECT FROM workspaces WHERE id = $1 AND strict_memory)";
-    Ok(sqlx::query_scalar(sql).bind(id).fetch_one(db).await?)
 }
 
 /// The agents that have this id or this name, the former first.

@@ -105,6 +105,14 @@ impl Orchestration {
         }
     }
 
+    pub async fn step_waits(&mut self, commit: &mut Commit, position: i32) -> Result<()> {
+        self.move_ticket(commit, position, State::Parked).await.map(drop)
+    }
+
+    pub async fn step_wakes(&mut self, commit: &mut Commit, position: i32) -> Result<()> {
+        self.move_ticket(commit, position, State::Ready).await.map(drop)
+    }
+
     /// Runs a failed step again, or without a key the final merge.
     pub async fn retry(
         &mut self,

@@ -22,7 +22,7 @@ use super::{
     store::{self, ReadyTicket},
 };
 use crate::{
-    catalog,
+    catalog, guardrails,
     runs::{self, Inputs, State, Task},
 };
 
@@ -34,7 +34,8 @@ pub async fn configure(
     caller: &Caller,
     request: Configure,
 ) -> Result<Settings> {
-    let old = catalog::store::lock_workspace(commit, caller.workspace_id).await?;
+    catalog::store::lock_workspace(commit, caller.workspace_id).await?;
+    let old = catalog::store::settings(commit, caller.workspace_id).await?;
     let cap = |field: &str, new: Option<i32>, old: i32| match new.unwrap_or(old) {
         cap if CAPS.contains(&cap) => Ok(cap),
         _ => Err(Problem::invalid(field, format_args!("must be from 1 to {}", CAPS.end()))),
@@ -51,7 +52,11 @@ pub async fn configure(
             old.max_parallel_steps_per_plan,
         )?,
         strict_memory: request.strict_memory.unwrap_or(old.strict_memory),
+        require_second_person: request.require_second_person.unwrap_or(old.require_second_person),
+        guardrails: request.guardrails.unwrap_or(old.guardrails),
+        unlisted_commands: request.unlisted_commands.unwrap_or(old.unlisted_commands),
     };
+    guardrails::check(&settings.guardrails)?;
     catalog::store::save_settings(commit, caller.workspace_id, &settings).await?;
     release(commit, caller.workspace_id).await?;
     commit.audit(json!(settings));
@@ -76,11 +81,15 @@ pub async fn release(commit: &mut Commit, workspace: WorkspaceId) -> Result<()> 
 }
 
 async fn start_step(commit: &mut Commit, of: &Orchestration, ticket: ReadyTicket) -> Result<()> {
-    let results = store::dependency_results(commit, of.id, ticket.position).await?;
-    let earlier = match ticket.run_id {
-        Some(run) => Some(runs::store::get(commit, of.workspace_id, run).await?),
+    let mut earlier = match ticket.run_id {
+        Some(run) => Some(runs::store::lock(commit, run).await?),
         None => None,
     };
+    if let Some(woken) = earlier.as_mut().filter(|run| run.state == State::Held) {
+        runs::queue(commit, woken).await?;
+        return store::set_released(commit, of.id, ticket.position, woken.id).await;
+    }
+    let results = store::dependency_results(commit, of.id, ticket.position).await?;
     let failure =
         earlier.as_ref().map(|run| run.error.as_deref().unwrap_or("A person stopped it."));
     let task = Task {

@@ -2,7 +2,7 @@
 
 use naqsha_db::{Json, Result};
 use naqsha_protocol::{
-    api::{plans::NodeState, spaces::Space},
+    api::plans::NodeState,
     attempt::Commits,
     id::{OrchestrationId, PlanId, RunId, WorkspaceId},
     problem::Problem,
@@ -14,7 +14,7 @@ use super::{
     Blueprint, Orchestration,
     ticket::{State, Ticket},
 };
-use crate::runs::Inputs;
+use crate::{runs::Inputs, spaces};
 
 macro_rules! select {
     (orchestrations $rest:literal) => {
@@ -40,7 +40,7 @@ pub(super) struct ReadyTicket {
     pub key: String,
     pub title: String,
     pub brief: String,
-    /// The run that failed, if this is a retry.
+    /// The run that failed, if this is a retry, or the one that has finished waiting.
     pub run_id: Option<RunId>,
 }
 
@@ -59,7 +59,8 @@ pub struct StepView {
 
 pub async fn insert(
     db: &mut PgConnection,
-    (workspace, space, plan): (WorkspaceId, &Space, PlanId),
+    space: &spaces::Stored,
+    plan: PlanId,
     blueprint: &Blueprint,
     pins: &Commits,
 ) -> Result<()> {
@@ -87,7 +88,7 @@ pub async fn insert(
          FROM json_populate_recordset(NULL::tickets, $8::json)",
     )
     .bind(OrchestrationId::generate())
-    .bind(workspace)
+    .bind(space.workspace_id)
     .bind(space.id)
     .bind(plan)
     .bind(&blueprint.goal)
@@ -157,7 +158,11 @@ pub async fn reports(db: &mut PgConnection, plan: PlanId) -> Result<Vec<Option<S
 /// place, so that a wide plan cannot starve a small one.
 pub(super) async fn releasable(db: &mut PgConnection, of: WorkspaceId) -> Result<Vec<ReadyTicket>> {
     let query = sqlx::query_as(
-        "WITH caps AS (SELECT * FROM workspaces WHERE id = $1),
+        "WITH caps AS (
+             SELECT caps.* FROM workspaces, json_to_record(settings::json)
+                 caps (max_parallel_steps integer, max_parallel_steps_per_plan integer)
+             WHERE id = $1
+         ),
          busy AS (SELECT id, released FROM orchestrations WHERE workspace_id = $1 AND phase = 'stepping')
          SELECT orchestration_id, position, key, title, brief, run_id
          FROM busy, LATERAL (
@@ -184,7 +189,7 @@ pub(super) async fn unsettled_tickets(
     db: &mut PgConnection,
     of: OrchestrationId,
 ) -> Result<Vec<Ticket>> {
-    let sql = select!(tickets "AND state IN ('pending', 'ready', 'released') ORDER BY position");
+    let sql = select!(tickets "AND state IN ('pending', 'ready', 'released', 'parked') ORDER BY position");
     Ok(sqlx::query_as(sql).bind(of).fetch_all(db).await?)
 }
 

@@ -13,6 +13,8 @@ pub enum State {
     Ready,
     /// Has a run, and holds a place under the caps.
     Released,
+    /// Its run waits, and has given its place up.
+    Parked,
     Done,
     Failed,
     Blocked,
@@ -62,6 +64,7 @@ impl State {
         match self {
             Self::Pending => NodeState::Pending,
             Self::Ready | Self::Released => NodeState::Queued,
+            Self::Parked => NodeState::Waiting,
             Self::Done => NodeState::Done,
             Self::Failed => NodeState::Failed,
             Self::Blocked => NodeState::Blocked,

@@ -1,9 +1,13 @@
 //! What people decide about a plan, and how one ends.
 
-use naqsha_db::{Commit, Result};
+use naqsha_db::{Commit, Db, Result};
 use naqsha_protocol::{
     access::Caller,
-    api::plans::{ApprovePlan, CancelPlan, Plan, PlanStatus, RejectPlan, RetryTicket, SkipTicket},
+    api::{
+        approvals::{ApprovalState, Decision},
+        plans::{ApprovePlan, CancelPlan, Plan, PlanStatus, RejectPlan, RetryTicket, SkipTicket},
+    },
+    approval::{DecidePlan, require_second_person},
     id::{PlanId, SpaceId, WorkspaceId},
     mode::Mode,
     problem::{Code, Problem},
@@ -12,11 +16,26 @@ use serde_json::json;
 
 use super::{graph::PlanGraph, lock, revisions::repo_names, store};
 use crate::{
+    catalog,
     orchestration::{self, Orchestration, Verdict},
     runs, spaces,
 };
 
 const REJECTED: &str = include_str!("../../prompts/rejected.md");
+
+/// A decision that came by way of the list of requests.
+pub async fn decide(db: Db, request: DecidePlan) -> Result<()> {
+    let DecidePlan { caller, plan_id, revision, decision, reason } = request;
+    match decision {
+        Decision::Approve => {
+            db.command(&caller, ApprovePlan { plan_id, revision }, approve).await?
+        }
+        Decision::Reject => {
+            db.command(&caller, RejectPlan { plan_id, revision, reason }, reject).await?
+        }
+    };
+    Ok(())
+}
 
 /// One transaction: the status, the mode, the goal, the tickets, the first runs and their events.
 pub async fn approve(commit: &mut Commit, caller: &Caller, request: ApprovePlan) -> Result<Plan> {
@@ -26,25 +45,28 @@ pub async fn approve(commit: &mut Commit, caller: &Caller, request: ApprovePlan)
     let draft = plan.draft();
     let graph = match plan.status {
         PlanStatus::Draft => Err(plan.violations.0.clone()),
-        PlanStatus::Proposed => {
-            PlanGraph::new(&draft, &repo_names(commit, workspace, &space).await?)
-        }
+        PlanStatus::Proposed => PlanGraph::new(&draft, &repo_names(commit, &space).await?),
         PlanStatus::Rejected
         | PlanStatus::Running
         | PlanStatus::Completed
         | PlanStatus::Failed
-        | PlanStatus::Cancelled => return Err(plan.cannot_be("approved").into()),
+        | PlanStatus::Cancelled => {
+            return Err(plan.already_decided(commit, "approved").await?.into());
+        }
     };
     let blueprint = graph.map_err(Problem::invalid_plan)?.compile();
+    if catalog::store::settings(commit, workspace).await?.require_second_person {
+        require_second_person(caller.user_id, &plan.authors)?;
+    }
     require_none_running(commit, space.id).await?;
 
+    plan.close_request(commit, ApprovalState::Approved { decided_by: caller.user_id }).await?;
     let mut pins = spaces::store::heads(commit, space.id).await?.commits;
     pins.extend(plan.pins.0.clone());
-    orchestration::store::insert(commit, (workspace, &space, plan.plan_id), &blueprint, &pins)
-        .await?;
+    orchestration::store::insert(commit, &space, plan.plan_id, &blueprint, &pins).await?;
     spaces::store::set_goal(commit, space.id, plan.plan_id, &plan.goal).await?;
     if space.mode == Mode::Plan {
-        spaces::change_mode(commit, caller, &mut space, Mode::Agent).await?;
+        space.change_mode(commit, caller.user_id, Mode::Agent).await?;
     }
     plan.enter(commit, PlanStatus::Running, None).await?;
     orchestration::release(commit, workspace).await?;
@@ -56,13 +78,15 @@ pub async fn reject(commit: &mut Commit, caller: &Caller, request: RejectPlan) -
     let (space, mut plan) = lock(commit, caller.workspace_id, request.plan_id).await?;
     plan.require_revision(request.revision)?;
     if !matches!(plan.status, PlanStatus::Draft | PlanStatus::Proposed) {
-        return Err(plan.cannot_be("rejected").into());
+        return Err(plan.already_decided(commit, "rejected").await?.into());
     }
+    let (decided_by, reason) = (caller.user_id, request.reason.as_deref().map(str::to_owned));
+    plan.close_request(commit, ApprovalState::Rejected { decided_by, reason }).await?;
     let rejected = plan.enter(commit, PlanStatus::Rejected, request.reason.as_deref()).await?;
     // In another mode, a turn could take the reason as an order to edit. There it waits in the
     // briefing of the next one.
     if let Some(reason) = request.reason.filter(|_| space.mode == Mode::Plan) {
-        runs::start_turn(commit, caller, space.id, &format!("{REJECTED}\n{reason}")).await?;
+        runs::post(commit, caller, &space, &format!("{REJECTED}\n{reason}")).await?;
     }
     commit.audit(json!({"plan_id": plan.plan_id, "revision": plan.revision}));
     Ok(rejected)
@@ -80,6 +104,7 @@ pub async fn cancel(commit: &mut Commit, caller: &Caller, request: CancelPlan) -
         orchestration.cancel(commit).await?;
         orchestration::release(commit, caller.workspace_id).await?;
     }
+    plan.close_request(commit, ApprovalState::Withdrawn).await?;
     plan.enter(commit, PlanStatus::Cancelled, None).await
 }
 

@@ -12,13 +12,13 @@ use naqsha_db::{Commit, Json, Result};
 use naqsha_protocol::{
     access::Caller,
     api::{
+        approvals::ApprovalState,
         plans::{GetPlan, ListPlans, NodeState, Plan, PlanNode, PlanStatus, Progress, Violation},
         runs::Branch,
-        spaces::Space,
     },
     attempt::Commits,
     event::Event,
-    id::{PlanId, SpaceId, WorkspaceId},
+    id::{ApprovalId, PlanId, SpaceId, UserId, WorkspaceId},
     limit,
     page::{Filler, Page},
     problem::{Code, Problem},
@@ -30,10 +30,15 @@ use sqlx::PgConnection;
 use self::draft::Draft;
 pub use self::{
     briefing::briefing,
-    decisions::{approve, cancel, conclude, reject, retry, skip},
-    revisions::{propose, revise, submit},
+    decisions::{approve, cancel, conclude, decide, reject, retry, skip},
+    revisions::{Submission, propose, revise, submit},
 };
-use crate::{catalog, orchestration, spaces};
+use crate::{
+    catalog,
+    orchestration::{self, Orchestration},
+    requests::{self, Request},
+    spaces,
+};
 
 /// One revision of a plan.
 #[derive(sqlx::FromRow)]
@@ -45,6 +50,10 @@ pub struct Revision {
     nodes: Json<Value>,
     violations: Json<Vec<Violation>>,
     pins: Json<Commits>,
+    /// Who prompted, submitted or edited it or an earlier revision.
+    authors: Vec<UserId>,
+    /// Its copy in the list of what waits for people. A draft has none.
+    request_id: Option<ApprovalId>,
     revised_at: DateTime<Utc>,
     status: PlanStatus,
     reason: Option<String>,
@@ -72,12 +81,16 @@ pub async fn list(
     Ok(page.finish())
 }
 
+pub async fn authors(db: &mut PgConnection, of: &Orchestration) -> Result<Vec<UserId>> {
+    Ok(store::get(db, of.workspace_id, of.plan_id, None).await?.authors)
+}
+
 /// Takes the locks under which a plan changes, and reads it as it is under them.
 async fn lock(
     commit: &mut Commit,
     workspace: WorkspaceId,
     id: PlanId,
-) -> Result<(Space, Revision)> {
+) -> Result<(spaces::Stored, Revision)> {
     let space = store::get(commit, workspace, id, None).await?.space_id;
     catalog::store::lock_workspace(commit, workspace).await?;
     let space = spaces::store::lock(commit, workspace, space).await?;
@@ -105,6 +118,27 @@ impl Revision {
     fn cannot_be(&self, verb: &str) -> Problem {
         let Self { plan_id, status, .. } = self;
         Code::WrongState.because(format_args!("{plan_id} is {status}, so it cannot be {verb}"))
+    }
+
+    async fn request(&self, db: &mut PgConnection) -> Result<Option<Request>> {
+        let Some(id) = self.request_id else { return Ok(None) };
+        requests::store::get(db, id).await.map(Some)
+    }
+
+    /// Takes it off the list of what waits for people, if it is there.
+    async fn close_request(&self, commit: &mut Commit, state: ApprovalState) -> Result<()> {
+        match self.request(commit).await?.filter(Request::is_pending) {
+            Some(mut request) => request.close(commit, state).await,
+            None => Ok(()),
+        }
+    }
+
+    /// For a decision that comes too late. It says who made the first.
+    async fn already_decided(&self, db: &mut PgConnection, verb: &str) -> Result<Problem> {
+        let decided_by = self.request(db).await?.and_then(|request| request.state.0.decided_by());
+        let mut problem = self.cannot_be(verb);
+        problem.detail.extend(decided_by.map(|user| format!("; it was decided by {user}")));
+        Ok(Problem { decided_by, ..problem })
     }
 
     /// Stores a new status and tells the conversation.

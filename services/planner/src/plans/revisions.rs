@@ -6,23 +6,31 @@ use naqsha_db::{Commit, Json, Result};
 use naqsha_protocol::{
     access::Caller,
     api::{
+        approvals::{ApprovalState, Matter},
         plans::{Plan, PlanStatus, RevisePlan, SubmitPlan, Violation},
-        spaces::Space,
     },
     attempt::Commits,
-    id::{PlanId, WorkspaceId},
+    id::{PlanId, UserId},
     problem::Problem,
 };
 use serde_json::{Value, json};
 use sqlx::PgConnection;
 
 use super::{Revision, draft::Draft, graph::PlanGraph, lock, store};
-use crate::{catalog, spaces};
+use crate::{catalog, requests::Request, spaces};
+
+pub struct Submission {
+    /// An object with a goal and nodes.
+    pub content: Value,
+    pub pins: Commits,
+    pub authors: Vec<UserId>,
+}
 
 pub async fn submit(commit: &mut Commit, caller: &Caller, request: SubmitPlan) -> Result<Plan> {
     let space = spaces::store::lock(commit, caller.workspace_id, request.space_id).await?;
     let content = json!({"goal": request.goal, "nodes": request.nodes});
-    let plan = propose(commit, caller.workspace_id, &space, content, Commits::new()).await?;
+    let submission = Submission { content, pins: Commits::new(), authors: vec![caller.user_id] };
+    let plan = propose(commit, &space, submission).await?;
     let plan = plan.map_err(Problem::invalid_plan)?;
     commit.audit(json!({"plan_id": plan.id, "revision": plan.revision}));
     Ok(plan)
@@ -31,30 +39,30 @@ pub async fn submit(commit: &mut Commit, caller: &Caller, request: SubmitPlan) -
 /// Stores a valid plan as the next revision of a locked space's open plan, or as a new one.
 pub async fn propose(
     commit: &mut Commit,
-    workspace: WorkspaceId,
-    space: &Space,
-    content: Value,
-    pins: Commits,
+    space: &spaces::Stored,
+    Submission { content, pins, authors }: Submission,
 ) -> Result<Result<Plan, Vec<Violation>>> {
     let draft = Draft::read_whole(&content);
-    if let Err(violations) = PlanGraph::new(&draft, &repo_names(commit, workspace, space).await?) {
+    if let Err(violations) = PlanGraph::new(&draft, &repo_names(commit, space).await?) {
         return Ok(Err(violations));
     }
-    let open = store::open(commit, workspace, space.id).await?;
+    let open = store::open(commit, space.workspace_id, space.id).await?;
     let revision = Revision {
         plan_id: open.as_ref().map_or_else(PlanId::generate, |open| open.plan_id),
         space_id: space.id,
-        revision: open.map_or(1, |open| open.revision + 1),
+        revision: open.as_ref().map_or(1, |open| open.revision + 1),
         goal: draft.goal,
         nodes: Json(content["nodes"].clone()),
         violations: Json(Vec::new()),
         pins: Json(pins),
+        authors,
+        request_id: None,
         revised_at: SystemTime::now().into(),
         status: PlanStatus::Proposed,
         reason: None,
         branches: Json(Vec::new()),
     };
-    Ok(Ok(store::insert(commit, workspace, revision).await?.announce(commit).await?))
+    Ok(Ok(publish(commit, space, open.as_ref(), revision).await?))
 }
 
 pub async fn revise(commit: &mut Commit, caller: &Caller, request: RevisePlan) -> Result<Plan> {
@@ -63,9 +71,9 @@ pub async fn revise(commit: &mut Commit, caller: &Caller, request: RevisePlan) -
     if !edited.is_open() {
         return Err(edited.cannot_be("edited").into());
     }
-    let nodes = request.nodes.unwrap_or(edited.nodes.0);
+    let nodes = request.nodes.unwrap_or_else(|| edited.nodes.0.clone());
     let draft = Draft::read(&request.goal.unwrap_or(json!(edited.goal)), &nodes);
-    let repos = repo_names(commit, caller.workspace_id, &space).await?;
+    let repos = repo_names(commit, &space).await?;
     let violations = PlanGraph::new(&draft, &repos).err().unwrap_or_default();
     if draft.is_oversized() {
         return Err(Problem::invalid_plan(violations).into());
@@ -78,17 +86,43 @@ pub async fn revise(commit: &mut Commit, caller: &Caller, request: RevisePlan) -
         violations: Json(violations),
         revised_at: SystemTime::now().into(),
         reason: None,
+        pins: edited.pins.clone(),
+        authors: vec![caller.user_id],
+        request_id: None,
+        branches: Json(Vec::new()),
         ..edited
     };
     commit.audit(json!({"plan_id": revision.plan_id, "revision": revision.revision}));
-    store::insert(commit, caller.workspace_id, revision).await?.announce(commit).await
+    publish(commit, &space, Some(&edited), revision).await
+}
+
+/// Stores a revision, and puts it in the place of the one before it on the list of what waits.
+async fn publish(
+    commit: &mut Commit,
+    space: &spaces::Stored,
+    before: Option<&Revision>,
+    mut new: Revision,
+) -> Result<Plan> {
+    if let Some(before) = before {
+        before.close_request(commit, ApprovalState::Withdrawn).await?;
+        new.authors.extend(&before.authors);
+    }
+    new.authors.sort();
+    new.authors.dedup();
+    if new.status == PlanStatus::Proposed {
+        let (plan_id, revision, goal) = (new.plan_id, new.revision, new.goal.clone());
+        let matter = Matter::Plan { plan_id, revision, goal, steps: new.draft().nodes.len() };
+        let request = Request { authors: new.authors.clone(), ..space.request(matter) };
+        request.open(commit).await?;
+        new.request_id = Some(request.id);
+    }
+    store::insert(commit, space.workspace_id, new).await?.announce(commit).await
 }
 
 pub(super) async fn repo_names(
     db: &mut PgConnection,
-    workspace: WorkspaceId,
-    space: &Space,
+    space: &spaces::Stored,
 ) -> Result<Vec<String>> {
-    let repos = catalog::store::repos_by_id(db, workspace, &space.repo_ids).await?;
+    let repos = catalog::store::repos_by_id(db, space.workspace_id, &space.repo_ids).await?;
     Ok(repos.into_iter().map(|repo| repo.name).collect())
 }

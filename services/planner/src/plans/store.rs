@@ -19,8 +19,8 @@ pub(super) async fn get(
     revision: Option<i32>,
 ) -> Result<Revision> {
     let query = sqlx::query_as(
-        "SELECT plan_id, space_id, r.revision, goal, nodes, violations, pins, revised_at, status,
-                reason, branches
+        "SELECT plan_id, space_id, r.revision, goal, nodes, violations, pins, authors, request_id,
+                revised_at, status, reason, branches
          FROM plans p JOIN revisions r ON plan_id = id AND r.revision = coalesce($3, p.revision)
          WHERE workspace_id = $1 AND id = $2",
     );
@@ -116,8 +116,9 @@ pub(super) async fn insert(
              INSERT INTO plans (id, workspace_id, space_id, revision) VALUES ($1, $2, $3, $4)
              ON CONFLICT (id) DO UPDATE SET revision = $4
          )
-         INSERT INTO revisions (plan_id, revision, goal, nodes, violations, pins, status, revised_at)
-         VALUES ($1, $4, $5, $6, $7, $8, $9, $10) RETURNING revised_at",
+         INSERT INTO revisions
+             (plan_id, revision, goal, nodes, violations, pins, status, revised_at, authors, request_id)
+         VALUES ($1, $4, $5, $6, $7, $8, $9, $10, $11, $12) RETURNING revised_at",
     )
     .bind(new.plan_id)
     .bind(within)
@@ -129,6 +130,8 @@ pub(super) async fn insert(
     .bind(&new.pins)
     .bind(new.status)
     .bind(new.revised_at)
+    .bind(&new.authors)
+    .bind(new.request_id)
     .fetch_one(db)
     .await?;
     Ok(new)

@@ -12,10 +12,7 @@ use naqsha_protocol::{
 };
 use sqlx::PgConnection;
 
-use super::{
-    State, Stored,
-    store::{self, with_columns},
-};
+use super::{State, Stored, store::with_columns};
 
 /// Takes the run that is due first. A claim that arrives again gets the run that it took before.
 pub async fn claim(
@@ -75,12 +72,9 @@ pub fn check(run: &Stored, lease: Lease) -> Result<(), Problem> {
 
 /// Takes a locked run from its runner, and queues it for another.
 pub async fn requeue(commit: &mut Commit, run: &mut Stored, reason: &str) -> Result<()> {
-    (run.state, run.claim_id) = (State::Queued, None);
-    store::save(commit, run).await?;
     let event = Event::RunRequeued { run_id: run.id, attempt: run.attempt, reason: reason.into() };
     commit.log(run.owner.space_id, event);
-    commit.hint();
-    Ok(())
+    super::queue(commit, run).await
 }
 
 pub async fn overdue(db: &mut PgConnection) -> Result<Vec<RunId>> {

@@ -23,13 +23,13 @@ use naqsha_protocol::{
     limit,
     page::Page,
     text::clip,
-    tool::Todo,
+    tool::{Output, Todo},
 };
 use serde::{Deserialize, Serialize};
 use sqlx::PgConnection;
 
-pub use self::turns::{dispatch, send, start_turn};
-use crate::spaces;
+pub use self::turns::{add_turn, dispatch, post, send};
+use crate::{requests, spaces};
 
 /// For each repository, commits to be merged in order.
 pub type Inputs = BTreeMap<RepoId, Vec<String>>;
@@ -37,10 +37,11 @@ pub type Inputs = BTreeMap<RepoId, Vec<String>>;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, sqlx::Type)]
 #[sqlx(type_name = "text", rename_all = "snake_case")]
 pub enum State {
-    /// A turn that waits for the one before it.
+    /// A turn that waits for the one before it, or a step that waits to get its place back.
     Held,
     Queued,
     Running,
+    Waiting,
     Ended,
 }
 
@@ -77,6 +78,7 @@ pub struct Stored {
     pub todos: Json<Vec<Todo>>,
     pub usage: Json<Usage>,
     pub proposal: Json<Option<Proposal>>,
+    pub last_answer: Json<Option<(i32, Output)>>,
     pub outcome: Option<Outcome>,
     pub summary: Option<String>,
     pub error: Option<String>,
@@ -96,6 +98,7 @@ impl Stored {
         match (self.outcome, self.state) {
             (Some(outcome), _) => outcome.status(),
             (None, State::Running) => RunStatus::Running,
+            (None, State::Waiting) => RunStatus::Waiting,
             (None, State::Held | State::Queued | State::Ended) => RunStatus::Queued,
         }
     }
@@ -147,6 +150,9 @@ pub async fn list_active(
 /// Ends a locked run. After a turn, whose space must be locked too, the next one is queued.
 pub async fn end(commit: &mut Commit, run: &mut Stored, ending: &Ending) -> Result<()> {
     let clipped = |text: &Option<String>| text.as_deref().map(|text| clip(text, limit::SUMMARY));
+    if run.state == State::Waiting {
+        requests::withdraw_waits(commit, run.id).await?;
+    }
     run.state = State::Ended;
     run.outcome = Some(ending.outcome);
     (run.summary, run.error) = (clipped(&ending.summary), clipped(&ending.error));
@@ -164,6 +170,13 @@ pub async fn end(commit: &mut Commit, run: &mut Stored, ending: &Ending) -> Resu
         turns::queue_next(commit, run.owner.space_id).await?;
     }
     Ok(())
+}
+
+/// Hands a locked run to the next free runner.
+pub async fn queue(commit: &mut Commit, run: &mut Stored) -> Result<()> {
+    (run.state, run.claim_id) = (State::Queued, None);
+    commit.hint();
+    store::save(commit, run).await
 }
 
 /// Asks the runner that holds a locked run to stop it. Its lease is not extended from now on.

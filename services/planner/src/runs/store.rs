@@ -17,8 +17,8 @@ macro_rules! with_columns {
         concat!(
             $before,
             " id, workspace_id, space_id, kind, orchestration_id, position, state, attempt, losses,
-              claim_id, stop_requested, checkpoint, todos, usage, proposal, outcome, summary, error,
-              branches ",
+              claim_id, stop_requested, checkpoint, todos, usage, proposal, last_answer, outcome,
+              summary, error, branches ",
             $after
         )
     };
@@ -62,7 +62,7 @@ pub async fn save(db: &mut PgConnection, run: &Stored) -> Result<()> {
     sqlx::query(
         "UPDATE runs SET state = $2, losses = $3, claim_id = $4, stop_requested = $5,
              checkpoint = $6, todos = $7, usage = $8, proposal = $9, outcome = $10, summary = $11,
-             error = $12, branches = $13,
+             error = $12, branches = $13, last_answer = $14,
              queued_at = CASE WHEN $2 = 'queued' THEN now() ELSE queued_at END
          WHERE id = $1",
     )
@@ -79,6 +79,7 @@ pub async fn save(db: &mut PgConnection, run: &Stored) -> Result<()> {
     .bind(&run.summary)
     .bind(&run.error)
     .bind(&run.branches)
+    .bind(&run.last_answer)
     .execute(db)
     .await?;
     Ok(())
@@ -134,8 +135,19 @@ pub async fn lock_active_of(
     Ok(query.bind(space).bind(orchestration).fetch_all(db).await?)
 }
 
+pub(super) async fn lock_waiting_turn(
+    db: &mut PgConnection,
+    space: SpaceId,
+) -> Result<Option<Stored>> {
+    let sql = with_columns!(
+        "SELECT",
+        "FROM runs WHERE space_id = $1 AND kind = 'turn' AND state = 'waiting' FOR NO KEY UPDATE"
+    );
+    Ok(sqlx::query_as(sql).bind(space).fetch_optional(db).await?)
+}
+
 pub(super) async fn count_held(db: &mut PgConnection, space: SpaceId) -> Result<i64> {
-    let sql = "SELECT count(*) FROM runs WHERE space_id = $1 AND state = 'held'";
+    let sql = "SELECT count(*) FROM runs WHERE space_id = $1 AND kind = 'turn' AND state = 'held'";
     Ok(sqlx::query_scalar(sql).bind(space).fetch_one(db).await?)
 }
 
@@ -143,10 +155,11 @@ pub(super) async fn queue_oldest_held(db: &mut PgConnection, space: SpaceId) -> 
     let queued = sqlx::query(
         "UPDATE runs SET state = 'queued', queued_at = now()
          WHERE id = (
-             SELECT id FROM runs WHERE space_id = $1 AND state = 'held'
+             SELECT id FROM runs WHERE space_id = $1 AND kind = 'turn' AND state = 'held'
              ORDER BY queued_at, id LIMIT 1
          ) AND NOT EXISTS (
-             SELECT FROM runs WHERE space_id = $1 AND kind = 'turn' AND state IN ('queued', 'running')
+             SELECT FROM runs WHERE space_id = $1 AND kind = 'turn'
+                 AND state IN ('queued', 'running', 'waiting')
          )",
     )
     .bind(space)

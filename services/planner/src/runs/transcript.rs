@@ -9,7 +9,7 @@ use naqsha_protocol::{
     limit,
     problem::Problem,
     text::clip,
-    transcript::{Entry, ReplyEnd},
+    transcript::{Entry, Reply, ReplyEnd},
 };
 use sqlx::PgConnection;
 use uuid::Uuid;
@@ -69,8 +69,8 @@ pub async fn append(commit: &mut Commit, run: &mut Stored, batch: Batch) -> Resu
     .execute(&mut **commit)
     .await?;
     for entry in &batch.entries {
-        if let Entry::Reply(reply) = entry {
-            run.usage.0 += reply.usage;
+        if let Entry::Reply(Reply { usage, .. }) | Entry::Spent { usage } = entry {
+            run.usage.0 += *usage;
         }
         for event in events(run.id, entry) {
             commit.log(run.owner.space_id, event);
@@ -120,6 +120,7 @@ fn events(run_id: RunId, entry: &Entry) -> Vec<Event> {
         | Entry::Briefing { .. }
         | Entry::Prompt { .. }
         | Entry::Reminder { .. }
-        | Entry::CallStarted => Vec::new(),
+        | Entry::Spent { .. }
+        | Entry::CallStarted { .. } => Vec::new(),
     }
 }

@@ -17,7 +17,10 @@ use naqsha_telemetry::trace;
 use serde_json::json;
 
 use super::{Inputs, Owner, State, Task, store};
-use crate::spaces::{self, Audience};
+use crate::{
+    requests,
+    spaces::{self, Audience},
+};
 
 /// Messages that may wait behind a space's active turn.
 const MAX_HELD_TURNS: i64 = 100;
@@ -32,14 +35,17 @@ pub async fn send(commit: &mut Commit, caller: &Caller, request: SendMessage) ->
     }
     let text = match after_plan_command(&request.text) {
         Some(rest) => {
-            spaces::change_mode(commit, caller, &mut space, Mode::Plan).await?;
+            space.change_mode(commit, caller.user_id, Mode::Plan).await?;
             rest
         }
         None => &request.text,
     };
     let run_id = match text {
         "" => None,
-        text => Some(start_turn(commit, caller, space.id, text).await?),
+        text => {
+            space.add_author(commit, caller.user_id).await?;
+            Some(post(commit, caller, &space, text).await?)
+        }
     };
     commit.audit(json!({"space_id": space.id, "mode": space.mode, "run_id": run_id}));
     Ok(Sent { mode: space.mode, run_id })
@@ -52,41 +58,59 @@ pub async fn dispatch(
 ) -> Result<Dispatched> {
     let Dispatch { agent_id, text, mode, repo_ids } = request;
     let space = CreateSpace { agent_id, title: None, mode, repo_ids };
-    let space = spaces::open(commit, caller, space, Audience::Nobody).await?;
-    let run_id = start_turn(commit, caller, space.id, &text).await?;
+    let mut space = spaces::open(commit, caller, space, Audience::Nobody).await?;
+    space.add_author(commit, caller.user_id).await?;
+    let run_id = post(commit, caller, &space, &text).await?;
     commit.audit(json!({"space_id": space.id, "mode": space.mode, "run_id": run_id}));
     Ok(Dispatched { run_id, space_id: space.id })
 }
 
-/// Posts a person's message to a locked space, with the turn that will answer it.
-pub async fn start_turn(
+/// Posts a person's message to a locked space, with the turn that will answer it. A turn that waits
+/// for a person has now had a reply of another kind, so it goes on without.
+pub async fn post(
     commit: &mut Commit,
     caller: &Caller,
-    space_id: SpaceId,
+    space: &spaces::Stored,
     text: &str,
 ) -> Result<RunId> {
-    if store::count_held(commit, space_id).await? >= MAX_HELD_TURNS {
+    if store::count_held(commit, space.id).await? >= MAX_HELD_TURNS {
         let detail =
             format!("{MAX_HELD_TURNS} messages already wait in this space; try again later");
         return Err(Code::TooManyQueued.because(detail).into());
     }
+    if let Some(mut waiting) = store::lock_waiting_turn(commit, space.id).await?
+        && requests::withdraw_waits(commit, waiting.id).await?
+    {
+        super::queue(commit, &mut waiting).await?;
+    }
+    let run_id = add_turn(commit, space, text, text).await?;
+    let message = Event::UserMessage { run_id, user_id: caller.user_id, text: text.to_owned() };
+    commit.log(space.id, message);
+    Ok(run_id)
+}
+
+/// Adds a turn to a locked space, after those that it has.
+pub async fn add_turn(
+    commit: &mut Commit,
+    space: &spaces::Stored,
+    title: &str,
+    prompt: &str,
+) -> Result<RunId> {
     let owner = Owner {
-        workspace_id: caller.workspace_id,
-        space_id,
+        workspace_id: space.workspace_id,
+        space_id: space.id,
         kind: RunKind::Turn,
         orchestration_id: None,
         position: None,
     };
     let task = Task {
-        title: text.trim().chars().take_while(|c| *c != '\n').take(TITLE_LENGTH).collect(),
-        prompt: text.to_owned(),
+        title: title.trim().chars().take_while(|c| *c != '\n').take(TITLE_LENGTH).collect(),
+        prompt: prompt.to_owned(),
         inputs: Json(Inputs::new()),
         trace: trace::current(),
     };
     let run_id = store::insert(commit, owner, &task, State::Held, &Checkpoint::new()).await?;
-    let message = Event::UserMessage { run_id, user_id: caller.user_id, text: task.prompt };
-    commit.log(space_id, message);
-    queue_next(commit, space_id).await?;
+    queue_next(commit, space.id).await?;
     Ok(run_id)
 }
 

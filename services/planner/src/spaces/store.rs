@@ -3,58 +3,53 @@
 use chrono::{DateTime, Utc};
 use naqsha_db::{Json, Result};
 use naqsha_protocol::{
-    api::spaces::Space,
     attempt::Heads,
     event::{Event, Logged},
     id::{PlanId, SpaceId, WorkspaceId},
     limit,
-    mode::Mode,
     page::Limit,
     problem::Problem,
 };
 use sqlx::PgConnection;
 
-macro_rules! with_columns {
-    ($before:literal, $after:literal) => {
+use super::Stored;
+
+macro_rules! select {
+    ($rest:literal) => {
         concat!(
-            $before,
-            " id, agent_id, title, mode, goal, goal_plan_id, repo_ids, unattended, created_at ",
-            $after
+            "SELECT id, workspace_id, agent_id, title, mode, exit_id, authors, goal, goal_plan_id,
+                 repo_ids, unattended, created_at,
+                 (SELECT adapter FROM agents WHERE agents.id = agent_id) AS adapter
+             FROM spaces WHERE workspace_id = $1 AND ",
+            $rest
         )
     };
 }
 
-pub async fn insert(db: &mut PgConnection, within: WorkspaceId, space: &Space) -> Result<Space> {
-    let query = sqlx::query_as(with_columns!(
-        "INSERT INTO spaces
-             (id, workspace_id, agent_id, title, mode, repo_ids, heads, unattended, created_at)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) RETURNING",
-        ""
-    ))
+/// Gives the time of its creation.
+pub(super) async fn insert(db: &mut PgConnection, space: &Stored) -> Result<DateTime<Utc>> {
+    let query = sqlx::query_scalar(
+        "INSERT INTO spaces (id, workspace_id, agent_id, title, mode, repo_ids, heads, unattended)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING created_at",
+    )
     .bind(space.id)
-    .bind(within)
+    .bind(space.workspace_id)
     .bind(space.agent_id)
     .bind(&space.title)
     .bind(space.mode)
     .bind(&space.repo_ids)
     .bind(Json(Heads::default()))
-    .bind(space.unattended)
-    .bind(space.created_at);
+    .bind(space.unattended);
     Ok(query.fetch_one(db).await?)
 }
 
-pub async fn get(db: &mut PgConnection, within: WorkspaceId, id: SpaceId) -> Result<Space> {
-    let sql = with_columns!("SELECT", "FROM spaces WHERE workspace_id = $1 AND id = $2");
-    one(db, sql, within, id).await
+pub async fn get(db: &mut PgConnection, within: WorkspaceId, id: SpaceId) -> Result<Stored> {
+    one(db, select!("id = $2"), within, id).await
 }
 
 /// Holds the space's mode, heads, turns and plans still until the commit.
-pub async fn lock(db: &mut PgConnection, within: WorkspaceId, id: SpaceId) -> Result<Space> {
-    let sql = with_columns!(
-        "SELECT",
-        "FROM spaces WHERE workspace_id = $1 AND id = $2 FOR NO KEY UPDATE"
-    );
-    one(db, sql, within, id).await
+pub async fn lock(db: &mut PgConnection, within: WorkspaceId, id: SpaceId) -> Result<Stored> {
+    one(db, select!("id = $2 FOR NO KEY UPDATE"), within, id).await
 }
 
 async fn one(
@@ -62,28 +57,31 @@ async fn one(
     sql: &'static str,
     within: WorkspaceId,
     id: SpaceId,
-) -> Result<Space> {
+) -> Result<Stored> {
     let space = sqlx::query_as(sql).bind(within).bind(id).fetch_optional(db).await?;
     Ok(space.ok_or_else(|| Problem::not_found(id))?)
 }
 
-pub async fn list(
+pub(super) async fn list(
     db: &mut PgConnection,
     within: WorkspaceId,
     after: Option<SpaceId>,
     limit: Limit,
-) -> Result<Vec<Space>> {
-    let query = sqlx::query_as(with_columns!(
-        "SELECT",
-        "FROM spaces WHERE workspace_id = $1 AND NOT unattended AND ($2 IS NULL OR id < $2)
-         ORDER BY id DESC LIMIT $3"
-    ));
-    Ok(query.bind(within).bind(after).bind(limit.rows()).fetch_all(db).await?)
+) -> Result<Vec<Stored>> {
+    let sql = select!("NOT unattended AND ($2 IS NULL OR id < $2) ORDER BY id DESC LIMIT $3");
+    Ok(sqlx::query_as(sql).bind(within).bind(after).bind(limit.rows()).fetch_all(db).await?)
 }
 
-pub async fn set_mode(db: &mut PgConnection, id: SpaceId, mode: Mode) -> Result<()> {
-    let sql = "UPDATE spaces SET mode = $2, mode_epoch = mode_epoch + 1 WHERE id = $1";
-    sqlx::query(sql).bind(id).bind(mode).execute(db).await?;
+pub async fn save(db: &mut PgConnection, space: &Stored) -> Result<()> {
+    let query =
+        sqlx::query("UPDATE spaces SET mode = $2, exit_id = $3, authors = $4 WHERE id = $1");
+    query
+        .bind(space.id)
+        .bind(space.mode)
+        .bind(space.exit_id)
+        .bind(&space.authors)
+        .execute(db)
+        .await?;
     Ok(())
 }
 

@@ -178,7 +178,7 @@ impl<'run> Desk<'run> {
         })
     }
 
-    fn root(&mut self) -> Result<PathBuf, Error> {
+    pub fn root(&mut self) -> Result<PathBuf, Error> {
         let root = match self.root.take() {
             Some(root) => root,
             None => self.attempt.runner.mirrors.new_folder()?,

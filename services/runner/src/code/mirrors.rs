@@ -58,7 +58,7 @@ impl Mirrors {
         mirror.clone()
     }
 
-    pub(super) fn new_folder(&self) -> io::Result<TempDir> {
+    pub fn new_folder(&self) -> io::Result<TempDir> {
         private_folder("run-", self.home.path())
     }
 }

@@ -2,13 +2,12 @@
 //! stored, so a step with no tool calls costs the planner one write.
 
 use naqsha_protocol::{
-    attempt::{Batch, Checkpoint, ReadTranscript, Record, Recorded},
+    attempt::{Batch, Checkpoint, Commits, Gate, Passage, ReadTranscript, Record},
     limit,
-    mode::Mode,
     problem::Problem,
     text::{clip, json_len},
-    tool::Todo,
-    transcript::{CallResult, Context, Entry},
+    tool::{Effect, Surface, Todo, Tool},
+    transcript::{CallResult, Context, Entry, NumberedCall},
 };
 
 use super::standing::Standing;
@@ -28,7 +27,7 @@ pub struct Journal<'run> {
     todos: Option<Vec<Todo>>,
     pub(super) standing: Standing,
     /// As of the planner's last answer.
-    pub(super) mode: Mode,
+    pub(super) surface: Surface,
 }
 
 impl<'run> Journal<'run> {
@@ -41,7 +40,7 @@ impl<'run> Journal<'run> {
             checkpoint: None,
             todos: None,
             standing: Standing::default(),
-            mode: attempt.run.mode,
+            surface: attempt.run.surface,
         }
     }
 
@@ -101,25 +100,27 @@ impl<'run> Journal<'run> {
         self.entries.push(entry);
     }
 
-    /// Gives the next unanswered call its result.
-    pub(super) fn answer(&mut self, output: Output) {
-        let call_id = self.standing.open_call_id().unwrap_or_default().to_owned();
-        let is_error = output.is_err();
+    pub(super) fn answer(&mut self, call_id: &str, output: Output) {
+        let (call_id, is_error) = (call_id.to_owned(), output.is_err());
         let (Ok(text) | Err(text)) = output;
         let output = clip(&text, limit::TOOL_OUTPUT);
         self.push(Entry::CallResult(CallResult { call_id, output, is_error }));
     }
 
-    /// Answers the next call without running it.
-    pub(super) fn close_call(&mut self) {
-        self.answer(Err(if self.standing.started { OUTCOME_UNKNOWN } else { NOT_STARTED }.into()));
+    /// The calls that have no result yet.
+    pub fn open_calls(&self) -> Vec<NumberedCall> {
+        self.standing.open.iter().map(|open| open.call.clone()).collect()
+    }
+
+    /// Answers a call without running it.
+    pub(super) fn close_call(&mut self, id: &str) {
+        let started = self.standing.find(id).is_some_and(|open| open.started);
+        self.answer(id, Err(if started { OUTCOME_UNKNOWN } else { NOT_STARTED }.into()));
     }
 
     /// Providers refuse a conversation in which a call has no result.
     pub fn close_calls(&mut self) {
-        while self.standing.open_call_id().is_some() {
-            self.close_call();
-        }
+        self.open_calls().iter().for_each(|open| self.close_call(&open.call.id));
     }
 
     pub(super) fn set_checkpoint(&mut self, checkpoint: Checkpoint) {
@@ -130,16 +131,27 @@ impl<'run> Journal<'run> {
         self.todos = Some(todos);
     }
 
-    /// Records that the next call is about to start, if the planner still allows it.
-    pub(super) async fn start_call(&mut self) -> Result<Recorded, Problem> {
-        self.push(Entry::CallStarted);
-        let batch = self.last_batch().await?;
-        let recorded = self.record(batch).await?;
-        if self.stored < self.entries.len() {
-            self.entries.pop();
-            self.standing.started = false;
+    /// Brings a call to the gate, which records one that changes something as started.
+    pub(super) async fn gate(
+        &mut self,
+        call: &NumberedCall,
+        bases: Commits,
+    ) -> Result<Passage, Problem> {
+        self.flush().await?;
+        let (lease, position) = (self.attempt.run.lease, self.stored as i32);
+        let gated = self.attempt.ask(&Gate { lease, position, call: call.clone(), bases }).await?;
+        self.surface = gated.surface;
+        let effect = Tool::named(&call.call.name).map(Tool::effect);
+        if matches!((&gated.passage, effect), (Passage::Run, Some(Effect::Mutate))) {
+            self.push(Entry::CallStarted { call_id: call.call.id.clone() });
+            self.stored += 1;
         }
-        Ok(recorded)
+        Ok(gated.passage)
+    }
+
+    pub(super) async fn owes_plan(&mut self) -> Result<bool, Problem> {
+        let batch = self.last_batch().await?;
+        self.record(batch).await
     }
 
     pub async fn flush(&mut self) -> Result<(), Problem> {
@@ -173,17 +185,14 @@ impl<'run> Journal<'run> {
         }
     }
 
-    async fn record(&mut self, batch: Batch) -> Result<Recorded, Problem> {
+    /// Says whether the run owes a plan.
+    async fn record(&mut self, batch: Batch) -> Result<bool, Problem> {
         let length = batch.entries.len();
         let recorded = self.attempt.ask(&Record { lease: self.attempt.run.lease, batch }).await?;
-        match recorded {
-            Recorded::Stored { mode } => (self.mode, self.stored) = (mode, self.stored + length),
-            Recorded::WrongMode { mode } => self.mode = mode,
-            Recorded::Stopping => {}
-        }
+        (self.surface, self.stored) = (recorded.surface, self.stored + length);
         if self.stored == self.entries.len() {
             (self.checkpoint, self.todos) = (None, None);
         }
-        Ok(recorded)
+        Ok(recorded.owes_plan)
     }
 }

@@ -1,10 +1,6 @@
 //! The system prompt. It holds nothing that changes from turn to turn, so that it stays cached.
 
-use naqsha_protocol::{
-    api::{catalog::Agent, plans::Violation},
-    mode::Mode,
-    text::clip,
-};
+use naqsha_protocol::{api::catalog::Agent, mode::Mode, text::clip};
 
 use crate::{code::Desk, tools};
 
@@ -47,11 +43,4 @@ pub async fn setting(agent: &Agent, desk: &Desk<'_>) -> String {
         sections.push(format!("# {INSTRUCTIONS_FILE} of `{name}`\n\n{text}"));
     }
     sections.join("\n\n")
-}
-
-pub fn violations(violations: &[Violation]) -> String {
-    let lines =
-        violations.iter().map(|violation| format!("\n- {}: {}", violation.code, violation.message));
-    let lines: String = lines.collect();
-    format!("The plan was refused and not stored. Fix all of these, and submit it again:{lines}")
 }

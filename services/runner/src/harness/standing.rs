@@ -1,34 +1,37 @@
 //! Where the latest run of a transcript stands, and what it must do next.
 
-use std::collections::VecDeque;
-
 use naqsha_protocol::{
     id::RunId,
     tool::{Effect, Tool},
-    transcript::{Call, Entry, ReplyEnd},
+    transcript::{Call, Entry, NumberedCall, ReplyEnd},
 };
 
 #[derive(Default)]
 pub struct Standing {
     pub run: Option<RunId>,
-    pub replies: u32,
+    pub model_calls: u32,
     pub reminded: bool,
     /// The last text that the model wrote.
     pub last_words: Option<String>,
-    unanswered: VecDeque<Call>,
-    /// The first of those has been recorded as started.
-    pub started: bool,
-    submitted: bool,
+    calls: i32,
+    pub open: Vec<Open>,
+    pub submitted: bool,
     /// How the last entry ended, if it is a reply with no calls.
     closing: Option<ReplyEnd>,
+}
+
+/// A call that has no result yet.
+pub struct Open {
+    pub call: NumberedCall,
+    pub started: bool,
 }
 
 #[derive(Debug, PartialEq)]
 pub enum Next {
     AskModel,
-    Call(Call),
+    Call(NumberedCall),
     /// A call was started, and its runner was lost. It must not run again.
-    Recover,
+    Recover(Call),
     /// The model has nothing more to do.
     Finish,
     /// A plan was accepted, which ends the run.
@@ -43,35 +46,48 @@ impl Standing {
             Entry::Context(_) | Entry::Briefing { .. } => {}
             Entry::Prompt { run_id, .. } => *self = Self { run: Some(*run_id), ..Self::default() },
             Entry::Reminder { .. } => (self.reminded, self.closing) = (true, None),
+            Entry::Spent { .. } => self.model_calls += 1,
             Entry::Reply(reply) => {
-                self.replies += 1;
-                self.unanswered = reply.calls().cloned().collect();
-                self.closing = self.unanswered.is_empty().then_some(reply.end);
+                self.model_calls += u32::from(reply.end != ReplyEnd::Continued);
+                reply.calls().for_each(|call| self.add(call));
+                self.closing = self.open.is_empty().then_some(reply.end);
                 let words = Some(reply.text()).filter(|text| !text.trim().is_empty());
                 self.last_words = words.or(self.last_words.take());
             }
-            Entry::CallStarted => self.started = true,
+            Entry::CallStarted { call_id } => {
+                self.place_of(call_id).into_iter().for_each(|at| self.open[at].started = true)
+            }
             Entry::CallResult(result) => {
-                let tool = self.unanswered.pop_front().and_then(|call| Tool::named(&call.name));
+                let answered = self.place_of(&result.call_id).map(|at| self.open.remove(at));
+                let tool = answered.and_then(|open| Tool::named(&open.call.call.name));
                 self.submitted |=
                     tool.map(Tool::effect) == Some(Effect::Propose) && !result.is_error;
-                self.started = false;
             }
         }
     }
 
     pub fn next(&self) -> Next {
-        match (self.unanswered.front(), self.closing) {
+        match (self.open.first(), self.closing) {
             _ if self.submitted => Next::Submitted,
-            (Some(_), _) if self.started => Next::Recover,
-            (Some(call), _) => Next::Call(call.clone()),
+            (Some(Open { call, started: true }), _) => Next::Recover(call.call.clone()),
+            (Some(Open { call, started: false }), _) => Next::Call(call.clone()),
             (None, Some(ReplyEnd::Complete)) => Next::Finish,
             (None, Some(ReplyEnd::CutOff)) => Next::Fail,
-            (None, Some(ReplyEnd::Interrupted) | None) => Next::AskModel,
+            (None, Some(ReplyEnd::Interrupted | ReplyEnd::Continued) | None) => Next::AskModel,
         }
     }
 
-    pub fn open_call_id(&self) -> Option<&str> {
-        self.unanswered.front().map(|call| call.id.as_str())
+    pub fn find(&self, call_id: &str) -> Option<&Open> {
+        self.place_of(call_id).map(|at| &self.open[at])
+    }
+
+    fn place_of(&self, call_id: &str) -> Option<usize> {
+        self.open.iter().position(|open| open.call.call.id == call_id)
+    }
+
+    fn add(&mut self, call: &Call) {
+        let call = NumberedCall { number: self.calls, call: call.clone() };
+        self.open.push(Open { call, started: false });
+        self.calls += 1;
     }
 }

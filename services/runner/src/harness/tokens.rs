@@ -55,6 +55,14 @@ impl Tokens {
         reply
     }
 
+    /// Starts afresh without telling watchers, because a stored message replaces what they have.
+    pub fn forget(&self) {
+        self.0.send_if_modified(|partial| {
+            *partial = Partial::default();
+            false
+        });
+    }
+
     pub fn into_text(self) -> String {
         self.0.send_replace(Partial::default()).text
     }

@@ -4,34 +4,18 @@ mod edit;
 mod files;
 mod folder;
 mod search;
-mod shell;
+pub mod shell;
 
 use std::path::Path;
 
-use naqsha_protocol::{
-    limit,
-    mode::Mode,
-    text::clip,
-    tool::{Action, Tool},
-    transcript::Call,
-};
+pub use naqsha_protocol::tool::Output;
+use naqsha_protocol::{limit, tool::Action};
 
 use self::folder::Folder;
+pub use self::folder::relative;
 use crate::{attempt::Attempt, code::Desk, harness::Journal};
 
-/// What the model is told: a result, or why there is none.
-pub type Output = Result<String, String>;
-
 const DEFAULT_LOG_LENGTH: u16 = 20;
-
-/// The tool that a call may use. One that the mode does not allow does not exist in it.
-pub fn gate(mode: Mode, call: &Call) -> Result<Tool, String> {
-    Tool::surface(mode).find(|tool| tool.name() == call.name).ok_or_else(|| {
-        let known: Vec<&str> = Tool::surface(mode).map(Tool::name).collect();
-        let (name, known) = (clip(&call.name, limit::NAME), known.join(", "));
-        format!("There is no tool `{name}` in {mode} mode, and nothing was done. The tools are: {known}.")
-    })
-}
 
 pub async fn run(
     action: Action,
@@ -72,7 +56,10 @@ pub async fn run(
             journal.set_todos(call.todos);
             Ok("The todo list is updated.".into())
         }
-        Action::SubmitPlan(_) | Action::Memory(_) => Err("This call goes to the planner.".into()),
+        Action::AskUser(_)
+        | Action::SubmitPlan(_)
+        | Action::ExitPlanMode(_)
+        | Action::Memory(_) => Err("This call goes to the planner.".into()),
     }
 }
 

@@ -44,6 +44,17 @@ pub async fn run(script: &str, folder: &Path, time_limit: Duration, halt: &Halt)
         .map_err(|error| format!("The command could not run: {error}"))?
 }
 
+pub fn bash(script: &str, folder: &Path) -> io::Result<(Command, naqsha_tether::Tether)> {
+    let (mut command, tether) = naqsha_tether::command("bash", Signal::Kill)?;
+    command
+        .args(["-c", script])
+        .current_dir(folder)
+        .env_clear()
+        .envs(INHERITED.iter().filter_map(|name| Some((name, std::env::var_os(name)?))))
+        .envs([("TERM", "dumb"), ("NO_COLOR", "1"), ("GIT_TERMINAL_PROMPT", "0")]);
+    Ok((command.into(), tether))
+}
+
 async fn execute(
     script: &str,
     folder: &Path,
@@ -51,16 +62,10 @@ async fn execute(
     halt: &Halt,
 ) -> io::Result<Output> {
     let (reader, writer) = io::pipe()?;
-    let (mut command, _tether) = naqsha_tether::command("bash", Signal::Kill)?;
-    command
-        .args(["-c", script])
-        .current_dir(folder)
-        .env_clear()
-        .envs(INHERITED.iter().filter_map(|name| Some((name, std::env::var_os(name)?))))
-        .envs([("TERM", "dumb"), ("NO_COLOR", "1"), ("GIT_TERMINAL_PROMPT", "0")])
-        .stdout(writer.try_clone()?)
-        .stderr(writer);
-    let mut child = Command::from(command).spawn()?;
+    let (mut command, _tether) = bash(script, folder)?;
+    command.stdout(writer.try_clone()?).stderr(writer);
+    let mut child = command.spawn()?;
+    drop(command);
     let group = child.id().map(|id| Pid::from_raw(id.cast_signed()));
 
     let (mut printed, mut output) =

@@ -1,0 +1,63 @@
+//! Passing on the Messages requests of a program that must not hold the key.
+
+use futures::StreamExt;
+use naqsha_protocol::api::runs::Usage;
+use reqwest::header::HeaderMap;
+use serde_json::Value;
+use sse_stream::{Sse, SseStream};
+
+use crate::{Client, Error, anthropic, stream::Reader};
+
+/// A reply that is on its way back.
+pub struct Relayed {
+    events: futures::stream::BoxStream<'static, Result<Sse, sse_stream::Error>>,
+    reader: anthropic::Reader,
+}
+
+impl Client {
+    /// Sends `body` to `model`, whichever model it names. It may not have the provider reach out on
+    /// its behalf, which would be a way around the sandbox.
+    pub async fn relay(
+        &self,
+        model: &str,
+        headers: &HeaderMap,
+        mut body: Value,
+    ) -> Result<Relayed, Error> {
+        let is_own = |tool: &Value| tool.get("type").is_none_or(|kind| kind == "custom");
+        if body["stream"] != true {
+            return Err(Error::lasting("only streaming requests are relayed"));
+        } else if body.get("mcp_servers").is_some()
+            || !body["tools"].as_array().into_iter().flatten().all(is_own)
+        {
+            return Err(Error::lasting("tools that run at the provider are not relayed"));
+        }
+        body["model"] = model.into();
+        let mut request = anthropic::post(&self.http, &self.endpoint, &body);
+        if let Some(features) = headers.get("anthropic-beta") {
+            request = request.header("anthropic-beta", features);
+        }
+        let response = request.send().await?;
+        if !response.status().is_success() {
+            return Err(Error::of_response(response)
+                .await
+                .without(self.endpoint.api_key.as_deref()));
+        }
+        let events = SseStream::from_bytes_stream(response.bytes_stream()).boxed();
+        Ok(Relayed { events, reader: anthropic::Reader::default() })
+    }
+}
+
+impl Relayed {
+    /// The next event, as it goes on the wire. None at the end, whether or not the reply is whole.
+    pub async fn next(&mut self) -> Option<String> {
+        let Sse { event, data, .. } = self.events.next().await?.ok()?;
+        let (event, data) = (event.unwrap_or_default(), data.unwrap_or_default());
+        // What is wrong with an event is for the program to find. Only the counts matter here.
+        let _ = self.reader.take(&data, &|_| {});
+        Some(format!("event: {event}\ndata: {}\n\n", data.replace('\n', "\ndata: ")))
+    }
+
+    pub fn usage(&self) -> Usage {
+        self.reader.usage()
+    }
+}

@@ -1,0 +1,32 @@
+//! A workspace's rules for what agents may do in agent mode.
+
+use super::requests;
+use crate::{text::Name, words};
+
+words! {
+    /// From the least strict to the strictest.
+    #[derive(Default)]
+    pub enum Verdict {
+        #[default]
+        Allow,
+        Ask,
+        Deny,
+    }
+}
+
+requests! {
+    /// Of the rules that match a call, the strictest wins.
+    #[derive(PartialEq)]
+    pub struct Guardrail {
+        /// A tool's name. `bash` if it is left out.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub tool: Option<Name>,
+        /// For `bash`: only commands that start with these words, such as `git push`.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub command: Option<Name>,
+        /// For `bash`: the rule is about using the network, which otherwise asks.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub network: bool,
+        pub verdict: Verdict,
+    }
+}

@@ -1,0 +1,87 @@
+//! What the planner, the approvals service and the gateway tell each other about requests. None of
+//! these has an HTTP route, and each may arrive twice or out of order.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    access::Caller,
+    api::approvals::{Approval, ApprovalState, Decision, Matter},
+    id::{ApprovalId, PlanId, RunId, SpaceId, UserId, WorkspaceId},
+    message::messages,
+    problem::{Code, Problem},
+    text::Note,
+};
+
+messages! {
+    Filing => (), on "svc.approvals.file";
+    ReadChanges => Changes, on "svc.approvals.changes";
+    Settled => (), on "svc.planner.settled";
+    CatchUp => CaughtUp, on "svc.planner.catch_up";
+    DecidePlan => (), on "svc.planner.decide_plan";
+}
+
+/// A request as the planner has it. It is whole each time, so its withdrawal may overtake it.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Filing {
+    pub id: ApprovalId,
+    pub workspace_id: WorkspaceId,
+    pub space_id: SpaceId,
+    pub run_id: Option<RunId>,
+    pub matter: Matter,
+    pub state: ApprovalState,
+    pub authors: Vec<UserId>,
+    /// The workspace's rule at the time, for a decision that is made while the planner is away.
+    pub needs_second_person: bool,
+}
+
+/// Announces a decision, an answer or an expiry.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Settled {
+    pub id: ApprovalId,
+    pub state: ApprovalState,
+}
+
+/// Has the planner deliver the filings that are still on their way, so that whoever has seen a
+/// request in a space also finds it in the list.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct CatchUp {
+    pub workspace_id: WorkspaceId,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct CaughtUp {
+    pub needs_second_person: bool,
+}
+
+/// Passes a decision on a plan to the planner, which alone decides those.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct DecidePlan {
+    pub caller: Caller,
+    pub plan_id: PlanId,
+    pub revision: i32,
+    pub decision: Decision,
+    pub reason: Option<Note>,
+}
+
+/// Reads a page of the requests whose `seq` is past `after`, in that order.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct ReadChanges {
+    pub workspace_id: WorkspaceId,
+    pub after: i64,
+    /// Up to this `seq`, only pending ones are wanted. None stands for the latest.
+    pub history: Option<i64>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Changes {
+    pub items: Vec<Approval>,
+    /// What to ask for next.
+    pub next: ReadChanges,
+}
+
+/// The rule of the second person.
+pub fn require_second_person(approver: UserId, authors: &[UserId]) -> Result<(), Problem> {
+    let why = "this workspace requires a second person: you prompted, submitted or edited this, \
+        so someone else must approve it";
+    (!authors.contains(&approver)).then_some(()).ok_or_else(|| Code::Forbidden.because(why))
+}

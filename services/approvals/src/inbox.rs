@@ -1,0 +1,112 @@
+//! A workspace's requests: how they arrive, how they are read, and how they expire.
+
+use std::time::Duration;
+
+use naqsha_db::{Commit, Db, Result};
+use naqsha_protocol::{
+    access::Caller,
+    api::approvals::{Approval, ApprovalKind, ApprovalState, GetApproval, ListApprovals},
+    approval::{CatchUp, CaughtUp, Changes, Filing, ReadChanges, Settled},
+    id::{ApprovalId, WorkspaceId},
+    message::approvals_subject,
+    page::{Limit, Page},
+};
+
+use crate::{Patience, store};
+
+const EXPIRY_SWEEP: Duration = Duration::from_secs(1);
+/// How long a person's call waits for the planner, which it can do without.
+const CATCH_UP: Duration = Duration::from_secs(4);
+
+/// The right to change a workspace's requests, until the commit. Its `seq` is good for one change.
+pub struct Inbox {
+    workspace: WorkspaceId,
+    seq: i64,
+}
+
+impl Inbox {
+    pub async fn lock(commit: &mut Commit, workspace: WorkspaceId) -> Result<Self> {
+        commit.nudge(approvals_subject(workspace));
+        Ok(Self { workspace, seq: store::next_seq(commit, workspace).await? })
+    }
+
+    /// Settles a request if it is still pending, and tells the planner.
+    pub async fn settle(
+        self,
+        commit: &mut Commit,
+        id: ApprovalId,
+        state: ApprovalState,
+    ) -> Result<Approval> {
+        if store::settle(commit, id, self.seq, &state).await? {
+            commit.send(&Settled { id, state });
+        }
+        Ok(store::get(commit, self.workspace, id).await?.into())
+    }
+}
+
+/// What is settled here stays as it is, whatever the planner has done with it since.
+pub async fn file(patience: Patience, commit: &mut Commit, filing: Filing) -> Result<()> {
+    let Inbox { seq, .. } = Inbox::lock(commit, filing.workspace_id).await?;
+    let lifetime = match filing.matter.kind() {
+        ApprovalKind::Plan => None,
+        ApprovalKind::PlanExit | ApprovalKind::Question => Some(patience.question),
+        ApprovalKind::ToolCall => Some(patience.tool_call),
+    };
+    store::insert_if_new(commit, &filing, seq, lifetime).await?;
+    if filing.state != ApprovalState::Pending {
+        store::settle(commit, filing.id, seq, &filing.state).await?;
+    }
+    Ok(())
+}
+
+pub async fn list(
+    db: Db,
+    caller: Caller,
+    which: ListApprovals,
+) -> Result<Page<Approval, ApprovalId>> {
+    catch_up(&db, caller.workspace_id).await;
+    let rows = store::list(&mut *db.read().await?, caller.workspace_id, &which).await?;
+    Ok(Page::of(rows.into_iter().map(Approval::from), which.limit, |request| request.id))
+}
+
+pub async fn get(db: Db, caller: Caller, request: GetApproval) -> Result<Approval> {
+    catch_up(&db, caller.workspace_id).await;
+    Ok(store::get(&mut *db.read().await?, caller.workspace_id, request.approval_id).await?.into())
+}
+
+pub async fn changes(db: Db, mut cursor: ReadChanges) -> Result<Changes> {
+    let db = &mut *db.read().await?;
+    if cursor.history.is_none() {
+        cursor.history = Some(store::latest_seq(db, cursor.workspace_id).await?);
+    }
+    let rows = store::changes(db, &cursor).await?.into_iter().map(Approval::from);
+    let items = Page::of(rows, Limit::default(), |request| request.seq).items;
+    let caught_up = cursor.history.unwrap_or_default().max(cursor.after);
+    cursor.after = items.last().map_or(caught_up, |last| last.seq);
+    Ok(Changes { items, next: cursor })
+}
+
+/// None while the planner is away.
+pub async fn catch_up(db: &Db, workspace_id: WorkspaceId) -> Option<CaughtUp> {
+    tokio::time::timeout(CATCH_UP, db.bus().call(&CatchUp { workspace_id })).await.ok()?.ok()
+}
+
+pub async fn sweep(db: &Db) {
+    loop {
+        tokio::time::sleep(EXPIRY_SWEEP).await;
+        if let Err(error) = expire(db).await {
+            tracing::warn!(%error, "requests could not be expired");
+        }
+    }
+}
+
+async fn expire(db: &Db) -> Result<()> {
+    let overdue = store::overdue(&mut *db.read().await?).await?;
+    for (workspace, id) in overdue {
+        let mut commit = db.begin().await?;
+        let inbox = Inbox::lock(&mut commit, workspace).await?;
+        inbox.settle(&mut commit, id, ApprovalState::Expired).await?;
+        commit.finish().await?;
+    }
+    Ok(())
+}

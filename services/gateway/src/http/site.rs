@@ -1,0 +1,46 @@
+//! Where the gateway is, as browsers see it, and which pages may call it.
+
+use axum::http::HeaderMap;
+use naqsha_protocol::problem::{Code, Problem};
+use url::{Host, Url};
+
+use super::header;
+
+#[derive(Debug, Clone, Default)]
+pub struct Site {
+    /// Where people reach the gateway. Without it, only a page on loopback counts as its own.
+    pub public_url: Option<Url>,
+    /// The origins of other front ends.
+    pub allowed_origins: Vec<Url>,
+}
+
+impl Site {
+    /// Without a final slash.
+    pub(super) fn base(&self, headers: &HeaderMap) -> String {
+        let url = self.public_url.clone().or_else(|| as_addressed(headers));
+        url.map(|url| url.as_str().trim_end_matches('/').to_owned()).unwrap_or_default()
+    }
+
+    /// An origin that merely equals `Host` proves nothing, since DNS can point any name at us.
+    pub(super) fn require_known_origin(&self, headers: &HeaderMap) -> Result<(), Problem> {
+        let Some(origin) = header(headers, "Origin")? else { return Ok(()) };
+        let local = as_addressed(headers).filter(is_loopback);
+        let mut known = self.public_url.iter().chain(&self.allowed_origins).chain(&local);
+        let why =
+            format!("the origin {origin} is not in NAQSHA_PUBLIC_URL or NAQSHA_ALLOWED_ORIGINS");
+        let is_known = known.any(|url| url.origin().ascii_serialization() == origin);
+        is_known.then_some(()).ok_or_else(|| Code::Forbidden.because(why))
+    }
+}
+
+fn as_addressed(headers: &HeaderMap) -> Option<Url> {
+    format!("http://{}", header(headers, "Host").ok()??).parse().ok()
+}
+
+fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        name => name == Some(Host::Domain("localhost")),
+    }
+}

@@ -1,0 +1,117 @@
+//! What every stream has: one client, who must keep up, and a token, which must stay good.
+
+use std::{convert::Infallible, time::Duration};
+
+use axum::{
+    extract::{Query, rejection::QueryRejection},
+    http::HeaderMap,
+    response::{
+        IntoResponse, Response,
+        sse::{self, KeepAlive, Sse},
+    },
+};
+use futures::{StreamExt, stream::BoxStream};
+use naqsha_bus::{Broadcast, Bus};
+use naqsha_protocol::{
+    access::Caller,
+    api::READ,
+    problem::{Code, Problem},
+    text::to_json,
+};
+use serde::{Deserialize, Serialize};
+use tokio::{
+    sync::mpsc,
+    time::{Instant, Interval, MissedTickBehavior, interval_at},
+};
+
+use super::{Front, header};
+
+const KEEP_ALIVE: Duration = Duration::from_secs(15);
+/// How often a stream checks its token again, and looks for what was never announced.
+const CATCH_UP: Duration = Duration::from_secs(5);
+/// Frames that wait for one client.
+const BUFFER: usize = 256;
+/// A client that takes no frame for this long is dropped. It can resume.
+const SLOW_READER: Duration = Duration::from_secs(10);
+
+#[derive(Deserialize)]
+pub struct Cursor {
+    after: Option<i64>,
+}
+
+pub struct Watcher {
+    front: Front,
+    headers: HeaderMap,
+    pub caller: Caller,
+    live: BoxStream<'static, Broadcast>,
+    ticks: Interval,
+    client: mpsc::Sender<sse::Event>,
+}
+
+/// The client has gone, is too slow, or may no longer read.
+pub struct Closed;
+
+/// Where a client resumes, if it says.
+pub fn cursor(
+    headers: &HeaderMap,
+    query: Result<Query<Cursor>, QueryRejection>,
+) -> Result<Option<i64>, Problem> {
+    let cursor = match header(headers, "Last-Event-ID")?.filter(|id| !id.is_empty()) {
+        Some(id) => id.parse().ok().map(Some),
+        None => query.ok().map(|query| query.after),
+    };
+    let cursor = cursor.filter(|seq| seq.is_none_or(|seq| seq >= 0));
+    cursor.ok_or_else(|| Problem::invalid("after", "must be the `seq` of an event"))
+}
+
+impl Watcher {
+    /// Subscribing comes before any reading, so that nothing falls between the two.
+    pub async fn subscribe(
+        front: Front,
+        headers: HeaderMap,
+        caller: Caller,
+        subject: String,
+    ) -> Result<(Self, Response), Problem> {
+        let live = front.db.bus().listen(subject).await;
+        let live = live.map_err(|error| Code::Unavailable.because(error))?;
+        let mut ticks = interval_at(Instant::now() + CATCH_UP, CATCH_UP);
+        ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
+
+        let (client, mut frames) = mpsc::channel(BUFFER);
+        let opening = futures::stream::iter([sse::Event::default().comment("open")]);
+        let frames = opening.chain(futures::stream::poll_fn(move |task| frames.poll_recv(task)));
+        let frames = frames.take_until(front.shutdown.clone().cancelled_owned());
+        let sse = Sse::new(frames.map(Ok::<_, Infallible>));
+        let sse = sse.keep_alive(KeepAlive::new().interval(KEEP_ALIVE));
+        let response = ([("X-Accel-Buffering", "no")], sse).into_response();
+        Ok((Self { front, headers, caller, live, ticks, client }, response))
+    }
+
+    pub fn bus(&self) -> Bus {
+        self.front.db.bus().clone()
+    }
+
+    /// The next live message, or None when it is time to look for missed ones.
+    pub async fn next(&mut self) -> Result<Option<Broadcast>, Closed> {
+        tokio::select! {
+            () = self.client.closed() => return Err(Closed),
+            message = self.live.next() => return message.map(Some).ok_or(Closed),
+            _ = self.ticks.tick() => {}
+        }
+        match self.front.authorise(&self.headers, Some(self.caller.workspace_id), READ).await {
+            Err(problem) if problem.code != Code::Unavailable => Err(Closed),
+            Ok(_) | Err(_) => Ok(None),
+        }
+    }
+
+    /// Only a durable frame has an id.
+    pub async fn send(
+        &mut self,
+        id: Option<i64>,
+        frame: &(impl Serialize + Sync),
+    ) -> Result<(), Closed> {
+        let event =
+            id.map_or_else(sse::Event::default, |id| sse::Event::default().id(id.to_string()));
+        self.client.send_timeout(event.data(to_json(frame)), SLOW_READER).await.map_err(|_| Closed)
+    }
+}

@@ -1,0 +1,278 @@
+//! Guardrails: whether a call in agent mode runs, asks or is denied. These are plain rules, with
+//! no I/O. They aid review, and are not the boundary: what a script does inside is not seen here.
+
+mod prefix;
+mod shell;
+
+use naqsha_protocol::{
+    api::{
+        catalog::Settings,
+        guardrails::{Guardrail, Verdict},
+    },
+    problem::Problem,
+    tool::{Action, Tool},
+};
+
+use self::{prefix::Match, shell::Command};
+
+const MAX_RULES: usize = 200;
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Ruling {
+    pub verdict: Verdict,
+    /// For a person, and for the agent.
+    pub why: String,
+}
+
+pub fn rule_on(settings: &Settings, tool: Tool, action: &Action) -> Ruling {
+    let rules = Vec::from_iter(settings.guardrails.iter().filter(|it| tool_of(it) == tool.name()));
+    let Action::Bash(call) = action else {
+        return strictest(rules.iter().map(|rule| by(rule, Match::Yes))).unwrap_or(ALLOWED);
+    };
+    let mut rulings = Vec::new();
+    for command in shell::commands(&call.command) {
+        let matching = |about_network: bool| {
+            let rules = rules.iter().filter(|rule| match rule.verdict {
+                Verdict::Allow => rule.network || !about_network,
+                Verdict::Ask | Verdict::Deny => rule.network == about_network,
+            });
+            strictest(rules.filter_map(|rule| on_command(rule, &command)))
+        };
+        let unlisted = || Ruling {
+            verdict: settings.unlisted_commands,
+            why: format!("no guardrail allows `{}`", command.shown()),
+        };
+        rulings.push(matching(false).unwrap_or_else(unlisted));
+        // What could not be read is at least as suspect as what is not listed.
+        if rules.iter().all(|rule| matches(rule, &command) != Match::Yes) {
+            rulings.push(unlisted());
+        }
+        if call.network == Some(true) {
+            let asks = || Ruling { verdict: Verdict::Ask, why: "it wants the network".to_owned() };
+            rulings.push(matching(true).unwrap_or_else(asks));
+        }
+    }
+    strictest(rulings).unwrap_or(ALLOWED)
+}
+
+/// Refuses a rule that could never match.
+pub fn check(rules: &[Guardrail]) -> Result<(), Problem> {
+    if rules.len() > MAX_RULES {
+        return Err(Problem::invalid("guardrails", format_args!("may hold at most {MAX_RULES}")));
+    }
+    rules.iter().enumerate().try_for_each(|(n, rule)| {
+        let refuse =
+            |field, why: &str| Err(Problem::invalid(&format!("guardrails[{n}].{field}"), why));
+        match (Tool::named(tool_of(rule)), &rule.command) {
+            (None, _) => {
+                let known = Vec::from_iter(Tool::ALL.iter().map(|tool| tool.name())).join(", ");
+                refuse("tool", &format!("is not among the tools: {known}"))
+            }
+            (Some(Tool::AskUser | Tool::SubmitPlan | Tool::ExitPlanMode), _) => {
+                refuse("tool", "already goes to a person, so no guardrail applies to it")
+            }
+            (Some(Tool::Bash), Some(command)) if shell::plain_words(command).is_none() => refuse(
+                "command",
+                "must be the plain first words of one command, such as `git push`",
+            ),
+            (Some(Tool::Bash), _) => Ok(()),
+            (Some(_), None) if !rule.network => Ok(()),
+            (Some(_), _) => {
+                refuse("tool", "must be `bash` in a rule about a command or the network")
+            }
+        }
+    })
+}
+
+const ALLOWED: Ruling = Ruling { verdict: Verdict::Allow, why: String::new() };
+
+fn tool_of(rule: &Guardrail) -> &str {
+    rule.tool.as_deref().unwrap_or(Tool::Bash.name())
+}
+
+fn matches(rule: &Guardrail, command: &Command) -> Match {
+    match (rule.command.as_deref().and_then(shell::plain_words), rule.verdict) {
+        (None, _) => Match::Yes,
+        (Some(words), Verdict::Allow) => prefix::exactly(&words, command),
+        (Some(words), Verdict::Ask | Verdict::Deny) => prefix::in_effect(&words, command),
+    }
+}
+
+fn on_command(rule: &Guardrail, command: &Command) -> Option<Ruling> {
+    Some(matches(rule, command)).filter(|found| *found != Match::No).map(|found| by(rule, found))
+}
+
+/// Where a rule only may match, a person decides.
+fn by(rule: &Guardrail, found: Match) -> Ruling {
+    let subject = rule.command.as_deref().unwrap_or(tool_of(rule));
+    let network = if rule.network { " with the network" } else { "" };
+    let why = format!("a guardrail says `{}` for `{subject}`{network}", rule.verdict);
+    match found {
+        Match::Maybe => {
+            Ruling { verdict: Verdict::Ask, why: format!("{why}, and this may be that") }
+        }
+        Match::Yes | Match::No => Ruling { verdict: rule.verdict, why },
+    }
+}
+
+fn strictest(rulings: impl IntoIterator<Item = Ruling>) -> Option<Ruling> {
+    rulings.into_iter().min_by_key(|ruling| std::cmp::Reverse(ruling.verdict))
+}
+
+#[cfg(test)]
+mod tests {
+    use naqsha_protocol::api::guardrails::Verdict::*;
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    #[track_caller]
+    fn check(settings: &Value, network: bool, verdict: Verdict, commands: &[&str]) {
+        let settings = serde_json::from_value(settings.clone()).unwrap();
+        for command in commands {
+            let call = json!({"command": command, "network": network}).to_string();
+            let ruling = rule_on(&settings, Tool::Bash, &Tool::Bash.action(&call).unwrap());
+            assert_eq!(ruling.verdict, verdict, "{command}: {}", ruling.why);
+        }
+    }
+
+    #[test]
+    fn by_default_only_the_network_asks() {
+        check(&json!({}), false, Allow, &["rm -rf target", "$X (", "", "a | sh"]);
+        check(&json!({}), true, Ask, &["ls", "X=1", "", "$X ("]);
+    }
+
+    #[test]
+    fn a_denied_command_is_found_however_it_is_written() {
+        let rules = json!({"guardrails": [
+            {"command": "git push", "verdict": "deny"}, {"command": "git", "verdict": "allow"},
+        ]});
+        check(
+            &rules,
+            false,
+            Deny,
+            &[
+                "git push",
+                "ls && git push origin",
+                "ls; git push",
+                "ls | git push",
+                "ls\ngit push",
+                "echo $(git push)",
+                "echo \"`git push`\"",
+                "cat <(git push)",
+                "(git push) &",
+                "if true; then git push; fi",
+                "f() { git push; }",
+                "X=$(git push)",
+                "A=1 git push",
+                "/usr/bin/git push",
+                "g\\it 'pu'\"sh\"",
+                "git \\\n push",
+                "env A=1 git push",
+                "timeout 5 git push",
+                "ls | xargs git push",
+                "bash -lc 'ls; git push'",
+                "eval git push",
+                "sudo sh -c \"eval 'git push'\"",
+                "cat <<E\n$(git push)\nE",
+                "git >log push",
+                "! git push",
+                "trap 'git push' EXIT",
+                "time git push",
+                "git 2>&1 push",
+            ],
+        );
+        check(
+            &rules,
+            false,
+            Ask,
+            &[
+                "$GIT push",
+                "git $WHAT",
+                "git -C . push",
+                "git pus?",
+                "git {push,x}",
+                "git $'push'",
+                "echo 'git push' | sh",
+                "sh -c \"$X\"",
+                "eval $X",
+                "git push (",
+                "echo push | xargs git",
+                "cat <<E\n`git push`\nE",
+                "echo ${x:-`git push`}",
+                "git pu\\\nsh",
+                "bash <<< 'git push'",
+            ],
+        );
+        check(
+            &rules,
+            false,
+            Allow,
+            &[
+                "git status",
+                "echo git push",
+                "git stash push",
+                "git commit -m push",
+                "git pushd",
+                "echo '$(git push)'",
+                "git log $X",
+                "# git push",
+                "sh test.sh",
+                "cat <<'E'\n$(git push)\nE",
+                "cat > a.md <<'E'\n`git push`\nE",
+                "[ -f x ] && ls",
+                "ls | xargs wc -l",
+            ],
+        );
+    }
+
+    #[test]
+    fn nothing_rides_on_an_allowed_prefix() {
+        let rules = json!({"unlisted_commands": "ask", "guardrails": [
+            {"command": "ls", "verdict": "allow"},
+            {"command": "npm install", "network": true, "verdict": "allow"},
+        ]});
+        check(
+            &rules,
+            false,
+            Allow,
+            &["ls", "ls -l $HOME *.rs 2>&1", "ls && ls > out", "npm install"],
+        );
+        check(
+            &rules,
+            false,
+            Ask,
+            &[
+                "ls && git push",
+                "ls $(git push)",
+                "lsof",
+                "./ls",
+                "PATH=. ls",
+                "export PATH=.; ls",
+                "ls (",
+                "for PATH in .; do ls; done",
+                "ls > $X",
+                "ls ${X@P}",
+                "ls $((x))",
+            ],
+        );
+        check(&rules, true, Allow, &["npm install left-pad"]);
+        check(&rules, true, Ask, &["ls", "npm install && curl x", "npm install > /dev/tcp/x/80"]);
+    }
+
+    #[test]
+    fn a_rule_about_the_network_leaves_other_calls_alone() {
+        let rules = json!({"guardrails": [{"network": true, "verdict": "deny"}]});
+        check(&rules, false, Allow, &["curl x"]);
+        check(&rules, true, Deny, &["curl x", ""]);
+    }
+
+    #[test]
+    fn a_doubt_does_not_soften_a_denial() {
+        let rules = json!({"unlisted_commands": "deny", "guardrails": [
+            {"command": "git push", "verdict": "ask"}, {"command": "curl", "network": true, "verdict": "ask"},
+        ]});
+        check(&rules, false, Deny, &["$X", "curl x"]);
+        check(&rules, false, Ask, &["git push"]);
+    }
+}

@@ -1,0 +1,39 @@
+//! The built-in way to ask a model: one call, with the tools of the run's surface and no others.
+
+use naqsha_protocol::{
+    api::runs::Usage,
+    transcript::{Block, Entry, Reply, ReplyEnd},
+};
+
+use super::{Harness, tokens::Tokens};
+use crate::{failure::Failure, halt::Reason};
+
+impl Harness<'_, '_> {
+    pub(super) async fn ask_directly(&mut self) -> Result<(), Failure> {
+        let ((name, client), context) = (self.model, self.context());
+        if self.journal.context() != Some(&context) {
+            self.journal.push(Entry::Context(context.clone()));
+        }
+        let tokens = Tokens::default();
+        let show = |progress: naqsha_model::Progress| tokens.take(progress);
+        let reply = client.reply(name, &context, self.journal.entries(), &show);
+        match tokens.relay(self.attempt, self.attempt.halt.unless_raised(reply)).await {
+            Ok(reply) => self.journal.push(Entry::Reply(reply?)),
+            Err(reason) => self.keep_interrupted(tokens, reason),
+        }
+        Ok(())
+    }
+
+    /// Keeps what the model had written when the run was halted.
+    pub(super) fn keep_interrupted(&mut self, tokens: Tokens, reason: Reason) {
+        match reason {
+            // The next attempt asks again.
+            Reason::Drain => {}
+            Reason::Stop | Reason::TimeLimit => self.journal.push(Entry::Reply(Reply {
+                blocks: vec![Block::Text { text: tokens.into_text() }],
+                end: ReplyEnd::Interrupted,
+                usage: Usage::default(),
+            })),
+        }
+    }
+}

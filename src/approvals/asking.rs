@@ -1,0 +1,107 @@
+//! Putting a run's request to the person at the terminal.
+
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+use naqsha_client::Client;
+use naqsha_protocol::{
+    api::approvals::{
+        AnswerApproval, Approval, ApprovalState, DecideApproval, Decision, GetApproval, Matter,
+    },
+    id::ApprovalId,
+    question::{Answer, Question, Selected},
+};
+
+use super::report;
+use crate::{plan::printable, terminal};
+
+/// How often a prompt looks whether someone else has settled its request.
+const POLL: Duration = Duration::from_secs(2);
+
+/// Returns when it is settled, or is left to someone else. `flags` lead a command to this workspace.
+pub async fn put_to_person(client: &Client, approval_id: ApprovalId, flags: &str) -> Result<()> {
+    let request = client.call(&GetApproval { approval_id }).await?;
+    if request.state != ApprovalState::Pending {
+        return Ok(());
+    }
+    let settled_elsewhere = async {
+        while client.call(&GetApproval { approval_id }).await?.state == ApprovalState::Pending {
+            tokio::time::sleep(POLL).await;
+        }
+        anyhow::Ok(())
+    };
+    let left_because = tokio::select! {
+        settled = settled_elsewhere => return settled.map(|()| eprintln!()),
+        sent = settle(client, &request) => match sent {
+            Some(Ok(_)) => return Ok(()),
+            Some(Err(naqsha_client::Error::Refused(problem))) => printable(&problem.detail),
+            Some(Err(error)) => return Err(error.into()),
+            None => "there is no more input".to_owned(),
+        },
+    };
+    eprintln!("It was not settled here: {left_because}. See: naqsha approvals{flags} list");
+    Ok(())
+}
+
+async fn settle(
+    client: &Client,
+    request: &Approval,
+) -> Option<Result<Approval, naqsha_client::Error>> {
+    let approval_id = request.id;
+    let (decision, reason) = match &request.matter {
+        Matter::Question { questions } => {
+            return Some(
+                client
+                    .call(&AnswerApproval { approval_id, answers: answers(questions).await? })
+                    .await,
+            );
+        }
+        Matter::PlanExit { .. } => (
+            Decision::Reject,
+            "This conversation is for a plan. Submit one, however small.".parse().ok(),
+        ),
+        matter @ (Matter::Plan { .. } | Matter::ToolCall { .. }) => {
+            eprintln!("\n{}", report::matter(matter));
+            let typed = terminal::ask("Allow it? [y]es, [N]o, or say why not: ").await?;
+            match typed.to_lowercase().as_str() {
+                "y" | "yes" => (Decision::Approve, None),
+                "n" | "no" => (Decision::Reject, None),
+                _ => (Decision::Reject, typed.parse().ok()),
+            }
+        }
+    };
+    Some(client.call(&DecideApproval { approval_id, decision, reason, kind: None }).await)
+}
+
+/// Asks each question until it has an answer. None at the end of the input.
+pub async fn answers(questions: &[Question]) -> Option<Vec<Answer>> {
+    let mut answers = Vec::new();
+    while let Some(question) = questions.get(answers.len()) {
+        eprintln!("\n{}", report::question(question));
+        match read(question, &terminal::ask("Your answer: ").await?) {
+            Ok(answer) => answers.push(answer),
+            Err(why) => eprintln!("{}", printable(&why.to_string())),
+        }
+    }
+    Some(answers)
+}
+
+/// An option, its number, several of those with commas, or else free text.
+pub fn read(question: &Question, typed: &str) -> Result<Answer> {
+    let options = question.options();
+    let option = |typed: &str| {
+        let by_number = || options.get(typed.trim().parse::<usize>().ok()?.checked_sub(1)?);
+        let named = options.iter().find(|option| option.trim() == typed.trim());
+        named.or_else(by_number).map(ToString::to_string)
+    };
+    let chosen =
+        option(typed).map(|one| vec![one]).or_else(|| typed.split(',').map(option).collect());
+    let answer = match chosen {
+        Some(chosen) => Answer { selected: Some(Selected::Several(chosen)), text: None },
+        None => Answer {
+            selected: None,
+            text: Some(typed.parse().map_err(|why| anyhow!("that answer {why}"))?),
+        },
+    };
+    question.refusal_of(&answer).map_or(Ok(answer), |why| Err(anyhow!(why)))
+}

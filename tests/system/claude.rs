@@ -1,0 +1,246 @@
+//! The Claude Code adapter, with the real program against the scripted model.
+
+use std::path::Path;
+
+use crate::world::*;
+
+const INSIDE: &str = "NAQSHA_TEST_IS_OFFLINE";
+
+/// Runs the calling test again in a network namespace that has only loopback, and says whether this
+/// is that second run.
+async fn is_offline() -> bool {
+    if std::env::var_os(INSIDE).is_some() {
+        return true;
+    }
+    let user: &[&str] =
+        if nix::unistd::geteuid().is_root() { &[] } else { &["--map-current-user", "--keep-caps"] };
+    let script = r#"PATH=$PATH:/usr/sbin ip link set lo up && exec "$0" --exact "$1""#;
+    let mut again = tokio::process::Command::new("unshare");
+    again.args(user).args(["--net", "sh", "-c", script]).arg(std::env::current_exe().unwrap());
+    again.arg(std::thread::current().name().unwrap()).kill_on_drop(true);
+    again.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).env(INSIDE, "1");
+    let output = again.output().await.unwrap();
+    let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    assert!(printed.contains("ok. 1 passed"), "{printed}");
+    false
+}
+
+async fn with_claude(script: impl Fn(&Request) -> Answer + Send + Sync + 'static) -> World {
+    let packages =
+        std::fs::read_dir(Path::new(NODE_PEERS).join("node_modules/@anthropic-ai")).unwrap();
+    let program =
+        packages.map(|package| package.unwrap().path().join("claude")).find(|it| it.exists());
+    let program = program.expect("scripts/test installs Claude Code");
+    let w = World::with(
+        &[("NAQSHA_CLAUDE_CODE", program.to_str().unwrap())],
+        Protocol::Anthropic,
+        script,
+    )
+    .await;
+    on_the_adapter(w).await
+}
+
+async fn on_the_adapter(mut w: World) -> World {
+    w.api.agent =
+        id(&w.ok("agent.create", json!({"name": "Claude", "adapter": "claude_code"})).await);
+    w
+}
+
+/// What the program was started with, which is the conversation so far.
+fn story(request: &Request) -> &str {
+    let story = request.said.iter().find_map(|said| match said {
+        Said::User(text) if text.starts_with("<user>") => Some(text.as_str()),
+        _ => None,
+    });
+    story.unwrap_or_default()
+}
+
+/// The results since the program was started.
+fn results(request: &Request) -> Vec<Result<String, String>> {
+    request
+        .said
+        .iter()
+        .filter_map(|said| if let Said::Result(it) = said { Some(it.clone()) } else { None })
+        .collect()
+}
+
+/// The program's own file tools take whole paths.
+fn in_checkout(request: &Request, file: &str) -> String {
+    let body = request.body.to_string();
+    let folder = body.split("working directory: ").nth(1).unwrap().split('\\').next().unwrap();
+    format!("{folder}/{file}")
+}
+
+#[tokio::test]
+async fn it_asks_a_question_and_submits_a_plan_whose_steps_it_then_carries_out() {
+    if !is_offline().await {
+        return;
+    }
+    let w = with_claude(|request| match (story(request), results(request).len()) {
+        (step, 0) if step.contains("# Your step") => Answer::new()
+            .call(
+                "Write",
+                json!({"file_path": in_checkout(request, "new.txt"), "content": "Written\n"}),
+            )
+            .call("Bash", json!({"command": "env > env.txt"})),
+        (step, _) if step.contains("# Your step") => Answer::new().say("Wrote it."),
+        (answered, _) if answered.contains("Postgres, please") => Answer::new()
+            .call("mcp__naqsha__submit_plan", json!({"goal": "The goal", "nodes": graph("a")})),
+        (_, 0) => Answer::new()
+            .say("Let me look.")
+            .call("Read", json!({"file_path": in_checkout(request, "README")}))
+            .call("Write", json!({"file_path": in_checkout(request, "early.txt"), "content": "No"}))
+            .call("Bash", json!({"command": "touch early.sh"})),
+        _ => Answer::new().call("mcp__naqsha__ask_user", &ask(&["Which store?"])[1]),
+    })
+    .await;
+    let repo = w.repo("app", &[("README", "The greeter"), ("secret", "Not attached")]).await;
+    let space = w.space("plan", &[&repo]).await;
+    let mut stream = w.stream(&space, 0).await;
+    let (run, requests) = w.send_and_wait(&space, "/compact Add a store like @secret has").await;
+    let (request, told) = (w.model.last(), results(&w.model.last()));
+    assert_has(told[0].as_ref().unwrap(), "The greeter");
+    assert!(told[1].is_err() && told[2].is_err(), "{told:?}");
+    assert!(
+        request.tools.contains(&"Write".to_owned())
+            && !request.tools.contains(&"mcp__naqsha__bash".to_owned())
+    );
+    assert_has(&request.system, "# Plan mode");
+    assert!(!request.body.to_string().contains("Not attached"));
+    assert_eq!(request.headers["x-api-key"], Model::KEY);
+    let frames = stream.until(|e| e["type"] == "run_waiting").await;
+    assert_eq!(of_type(&frames, "agent_message", "text"), ["Let me look."]);
+    assert_eq!(
+        of_type(&frames, "tool_call", "tool"),
+        ["read_file", "write_file", "bash", "ask_user"]
+    );
+
+    w.reply_to(&requests[0], json!([{"text": "Postgres, please"}])).await;
+    let run = w.ended(&run).await;
+    assert_eq!(run["outcome"], "plan_submitted", "{run}");
+    assert_eq!(
+        (&run["usage"]["input_tokens"], &run["usage"]["output_tokens"]),
+        (&json!(300), &json!(30))
+    );
+
+    let plan = text(&run["plan_id"]);
+    w.ok("plan.approve", json!({"plan_id": plan, "revision": 1})).await;
+    assert_eq!(w.settled(&plan).await["status"], "completed", "{}", w.run_of(&plan, "a").await);
+    let branch = format!("naqsha/{plan}");
+    assert_eq!(repo.files(&branch), ["README", "env.txt", "new.txt", "secret"]);
+    assert!(!repo.show(&branch, "env.txt").contains(Model::KEY));
+    assert_eq!(w.run_of(&plan, "a").await["summary"], "Wrote it.");
+}
+
+#[tokio::test]
+async fn it_streams_stops_and_is_told_of_a_missing_plan_as_the_harness_is() {
+    if !is_offline().await {
+        return;
+    }
+    let w = with_claude(|request| match story(request) {
+        told if told.contains("Wrong key") => Answer::refusal(401, &[]),
+        told if told.contains("Slowly") => Answer::new().say("Half a").wait(std::future::pending()),
+        _ => Answer::new().say("Prose."),
+    })
+    .await;
+    let space = w.space("plan", &[]).await;
+    let run = w.turn(&space, "Plan it").await;
+    assert_eq!(
+        (&run["status"], &run["outcome"]),
+        (&json!("completed"), &json!("missing_deliverable"))
+    );
+    assert_eq!(
+        of_type(&w.events(&space).await, "notice", "text"),
+        ["Ended without submitting a plan (no submit_plan call)."]
+    );
+    assert_eq!(w.model.requests().len(), 2);
+    assert_has(story(&w.model.last()), "<you>\nProse.\n</you>\n<user>\nYou are in plan mode");
+
+    let mut stream = w.stream(&space, 0).await;
+    let run = w.send(&space, "Slowly").await;
+    stream.until(|e| e["type"] == "delta" && e["text"] == "Half a").await;
+    w.ok("run.stop", json!({"run_id": run})).await;
+    let frames = stream.until(|e| e["type"] == "run_finished").await;
+    assert_eq!(
+        (of_type(&frames, "agent_message", "stopped"), of_type(&frames, "run_finished", "status")),
+        (vec![json!(true)], vec![json!("stopped")])
+    );
+
+    let failed = w.turn(&space, "Wrong key").await;
+    assert_has(text(&failed["error"]), "refused the API key");
+    assert_eq!(w.model.requests().len(), 4);
+}
+
+#[tokio::test]
+async fn it_leaves_plan_mode_and_its_own_shell_meets_the_guardrails() {
+    if !is_offline().await {
+        return;
+    }
+    let w = with_claude(|request| match (story(request), results(request).len()) {
+        (told, _) if told.contains("touch held") => done(),
+        (told, 0) if told.contains("now in agent mode") => Answer::new()
+            .call("Bash", json!({"command": "ls && git push"}))
+            .call("Bash", json!({"command": "bash probe.sh"})),
+        (told, _) if told.contains("now in agent mode") => {
+            Answer::new().call("Bash", json!({"command": "touch held"}))
+        }
+        (_, 0) => Answer::new().call("mcp__naqsha__exit_plan_mode", "{}"),
+        _ => done(),
+    })
+    .await;
+    w.configure(json!({"guardrails": [{"command": "git push", "verdict": "deny"}, {"command": "touch", "verdict": "ask"}]})).await;
+    let probe = r#"exec 3<>/dev/tcp/127.0.0.1/${ANTHROPIC_BASE_URL##*:}
+        printf 'POST /mcp HTTP/1.0\r\n\r\n' >&3; head -n1 <&3"#;
+    let repo = w.repo("app", &[("probe.sh", probe)]).await;
+    let space = w.space("plan", &[&repo]).await;
+    w.turn(&space, "Just do it").await;
+    w.approve(&w.pending().await[0]).await;
+    let run = text(
+        &w.stream(&space, 0).await.until(|e| e["type"] == "run_waiting").await.pop().unwrap()["run_id"],
+    );
+    let told = results(&w.model.last());
+    assert_has(told[0].as_ref().unwrap_err(), "`deny` for `git push`");
+    assert_has(told[1].as_ref().unwrap(), "401");
+
+    let request = w.pending().await.remove(0);
+    assert_eq!(
+        (&request["tool"], &request["arguments"]),
+        (&json!("bash"), &json!({"command": "touch held"}))
+    );
+    w.approve(&request).await;
+    assert_eq!(w.ended(&run).await["outcome"], "done");
+    assert_eq!(repo.files(&format!("naqsha/{space}")), ["held", "probe.sh"]);
+}
+
+#[tokio::test]
+async fn the_badge_shows_for_its_read_only_modes_and_a_missing_program_is_named() {
+    let missing = [("NAQSHA_CLAUDE_CODE", "no-such-claude")];
+    let w = World::with(&missing, Protocol::Anthropic, |_| done()).await;
+    let harness = w.ok("space.create", json!({"agent_id": w.agent, "mode": "plan"})).await;
+    assert_eq!(
+        (&harness["enforcement"], &harness["enforcement_reason"]),
+        (&json!("enforced"), &Value::Null)
+    );
+    let w = on_the_adapter(w).await;
+    let space = w.space("agent", &[]).await;
+    for (mode, level) in [("plan", "requested"), ("review", "requested"), ("agent", "enforced")] {
+        w.set_mode(&space, mode).await;
+        let shown = w.ok("space.get", json!({"space_id": space})).await;
+        assert_eq!(
+            (&shown["enforcement"], shown["enforcement_reason"].is_string()),
+            (&json!(level), level == "requested")
+        );
+    }
+    let run = w.turn(&space, "Hello").await;
+    assert_eq!(run["outcome"], "adapter_error");
+    assert_has(
+        text(&run["error"]),
+        "Claude Code is not installed on the runner: `no-such-claude` was not found",
+    );
+
+    let w = on_the_adapter(World::with(&missing, Protocol::OpenAi, |_| done()).await).await;
+    assert_has(
+        text(&w.turn(&w.space("agent", &[]).await, "Hello").await["error"]),
+        "speaks Anthropic Messages",
+    );
+}
