@@ -51,6 +51,8 @@ pub enum Command {
     /// Ctrl-C cancels the plan.
     #[command(after_help = EXIT_CODES)]
     Plan(Plan),
+    /// Print what a plan, or one of its steps, has changed
+    Diff(Diff),
     /// See what waits for a person, and approve, reject or answer it
     Approvals(Approvals),
     /// Search a workspace's memory, or carry it in and out as JSON Lines
@@ -60,6 +62,8 @@ pub enum Command {
     /// It writes `admin-token` to the data folder, and `env`, with the settings that `naqsha serve`
     /// needs to join it. A server whose URL is given is used instead of a local one.
     Up(Up),
+    /// Print a link that signs a browser in to the web app, once and within an hour
+    SignIn(Client),
     /// Run one service, as a pod does
     Serve(Serve),
     /// Bring the database's schemas up to date
@@ -119,6 +123,12 @@ pub struct Plan {
     /// The agent's name or id [default: the workspace's first]
     #[arg(long)]
     pub agent: Option<Name>,
+    /// Pause the plan before its steps could cost more than this. With --resume, change its cap
+    #[arg(long, value_name = "USD")]
+    pub max_cost: Option<f64>,
+    /// A command that prepares each checkout of the repositories from now on, such as `npm ci`
+    #[arg(long, value_name = "COMMAND", requires = "repos")]
+    pub setup: Option<Note>,
     /// Go on with an earlier plan, in place of a request
     #[arg(long, value_name = "PLAN", conflicts_with_all = ["request", "repos", "agent"])]
     pub resume: Option<PlanId>,
@@ -128,6 +138,9 @@ pub struct Plan {
     /// With --resume: go on without a failed step (repeatable)
     #[arg(long, value_name = "STEP", requires = "resume", conflicts_with = "request")]
     pub skip: Vec<Name>,
+    /// With --resume: publish the merged work although a check of it has failed
+    #[arg(long, requires = "resume", conflicts_with = "request")]
+    pub skip_checks: bool,
     #[command(flatten)]
     pub client: Client,
 }
@@ -145,9 +158,24 @@ pub struct Demo {
 }
 
 #[derive(Args)]
+pub struct Diff {
+    pub plan: PlanId,
+    /// [default: the whole plan]
+    pub step: Option<Name>,
+    #[command(flatten)]
+    pub visit: InWorkspace,
+}
+
+#[derive(Args)]
 pub struct Approvals {
     #[command(subcommand)]
     pub command: ApprovalsCommand,
+    #[command(flatten)]
+    pub visit: InWorkspace,
+}
+
+#[derive(Args)]
+pub struct InWorkspace {
     /// The workspace's name or id [default: the token's own, or one named `default`]
     #[arg(long, env = "NAQSHA_WORKSPACE", global = true)]
     pub workspace: Option<Name>,

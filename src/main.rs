@@ -3,6 +3,7 @@
 mod approvals;
 mod cli;
 mod demo;
+mod diff;
 mod memory;
 mod plan;
 mod server;
@@ -16,6 +17,7 @@ use clap::Parser;
 use self::cli::{Cli, Command};
 
 fn main() -> ExitCode {
+    naqsha_sandbox::become_warden_if_asked();
     // A small model is faster on one thread for each text than spread over several.
     if std::env::var_os(naqsha_embed::THREADS_VARIABLE).is_none() {
         // SAFETY: no other thread has been started yet.
@@ -33,7 +35,12 @@ async fn run() -> ExitCode {
     naqsha_telemetry::init(log.as_deref().unwrap_or(match command {
         Command::Serve(_) => "warn,naqsha=info",
         Command::Up(_) | Command::Migrate(_) => "error,naqsha=warn,naqsha_memory=info",
-        Command::Plan(_) | Command::Demo(_) | Command::Approvals(_) | Command::Memory(_) => "error",
+        Command::Plan(_)
+        | Command::Demo(_)
+        | Command::SignIn(_)
+        | Command::Diff(_)
+        | Command::Approvals(_)
+        | Command::Memory(_) => "error",
     }));
     // This fails only if there is one already.
     #[expect(deprecated, reason = "NATS and Postgres use ring too, and one TLS stack is enough")]
@@ -47,6 +54,8 @@ async fn run() -> ExitCode {
         }
         Command::Plan(args) => plan::run(args).await,
         Command::Approvals(args) => approvals::run(args).await,
+        Command::SignIn(args) => server::sign_in(args).await.map(|()| ExitCode::SUCCESS),
+        Command::Diff(args) => diff::run(args).await,
         Command::Memory(args) => memory::run(args).await,
         Command::Demo(args) => demo::run(args).await,
     };

@@ -21,34 +21,27 @@ use self::report::Names;
 use crate::{
     cli::{self, ApprovalsCommand},
     plan,
-    server::Settings,
-    signals,
 };
 
 pub async fn run(args: cli::Approvals) -> Result<ExitCode> {
-    let interrupted = signals::interrupted()?;
-    let visit = plan::visit(&args.client, Settings::for_one_command).await?;
-    let work = async {
-        let workspace = plan::known_workspace(&visit.client, args.workspace.as_deref()).await?;
-        let client = visit.client.within(workspace);
+    plan::in_workspace(&args.visit, async |client| {
         let names = Names::read(&client).await?;
         let requests =
             perform(&client, args.command).await.map_err(|error| names.explain(error))?;
-        if requests.is_empty() && !args.client.json {
+        if requests.is_empty() && !args.visit.client.json {
             eprintln!("Nothing is waiting.");
         }
-        let show =
-            |it: &Approval| if args.client.json { to_json(it) } else { report::entry(it, &names) };
+        let show = |it: &Approval| {
+            if args.visit.client.json { to_json(it) } else { report::entry(it, &names) }
+        };
         // A reader that has gone, such as `head`, is no failure.
         requests
             .iter()
             .try_for_each(|request| writeln!(std::io::stdout(), "{}", show(request)))
             .ok();
-        Ok(ExitCode::SUCCESS)
-    };
-    let result = interrupted.run_until_cancelled(work).await;
-    visit.end(&interrupted).await?;
-    result.unwrap_or(Ok(ExitCode::from(130)))
+        Ok(())
+    })
+    .await
 }
 
 async fn perform(client: &Client, command: ApprovalsCommand) -> Result<Vec<Approval>> {

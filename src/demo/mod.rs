@@ -1,6 +1,7 @@
 //! `naqsha demo`: the whole product on a sample repository. Only the model is scripted.
 
 mod script;
+mod seed;
 
 use std::{fs, io::IsTerminal, path::Path, process::ExitCode};
 
@@ -8,7 +9,7 @@ use anyhow::{Context, Result};
 use naqsha_client::Client;
 use naqsha_protocol::{api::catalog::Repo, id::AgentId};
 
-pub use self::script::script;
+pub use self::{script::script, seed::seed};
 use crate::{
     cli,
     plan::{self, Conversation, Options, git},
@@ -40,8 +41,12 @@ pub async fn run(args: cli::Demo) -> Result<ExitCode> {
     let result = async {
         let (client, agent, repo) = set_up(&visit.client, &path).await?;
         let flags = format!("{} --workspace {WORKSPACE}", args.data.as_flag());
-        let options =
-            Options { yes: args.yes || !std::io::stdin().is_terminal(), json: args.json, flags };
+        let options = Options {
+            yes: args.yes || !std::io::stdin().is_terminal(),
+            json: args.json,
+            max_cost: None,
+            flags,
+        };
         let conversation =
             Conversation::open(client, options, agent, vec![repo], REQUEST.parse()?).await?;
         conversation.see_through(&interrupted).await

@@ -9,6 +9,7 @@ use naqsha_protocol::{
     api::{
         approvals::{ApprovalStatus, ListApprovals},
         catalog::{ListRepos, Repo},
+        cost::{EstimatePlan, SetPlanCap},
         plans::{
             ApprovePlan, CancelPlan, GetPlan, Plan, PlanStatus, RejectPlan, RetryTicket, SkipTicket,
         },
@@ -19,12 +20,12 @@ use naqsha_protocol::{
     id::{AgentId, ApprovalId, PlanId, RunId},
     mode::Mode,
     problem::Code,
-    text::{MessageText, Name},
+    text::MessageText,
 };
 use tokio_util::sync::CancellationToken;
 
 use super::{place::all, report, screen::Screen};
-use crate::{approvals, terminal};
+use crate::{approvals, cli, terminal};
 
 const NOT_APPROVED: u8 = 3;
 pub const INTERRUPTED: u8 = 130;
@@ -38,6 +39,7 @@ const CANCEL_TIME: Duration = Duration::from_secs(8);
 pub struct Options {
     pub yes: bool,
     pub json: bool,
+    pub max_cost: Option<f64>,
     /// What a later command needs in order to find this plan.
     pub flags: String,
 }
@@ -81,21 +83,25 @@ impl Conversation {
         client: Client,
         options: Options,
         plan_id: PlanId,
-        retry: &[Name],
-        skip: &[Name],
+        cli::Plan { retry, skip, skip_checks, .. }: &cli::Plan,
     ) -> Result<Self> {
         let plan = client.call(&GetPlan { plan_id, revision: None }).await?;
         let space_id = plan.space_id;
         let past = all(&client, |limit, after| ListEvents { space_id, limit, after }).await?;
         let mut screen = Screen::new(options.json);
         past.iter().for_each(|logged| screen.remember(&logged.event));
+        if options.max_cost.is_some() && plan.status != PlanStatus::Proposed {
+            client.call(&SetPlanCap { plan_id, max_cost_usd: options.max_cost }).await?;
+        }
         for key in skip {
-            client.call(&SkipTicket { plan_id, key: key.clone() }).await?;
+            client.call(&SkipTicket { plan_id, key: Some(key.clone()) }).await?;
         }
         for key in retry {
             client.call(&RetryTicket { plan_id, key: Some(key.clone()) }).await?;
         }
-        if report::failed_in_merge(&plan) {
+        if *skip_checks {
+            client.call(&SkipTicket { plan_id, key: None }).await?;
+        } else if report::failed_in_merge(&plan) {
             client.call(&RetryTicket { plan_id, key: None }).await?;
         }
         let frames = client.stream(space_id, past.last().map_or(0, |last| last.seq)).boxed();
@@ -143,7 +149,9 @@ impl Conversation {
                     continue;
                 }
                 PlanStatus::Completed => ExitCode::SUCCESS,
-                PlanStatus::Failed | PlanStatus::Cancelled => ExitCode::FAILURE,
+                PlanStatus::Paused | PlanStatus::Failed | PlanStatus::Cancelled => {
+                    ExitCode::FAILURE
+                }
                 PlanStatus::Draft | PlanStatus::Proposed | PlanStatus::Rejected => {
                     ExitCode::from(NOT_APPROVED)
                 }
@@ -185,14 +193,20 @@ impl Conversation {
     /// Shows the plan and passes the person's answer on. False if nobody answered.
     async fn decide(&mut self, plan: &Plan) -> Result<bool> {
         let (plan_id, revision) = (plan.id, plan.revision);
-        self.screen.plan("plan", plan, &report::proposal(plan));
+        let estimate =
+            self.client.call(&EstimatePlan { plan_id, revision: Some(revision) }).await?;
+        self.screen.plan("plan", plan, &report::proposal(plan, &estimate));
         let Some(answer) =
             (if self.options.yes { Some("yes".to_owned()) } else { terminal::ask(APPROVE).await })
         else {
             return Ok(false);
         };
         let decided = match answer.to_lowercase().as_str() {
-            "y" | "yes" => self.client.call(&ApprovePlan { plan_id, revision }).await,
+            "y" | "yes" => {
+                self.client
+                    .call(&ApprovePlan { plan_id, revision, max_cost_usd: self.options.max_cost })
+                    .await
+            }
             "" | "n" | "no" => {
                 self.client.call(&RejectPlan { plan_id, revision, reason: None }).await
             }

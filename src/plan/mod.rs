@@ -10,6 +10,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use naqsha_client::Client;
+use naqsha_protocol::api::catalog::UpdateRepo;
 use tokio_util::sync::CancellationToken;
 
 pub use self::{
@@ -31,6 +32,22 @@ pub async fn run(args: cli::Plan) -> Result<ExitCode> {
     let visit = visit(&args.client, || settings_for(&urls)).await?;
     let result = converse(&visit.client, &args, &urls, &interrupted).await;
     visit.end(&interrupted).await.and(result)
+}
+
+/// Does a short piece of work in a workspace that exists.
+pub async fn in_workspace(
+    args: &cli::InWorkspace,
+    work: impl AsyncFnOnce(Client) -> Result<()>,
+) -> Result<ExitCode> {
+    let interrupted = signals::interrupted()?;
+    let visit = visit(&args.client, Settings::for_one_command).await?;
+    let work = async {
+        let workspace = known_workspace(&visit.client, args.workspace.as_deref()).await?;
+        work(visit.client.within(workspace)).await.map(|()| ExitCode::SUCCESS)
+    };
+    let result = interrupted.run_until_cancelled(work).await;
+    visit.end(&interrupted).await?;
+    result.unwrap_or(Ok(ExitCode::from(conversation::INTERRUPTED)))
 }
 
 /// The gateway that the flags name, or else the local one.
@@ -64,18 +81,24 @@ async fn converse(
 ) -> Result<ExitCode> {
     let mut flags = args.client.data.as_flag();
     flags.extend(args.workspace.iter().map(|name| format!(" --workspace '{name}'")));
-    let options = Options { yes: args.yes, json: args.client.json, flags };
+    let options = Options { yes: args.yes, json: args.client.json, max_cost: args.max_cost, flags };
     let opening = async {
         let client = client.within(workspace(client, args.workspace.as_deref()).await?);
         if let Some(plan) = args.resume {
-            return Conversation::resume(client, options, plan, &args.retry, &args.skip).await;
+            return Conversation::resume(client, options, plan, args).await;
         }
         if urls.is_empty() {
             eprintln!("No --repo is given, so the agent sees no code and there will be no branch.");
         }
         let (agent, mut repos) = (agent(&client, args.agent.as_deref(), None).await?, Vec::new());
         for url in urls {
-            repos.push(repo(&client, url).await?);
+            let repo = repo(&client, url).await?;
+            if args.setup.is_some() {
+                client
+                    .call(&UpdateRepo { repo_id: repo.id, setup: Some(args.setup.clone()) })
+                    .await?;
+            }
+            repos.push(repo);
         }
         let request = args.request.clone().context("a request is needed")?;
         Conversation::open(client, options, agent, repos, request).await

@@ -70,8 +70,12 @@ pub async fn repo(client: &Client, url: &str) -> Result<Repo> {
     let stem = name_for(url);
     let mut names = (1..).map(|n| if n == 1 { stem.clone() } else { format!("{stem}-{n}") });
     let name = names.find(|name| known.iter().all(|it| it.name != *name)).unwrap_or_default();
-    let add =
-        AddRepo { name: name.parse()?, url: url.parse().context("--repo")?, base_branch: None };
+    let add = AddRepo {
+        name: name.parse()?,
+        url: url.parse().context("--repo")?,
+        base_branch: None,
+        setup: None,
+    };
     client.call(&add).await.context("--repo")
 }
 

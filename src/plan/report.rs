@@ -3,13 +3,14 @@
 use console::style;
 use naqsha_protocol::api::{
     catalog::Repo,
+    cost::{Basis, Estimate, Range},
     plans::{NodeState, Plan, PlanNode, PlanStatus},
 };
 
 use super::screen::printable;
 
 /// All that a person approves, in full.
-pub fn proposal(plan: &Plan) -> String {
+pub fn proposal(plan: &Plan, estimate: &Estimate) -> String {
     let heading = format!("Plan: {}", printable(&plan.goal));
     let mut lines = vec![format!("\n{} (revision {})", style(heading).bold(), plan.revision)];
     for PlanNode { node, .. } in &plan.nodes {
@@ -27,7 +28,28 @@ pub fn proposal(plan: &Plan) -> String {
             format!("    {} {}", style(format!("{name}:")).dim(), printable(&value))
         }));
     }
+    lines.push(format!("\n{}", printable(&outlook(estimate))));
+    let warnings =
+        plan.warnings.iter().map(|warning| format!("Warning: {}.", printable(&warning.message)));
+    lines.extend(warnings.map(|line| style(line).yellow().to_string()));
     lines.join("\n") + "\n"
+}
+
+fn outlook(estimate: &Estimate) -> String {
+    let cost = match estimate.cost_usd {
+        Some(Range { low, high }) => format!("${low:.2} to ${high:.2}"),
+        None => "cost unknown (the model has no price)".to_owned(),
+    };
+    let basis = match estimate.basis {
+        Basis::History => "this agent's past steps",
+        Basis::Assumptions => "assumptions",
+    };
+    let [low, high] =
+        [estimate.seconds.low, estimate.seconds.high].map(|seconds| (seconds / 60.0).ceil());
+    format!(
+        "Estimate, from {basis}: {low} to {high} minutes, {cost}.\nLongest chain: {}",
+        estimate.critical_path.join(" → ")
+    )
 }
 
 /// How it ended, and what to do next.
@@ -37,7 +59,12 @@ pub fn result(plan: &Plan, repos: &[Repo], flags: &str) -> String {
     let text = match plan.status {
         PlanStatus::Completed => completed(plan, repos),
         PlanStatus::Failed if failed_in_merge(plan) => {
-            format!("The plan has failed: {reason}\nTo try again: {resume}")
+            format!(
+                "The plan has failed: {reason}\nTo try again: {resume}\nIf only a check failed, to publish anyway: {resume} --skip-checks"
+            )
+        }
+        PlanStatus::Paused => {
+            format!("The plan is paused, with its work kept. {reason}\n  {resume} --max-cost USD")
         }
         PlanStatus::Failed => format!(
             "The plan has failed: {reason}\n  {resume} --retry STEP\n  {resume} --skip STEP"
@@ -74,6 +101,7 @@ fn completed(plan: &Plan, repos: &[Repo]) -> String {
     let done = plan.nodes.iter().filter(|node| node.state == NodeState::Done).count();
     let skipped = if done < plan.nodes.len() { ", and the rest were skipped" } else { "" };
     let mut lines = vec![format!("{done} of {} steps are done{skipped}.", plan.nodes.len())];
+    lines.extend(plan.cost_usd.map(|cost| format!("They cost ${cost:.2}.")));
     for branch in &plan.branches {
         let repo = repos.iter().find(|repo| repo.id == branch.repo_id);
         let url = repo.map_or_else(|| branch.repo_id.to_string(), |repo| repo.url.clone());

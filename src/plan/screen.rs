@@ -61,6 +61,10 @@ impl Screen {
     pub fn remember(&mut self, event: &Event) {
         if let Event::StepAsked { run_id, key, .. } = event {
             self.names.insert(*run_id, one_line(key, WIDTH));
+        } else if let Event::RepairAsked { run_id, after, .. } = event {
+            self.names.insert(*run_id, format!("{}: repair", self.name(*after)));
+        } else if let Event::Delegated { run_id, parent_id, .. } = event {
+            self.names.insert(*run_id, format!("{}: delegate", self.name(*parent_id)));
         } else if let Event::RunStarted { run_id, kind: RunKind::Merge, .. } = event {
             self.names.insert(*run_id, "merge".to_owned());
         }
@@ -91,7 +95,8 @@ impl Screen {
                 let doing = match kind {
                     _ if *attempt > 1 => "resumed",
                     RunKind::Turn => "researching, read-only",
-                    RunKind::Step => "started",
+                    RunKind::Step | RunKind::Delegate => "started",
+                    RunKind::Repair => "resolving the conflict",
                     RunKind::Merge => "merging the steps",
                 };
                 self.line(*run_id, &style(doing).dim().to_string());
@@ -132,6 +137,8 @@ impl Screen {
             }
             Event::UserMessage { .. }
             | Event::RunWaiting { .. }
+            | Event::Delegated { .. }
+            | Event::RepairAsked { .. }
             | Event::ApprovalOpened { .. }
             | Event::ApprovalSettled { .. }
             | Event::ToolResult { .. }

@@ -3,13 +3,14 @@
 mod embeddings;
 mod models;
 mod process;
+mod runner;
 mod settings;
 mod stack;
 mod visit;
 
 use std::net::SocketAddr;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use naqsha_protocol::message::Service;
 use serde_json::json;
 
@@ -19,7 +20,7 @@ pub use self::{
     visit::Visit,
 };
 use self::{process::Process, stack::Stack};
-use crate::{cli, demo, signals};
+use crate::{cli, demo, plan, signals};
 
 pub async fn migrate(url: &str) -> Result<()> {
     naqsha_gateway::SCHEMA.migrate(url).await?;
@@ -41,6 +42,16 @@ pub async fn serve(cli::Serve { service, listen, settings }: cli::Serve) -> Resu
     process.run_until(&interrupted).await
 }
 
+pub async fn sign_in(args: cli::Client) -> Result<()> {
+    let visit = plan::visit(&args, || {
+        bail!("Naqsha is not running; `naqsha up` starts it and prints a link")
+    })
+    .await?;
+    let link = visit.client.sign_in_link().await?;
+    println!("{}", if args.json { json!({"sign_in_url": link}).to_string() } else { link });
+    Ok(())
+}
+
 pub async fn up(args: cli::Up) -> Result<()> {
     let interrupted = signals::interrupted()?;
     let dir = naqsha_local::DataDir::open(&args.data.path()?)?;
@@ -52,14 +63,25 @@ pub async fn up(args: cli::Up) -> Result<()> {
             .iter()
             .all(|left_out| ![Service::Gateway, Service::Planner].contains(left_out));
     if offers_demo {
-        demo::set_up(&stack.client()?, stack.path()).await?;
+        let (client, agent, repo) = demo::set_up(&stack.client()?, stack.path()).await?;
+        if args.without.is_empty() {
+            demo::seed(&client, agent, repo.id).await?;
+        }
     }
+    let link = match args.without.contains(&Service::Gateway) {
+        true => None,
+        false => Some(stack.client()?.sign_in_link().await?),
+    };
 
     let (url, dir) = (stack.url(), stack.path().display());
     if args.json {
-        println!("{}", json!({"url": url, "data_dir": dir.to_string(), "model": model}));
+        println!(
+            "{}",
+            json!({"url": url, "data_dir": dir.to_string(), "model": model, "sign_in_url": link})
+        );
     } else {
         println!("Naqsha is ready at {url}");
+        link.iter().for_each(|link| println!("  Sign in:      {link}"));
         println!("  API:          {url}/api/v1/openapi.json");
         println!("  Admin token:  {dir}/admin-token");
         println!("  To join it:   {dir}/env");

@@ -34,6 +34,9 @@ pub struct Models {
     /// The most tokens in one reply [default: 32000, or the server's own for `openai`]
     #[arg(long, env = "NAQSHA_MODEL_MAX_TOKENS", value_name = "N")]
     model_max_tokens: Option<NonZeroU32>,
+    /// The tokens that the models' window holds. A run is compacted at three quarters of it
+    #[arg(long, env = "NAQSHA_MODEL_CONTEXT_TOKENS", value_name = "N", default_value = "200000", value_parser = clap::value_parser!(u32).range(8000..))]
+    pub model_context_tokens: u32,
     /// How long the server may send nothing before the call is tried again
     #[arg(long, env = "NAQSHA_MODEL_IDLE_SECONDS", value_name = "N", default_value = "180")]
     model_idle_seconds: NonZeroU32,
@@ -67,9 +70,14 @@ impl Models {
         Ok(self.vendor()?.map(|vendor| given(&self.model).unwrap_or(vendor.model).to_owned()))
     }
 
-    /// The names that agents may be given. A planner knows them without knowing the server.
+    /// A planner knows names without knowing the server.
+    pub fn default_for_planner(&self) -> Option<String> {
+        given(&self.model).map(str::to_owned).or_else(|| self.default_name().ok()?)
+    }
+
+    /// The names that agents may be given.
     pub fn names(&self) -> Vec<String> {
-        let default = given(&self.model).map(str::to_owned).or_else(|| self.default_name().ok()?);
+        let default = self.default_for_planner();
         let others =
             self.models.iter().map(|name| name.trim().to_owned()).filter(|name| !name.is_empty());
         let demo = self.demo_model_url.iter().map(|_| DEMO_MODEL.to_owned());

@@ -1,17 +1,13 @@
 //! The operator's settings, and each service's share of them.
 
-use std::{
-    num::{NonZeroU32, NonZeroU64, NonZeroUsize},
-    path::PathBuf,
-    time::Duration,
-};
+use std::{num::NonZeroU32, time::Duration};
 
 use anyhow::{Context, Result, anyhow};
 use clap::{Args, Command, FromArgMatches};
 use naqsha_protocol::message::Service;
 use url::Url;
 
-use super::{embeddings::Embeddings, models::Models};
+use super::{embeddings::Embeddings, models::Models, runner::Runner};
 
 #[derive(Args)]
 pub struct Settings {
@@ -102,61 +98,8 @@ pub struct Settings {
     )]
     lease_seconds: NonZeroU32,
 
-    /// Runs that one runner holds at once
-    #[arg(
-        long,
-        env = "NAQSHA_RUNNER_SLOTS",
-        value_name = "N",
-        default_value = "8",
-        help_heading = "Runner"
-    )]
-    runner_slots: NonZeroUsize,
-    /// How long runs may go on after SIGTERM, before they are handed back [default: 20, or 0 under `up`]
-    #[arg(long, env = "NAQSHA_DRAIN_SECONDS", value_name = "N", help_heading = "Runner")]
-    pub drain_seconds: Option<u64>,
-    /// Model calls in one run
-    #[arg(
-        long,
-        env = "NAQSHA_MAX_MODEL_CALLS",
-        value_name = "N",
-        default_value = "200",
-        help_heading = "Runner"
-    )]
-    max_model_calls: NonZeroU32,
-    /// The length of one attempt at a run
-    #[arg(
-        long,
-        env = "NAQSHA_RUN_SECONDS",
-        value_name = "N",
-        default_value = "3600",
-        help_heading = "Runner"
-    )]
-    run_seconds: NonZeroU64,
-    /// The length of one shell command
-    #[arg(
-        long,
-        env = "NAQSHA_COMMAND_SECONDS",
-        value_name = "N",
-        default_value = "600",
-        help_heading = "Runner"
-    )]
-    command_seconds: NonZeroU64,
-    /// Where mirrors and checkouts go [default: the folder for temporary files]
-    #[arg(long, env = "NAQSHA_WORK_DIR", value_name = "DIR", help_heading = "Runner")]
-    work_dir: Option<PathBuf>,
-    /// A folder of `<workspace id>.gitconfig` files, with each workspace's git credentials
-    #[arg(long, env = "NAQSHA_GIT_CONFIG_DIR", value_name = "DIR", help_heading = "Runner")]
-    git_config_dir: Option<PathBuf>,
-    /// The program of the Claude Code adapter
-    #[arg(
-        long,
-        env = "NAQSHA_CLAUDE_CODE",
-        value_name = "PATH",
-        default_value = "claude",
-        help_heading = "Runner"
-    )]
-    claude_code: PathBuf,
-
+    #[command(flatten)]
+    pub runner: Runner,
     #[command(flatten)]
     pub models: Models,
     #[command(flatten)]
@@ -217,7 +160,10 @@ impl Settings {
             database_url: self.database_url()?.to_owned(),
             lease: seconds(self.lease_seconds),
             repo_grants: grants.map_err(|why| anyhow!("NAQSHA_REPO_ALLOW: {why}"))?,
-            models: self.models.names(),
+            models: naqsha_planner::Models {
+                default: self.models.default_for_planner(),
+                names: self.models.names(),
+            },
         })
     }
 
@@ -237,20 +183,7 @@ impl Settings {
     }
 
     pub fn runner(&self) -> Result<naqsha_runner::Config> {
-        Ok(naqsha_runner::Config {
-            slots: self.runner_slots,
-            drain: Duration::from_secs(self.drain_seconds.unwrap_or(20)),
-            work_dir: self.work_dir.clone().unwrap_or_else(std::env::temp_dir),
-            git_config_dir: self.git_config_dir.clone(),
-            claude: self.claude_code.clone(),
-            limits: naqsha_runner::Limits {
-                model_calls: self.max_model_calls.get(),
-                run_time: Duration::from_secs(self.run_seconds.get()),
-                command_time: Duration::from_secs(self.command_seconds.get()),
-            },
-            models: self.models.clients()?,
-            default_model: self.models.default_name()?,
-        })
+        self.runner.config(&self.models)
     }
 }
 

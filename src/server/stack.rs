@@ -65,7 +65,8 @@ impl Stack {
         let token = dir.remembered(TOKEN_FILE, naqsha_gateway::new_secret)?;
         settings.admin_token = Some(token.clone());
         settings.repo_allow.push("/".to_owned());
-        settings.drain_seconds.get_or_insert(0);
+        settings.runner.drain_seconds.get_or_insert(0);
+        settings.runner.stack_dir = Some(dir.path().to_owned());
 
         let demo_listener = process::bind(SocketAddr::from(([127, 0, 0, 1], 0))).await?;
         settings.models.demo_model_url = Some(process::url_of(&demo_listener)?.parse()?);

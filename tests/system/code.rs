@@ -51,8 +51,9 @@ async fn a_plan_ends_as_one_branch_and_the_persons_own_work_is_not_touched() {
 #[tokio::test]
 async fn a_conflict_is_visible_and_no_side_is_chosen() {
     let w = World::new(Protocol::OpenAi, |request| {
-        match (request.step().unwrap(), request.results().len()) {
+        match (request.step().unwrap_or("repair"), request.results().len()) {
             ("a", 0) => write("a", "a"),
+            ("repair", _) => Answer::new().say("I looked at line."),
             (key, 0) => Answer::new()
                 .call("bash", json!({"command": format!("cat a line; echo {key} > line")})),
             _ => done(),
@@ -73,8 +74,10 @@ async fn a_conflict_is_visible_and_no_side_is_chosen() {
     }
     let run = w.run_of(&plan, "d").await;
     assert_eq!(run["outcome"], "merge_conflict");
-    let error = text(&run["error"]);
-    assert_has(&error, "merge conflict in app: line.");
+    assert_has(text(&run["error"]), "the repair left a merge conflict in line.");
+    let repairs = of_type(&w.events(&text(&run["space_id"])).await, "repair_asked", "conflict");
+    let [error] = &Vec::from_iter(repairs.iter().map(text))[..] else { panic!("{repairs:?}") };
+    assert_has(error, "merge conflict in app: line.");
     let sides =
         error.split(' ').filter(|word| word.len() == 40).map(|commit| repo.show(commit, "line"));
     assert_eq!(Vec::from_iter(sides), ["b\n", "c\n"]);
@@ -83,7 +86,7 @@ async fn a_conflict_is_visible_and_no_side_is_chosen() {
     w.ok("ticket.skip", json!({"plan_id": plan, "key": "d"})).await;
     assert_has(
         text(&w.settled(&plan).await["reason"]),
-        "the final merge failed: merge conflict in app: line.",
+        "the final merge failed: the repair left a merge conflict in line.",
     );
     assert!(!repo.refs().iter().any(|name| name.starts_with("refs/heads/naqsha")));
 }

@@ -140,7 +140,7 @@ async fn ctrl_c_cancels_the_plan_and_leaves_nothing_running() {
         .env("NAQSHA_WORK_DIR", &work)
         .stderr(Stdio::null());
     let mut plan = Process::spawn(command, tether);
-    let shell = process_id_in(&folder.path().join("pid")).await;
+    let shell = process_id_in(&work).await;
     assert_eq!(plan.end_with(Signal::SIGINT).await.code(), Some(130));
     has_ended(shell).await;
     assert!(servers_are_gone(&dir) && std::fs::read_dir(work).unwrap().next().is_none());

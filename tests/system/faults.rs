@@ -41,9 +41,9 @@ async fn another_runner_finishes_a_killed_ones_step_with_its_edits(protocol: Pro
         }
     })
     .await;
-    let (repo, pid) = (w.repo("app", &[]).await, w.dir.path().join("pid"));
+    let repo = w.repo("app", &[]).await;
     let plan = w.start(&w.space("plan", &[&repo]).await, "a>b>c").await;
-    let shell = process_id_in(&pid).await;
+    let shell = process_id_in(w.dir.path()).await;
     w.runners[0].end_with(Signal::SIGKILL).await;
     has_ended(shell).await;
     w.add_runner().await;
@@ -55,7 +55,6 @@ async fn another_runner_finishes_a_killed_ones_step_with_its_edits(protocol: Pro
     );
     assert_eq!(w.model.requests().len(), 6, "no finished model call is made again");
     assert_has(w.model.for_step("b")[1].results()[1].unwrap_err(), "Outcome unknown");
-    assert_eq!(std::fs::read_to_string(pid).unwrap().lines().count(), 1);
     assert_eq!(w.run_of(&plan, "b").await["attempt"], 2);
     let folders =
         || std::fs::read_dir(w.dir.path()).unwrap().flatten().map(|entry| entry.file_name());
@@ -115,7 +114,7 @@ async fn a_runner_that_thaws_after_its_lease_is_refused() {
 
 /// Plays a runner that claims a run and is never heard from again.
 async fn claim_and_vanish(bus: &naqsha_bus::Bus) -> Assignment {
-    let (claim, mut taken) = (Claim { claim_id: ClaimId::generate() }, None);
+    let (claim, mut taken) = (Claim { claim_id: ClaimId::generate(), default_model: None }, None);
     eventually("a run to be due", async || {
         taken = bus.call(&claim).await.unwrap();
         taken.is_some()
@@ -284,7 +283,9 @@ async fn a_turn_that_resumes_after_its_plan_was_approved_does_nothing_more() {
     let batch = Batch { entries: serde_json::from_value(entries).unwrap(), ..Batch::default() };
     bus.call(&Record { lease, batch }).await.unwrap();
     let call = serde_json::from_value(json!({"number": 0, "call": call})).unwrap();
-    bus.call(&AtGate { lease, position: 2, call, bases: Default::default() }).await.unwrap();
+    bus.call(&AtGate { lease, position: 2, call, bases: Default::default(), confines: true })
+        .await
+        .unwrap();
     let plan = id(&w.list("plan.list", json!({})).await[0]);
     w.ok("plan.approve", json!({"plan_id": plan, "revision": 1})).await;
 

@@ -51,9 +51,10 @@ fn each_dependency_stays_in_its_place() {
 
 #[test]
 fn the_planners_modules_depend_one_way() {
-    const LAYERS: [&str; 8] = [
+    const LAYERS: [&str; 9] = [
         "catalog",
         "guardrails",
+        "budget",
         "requests",
         "spaces",
         "runs",

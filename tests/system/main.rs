@@ -36,4 +36,6 @@ mod plans;
 mod steps;
 mod streams;
 mod tools;
+mod web;
+mod work;
 mod world;

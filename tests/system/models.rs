@@ -78,19 +78,16 @@ async fn a_call_that_stops_half_way_is_neither_repaired_nor_run(protocol: Protoc
 
 async fn a_stop_during_the_second_of_three_calls_answers_all_three(protocol: Protocol) {
     let w = World::new(protocol, |request| match request.said.as_slice() {
-        [Said::User(marker)] => write("one.txt", "1")
-            .call(
-                "bash",
-                json!({"command": format!("echo 2 > two.txt; echo $$ > {marker}; sleep 600")}),
-            )
+        [Said::User(_)] => write("one.txt", "1")
+            .call("bash", json!({"command": "echo 2 > two.txt; echo $$ > ~/pid; sleep 600"}))
             .call("write_file", json!({"path": "three.txt", "content": "3"})),
         _ => done(),
     })
     .await;
-    let (repo, marker) = (w.repo("app", &[]).await, w.dir.path().join("pid"));
+    let repo = w.repo("app", &[]).await;
     let space = w.space("agent", &[&repo]).await;
-    let run = w.send(&space, marker.to_str().unwrap()).await;
-    let shell = process_id_in(&marker).await;
+    let run = w.send(&space, "Go").await;
+    let shell = process_id_in(w.dir.path()).await;
     w.ok("run.stop", json!({"run_id": run})).await;
     assert_eq!(w.ended(&run).await["status"], "stopped");
     has_ended(shell).await;

@@ -10,7 +10,8 @@ in_both_protocols! {
     messages_are_answered_in_order_and_see_earlier_turns,
 }
 
-const READ_CODE: &str = "read_file list_files grep git_log ask_user";
+const READ_CODE: &str =
+    "read_file list_files grep git_log search_code code_references list_agents ask_user";
 const READ_MEMORY: &str = "search_memory list_policies list_memory_domains get_my_notes";
 const WRITE_MEMORY: &str = "propose_fact propose_policy supersede_fact supersede_policy remember \
     consolidate_memory record_observation update_my_notes";
@@ -69,7 +70,7 @@ async fn tools_and_prompt_follow_the_stored_mode(protocol: Protocol) {
             "agent",
             "# Agent mode",
             format!(
-                "{READ_CODE} write_file edit_file bash todo_write {READ_MEMORY} {WRITE_MEMORY}"
+                "{READ_CODE} write_file edit_file bash todo_write report_blocked delegate_task {READ_MEMORY} {WRITE_MEMORY}"
             ),
             "done",
         ),
@@ -114,8 +115,7 @@ async fn a_switch_to_plan_mode_takes_effect_in_the_middle_of_a_turn(protocol: Pr
     // The first call of the reply waits for the switch, so the others were let through as of then.
     let w = World::new(protocol, |request| match request.said.as_slice() {
         [Said::User(folder)] if request.tools.contains(&"bash".into()) => {
-            let wait =
-                format!("touch {folder}/started; until [ -e {folder}/go ]; do sleep 0.05; done");
+            let wait = "echo > ~/started; until [ -e ~/go ]; do sleep 0.05; done";
             mischief(
                 Answer::new().call("bash", json!({"command": wait})),
                 &format!("{folder}/marker"),
@@ -127,15 +127,15 @@ async fn a_switch_to_plan_mode_takes_effect_in_the_middle_of_a_turn(protocol: Pr
     let (repo, folder) = (w.repo("app", &[]).await, w.dir.path());
     let space = w.space("agent", &[&repo]).await;
     let run = w.send(&space, folder.to_str().unwrap()).await;
-    eventually("the first call", async || folder.join("started").exists()).await;
+    let started = in_home(folder, "started").await;
     w.set_mode(&space, "plan").await;
-    std::fs::write(folder.join("go"), "").unwrap();
+    std::fs::write(started.with_file_name("go"), "").unwrap();
 
     assert_eq!(w.ended(&run).await["outcome"], "missing_deliverable");
     assert_eq!(of_type(&w.events(&space).await, "tool_result", "is_error"), [false, true, true]);
     assert_eq!(
         w.model.requests()[1].tools.join(" "),
-        format!("{READ_CODE} submit_plan {READ_MEMORY}")
+        format!("{READ_CODE} submit_plan exit_plan_mode {READ_MEMORY}")
     );
     assert!(!folder.join("marker").exists());
     assert_eq!(repo.refs(), ["refs/heads/main"]);

@@ -129,11 +129,10 @@ async fn reading_tools_see_the_repository_as_git_does() {
 #[tokio::test]
 async fn a_command_is_bounded_and_gets_none_of_the_runners_settings() {
     let w = World::with(&[("NAQSHA_COMMAND_SECONDS", "3")], Protocol::Anthropic, obedient).await;
-    let pid = w.dir.path().join("pid");
     let calls = json!([
         ["bash", {"command": "echo first; yes | head -c 5000000; echo last >&2; exit 3"}],
         ["bash", {"command": "env; cat"}],
-        ["bash", {"command": format!("sleep 600 & echo $! > {}", pid.display())}],
+        ["bash", {"command": "setsid sleep 600 & echo $!; sleep 0.2"}],
         ["bash", {"command": "echo started; sleep 600"}],
     ]);
     let results = w.tools(&w.space("agent", &[]).await, calls).await;
@@ -146,7 +145,8 @@ async fn a_command_is_bounded_and_gets_none_of_the_runners_settings() {
     assert_has(long, "truncated: 4935499 bytes cut");
     let environment = results[1].as_ref().unwrap();
     assert!(environment.contains("PATH=") && !environment.contains("NAQSHA_"), "{environment}");
-    has_ended(process_id_in(&pid).await).await;
+    let detached = results[2].as_ref().unwrap().lines().next().unwrap().parse().unwrap();
+    assert!(nix::sys::signal::kill(nix::unistd::Pid::from_raw(detached), None).is_err());
     assert_eq!(results[3], Err("started\n[killed at the time limit of 3 seconds]".into()));
 }
 

@@ -72,6 +72,13 @@ impl Client {
         Ok(self.send(request).await?.json().await?)
     }
 
+    /// A link with which a browser can sign in once, within an hour, as this token.
+    pub async fn sign_in_link(&self) -> Result<String, Error> {
+        let response = self.send(|| self.http.post(format!("{}/session/code", self.api))).await?;
+        let mut reply: std::collections::HashMap<String, String> = response.json().await?;
+        Ok(reply.remove("url").unwrap_or_default())
+    }
+
     /// A space's frames from `after` on. It ends only with an error.
     pub fn stream(
         &self,

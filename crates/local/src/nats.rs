@@ -43,7 +43,7 @@ impl Nats {
         let (password, runner_password) =
             (dir.password("nats-password")?, dir.password("nats-runner-password")?);
 
-        let permissions = json!({"publish": runner_publishes(), "subscribe": runner_subscribes()});
+        let permissions = json!({"publish": runner_publishes(), "subscribe": runner_subscribes(), "allow_responses": true});
         let (server, port) = Supervisor::start(dir.path().join("nats.log"), || {
             let (port, name) = (dir.port("nats")?, format!("naqsha-{:x}", rand::random::<u32>()));
             let config = json!({

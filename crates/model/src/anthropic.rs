@@ -17,7 +17,7 @@ use crate::{
 
 const VERSION: &str = "2023-06-01";
 /// The protocol has no default of its own.
-const MAX_TOKENS: u32 = 32_000;
+pub const MAX_TOKENS: u32 = 32_000;
 
 pub fn request(
     http: &reqwest::Client,

@@ -7,8 +7,8 @@ use std::borrow::Cow;
 
 use naqsha_protocol::{
     limit,
-    text::clip,
-    transcript::{Block, Call, CallResult, Context, Entry},
+    text::{clip, json_len},
+    transcript::{Block, Call, CallResult, Compaction, Context, Entry},
 };
 use serde_json::{Map, Value};
 
@@ -30,38 +30,58 @@ pub enum Message<'a> {
 impl<'a> Conversation<'a> {
     pub fn new(context: &'a Context, transcript: &'a [Entry]) -> Self {
         let start = transcript.iter().rposition(|entry| matches!(entry, Entry::Context(_)));
-        Self::with_old(context, transcript, start.unwrap_or(0))
+        Self { context, messages: Messages::of(transcript, start.unwrap_or(0)) }
     }
+}
 
+#[derive(Default)]
+struct Messages<'a> {
+    messages: Vec<Message<'a>>,
+}
+
+impl<'a> Messages<'a> {
     /// The calls of the first `old` entries are told as text.
-    fn with_old(context: &'a Context, transcript: &'a [Entry], old: usize) -> Self {
-        let mut this = Self { context, messages: Vec::new() };
-        let mut old_calls: Vec<&Call> = Vec::new();
+    fn of(transcript: &'a [Entry], old: usize) -> Vec<Message<'a>> {
+        let mut this = Self::default();
+        let (mut old_calls, mut check): (Vec<&Call>, _) = (Vec::new(), None);
         for (position, entry) in transcript.iter().enumerate() {
-            let is_old = position < old;
             match entry {
-                Entry::Context(_) | Entry::CallStarted { .. } | Entry::Spent { .. } => {}
-                Entry::Prompt { text, .. } | Entry::Reminder { text } => {
-                    this.user(None, Some(text.into()))
+                Entry::Context(_)
+                | Entry::CallStarted { .. }
+                | Entry::Spent { .. }
+                | Entry::Notice { .. } => {}
+                Entry::Prompt { text, .. } | Entry::Reminder { text } => this.tell(text),
+                Entry::Briefing { text } => this.tell(briefing(text)),
+                Entry::Compaction(compaction) => {
+                    this.messages.clear();
+                    compaction.briefing.iter().for_each(|text| this.tell(briefing(text)));
+                    this.tell(recap(compaction));
+                    this.tell(&compaction.prompt);
                 }
-                Entry::Briefing { text } => {
-                    let text = format!("<plans of this conversation>\n{text}\n</plans>");
-                    this.user(None, Some(text.into()));
+                Entry::Check(call) => check = Some(call),
+                Entry::CallResult(result) if let Some(call) = check.take() => {
+                    if result.is_error {
+                        this.tell(failed_check(call, result));
+                    }
                 }
-                Entry::Reply(reply) if is_old => {
+                Entry::Reply(reply) if position < old => {
                     old_calls.extend(reply.calls());
                     this.assistant(reply.blocks.iter().filter(|b| matches!(b, Block::Text { .. })));
                 }
                 Entry::Reply(reply) => this.assistant(reply.blocks.iter()),
                 // Told from the user's side, so that the model does not learn to write calls as prose.
-                Entry::CallResult(result) if is_old => {
+                Entry::CallResult(result) if position < old => {
                     let call = old_calls.iter().position(|call| call.id == result.call_id);
                     this.user(None, call.map(|at| as_text(old_calls.remove(at), result).into()));
                 }
                 Entry::CallResult(result) => this.user(Some(result), None),
             }
         }
-        this
+        this.messages
+    }
+
+    fn tell(&mut self, text: impl Into<Cow<'a, str>>) {
+        self.user(None, Some(text.into()));
     }
 
     fn user(&mut self, result: Option<&'a CallResult>, text: Option<Cow<'a, str>>) {
@@ -86,8 +106,8 @@ impl<'a> Conversation<'a> {
 }
 
 /// A whole transcript as one text, for a program that can only be given a prompt.
-pub fn rendered(context: &Context, transcript: &[Entry]) -> String {
-    let messages = Conversation::with_old(context, transcript, transcript.len()).messages;
+pub fn rendered(transcript: &[Entry]) -> String {
+    let messages = Messages::of(transcript, transcript.len());
     let parts = messages.iter().map(|message| match message {
         Message::User { texts, .. } => format!("<user>\n{}\n</user>", texts.join("\n\n")),
         Message::Assistant(blocks) => {
@@ -96,6 +116,54 @@ pub fn rendered(context: &Context, transcript: &[Entry]) -> String {
         }
     });
     Vec::from_iter(parts).join("\n")
+}
+
+/// About how many tokens the next request has, erring on the high side. Three bytes count as one,
+/// unless the server has counted more in the request before.
+pub fn tokens_in(context: &Context, transcript: &[Entry]) -> u64 {
+    let weigh = |messages: &[Message]| {
+        let bytes = messages.iter().map(|message| match message {
+            Message::User { results, texts } => results
+                .iter()
+                .map(|it| it.output.len())
+                .chain(texts.iter().map(|it| it.len()))
+                .sum(),
+            Message::Assistant(blocks) => json_len(blocks),
+        });
+        bytes.sum::<usize>() as u64 / 3
+    };
+    let last = transcript.iter().enumerate().rev().find_map(|(at, entry)| match entry {
+        Entry::Reply(reply) => {
+            Some((at + 1, reply.usage.input_tokens.saturating_add(reply.usage.output_tokens)))
+        }
+        Entry::Context(_) => Some((at, 0)),
+        _ => None,
+    });
+    let counted = last.map_or(0, |(next, tokens)| {
+        tokens.saturating_add(weigh(&Messages::of(&transcript[next..], 0)))
+    });
+    counted
+        .max(json_len(context) as u64 / 3 + weigh(&Conversation::new(context, transcript).messages))
+}
+
+fn briefing(text: &str) -> String {
+    format!("<plans of this conversation>\n{text}\n</plans>")
+}
+
+fn recap(Compaction { summary, recent, .. }: &Compaction) -> String {
+    format!(
+        "The work so far no longer fits, so here are notes on it, and then its very end.\n\n\
+         <notes>\n{summary}\n</notes>\n\n<end of the record>\n{recent}\n</end>\n\n\
+         The request that you are working on follows. Do not redo what is done."
+    )
+}
+
+fn failed_check(call: &Call, result: &CallResult) -> String {
+    format!(
+        "You are not done: the check {} failed. Fix the cause and not the check, or call \
+         `report_blocked`. Then end with your whole summary again. Its output:\n\n{}",
+        call.arguments, result.output
+    )
 }
 
 fn as_text(call: &Call, result: &CallResult) -> String {

@@ -17,7 +17,11 @@ use reqwest::Url;
 use tracing::{Instrument, field::Empty};
 
 use self::conversation::Conversation;
-pub use self::{conversation::rendered, error::Error, relay::Relayed};
+pub use self::{
+    conversation::{rendered, tokens_in},
+    error::Error,
+    relay::Relayed,
+};
 
 const RETRIES: ExponentialBuilder = ExponentialBuilder::new()
     .with_min_delay(Duration::from_millis(500))
@@ -72,6 +76,11 @@ impl Client {
 
     pub fn provider(&self) -> Provider {
         self.endpoint.provider
+    }
+
+    /// The most tokens in one reply. For a server with a limit of its own, this is an assumption.
+    pub fn most_output(&self) -> u64 {
+        self.endpoint.max_tokens.unwrap_or(anthropic::MAX_TOKENS).into()
     }
 
     /// Asks `model` for the reply that follows `transcript`, whose latest context is `context`.

@@ -33,9 +33,12 @@ pub fn request(
         "model": model,
         "stream": true,
         "stream_options": {"include_usage": true},
-        "tools": tools.collect::<Vec<_>>(),
         "messages": messages.collect::<Vec<_>>(),
     });
+    // Some servers refuse an empty list.
+    if !context.tools.is_empty() {
+        body["tools"] = tools.collect();
+    }
     if let Some(max) = endpoint.max_tokens {
         body["max_completion_tokens"] = max.into();
     }

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     api::{
         catalog::{Agent, Repo},
+        changes::Diff,
         runs::{Outcome, RunKind},
     },
     id::{ClaimId, PlanId, RepoId, RunId, SpaceId, WorkspaceId},
@@ -27,6 +28,8 @@ messages! {
     Record => Recorded, on "run.record";
     Gate => Gated, on "run.gate";
     Park => (), on "run.park";
+    Reserve => Reserved, on "run.reserve";
+    Attach => (), on "run.attach";
     Finish => Finished, on "run.finish";
     HandBack => (), on "run.hand_back";
 }
@@ -45,6 +48,8 @@ pub struct Lease {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Claim {
     pub claim_id: ClaimId,
+    /// What this runner uses for an agent that names no model.
+    pub default_model: Option<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -56,6 +61,8 @@ pub struct Assignment {
     pub space_id: SpaceId,
     /// The plan that a step or a merge belongs to.
     pub plan_id: Option<PlanId>,
+    /// The run that its chain of delegations began with, or else itself.
+    pub root_id: RunId,
     pub agent: Agent,
     pub surface: Surface,
     /// The subject of the commit that holds the run's work.
@@ -63,12 +70,24 @@ pub struct Assignment {
     pub prompt: String,
     /// For a turn: the state of the space's plans.
     pub briefing: Option<String>,
-    /// False when there is no transcript to read yet.
-    pub has_history: bool,
+    /// What must pass before the run is done.
+    pub checks: Vec<Check>,
+    /// True if each model call must be reserved first.
+    pub is_capped: bool,
+    /// Where to read the transcript from, if there is one yet: its start, or its last compaction.
+    pub history: Option<i32>,
     pub sources: Vec<Source>,
     pub checkpoint: Checkpoint,
     /// The W3C trace context of the request that made the run.
     pub trace: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Check {
+    pub command: String,
+    /// Without one it runs in the only repository, or in the folder that holds them all.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repo: Option<String>,
 }
 
 /// What a run starts from in one repository.
@@ -159,6 +178,7 @@ pub struct Recorded {
     pub surface: Surface,
     /// True if the run should be reminded of its plan before it ends without one.
     pub owes_plan: bool,
+    pub is_capped: bool,
 }
 
 /// Brings a call to the one gate that all of them pass. Everything before it must be stored.
@@ -170,6 +190,8 @@ pub struct Gate {
     pub call: NumberedCall,
     /// The commits that the run started from, which a plan pins.
     pub bases: Commits,
+    /// False if the runner cannot confine a command, which then needs a person.
+    pub confines: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -185,7 +207,9 @@ pub enum Passage {
     Run,
     /// The planner has carried it out, or refused it.
     Answer(Output),
-    /// It needs a person. Nothing is stored until the run parks.
+    /// A delegate has done it, and these commits hold its edits.
+    Delegated { summary: String, commits: Commits },
+    /// It needs a person or a delegate. Nothing is stored until the run parks.
     Wait,
     /// A person has stopped the run.
     Stopping,
@@ -197,6 +221,36 @@ pub enum Passage {
 pub struct Park {
     pub lease: Lease,
     pub calls: Vec<NumberedCall>,
+    /// What a delegate starts from. They are on the remote.
+    pub tips: Commits,
+    pub confines: bool,
+}
+
+/// Sets aside the most that a model call of this size can cost, until its usage is recorded.
+/// Everything before it must be stored.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Reserve {
+    pub lease: Lease,
+    pub input_tokens: u64,
+    pub output_tokens: u64,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reserved {
+    Granted,
+    /// It fits only once other runs' calls have turned out cheaper. Ask again.
+    Later,
+    /// It does not fit, and the run has been parked until a cap is raised.
+    Parked,
+    Unpriced(String),
+}
+
+/// Stores what a run has changed in one repository.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Attach {
+    pub lease: Lease,
+    pub diff: Diff,
 }
 
 /// Ends a run.
@@ -212,7 +266,7 @@ pub struct Ending {
     pub outcome: Outcome,
     pub summary: Option<String>,
     pub error: Option<String>,
-    /// A step's result, or what a turn or a merge has published on its branch.
+    /// The result of a step, a repair or a delegate, or what a turn or a merge has published on its branch.
     pub commits: Commits,
     /// For a turn or a merge: the epoch of the heads that `commits` contain.
     pub epoch: i32,

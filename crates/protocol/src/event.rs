@@ -9,7 +9,7 @@ use crate::{
         replies,
         runs::{Branch, Outcome, RunKind, RunStatus, Usage},
     },
-    id::{ApprovalId, PlanId, RunId, UserId},
+    id::{AgentId, ApprovalId, PlanId, RunId, UserId},
     mode::Mode,
     tool::Todo,
 };
@@ -60,6 +60,7 @@ replies! {
             outcome: Outcome,
             error: Option<String>,
             usage: Usage,
+            cost_usd: Option<f64>,
             branches: Vec<Branch>,
         },
         PlanChanged {
@@ -71,6 +72,10 @@ replies! {
             branches: Vec<Branch>,
             reason: Option<String>,
         },
+        /// `parent_id` has handed a task to a teammate, whose run is `run_id`.
+        Delegated { run_id: RunId, parent_id: RunId, agent_id: AgentId, task: String },
+        /// The run `after` has met a conflict. `key` is its step, or null for the final merge.
+        RepairAsked { plan_id: PlanId, key: Option<String>, run_id: RunId, after: RunId, conflict: String },
         /// A step was given to the agent, with this prompt. It is running from `run_started` on.
         StepAsked { plan_id: PlanId, key: String, run_id: RunId, text: String },
         StepChanged { plan_id: PlanId, key: String, state: NodeState, progress: Progress },
@@ -78,6 +83,7 @@ replies! {
 
     /// Text that a model is still writing. It is not stored, and it has no `seq`.
     #[serde(tag = "type", rename = "delta")]
+    #[schemars(rename = "Delta", transform = with_type_tag)]
     pub struct Delta {
         pub run_id: RunId,
         pub attempt: i32,
@@ -93,4 +99,11 @@ replies! {
         Logged(Logged),
         Delta(Delta),
     }
+}
+
+/// schemars leaves out the tag of a struct.
+fn with_type_tag(schema: &mut schemars::Schema) {
+    let keys = schema.ensure_object();
+    keys["properties"]["type"] = serde_json::json!({"type": "string", "const": "delta"});
+    keys["required"].as_array_mut().into_iter().for_each(|names| names.push("type".into()));
 }

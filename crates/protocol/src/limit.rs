@@ -47,3 +47,5 @@ pub const QUERY: usize = 2 * KIB;
 pub const FACTS_AT_ONCE: usize = 500;
 /// Questions that one run may ask.
 pub const QUESTIONS: usize = 3;
+/// The patch of one repository, and its list of files, each as JSON.
+pub const DIFF: usize = 384 * KIB;

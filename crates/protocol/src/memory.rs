@@ -47,6 +47,8 @@ pub struct Agency {
     pub workspace_id: WorkspaceId,
     pub actor: Actor,
     pub role: Option<String>,
+    /// The roles of those who delegated to it. It gets no grant that any of them lacks.
+    pub delegated_by: Vec<Option<String>>,
     /// The repositories whose facts it may find, with their names.
     pub repos: BTreeMap<RepoId, String>,
     pub strict_memory: bool,

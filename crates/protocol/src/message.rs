@@ -87,7 +87,7 @@ pub fn runner_publishes() -> Vec<String> {
     ]
 }
 
-/// All that a runner's NATS user needs to subscribe to.
+/// All that a runner's NATS user needs to subscribe to. It must also be allowed to respond.
 pub fn runner_subscribes() -> Vec<String> {
-    vec![format!("{}.>", Service::Runner.inbox()), "stop.*".to_owned()]
+    vec![format!("{}.>", Service::Runner.inbox()), "stop.*".to_owned(), "runner.*".to_owned()]
 }

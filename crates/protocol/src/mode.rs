@@ -22,7 +22,9 @@ impl Mode {
         match effect {
             Effect::Read => true,
             Effect::Propose | Effect::Leave => self == Self::Plan,
-            Effect::Track | Effect::Remember | Effect::Mutate => self == Self::Agent,
+            Effect::Track | Effect::Remember | Effect::Delegate | Effect::Mutate => {
+                self == Self::Agent
+            }
         }
     }
 }

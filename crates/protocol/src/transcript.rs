@@ -33,10 +33,39 @@ pub enum Entry {
     },
     /// Answers the first unanswered call that has its id.
     CallResult(CallResult),
+    /// A call that the runner makes itself, to run a check. A model hears only of one that fails.
+    Check(Call),
+    /// A line for the people in the conversation.
+    Notice {
+        text: String,
+    },
+    Compaction(Compaction),
     /// A model call that has no reply of its own here.
     Spent {
         usage: Usage,
     },
+}
+
+/// Stands for all that came before it, which is not read again. Only the summary is a model's work,
+/// so a poor one cannot lose what the run was asked.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Compaction {
+    pub summary: String,
+    /// The end of what it replaces, word for word.
+    pub recent: String,
+    pub briefing: Option<String>,
+    pub run_id: RunId,
+    pub prompt: String,
+    pub tally: Tally,
+}
+
+/// What a run has used up.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tally {
+    pub model_calls: u32,
+    pub tool_calls: i32,
+    pub failed_checks: u32,
+    pub reminded: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -99,6 +128,9 @@ pub struct NumberedCall {
     /// Counts a run's calls from 0. Unlike a model's id, it never repeats.
     pub number: i32,
     pub call: Call,
+    /// True for a check or a setup, which no model has asked for.
+    #[serde(default)]
+    pub by_runner: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -107,6 +139,10 @@ pub struct CallResult {
     pub output: String,
     pub is_error: bool,
 }
+
+/// The names of the calls that a runner makes itself. Their arguments are those of `bash`.
+pub const CHECK: &str = "check";
+pub const SETUP: &str = "setup";
 
 impl Block {
     pub fn text(&self) -> Option<&str> {

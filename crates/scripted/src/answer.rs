@@ -23,8 +23,8 @@ pub(crate) enum End {
     OutOfTokens,
     Error,
     Disconnect,
-    /// No stream at all, but this status, with these headers.
-    Refusal(u16, Vec<(&'static str, &'static str)>),
+    /// No stream at all, but this status, with these headers and this message.
+    Refusal(u16, Vec<(&'static str, &'static str)>, &'static str),
     /// Not our own stream, but exactly these chunks.
     Raw(Vec<Vec<u8>>),
 }
@@ -35,7 +35,14 @@ impl Answer {
     }
 
     pub fn refusal(status: u16, headers: &[(&'static str, &'static str)]) -> Self {
-        Self { pieces: Vec::new(), end: End::Refusal(status, headers.to_vec()) }
+        Self {
+            pieces: Vec::new(),
+            end: End::Refusal(status, headers.to_vec(), "the script says no"),
+        }
+    }
+
+    pub fn refusal_saying(status: u16, message: &'static str) -> Self {
+        Self { pieces: Vec::new(), end: End::Refusal(status, Vec::new(), message) }
     }
 
     pub fn raw(chunks: Vec<Vec<u8>>) -> Self {

@@ -22,9 +22,9 @@ const OUTPUT: u64 = 10;
 
 /// `position` keeps the ids of calls unique in a conversation.
 pub fn respond(protocol: Protocol, position: usize, Answer { pieces, end }: Answer) -> Response {
-    if let End::Refusal(status, headers) = end {
+    if let End::Refusal(status, headers, message) = end {
         let status = StatusCode::from_u16(status).unwrap_or_default();
-        let body = json!({"error": {"type": "scripted", "message": "the script says no"}});
+        let body = json!({"error": {"type": "scripted", "message": message}});
         return (status, AppendHeaders(headers), Json(body)).into_response();
     }
     let chunks = async_stream::stream! {

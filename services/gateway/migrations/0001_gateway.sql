@@ -30,6 +30,15 @@ CREATE TABLE tokens (
 );
 CREATE INDEX tokens_by_workspace ON tokens (workspace_id, id);
 
+-- Browser sessions and sign-in codes. `token` is the hash of the token that one stands in for.
+CREATE TABLE passes (
+    hash bytea PRIMARY KEY,
+    kind text NOT NULL,
+    token bytea NOT NULL,
+    expires_at timestamptz NOT NULL
+);
+CREATE INDEX passes_by_age ON passes (expires_at);
+
 CREATE TABLE audit (
     id uuid PRIMARY KEY,
     workspace_id uuid NOT NULL,

@@ -3,7 +3,8 @@
 //!
 //! - [`people`]: workspaces, members and tokens
 //! - [`audit`]: the record of every service's commits
-//! - [`http`]: authentication, the route that all operations share, streams, MCP and OpenAPI
+//! - [`http`]: authentication, the route that all operations share, streams, MCP, OpenAPI
+//!   and the web app
 
 mod audit;
 mod http;
@@ -43,6 +44,7 @@ pub async fn start(
     let requests = Routes::new(&db)
         .command(people::create_workspace)
         .query(people::list_workspaces)
+        .query(people::get_person)
         .command(people::add_member)
         .query(people::list_members)
         .command(people::create_token)

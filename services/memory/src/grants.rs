@@ -52,6 +52,15 @@ impl Grants {
         Ok(Self { role, by_domain })
     }
 
+    /// Lowers each permission to what `other` has.
+    pub fn limit_to(&mut self, other: &Self) {
+        let domains = self.by_domain.keys().chain(other.by_domain.keys());
+        let lower = |domain: &String| {
+            (domain.clone(), self.permission(domain).min(other.permission(domain)))
+        };
+        self.by_domain = domains.map(lower).collect();
+    }
+
     pub fn permission(&self, domain: &str) -> Permission {
         let granted = self.by_domain.get(domain).or(self.by_domain.get(EVERY_DOMAIN));
         granted.copied().unwrap_or(Permission::Read)

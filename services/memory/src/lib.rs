@@ -76,6 +76,7 @@ pub async fn start(
         .operation(With(semantic.clone(), search::by_keyword))
         .operation(With(semantic.clone(), search::recall))
         .query(With(semantic.clone(), semantic::status))
+        .operation(With(semantic.clone(), semantic::install))
         .request(With(semantic.clone(), semantic::wake))
         .operation(archive::export)
         .command(archive::stage)

@@ -6,6 +6,15 @@ CREATE TABLE workspaces (
     settings text NOT NULL
 );
 
+CREATE TABLE spending (
+    workspace_id uuid NOT NULL,
+    month timestamptz NOT NULL,
+    cost double precision NOT NULL,
+    -- Calls of a model that had no price.
+    unpriced bigint NOT NULL,
+    PRIMARY KEY (workspace_id, month)
+);
+
 CREATE TABLE agents (
     id uuid PRIMARY KEY,
     workspace_id uuid NOT NULL,
@@ -22,6 +31,7 @@ CREATE TABLE repos (
     name text NOT NULL,
     url text NOT NULL,
     base_branch text,
+    setup text,
     UNIQUE (workspace_id, name)
 );
 
@@ -61,13 +71,19 @@ CREATE TABLE runs (
     workspace_id uuid NOT NULL,
     space_id uuid NOT NULL REFERENCES spaces,
     kind text NOT NULL,
-    -- The orchestration that a step or a merge belongs to, and a step's ticket in it.
+    agent_id uuid NOT NULL,
+    -- The orchestration and the ticket that it works for. A delegate has those of its parent.
     orchestration_id uuid,
     position integer,
     title text NOT NULL,
     prompt text NOT NULL,
-    inputs text NOT NULL,
+    work text NOT NULL,
     trace text,
+    -- For a delegate: the call that started it, the first run of its chain, and that chain's agents.
+    parent_id uuid,
+    call integer,
+    root_id uuid,
+    delegated_by uuid[] NOT NULL DEFAULT '{}',
 
     state text NOT NULL,
     queued_at timestamptz NOT NULL DEFAULT now(),
@@ -77,6 +93,15 @@ CREATE TABLE runs (
     claim_id uuid,
     lease_until timestamptz,
     stop_requested boolean NOT NULL DEFAULT false,
+    claimed_at timestamptz,
+    ended_at timestamptz,
+
+    model text,
+    -- In dollars, and null once it is unknown.
+    cost double precision DEFAULT 0,
+    reserved double precision NOT NULL DEFAULT 0,
+    -- Set while it waits for a cap to be raised.
+    paused_at timestamptz,
 
     checkpoint text NOT NULL,
     todos text NOT NULL DEFAULT '[]',
@@ -88,13 +113,25 @@ CREATE TABLE runs (
     outcome text,
     summary text,
     error text,
+    result text NOT NULL DEFAULT '{}',
     branches text NOT NULL DEFAULT '[]'
 );
 CREATE INDEX runs_due ON runs ((kind <> 'turn'), id) WHERE state = 'queued';
 CREATE INDEX runs_live ON runs (claim_id) WHERE state = 'running';
 CREATE INDEX runs_active ON runs (space_id, id) WHERE state <> 'ended';
+CREATE INDEX runs_of_plan ON runs (orchestration_id, position) WHERE orchestration_id IS NOT NULL;
+CREATE INDEX runs_delegated ON runs (parent_id) WHERE parent_id IS NOT NULL;
+CREATE INDEX runs_paused ON runs (workspace_id) WHERE paused_at IS NOT NULL;
+CREATE INDEX runs_past_steps ON runs (agent_id, id) WHERE kind = 'step' AND outcome = 'done';
 CREATE UNIQUE INDEX runs_one_turn ON runs (space_id)
     WHERE kind = 'turn' AND state IN ('queued', 'running', 'waiting');
+
+CREATE TABLE diffs (
+    run_id uuid NOT NULL REFERENCES runs,
+    repo_id uuid NOT NULL,
+    body text NOT NULL,
+    PRIMARY KEY (run_id, repo_id)
+);
 
 CREATE TABLE requests (
     id uuid PRIMARY KEY,
@@ -108,13 +145,15 @@ CREATE TABLE requests (
     UNIQUE (run_id, call)
 );
 
--- A transcript's id is its space's for turns, and its run's for a step.
+-- A transcript's id is its space's for turns, and its run's for any other.
 CREATE TABLE transcript_entries (
     transcript_id uuid NOT NULL,
     position integer NOT NULL,
     body text NOT NULL,
     PRIMARY KEY (transcript_id, position)
 );
+CREATE INDEX transcript_compactions ON transcript_entries (transcript_id, position)
+    WHERE starts_with(body, '{"type":"compaction"');
 
 CREATE TABLE orchestrations (
     id uuid PRIMARY KEY,
@@ -124,6 +163,7 @@ CREATE TABLE orchestrations (
     goal text NOT NULL,
     pins text NOT NULL,
     needs_merge boolean NOT NULL,
+    max_cost double precision,
     phase text NOT NULL,
     -- Counts of its tickets.
     total integer NOT NULL,
@@ -139,6 +179,7 @@ CREATE TABLE tickets (
     key text NOT NULL,
     title text NOT NULL,
     brief text NOT NULL,
+    checks text NOT NULL,
     dependencies integer[] NOT NULL,
     dependents integer[] NOT NULL,
     state text NOT NULL,
@@ -170,6 +211,7 @@ CREATE TABLE revisions (
     -- As they were sent, so that a draft keeps even what is wrong with it.
     nodes text NOT NULL,
     violations text NOT NULL,
+    warnings text NOT NULL,
     pins text NOT NULL,
     -- Who prompted, submitted or edited this revision or an earlier one.
     authors uuid[] NOT NULL,

@@ -4,16 +4,18 @@
 //!
 //! 1. [`catalog`]: agents, repositories and settings
 //! 2. [`guardrails`]: the rules that allow, hold or deny a call
-//! 3. [`requests`]: what people have been asked
-//! 4. [`spaces`]: conversations, their modes and their logs
-//! 5. [`runs`]: the queue, leases and transcripts
-//! 6. [`orchestration`]: tickets, and the scheduler that turns them into runs
-//! 7. [`plans`]: graphs, revisions and decisions
-//! 8. [`attempts`]: what runners ask, the gate, waits, and where a run's ending goes
+//! 3. [`budget`]: what has been spent, and what fits under a cap
+//! 4. [`requests`]: what people have been asked
+//! 5. [`spaces`]: conversations, their modes and their logs
+//! 6. [`runs`]: the queue, leases and transcripts
+//! 7. [`orchestration`]: tickets, and the scheduler that turns them into runs
+//! 8. [`plans`]: graphs, revisions and decisions
+//! 9. [`attempts`]: what runners ask, the gate, waits, and where a run's ending goes
 //!
-//! Row locks are taken in one order: workspace, space, run, log.
+//! Row locks are taken in one order: workspace, space, run, spending, log.
 
 mod attempts;
+mod budget;
 mod catalog;
 mod guardrails;
 mod orchestration;
@@ -28,7 +30,7 @@ use naqsha_bus::Bus;
 use naqsha_db::{Db, Routes, Schema, StartError, With};
 use tokio_util::sync::CancellationToken;
 
-pub use self::catalog::RepoGrant;
+pub use self::catalog::{Models, RepoGrant};
 
 pub const SCHEMA: Schema = Schema {
     name: "planner",
@@ -42,8 +44,7 @@ pub struct Config {
     pub lease: Duration,
     /// Where repositories may come from.
     pub repo_grants: Vec<RepoGrant>,
-    /// The model names that an agent may be given.
-    pub models: Vec<String>,
+    pub models: Models,
 }
 
 /// Connects and subscribes. The future serves until `shutdown`.
@@ -55,14 +56,17 @@ pub async fn start(
     let db = Db::open(&config.database_url, &SCHEMA, &bus).await?;
     // Makes the queue, and fails early on a NATS server without JetStream.
     bus.untaken_hints().await?;
-    let lease = config.lease;
+    let (lease, models) = (config.lease, Arc::new(config.models));
     let requests = Routes::new(&db)
-        .command(With(Arc::from(config.models), catalog::create_agent))
+        .command(With(models.clone(), catalog::create_agent))
         .query(catalog::list_agents)
         .command(With(Arc::from(config.repo_grants), catalog::add_repo))
+        .command(catalog::update_repo)
         .query(catalog::list_repos)
         .query(catalog::get_settings)
-        .command(orchestration::configure)
+        .command(With(models.clone(), attempts::configure))
+        .operation(With(models.clone(), catalog::diagnostics))
+        .query(budget::spending)
         .command(spaces::create)
         .query(spaces::get)
         .query(spaces::list)
@@ -72,12 +76,17 @@ pub async fn start(
         .command(runs::dispatch)
         .query(runs::get)
         .query(runs::list_active)
+        .query(runs::diffs::list)
         .operation(attempts::stop)
         .command(plans::submit)
         .command(plans::revise)
-        .query(plans::get)
+        .operation(plans::get)
+        .query(plans::compare)
+        .query(plans::diff)
+        .query(With(models.clone(), plans::estimate))
         .query(plans::list)
-        .command(plans::approve)
+        .command(With(models.clone(), plans::approve))
+        .command(With(models.clone(), attempts::set_cap))
         .command(plans::reject)
         .command(plans::cancel)
         .command(plans::retry)
@@ -92,7 +101,9 @@ pub async fn start(
         .message(attempts::park)
         .message(attempts::settled)
         .request(requests::catch_up)
-        .request(plans::decide)
+        .request(With(models, plans::decide))
+        .message(attempts::reserve)
+        .message(attempts::attach)
         .message(attempts::finish)
         .message(attempts::hand_back)
         .request(attempts::read_memory)

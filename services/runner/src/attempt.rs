@@ -3,10 +3,17 @@
 use std::{sync::Arc, time::Instant};
 
 use naqsha_protocol::{
-    api::runs::{Outcome, RunKind},
-    attempt::{Assignment, Batch, Ending, Finish, Finished, HandBack, Heads, Park},
+    api::{
+        catalog::Adapter,
+        runs::{Outcome, RunKind},
+    },
+    attempt::{
+        Assignment, Attach, Batch, Commits, Ending, Finish, Finished, HandBack, Heads, Park,
+    },
     message::Message,
     problem::{Code, Problem},
+    tool::Tool,
+    transcript::NumberedCall,
 };
 use naqsha_telemetry::{metrics, trace};
 use tokio::time::sleep;
@@ -33,8 +40,10 @@ pub enum Rest {
     /// It is done, and this is the agent's last message.
     Done(Option<String>),
     Halted(Reason),
-    /// Its next call needs a person.
-    Waiting,
+    /// The first of these calls needs a person or a delegate.
+    Waiting(Vec<NumberedCall>),
+    /// The planner has already taken it back, to wait for a higher cap.
+    Parked,
 }
 
 pub async fn carry_out(runner: &Runner, run: Assignment, hand_back: &CancellationToken) {
@@ -65,6 +74,9 @@ impl<'run> Attempt<'run> {
             Ok(prune) => Remote::new(self).prune(&prune).await,
             Err(problem) => tracing::warn!(%problem, "an attempt was given up"),
         }
+        if !self.run.sources.is_empty() {
+            self.runner.mirrors.note_use();
+        }
     }
 
     /// Does the run and reports its ending. Gives the folders of checkpoints that can now go.
@@ -82,11 +94,12 @@ impl<'run> Attempt<'run> {
                 self.ask(&HandBack { lease: self.run.lease }).await?;
                 return Ok(Vec::new());
             }
-            Ok(Rest::Waiting) => {
-                journal.flush().await?;
-                self.ask(&Park { lease: self.run.lease, calls: journal.open_calls() }).await?;
-                return Ok(Vec::new());
-            }
+            Ok(Rest::Parked) => return Ok(Vec::new()),
+            Ok(Rest::Waiting(calls)) => match self.park(calls, &desk, &mut journal).await {
+                Ok(()) => return Ok(Vec::new()),
+                Err(Failure::Planner(problem)) if is_fatal(&problem) => return Err(problem),
+                Err(failure) => failure.into(),
+            },
             Err(Failure::Planner(problem)) if is_fatal(&problem) => return Err(problem),
             Err(failure) => failure.into(),
         };
@@ -107,17 +120,31 @@ impl<'run> Attempt<'run> {
         desk: &mut Desk<'run>,
         journal: &mut Journal<'run>,
     ) -> Result<Rest, Failure> {
-        let is_merge = self.run.kind == RunKind::Merge;
+        let has_no_work = self.run.kind == RunKind::Merge && self.run.checks.is_empty();
         // First, so that a later turn hears this message even if this one gets no further.
-        if !is_merge {
+        if !has_no_work {
             journal.open().await?;
         }
         match self.halt.unless_raised(desk.prepare()).await {
             Err(reason) => Ok(Rest::Halted(reason)),
             Ok(Err(failure)) => Err(failure),
-            Ok(Ok(())) if is_merge => Ok(Rest::Done(None)),
+            Ok(Ok(())) if has_no_work => Ok(Rest::Done(None)),
             Ok(Ok(())) => harness::run(self, desk, journal).await,
         }
+    }
+
+    async fn park(
+        &self,
+        calls: Vec<NumberedCall>,
+        desk: &Desk<'_>,
+        journal: &mut Journal<'_>,
+    ) -> Result<(), Failure> {
+        journal.flush().await?;
+        let delegates = calls.iter().any(|it| it.call.name == Tool::DelegateTask.name());
+        let tips = if delegates { desk.share().await? } else { Commits::new() };
+        Ok(self
+            .ask(&Park { lease: self.run.lease, calls, tips, confines: self.confines() })
+            .await?)
     }
 
     /// Delivers the run's work and ends it. This goes round again only when another run of the
@@ -141,6 +168,13 @@ impl<'run> Attempt<'run> {
                     Err(failure) => ending = Ending { summary: ending.summary, ..failure.into() },
                 }
             }
+            let diffs = desk.diffs(&ending.commits).await;
+            for diff in diffs
+                .inspect_err(|error| tracing::warn!(%error, "a run has no diff"))
+                .unwrap_or_default()
+            {
+                self.ask(&Attach { lease: self.run.lease, diff }).await?;
+            }
             let request =
                 Finish { lease: self.run.lease, batch: batch.clone(), ending: ending.clone() };
             match self.ask(&request).await? {
@@ -156,6 +190,11 @@ impl<'run> Attempt<'run> {
             () = hand_back.cancelled() => Reason::Drain,
         });
         std::future::pending().await
+    }
+
+    /// False if this run's commands would not be wholly confined.
+    pub fn confines(&self) -> bool {
+        self.runner.sandbox.confines(self.run.agent.adapter == Adapter::ClaudeCode)
     }
 
     pub async fn ask<M: Message>(&self, message: &M) -> Result<M::Reply, Problem> {

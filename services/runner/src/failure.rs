@@ -19,6 +19,18 @@ pub enum Failure {
     NoModel,
     #[error("the model `{0}` is not configured on the runner; add it to NAQSHA_MODELS")]
     UnknownModel(String),
+    #[error("{0}")]
+    Unpriced(String),
+    #[error("{0}")]
+    Setup(String),
+    #[error("a check did not pass: {0}")]
+    Check(String),
+    #[error("the agent is blocked: {0}")]
+    Blocked(String),
+    #[error("the repair left a merge conflict in {}. No side was chosen, and the work of both is kept", .0.join(", "))]
+    Unresolved(Vec<String>),
+    #[error("the repair did not resolve the merge conflict within its {0} model calls")]
+    RepairLimit(u32),
     #[error("Claude Code {0}")]
     ClaudeCode(String),
     #[error("the merge was stopped before it published its branch")]
@@ -36,11 +48,19 @@ pub enum Failure {
 impl From<Failure> for Ending {
     fn from(failure: Failure) -> Self {
         let outcome = match &failure {
-            Failure::Code(code::Error::Conflict { .. }) => Outcome::MergeConflict,
+            Failure::Code(code::Error::Conflict { .. })
+            | Failure::Unresolved(_)
+            | Failure::RepairLimit(_) => Outcome::MergeConflict,
             Failure::Code(code::Error::Git(_)) => Outcome::GitError,
             Failure::Code(code::Error::Disk(_)) | Failure::Planner(_) => Outcome::InternalError,
-            Failure::Model(_) | Failure::NoModel | Failure::UnknownModel(_) => Outcome::ModelError,
+            Failure::Model(_)
+            | Failure::NoModel
+            | Failure::UnknownModel(_)
+            | Failure::Unpriced(_) => Outcome::ModelError,
             Failure::ClaudeCode(_) => Outcome::AdapterError,
+            Failure::Setup(_) => Outcome::SetupFailed,
+            Failure::Check(_) => Outcome::CheckFailed,
+            Failure::Blocked(_) => Outcome::Blocked,
             Failure::Cancelled => Outcome::Stopped,
             Failure::CutOff => Outcome::CutOff,
             Failure::TurnLimit(_) => Outcome::TurnLimit,

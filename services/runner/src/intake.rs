@@ -79,8 +79,10 @@ impl Intake {
 
 /// Makes the one claim that a hint is good for, and keeps the hint until that run has ended.
 async fn follow(hint: Hint, runner: Arc<Runner>, hand_back: CancellationToken) {
+    let claim =
+        Claim { claim_id: ClaimId::generate(), default_model: runner.config.default_model.clone() };
     let run = async {
-        match planner::ask(&runner.bus, &Claim { claim_id: ClaimId::generate() }).await {
+        match planner::ask(&runner.bus, &claim).await {
             Ok(Some(assignment)) => attempt::carry_out(&runner, assignment, &hand_back).await,
             Ok(None) => {}
             Err(problem) => tracing::error!(%problem, "a claim failed"),

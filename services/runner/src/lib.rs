@@ -5,6 +5,7 @@
 //! - [`attempt`]: one run, from its claim to its ending
 //! - [`harness`]: the agent loop, and the two ways in which it asks a model
 //! - [`tools`]: what a model's calls do
+//! - [`sandbox`]: how their programs are confined
 //! - [`code`]: checkouts, checkpoints and branches
 
 mod attempt;
@@ -15,12 +16,16 @@ mod harness;
 mod heartbeat;
 mod intake;
 mod planner;
+mod probes;
+mod sandbox;
 mod tools;
 
 use std::{collections::BTreeMap, num::NonZeroUsize, path::PathBuf, sync::Arc, time::Duration};
 
 use naqsha_bus::Bus;
 use tokio_util::sync::CancellationToken;
+
+pub use self::sandbox::SandboxConfig;
 
 pub struct Config {
     /// Runs that this runner holds at once.
@@ -29,6 +34,9 @@ pub struct Config {
     pub drain: Duration,
     /// Where mirrors and checkouts go.
     pub work_dir: PathBuf,
+    /// The bytes of mirrors and build caches, past which those not in use are removed.
+    pub cache_bytes: u64,
+    pub sandbox: SandboxConfig,
     /// Holds `<workspace id>.gitconfig` files, with the credentials of each workspace.
     pub git_config_dir: Option<PathBuf>,
     /// The `claude` program, as a path or as a name on the `PATH`.
@@ -47,16 +55,19 @@ pub struct Limits {
     pub run_time: Duration,
     /// The length of one shell command.
     pub command_time: Duration,
+    /// The window of the models.
+    pub context_tokens: u64,
 }
 
 #[derive(Debug, thiserror::Error)]
 #[error("the runner cannot start: {0}")]
-pub struct StartError(#[from] code::Error);
+pub struct StartError(String);
 
 struct Runner {
     config: Config,
     bus: Bus,
     mirrors: code::Mirrors,
+    sandbox: sandbox::Sandbox,
 }
 
 /// Checks this machine. The future takes runs until `shutdown`, and then drains.
@@ -65,6 +76,21 @@ pub async fn start(
     bus: Bus,
     shutdown: CancellationToken,
 ) -> Result<impl Future<Output = ()>, StartError> {
-    let mirrors = code::Mirrors::open(&config.work_dir, config.git_config_dir.clone()).await?;
-    Ok(intake::serve(Arc::new(Runner { config, bus, mirrors }), shutdown))
+    let mirrors =
+        code::Mirrors::open(&config).await.map_err(|error| StartError(error.to_string()))?;
+    let mut confinement = config.sandbox.clone();
+    confinement.hidden.extend(config.git_config_dir.iter().chain([&config.work_dir]).cloned());
+    let sandbox = sandbox::Sandbox::new(&confinement);
+    if !sandbox.confines(false) {
+        tracing::warn!("{}", sandbox.report().detail);
+    }
+    let runner = Arc::new(Runner { config, bus, mirrors, sandbox });
+    let probes = probes::server(&runner).listen(shutdown.clone()).await;
+    let probes = probes.map_err(|error| StartError(error.to_string()))?;
+    Ok(async move {
+        // A probe may be in the middle of a long fetch, which is not worth waiting for.
+        let upkeep = shutdown
+            .run_until_cancelled(async { tokio::join!(probes, runner.mirrors.keep_tidy()) });
+        tokio::join!(intake::serve(runner.clone(), shutdown.clone()), upkeep);
+    })
 }

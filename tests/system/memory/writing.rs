@@ -32,7 +32,7 @@ async fn a_fact_records_its_writer_and_makes_its_domain() {
         "content: is blank",
         "the limit is 16384",
         "confidence: must be from 0 to 1",
-        "this space's [app]",
+        "your [app]",
         "domain: `*`",
     ];
     results[3..]
@@ -263,16 +263,24 @@ async fn the_planner_holds_a_runners_call_to_the_mode_and_to_one_effect() {
     w.runners[0].end_with(Signal::SIGTERM).await;
     let (bus, space) = (w.bus(Service::Runner).await, w.space("agent", &[]).await);
     w.send(&space, "Go").await;
-    let lease = bus.call(&Claim { claim_id: ClaimId::generate() }).await.unwrap().unwrap().lease;
+    let lease = bus
+        .call(&Claim { claim_id: ClaimId::generate(), default_model: None })
+        .await
+        .unwrap()
+        .unwrap()
+        .lease;
     let call = Call {
         id: "1".into(),
         name: "record_observation".into(),
         arguments: r#"{"observation": "Seen"}"#.into(),
     };
     let observe = async |number| {
-        bus.call(&UseMemory { lease, call: NumberedCall { number, call: call.clone() } })
-            .await
-            .unwrap()
+        bus.call(&UseMemory {
+            lease,
+            call: NumberedCall { number, call: call.clone(), by_runner: false },
+        })
+        .await
+        .unwrap()
     };
     assert_eq!(
         [observe(2).await, observe(2).await, observe(3).await].map(|result| result.is_ok()),

@@ -111,7 +111,11 @@ impl Api {
 
     /// Submits a [`graph`] and approves it.
     pub async fn start(&self, space: &str, edges: &str) -> String {
-        let plan = self.submit(space, graph(edges)).await;
+        self.start_nodes(space, graph(edges)).await
+    }
+
+    pub async fn start_nodes(&self, space: &str, nodes: Value) -> String {
+        let plan = self.submit(space, nodes).await;
         self.ok("plan.approve", json!({"plan_id": plan, "revision": 1})).await;
         plan
     }
@@ -207,6 +211,13 @@ pub fn graph(edges: &str) -> Value {
         }
     }
     nodes.into()
+}
+
+/// A [`graph`] whose first nodes have these checks.
+pub fn checked(edges: &str, checks: &[&str]) -> Value {
+    let mut nodes = graph(edges);
+    checks.iter().enumerate().for_each(|(n, check)| nodes[n]["check"] = json!(check));
+    nodes
 }
 
 /// A plan's nodes as `a:done b:failed`.

@@ -21,10 +21,10 @@ use sqlx::{Connection, PgConnection};
 use tempfile::TempDir;
 
 pub use self::{
-    api::{Api, Stream, graph, id, of_type, states, text},
+    api::{Api, Stream, checked, graph, id, of_type, states, text},
     model::{Gate, Model, done, obedient, write},
     people::{ALL_SCOPES, ask, bash},
-    process::{Env, Process, has_ended, naqsha, process_id_in, run, to_gateway},
+    process::{Env, Process, has_ended, in_home, naqsha, process_id_in, run, to_gateway},
     repo::Repo,
 };
 
@@ -148,6 +148,12 @@ impl World {
     pub async fn repo(&self, name: &str, files: &[(&str, &str)]) -> Repo {
         let mut repo = Repo::create(&self.dir.path().join(name), files);
         repo.id = id(&self.ok("repo.add", json!({"name": name, "url": repo.path})).await);
+        repo
+    }
+
+    pub async fn repo_with_setup(&self, name: &str, setup: &str, files: &[(&str, &str)]) -> Repo {
+        let repo = self.repo(name, files).await;
+        self.ok("repo.update", json!({"repo_id": repo.id, "setup": setup})).await;
         repo
     }
 }

@@ -1,7 +1,7 @@
 //! The executable as a child process, with a clean environment.
 
 use std::{
-    path::Path,
+    path::{Path, PathBuf},
     process::{ExitStatus, Output, Stdio},
 };
 
@@ -74,11 +74,23 @@ impl Process {
     }
 }
 
-/// The id that a shell command writes to `file`.
-pub async fn process_id_in(file: &Path) -> Pid {
-    let read = || std::fs::read_to_string(file).ok()?.lines().next()?.parse().ok();
-    eventually("a command to start", async || read().is_some()).await;
-    Pid::from_raw(read().unwrap())
+/// A file that a command makes in its own home folder, on a runner that works in `work`.
+pub async fn in_home(work: &Path, name: &str) -> PathBuf {
+    let inside = |folder: PathBuf| {
+        folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
+    };
+    let find = || {
+        let files = inside(work.into()).flat_map(inside).map(|room| room.join("home").join(name));
+        files.into_iter().find(|file| file.metadata().is_ok_and(|file| file.len() > 0))
+    };
+    eventually("a command to start", async || find().is_some()).await;
+    find().unwrap()
+}
+
+/// The id that a command writes to `~/pid`.
+pub async fn process_id_in(work: &Path) -> Pid {
+    let text = std::fs::read_to_string(in_home(work, "pid").await).unwrap();
+    Pid::from_raw(text.lines().next().unwrap().parse().unwrap())
 }
 
 /// One that has ended may stay in the table until its new parent collects it.

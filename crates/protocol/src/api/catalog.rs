@@ -1,13 +1,16 @@
 //! What a workspace is set up with: agents, repositories and caps.
 
+use std::collections::BTreeMap;
+
 use super::{
+    cost::Price,
     guardrails::{Guardrail, Verdict},
-    replies, requests,
+    nullable, replies, requests,
 };
 use crate::{
     id::{AgentId, RepoId},
     page::Limit,
-    text::{Name, Text},
+    text::{Name, Note, Text},
     words,
 };
 
@@ -30,6 +33,13 @@ requests! {
         pub max_parallel_steps: Option<i32>,
         /// From 1 to 10,000.
         pub max_parallel_steps_per_plan: Option<i32>,
+        /// From 0, for no delegation, to 10.
+        pub max_delegation_depth: Option<usize>,
+        /// Null lifts the cap.
+        #[serde(default, deserialize_with = "nullable", skip_serializing_if = "Option::is_none")]
+        pub max_monthly_cost_usd: Option<Option<f64>>,
+        /// By the model's name. Replaces all the prices.
+        pub prices: Option<BTreeMap<String, Price>>,
         pub strict_memory: Option<bool>,
         pub require_second_person: Option<bool>,
         /// Replaces all the rules. At most 200.
@@ -64,6 +74,16 @@ requests! {
         pub url: Text<2048>,
         /// Where work starts from. The repository's `HEAD` if it is left out. It is never written.
         pub base_branch: Option<Name>,
+        /// A shell command that prepares each checkout, such as `npm ci`. It may use the network.
+        pub setup: Option<Note>,
+    }
+
+    /// Changes a repository's setup command, for checkouts that are made from now on.
+    pub struct UpdateRepo {
+        pub repo_id: RepoId,
+        /// Null removes it.
+        #[serde(default, deserialize_with = "nullable", skip_serializing_if = "Option::is_none")]
+        pub setup: Option<Option<Note>>,
     }
 
     /// Lists the workspace's repositories, oldest first.
@@ -76,11 +96,17 @@ requests! {
 
 replies! {
     #[serde(default)]
+    #[schemars(!default)]
     pub struct Settings {
         /// Steps that may be with runners at once, across the workspace.
         pub max_parallel_steps: i32,
         /// Steps of one plan that may be with runners at once.
         pub max_parallel_steps_per_plan: i32,
+        /// How long a chain of delegations may be.
+        pub max_delegation_depth: usize,
+        /// For a calendar month, in UTC.
+        pub max_monthly_cost_usd: Option<f64>,
+        pub prices: BTreeMap<String, Price>,
         /// Every write of an agent to memory needs a grant, and a new policy starts inactive.
         pub strict_memory: bool,
         /// Nobody approves what they prompted, submitted or edited, and a space reaches agent mode
@@ -106,6 +132,7 @@ replies! {
         pub name: String,
         pub url: String,
         pub base_branch: Option<String>,
+        pub setup: Option<String>,
     }
 }
 
@@ -114,6 +141,9 @@ impl Default for Settings {
         Self {
             max_parallel_steps: 64,
             max_parallel_steps_per_plan: 16,
+            max_delegation_depth: 3,
+            max_monthly_cost_usd: None,
+            prices: BTreeMap::new(),
             strict_memory: false,
             require_second_person: false,
             guardrails: Vec::new(),

@@ -168,6 +168,10 @@ requests! {
 
     /// Reads the workspace's counts, and the state of search by meaning.
     pub struct GetMemoryStatus {}
+
+    /// Tries now to install the embedding model that is configured, if its last install failed.
+    /// `memory.status` shows how it goes.
+    pub struct InstallModel {}
 }
 
 replies! {
@@ -246,6 +250,10 @@ replies! {
     pub struct Topic {
         pub name: String,
         pub facts: i64,
+    }
+
+    pub struct Installing {
+        pub model: String,
     }
 
     pub struct MemoryStatus {

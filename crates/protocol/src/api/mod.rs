@@ -4,19 +4,22 @@
 pub mod approvals;
 pub mod archive;
 pub mod catalog;
+pub mod changes;
+pub mod cost;
 pub mod facts;
 pub mod guardrails;
 pub mod people;
 pub mod plans;
 pub mod policies;
 pub mod runs;
+pub mod server;
 pub mod spaces;
 
 use schemars::{Schema, SchemaGenerator};
 
 use self::{
-    approvals::*, archive::*, catalog::*, facts::*, people::*, plans::*, policies::*, runs::*,
-    spaces::*,
+    approvals::*, archive::*, catalog::*, changes::*, cost::*, facts::*, people::*, plans::*,
+    policies::*, runs::*, server::*, spaces::*,
 };
 use crate::{
     access::{Access, Role, Scope},
@@ -73,6 +76,8 @@ macro_rules! operations {
 operations! {
     "workspace.create", Access::ServerAdmin, CreateWorkspace => Workspace;
     "workspace.list", Access::Server(Scope::Read), ListWorkspaces => Page<Workspace, WorkspaceId>;
+    "person.get", Access::Server(Scope::Read), GetPerson => Person;
+    "server.diagnostics", Access::Server(Scope::Read), GetDiagnostics => Diagnostics;
     "member.add", ADMIN, AddMember => Member;
     "member.list", READ, ListMembers => Page<Member, UserId>;
     "token.create", OWN_TOKENS, CreateToken => NewToken;
@@ -82,9 +87,11 @@ operations! {
 
     "workspace.configure", ADMIN, Configure => Settings;
     "workspace.settings", READ, GetSettings => Settings;
+    "workspace.spending", READ, GetSpending => Spending;
     "agent.create", ADMIN, CreateAgent => Agent;
     "agent.list", READ, ListAgents => Page<Agent, AgentId>;
     "repo.add", ADMIN, AddRepo => Repo;
+    "repo.update", ADMIN, UpdateRepo => Repo;
     "repo.list", READ, ListRepos => Page<Repo, RepoId>;
 
     "space.create", WRITE, CreateSpace => Space;
@@ -97,12 +104,17 @@ operations! {
     "run.dispatch", WRITE, Dispatch => Dispatched;
     "run.get", READ, GetRun => Run;
     "run.active", READ, ListActiveRuns => Page<ActiveRun, RunId>;
+    "run.diff", READ, GetRunDiff => Page<Diff, RepoId>;
     "run.stop", WRITE, StopRun => Run;
 
     "plan.submit", WRITE, SubmitPlan => Plan;
     "plan.revise", WRITE, RevisePlan => Plan;
     "plan.get", READ, GetPlan => Plan;
     "plan.list", READ, ListPlans => Page<Plan, PlanId>;
+    "plan.compare", READ, ComparePlan => Comparison;
+    "plan.estimate", READ, EstimatePlan => Estimate;
+    "plan.diff", READ, GetPlanDiff => Page<Diff, RepoId>;
+    "plan.set_cap", DECIDE, SetPlanCap => Plan;
     "plan.approve", DECIDE, ApprovePlan => Plan;
     "plan.reject", DECIDE, RejectPlan => Plan;
     "plan.cancel", WRITE, CancelPlan => Plan;
@@ -115,6 +127,7 @@ operations! {
     "approval.answer", DECIDE, AnswerApproval => Approval;
 
     "memory.status", READ, GetMemoryStatus => MemoryStatus;
+    "memory.install", Access::ServerAdmin, InstallModel => Installing;
     "memory.recall", READ, Recall => Hits;
     "memory.export", ADMIN, ExportMemory => Page<Record, String>;
     "memory_import.stage", ADMIN, StageImport => Staged;
@@ -136,6 +149,13 @@ operations! {
     "memory_access_grant.delete", ADMIN, DeleteGrant => Deleted;
     "agent_notes.get", READ, GetNotes => Notes;
     "agent_notes.set", WRITE, SetNotes => Notes;
+}
+
+/// For a field that null clears, and that is left as it is when it is left out.
+fn nullable<'de, D: serde::Deserializer<'de>, T: serde::Deserialize<'de>>(
+    json: D,
+) -> Result<Option<Option<T>>, D::Error> {
+    serde::Deserialize::deserialize(json).map(Some)
 }
 
 /// Declares the bodies of requests. An unknown field is refused, because a misspelt one would

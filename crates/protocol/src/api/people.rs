@@ -25,6 +25,9 @@ requests! {
         pub after: Option<WorkspaceId>,
     }
 
+    /// Reads who is calling, and what they may do.
+    pub struct GetPerson {}
+
     /// Adds a person to the workspace.
     pub struct AddMember {
         pub name: Name,
@@ -89,6 +92,14 @@ replies! {
         pub scopes: Vec<Scope>,
         pub agent_role: Option<String>,
         pub created_at: DateTime<Utc>,
+    }
+
+    pub struct Person {
+        pub user_id: UserId,
+        pub name: String,
+        pub role: Role,
+        pub scopes: Vec<Scope>,
+        pub server_admin: bool,
     }
 
     pub struct NewToken {

@@ -18,6 +18,8 @@ words! {
         Proposed,
         Rejected,
         Running,
+        /// A step has met a cap on cost. Raising the cap resumes it.
+        Paused,
         Completed,
         /// Nothing more can run. A retry or a skip resumes it.
         Failed,
@@ -68,6 +70,15 @@ words! {
     }
 }
 
+words! {
+    pub enum WarningCode {
+        /// Steps that may run at the same time expect to change the same path.
+        OverlappingPaths,
+        /// The base branch has commits that the plan was not researched on, and will not see.
+        BaseMoved,
+    }
+}
+
 requests! {
     /// Proposes a plan, or the next revision of the space's open one. A plan with violations is
     /// refused with all of them, and is not stored.
@@ -114,6 +125,8 @@ requests! {
     pub struct ApprovePlan {
         pub plan_id: PlanId,
         pub revision: i32,
+        /// The plan pauses before a model call that could take its cost past this.
+        pub max_cost_usd: Option<f64>,
     }
 
     /// Rejects exactly this revision. With a reason, an agent in plan mode starts to revise it.
@@ -138,7 +151,8 @@ requests! {
     /// Gives up on a failed step. Those that depend on it start from what it started from.
     pub struct SkipTicket {
         pub plan_id: PlanId,
-        pub key: Name,
+        /// The step. Leave it out to publish a final merge whose checks failed.
+        pub key: Option<Name>,
     }
 }
 
@@ -161,7 +175,8 @@ replies! {
         /// The files and folders that it expects to change.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         pub paths: Vec<String>,
-        /// A shell command that should exit 0 once the step is done.
+        /// A shell command that must exit 0 for the step to be done, and again on the merged
+        /// result of all steps. It has no network.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub check: Option<String>,
     }
@@ -175,10 +190,15 @@ replies! {
         pub nodes: Vec<PlanNode>,
         /// Why a draft cannot be approved.
         pub violations: Vec<Violation>,
+        /// What to weigh before approving. Only `plan.get` looks whether the base has moved.
+        pub warnings: Vec<Warning>,
         pub progress: Progress,
+        /// What its steps have cost so far. Null if a model had no price.
+        pub cost_usd: Option<f64>,
+        pub max_cost_usd: Option<f64>,
         /// One for each repository, once the plan has completed.
         pub branches: Vec<Branch>,
-        /// Why it was rejected, or why it failed.
+        /// Why it was rejected, is paused or has failed.
         pub reason: Option<String>,
         /// When this revision was made.
         pub revised_at: DateTime<Utc>,
@@ -190,6 +210,14 @@ replies! {
         pub state: NodeState,
         /// Its latest run, which has its summary or its error.
         pub run_id: Option<RunId>,
+        /// Of all its runs, with their repairs and delegates. Null if a model had no price.
+        pub cost_usd: Option<f64>,
+    }
+
+    pub struct Warning {
+        pub code: WarningCode,
+        pub keys: Vec<String>,
+        pub message: String,
     }
 
     #[derive(Copy)]

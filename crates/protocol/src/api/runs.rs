@@ -1,4 +1,4 @@
-//! Runs: one turn, one step or one merge, through all of its attempts.
+//! Runs: one turn, step, repair, delegation or merge, through all of its attempts.
 
 use std::ops::AddAssign;
 
@@ -20,6 +20,10 @@ words! {
         Step,
         /// The merge that ends a plan. No model takes part.
         Merge,
+        /// An agent's one try at a merge conflict, after which the step or the merge runs again.
+        Repair,
+        /// A task that another run has handed to a teammate.
+        Delegate,
     }
 }
 
@@ -27,7 +31,7 @@ words! {
     pub enum RunStatus {
         Queued,
         Running,
-        /// For a person. It holds no runner.
+        /// For a person, a delegate or a higher cap. It holds no runner.
         Waiting,
         Completed,
         Failed,
@@ -55,6 +59,10 @@ words! {
         AdapterError,
         GitError,
         MergeConflict,
+        SetupFailed,
+        CheckFailed,
+        /// The agent has said that it cannot finish.
+        Blocked,
         /// Too many runners went silent while they held the run.
         Lost,
         InternalError,
@@ -74,6 +82,9 @@ impl Outcome {
             | Self::AdapterError
             | Self::GitError
             | Self::MergeConflict
+            | Self::SetupFailed
+            | Self::CheckFailed
+            | Self::Blocked
             | Self::Lost
             | Self::InternalError => RunStatus::Failed,
         }
@@ -120,6 +131,9 @@ replies! {
         pub id: RunId,
         pub space_id: SpaceId,
         pub kind: RunKind,
+        pub agent_id: AgentId,
+        /// The run that delegated to it.
+        pub parent_id: Option<RunId>,
         pub status: RunStatus,
         /// Null until the run has ended.
         pub outcome: Option<Outcome>,
@@ -132,6 +146,8 @@ replies! {
         pub plan_id: Option<PlanId>,
         pub todos: Vec<Todo>,
         pub usage: Usage,
+        /// Without its delegates'. Null if its model had no price.
+        pub cost_usd: Option<f64>,
         /// Where its edits were published.
         pub branches: Vec<Branch>,
     }

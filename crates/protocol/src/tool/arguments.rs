@@ -6,8 +6,9 @@ use serde_json::Value;
 
 use crate::{
     api::{plans::Node, replies, requests},
+    id::AgentId,
     question::Question,
-    text::{Note, Text},
+    text::{Name, Note, Text},
     words,
 };
 
@@ -54,6 +55,44 @@ requests! {
         pub limit: Option<u16>,
         /// Needed only when there are several repositories.
         pub repo: Option<String>,
+    }
+
+    /// Finds where functions, types and constants are defined, by their names or parts of them. It
+    /// knows Rust, Python, TypeScript, JavaScript, Go and Java. For any other text, use `grep`.
+    pub struct SearchCode {
+        /// A name, or some of its words, such as `parse config`.
+        pub query: Name,
+        /// Only this repository. All of them if it is left out.
+        pub repo: Option<String>,
+    }
+
+    /// Lists the definitions and the uses of a name, leaving out comments and strings. It goes by the
+    /// name alone, so two things that share one are listed together.
+    pub struct CodeReferences {
+        /// Exactly as it is written, such as `parse_config`.
+        pub name: Name,
+        /// Only this repository. All of them if it is left out.
+        pub repo: Option<String>,
+    }
+
+    /// Lists the workspace's agents, with their ids and roles.
+    pub struct ListTeammates {}
+
+    /// Ends your run as failed, because you cannot finish. Use it in place of calling work done that
+    /// is not. Your edits are kept for a retry.
+    pub struct ReportBlocked {
+        /// What stands in the way, and what a person could do about it.
+        pub reason: Note,
+    }
+
+    /// Hands a task to a teammate who is better suited to it, and waits for their summary. They start
+    /// from your files as they are now, and their edits come back into your checkout. Several such
+    /// calls in a row run at the same time.
+    pub struct DelegateTask {
+        /// From `list_agents`.
+        pub agent_id: AgentId,
+        /// All that they need to know. They see nothing of this conversation.
+        pub task: Text<{ crate::limit::DESCRIPTION }>,
     }
 
     /// Asks the people in the conversation, and waits for their answer. Ask only what changes your
@@ -105,7 +144,8 @@ requests! {
     }
 
     /// Runs a command with bash, in the root of the repository, and gives its output and exit
-    /// code. Each call is a new shell with no input, and what it leaves running is killed.
+    /// code. Each call is a new shell with no input, and what it leaves running is killed. It can
+    /// write only to the checkout and to `$TMPDIR`, and has no network unless you ask for it.
     pub struct Bash {
         pub command: String,
         /// Set it if the command needs the network, even only loopback. A person may be asked.

@@ -27,10 +27,12 @@ pub enum Effect {
     Propose,
     /// Asks to leave plan mode.
     Leave,
-    /// Changes only the run's own todo list.
+    /// Changes only the run's own record.
     Track,
     /// Writes to memory, which makes a call that is repeated take effect once.
     Remember,
+    /// Starts another run, whose edits become this one's.
+    Delegate,
     /// May change files, or anything else. It is recorded before it starts and never repeated.
     Mutate,
 }
@@ -92,6 +94,9 @@ tools! {
         "list_files", Read, ListFiles;
         "grep", Read, Grep;
         "git_log", Read, GitLog;
+        "search_code", Read, SearchCode;
+        "code_references", Read, CodeReferences;
+        "list_agents", Read, ListTeammates;
         "ask_user", Read, AskUser;
         "submit_plan", Propose, SubmitPlan;
         "exit_plan_mode", Leave, ExitPlanMode;
@@ -99,6 +104,8 @@ tools! {
         "edit_file", Mutate, EditFile;
         "bash", Mutate, Bash;
         "todo_write", Track, TodoWrite;
+        "report_blocked", Track, ReportBlocked;
+        "delegate_task", Delegate, DelegateTask;
     }
     in_memory {
         "search_memory", Read, SearchMemory;

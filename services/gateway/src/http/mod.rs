@@ -1,9 +1,11 @@
 //! The HTTP front. Every answer that is not a success is a problem document.
 
+mod app;
 mod inbox;
 mod mcp;
 mod openapi;
 mod operations;
+mod session;
 mod site;
 mod stream;
 mod watcher;
@@ -11,9 +13,10 @@ mod watcher;
 use axum::{
     Router,
     extract::{MatchedPath, Request, rejection::PathRejection},
+    handler::Handler,
     http::{
         HeaderMap, HeaderName, HeaderValue, StatusCode,
-        header::{AUTHORIZATION, CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE},
+        header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE},
     },
     middleware::{Next, from_fn},
     response::{IntoResponse, Response},
@@ -21,17 +24,16 @@ use axum::{
 };
 use naqsha_db::Db;
 use naqsha_protocol::{
-    access::{Access, Caller},
-    id::WorkspaceId,
     problem::{Code, Problem},
     text::to_json,
 };
 use naqsha_telemetry::trace;
 use tokio_util::sync::CancellationToken;
+use tower_http::compression::CompressionLayer;
 use tracing::Instrument;
 
 pub use self::site::Site;
-use crate::people::{self, AdminToken};
+use crate::people::AdminToken;
 
 #[derive(Clone)]
 pub struct Front {
@@ -46,7 +48,6 @@ struct Refusal(Problem);
 
 pub fn routes(front: Front) -> Router {
     let document = to_json(&openapi::document());
-    let no_route = "there is no such route; /api/v1/openapi.json lists them all";
     let wrong_method = "operations take POST, and streams take GET";
     Router::new()
         .route("/api/v1/openapi.json", get(([(CONTENT_TYPE, "application/json")], document)))
@@ -56,39 +57,15 @@ pub fn routes(front: Front) -> Router {
         .route(inbox::ROUTE, get(inbox::open))
         .route(mcp::ROUTE, any(mcp::serve))
         .route(&[mcp::METADATA, mcp::ROUTE].concat(), get(mcp::metadata))
-        .fallback(async move || Refusal(Code::NotFound.because(no_route)))
+        .route(session::ROUTE, post(session::sign_in).delete(session::sign_out))
+        .route(session::CODE_ROUTE, post(session::new_code))
+        .fallback(app::serve.layer(CompressionLayer::new()))
         .method_not_allowed_fallback(async move || {
             Refusal(Code::MethodNotAllowed.because(wrong_method))
         })
         .layer(from_fn(traced))
+        .layer(front.site.cors())
         .with_state(front)
-}
-
-impl Front {
-    async fn authorise(
-        &self,
-        headers: &HeaderMap,
-        workspace: Option<WorkspaceId>,
-        access: Access,
-    ) -> Result<Caller, Problem> {
-        let caller = self.identify(headers, workspace).await?;
-        caller.require(access)?;
-        Ok(caller)
-    }
-
-    async fn identify(
-        &self,
-        headers: &HeaderMap,
-        workspace: Option<WorkspaceId>,
-    ) -> Result<Caller, Problem> {
-        let credentials = header(headers, AUTHORIZATION.as_str())?.and_then(|v| v.split_once(' '));
-        let (_, secret) =
-            credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).ok_or_else(
-                || Code::Unauthenticated.because("send `Authorization: Bearer <token>`"),
-            )?;
-        let mut db = self.db.read().await?;
-        Ok(people::identify(&mut db, self.admin_token.as_ref(), secret.trim(), workspace).await?)
-    }
 }
 
 fn header<'a>(headers: &'a HeaderMap, name: &str) -> Result<Option<&'a str>, Problem> {
@@ -115,6 +92,12 @@ async fn traced(request: Request, next: Next) -> Response {
 impl From<Problem> for Refusal {
     fn from(problem: Problem) -> Self {
         Self(problem)
+    }
+}
+
+impl From<naqsha_db::Error> for Refusal {
+    fn from(error: naqsha_db::Error) -> Self {
+        Self(error.into())
     }
 }
 

@@ -68,7 +68,7 @@ fn idempotency_key(headers: &HeaderMap) -> Result<Option<String>, Problem> {
 }
 
 /// No body means `{}`. A body that was saved with a byte order mark reads like one without.
-async fn read(body: Body) -> Result<Bytes, Problem> {
+pub async fn read(body: Body) -> Result<Bytes, Problem> {
     let body = tokio::time::timeout(BODY_TIMEOUT, to_bytes(body, limit::BODY)).await;
     let body =
         body.map_err(|_| Code::MalformedRequest.because("the body did not arrive in time"))?;

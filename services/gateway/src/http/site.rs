@@ -2,6 +2,7 @@
 
 use axum::http::HeaderMap;
 use naqsha_protocol::problem::{Code, Problem};
+use tower_http::cors::{AllowHeaders, Any, CorsLayer};
 use url::{Host, Url};
 
 use super::header;
@@ -15,6 +16,16 @@ pub struct Site {
 }
 
 impl Site {
+    /// Other front ends send a bearer token. No cookie is accepted from them.
+    pub(super) fn cors(&self) -> CorsLayer {
+        let origins = self
+            .allowed_origins
+            .iter()
+            .filter_map(|url| url.origin().ascii_serialization().parse().ok());
+        let layer = CorsLayer::new().allow_origin(Vec::from_iter(origins)).allow_methods(Any);
+        layer.allow_headers(AllowHeaders::mirror_request()).expose_headers(Any)
+    }
+
     /// Without a final slash.
     pub(super) fn base(&self, headers: &HeaderMap) -> String {
         let url = self.public_url.clone().or_else(|| as_addressed(headers));

@@ -1,6 +1,7 @@
 //! Workspaces, their members, and the tokens with which members call.
 
 mod secret;
+mod sessions;
 mod store;
 
 use std::collections::BTreeSet;
@@ -11,8 +12,8 @@ use naqsha_protocol::{
     api::{
         ADMIN,
         people::{
-            AddMember, CreateToken, CreateWorkspace, ListMembers, ListTokens, ListWorkspaces,
-            Member, NewToken, RevokeToken, Token, Workspace,
+            AddMember, CreateToken, CreateWorkspace, GetPerson, ListMembers, ListTokens,
+            ListWorkspaces, Member, NewToken, Person, RevokeToken, Token, Workspace,
         },
     },
     id::{TokenId, UserId, WorkspaceId},
@@ -22,18 +23,20 @@ use naqsha_protocol::{
 use serde_json::json;
 use sqlx::PgConnection;
 
-pub use self::secret::{AdminToken, new_secret};
+pub use self::{
+    secret::{AdminToken, Hash, hash, new_secret},
+    sessions::Pass,
+};
 
-/// Finds out who holds `secret`, and what they are in `workspace`. A workspace that they may not
+/// Finds out who holds the token with this hash, and what they are in `workspace`. A workspace that they may not
 /// enter looks like one that does not exist.
 pub async fn identify(
     db: &mut PgConnection,
     admin_token: Option<&AdminToken>,
-    secret: &str,
+    hash: &Hash,
     workspace: Option<WorkspaceId>,
 ) -> Result<Caller> {
-    let hash = secret::hash(secret);
-    let caller = if admin_token.is_some_and(|token| token.has_hash(&hash)) {
+    let caller = if admin_token.is_some_and(|token| token.has_hash(hash)) {
         let workspace_id = match workspace {
             Some(id) if store::workspace_exists(db, id).await? => id,
             Some(id) => return Err(Problem::not_found(id).into()),
@@ -49,7 +52,7 @@ pub async fn identify(
             idempotency_key: None,
         }
     } else {
-        let caller = store::token_holder(db, &hash).await?;
+        let caller = store::token_holder(db, hash).await?;
         caller.ok_or_else(|| Code::Unauthenticated.because("this token is unknown or revoked"))?
     };
     match workspace {
@@ -77,6 +80,11 @@ pub async fn list_workspaces(
 ) -> Result<Page<Workspace, WorkspaceId>> {
     let only = (!caller.server_admin).then_some(caller.workspace_id);
     Ok(Page::of(store::workspaces(db, only, after, limit).await?, limit, |workspace| workspace.id))
+}
+
+pub async fn get_person(db: &mut PgConnection, caller: &Caller, _: GetPerson) -> Result<Person> {
+    let Caller { user_id, role, scopes, server_admin, .. } = caller.clone();
+    Ok(Person { user_id, name: store::user_name(db, user_id).await?, role, scopes, server_admin })
 }
 
 pub async fn add_member(

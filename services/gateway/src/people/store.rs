@@ -41,6 +41,10 @@ pub async fn insert_user(db: &mut PgConnection, id: UserId, name: &str) -> Resul
     Ok(())
 }
 
+pub async fn user_name(db: &mut PgConnection, id: UserId) -> Result<String> {
+    Ok(sqlx::query_scalar("SELECT name FROM users WHERE id = $1").bind(id).fetch_one(db).await?)
+}
+
 pub async fn insert_member(
     db: &mut PgConnection,
     workspace: WorkspaceId,

@@ -117,7 +117,11 @@ async fn run(
 impl Worker {
     async fn new(db: &Db, agency: Agency) -> Result<Self> {
         let (workspace, role) = (agency.workspace_id, agency.role.as_deref());
-        let grants = Grants::of(&mut *db.read().await?, workspace, role).await?;
+        let db = &mut *db.read().await?;
+        let mut grants = Grants::of(db, workspace, role).await?;
+        for role in &agency.delegated_by {
+            grants.limit_to(&Grants::of(db, workspace, role.as_deref()).await?);
+        }
         Ok(Self { agency, grants })
     }
 

@@ -14,8 +14,9 @@ use naqsha_db::{Db, Result};
 use naqsha_embed::{Embedder, Purpose, Source};
 use naqsha_protocol::{
     access::Caller,
-    api::facts::{GetMemoryStatus, MemoryStatus, ModelState},
+    api::facts::{GetMemoryStatus, InstallModel, Installing, MemoryStatus, ModelState},
     message::Message,
+    problem::Code,
 };
 use serde::{Deserialize, Serialize};
 use sqlx::PgConnection;
@@ -37,6 +38,7 @@ pub struct Semantic {
     /// Why the worker's last round failed, if it did.
     fault: watch::Sender<Option<String>>,
     woken: Notify,
+    install_now: Notify,
 }
 
 #[derive(Clone)]
@@ -72,6 +74,29 @@ impl Message for Wake {
 pub async fn wake(semantic: Arc<Semantic>, _: Db, _: Wake) -> Result<()> {
     semantic.woken.notify_one();
     Ok(())
+}
+
+/// It reaches one replica. The others try again by themselves, within a minute.
+pub async fn install(
+    semantic: Arc<Semantic>,
+    _: Db,
+    _: Caller,
+    _: InstallModel,
+) -> Result<Installing> {
+    match semantic.state() {
+        State::Off(why) => {
+            let detail = format!(
+                "{why}; set NAQSHA_EMBEDDING_MODEL and NAQSHA_QDRANT_URL for the memory service"
+            );
+            return Err(Code::WrongState.because(detail).into());
+        }
+        State::Failed(_) => {
+            semantic.state.send_replace(State::Installing { progress: 0.0 });
+            semantic.install_now.notify_one();
+        }
+        State::Installing { .. } | State::Ready(_) => {}
+    }
+    Ok(Installing { model: semantic.source.as_ref().map(Source::name).unwrap_or_default() })
 }
 
 pub async fn status(
@@ -114,6 +139,7 @@ impl Semantic {
             state: watch::Sender::new(state),
             fault: watch::Sender::new(None),
             woken: Notify::new(),
+            install_now: Notify::new(),
         })
     }
 
@@ -197,7 +223,7 @@ impl Semantic {
                     self.state.send_replace(State::Failed(fault.to_string()));
                 }
             }
-            tokio::time::sleep(pause).await;
+            let _ = tokio::time::timeout(pause, self.install_now.notified()).await;
             pause = INSTALL_RETRY.1.min(2 * pause);
         };
         // So that "ready" with nothing pending means what it says. The worker tries again if need be.

@@ -52,7 +52,7 @@ pub async fn finish(commit: &mut Commit, request: Finish) -> Result<Finished> {
     let publishes = match run.owner.kind {
         RunKind::Turn => !ending.commits.is_empty(),
         RunKind::Merge => ending.outcome == Outcome::Done,
-        RunKind::Step => false,
+        RunKind::Step | RunKind::Repair | RunKind::Delegate => false,
     };
     if publishes {
         let mut heads = spaces::store::heads(commit, run.owner.space_id).await?;
@@ -123,7 +123,7 @@ impl Locked {
             catalog::store::lock_workspace(commit, owner.workspace_id).await?;
             orchestration = Some(orchestration::store::get(commit, id).await?);
         }
-        if owner.kind != RunKind::Step {
+        if owner.ticket().is_none() {
             let space = spaces::store::lock(commit, owner.workspace_id, owner.space_id).await?;
             mode = (owner.kind == RunKind::Turn).then_some(space.mode);
         }
@@ -155,11 +155,17 @@ impl Locked {
         if run.owner.kind == RunKind::Turn && has_unpublished_edits(run) {
             keep_unpublished_edits(commit, run).await?;
         }
+        let was_waiting = run.state == State::Waiting;
         runs::end(commit, run, &ending).await?;
 
-        if let Some(orchestration) = &mut self.orchestration {
+        if let Some(orchestration) = self.orchestration.as_ref().filter(|_| was_waiting) {
+            plans::follow_pauses(commit, orchestration, None).await?;
+        }
+        if let Some(parent) = run.parent_id {
+            Self::take(commit, parent).await?.wake(commit).await?;
+        } else if let Some(orchestration) = &mut self.orchestration {
             let workspace = orchestration.workspace_id;
-            if let Some(verdict) = orchestration.run_ended(commit, run, &ending.commits).await? {
+            if let Some(verdict) = orchestration.run_ended(commit, run).await? {
                 plans::conclude(commit, workspace, orchestration.plan_id, verdict).await?;
             }
             orchestration::release(commit, workspace).await?;

@@ -1,5 +1,5 @@
-//! The one gate. Every call of a model passes here before anything is done about it, so none starts
-//! after a change of mode or a stop has been answered.
+//! The one gate. Every call passes here before anything is done about it, so none starts after a
+//! change of mode or a stop has been answered.
 
 use naqsha_db::{Commit, Result};
 use naqsha_protocol::{
@@ -10,14 +10,11 @@ use naqsha_protocol::{
     attempt::{Batch, Gate, Gated, Passage},
     limit,
     mode::Mode,
-    question::Question,
-    text::to_json,
-    tool::{Action, Effect, Output, Tool},
-    transcript::{Entry, NumberedCall},
+    tool::{Action, DelegateTask, Effect, Tool},
+    transcript::{CHECK, Entry, NumberedCall, SETUP},
 };
-use serde_json::json;
 
-use super::{Held, planning};
+use super::{Held, delegation, planning, questions};
 use crate::{
     catalog,
     guardrails::{self, Ruling},
@@ -25,15 +22,22 @@ use crate::{
     runs::{self, transcript},
 };
 
-const WITHDRAWN: &str = "Unanswered, and nothing was done: a person sent a new message instead. \
-    End your turn now, and you will get it.";
+const UNCONFINED: &str = "the runner cannot sandbox commands";
 
 /// What a call needs.
 pub(super) enum Need {
     Nothing(Tool),
     Person(Matter),
+    /// A teammate's run, which has yet to be started, or else to end.
+    Delegate(Option<DelegateTask>),
     /// It has had its answer, or is refused.
-    Met(Output),
+    Met(Passage),
+}
+
+impl Need {
+    pub fn refused(why: String) -> Self {
+        Self::Met(Passage::Answer(Err(why)))
+    }
 }
 
 pub async fn gate(commit: &mut Commit, request: Gate) -> Result<Gated> {
@@ -43,7 +47,7 @@ pub async fn gate(commit: &mut Commit, request: Gate) -> Result<Gated> {
 }
 
 async fn pass(commit: &mut Commit, held: &mut Held, request: Gate) -> Result<Passage> {
-    let Gate { position, call: numbered, bases, .. } = request;
+    let Gate { position, call: numbered, bases, confines, .. } = request;
     // The first two cases are a request that has arrived before.
     if let Some((_, output)) = held.run.last_answer.0.take_if(|(n, _)| *n == numbered.number) {
         return Ok(Passage::Answer(output));
@@ -52,20 +56,24 @@ async fn pass(commit: &mut Commit, held: &mut Held, request: Gate) -> Result<Pas
     } else if held.run.stop_requested {
         return Ok(Passage::Stopping);
     }
-    let tool = match need(commit, held, &numbered).await? {
+    let tool = match need(commit, held, &numbered, confines).await? {
         Need::Nothing(tool) => tool,
-        Need::Person(_) => return Ok(Passage::Wait),
-        Need::Met(output) => return Ok(Passage::Answer(output)),
+        Need::Person(_) | Need::Delegate(_) => return Ok(Passage::Wait),
+        Need::Met(passage) => return Ok(passage),
     };
-    let NumberedCall { number, call } = numbered;
+    let NumberedCall { number, call, by_runner } = numbered;
     let output = match tool.effect() {
         Effect::Propose => planning::submit(commit, held, &call.arguments, bases).await?,
         Effect::Leave => planning::leave(commit, held, &call.arguments).await?,
-        Effect::Read | Effect::Track | Effect::Remember => return Ok(Passage::Run),
-        Effect::Mutate => {
+        Effect::Read if tool == Tool::ListTeammates => delegation::teammates(commit, held).await?,
+        Effect::Mutate if !by_runner => {
             let entries = vec![Entry::CallStarted { call_id: call.id }];
             let batch = Batch { from: position, entries, ..Batch::default() };
             transcript::append(commit, &mut held.run, batch).await?;
+            return Ok(Passage::Run);
+        }
+        // A setup or a check is simply run again if it is cut off.
+        Effect::Read | Effect::Track | Effect::Remember | Effect::Delegate | Effect::Mutate => {
             return Ok(Passage::Run);
         }
     };
@@ -79,101 +87,77 @@ pub(super) async fn need(
     commit: &mut Commit,
     held: &Held,
     numbered: &NumberedCall,
+    confines: bool,
 ) -> Result<Need> {
     let (call, surface) = (&numbered.call, held.surface());
-    let refuse = |why: String| Ok(Need::Met(Err(why)));
-    let tool = match surface.find(&call.name) {
+    let is_command = numbered.by_runner && [CHECK, SETUP].contains(&&*call.name);
+    let tool = match surface.find(if is_command { Tool::Bash.name() } else { &call.name }) {
         Ok(tool) if tool.effect() == Effect::Propose => return Ok(Need::Nothing(tool)),
         Ok(tool) => tool,
-        Err(why) => return refuse(why),
+        Err(why) => return Ok(Need::refused(why)),
     };
     let (arguments, action) = match (tool.arguments(&call.arguments), tool.action(&call.arguments))
     {
         (Ok(arguments), Ok(action)) => (arguments, action),
         (Err(problem), _) | (_, Err(problem)) => {
-            return refuse(format!("The call was not run. Its arguments are wrong: {problem}"));
+            return Ok(Need::refused(format!(
+                "The call was not run. Its arguments are wrong: {problem}"
+            )));
         }
     };
-    let mut approved = None;
+    let mut is_approved = false;
     if let Some(asked) = requests::store::for_call(commit, held.run.id, numbered.number).await? {
         match (asked.state.0, asked.matter.0) {
             (ApprovalState::Pending, matter) => return Ok(Need::Person(matter)),
-            (ApprovalState::Approved { .. }, matter) => approved = Some(matter),
-            (state, matter) => return Ok(Need::Met(told(&matter, state))),
+            (ApprovalState::Approved { .. }, Matter::ToolCall { tool, arguments: shown, .. }) => {
+                if (&tool, &shown) != (&call.name, &arguments) {
+                    return Ok(Need::refused(
+                        "Denied: this is not the call that was approved.".to_owned(),
+                    ));
+                }
+                is_approved = true;
+            }
+            (state, matter) => {
+                return Ok(Need::Met(Passage::Answer(questions::told(&matter, state))));
+            }
         }
     }
     if let Action::AskUser(ask) = action {
-        return to_ask(commit, held, ask.questions).await;
+        return questions::need(commit, held, ask.questions).await;
     } else if surface.mode != Mode::Agent {
         return Ok(Need::Nothing(tool));
     }
-    let settings = catalog::store::settings(commit, held.run.owner.workspace_id).await?;
-    let Ruling { verdict, why } = guardrails::rule_on(&settings, tool, &action);
-    match (verdict, approved) {
-        (Verdict::Deny, _) => refuse(format!("Denied, and nothing was done: {why}.")),
-        (Verdict::Allow, _) => Ok(Need::Nothing(tool)),
-        (_, Some(Matter::ToolCall { tool: name, arguments: seen, .. }))
-            if name == call.name && seen == arguments =>
-        {
-            Ok(Need::Nothing(tool))
-        }
-        (_, Some(_)) => refuse("Denied: this is not the call that was approved.".to_owned()),
-        _ if !surface.attended => {
-            refuse(format!("Denied, because {why}, and this run has nobody to ask."))
-        }
-        _ if call.arguments.len() > limit::MESSAGE => refuse(format!(
-            "Denied: {why}, and a person is shown at most {} bytes. Make smaller calls.",
-            limit::MESSAGE
-        )),
-        (Verdict::Ask, None) => {
-            Ok(Need::Person(Matter::ToolCall { tool: call.name.clone(), arguments, why }))
-        }
-    }
-}
 
-async fn to_ask(commit: &mut Commit, held: &Held, questions: Vec<Question>) -> Result<Need> {
-    let count = |matter: &Matter| match matter {
-        Matter::Question { questions } => questions.len(),
-        Matter::Plan { .. } | Matter::PlanExit { .. } | Matter::ToolCall { .. } => 0,
+    // An admin wrote a setup command, so only the lack of a sandbox holds one up.
+    let mut ruling = match call.name == SETUP {
+        true => guardrails::ALLOWED,
+        false => guardrails::rule_on(
+            &catalog::store::settings(commit, held.space.workspace_id).await?,
+            tool,
+            &action,
+        ),
     };
-    let waits = requests::store::waits(commit, held.run.id).await?;
-    let left = limit::QUESTIONS - waits.iter().map(|wait| count(&wait.matter.0)).sum::<usize>();
-    let fault = if questions.is_empty() {
-        Some("`questions` must hold at least one question".to_owned())
-    } else if questions.len() > left {
-        let most = limit::QUESTIONS;
-        Some(format!("a run may ask {most} questions in all, and this one has {left} left"))
-    } else {
-        questions.iter().find_map(Question::fault)
-    };
-    Ok(match fault {
-        Some(why) => Need::Met(Err(format!("Nothing was asked: {why}."))),
-        None => Need::Person(Matter::Question { questions }),
+    if tool == Tool::Bash && !confines && ruling.verdict != Verdict::Deny {
+        ruling = Ruling { verdict: Verdict::Ask, why: UNCONFINED.to_owned() };
+    }
+    let why = ruling.why;
+    Ok(match (ruling.verdict, action) {
+        (Verdict::Deny, _) => Need::refused(format!("Denied, and nothing was done: {why}.")),
+        (Verdict::Ask, _) if !is_approved && !surface.attended => {
+            Need::refused(format!("Denied, because {why}, and this run has nobody to ask."))
+        }
+        (Verdict::Ask, _) if !is_approved && call.arguments.len() > limit::MESSAGE => {
+            Need::refused(format!(
+                "Denied: {why}, and a person is shown at most {} bytes. Make smaller calls.",
+                limit::MESSAGE
+            ))
+        }
+        (Verdict::Ask, _) if !is_approved => {
+            Need::Person(Matter::ToolCall { tool: call.name.clone(), arguments, why })
+        }
+        (_, Action::DelegateTask(task)) => {
+            delegation::need(commit, held, numbered.number, task).await?
+        }
+        (Verdict::Allow | Verdict::Ask, _) => Need::Nothing(tool),
     })
-}
-
-/// What the agent hears of a wait that has closed without letting its call run.
-fn told(matter: &Matter, state: ApprovalState) -> Output {
-    let because = |reason: Option<String>| {
-        reason.map(|it| format!(" Their reason: {it}")).unwrap_or_default()
-    };
-    match (matter, state) {
-        (Matter::Question { questions }, ApprovalState::Answered { answers, .. }) => {
-            let pairs = questions.iter().zip(&answers).map(|(asked, answer)| {
-                json!({"question": asked.question, "selected": answer.chosen(), "text": answer.text})
-            });
-            Ok(to_json(&Vec::from_iter(pairs)))
-        }
-        (_, ApprovalState::Withdrawn) => Err(WITHDRAWN.to_owned()),
-        (Matter::Question { .. }, ApprovalState::Rejected { reason, .. }) => {
-            Err(format!("This is unanswered: a person declined to answer.{}", because(reason)))
-        }
-        (Matter::Question { .. }, _) => Err("This is unanswered: nobody answered in time. \
-            Take the likeliest reading, and say which you took."
-            .to_owned()),
-        (_, ApprovalState::Rejected { reason, .. }) => {
-            Err(format!("Denied by a person, and nothing was done.{}", because(reason)))
-        }
-        (_, _) => Err("Denied, because nobody approved it in time. Nothing was done.".to_owned()),
-    }
 }

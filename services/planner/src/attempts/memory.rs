@@ -51,6 +51,7 @@ pub async fn vouch_for(commit: &mut Commit, VouchFor { caller }: VouchFor) -> Re
         workspace_id,
         actor: Actor::Person(caller.user_id),
         role: caller.agent_role,
+        delegated_by: Vec::new(),
         repos: catalog::store::repo_names(commit, workspace_id).await?.into_iter().collect(),
         strict_memory: catalog::store::settings(commit, workspace_id).await?.strict_memory,
     })
@@ -60,12 +61,17 @@ async fn vouch(db: &Db, lease: Lease) -> Result<(Agency, Held)> {
     let mut commit = db.begin().await?;
     let held = Held::take(&mut commit, lease).await?;
     let (workspace_id, space) = (held.space.workspace_id, &held.space);
-    let agent = catalog::store::agent(&mut commit, workspace_id, space.agent_id).await?;
+    let agent = catalog::store::agent(&mut commit, workspace_id, held.run.agent_id).await?;
+    let mut delegated_by = Vec::new();
+    for id in &held.run.delegated_by {
+        delegated_by.push(catalog::store::agent(&mut commit, workspace_id, *id).await?.role);
+    }
     let repos = catalog::store::repos_by_id(&mut commit, workspace_id, &space.repo_ids).await?;
     let agency = Agency {
         workspace_id,
         actor: Actor::Run(Session { agent_id: agent.id, space_id: space.id, run_id: lease.run_id }),
         role: agent.role,
+        delegated_by,
         repos: repos.into_iter().map(|repo| (repo.id, repo.name)).collect(),
         strict_memory: catalog::store::settings(&mut commit, workspace_id).await?.strict_memory,
     };

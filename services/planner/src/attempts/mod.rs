@@ -1,21 +1,25 @@
 //! What runners ask while they hold a run. A runner names only its lease: the workspace, the
 //! agent and the mode are worked out here.
 
+mod delegation;
 mod ending;
 mod gate;
 mod memory;
 mod planning;
+mod questions;
+mod settings;
+mod spending;
 mod sweep;
 mod waiting;
 
 use std::time::Duration;
 
-use naqsha_db::{Commit, Result};
+use naqsha_db::{Commit, Json, Result};
 use naqsha_protocol::{
     api::runs::RunKind,
     attempt::{
-        Assignment, Claim, Heads, Heartbeat, Lease, Pin, Pulse, ReadHeads, ReadTranscript, Record,
-        Recorded, Source,
+        Assignment, Attach, Claim, Heads, Heartbeat, Lease, Pin, Pulse, ReadHeads, ReadTranscript,
+        Record, Recorded, Source,
     },
     mode::Mode,
     problem::Code,
@@ -27,6 +31,8 @@ pub use self::{
     ending::{finish, hand_back, stop},
     gate::gate,
     memory::{read_memory, use_memory, vouch_for},
+    settings::configure,
+    spending::{reserve, set_cap},
     sweep::sweep,
     waiting::{park, settled},
 };
@@ -47,26 +53,32 @@ pub async fn claim(
     commit: &mut Commit,
     claim: Claim,
 ) -> Result<Option<Assignment>> {
-    let Some(run) = lease::claim(commit, claim.claim_id, length).await? else { return Ok(None) };
-    let runs::Owner { workspace_id, space_id, kind, orchestration_id, .. } = run.owner;
-    let mut task = runs::store::task(commit, run.id).await?;
+    let Some(run) = lease::claim(commit, claim, length).await? else { return Ok(None) };
+    let runs::Owner { workspace_id, space_id, kind, orchestration_id, position } = run.owner;
+    let runs::Task { title, prompt, work: Json(mut work), trace } =
+        runs::store::task(commit, run.id).await?;
     let space = spaces::store::get(commit, workspace_id, space_id).await?;
-    let (plan_id, mut starts, briefing) = match orchestration_id {
+    let (plan_id, mut starts) = match orchestration_id {
         Some(id) => {
             let orchestration = orchestration::store::get(commit, id).await?;
-            (Some(orchestration.plan_id), orchestration.pins.0, None)
+            (Some(orchestration.plan_id), orchestration.pins.0)
         }
-        None => {
-            let briefing = plans::briefing(commit, workspace_id, space_id).await?;
-            (None, spaces::store::heads(commit, space_id).await?.commits, briefing)
-        }
+        None => (None, spaces::store::heads(commit, space_id).await?.commits),
     };
+    starts.append(&mut work.starts);
+    // The final merge takes the space's heads in before its checks, and so does its repair.
+    if matches!((kind, position), (RunKind::Merge | RunKind::Repair, None)) {
+        for (repo, head) in spaces::store::heads(commit, space_id).await?.commits {
+            work.inputs.entry(repo).or_default().push(head);
+        }
+    }
     let repos = catalog::store::repos_by_id(commit, workspace_id, &space.repo_ids).await?;
     let sources = repos.into_iter().map(|repo| Source {
         start: starts.remove(&repo.id),
-        inputs: task.inputs.0.remove(&repo.id).unwrap_or_default(),
+        inputs: work.inputs.remove(&repo.id).unwrap_or_default(),
         repo,
     });
+    let is_turn = kind == RunKind::Turn;
     Ok(Some(Assignment {
         lease: Lease { run_id: run.id, attempt: run.attempt },
         lease_length: length,
@@ -74,15 +86,26 @@ pub async fn claim(
         workspace_id,
         space_id,
         plan_id,
+        root_id: run.root_id.unwrap_or(run.id),
         sources: sources.collect(),
-        agent: catalog::store::agent(commit, workspace_id, space.agent_id).await?,
-        surface: surface(kind, &space),
-        title: task.title,
-        prompt: task.prompt,
-        briefing,
-        has_history: kind == RunKind::Turn || run.attempt > 1,
+        agent: catalog::store::agent(commit, workspace_id, run.agent_id).await?,
+        surface: surface(run.owner, &space),
+        title,
+        prompt,
+        briefing: if is_turn {
+            plans::briefing(commit, workspace_id, space_id).await?
+        } else {
+            None
+        },
+        checks: work.checks,
+        is_capped: spending::is_capped(commit, &run.owner).await?,
+        history: if is_turn || run.attempt > 1 {
+            Some(transcript::start(commit, &run).await?)
+        } else {
+            None
+        },
         checkpoint: run.checkpoint.0,
-        trace: task.trace,
+        trace,
     }))
 }
 
@@ -119,19 +142,25 @@ pub async fn record(commit: &mut Commit, request: Record) -> Result<Recorded> {
         transcript::append(commit, &mut held.run, batch).await?;
         runs::store::save(commit, &held.run).await?;
     }
-    Ok(Recorded { surface: held.surface(), owes_plan: planning::owes_plan(commit, &held).await? })
+    Ok(Recorded {
+        surface: held.surface(),
+        owes_plan: planning::owes_plan(commit, &held).await?,
+        is_capped: spending::is_capped(commit, &held.run.owner).await?,
+    })
+}
+
+pub async fn attach(commit: &mut Commit, Attach { lease, diff }: Attach) -> Result<()> {
+    Held::take(commit, lease).await?;
+    runs::diffs::save(commit, lease.run_id, &diff).await
 }
 
 impl Held {
     /// The space is locked too if the run follows its mode.
     async fn take(commit: &mut Commit, lease: Lease) -> Result<Self> {
-        let runs::Owner { workspace_id, space_id, kind, .. } =
-            runs::store::owner(commit, lease.run_id).await?;
-        let space = match kind {
-            RunKind::Turn => spaces::store::lock(commit, workspace_id, space_id).await?,
-            RunKind::Step | RunKind::Merge => {
-                spaces::store::get(commit, workspace_id, space_id).await?
-            }
+        let owner = runs::store::owner(commit, lease.run_id).await?;
+        let space = match owner.follows_mode() {
+            true => spaces::store::lock(commit, owner.workspace_id, owner.space_id).await?,
+            false => spaces::store::get(commit, owner.workspace_id, owner.space_id).await?,
         };
         let run = runs::store::lock(commit, lease.run_id).await?;
         lease::check(&run, lease)?;
@@ -139,15 +168,16 @@ impl Held {
     }
 
     fn surface(&self) -> Surface {
-        surface(self.run.owner.kind, &self.space)
+        surface(self.run.owner, &self.space)
     }
 }
 
-/// A turn follows its space's mode. A step keeps the mode that its approval gave it.
-fn surface(kind: RunKind, space: &spaces::Stored) -> Surface {
-    let mode = match kind {
-        RunKind::Turn => space.mode,
-        RunKind::Step | RunKind::Merge => Mode::Agent,
+/// A delegate loses the tools that write when its turn does, and never owes a plan.
+fn surface(owner: runs::Owner, space: &spaces::Stored) -> Surface {
+    let mode = match (owner.follows_mode(), owner.kind, space.mode) {
+        (false, ..) => Mode::Agent,
+        (true, RunKind::Delegate, Mode::Plan) => Mode::Review,
+        (true, _, mode) => mode,
     };
     Surface { mode, attended: !space.unattended }
 }

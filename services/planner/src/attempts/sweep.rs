@@ -1,12 +1,13 @@
-//! The safety net under runs: it expires leases and replaces lost hints. Every replica runs it.
+//! The safety net under runs: it expires leases, replaces lost hints, and wakes what was paused in
+//! an earlier month. Every replica runs it.
 
 use std::time::{Duration, Instant};
 
 use naqsha_db::{Db, Result};
 use naqsha_protocol::{message::Service, problem::Code};
 
-use super::ending;
-use crate::runs::lease;
+use super::{ending, spending};
+use crate::{budget, runs::lease};
 
 const TICKS_PER_LEASE: u32 = 16;
 /// A run that has been queued for this long has had time to get its first hint.
@@ -27,7 +28,7 @@ pub async fn sweep(db: &Db, lease: Duration) {
         }
         if reachable && hinted.elapsed() >= PATIENCE {
             hinted = Instant::now();
-            if let Err(error) = replace_hints(db).await {
+            if let Err(error) = replace_hints(db).await.and(begin_month(db).await) {
                 tracing::warn!(%error, "the run queue could not be checked");
             }
         }
@@ -39,6 +40,16 @@ async fn expire_leases(db: &Db) -> Result<()> {
     for run in overdue {
         let mut commit = db.begin().await?;
         ending::expire(&mut commit, run).await?;
+        commit.finish().await?;
+    }
+    Ok(())
+}
+
+async fn begin_month(db: &Db) -> Result<()> {
+    let workspaces = budget::store::paused_before_this_month(&mut *db.read().await?).await?;
+    for workspace in workspaces {
+        let mut commit = db.begin().await?;
+        spending::resume(&mut commit, workspace, None).await?;
         commit.finish().await?;
     }
     Ok(())

@@ -10,7 +10,7 @@ use naqsha_protocol::{
 };
 
 use super::{
-    Held,
+    Held, delegation,
     ending::Locked,
     gate::{self, Need},
     planning,
@@ -22,13 +22,12 @@ use crate::{
     spaces,
 };
 
-/// One transaction: the requests, their messages to approvals, and the run's new state.
-pub async fn park(commit: &mut Commit, Park { lease, calls }: Park) -> Result<()> {
+/// One transaction: the requests, their messages to approvals, the delegates and the run's new state.
+pub async fn park(commit: &mut Commit, Park { lease, calls, tips, confines }: Park) -> Result<()> {
     let mut locked = Locked::take(commit, lease.run_id).await?;
     let held = Held::take(commit, lease).await?;
-    locked.run.claim_id = None;
     if locked.run.stop_requested {
-        return locked.end(commit, Ending::bare(Outcome::Stopped, None)).await;
+        return locked.park(commit).await;
     }
     let mut authors = held.space.authors.clone();
     if let Some(orchestration) = &locked.orchestration {
@@ -36,26 +35,33 @@ pub async fn park(commit: &mut Commit, Park { lease, calls }: Park) -> Result<()
         authors.sort();
         authors.dedup();
     }
-    let (run_id, mut has_wait) = (lease.run_id, false);
+    // A delegate must not start before a call that comes first has had its effect.
+    let (mut has_wait, mut may_delegate) = (false, true);
     for call in &calls {
-        let Need::Person(matter) = gate::need(commit, &held, call).await? else { continue };
-        has_wait = true;
-        if requests::store::for_call(commit, run_id, call.number).await?.is_none() {
-            let (run_id, call, authors) = (Some(run_id), Some(call.number), authors.clone());
-            Request { run_id, call, authors, ..held.space.request(matter) }.open(commit).await?;
+        match gate::need(commit, &held, call, confines).await? {
+            Need::Person(matter) => {
+                (has_wait, may_delegate) = (true, false);
+                if requests::store::for_call(commit, lease.run_id, call.number).await?.is_none() {
+                    let (run_id, call, authors) =
+                        (Some(lease.run_id), Some(call.number), authors.clone());
+                    Request { run_id, call, authors, ..held.space.request(matter) }
+                        .open(commit)
+                        .await?;
+                }
+            }
+            Need::Delegate(Some(task)) if may_delegate => {
+                has_wait = true;
+                delegation::start(commit, &held.run, call.number, task, &tips).await?;
+            }
+            Need::Delegate(task) => has_wait |= task.is_none(),
+            Need::Nothing(_) => may_delegate = false,
+            Need::Met(_) => {}
         }
     }
-    if !has_wait {
-        return lease::requeue(commit, &mut locked.run, "its call no longer needs a person").await;
+    match has_wait {
+        true => locked.park(commit).await,
+        false => lease::requeue(commit, &mut locked.run, "its call no longer needs to wait").await,
     }
-    locked.run.state = State::Waiting;
-    runs::store::save(commit, &locked.run).await?;
-    commit.log(held.space.id, Event::RunWaiting { run_id });
-    if let (Some(of), Some(position)) = (&mut locked.orchestration, locked.run.owner.position) {
-        of.step_waits(commit, position).await?;
-        orchestration::release(commit, of.workspace_id).await?;
-    }
-    Ok(())
 }
 
 /// Takes in a decision. One for a request that has been withdrawn changes nothing.
@@ -82,15 +88,30 @@ pub async fn settled(commit: &mut Commit, Settled { id, state }: Settled) -> Res
 }
 
 impl Locked {
+    /// Takes a run from its runner until it is woken.
+    pub(super) async fn park(&mut self, commit: &mut Commit) -> Result<()> {
+        let run = &mut self.run;
+        run.claim_id = None;
+        if run.stop_requested {
+            return self.end(commit, Ending::bare(Outcome::Stopped, None)).await;
+        }
+        run.state = State::Waiting;
+        runs::store::save(commit, run).await?;
+        commit.log(run.owner.space_id, Event::RunWaiting { run_id: run.id });
+        let (Some(of), Some(position)) = (&mut self.orchestration, run.owner.ticket()) else {
+            return Ok(());
+        };
+        of.step_waits(commit, position).await?;
+        orchestration::release(commit, of.workspace_id).await
+    }
+
     /// Queues a run that has nothing left to wait for. A step first needs its place back.
     pub(super) async fn wake(&mut self, commit: &mut Commit) -> Result<()> {
         let run = &mut self.run;
-        if run.state != State::Waiting
-            || !requests::store::open_waits(commit, run.id).await?.is_empty()
-        {
+        if !runs::may_wake(commit, run).await? {
             return Ok(());
         }
-        let (Some(of), Some(position)) = (&mut self.orchestration, run.owner.position) else {
+        let (Some(of), Some(position)) = (&mut self.orchestration, run.owner.ticket()) else {
             return runs::queue(commit, run).await;
         };
         run.state = State::Held;

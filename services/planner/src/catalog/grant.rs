@@ -103,8 +103,13 @@ mod tests {
     use super::*;
 
     fn allowed(grant: &str, url: &str) -> bool {
-        let repo =
-            Repo { id: RepoId::generate(), name: "a".into(), url: url.into(), base_branch: None };
+        let repo = Repo {
+            id: RepoId::generate(),
+            name: "a".into(),
+            url: url.into(),
+            setup: None,
+            base_branch: None,
+        };
         check(&repo, WorkspaceId::SERVER, &[grant.parse().unwrap()]).is_ok()
     }
 

@@ -5,15 +5,20 @@ pub mod store;
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use naqsha_db::{Commit, Result};
+use naqsha_db::{Commit, Db, Result};
 use naqsha_protocol::{
     access::Caller,
-    api::catalog::{
-        AddRepo, Agent, CreateAgent, GetSettings, ListAgents, ListRepos, Repo, Settings,
+    api::{
+        catalog::{
+            AddRepo, Agent, CreateAgent, GetSettings, ListAgents, ListRepos, Repo, Settings,
+            UpdateRepo,
+        },
+        server::{Diagnostics, GetDiagnostics},
     },
     id::{AgentId, RepoId},
     memory::{FindAgent, RepoNames},
     page::Page,
+    probe::DescribeSandbox,
     problem::{Code, Problem},
 };
 use serde_json::json;
@@ -21,8 +26,31 @@ use sqlx::PgConnection;
 
 pub use self::grant::RepoGrant;
 
+/// The models that the operator has configured.
+pub struct Models {
+    pub default: Option<String>,
+    /// The names that an agent may be given.
+    pub names: Vec<String>,
+}
+
+impl Models {
+    pub fn or_default<'a>(&'a self, of_agent: &'a Option<String>) -> Option<&'a str> {
+        of_agent.as_deref().or(self.default.as_deref())
+    }
+}
+
+pub async fn diagnostics(
+    models: Arc<Models>,
+    db: Db,
+    _: Caller,
+    _: GetDiagnostics,
+) -> Result<Diagnostics> {
+    let sandbox = db.bus().call(&DescribeSandbox {}).await.ok();
+    Ok(Diagnostics { default_model: models.default.clone(), models: models.names.clone(), sandbox })
+}
+
 pub async fn create_agent(
-    models: Arc<[String]>,
+    models: Arc<Models>,
     commit: &mut Commit,
     caller: &Caller,
     request: CreateAgent,
@@ -34,8 +62,9 @@ pub async fn create_agent(
         adapter: request.adapter.unwrap_or_default(),
         model: request.model.map(|model| model.to_string()),
     };
-    if agent.model.as_ref().is_some_and(|model| !models.contains(model)) {
-        let why = format!("is not among the models in NAQSHA_MODELS: [{}]", models.join(", "));
+    if agent.model.as_ref().is_some_and(|model| !models.names.contains(model)) {
+        let why =
+            format!("is not among the models in NAQSHA_MODELS: [{}]", models.names.join(", "));
         return Err(Problem::invalid("model", why).into());
     }
     store::insert_agent(commit, caller.workspace_id, &agent).await?;
@@ -63,6 +92,7 @@ pub async fn add_repo(
         name: request.name.to_string(),
         url: request.url.to_string(),
         base_branch: request.base_branch.map(|branch| branch.to_string()),
+        setup: request.setup.map(|command| command.to_string()),
     };
     grant::check(&repo, caller.workspace_id, &grants)?;
     if !store::insert_repo(commit, caller.workspace_id, &repo).await? {
@@ -70,6 +100,21 @@ pub async fn add_repo(
         return Err(Code::AlreadyExists.because(detail).into());
     }
     commit.audit(json!({"repo_id": repo.id, "url": repo.url}));
+    Ok(repo)
+}
+
+pub async fn update_repo(
+    commit: &mut Commit,
+    caller: &Caller,
+    request: UpdateRepo,
+) -> Result<Repo> {
+    let mut repo =
+        store::repos_by_id(commit, caller.workspace_id, &[request.repo_id]).await?.remove(0);
+    if let Some(setup) = request.setup {
+        repo.setup = setup.map(|command| command.to_string());
+        store::save_setup(commit, &repo).await?;
+    }
+    commit.audit(json!({"repo_id": repo.id}));
     Ok(repo)
 }
 

@@ -75,7 +75,8 @@ pub async fn agents(
 /// False if the name is taken.
 pub async fn insert_repo(db: &mut PgConnection, within: WorkspaceId, repo: &Repo) -> Result<bool> {
     let inserted = sqlx::query(
-        "INSERT INTO repos (id, workspace_id, name, url, base_branch) VALUES ($1, $2, $3, $4, $5)
+        "INSERT INTO repos (id, workspace_id, name, url, base_branch, setup)
+         VALUES ($1, $2, $3, $4, $5, $6)
          ON CONFLICT DO NOTHING",
     )
     .bind(repo.id)
@@ -83,9 +84,25 @@ pub async fn insert_repo(db: &mut PgConnection, within: WorkspaceId, repo: &Repo
     .bind(&repo.name)
     .bind(&repo.url)
     .bind(&repo.base_branch)
+    .bind(&repo.setup)
     .execute(db)
     .await?;
     Ok(inserted.rows_affected() == 1)
+}
+
+pub async fn save_setup(db: &mut PgConnection, repo: &Repo) -> Result<()> {
+    let query = sqlx::query("UPDATE repos SET setup = $2 WHERE id = $1");
+    query.bind(repo.id).bind(&repo.setup).execute(db).await?;
+    Ok(())
+}
+
+/// Each once. None stands for the default model.
+pub async fn models_of_agents(
+    db: &mut PgConnection,
+    within: WorkspaceId,
+) -> Result<Vec<Option<String>>> {
+    let query = sqlx::query_scalar("SELECT DISTINCT model FROM agents WHERE workspace_id = $1");
+    Ok(query.bind(within).fetch_all(db).await?)
 }
 
 pub async fn repos(
@@ -95,7 +112,7 @@ pub async fn repos(
     limit: Limit,
 ) -> Result<Vec<Repo>> {
     let query = sqlx::query_as(
-        "SELECT id, name, url, base_branch FROM repos
+        "SELECT id, name, url, base_branch, setup FROM repos
          WHERE workspace_id = $1 AND ($2 IS NULL OR id > $2) ORDER BY id LIMIT $3",
     );
     Ok(query.bind(within).bind(after).bind(limit.rows()).fetch_all(db).await?)
@@ -111,7 +128,7 @@ pub async fn repos_by_id(
         return Ok(Vec::new());
     }
     let query = sqlx::query_as(
-        "SELECT id, name, url, base_branch FROM repos
+        "SELECT id, name, url, base_branch, setup FROM repos
          WHERE workspace_id = $1 AND id = ANY($2) ORDER BY array_position($2, id)",
     );
     let repos: Vec<Repo> = query.bind(within).bind(ids).fetch_all(db).await?;

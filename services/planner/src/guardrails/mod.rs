@@ -84,7 +84,7 @@ pub fn check(rules: &[Guardrail]) -> Result<(), Problem> {
     })
 }
 
-const ALLOWED: Ruling = Ruling { verdict: Verdict::Allow, why: String::new() };
+pub const ALLOWED: Ruling = Ruling { verdict: Verdict::Allow, why: String::new() };
 
 fn tool_of(rule: &Guardrail) -> &str {
     rule.tool.as_deref().unwrap_or(Tool::Bash.name())

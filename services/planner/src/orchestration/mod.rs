@@ -4,6 +4,7 @@
 //! hands back a [`Verdict`], and its owner decides what that means.
 
 mod prompt;
+mod repair;
 mod scheduler;
 pub mod store;
 mod ticket;
@@ -14,15 +15,15 @@ use naqsha_protocol::{
         plans::Progress,
         runs::{Branch, Outcome, RunKind, RunStatus},
     },
-    attempt::{Commits, Ending},
+    attempt::{Check, Commits},
     event::Event,
     id::{OrchestrationId, PlanId, SpaceId, WorkspaceId},
     problem::{Code, Problem},
 };
 
-pub use self::scheduler::{configure, release};
+pub use self::scheduler::release;
 use self::ticket::{State, Tally, Ticket, Wave};
-use crate::runs::{self, Inputs, Stored};
+use crate::runs::{self, Inputs, Stored, Work};
 
 #[derive(sqlx::FromRow)]
 pub struct Orchestration {
@@ -33,6 +34,7 @@ pub struct Orchestration {
     pub goal: String,
     /// The commits that every step starts from.
     pub pins: Json<Commits>,
+    pub max_cost: Option<f64>,
     needs_merge: bool,
     phase: Phase,
     #[sqlx(flatten)]
@@ -61,6 +63,7 @@ pub struct Step {
     pub key: String,
     pub title: String,
     pub brief: String,
+    pub check: Option<Check>,
     /// Positions in the blueprint, in the order in which their results are merged.
     pub dependencies: Vec<i32>,
 }
@@ -81,14 +84,15 @@ impl Orchestration {
         &mut self,
         commit: &mut Commit,
         run: &Stored,
-        commits: &Commits,
     ) -> Result<Option<Verdict>> {
         let done = run.status() == RunStatus::Completed;
+        if self.phase == Phase::Cancelled || self.go_on_with_repair(commit, run).await? {
+            return Ok(None);
+        }
         match run.owner.position {
-            _ if self.phase == Phase::Cancelled => Ok(None),
             Some(position) if done => {
                 let outputs =
-                    commits.iter().map(|(repo, tip)| (*repo, vec![tip.clone()])).collect();
+                    run.result.0.iter().map(|(repo, tip)| (*repo, vec![tip.clone()])).collect();
                 store::set_result(commit, self.id, position, run.summary.as_deref(), &outputs)
                     .await?;
                 self.move_ticket(commit, position, State::Done).await
@@ -134,7 +138,28 @@ impl Orchestration {
     }
 
     /// Gives up on a failed step, which passes on what it started from.
-    pub async fn skip(&mut self, commit: &mut Commit, key: &str) -> Result<Option<Verdict>> {
+    /// Without a key, it gives up on the checks of the final merge.
+    pub async fn skip(
+        &mut self,
+        commit: &mut Commit,
+        key: Option<&str>,
+    ) -> Result<Option<Verdict>> {
+        let Some(key) = key else {
+            let merge = match store::last_merge(commit, self.plan_id).await? {
+                Some(id) => Some(runs::store::get(commit, self.workspace_id, id).await?),
+                None => None,
+            };
+            let Some(merge) = merge.filter(|run| run.outcome == Some(Outcome::CheckFailed)) else {
+                return Err(Problem::invalid(
+                    "key",
+                    "is required, unless a check of the final merge failed",
+                )
+                .into());
+            };
+            let work =
+                Work { checks: Vec::new(), ..runs::store::task(commit, merge.id).await?.work.0 };
+            return self.merge(commit, work).await;
+        };
         let position = self.failed_ticket(commit, key).await?;
         let inputs = joined(&store::dependency_results(commit, self.id, position).await?);
         store::set_result(commit, self.id, position, Some(prompt::SKIPPED), &inputs).await?;
@@ -143,11 +168,7 @@ impl Orchestration {
 
     pub async fn cancel(&mut self, commit: &mut Commit) -> Result<()> {
         for mut run in runs::store::lock_active_of(commit, self.space_id, self.id).await? {
-            if run.state == runs::State::Running {
-                runs::interrupt(commit, &mut run).await?;
-            } else {
-                runs::end(commit, &mut run, &Ending::bare(Outcome::Stopped, None)).await?;
-            }
+            runs::stop(commit, &mut run).await?;
         }
         let mut tickets = store::unsettled_tickets(commit, self.id).await?;
         for ticket in &mut tickets {
@@ -208,12 +229,19 @@ impl Orchestration {
             let reason = format!("these steps failed, and can be retried or skipped: {keys}");
             return self.conclude(commit, Verdict::Failed { reason }).await;
         } else if self.needs_merge {
-            self.phase = Phase::Merging;
-            let sinks = joined(&store::sink_results(commit, self.id).await?);
-            scheduler::start_merge(commit, self, sinks).await?;
+            let inputs = joined(&store::sink_results(commit, self.id).await?);
+            let checks = store::passed_checks(commit, self.id).await?;
+            return self.merge(commit, Work { inputs, checks, ..Work::default() }).await;
         } else {
             return self.conclude(commit, Verdict::Completed { branches: Vec::new() }).await;
         }
+        store::save(commit, self).await?;
+        Ok(None)
+    }
+
+    async fn merge(&mut self, commit: &mut Commit, work: Work) -> Result<Option<Verdict>> {
+        self.phase = Phase::Merging;
+        scheduler::start_merge(commit, self, work).await?;
         store::save(commit, self).await?;
         Ok(None)
     }

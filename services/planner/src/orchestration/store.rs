@@ -3,7 +3,7 @@
 use naqsha_db::{Json, Result};
 use naqsha_protocol::{
     api::plans::NodeState,
-    attempt::Commits,
+    attempt::{Check, Commits},
     id::{OrchestrationId, PlanId, RunId, WorkspaceId},
     problem::Problem,
 };
@@ -19,7 +19,7 @@ use crate::{runs::Inputs, spaces};
 macro_rules! select {
     (orchestrations $rest:literal) => {
         concat!(
-            "SELECT id, workspace_id, space_id, plan_id, goal, pins, needs_merge, phase, total,
+            "SELECT id, workspace_id, space_id, plan_id, goal, pins, max_cost, needs_merge, phase, total,
                     settled, failed, released FROM orchestrations ",
             $rest
         )
@@ -40,6 +40,7 @@ pub(super) struct ReadyTicket {
     pub key: String,
     pub title: String,
     pub brief: String,
+    pub checks: Json<Vec<Check>>,
     /// The run that failed, if this is a retry, or the one that has finished waiting.
     pub run_id: Option<RunId>,
 }
@@ -55,6 +56,7 @@ pub(super) struct StepResult {
 pub struct StepView {
     pub state: NodeState,
     pub run_id: Option<RunId>,
+    pub cost: Option<f64>,
 }
 
 pub async fn insert(
@@ -63,6 +65,7 @@ pub async fn insert(
     plan: PlanId,
     blueprint: &Blueprint,
     pins: &Commits,
+    max_cost: Option<f64>,
 ) -> Result<()> {
     let mut dependents = vec![Vec::new(); blueprint.steps.len()];
     for (position, step) in blueprint.steps.iter().enumerate() {
@@ -73,17 +76,18 @@ pub async fn insert(
             json!({
                 "position": n, "key": step.key, "title": step.title, "brief": step.brief,
                 "dependencies": step.dependencies, "dependents": dependents,
+                "checks": json!(Vec::from_iter(&step.check)).to_string(),
             })
         });
     sqlx::query(
         "WITH orchestration AS (
              INSERT INTO orchestrations
-                 (id, workspace_id, space_id, plan_id, goal, pins, needs_merge, phase, total)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, 'stepping', json_array_length($8::json))
+                 (id, workspace_id, space_id, plan_id, goal, pins, needs_merge, phase, total, max_cost)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, 'stepping', json_array_length($8::json), $9)
          )
          INSERT INTO tickets
-             (orchestration_id, position, key, title, brief, dependencies, dependents, unmet, state)
-         SELECT $1, position, key, title, brief, dependencies, dependents, cardinality(dependencies),
+             (orchestration_id, position, key, title, brief, checks, dependencies, dependents, unmet, state)
+         SELECT $1, position, key, title, brief, checks, dependencies, dependents, cardinality(dependencies),
                 CASE WHEN cardinality(dependencies) = 0 THEN 'ready' ELSE 'pending' END
          FROM json_populate_recordset(NULL::tickets, $8::json)",
     )
@@ -95,6 +99,7 @@ pub async fn insert(
     .bind(Json(pins))
     .bind(!space.repo_ids.is_empty())
     .bind(Json(tickets.collect::<Vec<_>>()))
+    .bind(max_cost)
     .execute(db)
     .await?;
     Ok(())
@@ -111,7 +116,8 @@ pub async fn of_plan(db: &mut PgConnection, plan: PlanId) -> Result<Option<Orche
 
 pub async fn save(db: &mut PgConnection, orchestration: &Orchestration) -> Result<()> {
     sqlx::query(
-        "UPDATE orchestrations SET pins = $2, phase = $3, settled = $4, failed = $5, released = $6
+        "UPDATE orchestrations SET pins = $2, phase = $3, settled = $4, failed = $5, released = $6,
+             max_cost = $7
          WHERE id = $1",
     )
     .bind(orchestration.id)
@@ -120,6 +126,7 @@ pub async fn save(db: &mut PgConnection, orchestration: &Orchestration) -> Resul
     .bind(orchestration.tally.settled)
     .bind(orchestration.tally.failed)
     .bind(orchestration.tally.released)
+    .bind(orchestration.max_cost)
     .execute(db)
     .await?;
     Ok(())
@@ -127,19 +134,46 @@ pub async fn save(db: &mut PgConnection, orchestration: &Orchestration) -> Resul
 
 /// Every ticket, in order.
 pub async fn steps(db: &mut PgConnection, of: OrchestrationId) -> Result<Vec<StepView>> {
-    let rows: Vec<(State, Option<RunId>, bool)> = sqlx::query_as(
-        "SELECT state, run_id, state = 'released'
-             AND EXISTS (SELECT FROM runs WHERE runs.id = run_id AND runs.state = 'running')
-         FROM tickets WHERE orchestration_id = $1 ORDER BY position",
+    let rows: Vec<(State, Option<RunId>, bool, Option<f64>)> = sqlx::query_as(
+        "SELECT state, run_id, state = 'released' AND is_running, cost FROM tickets, LATERAL (
+             SELECT count(*) FILTER (WHERE runs.state = 'running' AND id = run_id) > 0 AS is_running,
+                    CASE WHEN count(cost) = count(*) THEN coalesce(sum(cost), 0) END AS cost
+             FROM runs WHERE runs.orchestration_id = $1 AND runs.position = tickets.position
+         ) its WHERE orchestration_id = $1 ORDER BY position",
     )
     .bind(of)
     .fetch_all(db)
     .await?;
-    let view = |(state, run_id, running): (State, _, _)| StepView {
+    let view = |(state, run_id, running, cost): (State, _, _, _)| StepView {
         state: if running { NodeState::Running } else { state.shown() },
         run_id,
+        cost,
     };
     Ok(rows.into_iter().map(view).collect())
+}
+
+/// None if any part of it is unknown.
+pub async fn cost(db: &mut PgConnection, of: OrchestrationId) -> Result<Option<f64>> {
+    let sql = "SELECT CASE WHEN count(cost) = count(*) THEN coalesce(sum(cost), 0) END FROM runs
+        WHERE orchestration_id = $1";
+    Ok(sqlx::query_scalar(sql).bind(of).fetch_one(db).await?)
+}
+
+pub async fn last_merge(db: &mut PgConnection, plan: PlanId) -> Result<Option<RunId>> {
+    let sql = "SELECT r.id FROM orchestrations o JOIN runs r ON orchestration_id = o.id
+        WHERE plan_id = $1 AND position IS NULL AND kind = 'merge' ORDER BY queued_at DESC LIMIT 1";
+    Ok(sqlx::query_scalar(sql).bind(plan).fetch_optional(db).await?)
+}
+
+/// The checks of the steps that are done, each once.
+pub(super) async fn passed_checks(
+    db: &mut PgConnection,
+    of: OrchestrationId,
+) -> Result<Vec<Check>> {
+    let sql = "SELECT checks FROM tickets WHERE orchestration_id = $1 AND state = 'done'
+        GROUP BY checks ORDER BY min(position)";
+    let checks: Vec<Json<Vec<Check>>> = sqlx::query_scalar(sql).bind(of).fetch_all(db).await?;
+    Ok(checks.into_iter().flat_map(|Json(checks)| checks).collect())
 }
 
 /// For every ticket in order, the start of its summary or of its run's error.
@@ -164,7 +198,7 @@ pub(super) async fn releasable(db: &mut PgConnection, of: WorkspaceId) -> Result
              WHERE id = $1
          ),
          busy AS (SELECT id, released FROM orchestrations WHERE workspace_id = $1 AND phase = 'stepping')
-         SELECT orchestration_id, position, key, title, brief, run_id
+         SELECT orchestration_id, position, key, title, brief, checks, run_id
          FROM busy, LATERAL (
              SELECT *, row_number() OVER (ORDER BY position) AS place FROM tickets
              WHERE orchestration_id = busy.id AND state = 'ready' ORDER BY position
@@ -229,18 +263,18 @@ pub(super) async fn save_tickets(
     Ok(())
 }
 
+/// Gives the ticket's key.
 pub(super) async fn set_released(
     db: &mut PgConnection,
     of: OrchestrationId,
     position: i32,
     run: RunId,
-) -> Result<()> {
-    let query = sqlx::query(
+) -> Result<String> {
+    let query = sqlx::query_scalar(
         "UPDATE tickets SET state = 'released', run_id = $3
-         WHERE orchestration_id = $1 AND position = $2",
+         WHERE orchestration_id = $1 AND position = $2 RETURNING key",
     );
-    query.bind(of).bind(position).bind(run).execute(db).await?;
-    Ok(())
+    Ok(query.bind(of).bind(position).bind(run).fetch_one(db).await?)
 }
 
 pub(super) async fn set_result(

@@ -1,14 +1,17 @@
 //! What people decide about a plan, and how one ends.
 
-use naqsha_db::{Commit, Db, Result};
+use std::sync::Arc;
+
+use naqsha_db::{Commit, Db, Result, With};
 use naqsha_protocol::{
     access::Caller,
     api::{
         approvals::{ApprovalState, Decision},
+        cost::SetPlanCap,
         plans::{ApprovePlan, CancelPlan, Plan, PlanStatus, RejectPlan, RetryTicket, SkipTicket},
     },
     approval::{DecidePlan, require_second_person},
-    id::{PlanId, SpaceId, WorkspaceId},
+    id::{OrchestrationId, PlanId, SpaceId, WorkspaceId},
     mode::Mode,
     problem::{Code, Problem},
 };
@@ -16,7 +19,8 @@ use serde_json::json;
 
 use super::{graph::PlanGraph, lock, revisions::repo_names, store};
 use crate::{
-    catalog,
+    budget,
+    catalog::{self, Models},
     orchestration::{self, Orchestration, Verdict},
     runs, spaces,
 };
@@ -24,11 +28,16 @@ use crate::{
 const REJECTED: &str = include_str!("../../prompts/rejected.md");
 
 /// A decision that came by way of the list of requests.
-pub async fn decide(db: Db, request: DecidePlan) -> Result<()> {
+pub async fn decide(models: Arc<Models>, db: Db, request: DecidePlan) -> Result<()> {
     let DecidePlan { caller, plan_id, revision, decision, reason } = request;
     match decision {
         Decision::Approve => {
-            db.command(&caller, ApprovePlan { plan_id, revision }, approve).await?
+            db.command(
+                &caller,
+                ApprovePlan { plan_id, revision, max_cost_usd: None },
+                With(models, approve),
+            )
+            .await?
         }
         Decision::Reject => {
             db.command(&caller, RejectPlan { plan_id, revision, reason }, reject).await?
@@ -38,7 +47,12 @@ pub async fn decide(db: Db, request: DecidePlan) -> Result<()> {
 }
 
 /// One transaction: the status, the mode, the goal, the tickets, the first runs and their events.
-pub async fn approve(commit: &mut Commit, caller: &Caller, request: ApprovePlan) -> Result<Plan> {
+pub async fn approve(
+    models: Arc<Models>,
+    commit: &mut Commit,
+    caller: &Caller,
+    request: ApprovePlan,
+) -> Result<Plan> {
     let workspace = caller.workspace_id;
     let (mut space, mut plan) = lock(commit, workspace, request.plan_id).await?;
     plan.require_revision(request.revision)?;
@@ -48,6 +62,7 @@ pub async fn approve(commit: &mut Commit, caller: &Caller, request: ApprovePlan)
         PlanStatus::Proposed => PlanGraph::new(&draft, &repo_names(commit, &space).await?),
         PlanStatus::Rejected
         | PlanStatus::Running
+        | PlanStatus::Paused
         | PlanStatus::Completed
         | PlanStatus::Failed
         | PlanStatus::Cancelled => {
@@ -58,19 +73,27 @@ pub async fn approve(commit: &mut Commit, caller: &Caller, request: ApprovePlan)
     if catalog::store::settings(commit, workspace).await?.require_second_person {
         require_second_person(caller.user_id, &plan.authors)?;
     }
+    check_cap(&models, commit, &space, request.max_cost_usd).await?;
     require_none_running(commit, space.id).await?;
 
     plan.close_request(commit, ApprovalState::Approved { decided_by: caller.user_id }).await?;
-    let mut pins = spaces::store::heads(commit, space.id).await?.commits;
-    pins.extend(plan.pins.0.clone());
-    orchestration::store::insert(commit, &space, plan.plan_id, &blueprint, &pins).await?;
+    let pins = plan.starts(commit).await?;
+    orchestration::store::insert(
+        commit,
+        &space,
+        plan.plan_id,
+        &blueprint,
+        &pins,
+        request.max_cost_usd,
+    )
+    .await?;
     spaces::store::set_goal(commit, space.id, plan.plan_id, &plan.goal).await?;
     if space.mode == Mode::Plan {
         space.change_mode(commit, caller.user_id, Mode::Agent).await?;
     }
     plan.enter(commit, PlanStatus::Running, None).await?;
     orchestration::release(commit, workspace).await?;
-    commit.audit(json!({"plan_id": plan.plan_id, "revision": plan.revision}));
+    commit.audit(json!({"plan_id": plan.plan_id, "revision": plan.revision, "max_cost_usd": request.max_cost_usd}));
     plan.view(commit).await
 }
 
@@ -117,9 +140,57 @@ pub async fn retry(commit: &mut Commit, caller: &Caller, request: RetryTicket) -
 
 pub async fn skip(commit: &mut Commit, caller: &Caller, request: SkipTicket) -> Result<Plan> {
     let mut orchestration = resume(commit, caller, request.plan_id).await?;
-    let verdict = orchestration.skip(commit, &request.key).await?;
+    let verdict = orchestration.skip(commit, request.key.as_deref()).await?;
     commit.audit(json!({"plan_id": request.plan_id, "key": request.key}));
     carry_on(commit, &orchestration, verdict).await
+}
+
+/// Stores the cap of a plan that has been approved and can still run.
+pub async fn set_cap(
+    models: &Models,
+    commit: &mut Commit,
+    caller: &Caller,
+    request: &SetPlanCap,
+) -> Result<OrchestrationId> {
+    let (space, plan) = lock(commit, caller.workspace_id, request.plan_id).await?;
+    let can_run =
+        matches!(plan.status, PlanStatus::Running | PlanStatus::Paused | PlanStatus::Failed);
+    let orchestration =
+        orchestration::store::of_plan(commit, plan.plan_id).await?.filter(|_| can_run);
+    let mut orchestration = orchestration.ok_or_else(|| plan.cannot_be("given a cap"))?;
+    check_cap(models, commit, &space, request.max_cost_usd).await?;
+    orchestration.max_cost = request.max_cost_usd;
+    orchestration::store::save(commit, &orchestration).await?;
+    Ok(orchestration.id)
+}
+
+async fn check_cap(
+    models: &Models,
+    commit: &mut Commit,
+    space: &spaces::Stored,
+    cap: Option<f64>,
+) -> Result<()> {
+    let Some(cap) = cap else { return Ok(()) };
+    let agent = catalog::store::agent(commit, space.workspace_id, space.agent_id).await?;
+    let settings = catalog::store::settings(commit, space.workspace_id).await?;
+    Ok(budget::check_cap("max_cost_usd", cap, &settings, models.or_default(&agent.model))?)
+}
+
+/// A plan is paused for as long as any of its runs waits for a cap.
+pub async fn follow_pauses(
+    commit: &mut Commit,
+    of: &Orchestration,
+    why: Option<&str>,
+) -> Result<()> {
+    let mut plan = store::get(commit, of.workspace_id, of.plan_id, None).await?;
+    let is_paused = !runs::store::paused(commit, of.workspace_id, Some(of.id)).await?.is_empty();
+    match (plan.status, is_paused) {
+        (PlanStatus::Running, true) => plan.enter(commit, PlanStatus::Paused, why).await.map(drop),
+        (PlanStatus::Paused, false) => {
+            plan.enter(commit, PlanStatus::Running, None).await.map(drop)
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Gives a plan the status that its orchestration ended with.
@@ -149,7 +220,8 @@ async fn resume(commit: &mut Commit, caller: &Caller, id: PlanId) -> Result<Orch
         plan.enter(commit, PlanStatus::Running, None).await?;
     }
     let orchestration = orchestration::store::of_plan(commit, id).await?;
-    let running = orchestration.filter(|_| plan.status == PlanStatus::Running);
+    let running =
+        orchestration.filter(|_| matches!(plan.status, PlanStatus::Running | PlanStatus::Paused));
     Ok(running.ok_or_else(|| plan.cannot_be("resumed"))?)
 }
 

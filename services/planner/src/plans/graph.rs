@@ -2,13 +2,15 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use fixedbitset::FixedBitSet;
 use naqsha_protocol::{
     api::plans::{Node, Violation, ViolationCode},
+    attempt::Check,
     limit,
     text::{clip, json_len},
 };
 use petgraph::{
-    algo::kosaraju_scc,
+    algo::{kosaraju_scc, toposort},
     graph::{DiGraph, NodeIndex},
 };
 
@@ -85,10 +87,47 @@ impl<'a> PlanGraph<'a> {
                 key: node.key.clone(),
                 title: node.title.clone(),
                 brief: brief(node),
+                check: node.check.clone().map(|command| Check { command, repo: node.repo.clone() }),
                 dependencies: dependencies.into_iter().map(|on| on.index() as i32).collect(),
             }
         });
         Blueprint { goal: self.draft.goal.clone(), steps: steps.collect() }
+    }
+
+    /// The keys of a chain with the most steps, in the order in which they run.
+    pub fn longest_chain(&self) -> Vec<String> {
+        let mut lengths = vec![0; self.graph.node_count()];
+        for node in self.in_running_order() {
+            lengths[node.index()] =
+                1 + self.graph.neighbors(node).map(|on| lengths[on.index()]).max().unwrap_or(0);
+        }
+        let rank = |node: &NodeIndex| (lengths[node.index()], std::cmp::Reverse(*node));
+        let last = self.graph.node_indices().max_by_key(rank);
+        let chain = Vec::from_iter(std::iter::successors(last, |node| {
+            self.graph.neighbors(*node).max_by_key(rank)
+        }));
+        chain.into_iter().rev().map(|node| self.graph[node].to_owned()).collect()
+    }
+
+    /// For each node, itself and those that run only before or only after it.
+    pub fn ordered_pairs(&self) -> Vec<FixedBitSet> {
+        let count = self.graph.node_count();
+        let mut before = vec![FixedBitSet::with_capacity(count); count];
+        for node in self.in_running_order() {
+            let mut own = FixedBitSet::with_capacity(count);
+            own.insert(node.index());
+            self.graph.neighbors(node).for_each(|on| own.union_with(&before[on.index()]));
+            before[node.index()] = own;
+        }
+        let mut ordered = before.clone();
+        for (later, earlier) in before.iter().enumerate() {
+            earlier.ones().for_each(|earlier| ordered[earlier].insert(later));
+        }
+        ordered
+    }
+
+    fn in_running_order(&self) -> impl Iterator<Item = NodeIndex> {
+        toposort(&self.graph, None).unwrap_or_default().into_iter().rev()
     }
 }
 
@@ -99,7 +138,11 @@ fn brief(node: &Node) -> String {
         let paths = clip(&node.paths.join(", "), limit::NOTE);
         parts.push(format!("The plan expects you to change: {paths}"));
     }
-    parts.extend(node.check.iter().map(|check| format!("This should exit 0 afterwards: {check}")));
+    parts.extend(
+        node.check
+            .iter()
+            .map(|check| format!("When you end, this is run, and must exit 0: {check}")),
+    );
     parts.join("\n\n")
 }
 

@@ -1,19 +1,24 @@
 //! Plans: immutable revisions of a graph, and people's decisions on them.
 
 mod briefing;
+mod changes;
 mod decisions;
 mod draft;
+mod estimate;
 mod graph;
 mod revisions;
 pub mod store;
+mod warnings;
 
 use chrono::{DateTime, Utc};
-use naqsha_db::{Commit, Json, Result};
+use naqsha_db::{Commit, Db, Json, Result};
 use naqsha_protocol::{
     access::Caller,
     api::{
         approvals::ApprovalState,
-        plans::{GetPlan, ListPlans, NodeState, Plan, PlanNode, PlanStatus, Progress, Violation},
+        plans::{
+            GetPlan, ListPlans, NodeState, Plan, PlanNode, PlanStatus, Progress, Violation, Warning,
+        },
         runs::Branch,
     },
     attempt::Commits,
@@ -21,6 +26,7 @@ use naqsha_protocol::{
     id::{ApprovalId, PlanId, SpaceId, UserId, WorkspaceId},
     limit,
     page::{Filler, Page},
+    probe::CountMissing,
     problem::{Code, Problem},
     text::clip,
 };
@@ -30,7 +36,9 @@ use sqlx::PgConnection;
 use self::draft::Draft;
 pub use self::{
     briefing::briefing,
-    decisions::{approve, cancel, conclude, decide, reject, retry, skip},
+    changes::{compare, diff},
+    decisions::{approve, cancel, conclude, decide, follow_pauses, reject, retry, set_cap, skip},
+    estimate::estimate,
     revisions::{Submission, propose, revise, submit},
 };
 use crate::{
@@ -49,6 +57,7 @@ pub struct Revision {
     goal: String,
     nodes: Json<Value>,
     violations: Json<Vec<Violation>>,
+    warnings: Json<Vec<Warning>>,
     pins: Json<Commits>,
     /// Who prompted, submitted or edited it or an earlier revision.
     authors: Vec<UserId>,
@@ -60,7 +69,30 @@ pub struct Revision {
     branches: Json<Vec<Branch>>,
 }
 
-pub async fn get(db: &mut PgConnection, caller: &Caller, request: GetPlan) -> Result<Plan> {
+/// For a plan that waits for a decision, a runner is asked whether its base has moved.
+pub async fn get(db: Db, caller: Caller, request: GetPlan) -> Result<Plan> {
+    let (workspace_id, mut connection) = (caller.workspace_id, db.read().await?);
+    let revision =
+        store::get(&mut connection, workspace_id, request.plan_id, request.revision).await?;
+    let mut plan = revision.view(&mut connection).await?;
+    if plan.status == PlanStatus::Proposed && request.revision.is_none() {
+        let pins = revision.starts(&mut connection).await?;
+        let repos = Vec::from_iter(pins.keys().copied());
+        let repos = catalog::store::repos_by_id(&mut connection, workspace_id, &repos).await?;
+        drop(connection);
+        let probes = repos.into_iter().zip(pins.into_values()).map(|(repo, commit)| {
+            warnings::base_moved(
+                db.bus(),
+                CountMissing { workspace_id, space_id: plan.space_id, repo, commit },
+            )
+        });
+        let moved = futures::future::join_all(probes).await;
+        plan.warnings.extend(moved.into_iter().flatten());
+    }
+    Ok(plan)
+}
+
+pub async fn read(db: &mut PgConnection, caller: &Caller, request: GetPlan) -> Result<Plan> {
     store::get(db, caller.workspace_id, request.plan_id, request.revision).await?.view(db).await
 }
 
@@ -100,6 +132,13 @@ async fn lock(
 impl Revision {
     fn draft(&self) -> Draft {
         Draft::read(&json!(self.goal), &self.nodes.0)
+    }
+
+    /// The commits that its steps would start from. Another repository starts from its base branch.
+    async fn starts(&self, db: &mut PgConnection) -> Result<Commits> {
+        let mut starts = spaces::store::heads(db, self.space_id).await?.commits;
+        starts.extend(self.pins.0.clone());
+        Ok(starts)
     }
 
     /// An open plan is one that the next submission revises.
@@ -171,15 +210,18 @@ impl Revision {
     async fn view(&self, db: &mut PgConnection) -> Result<Plan> {
         let cancelled = self.status == PlanStatus::Cancelled;
         let unstarted = if cancelled { NodeState::Cancelled } else { NodeState::Pending };
-        let shown = |node| PlanNode { node, state: unstarted, run_id: None };
+        let shown = |node| PlanNode { node, state: unstarted, run_id: None, cost_usd: Some(0.0) };
         let mut nodes: Vec<PlanNode> = self.draft().nodes.into_iter().map(shown).collect();
+        let (mut cost_usd, mut max_cost_usd) = (Some(0.0), None);
         if !self.is_open()
             && let Some(running) = orchestration::store::of_plan(db, self.plan_id).await?
         {
             let steps = orchestration::store::steps(db, running.id).await?;
             for (node, step) in nodes.iter_mut().zip(steps) {
-                (node.state, node.run_id) = (step.state, step.run_id);
+                (node.state, node.run_id, node.cost_usd) = (step.state, step.run_id, step.cost);
             }
+            (cost_usd, max_cost_usd) =
+                (orchestration::store::cost(db, running.id).await?, running.max_cost);
         }
         let settled = nodes.iter().filter(|node| node.state.is_settled()).count();
         Ok(Plan {
@@ -191,6 +233,9 @@ impl Revision {
             progress: Progress { settled: settled as i32, total: nodes.len() as i32 },
             nodes,
             violations: self.violations.0.clone(),
+            warnings: self.warnings.0.clone(),
+            cost_usd,
+            max_cost_usd,
             branches: self.branches.0.clone(),
             reason: self.reason.clone(),
             revised_at: self.revised_at,

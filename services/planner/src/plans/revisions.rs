@@ -16,7 +16,7 @@ use naqsha_protocol::{
 use serde_json::{Value, json};
 use sqlx::PgConnection;
 
-use super::{Revision, draft::Draft, graph::PlanGraph, lock, store};
+use super::{Revision, draft::Draft, graph::PlanGraph, lock, store, warnings::overlaps};
 use crate::{catalog, requests::Request, spaces};
 
 pub struct Submission {
@@ -43,9 +43,10 @@ pub async fn propose(
     Submission { content, pins, authors }: Submission,
 ) -> Result<Result<Plan, Vec<Violation>>> {
     let draft = Draft::read_whole(&content);
-    if let Err(violations) = PlanGraph::new(&draft, &repo_names(commit, space).await?) {
-        return Ok(Err(violations));
-    }
+    let warnings = match PlanGraph::new(&draft, &repo_names(commit, space).await?) {
+        Ok(graph) => overlaps(&draft.nodes, &graph),
+        Err(violations) => return Ok(Err(violations)),
+    };
     let open = store::open(commit, space.workspace_id, space.id).await?;
     let revision = Revision {
         plan_id: open.as_ref().map_or_else(PlanId::generate, |open| open.plan_id),
@@ -54,6 +55,7 @@ pub async fn propose(
         goal: draft.goal,
         nodes: Json(content["nodes"].clone()),
         violations: Json(Vec::new()),
+        warnings: Json(warnings),
         pins: Json(pins),
         authors,
         request_id: None,
@@ -74,7 +76,10 @@ pub async fn revise(commit: &mut Commit, caller: &Caller, request: RevisePlan) -
     let nodes = request.nodes.unwrap_or_else(|| edited.nodes.0.clone());
     let draft = Draft::read(&request.goal.unwrap_or(json!(edited.goal)), &nodes);
     let repos = repo_names(commit, &space).await?;
-    let violations = PlanGraph::new(&draft, &repos).err().unwrap_or_default();
+    let (warnings, violations) = match PlanGraph::new(&draft, &repos) {
+        Ok(graph) => (overlaps(&draft.nodes, &graph), Vec::new()),
+        Err(violations) => (Vec::new(), violations),
+    };
     if draft.is_oversized() {
         return Err(Problem::invalid_plan(violations).into());
     }
@@ -84,6 +89,7 @@ pub async fn revise(commit: &mut Commit, caller: &Caller, request: RevisePlan) -
         nodes: Json(nodes),
         status: if violations.is_empty() { PlanStatus::Proposed } else { PlanStatus::Draft },
         violations: Json(violations),
+        warnings: Json(warnings),
         revised_at: SystemTime::now().into(),
         reason: None,
         pins: edited.pins.clone(),

@@ -19,7 +19,7 @@ pub(super) async fn get(
     revision: Option<i32>,
 ) -> Result<Revision> {
     let query = sqlx::query_as(
-        "SELECT plan_id, space_id, r.revision, goal, nodes, violations, pins, authors, request_id,
+        "SELECT plan_id, space_id, r.revision, goal, nodes, violations, warnings, pins, authors, request_id,
                 revised_at, status, reason, branches
          FROM plans p JOIN revisions r ON plan_id = id AND r.revision = coalesce($3, p.revision)
          WHERE workspace_id = $1 AND id = $2",
@@ -44,7 +44,7 @@ pub(super) async fn open(
 }
 
 pub(super) async fn running(db: &mut PgConnection, space: SpaceId) -> Result<Option<PlanId>> {
-    with_status(db, space, &["running"]).await
+    with_status(db, space, &["running", "paused"]).await
 }
 
 async fn with_status(
@@ -117,8 +117,9 @@ pub(super) async fn insert(
              ON CONFLICT (id) DO UPDATE SET revision = $4
          )
          INSERT INTO revisions
-             (plan_id, revision, goal, nodes, violations, pins, status, revised_at, authors, request_id)
-         VALUES ($1, $4, $5, $6, $7, $8, $9, $10, $11, $12) RETURNING revised_at",
+             (plan_id, revision, goal, nodes, violations, pins, status, revised_at, authors, request_id,
+              warnings)
+         VALUES ($1, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13) RETURNING revised_at",
     )
     .bind(new.plan_id)
     .bind(within)
@@ -132,6 +133,7 @@ pub(super) async fn insert(
     .bind(new.revised_at)
     .bind(&new.authors)
     .bind(new.request_id)
+    .bind(&new.warnings)
     .fetch_one(db)
     .await?;
     Ok(new)

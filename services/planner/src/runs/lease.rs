@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use naqsha_db::{Commit, Result};
 use naqsha_protocol::{
-    attempt::Lease,
+    attempt::{Claim, Lease},
     event::Event,
-    id::{ClaimId, RunId},
+    id::RunId,
     problem::{Code, Problem},
 };
 use sqlx::PgConnection;
@@ -17,7 +17,7 @@ use super::{State, Stored, store::with_columns};
 /// Takes the run that is due first. A claim that arrives again gets the run that it took before.
 pub async fn claim(
     commit: &mut Commit,
-    claim: ClaimId,
+    Claim { claim_id: claim, default_model }: Claim,
     length: Duration,
 ) -> Result<Option<Stored>> {
     let again = with_columns!(
@@ -32,7 +32,9 @@ pub async fn claim(
     }
     let run: Option<Stored> = sqlx::query_as(with_columns!(
         "UPDATE runs
-         SET state = 'running', attempt = attempt + 1, claim_id = $1, lease_until = now() + $2
+         SET state = 'running', attempt = attempt + 1, claim_id = $1, lease_until = now() + $2,
+             claimed_at = now(), reserved = 0,
+             model = coalesce((SELECT model FROM agents WHERE agents.id = agent_id), $3)
          WHERE id = (
              SELECT id FROM runs WHERE state = 'queued'
              ORDER BY (kind <> 'turn'), id LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED
@@ -42,6 +44,7 @@ pub async fn claim(
     ))
     .bind(claim)
     .bind(length)
+    .bind(default_model)
     .fetch_optional(&mut **commit)
     .await?;
     if let Some(Stored { id, owner, attempt, .. }) = run {

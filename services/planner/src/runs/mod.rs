@@ -1,6 +1,7 @@
 //! Runs: their queue, their leases and their transcripts. A run knows only who owns it. What its
 //! ending means for a ticket or a plan is decided above.
 
+pub mod diffs;
 pub mod lease;
 pub mod store;
 pub mod transcript;
@@ -8,6 +9,7 @@ mod turns;
 
 use std::collections::BTreeMap;
 
+use chrono::{DateTime, Utc};
 use naqsha_db::{Commit, Json, Result};
 use naqsha_protocol::{
     access::Caller,
@@ -17,19 +19,23 @@ use naqsha_protocol::{
             ActiveRun, Branch, GetRun, ListActiveRuns, Outcome, Run, RunKind, RunStatus, Usage,
         },
     },
-    attempt::{Checkpoint, Ending},
+    attempt::{Check, Checkpoint, Commits, Ending},
     event::Event,
-    id::{ClaimId, OrchestrationId, PlanId, RepoId, RunId, SpaceId, WorkspaceId},
+    id::{AgentId, ClaimId, OrchestrationId, PlanId, RepoId, RunId, SpaceId, WorkspaceId},
     limit,
     page::Page,
     text::clip,
     tool::{Output, Todo},
 };
+use naqsha_telemetry::trace;
 use serde::{Deserialize, Serialize};
 use sqlx::PgConnection;
 
 pub use self::turns::{add_turn, dispatch, post, send};
 use crate::{requests, spaces};
+
+/// The length of a commit subject, in characters.
+const TITLE_LENGTH: usize = 72;
 
 /// For each repository, commits to be merged in order.
 pub type Inputs = BTreeMap<RepoId, Vec<String>>;
@@ -50,8 +56,29 @@ pub enum State {
 pub struct Task {
     pub title: String,
     pub prompt: String,
-    pub inputs: Json<Inputs>,
+    pub work: Json<Work>,
     pub trace: Option<String>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Work {
+    /// What it starts from, if not its plan's pins or its space's heads.
+    pub starts: Commits,
+    pub inputs: Inputs,
+    pub checks: Vec<Check>,
+    /// For a repair: the run that met the conflict.
+    pub repairs: Option<RunId>,
+    /// It has had its one repair.
+    pub is_repaired: bool,
+}
+
+impl Task {
+    /// Its title is the start of `about`.
+    pub fn new(about: &str, prompt: String) -> Self {
+        let title = about.trim().chars().take_while(|c| *c != '\n').take(TITLE_LENGTH).collect();
+        Self { title, prompt, work: Json(Work::default()), trace: trace::current() }
+    }
 }
 
 /// Whose run it is. It never changes either, so it can be read before any lock is taken.
@@ -64,11 +91,30 @@ pub struct Owner {
     pub position: Option<i32>,
 }
 
+impl Owner {
+    /// The ticket whose place under the caps the run holds.
+    pub fn ticket(self) -> Option<i32> {
+        self.position.filter(|_| self.kind != RunKind::Delegate)
+    }
+
+    /// True for a turn and its delegates. Other runs keep the mode that their approval gave them.
+    pub fn follows_mode(self) -> bool {
+        self.orchestration_id.is_none()
+    }
+}
+
 #[derive(sqlx::FromRow)]
 pub struct Stored {
     pub id: RunId,
     #[sqlx(flatten)]
     pub owner: Owner,
+    pub agent_id: AgentId,
+    pub parent_id: Option<RunId>,
+    /// The number of the parent's call that started it.
+    pub call: Option<i32>,
+    pub root_id: Option<RunId>,
+    /// The agents that wait for it, the outermost first.
+    pub delegated_by: Vec<AgentId>,
     pub state: State,
     pub attempt: i32,
     pub losses: i32,
@@ -77,11 +123,17 @@ pub struct Stored {
     pub checkpoint: Json<Checkpoint>,
     pub todos: Json<Vec<Todo>>,
     pub usage: Json<Usage>,
+    pub model: Option<String>,
+    pub cost: Option<f64>,
+    /// For the model call that it is making.
+    pub reserved: f64,
+    pub paused_at: Option<DateTime<Utc>>,
     pub proposal: Json<Option<Proposal>>,
     pub last_answer: Json<Option<(i32, Output)>>,
     pub outcome: Option<Outcome>,
     pub summary: Option<String>,
     pub error: Option<String>,
+    pub result: Json<Commits>,
     pub branches: Json<Vec<Branch>>,
 }
 
@@ -115,6 +167,8 @@ impl Stored {
             id: self.id,
             space_id: self.owner.space_id,
             kind: self.owner.kind,
+            agent_id: self.agent_id,
+            parent_id: self.parent_id,
             status: self.status(),
             outcome: self.outcome,
             attempt: self.attempt,
@@ -123,6 +177,7 @@ impl Stored {
             error: self.error,
             todos: self.todos.0,
             usage: self.usage.0,
+            cost_usd: self.cost,
             branches: self.branches.0,
         }
     }
@@ -152,8 +207,12 @@ pub async fn end(commit: &mut Commit, run: &mut Stored, ending: &Ending) -> Resu
     let clipped = |text: &Option<String>| text.as_deref().map(|text| clip(text, limit::SUMMARY));
     if run.state == State::Waiting {
         requests::withdraw_waits(commit, run.id).await?;
+        for delegate in store::delegates(commit, run.id).await? {
+            let mut delegate = store::lock(commit, delegate.id).await?;
+            Box::pin(stop(commit, &mut delegate)).await?;
+        }
     }
-    run.state = State::Ended;
+    (run.state, run.paused_at, run.result.0) = (State::Ended, None, ending.commits.clone());
     run.outcome = Some(ending.outcome);
     (run.summary, run.error) = (clipped(&ending.summary), clipped(&ending.error));
     store::save(commit, run).await?;
@@ -163,6 +222,7 @@ pub async fn end(commit: &mut Commit, run: &mut Stored, ending: &Ending) -> Resu
         outcome: ending.outcome,
         error: run.error.clone(),
         usage: run.usage.0,
+        cost_usd: run.cost,
         branches: run.branches.0.clone(),
     };
     commit.log(run.owner.space_id, finished);
@@ -170,6 +230,28 @@ pub async fn end(commit: &mut Commit, run: &mut Stored, ending: &Ending) -> Resu
         turns::queue_next(commit, run.owner.space_id).await?;
     }
     Ok(())
+}
+
+/// Stops a locked run whose owner is going too, and so needs no word of it.
+pub async fn stop(commit: &mut Commit, run: &mut Stored) -> Result<()> {
+    match run.state {
+        State::Held | State::Queued | State::Waiting => {
+            end(commit, run, &Ending::bare(Outcome::Stopped, None)).await
+        }
+        State::Running => interrupt(commit, run).await,
+        State::Ended => Ok(()),
+    }
+}
+
+/// True for a waiting run whose last wait has closed.
+pub async fn may_wake(db: &mut PgConnection, run: &Stored) -> Result<bool> {
+    Ok(run.state == State::Waiting
+        && run.paused_at.is_none()
+        && requests::store::open_waits(db, run.id).await?.is_empty()
+        && store::delegates(db, run.id)
+            .await?
+            .iter()
+            .all(|delegate| delegate.state == State::Ended))
 }
 
 /// Hands a locked run to the next free runner.

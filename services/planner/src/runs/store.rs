@@ -4,7 +4,7 @@ use naqsha_db::{Json, Result};
 use naqsha_protocol::{
     api::runs::Usage,
     attempt::Checkpoint,
-    id::{OrchestrationId, RunId, SpaceId, WorkspaceId},
+    id::{AgentId, OrchestrationId, RunId, SpaceId, WorkspaceId},
     page::Limit,
     problem::Problem,
 };
@@ -18,7 +18,8 @@ macro_rules! with_columns {
             $before,
             " id, workspace_id, space_id, kind, orchestration_id, position, state, attempt, losses,
               claim_id, stop_requested, checkpoint, todos, usage, proposal, last_answer, outcome,
-              summary, error, branches ",
+              summary, error, result, branches, agent_id, parent_id, call, root_id, delegated_by, model,
+              cost, reserved, paused_at ",
             $after
         )
     };
@@ -36,8 +37,9 @@ pub async fn insert(
     // The time is that of the statement, which follows the locks that put turns in order.
     sqlx::query(
         "INSERT INTO runs (id, workspace_id, space_id, kind, orchestration_id, position, title,
-                           prompt, inputs, trace, state, checkpoint, usage, queued_at)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, clock_timestamp())",
+                           prompt, work, trace, state, checkpoint, usage, queued_at, agent_id)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, clock_timestamp(),
+                 (SELECT agent_id FROM spaces WHERE id = $3))",
     )
     .bind(id)
     .bind(owner.workspace_id)
@@ -47,7 +49,7 @@ pub async fn insert(
     .bind(owner.position)
     .bind(&task.title)
     .bind(&task.prompt)
-    .bind(&task.inputs)
+    .bind(&task.work)
     .bind(&task.trace)
     .bind(state)
     .bind(Json(checkpoint))
@@ -62,7 +64,8 @@ pub async fn save(db: &mut PgConnection, run: &Stored) -> Result<()> {
     sqlx::query(
         "UPDATE runs SET state = $2, losses = $3, claim_id = $4, stop_requested = $5,
              checkpoint = $6, todos = $7, usage = $8, proposal = $9, outcome = $10, summary = $11,
-             error = $12, branches = $13, last_answer = $14,
+             error = $12, branches = $13, last_answer = $14, result = $15, cost = $16,
+             reserved = $17, paused_at = $18, ended_at = CASE WHEN $2 = 'ended' THEN now() END,
              queued_at = CASE WHEN $2 = 'queued' THEN now() ELSE queued_at END
          WHERE id = $1",
     )
@@ -80,6 +83,10 @@ pub async fn save(db: &mut PgConnection, run: &Stored) -> Result<()> {
     .bind(&run.error)
     .bind(&run.branches)
     .bind(&run.last_answer)
+    .bind(&run.result)
+    .bind(run.cost)
+    .bind(run.reserved)
+    .bind(run.paused_at)
     .execute(db)
     .await?;
     Ok(())
@@ -104,7 +111,7 @@ pub async fn owner(db: &mut PgConnection, id: RunId) -> Result<Owner> {
 }
 
 pub async fn task(db: &mut PgConnection, id: RunId) -> Result<Task> {
-    let sql = "SELECT title, prompt, inputs, trace FROM runs WHERE id = $1";
+    let sql = "SELECT title, prompt, work, trace FROM runs WHERE id = $1";
     Ok(sqlx::query_as(sql).bind(id).fetch_one(db).await?)
 }
 
@@ -122,6 +129,56 @@ pub async fn active(
     Ok(query.bind(space).bind(after).bind(limit.rows()).fetch_all(db).await?)
 }
 
+/// Makes a run that has just been inserted a delegate.
+pub async fn set_parent(
+    db: &mut PgConnection,
+    id: RunId,
+    parent: &Stored,
+    call: i32,
+    agent: AgentId,
+) -> Result<()> {
+    let query = sqlx::query(
+        "UPDATE runs SET parent_id = $2, call = $3, root_id = $4, delegated_by = $5, agent_id = $6 WHERE id = $1",
+    );
+    let query = query.bind(id).bind(parent.id).bind(call).bind(parent.root_id.unwrap_or(parent.id));
+    query
+        .bind([&parent.delegated_by[..], &[parent.agent_id]].concat())
+        .bind(agent)
+        .execute(db)
+        .await?;
+    Ok(())
+}
+
+pub async fn delegates(db: &mut PgConnection, parent: RunId) -> Result<Vec<Stored>> {
+    let sql = with_columns!("SELECT", "FROM runs WHERE parent_id = $1 ORDER BY id");
+    Ok(sqlx::query_as(sql).bind(parent).fetch_all(db).await?)
+}
+
+/// The runs that wait for a cap to be raised.
+pub async fn paused(
+    db: &mut PgConnection,
+    within: WorkspaceId,
+    only: Option<OrchestrationId>,
+) -> Result<Vec<RunId>> {
+    let sql = "SELECT id FROM runs WHERE workspace_id = $1 AND paused_at IS NOT NULL
+        AND ($2 IS NULL OR orchestration_id = $2) ORDER BY id";
+    Ok(sqlx::query_scalar(sql).bind(within).bind(only).fetch_all(db).await?)
+}
+
+/// The usage of an agent's latest finished steps, and the seconds of their last attempts.
+pub async fn past_steps(
+    db: &mut PgConnection,
+    agent: AgentId,
+    count: i64,
+) -> Result<Vec<(Usage, f64)>> {
+    let sql = "SELECT usage, extract(epoch FROM ended_at - claimed_at)::float8 FROM runs
+        WHERE agent_id = $1 AND kind = 'step' AND outcome = 'done' ORDER BY id DESC LIMIT $2";
+    let rows: Vec<(Json<Usage>, f64)> =
+        sqlx::query_as(sql).bind(agent).bind(count).fetch_all(db).await?;
+    Ok(rows.into_iter().map(|(Json(usage), seconds)| (usage, seconds)).collect())
+}
+
+/// Without their delegates.
 pub async fn lock_active_of(
     db: &mut PgConnection,
     space: SpaceId,
@@ -130,7 +187,7 @@ pub async fn lock_active_of(
     let query = sqlx::query_as(with_columns!(
         "SELECT",
         "FROM runs WHERE space_id = $1 AND state <> 'ended' AND orchestration_id = $2
-         ORDER BY id FOR NO KEY UPDATE"
+         AND parent_id IS NULL ORDER BY id FOR NO KEY UPDATE"
     ));
     Ok(query.bind(space).bind(orchestration).fetch_all(db).await?)
 }

@@ -2,23 +2,31 @@
 
 use naqsha_db::{Commit, Json, Result};
 use naqsha_protocol::{
-    api::runs::RunKind,
+    api::runs::{RunKind, Usage},
     attempt::Batch,
     event::Event,
     id::RunId,
     limit,
     problem::Problem,
     text::clip,
-    transcript::{Entry, Reply, ReplyEnd},
+    transcript::{Call, Entry, Reply, ReplyEnd},
 };
 use sqlx::PgConnection;
 use uuid::Uuid;
 
 use super::Stored;
+use crate::{budget, catalog};
 
 pub async fn length(db: &mut PgConnection, run: &Stored) -> Result<i32> {
     let sql =
         "SELECT coalesce(max(position) + 1, 0) FROM transcript_entries WHERE transcript_id = $1";
+    Ok(sqlx::query_scalar(sql).bind(id_of(run)).fetch_one(db).await?)
+}
+
+/// Where the entries that still matter begin.
+pub async fn start(db: &mut PgConnection, run: &Stored) -> Result<i32> {
+    let sql = r#"SELECT coalesce(max(position), 0) FROM transcript_entries
+        WHERE transcript_id = $1 AND starts_with(body, '{"type":"compaction"')"#;
     Ok(sqlx::query_scalar(sql).bind(id_of(run)).fetch_one(db).await?)
 }
 
@@ -70,7 +78,7 @@ pub async fn append(commit: &mut Commit, run: &mut Stored, batch: Batch) -> Resu
     .await?;
     for entry in &batch.entries {
         if let Entry::Reply(Reply { usage, .. }) | Entry::Spent { usage } = entry {
-            run.usage.0 += *usage;
+            charge(commit, run, *usage).await?;
         }
         for event in events(run.id, entry) {
             commit.log(run.owner.space_id, event);
@@ -86,15 +94,39 @@ pub async fn append(commit: &mut Commit, run: &mut Stored, batch: Batch) -> Resu
     Ok(())
 }
 
+/// Puts what a model call has cost in the place of what was reserved for it.
+async fn charge(db: &mut PgConnection, run: &mut Stored, usage: Usage) -> Result<()> {
+    if usage == Usage::default() {
+        return Ok(());
+    }
+    let prices = catalog::store::settings(db, run.owner.workspace_id).await?.prices;
+    let cost = run.model.as_ref().and_then(|model| prices.get(model)).map(|price| price.of(usage));
+    run.usage.0 += usage;
+    (run.cost, run.reserved) = (run.cost.zip(cost).map(|(before, now)| before + now), 0.0);
+    budget::store::charge(db, run.owner.workspace_id, cost).await
+}
+
 fn id_of(run: &Stored) -> Uuid {
     match run.owner.kind {
         RunKind::Turn => run.owner.space_id.into(),
-        RunKind::Step | RunKind::Merge => run.id.into(),
+        RunKind::Step | RunKind::Merge | RunKind::Repair | RunKind::Delegate => run.id.into(),
     }
 }
 
 fn events(run_id: RunId, entry: &Entry) -> Vec<Event> {
+    let called = |call: &Call| Event::ToolCall {
+        run_id,
+        call_id: call.id.clone(),
+        tool: clip(&call.name, limit::NAME),
+        arguments: clip(&call.arguments, limit::PREVIEW),
+    };
     match entry {
+        Entry::Check(call) => vec![called(call)],
+        Entry::Notice { text } => vec![Event::Notice { run_id, text: clip(text, limit::PREVIEW) }],
+        Entry::Compaction(_) => {
+            let text = "The agent's context was nearly full, so its older part was summarised.";
+            vec![Event::Notice { run_id, text: text.to_owned() }]
+        }
         Entry::Reply(reply) => {
             let (text, stopped) = (reply.text(), reply.end == ReplyEnd::Interrupted);
             let message = (!text.is_empty()).then(|| Event::AgentMessage {
@@ -102,13 +134,7 @@ fn events(run_id: RunId, entry: &Entry) -> Vec<Event> {
                 text: clip(&text, limit::MESSAGE),
                 stopped,
             });
-            let calls = reply.calls().map(|call| Event::ToolCall {
-                run_id,
-                call_id: call.id.clone(),
-                tool: clip(&call.name, limit::NAME),
-                arguments: clip(&call.arguments, limit::PREVIEW),
-            });
-            message.into_iter().chain(calls).collect()
+            message.into_iter().chain(reply.calls().map(called)).collect()
         }
         Entry::CallResult(result) => vec![Event::ToolResult {
             run_id,

@@ -1,6 +1,6 @@
 //! Turns: each message starts one, and a space answers them one at a time, in order.
 
-use naqsha_db::{Commit, Json, Result};
+use naqsha_db::{Commit, Result};
 use naqsha_protocol::{
     access::Caller,
     api::{
@@ -13,10 +13,9 @@ use naqsha_protocol::{
     mode::Mode,
     problem::Code,
 };
-use naqsha_telemetry::trace;
 use serde_json::json;
 
-use super::{Inputs, Owner, State, Task, store};
+use super::{Owner, State, Task, store};
 use crate::{
     requests,
     spaces::{self, Audience},
@@ -24,8 +23,6 @@ use crate::{
 
 /// Messages that may wait behind a space's active turn.
 const MAX_HELD_TURNS: i64 = 100;
-/// The length of a commit subject, in characters.
-const TITLE_LENGTH: usize = 72;
 
 pub async fn send(commit: &mut Commit, caller: &Caller, request: SendMessage) -> Result<Sent> {
     let mut space = spaces::store::lock(commit, caller.workspace_id, request.space_id).await?;
@@ -80,6 +77,7 @@ pub async fn post(
     }
     if let Some(mut waiting) = store::lock_waiting_turn(commit, space.id).await?
         && requests::withdraw_waits(commit, waiting.id).await?
+        && super::may_wake(commit, &waiting).await?
     {
         super::queue(commit, &mut waiting).await?;
     }
@@ -103,12 +101,7 @@ pub async fn add_turn(
         orchestration_id: None,
         position: None,
     };
-    let task = Task {
-        title: title.trim().chars().take_while(|c| *c != '\n').take(TITLE_LENGTH).collect(),
-        prompt: prompt.to_owned(),
-        inputs: Json(Inputs::new()),
-        trace: trace::current(),
-    };
+    let task = Task::new(title, prompt.to_owned());
     let run_id = store::insert(commit, owner, &task, State::Held, &Checkpoint::new()).await?;
     queue_next(commit, space.id).await?;
     Ok(run_id)

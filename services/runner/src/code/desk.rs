@@ -1,26 +1,35 @@
-//! All the checkouts of one attempt: how they start, how they are saved, and where they go.
+//! All the checkouts of one attempt: how they start, how they are saved, and how tools find them.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use naqsha_protocol::{
     api::runs::RunKind,
-    attempt::{Checkpoint, Commits, Edits, Heads, Pin, Source},
+    attempt::{Checkpoint, Commits, Edits, Pin, Source},
 };
-use tempfile::TempDir;
 
-use super::{Error, Remote, Unsaved, checkout::Checkout, mirror::Mirror};
-use crate::{attempt::Attempt, failure::Failure, tools::Output};
+use super::{
+    Error, Remote, Unsaved, checkout::Checkout, merge::Merged, mirror::Mirror, room::Room,
+};
+use crate::{
+    attempt::Attempt,
+    failure::Failure,
+    sandbox::Place,
+    tools::{Output, Shelf, shell},
+};
 
 pub struct Desk<'run> {
-    attempt: &'run Attempt<'run>,
-    remote: Remote<'run>,
+    pub(super) attempt: &'run Attempt<'run>,
+    pub(super) remote: Remote<'run>,
     /// Made when it is first needed, so that a run with no files touches no disk.
-    root: Option<TempDir>,
-    checkouts: Vec<Checkout>,
-    /// For a merge, which needs no files: the merged sinks of each repository.
-    merged: Commits,
+    room: Option<Room>,
+    pub(super) checkouts: Vec<Checkout>,
+    /// For a final merge: each repository from the plan's pin to the merge of its steps.
+    pub(super) merged: Vec<(Arc<Mirror>, Edits)>,
     /// Why the last save failed, if it did.
-    unsaved: Option<String>,
+    pub(super) unsaved: Option<String>,
 }
 
 impl<'run> Desk<'run> {
@@ -29,9 +38,9 @@ impl<'run> Desk<'run> {
         Self {
             attempt,
             remote,
-            root: None,
+            room: None,
             checkouts: Vec::new(),
-            merged: Commits::new(),
+            merged: Vec::new(),
             unsaved: None,
         }
     }
@@ -40,28 +49,50 @@ impl<'run> Desk<'run> {
     pub async fn prepare(&mut self) -> Result<(), Failure> {
         let run = self.attempt.run;
         for source in &run.sources {
-            let mirror = self.remote.mirror(source);
-            let edits = match run.checkpoint.get(&source.repo.id) {
-                Some(edits) => {
-                    self.remote.obtain(&mirror, std::slice::from_ref(&edits.tip)).await?;
-                    edits.clone()
+            let (mirror, start) = (self.remote.mirror(source), source.start.clone());
+            let (saved, mut marked) = (run.checkpoint.get(&source.repo.id).cloned(), None);
+            if let Some(edits) = &saved {
+                self.remote.obtain(&mirror, std::slice::from_ref(&edits.tip)).await?;
+            }
+            let message = format!("Merge parallel steps for: {}", run.title);
+            let base = match (&saved, run.kind) {
+                (_, RunKind::Repair) => {
+                    let merged = mirror
+                        .merge_marking_conflicts(&self.inputs(source, &mirror).await?, &message)
+                        .await?;
+                    marked.insert(merged).commit.clone()
                 }
-                None => {
-                    let base = self.start_of(source, &mirror).await?;
-                    Edits { tip: base.clone(), base, start: source.start.clone() }
+                (Some(edits), _) => edits.base.clone(),
+                (None, kind) => {
+                    let inputs = self.inputs(source, &mirror).await?;
+                    let tip = mirror.merge(&inputs, &message).await?;
+                    if kind == RunKind::Merge {
+                        let edits =
+                            Edits { base: inputs[0].clone(), tip: tip.clone(), start: None };
+                        self.merged.push((mirror.clone(), edits));
+                    }
+                    match kind == RunKind::Turn && start.is_some() {
+                        true => self.remote.with_branch(&mirror, tip).await?,
+                        false => tip,
+                    }
                 }
             };
-            if run.kind == RunKind::Merge {
-                self.merged.insert(source.repo.id, edits.tip);
-            } else {
-                let checkout = Checkout::create(mirror, &self.root()?, edits).await?;
+            if run.kind != RunKind::Merge || !run.checks.is_empty() {
+                let edits = saved.unwrap_or(Edits { tip: base.clone(), base, start });
+                let mut checkout = Checkout::create(mirror, self.room()?, edits).await?;
+                if let Some(Merged { parents, conflicts, .. }) =
+                    marked.filter(|it| !it.conflicts.is_empty())
+                {
+                    (checkout.parents, checkout.conflicts) = (parents, conflicts);
+                }
                 self.checkouts.push(checkout);
             }
         }
         Ok(())
     }
 
-    async fn start_of(&self, source: &Source, mirror: &Mirror) -> Result<String, Failure> {
+    /// The commit that the run starts from, and then those to be merged with it.
+    async fn inputs(&self, source: &Source, mirror: &Mirror) -> Result<Vec<String>, Failure> {
         let run = self.attempt.run;
         let start = match &source.start {
             Some(start) => start.clone(),
@@ -74,18 +105,13 @@ impl<'run> Desk<'run> {
         };
         let commits = [&[start], &source.inputs[..]].concat();
         self.remote.obtain(mirror, &commits).await?;
-        let merged =
-            mirror.merge(&commits, &format!("Merge parallel steps for: {}", run.title)).await?;
-        if run.kind == RunKind::Turn && source.start.is_some() {
-            return Ok(self.remote.with_branch(mirror, merged).await?);
-        }
-        Ok(merged)
+        Ok(commits)
     }
 
     /// Commits whatever has changed, and pushes it to this attempt's own ref.
     pub async fn save(&mut self) -> Result<Result<(), Unsaved>, Error> {
         let run = self.attempt.run;
-        self.unsaved = None;
+        self.unsaved = self.edited_submodule().await?;
         for checkout in &mut self.checkouts {
             match checkout.snapshot().await? {
                 Ok(None) => {}
@@ -98,6 +124,40 @@ impl<'run> Desk<'run> {
             }
         }
         Ok(self.unsaved.clone().map_or(Ok(()), |why| Err(Unsaved(why))))
+    }
+
+    /// Leaves out of the run's edits whatever a setup or a check has just done to the files.
+    pub async fn disregard_changes(&mut self) -> Result<(), Error> {
+        for checkout in self.checkouts.iter_mut().filter(|_| self.unsaved.is_none()) {
+            checkout.disregard_changes().await?;
+        }
+        Ok(())
+    }
+
+    /// A submodule has settings of its own, which a step can write, so only a confined git looks inside.
+    async fn edited_submodule(&mut self) -> Result<Option<String>, Error> {
+        let all = self
+            .checkouts
+            .iter()
+            .flat_map(|it| it.submodules.iter().map(|path| (path.clone(), it.folder.join(path))));
+        for (path, folder) in Vec::from_iter(all) {
+            let is_edited = match folder.join(".git").exists() {
+                true if !self.attempt.runner.sandbox.confines(false) => false,
+                true => {
+                    let place = Place { folder, ..self.place(None, false)? };
+                    let script = r#"test -z "$(git status --porcelain --untracked-files=no)""#;
+                    shell::run(script, false, &place, self.attempt).await.is_err()
+                }
+                false => folder.read_dir().is_ok_and(|mut files| files.next().is_some()),
+            };
+            if is_edited {
+                return Ok(Some(format!(
+                    "{} is a submodule, where no edit is kept; empty it.",
+                    path.display()
+                )));
+            }
+        }
+        Ok(None)
     }
 
     pub fn checkpoint(&self) -> Checkpoint {
@@ -113,28 +173,6 @@ impl<'run> Desk<'run> {
             .collect()
     }
 
-    /// Puts the run's work where its ending will point. A step's stays on its ref. That of a turn or
-    /// a merge is merged with the space's heads and published as a branch.
-    pub async fn deliver(&self, summary: Option<&str>) -> Result<Heads, Failure> {
-        let run = self.attempt.run;
-        if let Some(why) = &self.unsaved {
-            return Err(Error::Git(format!("the last edits could not be saved: {why}")).into());
-        }
-        let message = format!("{}\n\n{}", run.title, summary.unwrap_or_default());
-        let mut work = self.merged.clone();
-        for checkout in &self.checkouts {
-            if run.kind == RunKind::Step || checkout.has_edits() {
-                let commit = checkout.squash(&run.agent.name, message.trim_end()).await?;
-                work.insert(checkout.mirror.repo.id, commit);
-            }
-        }
-        if run.kind == RunKind::Step {
-            self.remote.push_results(&work).await?;
-            return Ok(Heads { epoch: 0, commits: work });
-        }
-        self.remote.publish(work).await
-    }
-
     /// Each repository's name and folder.
     pub fn folders(&self) -> impl Iterator<Item = (&str, &Path)> {
         self.checkouts.iter().map(|checkout| (&*checkout.mirror.repo.name, &*checkout.folder))
@@ -143,14 +181,41 @@ impl<'run> Desk<'run> {
     /// The folder that a tool call means.
     pub fn folder(&mut self, repo: &Option<String>) -> Result<PathBuf, String> {
         if self.checkouts.is_empty() {
-            return self.root().map_err(|error| error.to_string());
+            return self.room().map(Room::code).map_err(|error| error.to_string());
         }
         Ok(self.checkout(repo)?.folder.clone())
     }
 
-    /// The files of that folder which git tracks, although it would ignore them.
+    /// For a program that starts in the checkout at `folder`, or else beside them all.
+    pub fn place(&mut self, folder: Option<&Path>, may_write: bool) -> Result<Place, Error> {
+        let room = self.take_room()?;
+        let checkout = self.checkouts.iter().find(|checkout| Some(&*checkout.folder) == folder);
+        Ok(self.room.insert(room).place(&self.checkouts, checkout, may_write))
+    }
+
+    /// The files of a checkout which git tracks, although it would ignore them.
     pub fn tracked_anyway(&self, repo: &Option<String>) -> Vec<PathBuf> {
         self.checkout(repo).map(|checkout| checkout.tracked_anyway.clone()).unwrap_or_default()
+    }
+
+    /// The index of one checkout, or of all.
+    pub async fn shelves(&mut self, repo: &Option<String>) -> Result<Vec<Shelf>, String> {
+        let has_several = self.checkouts.len() > 1;
+        let only = match repo.as_deref() {
+            None | Some("") if has_several => None,
+            _ => Some(self.checkout(repo)?.folder.clone()),
+        };
+        let mut shelves = Vec::new();
+        for checkout in self
+            .checkouts
+            .iter_mut()
+            .filter(|it| only.as_ref().is_none_or(|only| *only == it.folder))
+        {
+            let index = checkout.code_index().await.map_err(|error| error.to_string())?;
+            let repo = has_several.then(|| checkout.mirror.repo.name.clone());
+            shelves.push(Shelf { repo, folder: checkout.folder.clone(), index });
+        }
+        Ok(shelves)
     }
 
     pub async fn log(&self, repo: &Option<String>, path: &Path, length: u16) -> Output {
@@ -178,20 +243,12 @@ impl<'run> Desk<'run> {
         })
     }
 
-    pub fn root(&mut self) -> Result<PathBuf, Error> {
-        let root = match self.root.take() {
-            Some(root) => root,
-            None => self.attempt.runner.mirrors.new_folder()?,
-        };
-        Ok(self.root.insert(root).path().to_owned())
+    fn room(&mut self) -> Result<&Room, Error> {
+        let room = self.take_room()?;
+        Ok(self.room.insert(room))
     }
-}
 
-impl Drop for Desk<'_> {
-    /// A build can leave so many files that removing them would hold up heartbeats.
-    fn drop(&mut self) {
-        if let Some(root) = self.root.take() {
-            tokio::task::spawn_blocking(|| drop(root));
-        }
+    fn take_room(&mut self) -> std::io::Result<Room> {
+        self.room.take().map_or_else(|| Room::new(self.attempt.runner.mirrors.new_folder()?), Ok)
     }
 }

@@ -2,16 +2,20 @@
 
 use std::{
     ffi::OsStr,
+    io::{Seek, Write},
     os::unix::{ffi::OsStrExt, process::CommandExt},
     path::{Path, PathBuf},
     process::{Command, Output, Stdio},
+    sync::LazyLock,
     time::Duration,
 };
 
 use naqsha_protocol::text::clip;
 use naqsha_tether::{Signal, Tether};
+use tokio::io::AsyncReadExt;
 
 use super::Error;
+use crate::sandbox::locate;
 
 const TIME_LIMIT: Duration = Duration::from_secs(30 * 60);
 const SETTINGS: [&str; 9] = [
@@ -30,6 +34,9 @@ const SETTINGS: [&str; 9] = [
 const OF_ANOTHER_REPOSITORY: [&str; 4] =
     ["GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR"];
 
+static PROGRAM: LazyLock<PathBuf> =
+    LazyLock::new(|| locate("git".as_ref()).unwrap_or("git".into()));
+
 pub struct Git {
     command: Command,
     _tether: Option<Tether>,
@@ -38,7 +45,7 @@ pub struct Git {
 impl Git {
     /// For work on this disk, which gives the same result on every runner.
     pub fn local(git_dir: &Path) -> Self {
-        let mut command = Command::new("git");
+        let mut command = Command::new(&*PROGRAM);
         command.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
         command.env("GIT_CONFIG_NOSYSTEM", "1").stdin(Stdio::null()).process_group(0);
         command.args(["-c", "user.name=Naqsha", "-c", "user.email=naqsha@localhost"]);
@@ -70,7 +77,10 @@ impl Git {
         Self { command, _tether: tether }
     }
 
+    /// Here git can start no other program, so it cannot run itself in a nested repository, under
+    /// the settings that a step left there.
     pub fn in_tree(mut self, folder: &Path, index: &Path) -> Self {
+        self.command.envs([("PATH", "/dev/null"), ("GIT_EXEC_PATH", "/dev/null")]);
         self.command.current_dir(folder).env("GIT_WORK_TREE", folder).env("GIT_INDEX_FILE", index);
         self
     }
@@ -86,6 +96,26 @@ impl Git {
         self
     }
 
+    pub fn reading(mut self, input: &[u8]) -> Result<Self, Error> {
+        let mut file = tempfile::tempfile()?;
+        file.write_all(input)?;
+        file.rewind()?;
+        self.command.stdin(file);
+        Ok(self)
+    }
+
+    /// The first `bytes` of what it prints.
+    pub async fn start_of(self, bytes: usize) -> Result<Vec<u8>, Error> {
+        let mut command = tokio::process::Command::from(self.command);
+        let mut child =
+            command.stdout(Stdio::piped()).stderr(Stdio::null()).kill_on_drop(true).spawn()?;
+        let mut start = Vec::new();
+        if let Some(output) = child.stdout.take() {
+            output.take(bytes as u64).read_to_end(&mut start).await?;
+        }
+        Ok(start)
+    }
+
     /// What it printed, if it succeeded.
     pub async fn run(self) -> Result<String, Error> {
         Ok(String::from_utf8_lossy(&self.printed().await?).trim_end().to_owned())
@@ -98,7 +128,7 @@ impl Git {
         Ok(paths.map(|path| OsStr::from_bytes(path).into()).collect())
     }
 
-    async fn printed(self) -> Result<Vec<u8>, Error> {
+    pub async fn printed(self) -> Result<Vec<u8>, Error> {
         let output = self.output().await?;
         if output.status.success() {
             Ok(output.stdout)

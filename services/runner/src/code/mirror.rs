@@ -12,10 +12,7 @@ use tokio::{
     sync::{Mutex, MutexGuard},
 };
 
-use super::{
-    Error,
-    git::{Git, complaint},
-};
+use super::{Error, git::Git, index};
 
 /// About a minute in all, which only a push that got no answer waits out: it holds unsaved work.
 const RETRIES: ExponentialBuilder = ExponentialBuilder::new()
@@ -23,6 +20,7 @@ const RETRIES: ExponentialBuilder = ExponentialBuilder::new()
     .with_max_times(8)
     .with_jitter();
 const QUICK_RETRIES: u32 = 3;
+const MAX_PACK_FILES: usize = 150;
 const NO_SUCH_REF: &str = "couldn't find remote ref";
 const FETCH: [&str; 5] =
     ["fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--update-shallow"];
@@ -30,15 +28,23 @@ const PUSH: [&str; 4] = ["push", "--quiet", "--no-verify", "--recurse-submodules
 
 pub struct Mirror {
     pub repo: Repo,
+    /// Holds the git directory, and the cache that the repository's commands share.
+    pub folder: PathBuf,
     pub git_dir: PathBuf,
+    pub(super) tags: Mutex<index::Cache>,
     config: Option<PathBuf>,
     /// Held for a fetch, during which a commit may be here without its files. True once it exists.
     fetching: Mutex<bool>,
 }
 
 impl Mirror {
-    pub fn new(repo: Repo, git_dir: PathBuf, config: Option<PathBuf>) -> Self {
-        Self { repo, git_dir, config, fetching: Mutex::new(false) }
+    pub fn new(repo: Repo, folder: PathBuf, config: Option<PathBuf>) -> Self {
+        let (git_dir, tags) = (folder.join("git"), Mutex::default());
+        Self { repo, folder, git_dir, tags, config, fetching: Mutex::new(false) }
+    }
+
+    pub fn cache_dir(&self) -> PathBuf {
+        self.folder.join("cache")
     }
 
     pub fn git(&self) -> Git {
@@ -103,49 +109,27 @@ impl Mirror {
         Ok(listing.lines().filter_map(|line| Some(line.split_once('\t')?.1.to_owned())).collect())
     }
 
-    /// Merges commits in order, leaving out those that another one contains. It never picks a side.
-    pub async fn merge(&self, commits: &[String], message: &str) -> Result<String, Error> {
-        let mut needed = match commits {
-            [only] => return Ok(only.clone()),
-            _ => self.git().args(["merge-base", "--independent"]).args(commits).run().await?,
-        };
-        let mut merged: Option<String> = None;
-        for commit in commits {
-            if needed.contains(commit) {
-                needed = needed.replace(commit, "");
-                merged = Some(match merged {
-                    Some(ours) => self.merge_two(ours, commit, message).await?,
-                    None => commit.clone(),
-                });
-            }
-        }
-        merged.ok_or_else(|| Error::Git("there is nothing to merge".into()))
+    /// The commits of the base branch that `commit` does not contain.
+    pub async fn count_missing(&self, commit: String, refs: &str) -> Result<u64, Error> {
+        let range = format!("{commit}..{}", self.base().await?);
+        self.obtain(&[commit], refs).await?;
+        Ok(self.git().args(["rev-list", "--count", &range, "--"]).run().await?.parse().unwrap_or(0))
     }
 
-    async fn merge_two(&self, ours: String, theirs: &str, message: &str) -> Result<String, Error> {
-        let merge = ["merge-tree", "--write-tree", "--name-only", "--no-messages", &ours, theirs];
-        let output = self.git().args(merge).output().await?;
-        let printed = String::from_utf8_lossy(&output.stdout);
-        let mut lines = printed.lines();
-        match (output.status.code(), lines.next()) {
-            (Some(0), Some(tree)) => {
-                self.git()
-                    .args(["commit-tree", tree, "-p", &ours, "-p", theirs, "-m", message])
-                    .run()
-                    .await
-            }
-            (Some(1), Some(_)) => Err(Error::Conflict {
-                repo: self.repo.name.clone(),
-                files: lines.map(str::to_owned).collect(),
-                sides: (ours, theirs.to_owned()),
-            }),
-            _ => Err(Error::Git(complaint(&output))),
+    /// Each fetch leaves a pack, and many packs make git slow. This keeps every object.
+    pub async fn repack_if_scattered(&self) -> Result<(), Error> {
+        let _fetching = self.fetching.lock().await;
+        if self.git_dir.join("objects/pack").read_dir().map_or(0, Iterator::count) > MAX_PACK_FILES
+        {
+            self.git().args(["repack", "--quiet", "-d", "--geometric=2"]).run().await?;
         }
+        Ok(())
     }
 
     async fn lock(&self) -> Result<MutexGuard<'_, bool>, Error> {
         let mut exists = self.fetching.lock().await;
         if !*exists {
+            fs::create_dir_all(self.cache_dir()).await?;
             self.git().args(["init", "--quiet", "--bare", "--template="]).run().await?;
             write_local_rules(&self.git_dir).await?;
             *exists = true;

@@ -2,14 +2,25 @@
 //! `refs/naqsha/<space>/`, and has been recorded under a live lease.
 
 mod checkout;
+mod conflicts;
+mod delivery;
 mod desk;
+mod diff;
 mod git;
+mod index;
+mod merge;
 mod mirror;
 mod mirrors;
 mod remote;
+mod room;
 mod snapshot;
 
-pub use self::{desk::Desk, mirrors::Mirrors, remote::Remote, snapshot::Unsaved};
+pub use self::{
+    desk::Desk,
+    mirrors::Mirrors,
+    remote::{Remote, space_refs},
+    snapshot::Unsaved,
+};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

@@ -11,6 +11,7 @@ use naqsha_protocol::{
     attempt::{
         Assignment, Commits, Heads, Heartbeat, Lease, Pulse, ReadHeads, Source, branch_name,
     },
+    id::SpaceId,
 };
 
 use super::{Error, mirror::Mirror};
@@ -26,9 +27,13 @@ pub struct Remote<'run> {
     refs: String,
 }
 
+pub fn space_refs(space: SpaceId) -> String {
+    format!("{REFS}/{space}")
+}
+
 impl<'run> Remote<'run> {
     pub fn new(attempt: &'run Attempt<'run>) -> Self {
-        Self { attempt, refs: format!("{REFS}/{}", attempt.run.space_id) }
+        Self { attempt, refs: space_refs(attempt.run.space_id) }
     }
 
     pub(super) fn mirror(&self, source: &Source) -> Arc<Mirror> {
@@ -139,8 +144,9 @@ impl<'run> Remote<'run> {
     }
 
     fn own_refs(&self) -> String {
-        let Assignment { plan_id, lease: Lease { run_id, attempt }, .. } = self.attempt.run;
-        let owner = plan_id.map_or(run_id.to_string(), |plan| plan.to_string());
+        let Assignment { plan_id, root_id, lease: Lease { run_id, attempt }, .. } =
+            self.attempt.run;
+        let owner = plan_id.map_or(root_id.to_string(), |plan| plan.to_string());
         format!("{}/{owner}/{run_id}-{attempt}", self.refs)
     }
 

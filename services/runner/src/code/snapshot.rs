@@ -12,7 +12,6 @@ use super::{Error, checkout::Checkout, git::complaint};
 const MAX_NEW_FILES: usize = 5000;
 /// By convention, the mark of a folder that can be made again.
 const CACHE_MARK: &str = "CACHEDIR.TAG";
-const SUBMODULE_MODE: &str = "160000";
 
 /// The files are in a state that git cannot store, and the agent can put that right.
 pub struct Unsaved(pub String);
@@ -30,66 +29,79 @@ impl Checkout {
         Ok(())
     }
 
-    /// The tree of the files as they are now, if they have changed since the last commit.
+    /// The tree of the next commit, if the files have been edited since they were last seen.
     pub async fn snapshot(&mut self) -> Result<Result<Option<String>, Unsaved>, Error> {
-        if let Err(unsaved) = self.stage().await? {
-            self.git().args(["read-tree", &self.edits.tip]).run().await?;
-            return Ok(Err(unsaved));
-        }
-        let tree = self.git().args(["write-tree"]).run().await?;
+        let (new, caches) = self.new_files().await?;
+        let staged = match self.objection_to(&new) {
+            Some(unsaved) => Err(unsaved),
+            None => self.stage(&caches).await?,
+        };
+        let now = match staged {
+            Ok(now) if now == self.seen => return Ok(Ok(None)),
+            Ok(now) => now,
+            Err(unsaved) => return Ok(Err(unsaved)),
+        };
+        let tree = self.replayed((&self.seen, &now), &self.tree).await?;
+        self.seen = now;
         Ok(Ok((tree != self.tree).then_some(tree)))
     }
 
-    async fn stage(&mut self) -> Result<Result<(), Unsaved>, Error> {
-        let refuse = |why: String| Ok(Err(Unsaved(why)));
-        let mut new = self.list(["--others"]).await?;
-        let marks = new.iter().filter(|path| path.ends_with(CACHE_MARK));
-        let caches: Vec<PathBuf> = marks
-            .filter_map(|mark| mark.parent())
-            .filter(|it| *it != "")
-            .map(Path::to_owned)
-            .collect();
-        new.retain(|path| !caches.iter().any(|cache| path.starts_with(cache)));
-
-        if let Some(nested) = new.iter().find(|path| self.folder.join(path).join(".git").exists()) {
-            return refuse(format!(
-                "{} is a repository of its own; remove that `.git`.",
-                nested.display()
-            ));
-        } else if new.len() > MAX_NEW_FILES {
-            let (count, example) = (new.len(), new[new.len() / 2].display());
-            return refuse(format!(
-                "{count} files are new, such as {example}; remove or ignore build output."
-            ));
-        } else if let Some(submodule) = self.edited_submodule().await? {
-            return refuse(format!(
-                "{} is a submodule, where no edit is kept; empty it.",
-                submodule.display()
-            ));
+    /// Takes the files as they are for seen, so that no snapshot counts what has changed as an edit.
+    pub async fn disregard_changes(&mut self) -> Result<(), Error> {
+        let (new, caches) = self.new_files().await?;
+        self.submodules
+            .extend(Vec::from_iter(new.into_iter().filter(|path| self.is_repository(path))));
+        if let Ok(now) = self.stage(&caches).await? {
+            self.seen = now;
         }
-        let but_caches = caches.iter().map(|cache| pathspec("exclude,literal", cache));
-        let added = self.git().args(["add", "--all", "--", "."]).args(but_caches).output().await?;
-        if !added.status.success() {
-            return refuse(complaint(&added));
-        }
-        self.follow_moves().await.map(Ok)
+        Ok(())
     }
 
-    /// One that has files without being checked out, or that is not as its commit has it.
-    async fn edited_submodule(&self) -> Result<Option<&PathBuf>, Error> {
-        for submodule in &self.submodules {
-            let folder = self.folder.join(submodule);
-            let is_edited = if folder.join(".git").exists() {
-                let diff = self.git().args(["diff-files", "--ignore-submodules=untracked", "--"]);
-                diff.args([pathspec("literal", submodule)]).run().await?.contains(SUBMODULE_MODE)
-            } else {
-                folder.read_dir().is_ok_and(|mut files| files.next().is_some())
-            };
-            if is_edited {
-                return Ok(Some(submodule));
-            }
+    /// Those that count, and the folders of those that do not.
+    async fn new_files(&self) -> Result<(Vec<PathBuf>, Vec<PathBuf>), Error> {
+        let mut new = self.list(["--others"]).await?;
+        let marks = new.iter().filter(|path| path.ends_with(CACHE_MARK));
+        let caches = marks.filter_map(|mark| mark.parent()).filter(|it| *it != "");
+        let caches = Vec::from_iter(caches.map(Path::to_owned));
+        new.retain(|path| {
+            !caches.iter().chain(&self.submodules).any(|folder| path.starts_with(folder))
+        });
+        Ok((new, caches))
+    }
+
+    fn is_repository(&self, path: &Path) -> bool {
+        self.folder.join(path).join(".git").exists()
+    }
+
+    fn objection_to(&self, new: &[PathBuf]) -> Option<Unsaved> {
+        if let Some(nested) = new.iter().find(|path| self.is_repository(path)) {
+            Some(Unsaved(format!(
+                "{} is a repository of its own; remove that `.git`.",
+                nested.display()
+            )))
+        } else if new.len() > MAX_NEW_FILES {
+            let (count, example) = (new.len(), new[new.len() / 2].display());
+            Some(Unsaved(format!(
+                "{count} files are new, such as {example}; remove or ignore build output."
+            )))
+        } else {
+            None
         }
-        Ok(None)
+    }
+
+    /// Gives the tree of the files. A submodule that is there is left as its commit has it.
+    async fn stage(&mut self, caches: &[PathBuf]) -> Result<Result<String, Unsaved>, Error> {
+        let populated = self.submodules.iter().filter(|path| self.is_repository(path));
+        let but = Vec::from_iter(
+            caches.iter().chain(populated).map(|path| pathspec("exclude,literal", path)),
+        );
+        let added = self.git().args(["add", "--all", "--", "."]).args(but).output().await?;
+        if !added.status.success() {
+            self.git().args(["read-tree", &self.seen]).run().await?;
+            return Ok(Err(Unsaved(complaint(&added))));
+        }
+        self.follow_moves().await?;
+        self.git().args(["write-tree"]).run().await.map(Ok)
     }
 
     /// A tracked file that git would ignore must not vanish when its folder is moved.

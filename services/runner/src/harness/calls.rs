@@ -51,7 +51,17 @@ impl Harness<'_, '_> {
                 self.journal.answer(&call.call.id, output.clone());
                 Cleared::Answered(output)
             }
-            Passage::Wait => Cleared::Not(Rest::Waiting),
+            Passage::Delegated { summary, commits } => {
+                let conflicted = self.desk.absorb(&commits).await?.join(", ");
+                let output = match conflicted.is_empty() {
+                    true => Ok(summary),
+                    false => Err(format!(
+                        "{summary}\n\nTheir edits conflict with your checkout. Resolve the conflicts in: {conflicted}"
+                    )),
+                };
+                Cleared::Answered(self.save_with(&call.call.id, output).await?)
+            }
+            Passage::Wait => Cleared::Not(Rest::Waiting(self.journal.open_calls())),
             Passage::Stopping => Cleared::Not(Rest::Halted(Reason::Stop)),
         })
     }
@@ -60,12 +70,16 @@ impl Harness<'_, '_> {
     pub(super) async fn conclude(
         &mut self,
         call_id: &str,
-        mut output: Output,
+        output: Output,
     ) -> Result<Output, Failure> {
         if !self.journal.standing.find(call_id).is_some_and(|open| open.started) {
             self.journal.answer(call_id, output.clone());
             return Ok(output);
         }
+        self.save_with(call_id, output).await
+    }
+
+    async fn save_with(&mut self, call_id: &str, mut output: Output) -> Result<Output, Failure> {
         if let Err(Unsaved(why)) = self.desk.save().await? {
             let (Ok(text) | Err(text)) = output;
             output = Err(format!("{text}\n\nYour edits cannot be saved until you fix this: {why}"));

@@ -6,11 +6,18 @@ use naqsha_protocol::{
 };
 
 use super::{Harness, tokens::Tokens};
-use crate::{failure::Failure, halt::Reason};
+use crate::{attempt::Rest, failure::Failure, halt::Reason};
 
 impl Harness<'_, '_> {
-    pub(super) async fn ask_directly(&mut self) -> Result<(), Failure> {
-        let ((name, client), context) = (self.model, self.context());
+    pub(super) async fn ask_directly(&mut self) -> Result<Option<Rest>, Failure> {
+        let (name, client) = self.model()?;
+        if self.journal.is_capped {
+            let input = naqsha_model::tokens_in(&self.context()?, self.journal.entries());
+            if let Some(rest) = self.afford(input, client.most_output()).await? {
+                return Ok(Some(rest));
+            }
+        }
+        let context = self.context()?;
         if self.journal.context() != Some(&context) {
             self.journal.push(Entry::Context(context.clone()));
         }
@@ -18,10 +25,13 @@ impl Harness<'_, '_> {
         let show = |progress: naqsha_model::Progress| tokens.take(progress);
         let reply = client.reply(name, &context, self.journal.entries(), &show);
         match tokens.relay(self.attempt, self.attempt.halt.unless_raised(reply)).await {
+            Ok(Err(error)) if error.is_overflow() && self.can_compact() => {
+                return self.compact().await;
+            }
             Ok(reply) => self.journal.push(Entry::Reply(reply?)),
             Err(reason) => self.keep_interrupted(tokens, reason),
         }
-        Ok(())
+        Ok(None)
     }
 
     /// Keeps what the model had written when the run was halted.

@@ -20,6 +20,10 @@ const OUTCOME_UNKNOWN: &str = "Outcome unknown: this call was cut off before its
 pub struct Journal<'run> {
     attempt: &'run Attempt<'run>,
     entries: Vec<Entry>,
+    /// The position of the first of them.
+    start: usize,
+    /// Where among them the last compaction is.
+    compacted: usize,
     bytes: usize,
     /// How many of the entries the planner has.
     stored: usize,
@@ -28,6 +32,7 @@ pub struct Journal<'run> {
     pub(super) standing: Standing,
     /// As of the planner's last answer.
     pub(super) surface: Surface,
+    pub(super) is_capped: bool,
 }
 
 impl<'run> Journal<'run> {
@@ -35,6 +40,9 @@ impl<'run> Journal<'run> {
         Self {
             attempt,
             entries: Vec::new(),
+            start: attempt.run.history.unwrap_or(0) as usize,
+            compacted: 0,
+            is_capped: attempt.run.is_capped,
             bytes: 0,
             stored: 0,
             checkpoint: None,
@@ -49,7 +57,6 @@ impl<'run> Journal<'run> {
         self.load().await?;
         let run = self.attempt.run;
         if self.standing.run != Some(run.lease.run_id) {
-            self.check_size()?;
             self.close_calls();
             if let Some(text) = run.briefing.as_ref().filter(|text| self.briefing() != Some(text)) {
                 self.push(Entry::Briefing { text: text.clone() });
@@ -60,10 +67,9 @@ impl<'run> Journal<'run> {
     }
 
     async fn load(&mut self) -> Result<(), Problem> {
-        let mut has_more = self.attempt.run.has_history;
+        let mut has_more = self.attempt.run.history.is_some();
         while has_more {
-            let request =
-                ReadTranscript { lease: self.attempt.run.lease, from: self.stored as i32 };
+            let request = ReadTranscript { lease: self.attempt.run.lease, from: self.position() };
             let page = self.attempt.ask(&request).await?;
             has_more = !page.is_empty();
             page.into_iter().for_each(|entry| self.push(entry));
@@ -72,20 +78,29 @@ impl<'run> Journal<'run> {
         Ok(())
     }
 
+    /// Where the next entry that the planner gets will stand.
+    fn position(&self) -> i32 {
+        (self.start + self.stored) as i32
+    }
+
+    /// From the last compaction on.
     pub(super) fn entries(&self) -> &[Entry] {
-        &self.entries
+        &self.entries[self.compacted..]
     }
 
     pub(super) fn context(&self) -> Option<&Context> {
-        self.entries
+        self.entries()
             .iter()
             .rev()
             .find_map(|e| if let Entry::Context(it) = e { Some(it) } else { None })
     }
 
-    fn briefing(&self) -> Option<&String> {
-        let mut newest_first = self.entries.iter().rev();
-        newest_first.find_map(|e| if let Entry::Briefing { text } = e { Some(text) } else { None })
+    pub(super) fn briefing(&self) -> Option<&String> {
+        self.entries().iter().rev().find_map(|entry| match entry {
+            Entry::Briefing { text } => Some(text),
+            Entry::Compaction(compaction) => compaction.briefing.as_ref(),
+            _ => None,
+        })
     }
 
     pub(super) fn check_size(&self) -> Result<(), Failure> {
@@ -96,6 +111,9 @@ impl<'run> Journal<'run> {
 
     pub(super) fn push(&mut self, entry: Entry) {
         self.standing.hear(&entry);
+        if let Entry::Compaction(_) = entry {
+            (self.compacted, self.bytes) = (self.entries.len(), 0);
+        }
         self.bytes += json_len(&entry);
         self.entries.push(entry);
     }
@@ -138,8 +156,17 @@ impl<'run> Journal<'run> {
         bases: Commits,
     ) -> Result<Passage, Problem> {
         self.flush().await?;
-        let (lease, position) = (self.attempt.run.lease, self.stored as i32);
-        let gated = self.attempt.ask(&Gate { lease, position, call: call.clone(), bases }).await?;
+        let (lease, position) = (self.attempt.run.lease, self.position());
+        let gated = self
+            .attempt
+            .ask(&Gate {
+                lease,
+                position,
+                call: call.clone(),
+                bases,
+                confines: self.attempt.confines(),
+            })
+            .await?;
         self.surface = gated.surface;
         let effect = Tool::named(&call.call.name).map(Tool::effect);
         if matches!((&gated.passage, effect), (Passage::Run, Some(Effect::Mutate))) {
@@ -173,7 +200,7 @@ impl<'run> Journal<'run> {
             });
             let entries: Vec<Entry> = fitting.cloned().collect();
             let is_last = entries.len() == new.len();
-            let batch = Batch { from: self.stored as i32, entries, checkpoint: None, todos: None };
+            let batch = Batch { from: self.position(), entries, checkpoint: None, todos: None };
             if is_last {
                 return Ok(Batch {
                     checkpoint: self.checkpoint.clone(),
@@ -189,7 +216,8 @@ impl<'run> Journal<'run> {
     async fn record(&mut self, batch: Batch) -> Result<bool, Problem> {
         let length = batch.entries.len();
         let recorded = self.attempt.ask(&Record { lease: self.attempt.run.lease, batch }).await?;
-        (self.surface, self.stored) = (recorded.surface, self.stored + length);
+        (self.surface, self.is_capped) = (recorded.surface, recorded.is_capped);
+        self.stored += length;
         if self.stored == self.entries.len() {
             (self.checkpoint, self.todos) = (None, None);
         }

@@ -42,5 +42,9 @@ pub async fn setting(agent: &Agent, desk: &Desk<'_>) -> String {
         let text = clip(&text.replace("\r\n", "\n"), INSTRUCTIONS / repos.len());
         sections.push(format!("# {INSTRUCTIONS_FILE} of `{name}`\n\n{text}"));
     }
+    sections.extend(
+        desk.conflicts()
+            .map(|text| format!("# The conflicts\n\n{}", clip(&text, INSTRUCTIONS / 4))),
+    );
     sections.join("\n\n")
 }

@@ -2,20 +2,21 @@
 
 use naqsha_protocol::{
     id::RunId,
-    tool::{Effect, Tool},
-    transcript::{Call, Entry, NumberedCall, ReplyEnd},
+    tool::{Action, Tool},
+    transcript::{Call, CallResult, Entry, NumberedCall, ReplyEnd, Tally},
 };
 
 #[derive(Default)]
 pub struct Standing {
     pub run: Option<RunId>,
-    pub model_calls: u32,
-    pub reminded: bool,
+    pub tally: Tally,
+    /// Since the model last replied.
+    pub passed_checks: usize,
     /// The last text that the model wrote.
     pub last_words: Option<String>,
-    calls: i32,
     pub open: Vec<Open>,
     pub submitted: bool,
+    pub blocked: Option<String>,
     /// How the last entry ended, if it is a reply with no calls.
     closing: Option<ReplyEnd>,
 }
@@ -36,6 +37,8 @@ pub enum Next {
     Finish,
     /// A plan was accepted, which ends the run.
     Submitted,
+    /// The agent has given up, for this reason.
+    Blocked(String),
     /// The model's reply was cut off.
     Fail,
 }
@@ -43,13 +46,18 @@ pub enum Next {
 impl Standing {
     pub fn hear(&mut self, entry: &Entry) {
         match entry {
-            Entry::Context(_) | Entry::Briefing { .. } => {}
+            Entry::Context(_) | Entry::Briefing { .. } | Entry::Notice { .. } => {}
+            Entry::Compaction(it) => {
+                *self = Self { run: Some(it.run_id), tally: it.tally, ..Self::default() }
+            }
+            Entry::Check(call) => self.add(call, true),
             Entry::Prompt { run_id, .. } => *self = Self { run: Some(*run_id), ..Self::default() },
-            Entry::Reminder { .. } => (self.reminded, self.closing) = (true, None),
-            Entry::Spent { .. } => self.model_calls += 1,
+            Entry::Reminder { .. } => (self.tally.reminded, self.closing) = (true, None),
+            Entry::Spent { .. } => self.tally.model_calls += 1,
             Entry::Reply(reply) => {
-                self.model_calls += u32::from(reply.end != ReplyEnd::Continued);
-                reply.calls().for_each(|call| self.add(call));
+                self.tally.model_calls += u32::from(reply.end != ReplyEnd::Continued);
+                reply.calls().for_each(|call| self.add(call, false));
+                self.passed_checks = 0;
                 self.closing = self.open.is_empty().then_some(reply.end);
                 let words = Some(reply.text()).filter(|text| !text.trim().is_empty());
                 self.last_words = words.or(self.last_words.take());
@@ -58,17 +66,39 @@ impl Standing {
                 self.place_of(call_id).into_iter().for_each(|at| self.open[at].started = true)
             }
             Entry::CallResult(result) => {
-                let answered = self.place_of(&result.call_id).map(|at| self.open.remove(at));
-                let tool = answered.and_then(|open| Tool::named(&open.call.call.name));
-                self.submitted |=
-                    tool.map(Tool::effect) == Some(Effect::Propose) && !result.is_error;
+                if let Some(answered) =
+                    self.place_of(&result.call_id).map(|at| self.open.remove(at))
+                {
+                    self.hear_result(&answered.call, result);
+                }
             }
+        }
+    }
+
+    fn hear_result(
+        &mut self,
+        NumberedCall { call, by_runner, .. }: &NumberedCall,
+        result: &CallResult,
+    ) {
+        match (Tool::named(&call.name), result.is_error) {
+            (_, false) if *by_runner => self.passed_checks += 1,
+            (_, true) if *by_runner => {
+                (self.tally.failed_checks, self.closing) = (self.tally.failed_checks + 1, None)
+            }
+            (Some(Tool::SubmitPlan), false) => self.submitted = true,
+            (Some(tool @ Tool::ReportBlocked), false) => {
+                if let Ok(Action::ReportBlocked(report)) = tool.action(&call.arguments) {
+                    self.blocked = Some(report.reason.to_string());
+                }
+            }
+            _ => {}
         }
     }
 
     pub fn next(&self) -> Next {
         match (self.open.first(), self.closing) {
             _ if self.submitted => Next::Submitted,
+            _ if let Some(reason) = &self.blocked => Next::Blocked(reason.clone()),
             (Some(Open { call, started: true }), _) => Next::Recover(call.call.clone()),
             (Some(Open { call, started: false }), _) => Next::Call(call.clone()),
             (None, Some(ReplyEnd::Complete)) => Next::Finish,
@@ -85,9 +115,9 @@ impl Standing {
         self.open.iter().position(|open| open.call.call.id == call_id)
     }
 
-    fn add(&mut self, call: &Call) {
-        let call = NumberedCall { number: self.calls, call: call.clone() };
+    fn add(&mut self, call: &Call, by_runner: bool) {
+        let call = NumberedCall { number: self.tally.tool_calls, call: call.clone(), by_runner };
         self.open.push(Open { call, started: false });
-        self.calls += 1;
+        self.tally.tool_calls += 1;
     }
 }

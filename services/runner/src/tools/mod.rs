@@ -5,6 +5,7 @@ mod files;
 mod folder;
 mod search;
 pub mod shell;
+mod symbols;
 
 use std::path::Path;
 
@@ -12,7 +13,7 @@ pub use naqsha_protocol::tool::Output;
 use naqsha_protocol::{limit, tool::Action};
 
 use self::folder::Folder;
-pub use self::folder::relative;
+pub use self::{folder::relative, symbols::Shelf};
 use crate::{attempt::Attempt, code::Desk, harness::Journal};
 
 const DEFAULT_LOG_LENGTH: u16 = 20;
@@ -46,9 +47,19 @@ pub async fn run(
             desk.log(&call.repo, &path, call.limit.unwrap_or(DEFAULT_LOG_LENGTH)).await
         }
         Action::Bash(call) => {
-            let limit = attempt.runner.config.limits.command_time;
-            shell::run(&call.command, &desk.folder(&call.repo)?, limit, &attempt.halt).await
+            let folder = desk.folder(&call.repo)?;
+            let place = desk.place(Some(&folder), true).map_err(|error| error.to_string())?;
+            shell::run(&call.command, call.network == Some(true), &place, attempt).await
         }
+        Action::SearchCode(call) => {
+            let shelves = desk.shelves(&call.repo).await?;
+            aside(move || symbols::definitions(&shelves, &call.query)).await
+        }
+        Action::CodeReferences(call) => {
+            let shelves = desk.shelves(&call.repo).await?;
+            aside(move || symbols::references(&shelves, &call.name)).await
+        }
+        Action::ReportBlocked(_) => Ok("That is noted, and your run ends here.".into()),
         Action::TodoWrite(call) if call.todos.len() > limit::TODOS => {
             Err(format!("A todo list may have at most {} items.", limit::TODOS))
         }
@@ -56,7 +67,9 @@ pub async fn run(
             journal.set_todos(call.todos);
             Ok("The todo list is updated.".into())
         }
-        Action::AskUser(_)
+        Action::ListTeammates(_)
+        | Action::DelegateTask(_)
+        | Action::AskUser(_)
         | Action::SubmitPlan(_)
         | Action::ExitPlanMode(_)
         | Action::Memory(_) => Err("This call goes to the planner.".into()),
@@ -68,9 +81,13 @@ pub async fn read_text(root: &Path, path: &'static str) -> Output {
     within(root, move |folder| folder.text(path)).await
 }
 
-/// Runs file work off the threads that carry heartbeats.
 async fn within(root: &Path, work: impl FnOnce(&Folder) -> Output + Send + 'static) -> Output {
     let root = root.to_owned();
-    let done = tokio::task::spawn_blocking(move || work(&Folder::open(root)?)).await;
+    aside(move || work(&Folder::open(root)?)).await
+}
+
+/// Runs file work off the threads that carry heartbeats.
+async fn aside(work: impl FnOnce() -> Output + Send + 'static) -> Output {
+    let done = tokio::task::spawn_blocking(work).await;
     done.unwrap_or_else(|error| Err(format!("The tool failed: {error}")))
 }

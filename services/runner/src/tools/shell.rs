@@ -1,33 +1,18 @@
-//! `bash`. A command gets none of the runner's settings or keys in its environment, and its whole
-//! process group ends with the call.
+//! A shell command in the sandbox. Its time and its output are capped, and all that it started ends
+//! with it.
 
-use std::{collections::VecDeque, io, path::Path, time::Duration};
+use std::{collections::VecDeque, io, time::Duration};
 
 use naqsha_protocol::{limit, text::cut_mark};
-use naqsha_tether::Signal;
-use nix::{sys::signal, unistd::Pid};
-use tokio::{io::AsyncReadExt, net::unix::pipe, process::Command, time::timeout};
+use naqsha_sandbox::Network;
+use tokio::{io::AsyncReadExt, net::unix::pipe, time::timeout};
 
 use super::Output;
-use crate::halt::Halt;
+use crate::{attempt::Attempt, sandbox::Place};
 
-/// What a command inherits: enough to find its toolchains.
-const INHERITED: [&str; 11] = [
-    "PATH",
-    "HOME",
-    "USER",
-    "LANG",
-    "TZ",
-    "TMPDIR",
-    "CARGO_HOME",
-    "RUSTUP_HOME",
-    "GOPATH",
-    "GOROOT",
-    "JAVA_HOME",
-];
 /// The bytes that are kept from each end of the output.
 const KEPT: usize = limit::TOOL_OUTPUT / 2 - 512;
-/// How long the output is read after the end. A process that has left the group may hold it open.
+/// How long the output is read after the end. Outside of Linux, a process that has detached may hold it open.
 const LAST_OUTPUT: Duration = Duration::from_millis(500);
 
 /// The start and the end of what a command printed.
@@ -38,35 +23,25 @@ struct Printed {
     cut: u64,
 }
 
-pub async fn run(script: &str, folder: &Path, time_limit: Duration, halt: &Halt) -> Output {
-    execute(script, folder, time_limit, halt)
+pub async fn run(script: &str, with_network: bool, place: &Place, attempt: &Attempt<'_>) -> Output {
+    let network = if with_network { Network::Open } else { Network::Closed };
+    execute(script, network, place, attempt)
         .await
         .map_err(|error| format!("The command could not run: {error}"))?
 }
 
-pub fn bash(script: &str, folder: &Path) -> io::Result<(Command, naqsha_tether::Tether)> {
-    let (mut command, tether) = naqsha_tether::command("bash", Signal::Kill)?;
-    command
-        .args(["-c", script])
-        .current_dir(folder)
-        .env_clear()
-        .envs(INHERITED.iter().filter_map(|name| Some((name, std::env::var_os(name)?))))
-        .envs([("TERM", "dumb"), ("NO_COLOR", "1"), ("GIT_TERMINAL_PROMPT", "0")]);
-    Ok((command.into(), tether))
-}
-
 async fn execute(
     script: &str,
-    folder: &Path,
-    time_limit: Duration,
-    halt: &Halt,
+    network: Network,
+    place: &Place,
+    attempt: &Attempt<'_>,
 ) -> io::Result<Output> {
+    let (halt, time_limit) = (&attempt.halt, attempt.runner.config.limits.command_time);
     let (reader, writer) = io::pipe()?;
-    let (mut command, _tether) = bash(script, folder)?;
-    command.stdout(writer.try_clone()?).stderr(writer);
+    let (mut command, lifeline) = attempt.runner.sandbox.command("bash", place, network, None)?;
+    command.args(["-c", script]).stdout(writer.try_clone()?).stderr(writer);
     let mut child = command.spawn()?;
     drop(command);
-    let group = child.id().map(|id| Pid::from_raw(id.cast_signed()));
 
     let (mut printed, mut output) =
         (Printed::default(), pipe::Receiver::from_owned_fd(reader.into())?);
@@ -77,8 +52,9 @@ async fn execute(
             std::future::pending().await
         } => never,
     };
-    // The tether would do this too, but a checkpoint must not race with what is still writing.
-    let _ = group.map(|group| signal::killpg(group, signal::SIGKILL));
+    // A checkpoint must not race with what is still writing.
+    drop(lifeline);
+    child.wait().await?;
     let _ = timeout(LAST_OUTPUT, printed.read(&mut output)).await;
 
     let text = printed.into_text();

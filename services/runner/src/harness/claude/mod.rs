@@ -51,7 +51,8 @@ struct Sitting<'s, 'a, 'run> {
 
 impl Harness<'_, '_> {
     pub(super) async fn ask_through_claude(&mut self) -> Result<Option<Rest>, Failure> {
-        let (attempt, surface, (model, client)) = (self.attempt, self.journal.surface, self.model);
+        let (attempt, surface, (model, client)) =
+            (self.attempt, self.journal.surface, self.model()?);
         if client.provider() != Provider::Anthropic {
             let why = "needs a model server that speaks Anthropic Messages; set NAQSHA_MODEL_PROVIDER to `anthropic`";
             return Err(Failure::ClaudeCode(why.to_owned()));
@@ -77,8 +78,10 @@ impl Harness<'_, '_> {
             self.journal.push(Entry::Spent { usage });
         }
 
-        if let Ok(Some(Rest::Halted(reason))) = rest {
-            self.keep_interrupted(tokens, reason);
+        match rest {
+            Ok(Some(Rest::Parked)) => return rest,
+            Ok(Some(Rest::Halted(reason))) => self.keep_interrupted(tokens, reason),
+            _ => {}
         }
         // A call that has not started stays open only for a wait, after which the harness runs it.
         for open in self.journal.open_calls() {
@@ -86,7 +89,7 @@ impl Harness<'_, '_> {
             if self.journal.standing.find(id).is_some_and(|open| open.started) {
                 let cut = "[interrupted: Claude Code was ended before this call finished]";
                 self.conclude(id, Err(cut.to_owned())).await?.ok();
-            } else if !matches!(rest, Ok(Some(Rest::Waiting))) {
+            } else if !matches!(rest, Ok(Some(Rest::Waiting(_)))) {
                 self.journal.close_call(id);
             }
         }
@@ -149,11 +152,13 @@ impl Sitting<'_, '_, '_> {
     async fn receive(&mut self, visit: Visit) -> Result<Flow, Failure> {
         match visit {
             Visit::Tool(visit) => self.held.push_back(visit),
-            Visit::ModelCall(go) => {
+            Visit::ModelCall { input_tokens, output_tokens, go } => {
                 self.harness.check_limits()?;
                 self.harness.journal.flush().await?;
                 if self.harness.journal.surface != self.surface {
                     return Ok(Break(None));
+                } else if let Some(rest) = self.harness.afford(input_tokens, output_tokens).await? {
+                    return Ok(Break(Some(rest)));
                 }
                 self.model_calls_in_flight += u32::from(go.send(()).is_ok());
             }
@@ -196,7 +201,10 @@ impl Sitting<'_, '_, '_> {
             Some(_) | None => Err("This is not a call that the model has made.".to_owned()),
         };
         let journal = &self.harness.journal;
-        if journal.standing.submitted || journal.surface != self.surface {
+        if journal.standing.submitted
+            || journal.standing.blocked.is_some()
+            || journal.surface != self.surface
+        {
             return Ok(Break(None));
         }
         // It may have given up waiting.

@@ -25,7 +25,7 @@ impl Folders {
             |(name, path): (&str, &Path)| (several.then(|| name.to_owned()), path.to_owned());
         let mut all = Vec::from_iter(desk.folders().map(named));
         if all.is_empty() {
-            all.push((None, desk.root()?));
+            all.push((None, desk.place(None, false)?.folder));
         }
         Ok(Self { first: all[0].1.clone(), all })
     }

@@ -17,6 +17,7 @@ use naqsha_mcp::{Offer, Tools};
 use naqsha_model::{Client, Relayed};
 use naqsha_protocol::{
     api::runs::Usage,
+    text::json_len,
     tool::{Effect, Output, Surface, Tool},
     transcript::ToolSpec,
 };
@@ -51,7 +52,11 @@ pub struct Port {
 pub enum Visit {
     Tool(ToolVisit),
     /// Asks for leave to call the model. A [`Visit::Spent`] follows each that gets it.
-    ModelCall(oneshot::Sender<()>),
+    ModelCall {
+        input_tokens: u64,
+        output_tokens: u64,
+        go: oneshot::Sender<()>,
+    },
     Spent(Usage),
     /// The model's server has refused a call for good.
     Refused(naqsha_model::Error),
@@ -126,7 +131,11 @@ async fn guard(State(door): State<Door>, request: Request, next: Next) -> Respon
 
 async fn relay(State(door): State<Door>, headers: HeaderMap, Json(body): Json<Value>) -> Response {
     let (go, leave) = oneshot::channel();
-    if door.visits.send(Visit::ModelCall(go)).is_err() || leave.await.is_err() {
+    let (input_tokens, output_tokens) =
+        (json_len(&body) as u64 / 3, body["max_tokens"].as_u64().unwrap_or(0));
+    if door.visits.send(Visit::ModelCall { input_tokens, output_tokens, go }).is_err()
+        || leave.await.is_err()
+    {
         return StatusCode::GONE.into_response();
     }
     let (mut metered, (model, client)) = (Metered(None, door.visits.clone()), &door.model);

@@ -1,9 +1,14 @@
 //! The `claude` process: how it is started, and what it prints.
 
-use std::{collections::VecDeque, io, path::PathBuf, process::Stdio};
+use std::{
+    collections::VecDeque,
+    io,
+    path::{Path, PathBuf},
+    process::Stdio,
+};
 
-use naqsha_protocol::{limit, mode::Mode, text::clip, tool::Output};
-use naqsha_tether::Tether;
+use naqsha_protocol::{api::runs::RunKind, limit, mode::Mode, text::clip, tool::Output};
+use naqsha_sandbox::{Lifeline, Network};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 use tokio::{
@@ -17,7 +22,7 @@ use super::{
     native::{self, Folders},
     port::{PERMIT, PREFIX, Port, SERVER},
 };
-use crate::{failure::Failure, tools::shell};
+use crate::{failure::Failure, sandbox};
 
 const PROMPT: &str = include_str!("../../../prompts/claude_code.md");
 /// It reads no settings, hooks or servers from the checkout, and keeps no session.
@@ -40,8 +45,9 @@ pub struct Program {
     child: Child,
     output: Lines<BufReader<ChildStdout>>,
     unread: VecDeque<Line>,
-    tether: Tether,
-    home: TempDir,
+    lifeline: Lifeline,
+    /// Its prompts, which it can only read, and its own files.
+    folder: TempDir,
 }
 
 pub struct ToolUse {
@@ -67,41 +73,53 @@ pub enum Line {
 
 impl Program {
     pub async fn start(
-        harness: &Harness<'_, '_>,
+        harness: &mut Harness<'_, '_>,
         folders: &Folders,
         port: &Port,
     ) -> Result<Self, Failure> {
-        let (runner, context) = (harness.attempt.runner, harness.context());
-        let program = locate(&runner.config.claude)?;
-        let home = runner.mirrors.new_folder().map_err(cannot_start)?;
+        let (runner, run, context) =
+            (harness.attempt.runner, harness.attempt.run, harness.context()?);
+        let (program, may_write) =
+            (locate(&runner.config.claude)?, harness.journal.surface.mode == Mode::Agent);
+        let folder = runner.mirrors.new_folder().map_err(cannot_start)?;
+        let own = folder.path().join("config");
+        fs::create_dir(&own).await.map_err(cannot_start)?;
+        let mut place = harness.desk.place(Some(&folders.first), may_write)?;
+        place.read.extend([folder.path().to_owned(), package_of(&program).to_owned()]);
+        place.write.push(own.clone());
+
+        // It compacts its own context, which keeps only the system prompt for sure.
+        let task =
+            if run.kind == RunKind::Turn { String::new() } else { format!("\n{}", run.prompt) };
         let url = format!("http://127.0.0.1:{}", port.number);
         let server = json!({"type": "http", "url": format!("{url}/mcp"), "headers": {"x-api-key": port.secret}});
         let files = [
-            ("prompt", naqsha_model::rendered(&context, harness.journal.entries())),
-            ("system", format!("{}\n\n{PROMPT}", context.system)),
+            ("prompt", naqsha_model::rendered(harness.journal.entries())),
+            ("system", format!("{}\n\n{PROMPT}{task}", context.system)),
             ("servers.json", json!({"mcpServers": {SERVER: server}}).to_string()),
         ];
         for (name, content) in files {
-            fs::write(home.path().join(name), content).await.map_err(cannot_start)?;
+            fs::write(folder.path().join(name), content).await.map_err(cannot_start)?;
         }
 
         let ours =
             Vec::from_iter(context.tools.iter().map(|tool| format!("{PREFIX}{}", tool.name)));
         let settings = json!({"permissions": {"ask": native::TOOLS, "allow": ours}});
-        let mode = if harness.journal.surface.mode == Mode::Agent { "default" } else { "plan" };
+        let mode = if may_write { "default" } else { "plan" };
         let patience = runner.config.limits.run_time.as_millis().min(i32::MAX as u128).to_string();
-        let script = format!(r#"exec "$0" "$@" <"$HOME/prompt" 2>"$HOME/{ERRORS_FILE}""#);
-        let (mut command, tether) = shell::bash(&script, &folders.first).map_err(cannot_start)?;
+        let prompt = folder.path().join("prompt");
+        let confined =
+            runner.sandbox.command(program, &place, Network::Port(port.number), Some(&prompt));
+        let (mut command, lifeline) = confined.map_err(cannot_start)?;
         command
-            .arg(program)
             .args(FLAGS.split_whitespace())
-            .args(["--model", harness.model.0, "--permission-mode", mode])
+            .args(["--model", harness.model()?.0, "--permission-mode", mode])
             .args(["--tools", &native::TOOLS.join(","), "--settings", &settings.to_string()])
             .args(["--permission-prompt-tool", &format!("{PREFIX}{PERMIT}")])
             .arg("--mcp-config")
-            .arg(home.path().join("servers.json"))
+            .arg(folder.path().join("servers.json"))
             .arg("--append-system-prompt-file")
-            .arg(home.path().join("system"))
+            .arg(folder.path().join("system"))
             .args(
                 folders.all[1..]
                     .iter()
@@ -114,7 +132,8 @@ impl Program {
                 ("MCP_TOOL_TIMEOUT", &patience),
             ])
             .env("BASH_MAX_TIMEOUT_MS", runner.config.limits.command_time.as_millis().to_string())
-            .env("HOME", home.path())
+            .envs([("CLAUDE_CONFIG_DIR", &own), ("CLAUDE_CODE_TMPDIR", &place.temporary)])
+            .stderr(std::fs::File::create(folder.path().join(ERRORS_FILE)).map_err(cannot_start)?)
             .stdout(Stdio::piped());
         let mut child = command.spawn().map_err(cannot_start)?;
         let output =
@@ -123,8 +142,8 @@ impl Program {
             child,
             output: BufReader::new(output).lines(),
             unread: VecDeque::new(),
-            tether,
-            home,
+            lifeline,
+            folder,
         })
     }
 
@@ -135,8 +154,8 @@ impl Program {
                 return Ok(line);
             }
             let Ok(Some(text)) = self.output.next_line().await else {
-                let errors =
-                    std::fs::read_to_string(self.home.path().join(ERRORS_FILE)).unwrap_or_default();
+                let errors = std::fs::read_to_string(self.folder.path().join(ERRORS_FILE))
+                    .unwrap_or_default();
                 return Err(Failure::ClaudeCode(format!(
                     "ended without a result: {}",
                     clip(errors.trim(), limit::NOTE / 2)
@@ -148,7 +167,7 @@ impl Program {
 
     /// Returns once nothing of it can write any more.
     pub async fn end(mut self) {
-        drop(self.tether);
+        drop(self.lifeline);
         let _ = self.child.wait().await;
     }
 }
@@ -157,11 +176,13 @@ pub fn cannot_start(error: io::Error) -> Failure {
     Failure::ClaudeCode(format!("could not start: {error}"))
 }
 
-fn locate(program: &std::path::Path) -> Result<PathBuf, Failure> {
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    let found =
-        std::env::split_paths(&path).map(|folder| folder.join(program)).find(|it| it.is_file());
-    found.and_then(|found| found.canonicalize().ok()).ok_or_else(|| {
+/// An npm package's program needs the packages beside it.
+fn package_of(program: &Path) -> &Path {
+    program.ancestors().find(|folder| folder.ends_with("@anthropic-ai")).unwrap_or(program)
+}
+
+fn locate(program: &Path) -> Result<PathBuf, Failure> {
+    sandbox::locate(program).and_then(|found| found.canonicalize().ok()).ok_or_else(|| {
         Failure::ClaudeCode(format!(
             "is not installed on the runner: `{}` was not found. Install it, or set NAQSHA_CLAUDE_CODE to its path",
             program.display()

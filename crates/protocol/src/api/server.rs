@@ -1,0 +1,36 @@
+//! The state of the whole server.
+
+use super::{replies, requests};
+use crate::words;
+
+requests! {
+    /// Reads which models there are, and asks one runner how it confines commands.
+    pub struct GetDiagnostics {}
+}
+
+words! {
+    pub enum SandboxState {
+        Enforced,
+        /// Every command asks a person first.
+        Unavailable,
+        /// The operator has said that something else isolates the runner.
+        External,
+    }
+}
+
+replies! {
+    pub struct Diagnostics {
+        /// Null if none is configured.
+        pub default_model: Option<String>,
+        /// The names that an agent may be given.
+        pub models: Vec<String>,
+        /// Null if no runner answered.
+        pub sandbox: Option<SandboxReport>,
+    }
+
+    pub struct SandboxReport {
+        pub state: SandboxState,
+        /// Why, and what this kernel cannot do.
+        pub detail: String,
+    }
+}

@@ -1,0 +1,27 @@
+//! What the demo workspace holds when a person first opens the web app: some memory, and a plan.
+
+use anyhow::Result;
+use naqsha_client::Client;
+use naqsha_protocol::{
+    api::{
+        facts::ImportFacts,
+        spaces::{CreateSpace, ListSpaces, SendMessage},
+    },
+    id::{AgentId, RepoId},
+    mode::Mode,
+    page::Limit,
+};
+
+use super::REQUEST;
+
+/// Does nothing in a workspace that has been used.
+pub async fn seed(client: &Client, agent_id: AgentId, repo: RepoId) -> Result<()> {
+    if !client.call(&ListSpaces { limit: Limit::default(), after: None }).await?.items.is_empty() {
+        return Ok(());
+    }
+    client.call(&serde_json::from_str::<ImportFacts>(include_str!("facts.json"))?).await?;
+    let (title, mode, repo_ids) = (Some(REQUEST.parse()?), Some(Mode::Plan), Some(vec![repo]));
+    let space = client.call(&CreateSpace { agent_id, title, mode, repo_ids }).await?;
+    client.call(&SendMessage { space_id: space.id, text: REQUEST.parse()? }).await?;
+    Ok(())
+}

@@ -1,0 +1,47 @@
+//! `naqsha diff`: what a plan or a step has changed.
+
+use std::{
+    io::{IsTerminal, Write},
+    process::ExitCode,
+};
+
+use anyhow::Result;
+use naqsha_protocol::{
+    api::{catalog::ListRepos, changes::GetPlanDiff},
+    text::to_json,
+};
+
+use crate::{
+    cli,
+    plan::{self, all, printable},
+};
+
+/// Only the patches go to standard output, so that they can be piped to `git apply`.
+pub async fn run(cli::Diff { plan: plan_id, step, visit }: cli::Diff) -> Result<ExitCode> {
+    plan::in_workspace(&visit, async |client| {
+        let diffs =
+            all(&client, |limit, after| GetPlanDiff { plan_id, key: step.clone(), limit, after })
+                .await?;
+        let repos = all(&client, |limit, after| ListRepos { limit, after }).await?;
+        if diffs.is_empty() {
+            eprintln!("There is no diff: it has changed nothing, or has not ended yet.");
+        }
+        for diff in diffs {
+            let name =
+                repos.iter().find(|repo| repo.id == diff.repo_id).map_or("", |repo| &repo.name);
+            eprintln!("{name}: {}..{}", diff.base, diff.commit);
+            let text = match (visit.client.json, std::io::stdout().is_terminal()) {
+                (true, _) => to_json(&diff) + "\n",
+                (false, true) => printable(&diff.patch),
+                (false, false) => diff.patch,
+            };
+            // A reader that has gone, such as `head`, is no failure.
+            let _ = std::io::stdout().write_all(text.as_bytes());
+            if diff.is_cut {
+                eprintln!("This diff is cut short. `git diff` of those two commits has all of it.");
+            }
+        }
+        Ok(())
+    })
+    .await
+}

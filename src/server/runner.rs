@@ -1,0 +1,96 @@
+//! A runner's settings.
+
+use std::{
+    num::{NonZeroU32, NonZeroU64, NonZeroUsize},
+    path::PathBuf,
+    time::Duration,
+};
+
+use anyhow::Result;
+use clap::{Args, ValueEnum};
+
+use super::models::Models;
+
+#[derive(Args)]
+#[command(next_help_heading = "Runner")]
+pub struct Runner {
+    /// Runs that one runner holds at once
+    #[arg(long, env = "NAQSHA_RUNNER_SLOTS", value_name = "N", default_value = "8")]
+    runner_slots: NonZeroUsize,
+    /// How long runs may go on after SIGTERM, before they are handed back [default: 20, or 0 under `up`]
+    #[arg(long, env = "NAQSHA_DRAIN_SECONDS", value_name = "N")]
+    pub drain_seconds: Option<u64>,
+    /// Model calls in one run
+    #[arg(long, env = "NAQSHA_MAX_MODEL_CALLS", value_name = "N", default_value = "200")]
+    max_model_calls: NonZeroU32,
+    /// The length of one attempt at a run
+    #[arg(long, env = "NAQSHA_RUN_SECONDS", value_name = "N", default_value = "3600")]
+    run_seconds: NonZeroU64,
+    /// The length of one shell command
+    #[arg(long, env = "NAQSHA_COMMAND_SECONDS", value_name = "N", default_value = "600")]
+    command_seconds: NonZeroU64,
+    /// Where mirrors and checkouts go [default: the folder for temporary files]
+    #[arg(long, env = "NAQSHA_WORK_DIR", value_name = "DIR")]
+    work_dir: Option<PathBuf>,
+    /// A folder of `<workspace id>.gitconfig` files, with each workspace's git credentials
+    #[arg(long, env = "NAQSHA_GIT_CONFIG_DIR", value_name = "DIR")]
+    git_config_dir: Option<PathBuf>,
+    /// The program of the Claude Code adapter
+    #[arg(long, env = "NAQSHA_CLAUDE_CODE", value_name = "PATH", default_value = "claude")]
+    claude_code: PathBuf,
+    /// Megabytes of mirrors and build caches, past which those not in use are removed
+    #[arg(long, env = "NAQSHA_CACHE_MB", value_name = "N", default_value = "20000")]
+    cache_mb: u32,
+    /// What confines commands
+    #[arg(long, env = "NAQSHA_SANDBOX", value_name = "KIND", default_value = "kernel")]
+    sandbox: Confinement,
+    /// More places that commands may read, such as a toolchain's folder
+    #[arg(long, env = "NAQSHA_SANDBOX_READ", value_name = "PATH", value_delimiter = ',')]
+    sandbox_read: Vec<String>,
+    /// More variables of the runner's that commands get, such as a proxy's
+    #[arg(long, env = "NAQSHA_SANDBOX_ENV", value_name = "NAME", value_delimiter = ',')]
+    sandbox_env: Vec<String>,
+    /// The folder of the local stack that it is part of, which no command may read.
+    #[arg(skip)]
+    pub stack_dir: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Confinement {
+    /// Landlock and seccomp. Where the kernel lacks them, every command asks first
+    Kernel,
+    /// Nothing of Naqsha's, because you isolate the runner in another way
+    External,
+}
+
+impl Runner {
+    pub fn config(&self, models: &Models) -> Result<naqsha_runner::Config> {
+        let data = [
+            std::env::var_os("NAQSHA_DATA_DIR").map(PathBuf::from),
+            dirs::data_dir().map(|it| it.join("naqsha")),
+            self.stack_dir.clone(),
+        ];
+        Ok(naqsha_runner::Config {
+            slots: self.runner_slots,
+            drain: Duration::from_secs(self.drain_seconds.unwrap_or(20)),
+            work_dir: self.work_dir.clone().unwrap_or_else(std::env::temp_dir),
+            cache_bytes: u64::from(self.cache_mb) * 1_000_000,
+            sandbox: naqsha_runner::SandboxConfig {
+                is_external: self.sandbox == Confinement::External,
+                read: self.sandbox_read.iter().map(|path| path.trim().into()).collect(),
+                hidden: data.into_iter().flatten().collect(),
+                variables: self.sandbox_env.iter().map(|name| name.trim().to_owned()).collect(),
+            },
+            git_config_dir: self.git_config_dir.clone(),
+            claude: self.claude_code.clone(),
+            limits: naqsha_runner::Limits {
+                model_calls: self.max_model_calls.get(),
+                run_time: Duration::from_secs(self.run_seconds.get()),
+                command_time: Duration::from_secs(self.command_seconds.get()),
+                context_tokens: models.model_context_tokens.into(),
+            },
+            models: models.clients()?,
+            default_model: models.default_name()?,
+        })
+    }
+}

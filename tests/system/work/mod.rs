@@ -1,0 +1,9 @@
+//! Steps that deliver working code.
+
+mod checks;
+mod compaction;
+mod conflicts;
+mod cost;
+mod delegation;
+mod index;
+mod sandbox;
