@@ -1,0 +1,93 @@
+/** Requests to the gateway. The session is an HttpOnly cookie, so no secret is ever held here. */
+
+import type { Body, Operation, Reply, Schemas, ServerOperation } from "./types";
+
+const WRITE_ATTEMPTS = 3;
+const WRITE_PAUSE_MS = 400;
+
+/** The operations that have no workspace in their path. The type keeps the list complete. */
+const ON_SERVER: Record<ServerOperation, true> = {
+  "memory.install": true,
+  "person.get": true,
+  "server.diagnostics": true,
+  "workspace.create": true,
+  "workspace.list": true,
+};
+
+/** A refusal from the gateway, or the lack of any answer. */
+export class ApiError extends Error {
+  constructor(
+    readonly status: number,
+    readonly code: Schemas["Code"] | "unreachable",
+    detail = "",
+  ) {
+    super(detail);
+  }
+
+  /** Whether the same request may succeed later. */
+  get isTransient() {
+    return this.code === "unreachable" || this.code === "unavailable";
+  }
+}
+
+export const isTransient = (error: unknown) => error instanceof ApiError && error.isTransient;
+export const hasStatus = (error: unknown, status: number) => error instanceof ApiError && error.status === status;
+
+let clockSkewMs = 0;
+
+/** The time on the server's clock, which is the one that stamps events. */
+export const serverNow = () => Date.now() + clockSkewMs;
+
+export async function send(path: string, init: RequestInit & { headers?: Record<string, string> }) {
+  // A page on another origin cannot set this header, which is what stops it from borrowing the cookie.
+  const headers = { ...init.headers, "X-Naqsha-CSRF": "1" };
+  const response = await fetch(`/api/v1/${path}`, { ...init, headers }).catch((error: unknown) => {
+    throw init.signal?.aborted ? error : new ApiError(0, "unreachable");
+  });
+  const date = Date.parse(response.headers.get("Date") ?? "");
+  if (date) clockSkewMs = date - Date.now();
+  if (response.ok) return response;
+
+  // A proxy in front of a gateway that is away answers with a page of its own.
+  const problem = (await response.json().catch(() => ({}))) as Partial<Schemas["Problem"]>;
+  throw new ApiError(response.status, problem.code ?? "unreachable", problem.detail);
+}
+
+const post = (path: string, body: unknown, headers?: Record<string, string>, signal?: AbortSignal) =>
+  send(path, {
+    method: "POST",
+    body: JSON.stringify(body),
+    headers: { ...headers, "Content-Type": "application/json" },
+    signal,
+  });
+
+const pathOf = (workspaceId: string, name: Operation) =>
+  name in ON_SERVER ? name : `workspaces/${encodeURIComponent(workspaceId)}/${name}`;
+
+export async function read<Name extends Operation>(
+  workspaceId: string,
+  name: Name,
+  body: Body<Name>,
+  signal?: AbortSignal,
+) {
+  const response = await post(pathOf(workspaceId, name), body, {}, signal);
+  return (await response.json()) as Reply<Name>;
+}
+
+/** Makes a change once, even if its reply is lost and it has to be sent again. */
+export async function write<Name extends Operation>(workspaceId: string, name: Name, body: Body<Name>) {
+  // `randomUUID` is missing from pages that are served over plain HTTP.
+  const headers = { "Idempotency-Key": crypto.getRandomValues(new Uint32Array(4)).join("-") };
+  for (let attempt = 1; ; attempt++) {
+    try {
+      const response = await post(pathOf(workspaceId, name), body, headers);
+      return (await response.json()) as Reply<Name>;
+    } catch (error) {
+      if (!isTransient(error) || attempt === WRITE_ATTEMPTS) throw error;
+      await new Promise((resume) => setTimeout(resume, WRITE_PAUSE_MS * attempt));
+    }
+  }
+}
+
+export const signIn = (proof: { token: string } | { code: string }) => post("session", proof);
+export const signOut = () => send("session", { method: "DELETE" });

@@ -1,0 +1,106 @@
+/** The gateway's operations as hooks, in the current workspace. */
+
+import { keepPreviousData, queryOptions, useInfiniteQuery, useMutation, useQuery } from "@tanstack/react-query";
+import { noticeSignOut, refreshAfter } from "./cache";
+import { read, write } from "./client";
+import { useWorkspace } from "./session";
+import type { Body, Item, ListOperation, Operation, Reply } from "./types";
+
+interface ReadOptions {
+  enabled?: boolean;
+  refetchInterval?: number;
+  refetchOnWindowFocus?: boolean;
+  /** Shows the last answer while the one for a new body is on its way. */
+  keepPrevious?: boolean;
+}
+
+interface Page<It> {
+  items: It[];
+  next?: unknown;
+}
+
+function tuning({ keepPrevious, ...options }: ReadOptions) {
+  return { ...options, placeholderData: keepPrevious ? keepPreviousData : undefined };
+}
+
+export function readQuery<Name extends Operation>(workspaceId: string, name: Name, body: Body<Name>) {
+  return queryOptions<Reply<Name>>({
+    queryKey: [name, workspaceId, body],
+    queryFn: ({ signal }) => read(workspaceId, name, body, signal),
+  });
+}
+
+export function useRead<Name extends Operation>(name: Name, body: Body<Name>, options: ReadOptions = {}) {
+  return useQuery({ ...readQuery(useWorkspace().id, name, body), ...tuning(options) });
+}
+
+function readPage<Name extends ListOperation>(workspaceId: string, name: Name, body: object, signal: AbortSignal) {
+  return read(workspaceId, name, body as Body<Name>, signal) as Promise<Page<Item<Name>>>;
+}
+
+/** Every item of a list that stays short. */
+export function useList<Name extends ListOperation>(name: Name, body: Body<Name> & object, options: ReadOptions = {}) {
+  const workspaceId = useWorkspace().id;
+  return useQuery<Item<Name>[]>({
+    queryKey: [name, workspaceId, body, "all"],
+    queryFn: async ({ signal }) => {
+      const items: Item<Name>[] = [];
+      let after: unknown;
+      do {
+        const page = await readPage(workspaceId, name, { ...body, after }, signal);
+        items.push(...page.items);
+        after = page.next;
+      } while (after != null);
+      return items;
+    },
+    ...tuning(options),
+  });
+}
+
+const flatten = <It>({ pages }: { pages: Page<It>[] }) => pages.flatMap((page) => page.items);
+
+/** A list that may be long, a page at a time. */
+export function usePages<Name extends ListOperation>(name: Name, body: Body<Name> & object, options: ReadOptions = {}) {
+  const workspaceId = useWorkspace().id;
+  return useInfiniteQuery({
+    queryKey: [name, workspaceId, body, "pages"],
+    queryFn: ({ pageParam, signal }) => readPage(workspaceId, name, { ...body, after: pageParam }, signal),
+    initialPageParam: undefined as Page<never>["next"],
+    getNextPageParam: (page) => page.next,
+    select: flatten<Item<Name>>,
+    ...tuning(options),
+  });
+}
+
+export interface WriteOptions {
+  /** Changes in one queue reach the server in the order in which they were made. */
+  queue?: string;
+  onError?: (error: Error) => void;
+}
+
+/** A change. It stays pending until what it affects has been read again, so nothing stale shows in between. */
+export function useWrite<Name extends Operation>(name: Name, { queue, onError }: WriteOptions = {}) {
+  const workspaceId = useWorkspace().id;
+  return useMutation<Reply<Name>, Error, Body<Name>>({
+    mutationFn: (body) => write(workspaceId, name, body),
+    scope: queue === undefined ? undefined : { id: queue },
+    onError: (error) => {
+      noticeSignOut(error);
+      onError?.(error);
+    },
+    // A refusal often means that what is shown is out of date.
+    onSettled: (_, error) => (error ? void refreshAfter(name) : refreshAfter(name)),
+  });
+}
+
+/** Looks up the names behind ids. A name is undefined while it loads. */
+export function useNames() {
+  const agents = useList("agent.list", {}).data;
+  const members = useList("member.list", {}).data;
+  const repos = useList("repo.list", {}).data;
+  return {
+    agent: (id?: string | null) => agents?.find((it) => it.id === id)?.name,
+    member: (id?: string | null) => members?.find((it) => it.user_id === id)?.name,
+    repo: (id?: string | null) => repos?.find((it) => it.id === id)?.name,
+  };
+}

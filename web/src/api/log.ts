@@ -1,0 +1,133 @@
+/** Folds a space's events into the rows of a conversation. These are plain rules, with no I/O. */
+
+import { type Draft, extend } from "./draft";
+import type { EventOf, Frame, Logged, Schemas, Todo } from "./types";
+
+export type Entry =
+  | EventOf<"agent_message" | "notice" | "run_requeued">
+  | (EventOf<"tool_call"> & { result?: EventOf<"tool_result"> })
+  | (EventOf<"approval_opened"> & { settled?: EventOf<"approval_settled"> });
+
+export interface Run {
+  id: string;
+  /** Unknown until a runner has taken it. */
+  kind?: Schemas["RunKind"];
+  status: Schemas["RunStatus"];
+  attempt: number;
+  /** What it was asked, if that was not a person's message. */
+  brief?: EventOf<"step_asked" | "repair_asked" | "delegated">;
+  entries: Entry[];
+  draft?: Draft;
+  todos: Todo[];
+  ending?: EventOf<"run_finished">;
+}
+
+export type Row =
+  | EventOf<"user_message" | "mode_changed">
+  | { type: "run"; seq: number; runId: string }
+  | { type: "plan" | "plan_ended"; seq: number; planId: string; event: EventOf<"plan_changed"> };
+
+export interface Log {
+  /** That of the last event. */
+  seq: number;
+  rows: Row[];
+  runs: Map<string, Run>;
+  /** The last word on each plan. */
+  plans: Map<string, EventOf<"plan_changed">>;
+}
+
+export const EMPTY_LOG: Log = { seq: 0, rows: [], runs: new Map(), plans: new Map() };
+
+export const isActive = (run: Run) => !run.ending;
+
+/** A run or a row that no frame touches keeps its identity, so it is not drawn again. */
+export function fold(before: Log, frames: Frame[]): Log {
+  const log = { seq: before.seq, rows: [...before.rows], runs: new Map(before.runs), plans: new Map(before.plans) };
+  for (const frame of frames) {
+    if (!("seq" in frame)) {
+      addDelta(log, frame);
+    } else if (frame.seq > log.seq) {
+      log.seq = frame.seq;
+      addEvent(log, frame);
+    }
+  }
+  return log;
+}
+
+function addDelta(log: Log, { run_id, attempt, offset, text }: Exclude<Frame, Logged>) {
+  const run = log.runs.get(run_id);
+  if (run?.status !== "running" || attempt !== run.attempt) return;
+  log.runs.set(run_id, { ...run, draft: extend(run.draft, offset, text) });
+}
+
+function addEvent(log: Log, event: Logged) {
+  if (event.type === "user_message" || event.type === "mode_changed") log.rows.push(event);
+  if (event.type === "plan_changed") addPlanChange(log, event);
+  if (!("run_id" in event)) return;
+
+  let run = log.runs.get(event.run_id);
+  if (!run) {
+    run = { id: event.run_id, status: "queued", attempt: 0, entries: [], todos: [] };
+    log.rows.push({ type: "run", seq: event.seq, runId: run.id });
+  }
+  log.runs.set(run.id, { ...run, ...changeOf(run, event) });
+}
+
+function addPlanChange(log: Log, event: EventOf<"plan_changed">) {
+  const { plan_id: planId, seq, revision, status } = event;
+  const isNewRevision = log.plans.get(planId)?.revision !== revision;
+  const hasEnded = status === "completed" || status === "failed" || status === "cancelled";
+  log.plans.set(planId, event);
+
+  // A plan has one row, at its latest revision, and one more for how it ended, unless it has since resumed.
+  const isOutdated = (row: Row) =>
+    "planId" in row && row.planId === planId && (isNewRevision || row.type === "plan_ended");
+  log.rows = log.rows.filter((row) => !isOutdated(row));
+  if (isNewRevision || hasEnded) log.rows.push({ type: isNewRevision ? "plan" : "plan_ended", seq, planId, event });
+}
+
+function changeOf(run: Run, event: Logged): Partial<Run> {
+  switch (event.type) {
+    case "step_asked":
+    case "repair_asked":
+    case "delegated":
+      return { brief: event };
+    case "run_started":
+      return { kind: event.kind, status: "running", attempt: event.attempt, draft: undefined };
+    case "run_waiting":
+      return { status: "waiting", draft: undefined };
+    case "run_requeued":
+      return { status: "queued", draft: undefined, entries: [...run.entries, event] };
+    case "run_finished":
+      return { status: event.status, draft: undefined, ending: event };
+    case "todos_changed":
+      return { todos: event.todos };
+    case "agent_message":
+    case "tool_call":
+      return { draft: undefined, entries: [...run.entries, event] };
+    case "notice":
+    case "approval_opened":
+      return { entries: [...run.entries, event] };
+    case "tool_result":
+      // Some models give every call the same id.
+      return amend(
+        run,
+        { result: event },
+        (it) => it.type === "tool_call" && it.call_id === event.call_id && !it.result,
+      );
+    case "approval_settled":
+      return amend(
+        run,
+        { settled: event },
+        (it) => it.type === "approval_opened" && it.approval_id === event.approval_id,
+      );
+    default:
+      // A newer server may send more.
+      return {};
+  }
+}
+
+function amend(run: Run, addition: object, isWanted: (entry: Entry) => boolean): Partial<Run> {
+  const wanted = run.entries.find(isWanted);
+  return { entries: run.entries.map((entry) => (entry === wanted ? { ...entry, ...addition } : entry)) };
+}

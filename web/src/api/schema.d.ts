@@ -1,0 +1,5817 @@
+// Generated from the gateway's OpenAPI document by `npm run client`. Do not edit.
+
+export interface paths {
+    "/api/v1/workspace.create": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Creates a workspace.
+         *
+         *     Needs a server admin.
+         */
+        post: operations["workspace.create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspace.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Lists the workspaces that this token can enter, oldest first.
+         *
+         *     Needs the `read` scope.
+         */
+        post: operations["workspace.list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/person.get": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Reads who is calling, and what they may do.
+         *
+         *     Needs the `read` scope.
+         */
+        post: operations["person.get"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/server.diagnostics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Reads which models there are, and asks one runner how it confines commands.
+         *
+         *     Needs the `read` scope.
+         */
+        post: operations["server.diagnostics"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/member.add": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Adds a person to the workspace.
+         *
+         *     Needs the `admin` role and the `admin` scope.
+         */
+        post: operations["member.add"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/member.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Lists the workspace's members, oldest first.
+         *
+         *     Needs the `viewer` role and the `read` scope.
+         */
+        post: operations["member.list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/token.create": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Makes a bearer token for this workspace, with no scope that the calling token lacks.
+         *
+         *     Needs the `viewer` role and the `write` scope.
+         */
+        post: operations["token.create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/token.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Lists the caller's tokens, or everyone's for an admin, oldest first.
+         *
+         *     Needs the `viewer` role and the `read` scope.
+         */
+        post: operations["token.list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/token.revoke": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Revokes a token. Only an admin may revoke another person's.
+         *
+         *     Needs the `viewer` role and the `write` scope.
+         */
+        post: operations["token.revoke"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/audit.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Lists who changed what, newest first.
+         *
+         *     Needs the `admin` role and the `admin` scope.
+         */
+        post: operations["audit.list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/workspace.configure": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Changes the settings that are given, and leaves the others.
+         *
+         *     Needs the `admin` role and the `admin` scope.
+         */
+        post: operations["workspace.configure"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/workspace.settings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Reads the workspace's settings.
+         *
+         *     Needs the `viewer` role and the `read` scope.
+         */
+        post: operations["workspace.settings"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/workspace.spending": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Reads what the workspace has spent in this calendar month, in UTC.
+         *
+         *     Needs the `viewer` role and the `read` scope.
+         */
+        post: operations["workspace.spending"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/agent.create": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Creates an agent.
+         *
+         *     Needs the `admin` role and the `admin` scope.
+         */
+        post: operations["agent.create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/agent.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Lists the workspace's agents, oldest first.
+         *
+         *     Needs the `viewer` role and the `read` scope.
+         */
+        post: operations["agent.list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/repo.add": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Adds a git repository from a place that the operator allows.
+         *
+         *     Needs the `admin` role and the `admin` scope.
+         */
+        post: operations["repo.add"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/repo.update": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Changes a repository's setup command, for checkouts that are made from now on.
+         *
+         *     Needs the `admin` role and the `admin` scope.
+         */
+        post: operations["repo.update"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/repo.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Lists the workspace's repositories, oldest first.
+         *
+         *     Needs the `viewer` role and the `read` scope.
+         */
+        post: operations["repo.list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/space.create": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Starts a conversation with an agent.
+         *
+         *     Needs the `member` role and the `write` scope.
+         */
+        post: operations["space.create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/space.get": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Reads a space.
+         *
+         *     Needs the `viewer` role and the `read` scope.
+         */
+        post: operations["space.get"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/space.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Lists the workspace's spaces, newest first. Those of one-shot dispatches are left out.
+         *
+         *     Needs the `viewer` role and the `read` scope.
+         */
+        post: operations["space.list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/space.set_mode": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Changes a space's mode, for the turn in progress and for every later one.
+         *
+         *     Needs the `member` role and the `write` scope.
+         */
+        post: operations["space.set_mode"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/space.send": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Sends a message, which the agent answers after any that came before it. A first word of
+         *     `/plan` switches the space to plan mode, and is not part of the message.
+         *
+         *     Needs the `member` role and the `write` scope.
+         */
+        post: operations["space.send"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/space.events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Reads a space's log, oldest first.
+         *
+         *     Needs the `viewer` role and the `read` scope.
+         */
+        post: operations["space.events"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/run.dispatch": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Runs an agent once, without a conversation. Its log and its plan go to a hidden space.
+         *
+         *     Needs the `member` role and the `write` scope.
+         */
+        post: operations["run.dispatch"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/run.get": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Reads a run.
+         *
+         *     Needs the `viewer` role and the `read` scope.
+         */
+        post: operations["run.get"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/run.active": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Lists the runs of a space that have not ended, oldest first.
+         *
+         *     Needs the `viewer` role and the `read` scope.
+         */
+        post: operations["run.active"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/run.diff": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Lists what a run that has ended has changed, with one item for each repository.
+         *
+         *     Needs the `viewer` role and the `read` scope.
+         */
+        post: operations["run.diff"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/run.stop": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Stops a run, and waits a moment for its runner to store what it had. If the reply still
+         *     says `running`, the run stops within one lease. A run that has ended is left as it is.
+         *
+         *     Needs the `member` role and the `write` scope.
+         */
+        post: operations["run.stop"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/plan.submit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Proposes a plan, or the next revision of the space's open one. A plan with violations is
+         *     refused with all of them, and is not stored.
+         *
+         *     Needs the `member` role and the `write` scope.
+         */
+        post: operations["plan.submit"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/plan.revise": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Edits an open plan into its next revision, which is a `draft` if it has violations.
+         *
+         *     Needs the `member` role and the `write` scope.
+         */
+        post: operations["plan.revise"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/plan.get": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Reads a plan, with the state of each node.
+         *
+         *     Needs the `viewer` role and the `read` scope.
+         */
+        post: operations["plan.get"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/plan.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Lists plans, newest first.
+         *
+         *     Needs the `viewer` role and the `read` scope.
+         */
+        post: operations["plan.list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/plan.compare": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Compares two revisions of a plan, node by node.
+         *
+         *     Needs the `viewer` role and the `read` scope.
+         */
+        post: operations["plan.compare"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/plan.estimate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Estimates what a plan will cost, and how long it will take.
+         *
+         *     Needs the `viewer` role and the `read` scope.
+         */
+        post: operations["plan.estimate"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/plan.diff": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Lists what a plan or one of its steps has changed, with one item for each repository. A step
+         *     has its diff once its run has ended, and the plan once its final merge has.
+         *
+         *     Needs the `viewer` role and the `read` scope.
+         */
+        post: operations["plan.diff"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/plan.set_cap": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Changes the cap of a plan that has been approved. A plan that it had paused goes on.
+         *
+         *     Needs the `member` role and the `approve` scope.
+         */
+        post: operations["plan.set_cap"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/plan.approve": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Approves exactly this revision and starts its steps. The space leaves plan mode.
+         *
+         *     Needs the `member` role and the `approve` scope.
+         */
+        post: operations["plan.approve"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/plan.reject": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Rejects exactly this revision. With a reason, an agent in plan mode starts to revise it.
+         *
+         *     Needs the `member` role and the `approve` scope.
+         */
+        post: operations["plan.reject"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/plan.cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Ends a plan for good and stops its steps. No branch is published.
+         *
+         *     Needs the `member` role and the `write` scope.
+         */
+        post: operations["plan.cancel"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/ticket.retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Runs a failed step again, from its last checkpoint.
+         *
+         *     Needs the `member` role and the `write` scope.
+         */
+        post: operations["ticket.retry"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/ticket.skip": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Gives up on a failed step. Those that depend on it start from what it started from.
+         *
+         *     Needs the `member` role and the `write` scope.
+         */
+        post: operations["ticket.skip"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/approval.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Lists requests, newest first. With `status: pending`, that is all that waits for a person.
+         *
+         *     Needs the `viewer` role and the `read` scope.
+         */
+        post: operations["approval.list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/approval.get": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Reads a request.
+         *
+         *     Needs the `viewer` role and the `read` scope.
+         */
+        post: operations["approval.get"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/approval.decide": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Approves or rejects a request. The first decision stands. To reject a question is to decline
+         *     to answer it.
+         *
+         *     Needs the `member` role and the `approve` scope.
+         */
+        post: operations["approval.decide"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/approval.answer": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Answers a request's questions. The first answer stands.
+         *
+         *     Needs the `member` role and the `approve` scope.
+         */
+        post: operations["approval.answer"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/memory.status": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Reads the workspace's counts, and the state of search by meaning.
+         *
+         *     Needs the `viewer` role and the `read` scope.
+         */
+        post: operations["memory.status"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/memory.install": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Tries now to install the embedding model that is configured, if its last install failed.
+         *     `memory.status` shows how it goes.
+         *
+         *     Needs a server admin.
+         */
+        post: operations["memory.install"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/memory.recall": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Searches as an agent's `search_memory` does, and shows each voice's share of every hit.
+         *
+         *     Needs the `viewer` role and the `read` scope.
+         */
+        post: operations["memory.recall"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/memory.export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Reads the workspace's whole memory: facts in the order of their writing, then the rest.
+         *
+         *     Needs the `admin` role and the `admin` scope.
+         */
+        post: operations["memory.export"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/memory_import.stage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Checks some lines of an import and holds them for a day. Memory does not change yet.
+         *
+         *     Needs the `admin` role and the `admin` scope.
+         */
+        post: operations["memory_import.stage"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/memory_import.commit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Writes all the lines of an import, or none. What is already there is left as it is.
+         *
+         *     Needs the `admin` role and the `admin` scope.
+         */
+        post: operations["memory_import.commit"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/memory_domain.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Lists the domains that hold something, by name.
+         *
+         *     Needs the `viewer` role and the `read` scope.
+         */
+        post: operations["memory_domain.list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/memory_topic.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Lists the topics of a domain's facts, by name.
+         *
+         *     Needs the `viewer` role and the `read` scope.
+         */
+        post: operations["memory_topic.list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/memory_fact.import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Writes up to 500 facts in order, all or none. One that is already known keeps its id.
+         *
+         *     Needs the `admin` role and the `admin` scope.
+         */
+        post: operations["memory_fact.import"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/memory_fact.search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Searches by keyword alone, which needs no embedding model.
+         *
+         *     Needs the `viewer` role and the `read` scope.
+         */
+        post: operations["memory_fact.search"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/memory_fact.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Lists facts, with no ranking.
+         *
+         *     Needs the `viewer` role and the `read` scope.
+         */
+        post: operations["memory_fact.list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/memory_fact.get": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Reads a fact, superseded or not.
+         *
+         *     Needs the `viewer` role and the `read` scope.
+         */
+        post: operations["memory_fact.get"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/memory_fact.update": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Changes the fields that are given.
+         *
+         *     Needs the `member` role and the `write` scope.
+         */
+        post: operations["memory_fact.update"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/memory_fact.delete": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Deletes a fact for good, with its vector.
+         *
+         *     Needs the `member` role and the `write` scope.
+         */
+        post: operations["memory_fact.delete"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/meeting.record": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Records a meeting's decisions as facts in the `decisions` domain. Recording it again adds
+         *     no copies, and supersedes the decisions that were dropped.
+         *
+         *     Needs the `member` role and the `write` scope.
+         */
+        post: operations["meeting.record"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/memory_policy.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Lists policies, oldest first.
+         *
+         *     Needs the `viewer` role and the `read` scope.
+         */
+        post: operations["memory_policy.list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/memory_policy.update": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Changes the fields that are given. A superseded policy that is activated stands again.
+         *
+         *     Needs the `member` role and the `write` scope.
+         */
+        post: operations["memory_policy.update"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/memory_policy.delete": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Deletes a policy for good.
+         *
+         *     Needs the `member` role and the `write` scope.
+         */
+        post: operations["memory_policy.delete"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/memory_access_grant.upsert": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Gives an agent role one permission on one domain.
+         *
+         *     Needs the `admin` role and the `admin` scope.
+         */
+        post: operations["memory_access_grant.upsert"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/memory_access_grant.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Lists grants, by role and domain.
+         *
+         *     Needs the `viewer` role and the `read` scope.
+         */
+        post: operations["memory_access_grant.list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/memory_access_grant.delete": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Deletes a grant.
+         *
+         *     Needs the `admin` role and the `admin` scope.
+         */
+        post: operations["memory_access_grant.delete"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/agent_notes.get": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Reads an agent's private notes.
+         *
+         *     Needs the `viewer` role and the `read` scope.
+         */
+        post: operations["agent_notes.get"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/agent_notes.set": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Replaces an agent's private notes.
+         *
+         *     Needs the `member` role and the `write` scope.
+         */
+        post: operations["agent_notes.set"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/spaces/{space_id}/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The space's log from a cursor on, then live. The data of each server-sent event is one frame. A durable event has its `seq` as its id, and a delta has none. */
+        get: operations["space.stream"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/approvals/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The requests that are pending, or with a cursor all that have changed since, and then each one whenever it changes. The id of each server-sent event is its `seq`. */
+        get: operations["approval.stream"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+}
+export type webhooks = Record<string, never>;
+export interface components {
+    schemas: {
+        /** @description Creates a workspace. */
+        CreateWorkspace: {
+            name: string;
+        };
+        Workspace: {
+            id: components["schemas"]["WorkspaceId"];
+            name: string;
+        };
+        WorkspaceId: string;
+        Problem: {
+            /** Format: uint16 */
+            status: number;
+            code: components["schemas"]["Code"];
+            title: string;
+            /** @description What is wrong, and the way out. */
+            detail: string;
+            /** @description The field of the request that is at fault. */
+            field?: string | null;
+            violations?: components["schemas"]["Violation"][];
+            /** @description Who got there first. */
+            decided_by?: components["schemas"]["UserId"] | null;
+        };
+        /**
+         * @description The stable name of a kind of problem.
+         * @enum {string}
+         */
+        Code: "malformed_request" | "unauthenticated" | "forbidden" | "not_found" | "method_not_allowed" | "already_exists" | "already_settled" | "wrong_state" | "stale_revision" | "plan_already_running" | "lease_lost" | "too_large" | "invalid_field" | "invalid_plan" | "idempotency_key_reused" | "too_many_queued" | "internal" | "unavailable";
+        Violation: {
+            code: components["schemas"]["ViolationCode"];
+            /** @description The nodes concerned. */
+            keys: string[];
+            /** @description For a cycle: each key depends on the next, and the last is the first again. */
+            path?: string[];
+            message: string;
+        };
+        ViolationCode: ("malformed" | "blank_field" | "invalid_field" | "unknown_field" | "no_nodes" | "too_many_nodes" | "too_large" | "duplicate_key" | "self_dependency" | "dangling_dependency" | "cycle" | "unknown_repo") | "more_violations";
+        UserId: string;
+        /** @description Lists the workspaces that this token can enter, oldest first. */
+        ListWorkspaces: {
+            /** @default null */
+            limit?: components["schemas"]["Limit"];
+            after?: components["schemas"]["WorkspaceId"] | null;
+        };
+        /**
+         * Format: uint32
+         * @description The most items that a page may hold: 1,000 if it is left out or is greater. A page of large
+         *     items holds fewer.
+         */
+        Limit: number | null;
+        WorkspacePage: {
+            items: components["schemas"]["Workspace"][];
+            /** @description Pass this as `after` for the next page. Null on the last one. */
+            next?: components["schemas"]["WorkspaceId"] | null;
+        };
+        /** @description Reads who is calling, and what they may do. */
+        GetPerson: Record<string, never>;
+        Person: {
+            user_id: components["schemas"]["UserId"];
+            name: string;
+            role: components["schemas"]["Role"];
+            scopes: components["schemas"]["Scope"][];
+            server_admin: boolean;
+        };
+        /**
+         * @description A person's standing in a workspace. Each role may do all that the ones before it may.
+         * @enum {string}
+         */
+        Role: "viewer" | "member" | "admin";
+        /**
+         * @description What a token may be used for. No scope implies another.
+         * @enum {string}
+         */
+        Scope: "read" | "write" | "approve" | "admin";
+        /** @description Reads which models there are, and asks one runner how it confines commands. */
+        GetDiagnostics: Record<string, never>;
+        Diagnostics: {
+            /** @description Null if none is configured. */
+            default_model?: string | null;
+            /** @description The names that an agent may be given. */
+            models: string[];
+            /** @description Null if no runner answered. */
+            sandbox?: components["schemas"]["SandboxReport"] | null;
+        };
+        SandboxReport: {
+            state: components["schemas"]["SandboxState"];
+            /** @description Why, and what this kernel cannot do. */
+            detail: string;
+        };
+        SandboxState: "enforced" | "unavailable" | "external";
+        /** @description Adds a person to the workspace. */
+        AddMember: {
+            name: string;
+            role: components["schemas"]["Role"];
+        };
+        Member: {
+            user_id: components["schemas"]["UserId"];
+            name: string;
+            role: components["schemas"]["Role"];
+        };
+        /** @description Lists the workspace's members, oldest first. */
+        ListMembers: {
+            /** @default null */
+            limit?: components["schemas"]["Limit"];
+            after?: components["schemas"]["UserId"] | null;
+        };
+        MemberPage: {
+            items: components["schemas"]["Member"][];
+            /** @description Pass this as `after` for the next page. Null on the last one. */
+            next?: components["schemas"]["UserId"] | null;
+        };
+        /** @description Makes a bearer token for this workspace, with no scope that the calling token lacks. */
+        CreateToken: {
+            /** @description Whose token it is, if not the caller's. Only an admin may name another person. */
+            user_id?: components["schemas"]["UserId"] | null;
+            scopes: components["schemas"]["Scope"][];
+            /**
+             * @description Over MCP, it has the memory grants of this agent role. Only an admin may choose one;
+             *     otherwise it has the role of the calling token.
+             */
+            agent_role?: string | null;
+        };
+        NewToken: {
+            id: components["schemas"]["TokenId"];
+            user_id: components["schemas"]["UserId"];
+            scopes: components["schemas"]["Scope"][];
+            agent_role?: string | null;
+            /** @description The secret. It is shown once, and only its hash is kept. */
+            token: string;
+        };
+        TokenId: string;
+        /** @description Lists the caller's tokens, or everyone's for an admin, oldest first. */
+        ListTokens: {
+            /** @default null */
+            limit?: components["schemas"]["Limit"];
+            after?: components["schemas"]["TokenId"] | null;
+        };
+        TokenPage: {
+            items: components["schemas"]["Token"][];
+            /** @description Pass this as `after` for the next page. Null on the last one. */
+            next?: components["schemas"]["TokenId"] | null;
+        };
+        Token: {
+            id: components["schemas"]["TokenId"];
+            user_id: components["schemas"]["UserId"];
+            scopes: components["schemas"]["Scope"][];
+            agent_role?: string | null;
+            /** Format: date-time */
+            created_at: string;
+        };
+        /** @description Revokes a token. Only an admin may revoke another person's. */
+        RevokeToken: {
+            token_id: components["schemas"]["TokenId"];
+        };
+        /** @description Lists who changed what, newest first. */
+        ListAudit: {
+            /** @default null */
+            limit?: components["schemas"]["Limit"];
+            after?: components["schemas"]["AuditId"] | null;
+        };
+        AuditId: string;
+        AuditEntryPage: {
+            items: components["schemas"]["AuditEntry"][];
+            /** @description Pass this as `after` for the next page. Null on the last one. */
+            next?: components["schemas"]["AuditId"] | null;
+        };
+        /** @description One committed operation. It holds ids and settings, never what people wrote. */
+        AuditEntry: {
+            id: components["schemas"]["AuditId"];
+            workspace_id: components["schemas"]["WorkspaceId"];
+            user_id: components["schemas"]["UserId"];
+            operation: string;
+            details: unknown;
+            trace_id?: string | null;
+            /** Format: date-time */
+            at: string;
+        };
+        /** @description Changes the settings that are given, and leaves the others. */
+        Configure: {
+            /**
+             * Format: int32
+             * @description From 1 to 10,000.
+             */
+            max_parallel_steps?: number | null;
+            /**
+             * Format: int32
+             * @description From 1 to 10,000.
+             */
+            max_parallel_steps_per_plan?: number | null;
+            /**
+             * Format: uint
+             * @description From 0, for no delegation, to 10.
+             */
+            max_delegation_depth?: number | null;
+            /**
+             * Format: double
+             * @description Null lifts the cap.
+             */
+            max_monthly_cost_usd?: number | null;
+            /** @description By the model's name. Replaces all the prices. */
+            prices?: {
+                [key: string]: components["schemas"]["Price"];
+            } | null;
+            strict_memory?: boolean | null;
+            require_second_person?: boolean | null;
+            /** @description Replaces all the rules. At most 200. */
+            guardrails?: components["schemas"]["Guardrail"][] | null;
+            unlisted_commands?: components["schemas"]["Verdict"] | null;
+        };
+        /** @description Dollars for a million tokens. */
+        Price: {
+            /** Format: double */
+            input: number;
+            /** Format: double */
+            output: number;
+            /**
+             * Format: double
+             * @description The price of input if it is left out.
+             */
+            cache_read?: number | null;
+            /**
+             * Format: double
+             * @description The price of input if it is left out.
+             */
+            cache_write?: number | null;
+        };
+        /** @description Of the rules that match a call, the strictest wins. */
+        Guardrail: {
+            /** @description A tool's name. `bash` if it is left out. */
+            tool?: string | null;
+            /** @description For `bash`: only commands that start with these words, such as `git push`. */
+            command?: string | null;
+            /** @description For `bash`: the rule is about using the network, which otherwise asks. */
+            network?: boolean;
+            verdict: components["schemas"]["Verdict"];
+        };
+        /**
+         * @description From the least strict to the strictest.
+         * @enum {string}
+         */
+        Verdict: "allow" | "ask" | "deny";
+        Settings: {
+            /**
+             * Format: int32
+             * @description Steps that may be with runners at once, across the workspace.
+             */
+            max_parallel_steps: number;
+            /**
+             * Format: int32
+             * @description Steps of one plan that may be with runners at once.
+             */
+            max_parallel_steps_per_plan: number;
+            /**
+             * Format: uint
+             * @description How long a chain of delegations may be.
+             */
+            max_delegation_depth: number;
+            /**
+             * Format: double
+             * @description For a calendar month, in UTC.
+             */
+            max_monthly_cost_usd?: number | null;
+            prices: {
+                [key: string]: components["schemas"]["Price"];
+            };
+            /** @description Every write of an agent to memory needs a grant, and a new policy starts inactive. */
+            strict_memory: boolean;
+            /**
+             * @description Nobody approves what they prompted, submitted or edited, and a space reaches agent mode
+             *     only through an approval.
+             */
+            require_second_person: boolean;
+            guardrails: components["schemas"]["Guardrail"][];
+            /** @description The verdict on a shell command that no guardrail matches. */
+            unlisted_commands: components["schemas"]["Verdict"];
+        };
+        /** @description Reads the workspace's settings. */
+        GetSettings: Record<string, never>;
+        /** @description Reads what the workspace has spent in this calendar month, in UTC. */
+        GetSpending: Record<string, never>;
+        Spending: {
+            /**
+             * Format: double
+             * @description What was spent on models that had a price.
+             */
+            cost_usd: number;
+            /**
+             * Format: int64
+             * @description Calls of models that had none, whose cost is unknown.
+             */
+            unpriced_calls: number;
+            /** Format: double */
+            max_monthly_cost_usd?: number | null;
+        };
+        /** @description Creates an agent. */
+        CreateAgent: {
+            name: string;
+            /** @description What the agent is for, such as `backend engineer`. It is told this. */
+            role?: string | null;
+            adapter?: components["schemas"]["Adapter"] | null;
+            /** @description A model name that the operator has configured. The default model if it is left out. */
+            model?: string | null;
+        };
+        /** @description What runs an agent's turns. */
+        Adapter: "harness" | "claude_code";
+        Agent: {
+            id: components["schemas"]["AgentId"];
+            name: string;
+            role?: string | null;
+            adapter: components["schemas"]["Adapter"];
+            model?: string | null;
+        };
+        AgentId: string;
+        /** @description Lists the workspace's agents, oldest first. */
+        ListAgents: {
+            /** @default null */
+            limit?: components["schemas"]["Limit"];
+            after?: components["schemas"]["AgentId"] | null;
+        };
+        AgentPage: {
+            items: components["schemas"]["Agent"][];
+            /** @description Pass this as `after` for the next page. Null on the last one. */
+            next?: components["schemas"]["AgentId"] | null;
+        };
+        /** @description Adds a git repository from a place that the operator allows. */
+        AddRepo: {
+            /** @description What tools and plans call it: letters, digits, `.`, `_` and `-`. */
+            name: string;
+            url: string;
+            /** @description Where work starts from. The repository's `HEAD` if it is left out. It is never written. */
+            base_branch?: string | null;
+            /** @description A shell command that prepares each checkout, such as `npm ci`. It may use the network. */
+            setup?: string | null;
+        };
+        Repo: {
+            id: components["schemas"]["RepoId"];
+            name: string;
+            url: string;
+            base_branch?: string | null;
+            setup?: string | null;
+        };
+        RepoId: string;
+        /** @description Changes a repository's setup command, for checkouts that are made from now on. */
+        UpdateRepo: {
+            repo_id: components["schemas"]["RepoId"];
+            /** @description Null removes it. */
+            setup?: string | null;
+        };
+        /** @description Lists the workspace's repositories, oldest first. */
+        ListRepos: {
+            /** @default null */
+            limit?: components["schemas"]["Limit"];
+            after?: components["schemas"]["RepoId"] | null;
+        };
+        RepoPage: {
+            items: components["schemas"]["Repo"][];
+            /** @description Pass this as `after` for the next page. Null on the last one. */
+            next?: components["schemas"]["RepoId"] | null;
+        };
+        /** @description Starts a conversation with an agent. */
+        CreateSpace: {
+            agent_id: components["schemas"]["AgentId"];
+            title?: string | null;
+            /** @description `agent` if it is left out, or `plan` where a second person is required. */
+            mode?: components["schemas"]["Mode"] | null;
+            repo_ids?: components["schemas"]["RepoId"][] | null;
+        };
+        Mode: "agent" | "plan" | "review";
+        Space: {
+            id: components["schemas"]["SpaceId"];
+            agent_id: components["schemas"]["AgentId"];
+            title: string;
+            mode: components["schemas"]["Mode"];
+            enforcement: components["schemas"]["Enforcement"];
+            /** @description Why the mode is only `requested`. */
+            enforcement_reason?: string | null;
+            /** @description The goal of the plan that was approved last. */
+            goal?: string | null;
+            /** @description That plan, which has the goal's progress. */
+            goal_plan_id?: components["schemas"]["PlanId"] | null;
+            repo_ids: components["schemas"]["RepoId"][];
+            /** @description True for the hidden space of a one-shot dispatch, which takes no messages. */
+            unattended: boolean;
+            /** Format: date-time */
+            created_at: string;
+        };
+        SpaceId: string;
+        /** @description What keeps an agent to its space's mode. */
+        Enforcement: "enforced" | "requested";
+        PlanId: string;
+        /** @description Reads a space. */
+        GetSpace: {
+            space_id: components["schemas"]["SpaceId"];
+        };
+        /** @description Lists the workspace's spaces, newest first. Those of one-shot dispatches are left out. */
+        ListSpaces: {
+            /** @default null */
+            limit?: components["schemas"]["Limit"];
+            after?: components["schemas"]["SpaceId"] | null;
+        };
+        SpacePage: {
+            items: components["schemas"]["Space"][];
+            /** @description Pass this as `after` for the next page. Null on the last one. */
+            next?: components["schemas"]["SpaceId"] | null;
+        };
+        /** @description Changes a space's mode, for the turn in progress and for every later one. */
+        SetMode: {
+            space_id: components["schemas"]["SpaceId"];
+            mode: components["schemas"]["Mode"];
+        };
+        /**
+         * @description Sends a message, which the agent answers after any that came before it. A first word of
+         *     `/plan` switches the space to plan mode, and is not part of the message.
+         */
+        SendMessage: {
+            space_id: components["schemas"]["SpaceId"];
+            text: string;
+        };
+        Sent: {
+            mode: components["schemas"]["Mode"];
+            /** @description Null for a bare `/plan`. */
+            run_id?: components["schemas"]["RunId"] | null;
+        };
+        RunId: string;
+        /** @description Reads a space's log, oldest first. */
+        ListEvents: {
+            space_id: components["schemas"]["SpaceId"];
+            /** @default null */
+            limit?: components["schemas"]["Limit"];
+            /**
+             * Format: int64
+             * @description The `seq` of the last event that the caller has.
+             */
+            after?: number | null;
+        };
+        LoggedPage: {
+            items: components["schemas"]["Logged"][];
+            /**
+             * Format: int64
+             * @description Pass this as `after` for the next page. Null on the last one.
+             */
+            next?: number | null;
+        };
+        /** @description An event in its place in the log. */
+        Logged: {
+            /**
+             * Format: int64
+             * @description Counts from 1 in commit order, without gaps.
+             */
+            seq: number;
+            /** Format: date-time */
+            at: string;
+        } & ({
+            /** @constant */
+            type: "user_message";
+            run_id: components["schemas"]["RunId"];
+            user_id: components["schemas"]["UserId"];
+            text: string;
+        } | {
+            /** @constant */
+            type: "agent_message";
+            run_id: components["schemas"]["RunId"];
+            text: string;
+            stopped: boolean;
+        } | {
+            /** @constant */
+            type: "notice";
+            run_id: components["schemas"]["RunId"];
+            text: string;
+        } | {
+            /** @constant */
+            type: "tool_call";
+            run_id: components["schemas"]["RunId"];
+            call_id: string;
+            tool: string;
+            arguments: string;
+        } | {
+            /** @constant */
+            type: "tool_result";
+            run_id: components["schemas"]["RunId"];
+            call_id: string;
+            output: string;
+            is_error: boolean;
+        } | {
+            /** @constant */
+            type: "todos_changed";
+            run_id: components["schemas"]["RunId"];
+            todos: components["schemas"]["Todo"][];
+        } | {
+            /** @constant */
+            type: "mode_changed";
+            mode: components["schemas"]["Mode"];
+            user_id: components["schemas"]["UserId"];
+        } | {
+            /** @constant */
+            type: "run_started";
+            run_id: components["schemas"]["RunId"];
+            kind: components["schemas"]["RunKind"];
+            /** Format: int32 */
+            attempt: number;
+        } | {
+            /** @constant */
+            type: "run_requeued";
+            run_id: components["schemas"]["RunId"];
+            /** Format: int32 */
+            attempt: number;
+            reason: string;
+        } | {
+            /** @constant */
+            type: "run_waiting";
+            run_id: components["schemas"]["RunId"];
+        } | ({
+            /** @constant */
+            type: "approval_opened";
+            approval_id: components["schemas"]["ApprovalId"];
+            run_id: components["schemas"]["RunId"];
+        } & ({
+            /** @constant */
+            kind: "plan";
+            plan_id: components["schemas"]["PlanId"];
+            /** Format: int32 */
+            revision: number;
+            goal: string;
+            /** Format: uint */
+            steps: number;
+        } | {
+            /** @constant */
+            kind: "plan_exit";
+            summary?: string | null;
+        } | {
+            /** @constant */
+            kind: "tool_call";
+            tool: string;
+            arguments: unknown;
+            why: string;
+        } | {
+            /** @constant */
+            kind: "question";
+            questions: components["schemas"]["Question"][];
+        })) | ({
+            /** @constant */
+            type: "approval_settled";
+            approval_id: components["schemas"]["ApprovalId"];
+            run_id: components["schemas"]["RunId"];
+            kind: components["schemas"]["ApprovalKind"];
+        } & ({
+            /** @constant */
+            status: "pending";
+        } | {
+            /** @constant */
+            status: "approved";
+            decided_by: components["schemas"]["UserId"];
+        } | {
+            /** @constant */
+            status: "rejected";
+            decided_by: components["schemas"]["UserId"];
+            reason?: string | null;
+        } | {
+            /** @constant */
+            status: "answered";
+            decided_by: components["schemas"]["UserId"];
+            answers: components["schemas"]["Answer"][];
+        } | {
+            /** @constant */
+            status: "expired";
+        } | {
+            /** @constant */
+            status: "withdrawn";
+        })) | {
+            /** @constant */
+            type: "run_finished";
+            run_id: components["schemas"]["RunId"];
+            status: components["schemas"]["RunStatus"];
+            outcome: components["schemas"]["Outcome"];
+            error?: string | null;
+            usage: components["schemas"]["Usage"];
+            /** Format: double */
+            cost_usd?: number | null;
+            branches: components["schemas"]["Branch"][];
+        } | {
+            /** @constant */
+            type: "plan_changed";
+            plan_id: components["schemas"]["PlanId"];
+            /** Format: int32 */
+            revision: number;
+            status: components["schemas"]["PlanStatus"];
+            goal: string;
+            progress: components["schemas"]["Progress"];
+            branches: components["schemas"]["Branch"][];
+            reason?: string | null;
+        } | {
+            /** @constant */
+            type: "delegated";
+            run_id: components["schemas"]["RunId"];
+            parent_id: components["schemas"]["RunId"];
+            agent_id: components["schemas"]["AgentId"];
+            task: string;
+        } | {
+            /** @constant */
+            type: "repair_asked";
+            plan_id: components["schemas"]["PlanId"];
+            key?: string | null;
+            run_id: components["schemas"]["RunId"];
+            after: components["schemas"]["RunId"];
+            conflict: string;
+        } | {
+            /** @constant */
+            type: "step_asked";
+            plan_id: components["schemas"]["PlanId"];
+            key: string;
+            run_id: components["schemas"]["RunId"];
+            text: string;
+        } | {
+            /** @constant */
+            type: "step_changed";
+            plan_id: components["schemas"]["PlanId"];
+            key: string;
+            state: components["schemas"]["NodeState"];
+            progress: components["schemas"]["Progress"];
+        });
+        Todo: {
+            content: string;
+            status: components["schemas"]["TodoStatus"];
+        };
+        /** @enum {string} */
+        TodoStatus: "pending" | "in_progress" | "completed";
+        RunKind: "turn" | "step" | "merge" | "repair" | "delegate";
+        ApprovalId: string;
+        Question: {
+            question: string;
+            /** @description Answers to choose from. Leave it out for an answer in free text. */
+            options?: string[] | null;
+            /** @description Whether free text is accepted beside the options. False if it is left out. */
+            allow_free_text?: boolean | null;
+            /** @description Whether several options may be chosen. False if it is left out. */
+            multi_select?: boolean | null;
+        };
+        /** @enum {string} */
+        ApprovalKind: "plan" | "plan_exit" | "tool_call" | "question";
+        Answer: {
+            /** @description The options that were chosen, word for word. */
+            selected?: components["schemas"]["Selected"] | null;
+            text?: string | null;
+        };
+        Selected: string[] | string;
+        RunStatus: ("queued" | "running" | "completed" | "failed" | "stopped") | "waiting";
+        /** @description How a run ended. Each outcome belongs to one status. */
+        Outcome: ("stopped" | "turn_limit" | "time_limit" | "transcript_limit" | "model_error" | "git_error" | "merge_conflict" | "setup_failed" | "check_failed" | "internal_error") | "done" | "plan_submitted" | "missing_deliverable" | "cut_off" | "adapter_error" | "blocked" | "lost";
+        /** @description Tokens, as the provider counted them. Zero where it did not say. */
+        Usage: {
+            /**
+             * Format: uint64
+             * @description All input, cached or not.
+             */
+            input_tokens: number;
+            /** Format: uint64 */
+            output_tokens: number;
+            /** Format: uint64 */
+            cache_read_tokens: number;
+            /** Format: uint64 */
+            cache_write_tokens: number;
+        };
+        Branch: {
+            repo_id: components["schemas"]["RepoId"];
+            branch: string;
+            commit: string;
+        };
+        PlanStatus: ("proposed" | "rejected" | "running" | "completed" | "cancelled") | "draft" | "paused" | "failed";
+        Progress: {
+            /**
+             * Format: int32
+             * @description Nodes that are done, failed, blocked, skipped or cancelled.
+             */
+            settled: number;
+            /** Format: int32 */
+            total: number;
+        };
+        NodeState: ("running" | "done" | "failed" | "skipped" | "cancelled") | "pending" | "queued" | "waiting" | "blocked";
+        /** @description Runs an agent once, without a conversation. Its log and its plan go to a hidden space. */
+        Dispatch: {
+            agent_id: components["schemas"]["AgentId"];
+            text: string;
+            /** @description `agent` if it is left out. */
+            mode?: components["schemas"]["Mode"] | null;
+            repo_ids?: components["schemas"]["RepoId"][] | null;
+        };
+        Dispatched: {
+            run_id: components["schemas"]["RunId"];
+            space_id: components["schemas"]["SpaceId"];
+        };
+        /** @description Reads a run. */
+        GetRun: {
+            run_id: components["schemas"]["RunId"];
+        };
+        Run: {
+            id: components["schemas"]["RunId"];
+            space_id: components["schemas"]["SpaceId"];
+            kind: components["schemas"]["RunKind"];
+            agent_id: components["schemas"]["AgentId"];
+            /** @description The run that delegated to it. */
+            parent_id?: components["schemas"]["RunId"] | null;
+            status: components["schemas"]["RunStatus"];
+            /** @description Null until the run has ended. */
+            outcome?: components["schemas"]["Outcome"] | null;
+            /**
+             * Format: int32
+             * @description How many times a runner has taken it.
+             */
+            attempt: number;
+            /** @description The agent's last message. */
+            summary?: string | null;
+            error?: string | null;
+            /** @description The plan that this run submitted. */
+            plan_id?: components["schemas"]["PlanId"] | null;
+            todos: components["schemas"]["Todo"][];
+            usage: components["schemas"]["Usage"];
+            /**
+             * Format: double
+             * @description Without its delegates'. Null if its model had no price.
+             */
+            cost_usd?: number | null;
+            /** @description Where its edits were published. */
+            branches: components["schemas"]["Branch"][];
+        };
+        /** @description Lists the runs of a space that have not ended, oldest first. */
+        ListActiveRuns: {
+            space_id: components["schemas"]["SpaceId"];
+            /** @default null */
+            limit?: components["schemas"]["Limit"];
+            after?: components["schemas"]["RunId"] | null;
+        };
+        ActiveRunPage: {
+            items: components["schemas"]["ActiveRun"][];
+            /** @description Pass this as `after` for the next page. Null on the last one. */
+            next?: components["schemas"]["RunId"] | null;
+        };
+        ActiveRun: {
+            id: components["schemas"]["RunId"];
+            kind: components["schemas"]["RunKind"];
+            status: components["schemas"]["RunStatus"];
+            /** Format: int32 */
+            attempt: number;
+        };
+        /** @description Lists what a run that has ended has changed, with one item for each repository. */
+        GetRunDiff: {
+            run_id: components["schemas"]["RunId"];
+            /** @default null */
+            limit?: components["schemas"]["Limit"];
+            after?: components["schemas"]["RepoId"] | null;
+        };
+        DiffPage: {
+            items: components["schemas"]["Diff"][];
+            /** @description Pass this as `after` for the next page. Null on the last one. */
+            next?: components["schemas"]["RepoId"] | null;
+        };
+        Diff: {
+            repo_id: components["schemas"]["RepoId"];
+            base: string;
+            commit: string;
+            files: components["schemas"]["FileChange"][];
+            /** @description In git's unified format. */
+            patch: string;
+            /** @description True if `files` or `patch` ends early. `git diff` of the two commits has it all. */
+            is_cut: boolean;
+        };
+        FileChange: {
+            path: string;
+            /**
+             * Format: uint64
+             * @description Lines. Null for a binary file.
+             */
+            added?: number | null;
+            /** Format: uint64 */
+            removed?: number | null;
+        };
+        /**
+         * @description Stops a run, and waits a moment for its runner to store what it had. If the reply still
+         *     says `running`, the run stops within one lease. A run that has ended is left as it is.
+         */
+        StopRun: {
+            run_id: components["schemas"]["RunId"];
+        };
+        /**
+         * @description Proposes a plan, or the next revision of the space's open one. A plan with violations is
+         *     refused with all of them, and is not stored.
+         */
+        SubmitPlan: {
+            space_id: components["schemas"]["SpaceId"];
+            goal: string;
+            nodes: components["schemas"]["Node"][];
+        };
+        /** @description One step of a plan. */
+        Node: {
+            /** @description A short name that is unique in the plan and stays the same across revisions. */
+            key: string;
+            /** @description One line, in the imperative. It becomes the subject of the step's commit. */
+            title: string;
+            /** @description All that someone needs to do this step without having seen the conversation. */
+            description: string;
+            /**
+             * @description The keys of the steps whose results this one needs.
+             * @default []
+             */
+            dependsOn?: string[];
+            /** @description The repository that it works in, when there are several. */
+            repo?: string | null;
+            /** @description The files and folders that it expects to change. */
+            paths?: string[];
+            /**
+             * @description A shell command that must exit 0 for the step to be done, and again on the merged
+             *     result of all steps. It has no network.
+             */
+            check?: string | null;
+        };
+        Plan: {
+            id: components["schemas"]["PlanId"];
+            space_id: components["schemas"]["SpaceId"];
+            /** Format: int32 */
+            revision: number;
+            status: components["schemas"]["PlanStatus"];
+            goal: string;
+            nodes: components["schemas"]["PlanNode"][];
+            /** @description Why a draft cannot be approved. */
+            violations: components["schemas"]["Violation"][];
+            /** @description What to weigh before approving. Only `plan.get` looks whether the base has moved. */
+            warnings: components["schemas"]["Warning"][];
+            progress: components["schemas"]["Progress"];
+            /**
+             * Format: double
+             * @description What its steps have cost so far. Null if a model had no price.
+             */
+            cost_usd?: number | null;
+            /** Format: double */
+            max_cost_usd?: number | null;
+            /** @description One for each repository, once the plan has completed. */
+            branches: components["schemas"]["Branch"][];
+            /** @description Why it was rejected, is paused or has failed. */
+            reason?: string | null;
+            /**
+             * Format: date-time
+             * @description When this revision was made.
+             */
+            revised_at: string;
+        };
+        /** @description One step of a plan. */
+        PlanNode: {
+            /** @description A short name that is unique in the plan and stays the same across revisions. */
+            key: string;
+            /** @description One line, in the imperative. It becomes the subject of the step's commit. */
+            title: string;
+            /** @description All that someone needs to do this step without having seen the conversation. */
+            description: string;
+            /**
+             * @description The keys of the steps whose results this one needs.
+             * @default []
+             */
+            dependsOn?: string[];
+            /** @description The repository that it works in, when there are several. */
+            repo?: string | null;
+            /** @description The files and folders that it expects to change. */
+            paths?: string[];
+            /**
+             * @description A shell command that must exit 0 for the step to be done, and again on the merged
+             *     result of all steps. It has no network.
+             */
+            check?: string | null;
+            state: components["schemas"]["NodeState"];
+            /** @description Its latest run, which has its summary or its error. */
+            run_id?: components["schemas"]["RunId"] | null;
+            /**
+             * Format: double
+             * @description Of all its runs, with their repairs and delegates. Null if a model had no price.
+             */
+            cost_usd?: number | null;
+        };
+        Warning: {
+            code: components["schemas"]["WarningCode"];
+            keys: string[];
+            message: string;
+        };
+        WarningCode: "overlapping_paths" | "base_moved";
+        /** @description Edits an open plan into its next revision, which is a `draft` if it has violations. */
+        RevisePlan: {
+            plan_id: components["schemas"]["PlanId"];
+            /**
+             * Format: int32
+             * @description The revision that was edited.
+             */
+            revision: number;
+            /** @description Unchanged if it is left out. */
+            goal?: string | null;
+            /** @description Unchanged if it is left out. */
+            nodes?: components["schemas"]["Node"][] | null;
+        };
+        /** @description Reads a plan, with the state of each node. */
+        GetPlan: {
+            plan_id: components["schemas"]["PlanId"];
+            /**
+             * Format: int32
+             * @description An earlier revision, as it was when the next one replaced it.
+             */
+            revision?: number | null;
+        };
+        /** @description Lists plans, newest first. */
+        ListPlans: {
+            space_id?: components["schemas"]["SpaceId"] | null;
+            /** @default null */
+            limit?: components["schemas"]["Limit"];
+            after?: components["schemas"]["PlanId"] | null;
+        };
+        PlanPage: {
+            items: components["schemas"]["Plan"][];
+            /** @description Pass this as `after` for the next page. Null on the last one. */
+            next?: components["schemas"]["PlanId"] | null;
+        };
+        /** @description Compares two revisions of a plan, node by node. */
+        ComparePlan: {
+            plan_id: components["schemas"]["PlanId"];
+            /** Format: int32 */
+            from: number;
+            /** Format: int32 */
+            to: number;
+        };
+        Comparison: {
+            goal_changed: boolean;
+            /** @description Those of the revision `to` in its order, and then the removed ones. */
+            nodes: components["schemas"]["NodeChange"][];
+        };
+        NodeChange: {
+            key: string;
+            change: components["schemas"]["Change"];
+            /** @description The fields that differ, for a changed node. `plan.get` has each revision's text. */
+            fields: string[];
+        };
+        /** @enum {string} */
+        Change: "added" | "removed" | "changed" | "unchanged";
+        /** @description Estimates what a plan will cost, and how long it will take. */
+        EstimatePlan: {
+            plan_id: components["schemas"]["PlanId"];
+            /**
+             * Format: int32
+             * @description The latest if it is left out.
+             */
+            revision?: number | null;
+        };
+        Estimate: {
+            /** Format: int32 */
+            revision: number;
+            basis: components["schemas"]["Basis"];
+            /** @description The basis in words, with its figures. */
+            explanation: string;
+            model?: string | null;
+            nodes: components["schemas"]["NodeEstimate"][];
+            /** @description Null if the model has no price. */
+            cost_usd?: components["schemas"]["Range"] | null;
+            seconds: components["schemas"]["Range"];
+            /** @description The keys of the longest chain of steps, in the order in which they run. */
+            critical_path: string[];
+        };
+        Basis: "assumptions" | "history";
+        NodeEstimate: {
+            key: string;
+            cost_usd?: components["schemas"]["Range"] | null;
+            seconds: components["schemas"]["Range"];
+        };
+        Range: {
+            /** Format: double */
+            low: number;
+            /** Format: double */
+            high: number;
+        };
+        /**
+         * @description Lists what a plan or one of its steps has changed, with one item for each repository. A step
+         *     has its diff once its run has ended, and the plan once its final merge has.
+         */
+        GetPlanDiff: {
+            plan_id: components["schemas"]["PlanId"];
+            /** @description The step. The whole plan if it is left out. */
+            key?: string | null;
+            /** @default null */
+            limit?: components["schemas"]["Limit"];
+            after?: components["schemas"]["RepoId"] | null;
+        };
+        /** @description Changes the cap of a plan that has been approved. A plan that it had paused goes on. */
+        SetPlanCap: {
+            plan_id: components["schemas"]["PlanId"];
+            /**
+             * Format: double
+             * @description Null lifts the cap.
+             */
+            max_cost_usd?: number | null;
+        };
+        /** @description Approves exactly this revision and starts its steps. The space leaves plan mode. */
+        ApprovePlan: {
+            plan_id: components["schemas"]["PlanId"];
+            /** Format: int32 */
+            revision: number;
+            /**
+             * Format: double
+             * @description The plan pauses before a model call that could take its cost past this.
+             */
+            max_cost_usd?: number | null;
+        };
+        /** @description Rejects exactly this revision. With a reason, an agent in plan mode starts to revise it. */
+        RejectPlan: {
+            plan_id: components["schemas"]["PlanId"];
+            /** Format: int32 */
+            revision: number;
+            reason?: string | null;
+        };
+        /** @description Ends a plan for good and stops its steps. No branch is published. */
+        CancelPlan: {
+            plan_id: components["schemas"]["PlanId"];
+        };
+        /** @description Runs a failed step again, from its last checkpoint. */
+        RetryTicket: {
+            plan_id: components["schemas"]["PlanId"];
+            /** @description The step. Leave it out to retry a final merge that failed. */
+            key?: string | null;
+        };
+        /** @description Gives up on a failed step. Those that depend on it start from what it started from. */
+        SkipTicket: {
+            plan_id: components["schemas"]["PlanId"];
+            /** @description The step. Leave it out to publish a final merge whose checks failed. */
+            key?: string | null;
+        };
+        /** @description Lists requests, newest first. With `status: pending`, that is all that waits for a person. */
+        ListApprovals: {
+            status?: components["schemas"]["ApprovalStatus"] | null;
+            kind?: components["schemas"]["ApprovalKind"] | null;
+            space_id?: components["schemas"]["SpaceId"] | null;
+            /** @default null */
+            limit?: components["schemas"]["Limit"];
+            after?: components["schemas"]["ApprovalId"] | null;
+        };
+        /** @enum {string} */
+        ApprovalStatus: "pending" | "approved" | "rejected" | "answered" | "expired" | "withdrawn";
+        ApprovalPage: {
+            items: components["schemas"]["Approval"][];
+            /** @description Pass this as `after` for the next page. Null on the last one. */
+            next?: components["schemas"]["ApprovalId"] | null;
+        };
+        /** @description Exactly what a request is for. */
+        Approval: {
+            id: components["schemas"]["ApprovalId"];
+            /**
+             * Format: int64
+             * @description Rises with each change to any request of the workspace.
+             */
+            seq: number;
+            space_id: components["schemas"]["SpaceId"];
+            /** @description The run that asked. Null for a plan. */
+            run_id?: components["schemas"]["RunId"] | null;
+            /** @description Who prompted, submitted or edited it. None of them counts as a second person. */
+            authors: components["schemas"]["UserId"][];
+            /** Format: date-time */
+            created_at: string;
+            /**
+             * Format: date-time
+             * @description Null for a plan, which waits for ever.
+             */
+            expires_at?: string | null;
+            /** Format: date-time */
+            settled_at?: string | null;
+        } & (({
+            /** @constant */
+            kind: "plan";
+            plan_id: components["schemas"]["PlanId"];
+            /** Format: int32 */
+            revision: number;
+            goal: string;
+            /** Format: uint */
+            steps: number;
+        } | {
+            /** @constant */
+            kind: "plan_exit";
+            summary?: string | null;
+        } | {
+            /** @constant */
+            kind: "tool_call";
+            tool: string;
+            arguments: unknown;
+            why: string;
+        } | {
+            /** @constant */
+            kind: "question";
+            questions: components["schemas"]["Question"][];
+        }) & ({
+            /** @constant */
+            status: "pending";
+        } | {
+            /** @constant */
+            status: "approved";
+            decided_by: components["schemas"]["UserId"];
+        } | {
+            /** @constant */
+            status: "rejected";
+            decided_by: components["schemas"]["UserId"];
+            reason?: string | null;
+        } | {
+            /** @constant */
+            status: "answered";
+            decided_by: components["schemas"]["UserId"];
+            answers: components["schemas"]["Answer"][];
+        } | {
+            /** @constant */
+            status: "expired";
+        } | {
+            /** @constant */
+            status: "withdrawn";
+        }));
+        /** @description Reads a request. */
+        GetApproval: {
+            approval_id: components["schemas"]["ApprovalId"];
+        };
+        /**
+         * @description Approves or rejects a request. The first decision stands. To reject a question is to decline
+         *     to answer it.
+         */
+        DecideApproval: {
+            approval_id: components["schemas"]["ApprovalId"];
+            decision: components["schemas"]["Decision"];
+            /** @description The agent is told the reason for a rejection. */
+            reason?: string | null;
+            /** @description If it is given, a request of any other kind is left alone. */
+            kind?: components["schemas"]["ApprovalKind"] | null;
+        };
+        /** @enum {string} */
+        Decision: "approve" | "reject";
+        /** @description Answers a request's questions. The first answer stands. */
+        AnswerApproval: {
+            approval_id: components["schemas"]["ApprovalId"];
+            /** @description One for each question, in their order. */
+            answers: components["schemas"]["Answer"][];
+        };
+        /** @description Reads the workspace's counts, and the state of search by meaning. */
+        GetMemoryStatus: Record<string, never>;
+        MemoryStatus: {
+            model?: string | null;
+            state: components["schemas"]["ModelState"];
+            /**
+             * Format: float
+             * @description How much of the model has been downloaded, from 0 to 1, while it is being installed.
+             */
+            progress?: number | null;
+            /** @description What is wrong with the model or with the index. */
+            error?: string | null;
+            /**
+             * Format: int64
+             * @description Facts that are not yet searchable by meaning.
+             */
+            pending: number;
+            /**
+             * Format: int64
+             * @description Facts that are not superseded.
+             */
+            facts: number;
+            /** Format: int64 */
+            active_policies: number;
+        };
+        /** @enum {string} */
+        ModelState: "off" | "installing" | "ready" | "failed";
+        /**
+         * @description Tries now to install the embedding model that is configured, if its last install failed.
+         *     `memory.status` shows how it goes.
+         */
+        InstallModel: Record<string, never>;
+        Installing: {
+            model: string;
+        };
+        /** @description Searches as an agent's `search_memory` does, and shows each voice's share of every hit. */
+        Recall: {
+            query: string;
+            mode?: components["schemas"]["SearchMode"] | null;
+            /**
+             * Format: uint32
+             * @description From 1 to 100, and 10 if it is left out.
+             */
+            limit?: number | null;
+            /** @description Hides what this agent's role may not read. */
+            agent_id?: components["schemas"]["AgentId"] | null;
+            /** @description Hides the facts of other repositories, as for an agent in a space with these. */
+            repo_ids?: components["schemas"]["RepoId"][] | null;
+        };
+        /** @enum {string} */
+        SearchMode: "keyword" | "semantic" | "hybrid";
+        Hits: {
+            /** @description Best first. */
+            items: components["schemas"]["Hit"][];
+            /** @description Why the search went without meaning, if it did. */
+            notice?: string | null;
+        };
+        Hit: {
+            id: components["schemas"]["FactId"];
+            domain: string;
+            topic: string;
+            content: string;
+            /** Format: double */
+            confidence: number;
+            /** @description Null for a fact of the whole workspace. */
+            repo_id?: components["schemas"]["RepoId"] | null;
+            author: components["schemas"]["Author"];
+            /** Format: date-time */
+            observed_at: string;
+            /** Format: date-time */
+            created_at: string;
+            /**
+             * Format: int32
+             * @description Rises with every change.
+             */
+            version: number;
+            /**
+             * Format: int32
+             * @description How many times the same content was written again.
+             */
+            reinforcements: number;
+            /** Format: date-time */
+            superseded_at?: string | null;
+            superseded_by?: components["schemas"]["FactId"] | null;
+            /**
+             * Format: float
+             * @description The sum of the voices.
+             */
+            score: number;
+            voices: components["schemas"]["Voices"];
+        };
+        FactId: string;
+        /** @description A person, or an agent in a run. */
+        Author: {
+            user_id?: components["schemas"]["UserId"] | null;
+            agent_id?: components["schemas"]["AgentId"] | null;
+            run_id?: components["schemas"]["RunId"] | null;
+        };
+        Voices: {
+            /** Format: float */
+            lexical: number;
+            /** Format: float */
+            semantic: number;
+            /** Format: float */
+            temporal: number;
+            /** Format: float */
+            graph: number;
+        };
+        /** @description Reads the workspace's whole memory: facts in the order of their writing, then the rest. */
+        ExportMemory: {
+            after?: string | null;
+        };
+        RecordPage: {
+            items: components["schemas"]["Record"][];
+            /** @description Pass this as `after` for the next page. Null on the last one. */
+            next?: string | null;
+        };
+        Record: {
+            /** @constant */
+            type: "fact";
+            id?: components["schemas"]["FactId"] | null;
+            domain: string;
+            topic: string;
+            content: string;
+            /**
+             * Format: double
+             * @description A number from 0 to 1.
+             */
+            confidence?: number | null;
+            /** @description A repository's name or id. */
+            repo?: string | null;
+            author?: components["schemas"]["Author"] | null;
+            /** Format: date-time */
+            observed_at?: string | null;
+            /** Format: date-time */
+            created_at?: string | null;
+            /** Format: int32 */
+            reinforcements?: number | null;
+            /** Format: date-time */
+            superseded_at?: string | null;
+            superseded_by?: components["schemas"]["FactId"] | null;
+        } | {
+            /** @constant */
+            type: "policy";
+            id?: components["schemas"]["PolicyId"] | null;
+            domain: string;
+            rule: string;
+            /** @description True if it is left out. */
+            active?: boolean | null;
+            author?: components["schemas"]["Author"] | null;
+            /** Format: date-time */
+            created_at?: string | null;
+            /** Format: date-time */
+            superseded_at?: string | null;
+            superseded_by?: components["schemas"]["PolicyId"] | null;
+        } | {
+            /** @constant */
+            type: "grant";
+            /** @description An agent with no role has the role `general`. */
+            role: string;
+            /** @description It need not exist yet. `*` stands for every domain that has no grant of its own. */
+            domain: string;
+            permission: components["schemas"]["Permission"];
+        } | {
+            /** @constant */
+            type: "notes";
+            /** @description The agent's name, which decides where the id is unknown. */
+            agent: string;
+            agent_id?: components["schemas"]["AgentId"] | null;
+            content: string;
+        } | {
+            /** @constant */
+            type: "decision";
+            meeting_id: string;
+            fact_id: components["schemas"]["FactId"];
+            /** @description A hash of the decision as it was recorded. */
+            digest: string;
+        };
+        PolicyId: string;
+        /** @enum {string} */
+        Permission: "none" | "read" | "write";
+        /** @description Checks some lines of an import and holds them for a day. Memory does not change yet. */
+        StageImport: {
+            /** @description Null for the first lines. */
+            import_id?: components["schemas"]["ImportId"] | null;
+            lines: components["schemas"]["Line"][];
+        };
+        ImportId: string;
+        Line: {
+            /**
+             * Format: uint32
+             * @description Its number in the file, by which errors name it and records are put in order.
+             */
+            number: number;
+            record: components["schemas"]["Record"];
+        };
+        Staged: {
+            import_id: components["schemas"]["ImportId"];
+        };
+        /** @description Writes all the lines of an import, or none. What is already there is left as it is. */
+        CommitImport: {
+            import_id: components["schemas"]["ImportId"];
+        };
+        ImportDone: {
+            /** Format: uint32 */
+            records: number;
+        };
+        /** @description Lists the domains that hold something, by name. */
+        ListDomains: {
+            /** @default null */
+            limit?: components["schemas"]["Limit"];
+            after?: string | null;
+        };
+        DomainPage: {
+            items: components["schemas"]["Domain"][];
+            /** @description Pass this as `after` for the next page. Null on the last one. */
+            next?: string | null;
+        };
+        Domain: {
+            name: string;
+            /**
+             * Format: int64
+             * @description Those that are not superseded.
+             */
+            facts: number;
+            /**
+             * Format: int64
+             * @description Those that are active.
+             */
+            policies: number;
+        };
+        /** @description Lists the topics of a domain's facts, by name. */
+        ListTopics: {
+            domain: string;
+            /** @default null */
+            limit?: components["schemas"]["Limit"];
+            after?: string | null;
+        };
+        TopicPage: {
+            items: components["schemas"]["Topic"][];
+            /** @description Pass this as `after` for the next page. Null on the last one. */
+            next?: string | null;
+        };
+        Topic: {
+            name: string;
+            /** Format: int64 */
+            facts: number;
+        };
+        /** @description Writes up to 500 facts in order, all or none. One that is already known keeps its id. */
+        ImportFacts: {
+            facts: components["schemas"]["NewFact"][];
+        };
+        NewFact: {
+            domain: string;
+            topic: string;
+            content: string;
+            /**
+             * Format: date-time
+             * @description When it was true. Now, if it is left out.
+             */
+            observed_at?: string | null;
+            /**
+             * Format: double
+             * @description 0.8 if it is left out.
+             */
+            confidence?: number | null;
+            /** @description The one repository that it is about. The whole workspace if it is left out. */
+            repo_id?: components["schemas"]["RepoId"] | null;
+        };
+        Imported: {
+            /** @description One for each fact, in order. */
+            ids: components["schemas"]["FactId"][];
+        };
+        /** @description Searches by keyword alone, which needs no embedding model. */
+        SearchFacts: {
+            query: string;
+            /**
+             * Format: uint32
+             * @description From 1 to 100, and 10 if it is left out.
+             */
+            limit?: number | null;
+        };
+        /** @description Lists facts, with no ranking. */
+        ListFacts: {
+            /** @description Plain text that the domain, the topic or the content must hold, in any case. */
+            contains?: string | null;
+            include_superseded?: boolean | null;
+            domain?: string | null;
+            topic?: string | null;
+            /** @description Only the facts of this repository. */
+            repo_id?: components["schemas"]["RepoId"] | null;
+            /** @description Only the facts of the whole workspace. */
+            workspace_only?: boolean | null;
+            sort?: components["schemas"]["FactOrder"] | null;
+            /** @default null */
+            limit?: components["schemas"]["Limit"];
+            after?: string | null;
+        };
+        FactOrder: "confidence" | "recency";
+        FactPage: {
+            items: components["schemas"]["Fact"][];
+            /** @description Pass this as `after` for the next page. Null on the last one. */
+            next?: string | null;
+        };
+        Fact: {
+            id: components["schemas"]["FactId"];
+            domain: string;
+            topic: string;
+            content: string;
+            /** Format: double */
+            confidence: number;
+            /** @description Null for a fact of the whole workspace. */
+            repo_id?: components["schemas"]["RepoId"] | null;
+            author: components["schemas"]["Author"];
+            /** Format: date-time */
+            observed_at: string;
+            /** Format: date-time */
+            created_at: string;
+            /**
+             * Format: int32
+             * @description Rises with every change.
+             */
+            version: number;
+            /**
+             * Format: int32
+             * @description How many times the same content was written again.
+             */
+            reinforcements: number;
+            /** Format: date-time */
+            superseded_at?: string | null;
+            superseded_by?: components["schemas"]["FactId"] | null;
+        };
+        /** @description Reads a fact, superseded or not. */
+        GetFact: {
+            fact_id: components["schemas"]["FactId"];
+        };
+        /** @description Changes the fields that are given. */
+        UpdateFact: {
+            fact_id: components["schemas"]["FactId"];
+            /**
+             * Format: int32
+             * @description The version that was edited. If the fact has changed since, the edit is refused.
+             */
+            version?: number | null;
+            domain?: string | null;
+            topic?: string | null;
+            content?: string | null;
+            /**
+             * Format: double
+             * @description A number from 0 to 1.
+             */
+            confidence?: number | null;
+        };
+        /** @description Deletes a fact for good, with its vector. */
+        DeleteFact: {
+            fact_id: components["schemas"]["FactId"];
+        };
+        Deleted: Record<string, never>;
+        /**
+         * @description Records a meeting's decisions as facts in the `decisions` domain. Recording it again adds
+         *     no copies, and supersedes the decisions that were dropped.
+         */
+        RecordMeeting: {
+            meeting_id: string;
+            title: string;
+            /** Format: date-time */
+            held_at: string;
+            decisions: string[];
+        };
+        MeetingRecorded: {
+            /** @description One for each decision, in order. */
+            fact_ids: components["schemas"]["FactId"][];
+        };
+        /** @description Lists policies, oldest first. */
+        ListPolicies: {
+            domain?: string | null;
+            /** @description Only the active ones, or only the others. A superseded policy is not active. */
+            active?: boolean | null;
+            /** @default null */
+            limit?: components["schemas"]["Limit"];
+            after?: components["schemas"]["PolicyId"] | null;
+        };
+        PolicyPage: {
+            items: components["schemas"]["Policy"][];
+            /** @description Pass this as `after` for the next page. Null on the last one. */
+            next?: components["schemas"]["PolicyId"] | null;
+        };
+        Policy: {
+            id: components["schemas"]["PolicyId"];
+            domain: string;
+            rule: string;
+            active: boolean;
+            author: components["schemas"]["Author"];
+            /** Format: date-time */
+            created_at: string;
+            /**
+             * Format: int32
+             * @description Rises with every change.
+             */
+            version: number;
+            /** Format: date-time */
+            superseded_at?: string | null;
+            superseded_by?: components["schemas"]["PolicyId"] | null;
+        };
+        /** @description Changes the fields that are given. A superseded policy that is activated stands again. */
+        UpdatePolicy: {
+            policy_id: components["schemas"]["PolicyId"];
+            /**
+             * Format: int32
+             * @description The version that was edited. If the policy has changed since, the edit is refused.
+             */
+            version?: number | null;
+            domain?: string | null;
+            rule?: string | null;
+            active?: boolean | null;
+        };
+        /** @description Deletes a policy for good. */
+        DeletePolicy: {
+            policy_id: components["schemas"]["PolicyId"];
+        };
+        /** @description Gives an agent role one permission on one domain. */
+        UpsertGrant: {
+            /** @description An agent with no role has the role `general`. */
+            role: string;
+            /** @description It need not exist yet. `*` stands for every domain that has no grant of its own. */
+            domain: string;
+            permission: components["schemas"]["Permission"];
+        };
+        Grant: {
+            role: string;
+            domain: string;
+            permission: components["schemas"]["Permission"];
+        };
+        /** @description Lists grants, by role and domain. */
+        ListGrants: {
+            role?: string | null;
+            /** @default null */
+            limit?: components["schemas"]["Limit"];
+            after?: [
+                string,
+                string
+            ] | null;
+        };
+        GrantPage: {
+            items: components["schemas"]["Grant"][];
+            /** @description Pass this as `after` for the next page. Null on the last one. */
+            next?: [
+                string,
+                string
+            ] | null;
+        };
+        /** @description Deletes a grant. */
+        DeleteGrant: {
+            role: string;
+            domain: string;
+        };
+        /** @description Reads an agent's private notes. */
+        GetNotes: {
+            agent_id: components["schemas"]["AgentId"];
+        };
+        Notes: {
+            content: string;
+            /** Format: int32 */
+            version: number;
+        };
+        /** @description Replaces an agent's private notes. */
+        SetNotes: {
+            agent_id: components["schemas"]["AgentId"];
+            /** @description Empty to clear them. */
+            content: string;
+            /**
+             * Format: int32
+             * @description The version that was edited. If the notes have changed since, the edit is refused.
+             */
+            version?: number | null;
+        };
+        /** @description One frame of a stream. */
+        Frame: components["schemas"]["Logged"] | components["schemas"]["Delta"];
+        /** @description Text that a model is still writing. It is not stored, and it has no `seq`. */
+        Delta: {
+            run_id: components["schemas"]["RunId"];
+            /** Format: int32 */
+            attempt: number;
+            /**
+             * Format: uint
+             * @description Where `text` goes in the message, in bytes of UTF-8. What the client holds from there on
+             *     is void, as when a model call is tried again.
+             */
+            offset: number;
+            text: string;
+            /** @constant */
+            type: "delta";
+        };
+    };
+    responses: never;
+    parameters: never;
+    requestBodies: never;
+    headers: never;
+    pathItems: never;
+}
+export type $defs = Record<string, never>;
+export interface operations {
+    "workspace.create": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CreateWorkspace"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Workspace"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "workspace.list": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ListWorkspaces"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WorkspacePage"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "person.get": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GetPerson"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Person"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "server.diagnostics": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GetDiagnostics"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Diagnostics"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "member.add": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AddMember"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Member"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "member.list": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ListMembers"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MemberPage"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "token.create": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CreateToken"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NewToken"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "token.list": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ListTokens"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TokenPage"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "token.revoke": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RevokeToken"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Token"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "audit.list": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ListAudit"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AuditEntryPage"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "workspace.configure": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Configure"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Settings"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "workspace.settings": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GetSettings"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Settings"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "workspace.spending": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GetSpending"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Spending"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "agent.create": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CreateAgent"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Agent"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "agent.list": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ListAgents"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AgentPage"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "repo.add": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AddRepo"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Repo"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "repo.update": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["UpdateRepo"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Repo"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "repo.list": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ListRepos"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RepoPage"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "space.create": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CreateSpace"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Space"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "space.get": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GetSpace"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Space"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "space.list": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ListSpaces"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SpacePage"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "space.set_mode": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SetMode"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Space"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "space.send": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SendMessage"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sent"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "space.events": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ListEvents"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LoggedPage"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "run.dispatch": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Dispatch"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Dispatched"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "run.get": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GetRun"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "run.active": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ListActiveRuns"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ActiveRunPage"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "run.diff": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GetRunDiff"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DiffPage"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "run.stop": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["StopRun"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "plan.submit": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SubmitPlan"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "plan.revise": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RevisePlan"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "plan.get": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GetPlan"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "plan.list": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ListPlans"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PlanPage"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "plan.compare": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ComparePlan"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Comparison"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "plan.estimate": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EstimatePlan"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Estimate"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "plan.diff": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GetPlanDiff"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DiffPage"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "plan.set_cap": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SetPlanCap"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "plan.approve": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ApprovePlan"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "plan.reject": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RejectPlan"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "plan.cancel": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CancelPlan"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "ticket.retry": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RetryTicket"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "ticket.skip": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SkipTicket"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "approval.list": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ListApprovals"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApprovalPage"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "approval.get": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GetApproval"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Approval"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "approval.decide": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DecideApproval"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Approval"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "approval.answer": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AnswerApproval"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Approval"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "memory.status": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GetMemoryStatus"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MemoryStatus"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "memory.install": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["InstallModel"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Installing"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "memory.recall": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Recall"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Hits"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "memory.export": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ExportMemory"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RecordPage"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "memory_import.stage": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["StageImport"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Staged"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "memory_import.commit": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CommitImport"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportDone"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "memory_domain.list": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ListDomains"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DomainPage"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "memory_topic.list": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ListTopics"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TopicPage"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "memory_fact.import": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ImportFacts"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Imported"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "memory_fact.search": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SearchFacts"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Hits"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "memory_fact.list": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ListFacts"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FactPage"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "memory_fact.get": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GetFact"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Fact"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "memory_fact.update": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["UpdateFact"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Fact"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "memory_fact.delete": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DeleteFact"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Deleted"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "meeting.record": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RecordMeeting"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MeetingRecorded"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "memory_policy.list": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ListPolicies"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PolicyPage"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "memory_policy.update": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["UpdatePolicy"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Policy"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "memory_policy.delete": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DeletePolicy"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Deleted"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "memory_access_grant.upsert": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["UpsertGrant"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Grant"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "memory_access_grant.list": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ListGrants"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GrantPage"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "memory_access_grant.delete": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DeleteGrant"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Deleted"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "agent_notes.get": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GetNotes"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Notes"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "agent_notes.set": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SetNotes"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Notes"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "space.stream": {
+        parameters: {
+            query?: {
+                after?: number;
+            };
+            header?: {
+                "Last-Event-ID"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+                space_id: components["schemas"]["SpaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": components["schemas"]["Frame"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "approval.stream": {
+        parameters: {
+            query?: {
+                after?: number;
+            };
+            header?: {
+                "Last-Event-ID"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": components["schemas"]["Approval"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+}

@@ -1,0 +1,27 @@
+/** Who is signed in, and in which workspace they are. */
+
+import { createContext, use } from "react";
+import type { Person, Workspace } from "./types";
+
+export const PersonContext = createContext<Person | null>(null);
+export const WorkspaceContext = createContext<Workspace>({ id: "", name: "" });
+
+export const useWorkspace = () => use(WorkspaceContext);
+
+export function usePerson() {
+  const person = use(PersonContext);
+  if (!person) throw new Error("nobody is signed in");
+  return person;
+}
+
+/** Which controls are worth offering. The server decides for itself, whatever is shown. */
+export function useCan() {
+  const { role, scopes, server_admin } = usePerson();
+  return {
+    write: role !== "viewer" && scopes.includes("write"),
+    decide: role !== "viewer" && scopes.includes("approve"),
+    configure: role === "admin" && scopes.includes("admin"),
+    makeTokens: scopes.includes("write"),
+    runServer: server_admin,
+  };
+}

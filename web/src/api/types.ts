@@ -1,0 +1,43 @@
+/** Short names for the types that are generated from the gateway's OpenAPI document. */
+
+import type { components, operations } from "./schema";
+
+export type Schemas = components["schemas"];
+
+export type Agent = Schemas["Agent"];
+export type Answer = Schemas["Answer"];
+export type Approval = Schemas["Approval"];
+export type Branch = Schemas["Branch"];
+export type Domain = Schemas["Domain"];
+export type Estimate = Schemas["Estimate"];
+export type Fact = Schemas["Fact"];
+export type Frame = Schemas["Frame"];
+export type Guardrail = Schemas["Guardrail"];
+export type Logged = Schemas["Logged"];
+export type Mode = Schemas["Mode"];
+export type NodeState = Schemas["NodeState"];
+export type Person = Schemas["Person"];
+export type Plan = Schemas["Plan"];
+export type PlanNode = Schemas["PlanNode"];
+export type Policy = Schemas["Policy"];
+export type Question = Schemas["Question"];
+export type Settings = Required<Schemas["Settings"]>;
+export type Space = Schemas["Space"];
+export type Todo = Schemas["Todo"];
+export type Workspace = Schemas["Workspace"];
+
+export type EventOf<Type extends Logged["type"]> = Extract<Logged, { type: Type }>;
+
+type Json<Body> = { content: { "application/json": Body } };
+type Where<Shape> = { [Name in keyof operations]: operations[Name] extends Shape ? Name : never }[keyof operations];
+
+export type Operation = Where<{ requestBody: Json<unknown> }>;
+export type WorkspaceOperation = Operation & Where<{ parameters: { path: { workspace_id: string } } }>;
+export type ServerOperation = Exclude<Operation, WorkspaceOperation>;
+export type ListOperation = Operation & Where<{ responses: { 200: Json<{ items: unknown[]; next?: unknown }> } }>;
+
+export type Body<Name extends Operation> = operations[Name] extends { requestBody: Json<infer It> } ? It : never;
+export type Reply<Name extends Operation> = operations[Name] extends { responses: { 200: Json<infer It> } }
+  ? It
+  : never;
+export type Item<Name extends ListOperation> = Reply<Name> extends { items: (infer It)[] } ? It : never;

@@ -1,0 +1,125 @@
+/** A workspace's front page: the way to a first plan, a new conversation, and what waits. */
+
+import { t } from "i18next";
+import { type ReactNode, useState } from "react";
+import { Link } from "wouter";
+import { useList, useRead } from "@/api/hooks";
+import { useWaiting } from "@/api/inbox";
+import { useCan } from "@/api/session";
+import type { Agent, Schemas } from "@/api/types";
+import { NewConversation } from "@/features/conversation/NewConversation";
+import { WaitingItem } from "@/features/inbox/WaitingItem";
+import { NewAgentDialog } from "@/features/settings/NewAgentDialog";
+import { NewRepoDialog } from "@/features/settings/NewRepoDialog";
+import { Button } from "@/ui/Button";
+import { PageHeading, Section } from "@/ui/layout";
+import { Remark } from "@/ui/Remark";
+import { Callout, Loaded, together } from "@/ui/states";
+import { StateIcon } from "@/ui/Status";
+
+const MAX_WAITING = 3;
+
+export function Home() {
+  const agents = useList("agent.list", {});
+  const repos = useList("repo.list", {});
+  return (
+    <div className="scroll">
+      <div className="page home">
+        <PageHeading title={t("home.title")} hint={t("home.hint")} />
+        <NoModelNotice />
+        <Loaded query={together(agents, repos)}>{([agents, repos]) => <Start agents={agents} repos={repos} />}</Loaded>
+        <Waiting />
+        <MemoryLine />
+      </div>
+    </div>
+  );
+}
+
+function NoModelNotice() {
+  const server = useRead("server.diagnostics", {}).data;
+  return (
+    server &&
+    !server.default_model && (
+      <Callout tone="warn">
+        <Remark text={t("home.noModel")} />
+      </Callout>
+    )
+  );
+}
+
+function Start({ agents: [first, ...others], repos }: { agents: Agent[]; repos: Schemas["Repo"][] }) {
+  const canWrite = useCan().write;
+  if (!canWrite) return <Callout>{t("conversation.readOnly")}</Callout>;
+  return (
+    <>
+      {(!first || repos.length === 0) && <Setup hasAgent={!!first} hasRepo={repos.length > 0} />}
+      {first && <NewConversation agents={[first, ...others]} repos={repos} />}
+    </>
+  );
+}
+
+function Setup({ hasAgent, hasRepo }: { hasAgent: boolean; hasRepo: boolean }) {
+  const canConfigure = useCan().configure;
+  const [open, setOpen] = useState<"agent" | "repo">();
+  const close = () => setOpen(undefined);
+  if (!canConfigure) return hasAgent ? null : <Callout>{t("home.needsAdmin")}</Callout>;
+  return (
+    <Section title={t("home.setup")}>
+      <ol className="card rows">
+        <SetupStep name="agent" isDone={hasAgent}>
+          <Button variant="primary" onClick={() => setOpen("agent")}>
+            {t("agents.create")}
+          </Button>
+        </SetupStep>
+        <SetupStep name="repo" isDone={hasRepo}>
+          <Button variant={hasAgent ? "primary" : "plain"} onClick={() => setOpen("repo")}>
+            {t("repos.add")}
+          </Button>
+        </SetupStep>
+        <SetupStep name="plan" isDone={false} />
+      </ol>
+      {open === "agent" && <NewAgentDialog onClose={close} />}
+      {open === "repo" && <NewRepoDialog onClose={close} />}
+    </Section>
+  );
+}
+
+function SetupStep({
+  name,
+  isDone,
+  children,
+}: {
+  name: "agent" | "repo" | "plan";
+  isDone: boolean;
+  children?: ReactNode;
+}) {
+  return (
+    <li className="row setup-step">
+      <StateIcon state={isDone ? "done" : "pending"} />
+      <div className="grow">
+        <strong>{t(`home.step.${name}`)}</strong>
+        <p className="muted">{t(`home.stepHint.${name}`)}</p>
+      </div>
+      {isDone ? <span className="muted">{t("state.done")}</span> : children}
+    </li>
+  );
+}
+
+function Waiting() {
+  // Blocked calls are in the overlay, which is over this page too.
+  const requests = useWaiting().data?.filter((it) => it.kind !== "tool_call") ?? [];
+  if (requests.length === 0) return null;
+  return (
+    <Section title={t("home.waiting")} action={<Link href="/inbox">{t("home.seeAll")}</Link>}>
+      {requests.slice(0, MAX_WAITING).map((request) => (
+        <WaitingItem key={request.id} request={request} />
+      ))}
+    </Section>
+  );
+}
+
+function MemoryLine() {
+  const status = useRead("memory.status", {}).data;
+  if (!status?.facts) return null;
+  return <Link href="/settings/memory">{t("home.memory", { count: status.facts })}</Link>;
+}

@@ -1,0 +1,96 @@
+/** The general side panel: the agent's todos, under them the goal, and what the conversation is made of. */
+
+import { t } from "i18next";
+import { CircleStop } from "lucide-react";
+import { useState } from "react";
+import { Link } from "wouter";
+import { useNames, useRead } from "@/api/hooks";
+import { isActive, type Log } from "@/api/log";
+import { useCan } from "@/api/session";
+import type { Plan, Space } from "@/api/types";
+import { planPath } from "@/ui/address";
+import { Meter } from "@/ui/Badge";
+import { IconButton } from "@/ui/Button";
+import { canBeCancelled, CancelPlanDialog } from "@/ui/CancelPlanDialog";
+import { Cost, Time } from "@/ui/format";
+import { Detail, Section } from "@/ui/layout";
+import { Loaded } from "@/ui/states";
+import { StateIcon, Status, toneOf } from "@/ui/Status";
+
+const TODO_STATES = { pending: "pending", in_progress: "proposed", completed: "done" } as const;
+
+export function SidePanel({ space, log }: { space: Space; log: Log }) {
+  const names = useNames();
+  return (
+    <aside className="side-panel general-panel stack" aria-label={t("panel.label")} tabIndex={0}>
+      <Section title={t("panel.todos")}>
+        <Todos log={log} />
+      </Section>
+      {space.goal_plan_id && <Goal planId={space.goal_plan_id} />}
+      <Section title={t("panel.about")}>
+        <dl className="details">
+          <Detail term={t("common.agent")}>
+            <bdi>{names.agent(space.agent_id)}</bdi>
+          </Detail>
+          <Detail term={t("settings.repositories")}>
+            <bdi>{space.repo_ids.map(names.repo).join(", ") || t("common.none")}</bdi>
+          </Detail>
+          <Detail term={t("panel.started")}>
+            <Time at={space.created_at} />
+          </Detail>
+        </dl>
+      </Section>
+    </aside>
+  );
+}
+
+/** The lists of the runs that are at work, or else the last list that was written. */
+function Todos({ log }: { log: Log }) {
+  const writers = [...log.runs.values()].filter((run) => run.todos.length > 0);
+  const shown = writers.some(isActive) ? writers.filter(isActive) : writers.slice(-1);
+  if (shown.length === 0) return <p className="muted">{t("panel.noTodos")}</p>;
+  return shown.map((run) => (
+    <ul key={run.id} className="todos stack tight">
+      {run.todos.map(({ content, status }, index) => (
+        <li key={index} className={status === "completed" ? "row muted" : "row"}>
+          <StateIcon state={TODO_STATES[status]} />
+          <span dir="auto">{content}</span>
+          <span className="visually-hidden">{t(`panel.todo.${status}`)}</span>
+        </li>
+      ))}
+    </ul>
+  ));
+}
+
+function Goal({ planId }: { planId: string }) {
+  const query = useRead("plan.get", { plan_id: planId });
+  return (
+    <Section title={t("panel.goal")}>
+      <Loaded query={query}>{(plan) => <GoalRow plan={plan} />}</Loaded>
+    </Section>
+  );
+}
+
+function GoalRow({ plan }: { plan: Plan }) {
+  const canWrite = useCan().write;
+  const [isStopping, setStopping] = useState(false);
+  const { settled, total } = plan.progress;
+  return (
+    <div className="goal card stack tight">
+      <Link dir="auto" href={planPath(plan.space_id, plan.id)}>
+        {plan.goal}
+      </Link>
+      <Meter label={t("plan.progress")} share={settled / total} tone={toneOf(plan.status)} />
+      <div className="row">
+        <Status state={plan.status} />
+        <span className="figure">{`${settled}/${total}`}</span>
+        <span className="grow" />
+        {plan.cost_usd != null && <Cost usd={plan.cost_usd} />}
+        {canWrite && canBeCancelled(plan) && (
+          <IconButton icon={CircleStop} label={t("panel.stopGoal")} onClick={() => setStopping(true)} />
+        )}
+      </div>
+      {isStopping && <CancelPlanDialog planId={plan.id} onClose={() => setStopping(false)} />}
+    </div>
+  );
+}

@@ -1,0 +1,43 @@
+/** The rows that come from people. */
+
+import { t } from "i18next";
+import { memo } from "react";
+import { useNames } from "@/api/hooks";
+import { usePerson } from "@/api/session";
+import type { EventOf } from "@/api/types";
+import { Time } from "@/ui/format";
+import { MODE_ICONS } from "./ModeMenu";
+
+function Byline({ userId, at }: { userId: string; at: string }) {
+  const name = useNames().member(userId);
+  return (
+    <span className="dotted">
+      <span>
+        <bdi>{usePerson().user_id === userId ? t("common.you") : name}</bdi>
+      </span>
+      <Time at={at} />
+    </span>
+  );
+}
+
+export const UserMessage = memo(function UserMessage({ message }: { message: EventOf<"user_message"> }) {
+  return (
+    <article className="user-message">
+      <Byline userId={message.user_id} at={message.at} />
+      <p className="prose verbatim" dir="auto">
+        {message.text}
+      </p>
+    </article>
+  );
+});
+
+export function ModeLine({ change }: { change: EventOf<"mode_changed"> }) {
+  const Icon = MODE_ICONS[change.mode];
+  return (
+    <div className="mode-line row muted small">
+      <Icon />
+      {t("mode.changed", { mode: t(`mode.${change.mode}`) })}
+      <Byline userId={change.user_id} at={change.at} />
+    </div>
+  );
+}

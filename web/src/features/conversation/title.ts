@@ -1,0 +1,16 @@
+/** A character is at most four bytes, and a title at most 256. */
+const MAX_CHARACTERS = 60;
+
+/** A conversation's title, from the first line of its first message. */
+export function titleOf(message: string) {
+  const [line = ""] = message
+    .trim()
+    .replace(/^\/plan(\s+|$)/, "")
+    .split("\n");
+  const characters = [...line.trim()];
+  if (characters.length <= MAX_CHARACTERS) return characters.join("") || undefined;
+  return `${characters
+    .slice(0, MAX_CHARACTERS)
+    .join("")
+    .replace(/\s+\S*$/, "")}…`;
+}

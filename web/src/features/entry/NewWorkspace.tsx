@@ -1,0 +1,26 @@
+import { t } from "i18next";
+import { useLocation } from "wouter";
+import { useWrite } from "@/api/hooks";
+import { workspacePath } from "@/ui/address";
+import { Button } from "@/ui/Button";
+import { TextField } from "@/ui/fields";
+import { Form } from "@/ui/Form";
+import { Failure } from "@/ui/states";
+import { Doorway } from "./Doorway";
+
+export function NewWorkspace() {
+  const [, navigate] = useLocation();
+  const create = useWrite("workspace.create");
+  const submit = (name: string) => create.mutate({ name }, { onSuccess: ({ id }) => navigate(workspacePath(id)) });
+  return (
+    <Doorway title={t("entry.newWorkspace")} hint={t("entry.newWorkspaceHint")}>
+      <Form onSubmit={(values) => submit(values.text("name"))}>
+        <TextField required autoFocus name="name" label={t("common.name")} />
+        <Failure error={create.error} />
+        <Button type="submit" variant="primary" busy={create.isPending}>
+          {t("entry.createWorkspace")}
+        </Button>
+      </Form>
+    </Doorway>
+  );
+}

@@ -1,0 +1,52 @@
+import { t } from "i18next";
+import { Workflow } from "lucide-react";
+import { Link } from "wouter";
+import { useRead } from "@/api/hooks";
+import type { Approval } from "@/api/types";
+import { planPath, spacePath } from "@/ui/address";
+import { Time } from "@/ui/format";
+import { Request } from "@/ui/Request";
+
+export function WaitingItem({ request }: { request: Approval }) {
+  const origin = <Origin request={request} />;
+  if (request.kind !== "plan") return <Request id={request.id} matter={request} origin={origin} />;
+
+  // A plan is decided where all of it can be seen.
+  return (
+    <div className="request card padded stack" role="group" aria-label={t("request.plan")} data-tone="accent">
+      <div className="row wrap">
+        <span className="toned">
+          <Workflow />
+        </span>
+        <strong className="grow">{t("request.plan")}</strong>
+        {origin}
+      </div>
+      <div className="row">
+        <div className="grow">
+          <p className="prose">
+            <bdi>{request.goal}</bdi>
+          </p>
+          <p className="dotted">
+            <span>{t("plan.steps", { count: request.steps })}</span>
+            <span>{t("plan.revision", { revision: request.revision })}</span>
+          </p>
+        </div>
+        <Link className="button primary" href={planPath(request.space_id, request.plan_id)}>
+          {t("inbox.review")}
+        </Link>
+      </div>
+    </div>
+  );
+}
+
+function Origin({ request }: { request: Approval }) {
+  const space = useRead("space.get", { space_id: request.space_id }).data;
+  return (
+    <span className="dotted">
+      <Link href={spacePath(request.space_id)} dir="auto">
+        {space?.title ?? t("conversation.tab")}
+      </Link>
+      <Time at={request.created_at} />
+    </span>
+  );
+}

@@ -1,0 +1,87 @@
+/** The part of memory that the knowledge graph shows: every domain, and what lies next to the nodes that are open. */
+
+import { useQueries } from "@tanstack/react-query";
+import { useState } from "react";
+import { readQuery } from "@/api/hooks";
+import { useWorkspace } from "@/api/session";
+import type { Domain, Fact, Policy } from "@/api/types";
+
+/** How many more neighbours each expansion brings. */
+const STEP = 10;
+/** The most that one page can hold. */
+const MAX_NEIGHBOURS = 1000;
+/** A workspace with no more than this opens whole. */
+const SMALL_WORKSPACE = 40;
+
+export type Knot = { id: string; label: string; children: Knot[] } & (
+  | { kind: "domain" | "topic"; facts: number; policies?: number; hasMore: boolean }
+  | { kind: "fact"; item: Fact }
+  | { kind: "policy"; item: Policy }
+);
+
+const idOf = (...names: string[]) => names.map(encodeURIComponent).join("/");
+
+export function useNeighbourhood(domains: Domain[]) {
+  const workspaceId = useWorkspace().id;
+  const [limits, setLimits] = useState<Record<string, number>>({});
+  const [isSmall] = useState(domains.reduce((sum, it) => sum + it.facts + it.policies, 0) <= SMALL_WORKSPACE);
+  const limitOf = (id: string) => limits[id] ?? (isSmall ? SMALL_WORKSPACE : 0);
+
+  const open = domains
+    .map(({ name }) => ({ domain: name, limit: limitOf(idOf("domain", name)) }))
+    .filter((it) => it.limit);
+  const topics = useQueries({ queries: open.map((body) => readQuery(workspaceId, "memory_topic.list", body)) });
+  const policies = useQueries({
+    queries: open.map((body) => readQuery(workspaceId, "memory_policy.list", { ...body, active: true })),
+  });
+  const openTopics = open
+    .flatMap(({ domain }, index) => topics[index]?.data?.items.map(({ name }) => ({ domain, topic: name })) ?? [])
+    .map((it) => ({ ...it, limit: limitOf(idOf("topic", it.domain, it.topic)) }))
+    .filter((it) => it.limit);
+  const facts = useQueries({ queries: openTopics.map((body) => readQuery(workspaceId, "memory_fact.list", body)) });
+
+  const topicKnot = (domain: string, { name, facts: count }: { name: string; facts: number }): Knot => {
+    const page = facts[openTopics.findIndex((it) => it.domain === domain && it.topic === name)]?.data;
+    const children = (page?.items ?? []).map((item): Knot => ({
+      kind: "fact",
+      id: item.id,
+      label: item.content,
+      item,
+      children: [],
+    }));
+    return {
+      kind: "topic",
+      id: idOf("topic", domain, name),
+      label: name,
+      facts: count,
+      hasMore: !page || !!page.next,
+      children,
+    };
+  };
+
+  const roots = domains.map(({ name, ...counts }): Knot => {
+    const index = open.findIndex((it) => it.domain === name);
+    const pages = [topics[index]?.data, policies[index]?.data] as const;
+    const children = [
+      ...(pages[0]?.items ?? []).map((topic) => topicKnot(name, topic)),
+      ...(pages[1]?.items ?? []).map((item): Knot => ({
+        kind: "policy",
+        id: item.id,
+        label: item.rule,
+        item,
+        children: [],
+      })),
+    ];
+    const hasMore = pages.some((page) => !page || page.next);
+    return { kind: "domain", id: idOf("domain", name), label: name, ...counts, hasMore, children };
+  });
+
+  const queries = [...topics, ...policies, ...facts];
+  return {
+    roots,
+    isLoading: queries.some((it) => it.isLoading),
+    error: queries.find((it) => it.error)?.error ?? null,
+    expand: (id: string) => setLimits({ ...limits, [id]: Math.min(limitOf(id) + STEP, MAX_NEIGHBOURS) }),
+    collapse: (id: string) => setLimits({ ...limits, [id]: 0 }),
+  };
+}

@@ -1,0 +1,133 @@
+/** The rules that allow, hold or deny an agent's calls. */
+
+import { t } from "i18next";
+import { Plus, Shield } from "lucide-react";
+import { useState } from "react";
+import { useWrite } from "@/api/hooks";
+import { useCan } from "@/api/session";
+import type { Guardrail, Schemas, Settings } from "@/api/types";
+import { Badge } from "@/ui/Badge";
+import { Button } from "@/ui/Button";
+import { FormDialog } from "@/ui/Dialog";
+import { Choice, optionsOf, SelectField, SuggestField, TextField } from "@/ui/fields";
+import type { Values } from "@/ui/Form";
+import { Page, Section, Table } from "@/ui/layout";
+import { Empty } from "@/ui/states";
+import { useAction } from "@/ui/Toast";
+import { RemoveCell } from "./RemoveCell";
+import { SettingSwitch, WithSettings } from "./WithSettings";
+
+type Verdict = Schemas["Verdict"];
+
+const TONES = { allow: "good", ask: "warn", deny: "bad" } as const;
+const COMMON_TOOLS = ["bash", "write_file", "edit_file", "delegate_task"];
+
+const verdicts = () => optionsOf(["allow", "ask", "deny"] as const, (it) => t(`guardrails.verdicts.${it}`));
+
+export function Guardrails() {
+  return (
+    <Page title={t("settings.guardrails")} hint={t("guardrails.hint")}>
+      <WithSettings>
+        {(settings) => (
+          <>
+            <Rules rules={settings.guardrails} />
+            <Unlisted settings={settings} />
+            <SettingSwitch name="require_second_person" settings={settings} />
+          </>
+        )}
+      </WithSettings>
+    </Page>
+  );
+}
+
+function Rules({ rules }: { rules: Guardrail[] }) {
+  const isAdmin = useCan().configure;
+  const configure = useAction("workspace.configure");
+  const [isAdding, setAdding] = useState(false);
+  const columns = [t("guardrails.tool"), t("guardrails.command"), t("guardrails.verdict"), ""];
+  const addButton = isAdmin && (
+    <Button icon={Plus} onClick={() => setAdding(true)}>
+      {t("guardrails.add")}
+    </Button>
+  );
+
+  return (
+    <Section title={t("guardrails.rules")} hint={t("guardrails.rulesHint")} action={addButton}>
+      {rules.length === 0 ? (
+        <Empty icon={Shield} title={t("guardrails.empty")} />
+      ) : (
+        <Table label={t("guardrails.rules")} columns={columns}>
+          {rules.map(({ tool, command, network, verdict }, index) => (
+            <tr key={index}>
+              <th scope="row">
+                <code>{tool ?? "bash"}</code>
+              </th>
+              <td>
+                {command ? <code>{command}</code> : t("guardrails.any")}{" "}
+                {network && <Badge>{t("guardrails.network")}</Badge>}
+              </td>
+              <td>
+                <Badge tone={TONES[verdict]}>{t(`guardrails.verdicts.${verdict}`)}</Badge>
+              </td>
+              <RemoveCell
+                busy={configure.isPending}
+                onRemove={() => configure.mutate({ guardrails: rules.toSpliced(index, 1) })}
+              />
+            </tr>
+          ))}
+        </Table>
+      )}
+      {isAdding && <RuleDialog rules={rules} onClose={() => setAdding(false)} />}
+    </Section>
+  );
+}
+
+function RuleDialog({ rules, onClose }: { rules: Guardrail[]; onClose: () => void }) {
+  const configure = useWrite("workspace.configure");
+  const submit = (values: Values) => {
+    const rule = {
+      tool: values.text("tool"),
+      command: values.optional("command"),
+      network: !!values.text("network"),
+      verdict: values.choice<Verdict>("verdict"),
+    };
+    return configure.mutateAsync({ guardrails: [...rules, rule] });
+  };
+  return (
+    <FormDialog
+      title={t("guardrails.add")}
+      action={t("common.add")}
+      change={configure}
+      onSubmit={submit}
+      onClose={onClose}
+    >
+      <SuggestField
+        required
+        code
+        name="tool"
+        label={t("guardrails.tool")}
+        suggestions={COMMON_TOOLS}
+        defaultValue="bash"
+      />
+      <TextField code name="command" label={t("guardrails.command")} hint={t("guardrails.commandHint")} />
+      <Choice name="network">{t("guardrails.networkChoice")}</Choice>
+      <SelectField name="verdict" label={t("guardrails.verdict")} options={verdicts()} defaultValue="ask" />
+    </FormDialog>
+  );
+}
+
+function Unlisted({ settings }: { settings: Settings }) {
+  const configure = useAction("workspace.configure", { queue: "settings" });
+  return (
+    <div className="card padded">
+      <SelectField
+        label={t("guardrails.unlisted")}
+        hint={t("guardrails.unlistedHint")}
+        disabled={!useCan().configure}
+        options={verdicts()}
+        value={(configure.isPending && configure.variables.unlisted_commands) || settings.unlisted_commands}
+        onChange={(event) => configure.mutate({ unlisted_commands: event.target.value as Verdict })}
+      />
+    </div>
+  );
+}

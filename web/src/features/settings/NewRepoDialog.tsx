@@ -1,0 +1,24 @@
+import { t } from "i18next";
+import { useWrite } from "@/api/hooks";
+import { FormDialog } from "@/ui/Dialog";
+import { TextField } from "@/ui/fields";
+import type { Values } from "@/ui/Form";
+
+export function NewRepoDialog({ onClose }: { onClose: () => void }) {
+  const add = useWrite("repo.add");
+  const submit = (values: Values) =>
+    add.mutateAsync({
+      name: values.text("name"),
+      url: values.text("url"),
+      base_branch: values.optional("base"),
+      setup: values.optional("setup"),
+    });
+  return (
+    <FormDialog title={t("repos.add")} action={t("common.add")} change={add} onSubmit={submit} onClose={onClose}>
+      <TextField required code name="name" label={t("common.name")} hint={t("repos.nameHint")} />
+      <TextField required code name="url" label={t("repos.url")} hint={t("repos.urlHint")} />
+      <TextField code name="base" label={t("repos.baseBranch")} hint={t("repos.baseBranchHint")} />
+      <TextField code name="setup" label={t("repos.setup")} hint={t("repos.setupHint")} />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,77 @@
+import { t } from "i18next";
+import { FolderGit2, Pencil } from "lucide-react";
+import { useState } from "react";
+import { useList, useWrite } from "@/api/hooks";
+import { useCan } from "@/api/session";
+import type { Schemas } from "@/api/types";
+import { IconButton } from "@/ui/Button";
+import { FormDialog } from "@/ui/Dialog";
+import { TextField } from "@/ui/fields";
+import { Page, Table } from "@/ui/layout";
+import { Empty, Loaded } from "@/ui/states";
+import { AddButton } from "./AddButton";
+import { NewRepoDialog } from "./NewRepoDialog";
+
+type Repo = Schemas["Repo"];
+
+export function Repositories() {
+  const columns = [t("common.name"), t("repos.url"), t("repos.baseBranch"), t("repos.setup"), ""];
+  const empty = <Empty icon={FolderGit2} title={t("repos.empty")} hint={t("home.stepHint.repo")} />;
+  return (
+    <Page
+      title={t("settings.repositories")}
+      hint={t("repos.hint")}
+      action={<AddButton label={t("repos.add")} dialog={NewRepoDialog} />}
+    >
+      <Loaded query={useList("repo.list", {})} empty={empty}>
+        {(repos) => (
+          <Table label={t("settings.repositories")} columns={columns}>
+            {repos.map((repo) => (
+              <RepoRow key={repo.id} repo={repo} />
+            ))}
+          </Table>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+function RepoRow({ repo }: { repo: Repo }) {
+  const isAdmin = useCan().configure;
+  const [isEditing, setEditing] = useState(false);
+  return (
+    <tr>
+      <th scope="row">{repo.name}</th>
+      <td>
+        <code>{repo.url}</code>
+      </td>
+      <td>{repo.base_branch ? <code>{repo.base_branch}</code> : t("common.default")}</td>
+      <td>{repo.setup ? <code>{repo.setup}</code> : t("common.none")}</td>
+      <td>
+        {isAdmin && <IconButton icon={Pencil} label={t("repos.editSetup")} onClick={() => setEditing(true)} />}
+        {isEditing && <SetupDialog repo={repo} onClose={() => setEditing(false)} />}
+      </td>
+    </tr>
+  );
+}
+
+function SetupDialog({ repo, onClose }: { repo: Repo; onClose: () => void }) {
+  const update = useWrite("repo.update");
+  return (
+    <FormDialog
+      title={t("repos.editSetup")}
+      action={t("common.save")}
+      change={update}
+      onSubmit={(values) => update.mutateAsync({ repo_id: repo.id, setup: values.optional("setup") ?? null })}
+      onClose={onClose}
+    >
+      <TextField
+        code
+        name="setup"
+        label={t("repos.setup")}
+        hint={t("repos.setupHint")}
+        defaultValue={repo.setup ?? ""}
+      />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,73 @@
+/** The whole plan, shown while no step is chosen. */
+
+import type { UseQueryResult } from "@tanstack/react-query";
+import { t } from "i18next";
+import type { Estimate, Plan } from "@/api/types";
+import { Branches } from "@/ui/Branches";
+import { PlanChanges } from "@/ui/Changes";
+import { ExactCode } from "@/ui/Code";
+import { Detail, Section } from "@/ui/layout";
+import { Remark } from "@/ui/Remark";
+import { Callout, Loaded } from "@/ui/states";
+import { isOpen } from "./edits";
+import { Findings } from "./Findings";
+import { EstimateDetails } from "./ranges";
+
+interface Props {
+  plan: Plan;
+  estimate: UseQueryResult<Estimate>;
+  onChoose: (id: string) => void;
+}
+
+export function Overview({ plan, estimate, onChoose }: Props) {
+  const checked = plan.nodes.filter((it) => it.check);
+  return (
+    <aside className="side-panel inspector stack" aria-label={t("studio.overview")} tabIndex={0}>
+      {plan.reason && (
+        <Callout tone={plan.status === "failed" ? "bad" : "warn"}>
+          <Remark text={plan.reason} />
+        </Callout>
+      )}
+      <Findings violations={plan.violations} warnings={plan.warnings} />
+      {plan.branches.length > 0 && (
+        <Section title={t("studio.branches")}>
+          <Branches branches={plan.branches} />
+        </Section>
+      )}
+      {plan.status === "completed" && <PlanChanges planId={plan.id} />}
+      <Section title={t("studio.estimate")}>
+        {plan.violations.length > 0 ? (
+          <p className="muted">{t("studio.noEstimate")}</p>
+        ) : (
+          <Loaded query={estimate}>{(estimate) => <Totals estimate={estimate} />}</Loaded>
+        )}
+      </Section>
+      {checked.length > 0 && (
+        <Section title={t("studio.checks")} hint={isOpen(plan) ? t("studio.checksHint") : undefined}>
+          {checked.map(({ key, check }, index) => (
+            <div key={index}>
+              <button type="button" className="fold-toggle" onClick={() => onChoose(key)}>
+                <code>{key}</code>
+              </button>
+              <ExactCode text={check ?? ""} />
+            </div>
+          ))}
+        </Section>
+      )}
+    </aside>
+  );
+}
+
+function Totals({ estimate }: { estimate: Estimate }) {
+  return (
+    <>
+      <dl className="details">
+        <EstimateDetails of={estimate} />
+        <Detail term={t("studio.criticalPath")}>
+          <code>{estimate.critical_path.join(" → ")}</code>
+        </Detail>
+      </dl>
+      <Remark className="muted small" text={estimate.explanation} />
+    </>
+  );
+}

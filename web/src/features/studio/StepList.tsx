@@ -1,0 +1,54 @@
+/** All that the graph shows, as a table. */
+
+import { t } from "i18next";
+import { memo } from "react";
+import { Badge } from "@/ui/Badge";
+import { Cost } from "@/ui/format";
+import { Table } from "@/ui/layout";
+import { Status } from "@/ui/Status";
+import { CostRange } from "./ranges";
+import type { Step } from "./steps";
+
+export const StepList = memo(function StepList({
+  steps,
+  chosen,
+  onChoose,
+}: {
+  steps: Step[];
+  chosen?: Step;
+  onChoose: (id: string) => void;
+}) {
+  const columns = (["step", "state", "dependsOn", "estimate", "cost"] as const).map((it) => t(`studio.${it}`));
+  return (
+    <div className="scroll studio-sheet">
+      <Table label={t("studio.steps")} columns={columns}>
+        {steps.map((step) => (
+          <tr key={step.id} aria-current={step === chosen || undefined}>
+            <th scope="row">
+              <button type="button" className="step-link" dir="auto" onClick={() => onChoose(step.id)}>
+                {step.node.title || step.id}
+              </button>
+              <div className="row wrap">
+                <code className="muted">{step.node.key}</code>
+                {step.critical >= 0 && <Badge tone="accent">{t("studio.criticalPath")}</Badge>}
+                {step.violations.map(({ code }, index) => (
+                  <Badge key={index} tone="bad">
+                    {t(`violation.${code}`)}
+                  </Badge>
+                ))}
+              </div>
+            </th>
+            <td>
+              <Status state={step.node.state} />
+            </td>
+            <td>{step.dependsOn.length > 0 ? <code>{step.dependsOn.join(", ")}</code> : t("common.none")}</td>
+            <td>
+              <CostRange range={step.estimate?.cost_usd} />
+            </td>
+            <td>{step.node.run_id && <Cost usd={step.node.cost_usd} />}</td>
+          </tr>
+        ))}
+      </Table>
+    </div>
+  );
+});

@@ -1,0 +1,7 @@
+import { app } from "./app";
+import { conversation } from "./conversation";
+import { memory } from "./memory";
+import { settings } from "./settings";
+import { studio } from "./studio";
+
+export const en = { ...app, ...conversation, ...memory, ...settings, ...studio };

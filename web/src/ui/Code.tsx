@@ -1,0 +1,37 @@
+import { t } from "i18next";
+import { Check, Copy } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { IconButton } from "./Button";
+import { showError } from "./Toast";
+
+/** It may scroll, so the keyboard must be able to reach it. */
+export function CodeBlock({ children, className = "" }: { children?: ReactNode; className?: string }) {
+  return (
+    <pre className={`code-block ${className}`} dir="ltr" tabIndex={0}>
+      {children}
+    </pre>
+  );
+}
+
+/** For what a person approves. Characters that hide or reorder text could disguise it, so they are spelt out. */
+export function ExactCode({ text }: { text: string }) {
+  return (
+    <CodeBlock className="exact">
+      {text.replace(/[\p{Cf}\r]/gu, (it) => `\\u{${it.codePointAt(0)?.toString(16)}}`)}
+    </CodeBlock>
+  );
+}
+
+export function CopyButton({ text }: { text: string }) {
+  const [isCopied, setCopied] = useState(false);
+  // A page that is served over plain HTTP has no clipboard.
+  if (!navigator.clipboard) return null;
+  return (
+    <IconButton
+      icon={isCopied ? Check : Copy}
+      label={t(isCopied ? "common.copied" : "common.copy")}
+      onClick={() => void navigator.clipboard.writeText(text).then(() => setCopied(true), showError)}
+      onBlur={() => setCopied(false)}
+    />
+  );
+}

@@ -1,0 +1,66 @@
+/** Dialogs are open for as long as they are drawn, so each opening starts from a clean state. */
+
+import { Dialog as Base } from "@base-ui/react/dialog";
+import { t } from "i18next";
+import { X } from "lucide-react";
+import { type ReactNode, useRef } from "react";
+import { Button, IconButton } from "./Button";
+import { Form, type Values } from "./Form";
+import { Failure } from "./states";
+
+interface Props {
+  title: string;
+  wide?: boolean;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+export function Dialog({ title, wide, onClose, children, holdsInput }: Props & { holdsInput?: boolean }) {
+  const popup = useRef<HTMLDivElement>(null);
+  const firstControl = () => popup.current?.querySelector<HTMLElement>("input, textarea, select") ?? true;
+  return (
+    <Base.Root open disablePointerDismissal={holdsInput} onOpenChange={onClose}>
+      <Base.Portal>
+        <Base.Backdrop className="backdrop" />
+        <Base.Popup ref={popup} className={`popup dialog stack ${wide ? "wide" : ""}`} initialFocus={firstControl}>
+          <div className="row">
+            <Base.Title className="grow">{title}</Base.Title>
+            <IconButton icon={X} label={t("common.close")} onClick={onClose} />
+          </div>
+          {children}
+        </Base.Popup>
+      </Base.Portal>
+    </Base.Root>
+  );
+}
+
+interface FormProps extends Props {
+  /** The label of the button that submits. */
+  action: string;
+  /** The label of the button that does not. */
+  dismissal?: string;
+  danger?: boolean;
+  /** Success is followed by more to see, so it does not close the dialog. */
+  staysOpen?: boolean;
+  change: { isPending: boolean; error: Error | null };
+  /** The dialog closes once this succeeds. After a refusal it stays, with what was typed. */
+  onSubmit: (values: Values) => Promise<unknown>;
+}
+
+export function FormDialog({ action, dismissal, danger, staysOpen, change, onSubmit, children, ...dialog }: FormProps) {
+  const stay = () => {};
+  return (
+    <Dialog holdsInput {...dialog}>
+      <Form onSubmit={(values) => void onSubmit(values).then(staysOpen ? stay : dialog.onClose, stay)}>
+        {children}
+        <Failure error={change.error} />
+        <div className="actions">
+          <Button onClick={dialog.onClose}>{dismissal ?? t("common.cancel")}</Button>
+          <Button type="submit" variant={danger ? "danger" : "primary"} busy={change.isPending}>
+            {action}
+          </Button>
+        </div>
+      </Form>
+    </Dialog>
+  );
+}

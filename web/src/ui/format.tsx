@@ -1,0 +1,45 @@
+/** Numbers and times. Digits are Western in both languages, as they are in Pakistan. */
+
+import i18next, { t } from "i18next";
+import { serverNow } from "@/api/client";
+import { Store, useStore } from "@/api/store";
+
+const MINUTE_MS = 60_000;
+const UNITS = [
+  ["day", 24 * 60 * MINUTE_MS],
+  ["hour", 60 * MINUTE_MS],
+  ["minute", MINUTE_MS],
+] as const;
+
+const counts = new Intl.NumberFormat("en");
+const compact = new Intl.NumberFormat("en", { notation: "compact" });
+const cents = new Intl.NumberFormat("en", { style: "currency", currency: "USD" });
+const fractions = new Intl.NumberFormat("en", { style: "currency", currency: "USD", maximumSignificantDigits: 2 });
+
+export const formatCount = (count: number) => counts.format(count);
+export const formatCompact = (count: number) => compact.format(count);
+export const formatPercent = (share: number) => `${Math.round(share * 100)}%`;
+export const formatDollars = (usd: number) => (usd > 0 && usd < 0.01 ? fractions : cents).format(usd);
+
+/** Keeps a name from reordering the sentence around it, where there is no markup to do so. */
+export const isolate = (text: string) => `\u2068${text}\u2069`;
+
+/** A cost that nobody knows is never shown as zero. */
+export function Cost({ usd }: { usd: number | null | undefined }) {
+  return usd == null ? t("common.unknown") : <span className="figure">{formatDollars(usd)}</span>;
+}
+
+const minutes = new Store(0);
+setInterval(() => minutes.set(minutes.get() + 1), MINUTE_MS);
+
+export function Time({ at }: { at: string }) {
+  useStore(minutes);
+  const date = new Date(at);
+  const ahead = date.getTime() - serverNow();
+  const unit = UNITS.find(([, ms]) => Math.abs(ahead) >= ms);
+  return (
+    <time dateTime={at} title={date.toLocaleString(i18next.language)}>
+      {unit ? t("common.when", { amount: Math.round(ahead / unit[1]), range: unit[0] }) : t("common.justNow")}
+    </time>
+  );
+}

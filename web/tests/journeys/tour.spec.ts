@@ -1,0 +1,97 @@
+/** Visits every screen with axe. `npm run screenshots` takes the same walk in all four looks, and saves pictures. */
+
+import AxeBuilder from "@axe-core/playwright";
+import type { Page } from "@playwright/test";
+import { en } from "@/i18n/en";
+import { ur } from "@/i18n/ur";
+import { expect, field, signIn, test } from "../world";
+import { furnish } from "../world/showroom";
+
+const LOOKS = [
+  { language: "en", theme: "light", isAudited: true },
+  { language: "ur", theme: "dark", isAudited: true },
+  { language: "en", theme: "dark", isAudited: false },
+  { language: "ur", theme: "light", isAudited: false },
+] as const;
+
+async function seriousFindings(page: Page) {
+  const { violations } = await new AxeBuilder({ page })
+    .setLegacyMode()
+    .options({ resultTypes: ["violations"] })
+    .analyze();
+  return violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`));
+}
+
+test("every screen is free of serious accessibility findings", async ({ page, w, model }, { project }) => {
+  test.slow();
+  const isForPictures = project.name === "screenshots";
+  const places = await furnish(w, model);
+
+  for (const { language, theme } of LOOKS.filter((it) => it.isAudited || isForPictures)) {
+    const words = { en, ur }[language];
+    const press = (name: string) => page.getByRole("button", { name }).first().click();
+    const look = async (name: string, sign: string) => {
+      await expect(page.getByText(sign).first()).toBeVisible();
+      await expect(page.locator(".loading")).toHaveCount(0);
+      if (isForPictures) await page.screenshot({ path: `screenshots/${name}-${language}-${theme}.png` });
+      else expect.soft(await seriousFindings(page), `${name} in ${language}, ${theme}`).toEqual([]);
+    };
+    const visit = async (name: string, url: string, sign: string) => {
+      await page.goto(url);
+      await look(name, sign);
+    };
+
+    await page.emulateMedia({ colorScheme: theme });
+    await page.goto(w.url());
+    await page.evaluate((it) => localStorage.setItem("language", it), language);
+    await visit("sign-in", `${w.server.url}/sign-in`, words.entry.signInHint);
+    await visit("home", w.url(), words.request.plan);
+    await visit("conversation", places.running, "Adding the cases");
+    await visit("turn", places.turn, words.request.question);
+    await press("edit_file");
+    await page.getByRole("button", { name: words.mode.agent }).last().click();
+    await look("modes", words.mode.hint.review);
+    await visit("studio", places.proposedPlan, words.studio.estimatedTime);
+    await visit("studio-running", `${places.runningPlan}?step=render`, "+renderers");
+    await visit("studio-draft", places.draftPlan, words.violation.cycle);
+    await visit("studio-revisions", `${places.draftPlan}?view=revisions`, words.comparison.changed);
+    await visit("studio-list", `${places.proposedPlan}?view=list&step=flag`, words.studio.estimatedTime);
+    await press(words.studio.editStep);
+    await look("step-dialog", words.studio.saveRevision);
+
+    await visit("facts", w.url("/settings/memory"), "Fridays");
+    await press(words.common.edit);
+    await look("fact-dialog", words.memory.editFact);
+    await page.goto(w.url("/settings/memory?recall=open"));
+    await field(page, words.recall.query).fill("deployed");
+    await page.keyboard.press("Enter");
+    await look("recall", words.recall.voice.temporal);
+    await visit("policies", w.url("/settings/memory/policies"), "Never log");
+    await page.goto(w.url("/settings/memory/graph"));
+    await expect(page.getByRole("button", { name: "Fridays" })).toBeInViewport();
+    await look("graph", "Fridays");
+    await press("Fridays");
+    await look("graph-sheet", "95%");
+
+    await visit("agents", w.url("/settings/agents"), "Engineer");
+    await visit("notes", places.notes, words.agents.notesHint);
+    await visit("access", w.url("/settings/access"), words.access.otherDomains);
+    await visit("repositories", w.url("/settings/repositories"), words.repos.baseBranch);
+    await visit("guardrails", w.url("/settings/guardrails"), "git push");
+    await visit("limits", w.url("/settings/limits"), words.limits.spent);
+    await visit("members", w.url("/settings/members"), words.tokens.scopes);
+    await visit("diagnostics", w.url("/settings/diagnostics"), words.diagnostics.semantic);
+    await page.keyboard.press("Control+k");
+    await look("command-menu", words.shell.jump);
+
+    const release = await places.blockCall();
+    await visit("inbox", w.url("/inbox"), words.request.tool_call);
+    await visit("overlay", places.running, words.request.tool_call);
+    await release();
+    await signIn(page, w.server, places.emptyToken);
+    await visit("first-run", w.server.url, words.home.setup);
+    await signIn(page, w.server, places.token);
+  }
+});

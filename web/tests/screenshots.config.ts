@@ -1,0 +1,9 @@
+import { defineConfig } from "@playwright/test";
+import base from "../playwright.config";
+
+/** Walks the tour of every screen in all four looks, and saves what it sees in `screenshots/`. */
+export default defineConfig({
+  ...base,
+  outputDir: "../test-results",
+  projects: [{ name: "screenshots", testDir: "journeys", testMatch: "tour.spec.ts" }],
+});

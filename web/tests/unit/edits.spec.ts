@@ -1,0 +1,22 @@
+import { expect, test } from "@playwright/test";
+import { type Node, removeNode, replaceNode } from "@/features/studio/edits";
+
+/** In `"a b:a"`, `b` depends on `a`. */
+const nodes = (text: string): Node[] =>
+  text.split(" ").map((word) => {
+    const [key = "", ...dependsOn] = word.split(":");
+    return { key, title: "", description: "", dependsOn };
+  });
+
+test("removing a step keeps the order of the rest", () => {
+  expect(removeNode(nodes("a b:a c:b:a"), 1)).toEqual(nodes("a c:a"));
+});
+
+test("removing a step of a cycle leaves none depending on itself", () => {
+  expect(removeNode(nodes("a:b b:a"), 1)).toEqual(nodes("a"));
+});
+
+test("dependents follow a new key, unless another step still has the old one", () => {
+  expect(replaceNode(nodes("a b:a"), 0, nodes("z")[0]!)).toEqual(nodes("z b:z"));
+  expect(replaceNode(nodes("a b:a a"), 2, nodes("z")[0]!)).toEqual(nodes("a b:a z"));
+});

@@ -1,0 +1,50 @@
+import { expect, test } from "@playwright/test";
+import { EMPTY_LOG, fold } from "@/api/log";
+import type { Frame } from "@/api/types";
+
+const started = (attempt = 1) => ({ type: "run_started", run_id: "r", kind: "turn", attempt });
+const delta = (offset: number, text: string, attempt = 1) => ({ type: "delta", run_id: "r", attempt, offset, text });
+const plan = (revision: number, status: string) => ({ type: "plan_changed", plan_id: "p", revision, status });
+
+function logOf(...frames: ({ type: string } & Record<string, unknown>)[]) {
+  const numbered = frames.map((it, index) => (it.type === "delta" ? it : { seq: index + 1, ...it }));
+  return fold(EMPTY_LOG, numbered as Frame[]);
+}
+
+const draftOf = (...frames: { type: string }[]) => logOf(started(), ...frames).runs.get("r")?.draft;
+const rowsOf = (...frames: { type: string }[]) => logOf(...frames).rows.map((it) => `${it.type}@${it.seq}`);
+
+test("a delta's offset counts bytes, and voids what lies past it", () => {
+  expect(draftOf(delta(0, "اب"), delta(4, "😀"), delta(8, "!"))?.text).toBe("اب😀!");
+  expect(draftOf(delta(0, "اب😀"), delta(2, "ک"))?.text).toBe("اک");
+});
+
+test("after a gap, a draft starts afresh and knows that its beginning is missing", () => {
+  expect(draftOf(delta(0, "one"), delta(9, "four"), delta(13, "!"))).toMatchObject({ text: "four!", start: 9 });
+});
+
+test("a lost attempt's text is void, and so are its late deltas", () => {
+  expect(draftOf(delta(0, "old"), started(2), delta(3, "er"))).toBeUndefined();
+});
+
+test("an event that comes twice counts once", () => {
+  const message = { type: "agent_message", run_id: "r", text: "Hi", seq: 1 };
+  expect(logOf(message, message).runs.get("r")?.entries).toHaveLength(1);
+});
+
+test("calls that share an id get their results in order", () => {
+  const call = { type: "tool_call", run_id: "r", call_id: "c" };
+  const result = (output: string) => ({ type: "tool_result", run_id: "r", call_id: "c", output });
+  const { entries } = logOf(call, call, result("one"), result("two")).runs.get("r")!;
+  expect(entries).toMatchObject([{ result: { output: "one" } }, { result: { output: "two" } }]);
+});
+
+test("a plan has one row, at its last revision, and its ending goes when it resumes", () => {
+  expect(rowsOf(plan(1, "proposed"), plan(2, "proposed"), plan(2, "running"))).toEqual(["plan@2"]);
+  expect(rowsOf(plan(1, "proposed"), plan(1, "failed"))).toEqual(["plan@1", "plan_ended@2"]);
+  expect(rowsOf(plan(1, "proposed"), plan(1, "failed"), plan(1, "running"))).toEqual(["plan@1"]);
+});
+
+test("an event of a type from a newer server is passed over", () => {
+  expect(logOf({ type: "novelty" })).toMatchObject({ seq: 1, rows: [] });
+});

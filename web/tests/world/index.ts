@@ -1,0 +1,101 @@
+/** What every journey starts with: a real server, a workspace of its own, and a browser that is signed in. */
+
+import { test as base, expect, type Locator, type Page } from "@playwright/test";
+import { Model } from "./model";
+import { type Server, startServer } from "./server";
+import { Workspace } from "./workspace";
+
+export { expect };
+export { act, call, Gate } from "./model";
+export { step, stepOf } from "./workspace";
+
+interface Stack {
+  server: Server;
+  model: Model;
+}
+
+export const test = base.extend<{ model: Model; w: Workspace }, { stack: Stack }>({
+  stack: [
+    // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+    async ({}, use) => {
+      const model = new Model();
+      const server = await startServer({
+        NAQSHA_MODEL_PROVIDER: "openai",
+        NAQSHA_MODEL_URL: await model.start(),
+        NAQSHA_MODEL: "scripted",
+        NAQSHA_MODEL_API_KEY: "dummy",
+      });
+      await use({ server, model });
+      await server.stop();
+      model.stop();
+    },
+    { scope: "worker", timeout: 180_000 },
+  ],
+
+  model: async ({ stack }, use) => {
+    await use(stack.model);
+    stack.model.reset();
+  },
+
+  w: async ({ stack, page }, use) => {
+    const workspace = await Workspace.create(stack.server);
+    await signIn(page, stack.server, (await workspace.token("admin")).token);
+    await use(workspace);
+  },
+
+  /** Any journey fails on an uncaught error, a breach of the content security policy, or a request to another host. */
+  page: async ({ page }, use) => {
+    const faults: string[] = [];
+    page.on("pageerror", (error) => faults.push(error.stack ?? error.message));
+    page.on("console", (line) => /Content.Security.Policy/i.test(line.text()) && faults.push(line.text()));
+    page.on("request", (request) => new URL(request.url()).hostname !== "127.0.0.1" && faults.push(request.url()));
+    await use(page);
+    expect(faults).toEqual([]);
+  },
+});
+
+export async function signIn(page: Page, server: Server, token: string) {
+  const headers = { "X-Naqsha-CSRF": "1" };
+  await expect(await page.request.post(`${server.url}/api/v1/session`, { headers, data: { token } })).toBeOK();
+}
+
+type Scope = Page | Locator;
+
+const byRole = (role: Parameters<Page["getByRole"]>[0]) => (scope: Scope, name: string | RegExp) =>
+  scope.getByRole(role, { name, exact: true });
+
+export const article = byRole("article");
+export const button = byRole("button");
+export const group = byRole("group");
+export const link = byRole("link");
+export const panel = byRole("complementary");
+export const region = byRole("region");
+export const tab = byRole("tab");
+
+export const field = (scope: Scope, label: string) => scope.getByLabel(label, { exact: true });
+export const composer = (page: Page) => page.getByRole("textbox", { name: "Message" });
+
+export async function say(page: Page, text: string) {
+  await composer(page).fill(text);
+  await composer(page).press("Enter");
+}
+
+/** Fills in the dialog that is open, submits it with the named button, and sees it close. */
+export async function submitDialog(page: Page, action: string, values: Record<string, string> = {}) {
+  const dialog = page.getByRole("dialog");
+  for (const [label, value] of Object.entries(values)) await field(dialog, label).fill(value);
+  await button(dialog, action).click();
+  await expect(dialog).toBeHidden();
+}
+
+export async function drag(page: Page, from: Locator, to: { x: number; y: number }) {
+  await from.hover();
+  await page.mouse.down();
+  await page.mouse.move(to.x, to.y, { steps: 6 });
+  await page.mouse.up();
+}
+
+export async function centreOf(element: Locator) {
+  const { x, y, width, height } = (await element.boundingBox())!;
+  return { x: x + width / 2, y: y + height / 2 };
+}

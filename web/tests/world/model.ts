@@ -1,0 +1,94 @@
+/** The one thing that is faked: a model that speaks streaming Chat Completions, and says what a test tells it to. */
+
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { json } from "node:stream/consumers";
+
+export interface Ask {
+  /** The last message from a person, or a step's prompt. */
+  prompt: string;
+  /** What the tools have answered since then. */
+  results: string[];
+  tools: string[];
+}
+
+/** Holds a reply back, part of the way through, until it is opened. */
+export class Gate {
+  open = () => {};
+  readonly opened = new Promise<void>((resolve) => (this.open = resolve));
+}
+
+export type Part = string | Gate | { tool: string; input: object } | { refuse: string };
+export type Script = (ask: Ask) => Part[];
+
+export const call = (tool: string, input: object): Part => ({ tool, input });
+
+/** Makes these calls, and then reports. */
+export const act =
+  (calls: Part[], report = "Done."): Script =>
+  ({ results }) =>
+    results.length > 0 ? [report] : calls;
+
+interface Request {
+  messages: { role: string; content: string | null }[];
+  tools?: { function: { name: string } }[];
+}
+
+export class Model {
+  script: Script = () => ["Done."];
+  asks: Ask[] = [];
+  private gates: Gate[] = [];
+  private calls = 0;
+  private readonly server = createServer((request, response) => void this.answer(request, response));
+
+  async start() {
+    await once(this.server.listen(0, "127.0.0.1"), "listening");
+    return `http://127.0.0.1:${(this.server.address() as AddressInfo).port}/v1`;
+  }
+
+  /** Lets whatever a test has left running come to its end. */
+  reset() {
+    this.script = () => ["Done."];
+    this.asks = [];
+    for (const gate of this.gates.splice(0)) gate.open();
+  }
+
+  stop() {
+    this.server.close().closeAllConnections();
+  }
+
+  private async answer(request: IncomingMessage, response: ServerResponse) {
+    const { messages, tools = [] } = (await json(request)) as Request;
+    const asked = messages.findLastIndex((it) => it.role === "user");
+    const ask = {
+      prompt: messages[asked]?.content ?? "",
+      results: messages.slice(asked).flatMap((it) => (it.role === "tool" ? [it.content ?? ""] : [])),
+      tools: tools.map((it) => it.function.name),
+    };
+    this.asks.push(ask);
+
+    const send = (chunk: object) => response.write(`data: ${JSON.stringify(chunk)}\n\n`);
+    let index = 0;
+    response.setHeader("Content-Type", "text/event-stream");
+    for (const part of this.script(ask)) {
+      if (typeof part === "string") {
+        send({ choices: [{ delta: { content: part } }] });
+      } else if (part instanceof Gate) {
+        this.gates.push(part);
+        await part.opened;
+      } else if ("refuse" in part) {
+        response.writeHead(400, { "Content-Type": "application/json" });
+        return response.end(JSON.stringify({ error: { message: part.refuse } }));
+      } else {
+        const called = { name: part.tool, arguments: JSON.stringify(part.input) };
+        send({
+          choices: [{ delta: { tool_calls: [{ index: index++, id: `call_${this.calls++}`, function: called }] } }],
+        });
+      }
+    }
+    send({ choices: [{ delta: {}, finish_reason: index > 0 ? "tool_calls" : "stop" }] });
+    send({ choices: [], usage: { prompt_tokens: 10_000, completion_tokens: 1_000 } });
+    response.end("data: [DONE]\n\n");
+  }
+}

@@ -1,0 +1,136 @@
+/** A workspace with something on every screen. */
+
+import { expect } from "@playwright/test";
+import { fillMemory } from "./memory";
+import { act, call, Gate, type Model, type Part } from "./model";
+import { ALL_SCOPES, Workspace } from "./workspace";
+
+const GOAL = "Receipts can be exported as JSON and CSV";
+
+const node = (key: string, title: string, description: string, ...dependsOn: string[]) => ({
+  key,
+  title,
+  description,
+  dependsOn,
+});
+
+const NODES = [
+  node("render", "Extract a renderer", "Move formatting out of `print_receipt`, behind one `Renderer` interface."),
+  node("json", "Render as JSON", "Add a JSON renderer. Amounts are integers, in the smallest unit.", "render"),
+  node("csv", "Render as CSV", "Add a CSV renderer that quotes as RFC 4180 does.", "render"),
+  {
+    ...node("flag", "Add the --format flag", "Accept `text`, `json` or `csv`, and default to `text`.", "json", "csv"),
+    check: "make test",
+  },
+  node("docs", "Document both formats", "Add an example of each format to the README.", "csv"),
+];
+
+const read = (path: string) => call("read_file", { path });
+const write = (path: string, content: string) => call("write_file", { path, content });
+const todos = (...items: [string, string][]) =>
+  call("todo_write", { todos: items.map(([content, status]) => ({ content, status })) });
+
+/** What each step does, and then says. Two of them never finish. */
+const STEPS: Record<string, [Part[], Part[]]> = {
+  "Move formatting": [
+    [
+      read("greeting.txt"),
+      write("src/render.py", "renderers = {}\n\n\ndef render(receipt, name):\n    return renderers[name](receipt)\n"),
+    ],
+    ["Formatting now goes through `render`, and the text output is unchanged."],
+  ],
+  "Add a JSON renderer": [
+    [
+      todos(
+        ["Write the JSON renderer", "completed"],
+        ["Cover refunds and rounding", "in_progress"],
+        ["Run the tests", "pending"],
+      ),
+      write("src/as_json.py", "import json\n\n\ndef as_json(receipt):\n    return json.dumps(receipt)\n"),
+    ],
+    ["The renderer is in place. Adding the cases for **refunds**, where the amount is negative", new Gate()],
+  ],
+  "Add a CSV renderer": [
+    [read("src/render.py"), write("src/as_csv.py", "import csv\n\nDIALECT = csv.excel\n")],
+    ["A merchant's name may hold a comma or a line break, so every field is quoted", new Gate()],
+  ],
+};
+
+export async function furnish(w: Workspace, model: Model) {
+  await w.call("workspace.configure", {
+    guardrails: [
+      { command: "git push", verdict: "deny" },
+      { command: "make deploy", verdict: "ask" },
+    ],
+    prices: { scripted: { input: 3, output: 15 } },
+    max_monthly_cost_usd: 20,
+  });
+  const first = await w.space("agent", { repo: true, title: "Notes on deploys" });
+  await fillMemory(w, model, first);
+  await w.call("agent_notes.set", { agent_id: first.agent_id, content: "The tests need Postgres to be running." });
+
+  const open = async (title: string, mode: "agent" | "plan") => {
+    const { id } = await w.call("space.create", { agent_id: first.agent_id, repo_ids: first.repo_ids, title, mode });
+    return { id, url: w.url(`/spaces/${id}`) };
+  };
+  const propose = async (title: string) => {
+    const space = await open(title, "plan");
+    model.script = act([read("greeting.txt"), call("submit_plan", { goal: GOAL, nodes: NODES })]);
+    await w.turn(space.id, "Accountants want receipts as JSON and as CSV.");
+    const { id } = (await w.call("plan.list", { space_id: space.id })).items[0]!;
+    return { first: { plan_id: id, revision: 1 }, spaceUrl: space.url, url: `${space.url}/plans/${id}` };
+  };
+
+  const turn = await open("رسید کی عبارت", "agent");
+  const questions = [
+    { question: "Should the Urdu receipt change too?", options: ["Yes", "No"], allow_free_text: true },
+  ];
+  model.script = ({ results }) =>
+    results.length === 0
+      ? [
+          "میں پہلے `greeting.txt` دیکھتا ہوں۔",
+          call("edit_file", { path: "greeting.txt", old: "Helo\nworld", new: "Hello\nworld" }),
+        ]
+      : [
+          "The typo is fixed. Two things remain:\n\n- the **Urdu** receipt\n- the test in `test_receipt.py`",
+          call("ask_user", { questions }),
+        ];
+  await w.turn(turn.id, "رسید کی پہلی سطر میں ہجے کی غلطی ہے، اسے درست کر دیں۔");
+
+  const draft = await propose("Reorder the export");
+  await w.call("plan.revise", { ...draft.first, nodes: NODES.with(0, { ...NODES[0]!, dependsOn: ["docs"] }) });
+  const proposed = await propose("Formats for the ledger");
+  const running = await propose("Export receipts");
+
+  model.script = ({ prompt, results }) => {
+    const [calls, report] = Object.entries(STEPS).find(([words]) => prompt.includes(words))?.[1] ?? [];
+    if (!calls || !report)
+      return results.length > 0 ? ["Done."] : [call("bash", { command: "make deploy ENV=staging" })];
+    // What is streamed before a page opens is not shown to it, so these say it in a message that is stored.
+    if (results.length === 0) return calls;
+    if (report.length === 1) return report;
+    return results.length === calls.length ? [report[0]!, read("greeting.txt")] : report.slice(1);
+  };
+  await w.call("plan.approve", { ...running.first, max_cost_usd: 5 });
+  await expect
+    .poll(() => model.asks.filter((it) => it.prompt.includes(GOAL) && it.results.length === 3))
+    .toHaveLength(2);
+
+  const admin = (await w.call("member.list", {})).items.at(-1);
+  return {
+    token: (await w.call("token.create", { user_id: admin?.user_id, scopes: ALL_SCOPES })).token,
+    emptyToken: (await (await Workspace.create(w.server, "Greetings")).token("admin")).token,
+    turn: turn.url,
+    running: running.spaceUrl,
+    runningPlan: running.url,
+    proposedPlan: proposed.url,
+    draftPlan: draft.url,
+    notes: w.url(`/settings/agents/${first.agent_id}/memory`),
+    /** The overlay lies over every page, so a call is blocked only while it is wanted. */
+    async blockCall() {
+      await w.turn(first.id, "Deploy it");
+      const [request] = (await w.call("approval.list", { status: "pending", kind: "tool_call" })).items;
+      return () => w.call("approval.decide", { approval_id: request!.id, decision: "reject" });
+    },
+  };
+}
