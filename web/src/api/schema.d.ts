@@ -2141,7 +2141,7 @@ export interface components {
         Selected: string[] | string;
         RunStatus: ("queued" | "running" | "completed" | "failed" | "stopped") | "waiting";
         /** @description How a run ended. Each outcome belongs to one status. */
-        Outcome: ("stopped" | "turn_limit" | "time_limit" | "transcript_limit" | "model_error" | "git_error" | "merge_conflict" | "setup_failed" | "check_failed" | "internal_error") | "done" | "plan_submitted" | "missing_deliverable" | "cut_off" | "adapter_error" | "blocked" | "lost";
+        Outcome: ("stopped" | "turn_limit" | "time_limit" | "transcript_limit" | "model_error" | "git_error" | "merge_conflict" | "setup_failed" | "check_failed" | "internal_error") | "done" | "plan_submitted" | "missing_deliverable" | "outdated" | "cut_off" | "adapter_error" | "blocked" | "lost";
         /** @description Tokens, as the provider counted them. Zero where it did not say. */
         Usage: {
             /**
@@ -2304,9 +2304,11 @@ export interface components {
             paths?: string[];
             /**
              * @description A shell command that must exit 0 for the step to be done, and again on the merged
-             *     result of all steps. It has no network.
+             *     result of all steps.
              */
             check?: string | null;
+            /** @description Set it if the check needs the network, even only loopback. A person may then be asked. */
+            checkNetwork?: boolean;
         };
         Plan: {
             id: components["schemas"]["PlanId"];
@@ -2357,9 +2359,11 @@ export interface components {
             paths?: string[];
             /**
              * @description A shell command that must exit 0 for the step to be done, and again on the merged
-             *     result of all steps. It has no network.
+             *     result of all steps.
              */
             check?: string | null;
+            /** @description Set it if the check needs the network, even only loopback. A person may then be asked. */
+            checkNetwork?: boolean;
             state: components["schemas"]["NodeState"];
             /** @description Its latest run, which has its summary or its error. */
             run_id?: components["schemas"]["RunId"] | null;

@@ -96,9 +96,10 @@ function Task({ run, title, asked, children }: { run: Run; title: string; asked:
   );
 }
 
-/** A merge that succeeds, and had no checks to run, is told by the row of its plan's ending. */
+/** A merge that succeeds, and had no checks to run, is told by its plan's ending, and an outdated one by the next. */
 function Merge({ run }: { run: Run }) {
   if (run.status === "completed" && run.entries.length === 0) return null;
+  if (run.ending?.outcome === "outdated") return null;
   return (
     <article className="turn" aria-label={t("run.merge")}>
       <header className="row">

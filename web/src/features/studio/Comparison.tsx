@@ -20,6 +20,7 @@ const FIELDS = [
   ["repo", "common.repository"],
   ["paths", "studio.paths"],
   ["check", "studio.check"],
+  ["checkNetwork", "studio.checkNetwork"],
 ] as const;
 
 export function Comparison({ plan }: { plan: Plan }) {
@@ -89,7 +90,7 @@ function Differences({ comparison, before, after }: { comparison: Schemas["Compa
 
 function NodeChange({ kind, before, after }: { kind: keyof typeof TONES; before?: Node; after?: Node }) {
   const key = (after ?? before)?.key;
-  const text = (value?: string | string[] | null) => [value ?? []].flat().join("\n");
+  const text = (value?: string | string[] | boolean | null) => [value || []].flat().join("\n");
   return (
     <article className="card padded stack tight" aria-label={key}>
       <div className="row">

@@ -12,7 +12,7 @@ export function Findings({ violations, warnings }: Pick<Plan, "violations" | "wa
         <li key={index}>
           <Callout tone="bad">
             <strong>{t(`violation.${code}`)}</strong>
-            <Remark text={message} />
+            <Remark text={message.replaceAll(" -> ", " → ")} />
           </Callout>
         </li>
       ))}

@@ -9,7 +9,6 @@ import type { Plan } from "@/api/types";
 import { Badge } from "@/ui/Badge";
 import { Button, IconButton } from "@/ui/Button";
 import { PlanChanges } from "@/ui/Changes";
-import { ExactCode } from "@/ui/Code";
 import { Cost } from "@/ui/format";
 import { Detail, Section } from "@/ui/layout";
 import { Markdown } from "@/ui/Markdown";
@@ -17,6 +16,7 @@ import { StateIcon, Status } from "@/ui/Status";
 import { StopButton } from "@/ui/StopButton";
 import { useAction } from "@/ui/Toast";
 import { Transcript } from "@/ui/Transcript";
+import { Check } from "./Check";
 import { RemoveStepDialog, StepDialog } from "./dialogs";
 import { Findings } from "./Findings";
 import { EstimateDetails } from "./ranges";
@@ -99,7 +99,7 @@ export function Inspector({ plan, step, steps, log, canEdit, onChoose }: Props) 
 
       {node.check && (
         <Section title={t("studio.check")}>
-          <ExactCode text={node.check} />
+          <Check node={node} />
         </Section>
       )}
       {(node.state === "done" || node.state === "failed") && <PlanChanges planId={plan.id} stepKey={node.key} />}

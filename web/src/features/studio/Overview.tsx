@@ -5,10 +5,10 @@ import { t } from "i18next";
 import type { Estimate, Plan } from "@/api/types";
 import { Branches } from "@/ui/Branches";
 import { PlanChanges } from "@/ui/Changes";
-import { ExactCode } from "@/ui/Code";
 import { Detail, Section } from "@/ui/layout";
 import { Remark } from "@/ui/Remark";
 import { Callout, Loaded } from "@/ui/states";
+import { Check } from "./Check";
 import { isOpen } from "./edits";
 import { Findings } from "./Findings";
 import { EstimateDetails } from "./ranges";
@@ -44,12 +44,12 @@ export function Overview({ plan, estimate, onChoose }: Props) {
       </Section>
       {checked.length > 0 && (
         <Section title={t("studio.checks")} hint={isOpen(plan) ? t("studio.checksHint") : undefined}>
-          {checked.map(({ key, check }, index) => (
+          {checked.map((node, index) => (
             <div key={index}>
-              <button type="button" className="fold-toggle" onClick={() => onChoose(key)}>
-                <code>{key}</code>
+              <button type="button" className="fold-toggle" onClick={() => onChoose(node.key)}>
+                <code>{node.key}</code>
               </button>
-              <ExactCode text={check ?? ""} />
+              <Check node={node} />
             </div>
           ))}
         </Section>

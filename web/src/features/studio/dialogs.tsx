@@ -51,6 +51,7 @@ function nodeFrom(values: Values): Node {
       .map((it) => it.trim())
       .filter(Boolean),
     check: values.optional("check"),
+    checkNetwork: values.text("checkNetwork") ? true : undefined,
   };
 }
 
@@ -115,6 +116,9 @@ export function StepDialog({
           defaultValue={node?.check ?? ""}
         />
       </div>
+      <Choice name="checkNetwork" defaultChecked={!!node?.checkNetwork}>
+        {t("studio.checkNetwork")}
+      </Choice>
     </FormDialog>
   );
 }

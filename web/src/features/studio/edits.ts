@@ -8,7 +8,7 @@ export const isOpen = ({ status }: Plan) => status === "draft" || status === "pr
 
 /** The nodes as they were written, without what running adds to them, which a revision would refuse. */
 export const nodesOf = (plan: Plan): Node[] =>
-  plan.nodes.map(({ key, title, description, dependsOn = [], repo, paths, check }) => ({
+  plan.nodes.map(({ key, title, description, dependsOn = [], repo, paths, check, checkNetwork }) => ({
     key,
     title,
     description,
@@ -16,6 +16,7 @@ export const nodesOf = (plan: Plan): Node[] =>
     repo,
     paths,
     check,
+    checkNetwork,
   }));
 
 export function setDependency(nodes: Node[], index: number, key: string, isWanted: boolean) {

@@ -1,4 +1,4 @@
-/** An estimate is always a range, since one number would claim more than is known. */
+/** An estimate is a range, or is marked as rough, since a plain number would claim more than is known. */
 
 import i18next, { t } from "i18next";
 import type { Estimate, Schemas } from "@/api/types";
@@ -9,13 +9,14 @@ type Range = Schemas["Range"];
 
 export function CostRange({ range }: { range?: Range | null }) {
   if (!range) return t("common.unknown");
-  return <span className="figure">{`${formatDollars(range.low)} – ${formatDollars(range.high)}`}</span>;
+  const [low, high] = [range.low, range.high].map(formatDollars);
+  return <span className="figure">{low === high ? `~${low}` : `${low} – ${high}`}</span>;
 }
 
 function formatSeconds({ low, high }: Range) {
   const [unit, size] = high < 120 ? ["second", 1] : ["minute", 60];
   const format = new Intl.NumberFormat(i18next.language, { style: "unit", unit, maximumSignificantDigits: 2 });
-  return format.formatRange(low / size, high / size);
+  return format.formatRange(Math.ceil(low) / size, Math.ceil(high) / size);
 }
 
 export function EstimateDetails({ of }: { of: Pick<Estimate, "cost_usd" | "seconds"> }) {
