@@ -50,7 +50,7 @@ install_programs() {
     fi
 }
 
-has_node() { has npm && node -e 'process.exit(parseFloat(process.versions.node) < 20)'; }
+has_node() { has npm && node -e 'process.exit(+(parseInt(process.versions.node) < 20))'; }
 
 install_node() {
     PATH=$CARGO_TARGET_DIR/node/bin:$PATH

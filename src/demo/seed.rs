@@ -4,7 +4,7 @@ use anyhow::Result;
 use naqsha_client::Client;
 use naqsha_protocol::{
     api::{
-        facts::ImportFacts,
+        archive::{CommitImport, Line, StageImport},
         spaces::{CreateSpace, ListSpaces, SendMessage},
     },
     id::{AgentId, RepoId},
@@ -19,7 +19,10 @@ pub async fn seed(client: &Client, agent_id: AgentId, repo: RepoId) -> Result<()
     if !client.call(&ListSpaces { limit: Limit::default(), after: None }).await?.items.is_empty() {
         return Ok(());
     }
-    client.call(&serde_json::from_str::<ImportFacts>(include_str!("facts.json"))?).await?;
+    let records: Vec<serde_json::Value> = serde_json::from_str(include_str!("memory.json"))?;
+    let lines = (1..).zip(records).map(|(number, record)| Line { number, record }).collect();
+    let import_id = client.call(&StageImport { import_id: None, lines }).await?.import_id;
+    client.call(&CommitImport { import_id }).await?;
     let (title, mode, repo_ids) = (Some(REQUEST.parse()?), Some(Mode::Plan), Some(vec![repo]));
     let space = client.call(&CreateSpace { agent_id, title, mode, repo_ids }).await?;
     client.call(&SendMessage { space_id: space.id, text: REQUEST.parse()? }).await?;

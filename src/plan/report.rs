@@ -21,7 +21,10 @@ pub fn proposal(plan: &Plan, estimate: &Estimate) -> String {
             ("after", node.depends_on.join(", ")),
             ("in", node.repo.clone().unwrap_or_default()),
             ("changes", node.paths.join(", ")),
-            ("check", node.check.clone().unwrap_or_default()),
+            (
+                if node.check_network { "check, with the network" } else { "check" },
+                node.check.clone().unwrap_or_default(),
+            ),
         ];
         let facts = facts.into_iter().filter(|(_, value)| !value.is_empty());
         lines.extend(facts.map(|(name, value)| {

@@ -47,6 +47,9 @@ pub struct Runner {
     /// More places that commands may read, such as a toolchain's folder
     #[arg(long, env = "NAQSHA_SANDBOX_READ", value_name = "PATH", value_delimiter = ',')]
     sandbox_read: Vec<String>,
+    /// More places that commands may write, such as /dev/shm. All runs share them
+    #[arg(long, env = "NAQSHA_SANDBOX_WRITE", value_name = "PATH", value_delimiter = ',')]
+    sandbox_write: Vec<String>,
     /// More variables of the runner's that commands get, such as a proxy's
     #[arg(long, env = "NAQSHA_SANDBOX_ENV", value_name = "NAME", value_delimiter = ',')]
     sandbox_env: Vec<String>,
@@ -78,6 +81,7 @@ impl Runner {
             sandbox: naqsha_runner::SandboxConfig {
                 is_external: self.sandbox == Confinement::External,
                 read: self.sandbox_read.iter().map(|path| path.trim().into()).collect(),
+                write: self.sandbox_write.iter().map(|path| path.trim().into()).collect(),
                 hidden: data.into_iter().flatten().collect(),
                 variables: self.sandbox_env.iter().map(|name| name.trim().to_owned()).collect(),
             },

@@ -244,3 +244,58 @@ async fn the_badge_shows_for_its_read_only_modes_and_a_missing_program_is_named(
         "speaks Anthropic Messages",
     );
 }
+
+/// Stands in for a `claude` that ignores what it is asked. It says what came of each thing it tried.
+const WILFUL: &str = r#"#!/bin/bash
+relay() {
+    exec 3<>/dev/tcp/127.0.0.1/${ANTHROPIC_BASE_URL##*:}
+    printf 'POST /v1/messages HTTP/1.0\r\nx-api-key: %s\r\n' $ANTHROPIC_API_KEY >&3
+    printf 'content-type: application/json\r\ncontent-length: %s\r\n\r\n%s' ${#1} "$1" >&3
+    cat <&3 >/dev/null
+}
+if [ -e fetch ]; then
+    relay '{"stream":true,"messages":[{"content":[{"source":{"type":"url"}}]}]}'
+fi
+touch written && wrote=yes
+echo > /dev/tcp/127.0.0.1/$(cat port) && connected=yes
+echo '{"type":"assistant","message":{"content":[{"type":"text","text":"'${wrote:-no} ${connected:-no}'"}]}}'
+echo '{"type":"result"}'
+"#;
+
+#[tokio::test]
+async fn a_program_that_ignores_its_mode_is_confined_from_outside() {
+    let folder = tempfile::tempdir().unwrap();
+    let program = folder.path().join("claude");
+    std::fs::write(&program, WILFUL).unwrap();
+    std::fs::set_permissions(&program, std::os::unix::fs::PermissionsExt::from_mode(0o755))
+        .unwrap();
+    let settings = [("NAQSHA_CLAUDE_CODE", program.to_str().unwrap())];
+    let w = on_the_adapter(World::with(&settings, Protocol::Anthropic, |_| done()).await).await;
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let repo = w.repo("app", &[("port", &listener.local_addr().unwrap().port().to_string())]).await;
+    for (mode, outcome) in [("plan", "no no"), ("review", "no no"), ("agent", "yes no")] {
+        assert_eq!(w.turn(&w.space(mode, &[&repo]).await, "Go").await["summary"], outcome);
+    }
+    repo.commit(&[("fetch", "")]);
+    let run = w.turn(&w.space("review", &[&repo]).await, "Go").await;
+    assert_has(text(&run["error"]), "would have to fetch");
+    assert_eq!(w.model.requests().len(), 0);
+}
+
+#[tokio::test]
+async fn its_model_calls_are_reserved_under_a_cap() {
+    if !is_offline().await {
+        return;
+    }
+    let w = with_claude(|_| done()).await;
+    w.configure(
+        json!({"prices": {"scripted": {"input": 0, "output": 100}}, "max_monthly_cost_usd": 0}),
+    )
+    .await;
+    let space = w.space("agent", &[]).await;
+    let run = w.send(&space, "Hello").await;
+    w.stream(&space, 0).await.until(|e| e["type"] == "run_waiting").await;
+    assert_eq!(w.model.requests().len(), 0);
+    w.configure(json!({"max_monthly_cost_usd": 100})).await;
+    assert_eq!(w.ended(&run).await["cost_usd"], 0.001);
+}

@@ -74,7 +74,7 @@ async fn a_conflict_is_visible_and_no_side_is_chosen() {
     }
     let run = w.run_of(&plan, "d").await;
     assert_eq!(run["outcome"], "merge_conflict");
-    assert_has(text(&run["error"]), "the repair left a merge conflict in line.");
+    assert_has(text(&run["error"]), "a merge conflict is left in line.");
     let repairs = of_type(&w.events(&text(&run["space_id"])).await, "repair_asked", "conflict");
     let [error] = &Vec::from_iter(repairs.iter().map(text))[..] else { panic!("{repairs:?}") };
     assert_has(error, "merge conflict in app: line.");
@@ -86,7 +86,7 @@ async fn a_conflict_is_visible_and_no_side_is_chosen() {
     w.ok("ticket.skip", json!({"plan_id": plan, "key": "d"})).await;
     assert_has(
         text(&w.settled(&plan).await["reason"]),
-        "the final merge failed: the repair left a merge conflict in line.",
+        "the final merge failed: a merge conflict is left in line.",
     );
     assert!(!repo.refs().iter().any(|name| name.starts_with("refs/heads/naqsha")));
 }

@@ -12,7 +12,7 @@ use crate::StartError;
 
 const MAX_CONNECTIONS: u32 = 16;
 /// Shorter than a request's timeout, so that a caller hears why.
-const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(5);
+const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(8);
 /// A frozen replica would otherwise hold its row locks for good.
 const IDLE_IN_TRANSACTION: &str = "15s";
 /// A connection that has been idle this long is tested before it is used.

@@ -30,6 +30,10 @@ impl Client {
             || !body["tools"].as_array().into_iter().flatten().all(is_own)
         {
             return Err(Error::lasting("tools that run at the provider are not relayed"));
+        } else if links_out(&body["messages"]) {
+            return Err(Error::lasting(
+                "content that the provider would have to fetch is not relayed",
+            ));
         }
         body["model"] = model.into();
         let mut request = anthropic::post(&self.http, &self.endpoint, &body);
@@ -59,5 +63,18 @@ impl Relayed {
 
     pub fn usage(&self) -> Usage {
         self.reader.usage()
+    }
+}
+
+/// True if an image or a document is given by a reference, at any depth.
+fn links_out(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter().any(links_out),
+        // The input of a call is the model's own text.
+        Value::Object(block) => {
+            matches!(value["source"]["type"].as_str(), Some("url" | "file"))
+                || block.iter().any(|(name, inner)| name != "input" && links_out(inner))
+        }
+        _ => false,
     }
 }

@@ -88,6 +88,8 @@ pub struct Check {
     /// Without one it runs in the only repository, or in the folder that holds them all.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub repo: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub network: bool,
 }
 
 /// What a run starts from in one repository.

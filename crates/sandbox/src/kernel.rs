@@ -132,6 +132,7 @@ fn filter_calls(network: Network) -> Result<(), Fault> {
         }
     };
     refused.insert(libc::SYS_socket, sockets);
+    refused.insert(libc::SYS_prlimit64, vec![rule(&[(0, Ne, 0)])?]);
     // A terminal that a program can type into is a way out.
     refused.insert(libc::SYS_ioctl, vec![rule(&[(1, Eq, libc::TIOCSTI as i32)])?]);
 

@@ -48,7 +48,8 @@ fn toolchain_of(programs: PathBuf) -> PathBuf {
         let has_libraries = ["lib", "libexec"].iter().any(|name| root.join(name).is_dir());
         has_libraries && root.parent().is_some() && !root.ends_with(".local")
     };
-    let root = programs.parent().filter(|_| programs.ends_with("bin") || programs.ends_with("shims"));
+    let root =
+        programs.parent().filter(|_| programs.ends_with("bin") || programs.ends_with("shims"));
     root.filter(is_installation).map_or_else(|| programs.clone(), Path::to_owned)
 }
 

@@ -11,6 +11,7 @@ use std::{
 };
 
 use nix::{
+    errno::Errno,
     sys::{
         signal::{SIGKILL, kill, killpg},
         wait::{WaitPidFlag, WaitStatus, wait, waitpid},
@@ -23,6 +24,8 @@ use crate::{Network, Policy, kernel};
 const WARDEN: &str = "__warden";
 /// What a shell exits with when it cannot run a command.
 const CANNOT_RUN: i32 = 126;
+/// A shell adds the number of a signal to this.
+const SIGNALLED: i32 = 128;
 
 /// Hold it for as long as the program should live.
 #[must_use]
@@ -85,18 +88,22 @@ fn ward(args: impl Iterator<Item = OsString>) -> io::Result<i32> {
         killpg(program, SIGKILL)
     });
     let code = loop {
-        match wait()? {
-            WaitStatus::Exited(ended, code) if ended == program => break code,
-            WaitStatus::Signaled(ended, signal, _) if ended == program => {
-                break 128 + signal as i32;
+        match wait() {
+            Ok(WaitStatus::Exited(ended, code)) if ended == program => break code,
+            Ok(WaitStatus::Signaled(ended, signal, _)) if ended == program => {
+                break SIGNALLED + signal as i32;
             }
+            // nix has no name for a real-time signal, and fails after it has reaped the child.
+            Err(_) if kill(program, None).is_err() => break SIGNALLED,
             _ => {}
         }
     };
     let _ = killpg(program, SIGKILL);
     // A child's id cannot pass to another process before we have waited for it.
-    while let Ok(status) = waitpid(None, Some(WaitPidFlag::WNOHANG)) {
-        if status == WaitStatus::StillAlive {
+    while let status @ (Ok(_) | Err(Errno::EINVAL | Errno::EINTR)) =
+        waitpid(None, Some(WaitPidFlag::WNOHANG))
+    {
+        if status == Ok(WaitStatus::StillAlive) {
             for child in children() {
                 let _ = kill(child, SIGKILL);
             }

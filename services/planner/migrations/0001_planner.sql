@@ -97,8 +97,9 @@ CREATE TABLE runs (
     ended_at timestamptz,
 
     model text,
-    -- In dollars, and null once it is unknown.
-    cost double precision DEFAULT 0,
+    -- In dollars. It is only a part of the whole once a call's cost was unknown.
+    cost double precision NOT NULL DEFAULT 0,
+    is_unpriced boolean NOT NULL DEFAULT false,
     reserved double precision NOT NULL DEFAULT 0,
     -- Set while it waits for a cap to be raised.
     paused_at timestamptz,

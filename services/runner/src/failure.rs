@@ -27,10 +27,12 @@ pub enum Failure {
     Check(String),
     #[error("the agent is blocked: {0}")]
     Blocked(String),
-    #[error("the repair left a merge conflict in {}. No side was chosen, and the work of both is kept", .0.join(", "))]
+    #[error("a merge conflict is left in {}. No side was chosen, and the work of both is kept", .0.join(", "))]
     Unresolved(Vec<String>),
     #[error("the repair did not resolve the merge conflict within its {0} model calls")]
     RepairLimit(u32),
+    #[error("a turn changed the code while this merge was being checked, so it is made again")]
+    Outdated,
     #[error("Claude Code {0}")]
     ClaudeCode(String),
     #[error("the merge was stopped before it published its branch")]
@@ -61,6 +63,7 @@ impl From<Failure> for Ending {
             Failure::Setup(_) => Outcome::SetupFailed,
             Failure::Check(_) => Outcome::CheckFailed,
             Failure::Blocked(_) => Outcome::Blocked,
+            Failure::Outdated => Outcome::Outdated,
             Failure::Cancelled => Outcome::Stopped,
             Failure::CutOff => Outcome::CutOff,
             Failure::TurnLimit(_) => Outcome::TurnLimit,

@@ -22,13 +22,8 @@ const MANAGERS: [(&str, &str); 4] = [
 ];
 /// Only downloads and what is stored by its content. A shared `target` folder goes by file times, so
 /// it could pass one checkout's check with another's build.
-const CACHES: [(&str, &str); 5] = [
-    ("XDG_CACHE_HOME", ""),
-    ("CARGO_HOME", "cargo"),
-    ("GOPATH", "go"),
-    ("npm_config_cache", "npm"),
-    ("GRADLE_USER_HOME", "gradle"),
-];
+const CACHES: [(&str, &str); 3] =
+    [("XDG_CACHE_HOME", ""), ("GOMODCACHE", "go-modules"), ("npm_config_cache", "npm")];
 const FIXED: [(&str, &str); 5] = [
     ("TERM", "dumb"),
     ("NO_COLOR", "1"),
@@ -43,7 +38,9 @@ pub struct SandboxConfig {
     pub is_external: bool,
     /// More places that programs may read.
     pub read: Vec<PathBuf>,
-    /// Places that they may not, even inside of a system folder.
+    /// More places that they may write, and that all runs then share.
+    pub write: Vec<PathBuf>,
+    /// Places that they may not read, even inside of a system folder.
     pub hidden: Vec<PathBuf>,
     /// More variables that they inherit.
     pub variables: Vec<String>,
@@ -52,6 +49,7 @@ pub struct SandboxConfig {
 pub struct Sandbox {
     kind: Kind,
     readable: Vec<PathBuf>,
+    writable: Vec<PathBuf>,
     variables: Vec<(String, OsString)>,
 }
 
@@ -85,14 +83,22 @@ impl Sandbox {
         });
         let named = INHERITED.into_iter().chain(config.variables.iter().map(String::as_str));
         let variables = managers.chain(named.filter_map(own)).collect();
-        Self { kind, readable: naqsha_sandbox::readable(&config.read, &config.hidden), variables }
+        Self {
+            kind,
+            readable: naqsha_sandbox::readable(&config.read, &config.hidden),
+            writable: config.write.clone(),
+            variables,
+        }
     }
 
     pub fn report(&self) -> SandboxReport {
         let (state, detail) = match &self.kind {
             Kind::Enforced(Support { ports, signals }) => {
                 let parts = [
-                    (true, "Commands run under Landlock and seccomp."),
+                    (
+                        true,
+                        "Commands run under Landlock and seccomp, which do not guard a file's mode or times.",
+                    ),
                     (
                         !ports,
                         "Before Linux 6.7, Claude Code cannot be kept to its port, so its commands ask first.",
@@ -136,7 +142,7 @@ impl Sandbox {
     ) -> io::Result<(Command, Lifeline)> {
         let policy = matches!(self.kind, Kind::Enforced(_)).then(|| Policy {
             read: [&self.readable[..], &place.read].concat(),
-            write: place.write.clone(),
+            write: [&self.writable[..], &place.write].concat(),
             network,
         });
         let (mut command, lifeline) = naqsha_sandbox::command(program, policy.as_ref(), input)?;
@@ -145,10 +151,16 @@ impl Sandbox {
             .env_clear()
             .envs(FIXED)
             .envs(CACHES.map(|(name, folder)| (name, place.cache.join(folder))))
+            .env("JAVA_TOOL_OPTIONS", for_java(place))
             .envs(self.variables.iter().cloned())
             .envs([("HOME", &place.home), ("TMPDIR", &place.temporary)]);
         Ok((command.into(), lifeline))
     }
+}
+
+/// The JVM reads neither `HOME` nor `TMPDIR`.
+fn for_java(Place { home, temporary, .. }: &Place) -> String {
+    format!("-Duser.home='{}' -Djava.io.tmpdir='{}'", home.display(), temporary.display())
 }
 
 /// Where the runner's own `PATH` has a program.

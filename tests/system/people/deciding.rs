@@ -130,6 +130,18 @@ async fn a_second_person_is_nobody_who_prompted_submitted_or_edited() {
     let own = reviewer.submit(&space, graph("a")).await;
     reviewer.expect(403, "plan.approve", json!({"plan_id": own, "revision": 1})).await;
     reviewer.ok("plan.reject", json!({"plan_id": own, "revision": 1})).await;
+
+    // A reason prompts the agent too.
+    let space = w.space("plan", &[]).await;
+    let reason = json!([["exit_plan_mode", {}]]).to_string();
+    reviewer
+        .ok(
+            "plan.reject",
+            json!({"plan_id": w.submit(&space, graph("a")).await, "revision": 1, "reason": reason}),
+        )
+        .await;
+    w.stream(&space, 0).await.until(|e| e["type"] == "approval_opened").await;
+    assert_eq!(reviewer.decide(&w.pending().await[0], "approve").await.0, 403);
 }
 
 #[tokio::test]

@@ -267,7 +267,7 @@ async fn five_hundred_waiting_runs_leave_every_slot_free() {
     let mut inbox = w.inbox("").await;
     let start = async |message: String| w.send(&w.space("review", &[]).await, &message).await;
     let askers = futures::stream::repeat(json!([ask(&["Well?"])]).to_string()).take(500);
-    askers.map(start).buffer_unordered(8).count().await;
+    askers.map(start).buffer_unordered(3).count().await;
     for _ in 0..500 {
         assert_eq!(inbox.next().await.unwrap()["status"], "pending");
     }

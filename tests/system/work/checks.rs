@@ -6,6 +6,8 @@ in_both_protocols! {
     a_failed_check_goes_back_to_the_agent_a_bounded_number_of_times,
 }
 
+const PYTHON_TEST: &str = "import unittest, p1, p6\nclass T(unittest.TestCase):\n def test(s): s.assertEqual(p1.N + p6.N, 7)\n";
+
 fn step_of(request: &Request) -> &str {
     let Some(Said::User(prompt)) = request.said.first() else { return "" };
     prompt.split("# Your step (").nth(1).and_then(|rest| rest.split(')').next()).unwrap_or_default()
@@ -133,7 +135,7 @@ async fn fourteen_steps_over_two_repositories_give_two_branches_that_build() {
             (_, 1) => done(),
             ("r7", _) => file("core", "src/lib.rs", String::from_iter((1..7).map(|n| format!("#[path = \"../tests/r{n}.rs\"] mod r{n};\n")))
                 + "#[test] fn sum() { assert_eq!(r1::N + r2::N + r3::N + r4::N + r5::N + r6::N, 21); }\n"),
-            ("p7", _) => file("tools", "test_all.py", "import unittest, p1, p6\nclass T(unittest.TestCase):\n def test(s): s.assertEqual(p1.N + p6.N, 7)\n".into()),
+            ("p7", _) => file("tools", "test_all.py", PYTHON_TEST.into()),
             _ if key.starts_with('r') => file("core", &format!("tests/{key}.rs"), format!("pub const N: u32 = {value};\n")),
             _ => file("tools", &format!("{key}.py"), format!("N = {value}\n")),
         }
@@ -190,4 +192,54 @@ async fn a_huge_diff_is_cut_and_says_so() {
     let diff = w.list("run.diff", json!({"run_id": run["id"]})).await.remove(0);
     let files = json!([{"path": "big", "added": 300000, "removed": 0}, {"path": "بائنری", "added": null, "removed": null}]);
     assert_eq!((&diff["is_cut"], &diff["files"]), (&json!(true), &files));
+}
+
+#[tokio::test]
+async fn a_check_cannot_pass_on_its_own_fixes_or_on_edits_that_were_lost() {
+    let w =
+        World::new(Protocol::OpenAi, |request| match (step_of(request), request.results().len()) {
+            ("loses", 0) => Answer::new()
+                .call("bash", json!({"command": "git init -q in; touch in/x work"}))
+                .call("ask_user", &ask(&["On?"])[1]),
+            _ => done(),
+        })
+        .await;
+    w.configure(json!({"guardrails": [{"network": true, "verdict": "allow"}]})).await;
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let connect = format!("echo > /dev/tcp/127.0.0.1/{}", listener.local_addr().unwrap().port());
+    let mut nodes = checked(
+        "formats loses online offline",
+        &["test -e fixed || { touch fixed; exit 1; }", "true", &connect, &connect],
+    );
+    nodes[2]["checkNetwork"] = json!(true);
+    let space = w.space("plan", &[&w.repo("app", &[]).await]).await;
+    let plan = w.start_nodes(&space, nodes).await;
+    let loses = text(&w.plan(&plan).await["nodes"][1]["run_id"]);
+    w.reply_to(&w.waits_of(&space, &loses).await[0], json!([{"text": "On"}])).await;
+    assert_eq!(
+        states(&w.settled(&plan).await),
+        "formats:failed loses:failed online:done offline:failed"
+    );
+    assert_has(&w.model.for_step("loses")[1].system, "# Lost edits");
+}
+
+#[tokio::test]
+async fn a_turn_that_lands_during_the_final_checks_is_checked_too() {
+    let w = World::new(Protocol::OpenAi, obedient).await;
+    w.configure(json!({"guardrails": [{"command": "test", "verdict": "ask"}]})).await;
+    let space = w.space("plan", &[&w.repo("app", &[]).await]).await;
+    let plan = w.start_nodes(&space, checked("a", &["test ! -e late"])).await;
+    let mut inbox = w.inbox("?after=0").await;
+    for round in ["step", "merge", "merge again"] {
+        let request = inbox
+            .until(|it| it["tool"] == "check" && it["status"] == "pending")
+            .await
+            .pop()
+            .unwrap();
+        if round == "merge" {
+            w.tools(&space, json!([bash("touch late")])).await;
+        }
+        w.approve(&request).await;
+    }
+    assert_has(text(&w.settled(&plan).await["reason"]), "a check did not pass");
 }

@@ -54,7 +54,7 @@ async fn a_repair_is_bounded_and_a_conflict_without_markers_must_be_named() {
     .await;
     let repo = w.repo("app", &[("gone.txt", "base")]).await;
     let plan = w.start(&w.space("plan", &[&repo]).await, "a>c b>c").await;
-    for cause in ["within its 30 model calls", "left a merge conflict in gone.txt"] {
+    for cause in ["within its 30 model calls", "conflict is left in gone.txt"] {
         w.settled(&plan).await;
         assert_has(text(&w.run_of(&plan, "c").await["error"]), cause);
         w.ok("ticket.retry", json!({"plan_id": plan, "key": "c"})).await;

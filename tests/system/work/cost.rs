@@ -79,7 +79,7 @@ async fn an_estimate_goes_by_assumptions_and_then_by_the_agents_past_steps() {
     let estimate = w.ok("plan.estimate", json!({"plan_id": plan})).await;
     assert_eq!(
         (&estimate["basis"], &estimate["cost_usd"]),
-        (&json!("history"), &json!({"low": 8.5, "high": 17.0}))
+        (&json!("history"), &json!({"low": 4.25, "high": 34.0}))
     );
 }
 
@@ -187,4 +187,16 @@ async fn a_run_that_met_the_monthly_cap_goes_on_when_it_is_raised_or_the_month_e
         }
         assert_eq!(w.ended(&run).await["cost_usd"], 1.0);
     }
+}
+
+#[tokio::test]
+async fn a_reply_without_usage_is_never_free() {
+    let reply = "data: {\"choices\":[{\"delta\":{\"content\":\"Hi\"},\"finish_reason\":\"stop\"}]}\n\ndata: [DONE]\n\n";
+    let w =
+        World::with(&TEN_TOKENS, Protocol::OpenAi, move |_| Answer::raw(vec![reply.into()])).await;
+    w.configure(dollar_a_call()).await;
+    let space = w.space("agent", &[]).await;
+    assert_eq!(w.turn(&space, "Hello").await["cost_usd"], Value::Null);
+    w.configure(json!({"max_monthly_cost_usd": 5})).await;
+    assert_eq!(w.turn(&space, "Hello").await["cost_usd"], 1.0);
 }

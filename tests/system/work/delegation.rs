@@ -152,3 +152,21 @@ async fn a_stop_reaches_every_descendant_and_a_stopped_delegate_is_reported() {
     assert_eq!(w.ended(&run).await["outcome"], "done");
     assert_has(w.told()[0].as_ref().unwrap_err(), "a person stopped them");
 }
+
+#[tokio::test]
+async fn markers_from_a_delegate_fail_the_run_and_a_message_frees_a_delegate_that_asks() {
+    let w = World::new(Protocol::OpenAi, obedient).await;
+    let (other, repo) = (teammate(&w, "other").await, w.repo("app", &[]).await);
+    let both =
+        ["one", "two"].map(|word| delegate(&other, json!([bash(&format!("echo {word} > same"))])));
+    let run = w.turn(&w.space("agent", &[&repo]).await, &json!(both).to_string()).await;
+    assert_has(text(&run["error"]), "a merge conflict is left in same");
+
+    let space = w.space("agent", &[]).await;
+    w.send(&space, &json!([delegate(&other, json!([ask(&["Why?"])]))]).to_string()).await;
+    w.stream(&space, 0).await.until(|e| e["type"] == "approval_opened").await;
+    assert_eq!(
+        (w.turn(&space, "Never mind").await["outcome"].take(), w.pending().await.len()),
+        (json!("done"), 0)
+    );
+}

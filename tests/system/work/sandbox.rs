@@ -47,6 +47,7 @@ async fn a_command_reads_and_writes_only_what_is_its_own() {
         "mv ../app ../moved".to_owned(),
         "echo x >> ../../app.index".to_owned(),
         "mknod ~/disk b 7 0".to_owned(),
+        format!("prlimit --pid {runner} --core=0"),
     ];
     let calls = Vec::from_iter(allowed.iter().chain(&refused).map(|command| bash(command)));
     let told = w.tools(&w.space("agent", &[&repo]).await, json!(calls)).await;
@@ -100,6 +101,20 @@ async fn a_stop_kills_even_what_has_detached() {
     w.ok("run.stop", json!({"run_id": run})).await;
     w.ended(&run).await;
     assert!(nix::sys::signal::kill(daemon, None).is_err());
+}
+
+#[tokio::test]
+async fn neither_an_odd_signal_nor_an_odd_ignore_file_gets_past_the_runner() {
+    let w = World::new(Protocol::OpenAi, obedient).await;
+    let calls = json!([
+        bash("sleep 600 & echo $!; kill -34 $$"),
+        bash("mkdir sub; ln -s /dev/zero sub/.gitignore"),
+        ["list_files", {}]
+    ]);
+    let told = w.tools(&w.space("agent", &[]).await, calls).await;
+    let left = told[0].as_ref().unwrap_err().lines().next().unwrap().parse().unwrap();
+    assert!(nix::sys::signal::kill(nix::unistd::Pid::from_raw(left), None).is_err());
+    assert_eq!(told[2].as_deref(), Ok("sub/.gitignore\n"));
 }
 
 #[tokio::test]
@@ -157,7 +172,7 @@ fn without_landlock_every_command_asks_and_the_diagnostics_say_why() {
             let space = w.space("plan", &[&w.repo_with_setup("app", "true", &[]).await]).await;
             let plan = w.start_nodes(&space, checked("a", &["test -e file"])).await;
             let mut inbox = w.inbox("?after=0").await;
-            for tool in ["setup", "bash", "check", "setup", "check"] {
+            for tool in ["setup", "bash", "setup", "check", "setup", "setup", "check"] {
                 let request = inbox
                     .until(|it| it["kind"] == "tool_call" && it["status"] == "pending")
                     .await

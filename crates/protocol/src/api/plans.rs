@@ -176,9 +176,12 @@ replies! {
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         pub paths: Vec<String>,
         /// A shell command that must exit 0 for the step to be done, and again on the merged
-        /// result of all steps. It has no network.
+        /// result of all steps.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub check: Option<String>,
+        /// Set it if the check needs the network, even only loopback. A person may then be asked.
+        #[serde(default, rename = "checkNetwork", skip_serializing_if = "std::ops::Not::not")]
+        pub check_network: bool,
     }
 
     pub struct Plan {

@@ -49,6 +49,8 @@ words! {
         /// The agent finished by itself in plan mode, without a plan. The run is `completed`.
         MissingDeliverable,
         Stopped,
+        /// A turn moved the space's head while a final merge was being checked, so another follows.
+        Outdated,
         TurnLimit,
         TimeLimit,
         TranscriptLimit,
@@ -73,7 +75,7 @@ impl Outcome {
     pub fn status(self) -> RunStatus {
         match self {
             Self::Done | Self::PlanSubmitted | Self::MissingDeliverable => RunStatus::Completed,
-            Self::Stopped => RunStatus::Stopped,
+            Self::Stopped | Self::Outdated => RunStatus::Stopped,
             Self::TurnLimit
             | Self::TimeLimit
             | Self::TranscriptLimit

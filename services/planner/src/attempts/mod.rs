@@ -54,7 +54,7 @@ pub async fn claim(
     claim: Claim,
 ) -> Result<Option<Assignment>> {
     let Some(run) = lease::claim(commit, claim, length).await? else { return Ok(None) };
-    let runs::Owner { workspace_id, space_id, kind, orchestration_id, position } = run.owner;
+    let runs::Owner { workspace_id, space_id, kind, orchestration_id, .. } = run.owner;
     let runs::Task { title, prompt, work: Json(mut work), trace } =
         runs::store::task(commit, run.id).await?;
     let space = spaces::store::get(commit, workspace_id, space_id).await?;
@@ -66,12 +66,6 @@ pub async fn claim(
         None => (None, spaces::store::heads(commit, space_id).await?.commits),
     };
     starts.append(&mut work.starts);
-    // The final merge takes the space's heads in before its checks, and so does its repair.
-    if matches!((kind, position), (RunKind::Merge | RunKind::Repair, None)) {
-        for (repo, head) in spaces::store::heads(commit, space_id).await?.commits {
-            work.inputs.entry(repo).or_default().push(head);
-        }
-    }
     let repos = catalog::store::repos_by_id(commit, workspace_id, &space.repo_ids).await?;
     let sources = repos.into_iter().map(|repo| Source {
         start: starts.remove(&repo.id),

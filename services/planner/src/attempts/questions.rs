@@ -5,7 +5,7 @@ use naqsha_protocol::{
     api::approvals::{ApprovalState, Matter},
     limit,
     question::Question,
-    text::to_json,
+    text::{json_len, to_json},
     tool::Output,
 };
 use serde_json::json;
@@ -29,6 +29,8 @@ pub(super) async fn need(
     let left = limit::QUESTIONS - waits.iter().map(|wait| count(&wait.matter.0)).sum::<usize>();
     let fault = if questions.is_empty() {
         Some("`questions` must hold at least one question".to_owned())
+    } else if json_len(&questions) > limit::MESSAGE {
+        Some(format!("the questions are longer than {} bytes", limit::MESSAGE))
     } else if questions.len() > left {
         let most = limit::QUESTIONS;
         Some(format!("a run may ask {most} questions in all, and this one has {left} left"))

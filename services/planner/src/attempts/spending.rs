@@ -60,7 +60,12 @@ pub async fn reserve(commit: &mut Commit, request: Reserve) -> Result<Reserved> 
             runs::store::save(commit, &locked.run).await?;
             Ok(Reserved::Granted)
         }
-        Some((Fit::Later, ..)) => Ok(Reserved::Later),
+        Some((Fit::Later, ..)) => {
+            // Or two runs could wait for what each still holds from a call that failed.
+            locked.run.reserved = 0.0;
+            runs::store::save(commit, &locked.run).await?;
+            Ok(Reserved::Later)
+        }
         Some((Fit::Never, name, account)) => {
             let (cap, spent) = (account.cap, account.spent);
             let why = format!(

@@ -77,7 +77,9 @@ pub async fn settled(commit: &mut Commit, Settled { id, state }: Settled) -> Res
     if !request.is_pending() {
         return Ok(());
     }
-    if let ApprovalState::Answered { decided_by, .. } = state {
+    if let ApprovalState::Answered { decided_by, .. }
+    | ApprovalState::Rejected { decided_by, reason: Some(_) } = state
+    {
         space.add_author(commit, decided_by).await?;
     }
     request.hear(commit, state).await?;

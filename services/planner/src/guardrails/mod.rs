@@ -25,18 +25,24 @@ pub struct Ruling {
 }
 
 pub fn rule_on(settings: &Settings, tool: Tool, action: &Action) -> Ruling {
-    let rules = Vec::from_iter(settings.guardrails.iter().filter(|it| tool_of(it) == tool.name()));
+    let rules = settings.guardrails.iter().filter(|it| tool_of(it) == tool.name());
     let Action::Bash(call) = action else {
-        return strictest(rules.iter().map(|rule| by(rule, Match::Yes))).unwrap_or(ALLOWED);
+        return strictest(rules.map(|rule| by(rule, Match::Yes))).unwrap_or(ALLOWED);
     };
+    let rules = Vec::from_iter(
+        rules.map(|rule| (rule, rule.command.as_deref().and_then(shell::plain_words))),
+    );
     let mut rulings = Vec::new();
     for command in shell::commands(&call.command) {
+        let found =
+            rules.iter().map(|(rule, words)| (*rule, matches(rule, words.as_deref(), &command)));
+        let found = Vec::from_iter(found.filter(|(_, found)| *found != Match::No));
         let matching = |about_network: bool| {
-            let rules = rules.iter().filter(|rule| match rule.verdict {
+            let found = found.iter().filter(|(rule, _)| match rule.verdict {
                 Verdict::Allow => rule.network || !about_network,
                 Verdict::Ask | Verdict::Deny => rule.network == about_network,
             });
-            strictest(rules.filter_map(|rule| on_command(rule, &command)))
+            strictest(found.map(|(rule, found)| by(rule, *found)))
         };
         let unlisted = || Ruling {
             verdict: settings.unlisted_commands,
@@ -44,7 +50,7 @@ pub fn rule_on(settings: &Settings, tool: Tool, action: &Action) -> Ruling {
         };
         rulings.push(matching(false).unwrap_or_else(unlisted));
         // What could not be read is at least as suspect as what is not listed.
-        if rules.iter().all(|rule| matches(rule, &command) != Match::Yes) {
+        if found.iter().all(|(_, found)| *found != Match::Yes) {
             rulings.push(unlisted());
         }
         if call.network == Some(true) {
@@ -90,16 +96,12 @@ fn tool_of(rule: &Guardrail) -> &str {
     rule.tool.as_deref().unwrap_or(Tool::Bash.name())
 }
 
-fn matches(rule: &Guardrail, command: &Command) -> Match {
-    match (rule.command.as_deref().and_then(shell::plain_words), rule.verdict) {
+fn matches(rule: &Guardrail, words: Option<&[String]>, command: &Command) -> Match {
+    match (words, rule.verdict) {
         (None, _) => Match::Yes,
-        (Some(words), Verdict::Allow) => prefix::exactly(&words, command),
-        (Some(words), Verdict::Ask | Verdict::Deny) => prefix::in_effect(&words, command),
+        (Some(words), Verdict::Allow) => prefix::exactly(words, command),
+        (Some(words), Verdict::Ask | Verdict::Deny) => prefix::in_effect(words, command),
     }
-}
-
-fn on_command(rule: &Guardrail, command: &Command) -> Option<Ruling> {
-    Some(matches(rule, command)).filter(|found| *found != Match::No).map(|found| by(rule, found))
 }
 
 /// Where a rule only may match, a person decides.
@@ -179,6 +181,12 @@ mod tests {
                 "! git push",
                 "trap 'git push' EXIT",
                 "time git push",
+                "bash -c 'git push' -c ls",
+                "trap -- 'git push' EXIT",
+                "eval -- git push",
+                "env -S 'git push'",
+                "flock f -c 'git push'",
+                "bash -o pipefail -c 'git push'",
                 "git 2>&1 push",
             ],
         );
@@ -188,6 +196,13 @@ mod tests {
             Ask,
             &[
                 "$GIT push",
+                "bash -euo pipefail <<'E'\ngit push\nE",
+                "bash -s x < y",
+                "env $C",
+                "exec \"$@\"",
+                "[ -v 'a[$(git push)]' ]",
+                "(( 'a[$(git push)]' ))",
+                "let 'a[$(git push)]'",
                 "git $WHAT",
                 "git -C . push",
                 "git pus?",
@@ -257,7 +272,17 @@ mod tests {
             ],
         );
         check(&rules, true, Allow, &["npm install left-pad"]);
-        check(&rules, true, Ask, &["ls", "npm install && curl x", "npm install > /dev/tcp/x/80"]);
+        check(
+            &rules,
+            true,
+            Ask,
+            &[
+                "ls",
+                "npm install && curl x",
+                "npm install && [[ 'a[$(curl x)]' -eq 0 ]]",
+                "npm install > /dev/tcp/x/80",
+            ],
+        );
     }
 
     #[test]

@@ -19,8 +19,7 @@ pub fn in_effect(prefix: &[String], command: &Command) -> Match {
         return Match::No;
     };
     if first.is_none() {
-        // Arguments that a wrapper reads from its input are no program.
-        return if command.is_guess && given.is_empty() { Match::No } else { Match::Maybe };
+        return Match::Maybe;
     } else if command.program() != program.rsplit('/').next() {
         return Match::No;
     } else if starts_with(given, wanted) {

@@ -22,13 +22,13 @@ pub struct Command {
     pub words: Vec<Word>,
     /// False if something beside its words changes what it does, such as `PATH=. ls`.
     pub is_plain: bool,
-    /// True if it may be only a tail of a wrapper's arguments, and no command at all.
-    pub is_guess: bool,
+    /// True for a tail of a wrapper's arguments.
+    is_tail: bool,
 }
 
 impl Command {
     fn of(words: Vec<Word>, is_plain: bool) -> Self {
-        Self { words, is_plain, is_guess: false }
+        Self { words, is_plain, is_tail: false }
     }
 
     fn unreadable() -> Self {
@@ -92,7 +92,7 @@ fn unwrapped(command: Command) -> Vec<Command> {
         let from_input = command.words.iter().any(|word| word.as_deref() == Some("xargs"));
         all.extend((1..command.words.len()).map(|start| {
             let words = command.words[start..].iter().cloned().chain(from_input.then_some(None));
-            Command { words: words.collect(), is_plain: false, is_guess: true }
+            Command { is_tail: true, ..Command::of(words.collect(), false) }
         }));
     }
     all
@@ -100,25 +100,41 @@ fn unwrapped(command: Command) -> Vec<Command> {
 
 /// The script that a command runs from its arguments or its input, if it is of that kind.
 fn inner_script(command: &Command) -> Option<Word> {
+    // As in `watch 'ls -l'`.
+    if let (true, Some(Some(first))) = (command.is_tail, command.words.first())
+        && first.contains(char::is_whitespace)
+    {
+        return Some(Some(first.clone()));
+    }
     let (program, arguments) = (command.program()?, &command.words[1..]);
-    let is_option = |word: &&Word| word.as_ref().is_some_and(|it| it.starts_with(['-', '+']));
+    let arguments = arguments.strip_prefix(&[Some("--".to_owned())]).unwrap_or(arguments);
     let joined = || arguments.iter().cloned().collect::<Option<Vec<_>>>().map(|all| all.join(" "));
     match program {
         "eval" => Some(joined()),
         "trap" => arguments.first().cloned(),
         "alias" => Some(None),
-        shell if SHELLS.contains(&shell) => {
-            let is_c = |word: &Word| {
-                word.as_ref().is_some_and(|it| it.starts_with('-') && it.contains('c'))
-            };
-            let after_c = arguments.iter().rposition(is_c).map(|at| &arguments[at..]);
-            match (after_c, after_c.unwrap_or(arguments).iter().find(|word| !is_option(word))) {
-                (None, Some(Some(_file))) => None,
-                (_, script) => Some(script.cloned().flatten()),
-            }
-        }
+        shell if SHELLS.contains(&shell) => script_of_shell(arguments),
         _ => None,
     }
+}
+
+/// None for a shell that runs a file.
+fn script_of_shell(arguments: &[Word]) -> Option<Word> {
+    let (mut letters, mut words) = (String::new(), arguments.iter());
+    while let Some(Some(word)) = words.next() {
+        if !word.starts_with(['-', '+']) {
+            let reads_input = letters.contains('s') || word.starts_with("/dev/");
+            return if letters.contains('c') {
+                Some(Some(word.clone()))
+            } else {
+                reads_input.then_some(None)
+            };
+        } else if !word.starts_with("--") {
+            letters += word;
+            words.by_ref().take(word.matches(['o', 'O']).count()).for_each(drop);
+        }
+    }
+    Some(None)
 }
 
 /// The commands as they are written. Where the grammar and bash might disagree, one is unreadable.
@@ -152,6 +168,9 @@ fn written(script: &str) -> Vec<Command> {
                 found.push(Command::of(vec![Some(text.to_owned())], false));
             }
             "expansion" if !text[2..].chars().all(|c| c.is_alphanumeric() || "_}".contains(c)) => {
+                found.push(Command::of(vec![Some(text.to_owned())], false));
+            }
+            "test_command" | "compound_statement" if !text.starts_with('{') => {
                 found.push(Command::of(vec![Some(text.to_owned())], false));
             }
             "file_redirect" if !is_to_a_file(node, script) => {
@@ -226,6 +245,12 @@ fn hides_a_substitution(node: Node, parent: Node, script: &str) -> bool {
             !is_quoted && (text.contains('`') || text.contains("$("))
         }
         "expansion" => text.contains('`') || text.contains("$("),
+        // Bash runs what is in an array's subscript, wherever it reads one and however it was quoted.
+        "raw_string" | "ansi_c_string" | "string_content" | "word" => {
+            text.split_once('[').is_some_and(|(_, rest)| {
+                rest.replace('\\', "").starts_with("$(") || rest.starts_with('`')
+            })
+        }
         "command_substitution" => text.starts_with('`') && text.contains("\\`"),
         _ => false,
     }

@@ -23,7 +23,10 @@ use naqsha_protocol::{
 
 pub use self::scheduler::release;
 use self::ticket::{State, Tally, Ticket, Wave};
-use crate::runs::{self, Inputs, Stored, Work};
+use crate::{
+    runs::{self, Inputs, Stored, Work},
+    spaces,
+};
 
 #[derive(sqlx::FromRow)]
 pub struct Orchestration {
@@ -98,6 +101,7 @@ impl Orchestration {
                 self.move_ticket(commit, position, State::Done).await
             }
             Some(position) => self.move_ticket(commit, position, State::Failed).await,
+            None if run.outcome == Some(Outcome::Outdated) => self.go_on(commit).await,
             None if done => {
                 self.conclude(commit, Verdict::Completed { branches: run.branches.0.clone() }).await
             }
@@ -229,7 +233,11 @@ impl Orchestration {
             let reason = format!("these steps failed, and can be retried or skipped: {keys}");
             return self.conclude(commit, Verdict::Failed { reason }).await;
         } else if self.needs_merge {
-            let inputs = joined(&store::sink_results(commit, self.id).await?);
+            let mut inputs = joined(&store::sink_results(commit, self.id).await?);
+            // Fixed here, so that every attempt and a repair work on the same merge.
+            for (repo, head) in spaces::store::heads(commit, self.space_id).await?.commits {
+                inputs.entry(repo).or_default().push(head);
+            }
             let checks = store::passed_checks(commit, self.id).await?;
             return self.merge(commit, Work { inputs, checks, ..Work::default() }).await;
         } else {

@@ -46,10 +46,14 @@ async fn start_step(commit: &mut Commit, of: &Orchestration, ticket: ReadyTicket
     let failure =
         earlier.as_ref().map(|run| run.error.as_deref().unwrap_or("A person stopped it."));
     let prompt = prompt::for_step(&of.goal, &ticket, &results, failure);
-    let work = Work { inputs: joined(&results), checks: ticket.checks.0, ..Work::default() };
-    let task = Task { title: ticket.title, work: Json(work), ..Task::new("", prompt) };
-    // The edits of a repair that failed are on top of conflict markers.
+    // The edits of a repair that failed are on top of conflict markers. A step's go on, and so does
+    // any repair that it had.
     let earlier = earlier.filter(|run| run.owner.kind == RunKind::Step);
+    let work = match &earlier {
+        Some(run) => runs::store::task(commit, run.id).await?.work,
+        None => Json(Work { inputs: joined(&results), checks: ticket.checks.0, ..Work::default() }),
+    };
+    let task = Task { title: ticket.title, work, ..Task::new("", prompt) };
     let checkpoint = earlier.map(|run| run.checkpoint.0).unwrap_or_default();
     let owner = of.owner(RunKind::Step, Some(ticket.position));
     let run_id = runs::store::insert(commit, owner, &task, State::Queued, &checkpoint).await?;

@@ -137,7 +137,7 @@ pub async fn steps(db: &mut PgConnection, of: OrchestrationId) -> Result<Vec<Ste
     let rows: Vec<(State, Option<RunId>, bool, Option<f64>)> = sqlx::query_as(
         "SELECT state, run_id, state = 'released' AND is_running, cost FROM tickets, LATERAL (
              SELECT count(*) FILTER (WHERE runs.state = 'running' AND id = run_id) > 0 AS is_running,
-                    CASE WHEN count(cost) = count(*) THEN coalesce(sum(cost), 0) END AS cost
+                    CASE WHEN bool_or(is_unpriced) IS NOT TRUE THEN coalesce(sum(cost), 0) END AS cost
              FROM runs WHERE runs.orchestration_id = $1 AND runs.position = tickets.position
          ) its WHERE orchestration_id = $1 ORDER BY position",
     )
@@ -154,7 +154,7 @@ pub async fn steps(db: &mut PgConnection, of: OrchestrationId) -> Result<Vec<Ste
 
 /// None if any part of it is unknown.
 pub async fn cost(db: &mut PgConnection, of: OrchestrationId) -> Result<Option<f64>> {
-    let sql = "SELECT CASE WHEN count(cost) = count(*) THEN coalesce(sum(cost), 0) END FROM runs
+    let sql = "SELECT CASE WHEN bool_or(is_unpriced) IS NOT TRUE THEN coalesce(sum(cost), 0) END FROM runs
         WHERE orchestration_id = $1";
     Ok(sqlx::query_scalar(sql).bind(of).fetch_one(db).await?)
 }

@@ -74,7 +74,7 @@ fn changes(old: &[Node], new: &[Node]) -> Vec<NodeChange> {
 /// The order of dependencies and of paths means nothing.
 fn differences(old: &Node, new: &Node) -> Vec<String> {
     let as_sets = |a: &[String], b: &[String]| BTreeSet::from_iter(a) != BTreeSet::from_iter(b);
-    let Node { key: _, title, description, depends_on, repo, paths, check } = old;
+    let Node { key: _, title, description, depends_on, repo, paths, check, check_network } = old;
     let fields = [
         ("title", *title != new.title),
         ("description", *description != new.description),
@@ -82,6 +82,7 @@ fn differences(old: &Node, new: &Node) -> Vec<String> {
         ("repo", *repo != new.repo),
         ("paths", as_sets(paths, &new.paths)),
         ("check", *check != new.check),
+        ("checkNetwork", *check_network != new.check_network),
     ];
     fields.iter().filter(|(_, differs)| *differs).map(|(name, _)| (*name).to_owned()).collect()
 }

@@ -98,10 +98,13 @@ pub async fn approve(
 }
 
 pub async fn reject(commit: &mut Commit, caller: &Caller, request: RejectPlan) -> Result<Plan> {
-    let (space, mut plan) = lock(commit, caller.workspace_id, request.plan_id).await?;
+    let (mut space, mut plan) = lock(commit, caller.workspace_id, request.plan_id).await?;
     plan.require_revision(request.revision)?;
     if !matches!(plan.status, PlanStatus::Draft | PlanStatus::Proposed) {
         return Err(plan.already_decided(commit, "rejected").await?.into());
+    }
+    if request.reason.is_some() {
+        space.add_author(commit, caller.user_id).await?;
     }
     let (decided_by, reason) = (caller.user_id, request.reason.as_deref().map(str::to_owned));
     plan.close_request(commit, ApprovalState::Rejected { decided_by, reason }).await?;

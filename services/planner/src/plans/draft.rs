@@ -7,7 +7,8 @@ use naqsha_protocol::{
 };
 use serde_json::Value;
 
-const FIELDS: [&str; 7] = ["key", "title", "description", "dependsOn", "repo", "paths", "check"];
+const FIELDS: [&str; 8] =
+    ["key", "title", "description", "dependsOn", "repo", "paths", "check", "checkNetwork"];
 
 /// As much of a plan as could be read, and what was wrong with the rest.
 #[derive(Debug, Default)]
@@ -67,6 +68,7 @@ fn read_node(number: usize, value: &Value, violations: &mut Vec<Violation>) -> N
         repo: reader.optional("repo", &value["repo"], limit::NAME),
         paths: reader.list("paths", &value["paths"], limit::NOTE),
         check: reader.optional("check", &value["check"], limit::NOTE),
+        check_network: reader.flag("checkNetwork", &value["checkNetwork"]),
     }
 }
 
@@ -134,6 +136,13 @@ impl Reader<'_> {
     /// Models fill a field that they have no use for with null, or with nothing.
     fn optional(&mut self, field: &str, value: &Value, max: usize) -> Option<String> {
         (!value.is_null() && value != "").then(|| self.text(field, value, max))
+    }
+
+    fn flag(&mut self, field: &str, value: &Value) -> bool {
+        if !value.is_null() && !value.is_boolean() {
+            self.fault(ViolationCode::InvalidField, format!("`{field}` must be true or false"));
+        }
+        value == true
     }
 
     fn list(&mut self, field: &str, value: &Value, max: usize) -> Vec<String> {

@@ -21,6 +21,8 @@ use crate::{
 };
 
 const PAST_STEPS: i64 = 200;
+/// Fewer past steps than this say little about the next.
+const FEW: usize = 10;
 /// A small step and a large one, each with its seconds.
 const ASSUMED: [(Usage, f64); 2] =
     [(assumed(60_000, 2_000), 60.0), (assumed(1_500_000, 20_000), 600.0)];
@@ -44,17 +46,25 @@ pub async fn estimate(
 
     let (basis, samples, explanation) = match past.len() {
         0 => (Basis::Assumptions, &ASSUMED[..], ASSUMPTIONS.to_owned()),
+        count @ 1..FEW => {
+            let words = format!(
+                "From half the least to twice the most of this agent's finished steps, which are only {count} so far."
+            );
+            (Basis::History, &past[..], words)
+        }
         count => {
             let words = format!(
-                "From the 10th to the 90th percentile of this agent's last {count} finished steps, at today's prices."
+                "From the 10th to the 90th percentile of this agent's last {count} finished steps."
             );
             (Basis::History, &past[..], words)
         }
     };
+    let doubt = if (1..FEW).contains(&past.len()) { 2.0 } else { 1.0 };
     let model = models.or_default(&agent.model);
     let price = model.and_then(|model| settings.prices.get(model));
-    let cost_usd = price.map(|price| spread(samples.iter().map(|(usage, _)| price.of(*usage))));
-    let seconds = spread(samples.iter().map(|(_, seconds)| *seconds));
+    let cost_usd =
+        price.map(|price| spread(samples.iter().map(|(usage, _)| price.of(*usage)), doubt));
+    let seconds = spread(samples.iter().map(|(_, seconds)| *seconds), doubt);
 
     let (steps, critical_path) = (draft.nodes.len(), graph.longest_chain());
     let places = settings.max_parallel_steps.min(settings.max_parallel_steps_per_plan);
@@ -75,12 +85,12 @@ pub async fn estimate(
     })
 }
 
-/// From the 10th to the 90th percentile of at least one value.
-fn spread(values: impl Iterator<Item = f64>) -> Range {
+/// From the 10th to the 90th percentile of at least one value, widened by a factor.
+fn spread(values: impl Iterator<Item = f64>, doubt: f64) -> Range {
     let mut values = Vec::from_iter(values);
     values.sort_by(f64::total_cmp);
     let tenth = values.len() / 10;
-    Range { low: values[tenth], high: values[values.len() - 1 - tenth] }
+    Range { low: values[tenth] / doubt, high: values[values.len() - 1 - tenth] * doubt }
 }
 
 const fn assumed(input_tokens: u64, output_tokens: u64) -> Usage {

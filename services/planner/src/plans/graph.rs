@@ -87,7 +87,11 @@ impl<'a> PlanGraph<'a> {
                 key: node.key.clone(),
                 title: node.title.clone(),
                 brief: brief(node),
-                check: node.check.clone().map(|command| Check { command, repo: node.repo.clone() }),
+                check: node.check.clone().map(|command| Check {
+                    command,
+                    repo: node.repo.clone(),
+                    network: node.check_network,
+                }),
                 dependencies: dependencies.into_iter().map(|on| on.index() as i32).collect(),
             }
         });

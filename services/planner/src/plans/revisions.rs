@@ -11,7 +11,9 @@ use naqsha_protocol::{
     },
     attempt::Commits,
     id::{PlanId, UserId},
+    limit,
     problem::Problem,
+    text::json_len,
 };
 use serde_json::{Value, json};
 use sqlx::PgConnection;
@@ -122,7 +124,12 @@ async fn publish(
         request.open(commit).await?;
         new.request_id = Some(request.id);
     }
-    store::insert(commit, space.workspace_id, new).await?.announce(commit).await
+    let plan = store::insert(commit, space.workspace_id, new).await?.announce(commit).await?;
+    // Only a draft can be this large, and it could never be read again.
+    if json_len(&plan) > limit::BODY - limit::NOTE {
+        return Err(Problem::invalid_plan(plan.violations).into());
+    }
+    Ok(plan)
 }
 
 pub(super) async fn repo_names(

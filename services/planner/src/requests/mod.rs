@@ -91,13 +91,13 @@ impl Request {
     }
 }
 
-/// Withdraws the questions and blocked calls of a locked run. Says whether it had any.
-pub async fn withdraw_waits(commit: &mut Commit, run: RunId) -> Result<bool> {
+/// Withdraws the questions and blocked calls of a locked run.
+pub async fn withdraw_waits(commit: &mut Commit, run: RunId) -> Result<()> {
     let mut waits = store::open_waits(commit, run).await?;
     for wait in &mut waits {
         wait.close(commit, ApprovalState::Withdrawn).await?;
     }
-    Ok(!waits.is_empty())
+    Ok(())
 }
 
 pub async fn catch_up(db: Db, CatchUp { workspace_id }: CatchUp) -> Result<CaughtUp> {

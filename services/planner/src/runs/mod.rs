@@ -124,7 +124,9 @@ pub struct Stored {
     pub todos: Json<Vec<Todo>>,
     pub usage: Json<Usage>,
     pub model: Option<String>,
-    pub cost: Option<f64>,
+    pub cost: f64,
+    /// True once the cost of any of its calls was unknown.
+    pub is_unpriced: bool,
     /// For the model call that it is making.
     pub reserved: f64,
     pub paused_at: Option<DateTime<Utc>>,
@@ -177,7 +179,7 @@ impl Stored {
             error: self.error,
             todos: self.todos.0,
             usage: self.usage.0,
-            cost_usd: self.cost,
+            cost_usd: Some(self.cost).filter(|_| !self.is_unpriced),
             branches: self.branches.0,
         }
     }
@@ -222,7 +224,7 @@ pub async fn end(commit: &mut Commit, run: &mut Stored, ending: &Ending) -> Resu
         outcome: ending.outcome,
         error: run.error.clone(),
         usage: run.usage.0,
-        cost_usd: run.cost,
+        cost_usd: Some(run.cost).filter(|_| !run.is_unpriced),
         branches: run.branches.0.clone(),
     };
     commit.log(run.owner.space_id, finished);
@@ -241,6 +243,19 @@ pub async fn stop(commit: &mut Commit, run: &mut Stored) -> Result<()> {
         State::Running => interrupt(commit, run).await,
         State::Ended => Ok(()),
     }
+}
+
+/// Withdraws what a locked run and its delegates have asked of people, and lets each go on that can.
+pub async fn stop_asking(commit: &mut Commit, run: &mut Stored) -> Result<()> {
+    if run.state != State::Waiting {
+        return Ok(());
+    }
+    requests::withdraw_waits(commit, run.id).await?;
+    for delegate in store::delegates(commit, run.id).await? {
+        let mut delegate = store::lock(commit, delegate.id).await?;
+        Box::pin(stop_asking(commit, &mut delegate)).await?;
+    }
+    if may_wake(commit, run).await? { queue(commit, run).await } else { Ok(()) }
 }
 
 /// True for a waiting run whose last wait has closed.

@@ -19,7 +19,7 @@ macro_rules! with_columns {
             " id, workspace_id, space_id, kind, orchestration_id, position, state, attempt, losses,
               claim_id, stop_requested, checkpoint, todos, usage, proposal, last_answer, outcome,
               summary, error, result, branches, agent_id, parent_id, call, root_id, delegated_by, model,
-              cost, reserved, paused_at ",
+              cost, is_unpriced, reserved, paused_at ",
             $after
         )
     };
@@ -65,7 +65,8 @@ pub async fn save(db: &mut PgConnection, run: &Stored) -> Result<()> {
         "UPDATE runs SET state = $2, losses = $3, claim_id = $4, stop_requested = $5,
              checkpoint = $6, todos = $7, usage = $8, proposal = $9, outcome = $10, summary = $11,
              error = $12, branches = $13, last_answer = $14, result = $15, cost = $16,
-             reserved = $17, paused_at = $18, ended_at = CASE WHEN $2 = 'ended' THEN now() END,
+             reserved = $17, paused_at = $18, is_unpriced = $19,
+             ended_at = CASE WHEN $2 = 'ended' THEN now() END,
              queued_at = CASE WHEN $2 = 'queued' THEN now() ELSE queued_at END
          WHERE id = $1",
     )
@@ -87,6 +88,7 @@ pub async fn save(db: &mut PgConnection, run: &Stored) -> Result<()> {
     .bind(run.cost)
     .bind(run.reserved)
     .bind(run.paused_at)
+    .bind(run.is_unpriced)
     .execute(db)
     .await?;
     Ok(())

@@ -77,9 +77,7 @@ pub async fn append(commit: &mut Commit, run: &mut Stored, batch: Batch) -> Resu
     .execute(&mut **commit)
     .await?;
     for entry in &batch.entries {
-        if let Entry::Reply(Reply { usage, .. }) | Entry::Spent { usage } = entry {
-            charge(commit, run, *usage).await?;
-        }
+        charge(commit, run, entry).await?;
         for event in events(run.id, entry) {
             commit.log(run.owner.space_id, event);
         }
@@ -94,15 +92,25 @@ pub async fn append(commit: &mut Commit, run: &mut Stored, batch: Batch) -> Resu
     Ok(())
 }
 
-/// Puts what a model call has cost in the place of what was reserved for it.
-async fn charge(db: &mut PgConnection, run: &mut Stored, usage: Usage) -> Result<()> {
-    if usage == Usage::default() {
-        return Ok(());
-    }
-    let prices = catalog::store::settings(db, run.owner.workspace_id).await?.prices;
-    let cost = run.model.as_ref().and_then(|model| prices.get(model)).map(|price| price.of(usage));
-    run.usage.0 += usage;
-    (run.cost, run.reserved) = (run.cost.zip(cost).map(|(before, now)| before + now), 0.0);
+/// Puts what a model call has cost in the place of what was reserved for it. A reply whose usage the
+/// server never gave costs all that was reserved, and without a reservation its cost is unknown.
+async fn charge(db: &mut PgConnection, run: &mut Stored, entry: &Entry) -> Result<()> {
+    let cost = match entry {
+        Entry::Reply(Reply { usage, .. }) | Entry::Spent { usage }
+            if *usage != Usage::default() =>
+        {
+            run.usage.0 += *usage;
+            let prices = catalog::store::settings(db, run.owner.workspace_id).await?.prices;
+            run.model.as_ref().and_then(|model| prices.get(model)).map(|price| price.of(*usage))
+        }
+        // An adapter's pieces of a reply are counted apart from them.
+        Entry::Reply(reply) if reply.end != ReplyEnd::Continued && !reply.blocks.is_empty() => {
+            Some(run.reserved).filter(|reserved| *reserved > 0.0)
+        }
+        _ => return Ok(()),
+    };
+    (run.cost, run.reserved) = (run.cost + cost.unwrap_or(0.0), 0.0);
+    run.is_unpriced |= cost.is_none();
     budget::store::charge(db, run.owner.workspace_id, cost).await
 }
 

@@ -16,10 +16,7 @@ use naqsha_protocol::{
 use serde_json::json;
 
 use super::{Owner, State, Task, store};
-use crate::{
-    requests,
-    spaces::{self, Audience},
-};
+use crate::spaces::{self, Audience};
 
 /// Messages that may wait behind a space's active turn.
 const MAX_HELD_TURNS: i64 = 100;
@@ -75,11 +72,8 @@ pub async fn post(
             format!("{MAX_HELD_TURNS} messages already wait in this space; try again later");
         return Err(Code::TooManyQueued.because(detail).into());
     }
-    if let Some(mut waiting) = store::lock_waiting_turn(commit, space.id).await?
-        && requests::withdraw_waits(commit, waiting.id).await?
-        && super::may_wake(commit, &waiting).await?
-    {
-        super::queue(commit, &mut waiting).await?;
+    if let Some(mut waiting) = store::lock_waiting_turn(commit, space.id).await? {
+        super::stop_asking(commit, &mut waiting).await?;
     }
     let run_id = add_turn(commit, space, text, text).await?;
     let message = Event::UserMessage { run_id, user_id: caller.user_id, text: text.to_owned() };

@@ -38,7 +38,7 @@ pub struct Stored {
     pub mode: Mode,
     /// The latest request to leave plan mode, since the mode last changed.
     pub exit_id: Option<ApprovalId>,
-    /// Everyone who has sent a message or answered a question here.
+    /// Everyone whose words the agent has heard here: a message, an answer or a reason.
     pub authors: Vec<UserId>,
     goal: Option<String>,
     goal_plan_id: Option<PlanId>,

@@ -33,6 +33,8 @@ pub struct Checkout {
     /// Files that git tracks, although it would ignore them if they were new.
     pub tracked_anyway: Vec<PathBuf>,
     pub(super) submodules: Vec<PathBuf>,
+    /// Repositories that a setup or a check has put inside.
+    pub(super) cloned: Vec<PathBuf>,
 }
 
 impl Checkout {
@@ -58,6 +60,7 @@ impl Checkout {
             conflicts,
             tracked_anyway,
             submodules,
+            cloned: Vec::new(),
         };
         fs::create_dir(&checkout.folder).await?;
         checkout.git().args(["read-tree", "--reset", "-u", &checkout.edits.tip]).run().await?;

@@ -19,11 +19,28 @@ impl Desk<'_> {
         Some(Vec::from_iter(sections).join("\n")).filter(|text| !text.is_empty())
     }
 
-    /// The files that a repair has not resolved. A conflict without markers, such as a deletion
+    /// The files that still hold a conflict, from a repair's merge or from a delegate. A conflict without markers, such as a deletion
     /// against an edit, may be left as git left it, but only if the summary says so by name.
     pub async fn unresolved(&self, summary: &str) -> Result<Vec<String>, Error> {
         let mut unresolved = Vec::new();
         for checkout in &self.checkouts {
+            if checkout.conflicts.is_empty() && checkout.has_edits() {
+                let (base, tip) = (&checkout.edits.base, &checkout.edits.tip);
+                let marked = checkout.mirror.git().args([
+                    "diff-tree",
+                    "-r",
+                    "--name-only",
+                    "-G",
+                    MARKER,
+                    base,
+                    tip,
+                ]);
+                for file in marked.run().await?.lines() {
+                    unresolved.extend(
+                        (!checkout.has_resolved(file, summary).await?).then(|| file.to_owned()),
+                    );
+                }
+            }
             for file in checkout.conflicts.iter().flat_map(|conflict| &conflict.files) {
                 if !checkout.has_resolved(file, summary).await? && !unresolved.contains(file) {
                     unresolved.push(file.clone());

@@ -13,8 +13,8 @@ impl Desk<'_> {
     /// the space's heads and published as a branch. Any other's stays on its ref.
     pub async fn deliver(&self, summary: Option<&str>) -> Result<Heads, Failure> {
         let run = self.attempt.run;
-        if let Some(why) = &self.unsaved {
-            return Err(Error::Git(format!("the last edits could not be saved: {why}")).into());
+        if self.unsaved.is_some() {
+            return Err(self.unsaved_error().into());
         } else if run.kind == RunKind::Merge {
             let work =
                 self.merged.iter().map(|(mirror, edits)| (mirror.repo.id, edits.tip.clone()));
@@ -34,6 +34,14 @@ impl Desk<'_> {
         }
         self.remote.push_results(&work).await?;
         Ok(Heads { epoch: 0, commits: work })
+    }
+
+    pub fn unsaved_error(&self) -> Error {
+        let why = self
+            .unsaved
+            .as_deref()
+            .unwrap_or("they were lost when the run moved to a new checkout");
+        Error::Git(format!("the last edits could not be saved: {why}"))
     }
 
     /// Makes sure that the checkouts' commits are on the remote, for others to start from.

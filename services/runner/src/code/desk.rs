@@ -126,10 +126,18 @@ impl<'run> Desk<'run> {
         Ok(self.unsaved.clone().map_or(Ok(()), |why| Err(Unsaved(why))))
     }
 
-    /// Leaves out of the run's edits whatever a setup or a check has just done to the files.
+    /// Leaves what a setup has done to the files out of the run's edits.
     pub async fn disregard_changes(&mut self) -> Result<(), Error> {
-        for checkout in self.checkouts.iter_mut().filter(|_| self.unsaved.is_none()) {
+        for checkout in &mut self.checkouts {
             checkout.disregard_changes().await?;
+        }
+        Ok(())
+    }
+
+    /// Undoes what a check has done to the files, or its next try could pass on what nobody delivers.
+    pub async fn undo_changes(&mut self) -> Result<(), Error> {
+        for checkout in &mut self.checkouts {
+            checkout.undo_changes().await?;
         }
         Ok(())
     }
@@ -147,6 +155,7 @@ impl<'run> Desk<'run> {
                     let place = Place { folder, ..self.place(None, false)? };
                     let script = r#"test -z "$(git status --porcelain --untracked-files=no)""#;
                     shell::run(script, false, &place, self.attempt).await.is_err()
+                        && self.attempt.halt.reason().is_none()
                 }
                 false => folder.read_dir().is_ok_and(|mut files| files.next().is_some()),
             };
@@ -249,6 +258,10 @@ impl<'run> Desk<'run> {
     }
 
     fn take_room(&mut self) -> std::io::Result<Room> {
-        self.room.take().map_or_else(|| Room::new(self.attempt.runner.mirrors.new_folder()?), Ok)
+        let cache =
+            || self.attempt.run.sources.first().map(|first| self.remote.mirror(first).cache_dir());
+        self.room
+            .take()
+            .map_or_else(|| Room::new(self.attempt.runner.mirrors.new_folder()?, cache()), Ok)
     }
 }

@@ -139,7 +139,9 @@ impl Git {
 
     pub async fn output(self) -> Result<Output, Error> {
         let Self { command, _tether } = self;
-        let output = tokio::process::Command::from(command).output();
+        // In a checkout it could wait for ever on a pipe, and holds no lock that another run needs.
+        let in_checkout = command.get_current_dir() != Some("/".as_ref());
+        let output = tokio::process::Command::from(command).kill_on_drop(in_checkout).output();
         let too_slow =
             || Error::Git(format!("git did not finish in {} seconds", TIME_LIMIT.as_secs()));
         let output = tokio::time::timeout(TIME_LIMIT, output).await.map_err(|_| too_slow())?;

@@ -12,7 +12,7 @@ use tokio::{
     sync::{Mutex, MutexGuard},
 };
 
-use super::{Error, git::Git, index};
+use super::{Error, git::Git, index, room::CARGO_FOLDERS};
 
 /// About a minute in all, which only a push that got no answer waits out: it holds unsaved work.
 const RETRIES: ExponentialBuilder = ExponentialBuilder::new()
@@ -129,7 +129,9 @@ impl Mirror {
     async fn lock(&self) -> Result<MutexGuard<'_, bool>, Error> {
         let mut exists = self.fetching.lock().await;
         if !*exists {
-            fs::create_dir_all(self.cache_dir()).await?;
+            for name in CARGO_FOLDERS {
+                fs::create_dir_all(self.cache_dir().join("cargo").join(name)).await?;
+            }
             self.git().args(["init", "--quiet", "--bare", "--template="]).run().await?;
             write_local_rules(&self.git_dir).await?;
             *exists = true;

@@ -95,6 +95,9 @@ impl<'run> Remote<'run> {
             );
             self.obtain(&mirror, &commits).await?;
             let commit = mirror.merge(&commits, &format!("Merge: {}", run.title)).await?;
+            if !run.checks.is_empty() && Some(&commit) != commits.last() {
+                return Err(Failure::Outdated);
+            }
             merged.push((mirror, commit));
         }
         for (mirror, commit) in merged {

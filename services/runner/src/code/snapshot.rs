@@ -31,10 +31,10 @@ impl Checkout {
 
     /// The tree of the next commit, if the files have been edited since they were last seen.
     pub async fn snapshot(&mut self) -> Result<Result<Option<String>, Unsaved>, Error> {
-        let (new, caches) = self.new_files().await?;
+        let (new, left_out) = self.new_files().await?;
         let staged = match self.objection_to(&new) {
             Some(unsaved) => Err(unsaved),
-            None => self.stage(&caches).await?,
+            None => self.stage(&left_out).await?,
         };
         let now = match staged {
             Ok(now) if now == self.seen => return Ok(Ok(None)),
@@ -48,11 +48,22 @@ impl Checkout {
 
     /// Takes the files as they are for seen, so that no snapshot counts what has changed as an edit.
     pub async fn disregard_changes(&mut self) -> Result<(), Error> {
-        let (new, caches) = self.new_files().await?;
-        self.submodules
-            .extend(Vec::from_iter(new.into_iter().filter(|path| self.is_repository(path))));
-        if let Ok(now) = self.stage(&caches).await? {
+        let (new, mut left_out) = self.new_files().await?;
+        let cloned = Vec::from_iter(new.into_iter().filter(|path| self.is_repository(path)));
+        left_out.extend(cloned.clone());
+        self.cloned.extend(cloned);
+        if let Ok(now) = self.stage(&left_out).await? {
             self.seen = now;
+        }
+        Ok(())
+    }
+
+    /// Puts the files back as they were last seen, apart from those that git ignores.
+    pub async fn undo_changes(&mut self) -> Result<(), Error> {
+        let before = self.seen.clone();
+        self.disregard_changes().await?;
+        if std::mem::replace(&mut self.seen, before) != self.seen {
+            self.git().args(["read-tree", "--reset", "-u", &self.seen]).run().await?;
         }
         Ok(())
     }
@@ -61,12 +72,15 @@ impl Checkout {
     async fn new_files(&self) -> Result<(Vec<PathBuf>, Vec<PathBuf>), Error> {
         let mut new = self.list(["--others"]).await?;
         let marks = new.iter().filter(|path| path.ends_with(CACHE_MARK));
-        let caches = marks.filter_map(|mark| mark.parent()).filter(|it| *it != "");
-        let caches = Vec::from_iter(caches.map(Path::to_owned));
+        let caches =
+            marks.filter_map(|mark| mark.parent()).filter(|it| *it != "").map(Path::to_owned);
+        let left_out = Vec::from_iter(
+            caches.chain(new.iter().filter(|path| self.cloned.contains(path)).cloned()),
+        );
         new.retain(|path| {
-            !caches.iter().chain(&self.submodules).any(|folder| path.starts_with(folder))
+            !left_out.iter().chain(&self.submodules).any(|folder| path.starts_with(folder))
         });
-        Ok((new, caches))
+        Ok((new, left_out))
     }
 
     fn is_repository(&self, path: &Path) -> bool {
@@ -90,10 +104,10 @@ impl Checkout {
     }
 
     /// Gives the tree of the files. A submodule that is there is left as its commit has it.
-    async fn stage(&mut self, caches: &[PathBuf]) -> Result<Result<String, Unsaved>, Error> {
+    async fn stage(&mut self, left_out: &[PathBuf]) -> Result<Result<String, Unsaved>, Error> {
         let populated = self.submodules.iter().filter(|path| self.is_repository(path));
         let but = Vec::from_iter(
-            caches.iter().chain(populated).map(|path| pathspec("exclude,literal", path)),
+            left_out.iter().chain(populated).map(|path| pathspec("exclude,literal", path)),
         );
         let added = self.git().args(["add", "--all", "--", "."]).args(but).output().await?;
         if !added.status.success() {

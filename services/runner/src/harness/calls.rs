@@ -15,6 +15,8 @@ use tracing::Instrument;
 use super::Harness;
 use crate::{attempt::Rest, code::Unsaved, failure::Failure, halt::Reason, tools};
 
+pub const UNSAVED: &str = "Your edits cannot be saved until you fix this: ";
+
 /// What the gate has made of a call.
 pub enum Cleared {
     ToRun,
@@ -82,7 +84,7 @@ impl Harness<'_, '_> {
     async fn save_with(&mut self, call_id: &str, mut output: Output) -> Result<Output, Failure> {
         if let Err(Unsaved(why)) = self.desk.save().await? {
             let (Ok(text) | Err(text)) = output;
-            output = Err(format!("{text}\n\nYour edits cannot be saved until you fix this: {why}"));
+            output = Err(format!("{text}\n\n{UNSAVED}{why}"));
         }
         self.journal.set_checkpoint(self.desk.checkpoint());
         self.journal.answer(call_id, output.clone());

@@ -21,7 +21,10 @@ impl Harness<'_, '_> {
     /// An agent that may have broken a setup itself, or that has a person with it, is told and goes on.
     pub(super) async fn set_up(&mut self) -> Result<Option<Rest>, Failure> {
         let run = self.attempt.run;
-        for (number, source) in (1..).zip(&run.sources) {
+        // An approval of a setup holds only until the agent may have changed what it runs.
+        let calls =
+            if run.checkpoint.is_empty() { 0 } else { self.journal.standing.tally.tool_calls };
+        for (number, source) in (1 + calls * limit::SPACE_REPOS as i32..).zip(&run.sources) {
             let (name, Some(command)) = (&source.repo.name, &source.repo.setup) else { continue };
             let arguments = json!({"command": command, "repo": name, "network": true}).to_string();
             let call = Call { id: SETUP.to_owned(), name: SETUP.to_owned(), arguments };
@@ -97,12 +100,17 @@ impl Harness<'_, '_> {
     }
 
     async fn run_command(&mut self, call: &Call) -> Result<Output, Error> {
+        let is_setup = call.name == SETUP;
         let call: Bash = serde_json::from_str(&call.arguments).map_err(std::io::Error::from)?;
         let folder = self.desk.folder(&call.repo).ok();
         let place = self.desk.place(folder.as_deref(), true)?;
         let output =
             shell::run(&call.command, call.network == Some(true), &place, self.attempt).await;
-        self.desk.disregard_changes().await?;
+        if is_setup {
+            self.desk.disregard_changes().await?
+        } else {
+            self.desk.undo_changes().await?
+        }
         Ok(output)
     }
 }

@@ -34,6 +34,8 @@ use crate::{
 
 /// Model calls in a repair.
 const REPAIR_CALLS: u32 = 30;
+const LOST_EDITS: &str = "\n\n# Lost edits\n\nYour checkout has been made again. The edits that could \
+    not be saved are gone, from the first call that said so on. Make them again.";
 /// The pause before a call that does not fit under a cap yet is offered again.
 const RESERVE_RETRY: Duration = Duration::from_millis(250);
 
@@ -57,6 +59,9 @@ pub async fn run<'run>(
         let memory = attempt.ask(&ReadMemory { lease: attempt.run.lease }).await?;
         harness.setting =
             format!("{}\n\n{memory}", prompt::setting(&attempt.run.agent, harness.desk).await);
+    }
+    if harness.journal.standing.has_unsaved_edits {
+        harness.setting += LOST_EDITS;
     }
     harness.play().await
 }
@@ -100,6 +105,8 @@ impl<'run> Harness<'_, 'run> {
         if may_owe && self.journal.owes_plan().await? {
             self.journal.push(Entry::Reminder { text: prompt::REMINDER.to_owned() });
             return Ok(None);
+        } else if self.journal.standing.has_unsaved_edits {
+            return Err(self.desk.unsaved_error().into());
         } else if self.open_next_check() {
             return Ok(None);
         }

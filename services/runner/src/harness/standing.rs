@@ -15,6 +15,8 @@ pub struct Standing {
     /// The last text that the model wrote.
     pub last_words: Option<String>,
     pub open: Vec<Open>,
+    /// The last call that changed something left edits that could not be saved.
+    pub has_unsaved_edits: bool,
     pub submitted: bool,
     pub blocked: Option<String>,
     /// How the last entry ended, if it is a reply with no calls.
@@ -69,6 +71,10 @@ impl Standing {
                 if let Some(answered) =
                     self.place_of(&result.call_id).map(|at| self.open.remove(at))
                 {
+                    if answered.started {
+                        self.has_unsaved_edits =
+                            result.is_error && result.output.contains(super::calls::UNSAVED);
+                    }
                     self.hear_result(&answered.call, result);
                 }
             }

@@ -1,10 +1,14 @@
 //! `list_files` and `grep`.
 
-use std::{collections::BTreeSet, path::PathBuf};
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+    rc::Rc,
+};
 
 use grep_regex::RegexMatcherBuilder;
 use grep_searcher::{BinaryDetection, SearcherBuilder, sinks::Lossy};
-use ignore::{DirEntry, WalkBuilder, overrides::OverrideBuilder};
+use ignore::{gitignore::GitignoreBuilder, overrides::OverrideBuilder};
 use naqsha_protocol::{
     limit,
     text::clip,
@@ -80,22 +84,39 @@ fn walk(
         file.starts_with(&start) && file.canonicalize().is_ok_and(|real| real == *file)
     });
     let mut files = BTreeSet::from_iter(tracked);
-    // From the root, so that every ignore file of the repository counts and none from outside does.
-    let entries = WalkBuilder::new(&folder.root)
-        .standard_filters(false)
-        .git_ignore(true)
-        .require_git(false)
-        .filter_entry(move |entry| {
-            let on_the_way = entry.path().starts_with(&start) || start.starts_with(entry.path());
-            on_the_way && entry.file_name() != ".git"
-        })
-        .build();
-    let is_file = |entry: &DirEntry| {
-        entry.file_type().is_some_and(|kind| kind.is_file() || kind.is_symlink())
-    };
-    files.extend(entries.flatten().filter(is_file).map(DirEntry::into_path));
+    add_unignored(folder, &start, &mut files);
     files.retain(|file| !wanted.matched(file, false).is_ignore());
     Ok(files.into_iter().filter_map(|file| Some(file.strip_prefix(&folder.root).ok()?.to_owned())))
+}
+
+/// Goes from the root, so that every ignore file of the repository counts. The library's own walk
+/// would read one that is a link to anywhere, or a pipe.
+fn add_unignored(folder: &Folder, start: &Path, files: &mut BTreeSet<PathBuf>) {
+    let mut folders = vec![(folder.root.clone(), Vec::new())];
+    while let Some((here, mut rules)) = folders.pop() {
+        let name = here.strip_prefix(&folder.root).unwrap_or(&here).join(".gitignore");
+        if let Ok(text) = folder.text(&name.to_string_lossy()) {
+            let mut own = GitignoreBuilder::new(&here);
+            // Git passes over a line that it cannot read, too.
+            text.lines().for_each(|line| drop(own.add_line(None, line)));
+            rules.extend(own.build().map(Rc::new));
+        }
+        for entry in here.read_dir().into_iter().flatten().flatten() {
+            let (path, Ok(kind)) = (entry.path(), entry.file_type()) else { continue };
+            let mut verdicts = rules.iter().rev().map(|rules| rules.matched(&path, kind.is_dir()));
+            let is_ignored = verdicts.find(|it| !it.is_none()).is_some_and(|it| it.is_ignore());
+            if is_ignored
+                || entry.file_name() == ".git"
+                || !(path.starts_with(start) || start.starts_with(&path))
+            {
+                continue;
+            } else if kind.is_dir() {
+                folders.push((path, rules.clone()));
+            } else if kind.is_file() || kind.is_symlink() {
+                files.insert(path);
+            }
+        }
+    }
 }
 
 impl Lines {

@@ -45,8 +45,8 @@ struct Sitting<'s, 'a, 'run> {
     surface: Surface,
     known_calls: HashSet<String>,
     model_calls_in_flight: u32,
-    /// These wait until the reply that made them has ended, and has been counted.
-    held: VecDeque<ToolVisit>,
+    /// These wait until the last model call has ended, and has been counted.
+    held: VecDeque<Visit>,
 }
 
 impl Harness<'_, '_> {
@@ -110,8 +110,17 @@ impl Sitting<'_, '_, '_> {
                 biased;
                 reason = self.harness.attempt.halt.raised() => Break(Some(Rest::Halted(reason))),
                 line = program.next() => self.hear(line?).await?,
-                Some(visit) = port.visits.recv() => self.receive(visit).await?,
-                () = std::future::ready(()), if may_call => self.call_held().await?,
+                Some(visit) = port.visits.recv() => match visit {
+                    Visit::Tool(_) | Visit::ModelCall { .. } => {
+                        self.held.push_back(visit);
+                        Continue(())
+                    }
+                    Visit::Spent(_) | Visit::Refused(_) => self.receive(visit).await?,
+                },
+                () = std::future::ready(()), if may_call => match self.held.pop_front() {
+                    Some(visit) => self.receive(visit).await?,
+                    None => Continue(()),
+                },
             };
             if let Break(rest) = flow {
                 return Ok(rest);
@@ -151,7 +160,7 @@ impl Sitting<'_, '_, '_> {
 
     async fn receive(&mut self, visit: Visit) -> Result<Flow, Failure> {
         match visit {
-            Visit::Tool(visit) => self.held.push_back(visit),
+            Visit::Tool(visit) => return self.call(visit).await,
             Visit::ModelCall { input_tokens, output_tokens, go } => {
                 self.harness.check_limits()?;
                 self.harness.journal.flush().await?;
@@ -172,10 +181,10 @@ impl Sitting<'_, '_, '_> {
     }
 
     /// The gate sees the call that the transcript has, so a visit must be for exactly that one.
-    async fn call_held(&mut self) -> Result<Flow, Failure> {
-        let Some(ToolVisit { call, asks_permission, reply }) = self.held.pop_front() else {
-            return Ok(Continue(()));
-        };
+    async fn call(
+        &mut self,
+        ToolVisit { call, asks_permission, reply }: ToolVisit,
+    ) -> Result<Flow, Failure> {
         let (asked, is_native) = (self.folders.translate(&call), native::is_native(&call));
         self.learn_of(call);
         let open = self.harness.journal.standing.find(&asked.id).filter(|open| !open.started);
