@@ -43,6 +43,7 @@ pub async fn run(args: cli::Demo) -> Result<ExitCode> {
         let flags = format!("{} --workspace {WORKSPACE}", args.data.as_flag());
         let options = Options {
             yes: args.yes || !std::io::stdin().is_terminal(),
+            allows_calls: true,
             json: args.json,
             max_cost: None,
             flags,

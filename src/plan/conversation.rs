@@ -7,7 +7,7 @@ use futures::{StreamExt, stream::BoxStream};
 use naqsha_client::Client;
 use naqsha_protocol::{
     api::{
-        approvals::{ApprovalStatus, ListApprovals},
+        approvals::{ApprovalKind, ApprovalStatus, DecideApproval, Decision, ListApprovals},
         catalog::{ListRepos, Repo},
         cost::{EstimatePlan, SetPlanCap},
         plans::{
@@ -38,6 +38,8 @@ const CANCEL_TIME: Duration = Duration::from_secs(8);
 
 pub struct Options {
     pub yes: bool,
+    /// Blocked calls are approved without asking. Only the demo, whose commands are known, does so.
+    pub allows_calls: bool,
     pub json: bool,
     pub max_cost: Option<f64>,
     /// What a later command needs in order to find this plan.
@@ -236,6 +238,18 @@ impl Conversation {
     async fn watch<T>(&mut self, wanted: impl Fn(&Event) -> Option<T>) -> Result<T> {
         loop {
             while let Some(request) = self.unasked.pop_front() {
+                if self.options.allows_calls {
+                    let (decision, kind) = (Decision::Approve, Some(ApprovalKind::ToolCall));
+                    self.client
+                        .call(&DecideApproval {
+                            approval_id: request,
+                            decision,
+                            reason: None,
+                            kind,
+                        })
+                        .await?;
+                    continue;
+                }
                 self.screen.make_room();
                 approvals::put_to_person(&self.client, request, &self.options.flags).await?;
             }

@@ -81,7 +81,13 @@ async fn converse(
 ) -> Result<ExitCode> {
     let mut flags = args.client.data.as_flag();
     flags.extend(args.workspace.iter().map(|name| format!(" --workspace '{name}'")));
-    let options = Options { yes: args.yes, json: args.client.json, max_cost: args.max_cost, flags };
+    let options = Options {
+        yes: args.yes,
+        allows_calls: false,
+        json: args.client.json,
+        max_cost: args.max_cost,
+        flags,
+    };
     let opening = async {
         let client = client.within(workspace(client, args.workspace.as_deref()).await?);
         if let Some(plan) = args.resume {

@@ -195,7 +195,8 @@ async fn up_can_be_joined_and_keeps_its_data_however_it_ends() {
     let events = api.events(&space).await;
 
     // Its supervisor brings Postgres back.
-    let postgres = process_id_in(&dir.join("postgres/data/postmaster.pid")).await;
+    let postgres = std::fs::read_to_string(dir.join("postgres/data/postmaster.pid")).unwrap();
+    let postgres = nix::unistd::Pid::from_raw(postgres.lines().next().unwrap().parse().unwrap());
     nix::sys::signal::kill(postgres, Signal::SIGQUIT).unwrap();
     has_ended(postgres).await;
     eventually("Postgres", async || first.get("/readyz").await.0 == 200).await;

@@ -28,7 +28,7 @@ async fn a_bad_request_names_its_field_or_its_limit() {
         (w.post("space.list").body(r#"{"limit": 0}"#), 422),
         (w.post("space.list").header("Idempotency-Key", "k".repeat(300)), 422),
         (w.http.get(format!("{}/api/v1/workspace.list", w.url)), 405),
-        (w.http.get(format!("{}/nowhere", w.url)), 404),
+        (w.http.get(format!("{}/api/nowhere", w.url)), 404),
         (w.get_stream(&space, "?after=x"), 422),
         (w.get_stream(&space, "").header("Last-Event-ID", "-1"), 422),
         (w.get_stream("%3E", ""), 404),

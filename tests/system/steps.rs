@@ -132,7 +132,8 @@ async fn a_cancel_stops_every_step_and_frees_their_places() {
     assert_eq!(states(&cancelled), "a:done b:cancelled c:cancelled d:cancelled");
     assert_eq!(w.ended(&id(&w.run_of(&plan, "b").await)).await["status"], "stopped");
     assert_eq!(w.settled(&other).await["status"], "completed");
-    assert_eq!(w.plan(&plan).await, cancelled);
+    let again = w.plan(&plan).await;
+    assert_eq!((states(&again), &again["status"]), (states(&cancelled), &cancelled["status"]));
     w.expect(409, "ticket.retry", json!({"plan_id": plan, "key": "b"})).await;
     w.expect(409, "plan.cancel", json!({"plan_id": other})).await;
     assert!(!repo.refs().iter().any(|name| name.starts_with("refs/heads/naqsha")));

@@ -243,7 +243,7 @@ async fn a_dispatch_has_nobody_to_ask() {
             .zip(causes)
             .for_each(|(told, cause)| assert_has(told.unwrap_err(), cause));
     }
-    assert_eq!(w.list("approval.list", json!({})).await, [json!(0); 0]);
+    assert_eq!(w.list("approval.list", json!({})).await.len(), 0);
 }
 
 #[tokio::test]
@@ -256,9 +256,11 @@ async fn five_hundred_waiting_runs_leave_every_slot_free() {
         move |request| {
             let together = together.clone();
             match request.prompt() {
-                "Meet" => {
-                    Answer::new().wait(async move { drop(together.wait().await) }).say("Met.")
-                }
+                "Meet" => Answer::new()
+                    .wait(async move {
+                        together.wait().await;
+                    })
+                    .say("Met."),
                 _ => obedient(request),
             }
         },

@@ -198,7 +198,7 @@ async fn a_huge_diff_is_cut_and_says_so() {
 async fn a_check_cannot_pass_on_its_own_fixes_or_on_edits_that_were_lost() {
     let w =
         World::new(Protocol::OpenAi, |request| match (step_of(request), request.results().len()) {
-            ("loses", 0) => Answer::new()
+            ("loses", 0) if !request.system.contains("# Lost edits") => Answer::new()
                 .call("bash", json!({"command": "git init -q in; touch in/x work"}))
                 .call("ask_user", &ask(&["On?"])[1]),
             _ => done(),
@@ -220,7 +220,7 @@ async fn a_check_cannot_pass_on_its_own_fixes_or_on_edits_that_were_lost() {
         states(&w.settled(&plan).await),
         "formats:failed loses:failed online:done offline:failed"
     );
-    assert_has(&w.model.for_step("loses")[1].system, "# Lost edits");
+    assert_has(text(&w.run(&loses).await["error"]), "they were lost");
 }
 
 #[tokio::test]

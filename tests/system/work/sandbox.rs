@@ -70,7 +70,7 @@ async fn the_network_needs_leave_and_unix_sockets_never_get_it() {
     let w = World::new(Protocol::OpenAi, obedient).await;
     let (tcp, path) = (TcpListener::bind("127.0.0.1:0").unwrap(), w.dir.path().join("socket"));
     let (unix, port) = (UnixListener::bind(&path).unwrap(), tcp.local_addr().unwrap().port());
-    (tcp.set_nonblocking(true).unwrap(), unix.set_nonblocking(true).unwrap());
+    tcp.set_nonblocking(true).and(unix.set_nonblocking(true)).unwrap();
     let [connect, datagram] =
         ["tcp", "udp"].map(|kind| format!("echo hello > /dev/{kind}/127.0.0.1/{port}"));
     let local = format!(
@@ -185,6 +185,11 @@ fn without_landlock_every_command_asks_and_the_diagnostics_say_why() {
                 w.approve(&request).await;
             }
             assert_eq!(w.settled(&plan).await["status"], "completed");
+
+            let folder = tempfile::tempdir().unwrap();
+            let demo =
+                run(&["demo", "--data-dir", folder.path().to_str().unwrap()], Env::new(), "").await;
+            assert_eq!(demo.0, 0, "{demo:?}");
         })
     });
     without_landlock.join().unwrap();
