@@ -64,9 +64,10 @@ export function usePages<Name extends ListOperation>(name: Name, body: Body<Name
   const workspaceId = useWorkspace().id;
   return useInfiniteQuery({
     queryKey: [name, workspaceId, body, "pages"],
-    queryFn: ({ pageParam, signal }) => readPage(workspaceId, name, { ...body, after: pageParam }, signal),
-    initialPageParam: undefined as Page<never>["next"],
-    getNextPageParam: (page) => page.next,
+    queryFn: ({ pageParam, signal }: { pageParam: unknown; signal: AbortSignal }) =>
+      readPage(workspaceId, name, { ...body, after: pageParam }, signal),
+    initialPageParam: undefined,
+    getNextPageParam: (page): unknown => page.next,
     select: flatten<Item<Name>>,
     ...tuning(options),
   });

@@ -36,7 +36,7 @@ test("the list view edits steps from the keyboard, and revisions are compared", 
   await expect(rows.last().getByRole("cell").nth(1)).toHaveText("a");
 
   await button(page, "Add step").press("Enter");
-  await page.getByRole("checkbox", { name: "c" }).press("Space");
+  await field(page, "c").press("Space");
   await submitDialog(page, "Save as a new revision", { Title: "Test it", Key: "a", Description: "Add tests" });
   await expect(rows.last()).toContainText("Duplicate key");
   await button(rows, "Test it").press("Enter");
