@@ -50,7 +50,7 @@ install_programs() {
     fi
 }
 
-has_node() { has npm && node -e 'process.exit(+(parseInt(process.versions.node) < 20))'; }
+has_node() { has npm && node -e 'const [a, b] = process.versions.node.split("."); process.exit(+(a * 100 + +b < 2019))'; }
 
 install_node() {
     PATH=$CARGO_TARGET_DIR/node/bin:$PATH
@@ -64,7 +64,7 @@ install_node() {
         brew install node
     fi
     hash -r
-    has_node || fail "install Node.js 20 or later, then run this again"
+    has_node || fail "install Node.js 20.19 or later, then run this again"
 }
 
 # Installs the npm packages of a folder, unless its lock file is as it was the last time.
