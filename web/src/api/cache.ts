@@ -12,11 +12,17 @@ const BURST_MS = 150;
 const REACH = [
   { changes: /^(plan|ticket|approval)\./, answers: /^(plan\.get|approval\.|space\.)/ },
   { changes: /^memory/, answers: /^memory/ },
+  { changes: /^pipeline/, answers: /^(pipeline|space\.list)/ },
+  { changes: /^(member|group)\./, answers: /^(member\.|group\.|token\.|workspace\.list)/ },
 ];
 
 export const cache: QueryClient = new QueryClient({
   queryCache: new QueryCache({
-    onError: (error, query) => query.queryKey[0] !== "person.get" && noticeSignOut(error),
+    onError: (error, query) => {
+      // A refusal of one of these two must not ask for itself again.
+      const [name] = query.queryKey;
+      if (name !== "person.get" && (name !== "workspace.list" || hasStatus(error, 401))) noticeRefusal(error);
+    },
   }),
   defaultOptions: {
     // A server on this machine is there even when the browser believes that it is offline.
@@ -29,9 +35,10 @@ export const cache: QueryClient = new QueryClient({
   },
 });
 
-/** Asks again who is signed in, which takes the app to the sign-in page if nobody is. */
-export function noticeSignOut(error: unknown) {
+/** Asks again who is signed in, or where they have a role, so that the app leaves a page that is no longer theirs. */
+export function noticeRefusal(error: unknown) {
   if (hasStatus(error, 401)) void cache.invalidateQueries({ queryKey: ["person.get"] });
+  if (hasStatus(error, 403) || hasStatus(error, 404)) void cache.invalidateQueries({ queryKey: ["workspace.list"] });
 }
 
 export function refreshAfter(change: Operation) {

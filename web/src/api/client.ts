@@ -4,11 +4,15 @@ import type { Body, Operation, Reply, Schemas, ServerOperation } from "./types";
 
 const WRITE_ATTEMPTS = 3;
 const WRITE_PAUSE_MS = 400;
+/** A request that meets the rate limit waits as long as it is told to, this often, unless that is too long. */
+const LIMITED_ATTEMPTS = 3;
+const MAX_LIMITED_PAUSE_MS = 5_000;
 
 /** The operations that have no workspace in their path. The type keeps the list complete. */
 const ON_SERVER: Record<ServerOperation, true> = {
   "memory.install": true,
   "person.get": true,
+  "server.audit": true,
   "server.diagnostics": true,
   "workspace.create": true,
   "workspace.list": true,
@@ -20,6 +24,9 @@ export class ApiError extends Error {
     readonly status: number,
     readonly code: Schemas["Code"] | "unreachable",
     detail = "",
+    /** What the gateway asked for with `Retry-After`. */
+    readonly retryAfterMs = 0,
+    readonly violations: Schemas["Violation"][] = [],
   ) {
     super(detail);
   }
@@ -50,16 +57,25 @@ export async function send(path: string, init: RequestInit & { headers?: Record<
 
   // A proxy in front of a gateway that is away answers with a page of its own.
   const problem = (await response.json().catch(() => ({}))) as Partial<Schemas["Problem"]>;
-  throw new ApiError(response.status, problem.code ?? "unreachable", problem.detail);
+  const code = problem.code ?? (response.status === 429 ? "rate_limited" : "unreachable");
+  const retryAfterMs = Number(response.headers.get("Retry-After")) * 1000 || 0;
+  throw new ApiError(response.status, code, problem.detail, retryAfterMs, problem.violations);
 }
 
-const post = (path: string, body: unknown, headers?: Record<string, string>, signal?: AbortSignal) =>
-  send(path, {
-    method: "POST",
-    body: JSON.stringify(body),
-    headers: { ...headers, "Content-Type": "application/json" },
-    signal,
-  });
+const sleep = (ms: number) => new Promise((resume) => setTimeout(resume, ms));
+
+async function post(path: string, body: unknown, extra?: Record<string, string>, signal?: AbortSignal) {
+  const headers = { ...extra, "Content-Type": "application/json" };
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await send(path, { method: "POST", body: JSON.stringify(body), headers, signal });
+    } catch (error) {
+      const isLimited = error instanceof ApiError && error.code === "rate_limited";
+      if (!isLimited || attempt === LIMITED_ATTEMPTS || error.retryAfterMs > MAX_LIMITED_PAUSE_MS) throw error;
+      await sleep(Math.max(error.retryAfterMs, WRITE_PAUSE_MS));
+    }
+  }
+}
 
 const pathOf = (workspaceId: string, name: Operation) =>
   name in ON_SERVER ? name : `workspaces/${encodeURIComponent(workspaceId)}/${name}`;
@@ -84,10 +100,14 @@ export async function write<Name extends Operation>(workspaceId: string, name: N
       return (await response.json()) as Reply<Name>;
     } catch (error) {
       if (!isTransient(error) || attempt === WRITE_ATTEMPTS) throw error;
-      await new Promise((resume) => setTimeout(resume, WRITE_PAUSE_MS * attempt));
+      await sleep(WRITE_PAUSE_MS * attempt);
     }
   }
 }
 
 export const signIn = (proof: { token: string } | { code: string }) => post("session", proof);
 export const signOut = () => send("session", { method: "DELETE" });
+
+export const readWaysIn = async () => (await (await send("session", {})).json()) as { oidc: boolean };
+/** Where the browser goes to sign in at the identity provider, and then to come back to `next`. */
+export const oidcStartUrl = (next: string) => `/api/v1/oidc/start?${new URLSearchParams({ next })}`;

@@ -1,7 +1,7 @@
 /** The gateway's operations as hooks, in the current workspace. */
 
 import { keepPreviousData, queryOptions, useInfiniteQuery, useMutation, useQuery } from "@tanstack/react-query";
-import { noticeSignOut, refreshAfter } from "./cache";
+import { noticeRefusal, refreshAfter } from "./cache";
 import { read, write } from "./client";
 import { useWorkspace } from "./session";
 import type { Body, Item, ListOperation, Operation, Reply } from "./types";
@@ -10,6 +10,7 @@ interface ReadOptions {
   enabled?: boolean;
   refetchInterval?: number;
   refetchOnWindowFocus?: boolean;
+  staleTime?: number;
   /** Shows the last answer while the one for a new body is on its way. */
   keepPrevious?: boolean;
 }
@@ -86,7 +87,7 @@ export function useWrite<Name extends Operation>(name: Name, { queue, onError }:
     mutationFn: (body) => write(workspaceId, name, body),
     scope: queue === undefined ? undefined : { id: queue },
     onError: (error) => {
-      noticeSignOut(error);
+      noticeRefusal(error);
       onError?.(error);
     },
     // A refusal often means that what is shown is out of date.

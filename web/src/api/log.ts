@@ -23,7 +23,7 @@ export interface Run {
 }
 
 export type Row =
-  | EventOf<"user_message" | "mode_changed">
+  | EventOf<"user_message" | "mode_changed" | "expired">
   | { type: "run"; seq: number; runId: string }
   | { type: "plan" | "plan_ended"; seq: number; planId: string; event: EventOf<"plan_changed"> };
 
@@ -61,6 +61,12 @@ function addDelta(log: Log, { run_id, attempt, offset, text }: Exclude<Frame, Lo
 }
 
 function addEvent(log: Log, event: Logged) {
+  if (event.type === "expired") {
+    // What a page that was open still holds is gone from the server.
+    log.rows = [event];
+    log.runs.clear();
+    log.plans.clear();
+  }
   if (event.type === "user_message" || event.type === "mode_changed") log.rows.push(event);
   if (event.type === "plan_changed") addPlanChange(log, event);
   if (!("run_id" in event)) return;

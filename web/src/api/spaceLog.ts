@@ -1,7 +1,7 @@
 /** A space's log as a hook: its history in pages, and then its stream. */
 
 import { useEffect, useEffectEvent, useState } from "react";
-import { noticeSignOut, refreshSoon } from "./cache";
+import { noticeRefusal, refreshSoon } from "./cache";
 import { read } from "./client";
 import { EMPTY_LOG, fold, type Log } from "./log";
 import { useWorkspace } from "./session";
@@ -51,7 +51,7 @@ export function useSpaceLog(spaceId: string, onNews: (event: Logged) => void) {
       });
     };
     watch().catch((error: Error) => {
-      noticeSignOut(error);
+      noticeRefusal(error);
       if (!stop.signal.aborted) setState({ error });
     });
     return () => stop.abort();

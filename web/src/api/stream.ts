@@ -1,8 +1,8 @@
 /** Server-sent events over `fetch`, because `EventSource` can set no header and gives up for good on a 502. */
 
 import { createParser } from "eventsource-parser";
-import { cache, noticeSignOut } from "./cache";
-import { send } from "./client";
+import { cache, noticeRefusal } from "./cache";
+import { ApiError, send } from "./client";
 import { Store } from "./store";
 
 /** The gateway sends a comment every 15 seconds, so a longer silence is a dead connection. */
@@ -40,10 +40,12 @@ export async function follow<Frame>(stream: Stream<Frame>) {
       await pause(LAST_RETRY_MS, stream.signal);
       continue;
     }
-    await listen(stream, cursor, onOpen).catch(noticeSignOut);
+    const error = await listen(stream, cursor, onOpen).catch((error: unknown) => error);
+    noticeRefusal(error);
     if (stream.signal.aborted || document.hidden) continue;
     if (failures++ === 0) lostStreams.set(lostStreams.get() + 1);
-    await pause(Math.min(FIRST_RETRY_MS * 2 ** (failures - 1), LAST_RETRY_MS), stream.signal);
+    const backOff = Math.min(FIRST_RETRY_MS * 2 ** (failures - 1), LAST_RETRY_MS);
+    await pause(Math.max(backOff, error instanceof ApiError ? error.retryAfterMs : 0), stream.signal);
   }
   recover();
 }

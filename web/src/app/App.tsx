@@ -8,10 +8,11 @@ import { Redirect, Route, Switch, useLocation } from "wouter";
 import { cache } from "@/api/cache";
 import { hasStatus } from "@/api/client";
 import { useList, useRead } from "@/api/hooks";
-import { PersonContext, WorkspaceContext } from "@/api/session";
+import { PersonContext, useCan, WorkspaceContext } from "@/api/session";
 import { useStore } from "@/api/store";
 import type { Workspace } from "@/api/types";
 import { NewWorkspace } from "@/features/entry/NewWorkspace";
+import { NoWorkspace } from "@/features/entry/NoWorkspace";
 import { SignIn } from "@/features/entry/SignIn";
 import { workspacePath } from "@/ui/address";
 import { language } from "@/ui/preferences";
@@ -67,8 +68,9 @@ function Gate() {
 }
 
 function Workspaces() {
+  const canCreate = useCan().runServer;
   return (
-    <Loaded query={useList("workspace.list", {})}>
+    <Loaded query={useList("workspace.list", {})} empty={!canCreate && <NoWorkspace />}>
       {(workspaces) => (
         <Switch>
           <Route path="/">

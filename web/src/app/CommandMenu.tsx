@@ -1,7 +1,7 @@
 /** Goes to any page, conversation or workspace from the keyboard. */
 
 import { t } from "i18next";
-import { Inbox, LayoutGrid, type LucideIcon, MessageSquare, SquarePen } from "lucide-react";
+import { Inbox, LayoutGrid, type LucideIcon, MessageSquare, SquarePen, Workflow } from "lucide-react";
 import { type KeyboardEvent, useEffect, useId, useState } from "react";
 import { useLocation } from "wouter";
 import { useList } from "@/api/hooks";
@@ -9,7 +9,7 @@ import type { Workspace } from "@/api/types";
 import { spacePath, workspacePath } from "@/ui/address";
 import { Dialog } from "@/ui/Dialog";
 import { isComposing } from "@/ui/Form";
-import { SETTINGS_GROUPS } from "./settingsMap";
+import { useSettingsGroups } from "./settingsMap";
 
 const MAX_MATCHES = 12;
 
@@ -36,11 +36,13 @@ export function useCommandKey(setOpen: (isOpen: boolean) => void) {
 
 function usePlaces(workspaces: Workspace[]): Place[] {
   const spaces = useList("space.list", {}).data ?? [];
+  const settings = useSettingsGroups().flatMap(({ pages }) => pages);
   return [
     { href: "/", label: t("shell.newConversation"), icon: SquarePen },
     { href: "/inbox", label: t("inbox.title"), icon: Inbox },
+    { href: "/pipelines", label: t("pipelines.title"), icon: Workflow },
     ...spaces.map(({ id, title }) => ({ href: spacePath(id), label: title, icon: MessageSquare })),
-    ...SETTINGS_GROUPS.flatMap(({ pages }) => [...pages]).map(({ name, icon }) => ({
+    ...settings.map(({ name, icon }) => ({
       href: `/settings/${name}`,
       label: t(`settings.${name}`),
       icon,

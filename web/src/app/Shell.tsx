@@ -15,10 +15,12 @@ import { Button, IconButton } from "@/ui/Button";
 import { Boundary, NotFound } from "./Boundary";
 import { CommandMenu, useCommandKey } from "./CommandMenu";
 import { Home } from "./Home";
+import { PauseNotice } from "./PauseNotice";
 import { Sidebar } from "./Sidebar";
 import { SpacePage } from "./SpacePage";
 
 const SettingsPages = lazy(async () => ({ default: (await import("./SettingsPages")).SettingsPages }));
+const PipelinePages = lazy(async () => ({ default: (await import("./PipelinePages")).PipelinePages }));
 
 export const LAST_WORKSPACE = "workspace";
 
@@ -52,11 +54,13 @@ export function Shell({ workspaces }: { workspaces: Workspace[] }) {
       <Sidebar workspaces={workspaces} onJump={() => setJumping(true)} onLeave={() => setDrawerPath(undefined)} />
       <main ref={main} className="fill" tabIndex={-1}>
         <ConnectionNotice />
+        <PauseNotice />
         <Boundary key={path.split("/")[1]}>
           <Switch>
             <Route path="/" component={Home} />
             <Route path="/inbox" component={Inbox} />
             <Route path="/spaces/:spaceId/*?">{({ spaceId }) => <SpacePage key={spaceId} spaceId={spaceId} />}</Route>
+            <Route path="/pipelines/*?" component={PipelinePages} />
             <Route path="/settings/*?" component={SettingsPages} />
             <Route component={NotFound} />
           </Switch>
@@ -74,7 +78,7 @@ function ConnectionNotice() {
   return (
     <div role="status">
       {isLost && (
-        <p className="connection row" data-tone="warn">
+        <p className="banner row" data-tone="warn">
           <WifiOff />
           {t("shell.reconnecting")}
         </p>

@@ -9,15 +9,16 @@ import {
   Settings,
   SquarePen,
   UserRound,
+  Workflow,
 } from "lucide-react";
 import { useLocation } from "wouter";
-import { signOut } from "@/api/client";
 import { usePages } from "@/api/hooks";
 import { useWaiting } from "@/api/inbox";
 import { useCan, usePerson, useWorkspace } from "@/api/session";
 import { useStore } from "@/api/store";
 import type { Workspace } from "@/api/types";
 import { MODE_ICONS } from "@/features/conversation/ModeMenu";
+import { leave } from "@/features/entry/leave";
 import { LANGUAGE_NAMES, LANGUAGES } from "@/i18n";
 import { spacePath, workspacePath } from "@/ui/address";
 import { Badge } from "@/ui/Badge";
@@ -53,6 +54,7 @@ export function Sidebar({ workspaces, onJump, onLeave }: Props) {
       <NavLink href="/inbox" icon={Inbox} label={t("inbox.title")}>
         {waiting > 0 && <Badge tone="accent">{waiting}</Badge>}
       </NavLink>
+      <NavLink href="/pipelines" icon={Workflow} label={t("pipelines.title")} />
       <button type="button" className="nav-link" onClick={onJump}>
         <Search />
         <span className="grow">{t("shell.jump")}</span>
@@ -125,12 +127,6 @@ function Spaces() {
 
 function PersonMenu() {
   const { name } = usePerson();
-  const leave = async () => {
-    await signOut();
-    // Unsent drafts go, and loading the page anew drops all that was read.
-    sessionStorage.clear();
-    location.assign("/sign-in");
-  };
   const trigger = (
     <button type="button" className="nav-link" title={t("shell.account")}>
       <UserRound />
@@ -153,7 +149,7 @@ function PersonMenu() {
         onChange={(next) => void chooseLanguage(next).catch(showError)}
       />
       <hr />
-      <MenuItem icon={LogOut} label={t("shell.signOut")} onClick={() => void leave().catch(showError)} />
+      <MenuItem icon={LogOut} label={t("shell.signOut")} onClick={leave} />
     </Menu>
   );
 }

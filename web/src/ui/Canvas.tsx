@@ -35,7 +35,7 @@ interface Props<N extends Node, E extends Edge> extends ReactFlowProps<N, E> {
   framing?: Framing;
   /** The room to leave at each side of the nodes, in pixels. */
   margin: number;
-  legend: ReactNode;
+  legend?: ReactNode;
 }
 
 export function Canvas<N extends Node, E extends Edge>({
@@ -70,7 +70,7 @@ export function Canvas<N extends Node, E extends Edge>({
         <div className="canvas-tools row wrap">{children}</div>
         <div className="canvas-foot row wrap">
           <Zoom framing={framing} margin={margin} />
-          <div className="row wrap legend">{legend}</div>
+          {legend && <div className="row wrap legend">{legend}</div>}
         </div>
       </div>
     </ReactFlowProvider>

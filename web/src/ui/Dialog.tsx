@@ -42,21 +42,22 @@ interface FormProps extends Props {
   danger?: boolean;
   /** Success is followed by more to see, so it does not close the dialog. */
   staysOpen?: boolean;
-  change: { isPending: boolean; error: Error | null };
+  /** Left out when nothing is sent to the server. */
+  change?: { isPending: boolean; error: Error | null };
   /** The dialog closes once this succeeds. After a refusal it stays, with what was typed. */
-  onSubmit: (values: Values) => Promise<unknown>;
+  onSubmit: (values: Values) => unknown;
 }
 
 export function FormDialog({ action, dismissal, danger, staysOpen, change, onSubmit, children, ...dialog }: FormProps) {
   const stay = () => {};
   return (
     <Dialog holdsInput {...dialog}>
-      <Form onSubmit={(values) => void onSubmit(values).then(staysOpen ? stay : dialog.onClose, stay)}>
+      <Form onSubmit={(values) => void Promise.resolve(onSubmit(values)).then(staysOpen ? stay : dialog.onClose, stay)}>
         {children}
-        <Failure error={change.error} />
+        <Failure error={change?.error ?? null} />
         <div className="actions">
           <Button onClick={dialog.onClose}>{dismissal ?? t("common.cancel")}</Button>
-          <Button type="submit" variant={danger ? "danger" : "primary"} busy={change.isPending}>
+          <Button type="submit" variant={danger ? "danger" : "primary"} busy={change?.isPending}>
             {action}
           </Button>
         </div>

@@ -1,25 +1,34 @@
 import { Menu as Base } from "@base-ui/react/menu";
 import { Check, type LucideIcon } from "lucide-react";
-import type { ReactElement, ReactNode } from "react";
+import type { ReactElement, ReactNode, RefObject } from "react";
 import type { Option } from "./fields";
 
-export function Menu({ trigger, children }: { trigger: ReactElement; children: ReactNode }) {
+interface Props {
+  trigger: ReactElement;
+  /** Where the focus goes when it closes, if not back to the trigger. */
+  finalFocus?: RefObject<HTMLElement | null>;
+  children: ReactNode;
+}
+
+export function Menu({ trigger, finalFocus, children }: Props) {
   return (
     <Base.Root>
       <Base.Trigger render={trigger} />
       <Base.Portal>
         <Base.Positioner align="start" sideOffset={4}>
-          <Base.Popup className="popup menu">{children}</Base.Popup>
+          <Base.Popup className="popup menu" finalFocus={finalFocus}>
+            {children}
+          </Base.Popup>
         </Base.Positioner>
       </Base.Portal>
     </Base.Root>
   );
 }
 
-export function MenuItem({ icon: Icon, label, onClick }: { icon: LucideIcon; label: string; onClick: () => void }) {
+export function MenuItem({ icon: Icon, label, onClick }: { icon?: LucideIcon; label: ReactNode; onClick: () => void }) {
   return (
     <Base.Item className="menu-item" onClick={onClick}>
-      <Icon />
+      {Icon && <Icon />}
       {label}
     </Base.Item>
   );

@@ -5,6 +5,8 @@ import { useSearchParams } from "wouter";
 
 export const workspacePath = (id: string) => `~/workspaces/${id}`;
 export const spacePath = (id: string) => `/spaces/${id}`;
+export const pipelinePath = (id: string) => `/pipelines/${id}`;
+export const pipelineRunPath = (id: string) => `/pipelines/runs/${id}`;
 
 export function planPath(spaceId: string, planId: string, step?: string) {
   const query = step === undefined ? "" : `?${new URLSearchParams({ step })}`;

@@ -105,3 +105,5 @@ export function Choice({ children, className = "", ...rest }: ComponentProps<"in
 
 /** The attributes of a field for an amount of money. */
 export const DOLLARS = { type: "number", min: 0, step: "any", dir: "ltr" } as const;
+/** And for a number of days, up to a century. */
+export const DAYS = { type: "number", min: 1, max: 36_500, dir: "ltr" } as const;

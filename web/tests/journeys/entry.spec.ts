@@ -22,6 +22,7 @@ test("the printed link signs in once, to a demo with a waiting plan and some mem
     await expect(field(page, "Token")).toBeVisible();
     await page.goto(server.signInUrl);
     await expect(page.getByRole("alert")).toContainText("This link has been used");
+    await expect(link(page, "Sign in with your organisation")).toBeHidden();
   } finally {
     await page.goto("about:blank");
     await server.stop();
@@ -65,7 +66,7 @@ test("an empty workspace leads to a first plan", async ({ page, w, model }) => {
 
   await link(page, "Settings").click();
   await link(page, "Repositories").click();
-  await button(page.getByRole("row", { name: /^app.*true/ }), "Edit setup command").click();
+  await button(page.getByRole("row", { name: /^app.*true/ }), "Edit repository").click();
   await submitDialog(page, "Save", { "Setup command": "make deps" });
   await expect(page.getByRole("row", { name: /^app/ })).toContainText("make deps");
 });

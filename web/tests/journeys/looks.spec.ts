@@ -1,4 +1,5 @@
-import { button, centreOf, expect, test } from "../world";
+import { button, centreOf, expect, field, test } from "../world";
+import { promptNode } from "../world/workspace";
 
 test("Urdu mirrors the layout in its own font, while code and each message keep their direction", async ({
   page,
@@ -37,4 +38,29 @@ test("a phone gets the sidebar as a drawer, and nothing scrolls sideways", async
   await page.getByRole("link", { name: "Receipts" }).click();
   await expect(button(page, "Send")).toBeInViewport({ ratio: 1 });
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+});
+
+test("on a phone, a pipeline is edited and run, and the admin's pages keep to the screen", async ({ page, w }) => {
+  const overflow = () =>
+    page.evaluate(() =>
+      [...document.querySelectorAll("html, .scroll, .side-panel, .toolbar")].some(
+        (it) => it.scrollWidth > it.clientWidth,
+      ),
+    );
+  await page.setViewportSize({ width: 390, height: 780 });
+  await page.goto((await w.pipeline([promptNode("a"), promptNode("b", "a")])).url);
+  await button(page, /^Prompt an agent b/).click();
+  await field(page, "Prompt").fill("Check it");
+  expect(await overflow()).toBe(false);
+  await button(page, "Save").click();
+  await button(page, "Run").click();
+  await button(page.getByRole("dialog"), "Run").click();
+  await expect(page.getByText("Completed")).toBeInViewport();
+  expect(await overflow()).toBe(false);
+
+  for (const path of ["/pipelines", "/settings/members", "/settings/audit"]) {
+    await page.goto(w.url(path));
+    await expect(page.getByRole("table").first()).toBeVisible();
+    expect(await overflow(), path).toBe(false);
+  }
 });

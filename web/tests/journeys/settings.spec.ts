@@ -95,13 +95,10 @@ test("a new member's token is shown once, and works until it is revoked", async 
   await page.keyboard.press("Escape");
   await expect(page.getByText(token)).toBeHidden();
 
-  const headers = { Authorization: `Bearer ${token}` };
-  const status = async () =>
-    (await fetch(`${w.server.url}/api/v1/person.get`, { method: "POST", headers, body: "{}" })).status;
-  expect(await status()).toBe(200);
+  expect(await w.statusFor(token)).toBe(200);
   await button(region(page, "Tokens").getByRole("row", { name: "Reviewer" }), "Revoke").click();
   await submitDialog(page, "Revoke");
-  expect(await status()).toBe(401);
+  expect(await w.statusFor(token)).toBe(401);
 });
 
 test("a viewer is offered nothing that changes anything", async ({ page, w }) => {

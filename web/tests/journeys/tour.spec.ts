@@ -24,7 +24,7 @@ async function seriousFindings(page: Page) {
     .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`));
 }
 
-test("every screen is free of serious accessibility findings", async ({ page, w, model }, { project }) => {
+test("every screen is free of serious accessibility findings", async ({ page, w, model, provider }, { project }) => {
   test.slow();
   const isForPictures = project.name === "screenshots";
   const places = await furnish(w, model);
@@ -44,9 +44,12 @@ test("every screen is free of serious accessibility findings", async ({ page, w,
     };
 
     await page.emulateMedia({ colorScheme: theme });
-    await page.goto(w.url());
+    await page.goto(w.server.url);
     await page.evaluate((it) => localStorage.setItem("language", it), language);
-    await visit("sign-in", `${w.server.url}/sign-in`, words.entry.signInHint);
+    await visit("sign-in", `${w.server.url}/sign-in?error=denied`, words.entry.fault.denied);
+    await provider.signIn(page, "visitor", { name: "Visitor", groups: [] });
+    await look("no-workspace", words.entry.noWorkspace);
+    await signIn(page, w.server, places.token);
     await visit("home", w.url(), words.request.plan);
     await visit("conversation", places.running, "Adding the cases");
     await visit("turn", places.turn, words.request.question);
@@ -60,6 +63,22 @@ test("every screen is free of serious accessibility findings", async ({ page, w,
     await visit("studio-list", `${places.proposedPlan}?view=list&step=flag`, words.studio.estimatedTime);
     await press(words.studio.editStep);
     await look("step-dialog", words.studio.saveRevision);
+
+    await visit("pipelines", w.url("/pipelines"), words.state.failed);
+    await press(words.pipelines.run);
+    await look("pipeline-start", "ticket");
+    await visit("pipeline-new", w.url("/pipelines/new"), words.pipelines.noNodes);
+    await visit("pipeline", places.pipeline, words.state.completed);
+    await visit("pipeline-space", `${places.pipeline}?node=open`, words.extras.add);
+    await visit("pipeline-team", `${places.pipeline}?node=review`, words.config.dispatchModeHint);
+    await visit("pipeline-decisions", `${places.pipeline}?node=record`, words.config.meetingIdHint);
+    await field(page, words.config.meetingId).fill("{{nowhere.id}}");
+    await press(words.common.save);
+    await look("pipeline-refused", words.violation.bad_placeholder);
+    await page.evaluate(() => sessionStorage.clear());
+    await visit("pipeline-run", places.pipelineRun, words.inbox.review);
+    await visit("pipeline-output", `${places.pipelineRun}?node=review`, words.pipelineRun.output);
+    await visit("pipeline-failed", `${places.failedRun}?node=plan`, words.pipelineRun.retryAll);
 
     await visit("facts", w.url("/settings/memory"), "Fridays");
     await press(words.common.edit);
@@ -77,11 +96,15 @@ test("every screen is free of serious accessibility findings", async ({ page, w,
 
     await visit("agents", w.url("/settings/agents"), "Engineer");
     await visit("notes", places.notes, words.agents.notesHint);
+    await visit("teams", w.url("/settings/teams"), "Reviewers");
+    await press(words.teams.edit);
+    await look("team-dialog", words.teams.others);
     await visit("access", w.url("/settings/access"), words.access.otherDomains);
     await visit("repositories", w.url("/settings/repositories"), words.repos.baseBranch);
     await visit("guardrails", w.url("/settings/guardrails"), "git push");
     await visit("limits", w.url("/settings/limits"), words.limits.spent);
     await visit("members", w.url("/settings/members"), words.tokens.scopes);
+    await visit("audit", w.url("/settings/audit"), "plan.approve");
     await visit("diagnostics", w.url("/settings/diagnostics"), words.diagnostics.semantic);
     await page.keyboard.press("Control+k");
     await look("command-menu", words.shell.jump);
@@ -92,6 +115,10 @@ test("every screen is free of serious accessibility findings", async ({ page, w,
     await release();
     await signIn(page, w.server, places.emptyToken);
     await visit("first-run", w.server.url, words.home.setup);
-    await signIn(page, w.server, places.token);
+    await visit("operations", places.emptyOperations, words.operations.retention);
+    await page.getByRole("switch").click();
+    await look("paused", words.shell.paused);
+    await press(words.shell.resume);
+    await expect(page.getByText(words.shell.paused)).toBeHidden();
   }
 });

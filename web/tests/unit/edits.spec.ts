@@ -1,11 +1,11 @@
 import { expect, test } from "@playwright/test";
-import { type Node, removeNode, replaceNode } from "@/features/studio/edits";
+import { removeNode, replaceNode } from "@/ui/flow/edits";
 
 /** In `"a b:a"`, `b` depends on `a`. */
-const nodes = (text: string): Node[] =>
+const nodes = (text: string) =>
   text.split(" ").map((word) => {
     const [key = "", ...dependsOn] = word.split(":");
-    return { key, title: "", description: "", dependsOn };
+    return { key, dependsOn };
   });
 
 test("removing a step keeps the order of the rest", () => {

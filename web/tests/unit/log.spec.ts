@@ -45,6 +45,12 @@ test("a plan has one row, at its last revision, and its ending goes when it resu
   expect(rowsOf(plan(1, "proposed"), plan(1, "failed"), plan(1, "running"))).toEqual(["plan@1"]);
 });
 
+test("what has expired goes from a page that is open, and what comes later stays", () => {
+  const log = logOf(started(), plan(1, "proposed"), { type: "expired", retention_days: 30 }, { type: "mode_changed" });
+  expect(log.rows.map((it) => it.type)).toEqual(["expired", "mode_changed"]);
+  expect([...log.runs, ...log.plans]).toEqual([]);
+});
+
 test("an event of a type from a newer server is passed over", () => {
   expect(logOf({ type: "novelty" })).toMatchObject({ seq: 1, rows: [] });
 });

@@ -2,6 +2,7 @@
 
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
 import { Model } from "./model";
+import { Provider } from "./provider";
 import { type Server, startServer } from "./server";
 import { Workspace } from "./workspace";
 
@@ -9,24 +10,33 @@ export { expect };
 export { act, call, Gate } from "./model";
 export { step, stepOf } from "./workspace";
 
+/** The server has the first, and the identity provider the second. */
+const OWN_HOSTS = ["127.0.0.1", "localhost"];
+
 interface Stack {
   server: Server;
   model: Model;
+  provider: Provider;
 }
 
-export const test = base.extend<{ model: Model; w: Workspace }, { stack: Stack }>({
+export const test = base.extend<{ model: Model; provider: Provider; w: Workspace }, { stack: Stack }>({
   stack: [
     // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
     async ({}, use) => {
       const model = new Model();
+      const provider = await Provider.start();
       const server = await startServer({
+        ...provider.settings(),
+        NAQSHA_POOLS: "gpu",
         NAQSHA_MODEL_PROVIDER: "openai",
         NAQSHA_MODEL_URL: await model.start(),
         NAQSHA_MODEL: "scripted",
         NAQSHA_MODEL_API_KEY: "dummy",
       });
-      await use({ server, model });
+      provider.register(server.url);
+      await use({ server, model, provider });
       await server.stop();
+      provider.stop();
       model.stop();
     },
     { scope: "worker", timeout: 180_000 },
@@ -35,6 +45,11 @@ export const test = base.extend<{ model: Model; w: Workspace }, { stack: Stack }
   model: async ({ stack }, use) => {
     await use(stack.model);
     stack.model.reset();
+  },
+
+  provider: async ({ stack }, use) => {
+    await use(stack.provider);
+    stack.provider.reset();
   },
 
   w: async ({ stack, page }, use) => {
@@ -48,7 +63,7 @@ export const test = base.extend<{ model: Model; w: Workspace }, { stack: Stack }
     const faults: string[] = [];
     page.on("pageerror", (error) => faults.push(error.stack ?? error.message));
     page.on("console", (line) => /Content.Security.Policy/i.test(line.text()) && faults.push(line.text()));
-    page.on("request", (request) => new URL(request.url()).hostname !== "127.0.0.1" && faults.push(request.url()));
+    page.on("request", (request) => OWN_HOSTS.includes(new URL(request.url()).hostname) || faults.push(request.url()));
     await use(page);
     expect(faults).toEqual([]);
   },
@@ -70,6 +85,7 @@ export const group = byRole("group");
 export const link = byRole("link");
 export const panel = byRole("complementary");
 export const region = byRole("region");
+export const row = (scope: Scope, name: string) => scope.getByRole("row", { name });
 export const tab = byRole("tab");
 
 export const field = (scope: Scope, label: string) => scope.getByLabel(label, { exact: true });

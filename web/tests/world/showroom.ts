@@ -3,6 +3,7 @@
 import { expect } from "@playwright/test";
 import { fillMemory } from "./memory";
 import { act, call, Gate, type Model, type Part } from "./model";
+import { fillPipelines } from "./pipelines";
 import { ALL_SCOPES, Workspace } from "./workspace";
 
 const GOAL = "Receipts can be exported as JSON and CSV";
@@ -69,6 +70,10 @@ export async function furnish(w: Workspace, model: Model) {
   await fillMemory(w, model, first);
   await w.call("agent_notes.set", { agent_id: first.agent_id, content: "The tests need Postgres to be running." });
 
+  await w.call("group.set", { group: "payments-engineers", role: "member" });
+  await w.call("group.set", { group: "auditors", role: "viewer" });
+  const pipelines = await fillPipelines(w, model);
+
   const open = async (title: string, mode: "agent" | "plan") => {
     const { id } = await w.call("space.create", { agent_id: first.agent_id, repo_ids: first.repo_ids, title, mode });
     return { id, url: w.url(`/spaces/${id}`) };
@@ -116,10 +121,13 @@ export async function furnish(w: Workspace, model: Model) {
     .poll(() => model.asks.filter((it) => it.prompt.includes(GOAL) && it.results.length === 3))
     .toHaveLength(2);
 
+  const empty = await Workspace.create(w.server, "Greetings");
   const admin = (await w.call("member.list", {})).items.at(-1);
   return {
+    ...pipelines,
     token: (await w.call("token.create", { user_id: admin?.user_id, scopes: ALL_SCOPES })).token,
-    emptyToken: (await (await Workspace.create(w.server, "Greetings")).token("admin")).token,
+    emptyToken: (await empty.token("admin")).token,
+    emptyOperations: empty.url("/settings/operations"),
     turn: turn.url,
     running: running.spaceUrl,
     runningPlan: running.url,

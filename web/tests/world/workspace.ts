@@ -29,6 +29,13 @@ export const step = (key: string, ...dependsOn: string[]): Schemas["Node"] => ({
 /** The key of the step that a prompt is for, if it was made by `step`. */
 export const stepOf = (prompt: string) => /Write the file (\w+)\.txt/.exec(prompt)?.[1];
 
+export const promptNode = (key: string, ...dependsOn: string[]): Schemas["PipelineNode"] & { type: "promptAgent" } => ({
+  key,
+  type: "promptAgent",
+  dependsOn,
+  config: { agentId: "Engineer", prompt: `Do ${key}` },
+});
+
 export class Workspace {
   private constructor(
     readonly server: Server,
@@ -43,6 +50,12 @@ export class Workspace {
 
   call = <Name extends Operation>(name: Name, body: Body<Name>) =>
     post(this.server, `workspaces/${this.id}/`, name, body);
+
+  /** The status with which a token is answered here. */
+  async statusFor(token: string) {
+    const request = { method: "POST", headers: { Authorization: `Bearer ${token}` }, body: "{}" };
+    return (await fetch(`${this.server.url}/api/v1/workspaces/${this.id}/agent.list`, request)).status;
+  }
 
   async token(role: Schemas["Role"], scopes = ALL_SCOPES) {
     const { user_id } = await this.call("member.add", { name: `Team ${role}`, role });
@@ -59,9 +72,13 @@ export class Workspace {
     return folder;
   }
 
-  async space(mode: Mode = "agent", options: { repo?: boolean; title?: string; adapter?: Schemas["Adapter"] } = {}) {
+  private async agent(adapter?: Schemas["Adapter"]) {
     const [existing] = (await this.call("agent.list", {})).items;
-    const agent = existing ?? (await this.call("agent.create", { name: "Engineer", adapter: options.adapter }));
+    return existing ?? this.call("agent.create", { name: "Engineer", adapter });
+  }
+
+  async space(mode: Mode = "agent", options: { repo?: boolean; title?: string; adapter?: Schemas["Adapter"] } = {}) {
+    const agent = await this.agent(options.adapter);
     const repo_ids = options.repo ? [(await this.call("repo.add", { name: "app", url: this.checkout() })).id] : [];
     const space = await this.call("space.create", { agent_id: agent.id, mode, repo_ids, title: options.title });
     return { ...space, url: this.url(`/spaces/${space.id}`) };
@@ -71,6 +88,12 @@ export class Workspace {
     const space = await this.space("plan", options);
     const plan = await this.call("plan.submit", { space_id: space.id, goal: "Greet in two languages", nodes });
     return { ...plan, spaceUrl: space.url, url: `${space.url}/plans/${plan.id}` };
+  }
+
+  async pipeline(nodes: Schemas["PipelineNode"][], name = "Nightly review") {
+    await this.agent();
+    const pipeline = await this.call("pipeline.save", { name, nodes });
+    return { ...pipeline, url: this.url(`/pipelines/${pipeline.id}`) };
   }
 
   /** Sends a message, and waits until its run has ended or needs a person. */

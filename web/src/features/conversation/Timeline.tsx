@@ -7,7 +7,7 @@ import { type KeyboardEvent, type UIEvent, useCallback, useLayoutEffect, useRef 
 import type { Log, Row } from "@/api/log";
 import type { Space } from "@/api/types";
 import { Button } from "@/ui/Button";
-import { ModeLine, UserMessage } from "./lines";
+import { ExpiredLine, ModeLine, UserMessage } from "./lines";
 import { PlanEnded, PlanRow } from "./PlanRow";
 import { RunBlock } from "./RunBlock";
 
@@ -94,6 +94,8 @@ function RowView({ row, space, log }: { row: Row; space: Space; log: Log }) {
       return <UserMessage message={row} />;
     case "mode_changed":
       return <ModeLine change={row} />;
+    case "expired":
+      return <ExpiredLine event={row} />;
     case "run":
       return <RunBlock run={log.runs.get(row.runId)!} space={space} />;
     case "plan":

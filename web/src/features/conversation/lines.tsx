@@ -1,10 +1,13 @@
-/** The rows that come from people. */
+/** The rows that no agent wrote. */
 
 import { t } from "i18next";
+import { Archive, Workflow } from "lucide-react";
 import { memo } from "react";
+import { Link } from "wouter";
 import { useNames } from "@/api/hooks";
 import { usePerson } from "@/api/session";
 import type { EventOf } from "@/api/types";
+import { pipelineRunPath } from "@/ui/address";
 import { Time } from "@/ui/format";
 import { MODE_ICONS } from "./ModeMenu";
 
@@ -23,7 +26,15 @@ function Byline({ userId, at }: { userId: string; at: string }) {
 export const UserMessage = memo(function UserMessage({ message }: { message: EventOf<"user_message"> }) {
   return (
     <article className="user-message">
-      <Byline userId={message.user_id} at={message.at} />
+      <div className="row wrap">
+        {message.pipeline_run_id && (
+          <Link className="badge" data-tone="violet" href={pipelineRunPath(message.pipeline_run_id)}>
+            <Workflow />
+            {t("conversation.fromPipeline")}
+          </Link>
+        )}
+        <Byline userId={message.user_id} at={message.at} />
+      </div>
       <p className="prose verbatim" dir="auto">
         {message.text}
       </p>
@@ -38,6 +49,15 @@ export function ModeLine({ change }: { change: EventOf<"mode_changed"> }) {
       <Icon />
       {t("mode.changed", { mode: t(`mode.${change.mode}`) })}
       <Byline userId={change.user_id} at={change.at} />
+    </div>
+  );
+}
+
+export function ExpiredLine({ event }: { event: EventOf<"expired"> }) {
+  return (
+    <div className="mode-line row muted small">
+      <Archive />
+      {t("conversation.expired", { count: event.retention_days })}
     </div>
   );
 }

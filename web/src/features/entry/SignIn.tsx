@@ -1,15 +1,17 @@
-/** Signing in, with the one-time code of a link or with a token. */
+/** Signing in: at the identity provider, with the one-time code of a link, or with a token. */
 
 import { useMutation } from "@tanstack/react-query";
 import { t } from "i18next";
 import { useEffect } from "react";
 import { Redirect } from "wouter";
 import { hasStatus, signIn } from "@/api/client";
+import { useWaysIn } from "@/api/session";
 import { Button } from "@/ui/Button";
 import { TextField } from "@/ui/fields";
 import { Form } from "@/ui/Form";
 import { Callout, Failure, Loading } from "@/ui/states";
 import { Doorway } from "./Doorway";
+import { OrganisationSignIn } from "./OrganisationSignIn";
 
 /** Takes the code out of the address, so that it is used once and stays out of the history. */
 function takeCode() {
@@ -27,6 +29,8 @@ interface Props {
 
 export function SignIn({ hasSession, refusal, onSignedIn }: Props) {
   const { mutate, error, variables, isPending } = useMutation({ mutationFn: signIn, onSuccess: onSignedIn });
+  const ways = useWaysIn();
+  const hasProvider = ways.data?.oidc ?? false;
   const isByLink = variables !== undefined && "code" in variables;
 
   useEffect(() => {
@@ -39,16 +43,17 @@ export function SignIn({ hasSession, refusal, onSignedIn }: Props) {
     return () => window.removeEventListener("hashchange", followLink);
   }, [mutate]);
 
-  if (isPending && isByLink) return <Loading />;
+  if (ways.isPending || (isPending && isByLink)) return <Loading />;
   // The printed link is the one people click again, and it is no fault that it is spent if they are still in.
   if (error && isByLink && hasSession) return <Redirect replace href="/" />;
   return (
-    <Doorway title={t("entry.signInTitle")} hint={t("entry.signInHint")}>
+    <Doorway title={t("entry.signInTitle")} hint={t(hasProvider ? "entry.organisationHint" : "entry.signInHint")}>
+      {hasProvider && <OrganisationSignIn />}
       <Form onSubmit={(values) => mutate({ token: values.text("token") })}>
         <TextField
           code
           required
-          autoFocus
+          autoFocus={!hasProvider}
           type="password"
           name="token"
           label={t("entry.token")}
@@ -61,7 +66,7 @@ export function SignIn({ hasSession, refusal, onSignedIn }: Props) {
         ) : (
           <Failure error={error ?? refusal} />
         )}
-        <Button type="submit" variant="primary" busy={isPending}>
+        <Button type="submit" variant={hasProvider ? "plain" : "primary"} busy={isPending}>
           {t("entry.signIn")}
         </Button>
       </Form>

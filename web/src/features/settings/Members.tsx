@@ -1,32 +1,37 @@
 import { t } from "i18next";
 import { Users } from "lucide-react";
+import { useState } from "react";
 import { useList, useWrite } from "@/api/hooks";
+import { usePerson } from "@/api/session";
 import type { Schemas } from "@/api/types";
+import { Badge } from "@/ui/Badge";
 import { FormDialog } from "@/ui/Dialog";
-import { optionsOf, SelectField, TextField } from "@/ui/fields";
+import { TextField } from "@/ui/fields";
 import type { Values } from "@/ui/Form";
+import { isolate } from "@/ui/format";
 import { Page, Section, Table } from "@/ui/layout";
 import { Empty, Loaded } from "@/ui/states";
+import { useAction } from "@/ui/Toast";
 import { AddButton } from "./AddButton";
+import { Groups } from "./Groups";
+import { RemoveCell } from "./RemoveCell";
+import { type Role, RoleCell, RoleField } from "./roles";
 import { Tokens } from "./Tokens";
 
-const ROLES = ["viewer", "member", "admin"] as const;
+type Member = Schemas["Member"];
 
 export function Members() {
+  const columns = [t("common.name"), t("members.role"), t("members.source"), ""];
   const empty = <Empty icon={Users} title={t("members.empty")} hint={t("members.emptyHint")} />;
   return (
     <Page title={t("settings.members")} hint={t("members.hint")}>
+      <Groups />
       <Section title={t("members.title")} action={<AddButton label={t("members.add")} dialog={MemberDialog} />}>
         <Loaded query={useList("member.list", {})} empty={empty}>
           {(members) => (
-            <Table label={t("members.title")} columns={[t("common.name"), t("members.role")]}>
-              {members.map(({ user_id, name, role }) => (
-                <tr key={user_id}>
-                  <th scope="row">
-                    <bdi>{name}</bdi>
-                  </th>
-                  <td>{t(`members.roles.${role}`)}</td>
-                </tr>
+            <Table label={t("members.title")} columns={columns}>
+              {members.map((member) => (
+                <MemberRow key={member.user_id} member={member} />
               ))}
             </Table>
           )}
@@ -37,20 +42,53 @@ export function Members() {
   );
 }
 
+function MemberRow({ member }: { member: Member }) {
+  const { user_id, name, role, groups } = member;
+  const isMe = usePerson().user_id === user_id;
+  const update = useAction("member.update", { queue: "members" });
+  const [isRemoving, setRemoving] = useState(false);
+  // One slip of a select must not cost an admin their own role.
+  const isFixed = isMe || groups.length > 0;
+  return (
+    <tr>
+      <th scope="row">
+        <bdi>{name}</bdi> {isMe && <Badge>{t("common.you")}</Badge>}
+      </th>
+      <RoleCell
+        role={update.isPending ? update.variables.role : role}
+        onChange={isFixed ? undefined : (role) => update.mutate({ user_id, role })}
+      />
+      <td>{groups.length > 0 ? <code>{groups.join(", ")}</code> : t("members.addedHere")}</td>
+      <RemoveCell onRemove={() => setRemoving(true)} />
+      {isRemoving && <RemoveDialog member={member} onClose={() => setRemoving(false)} />}
+    </tr>
+  );
+}
+
 function MemberDialog({ onClose }: { onClose: () => void }) {
   const add = useWrite("member.add");
-  const submit = (values: Values) =>
-    add.mutateAsync({ name: values.text("name"), role: values.choice<Schemas["Role"]>("role") });
+  const submit = (values: Values) => add.mutateAsync({ name: values.text("name"), role: values.choice<Role>("role") });
   return (
     <FormDialog title={t("members.add")} action={t("common.add")} change={add} onSubmit={submit} onClose={onClose}>
       <TextField required name="name" label={t("common.name")} />
-      <SelectField
-        name="role"
-        label={t("members.role")}
-        hint={t("members.roleHint")}
-        options={optionsOf(ROLES, (it) => t(`members.roles.${it}`))}
-        defaultValue="member"
-      />
+      <RoleField />
+    </FormDialog>
+  );
+}
+
+function RemoveDialog({ member: { user_id, name, groups }, onClose }: { member: Member; onClose: () => void }) {
+  const remove = useWrite("member.remove");
+  return (
+    <FormDialog
+      danger
+      title={t("common.removeTitle", { name: isolate(name) })}
+      action={t("common.remove")}
+      change={remove}
+      onSubmit={() => remove.mutateAsync({ user_id })}
+      onClose={onClose}
+    >
+      <p>{t("members.removeHint")}</p>
+      {groups.length > 0 && <p className="muted">{t("members.returnsHint")}</p>}
     </FormDialog>
   );
 }

@@ -3,6 +3,7 @@ import { useWrite } from "@/api/hooks";
 import { FormDialog } from "@/ui/Dialog";
 import { TextField } from "@/ui/fields";
 import type { Values } from "@/ui/Form";
+import { PoolField } from "./PoolField";
 
 export function NewRepoDialog({ onClose }: { onClose: () => void }) {
   const add = useWrite("repo.add");
@@ -12,6 +13,7 @@ export function NewRepoDialog({ onClose }: { onClose: () => void }) {
       url: values.text("url"),
       base_branch: values.optional("base"),
       setup: values.optional("setup"),
+      pool: values.optional("pool"),
     });
   return (
     <FormDialog title={t("repos.add")} action={t("common.add")} change={add} onSubmit={submit} onClose={onClose}>
@@ -19,6 +21,7 @@ export function NewRepoDialog({ onClose }: { onClose: () => void }) {
       <TextField required code name="url" label={t("repos.url")} hint={t("repos.urlHint")} />
       <TextField code name="base" label={t("repos.baseBranch")} hint={t("repos.baseBranchHint")} />
       <TextField code name="setup" label={t("repos.setup")} hint={t("repos.setupHint")} />
+      <PoolField />
     </FormDialog>
   );
 }

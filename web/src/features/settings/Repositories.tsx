@@ -7,15 +7,17 @@ import type { Schemas } from "@/api/types";
 import { IconButton } from "@/ui/Button";
 import { FormDialog } from "@/ui/Dialog";
 import { TextField } from "@/ui/fields";
+import type { Values } from "@/ui/Form";
 import { Page, Table } from "@/ui/layout";
 import { Empty, Loaded } from "@/ui/states";
 import { AddButton } from "./AddButton";
 import { NewRepoDialog } from "./NewRepoDialog";
+import { PoolField } from "./PoolField";
 
 type Repo = Schemas["Repo"];
 
 export function Repositories() {
-  const columns = [t("common.name"), t("repos.url"), t("repos.baseBranch"), t("repos.setup"), ""];
+  const columns = [t("common.name"), t("repos.url"), t("repos.baseBranch"), t("repos.setup"), t("repos.pool"), ""];
   const empty = <Empty icon={FolderGit2} title={t("repos.empty")} hint={t("home.stepHint.repo")} />;
   return (
     <Page
@@ -47,24 +49,25 @@ function RepoRow({ repo }: { repo: Repo }) {
       </td>
       <td>{repo.base_branch ? <code>{repo.base_branch}</code> : t("common.default")}</td>
       <td>{repo.setup ? <code>{repo.setup}</code> : t("common.none")}</td>
+      <td>{repo.pool ? <code>{repo.pool}</code> : t("common.default")}</td>
       <td>
-        {isAdmin && <IconButton icon={Pencil} label={t("repos.editSetup")} onClick={() => setEditing(true)} />}
-        {isEditing && <SetupDialog repo={repo} onClose={() => setEditing(false)} />}
+        {isAdmin && <IconButton icon={Pencil} label={t("repos.edit")} onClick={() => setEditing(true)} />}
+        {isEditing && <RepoDialog repo={repo} onClose={() => setEditing(false)} />}
       </td>
     </tr>
   );
 }
 
-function SetupDialog({ repo, onClose }: { repo: Repo; onClose: () => void }) {
+function RepoDialog({ repo, onClose }: { repo: Repo; onClose: () => void }) {
   const update = useWrite("repo.update");
+  const submit = (values: Values) =>
+    update.mutateAsync({
+      repo_id: repo.id,
+      setup: values.optional("setup") ?? null,
+      pool: values.optional("pool") ?? null,
+    });
   return (
-    <FormDialog
-      title={t("repos.editSetup")}
-      action={t("common.save")}
-      change={update}
-      onSubmit={(values) => update.mutateAsync({ repo_id: repo.id, setup: values.optional("setup") ?? null })}
-      onClose={onClose}
-    >
+    <FormDialog title={t("repos.edit")} action={t("common.save")} change={update} onSubmit={submit} onClose={onClose}>
       <TextField
         code
         name="setup"
@@ -72,6 +75,7 @@ function SetupDialog({ repo, onClose }: { repo: Repo; onClose: () => void }) {
         hint={t("repos.setupHint")}
         defaultValue={repo.setup ?? ""}
       />
+      <PoolField pool={repo.pool} />
     </FormDialog>
   );
 }

@@ -3,24 +3,35 @@
 import { t } from "i18next";
 import { KeyRound } from "lucide-react";
 import { useState } from "react";
+import { serverNow } from "@/api/client";
 import { useList, useNames, useWrite } from "@/api/hooks";
 import { useCan, usePerson } from "@/api/session";
 import type { Schemas } from "@/api/types";
+import { Badge } from "@/ui/Badge";
 import { Button } from "@/ui/Button";
 import { CodeBlock, CopyButton } from "@/ui/Code";
 import { Dialog, FormDialog } from "@/ui/Dialog";
-import { Choice, SelectField, TextField } from "@/ui/fields";
+import { Choice, DAYS, SelectField, TextField } from "@/ui/fields";
 import type { Values } from "@/ui/Form";
 import { Time } from "@/ui/format";
-import { Section, Table } from "@/ui/layout";
+import { Detail, Section, Table } from "@/ui/layout";
 import { Empty, Loaded } from "@/ui/states";
 import { AddButton } from "./AddButton";
+
+const DAY_MS = 86_400_000;
 
 export function Tokens() {
   const canMake = useCan().makeTokens;
   const names = useNames();
   const [revoking, setRevoking] = useState<string>();
-  const columns = [t("tokens.owner"), t("tokens.scopes"), t("tokens.agentRole"), t("tokens.created"), ""];
+  const columns = [
+    t("tokens.owner"),
+    t("tokens.scopes"),
+    t("tokens.agentRole"),
+    t("tokens.created"),
+    t("tokens.expires"),
+    "",
+  ];
 
   return (
     <Section
@@ -30,7 +41,7 @@ export function Tokens() {
       <Loaded query={useList("token.list", {})} empty={<Empty icon={KeyRound} title={t("tokens.empty")} />}>
         {(tokens) => (
           <Table label={t("tokens.title")} columns={columns}>
-            {tokens.map(({ id, user_id, scopes, agent_role, created_at }) => (
+            {tokens.map(({ id, user_id, scopes, agent_role, created_at, expires_at }) => (
               <tr key={id}>
                 <th scope="row">
                   <bdi>{names.member(user_id)}</bdi>
@@ -43,6 +54,13 @@ export function Tokens() {
                 </td>
                 <td>
                   <Time at={created_at} />
+                </td>
+                <td>
+                  {Date.parse(expires_at) > serverNow() ? (
+                    <Time at={expires_at} />
+                  ) : (
+                    <Badge tone="warn">{t("tokens.expired")}</Badge>
+                  )}
                 </td>
                 <td>
                   {canMake && (
@@ -64,20 +82,25 @@ export function Tokens() {
 function TokenDialog({ onClose }: { onClose: () => void }) {
   const me = usePerson();
   const isAdmin = useCan().configure;
-  const others = useList("member.list", {}).data?.filter((it) => it.user_id !== me.user_id) ?? [];
+  // Someone who signs in at the identity provider makes their own tokens.
+  const others =
+    useList("member.list", {}).data?.filter((it) => it.user_id !== me.user_id && it.groups.length === 0) ?? [];
   const create = useWrite("token.create");
-  if (create.data) return <Secret token={create.data.token} onClose={onClose} />;
+  if (create.data) return <Secret made={create.data} onClose={onClose} />;
 
   const owners = [
     { value: "", label: t("common.you") },
     ...others.map((it) => ({ value: it.user_id, label: it.name })),
   ];
-  const submit = (values: Values) =>
-    create.mutateAsync({
+  const submit = (values: Values) => {
+    const days = values.number("days");
+    return create.mutateAsync({
       user_id: values.optional("owner"),
       scopes: values.all("scopes") as Schemas["Scope"][],
       agent_role: values.optional("agentRole"),
+      expires_at: days === undefined ? undefined : new Date(serverNow() + days * DAY_MS).toISOString(),
     });
+  };
   return (
     <FormDialog
       staysOpen
@@ -96,12 +119,13 @@ function TokenDialog({ onClose }: { onClose: () => void }) {
           </Choice>
         ))}
       </fieldset>
+      <TextField {...DAYS} name="days" label={t("tokens.days")} hint={t("tokens.daysHint")} />
       {isAdmin && <TextField name="agentRole" label={t("tokens.agentRole")} hint={t("tokens.agentRoleHint")} />}
     </FormDialog>
   );
 }
 
-function Secret({ token, onClose }: { token: string; onClose: () => void }) {
+function Secret({ made: { token, expires_at }, onClose }: { made: Schemas["NewToken"]; onClose: () => void }) {
   return (
     <Dialog holdsInput title={t("tokens.ready")} onClose={onClose}>
       <p>{t("tokens.shownOnce")}</p>
@@ -109,6 +133,11 @@ function Secret({ token, onClose }: { token: string; onClose: () => void }) {
         <CodeBlock className="grow">{token}</CodeBlock>
         <CopyButton text={token} />
       </div>
+      <dl className="details">
+        <Detail term={t("tokens.expires")}>
+          <Time at={expires_at} />
+        </Detail>
+      </dl>
     </Dialog>
   );
 }

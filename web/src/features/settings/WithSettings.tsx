@@ -23,7 +23,7 @@ export function SettingSwitch({
   name,
   settings,
 }: {
-  name: "strict_memory" | "require_second_person";
+  name: "paused" | "strict_memory" | "require_second_person";
   settings: Settings;
 }) {
   const configure = useAction("workspace.configure", { queue: "settings" });

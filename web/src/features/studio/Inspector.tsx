@@ -2,13 +2,15 @@
 
 import { t } from "i18next";
 import { Pencil, RotateCw, SkipForward, Trash2, X } from "lucide-react";
-import { useEffect, useRef, useState } from "react";
+import { useState } from "react";
 import { isActive, type Log } from "@/api/log";
 import { useCan } from "@/api/session";
 import type { Plan } from "@/api/types";
 import { Badge } from "@/ui/Badge";
 import { Button, IconButton } from "@/ui/Button";
 import { PlanChanges } from "@/ui/Changes";
+import { Findings } from "@/ui/flow/Findings";
+import { NodePanel } from "@/ui/flow/NodePanel";
 import { Cost } from "@/ui/format";
 import { Detail, Section } from "@/ui/layout";
 import { Markdown } from "@/ui/Markdown";
@@ -18,7 +20,6 @@ import { useAction } from "@/ui/Toast";
 import { Transcript } from "@/ui/Transcript";
 import { Check } from "./Check";
 import { RemoveStepDialog, StepDialog } from "./dialogs";
-import { Findings } from "./Findings";
 import { EstimateDetails } from "./ranges";
 import type { Step } from "./steps";
 
@@ -40,18 +41,9 @@ export function Inspector({ plan, step, steps, log, canEdit, onChoose }: Props) 
   );
   const activeRun = runs.findLast(isActive);
   const dependents = steps.filter((it) => it.dependsOn.includes(node.key)).map((it) => it.id);
-  const panel = useFocusVisit();
 
   return (
-    <aside
-      ref={panel}
-      className="side-panel inspector stack"
-      aria-label={t("studio.inspector")}
-      tabIndex={-1}
-      onKeyDown={({ key, target, currentTarget }) =>
-        key === "Escape" && currentTarget.contains(target as Node) && onChoose(undefined)
-      }
-    >
+    <NodePanel label={t("studio.inspector")} onClose={() => onChoose(undefined)}>
       <div className="stack tight">
         <div className="row">
           <Status state={node.state} />
@@ -110,22 +102,8 @@ export function Inspector({ plan, step, steps, log, canEdit, onChoose }: Props) 
           ))}
         </Section>
       )}
-    </aside>
+    </NodePanel>
   );
-}
-
-/** The focus comes to the inspector, which in a long plan is many stops away, and goes back when it closes. */
-function useFocusVisit() {
-  const panel = useRef<HTMLElement>(null);
-  useEffect(() => {
-    const origin = document.activeElement;
-    panel.current?.focus();
-    return () => {
-      if (origin instanceof HTMLElement && document.activeElement === document.body)
-        origin.focus({ preventScroll: true });
-    };
-  }, []);
-  return panel;
 }
 
 function Neighbours({ ids, steps, onChoose }: { ids: string[]; steps: Step[]; onChoose: (id: string) => void }) {

@@ -5,12 +5,12 @@ import { t } from "i18next";
 import type { Estimate, Plan } from "@/api/types";
 import { Branches } from "@/ui/Branches";
 import { PlanChanges } from "@/ui/Changes";
+import { Findings } from "@/ui/flow/Findings";
 import { Detail, Section } from "@/ui/layout";
 import { Remark } from "@/ui/Remark";
 import { Callout, Loaded } from "@/ui/states";
 import { Check } from "./Check";
 import { isOpen } from "./edits";
-import { Findings } from "./Findings";
 import { EstimateDetails } from "./ranges";
 
 interface Props {

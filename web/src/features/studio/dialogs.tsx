@@ -6,8 +6,9 @@ import { useNames, useRead, useWrite } from "@/api/hooks";
 import type { Body, Plan } from "@/api/types";
 import { FormDialog } from "@/ui/Dialog";
 import { Choice, optionsOf, SelectField, TextArea, TextField } from "@/ui/fields";
+import { removeNode, replaceNode } from "@/ui/flow/edits";
 import type { Values } from "@/ui/Form";
-import { type Node, nodesOf, removeNode, replaceNode } from "./edits";
+import { type Node, nodesOf } from "./edits";
 
 interface Props {
   plan: Plan;

@@ -1,4 +1,4 @@
-/** Edits of a plan's nodes. Each result is sent as the next revision, and the server says what is wrong with it. */
+/** What an edit of a plan starts from. Its result is sent as the next revision. */
 
 import type { Plan, Schemas } from "@/api/types";
 
@@ -18,33 +18,3 @@ export const nodesOf = (plan: Plan): Node[] =>
     check,
     checkNetwork,
   }));
-
-export function setDependency(nodes: Node[], index: number, key: string, isWanted: boolean) {
-  const node = nodes[index]!;
-  const others = node.dependsOn.filter((it) => it !== key);
-  return nodes.with(index, { ...node, dependsOn: isWanted ? [...others, key] : others });
-}
-
-/** What depended on the node follows it to a new key. */
-export function replaceNode(nodes: Node[], index: number, node: Node) {
-  return redirect(nodes.with(index, node), nodes[index]!.key, [node.key]);
-}
-
-/** What depended on the node inherits its dependencies, so the order of the rest is kept. */
-export function removeNode(nodes: Node[], index: number) {
-  const { key, dependsOn } = nodes[index]!;
-  return redirect(
-    nodes.toSpliced(index, 1),
-    key,
-    dependsOn.filter((it) => it !== key),
-  );
-}
-
-function redirect(nodes: Node[], from: string, to: string[]) {
-  // In a draft another node may have the same key, and then what depends on it is still satisfied.
-  if (nodes.some((it) => it.key === from)) return nodes;
-  return nodes.map((node) => {
-    const keys = node.dependsOn.flatMap((key) => (key === from ? to.filter((it) => it !== node.key) : key));
-    return { ...node, dependsOn: [...new Set(keys)] };
-  });
-}

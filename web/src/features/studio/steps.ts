@@ -31,14 +31,3 @@ export function stepsOf(plan: Plan, estimate?: Estimate): Step[] {
     };
   });
 }
-
-/** Each dependency that names a step which exists. */
-export function linksOf(steps: Step[]) {
-  const byId = new Map(steps.map((it) => [it.id, it]));
-  return steps.flatMap((to) => to.dependsOn.flatMap((key) => (byId.has(key) ? [{ from: byId.get(key)!, to }] : [])));
-}
-
-/** Whether `to` waiting for `from` is part of a cycle that the server has reported. */
-export const isInCycle = (from: Step, to: Step) =>
-  from === to ||
-  to.violations.some(({ path = [] }) => path.some((key, at) => key === to.id && path[at + 1] === from.id));

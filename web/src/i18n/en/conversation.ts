@@ -2,6 +2,9 @@ export const conversation = {
   conversation: {
     empty: "No messages yet",
     emptyHint: "Ask about the code, or describe a change.",
+    expired_one: "Earlier messages were removed after {{count}} idle day.",
+    expired_other: "Earlier messages were removed after {{count, number}} idle days.",
+    fromPipeline: "Sent by a pipeline",
     latest: "Jump to latest",
     messages: "Messages",
     readOnly: "You can read here, but not write.",
@@ -60,7 +63,7 @@ export const conversation = {
     delegated: "Delegated to {{name}}",
     merge: "Merging the steps",
     repair: "Resolving a conflict",
-    requeued: "The runner was lost. Another takes over from the last checkpoint.",
+    requeued: "The run was interrupted. It goes on from its last checkpoint.",
     showEarlier_one: "Show {{count}} earlier entry",
     showEarlier_other: "Show {{count}} earlier entries",
     stop: "Stop {{name}}",

@@ -66,6 +66,7 @@ export const studio = {
     to: "To",
   },
   violation: {
+    bad_placeholder: "Bad placeholder",
     blank_field: "Blank field",
     cycle: "Cycle",
     dangling_dependency: "Unknown dependency",
@@ -77,7 +78,10 @@ export const studio = {
     self_dependency: "Depends on itself",
     too_large: "Too large",
     too_many_nodes: "Too many steps",
+    unknown_agent: "Unknown agent",
     unknown_field: "Unknown field",
+    unknown_node_type: "Unknown type of node",
     unknown_repo: "Unknown repository",
+    unknown_team: "Unknown team",
   },
 };

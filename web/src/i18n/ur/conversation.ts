@@ -4,6 +4,9 @@ export const conversation: typeof english = {
   conversation: {
     empty: "ابھی کوئی پیغام نہیں",
     emptyHint: "کوڈ کے بارے میں پوچھیں، یا کوئی تبدیلی بیان کریں۔",
+    expired_one: "پچھلے پیغامات {{count}} دن کی خاموشی کے بعد ہٹا دیے گئے۔",
+    expired_other: "پچھلے پیغامات {{count, number}} دن کی خاموشی کے بعد ہٹا دیے گئے۔",
+    fromPipeline: "پائپ لائن نے بھیجا",
     latest: "تازہ ترین پر جائیں",
     messages: "پیغامات",
     readOnly: "آپ یہاں پڑھ سکتے ہیں، لکھ نہیں سکتے۔",
@@ -62,7 +65,7 @@ export const conversation: typeof english = {
     delegated: "{{name}} کے سپرد",
     merge: "مراحل یکجا کیے جا رہے ہیں",
     repair: "ٹکراؤ دور کیا جا رہا ہے",
-    requeued: "رنر سے رابطہ ٹوٹ گیا۔ دوسرا رنر آخری محفوظ مقام سے کام سنبھالے گا۔",
+    requeued: "کام میں خلل آیا۔ یہ آخری محفوظ مقام سے آگے چلے گا۔",
     showEarlier_one: "پچھلا {{count}} اندراج دکھائیں",
     showEarlier_other: "پچھلے {{count}} اندراجات دکھائیں",
     stop: "{{name}} کو روکیں",

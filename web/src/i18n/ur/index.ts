@@ -3,7 +3,8 @@
 import { app } from "./app";
 import { conversation } from "./conversation";
 import { memory } from "./memory";
+import { pipelines } from "./pipelines";
 import { settings } from "./settings";
 import { studio } from "./studio";
 
-export const ur = { ...app, ...conversation, ...memory, ...settings, ...studio };
+export const ur = { ...app, ...conversation, ...memory, ...pipelines, ...settings, ...studio };

@@ -68,6 +68,7 @@ export const studio: typeof english = {
     to: "دوسرا نسخہ",
   },
   violation: {
+    bad_placeholder: "غلط متغیر",
     blank_field: "خالی خانہ",
     cycle: "چکر",
     dangling_dependency: "نامعلوم انحصار",
@@ -79,7 +80,10 @@ export const studio: typeof english = {
     self_dependency: "خود پر انحصار",
     too_large: "بہت بڑا",
     too_many_nodes: "بہت زیادہ مراحل",
+    unknown_agent: "نامعلوم ایجنٹ",
     unknown_field: "نامعلوم خانہ",
+    unknown_node_type: "نوڈ کی نامعلوم قسم",
     unknown_repo: "نامعلوم ریپوزٹری",
+    unknown_team: "نامعلوم ٹیم",
   },
 };

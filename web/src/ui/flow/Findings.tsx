@@ -3,7 +3,7 @@ import type { Plan } from "@/api/types";
 import { Remark } from "@/ui/Remark";
 import { Callout } from "@/ui/states";
 
-/** What the server holds against a plan. A violation stops its approval, and a warning does not. */
+/** What the server holds against a graph. A violation keeps it from running, and a warning does not. */
 export function Findings({ violations, warnings }: Pick<Plan, "violations" | "warnings">) {
   if (violations.length + warnings.length === 0) return null;
   return (

@@ -1,4 +1,4 @@
-/** Places a plan's nodes, and routes its edges around them. Work flows down, which reads alike in both languages. */
+/** Places a graph's nodes, and routes its edges around them. Work flows down, which reads alike in both languages. */
 
 import { Graph, layout } from "@dagrejs/dagre";
 

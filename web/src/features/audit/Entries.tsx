@@ -1,0 +1,77 @@
+import { t } from "i18next";
+import { useList } from "@/api/hooks";
+import type { AuditEntry } from "@/api/types";
+import { Table } from "@/ui/layout";
+import type { Filters } from "./filters";
+
+const ID = /^[a-z]+_[0-9a-f]{32}$/;
+const SERVER_ID = /^[a-z]+_0+$/;
+const MAX_VALUE_CHARS = 200;
+
+/** Swedish writes times as ISO 8601 does, which sorts and reads alike in every language. */
+const times = new Intl.DateTimeFormat("sv", { dateStyle: "short", timeStyle: "medium" });
+
+interface Props {
+  entries: AuditEntry[];
+  showsWorkspace: boolean;
+  onFilter: (filters: Filters) => void;
+}
+
+export function Entries({ entries, showsWorkspace, onFilter }: Props) {
+  const workspaces = useList("workspace.list", {}).data;
+  const nameOf = (id: string) =>
+    SERVER_ID.test(id) ? t("settings.server") : (workspaces?.find((it) => it.id === id)?.name ?? id);
+  const place = showsWorkspace ? [t("settings.workspace")] : [];
+  const columns = [t("audit.time"), ...place, t("audit.person"), t("audit.operation"), t("audit.details")];
+
+  return (
+    <Table label={t("settings.audit")} columns={columns}>
+      {entries.map(({ id, at, workspace_id, user_id, user_name, operation, details }) => (
+        <tr key={id}>
+          <td>
+            <time className="figure muted" dateTime={at} title={at}>
+              {times.format(new Date(at))}
+            </time>
+          </td>
+          {showsWorkspace && (
+            <td>
+              <bdi>{nameOf(workspace_id)}</bdi>
+            </td>
+          )}
+          <td>
+            <bdi title={user_id}>{user_name ?? user_id}</bdi>
+          </td>
+          <th scope="row">
+            <code className="audit-operation">{operation}</code>
+          </th>
+          <td>
+            <Details details={details} onChoose={(about) => onFilter({ about })} />
+          </td>
+        </tr>
+      ))}
+    </Table>
+  );
+}
+
+/** An id is a button that shows all that has happened to it. */
+function Details({ details, onChoose }: { details: unknown; onChoose: (id: string) => void }) {
+  return (
+    <ul className="audit-details" dir="ltr">
+      {Object.entries(details ?? {}).map(([name, value]) => {
+        const text = typeof value === "string" ? value : JSON.stringify(value);
+        return (
+          <li key={name}>
+            <code className="muted">{name} </code>
+            {ID.test(text) ? (
+              <button type="button" title={t("audit.showAbout")} onClick={() => onChoose(text)}>
+                <code>{text}</code>
+              </button>
+            ) : (
+              <code>{text.length > MAX_VALUE_CHARS ? `${text.slice(0, MAX_VALUE_CHARS)}…` : text}</code>
+            )}
+          </li>
+        );
+      })}
+    </ul>
+  );
+}

@@ -1,0 +1,64 @@
+import { t } from "i18next";
+import { Link } from "wouter";
+import { useNames, usePages } from "@/api/hooks";
+import { pipelineRunPath } from "@/ui/address";
+import { Button } from "@/ui/Button";
+import { Time } from "@/ui/format";
+import { Table } from "@/ui/layout";
+import { Loaded } from "@/ui/states";
+import { Status } from "@/ui/Status";
+
+const PAGE = 20;
+/** Only a single run has a stream. */
+export const RUNS_POLL_MS = 5_000;
+
+/** The runs of every pipeline, newest first. */
+export function Runs() {
+  const names = useNames();
+  const runs = usePages("pipeline_run.list", { limit: PAGE }, { refetchInterval: RUNS_POLL_MS, staleTime: 0 });
+  const columns = [
+    t("pipelineRun.pipeline"),
+    t("studio.state"),
+    t("pipelines.nodes"),
+    t("pipelineRun.startedBy"),
+    t("panel.started"),
+  ];
+  return (
+    <>
+      <Loaded query={runs} empty={<p className="muted">{t("pipelines.noRuns")}</p>}>
+        {(runs) => (
+          <Table label={t("pipelines.recentRuns")} columns={columns}>
+            {runs.map(({ id, name, status, progress, started_by, started_at }) => (
+              <tr key={id}>
+                <th scope="row">
+                  <Link href={pipelineRunPath(id)} dir="auto">
+                    {name}
+                  </Link>
+                </th>
+                <td>
+                  <Status state={status} />
+                </td>
+                <td>
+                  <span className="figure">
+                    {progress.settled}/{progress.total}
+                  </span>
+                </td>
+                <td>
+                  <bdi>{names.member(started_by) ?? t("common.unknown")}</bdi>
+                </td>
+                <td>
+                  <Time at={started_at} />
+                </td>
+              </tr>
+            ))}
+          </Table>
+        )}
+      </Loaded>
+      {runs.hasNextPage && (
+        <Button busy={runs.isFetchingNextPage} onClick={() => void runs.fetchNextPage()}>
+          {t("common.showMore")}
+        </Button>
+      )}
+    </>
+  );
+}
