@@ -1,0 +1,1 @@
+"""What schemathesis needs to get past "not found": things that exist, and hooks that name them."""

@@ -1,0 +1,31 @@
+"""A long history in seconds: copies, made in SQL, of the rows that a real plan has left."""
+
+from harness.stack import Stack
+
+# Each comes after those that it refers to.
+TABLES = """spaces logs events contexts plans revisions orchestrations tickets runs
+transcript_entries""".split()
+SHARED_IDS = ("workspace_id", "agent_id")
+
+
+def multiply(stack: Stack, copies: int) -> None:
+    """Adds this many copies of all the planner's work so far, and lets Postgres digest them."""
+    for table in TABLES:
+        columns = stack.sql(f"""
+            SELECT json_object_agg(column_name, data_type) FROM information_schema.columns
+            WHERE table_schema = 'planner' AND table_name = '{table}' AND is_generated = 'NEVER'""")
+        names = ", ".join(f'"{name}"' for name in columns)
+        values = ", ".join(_copy_of(name, kind) for name, kind in columns.items())
+        stack.sql(f"""
+            INSERT INTO planner.{table} ({names})
+            SELECT {values} FROM generate_series(1, {copies}) AS copy, planner.{table}""")
+    # Over the months that such a history takes, both would have happened by themselves.
+    stack.sql("VACUUM ANALYZE")
+    stack.sql("CHECKPOINT")
+
+
+def _copy_of(column: str, kind: str) -> str:
+    if kind != "uuid" or column in SHARED_IDS:
+        return f'"{column}"'
+    # An id starts with its time, so the copy is as if it were made long ago.
+    return f"""overlay("{column}"::text PLACING lpad(to_hex(copy), 8, '0') FROM 1)::uuid"""

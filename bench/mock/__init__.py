@@ -1,0 +1,1 @@
+"""The mock model that every engine calls."""

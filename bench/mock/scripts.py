@@ -1,0 +1,87 @@
+"""What the mock model says: the tool calls of each script, and the text that ends them all."""
+
+from collections.abc import Callable
+
+from gateway import Json
+from harness.sources import FIRST_LINE, path_of, source
+
+Call = tuple[str, Json]
+
+TOKENS = [f"token{n:02} " for n in range(20)]
+EXPECTED_TEXT = "".join(TOKENS)
+# What it says before each tool call.
+REMARK = [f"{word} " for word in source("remark", 300).split()]
+CODING_FILES = 200
+
+
+def write(name: str) -> list[Call]:
+    return [("write_file", {"path": f"{name}.txt", "content": f"Written by {name}\n"})]
+
+
+def coding(name: str) -> list[Call]:
+    """Looks round a repository of CODING_FILES files, reads eight, changes four and runs commands.
+
+    Steps that run side by side make the same edits, so that their work merges.
+    """
+    paths = [path_of(file) for file in range(0, CODING_FILES, CODING_FILES // 8)]
+    calls: list[Call] = [("list_files", {"path": "src/part0"})]
+    calls += [("grep", {"pattern": f"def {it}_cache"}) for it in ("user", "page")]
+    calls += [("read_file", {"path": path}) for path in paths]
+    for path in paths[:3]:
+        calls.append(("edit_file", {"path": path, "old": FIRST_LINE, "new": source("edit", 600)}))
+        calls.append(("bash", {"command": f"head -c 2000 {path}"}))
+    calls.append(("write_file", {"path": f"src/{name}.py", "content": source(name, 3000)}))
+    calls += [("bash", {"command": it}) for it in (f"cat src/{name}.py", "git status --short")]
+    return calls
+
+
+def loud_command(_name: str) -> list[Call]:
+    return [("bash", {"command": "yes 'a line of output' | head -c 1000000000"})]
+
+
+def large_file(_name: str) -> list[Call]:
+    make = "mkdir node_modules && yes 'a line' | head -c 40000000 > node_modules/large"
+    return [("bash", {"command": make}), ("read_file", {"path": "node_modules/large"})]
+
+
+def large_diff(_name: str) -> list[Call]:
+    return [("bash", {"command": "seq 5000000 > numbers.txt"})]
+
+
+def large_call(kibibytes: str) -> list[Call]:
+    return [("list_policies", {"domain": "x" * 1024 * int(kibibytes)})]
+
+
+def large_calls(count: str) -> list[Call]:
+    return large_call("850") * int(count)
+
+
+def blocked(_name: str) -> list[Call]:
+    return [("report_blocked", {"reason": "It cannot be done"})]
+
+
+def todos(count: str) -> list[Call]:
+    return [("todo_write", {"todos": [{"content": "Do", "status": "pending"}] * int(count)})]
+
+
+def questions(count: str) -> list[Call]:
+    question = {"question": "Which?", "allow_free_text": True}
+    return [("ask_user", {"questions": [question] * int(count)})]
+
+
+SCRIPTS: dict[str, Callable[[str], list[Call]]] = {
+    "write": write,
+    "coding": coding,
+    "loud_command": loud_command,
+    "large_file": large_file,
+    "large_diff": large_diff,
+    "large_call": large_call,
+    "large_calls": large_calls,
+    "blocked": blocked,
+    "todos": todos,
+    "questions": questions,
+}
+
+
+def model_calls(script: str) -> int:
+    return 1 + (len(SCRIPTS[script]("any")) if script else 0)

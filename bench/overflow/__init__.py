@@ -1,0 +1,1 @@
+"""Input past each limit: what a client sends, and what a model or its tools produce."""
