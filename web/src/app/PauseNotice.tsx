@@ -16,7 +16,7 @@ export function PauseNotice() {
   return (
     <div role="status">
       {isPaused && (
-        <p className="banner row wrap" data-tone="warn">
+        <p className="banner row" data-tone="warn">
           <CirclePause />
           {t("shell.paused")}
           {isAdmin && (

@@ -1,5 +1,6 @@
 import { t } from "i18next";
-import { Redirect, Route, Switch } from "wouter";
+import { useEffect, useRef } from "react";
+import { Redirect, Route, Switch, useLocation } from "wouter";
 import { Audit } from "@/features/audit/Audit";
 import { Memory } from "@/features/memory/Memory";
 import { Access } from "@/features/settings/Access";
@@ -16,11 +17,21 @@ import { NotFound } from "./Boundary";
 import { NavLink } from "./NavLink";
 import { useSettingsGroups } from "./settingsMap";
 
+const centreOf = (element: HTMLElement) => element.getBoundingClientRect().x + element.offsetWidth / 2;
+
 export function SettingsPages() {
   const groups = useSettingsGroups();
+  const [path] = useLocation();
+  const nav = useRef<HTMLElement>(null);
+  // On a phone the pages are one strip, which is longer than the screen.
+  useEffect(() => {
+    const current = nav.current?.querySelector<HTMLElement>("[aria-current]");
+    if (nav.current && current) nav.current.scrollLeft += centreOf(current) - centreOf(nav.current);
+  }, [path]);
+
   return (
     <div className="split">
-      <nav className="settings-nav" aria-label={t("settings.title")}>
+      <nav ref={nav} className="settings-nav" aria-label={t("settings.title")}>
         {groups.map(({ name, pages }) => (
           <div key={name} role="group" aria-label={t(`settings.${name}`)}>
             <h2 className="caption nav-caption">{t(`settings.${name}`)}</h2>

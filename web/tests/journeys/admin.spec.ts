@@ -94,8 +94,8 @@ test("the audit log is filtered by person, operation, subject and day", async ({
   await expect(link(page, "Audit log")).toBeHidden();
 });
 
-test("an export holds every entry that matches, past the pages that are shown", async ({ page, w }) => {
-  const groups = Array.from({ length: 230 }, (_, index) => `exported-${index}`);
+test("an export holds every entry that matches, past the longest page of the API", async ({ page, w }) => {
+  const groups = Array.from({ length: 1_010 }, (_, index) => `exported-${index}`);
   for (const group of groups) await w.call("group.set", { group, role: "viewer" });
   const newest = async () => (await w.call("audit.list", { limit: 1 })).items[0]?.details;
   await expect.poll(newest).toMatchObject({ group: groups.at(-1) });

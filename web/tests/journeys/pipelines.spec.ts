@@ -53,7 +53,7 @@ test("a team and a pipeline are made, and its run leaves a plan for a person", a
   await link(page, "New pipeline").click();
   await field(page, "Name").fill("Ticket to plan");
 
-  await addNode(page, "Open a conversation");
+  await button(page, "Open a conversation").click();
   await field(form(page), "Agent").selectOption("Planner");
   await field(page, "Title").fill("{{input.ticket.title}}");
   await field(page, "app").check();

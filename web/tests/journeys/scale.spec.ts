@@ -4,9 +4,13 @@ import type { Page } from "@playwright/test";
 import { act, article, button, call, expect, panel, region, say, step, tab, test } from "../world";
 
 /** Writing the full sizes takes minutes, so `npm test` uses ones that are merely many pages long. */
-const { turns: TURNS, facts: FACTS } = process.env.NAQSHA_FULL_SIZE
-  ? { turns: 100, facts: 100_000 }
-  : { turns: 22, facts: 10_000 };
+const {
+  turns: TURNS,
+  facts: FACTS,
+  members: MEMBERS,
+} = process.env.NAQSHA_FULL_SIZE
+  ? { turns: 100, facts: 100_000, members: 2_000 }
+  : { turns: 22, facts: 10_000, members: 60 };
 const EVENTS_IN_TURN = 50;
 
 const figure = (count: number) => count.toLocaleString("en");
@@ -102,4 +106,18 @@ test(`${figure(FACTS)} facts are paged and searched, and their graph opens by ne
   await expect(nodes).toHaveCount(40);
   await button(panel(page, "Details"), "Show more").click();
   await expect(nodes).toHaveCount(50);
+});
+
+test(`${figure(MEMBERS)} members are shown a page at a time, and found by name`, async ({ page, w }) => {
+  test.slow();
+  for (let n = 1; n < MEMBERS; n++) await w.call("member.add", { name: `Engineer ${n}`, role: "member" });
+  await open(page, w.url("/settings/members"), "Engineer 1");
+  const names = region(page, "Members").getByRole("rowheader");
+  await expect(names).toHaveCount(25);
+  await button(page, "Show more").click();
+  await expect(names).toHaveCount(50);
+  await timed("search", async () => {
+    await page.getByRole("searchbox").fill(`engineer ${MEMBERS - 1}`);
+    await expect(names).toHaveText([`Engineer ${MEMBERS - 1}`]);
+  });
 });

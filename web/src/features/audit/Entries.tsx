@@ -1,4 +1,5 @@
 import { t } from "i18next";
+import { Fragment } from "react";
 import { useList } from "@/api/hooks";
 import type { AuditEntry } from "@/api/types";
 import { Table } from "@/ui/layout";
@@ -6,7 +7,9 @@ import type { Filters } from "./filters";
 
 const ID = /^[a-z]+_[0-9a-f]{32}$/;
 const SERVER_ID = /^[a-z]+_0+$/;
+/** An export has the rest. */
 const MAX_VALUE_CHARS = 200;
+const MAX_ITEMS = 16;
 
 /** Swedish writes times as ISO 8601 does, which sorts and reads alike in every language. */
 const times = new Intl.DateTimeFormat("sv", { dateStyle: "short", timeStyle: "medium" });
@@ -39,7 +42,9 @@ export function Entries({ entries, showsWorkspace, onFilter }: Props) {
             </td>
           )}
           <td>
-            <bdi title={user_id}>{user_name ?? user_id}</bdi>
+            <bdi className="audit-person truncate" title={`${user_name ?? ""} ${user_id}`}>
+              {user_name ?? user_id}
+            </bdi>
           </td>
           <th scope="row">
             <code className="audit-operation">{operation}</code>
@@ -53,25 +58,31 @@ export function Entries({ entries, showsWorkspace, onFilter }: Props) {
   );
 }
 
-/** An id is a button that shows all that has happened to it. */
 function Details({ details, onChoose }: { details: unknown; onChoose: (id: string) => void }) {
   return (
     <ul className="audit-details" dir="ltr">
-      {Object.entries(details ?? {}).map(([name, value]) => {
-        const text = typeof value === "string" ? value : JSON.stringify(value);
-        return (
-          <li key={name}>
-            <code className="muted">{name} </code>
-            {ID.test(text) ? (
-              <button type="button" title={t("audit.showAbout")} onClick={() => onChoose(text)}>
-                <code>{text}</code>
-              </button>
-            ) : (
-              <code>{text.length > MAX_VALUE_CHARS ? `${text.slice(0, MAX_VALUE_CHARS)}…` : text}</code>
-            )}
-          </li>
-        );
-      })}
+      {Object.entries(details ?? {}).map(([name, value]) => (
+        <li key={name}>
+          <code className="muted">{name} </code>
+          {(Array.isArray(value) && value.length > 0 ? value : [value]).slice(0, MAX_ITEMS).map((item, index) => (
+            <Fragment key={index}>
+              <Value value={item} onChoose={onChoose} />{" "}
+            </Fragment>
+          ))}
+          {Array.isArray(value) && value.length > MAX_ITEMS && "…"}
+        </li>
+      ))}
     </ul>
+  );
+}
+
+/** An id is a button that shows all that has happened to it. */
+function Value({ value, onChoose }: { value: unknown; onChoose: (id: string) => void }) {
+  const text = typeof value === "string" ? value : JSON.stringify(value);
+  if (!ID.test(text)) return <code>{text.length > MAX_VALUE_CHARS ? `${text.slice(0, MAX_VALUE_CHARS)}…` : text}</code>;
+  return (
+    <button type="button" title={t("audit.showAbout")} onClick={() => onChoose(text)}>
+      <code>{text}</code>
+    </button>
   );
 }

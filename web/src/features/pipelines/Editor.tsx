@@ -12,7 +12,7 @@ import { Button } from "@/ui/Button";
 import { Callout, Empty, Failure, Loaded } from "@/ui/states";
 import { type Draft, type DraftNode, draftOf, NEW_DRAFT, newNode, templateOf } from "./draft";
 import { EditorBar } from "./EditorBar";
-import type { NodeType } from "./kinds";
+import { KINDS, NODE_TYPES, type NodeType } from "./kinds";
 import { NodeEditor } from "./NodeEditor";
 import { TemplateGraph } from "./TemplateGraph";
 import { TemplatePanel } from "./TemplatePanel";
@@ -90,7 +90,7 @@ function Editor({ pipeline }: { pipeline?: Pipeline }) {
         )
       )}
       {/* What was typed while a save is on its way would be lost when it lands. */}
-      <div className="split" inert={save.isPending}>
+      <div className={chosen ? "split editing-node" : "split"} inert={save.isPending}>
         {nodes.length > 0 ? (
           <TemplateGraph
             nodes={nodes}
@@ -100,7 +100,7 @@ function Editor({ pipeline }: { pipeline?: Pipeline }) {
             onChange={canEdit ? setNodes : undefined}
           />
         ) : (
-          <Empty icon={Workflow} title={t("pipelines.noNodes")} hint={t("pipelines.noNodesHint")} />
+          <NoNodes onAdd={canEdit ? add : undefined} />
         )}
         {chosen ? (
           <NodeEditor
@@ -116,6 +116,22 @@ function Editor({ pipeline }: { pipeline?: Pipeline }) {
         )}
       </div>
     </div>
+  );
+}
+
+function NoNodes({ onAdd }: { onAdd?: (type: NodeType) => void }) {
+  return (
+    <Empty icon={Workflow} title={t("pipelines.noNodes")} hint={t("pipelines.noNodesHint")}>
+      {onAdd && (
+        <div className="node-choices">
+          {NODE_TYPES.map((type) => (
+            <Button key={type} icon={KINDS[type].icon} onClick={() => onAdd(type)}>
+              {t(`nodeType.${KINDS[type].name}`)}
+            </Button>
+          ))}
+        </div>
+      )}
+    </Empty>
   );
 }
 

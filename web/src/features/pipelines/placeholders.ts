@@ -17,7 +17,7 @@ function outputFields({ type, config }: DraftNode) {
     case "promptAgent":
       return REPLY;
     case "team.dispatch":
-      return config.dispatchMode === "manager" ? REPLY : ["outputs"];
+      return config.dispatchMode === "manager" ? REPLY : ["outputs", "outputs.0.message"];
     case "meeting.addDecisions":
       return ["fact_ids"];
   }

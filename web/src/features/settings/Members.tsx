@@ -9,11 +9,12 @@ import { FormDialog } from "@/ui/Dialog";
 import { TextField } from "@/ui/fields";
 import type { Values } from "@/ui/Form";
 import { isolate } from "@/ui/format";
-import { Page, Section, Table } from "@/ui/layout";
+import { Page, Section } from "@/ui/layout";
 import { Empty, Loaded } from "@/ui/states";
 import { useAction } from "@/ui/Toast";
 import { AddButton } from "./AddButton";
 import { Groups } from "./Groups";
+import { LongTable } from "./LongTable";
 import { RemoveCell } from "./RemoveCell";
 import { type Role, RoleCell, RoleField } from "./roles";
 import { Tokens } from "./Tokens";
@@ -29,11 +30,15 @@ export function Members() {
       <Section title={t("members.title")} action={<AddButton label={t("members.add")} dialog={MemberDialog} />}>
         <Loaded query={useList("member.list", {})} empty={empty}>
           {(members) => (
-            <Table label={t("members.title")} columns={columns}>
-              {members.map((member) => (
-                <MemberRow key={member.user_id} member={member} />
-              ))}
-            </Table>
+            <LongTable
+              label={t("members.title")}
+              searchLabel={t("members.search")}
+              columns={columns}
+              items={members}
+              textOf={({ name, groups }) => [name, ...groups].join("\n")}
+            >
+              {(member) => <MemberRow key={member.user_id} member={member} />}
+            </LongTable>
           )}
         </Loaded>
       </Section>

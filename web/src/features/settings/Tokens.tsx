@@ -14,9 +14,10 @@ import { Dialog, FormDialog } from "@/ui/Dialog";
 import { Choice, DAYS, SelectField, TextField } from "@/ui/fields";
 import type { Values } from "@/ui/Form";
 import { Time } from "@/ui/format";
-import { Detail, Section, Table } from "@/ui/layout";
+import { Detail, Section } from "@/ui/layout";
 import { Empty, Loaded } from "@/ui/states";
 import { AddButton } from "./AddButton";
+import { LongTable } from "./LongTable";
 
 const DAY_MS = 86_400_000;
 
@@ -40,11 +41,17 @@ export function Tokens() {
     >
       <Loaded query={useList("token.list", {})} empty={<Empty icon={KeyRound} title={t("tokens.empty")} />}>
         {(tokens) => (
-          <Table label={t("tokens.title")} columns={columns}>
-            {tokens.map(({ id, user_id, scopes, agent_role, created_at, expires_at }) => (
+          <LongTable
+            label={t("tokens.title")}
+            searchLabel={t("tokens.search")}
+            columns={columns}
+            items={tokens}
+            textOf={({ id, user_id }) => `${names.member(user_id) ?? ""}\n${id}`}
+          >
+            {({ id, user_id, scopes, agent_role, created_at, expires_at }) => (
               <tr key={id}>
                 <th scope="row">
-                  <bdi>{names.member(user_id)}</bdi>
+                  <bdi title={id}>{names.member(user_id)}</bdi>
                 </th>
                 <td>
                   <code>{scopes.join(", ")}</code>
@@ -70,8 +77,8 @@ export function Tokens() {
                   )}
                 </td>
               </tr>
-            ))}
-          </Table>
+            )}
+          </LongTable>
         )}
       </Loaded>
       {revoking && <RevokeDialog tokenId={revoking} onClose={() => setRevoking(undefined)} />}
