@@ -1,0 +1,175 @@
+# docs/kubernetes.md explains these. A secret is always the name and a key of a Secret that exists
+# already, and one with no name is left out.
+
+# No image is published. Build deploy/Dockerfile, and push it to your own registry.
+image:
+  repository: naqsha
+  tag: "" # The chart's appVersion
+  digest: "" # Wins over the tag
+  pullPolicy: IfNotPresent
+  pullSecrets: []
+
+# Where people reach the gateway. Required. The Ingress takes its host from this.
+publicUrl: ""
+# The server admin's token, of 32 characters or more. With OIDC's adminGroups it can be left out.
+adminToken: { name: "", key: admin-token }
+
+# Makes Postgres use sslmode=verify-full, and refuses any URL below that is in plain text.
+requireTls: true
+# A ConfigMap of PEM certificates that are trusted beside the image's, by every connection and by git.
+privateCa: { name: "", key: ca.crt }
+
+postgres:
+  secret: naqsha-postgres
+  # The key that holds each one's URL. They differ if each has a role (deploy/postgres/roles.sql).
+  keys: { migrate: url, gateway: url, planner: url, approvals: url, memory: url }
+  connections: 16 # For each pod
+
+nats:
+  url: "" # tls://host:4222, with no user. Required
+  # Has a password under each of the keys gateway, planner, approvals, memory and runner.
+  secret: naqsha-nats
+  account: NAQSHA
+  queueReplicas: 1 # 3 in a cluster. It is read when the stream is made
+
+qdrant:
+  url: "" # https://host:6334. Without it there is no search by meaning
+  apiKey: { name: "", key: api-key }
+
+embeddings:
+  model: intfloat/e5-small-v2 # A name on the Hugging Face hub, a folder, or the endpoint's model
+  url: "" # An OpenAI-compatible endpoint, in place of the built-in embedder
+  apiKey: { name: "", key: api-key }
+
+model:
+  provider: anthropic # Or openai, for any server that speaks Chat Completions
+  url: "" # The provider's own
+  name: claude-sonnet-5
+  others: [] # More names that agents may be given
+  apiKey: { name: naqsha-model, key: api-key }
+
+git:
+  allow: [] # URL prefixes that repositories may have, each as [workspace id=]prefix
+  secret: "" # Has a key `<workspace id>.gitconfig` with each workspace's credentials
+
+oidc:
+  issuer: ""
+  clientId: ""
+  clientSecret: { name: "", key: client-secret }
+  scopes: [profile]
+  groupsClaim: groups
+  adminGroups: []
+
+logs:
+  format: json
+  filter: warn,naqsha=info
+
+otlp:
+  endpoint: "" # A collector's HTTP port, such as https://collector:4318
+  headers: { name: "", key: headers }
+
+metrics:
+  port: 9470
+  serviceMonitor: { enabled: false, interval: 30s, labels: {} }
+  prometheusRule: { enabled: false, labels: {}, runbookUrl: docs/runbook.md }
+  # A ConfigMap for Grafana's sidecar.
+  dashboard: { enabled: false, labels: { grafana_dashboard: "1" } }
+
+ingress:
+  enabled: false
+  className: ""
+  tlsSecret: "" # The controller's default certificate
+  # Streams must not be buffered, or cut off for being long.
+  annotations:
+    nginx.ingress.kubernetes.io/proxy-buffering: "off"
+    nginx.ingress.kubernetes.io/proxy-read-timeout: "3600"
+
+keda:
+  enabled: false
+  natsMonitor: "" # host:8222
+  useHttps: false
+  pollingSeconds: 5
+  cooldownSeconds: 300 # How long a pool is idle before its last runner goes
+
+networkPolicy:
+  enabled: true
+  # Peers that may reach the API, and the metrics. Narrow these to your ingress and your Prometheus.
+  apiFrom: [{ namespaceSelector: {} }]
+  metricsFrom: [{ namespaceSelector: {} }]
+  # Egress rules by destination. A pod gets only those that it uses. Narrow each with `to`.
+  egress:
+    dns:
+      - to: [{ namespaceSelector: { matchLabels: { kubernetes.io/metadata.name: kube-system } } }]
+        ports: [{ port: 53, protocol: UDP }, { port: 53 }]
+    postgres: [{ ports: [{ port: 5432 }] }]
+    nats: [{ ports: [{ port: 4222 }] }]
+    qdrant: [{ ports: [{ port: 6334 }] }]
+    otlp: [{ ports: [{ port: 4318 }] }]
+    oidc: [{ ports: [{ port: 443 }] }]
+    embeddings: [{ ports: [{ port: 443 }] }] # The endpoint, or the hub
+    model: [{ ports: [{ port: 443 }] }]
+    git: [{ ports: [{ port: 443 }] }]
+
+# For every pod. A service, the migration, `runners` and a pool can each override any of these.
+pods:
+  env: {} # Any other setting, such as NAQSHA_RETENTION_DAYS: 90
+  secretEnv: {} # NAME: {name, key}
+  labels: {}
+  annotations: {}
+  serviceAccountAnnotations: {}
+  nodeSelector: {}
+  tolerations: []
+  affinity: {}
+  priorityClassName: ""
+  runtimeClassName: ""
+  # On OpenShift, set the three ids to null.
+  securityContext:
+    runAsNonRoot: true
+    runAsUser: 65532
+    runAsGroup: 65532
+    fsGroup: 65532
+    seccompProfile: { type: RuntimeDefault }
+  scratchSize: 1Gi # /tmp, the only folder that a pod can write
+  volumes: []
+  volumeMounts: []
+  egress: [] # More rules for its network policy
+  maxUnavailable: 1 # Its disruption budget
+
+migrate:
+  resources: { requests: { cpu: 100m, memory: 64Mi }, limits: { memory: 256Mi } }
+gateway:
+  replicas: 2
+  resources: { requests: { cpu: 250m, memory: 256Mi }, limits: { memory: 1Gi } }
+planner:
+  replicas: 2
+  resources: { requests: { cpu: 500m, memory: 256Mi }, limits: { memory: 1Gi } }
+approvals:
+  replicas: 2
+  resources: { requests: { cpu: 100m, memory: 64Mi }, limits: { memory: 256Mi } }
+memory:
+  replicas: 2
+  resources: { requests: { cpu: 500m, memory: 768Mi }, limits: { memory: 2Gi } }
+
+# For every pool.
+runners:
+  slots: 8
+  drainSeconds: 300 # How long runs go on after SIGTERM, before they are handed back
+  replicas: 2 # Without KEDA, or while KEDA cannot read the queue
+  minReplicas: 0
+  maxReplicas: 20
+  maxUnavailable: 25%
+  cacheMb: 10000 # Mirrors and download caches. Checkouts take the rest of scratchSize
+  scratchSize: 30Gi
+  resources: { requests: { cpu: "2", memory: 4Gi, ephemeral-storage: 10Gi }, limits: { memory: 8Gi } }
+
+# A repository names its pool. Each can override `image`, and anything in `runners` and `pods`.
+pools:
+  default: {}
+
+# Postgres, NATS and Qdrant in the same namespace. values-trial.yaml turns this on.
+trial:
+  enabled: false
+  images:
+    postgres: postgres:17-bookworm
+    nats: nats:2.11-alpine
+    qdrant: qdrant/qdrant:v1.19.0-unprivileged

@@ -1,0 +1,52 @@
+# A production install, with every optional part turned on. Copy it, and put in your own names.
+
+image: { repository: registry.example.com/naqsha, tag: 0.1.0 }
+publicUrl: https://naqsha.example.com
+adminToken: { name: naqsha-admin }
+privateCa: { name: private-ca }
+
+postgres:
+  keys: { migrate: migrate, gateway: gateway, planner: planner, approvals: approvals, memory: memory }
+nats: { url: "tls://nats.nats.svc:4222", queueReplicas: 3 }
+qdrant: { url: "https://qdrant.qdrant.svc:6334", apiKey: { name: naqsha-qdrant } }
+
+git: { allow: ["https://git.example.com/"], secret: naqsha-git }
+
+oidc:
+  issuer: https://id.example.com
+  clientId: naqsha
+  clientSecret: { name: naqsha-oidc }
+  scopes: [profile, groups]
+  adminGroups: [sre]
+
+ingress: { enabled: true, className: nginx, tlsSecret: naqsha-tls }
+otlp: { endpoint: "https://collector.monitoring.svc:4318" }
+metrics:
+  serviceMonitor: { enabled: true }
+  prometheusRule: { enabled: true, runbookUrl: "https://git.example.com/naqsha/docs/runbook.md" }
+  dashboard: { enabled: true }
+
+keda: { enabled: true, natsMonitor: "nats-headless.nats.svc:8222" }
+planner: { env: { NAQSHA_RETENTION_DAYS: 180 } }
+# A person's turn should not wait for a pod to start.
+runners: { minReplicas: 1 }
+pools:
+  jvm:
+    image: { repository: registry.example.com/naqsha-jvm, tag: "21" }
+    slots: 2
+    minReplicas: 0
+    nodeSelector: { workload: builds }
+
+networkPolicy:
+  apiFrom: [{ namespaceSelector: { matchLabels: { kubernetes.io/metadata.name: ingress } } }]
+  metricsFrom: [{ namespaceSelector: { matchLabels: { kubernetes.io/metadata.name: monitoring } } }]
+  egress:
+    postgres: [{ to: [{ ipBlock: { cidr: 10.20.0.0/24 } }], ports: [{ port: 5432 }] }]
+    git: [{ to: [{ ipBlock: { cidr: 10.30.0.0/24 } }], ports: [{ port: 443 }] }]
+    # The provider has no fixed address, so this is everything that is not private or link-local.
+    model:
+      - to:
+          - ipBlock:
+              cidr: 0.0.0.0/0
+              except: [10.0.0.0/8, 100.64.0.0/10, 169.254.0.0/16, 172.16.0.0/12, 192.168.0.0/16]
+        ports: [{ port: 443 }]

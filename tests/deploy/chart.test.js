@@ -1,0 +1,160 @@
+/** What the chart renders, and what it refuses. */
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { ScaledObject } from "@kubernetes-models/keda/keda.sh/v1alpha1/ScaledObject";
+import { PrometheusRule } from "@kubernetes-models/prometheus-operator/monitoring.coreos.com/v1/PrometheusRule";
+import { ServiceMonitor } from "@kubernetes-models/prometheus-operator/monitoring.coreos.com/v1/ServiceMonitor";
+import { CHART, EXAMPLE, render, TRIAL } from "./world/chart.js";
+import { variables } from "./world/pods.js";
+import { file, ROOT, run } from "./world/process.js";
+
+const example = await render(EXAMPLE);
+const workloads = (chart) => ["Deployment", "Job", "StatefulSet"].flatMap(chart.all);
+const selects = (selector, labels) => Object.entries(selector).every(([name, value]) => labels[name] === value);
+const ports = (rules) => [...new Set(rules.flatMap((rule) => rule.ports.map((it) => it.port)))].sort((a, b) => a - b);
+
+test("helm lint passes", async () => {
+  for (const values of [EXAMPLE, TRIAL]) {
+    assert.match(await run("helm", ["lint", "--strict", CHART, "-f", values]), / 0 chart\(s\) failed/);
+  }
+});
+
+test("the chart's version of the app is the workspace's", () => {
+  const version = /^version = "(.+)"/m.exec(readFileSync(join(ROOT, "Cargo.toml"), "utf8"))[1];
+  assert.equal(example.get("Job", "naqsha-migrate").metadata.labels["app.kubernetes.io/version"], version);
+});
+
+test("each pod gets only its own secrets, and a runner none of the database's", () => {
+  const secrets = ({ spec }) => {
+    const { containers, volumes } = spec.template.spec;
+    const keys = containers[0].env.flatMap((it) => it.valueFrom?.secretKeyRef ?? []);
+    return [
+      ...keys.map((it) => `${it.name}/${it.key}`),
+      ...volumes.flatMap((it) => it.secret?.secretName ?? []),
+    ].sort();
+  };
+  const runner = ["naqsha-git", "naqsha-model/api-key", "naqsha-nats/runner"];
+  assert.deepEqual(Object.fromEntries(workloads(example).map((it) => [it.metadata.name, secrets(it)])), {
+    "naqsha-migrate": ["naqsha-postgres/migrate"],
+    "naqsha-gateway": [
+      "naqsha-admin/admin-token",
+      "naqsha-nats/gateway",
+      "naqsha-oidc/client-secret",
+      "naqsha-postgres/gateway",
+    ],
+    "naqsha-planner": ["naqsha-nats/planner", "naqsha-postgres/planner"],
+    "naqsha-approvals": ["naqsha-nats/approvals", "naqsha-postgres/approvals"],
+    "naqsha-memory": ["naqsha-nats/memory", "naqsha-postgres/memory", "naqsha-qdrant/api-key"],
+    "naqsha-runner-default": runner,
+    "naqsha-runner-jvm": runner,
+  });
+  assert.deepEqual(example.all("Secret"), []);
+});
+
+test("every pod is under exactly one network policy, and every service under one disruption budget", async () => {
+  for (const chart of [example, await render(TRIAL)]) {
+    for (const { kind, metadata, spec } of workloads(chart)) {
+      const { labels } = spec.template.metadata;
+      const count = (kind, field) => chart.all(kind).filter((it) => selects(it.spec[field].matchLabels, labels)).length;
+      assert.equal(count("NetworkPolicy", "podSelector"), 1, metadata.name);
+      assert.equal(count("PodDisruptionBudget", "selector"), kind === "Deployment" ? 1 : 0, metadata.name);
+    }
+  }
+});
+
+test("a policy opens only the ports that its pods use", () => {
+  const open = example
+    .all("NetworkPolicy")
+    .map(({ metadata, spec }) => [metadata.name, `in ${ports(spec.ingress)} out ${ports(spec.egress)}`]);
+  assert.deepEqual(Object.fromEntries(open), {
+    "naqsha-migrate": "in  out 53,5432",
+    "naqsha-gateway": "in 8470,9470 out 53,443,4222,4318,5432",
+    "naqsha-planner": "in 9470 out 53,4222,4318,5432",
+    "naqsha-approvals": "in 9470 out 53,4222,4318,5432",
+    "naqsha-memory": "in 9470 out 53,443,4222,4318,5432,6334",
+    "naqsha-runner-default": "in 9470 out 53,443,4222,4318",
+    "naqsha-runner-jvm": "in 9470 out 53,443,4222,4318",
+  });
+});
+
+test("an empty list of peers lets nobody in", async () => {
+  const chart = await render(EXAMPLE, { networkPolicy: { apiFrom: [], metricsFrom: [] } });
+  assert.deepEqual(chart.get("NetworkPolicy", "naqsha-gateway").spec.ingress, []);
+});
+
+test("a pool overrides the runners' values, even with a zero, and keeps the rest", async () => {
+  const digest = `sha256:${"0".repeat(64)}`;
+  const chart = await render(EXAMPLE, {
+    image: { digest },
+    pods: { env: { TZ: "UTC", NAQSHA_RUN_SECONDS: 60 } },
+    pools: { jvm: { drainSeconds: 0, env: { NAQSHA_RUN_SECONDS: 2_000_000 } } },
+  });
+  const describe = (pool) => {
+    const { containers, terminationGracePeriodSeconds: grace } = chart.pod(`runner-${pool}`);
+    const env = Object.fromEntries(containers[0].env.map((it) => [it.name, it.value]));
+    const { minReplicaCount, triggers } = chart.get("ScaledObject", `naqsha-runner-${pool}`).spec;
+    return [
+      containers[0].image,
+      `${env.NAQSHA_RUNNER_SLOTS} slots, a runner for ${triggers[0].metadata.lagThreshold} runs, from ${minReplicaCount}`,
+      `drain ${env.NAQSHA_DRAIN_SECONDS}, grace ${grace}, run ${env.NAQSHA_RUN_SECONDS}, ${env.TZ}`,
+    ];
+  };
+  assert.deepEqual(describe("default"), [
+    `registry.example.com/naqsha@${digest}`,
+    "8 slots, a runner for 8 runs, from 1",
+    "drain 300, grace 330, run 60, UTC",
+  ]);
+  assert.deepEqual(describe("jvm"), [
+    "registry.example.com/naqsha-jvm:21",
+    "2 slots, a runner for 2 runs, from 0",
+    "drain 0, grace 30, run 2000000, UTC",
+  ]);
+});
+
+test("a platform that chooses the user id can have the chart's left out", async () => {
+  const chart = await render(EXAMPLE, {
+    pods: { securityContext: { runAsUser: null, runAsGroup: null, fsGroup: null } },
+  });
+  assert.deepEqual(Object.keys(chart.pod("gateway").securityContext), ["runAsNonRoot", "seccompProfile"]);
+});
+
+test("the custom resources fit the schemas of KEDA and the Prometheus operator", () => {
+  for (const [kind, Model] of Object.entries({ ScaledObject, ServiceMonitor, PrometheusRule })) {
+    assert.notEqual(example.all(kind).length, 0);
+    for (const object of example.all(kind)) new Model(object).validate();
+  }
+});
+
+test("the trial's secret has every key that its pods name, and NATS accepts its configuration", async () => {
+  const trial = await render(TRIAL);
+  const generated = Object.entries(trial.get("Secret", "naqsha-trial").data).map(([key, it]) => [key, atob(it)]);
+  const store = { "naqsha-trial": Object.fromEntries(generated), "naqsha-model": { "api-key": "dummy" } };
+  const envs = workloads(trial).map((it) => [it.metadata.name, variables(it.spec.template.spec.containers[0], store)]);
+  const files = Object.entries(trial.get("ConfigMap", "naqsha-nats").data).map(([name, text]) => file(name, text));
+  const config = files.find((path) => path.endsWith("nats-server.conf"));
+  await run("nats-server", ["-t", "--config", config], { env: Object.fromEntries(envs)["naqsha-trial-nats"] });
+});
+
+const MISTAKES = [
+  ["a misspelt key", { gateway: { replica: 3 } }, /replica/],
+  ["a runner's setting on a service", { planner: { slots: 3 } }, /slots/],
+  ["no slots", { runners: { slots: 0 } }, /slots/],
+  ["a pool whose name cannot be a subject", { pools: { "a.b": {} } }, /a\.b/],
+  ["a password in a URL", { nats: { url: "tls://user:password@nats:4222" } }, /nats.url/],
+  [
+    "the database's URL for a runner",
+    { runners: { env: { NAQSHA_DATABASE_URL: "postgres://db" } } },
+    /NAQSHA_DATABASE_URL/,
+  ],
+  ["NATS in plain text", { nats: { url: "nats://nats:4222" } }, /nats.url is in plain text/],
+  ["Qdrant in plain text", { qdrant: { url: "http://qdrant:6334" } }, /qdrant.url is in plain text/],
+  ["KEDA with nothing to read", { keda: { natsMonitor: "" } }, /set keda.natsMonitor/],
+  ["a pool that cannot scale", { pools: { jvm: { minReplicas: 30 } } }, /jvm has more minReplicas/],
+  ["a server with no admin", { adminToken: { name: "" }, oidc: { adminGroups: [] } }, /nobody could create/],
+];
+for (const [mistake, values, message] of MISTAKES) {
+  test(`it refuses ${mistake}`, () => assert.rejects(render(EXAMPLE, values), message));
+}

@@ -1,0 +1,58 @@
+/** The Compose file, as Compose reads it. No container is started. */
+
+import assert from "node:assert/strict";
+import { appendFileSync, existsSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { folder, naqsha, ROOT, run } from "./world/process.js";
+
+const HERE = join(ROOT, "deploy/compose");
+
+async function config(name, more) {
+  const env = join(folder("compose"), name);
+  await run(join(HERE, "new-env"), [env]);
+  appendFileSync(env, more);
+  const args = ["--file", join(HERE, "compose.yaml"), "--env-file", env, "config", "--format", "json"];
+  return JSON.parse(await run("docker-compose", args));
+}
+
+const { services } = await config("whole", "NAQSHA_MODEL_API_KEY=dummy\n");
+
+test("it asks for the model's key", () => assert.rejects(config("keyless", ""), /put the model's key in .env/));
+
+test("new-env keeps passwords that are in use", async () => {
+  await assert.rejects(run(join(HERE, "new-env"), [join(folder("compose"), "whole")]), /cannot overwrite/);
+});
+
+test("the runner has neither the database's password nor a way to it", () => {
+  const { runner, postgres, qdrant } = services;
+  assert.ok(!JSON.stringify(runner).includes(postgres.environment.POSTGRES_PASSWORD));
+  const shared = Object.keys(runner.networks).filter((it) => it in postgres.networks || it in qdrant.networks);
+  assert.deepEqual(shared, []);
+});
+
+test("only the gateway has a port, and that is on loopback", () => {
+  const published = Object.entries(services).flatMap(([name, { ports = [] }]) => ports.map((it) => [name, it.host_ip]));
+  assert.deepEqual(published, [["gateway", "127.0.0.1"]]);
+});
+
+test("NATS accepts its configuration, and each service has its own user's password", async () => {
+  const { command, volumes, environment } = services.nats;
+  const args = command.map((it) => it.replace(volumes[0].target, volumes[0].source));
+  await run("nats-server", ["-t", ...args], { env: environment });
+  for (const name of ["gateway", "planner", "approvals", "memory", "runner"]) {
+    const { username, password } = new URL(services[name].environment.NAQSHA_NATS_URL);
+    assert.deepEqual([username, password], [name, environment[`NAQSHA_NATS_PASSWORD_${name.toUpperCase()}`]]);
+  }
+});
+
+test("the Dockerfile is there, and every setting is one that naqsha has", async () => {
+  assert.ok(existsSync(join(services.migrate.build.context, services.migrate.build.dockerfile)));
+  const known = (await run(naqsha(), ["serve", "--help"])).match(/NAQSHA_\w+/g);
+  const ours = Object.values(services).filter((it) => it.image === services.migrate.image);
+  const settings = ours.flatMap((it) => Object.keys(it.environment)).filter((it) => it.startsWith("NAQSHA_"));
+  assert.deepEqual(
+    settings.filter((it) => !known.includes(it)),
+    [],
+  );
+});
