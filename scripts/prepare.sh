@@ -1,4 +1,4 @@
-# Sourced by `run` and `test`: installs what is missing, and chooses one build folder for both.
+# Sourced by the other scripts: installs what is missing, and chooses one build folder for all of them.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/naqsha/target}
@@ -66,6 +66,31 @@ install_node() {
     hash -r
     has_node || fail "install Node.js 20.19 or later, then run this again"
 }
+
+# From conda-forge, because Debian has no Helm or API server, and its other packages would start daemons.
+install_deploy_tools() {
+    local tools=$CARGO_TARGET_DIR/deploy-tools program
+    local packages=(kubernetes-{server,client}=1.34 kubernetes-helm=4 docker-compose=5 etcd=3 prometheus=2 nginx=1)
+    if has micromamba && [ "$(cat "$tools/.installed" 2>/dev/null)" != "${packages[*]}" ]; then
+        rm -rf "$tools"
+        micromamba create --quiet --yes -p "$tools" -c conda-forge "${packages[@]}"
+        echo "${packages[*]}" >"$tools/.installed"
+    fi
+    PATH=$tools/bin:$PATH:/usr/sbin:$tools/debian/usr/bin
+    has promtool || ! has apt-get || unpack_promtool "$tools/debian"
+    for program in helm kubectl kube-apiserver kube-controller-manager etcd docker-compose \
+        prometheus promtool nginx openssl; do
+        has "$program" || fail "the tests of deploy/ need $program; install it, or micromamba"
+    done
+}
+
+# conda-forge's Prometheus leaves it out. Debian's has it, or in later releases has it as a package of its own.
+unpack_promtool() (
+    apt-cache show prometheus >/dev/null 2>&1 || install_with_apt # With no package, it only updates the lists.
+    mkdir -p "$1" && cd "$1"
+    apt-get download -qq promtool 2>/dev/null || apt-get download -qq prometheus
+    dpkg --extract prom*.deb . && rm prom*.deb
+)
 
 # Installs the npm packages of a folder, unless its lock file is as it was the last time.
 install_packages() {

@@ -1,7 +1,7 @@
 /** What the chart renders, and what it refuses. */
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { ScaledObject } from "@kubernetes-models/keda/keda.sh/v1alpha1/ScaledObject";
@@ -136,6 +136,21 @@ test("the trial's secret has every key that its pods name, and NATS accepts its 
   const files = Object.entries(trial.get("ConfigMap", "naqsha-nats").data).map(([name, text]) => file(name, text));
   const config = files.find((path) => path.endsWith("nats-server.conf"));
   await run("nats-server", ["-t", "--config", config], { env: Object.fromEntries(envs)["naqsha-trial-nats"] });
+});
+
+test("every subject between services is given to some NATS user", () => {
+  const sources = ["crates", "services"].flatMap((it) =>
+    readdirSync(join(ROOT, it), { recursive: true }).map((name) => join(ROOT, it, name)),
+  );
+  const subjects = sources
+    .filter((it) => it.endsWith(".rs"))
+    .flatMap((it) => readFileSync(it, "utf8").match(/"svc\.\w+\.\w+"/g) ?? []);
+  const account = example.get("ConfigMap", "naqsha-nats").data["nats-account.conf"];
+  assert.notEqual(subjects.length, 0);
+  assert.deepEqual(
+    subjects.filter((it) => !account.includes(it)),
+    [],
+  );
 });
 
 const MISTAKES = [

@@ -119,6 +119,21 @@ test("an agent's fact goes through Qdrant, a person's answer wakes it, and a sto
   });
 });
 
+test("a pipeline records a meeting, and MCP finds it, while the other streams are open", async () => {
+  const config = { meetingId: "weekly", title: "Weekly", decisions: ["Invoices are numbered by year"] };
+  const nodes = [{ key: "record", type: "meeting.addDecisions", config }];
+  const pipeline_id = (await workspace.call("pipeline.save", { name: "Minutes", nodes })).id;
+  const { id } = await workspace.call("pipeline.start", { pipeline_id });
+  const pipeline = workspace.watch(release.gateways[0], `pipeline_runs/${id}/events`);
+  const approvals = workspace.watch(release.gateways[1], "approvals/events?after=0");
+  await until(() => pipeline.text.includes("fact_ids") && approvals.text.includes("Which currency?"));
+  for (const stream of [pipeline, approvals]) stream.close();
+
+  const params = { name: "search_memory", arguments: { query: "invoices" } };
+  const { result } = await workspace.call("mcp", { jsonrpc: "2.0", id: 1, method: "tools/call", params });
+  assert.match(result.content[0].text, /numbered by year/);
+});
+
 test("a sign-in starts at the issuer, and traces reach the collector from every service", async () => {
   const response = await fetch(`${release.gateways[0]}/api/v1/oidc/start`, { redirect: "manual" });
   const { href, searchParams } = new URL(response.headers.get("location"));

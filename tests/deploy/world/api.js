@@ -4,7 +4,11 @@ import assert from "node:assert/strict";
 import { until } from "./process.js";
 
 export async function newWorkspace(gateways, token) {
-  const headers = { Authorization: `Bearer ${token}` };
+  const headers = {
+    Authorization: `Bearer ${token}`,
+    Accept: "application/json, text/event-stream",
+    "Content-Type": "application/json",
+  };
   let turn = 0;
   async function post(path, body) {
     const url = `${gateways[turn++ % gateways.length]}/api/v1/${path}`;
