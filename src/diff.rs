@@ -13,12 +13,13 @@ use naqsha_protocol::{
 
 use crate::{
     cli,
-    plan::{self, all, printable},
+    client::{all, in_workspace},
+    terminal::printable,
 };
 
 /// Only the patches go to standard output, so that they can be piped to `git apply`.
 pub async fn run(cli::Diff { plan: plan_id, step, visit }: cli::Diff) -> Result<ExitCode> {
-    plan::in_workspace(&visit, async |client| {
+    in_workspace(&visit, async |client| {
         let diffs =
             all(&client, |limit, after| GetPlanDiff { plan_id, key: step.clone(), limit, after })
                 .await?;

@@ -1,10 +1,13 @@
 //! The one executable: the services, a local stack of them, and the client commands.
 
 mod approvals;
+mod audit;
 mod cli;
+mod client;
 mod demo;
 mod diff;
 mod memory;
+mod pipeline;
 mod plan;
 mod server;
 mod signals;
@@ -12,9 +15,10 @@ mod terminal;
 
 use std::process::ExitCode;
 
+use anyhow::{Context, Result};
 use clap::Parser;
 
-use self::cli::{Cli, Command};
+use self::cli::{Cli, Command, LogFormat};
 
 fn main() -> ExitCode {
     naqsha_sandbox::become_warden_if_asked();
@@ -26,47 +30,46 @@ fn main() -> ExitCode {
             std::env::set_var(naqsha_embed::THREADS_VARIABLE, "1");
         }
     }
-    run()
+    start(Cli::parse()).unwrap_or_else(|error| {
+        eprintln!("error: {}", terminal::explained(&error));
+        ExitCode::FAILURE
+    })
 }
 
-#[tokio::main]
-async fn run() -> ExitCode {
-    let Cli { command, log } = Cli::parse();
-    naqsha_telemetry::init(log.as_deref().unwrap_or(match command {
-        Command::Serve(_) => "warn,naqsha=info",
-        Command::Up(_) | Command::Migrate(_) => "error,naqsha=warn,naqsha_memory=info",
-        Command::Plan(_)
-        | Command::Demo(_)
-        | Command::SignIn(_)
-        | Command::Diff(_)
-        | Command::Approvals(_)
-        | Command::Memory(_) => "error",
-    }));
+fn start(Cli { command, log, log_format }: Cli) -> Result<ExitCode> {
     // This fails only if there is one already.
     #[expect(deprecated, reason = "NATS and Postgres use ring too, and one TLS stack is enough")]
     let _ = rustls::crypto::ring::default_provider().install_default();
 
-    let result = match command {
-        Command::Up(args) => server::up(args).await.map(|()| ExitCode::SUCCESS),
-        Command::Serve(args) => server::serve(args).await.map(|()| ExitCode::SUCCESS),
-        Command::Migrate(args) => {
-            server::migrate(&args.database_url).await.map(|()| ExitCode::SUCCESS)
+    let (name, filter) = match &command {
+        Command::Serve(args) => (format!("naqsha-{}", args.service), "warn,naqsha=info"),
+        Command::Up(_) | Command::Migrate(_) => {
+            ("naqsha".to_owned(), "error,naqsha=warn,naqsha_memory=info")
         }
-        Command::Plan(args) => plan::run(args).await,
-        Command::Approvals(args) => approvals::run(args).await,
-        Command::SignIn(args) => server::sign_in(args).await.map(|()| ExitCode::SUCCESS),
-        Command::Diff(args) => diff::run(args).await,
-        Command::Memory(args) => memory::run(args).await,
-        Command::Demo(args) => demo::run(args).await,
+        _ => ("naqsha".to_owned(), "error"),
     };
-    result.unwrap_or_else(|error| {
-        // An error that quotes its cause would otherwise be followed by that cause again.
-        let causes = error.chain().map(ToString::to_string);
-        let text =
-            causes.reduce(
-                |text, cause| if text.contains(&cause) { text } else { format!("{text}: {cause}") },
-            );
-        eprintln!("error: {}", plan::printable(&text.unwrap_or_default()));
-        ExitCode::FAILURE
-    })
+    let (filter, logs_are_json) = (log.as_deref().unwrap_or(filter), log_format == LogFormat::Json);
+    let telemetry =
+        naqsha_telemetry::init(naqsha_telemetry::Config { name, filter, logs_are_json });
+    let _telemetry = telemetry.context("an OTEL_ setting is not valid")?;
+    run(command)
+}
+
+#[tokio::main]
+async fn run(command: Command) -> Result<ExitCode> {
+    let succeeded = |()| ExitCode::SUCCESS;
+    match command {
+        Command::Up(args) => server::up(args).await.map(succeeded),
+        Command::Serve(args) => server::serve(args).await.map(succeeded),
+        Command::Migrate(args) => server::migrate(&args.database_url).await.map(succeeded),
+        Command::Doctor(args) => server::doctor(args).await,
+        Command::SignIn(args) => server::sign_in(args).await.map(succeeded),
+        Command::Demo(args) => demo::run(args).await,
+        Command::Plan(args) => plan::run(args).await,
+        Command::Diff(args) => diff::run(args).await,
+        Command::Approvals(args) => approvals::run(args).await,
+        Command::Memory(args) => memory::run(args).await,
+        Command::Pipeline(args) => pipeline::run(args).await,
+        Command::Audit(args) => audit::run(args).await,
+    }
 }

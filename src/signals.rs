@@ -4,6 +4,9 @@ use anyhow::Result;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 
+/// The exit code after one.
+pub const INTERRUPTED: u8 = 130;
+
 /// Cancelled by the first Ctrl-C or SIGTERM from now on. A second one ends the process at once,
 /// and the tethers of its children end them.
 pub fn interrupted() -> Result<CancellationToken> {
@@ -18,7 +21,7 @@ pub fn interrupted() -> Result<CancellationToken> {
                 _ = terminate.recv() => {}
             }
             if first.is_cancelled() {
-                std::process::exit(130);
+                std::process::exit(INTERRUPTED.into());
             }
             first.cancel();
         }

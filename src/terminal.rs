@@ -1,4 +1,4 @@
-//! Asking the person at the terminal.
+//! Showing things to the person at the terminal, and asking them.
 
 use std::{
     io::{IsTerminal, Write},
@@ -18,6 +18,27 @@ static LINES: LazyLock<Mutex<mpsc::Receiver<String>>> = LazyLock::new(|| {
     });
     Mutex::new(lines)
 });
+
+/// Text from a model or a repository, without the characters that a terminal would obey.
+pub fn printable(text: &str) -> String {
+    let is_command =
+        |c: char| (c.is_control() && !"\n\t".contains(c)) || ('\u{202a}'..='\u{202e}').contains(&c);
+    text.replace("\r\n", "\n").replace(is_command, "\u{fffd}")
+}
+
+/// Prints a line. False if its reader has gone, as `head` does, which is no failure.
+pub fn print(line: &str) -> bool {
+    writeln!(std::io::stdout(), "{line}").is_ok()
+}
+
+/// An error that quotes its cause would otherwise be followed by that cause again.
+pub fn explained(error: &anyhow::Error) -> String {
+    let causes = error.chain().map(ToString::to_string);
+    let text = causes.reduce(
+        |text, cause| if text.contains(&cause) { text } else { format!("{text}: {cause}") },
+    );
+    printable(&text.unwrap_or_default())
+}
 
 /// None at the end of the input.
 pub async fn ask(prompt: &str) -> Option<String> {

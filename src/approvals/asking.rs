@@ -13,7 +13,7 @@ use naqsha_protocol::{
 };
 
 use super::report;
-use crate::{plan::printable, terminal};
+use crate::terminal::{self, printable};
 
 /// How often a prompt looks whether someone else has settled its request.
 const POLL: Duration = Duration::from_secs(2);

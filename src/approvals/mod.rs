@@ -3,7 +3,7 @@
 mod asking;
 mod report;
 
-use std::{io::Write, process::ExitCode};
+use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
 use naqsha_client::Client;
@@ -20,11 +20,12 @@ pub use self::asking::put_to_person;
 use self::report::Names;
 use crate::{
     cli::{self, ApprovalsCommand},
-    plan,
+    client::{all, in_workspace},
+    terminal,
 };
 
 pub async fn run(args: cli::Approvals) -> Result<ExitCode> {
-    plan::in_workspace(&args.visit, async |client| {
+    in_workspace(&args.visit, async |client| {
         let names = Names::read(&client).await?;
         let requests =
             perform(&client, args.command).await.map_err(|error| names.explain(error))?;
@@ -34,11 +35,9 @@ pub async fn run(args: cli::Approvals) -> Result<ExitCode> {
         let show = |it: &Approval| {
             if args.visit.client.json { to_json(it) } else { report::entry(it, &names) }
         };
-        // A reader that has gone, such as `head`, is no failure.
-        requests
-            .iter()
-            .try_for_each(|request| writeln!(std::io::stdout(), "{}", show(request)))
-            .ok();
+        for request in &requests {
+            terminal::print(&show(request));
+        }
         Ok(())
     })
     .await
@@ -46,9 +45,9 @@ pub async fn run(args: cli::Approvals) -> Result<ExitCode> {
 
 async fn perform(client: &Client, command: ApprovalsCommand) -> Result<Vec<Approval>> {
     let (approval_id, decision, reason) = match command {
-        ApprovalsCommand::List { all, kind } => {
-            let status = (!all).then_some(ApprovalStatus::Pending);
-            return plan::all(client, |limit, after| ListApprovals {
+        ApprovalsCommand::List { all: also_settled, kind } => {
+            let status = (!also_settled).then_some(ApprovalStatus::Pending);
+            return all(client, |limit, after| ListApprovals {
                 status,
                 kind,
                 space_id: None,

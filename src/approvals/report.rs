@@ -15,7 +15,7 @@ use naqsha_protocol::{
 };
 use serde_json::Value;
 
-use crate::plan::{all, printable};
+use crate::{client::all, terminal::printable};
 
 pub struct Names(HashMap<UserId, String>);
 

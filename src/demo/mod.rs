@@ -12,7 +12,8 @@ use naqsha_protocol::{api::catalog::Repo, id::AgentId};
 pub use self::{script::script, seed::seed};
 use crate::{
     cli,
-    plan::{self, Conversation, Options, git},
+    client::{agent, repo, workspace},
+    plan::{Conversation, Options, git},
     server::{DEMO_MODEL, HOW_TO_CONNECT, Settings, Visit},
     signals,
 };
@@ -67,10 +68,10 @@ pub async fn set_up(client: &Client, data_dir: &Path) -> Result<(Client, AgentId
     if !folder.exists() {
         create_sample(&folder).context("the sample repository could not be made")?;
     }
-    let client = client.within(plan::workspace(client, Some(WORKSPACE)).await?);
-    let agent = plan::agent(&client, None, Some(DEMO_MODEL)).await?;
-    let repo = plan::repo(&client, folder.to_str().context("the data folder's path is not UTF-8")?)
-        .await?;
+    let client = client.within(workspace(client, Some(WORKSPACE)).await?);
+    let agent = agent(&client, None, Some(DEMO_MODEL)).await?;
+    let repo =
+        repo(&client, folder.to_str().context("the data folder's path is not UTF-8")?).await?;
     Ok((client, agent, repo))
 }
 

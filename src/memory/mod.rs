@@ -3,7 +3,7 @@
 mod archive;
 mod progress;
 
-use std::{io::Write, process::ExitCode};
+use std::process::ExitCode;
 
 use anyhow::Result;
 use console::style;
@@ -16,44 +16,36 @@ use naqsha_protocol::{
 use self::progress::show_install;
 use crate::{
     cli::{self, MemoryCommand},
-    plan::{self, printable},
+    client::{agent, in_workspace, known_workspace, visit_for, workspace},
     server::Settings,
-    signals,
+    terminal::{self, printable},
 };
 
-pub async fn run(args: cli::Memory) -> Result<ExitCode> {
-    let interrupted = signals::interrupted()?;
-    // A file with a line that is not JSON is refused before anything is started.
-    let lines = if let MemoryCommand::Import { file } = &args.command {
-        archive::read(file)?
-    } else {
-        Vec::new()
-    };
-    let is_search = matches!(args.command, MemoryCommand::Search(_));
-    let visit = plan::visit(&args.client, || {
-        if is_search { Settings::from_env() } else { Settings::for_one_command() }
-    })
-    .await?;
-    let work = async {
-        let name = args.workspace.as_deref();
-        match &args.command {
-            MemoryCommand::Search(search) => {
-                let client = visit.client.within(plan::known_workspace(&visit.client, name).await?);
-                run_search(&client, search, visit.is_own(), args.client.json).await
-            }
-            MemoryCommand::Export { file } => {
-                let client = visit.client.within(plan::known_workspace(&visit.client, name).await?);
-                archive::export(&client, file.as_deref()).await
-            }
-            MemoryCommand::Import { .. } => {
-                let client = visit.client.within(plan::workspace(&visit.client, name).await?);
-                archive::import(&client, lines, args.client.json).await
-            }
+pub async fn run(cli::Memory { command, visit }: cli::Memory) -> Result<ExitCode> {
+    let (name, json) = (visit.workspace.as_deref(), visit.client.json);
+    match command {
+        MemoryCommand::Search(search) => {
+            // Unlike the other commands, it may download the model.
+            visit_for(&visit.client, Settings::from_env, async |to| {
+                let client = to.client.within(known_workspace(&to.client, name).await?);
+                run_search(&client, &search, to.is_own(), json).await
+            })
+            .await
         }
-    };
-    let result = interrupted.run_until_cancelled(work).await;
-    visit.end(&interrupted).await?;
-    result.map_or(Ok(ExitCode::from(130)), |result| result.map(|()| ExitCode::SUCCESS))
+        MemoryCommand::Export { file } => {
+            in_workspace(&visit, async |client| archive::export(&client, file.as_deref()).await)
+                .await
+        }
+        MemoryCommand::Import { file } => {
+            // A file with a line that is not JSON is refused before anything is started.
+            let lines = archive::read(&file)?;
+            visit_for(&visit.client, Settings::for_one_command, async |to| {
+                let client = to.client.within(workspace(&to.client, name).await?);
+                archive::import(&client, lines, json).await
+            })
+            .await
+        }
+    }
 }
 
 async fn run_search(
@@ -67,7 +59,7 @@ async fn run_search(
         show_install(client).await?;
     }
     let agent_id = match &search.agent {
-        Some(name) => Some(plan::agent(client, Some(name), None).await?),
+        Some(name) => Some(agent(client, Some(name), None).await?),
         None => None,
     };
     let (query, mode, limit) = (search.query.clone(), Some(search.mode), Some(search.limit));
@@ -85,8 +77,7 @@ async fn run_search(
         eprintln!("No facts were found.");
     }
     for hit in &hits.items {
-        // A reader that has gone, such as `head`, has what it wanted.
-        let _ = writeln!(std::io::stdout(), "{}", if json { to_json(hit) } else { shown(hit) });
+        terminal::print(&if json { to_json(hit) } else { shown(hit) });
     }
     Ok(())
 }

@@ -24,11 +24,10 @@ use naqsha_protocol::{
 };
 use tokio_util::sync::CancellationToken;
 
-use super::{place::all, report, screen::Screen};
-use crate::{approvals, cli, terminal};
+use super::{report, screen::Screen};
+use crate::{approvals, cli, client::all, signals::INTERRUPTED, terminal};
 
 const NOT_APPROVED: u8 = 3;
-pub const INTERRUPTED: u8 = 130;
 const APPROVE: &str = "Approve and run? [y]es, [N]o, or say what to change: ";
 /// An agent that asks to leave plan mode is told to plan, and gets this many turns to do it.
 const MAX_TURNS: u32 = 3;

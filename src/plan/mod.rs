@@ -1,7 +1,6 @@
 //! `naqsha plan`: from a request to a branch, through the gateway's public API.
 
 mod conversation;
-mod place;
 mod report;
 mod repository;
 mod screen;
@@ -15,14 +14,13 @@ use tokio_util::sync::CancellationToken;
 
 pub use self::{
     conversation::{Conversation, Options},
-    place::{agent, all, known_workspace, repo, workspace},
     repository::git,
-    screen::printable,
 };
 use crate::{
     cli,
-    server::{HOW_TO_CONNECT, Settings, Visit},
-    signals,
+    client::{agent, repo, visit, workspace},
+    server::{HOW_TO_CONNECT, Settings},
+    signals::{self, INTERRUPTED},
 };
 
 pub async fn run(args: cli::Plan) -> Result<ExitCode> {
@@ -34,33 +32,6 @@ pub async fn run(args: cli::Plan) -> Result<ExitCode> {
     visit.end(&interrupted).await.and(result)
 }
 
-/// Does a short piece of work in a workspace that exists.
-pub async fn in_workspace(
-    args: &cli::InWorkspace,
-    work: impl AsyncFnOnce(Client) -> Result<()>,
-) -> Result<ExitCode> {
-    let interrupted = signals::interrupted()?;
-    let visit = visit(&args.client, Settings::for_one_command).await?;
-    let work = async {
-        let workspace = known_workspace(&visit.client, args.workspace.as_deref()).await?;
-        work(visit.client.within(workspace)).await.map(|()| ExitCode::SUCCESS)
-    };
-    let result = interrupted.run_until_cancelled(work).await;
-    visit.end(&interrupted).await?;
-    result.unwrap_or(Ok(ExitCode::from(conversation::INTERRUPTED)))
-}
-
-/// The gateway that the flags name, or else the local one.
-pub async fn visit(
-    args: &cli::Client,
-    settings: impl FnOnce() -> Result<Settings>,
-) -> Result<Visit> {
-    let Some(url) = &args.url else { return Visit::local(&args.data.path()?, settings).await };
-    let token =
-        std::env::var("NAQSHA_TOKEN").context("NAQSHA_URL is set, so NAQSHA_TOKEN is needed")?;
-    Ok(Visit::remote(Client::new(url, &token)?))
-}
-
 /// Whoever starts a stack is its operator, so what they name is allowed.
 fn settings_for(urls: &[String]) -> Result<Settings> {
     let mut settings = Settings::for_one_command()?;
@@ -69,7 +40,7 @@ fn settings_for(urls: &[String]) -> Result<Settings> {
         settings.models.default_name()?.is_some(),
         "no model is configured. {HOW_TO_CONNECT} {advice}"
     );
-    settings.repo_allow.extend(urls.iter().filter(|url| !url.starts_with('/')).cloned());
+    settings.planner.repo_allow.extend(urls.iter().filter(|url| !url.starts_with('/')).cloned());
     Ok(settings)
 }
 
@@ -101,7 +72,11 @@ async fn converse(
             let repo = repo(&client, url).await?;
             if args.setup.is_some() {
                 client
-                    .call(&UpdateRepo { repo_id: repo.id, setup: Some(args.setup.clone()) })
+                    .call(&UpdateRepo {
+                        repo_id: repo.id,
+                        setup: Some(args.setup.clone()),
+                        pool: None,
+                    })
                     .await?;
             }
             repos.push(repo);
@@ -111,6 +86,6 @@ async fn converse(
     };
     match interrupted.run_until_cancelled(opening).await {
         Some(conversation) => conversation?.see_through(interrupted).await,
-        None => Ok(ExitCode::from(conversation::INTERRUPTED)),
+        None => Ok(ExitCode::from(INTERRUPTED)),
     }
 }

@@ -7,7 +7,7 @@ use naqsha_protocol::api::{
     plans::{NodeState, Plan, PlanNode, PlanStatus},
 };
 
-use super::screen::printable;
+use crate::terminal::printable;
 
 /// All that a person approves, in full.
 pub fn proposal(plan: &Plan, estimate: &Estimate) -> String {

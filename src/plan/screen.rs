@@ -17,6 +17,7 @@ use naqsha_protocol::{
 use serde_json::{Value, json};
 
 use super::report::one_line;
+use crate::terminal::printable;
 
 const WIDTH: usize = 100;
 const SPIN: Duration = Duration::from_millis(120);
@@ -26,13 +27,6 @@ pub struct Screen {
     bars: MultiProgress,
     names: HashMap<RunId, String>,
     live: HashMap<RunId, (ProgressBar, String)>,
-}
-
-/// Text from a model or a repository, without the characters that a terminal would obey.
-pub fn printable(text: &str) -> String {
-    let is_command =
-        |c: char| (c.is_control() && !"\n\t".contains(c)) || ('\u{202a}'..='\u{202e}').contains(&c);
-    text.replace("\r\n", "\n").replace(is_command, "\u{fffd}")
 }
 
 impl Screen {
@@ -136,6 +130,7 @@ impl Screen {
                 self.print(&format!("{} {state} ({settled}/{total})", label(&name)));
             }
             Event::UserMessage { .. }
+            | Event::Expired { .. }
             | Event::RunWaiting { .. }
             | Event::Delegated { .. }
             | Event::RepairAsked { .. }

@@ -1,7 +1,10 @@
 //! The commands that run services.
 
+mod doctor;
 mod embeddings;
+mod gateway;
 mod models;
+mod planner;
 mod process;
 mod runner;
 mod settings;
@@ -15,12 +18,13 @@ use naqsha_protocol::message::Service;
 use serde_json::json;
 
 pub use self::{
+    doctor::doctor,
     models::{DEMO_MODEL, HOW_TO_CONNECT},
     settings::Settings,
     visit::Visit,
 };
 use self::{process::Process, stack::Stack};
-use crate::{cli, demo, plan, signals};
+use crate::{cli, client, demo, signals};
 
 pub async fn migrate(url: &str) -> Result<()> {
     naqsha_gateway::SCHEMA.migrate(url).await?;
@@ -43,7 +47,7 @@ pub async fn serve(cli::Serve { service, listen, settings }: cli::Serve) -> Resu
 }
 
 pub async fn sign_in(args: cli::Client) -> Result<()> {
-    let visit = plan::visit(&args, || {
+    let visit = client::visit(&args, || {
         bail!("Naqsha is not running; `naqsha up` starts it and prints a link")
     })
     .await?;

@@ -7,7 +7,7 @@ use clap::Args;
 use naqsha_model::{Client, Endpoint, Provider};
 use url::Url;
 
-use super::settings::{given, variable, web_url};
+use super::settings::{given, listed, variable, web_url};
 
 /// The name of the scripted model.
 pub const DEMO_MODEL: &str = "demo";
@@ -78,8 +78,7 @@ impl Models {
     /// The names that agents may be given.
     pub fn names(&self) -> Vec<String> {
         let default = self.default_for_planner();
-        let others =
-            self.models.iter().map(|name| name.trim().to_owned()).filter(|name| !name.is_empty());
+        let others = listed(&self.models).map(str::to_owned);
         let demo = self.demo_model_url.iter().map(|_| DEMO_MODEL.to_owned());
         default.into_iter().chain(others).chain(demo).collect()
     }

@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail, ensure};
-use axum::{Router, serve::ListenerExt};
+use axum::{Router, http::StatusCode, routing::any, serve::ListenerExt};
 use naqsha_bus::Bus;
 use naqsha_protocol::message::Service;
 use naqsha_telemetry::probes;
@@ -100,6 +100,15 @@ impl Process {
             let (buses, stopping) = (buses.clone(), stopping.is_cancelled());
             async move { if stopping { Err("shutting down".to_owned()) } else { ready(&buses).await } }
         });
+        match settings.metrics_listen {
+            Some(address) => {
+                let own = TcpListener::bind(address).await;
+                let own = own.with_context(|| format!("cannot serve metrics on {address}"))?;
+                others.tasks.spawn(serve_http(own, probes::metrics(), others.shutdown.clone()));
+                api = api.route("/metrics", any(StatusCode::NOT_FOUND));
+            }
+            None => api = api.merge(probes::metrics()),
+        }
         others.tasks.spawn(serve_http(listener, api.merge(probes), others.shutdown.clone()));
         Ok(process)
     }

@@ -1,6 +1,7 @@
 //! A runner's settings.
 
 use std::{
+    collections::BTreeMap,
     num::{NonZeroU32, NonZeroU64, NonZeroUsize},
     path::PathBuf,
     time::Duration,
@@ -8,12 +9,16 @@ use std::{
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
+use naqsha_protocol::pool::Pool;
 
 use super::models::Models;
 
 #[derive(Args)]
 #[command(next_help_heading = "Runner")]
 pub struct Runner {
+    /// The pool whose runs it takes
+    #[arg(long, env = "NAQSHA_RUNNER_POOL", value_name = "POOL", default_value = "default")]
+    runner_pool: Pool,
     /// Runs that one runner holds at once
     #[arg(long, env = "NAQSHA_RUNNER_SLOTS", value_name = "N", default_value = "8")]
     runner_slots: NonZeroUsize,
@@ -68,12 +73,21 @@ enum Confinement {
 
 impl Runner {
     pub fn config(&self, models: &Models) -> Result<naqsha_runner::Config> {
+        let mut config = self.without_models();
+        (config.models, config.default_model) = (models.clients()?, models.default_name()?);
+        config.limits.context_tokens = models.model_context_tokens.into();
+        Ok(config)
+    }
+
+    /// Enough to check this machine with.
+    pub fn without_models(&self) -> naqsha_runner::Config {
         let data = [
             std::env::var_os("NAQSHA_DATA_DIR").map(PathBuf::from),
             dirs::data_dir().map(|it| it.join("naqsha")),
             self.stack_dir.clone(),
         ];
-        Ok(naqsha_runner::Config {
+        naqsha_runner::Config {
+            pool: self.runner_pool.clone(),
             slots: self.runner_slots,
             drain: Duration::from_secs(self.drain_seconds.unwrap_or(20)),
             work_dir: self.work_dir.clone().unwrap_or_else(std::env::temp_dir),
@@ -91,10 +105,10 @@ impl Runner {
                 model_calls: self.max_model_calls.get(),
                 run_time: Duration::from_secs(self.run_seconds.get()),
                 command_time: Duration::from_secs(self.command_seconds.get()),
-                context_tokens: models.model_context_tokens.into(),
+                context_tokens: 0,
             },
-            models: models.clients()?,
-            default_model: models.default_name()?,
-        })
+            models: BTreeMap::new(),
+            default_model: None,
+        }
     }
 }

@@ -1,13 +1,16 @@
 //! The operator's settings, and each service's share of them.
 
-use std::{num::NonZeroU32, time::Duration};
+use std::{net::SocketAddr, num::NonZeroU32, time::Duration};
 
 use anyhow::{Context, Result, anyhow};
-use clap::{Args, Command, FromArgMatches};
+use clap::{Args, Command, FromArgMatches, value_parser};
+use naqsha_db::Database;
 use naqsha_protocol::message::Service;
 use url::Url;
 
-use super::{embeddings::Embeddings, models::Models, runner::Runner};
+use super::{
+    embeddings::Embeddings, gateway::Gateway, models::Models, planner::Planner, runner::Runner,
+};
 
 #[derive(Args)]
 pub struct Settings {
@@ -38,27 +41,12 @@ pub struct Settings {
         help_heading = "Servers"
     )]
     pub runner_nats_url: Option<String>,
-    /// The server admin's token, of at least 32 characters
-    #[arg(
-        long,
-        env = "NAQSHA_ADMIN_TOKEN",
-        value_name = "TOKEN",
-        hide_env_values = true,
-        help_heading = "Gateway"
-    )]
-    pub admin_token: Option<String>,
-    /// Where people reach the gateway, if that is not on loopback
-    #[arg(long, env = "NAQSHA_PUBLIC_URL", value_name = "URL", help_heading = "Gateway")]
-    public_url: Option<String>,
-    /// The origins of other front ends whose pages may call the gateway
-    #[arg(
-        long,
-        env = "NAQSHA_ALLOWED_ORIGINS",
-        value_name = "ORIGIN",
-        value_delimiter = ',',
-        help_heading = "Gateway"
-    )]
-    allowed_origins: Vec<String>,
+    /// The most connections that each service opens to Postgres
+    #[arg(long, env = "NAQSHA_DATABASE_CONNECTIONS", value_name = "N", default_value = "16", value_parser = value_parser!(u32).range(2..), help_heading = "Servers")]
+    database_connections: u32,
+    /// Serve /metrics here, and not beside the API and the probes
+    #[arg(long, env = "NAQSHA_METRICS_LISTEN", value_name = "ADDR", help_heading = "Servers")]
+    pub metrics_listen: Option<SocketAddr>,
 
     /// How long a question, or a request to leave plan mode, waits for a person
     #[arg(
@@ -79,25 +67,10 @@ pub struct Settings {
     )]
     blocked_call_seconds: NonZeroU32,
 
-    /// URL prefixes that repositories may have, each as `[workspace id=]prefix`; `/` allows local paths
-    #[arg(
-        long,
-        env = "NAQSHA_REPO_ALLOW",
-        value_name = "PREFIX",
-        value_delimiter = ',',
-        help_heading = "Planner"
-    )]
-    pub repo_allow: Vec<String>,
-    /// How long a run stays with a runner that has gone silent
-    #[arg(
-        long,
-        env = "NAQSHA_LEASE_SECONDS",
-        value_name = "N",
-        default_value = "8",
-        help_heading = "Planner"
-    )]
-    lease_seconds: NonZeroU32,
-
+    #[command(flatten)]
+    pub gateway: Gateway,
+    #[command(flatten)]
+    pub planner: Planner,
     #[command(flatten)]
     pub runner: Runner,
     #[command(flatten)]
@@ -135,48 +108,31 @@ impl Settings {
         given(&self.database_url).context("NAQSHA_DATABASE_URL is not set")
     }
 
-    pub fn gateway(&self) -> Result<naqsha_gateway::Config> {
-        let token = given(&self.admin_token).map(str::parse).transpose();
-        let origins = self.allowed_origins.iter().map(|it| it.trim()).filter(|it| !it.is_empty());
-        let site = naqsha_gateway::Site {
-            public_url: given(&self.public_url)
-                .map(|it| web_url("NAQSHA_PUBLIC_URL", it))
-                .transpose()?,
-            allowed_origins: origins
-                .map(|it| web_url("NAQSHA_ALLOWED_ORIGINS", it))
-                .collect::<Result<_>>()?,
-        };
-        Ok(naqsha_gateway::Config {
-            site,
-            database_url: self.database_url()?.to_owned(),
-            admin_token: token.map_err(|why| anyhow!("NAQSHA_ADMIN_TOKEN {why}"))?,
+    fn database(&self) -> Result<Database> {
+        Ok(Database {
+            url: self.database_url()?.to_owned(),
+            connections: self.database_connections,
         })
     }
 
+    pub fn gateway(&self) -> Result<naqsha_gateway::Config> {
+        self.gateway.config(self.database()?)
+    }
+
     pub fn planner(&self) -> Result<naqsha_planner::Config> {
-        let grants = self.repo_allow.iter().filter(|grant| !grant.trim().is_empty());
-        let grants: Result<_, String> = grants.map(|grant| grant.parse()).collect();
-        Ok(naqsha_planner::Config {
-            database_url: self.database_url()?.to_owned(),
-            lease: seconds(self.lease_seconds),
-            repo_grants: grants.map_err(|why| anyhow!("NAQSHA_REPO_ALLOW: {why}"))?,
-            models: naqsha_planner::Models {
-                default: self.models.default_for_planner(),
-                names: self.models.names(),
-            },
-        })
+        self.planner.config(self.database()?, &self.models)
     }
 
     pub fn approvals(&self) -> Result<naqsha_approvals::Config> {
         let (question, tool_call) =
             (seconds(self.question_seconds), seconds(self.blocked_call_seconds));
         let patience = naqsha_approvals::Patience { question, tool_call };
-        Ok(naqsha_approvals::Config { database_url: self.database_url()?.to_owned(), patience })
+        Ok(naqsha_approvals::Config { database: self.database()?, patience })
     }
 
     pub fn memory(&self) -> Result<naqsha_memory::Config> {
         Ok(naqsha_memory::Config {
-            database_url: self.database_url()?.to_owned(),
+            database: self.database()?,
             embeddings: self.embeddings.source()?,
             qdrant: self.embeddings.qdrant()?,
         })
@@ -187,7 +143,7 @@ impl Settings {
     }
 }
 
-fn seconds(count: NonZeroU32) -> Duration {
+pub fn seconds(count: NonZeroU32) -> Duration {
     Duration::from_secs(count.get().into())
 }
 
@@ -199,6 +155,11 @@ pub fn web_url(setting: &str, text: &str) -> Result<Url> {
 /// A variable that is set to nothing is not set.
 pub fn given(setting: &Option<String>) -> Option<&str> {
     setting.as_deref().map(str::trim).filter(|value| !value.is_empty())
+}
+
+/// The items of a list, without the spaces around its commas.
+pub fn listed(setting: &[String]) -> impl Iterator<Item = &str> {
+    setting.iter().map(|item| item.trim()).filter(|item| !item.is_empty())
 }
 
 pub fn variable(name: &str) -> Option<String> {

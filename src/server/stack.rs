@@ -1,6 +1,6 @@
 //! The local stack: a data folder, its servers, and the services over them.
 
-use std::{net::SocketAddr, path::Path, sync::Arc};
+use std::{collections::HashMap, net::SocketAddr, path::Path, sync::Arc};
 
 use anyhow::Result;
 use naqsha_client::Client;
@@ -16,7 +16,7 @@ use super::{
 };
 use crate::demo;
 
-pub(super) const ENV_FILE: &str = "env";
+const ENV_FILE: &str = "env";
 const TOKEN_FILE: &str = "admin-token";
 
 type Task = AbortOnDropHandle<std::io::Result<()>>;
@@ -58,13 +58,13 @@ impl Stack {
         }
         migrate(settings.database_url()?).await?;
 
-        if let Some(token) = given(&settings.admin_token) {
+        if let Some(token) = given(&settings.gateway.admin_token) {
             settings.gateway()?;
             dir.write(TOKEN_FILE, &format!("{token}\n"))?;
         }
         let token = dir.remembered(TOKEN_FILE, naqsha_gateway::new_secret)?;
-        settings.admin_token = Some(token.clone());
-        settings.repo_allow.push("/".to_owned());
+        settings.gateway.admin_token = Some(token.clone());
+        settings.planner.repo_allow.push("/".to_owned());
         settings.runner.drain_seconds.get_or_insert(0);
         settings.runner.stack_dir = Some(dir.path().to_owned());
 
@@ -76,13 +76,7 @@ impl Stack {
         let _qdrant = local_qdrant(&dir, &mut settings).await?;
 
         dir.write(ENV_FILE, &env_file(&settings, &url)?)?;
-        let mut services = vec![
-            Service::Gateway,
-            Service::Planner,
-            Service::Approvals,
-            Service::Memory,
-            Service::Runner,
-        ];
+        let mut services = Service::ALL.to_vec();
         services.retain(|service| !without.contains(service));
         let process = Process::start(&services, &settings, listener).await?;
         Ok(Self { process, url, token, _demo_model, _qdrant, _servers: (nats, postgres), dir })
@@ -124,16 +118,24 @@ async fn local_qdrant(_: &DataDir, _: &mut Settings) -> Result<Option<Task>> {
     Ok(None)
 }
 
+/// What the latest stack in `dir` has written for those who join it. It is empty while one starts.
+pub fn joining_variables(dir: &Path) -> HashMap<String, String> {
+    let text = std::fs::read_to_string(dir.join(ENV_FILE)).unwrap_or_default();
+    let pairs = text.lines().filter_map(|line| line.split_once('='));
+    pairs.map(|(name, value)| (name.to_owned(), value.to_owned())).collect()
+}
+
 /// The model's key is left out: a runner that joins brings its own.
 fn env_file(settings: &Settings, url: &str) -> Result<String> {
     let variables = [
         ("NAQSHA_URL", Some(url.to_owned())),
-        ("NAQSHA_TOKEN", settings.admin_token.clone()),
-        ("NAQSHA_ADMIN_TOKEN", settings.admin_token.clone()),
+        ("NAQSHA_TOKEN", settings.gateway.admin_token.clone()),
+        ("NAQSHA_ADMIN_TOKEN", settings.gateway.admin_token.clone()),
         ("NAQSHA_DATABASE_URL", settings.database_url.clone()),
         ("NAQSHA_NATS_URL", settings.nats_url.clone()),
         ("NAQSHA_RUNNER_NATS_URL", settings.runner_nats_url.clone()),
-        ("NAQSHA_REPO_ALLOW", Some(settings.repo_allow.join(","))),
+        ("NAQSHA_REPO_ALLOW", Some(settings.planner.repo_allow.join(","))),
+        ("NAQSHA_POOLS", Some(settings.planner.pools.join(",")).filter(|pools| !pools.is_empty())),
     ];
     let variables = variables
         .into_iter()

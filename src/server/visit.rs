@@ -9,7 +9,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{
     Settings,
-    stack::{ENV_FILE, Stack},
+    stack::{Stack, joining_variables},
 };
 
 /// Every command that has joined a stack holds a shared lock on this.
@@ -48,12 +48,9 @@ impl Visit {
                 });
             }
             let is_open = guests.try_lock_shared().is_ok();
-            let env = std::fs::read_to_string(path.join(ENV_FILE)).unwrap_or_default();
-            let value = |name: &str| {
-                env.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix('='))
-            };
+            let env = joining_variables(path);
             if let (true, Some(url), Some(token)) =
-                (is_open, value("NAQSHA_URL"), value("NAQSHA_TOKEN"))
+                (is_open, env.get("NAQSHA_URL"), env.get("NAQSHA_TOKEN"))
             {
                 let client =
                     Client::new(&url.parse().context("NAQSHA_URL in the data folder")?, token)?;

@@ -114,7 +114,10 @@ async fn a_runner_that_thaws_after_its_lease_is_refused() {
 
 /// Plays a runner that claims a run and is never heard from again.
 async fn claim_and_vanish(bus: &naqsha_bus::Bus) -> Assignment {
-    let (claim, mut taken) = (Claim { claim_id: ClaimId::generate(), default_model: None }, None);
+    let (claim, mut taken) = (
+        Claim { claim_id: ClaimId::generate(), pool: Default::default(), default_model: None },
+        None,
+    );
     eventually("a run to be due", async || {
         taken = bus.call(&claim).await.unwrap();
         taken.is_some()
@@ -189,7 +192,9 @@ async fn a_crash_at_any_point_before_a_step_starts_gives_its_place_back() {
         let plan = w.start(&w.space("plan", &[]).await, "a b").await;
         let mut hint = None;
         eventually("a hint", async || {
-            hint = Box::pin(bus.puller().await.unwrap().pull(1).await.unwrap()).next().await;
+            hint = Box::pin(bus.puller(&Default::default()).await.unwrap().pull(1).await.unwrap())
+                .next()
+                .await;
             hint.is_some()
         })
         .await;

@@ -51,16 +51,19 @@ fn each_dependency_stays_in_its_place() {
 
 #[test]
 fn the_planners_modules_depend_one_way() {
-    const LAYERS: [&str; 9] = [
+    const LAYERS: [&str; 12] = [
         "catalog",
         "guardrails",
         "budget",
         "requests",
         "spaces",
         "runs",
+        "nodes",
         "orchestration",
         "plans",
+        "pipelines",
         "attempts",
+        "retention",
     ];
     let source = Path::new(ROOT).join("services/planner/src");
     assert_eq!(children(&source).len(), LAYERS.len() + 1);

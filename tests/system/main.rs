@@ -21,6 +21,7 @@ macro_rules! in_both_protocols {
 }
 
 mod access;
+mod chaos;
 mod claude;
 mod code;
 mod commands;
@@ -31,8 +32,11 @@ mod mcp;
 mod memory;
 mod models;
 mod modes;
+mod operating;
 mod people;
+mod pipelines;
 mod plans;
+mod released;
 mod steps;
 mod streams;
 mod tools;

@@ -82,11 +82,21 @@ impl Bus {
         self.client.connection_state() == async_nats::connection::State::Connected
     }
 
+    /// The server's version, and the largest message that it carries.
+    pub fn server(&self) -> (String, usize) {
+        let info = self.client.server_info();
+        (info.version, info.max_payload)
+    }
+
     /// Tells whoever is listening now. Every listener has another way to find out, so while NATS is
     /// away the message is dropped, and the sender is not held up.
     pub async fn broadcast(&self, subject: String, message: &impl Serialize) {
+        self.broadcast_json(subject, to_json(message)).await;
+    }
+
+    pub async fn broadcast_json(&self, subject: String, json: String) {
         if self.is_connected()
-            && let Err(error) = self.client.publish(subject, to_json(message).into()).await
+            && let Err(error) = self.client.publish(subject, json.into()).await
         {
             tracing::warn!(%error, "a broadcast was dropped");
         }

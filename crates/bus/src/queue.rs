@@ -1,4 +1,5 @@
-//! The run queue: a JetStream work queue with one hint for each run that is due or live.
+//! The run queue: a JetStream work queue with one hint for each run that is due or live, and one
+//! consumer for each pool.
 //!
 //! A hint names no run. It only lets a runner make one claim, and Postgres decides which run that
 //! gets. So a lost hint is replaced by counting, and a spare one costs one empty claim.
@@ -12,7 +13,7 @@ use async_nats::jetstream::{
 };
 use bytes::Bytes;
 use futures::{Stream, StreamExt};
-use naqsha_protocol::message::{QUEUE_POOL, QUEUE_STREAM};
+use naqsha_protocol::{message::QUEUE_STREAM, pool::Pool};
 
 use crate::{Bus, Error};
 
@@ -29,9 +30,11 @@ pub struct Hint(jetstream::Message);
 
 impl Bus {
     /// Tells runners that `runs` more runs are due.
-    pub async fn hint(&self, runs: usize) {
+    pub async fn hint(&self, pool: &Pool, runs: usize) {
         for _ in 0..runs {
-            if !self.is_connected() || self.client.publish(subject(), Bytes::new()).await.is_err() {
+            if !self.is_connected()
+                || self.client.publish(subject(pool), Bytes::new()).await.is_err()
+            {
                 return; // The planner's sweep counts what is missing.
             }
         }
@@ -39,30 +42,35 @@ impl Bus {
 
     /// The hints that no runner has taken. Makes the queue if it is not there, so that an autoscaler
     /// finds it with no runner up.
-    pub async fn untaken_hints(&self) -> Result<u64, Error> {
-        let consumer = match self.puller().await {
+    pub async fn untaken_hints(&self, pool: &Pool, replicas: usize) -> Result<u64, Error> {
+        let consumer = match self.puller(pool).await {
             Ok(Puller(consumer)) => consumer,
-            Err(_) => self.create_queue().await.map_err(Error::Queue)?,
+            Err(_) => self.create_queue(pool, replicas).await.map_err(Error::Queue)?,
         };
         Ok(consumer.cached_info().num_pending)
     }
 
-    pub async fn puller(&self) -> Result<Puller, Error> {
+    pub async fn puller(&self, pool: &Pool) -> Result<Puller, Error> {
         let jetstream = jetstream::new(self.client.clone());
-        let consumer = jetstream.get_consumer_from_stream(QUEUE_POOL, QUEUE_STREAM).await;
+        let consumer = jetstream.get_consumer_from_stream(pool.to_string(), QUEUE_STREAM).await;
         consumer.map(Puller).map_err(|error| Error::Queue(error.into()))
     }
 
-    async fn create_queue(&self) -> Result<PullConsumer, async_nats::Error> {
+    async fn create_queue(
+        &self,
+        pool: &Pool,
+        replicas: usize,
+    ) -> Result<PullConsumer, async_nats::Error> {
         let stream = stream::Config {
             name: QUEUE_STREAM.to_owned(),
             subjects: vec!["queue.*".to_owned()],
             retention: RetentionPolicy::WorkQueue,
+            num_replicas: replicas,
             ..Default::default()
         };
         let consumer = pull::Config {
-            durable_name: Some(QUEUE_POOL.to_owned()),
-            filter_subject: subject(),
+            durable_name: Some(pool.to_string()),
+            filter_subject: subject(pool),
             ack_wait: ACK_WAIT,
             // The defaults would cap live runs at 1,000 and idle runners at 512.
             max_ack_pending: -1,
@@ -70,11 +78,17 @@ impl Bus {
             ..Default::default()
         };
         let stream = jetstream::new(self.client.clone()).get_or_create_stream(stream).await?;
-        Ok(stream.get_or_create_consumer(QUEUE_POOL, consumer).await?)
+        Ok(stream.get_or_create_consumer(&pool.to_string(), consumer).await?)
     }
 }
 
 impl Puller {
+    /// As of when this was made: the hints that wait, those that runners hold, and runners' open pulls.
+    pub fn depth(&self) -> (u64, usize, usize) {
+        let info = self.0.cached_info();
+        (info.num_pending, info.num_ack_pending, info.num_waiting)
+    }
+
     /// Yields hints as they come, never more than `slots`, and ends after a short wait.
     pub async fn pull(
         &self,
@@ -98,6 +112,6 @@ impl Hint {
     }
 }
 
-fn subject() -> String {
-    format!("queue.{QUEUE_POOL}")
+fn subject(pool: &Pool) -> String {
+    format!("queue.{pool}")
 }

@@ -15,7 +15,7 @@ use naqsha_protocol::{
 use naqsha_telemetry::{metrics, trace};
 use tokio::sync::Semaphore;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
-use tracing::Instrument;
+use tracing::{Instrument, Span};
 
 use crate::{
     Bus, Error,
@@ -143,9 +143,13 @@ async fn answer(bus: Bus, handler: Handler, request: async_nats::Message) {
     let subject = request.subject.as_str();
     let header = |name: &str| Some(request.headers.as_ref()?.get(name)?.as_str());
     let caller = header(CALLER_HEADER).and_then(|json| serde_json::from_str(json).ok());
-    let span = tracing::info_span!("message", otel.name = subject, subject);
+    // Heartbeats, claims and pings belong to no trace, and would only bury those that matter.
+    let span = header(trace::HEADER).map_or_else(Span::none, |parent| {
+        let span = tracing::info_span!("message", otel.name = subject, otel.kind = "server");
+        trace::continued(span, Some(parent))
+    });
     let result = handler(Incoming { caller, body: request.payload.clone() })
-        .instrument(trace::continued(span, header(trace::HEADER)))
+        .instrument(span)
         .await
         .and_then(|reply| fits(reply.as_bytes()).map(|()| reply));
 
@@ -157,7 +161,7 @@ async fn answer(bus: Bus, handler: Handler, request: async_nats::Message) {
             (problem.code.to_string(), to_json(&problem))
         }
     };
-    metrics::observe("message", subject, &outcome, started);
+    metrics::WORK_DURATION_SECONDS.since(started, [&"message", &subject, &outcome]);
     if let Some(inbox) = request.reply.clone()
         && let Err(error) = bus.client.publish_with_headers(inbox, headers, body.into()).await
     {

@@ -113,7 +113,7 @@ impl Client {
                 }
             }
         };
-        once.retry(RETRIES).when(Error::may_pass).await
+        once.retry(RETRIES).when(|error| error.may_pass() || error.is(Code::RateLimited)).await
     }
 }
 

@@ -2,18 +2,18 @@
 //! idempotent reply are stored together or not at all, and are announced only afterwards.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     ops::{Deref, DerefMut},
 };
 
-use chrono::{DateTime, Utc};
 use naqsha_bus::Bus;
 use naqsha_protocol::{
     access::Caller,
-    api::{Operation, people::AuditEntry},
-    event::{Event, Logged},
-    id::{AuditId, RunId, SpaceId, WorkspaceId},
-    message::{Message, log_subject, stop_subject},
+    api::{Operation, audit::AuditEntry},
+    event::Event,
+    id::{AuditId, RunId, SpaceId, UserId, WorkspaceId},
+    message::{Message, stop_subject},
+    pool::Pool,
     text::to_json,
 };
 use naqsha_telemetry::trace;
@@ -21,7 +21,11 @@ use serde_json::{Value, json};
 use sqlx::{PgConnection, Postgres, Transaction};
 use tracing::Instrument;
 
-use crate::{Db, Handler, Json, Result, idempotency, outbox::Outgoing};
+use crate::{
+    Db, Handler, Result, idempotency,
+    log::Log,
+    outbox::{self, Outgoing},
+};
 
 /// A transaction that collects its effects as values. Dropping it rolls all of them back.
 pub struct Commit {
@@ -29,16 +33,13 @@ pub struct Commit {
     transaction: Transaction<'static, Postgres>,
     log: Log,
     outgoing: Vec<Outgoing>,
-    hints: usize,
-    nudges: Vec<String>,
+    hints: BTreeMap<Pool, usize>,
+    nudges: BTreeSet<String>,
+    counts: Vec<Box<dyn FnOnce() + Send>>,
     audit_details: Value,
     audit_workspace: Option<WorkspaceId>,
     reply_is_secret: bool,
 }
-
-/// Events that are waiting for their numbers.
-#[derive(Default)]
-struct Log(BTreeMap<SpaceId, Vec<Event>>);
 
 impl Db {
     pub async fn begin(&self) -> Result<Commit> {
@@ -47,8 +48,9 @@ impl Db {
             transaction: self.pool.begin().await?,
             log: Log::default(),
             outgoing: Vec::new(),
-            hints: 0,
-            nudges: Vec::new(),
+            hints: BTreeMap::new(),
+            nudges: BTreeSet::new(),
+            counts: Vec::new(),
             audit_details: json!({}),
             audit_workspace: None,
             reply_is_secret: false,
@@ -91,7 +93,7 @@ impl Commit {
 
     /// Appends an event to a space's log.
     pub fn log(&mut self, space: SpaceId, event: Event) {
-        self.log.0.entry(space).or_default().push(event);
+        self.log.push(space, &event);
     }
 
     /// Sends a request to another service, again and again until it has been answered.
@@ -100,8 +102,18 @@ impl Commit {
     }
 
     /// Tells runners that one more run is due. The run's own row is the durable record of that.
-    pub fn hint(&mut self) {
-        self.hints += 1;
+    pub fn hint(&mut self, pool: Pool) {
+        *self.hints.entry(pool).or_default() += 1;
+    }
+
+    /// Takes one of this commit's hints back, for a runner that will use the one it has.
+    pub fn keep_hint(&mut self, pool: &Pool) -> bool {
+        self.hints.get_mut(pool).filter(|hints| **hints > 0).map(|hints| *hints -= 1).is_some()
+    }
+
+    /// Updates a metric, if this commit succeeds.
+    pub fn count(&mut self, update: impl FnOnce() + Send + 'static) {
+        self.counts.push(Box::new(update));
     }
 
     /// Tells the holder of a run to stop now. Its next heartbeat would tell it otherwise.
@@ -111,7 +123,7 @@ impl Commit {
 
     /// Tells whoever listens on `subject` to look again now, and not at their next poll.
     pub fn nudge(&mut self, subject: String) {
-        self.nudges.push(subject);
+        self.nudges.insert(subject);
     }
 
     /// Says what the operation acted on, for its audit entry: ids and settings, never prose.
@@ -121,10 +133,16 @@ impl Commit {
 
     /// Sends the audit entry of a person's change. [`Db::command`] does this for an operation.
     pub fn attribute(&mut self, caller: &Caller, operation: &str) {
+        self.attribute_to(caller.workspace_id, caller.user_id, operation);
+    }
+
+    /// The same, for a change that is made in a person's name.
+    pub fn attribute_to(&mut self, workspace: WorkspaceId, user_id: UserId, operation: &str) {
         let entry = AuditEntry {
             id: AuditId::generate(),
-            workspace_id: self.audit_workspace.unwrap_or(caller.workspace_id),
-            user_id: caller.user_id,
+            workspace_id: self.audit_workspace.unwrap_or(workspace),
+            user_id,
+            user_name: None,
             operation: operation.to_owned(),
             details: self.audit_details.take(),
             trace_id: trace::current_id(),
@@ -146,53 +164,23 @@ impl Commit {
     /// Commits, then announces. A crash in between delays the announcements and loses none: the
     /// outbox is swept, hints are counted against runs, and streams read on from the log.
     pub async fn finish(self) -> Result<()> {
-        let Self { db, mut transaction, log, outgoing, hints, nudges, .. } = self;
-        for message in &outgoing {
-            message.store(&mut transaction).await?;
-        }
-        let logged = log.append(&mut transaction).await?;
+        let Self { db, mut transaction, log, outgoing, hints, nudges, counts, .. } = self;
+        outbox::store(&mut transaction, &outgoing).await?;
+        let log = log.store(&mut transaction).await?;
         transaction.commit().await?;
 
-        for (space, event) in logged {
-            db.bus.broadcast(log_subject(space), &event).await;
-        }
+        log.announce(&db.bus).await;
         for subject in nudges {
             db.bus.broadcast(subject, &()).await;
         }
-        db.bus.hint(hints).await;
+        for (pool, runs) in hints {
+            db.bus.hint(&pool, runs).await;
+        }
+        counts.into_iter().for_each(|update| update());
         for message in outgoing {
             db.deliveries.spawn(message.deliver(db.clone()).in_current_span());
         }
         Ok(())
-    }
-}
-
-impl Log {
-    /// Numbers the events under each log's row lock, which is held to the commit, so that numbers
-    /// follow commit order. These are a transaction's last locks and are taken in the order of
-    /// their ids, so they are brief and cannot deadlock.
-    async fn append(self, connection: &mut PgConnection) -> Result<Vec<(SpaceId, Logged)>> {
-        let mut logged = Vec::new();
-        for (space, events) in self.0 {
-            let (before, at): (i64, DateTime<Utc>) = sqlx::query_as(
-                "WITH log AS (
-                     INSERT INTO logs (space_id, length) VALUES ($1, cardinality($2))
-                     ON CONFLICT (space_id) DO UPDATE SET length = logs.length + excluded.length
-                     RETURNING length - cardinality($2) AS before, clock_timestamp() AS at
-                 ), appended AS (
-                     INSERT INTO events (space_id, seq, at, body)
-                     SELECT $1, before + n, at, body FROM log, unnest($2) WITH ORDINALITY e (body, n)
-                 )
-                 SELECT before, at FROM log",
-            )
-            .bind(space)
-            .bind(events.iter().map(Json).collect::<Vec<_>>())
-            .fetch_one(&mut *connection)
-            .await?;
-            let numbered = (before + 1..).zip(events);
-            logged.extend(numbered.map(|(seq, event)| (space, Logged { seq, at, event })));
-        }
-        Ok(logged)
     }
 }
 

@@ -1,9 +1,11 @@
 //! Postgres: one schema for each service, and the one way in which a change is committed.
 
+mod batches;
 mod commit;
 mod error;
 pub mod idempotency;
 mod json;
+mod log;
 mod outbox;
 mod routes;
 mod schema;
@@ -11,15 +13,17 @@ mod schema;
 use std::time::Duration;
 
 use naqsha_bus::Bus;
+use naqsha_telemetry::metrics;
 use sqlx::{PgPool, Postgres, pool::PoolConnection};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 pub use self::{
+    batches::Batches,
     commit::Commit,
     error::{Error, Result, StartError},
     json::Json,
     routes::{Handler, Routes, With},
-    schema::Schema,
+    schema::{Database, Schema},
 };
 
 const OUTBOX_SWEEP: Duration = Duration::from_secs(2);
@@ -29,6 +33,7 @@ const SWEEPS_PER_PURGE: u32 = 300;
 /// A service's database, with the bus that its commits send their messages on.
 #[derive(Clone)]
 pub struct Db {
+    name: &'static str,
     pool: PgPool,
     bus: Bus,
     deliveries: TaskTracker,
@@ -36,9 +41,9 @@ pub struct Db {
 
 impl Db {
     /// Connects, and refuses a database that lacks one of the schema's migrations.
-    pub async fn open(url: &str, schema: &Schema, bus: &Bus) -> Result<Self, StartError> {
-        let pool = schema.open(url).await?;
-        Ok(Self { pool, bus: bus.clone(), deliveries: TaskTracker::new() })
+    pub async fn open(database: &Database, schema: &Schema, bus: &Bus) -> Result<Self, StartError> {
+        let pool = schema.open(database).await?;
+        Ok(Self { name: schema.name, pool, bus: bus.clone(), deliveries: TaskTracker::new() })
     }
 
     pub fn bus(&self) -> &Bus {
@@ -61,7 +66,7 @@ impl Db {
         let sweeps = async {
             for round in (0..SWEEPS_PER_PURGE).cycle() {
                 tokio::time::sleep(OUTBOX_SWEEP).await;
-                let mut result = outbox::sweep(self).await;
+                let mut result = self.sweep_once().await;
                 if round == 0 {
                     result = result.and(idempotency::purge(&self.pool).await);
                 }
@@ -75,4 +80,15 @@ impl Db {
         // What is still undelivered stays in the outbox.
         let _ = tokio::time::timeout(OUTBOX_SWEEP, self.deliveries.wait()).await;
     }
+
+    async fn sweep_once(&self) -> Result<()> {
+        let lag = outbox::lag(self).await?;
+        metrics::OUTBOX_LAG_SECONDS.of([&self.name]).set(lag);
+        outbox::sweep(self).await
+    }
+}
+
+/// One field of each row, for a statement that takes many rows as `unnest($1, $2, …)`.
+pub fn column<'a, Row, Field>(rows: &'a [Row], field: impl FnMut(&'a Row) -> Field) -> Vec<Field> {
+    rows.iter().map(field).collect()
 }

@@ -1,6 +1,6 @@
 //! The outbox: requests that were committed with a change, and have not been answered yet.
 
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use naqsha_protocol::{message::Message, text::to_json};
 use naqsha_telemetry::trace;
@@ -8,7 +8,7 @@ use sqlx::PgConnection;
 use tracing::Instrument;
 use uuid::Uuid;
 
-use crate::{Db, Result};
+use crate::{Db, Result, column};
 
 /// How long one sender has a message to itself.
 const RETRY_AFTER: Duration = Duration::from_secs(3);
@@ -28,21 +28,6 @@ impl Outgoing {
         Self { id: Uuid::now_v7(), subject, body, trace: trace::current() }
     }
 
-    pub async fn store(&self, db: &mut PgConnection) -> Result<()> {
-        sqlx::query(
-            "INSERT INTO outbox (id, subject, body, trace, due_at)
-             VALUES ($1, $2, $3, $4, clock_timestamp() + $5)",
-        )
-        .bind(self.id)
-        .bind(&self.subject)
-        .bind(&self.body)
-        .bind(&self.trace)
-        .bind(RETRY_AFTER)
-        .execute(db)
-        .await?;
-        Ok(())
-    }
-
     /// Sends it, and deletes its row once the receiver has answered. Says whether that happened.
     pub async fn deliver(self, db: Db) -> bool {
         let span = tracing::info_span!("outbox", subject = self.subject);
@@ -58,6 +43,32 @@ impl Outgoing {
         }
         delivered.is_ok()
     }
+}
+
+pub async fn store(db: &mut PgConnection, messages: &[Outgoing]) -> Result<()> {
+    if messages.is_empty() {
+        return Ok(());
+    }
+    sqlx::query(
+        "INSERT INTO outbox (id, subject, body, trace, due_at)
+         SELECT *, clock_timestamp() + $5 FROM unnest($1, $2, $3, $4)",
+    )
+    .bind(column(messages, |it| it.id))
+    .bind(column(messages, |it| &*it.subject))
+    .bind(column(messages, |it| &*it.body))
+    .bind(column(messages, |it| it.trace.as_deref()))
+    .bind(RETRY_AFTER)
+    .execute(db)
+    .await?;
+    Ok(())
+}
+
+/// The seconds since the oldest waiting message was made.
+pub async fn lag(db: &Db) -> Result<f64> {
+    let query = sqlx::query_scalar("SELECT id FROM outbox ORDER BY id LIMIT 1");
+    let oldest: Option<Uuid> = query.fetch_optional(&db.pool).await?;
+    let made = oldest.and_then(|id| id.get_timestamp()).map(SystemTime::from);
+    Ok(made.and_then(|made| made.elapsed().ok()).unwrap_or_default().as_secs_f64())
 }
 
 impl Db {

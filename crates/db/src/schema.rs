@@ -10,7 +10,6 @@ use sqlx::{
 
 use crate::StartError;
 
-const MAX_CONNECTIONS: u32 = 16;
 /// Shorter than a request's timeout, so that a caller hears why.
 const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(8);
 /// A frozen replica would otherwise hold its row locks for good.
@@ -22,12 +21,31 @@ const SHARED_MIGRATIONS: &[&str] = &[include_str!("../migrations/0001_commit.sql
 /// A service's own migrations are numbered after this, so that both lists can grow.
 const OWN_MIGRATIONS_AFTER: i64 = 1000;
 
+/// It has no `Debug`, because its URL holds a password.
+pub struct Database {
+    pub url: String,
+    /// The most that one replica opens.
+    pub connections: u32,
+}
+
 pub struct Schema {
     pub name: &'static str,
     /// In order. One that has been released is never edited.
     pub migrations: &'static [&'static str],
     /// How long a statement waits for a lock. Whoever waits holds one of the pool's connections.
     pub lock_timeout: Duration,
+    /// More of Postgres's settings, for its connections.
+    pub settings: &'static [(&'static str, &'static str)],
+}
+
+#[derive(sqlx::FromRow)]
+pub struct Server {
+    pub version: String,
+    /// False if a crash can lose commits that it has acknowledged.
+    pub is_durable: bool,
+    pub is_encrypted: bool,
+    pub connections: i64,
+    pub max_connections: i64,
 }
 
 impl Schema {
@@ -36,21 +54,37 @@ impl Schema {
         let mut connection = PgConnection::connect_with(&self.options(url)?).await?;
         let mut migrator = Migrator::with_migrations(self.numbered().collect());
         migrator.create_schema(self.name);
+        // A release that is rolled back finds the migrations of the one after it.
+        migrator.set_ignore_missing(true);
         migrator.run_direct(None, &mut connection, false).await?;
         Ok(connection.close().await?)
     }
 
-    pub(crate) async fn open(&self, url: &str) -> Result<PgPool, StartError> {
-        let options = self.options(url)?;
+    /// Refuses a database that lacks a migration, and otherwise describes its server.
+    pub async fn check(&self, url: &str) -> Result<Server, StartError> {
         // A pool would hide the cause of a failure behind its timeout.
-        let mut connection = PgConnection::connect_with(&options).await?;
+        let mut connection = PgConnection::connect_with(&self.options(url)?).await?;
         let applied = applied(&mut connection).await?;
-        connection.close().await?;
         if !self.numbered().all(|migration| applied.contains(&migration.version)) {
             return Err(StartError::NotMigrated(self.name));
         }
+        let server = sqlx::query_as(
+            "SELECT current_setting('server_version') AS version,
+                 current_setting('fsync') = 'on' AND current_setting('synchronous_commit') <> 'off' AS is_durable,
+                 (SELECT ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid()) IS TRUE AS is_encrypted,
+                 (SELECT count(*) FROM pg_stat_activity WHERE datid IS NOT NULL) AS connections,
+                 current_setting('max_connections')::bigint AS max_connections",
+        );
+        let server = server.fetch_one(&mut connection).await?;
+        connection.close().await?;
+        Ok(server)
+    }
+
+    pub(crate) async fn open(&self, database: &Database) -> Result<PgPool, StartError> {
+        self.check(&database.url).await?;
+        let options = self.options(&database.url)?.options(self.settings.iter().copied());
         let pool = PgPoolOptions::new()
-            .max_connections(MAX_CONNECTIONS)
+            .max_connections(database.connections)
             .acquire_timeout(ACQUIRE_TIMEOUT)
             .test_before_acquire(false)
             .before_acquire(|connection, pooled| {

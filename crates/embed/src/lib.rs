@@ -50,6 +50,7 @@ pub enum Purpose {
 pub struct Error(String);
 
 pub struct Embedder {
+    name: String,
     engine: Engine,
     /// What goes before a query, and before a passage.
     prefixes: (&'static str, &'static str),
@@ -87,7 +88,8 @@ impl Embedder {
         // The E5 family says this only in its model cards, so it is known by its name.
         let name = source.name().to_lowercase();
         let is_e5 = name.split(|c: char| !c.is_alphanumeric()).any(|word| word == "e5");
-        Ok(Self { engine, prefixes: if is_e5 { ("query: ", "passage: ") } else { ("", "") } })
+        let prefixes = if is_e5 { ("query: ", "passage: ") } else { ("", "") };
+        Ok(Self { name: source.name(), engine, prefixes })
     }
 
     /// How many texts it is best to give [`Self::embed`] at once.
@@ -100,6 +102,12 @@ impl Embedder {
 
     /// One vector for each text. A text that is too long for the model is cut.
     pub async fn embed(&self, purpose: Purpose, texts: &[&str]) -> Result<Vec<Vec<f32>>, Error> {
+        let span = naqsha_telemetry::genai::embeddings(&self.name);
+        let vectors = self.vectors(purpose, texts).await;
+        vectors.inspect_err(|_| naqsha_telemetry::genai::record_error(&span, "_OTHER"))
+    }
+
+    async fn vectors(&self, purpose: Purpose, texts: &[&str]) -> Result<Vec<Vec<f32>>, Error> {
         let prefix = match purpose {
             Purpose::Query => self.prefixes.0,
             Purpose::Passage => self.prefixes.1,

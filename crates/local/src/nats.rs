@@ -33,13 +33,18 @@ struct Server {
 }
 
 impl Nats {
-    pub fn start(dir: &DataDir) -> Result<Self, Error> {
+    /// Where its program is.
+    pub fn locate() -> Result<PathBuf, Error> {
         let program = find("nats-server", []).or_else(|| find("nats-server", ["/usr/sbin".into()]));
-        let program = program.ok_or(Error::Missing {
+        program.ok_or(Error::Missing {
             program: "nats-server",
             package: "it (apt install nats-server, or brew install nats-server)",
             setting: "NAQSHA_NATS_URL",
-        })?;
+        })
+    }
+
+    pub fn start(dir: &DataDir) -> Result<Self, Error> {
+        let program = Self::locate()?;
         let (password, runner_password) =
             (dir.password("nats-password")?, dir.password("nats-runner-password")?);
 
@@ -48,6 +53,7 @@ impl Nats {
             let (port, name) = (dir.port("nats")?, format!("naqsha-{:x}", rand::random::<u32>()));
             let config = json!({
                 "server_name": name,
+                "pid_file": "nats.pid",
                 "listen": format!("127.0.0.1:{port}"),
                 "jetstream": {"store_dir": "nats"},
                 "authorization": {"users": [

@@ -36,6 +36,11 @@ struct Cluster {
 }
 
 impl Postgres {
+    /// Where the programs of the newest version are.
+    pub fn locate() -> Result<PathBuf, Error> {
+        programs(None)
+    }
+
     pub fn start(dir: &DataDir) -> Result<Self, Error> {
         let (folder, log) = (dir.path().join("postgres"), dir.path().join("postgres.log"));
         let version = fs::read_to_string(folder.join("data/PG_VERSION")).ok();

@@ -63,7 +63,8 @@ impl<T: Tools> ServerHandler for Server<T> {
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
         let tools = self.0.offers().into_iter().map(|Offer { spec, is_read_only }| {
-            let schema = spec.schema.as_object().cloned().unwrap_or_default();
+            let schema: serde_json::Map<_, _> =
+                serde_json::from_str(&spec.schema).unwrap_or_default();
             let hints = ToolAnnotations::new().read_only(is_read_only);
             Tool::new(spec.name, spec.description, schema).with_annotations(hints)
         });

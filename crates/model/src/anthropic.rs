@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::{
-    Endpoint, Error,
+    Endpoint, Error, body,
     conversation::{Conversation, Message, acceptable},
     stream::{self, Lossy},
 };
@@ -31,26 +31,24 @@ pub fn request(
     if let Some(last) = messages.last_mut().and_then(|m| m["content"].as_array_mut()?.last_mut()) {
         last["cache_control"] = cache.clone();
     }
-    let tools = context.tools.iter().map(|tool| {
-        json!({"name": tool.name, "description": tool.description, "input_schema": tool.schema})
-    });
+    let tools = context.tools.iter().map(|tool| body::tool(tool, "input_schema"));
     let body = json!({
         "model": model,
         "max_tokens": endpoint.max_tokens.unwrap_or(MAX_TOKENS),
         "stream": true,
-        "tools": tools.collect::<Vec<_>>(),
         "system": [{"type": "text", "text": context.system, "cache_control": cache}],
         "messages": messages,
     });
-    post(http, endpoint, &body)
+    post(http, endpoint, body::with_tools(&body, tools))
 }
 
-pub fn post(http: &reqwest::Client, endpoint: &Endpoint, body: &Value) -> reqwest::RequestBuilder {
+pub fn post(http: &reqwest::Client, endpoint: &Endpoint, body: String) -> reqwest::RequestBuilder {
     let root = endpoint.url.as_str().trim_end_matches('/').trim_end_matches("/v1");
     let request = http.post(format!("{root}/v1/messages")).header("anthropic-version", VERSION);
+    let request = request.header("content-type", "application/json").body(body);
     match &endpoint.api_key {
-        Some(key) => request.header("x-api-key", key).json(body),
-        None => request.json(body),
+        Some(key) => request.header("x-api-key", key),
+        None => request,
     }
 }
 

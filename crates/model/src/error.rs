@@ -13,6 +13,8 @@ const QUOTE: usize = 2048;
 #[error("{message}")]
 pub struct Error {
     message: String,
+    /// None if the connection or the stream broke.
+    status: Option<u16>,
     pub is_passing: bool,
     pub retry_after: Option<Duration>,
 }
@@ -25,8 +27,13 @@ impl Error {
         signs.iter().any(|sign| self.message.to_lowercase().contains(sign))
     }
 
+    /// For metrics and spans.
+    pub(crate) fn kind(&self) -> String {
+        self.status.map_or_else(|| "broken".to_owned(), |status| status.to_string())
+    }
+
     pub(crate) fn passing(message: impl Into<String>) -> Self {
-        Self { message: message.into(), is_passing: true, retry_after: None }
+        Self { message: message.into(), status: None, is_passing: true, retry_after: None }
     }
 
     pub(crate) fn lasting(message: impl Into<String>) -> Self {
@@ -56,6 +63,7 @@ impl Error {
         let by_status = status.is_server_error() || [408, 409, 429].contains(&status.as_u16());
         Self {
             message: format!("the model's server answered {} ({quote}).{advice}", status.as_u16()),
+            status: Some(status.as_u16()),
             is_passing: header("x-should-retry").and_then(|v| v.parse().ok()).unwrap_or(by_status),
             retry_after: seconds("retry-after-ms", 1000.0).or_else(|| seconds("retry-after", 1.0)),
         }

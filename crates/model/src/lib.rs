@@ -2,6 +2,7 @@
 //! transcript and give back one whole reply.
 
 mod anthropic;
+mod body;
 mod conversation;
 mod error;
 mod openai;
@@ -12,9 +13,9 @@ use std::{fmt, str::FromStr, time::Duration};
 
 use backon::{BackoffBuilder, ExponentialBuilder};
 use naqsha_protocol::transcript::{Context, Entry, Reply};
-use naqsha_telemetry::trace;
+use naqsha_telemetry::{genai, metrics, trace};
 use reqwest::Url;
-use tracing::{Instrument, field::Empty};
+use tracing::Instrument;
 
 use self::conversation::Conversation;
 pub use self::{
@@ -92,32 +93,33 @@ impl Client {
         transcript: &[Entry],
         show: &(dyn Fn(Progress) + Sync),
     ) -> Result<Reply, Error> {
-        let span = tracing::info_span!(
-            "chat",
-            otel.name = format!("chat {model}"),
-            gen_ai.operation.name = "chat",
-            gen_ai.provider.name = %self.endpoint.provider,
-            gen_ai.usage.input_tokens = Empty,
-            gen_ai.usage.output_tokens = Empty,
-        );
+        let span = genai::chat(self.provider(), model);
         let conversation = Conversation::new(context, transcript);
         let mut pauses = RETRIES.build();
         loop {
-            let error =
-                match self.try_once(model, &conversation, show).instrument(span.clone()).await {
-                    Ok(reply) => {
-                        span.record("gen_ai.usage.input_tokens", reply.usage.input_tokens);
-                        span.record("gen_ai.usage.output_tokens", reply.usage.output_tokens);
-                        return Ok(reply);
-                    }
-                    Err(error) => error.without(self.endpoint.api_key.as_deref()),
-                };
+            let tried = self.try_once(model, &conversation, show).instrument(span.clone()).await;
+            self.count(tried.as_ref().err());
+            let error = match tried {
+                Ok(reply) => {
+                    genai::record_usage(&span, reply.usage.counts().map(|(_, tokens)| tokens));
+                    return Ok(reply);
+                }
+                Err(error) => error.without(self.endpoint.api_key.as_deref()),
+            };
             show(Progress::Restart);
-            let Some(pause) = pauses.next().filter(|_| error.is_passing) else { return Err(error) };
+            let Some(pause) = pauses.next().filter(|_| error.is_passing) else {
+                genai::record_error(&span, error.kind());
+                return Err(error);
+            };
             let pause = error.retry_after.map_or(pause, |asked| asked.min(MAX_RETRY_AFTER));
-            tracing::warn!(parent: &span, %error, ?pause, "a model call will be tried again");
+            span.in_scope(|| tracing::warn!(%error, ?pause, "a model call will be tried again"));
             tokio::time::sleep(pause).await;
         }
+    }
+
+    fn count(&self, error: Option<&Error>) {
+        let outcome = error.map_or_else(|| "ok".to_owned(), Error::kind);
+        metrics::MODEL_CALLS.of([&self.provider(), &outcome]).inc();
     }
 
     async fn try_once(

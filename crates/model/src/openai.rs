@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::{
-    Endpoint, Error,
+    Endpoint, Error, body,
     conversation::{Conversation, Message, acceptable},
     stream::{self, Lossy},
 };
@@ -25,9 +25,7 @@ pub fn request(
     let system = json!({"role": "system", "content": context.system});
     let messages = std::iter::once(system).chain(messages.iter().flat_map(message));
     let tools = context.tools.iter().map(|tool| {
-        let function =
-            json!({"name": tool.name, "description": tool.description, "parameters": tool.schema});
-        json!({"type": "function", "function": function})
+        format!(r#"{{"type":"function","function":{}}}"#, body::tool(tool, "parameters"))
     });
     let mut body = json!({
         "model": model,
@@ -35,18 +33,16 @@ pub fn request(
         "stream_options": {"include_usage": true},
         "messages": messages.collect::<Vec<_>>(),
     });
-    // Some servers refuse an empty list.
-    if !context.tools.is_empty() {
-        body["tools"] = tools.collect();
-    }
     if let Some(max) = endpoint.max_tokens {
         body["max_completion_tokens"] = max.into();
     }
     let request =
         http.post(format!("{}/chat/completions", endpoint.url.as_str().trim_end_matches('/')));
+    let request =
+        request.header("content-type", "application/json").body(body::with_tools(&body, tools));
     match &endpoint.api_key {
-        Some(key) => request.bearer_auth(key).json(&body),
-        None => request.json(&body),
+        Some(key) => request.bearer_auth(key),
+        None => request,
     }
 }
 

@@ -2,6 +2,7 @@
 
 use futures::StreamExt;
 use naqsha_protocol::api::runs::Usage;
+use naqsha_telemetry::genai;
 use reqwest::header::HeaderMap;
 use serde_json::Value;
 use sse_stream::{Sse, SseStream};
@@ -12,6 +13,7 @@ use crate::{Client, Error, anthropic, stream::Reader};
 pub struct Relayed {
     events: futures::stream::BoxStream<'static, Result<Sse, sse_stream::Error>>,
     reader: anthropic::Reader,
+    span: tracing::Span,
 }
 
 impl Client {
@@ -36,18 +38,22 @@ impl Client {
             ));
         }
         body["model"] = model.into();
-        let mut request = anthropic::post(&self.http, &self.endpoint, &body);
+        let mut request = anthropic::post(&self.http, &self.endpoint, body.to_string());
         if let Some(features) = headers.get("anthropic-beta") {
             request = request.header("anthropic-beta", features);
         }
-        let response = request.send().await?;
-        if !response.status().is_success() {
-            return Err(Error::of_response(response)
-                .await
-                .without(self.endpoint.api_key.as_deref()));
-        }
+        let span = genai::chat(self.provider(), model);
+        let sent = async {
+            match request.send().await? {
+                response if response.status().is_success() => Ok(response),
+                response => Err(Error::of_response(response).await),
+            }
+        };
+        let sent = sent.await.inspect_err(|error| genai::record_error(&span, error.kind()));
+        self.count(sent.as_ref().err());
+        let response = sent.map_err(|error| error.without(self.endpoint.api_key.as_deref()))?;
         let events = SseStream::from_bytes_stream(response.bytes_stream()).boxed();
-        Ok(Relayed { events, reader: anthropic::Reader::default() })
+        Ok(Relayed { events, reader: anthropic::Reader::default(), span })
     }
 }
 
@@ -63,6 +69,12 @@ impl Relayed {
 
     pub fn usage(&self) -> Usage {
         self.reader.usage()
+    }
+}
+
+impl Drop for Relayed {
+    fn drop(&mut self) {
+        genai::record_usage(&self.span, self.usage().counts().map(|(_, tokens)| tokens));
     }
 }
 

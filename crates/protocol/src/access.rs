@@ -1,5 +1,6 @@
 //! Who is calling, and what an operation asks of them.
 
+use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -50,6 +51,8 @@ pub struct Caller {
     pub server_admin: bool,
     /// The agent role whose memory grants the token works under, over MCP.
     pub agent_role: Option<String>,
+    /// When the token expires. None for the operator's, and for a person who has signed in.
+    pub expires_at: Option<DateTime<Utc>>,
     pub idempotency_key: Option<String>,
 }
 

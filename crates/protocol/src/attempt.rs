@@ -15,6 +15,7 @@ use crate::{
     },
     id::{ClaimId, PlanId, RepoId, RunId, SpaceId, WorkspaceId},
     message::messages,
+    pool::Pool,
     tool::{Output, Surface, Todo},
     transcript::{Entry, NumberedCall},
 };
@@ -31,6 +32,7 @@ messages! {
     Reserve => Reserved, on "run.reserve";
     Attach => (), on "run.attach";
     Finish => Finished, on "run.finish";
+    FinishStep => Option<Assignment>, on "run.finish_step";
     HandBack => (), on "run.hand_back";
 }
 
@@ -44,10 +46,12 @@ pub struct Lease {
     pub attempt: i32,
 }
 
-/// Takes the run that is due first: a person's turn before any step, then the oldest.
-#[derive(Debug, Serialize, Deserialize)]
+/// Takes the run of a pool that is due first: a person's turn, then what is already under way, and
+/// then new steps, of each workspace in turn.
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Claim {
     pub claim_id: ClaimId,
+    pub pool: Pool,
     /// What this runner uses for an agent that names no model.
     pub default_model: Option<String>,
 }
@@ -70,6 +74,8 @@ pub struct Assignment {
     pub prompt: String,
     /// For a turn: the state of the space's plans.
     pub briefing: Option<String>,
+    /// The reply to [`crate::memory::ReadMemory`], if the planner had it to hand.
+    pub memory: Option<String>,
     /// What must pass before the run is done.
     pub checks: Vec<Check>,
     /// True if each model call must be reserved first.
@@ -134,6 +140,8 @@ pub enum Pulse {
     Continue,
     /// A person has stopped the run. The lease was not extended.
     Stop,
+    /// Its workspace is paused. The run is to be handed back.
+    Pause,
 }
 
 /// Reads a page of the run's transcript. An empty page is the end.
@@ -215,6 +223,8 @@ pub enum Passage {
     Wait,
     /// A person has stopped the run.
     Stopping,
+    /// Its workspace is paused. The run is to be handed back.
+    Pausing,
 }
 
 /// Gives a run back until its waits have closed. One is opened for each of `calls` that needs it,
@@ -256,11 +266,22 @@ pub struct Attach {
 }
 
 /// Ends a run.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Finish {
     pub lease: Lease,
     pub batch: Batch,
     pub ending: Ending,
+}
+
+/// Ends a step that is done. If that makes a run due in the runner's pool, the reply may be the
+/// runner's next one, which then keeps this one's hint.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct FinishStep {
+    /// Steps of one workspace that end together share a commit. It is checked against the run's.
+    pub workspace_id: WorkspaceId,
+    pub finish: Finish,
+    /// None from a runner that takes no more work.
+    pub next: Option<Claim>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -290,7 +311,8 @@ pub enum Finished {
     HeadsMoved,
 }
 
-/// Gives a run back unfinished, because its runner is shutting down. It does not count as lost.
+/// Gives a run back unfinished, because its runner is shutting down or its workspace is paused. It
+/// does not count as lost.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct HandBack {
     pub lease: Lease,

@@ -9,7 +9,7 @@ use crate::{
         replies,
         runs::{Branch, Outcome, RunKind, RunStatus, Usage},
     },
-    id::{AgentId, ApprovalId, PlanId, RunId, UserId},
+    id::{AgentId, ApprovalId, PipelineRunId, PlanId, RunId, UserId},
     mode::Mode,
     tool::Todo,
 };
@@ -26,7 +26,14 @@ replies! {
 
     #[serde(tag = "type", rename_all = "snake_case")]
     pub enum Event {
-        UserMessage { run_id: RunId, user_id: UserId, text: String },
+        UserMessage {
+            run_id: RunId,
+            user_id: UserId,
+            text: String,
+            /// The pipeline that sent it, in the name of the person who started that.
+            #[serde(default, skip_serializing_if = "Option::is_none")]
+            pipeline_run_id: Option<PipelineRunId>,
+        },
         /// Replaces the deltas that its run has sent since the last one.
         AgentMessage { run_id: RunId, text: String, stopped: bool },
         /// A line from Naqsha itself.
@@ -79,6 +86,8 @@ replies! {
         /// A step was given to the agent, with this prompt. It is running from `run_started` on.
         StepAsked { plan_id: PlanId, key: String, run_id: RunId, text: String },
         StepChanged { plan_id: PlanId, key: String, state: NodeState, progress: Progress },
+        /// The events before this one have been removed, after this many idle days.
+        Expired { retention_days: i32 },
     }
 
     /// Text that a model is still writing. It is not stored, and it has no `seq`.

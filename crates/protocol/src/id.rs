@@ -88,11 +88,14 @@ ids! {
     FactId "fact";
     ImportId "imp";
     OrchestrationId "orc";
+    PipelineId "pipe";
+    PipelineRunId "prun";
     PlanId "plan";
     PolicyId "pol";
     RepoId "repo";
     RunId "run";
     SpaceId "spc";
+    TeamId "team";
     TokenId "tok";
     UserId "usr";
     WorkspaceId "ws";

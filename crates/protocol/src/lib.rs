@@ -11,6 +11,7 @@ pub mod memory;
 pub mod message;
 pub mod mode;
 pub mod page;
+pub mod pool;
 pub mod probe;
 pub mod problem;
 pub mod question;

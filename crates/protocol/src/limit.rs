@@ -49,3 +49,9 @@ pub const FACTS_AT_ONCE: usize = 500;
 pub const QUESTIONS: usize = 3;
 /// The patch of one repository, and its list of files, each as JSON.
 pub const DIFF: usize = 384 * KIB;
+/// Nodes in a pipeline.
+pub const PIPELINE_NODES: usize = 100;
+/// A pipeline's nodes, and the input of one of its runs, each as JSON.
+pub const PIPELINE: usize = 256 * KIB;
+/// Agents in a team.
+pub const TEAM: usize = 16;

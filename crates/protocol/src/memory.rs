@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     access::Caller,
-    api::catalog::Agent,
+    api::{catalog::Agent, facts::RecordMeeting},
     attempt::Lease,
-    id::{AgentId, RepoId, RunId, SpaceId, UserId, WorkspaceId},
+    id::{AgentId, FactId, PipelineRunId, RepoId, RunId, SpaceId, UserId, WorkspaceId},
     message::messages,
     tool::Output,
     transcript::{Call, NumberedCall},
@@ -22,6 +22,8 @@ messages! {
     Brief => Briefed, on "svc.memory.brief";
     RunTool => String, on "svc.memory.tool";
     RunToolAs => String, on "svc.memory.tool_as";
+    RecordDecisions => (), on "svc.memory.decisions";
+    DecisionsRecorded => (), on "svc.planner.decisions";
     VouchFor => Agency, on "svc.planner.vouch";
     FindAgent => Agent, on "svc.planner.agent";
     RepoNames => BTreeMap<RepoId, String>, on "svc.planner.repos";
@@ -111,4 +113,28 @@ pub struct FindAgent {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct RepoNames {
     pub workspace_id: WorkspaceId,
+}
+
+/// One try at a node of a pipeline.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct NodeTry {
+    pub workspace_id: WorkspaceId,
+    pub pipeline_run_id: PipelineRunId,
+    pub position: i32,
+    pub number: i32,
+}
+
+/// Records a meeting for a pipeline, in the name of the person who started it.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct RecordDecisions {
+    pub node: NodeTry,
+    pub user_id: UserId,
+    pub meeting: RecordMeeting,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct DecisionsRecorded {
+    pub node: NodeTry,
+    /// Or why they were refused.
+    pub fact_ids: Result<Vec<FactId>, String>,
 }

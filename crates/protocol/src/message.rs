@@ -3,7 +3,7 @@
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
-    id::{RunId, SpaceId, WorkspaceId},
+    id::{PipelineRunId, RunId, SpaceId, WorkspaceId},
     words,
 };
 
@@ -35,6 +35,9 @@ words! {
 }
 
 impl Service {
+    pub const ALL: [Self; 5] =
+        [Self::Gateway, Self::Planner, Self::Approvals, Self::Memory, Self::Runner];
+
     /// Replies to a service's requests come here, so that a runner cannot read anyone else's.
     pub fn inbox(self) -> String {
         format!("inbox.{self}")
@@ -46,12 +49,10 @@ impl Service {
     }
 }
 
-/// The JetStream stream that tells runners when there is work.
+/// The JetStream stream that tells runners when there is work. It has a consumer for each pool.
 pub const QUEUE_STREAM: &str = "NAQSHA_RUNS";
-/// The pool of runners: the name of their consumer, and the last word of their subject.
-pub const QUEUE_POOL: &str = "default";
 
-/// Tells whoever holds a run that a person has stopped it.
+/// Tells whoever holds a run that a person has stopped it, or paused its workspace.
 pub fn stop_subject(run: RunId) -> String {
     format!("stop.{run}")
 }
@@ -61,7 +62,17 @@ pub fn approvals_subject(workspace: WorkspaceId) -> String {
     format!("approvals.{workspace}")
 }
 
-/// Carries a space's durable events, from the planner.
+/// Tells a workspace's streams that someone may have lost the right to read it.
+pub fn access_subject(workspace: WorkspaceId) -> String {
+    format!("access.{workspace}")
+}
+
+/// Tells streams that a run of a pipeline has changed.
+pub fn pipeline_subject(run: PipelineRunId) -> String {
+    format!("pipeline.{run}")
+}
+
+/// Carries lists of a space's durable events, from the planner.
 pub fn log_subject(space: SpaceId) -> String {
     format!("log.live.{space}")
 }

@@ -48,8 +48,10 @@ words! {
         TooLarge,
         InvalidField,
         InvalidPlan,
+        InvalidPipeline,
         IdempotencyKeyReused,
         TooManyQueued,
+        RateLimited,
         Internal,
         Unavailable,
     }
@@ -70,8 +72,11 @@ impl Code {
             | Self::PlanAlreadyRunning
             | Self::LeaseLost => 409,
             Self::TooLarge => 413,
-            Self::InvalidField | Self::InvalidPlan | Self::IdempotencyKeyReused => 422,
-            Self::TooManyQueued => 429,
+            Self::InvalidField
+            | Self::InvalidPlan
+            | Self::InvalidPipeline
+            | Self::IdempotencyKeyReused => 422,
+            Self::TooManyQueued | Self::RateLimited => 429,
             Self::Internal => 500,
             Self::Unavailable => 503,
         }
@@ -114,9 +119,17 @@ impl Problem {
     }
 
     pub fn invalid_plan(violations: Vec<Violation>) -> Self {
+        Self::violated(Code::InvalidPlan, "plan", violations)
+    }
+
+    pub fn invalid_pipeline(violations: Vec<Violation>) -> Self {
+        Self::violated(Code::InvalidPipeline, "pipeline", violations)
+    }
+
+    fn violated(code: Code, what: &str, violations: Vec<Violation>) -> Self {
         let messages: Vec<&str> = violations.iter().map(|v| v.message.as_str()).collect();
-        let detail = format!("the plan is not valid: {}", messages.join("; "));
-        Self { violations, ..Code::InvalidPlan.because(detail) }
+        let detail = format!("the {what} is not valid: {}", messages.join("; "));
+        Self { violations, ..code.because(detail) }
     }
 }
 

@@ -3,7 +3,6 @@
 //! A transcript only grows. The turns of a space share one, and each run of a step has its own.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use crate::{api::runs::Usage, id::RunId};
 
@@ -80,7 +79,8 @@ pub struct Context {
 pub struct ToolSpec {
     pub name: String,
     pub description: String,
-    pub schema: Value,
+    /// As JSON text, which is passed on far more often than it is read.
+    pub schema: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

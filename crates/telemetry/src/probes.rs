@@ -8,7 +8,7 @@ use axum::{
 
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
-/// `/healthz`, `/metrics`, and a `/readyz` that gives `ready`'s reason when it is not.
+/// `/healthz`, and a `/readyz` that gives `ready`'s reason when it is not.
 pub fn routes<F, Check>(ready: F) -> Router
 where
     F: Fn() -> Check + Clone + Send + Sync + 'static,
@@ -20,8 +20,10 @@ where
             Err(reason) => (StatusCode::SERVICE_UNAVAILABLE, format!("{reason}\n")),
         }
     };
-    Router::new()
-        .route("/healthz", get(async || "alive\n"))
-        .route("/readyz", get(readyz))
-        .route("/metrics", get(async || ([(CONTENT_TYPE, OPEN_METRICS)], crate::metrics::render())))
+    Router::new().route("/healthz", get(async || "alive\n")).route("/readyz", get(readyz))
+}
+
+pub fn metrics() -> Router {
+    let render = async || ([(CONTENT_TYPE, OPEN_METRICS)], crate::metrics::render());
+    Router::new().route("/metrics", get(render))
 }

@@ -11,17 +11,18 @@ mod store;
 use std::time::Duration;
 
 use naqsha_bus::Bus;
-use naqsha_db::{Db, Routes, Schema, StartError, With};
+use naqsha_db::{Database, Db, Routes, Schema, StartError, With};
 use tokio_util::sync::CancellationToken;
 
 pub const SCHEMA: Schema = Schema {
     name: "approvals",
     migrations: &[include_str!("../migrations/0001_approvals.sql")],
     lock_timeout: Duration::from_secs(10),
+    settings: &[],
 };
 
 pub struct Config {
-    pub database_url: String,
+    pub database: Database,
     pub patience: Patience,
 }
 
@@ -39,7 +40,7 @@ pub async fn start(
     bus: Bus,
     shutdown: CancellationToken,
 ) -> Result<impl Future<Output = ()>, StartError> {
-    let db = Db::open(&config.database_url, &SCHEMA, &bus).await?;
+    let db = Db::open(&config.database, &SCHEMA, &bus).await?;
     let requests = Routes::new(&db)
         .operation(inbox::list)
         .operation(inbox::get)

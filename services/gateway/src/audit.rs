@@ -3,16 +3,19 @@
 use naqsha_db::{Commit, Result};
 use naqsha_protocol::{
     access::Caller,
-    api::people::{AuditEntry, ListAudit},
-    id::AuditId,
+    api::audit::{AuditEntry, ListAudit, ListServerAudit},
+    id::{AuditId, WorkspaceId},
     page::Page,
 };
 use sqlx::PgConnection;
 
+type Entries = Page<AuditEntry, AuditId>;
+
 pub async fn append(commit: &mut Commit, entry: AuditEntry) -> Result<()> {
     sqlx::query(
-        "INSERT INTO audit (id, workspace_id, user_id, operation, details, trace_id, at)
-         VALUES ($1, $2, $3, $4, $5::json, $6, $7) ON CONFLICT DO NOTHING",
+        "INSERT INTO audit (id, workspace_id, user_id, user_name, operation, details, trace_id, at)
+         VALUES ($1, $2, $3, (SELECT name FROM users WHERE id = $3), $4, $5::json, $6, $7)
+         ON CONFLICT DO NOTHING",
     )
     .bind(entry.id)
     .bind(entry.workspace_id)
@@ -26,16 +29,38 @@ pub async fn append(commit: &mut Commit, entry: AuditEntry) -> Result<()> {
     Ok(())
 }
 
-pub async fn list(
+pub async fn list(db: &mut PgConnection, caller: &Caller, filter: ListAudit) -> Result<Entries> {
+    page(db, Some(caller.workspace_id), filter).await
+}
+
+pub async fn list_all(db: &mut PgConnection, _: &Caller, all: ListServerAudit) -> Result<Entries> {
+    page(db, None, all.0).await
+}
+
+async fn page(
     db: &mut PgConnection,
-    caller: &Caller,
-    ListAudit { limit, after }: ListAudit,
-) -> Result<Page<AuditEntry, AuditId>> {
-    let query = sqlx::query_as(
-        "SELECT id, workspace_id, user_id, operation, details, trace_id, at FROM audit
-         WHERE workspace_id = $1 AND ($2 IS NULL OR id < $2) ORDER BY id DESC LIMIT $3",
-    );
-    let entries =
-        query.bind(caller.workspace_id).bind(after).bind(limit.rows()).fetch_all(db).await?;
-    Ok(Page::of(entries, limit, |entry: &AuditEntry| entry.id))
+    of: Option<WorkspaceId>,
+    filter: ListAudit,
+) -> Result<Entries> {
+    let entries = sqlx::query_as(
+        "SELECT * FROM audit
+         WHERE ($1 IS NULL OR workspace_id = $1) AND ($2 IS NULL OR id < $2)
+             AND ($3 IS NULL OR user_id = $3) AND ($4 IS NULL OR starts_with(operation, $4))
+             AND ($5 IS NULL OR strpos(details::text, to_json($5)::text) > 0)
+             AND ($6 IS NULL OR at >= $6) AND ($7 IS NULL OR at < $7)
+         ORDER BY id DESC LIMIT $8",
+    )
+    // The best plan depends on which filters are given.
+    .persistent(false)
+    .bind(of)
+    .bind(filter.after)
+    .bind(filter.user_id)
+    .bind(filter.operation.as_deref())
+    .bind(filter.about.as_deref())
+    .bind(filter.since)
+    .bind(filter.until)
+    .bind(filter.limit.rows())
+    .fetch_all(db)
+    .await?;
+    Ok(Page::of(entries, filter.limit, |entry: &AuditEntry| entry.id))
 }

@@ -1,36 +1,44 @@
 //! The gateway: who is calling, and the HTTP and SSE front of every other service. It holds no
 //! rule about plans or runs.
 //!
-//! - [`people`]: workspaces, members and tokens
+//! - [`people`]: workspaces, members and groups
+//! - [`tokens`]: making and revoking them
+//! - [`identity`]: who holds a token or a session, and the identity provider
 //! - [`audit`]: the record of every service's commits
-//! - [`http`]: authentication, the route that all operations share, streams, MCP, OpenAPI
-//!   and the web app
+//! - [`http`]: the route that all operations share, sign-in, streams, MCP, OpenAPI and the web app
 
 mod audit;
 mod http;
+mod identity;
 mod people;
+mod tokens;
 
-use std::time::Duration;
+use std::{num::NonZeroU32, sync::Arc, time::Duration};
 
 use naqsha_bus::Bus;
-use naqsha_db::{Db, Routes, Schema, StartError};
+use naqsha_db::{Database, Db, Routes, Schema, StartError, With};
 use tokio_util::sync::CancellationToken;
 
 pub use self::{
     http::Site,
-    people::{AdminToken, new_secret},
+    identity::{AdminToken, Authority, Oidc, Provider, new_secret},
 };
 
 pub const SCHEMA: Schema = Schema {
     name: "gateway",
     migrations: &[include_str!("../migrations/0001_gateway.sql")],
     lock_timeout: Duration::from_secs(10),
+    settings: &[],
 };
 
 pub struct Config {
-    pub database_url: String,
-    pub admin_token: Option<AdminToken>,
+    pub database: Database,
+    pub authority: Authority,
     pub site: Site,
+    /// The longest that a token lasts.
+    pub token_life: Duration,
+    /// Requests in a second, from one person to one replica.
+    pub rate_limit: NonZeroU32,
 }
 
 /// Connects and subscribes. The routes are for an HTTP server, and the future answers the
@@ -40,27 +48,32 @@ pub async fn start(
     bus: Bus,
     shutdown: CancellationToken,
 ) -> Result<(axum::Router, impl Future<Output = ()>), StartError> {
-    let db = Db::open(&config.database_url, &SCHEMA, &bus).await?;
+    let db = Db::open(&config.database, &SCHEMA, &bus).await?;
     let requests = Routes::new(&db)
         .command(people::create_workspace)
         .query(people::list_workspaces)
         .query(people::get_person)
         .command(people::add_member)
         .query(people::list_members)
-        .command(people::create_token)
-        .query(people::list_tokens)
-        .command(people::revoke_token)
+        .command(people::update_member)
+        .command(people::remove_member)
+        .command(people::groups::set)
+        .query(people::groups::list)
+        .command(people::groups::remove)
+        .command(With(config.token_life, tokens::create))
+        .query(tokens::list)
+        .command(tokens::revoke)
         .message(audit::append)
         .query(audit::list)
+        .query(audit::list_all)
         .listen(shutdown.clone())
         .await?;
-    Ok((
-        http::routes(http::Front {
-            db,
-            admin_token: config.admin_token,
-            site: config.site,
-            shutdown,
-        }),
-        requests,
-    ))
+    let front = http::Front {
+        db,
+        authority: Arc::new(config.authority),
+        site: Arc::new(config.site),
+        quotas: Arc::new(http::Quotas::new(config.rate_limit)),
+        shutdown,
+    };
+    Ok((http::routes(front), requests))
 }

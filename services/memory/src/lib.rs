@@ -22,24 +22,25 @@ mod words;
 use std::{sync::Arc, time::Duration};
 
 use naqsha_bus::Bus;
-use naqsha_db::{Db, Routes, Schema, StartError, With};
+use naqsha_db::{Database, Db, Routes, Schema, StartError, With};
 use naqsha_protocol::problem::Code;
 use tokio_util::sync::CancellationToken;
 
-pub use self::semantic::QdrantAddress;
 use self::semantic::Semantic;
+pub use self::semantic::{QdrantAddress, check_index};
 
 pub const SCHEMA: Schema = Schema {
     name: "memory",
     migrations: &[include_str!("../migrations/0001_memory.sql")],
     // An import holds its workspace for long, and must not starve the other workspaces.
     lock_timeout: Duration::from_secs(2),
+    settings: &[],
 };
 
 const EXPIRY_SWEEP: Duration = Duration::from_secs(600);
 
 pub struct Config {
-    pub database_url: String,
+    pub database: Database,
     /// Without both of these, search goes by the other voices.
     pub embeddings: Option<naqsha_embed::Source>,
     pub qdrant: Option<QdrantAddress>,
@@ -52,7 +53,7 @@ pub async fn start(
     bus: Bus,
     shutdown: CancellationToken,
 ) -> Result<impl Future<Output = ()>, StartError> {
-    let db = Db::open(&config.database_url, &SCHEMA, &bus).await?;
+    let db = Db::open(&config.database, &SCHEMA, &bus).await?;
     let semantic = Semantic::new(config.embeddings, config.qdrant);
     let semantic =
         Arc::new(semantic.map_err(|why| naqsha_db::Error::from(Code::InvalidField.because(why)))?);
@@ -65,6 +66,7 @@ pub async fn start(
         .query(facts::list_domains)
         .query(facts::list_topics)
         .command(meetings::record)
+        .request(meetings::record_for_pipeline)
         .query(policies::list)
         .command(policies::update)
         .command(policies::delete)

@@ -2,12 +2,16 @@
 
 use std::collections::HashMap;
 
-use naqsha_db::{Commit, Result};
+use naqsha_db::{Commit, Db, Error, Result, idempotency};
 use naqsha_protocol::{
     access::Caller,
-    api::facts::{Fact, MeetingRecorded, RecordMeeting},
-    id::{FactId, WorkspaceId},
-    problem::Problem,
+    api::{
+        Operation,
+        facts::{Author, Fact, MeetingRecorded, RecordMeeting},
+    },
+    id::{FactId, UserId, WorkspaceId},
+    memory::{DecisionsRecorded, RecordDecisions},
+    problem::{Code, Problem},
 };
 use serde_json::json;
 use sqlx::PgConnection;
@@ -20,22 +24,59 @@ use crate::{
 const DOMAIN: &str = "decisions";
 const CONFIDENCE: f64 = 1.0;
 
-/// A decision that this meeting has recorded before keeps its fact, even if a person has edited it.
 pub async fn record(
     commit: &mut Commit,
     caller: &Caller,
     meeting: RecordMeeting,
 ) -> Result<MeetingRecorded> {
+    harvest(commit, caller.workspace_id, caller.user_id, meeting).await
+}
+
+/// A refusal is an answer too, or the planner would send the meeting again for ever.
+pub async fn record_for_pipeline(db: Db, request: RecordDecisions) -> Result<()> {
+    let RecordDecisions { node, user_id, meeting } = request;
+    let (workspace, mut commit) = (node.workspace_id, db.begin().await?);
+    // A late copy must not undo a newer recording of the same meeting.
+    let (sender, key) = (node.pipeline_run_id.into(), format!("{} {}", node.position, node.number));
+    let key = idempotency::Key { workspace, sender, key };
+    if idempotency::reserve::<()>(&mut commit, &key, "").await?.is_some() {
+        return Ok(());
+    }
+    let fact_ids = match harvest(&mut commit, workspace, user_id, meeting).await {
+        Ok(recorded) => {
+            idempotency::remember(&mut commit, &key, &()).await?;
+            commit.attribute_to(workspace, user_id, RecordMeeting::NAME);
+            Ok(recorded.fact_ids)
+        }
+        Err(Error::Refused(problem)) if problem.code != Code::Unavailable => {
+            drop(commit);
+            commit = db.begin().await?;
+            Err(problem.detail)
+        }
+        Err(error) => return Err(error),
+    };
+    commit.send(&DecisionsRecorded { node, fact_ids });
+    commit.finish().await
+}
+
+/// A decision that this meeting has recorded before keeps its fact, even if a person has edited it.
+async fn harvest(
+    commit: &mut Commit,
+    workspace: WorkspaceId,
+    person: UserId,
+    meeting: RecordMeeting,
+) -> Result<MeetingRecorded> {
     checks::time("held_at", meeting.held_at)?;
     checks::require_few("decisions", meeting.decisions.len())?;
     let drafts = meeting.decisions.iter().map(|text| {
-        let fact = facts::draft(DOMAIN, &meeting.title, text, facts::by_person(caller))?;
+        let author = Author { user_id: Some(person), ..Author::default() };
+        let fact = facts::draft(DOMAIN, &meeting.title, text, author)?;
         Ok(Fact { observed_at: meeting.held_at, confidence: CONFIDENCE, ..fact })
     });
     let mut drafts = drafts.collect::<Result<Vec<Fact>, Problem>>()?;
     let digests: Vec<String> = drafts.iter().map(digest).collect();
 
-    let (workspace, id) = (caller.workspace_id, &*meeting.meeting_id);
+    let id = &*meeting.meeting_id;
     let ledger = Ledger::lock(commit, workspace).await?;
     let before = unlink(commit, workspace, id).await?;
     drafts.retain(|fact| !before.contains_key(&digest(fact)));

@@ -3,8 +3,16 @@
 -- A row appears on first use. Its lock is the workspace's scheduler lock.
 CREATE TABLE workspaces (
     id uuid PRIMARY KEY,
-    settings text NOT NULL
+    settings text NOT NULL,
+    -- Copies of the settings that queries go by.
+    max_steps integer NOT NULL,
+    max_steps_per_plan integer NOT NULL,
+    is_paused boolean NOT NULL,
+    is_capped boolean NOT NULL,
+    strict_memory boolean NOT NULL,
+    retention_days integer
 );
+CREATE INDEX workspaces_paused ON workspaces (id) WHERE is_paused;
 
 CREATE TABLE spending (
     workspace_id uuid NOT NULL,
@@ -25,6 +33,15 @@ CREATE TABLE agents (
 );
 CREATE INDEX agents_by_workspace ON agents (workspace_id, id);
 
+CREATE TABLE teams (
+    id uuid PRIMARY KEY,
+    workspace_id uuid NOT NULL,
+    name text NOT NULL,
+    leader_id uuid NOT NULL REFERENCES agents,
+    member_ids uuid[] NOT NULL,
+    UNIQUE (workspace_id, name)
+);
+
 CREATE TABLE repos (
     id uuid PRIMARY KEY,
     workspace_id uuid NOT NULL,
@@ -32,6 +49,7 @@ CREATE TABLE repos (
     url text NOT NULL,
     base_branch text,
     setup text,
+    pool text,
     UNIQUE (workspace_id, name)
 );
 
@@ -46,6 +64,8 @@ CREATE TABLE spaces (
     goal text,
     goal_plan_id uuid,
     repo_ids uuid[] NOT NULL,
+    -- That of the first of its repositories to name one.
+    pool text NOT NULL,
     heads text NOT NULL,
     unattended boolean NOT NULL,
     created_at timestamptz NOT NULL DEFAULT now()
@@ -75,6 +95,13 @@ CREATE TABLE runs (
     -- The orchestration and the ticket that it works for. A delegate has those of its parent.
     orchestration_id uuid,
     position integer,
+    -- For a turn that a pipeline has asked for, and for its delegates.
+    pipeline_run_id uuid,
+    node integer,
+    pool text NOT NULL,
+    -- Its place in the pool's queue: -1 for a person's turn, 0 for work that is under way, and above
+    -- that the round in which a new step has its workspace's turn.
+    rank bigint NOT NULL,
     title text NOT NULL,
     prompt text NOT NULL,
     work text NOT NULL,
@@ -116,16 +143,23 @@ CREATE TABLE runs (
     error text,
     result text NOT NULL DEFAULT '{}',
     branches text NOT NULL DEFAULT '[]'
-);
-CREATE INDEX runs_due ON runs ((kind <> 'turn'), id) WHERE state = 'queued';
+-- The queue's indexes fill with dead entries long before a fifth of a large table has changed.
+) WITH (autovacuum_vacuum_scale_factor = 0.01, autovacuum_vacuum_threshold = 5000);
+CREATE INDEX runs_due ON runs (pool, rank, id) WHERE state = 'queued';
+CREATE INDEX runs_due_of_workspace ON runs (workspace_id, pool, rank) WHERE state = 'queued';
 CREATE INDEX runs_live ON runs (claim_id) WHERE state = 'running';
 CREATE INDEX runs_active ON runs (space_id, id) WHERE state <> 'ended';
+CREATE INDEX runs_ended ON runs (space_id) WHERE state = 'ended';
 CREATE INDEX runs_of_plan ON runs (orchestration_id, position) WHERE orchestration_id IS NOT NULL;
 CREATE INDEX runs_delegated ON runs (parent_id) WHERE parent_id IS NOT NULL;
 CREATE INDEX runs_paused ON runs (workspace_id) WHERE paused_at IS NOT NULL;
 CREATE INDEX runs_past_steps ON runs (agent_id, id) WHERE kind = 'step' AND outcome = 'done';
 CREATE UNIQUE INDEX runs_one_turn ON runs (space_id)
     WHERE kind = 'turn' AND state IN ('queued', 'running', 'waiting');
+
+-- The runs that a runner may take.
+CREATE VIEW due_runs AS SELECT id, workspace_id, pool, rank, queued_at FROM runs
+    WHERE state = 'queued' AND workspace_id NOT IN (SELECT id FROM workspaces WHERE is_paused);
 
 CREATE TABLE diffs (
     run_id uuid NOT NULL REFERENCES runs,
@@ -150,24 +184,40 @@ CREATE TABLE requests (
 CREATE TABLE transcript_entries (
     transcript_id uuid NOT NULL,
     position integer NOT NULL,
-    body text NOT NULL,
+    -- Either the entry, or the hash of a context.
+    body text,
+    context bytea,
     PRIMARY KEY (transcript_id, position)
 );
 CREATE INDEX transcript_compactions ON transcript_entries (transcript_id, position)
     WHERE starts_with(body, '{"type":"compaction"');
 
+-- A system prompt and its tools are most of a short transcript, and a space's runs share them.
+CREATE TABLE contexts (
+    space_id uuid NOT NULL,
+    hash bytea NOT NULL,
+    body text NOT NULL,
+    PRIMARY KEY (space_id, hash)
+);
+
 CREATE TABLE orchestrations (
     id uuid PRIMARY KEY,
     workspace_id uuid NOT NULL,
-    space_id uuid NOT NULL REFERENCES spaces,
-    plan_id uuid NOT NULL UNIQUE,
-    goal text NOT NULL,
-    pins text NOT NULL,
-    needs_merge boolean NOT NULL,
+    -- The trace of the request that started it, which its runs continue.
+    trace text,
+    ended_at timestamptz,
+    -- It is a pipeline's, or else a plan's and has the columns from `plan_id` to `needs_merge`.
+    pipeline_run_id uuid UNIQUE,
+    plan_id uuid UNIQUE,
+    space_id uuid REFERENCES spaces,
+    goal text,
+    pins text,
+    needs_merge boolean,
     max_cost double precision,
     phase text NOT NULL,
     -- Counts of its tickets.
     total integer NOT NULL,
+    ready integer NOT NULL,
     settled integer NOT NULL DEFAULT 0,
     failed integer NOT NULL DEFAULT 0,
     released integer NOT NULL DEFAULT 0
@@ -226,3 +276,53 @@ CREATE TABLE revisions (
     PRIMARY KEY (plan_id, revision)
 );
 CREATE INDEX revisions_cancelled ON revisions (changed_at) WHERE status = 'cancelled';
+
+CREATE TABLE pipelines (
+    id uuid PRIMARY KEY,
+    workspace_id uuid NOT NULL,
+    name text NOT NULL,
+    version integer NOT NULL,
+    UNIQUE (workspace_id, name)
+);
+
+CREATE TABLE pipeline_versions (
+    pipeline_id uuid NOT NULL REFERENCES pipelines ON DELETE CASCADE,
+    version integer NOT NULL,
+    nodes text NOT NULL,
+    inputs text[] NOT NULL,
+    warnings text NOT NULL,
+    -- Who saved this version or an earlier one.
+    authors uuid[] NOT NULL,
+    saved_at timestamptz NOT NULL DEFAULT now(),
+    PRIMARY KEY (pipeline_id, version)
+);
+
+-- A run has its own copy of all that it needs of its template.
+CREATE TABLE pipeline_runs (
+    id uuid PRIMARY KEY,
+    workspace_id uuid NOT NULL,
+    pipeline_id uuid NOT NULL,
+    name text NOT NULL,
+    version integer NOT NULL,
+    input text NOT NULL,
+    authors uuid[] NOT NULL,
+    started_by uuid NOT NULL,
+    started_at timestamptz NOT NULL DEFAULT now(),
+    -- Retention has removed its input and its outputs.
+    is_expired boolean NOT NULL DEFAULT false
+);
+CREATE INDEX pipeline_runs_by_workspace ON pipeline_runs (workspace_id, id);
+CREATE INDEX pipeline_runs_by_pipeline ON pipeline_runs (pipeline_id, id);
+
+-- A node's state is that of the ticket at its position.
+CREATE TABLE pipeline_nodes (
+    pipeline_run_id uuid NOT NULL REFERENCES pipeline_runs,
+    position integer NOT NULL,
+    key text NOT NULL,
+    template text NOT NULL,
+    tries integer NOT NULL DEFAULT 0,
+    run_ids uuid[] NOT NULL DEFAULT '{}',
+    output text NOT NULL DEFAULT 'null',
+    error text,
+    PRIMARY KEY (pipeline_run_id, position)
+);

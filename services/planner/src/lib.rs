@@ -2,15 +2,18 @@
 //!
 //! Each module may use only those above it in this list:
 //!
-//! 1. [`catalog`]: agents, repositories and settings
+//! 1. [`catalog`]: agents, teams, repositories and settings
 //! 2. [`guardrails`]: the rules that allow, hold or deny a call
 //! 3. [`budget`]: what has been spent, and what fits under a cap
 //! 4. [`requests`]: what people have been asked
 //! 5. [`spaces`]: conversations, their modes and their logs
 //! 6. [`runs`]: the queue, leases and transcripts
-//! 7. [`orchestration`]: tickets, and the scheduler that turns them into runs
-//! 8. [`plans`]: graphs, revisions and decisions
-//! 9. [`attempts`]: what runners ask, the gate, waits, and where a run's ending goes
+//! 7. [`nodes`]: what each kind of a pipeline's nodes does
+//! 8. [`orchestration`]: graphs, tickets, and the scheduler that starts them
+//! 9. [`plans`]: revisions and decisions
+//! 10. [`pipelines`]: templates and their runs
+//! 11. [`attempts`]: what runners ask, the gate, waits, and where a run's ending goes
+//! 12. [`retention`]: removing what is old
 //!
 //! Row locks are taken in one order: workspace, space, run, spending, log.
 
@@ -18,33 +21,48 @@ mod attempts;
 mod budget;
 mod catalog;
 mod guardrails;
+mod nodes;
 mod orchestration;
+mod pipelines;
 mod plans;
 mod requests;
+mod retention;
 mod runs;
 mod spaces;
 
 use std::{sync::Arc, time::Duration};
 
 use naqsha_bus::Bus;
-use naqsha_db::{Db, Routes, Schema, StartError, With};
+use naqsha_db::{Database, Db, Routes, Schema, StartError, With};
 use tokio_util::sync::CancellationToken;
 
-pub use self::catalog::{Models, RepoGrant};
+pub use self::catalog::{Models, Offer, RepoGrant};
 
 pub const SCHEMA: Schema = Schema {
     name: "planner",
     migrations: &[include_str!("../migrations/0001_planner.sql")],
     lock_timeout: Duration::from_secs(10),
+    // Every query here follows an index. Planning one each time would cost more than running it, and
+    // a plan that was made while a table was empty must still do when it is large.
+    settings: &[
+        ("plan_cache_mode", "force_generic_plan"),
+        ("enable_seqscan", "off"),
+        ("enable_bitmapscan", "off"),
+        ("enable_hashjoin", "off"),
+        ("enable_mergejoin", "off"),
+    ],
 };
 
 pub struct Config {
-    pub database_url: String,
+    pub database: Database,
     /// How long a run stays with a runner that has gone silent.
     pub lease: Duration,
-    /// Where repositories may come from.
-    pub repo_grants: Vec<RepoGrant>,
+    pub offer: Offer,
     pub models: Models,
+    /// Copies of the run queue in a NATS cluster.
+    pub queue_replicas: usize,
+    /// The longest that any workspace keeps an idle conversation.
+    pub retention_days: Option<i32>,
 }
 
 /// Connects and subscribes. The future serves until `shutdown`.
@@ -53,19 +71,26 @@ pub async fn start(
     bus: Bus,
     shutdown: CancellationToken,
 ) -> Result<impl Future<Output = ()>, StartError> {
-    let db = Db::open(&config.database_url, &SCHEMA, &bus).await?;
-    // Makes the queue, and fails early on a NATS server without JetStream.
-    bus.untaken_hints().await?;
-    let (lease, models) = (config.lease, Arc::new(config.models));
+    let db = Db::open(&config.database, &SCHEMA, &bus).await?;
+    let (lease, models, offer) = (config.lease, Arc::new(config.models), Arc::new(config.offer));
+    let queues = attempts::Queues { pools: offer.pools.clone(), replicas: config.queue_replicas };
+    // This fails early on a NATS server without JetStream.
+    for pool in &queues.pools {
+        bus.untaken_hints(pool, queues.replicas).await?;
+    }
+    let counter = Arc::new(attempts::Counter::new(lease));
     let requests = Routes::new(&db)
         .command(With(models.clone(), catalog::create_agent))
         .query(catalog::list_agents)
-        .command(With(Arc::from(config.repo_grants), catalog::add_repo))
-        .command(catalog::update_repo)
+        .command(catalog::teams::save)
+        .query(catalog::teams::list)
+        .command(catalog::teams::delete)
+        .command(With(offer.clone(), catalog::add_repo))
+        .command(With(offer.clone(), spaces::update_repo))
         .query(catalog::list_repos)
         .query(catalog::get_settings)
         .command(With(models.clone(), attempts::configure))
-        .operation(With(models.clone(), catalog::diagnostics))
+        .operation(With((models.clone(), offer), catalog::diagnostics))
         .query(budget::spending)
         .command(spaces::create)
         .query(spaces::get)
@@ -91,7 +116,19 @@ pub async fn start(
         .command(plans::cancel)
         .command(plans::retry)
         .command(plans::skip)
-        .message(With(lease, attempts::claim))
+        .command(pipelines::save)
+        .command(pipelines::configure_node)
+        .query(pipelines::get)
+        .query(pipelines::list)
+        .command(pipelines::delete)
+        .command(pipelines::running::start)
+        .query(pipelines::running::get)
+        .query(pipelines::running::list)
+        .command(pipelines::running::cancel)
+        .command(pipelines::running::retry)
+        .message(pipelines::running::decisions_recorded)
+        .request(With(counter.clone(), attempts::claim))
+        .request(With(counter, attempts::finish_step))
         .message(With(lease, attempts::heartbeat))
         .message(attempts::read_transcript)
         .message(attempts::read_heads)
@@ -114,6 +151,12 @@ pub async fn start(
         .listen(shutdown.clone())
         .await?;
     Ok(async move {
-        tokio::join!(requests, shutdown.run_until_cancelled(attempts::sweep(&db, lease)));
+        let sweeps = async {
+            tokio::join!(
+                attempts::sweep(&db, lease, &queues),
+                retention::sweep(&db, config.retention_days)
+            )
+        };
+        tokio::join!(requests, shutdown.run_until_cancelled(sweeps));
     })
 }

@@ -1,21 +1,25 @@
 //! One attempt at a run, from its claim to its ending.
 
-use std::{sync::Arc, time::Instant};
+use std::{
+    sync::{Arc, OnceLock},
+    time::Instant,
+};
 
 use naqsha_protocol::{
     api::{
         catalog::Adapter,
-        runs::{Outcome, RunKind},
+        runs::{Outcome, RunKind, RunStatus},
     },
     attempt::{
-        Assignment, Attach, Batch, Commits, Ending, Finish, Finished, HandBack, Heads, Park,
+        Assignment, Attach, Batch, Commits, Ending, Finish, FinishStep, Finished, HandBack, Heads,
+        Park,
     },
     message::Message,
     problem::{Code, Problem},
     tool::Tool,
     transcript::NumberedCall,
 };
-use naqsha_telemetry::{metrics, trace};
+use naqsha_telemetry::{genai, metrics, trace};
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
@@ -33,7 +37,18 @@ pub struct Attempt<'a> {
     pub runner: &'a Runner,
     pub run: &'a Assignment,
     pub halt: Arc<Halt>,
+    /// Set once the planner has been told that a step is done.
+    reported: OnceLock<()>,
 }
+
+/// What is left to do after an attempt.
+enum After {
+    /// Removing the checkpoints in these folders, if any.
+    Prune(Vec<String>),
+    Next(Box<Assignment>),
+}
+
+const NOTHING: After = After::Prune(Vec::new());
 
 /// Why the work on a run is over.
 pub enum Rest {
@@ -46,41 +61,60 @@ pub enum Rest {
     Parked,
 }
 
-pub async fn carry_out(runner: &Runner, run: Assignment, hand_back: &CancellationToken) {
-    let span = tracing::info_span!(
-        "run",
-        otel.name = format!("invoke_agent {}", run.agent.name),
-        run = %run.lease.run_id,
-        attempt = run.lease.attempt,
-        gen_ai.conversation.id = %run.space_id,
-    );
-    let attempt = Attempt { runner, run: &run, halt: Arc::default() };
-    attempt.under_lease(hand_back).instrument(trace::continued(span, run.trace.as_deref())).await;
+/// Gives the run that the planner has handed over in its place, if it has.
+pub async fn carry_out(
+    runner: &Runner,
+    run: Assignment,
+    hand_back: &CancellationToken,
+) -> Option<Assignment> {
+    let span = genai::invoke_agent(genai::Invocation {
+        agent_name: &run.agent.name,
+        agent_id: &run.agent.id,
+        conversation_id: &run.space_id,
+        run_id: &run.lease.run_id,
+        attempt: run.lease.attempt,
+    });
+    let attempt = Attempt { runner, run: &run, halt: Arc::default(), reported: OnceLock::new() };
+    attempt.under_lease(hand_back).instrument(trace::continued(span, run.trace.as_deref())).await
 }
 
 impl<'run> Attempt<'run> {
-    async fn under_lease(&'run self, hand_back: &CancellationToken) {
+    async fn under_lease(&'run self, hand_back: &CancellationToken) -> Option<Assignment> {
         let started = Instant::now();
         // Losing the lease drops the work, which kills whatever it is running.
         let result = tokio::select! {
             result = self.work() => result,
-            lost = heartbeat::keep(&self.runner.bus, self.run, &self.halt) => Err(lost),
+            lost = self.keep_lease() => Err(lost),
             never = self.watch_limits(hand_back) => never,
         };
         let outcome =
             result.as_ref().map_or_else(|problem| problem.code.to_string(), |_| "ok".into());
-        metrics::observe("run", &self.run.kind.to_string(), &outcome, started);
-        match result {
-            Ok(prune) => Remote::new(self).prune(&prune).await,
-            Err(problem) => tracing::warn!(%problem, "an attempt was given up"),
-        }
+        metrics::WORK_DURATION_SECONDS.since(started, [&"run", &self.run.kind, &outcome]);
         if !self.run.sources.is_empty() {
             self.runner.mirrors.note_use();
         }
+        match result {
+            Ok(After::Next(run)) => return Some(*run),
+            Ok(After::Prune(folders)) => Remote::new(self).prune(&folders).await,
+            Err(problem) => {
+                genai::record_error(&tracing::Span::current(), problem.code);
+                tracing::warn!(%problem, "an attempt was given up");
+            }
+        }
+        None
     }
 
-    /// Does the run and reports its ending. Gives the folders of checkpoints that can now go.
-    async fn work(&'run self) -> Result<Vec<String>, Problem> {
+    async fn keep_lease(&self) -> Problem {
+        let lost = heartbeat::keep(&self.runner.bus, self.run, &self.halt).await;
+        // The report may be what has ended the lease, and its reply may hold the next run.
+        if self.reported.get().is_some() {
+            std::future::pending::<()>().await;
+        }
+        lost
+    }
+
+    /// Does the run and reports its ending.
+    async fn work(&'run self) -> Result<After, Problem> {
         let (mut journal, mut desk) = (Journal::new(self), Desk::new(self));
         let rest = self.play(&mut desk, &mut journal).await;
         let ending = match rest {
@@ -92,11 +126,11 @@ impl<'run> Attempt<'run> {
             Ok(Rest::Halted(Reason::Drain)) => {
                 journal.flush().await?;
                 self.ask(&HandBack { lease: self.run.lease }).await?;
-                return Ok(Vec::new());
+                return Ok(NOTHING);
             }
-            Ok(Rest::Parked) => return Ok(Vec::new()),
+            Ok(Rest::Parked) => return Ok(NOTHING),
             Ok(Rest::Waiting(calls)) => match self.park(calls, &desk, &mut journal).await {
-                Ok(()) => return Ok(Vec::new()),
+                Ok(()) => return Ok(NOTHING),
                 Err(Failure::Planner(problem)) if is_fatal(&problem) => return Err(problem),
                 Err(failure) => failure.into(),
             },
@@ -107,9 +141,7 @@ impl<'run> Attempt<'run> {
             // The planner cannot take what we have. Say so, or the run would only be tried again.
             Err(problem) if !is_fatal(&problem) => {
                 let (lease, ending) = (self.run.lease, Failure::Planner(problem).into());
-                self.ask(&Finish { lease, batch: Batch::default(), ending })
-                    .await
-                    .map(|_| Vec::new())
+                self.ask(&Finish { lease, batch: Batch::default(), ending }).await.map(|_| NOTHING)
             }
             result => result,
         }
@@ -154,7 +186,7 @@ impl<'run> Attempt<'run> {
         mut ending: Ending,
         desk: &mut Desk<'_>,
         journal: &mut Journal<'_>,
-    ) -> Result<Vec<String>, Problem> {
+    ) -> Result<After, Problem> {
         journal.close_calls();
         let batch = journal.last_batch().await?;
         loop {
@@ -175,13 +207,25 @@ impl<'run> Attempt<'run> {
             {
                 self.ask(&Attach { lease: self.run.lease, diff }).await?;
             }
-            let request =
-                Finish { lease: self.run.lease, batch: batch.clone(), ending: ending.clone() };
-            match self.ask(&request).await? {
-                Finished::Accepted { prune } => return Ok(prune),
+            if ending.outcome.status() == RunStatus::Failed {
+                genai::record_error(&tracing::Span::current(), ending.outcome);
+            }
+            let lease = self.run.lease;
+            if (self.run.kind, ending.outcome) == (RunKind::Step, Outcome::Done) {
+                return self.finish_step(Finish { lease, batch, ending }).await;
+            }
+            match self.ask(&Finish { lease, batch: batch.clone(), ending: ending.clone() }).await? {
+                Finished::Accepted { prune } => return Ok(After::Prune(prune)),
                 Finished::HeadsMoved => {}
             }
         }
+    }
+
+    async fn finish_step(&self, finish: Finish) -> Result<After, Problem> {
+        self.reported.get_or_init(|| ());
+        let (workspace_id, next) = (self.run.workspace_id, self.runner.claim());
+        let next = self.ask(&FinishStep { workspace_id, finish, next }).await?;
+        Ok(next.map_or(NOTHING, |run| After::Next(Box::new(run))))
     }
 
     async fn watch_limits<Never>(&self, hand_back: &CancellationToken) -> Never {

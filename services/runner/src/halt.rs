@@ -9,7 +9,7 @@ pub enum Reason {
     /// A person stopped the run.
     Stop,
     TimeLimit,
-    /// The runner is shutting down, and another will go on.
+    /// The runner is shutting down or the workspace is paused, and another attempt will go on.
     Drain,
 }
 

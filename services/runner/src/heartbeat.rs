@@ -11,16 +11,15 @@ use naqsha_protocol::{
 };
 use tokio::time::{Instant, MissedTickBehavior, interval_at, timeout};
 use tokio_util::task::AbortOnDropHandle;
-use tracing::Instrument;
 
 use crate::halt::{Halt, Reason};
 
 const BEATS_PER_LEASE: u32 = 4;
 
-/// Beats until it is dropped, and passes a person's stop on to `halt`. Returns if the lease is lost.
+/// Beats until it is dropped, and passes a stop or a pause on to `halt`. Returns if the lease is lost.
 pub async fn keep(bus: &Bus, run: &Assignment, halt: &Arc<Halt>) -> Problem {
     let beats = beat(bus.clone(), run.lease, run.lease_length / BEATS_PER_LEASE, halt.clone());
-    let lost = AbortOnDropHandle::new(tokio::spawn(beats.in_current_span())).await;
+    let lost = AbortOnDropHandle::new(tokio::spawn(beats)).await;
     lost.unwrap_or_else(|error| Code::LeaseLost.because(error))
 }
 
@@ -38,6 +37,7 @@ async fn beat(bus: Bus, lease: Lease, period: Duration, halt: Arc<Halt>) -> Prob
         // A beat that gets no answer must not hold up the next one.
         match timeout(period, bus.call(&Heartbeat { lease })).await {
             Ok(Ok(Pulse::Stop)) => halt.raise(Reason::Stop),
+            Ok(Ok(Pulse::Pause)) => halt.raise(Reason::Drain),
             Ok(Err(problem)) if problem.code == Code::LeaseLost => return problem,
             Ok(Ok(Pulse::Continue) | Err(_)) | Err(_) => {}
         }

@@ -5,6 +5,7 @@ use std::{convert::Infallible, sync::Arc, time::Duration};
 use futures::{FutureExt, StreamExt};
 use naqsha_bus::Hint;
 use naqsha_protocol::{attempt::Claim, id::ClaimId};
+use naqsha_telemetry::metrics;
 use tokio::{sync::Semaphore, task::JoinSet, time::timeout};
 use tokio_util::sync::CancellationToken;
 
@@ -25,7 +26,10 @@ struct Intake {
     has_warned: bool,
 }
 
-pub async fn serve(runner: Arc<Runner>, shutdown: CancellationToken) {
+pub async fn serve(runner: Arc<Runner>) {
+    let (pool, shutdown) = (&runner.config.pool, runner.shutdown.clone());
+    metrics::RUNNER_SLOTS.of([pool]).set(runner.config.slots.get() as f64);
+    metrics::RUNNER_SLOTS_BUSY.of([pool]).set(0.0);
     let (drain, slots) = (runner.config.drain, Arc::new(Semaphore::new(runner.config.slots.get())));
     let (runs, hand_back) = (JoinSet::new(), CancellationToken::new());
     let mut intake = Intake { runner, slots, runs, hand_back, has_warned: false };
@@ -52,7 +56,7 @@ impl Intake {
     }
 
     async fn pull(&mut self) -> Result<Infallible, naqsha_bus::Error> {
-        let mut puller = self.runner.bus.puller().await?;
+        let mut puller = self.runner.bus.puller(&self.runner.config.pool).await?;
         self.has_warned = false;
         loop {
             while self.runs.try_join_next().is_some() {}
@@ -67,7 +71,7 @@ impl Intake {
             }
             // A queue that has been deleted looks idle, so make sure that it is still there.
             if was_idle {
-                puller = self.runner.bus.puller().await?;
+                puller = self.runner.bus.puller(&self.runner.config.pool).await?;
             }
         }
     }
@@ -77,15 +81,30 @@ impl Intake {
     }
 }
 
-/// Makes the one claim that a hint is good for, and keeps the hint until that run has ended.
+impl Runner {
+    /// None once it takes no more work.
+    pub(crate) fn claim(&self) -> Option<Claim> {
+        (!self.shutdown.is_cancelled()).then(|| Claim {
+            claim_id: ClaimId::generate(),
+            pool: self.config.pool.clone(),
+            default_model: self.config.default_model.clone(),
+        })
+    }
+}
+
+/// Makes the one claim that a hint is good for, and keeps the hint until that run has ended, and
+/// any that the planner hands over in its place.
 async fn follow(hint: Hint, runner: Arc<Runner>, hand_back: CancellationToken) {
-    let claim =
-        Claim { claim_id: ClaimId::generate(), default_model: runner.config.default_model.clone() };
+    let _busy = metrics::RUNNER_SLOTS_BUSY.hold([&runner.config.pool]);
     let run = async {
-        match planner::ask(&runner.bus, &claim).await {
-            Ok(Some(assignment)) => attempt::carry_out(&runner, assignment, &hand_back).await,
-            Ok(None) => {}
-            Err(problem) => tracing::error!(%problem, "a claim failed"),
+        let Some(claim) = runner.claim() else { return };
+        let claimed = planner::ask(&runner.bus, &claim).await;
+        let mut next = claimed
+            .inspect_err(|problem| tracing::error!(%problem, "a claim failed"))
+            .ok()
+            .flatten();
+        while let Some(assignment) = next {
+            next = attempt::carry_out(&runner, assignment, &hand_back).await;
         }
     };
     let progress = async {

@@ -23,11 +23,14 @@ mod tools;
 use std::{collections::BTreeMap, num::NonZeroUsize, path::PathBuf, sync::Arc, time::Duration};
 
 use naqsha_bus::Bus;
+use naqsha_protocol::{api::server::SandboxReport, pool::Pool};
 use tokio_util::sync::CancellationToken;
 
 pub use self::sandbox::SandboxConfig;
 
 pub struct Config {
+    /// Whose runs it takes.
+    pub pool: Pool,
     /// Runs that this runner holds at once.
     pub slots: NonZeroUsize,
     /// How long runs get to finish after a shutdown begins, before they are handed back.
@@ -68,6 +71,20 @@ struct Runner {
     bus: Bus,
     mirrors: code::Mirrors,
     sandbox: sandbox::Sandbox,
+    shutdown: CancellationToken,
+}
+
+/// Checks git and the work folder, and says how commands would be confined on this machine.
+pub async fn check(config: &Config) -> Result<SandboxReport, StartError> {
+    Ok(prepare(config).await?.1.report())
+}
+
+async fn prepare(config: &Config) -> Result<(code::Mirrors, sandbox::Sandbox), StartError> {
+    let mirrors =
+        code::Mirrors::open(config).await.map_err(|error| StartError(error.to_string()))?;
+    let mut confinement = config.sandbox.clone();
+    confinement.hidden.extend(config.git_config_dir.iter().chain([&config.work_dir]).cloned());
+    Ok((mirrors, sandbox::Sandbox::new(&confinement)))
 }
 
 /// Checks this machine. The future takes runs until `shutdown`, and then drains.
@@ -76,21 +93,17 @@ pub async fn start(
     bus: Bus,
     shutdown: CancellationToken,
 ) -> Result<impl Future<Output = ()>, StartError> {
-    let mirrors =
-        code::Mirrors::open(&config).await.map_err(|error| StartError(error.to_string()))?;
-    let mut confinement = config.sandbox.clone();
-    confinement.hidden.extend(config.git_config_dir.iter().chain([&config.work_dir]).cloned());
-    let sandbox = sandbox::Sandbox::new(&confinement);
+    let (mirrors, sandbox) = prepare(&config).await?;
     if !sandbox.confines(false) {
         tracing::warn!("{}", sandbox.report().detail);
     }
-    let runner = Arc::new(Runner { config, bus, mirrors, sandbox });
+    let runner = Arc::new(Runner { config, bus, mirrors, sandbox, shutdown: shutdown.clone() });
     let probes = probes::server(&runner).listen(shutdown.clone()).await;
     let probes = probes.map_err(|error| StartError(error.to_string()))?;
     Ok(async move {
         // A probe may be in the middle of a long fetch, which is not worth waiting for.
         let upkeep = shutdown
             .run_until_cancelled(async { tokio::join!(probes, runner.mirrors.keep_tidy()) });
-        tokio::join!(intake::serve(runner.clone(), shutdown.clone()), upkeep);
+        tokio::join!(intake::serve(runner.clone()), upkeep);
     })
 }

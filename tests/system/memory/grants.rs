@@ -1,6 +1,7 @@
 //! What each agent role may read and write.
 
-use super::{rig::*, *};
+use super::*;
+use crate::world::rig::*;
 
 fn policy(domain: &str) -> Value {
     json!(["propose_policy", {"domain": domain, "rule": format!("A rule of {domain}")}])

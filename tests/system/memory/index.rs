@@ -3,7 +3,8 @@
 use axum::{body::Body, extract::Path, http::StatusCode, response::IntoResponse, routing::get};
 use futures::StreamExt;
 
-use super::{rig::*, *};
+use super::*;
+use crate::world::rig::*;
 
 const FACTS: [&str; 3] = [
     "Customers are charged monthly",

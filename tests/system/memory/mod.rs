@@ -4,7 +4,6 @@ mod archive;
 mod grants;
 mod index;
 mod review;
-mod rig;
 mod search;
 mod writing;
 
@@ -69,7 +68,7 @@ impl Api {
         self.ok("memory.status", json!({})).await
     }
 
-    async fn caught_up(&self) {
+    pub async fn caught_up(&self) {
         eventually("the index", async || {
             let status = self.status().await;
             status["state"] == "ready" && status["pending"] == 0 && status["error"].is_null()

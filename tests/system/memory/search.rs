@@ -1,6 +1,7 @@
 //! The three searches and the four voices.
 
-use super::{rig::*, *};
+use super::*;
+use crate::world::rig::*;
 
 #[tokio::test]
 async fn keywords_are_found_in_any_script_and_in_code() {

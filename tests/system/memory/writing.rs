@@ -264,7 +264,11 @@ async fn the_planner_holds_a_runners_call_to_the_mode_and_to_one_effect() {
     let (bus, space) = (w.bus(Service::Runner).await, w.space("agent", &[]).await);
     w.send(&space, "Go").await;
     let lease = bus
-        .call(&Claim { claim_id: ClaimId::generate(), default_model: None })
+        .call(&Claim {
+            claim_id: ClaimId::generate(),
+            pool: Default::default(),
+            default_model: None,
+        })
         .await
         .unwrap()
         .unwrap()

@@ -1,10 +1,12 @@
 //! One test's own Naqsha: a database, a NATS server, a scripted model, and a process for each service.
 
 mod api;
+mod backup;
 mod model;
 mod people;
 mod process;
 mod repo;
+pub mod rig;
 
 use std::{
     path::Path,
@@ -16,12 +18,15 @@ use naqsha_bus::Bus;
 use naqsha_local::{DataDir, Nats, Postgres};
 pub use naqsha_protocol::message::Service;
 pub use naqsha_scripted::{Answer, Protocol, Request, Said};
+use naqsha_tether::Tether;
 pub use serde_json::{Value, json};
 use sqlx::{Connection, PgConnection};
 use tempfile::TempDir;
+use tokio::process::Command;
 
 pub use self::{
     api::{Api, Stream, checked, graph, id, of_type, states, text},
+    backup::{dump, restored},
     model::{Gate, Model, done, obedient, write},
     people::{ALL_SCOPES, ask, bash},
     process::{Env, Process, has_ended, in_home, naqsha, process_id_in, run, to_gateway},
@@ -79,9 +84,23 @@ impl World {
         protocol: Protocol,
         script: impl Fn(&Request) -> Answer + Send + Sync + 'static,
     ) -> Self {
+        Self::over(empty_database().await, settings, protocol, script).await
+    }
+
+    /// Over a database that may hold data already.
+    pub async fn over(
+        database_url: String,
+        settings: &[(&str, &str)],
+        protocol: Protocol,
+        script: impl Fn(&Request) -> Answer + Send + Sync + 'static,
+    ) -> Self {
         let folder = TempDir::new().unwrap();
         let dir = DataDir::open(folder.path()).unwrap();
-        let (nats, database_url) = (Nats::start(&dir).unwrap(), new_database().await);
+        let nats = Nats::start(&dir).unwrap();
+        let (mut migrate, _tether) = naqsha(&["migrate"]);
+        assert!(
+            migrate.env("NAQSHA_DATABASE_URL", &database_url).status().await.unwrap().success()
+        );
         let model = Model::start(protocol, script).await;
         let root = dir.path().to_str().unwrap();
         let own = [("NAQSHA_REPO_ALLOW", root), ("NAQSHA_WORK_DIR", root), ("HOME", root)];
@@ -116,6 +135,30 @@ impl World {
 
     pub async fn serve(&self, service: Service) -> Process {
         serve(service, &self.env, self.nats.as_ref().unwrap(), &self.database_url).await
+    }
+
+    /// For a test that changes how a service is started.
+    pub fn command(&self, service: Service) -> (Command, Tether) {
+        command(service, &self.env, self.nats.as_ref().unwrap(), &self.database_url)
+    }
+
+    /// The settings of a service, for a command that takes them.
+    pub fn settings(&self) -> Env {
+        let (command, _tether) = self.command(Service::Gateway);
+        let given = command.as_std().get_envs().filter_map(|(name, value)| Some((name, value?)));
+        given
+            .map(|(name, value)| (name.display().to_string(), value.display().to_string()))
+            .collect()
+    }
+
+    /// All that is stored, as text.
+    pub async fn everything(&self) -> String {
+        let sql = "SELECT database_to_xml(true, false, '')::text";
+        sqlx::query_scalar(sql).fetch_one(&mut self.database().await).await.unwrap()
+    }
+
+    pub async fn sql(&self, statement: &'static str) {
+        sqlx::raw_sql(statement).execute(&mut self.database().await).await.unwrap();
     }
 
     pub async fn add_runner(&mut self) {
@@ -166,19 +209,29 @@ impl std::ops::Deref for World {
     }
 }
 
-/// A runner is given no database credential, and only a runner's NATS user.
 async fn serve(
     service: Service,
     env: &[(String, String)],
     nats: &Nats,
     database_url: &str,
 ) -> Process {
+    let (command, tether) = command(service, env, nats, database_url);
+    Process::serving(command, tether).await
+}
+
+/// A runner is given no database credential, and only a runner's NATS user.
+fn command(
+    service: Service,
+    env: &[(String, String)],
+    nats: &Nats,
+    database_url: &str,
+) -> (Command, Tether) {
     let (mut command, tether) = naqsha(&["serve", &service.to_string(), "--listen", "127.0.0.1:0"]);
     command.envs(env.iter().cloned()).env("NAQSHA_NATS_URL", nats_url(nats, service));
     if service != Service::Runner {
         command.env("NAQSHA_DATABASE_URL", database_url).env("NAQSHA_ADMIN_TOKEN", ADMIN_TOKEN);
     }
-    Process::serving(command, tether).await
+    (command, tether)
 }
 
 fn nats_url(nats: &Nats, service: Service) -> &str {
@@ -194,13 +247,6 @@ pub async fn empty_database() -> String {
         .await
         .unwrap();
     format!("{}/{name}", server.rsplit_once('/').unwrap().0)
-}
-
-async fn new_database() -> String {
-    let url = empty_database().await;
-    let (mut migrate, _tether) = naqsha(&["migrate"]);
-    assert!(migrate.env("NAQSHA_DATABASE_URL", &url).status().await.unwrap().success());
-    url
 }
 
 pub fn http() -> reqwest::Client {

@@ -68,6 +68,12 @@ impl Process {
         patiently("a process to end", self.child.wait()).await.unwrap()
     }
 
+    /// The value of one series, such as `naqsha_runs_queued{pool="default"}`.
+    pub async fn metric(&self, series: &str) -> Option<f64> {
+        let text = self.get("/metrics").await.1.replace("{}", "");
+        text.lines().find_map(|line| line.strip_prefix(series)?.strip_prefix(' ')?.parse().ok())
+    }
+
     pub async fn get(&self, path: &str) -> (u16, String) {
         let response = http().get(format!("{}{path}", self.url)).send().await.unwrap();
         (response.status().as_u16(), response.text().await.unwrap())

@@ -10,6 +10,7 @@ use super::{
 use crate::{
     id::{AgentId, RepoId},
     page::Limit,
+    pool::Pool,
     text::{Name, Note, Text},
     words,
 };
@@ -45,6 +46,10 @@ requests! {
         /// Replaces all the rules. At most 200.
         pub guardrails: Option<Vec<Guardrail>>,
         pub unlisted_commands: Option<Verdict>,
+        pub paused: Option<bool>,
+        /// From 1 to 36,500. Null keeps conversations for as long as the operator does.
+        #[serde(default, deserialize_with = "nullable", skip_serializing_if = "Option::is_none")]
+        pub retention_days: Option<Option<i32>>,
     }
 
     /// Reads the workspace's settings.
@@ -76,14 +81,19 @@ requests! {
         pub base_branch: Option<Name>,
         /// A shell command that prepares each checkout, such as `npm ci`. It may use the network.
         pub setup: Option<Note>,
+        /// The runners that work on it: one of the pools that the operator has configured.
+        pub pool: Option<Pool>,
     }
 
-    /// Changes a repository's setup command, for checkouts that are made from now on.
+    /// Changes a repository's setup command or its pool, for the runs that are made from now on.
     pub struct UpdateRepo {
         pub repo_id: RepoId,
         /// Null removes it.
         #[serde(default, deserialize_with = "nullable", skip_serializing_if = "Option::is_none")]
         pub setup: Option<Option<Note>>,
+        /// Null leaves it to the pool of the space's other repositories, or else to `default`.
+        #[serde(default, deserialize_with = "nullable", skip_serializing_if = "Option::is_none")]
+        pub pool: Option<Option<Pool>>,
     }
 
     /// Lists the workspace's repositories, oldest first.
@@ -115,6 +125,10 @@ replies! {
         pub guardrails: Vec<Guardrail>,
         /// The verdict on a shell command that no guardrail matches.
         pub unlisted_commands: Verdict,
+        /// No run starts, and those at work go back to the queue with what they have done.
+        pub paused: bool,
+        /// A conversation that has been idle this long loses its messages, transcripts and diffs.
+        pub retention_days: Option<i32>,
     }
 
     #[cfg_attr(feature = "postgres", derive(sqlx::FromRow))]
@@ -133,6 +147,7 @@ replies! {
         pub url: String,
         pub base_branch: Option<String>,
         pub setup: Option<String>,
+        pub pool: Option<Pool>,
     }
 }
 
@@ -148,6 +163,8 @@ impl Default for Settings {
             require_second_person: false,
             guardrails: Vec::new(),
             unlisted_commands: Verdict::Allow,
+            paused: false,
+            retention_days: None,
         }
     }
 }

@@ -3,30 +3,34 @@
 
 pub mod approvals;
 pub mod archive;
+pub mod audit;
 pub mod catalog;
 pub mod changes;
 pub mod cost;
 pub mod facts;
 pub mod guardrails;
+pub mod nodes;
 pub mod people;
+pub mod pipelines;
 pub mod plans;
 pub mod policies;
 pub mod runs;
 pub mod server;
 pub mod spaces;
+pub mod teams;
 
 use schemars::{Schema, SchemaGenerator};
 
 use self::{
-    approvals::*, archive::*, catalog::*, changes::*, cost::*, facts::*, people::*, plans::*,
-    policies::*, runs::*, server::*, spaces::*,
+    approvals::*, archive::*, audit::*, catalog::*, changes::*, cost::*, facts::*, people::*,
+    pipelines::*, plans::*, policies::*, runs::*, server::*, spaces::*, teams::*,
 };
 use crate::{
     access::{Access, Role, Scope},
     event::Logged,
     id::{
-        AgentId, ApprovalId, AuditId, PlanId, PolicyId, RepoId, RunId, SpaceId, TokenId, UserId,
-        WorkspaceId,
+        AgentId, ApprovalId, AuditId, PipelineId, PipelineRunId, PlanId, PolicyId, RepoId, RunId,
+        SpaceId, TeamId, TokenId, UserId, WorkspaceId,
     },
     message::{Message, messages},
     page::Page,
@@ -78,8 +82,14 @@ operations! {
     "workspace.list", Access::Server(Scope::Read), ListWorkspaces => Page<Workspace, WorkspaceId>;
     "person.get", Access::Server(Scope::Read), GetPerson => Person;
     "server.diagnostics", Access::Server(Scope::Read), GetDiagnostics => Diagnostics;
+    "server.audit", Access::ServerAdmin, ListServerAudit => Page<AuditEntry, AuditId>;
     "member.add", ADMIN, AddMember => Member;
     "member.list", READ, ListMembers => Page<Member, UserId>;
+    "member.update", ADMIN, UpdateMember => Member;
+    "member.remove", ADMIN, RemoveMember => Deleted;
+    "group.set", ADMIN, SetGroup => Group;
+    "group.list", READ, ListGroups => Page<Group, String>;
+    "group.remove", ADMIN, RemoveGroup => Deleted;
     "token.create", OWN_TOKENS, CreateToken => NewToken;
     "token.list", READ, ListTokens => Page<Token, TokenId>;
     "token.revoke", OWN_TOKENS, RevokeToken => Token;
@@ -90,6 +100,9 @@ operations! {
     "workspace.spending", READ, GetSpending => Spending;
     "agent.create", ADMIN, CreateAgent => Agent;
     "agent.list", READ, ListAgents => Page<Agent, AgentId>;
+    "team.save", ADMIN, SaveTeam => Team;
+    "team.list", READ, ListTeams => Page<Team, TeamId>;
+    "team.delete", ADMIN, DeleteTeam => Deleted;
     "repo.add", ADMIN, AddRepo => Repo;
     "repo.update", ADMIN, UpdateRepo => Repo;
     "repo.list", READ, ListRepos => Page<Repo, RepoId>;
@@ -120,6 +133,17 @@ operations! {
     "plan.cancel", WRITE, CancelPlan => Plan;
     "ticket.retry", WRITE, RetryTicket => Plan;
     "ticket.skip", WRITE, SkipTicket => Plan;
+
+    "pipeline.save", WRITE, SavePipeline => Pipeline;
+    "pipeline.configure_node", WRITE, ConfigureNode => Pipeline;
+    "pipeline.get", READ, GetPipeline => Pipeline;
+    "pipeline.list", READ, ListPipelines => Page<Pipeline, PipelineId>;
+    "pipeline.delete", WRITE, DeletePipeline => Deleted;
+    "pipeline.start", WRITE, StartPipeline => PipelineRun;
+    "pipeline_run.get", READ, GetPipelineRun => PipelineRun;
+    "pipeline_run.list", READ, ListPipelineRuns => Page<PipelineRunSummary, PipelineRunId>;
+    "pipeline_run.cancel", WRITE, CancelPipelineRun => PipelineRun;
+    "pipeline_run.retry", WRITE, RetryPipelineRun => PipelineRun;
 
     "approval.list", READ, ListApprovals => Page<Approval, ApprovalId>;
     "approval.get", READ, GetApproval => Approval;

@@ -1,13 +1,11 @@
-//! Workspaces, members, tokens and the audit log.
+//! Workspaces, members, groups and tokens.
 
 use chrono::{DateTime, Utc};
-use serde_json::Value;
 
 use super::{replies, requests};
 use crate::{
     access::{Role, Scope},
-    id::{AuditId, TokenId, UserId, WorkspaceId},
-    message::messages,
+    id::{TokenId, UserId, WorkspaceId},
     page::Limit,
     text::Name,
 };
@@ -18,7 +16,7 @@ requests! {
         pub name: Name,
     }
 
-    /// Lists the workspaces that this token can enter, oldest first.
+    /// Lists the workspaces that the caller can enter, oldest first.
     pub struct ListWorkspaces {
         #[serde(default)]
         pub limit: Limit,
@@ -34,6 +32,36 @@ requests! {
         pub role: Role,
     }
 
+    /// Changes the role of someone who was added with `member.add`.
+    pub struct UpdateMember {
+        pub user_id: UserId,
+        pub role: Role,
+    }
+
+    /// Removes a person, revokes their tokens here and ends their streams. Someone whose role comes
+    /// from a group is back with their next sign-in, if they are still in that group.
+    pub struct RemoveMember {
+        pub user_id: UserId,
+    }
+
+    /// Gives everyone in a group of the identity provider a role. A person has the highest of theirs.
+    pub struct SetGroup {
+        pub group: Name,
+        pub role: Role,
+    }
+
+    /// Lists the groups that have a role here, by name.
+    pub struct ListGroups {
+        #[serde(default)]
+        pub limit: Limit,
+        pub after: Option<Name>,
+    }
+
+    /// Takes a group's role away.
+    pub struct RemoveGroup {
+        pub group: Name,
+    }
+
     /// Lists the workspace's members, oldest first.
     pub struct ListMembers {
         #[serde(default)]
@@ -41,14 +69,18 @@ requests! {
         pub after: Option<UserId>,
     }
 
-    /// Makes a bearer token for this workspace, with no scope that the calling token lacks.
+    /// Makes a bearer token for this workspace, with no scope that the calling token lacks, and no
+    /// longer life.
     pub struct CreateToken {
-        /// Whose token it is, if not the caller's. Only an admin may name another person.
+        /// Whose token it is, if not the caller's. Only an admin may name another person, and
+        /// never one who signs in through the identity provider.
         pub user_id: Option<UserId>,
         pub scopes: Vec<Scope>,
         /// Over MCP, it has the memory grants of this agent role. Only an admin may choose one;
         /// otherwise it has the role of the calling token.
         pub agent_role: Option<Name>,
+        /// As late as is allowed if it is left out.
+        pub expires_at: Option<DateTime<Utc>>,
     }
 
     /// Lists the caller's tokens, or everyone's for an admin, oldest first.
@@ -62,13 +94,6 @@ requests! {
     pub struct RevokeToken {
         pub token_id: TokenId,
     }
-
-    /// Lists who changed what, newest first.
-    pub struct ListAudit {
-        #[serde(default)]
-        pub limit: Limit,
-        pub after: Option<AuditId>,
-    }
 }
 
 replies! {
@@ -76,12 +101,22 @@ replies! {
     pub struct Workspace {
         pub id: WorkspaceId,
         pub name: String,
+        /// The caller's.
+        pub role: Role,
     }
 
     #[cfg_attr(feature = "postgres", derive(sqlx::FromRow))]
     pub struct Member {
         pub user_id: UserId,
         pub name: String,
+        pub role: Role,
+        /// The groups that give them a role. Empty for someone who was added with `member.add`.
+        pub groups: Vec<String>,
+    }
+
+    #[cfg_attr(feature = "postgres", derive(sqlx::FromRow))]
+    pub struct Group {
+        pub group: String,
         pub role: Role,
     }
 
@@ -92,11 +127,13 @@ replies! {
         pub scopes: Vec<Scope>,
         pub agent_role: Option<String>,
         pub created_at: DateTime<Utc>,
+        pub expires_at: DateTime<Utc>,
     }
 
     pub struct Person {
         pub user_id: UserId,
         pub name: String,
+        /// In the token's workspace. For a session, `workspace.list` has the role in each.
         pub role: Role,
         pub scopes: Vec<Scope>,
         pub server_admin: bool,
@@ -107,21 +144,8 @@ replies! {
         pub user_id: UserId,
         pub scopes: Vec<Scope>,
         pub agent_role: Option<String>,
+        pub expires_at: DateTime<Utc>,
         /// The secret. It is shown once, and only its hash is kept.
         pub token: String,
     }
-
-    /// One committed operation. It holds ids and settings, never what people wrote.
-    #[cfg_attr(feature = "postgres", derive(sqlx::FromRow))]
-    pub struct AuditEntry {
-        pub id: AuditId,
-        pub workspace_id: WorkspaceId,
-        pub user_id: UserId,
-        pub operation: String,
-        pub details: Value,
-        pub trace_id: Option<String>,
-        pub at: DateTime<Utc>,
-    }
 }
-
-messages! { AuditEntry => (), on "svc.gateway.audit"; }

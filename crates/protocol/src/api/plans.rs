@@ -65,8 +65,20 @@ words! {
         DanglingDependency,
         Cycle,
         UnknownRepo,
+        UnknownNodeType,
+        UnknownAgent,
+        UnknownTeam,
+        /// It names no ancestor of its node, or a field that the ancestor's output lacks.
+        BadPlaceholder,
         /// Stands for the violations that did not fit in the reply.
         MoreViolations,
+    }
+}
+
+impl Violation {
+    pub fn new(code: ViolationCode, keys: &[&str], message: String) -> Self {
+        let keys = keys.iter().map(|key| (*key).to_owned()).collect();
+        Self { code, keys, path: Vec::new(), message }
     }
 }
 
@@ -76,6 +88,10 @@ words! {
         OverlappingPaths,
         /// The base branch has commits that the plan was not researched on, and will not see.
         BaseMoved,
+        /// A pipeline node's config has a key that nothing reads.
+        IgnoredKey,
+        /// A team's leader is dispatched as its manager, in a mode that has no `delegate_task`.
+        CannotDelegate,
     }
 }
 

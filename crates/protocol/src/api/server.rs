@@ -1,7 +1,7 @@
 //! The state of the whole server.
 
 use super::{replies, requests};
-use crate::words;
+use crate::{pool::Pool, words};
 
 requests! {
     /// Reads which models there are, and asks one runner how it confines commands.
@@ -24,6 +24,8 @@ replies! {
         pub default_model: Option<String>,
         /// The names that an agent may be given.
         pub models: Vec<String>,
+        /// The pools of runners that a repository may name.
+        pub pools: Vec<Pool>,
         /// Null if no runner answered.
         pub sandbox: Option<SandboxReport>,
     }

@@ -4,6 +4,8 @@
 mod arguments;
 mod memory;
 
+use std::sync::LazyLock;
+
 use schemars::{JsonSchema, generate::SchemaSettings, transform::RecursiveTransform};
 use serde_json::{Value, json};
 
@@ -165,7 +167,10 @@ impl Tool {
     ];
 
     pub fn spec(self) -> ToolSpec {
-        spec(self.name(), self.schema())
+        static SPECS: LazyLock<Vec<ToolSpec>> = LazyLock::new(|| {
+            Tool::ALL.iter().map(|tool| spec(tool.name(), tool.schema())).collect()
+        });
+        SPECS[self as usize].clone()
     }
 
     /// A call's arguments as JSON, before they are held to the schema.
@@ -188,7 +193,11 @@ fn spec(name: &str, mut schema: Value) -> ToolSpec {
         schema["properties"] = json!({});
     }
     let description = description.as_ref().and_then(Value::as_str).unwrap_or_default();
-    ToolSpec { name: name.to_owned(), description: description.to_owned(), schema }
+    ToolSpec {
+        name: name.to_owned(),
+        description: description.to_owned(),
+        schema: schema.to_string(),
+    }
 }
 
 /// A schema in the plain dialect that every server reads: no references, and no unions with null.
@@ -261,11 +270,11 @@ mod tests {
     fn every_tool_describes_itself_in_a_plain_schema() {
         for spec in Tool::ALL.iter().map(|tool| tool.spec()) {
             assert!(!spec.description.is_empty(), "{}", spec.name);
-            assert_eq!(spec.schema["type"], "object");
-            let schema = spec.schema.to_string();
+            let schema = spec.schema;
+            assert_eq!(schema.parse::<Value>().unwrap()["type"], "object");
             assert!(!schema.contains("$ref") && !schema.contains("null"), "{schema}");
         }
-        let node = &Tool::SubmitPlan.spec().schema["properties"]["nodes"]["items"];
+        let node = &Tool::SubmitPlan.schema()["properties"]["nodes"]["items"];
         assert_eq!(node["required"], json!(["key", "title", "description"]));
         assert_eq!(node["properties"]["title"]["type"], "string");
     }

@@ -69,7 +69,7 @@ pub async fn serve(
 ) -> Result<Response, Refusal> {
     let (workspace, headers) = (path_id(&path?.0)?, request.headers());
     front.site.require_known_origin(headers)?;
-    match front.identify(headers, Some(workspace)).await {
+    match front.admit(headers, Some(workspace)).await {
         Ok(caller) => {
             let tools = PersonsTools { bus: front.db.bus().clone(), caller };
             Ok(naqsha_mcp::answer(tools, request).await)

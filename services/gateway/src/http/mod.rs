@@ -1,14 +1,21 @@
 //! The HTTP front. Every answer that is not a success is a problem document.
 
 mod app;
+mod caller;
+mod cookies;
 mod inbox;
 mod mcp;
+mod oidc;
 mod openapi;
 mod operations;
+mod pipeline;
+mod quotas;
 mod session;
 mod site;
 mod stream;
 mod watcher;
+
+use std::sync::Arc;
 
 use axum::{
     Router,
@@ -27,19 +34,20 @@ use naqsha_protocol::{
     problem::{Code, Problem},
     text::to_json,
 };
-use naqsha_telemetry::trace;
+use naqsha_telemetry::{metrics, trace};
 use tokio_util::sync::CancellationToken;
 use tower_http::compression::CompressionLayer;
 use tracing::Instrument;
 
-pub use self::site::Site;
-use crate::people::AdminToken;
+pub use self::{quotas::Quotas, site::Site};
+use crate::identity::Authority;
 
 #[derive(Clone)]
 pub struct Front {
     pub db: Db,
-    pub admin_token: Option<AdminToken>,
-    pub site: Site,
+    pub authority: Arc<Authority>,
+    pub site: Arc<Site>,
+    pub quotas: Arc<Quotas>,
     pub shutdown: CancellationToken,
 }
 
@@ -55,15 +63,18 @@ pub fn routes(front: Front) -> Router {
         .route("/api/v1/workspaces/{workspace_id}/{operation}", post(operations::in_workspace))
         .route(stream::ROUTE, get(stream::open))
         .route(inbox::ROUTE, get(inbox::open))
+        .route(pipeline::ROUTE, get(pipeline::open))
         .route(mcp::ROUTE, any(mcp::serve))
         .route(&[mcp::METADATA, mcp::ROUTE].concat(), get(mcp::metadata))
-        .route(session::ROUTE, post(session::sign_in).delete(session::sign_out))
+        .route(session::ROUTE, get(session::ways).post(session::sign_in).delete(session::sign_out))
+        .route(oidc::START_ROUTE, get(oidc::start))
+        .route(oidc::CALLBACK_ROUTE, get(oidc::callback))
         .route(session::CODE_ROUTE, post(session::new_code))
-        .fallback(app::serve.layer(CompressionLayer::new()))
         .method_not_allowed_fallback(async move || {
             Refusal(Code::MethodNotAllowed.because(wrong_method))
         })
-        .layer(from_fn(traced))
+        .route_layer(from_fn(traced))
+        .fallback(app::serve.layer(CompressionLayer::new()))
         .layer(front.site.cors())
         .with_state(front)
 }
@@ -81,10 +92,19 @@ fn path_id<Id: std::str::FromStr>(segment: &str) -> Result<Id, Problem> {
 /// Continues the client's trace, and tells the client which trace it is in.
 async fn traced(request: Request, next: Next) -> Response {
     let route = request.extensions().get::<MatchedPath>().map_or("", MatchedPath::as_str);
-    let span = tracing::info_span!("http", otel.name = route, method = %request.method());
+    let span = tracing::info_span!(
+        "http",
+        otel.name = format!("{} {route}", request.method()),
+        otel.kind = "server",
+        http.request.method = request.method().as_str(),
+        http.route = route,
+        http.response.status_code = tracing::field::Empty,
+    );
     let span = trace::continued(span, header(request.headers(), trace::HEADER).ok().flatten());
     let id = span.in_scope(trace::current_id).and_then(|id| HeaderValue::try_from(id).ok());
-    let mut response = next.run(request).instrument(span).await;
+    let mut response = next.run(request).instrument(span.clone()).await;
+    span.record("http.response.status_code", i64::from(response.status().as_u16()));
+    metrics::HTTP_RESPONSES.of([&response.status().as_u16()]).inc();
     response.headers_mut().extend(id.map(|id| (HeaderName::from_static("trace-id"), id)));
     response
 }

@@ -2,15 +2,15 @@
 
 use naqsha_protocol::{
     access::Access,
-    api::{Declaration, OPERATIONS, approvals::Approval},
+    api::{Declaration, OPERATIONS, approvals::Approval, pipelines::PipelineRun},
     event::Frame,
-    id::{SpaceId, WorkspaceId},
+    id::{PipelineRunId, SpaceId, WorkspaceId},
     problem::Problem,
 };
 use schemars::{JsonSchema, SchemaGenerator, generate::SchemaSettings};
 use serde_json::{Map, Value, json};
 
-use super::{inbox, operations::IDEMPOTENCY_KEY, stream};
+use super::{inbox, operations::IDEMPOTENCY_KEY, pipeline, stream};
 
 pub fn document() -> Value {
     let settings = SchemaSettings::draft2020_12().with(|settings| {
@@ -21,6 +21,7 @@ pub fn document() -> Value {
         OPERATIONS.iter().map(|declaration| operation(declaration, &mut schemas)).collect();
     paths.insert(stream::ROUTE.to_owned(), space_stream(&mut schemas));
     paths.insert(inbox::ROUTE.to_owned(), approvals_stream(&mut schemas));
+    paths.insert(pipeline::ROUTE.to_owned(), pipeline_stream(&mut schemas));
     json!({
         "openapi": "3.1.0",
         "info": {"title": "Naqsha", "version": env!("CARGO_PKG_VERSION")},
@@ -66,27 +67,35 @@ fn space_stream(schemas: &mut SchemaGenerator) -> Value {
     let what = "The space's log from a cursor on, then live. The data of each server-sent event is \
         one frame. A durable event has its `seq` as its id, and a delta has none.";
     let space = in_path::<SpaceId>("space_id", schemas);
-    events::<Frame>("space.stream", what, Some(space), schemas)
+    events::<Frame>("space.stream", what, [&cursors()[..], &[space]].concat(), schemas)
 }
 
 fn approvals_stream(schemas: &mut SchemaGenerator) -> Value {
     let what = "The requests that are pending, or with a cursor all that have changed since, and \
         then each one whenever it changes. The id of each server-sent event is its `seq`.";
-    events::<Approval>("approval.stream", what, None, schemas)
+    events::<Approval>("approval.stream", what, cursors().into(), schemas)
+}
+
+fn pipeline_stream(schemas: &mut SchemaGenerator) -> Value {
+    let what = "The whole run as it is now, and again whenever it has changed.";
+    let run = in_path::<PipelineRunId>("pipeline_run_id", schemas);
+    events::<PipelineRun>("pipeline_run.stream", what, vec![run], schemas)
+}
+
+fn cursors() -> [Value; 2] {
+    [
+        json!({"name": "after", "in": "query", "schema": {"type": "integer", "minimum": 0}}),
+        json!({"name": "Last-Event-ID", "in": "header", "schema": {"type": "string"}}),
+    ]
 }
 
 fn events<Data: JsonSchema>(
     name: &str,
     what: &str,
-    id: Option<Value>,
+    mut parameters: Vec<Value>,
     schemas: &mut SchemaGenerator,
 ) -> Value {
-    let mut parameters = vec![
-        in_path::<WorkspaceId>("workspace_id", schemas),
-        json!({"name": "after", "in": "query", "schema": {"type": "integer", "minimum": 0}}),
-        json!({"name": "Last-Event-ID", "in": "header", "schema": {"type": "string"}}),
-    ];
-    parameters.extend(id);
+    parameters.insert(0, in_path::<WorkspaceId>("workspace_id", schemas));
     let responses = responses("text/event-stream", json!(schemas.subschema_for::<Data>()), schemas);
     json!({"get": {"operationId": name, "description": what, "parameters": parameters, "responses": responses}})
 }

@@ -97,12 +97,16 @@ impl Feed {
         }
     }
 
-    async fn announced(&mut self, event: Option<Logged>) -> Result<(), Closed> {
-        match event {
-            Some(event) if event.seq <= self.cursor => Ok(()),
-            Some(event) if event.seq == self.cursor + 1 => self.deliver(event).await,
-            Some(_) | None => self.catch_up().await,
+    async fn announced(&mut self, events: Option<Vec<Logged>>) -> Result<(), Closed> {
+        let Some(events) = events else { return self.catch_up().await };
+        for event in events {
+            if event.seq == self.cursor + 1 {
+                self.deliver(event).await?;
+            } else if event.seq > self.cursor {
+                return self.catch_up().await;
+            }
         }
+        Ok(())
     }
 
     /// Sends the rest of the log. If the planner is away, a later call will.

@@ -14,13 +14,14 @@ use futures::{StreamExt, stream::BoxStream};
 use naqsha_bus::{Broadcast, Bus};
 use naqsha_protocol::{
     access::Caller,
-    api::READ,
+    message::access_subject,
     problem::{Code, Problem},
     text::to_json,
 };
+use naqsha_telemetry::metrics::{self, Held};
 use serde::{Deserialize, Serialize};
 use tokio::{
-    sync::mpsc,
+    sync::{OwnedSemaphorePermit, mpsc},
     time::{Instant, Interval, MissedTickBehavior, interval_at},
 };
 
@@ -44,8 +45,11 @@ pub struct Watcher {
     headers: HeaderMap,
     pub caller: Caller,
     live: BoxStream<'static, Broadcast>,
+    /// Says when someone may have lost their access to the workspace.
+    access: BoxStream<'static, Broadcast>,
     ticks: Interval,
     client: mpsc::Sender<sse::Event>,
+    _counted: (Option<OwnedSemaphorePermit>, Held),
 }
 
 /// The client has gone, is too slow, or may no longer read.
@@ -72,8 +76,11 @@ impl Watcher {
         caller: Caller,
         subject: String,
     ) -> Result<(Self, Response), Problem> {
-        let live = front.db.bus().listen(subject).await;
-        let live = live.map_err(|error| Code::Unavailable.because(error))?;
+        let _counted = (front.quotas.count_stream(&caller)?, metrics::OPEN_STREAMS.hold([]));
+        let bus = front.db.bus();
+        let both =
+            tokio::try_join!(bus.listen(subject), bus.listen(access_subject(caller.workspace_id)));
+        let (live, access) = both.map_err(|error| Code::Unavailable.because(error))?;
         let mut ticks = interval_at(Instant::now() + CATCH_UP, CATCH_UP);
         ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
 
@@ -84,7 +91,7 @@ impl Watcher {
         let sse = Sse::new(frames.map(Ok::<_, Infallible>));
         let sse = sse.keep_alive(KeepAlive::new().interval(KEEP_ALIVE));
         let response = ([("X-Accel-Buffering", "no")], sse).into_response();
-        Ok((Self { front, headers, caller, live, ticks, client }, response))
+        Ok((Self { front, headers, caller, live, access, ticks, client, _counted }, response))
     }
 
     pub fn bus(&self) -> Bus {
@@ -94,11 +101,14 @@ impl Watcher {
     /// The next live message, or None when it is time to look for missed ones.
     pub async fn next(&mut self) -> Result<Option<Broadcast>, Closed> {
         tokio::select! {
+            // A flood of messages must not put off the end of a stream.
+            biased;
             () = self.client.closed() => return Err(Closed),
-            message = self.live.next() => return message.map(Some).ok_or(Closed),
+            Some(_) = self.access.next() => {}
             _ = self.ticks.tick() => {}
+            message = self.live.next() => return message.map(Some).ok_or(Closed),
         }
-        match self.front.authorise(&self.headers, Some(self.caller.workspace_id), READ).await {
+        match self.front.identify(&self.headers, Some(self.caller.workspace_id)).await {
             Err(problem) if problem.code != Code::Unavailable => Err(Closed),
             Ok(_) | Err(_) => Ok(None),
         }

@@ -1,75 +1,40 @@
-//! Workspaces, their members, and the tokens with which members call.
+//! Workspaces, and who has which role in them.
 
-mod secret;
-mod sessions;
+pub mod groups;
 mod store;
-
-use std::collections::BTreeSet;
 
 use naqsha_db::{Commit, Result};
 use naqsha_protocol::{
-    access::{Caller, Role, Scope},
+    access::{Caller, Role},
     api::{
-        ADMIN,
+        facts::Deleted,
         people::{
-            AddMember, CreateToken, CreateWorkspace, GetPerson, ListMembers, ListTokens,
-            ListWorkspaces, Member, NewToken, Person, RevokeToken, Token, Workspace,
+            AddMember, CreateWorkspace, GetPerson, ListMembers, ListWorkspaces, Member, Person,
+            RemoveMember, UpdateMember, Workspace,
         },
     },
-    id::{TokenId, UserId, WorkspaceId},
+    id::{UserId, WorkspaceId},
+    message::access_subject,
     page::Page,
     problem::{Code, Problem},
 };
 use serde_json::json;
 use sqlx::PgConnection;
 
-pub use self::{
-    secret::{AdminToken, Hash, hash, new_secret},
-    sessions::Pass,
-};
-
-/// Finds out who holds the token with this hash, and what they are in `workspace`. A workspace that they may not
-/// enter looks like one that does not exist.
-pub async fn identify(
-    db: &mut PgConnection,
-    admin_token: Option<&AdminToken>,
-    hash: &Hash,
-    workspace: Option<WorkspaceId>,
-) -> Result<Caller> {
-    let caller = if admin_token.is_some_and(|token| token.has_hash(hash)) {
-        let workspace_id = match workspace {
-            Some(id) if store::workspace_exists(db, id).await? => id,
-            Some(id) => return Err(Problem::not_found(id).into()),
-            None => WorkspaceId::SERVER,
-        };
-        Caller {
-            user_id: UserId::OPERATOR,
-            workspace_id,
-            role: Role::Admin,
-            scopes: vec![Scope::Read, Scope::Write, Scope::Approve, Scope::Admin],
-            server_admin: true,
-            agent_role: None,
-            idempotency_key: None,
-        }
-    } else {
-        let caller = store::token_holder(db, hash).await?;
-        caller.ok_or_else(|| Code::Unauthenticated.because("this token is unknown or revoked"))?
-    };
-    match workspace {
-        Some(id) if id != caller.workspace_id => Err(Problem::not_found(id).into()),
-        Some(_) | None => Ok(caller),
-    }
-}
+pub use self::store::member;
+use crate::tokens;
 
 pub async fn create_workspace(
     commit: &mut Commit,
-    caller: &Caller,
+    _: &Caller,
     request: CreateWorkspace,
 ) -> Result<Workspace> {
-    let workspace = Workspace { id: WorkspaceId::generate(), name: request.name.to_string() };
+    let (id, name) = (WorkspaceId::generate(), request.name.to_string());
+    let workspace = Workspace { id, name, role: Role::Admin };
     store::insert_workspace(commit, &workspace).await?;
-    store::insert_member(commit, workspace.id, caller.user_id, Role::Admin).await?;
-    commit.audit_in(workspace.id);
+    // Any other server admin is one through a group, and must keep nothing when that lapses.
+    store::insert_member(commit, id, UserId::OPERATOR, Role::Admin).await?;
+    commit.audit_in(id);
     Ok(workspace)
 }
 
@@ -78,8 +43,13 @@ pub async fn list_workspaces(
     caller: &Caller,
     ListWorkspaces { limit, after }: ListWorkspaces,
 ) -> Result<Page<Workspace, WorkspaceId>> {
-    let only = (!caller.server_admin).then_some(caller.workspace_id);
-    Ok(Page::of(store::workspaces(db, only, after, limit).await?, limit, |workspace| workspace.id))
+    let workspaces = if caller.server_admin {
+        store::all_workspaces(db, after, limit).await?
+    } else {
+        let only = Some(caller.workspace_id).filter(|id| *id != WorkspaceId::SERVER);
+        store::workspaces_of(db, caller.user_id, only, after, limit).await?
+    };
+    Ok(Page::of(workspaces, limit, |workspace| workspace.id))
 }
 
 pub async fn get_person(db: &mut PgConnection, caller: &Caller, _: GetPerson) -> Result<Person> {
@@ -92,12 +62,11 @@ pub async fn add_member(
     caller: &Caller,
     request: AddMember,
 ) -> Result<Member> {
-    let member =
-        Member { user_id: UserId::generate(), name: request.name.to_string(), role: request.role };
-    store::insert_user(commit, member.user_id, &member.name).await?;
-    store::insert_member(commit, caller.workspace_id, member.user_id, member.role).await?;
-    commit.audit(json!({"user_id": member.user_id, "role": member.role}));
-    Ok(member)
+    let (user_id, name, role) = (UserId::generate(), request.name.to_string(), request.role);
+    store::insert_user(commit, user_id, &name).await?;
+    store::insert_member(commit, caller.workspace_id, user_id, role).await?;
+    commit.audit(json!({"user_id": user_id, "role": role}));
+    Ok(Member { user_id, name, role, groups: Vec::new() })
 }
 
 pub async fn list_members(
@@ -109,60 +78,32 @@ pub async fn list_members(
     Ok(Page::of(members, limit, |member| member.user_id))
 }
 
-pub async fn create_token(
+pub async fn update_member(
     commit: &mut Commit,
     caller: &Caller,
-    request: CreateToken,
-) -> Result<NewToken> {
-    let user_id = request.user_id.unwrap_or(caller.user_id);
-    if user_id != caller.user_id {
-        caller.require(ADMIN)?;
+    UpdateMember { user_id, role }: UpdateMember,
+) -> Result<Member> {
+    let member = member(commit, caller.workspace_id, user_id).await?;
+    let member = member.ok_or_else(|| Problem::not_found(user_id))?;
+    if !member.groups.is_empty() {
+        let why = "this person's role comes from their groups; change it with `group.set`";
+        return Err(Code::WrongState.because(why).into());
     }
-    let scopes = Vec::from_iter(BTreeSet::from_iter(request.scopes));
-    if scopes.is_empty() {
-        return Err(Problem::invalid("scopes", "must hold at least one scope").into());
-    }
-    if let Some(scope) = scopes.iter().find(|scope| !caller.scopes.contains(scope)) {
-        let detail = format!("a token without the {scope} scope cannot make one that has it");
-        return Err(Code::Forbidden.because(detail).into());
-    }
-    let agent_role = request.agent_role.map(|role| role.to_string()).or(caller.agent_role.clone());
-    if agent_role != caller.agent_role {
-        caller.require(ADMIN)?;
-    }
-    let token =
-        NewToken { id: TokenId::generate(), user_id, scopes, agent_role, token: new_secret() };
-    if !store::insert_token(commit, caller.workspace_id, &token, &secret::hash(&token.token))
-        .await?
-    {
-        return Err(Problem::not_found(user_id).into());
-    }
-    commit.reply_is_secret();
-    commit.audit(json!({"token_id": token.id, "user_id": user_id, "scopes": token.scopes, "agent_role": token.agent_role}));
-    Ok(token)
+    store::set_role(commit, caller.workspace_id, user_id, role).await?;
+    commit.audit(json!({"user_id": user_id, "role": role, "was": member.role}));
+    Ok(Member { role, ..member })
 }
 
-pub async fn list_tokens(
-    db: &mut PgConnection,
-    caller: &Caller,
-    ListTokens { limit, after }: ListTokens,
-) -> Result<Page<Token, TokenId>> {
-    let tokens = store::tokens(db, caller.workspace_id, only_own(caller), after, limit).await?;
-    Ok(Page::of(tokens, limit, |token| token.id))
-}
-
-pub async fn revoke_token(
+pub async fn remove_member(
     commit: &mut Commit,
     caller: &Caller,
-    request: RevokeToken,
-) -> Result<Token> {
-    let id = request.token_id;
-    let token = store::revoke_token(commit, caller.workspace_id, only_own(caller), id).await?;
-    commit.audit(json!({"token_id": id}));
-    Ok(token.ok_or_else(|| Problem::not_found(id))?)
-}
-
-/// Whose tokens the caller is confined to. An admin sees everyone's.
-fn only_own(caller: &Caller) -> Option<UserId> {
-    caller.require(ADMIN).is_err().then_some(caller.user_id)
+    RemoveMember { user_id }: RemoveMember,
+) -> Result<Deleted> {
+    let member = member(commit, caller.workspace_id, user_id).await?;
+    let member = member.ok_or_else(|| Problem::not_found(user_id))?;
+    store::remove_member(commit, caller.workspace_id, user_id).await?;
+    tokens::revoke_all(commit, caller.workspace_id, user_id).await?;
+    commit.nudge(access_subject(caller.workspace_id));
+    commit.audit(json!({"user_id": user_id, "was": member.role}));
+    Ok(Deleted {})
 }

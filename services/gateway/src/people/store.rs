@@ -1,15 +1,13 @@
-//! The SQL of workspaces, members and tokens.
+//! The SQL of workspaces, members and groups.
 
 use naqsha_db::Result;
 use naqsha_protocol::{
-    access::{Caller, Role},
-    api::people::{Member, NewToken, Token, Workspace},
-    id::{TokenId, UserId, WorkspaceId},
+    access::Role,
+    api::people::{Group, Member, Workspace},
+    id::{UserId, WorkspaceId},
     page::Limit,
 };
 use sqlx::PgConnection;
-
-use super::secret::Hash;
 
 pub async fn insert_workspace(db: &mut PgConnection, workspace: &Workspace) -> Result<()> {
     let query = sqlx::query("INSERT INTO workspaces (id, name) VALUES ($1, $2)");
@@ -17,22 +15,31 @@ pub async fn insert_workspace(db: &mut PgConnection, workspace: &Workspace) -> R
     Ok(())
 }
 
-pub async fn workspace_exists(db: &mut PgConnection, id: WorkspaceId) -> Result<bool> {
-    let query = sqlx::query_scalar("SELECT EXISTS (SELECT FROM workspaces WHERE id = $1)");
-    Ok(query.bind(id).fetch_one(db).await?)
+pub async fn all_workspaces(
+    db: &mut PgConnection,
+    after: Option<WorkspaceId>,
+    limit: Limit,
+) -> Result<Vec<Workspace>> {
+    let query = sqlx::query_as(
+        "SELECT id, name, 'admin' AS role FROM workspaces
+         WHERE $1 IS NULL OR id > $1 ORDER BY id LIMIT $2",
+    );
+    Ok(query.bind(after).bind(limit.rows()).fetch_all(db).await?)
 }
 
-pub async fn workspaces(
+pub async fn workspaces_of(
     db: &mut PgConnection,
+    user: UserId,
     only: Option<WorkspaceId>,
     after: Option<WorkspaceId>,
     limit: Limit,
 ) -> Result<Vec<Workspace>> {
     let query = sqlx::query_as(
-        "SELECT id, name FROM workspaces
-         WHERE ($1 IS NULL OR id = $1) AND ($2 IS NULL OR id > $2) ORDER BY id LIMIT $3",
+        "SELECT id, name, role FROM memberships JOIN workspaces ON id = workspace_id
+         WHERE user_id = $1 AND ($2 IS NULL OR id = $2) AND ($3 IS NULL OR id > $3)
+         ORDER BY id LIMIT $4",
     );
-    Ok(query.bind(only).bind(after).bind(limit.rows()).fetch_all(db).await?)
+    Ok(query.bind(user).bind(only).bind(after).bind(limit.rows()).fetch_all(db).await?)
 }
 
 pub async fn insert_user(db: &mut PgConnection, id: UserId, name: &str) -> Result<()> {
@@ -64,79 +71,65 @@ pub async fn members(
     limit: Limit,
 ) -> Result<Vec<Member>> {
     let query = sqlx::query_as(
-        "SELECT user_id, name, role FROM members JOIN users ON users.id = user_id
+        "SELECT user_id, name, role, memberships.groups FROM memberships JOIN users ON users.id = user_id
          WHERE workspace_id = $1 AND ($2 IS NULL OR user_id > $2) ORDER BY user_id LIMIT $3",
     );
     Ok(query.bind(of).bind(after).bind(limit.rows()).fetch_all(db).await?)
 }
 
-/// False if its owner is no member of the workspace.
-pub async fn insert_token(
+pub async fn member(db: &mut PgConnection, of: WorkspaceId, id: UserId) -> Result<Option<Member>> {
+    let query = sqlx::query_as(
+        "SELECT user_id, name, role, memberships.groups FROM memberships JOIN users ON users.id = user_id
+         WHERE workspace_id = $1 AND user_id = $2",
+    );
+    Ok(query.bind(of).bind(id).fetch_optional(db).await?)
+}
+
+pub async fn set_role(
     db: &mut PgConnection,
-    within: WorkspaceId,
-    token: &NewToken,
-    hash: &Hash,
-) -> Result<bool> {
+    of: WorkspaceId,
+    id: UserId,
+    role: Role,
+) -> Result<()> {
+    let query =
+        sqlx::query("UPDATE members SET role = $3 WHERE workspace_id = $1 AND user_id = $2");
+    query.bind(of).bind(id).bind(role).execute(db).await?;
+    Ok(())
+}
+
+pub async fn remove_member(db: &mut PgConnection, of: WorkspaceId, id: UserId) -> Result<()> {
     let query = sqlx::query(
-        "INSERT INTO tokens (id, hash, workspace_id, user_id, scopes, agent_role)
-         SELECT $1, $2, workspace_id, user_id, $5, $6 FROM members
-         WHERE workspace_id = $3 AND user_id = $4",
+        "WITH named AS (DELETE FROM members WHERE workspace_id = $1 AND user_id = $2)
+         INSERT INTO removals (workspace_id, user_id)
+         SELECT $1, id FROM users WHERE id = $2 AND issuer IS NOT NULL ON CONFLICT DO NOTHING",
     );
-    let query = query
-        .bind(token.id)
-        .bind(hash)
-        .bind(within)
-        .bind(token.user_id)
-        .bind(&token.scopes)
-        .bind(&token.agent_role);
-    Ok(query.execute(db).await?.rows_affected() == 1)
+    query.bind(of).bind(id).execute(db).await?;
+    Ok(())
 }
 
-/// A stored token belongs to one workspace, so it never speaks for a server admin.
-pub async fn token_holder(db: &mut PgConnection, hash: &Hash) -> Result<Option<Caller>> {
-    let query = sqlx::query_as(
-        "SELECT user_id, workspace_id, role, scopes, agent_role
-         FROM tokens JOIN members USING (workspace_id, user_id)
-         WHERE hash = $1 AND revoked_at IS NULL",
+pub async fn set_group(db: &mut PgConnection, of: WorkspaceId, group: &Group) -> Result<()> {
+    let query = sqlx::query(
+        "INSERT INTO group_roles (workspace_id, name, role) VALUES ($1, $2, $3)
+         ON CONFLICT (workspace_id, name) DO UPDATE SET role = excluded.role",
     );
-    let caller = |(user_id, workspace_id, role, scopes, agent_role)| Caller {
-        user_id,
-        workspace_id,
-        role,
-        scopes,
-        server_admin: false,
-        agent_role,
-        idempotency_key: None,
-    };
-    Ok(query.bind(hash).fetch_optional(db).await?.map(caller))
+    query.bind(of).bind(&group.group).bind(group.role).execute(db).await?;
+    Ok(())
 }
 
-pub async fn tokens(
+pub async fn groups(
     db: &mut PgConnection,
-    within: WorkspaceId,
-    owner: Option<UserId>,
-    after: Option<TokenId>,
+    of: WorkspaceId,
+    after: Option<&str>,
     limit: Limit,
-) -> Result<Vec<Token>> {
+) -> Result<Vec<Group>> {
     let query = sqlx::query_as(
-        "SELECT id, user_id, scopes, agent_role, created_at FROM tokens
-         WHERE workspace_id = $1 AND revoked_at IS NULL AND ($2 IS NULL OR user_id = $2)
-             AND ($3 IS NULL OR id > $3)
-         ORDER BY id LIMIT $4",
+        "SELECT name AS group, role FROM group_roles
+         WHERE workspace_id = $1 AND ($2 IS NULL OR name > $2) ORDER BY name LIMIT $3",
     );
-    Ok(query.bind(within).bind(owner).bind(after).bind(limit.rows()).fetch_all(db).await?)
+    Ok(query.bind(of).bind(after).bind(limit.rows()).fetch_all(db).await?)
 }
 
-pub async fn revoke_token(
-    db: &mut PgConnection,
-    within: WorkspaceId,
-    owner: Option<UserId>,
-    id: TokenId,
-) -> Result<Option<Token>> {
-    let query = sqlx::query_as(
-        "UPDATE tokens SET revoked_at = coalesce(revoked_at, now())
-         WHERE workspace_id = $1 AND ($2 IS NULL OR user_id = $2) AND id = $3
-         RETURNING id, user_id, scopes, agent_role, created_at",
-    );
-    Ok(query.bind(within).bind(owner).bind(id).fetch_optional(db).await?)
+pub async fn remove_group(db: &mut PgConnection, of: WorkspaceId, name: &str) -> Result<bool> {
+    let query = sqlx::query("DELETE FROM group_roles WHERE workspace_id = $1 AND name = $2");
+    Ok(query.bind(of).bind(name).execute(db).await?.rows_affected() == 1)
 }

@@ -124,7 +124,8 @@ pub async fn delete(commit: &mut Commit, caller: &Caller, request: DeleteFact) -
     let fact = store::get(commit, caller.workspace_id, request.fact_id).await?;
     ledger.delete(commit, &fact).await?;
     idempotency::forget(commit, caller.workspace_id, &fact.id.to_string()).await?;
-    commit.audit(json!({"fact_id": fact.id}));
+    // This entry is all that remains of the fact, so it holds none of its words.
+    commit.audit(json!({"fact_id": fact.id, "version": fact.version}));
     Ok(Deleted {})
 }
 

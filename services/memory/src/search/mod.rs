@@ -9,6 +9,7 @@ mod period;
 use std::{
     collections::{HashMap, HashSet},
     sync::Arc,
+    time::Instant,
     time::{Duration, SystemTime},
 };
 
@@ -21,6 +22,7 @@ use naqsha_protocol::{
     page::{Limit, Page},
     problem::Problem,
 };
+use naqsha_telemetry::metrics;
 use sqlx::{PgConnection, Postgres, postgres::PgArguments, query::QueryAs};
 
 use self::{fusion::Evidence, period::When};
@@ -113,6 +115,20 @@ pub async fn recall(
 }
 
 pub async fn run(
+    db: &Db,
+    semantic: &Semantic,
+    lens: &Lens,
+    query: &str,
+    mode: SearchMode,
+    limit: Option<u32>,
+) -> Result<Hits> {
+    let started = Instant::now();
+    let hits = search(db, semantic, lens, query, mode, limit).await;
+    metrics::SEARCH_DURATION_SECONDS.since(started, [&mode]);
+    hits
+}
+
+async fn search(
     db: &Db,
     semantic: &Semantic,
     lens: &Lens,

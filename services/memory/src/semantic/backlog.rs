@@ -3,12 +3,14 @@
 use std::time::Duration;
 
 use naqsha_db::{Db, Result};
+use naqsha_telemetry::metrics;
 use sqlx::PgConnection;
 
 /// How long a worker has its rows to itself.
 pub const CLAIM: Duration = Duration::from_secs(20);
 /// The longest that a fact which keeps failing waits for its next try.
 const MAX_PAUSE_SECONDS: i32 = 60;
+const WATCH: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Copy, sqlx::FromRow)]
 pub struct Claimed {
@@ -66,4 +68,19 @@ pub async fn release(db: &Db, claimed: &[Claimed], done: &[i64], failed: &[i64])
 pub async fn settled_count(db: &mut PgConnection) -> Result<Option<u64>> {
     let sql = "SELECT coalesce(sum(facts), 0)::bigint FROM workspaces HAVING NOT EXISTS (SELECT FROM backlog)";
     Ok(sqlx::query_scalar(sql).fetch_optional(db).await?.map(i64::unsigned_abs))
+}
+
+/// Keeps its length among the metrics.
+pub async fn watch(db: &Db) {
+    loop {
+        let length = async || -> Result<i64> {
+            let query = sqlx::query_scalar("SELECT count(*) FROM backlog");
+            Ok(query.fetch_one(&mut *db.read().await?).await?)
+        };
+        // The worker reports a database that is away.
+        if let Ok(length) = length().await {
+            metrics::EMBEDDING_BACKLOG.of([]).set(length as f64);
+        }
+        tokio::time::sleep(WATCH).await;
+    }
 }

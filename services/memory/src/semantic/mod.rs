@@ -125,6 +125,12 @@ pub async fn status(
     Ok(MemoryStatus { model, state, progress, error, pending, facts, active_policies })
 }
 
+/// Succeeds if Qdrant answers, and accepts the key.
+pub async fn check_index(address: QdrantAddress) -> Result<(), String> {
+    let asked = async { Index::connect(address)?.count(uuid::Uuid::nil()).await };
+    asked.await.map(drop).map_err(|fault| fault.to_string())
+}
+
 impl Semantic {
     pub fn new(source: Option<Source>, qdrant: Option<QdrantAddress>) -> Result<Self, Fault> {
         let state = match (&source, &qdrant) {
@@ -146,7 +152,7 @@ impl Semantic {
     /// Installs the model and keeps the index up to date, until it is dropped.
     pub async fn maintain(&self, db: &Db) {
         let Some(index) = &self.index else { return };
-        tokio::join!(self.install(db, index), worker::run(self, db, index));
+        tokio::join!(self.install(db, index), worker::run(self, db, index), backlog::watch(db));
     }
 
     /// The facts nearest to `text`, each with how related it is: 0 for a text that has nothing to

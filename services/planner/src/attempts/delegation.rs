@@ -4,8 +4,9 @@
 use naqsha_db::{Commit, Error, Json, Result};
 use naqsha_protocol::{
     api::runs::{RunKind, RunStatus},
-    attempt::{Checkpoint, Commits, Passage},
+    attempt::{Commits, Passage},
     event::Event,
+    id::AgentId,
     limit,
     page::Limit,
     text::{clip, to_json},
@@ -16,7 +17,7 @@ use serde_json::json;
 use super::{Held, gate::Need};
 use crate::{
     catalog,
-    runs::{self, Owner, State, Task, Work},
+    runs::{self, New, Owner, Task, Urgency, Work},
 };
 
 const PROMPT: &str = include_str!("../../prompts/delegate.md");
@@ -27,7 +28,9 @@ const MAX_DELEGATES: usize = 16;
 pub(super) async fn teammates(commit: &mut Commit, held: &Held) -> Result<Output> {
     let agents =
         catalog::store::agents(commit, held.space.workspace_id, None, Limit::default()).await?;
-    let lines = agents.iter().map(|agent| {
+    let team = team_of(commit, &held.run).await?;
+    let at_hand = agents.iter().filter(|it| team.as_ref().is_none_or(|team| team.contains(&it.id)));
+    let lines = at_hand.map(|agent| {
         let is_you = agent.id == held.run.agent_id;
         to_json(&json!({"agent_id": agent.id, "name": agent.name, "role": agent.role, "is_you": is_you}))
     });
@@ -47,12 +50,16 @@ pub(super) async fn need(
         return Ok(report(delegate));
     }
     let depth = catalog::store::settings(commit, space.workspace_id).await?.max_delegation_depth;
+    let team = team_of(commit, run).await?;
     let why = match catalog::store::agent(commit, space.workspace_id, call.agent_id).await {
         Err(Error::Refused(_)) => {
             format!("there is no agent {}; call `list_agents`", call.agent_id)
         }
         Err(error) => return Err(error),
         Ok(agent) if agent.id == run.agent_id => "you cannot delegate to yourself".to_owned(),
+        Ok(agent) if team.is_some_and(|team| !team.contains(&agent.id)) => {
+            format!("{} is not in your team", agent.name)
+        }
         Ok(agent) if run.delegated_by.contains(&agent.id) => {
             format!("{} is waiting for you, so that would be a cycle", agent.name)
         }
@@ -76,16 +83,20 @@ pub(super) async fn start(
     tips: &Commits,
 ) -> Result<()> {
     let owner = Owner { kind: RunKind::Delegate, ..parent.owner };
-    let work = Work { starts: tips.clone(), ..Work::default() };
+    let work =
+        Work { starts: tips.clone(), team: team_of(commit, parent).await?, ..Work::default() };
     let prompt = format!("{PROMPT}\n# Your task\n\n{}", call.task);
     let task = Task { work: Json(work), ..Task::new(&call.task, prompt) };
-    let run_id =
-        runs::store::insert(commit, owner, &task, State::Queued, &Checkpoint::new()).await?;
-    runs::store::set_parent(commit, run_id, parent, number, call.agent_id).await?;
+    let run = New { agent_id: Some(call.agent_id), ..New::queued(owner, task, Urgency::UnderWay) };
+    let run_id = run.add(commit).await?;
+    runs::store::set_parent(commit, run_id, parent, number).await?;
     let (parent_id, agent_id, task) = (parent.id, call.agent_id, call.task.to_string());
     commit.log(owner.space_id, Event::Delegated { run_id, parent_id, agent_id, task });
-    commit.hint();
     Ok(())
+}
+
+async fn team_of(commit: &mut Commit, run: &runs::Stored) -> Result<Option<Vec<AgentId>>> {
+    Ok(runs::store::task(commit, run.id).await?.work.0.team)
 }
 
 fn report(delegate: &runs::Stored) -> Need {

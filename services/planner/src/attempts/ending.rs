@@ -10,14 +10,16 @@ use naqsha_protocol::{
     event::Event,
     id::RunId,
     limit,
+    message::pipeline_subject,
     mode::Mode,
     text::clip,
 };
+use naqsha_telemetry::metrics;
 use serde_json::json;
 
 use crate::{
-    catalog,
-    orchestration::{self, Orchestration},
+    budget, catalog, nodes,
+    orchestration::{self, Orchestration, pipeline},
     plans,
     runs::{self, Proposal, State, Stored, lease, transcript},
     spaces,
@@ -65,17 +67,20 @@ pub async fn finish(commit: &mut Commit, request: Finish) -> Result<Finished> {
         let plan = locked.orchestration.as_ref().map(|orchestration| orchestration.plan_id);
         run.branches.0 = branches(&ending.commits, &branch_name(run.owner.space_id, plan));
     }
-    if let Some(batch) = transcript::unseen(commit, run, batch).await? {
-        transcript::append(commit, run, batch).await?;
-    }
+    let charge = transcript::append(commit, run, &batch).await?;
     locked.end(commit, ending).await?;
+    budget::store::charge(commit, locked.run.owner.workspace_id, charge).await?;
     locked.accepted(commit).await
 }
 
 pub async fn hand_back(commit: &mut Commit, HandBack { lease }: HandBack) -> Result<()> {
     let mut locked = Locked::take(commit, lease.run_id).await?;
     lease::check(&locked.run, lease)?;
-    locked.revoke(commit, "its runner is shutting down").await
+    let reason = match catalog::store::is_paused(commit, locked.run.owner.workspace_id).await? {
+        true => "its workspace is paused",
+        false => "its runner is shutting down",
+    };
+    locked.revoke(commit, reason).await
 }
 
 /// Takes a run from a runner that has gone silent.
@@ -84,6 +89,7 @@ pub(super) async fn expire(commit: &mut Commit, id: RunId) -> Result<()> {
     if lease::is_overdue(commit, id).await? {
         tracing::warn!(run = %id, attempt = locked.run.attempt, "a lease has expired");
         locked.run.losses += 1;
+        commit.count(|| _ = metrics::LEASE_EXPIRIES.of([]).inc());
         locked.revoke(commit, "its runner went silent").await?;
     }
     Ok(())
@@ -119,8 +125,10 @@ impl Locked {
     pub async fn take(commit: &mut Commit, id: RunId) -> Result<Self> {
         let owner = runs::store::owner(commit, id).await?;
         let (mut mode, mut orchestration) = (None, None);
-        if let Some(id) = owner.orchestration_id {
+        if owner.orchestration_id.is_some() || owner.pipeline_run_id.is_some() {
             catalog::store::lock_workspace(commit, owner.workspace_id).await?;
+        }
+        if let Some(id) = owner.orchestration_id {
             orchestration = Some(orchestration::store::get(commit, id).await?);
         }
         if owner.ticket().is_none() {
@@ -164,11 +172,16 @@ impl Locked {
         if let Some(parent) = run.parent_id {
             Self::take(commit, parent).await?.wake(commit).await?;
         } else if let Some(orchestration) = &mut self.orchestration {
-            let workspace = orchestration.workspace_id;
             if let Some(verdict) = orchestration.run_ended(commit, run).await? {
-                plans::conclude(commit, workspace, orchestration.plan_id, verdict).await?;
+                plans::conclude(commit, orchestration, verdict).await?;
             }
-            orchestration::release(commit, workspace).await?;
+            orchestration::release(commit, run.owner.workspace_id).await?;
+        } else if let Some((id, position)) = run.owner.awaited_by() {
+            commit.nudge(pipeline_subject(id));
+            if let Some(standing) = nodes::run_ended(commit, id, position).await? {
+                pipeline::follow(commit, id, position, standing).await?;
+                orchestration::release(commit, run.owner.workspace_id).await?;
+            }
         }
         Ok(())
     }

@@ -1,5 +1,5 @@
 //! The one gate. Every call passes here before anything is done about it, so none starts after a
-//! change of mode or a stop has been answered.
+//! change of mode, a stop or a pause has been answered.
 
 use naqsha_db::{Commit, Result};
 use naqsha_protocol::{
@@ -55,6 +55,8 @@ async fn pass(commit: &mut Commit, held: &mut Held, request: Gate) -> Result<Pas
         return Ok(Passage::Run);
     } else if held.run.stop_requested {
         return Ok(Passage::Stopping);
+    } else if catalog::store::is_paused(commit, held.space.workspace_id).await? {
+        return Ok(Passage::Pausing);
     }
     let tool = match need(commit, held, &numbered, confines).await? {
         Need::Nothing(tool) => tool,
@@ -69,7 +71,7 @@ async fn pass(commit: &mut Commit, held: &mut Held, request: Gate) -> Result<Pas
         Effect::Mutate if !by_runner => {
             let entries = vec![Entry::CallStarted { call_id: call.id }];
             let batch = Batch { from: position, entries, ..Batch::default() };
-            transcript::append(commit, &mut held.run, batch).await?;
+            let _free = transcript::append(commit, &mut held.run, &batch).await?;
             return Ok(Passage::Run);
         }
         // A setup or a check is simply run again if it is cut off.

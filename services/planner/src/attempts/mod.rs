@@ -1,6 +1,8 @@
 //! What runners ask while they hold a run. A runner names only its lease: the workspace, the
 //! agent and the mode are worked out here.
 
+mod claims;
+mod counter;
 mod delegation;
 mod ending;
 mod gate;
@@ -14,12 +16,11 @@ mod waiting;
 
 use std::time::Duration;
 
-use naqsha_db::{Commit, Json, Result};
+use naqsha_db::{Commit, Result};
 use naqsha_protocol::{
     api::runs::RunKind,
     attempt::{
-        Assignment, Attach, Claim, Heads, Heartbeat, Lease, Pin, Pulse, ReadHeads, ReadTranscript,
-        Record, Recorded, Source,
+        Attach, Heads, Heartbeat, Lease, Pin, Pulse, ReadHeads, ReadTranscript, Record, Recorded,
     },
     mode::Mode,
     problem::Code,
@@ -28,16 +29,17 @@ use naqsha_protocol::{
 };
 
 pub use self::{
+    counter::{Counter, claim, finish_step},
     ending::{finish, hand_back, stop},
     gate::gate,
     memory::{read_memory, use_memory, vouch_for},
     settings::configure,
     spending::{reserve, set_cap},
-    sweep::sweep,
+    sweep::{Queues, sweep},
     waiting::{park, settled},
 };
 use crate::{
-    catalog, orchestration, plans,
+    budget, catalog, orchestration,
     runs::{self, lease, transcript},
     spaces,
 };
@@ -48,64 +50,8 @@ struct Held {
     space: spaces::Stored,
 }
 
-pub async fn claim(
-    length: Duration,
-    commit: &mut Commit,
-    claim: Claim,
-) -> Result<Option<Assignment>> {
-    let Some(run) = lease::claim(commit, claim, length).await? else { return Ok(None) };
-    let runs::Owner { workspace_id, space_id, kind, orchestration_id, .. } = run.owner;
-    let runs::Task { title, prompt, work: Json(mut work), trace } =
-        runs::store::task(commit, run.id).await?;
-    let space = spaces::store::get(commit, workspace_id, space_id).await?;
-    let (plan_id, mut starts) = match orchestration_id {
-        Some(id) => {
-            let orchestration = orchestration::store::get(commit, id).await?;
-            (Some(orchestration.plan_id), orchestration.pins.0)
-        }
-        None => (None, spaces::store::heads(commit, space_id).await?.commits),
-    };
-    starts.append(&mut work.starts);
-    let repos = catalog::store::repos_by_id(commit, workspace_id, &space.repo_ids).await?;
-    let sources = repos.into_iter().map(|repo| Source {
-        start: starts.remove(&repo.id),
-        inputs: work.inputs.remove(&repo.id).unwrap_or_default(),
-        repo,
-    });
-    let is_turn = kind == RunKind::Turn;
-    Ok(Some(Assignment {
-        lease: Lease { run_id: run.id, attempt: run.attempt },
-        lease_length: length,
-        kind,
-        workspace_id,
-        space_id,
-        plan_id,
-        root_id: run.root_id.unwrap_or(run.id),
-        sources: sources.collect(),
-        agent: catalog::store::agent(commit, workspace_id, run.agent_id).await?,
-        surface: surface(run.owner, &space),
-        title,
-        prompt,
-        briefing: if is_turn {
-            plans::briefing(commit, workspace_id, space_id).await?
-        } else {
-            None
-        },
-        checks: work.checks,
-        is_capped: spending::is_capped(commit, &run.owner).await?,
-        history: if is_turn || run.attempt > 1 {
-            Some(transcript::start(commit, &run).await?)
-        } else {
-            None
-        },
-        checkpoint: run.checkpoint.0,
-        trace,
-    }))
-}
-
 pub async fn heartbeat(length: Duration, commit: &mut Commit, beat: Heartbeat) -> Result<Pulse> {
-    let stopping = lease::extend(commit, beat.lease, length).await?;
-    Ok(if stopping { Pulse::Stop } else { Pulse::Continue })
+    lease::extend(commit, beat.lease, length).await
 }
 
 pub async fn read_transcript(commit: &mut Commit, request: ReadTranscript) -> Result<Vec<Entry>> {
@@ -132,15 +78,15 @@ pub async fn pin(commit: &mut Commit, request: Pin) -> Result<String> {
 
 pub async fn record(commit: &mut Commit, request: Record) -> Result<Recorded> {
     let mut held = Held::take(commit, request.lease).await?;
-    if let Some(batch) = transcript::unseen(commit, &held.run, request.batch).await? {
-        transcript::append(commit, &mut held.run, batch).await?;
-        runs::store::save(commit, &held.run).await?;
-    }
-    Ok(Recorded {
+    let charge = transcript::append(commit, &mut held.run, &request.batch).await?;
+    runs::store::save(commit, &held.run).await?;
+    let recorded = Recorded {
         surface: held.surface(),
         owes_plan: planning::owes_plan(commit, &held).await?,
         is_capped: spending::is_capped(commit, &held.run.owner).await?,
-    })
+    };
+    budget::store::charge(commit, held.space.workspace_id, charge).await?;
+    Ok(recorded)
 }
 
 pub async fn attach(commit: &mut Commit, Attach { lease, diff }: Attach) -> Result<()> {
@@ -162,16 +108,16 @@ impl Held {
     }
 
     fn surface(&self) -> Surface {
-        surface(self.run.owner, &self.space)
+        surface(self.run.owner, self.space.mode, self.space.unattended)
     }
 }
 
 /// A delegate loses the tools that write when its turn does, and never owes a plan.
-fn surface(owner: runs::Owner, space: &spaces::Stored) -> Surface {
-    let mode = match (owner.follows_mode(), owner.kind, space.mode) {
+fn surface(owner: runs::Owner, of_space: Mode, unattended: bool) -> Surface {
+    let mode = match (owner.follows_mode(), owner.kind, of_space) {
         (false, ..) => Mode::Agent,
         (true, RunKind::Delegate, Mode::Plan) => Mode::Review,
         (true, _, mode) => mode,
     };
-    Surface { mode, attended: !space.unattended }
+    Surface { mode, attended: !unattended }
 }

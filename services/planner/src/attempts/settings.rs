@@ -14,10 +14,11 @@ use super::spending;
 use crate::{
     budget,
     catalog::{self, Models},
-    guardrails, orchestration,
+    guardrails, orchestration, runs,
 };
 
 const STEPS: RangeInclusive<i32> = 1..=10_000;
+const DAYS: RangeInclusive<i32> = 1..=36_500;
 const DEPTH: RangeInclusive<usize> = 0..=10;
 
 /// A higher cap on steps takes effect at once, and a lower one as steps end.
@@ -28,11 +29,17 @@ pub async fn configure(
     change: Configure,
 ) -> Result<Settings> {
     let workspace = caller.workspace_id;
-    catalog::store::lock_workspace(commit, workspace).await?;
+    let old = catalog::store::lock_workspace(commit, workspace).await?;
+    let was_paused = old.paused;
     let is_about_money = change.max_monthly_cost_usd.is_some() || change.prices.is_some();
-    let settings = changed(catalog::store::settings(commit, workspace).await?, change)?;
+    let settings = changed(old, change)?;
     guardrails::check(&settings.guardrails)?;
     catalog::store::save_settings(commit, workspace, &settings).await?;
+    match (was_paused, settings.paused) {
+        (false, true) => runs::queue::pause(commit, workspace).await?,
+        (true, false) => runs::queue::resume(commit, workspace).await?,
+        (false, false) | (true, true) => {}
+    }
     if is_about_money {
         budget::check(commit, workspace, &settings, &models).await?;
         spending::resume(commit, workspace, None).await?;
@@ -60,6 +67,12 @@ fn changed(old: Settings, new: Configure) -> Result<Settings, Problem> {
         require_second_person: new.require_second_person.unwrap_or(old.require_second_person),
         guardrails: new.guardrails.unwrap_or(old.guardrails),
         unlisted_commands: new.unlisted_commands.unwrap_or(old.unlisted_commands),
+        paused: new.paused.unwrap_or(old.paused),
+        retention_days: within(
+            "retention_days",
+            DAYS,
+            new.retention_days.unwrap_or(old.retention_days),
+        )?,
     })
 }
 

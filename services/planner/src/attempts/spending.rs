@@ -39,7 +39,7 @@ pub async fn reserve(commit: &mut Commit, request: Reserve) -> Result<Reserved> 
         accounts.push(("the workspace's cap for this month", account));
     }
     if let Some((id, cap)) =
-        locked.orchestration.as_ref().and_then(|it| Some((it.id, it.max_cost?)))
+        locked.orchestration.as_ref().and_then(|it| Some((it.board.id, it.max_cost?)))
     {
         accounts
             .push(("the plan's cap", budget::store::plan_account(commit, id, cap, run_id).await?));

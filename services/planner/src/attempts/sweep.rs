@@ -1,13 +1,20 @@
-//! The safety net under runs: it expires leases, replaces lost hints, and wakes what was paused in
-//! an earlier month. Every replica runs it.
+//! The safety net under runs: it expires leases, replaces lost hints, measures the queues, and wakes
+//! what was paused in an earlier month. Every replica runs it.
 
 use std::time::{Duration, Instant};
 
 use naqsha_db::{Db, Result};
-use naqsha_protocol::{message::Service, problem::Code};
+use naqsha_protocol::{message::Service, pool::Pool, problem::Code};
+use naqsha_telemetry::metrics;
 
 use super::{ending, spending};
-use crate::{budget, runs::lease};
+use crate::{
+    budget,
+    runs::{
+        lease,
+        queue::{self, Depth},
+    },
+};
 
 const TICKS_PER_LEASE: u32 = 16;
 /// A run that has been queued for this long has had time to get its first hint.
@@ -15,7 +22,14 @@ const PATIENCE: Duration = Duration::from_secs(1);
 /// Hints that one round may publish.
 const MAX_HINTS: u64 = 1000;
 
-pub async fn sweep(db: &Db, lease: Duration) {
+pub struct Queues {
+    /// Each has a queue even while it has no work, for an autoscaler to watch.
+    pub pools: Vec<Pool>,
+    pub replicas: usize,
+}
+
+pub async fn sweep(db: &Db, lease: Duration, queues: &Queues) {
+    metrics::LEASE_EXPIRIES.of([]);
     let mut health = Health::new(Instant::now());
     let mut hinted = Instant::now();
     loop {
@@ -28,7 +42,7 @@ pub async fn sweep(db: &Db, lease: Duration) {
         }
         if reachable && hinted.elapsed() >= PATIENCE {
             hinted = Instant::now();
-            if let Err(error) = replace_hints(db).await.and(begin_month(db).await) {
+            if let Err(error) = tend(db, queues).await.and(begin_month(db).await) {
                 tracing::warn!(%error, "the run queue could not be checked");
             }
         }
@@ -55,13 +69,26 @@ async fn begin_month(db: &Db) -> Result<()> {
     Ok(())
 }
 
+async fn tend(db: &Db, queues: &Queues) -> Result<()> {
+    let depths = queue::depths(&mut *db.read().await?, &queues.pools).await?;
+    for Depth { pool, queued, running, oldest_seconds } in depths {
+        metrics::RUNS_QUEUED.of([&pool]).set(queued as f64);
+        metrics::RUNS_RUNNING.of([&pool]).set(running as f64);
+        metrics::OLDEST_QUEUED_RUN_SECONDS.of([&pool]).set(oldest_seconds);
+        let untaken = db.bus().untaken_hints(&pool, queues.replicas).await;
+        let untaken = untaken.map_err(|error| Code::Unavailable.because(error))?;
+        if queued.unsigned_abs() > untaken {
+            replace_hints(db, &pool, untaken).await?;
+        }
+    }
+    Ok(())
+}
+
 /// Publishes only what the queue holds too few of, so that its depth stays true.
-async fn replace_hints(db: &Db) -> Result<()> {
-    let untaken =
-        db.bus().untaken_hints().await.map_err(|error| Code::Unavailable.because(error))?;
+async fn replace_hints(db: &Db, pool: &Pool, untaken: u64) -> Result<()> {
     let mut commit = db.begin().await?;
-    let unclaimed = lease::count_unclaimed(&mut commit, PATIENCE).await?;
-    (0..unclaimed.saturating_sub(untaken).min(MAX_HINTS)).for_each(|_| commit.hint());
+    let unclaimed = queue::count_unclaimed(&mut commit, pool, PATIENCE).await?;
+    (0..unclaimed.saturating_sub(untaken).min(MAX_HINTS)).for_each(|_| commit.hint(pool.clone()));
     commit.finish().await
 }
 

@@ -16,6 +16,7 @@ use super::{
     planning,
 };
 use crate::{
+    nodes::Standing,
     orchestration, plans,
     requests::{self, Request},
     runs::{self, State, lease},
@@ -100,6 +101,10 @@ impl Locked {
         run.state = State::Waiting;
         runs::store::save(commit, run).await?;
         commit.log(run.owner.space_id, Event::RunWaiting { run_id: run.id });
+        if let Some((id, position)) = run.owner.awaited_by() {
+            orchestration::pipeline::follow(commit, id, position, Standing::Waiting).await?;
+            return orchestration::release(commit, run.owner.workspace_id).await;
+        }
         let (Some(of), Some(position)) = (&mut self.orchestration, run.owner.ticket()) else {
             return Ok(());
         };

@@ -5,7 +5,7 @@ use naqsha_db::Result;
 use naqsha_protocol::id::{OrchestrationId, RunId, WorkspaceId};
 use sqlx::PgConnection;
 
-use super::Account;
+use super::{Account, Charge};
 
 macro_rules! in_this_month {
     ($before:literal, $after:literal) => {
@@ -13,14 +13,17 @@ macro_rules! in_this_month {
     };
 }
 
-/// Counts one model call, whose cost may be unknown.
-pub async fn charge(db: &mut PgConnection, to: WorkspaceId, cost: Option<f64>) -> Result<()> {
+/// It locks the workspace's month, so it comes last in a commit.
+pub async fn charge(db: &mut PgConnection, to: WorkspaceId, charge: Charge) -> Result<()> {
+    if charge == Charge::default() {
+        return Ok(());
+    }
     let query = sqlx::query(in_this_month!(
         "INSERT INTO spending AS old VALUES ($1,",
-        ", coalesce($2, 0), ($2 IS NULL)::int) ON CONFLICT (workspace_id, month) DO UPDATE
+        ", $2, $3) ON CONFLICT (workspace_id, month) DO UPDATE
          SET cost = old.cost + excluded.cost, unpriced = old.unpriced + excluded.unpriced"
     ));
-    query.bind(to).bind(cost).execute(db).await?;
+    query.bind(to).bind(charge.cost).bind(charge.unpriced).execute(db).await?;
     Ok(())
 }
 

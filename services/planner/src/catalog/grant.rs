@@ -108,6 +108,7 @@ mod tests {
             name: "a".into(),
             url: url.into(),
             setup: None,
+            pool: None,
             base_branch: None,
         };
         check(&repo, WorkspaceId::SERVER, &[grant.parse().unwrap()]).is_ok()

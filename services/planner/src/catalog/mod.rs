@@ -1,7 +1,8 @@
-//! What a workspace is set up with: agents, repositories and settings.
+//! What a workspace is set up with: agents, teams, repositories and settings.
 
 mod grant;
 pub mod store;
+pub mod teams;
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -11,13 +12,13 @@ use naqsha_protocol::{
     api::{
         catalog::{
             AddRepo, Agent, CreateAgent, GetSettings, ListAgents, ListRepos, Repo, Settings,
-            UpdateRepo,
         },
         server::{Diagnostics, GetDiagnostics},
     },
-    id::{AgentId, RepoId},
+    id::{AgentId, RepoId, WorkspaceId},
     memory::{FindAgent, RepoNames},
     page::Page,
+    pool::Pool,
     probe::DescribeSandbox,
     problem::{Code, Problem},
 };
@@ -33,6 +34,25 @@ pub struct Models {
     pub names: Vec<String>,
 }
 
+/// What the operator offers to repositories.
+pub struct Offer {
+    /// Where they may come from.
+    pub repo_grants: Vec<RepoGrant>,
+    /// With the default one.
+    pub pools: Vec<Pool>,
+}
+
+impl Offer {
+    pub(crate) fn check_pool(&self, pool: Option<&Pool>) -> Result<(), Problem> {
+        if pool.is_some_and(|pool| !self.pools.contains(pool)) {
+            let known = Vec::from_iter(self.pools.iter().map(Pool::to_string)).join(", ");
+            let why = format!("is not among the pools in NAQSHA_POOLS: [{known}]");
+            return Err(Problem::invalid("pool", why));
+        }
+        Ok(())
+    }
+}
+
 impl Models {
     pub fn or_default<'a>(&'a self, of_agent: &'a Option<String>) -> Option<&'a str> {
         of_agent.as_deref().or(self.default.as_deref())
@@ -40,13 +60,18 @@ impl Models {
 }
 
 pub async fn diagnostics(
-    models: Arc<Models>,
+    (models, offer): (Arc<Models>, Arc<Offer>),
     db: Db,
     _: Caller,
     _: GetDiagnostics,
 ) -> Result<Diagnostics> {
     let sandbox = db.bus().call(&DescribeSandbox {}).await.ok();
-    Ok(Diagnostics { default_model: models.default.clone(), models: models.names.clone(), sandbox })
+    Ok(Diagnostics {
+        default_model: models.default.clone(),
+        models: models.names.clone(),
+        pools: offer.pools.clone(),
+        sandbox,
+    })
 }
 
 pub async fn create_agent(
@@ -82,7 +107,7 @@ pub async fn list_agents(
 }
 
 pub async fn add_repo(
-    grants: Arc<[RepoGrant]>,
+    offer: Arc<Offer>,
     commit: &mut Commit,
     caller: &Caller,
     request: AddRepo,
@@ -93,28 +118,15 @@ pub async fn add_repo(
         url: request.url.to_string(),
         base_branch: request.base_branch.map(|branch| branch.to_string()),
         setup: request.setup.map(|command| command.to_string()),
+        pool: request.pool,
     };
-    grant::check(&repo, caller.workspace_id, &grants)?;
+    grant::check(&repo, caller.workspace_id, &offer.repo_grants)?;
+    offer.check_pool(repo.pool.as_ref())?;
     if !store::insert_repo(commit, caller.workspace_id, &repo).await? {
         let detail = format!("this workspace already has a repository named {}", repo.name);
         return Err(Code::AlreadyExists.because(detail).into());
     }
-    commit.audit(json!({"repo_id": repo.id, "url": repo.url}));
-    Ok(repo)
-}
-
-pub async fn update_repo(
-    commit: &mut Commit,
-    caller: &Caller,
-    request: UpdateRepo,
-) -> Result<Repo> {
-    let mut repo =
-        store::repos_by_id(commit, caller.workspace_id, &[request.repo_id]).await?.remove(0);
-    if let Some(setup) = request.setup {
-        repo.setup = setup.map(|command| command.to_string());
-        store::save_setup(commit, &repo).await?;
-    }
-    commit.audit(json!({"repo_id": repo.id}));
+    commit.audit(json!({"repo_id": repo.id, "url": repo.url, "pool": repo.pool}));
     Ok(repo)
 }
 
@@ -136,8 +148,27 @@ pub async fn get_settings(
 }
 
 pub async fn find_agent(commit: &mut Commit, wanted: FindAgent) -> Result<Agent> {
+    only_agent(commit, wanted).await
+}
+
+/// By its id or its name.
+pub async fn agent_called(db: &mut PgConnection, within: WorkspaceId, name: &str) -> Result<Agent> {
+    let (id, name) = (name.parse().ok(), Some(name.to_owned()));
+    only_agent(db, FindAgent { workspace_id: within, id, name }).await
+}
+
+/// By its id or its name.
+pub async fn repo_called(db: &mut PgConnection, within: WorkspaceId, name: &str) -> Result<RepoId> {
+    let repos = store::repo_names(db, within).await?;
+    let found = repos
+        .iter()
+        .find(|(id, known)| name.parse().is_ok_and(|it: RepoId| it == *id) || known == name);
+    Ok(found.ok_or_else(|| Problem::not_found(format_args!("the repository {name}")))?.0)
+}
+
+async fn only_agent(db: &mut PgConnection, wanted: FindAgent) -> Result<Agent> {
     let name = wanted.name.clone().or(wanted.id.map(String::from)).unwrap_or_default();
-    match &store::agents_like(commit, &wanted).await?[..] {
+    match &store::agents_like(db, &wanted).await?[..] {
         [] => Err(Problem::not_found(format_args!("the agent {name}")).into()),
         [first, rest @ ..] if rest.is_empty() || Some(first.id) == wanted.id => Ok(first.clone()),
         _ => Err(Problem::invalid("agent", format_args!("several agents are named {name}")).into()),

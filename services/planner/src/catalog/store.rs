@@ -11,14 +11,22 @@ use naqsha_protocol::{
 use sqlx::PgConnection;
 
 /// Takes the workspace's scheduler lock, under which every ticket changes.
-pub async fn lock_workspace(db: &mut PgConnection, id: WorkspaceId) -> Result<()> {
-    let lock = || sqlx::query("SELECT FROM workspaces WHERE id = $1 FOR NO KEY UPDATE").bind(id);
-    if lock().fetch_optional(&mut *db).await?.is_none() {
-        let create = sqlx::query("INSERT INTO workspaces VALUES ($1, $2) ON CONFLICT DO NOTHING");
-        create.bind(id).bind(Json(Settings::default())).execute(&mut *db).await?;
-        lock().fetch_one(db).await?;
+pub async fn lock_workspace(db: &mut PgConnection, id: WorkspaceId) -> Result<Settings> {
+    let lock = || {
+        sqlx::query_scalar("SELECT settings FROM workspaces WHERE id = $1 FOR NO KEY UPDATE")
+            .bind(id)
+    };
+    if let Some(Json(settings)) = lock().fetch_optional(&mut *db).await? {
+        return Ok(settings);
     }
-    Ok(())
+    write_settings(db, id, &Settings::default(), false).await?;
+    let Json(settings) = lock().fetch_one(db).await?;
+    Ok(settings)
+}
+
+pub async fn is_paused(db: &mut PgConnection, id: WorkspaceId) -> Result<bool> {
+    let sql = "SELECT EXISTS (SELECT FROM workspaces WHERE id = $1 AND is_paused)";
+    Ok(sqlx::query_scalar(sql).bind(id).fetch_one(db).await?)
 }
 
 pub async fn settings(db: &mut PgConnection, id: WorkspaceId) -> Result<Settings> {
@@ -27,8 +35,31 @@ pub async fn settings(db: &mut PgConnection, id: WorkspaceId) -> Result<Settings
 }
 
 pub async fn save_settings(db: &mut PgConnection, id: WorkspaceId, new: &Settings) -> Result<()> {
-    let query = sqlx::query("UPDATE workspaces SET settings = $2 WHERE id = $1");
-    query.bind(id).bind(Json(new)).execute(db).await?;
+    write_settings(db, id, new, true).await
+}
+
+async fn write_settings(
+    db: &mut PgConnection,
+    id: WorkspaceId,
+    new: &Settings,
+    replaces: bool,
+) -> Result<()> {
+    sqlx::query(
+        "INSERT INTO workspaces VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (id) DO UPDATE
+         SET (settings, max_steps, max_steps_per_plan, is_paused, is_capped, strict_memory, retention_days)
+             = ($2, $3, $4, $5, $6, $7, $8) WHERE $9",
+    )
+    .bind(id)
+    .bind(Json(new))
+    .bind(new.max_parallel_steps)
+    .bind(new.max_parallel_steps_per_plan)
+    .bind(new.paused)
+    .bind(new.max_monthly_cost_usd.is_some())
+    .bind(new.strict_memory)
+    .bind(new.retention_days)
+    .bind(replaces)
+    .execute(db)
+    .await?;
     Ok(())
 }
 
@@ -75,8 +106,8 @@ pub async fn agents(
 /// False if the name is taken.
 pub async fn insert_repo(db: &mut PgConnection, within: WorkspaceId, repo: &Repo) -> Result<bool> {
     let inserted = sqlx::query(
-        "INSERT INTO repos (id, workspace_id, name, url, base_branch, setup)
-         VALUES ($1, $2, $3, $4, $5, $6)
+        "INSERT INTO repos (id, workspace_id, name, url, base_branch, setup, pool)
+         VALUES ($1, $2, $3, $4, $5, $6, $7)
          ON CONFLICT DO NOTHING",
     )
     .bind(repo.id)
@@ -85,14 +116,15 @@ pub async fn insert_repo(db: &mut PgConnection, within: WorkspaceId, repo: &Repo
     .bind(&repo.url)
     .bind(&repo.base_branch)
     .bind(&repo.setup)
+    .bind(&repo.pool)
     .execute(db)
     .await?;
     Ok(inserted.rows_affected() == 1)
 }
 
-pub async fn save_setup(db: &mut PgConnection, repo: &Repo) -> Result<()> {
-    let query = sqlx::query("UPDATE repos SET setup = $2 WHERE id = $1");
-    query.bind(repo.id).bind(&repo.setup).execute(db).await?;
+pub async fn save_repo(db: &mut PgConnection, repo: &Repo) -> Result<()> {
+    let query = sqlx::query("UPDATE repos SET setup = $2, pool = $3 WHERE id = $1");
+    query.bind(repo.id).bind(&repo.setup).bind(&repo.pool).execute(db).await?;
     Ok(())
 }
 
@@ -112,7 +144,7 @@ pub async fn repos(
     limit: Limit,
 ) -> Result<Vec<Repo>> {
     let query = sqlx::query_as(
-        "SELECT id, name, url, base_branch, setup FROM repos
+        "SELECT id, name, url, base_branch, setup, pool FROM repos
          WHERE workspace_id = $1 AND ($2 IS NULL OR id > $2) ORDER BY id LIMIT $3",
     );
     Ok(query.bind(within).bind(after).bind(limit.rows()).fetch_all(db).await?)
@@ -128,7 +160,7 @@ pub async fn repos_by_id(
         return Ok(Vec::new());
     }
     let query = sqlx::query_as(
-        "SELECT id, name, url, base_branch, setup FROM repos
+        "SELECT id, name, url, base_branch, setup, pool FROM repos
          WHERE workspace_id = $1 AND id = ANY($2) ORDER BY array_position($2, id)",
     );
     let repos: Vec<Repo> = query.bind(within).bind(ids).fetch_all(db).await?;

@@ -2,7 +2,7 @@
 
 use naqsha_protocol::text::clip;
 
-use super::store::{ReadyTicket, StepResult};
+use super::tickets::{Ready, StepResult};
 
 const STEP: &str = include_str!("../../prompts/step.md");
 const RETRY: &str = include_str!("../../prompts/retry.md");
@@ -13,11 +13,11 @@ const SUMMARIES: usize = 96 * 1024;
 
 pub fn for_step(
     goal: &str,
-    ticket: &ReadyTicket,
-    dependencies: &[StepResult],
+    ticket: &Ready,
+    dependencies: &[&StepResult],
     earlier_failure: Option<&str>,
 ) -> String {
-    let ReadyTicket { key, title, brief, .. } = ticket;
+    let Ready { key, title, brief, .. } = ticket;
     let mut sections = vec![
         STEP.trim_end().to_owned(),
         format!("# The plan's goal\n\n{goal}"),

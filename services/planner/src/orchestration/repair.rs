@@ -4,12 +4,12 @@
 use naqsha_db::{Commit, Json, Result};
 use naqsha_protocol::{
     api::runs::{Outcome, RunKind},
-    attempt::Checkpoint,
     event::Event,
+    id::RunId,
 };
 
-use super::{Orchestration, store};
-use crate::runs::{self, State, Stored, Task, Work};
+use super::{Orchestration, tickets};
+use crate::runs::{self, Stored, Task, Work};
 
 const PROMPT: &str = include_str!("../../prompts/repair.md");
 
@@ -41,7 +41,7 @@ impl Orchestration {
             ..Task::new(&format!("Resolve conflicts for: {title}"), prompt)
         };
         let (run_id, key) =
-            self.start_in_place_of(commit, conflicted, RunKind::Repair, &task).await?;
+            self.start_in_place_of(commit, conflicted, RunKind::Repair, task).await?;
         let (after, conflict) = (conflicted.id, conflicted.error.clone().unwrap_or_default());
         commit.log(
             self.space_id,
@@ -61,11 +61,10 @@ impl Orchestration {
             task.work.0.inputs.entry(*repo).or_default().push(tip.clone());
         }
         let kind = if repair.owner.position.is_some() { RunKind::Step } else { RunKind::Merge };
-        if let (run_id, Some(key)) = self.start_in_place_of(commit, repair, kind, &task).await? {
-            commit.log(
-                self.space_id,
-                Event::StepAsked { plan_id: self.plan_id, key, run_id, text: task.prompt },
-            );
+        let text = task.prompt.clone();
+        if let (run_id, Some(key)) = self.start_in_place_of(commit, repair, kind, task).await? {
+            commit
+                .log(self.space_id, Event::StepAsked { plan_id: self.plan_id, key, run_id, text });
         }
         Ok(true)
     }
@@ -76,13 +75,10 @@ impl Orchestration {
         commit: &mut Commit,
         old: &Stored,
         kind: RunKind,
-        task: &Task,
-    ) -> Result<(naqsha_protocol::id::RunId, Option<String>)> {
-        let owner = self.owner(kind, old.owner.position);
-        let run =
-            runs::store::insert(commit, owner, task, State::Queued, &Checkpoint::new()).await?;
-        commit.hint();
-        let Some(position) = owner.position else { return Ok((run, None)) };
-        Ok((run, Some(store::set_released(commit, self.id, position, run).await?)))
+        task: Task,
+    ) -> Result<(RunId, Option<String>)> {
+        let run = self.follow_up(kind, old.owner.position, task).add(commit).await?;
+        let Some(position) = old.owner.position else { return Ok((run, None)) };
+        Ok((run, Some(tickets::set_run(commit, (self.board.id, position), run).await?)))
     }
 }

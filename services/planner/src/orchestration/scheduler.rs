@@ -1,75 +1,101 @@
-//! Turns ready tickets into runs, as far as the caps allow.
+//! Starts ready tickets, as far as the caps allow: a plan's as runs, and a pipeline's as nodes.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 use naqsha_db::{Commit, Json, Result};
-use naqsha_protocol::{
-    api::runs::RunKind,
-    attempt::Checkpoint,
-    event::Event,
-    id::{OrchestrationId, WorkspaceId},
-};
+use naqsha_protocol::{api::runs::RunKind, event::Event, id::WorkspaceId};
 
 use super::{
-    Orchestration, joined, prompt,
-    store::{self, ReadyTicket},
+    joined, pipeline, prompt,
+    tickets::{self, Ready, StepResult},
 };
-use crate::runs::{self, State, Task, Work};
+use crate::{
+    nodes::{self, Standing},
+    runs::{self, New, Owner, State, Task, Urgency, Work},
+};
 
 /// Fills the workspace's free places. Call it after anything that frees one or readies a ticket.
 pub async fn release(commit: &mut Commit, workspace: WorkspaceId) -> Result<()> {
-    let mut by_owner = BTreeMap::<OrchestrationId, Vec<ReadyTicket>>::new();
-    for ticket in store::releasable(commit, workspace).await? {
-        by_owner.entry(ticket.orchestration_id).or_default().push(ticket);
-    }
-    for (id, tickets) in by_owner {
-        let mut orchestration = store::get(commit, id).await?;
-        for ticket in tickets {
-            start_step(commit, &orchestration, ticket).await?;
-            orchestration.tally.released += 1;
+    // A node that is done at once, or waits, leaves its place free. No ticket is started twice.
+    let mut may_have_more = true;
+    while std::mem::take(&mut may_have_more) {
+        let mut steps = Vec::new();
+        for ticket in tickets::releasable(commit, workspace).await? {
+            let Some(run) = ticket.pipeline_run_id else {
+                steps.push(ticket);
+                continue;
+            };
+            let standing =
+                nodes::start(commit, run, ticket.position, ticket.trace.as_deref()).await?;
+            pipeline::follow(commit, run, ticket.position, standing).await?;
+            may_have_more |= standing != Standing::Working;
         }
-        store::save(commit, &orchestration).await?;
+        if !steps.is_empty() {
+            start_steps(commit, workspace, steps).await?;
+        }
     }
     Ok(())
 }
 
-async fn start_step(commit: &mut Commit, of: &Orchestration, ticket: ReadyTicket) -> Result<()> {
-    let mut earlier = match ticket.run_id {
-        Some(run) => Some(runs::store::lock(commit, run).await?),
-        None => None,
+async fn start_steps(commit: &mut Commit, workspace: WorkspaceId, steps: Vec<Ready>) -> Result<()> {
+    let before = |step: &Ready| {
+        Vec::from_iter(step.dependencies.iter().map(|position| (step.orchestration_id, *position)))
     };
-    if let Some(woken) = earlier.as_mut().filter(|run| run.state == State::Held) {
-        runs::queue(commit, woken).await?;
-        return store::set_released(commit, of.id, ticket.position, woken.id).await.map(drop);
+    let wanted = Vec::from_iter(BTreeSet::from_iter(steps.iter().flat_map(before)));
+    let results = tickets::results(commit, &wanted).await?;
+    let (mut new, mut released) = (Vec::new(), Vec::new());
+    for step in steps {
+        let place = (step.orchestration_id, step.position);
+        let mut earlier = match step.run_id {
+            Some(run) => Some(runs::store::lock(commit, run).await?),
+            None => None,
+        };
+        if let Some(woken) = earlier.as_mut().filter(|run| run.state == State::Held) {
+            runs::queue(commit, woken).await?;
+            released.push((place, woken.id));
+            continue;
+        }
+        let results = Vec::from_iter(before(&step).iter().filter_map(|place| results.get(place)));
+        if let Some(run) = ask(commit, workspace, step, &results, earlier).await? {
+            released.push((place, run.id));
+            new.push(run);
+        }
     }
-    let results = store::dependency_results(commit, of.id, ticket.position).await?;
-    let failure =
-        earlier.as_ref().map(|run| run.error.as_deref().unwrap_or("A person stopped it."));
-    let prompt = prompt::for_step(&of.goal, &ticket, &results, failure);
+    runs::queue::add(commit, workspace, &new).await?;
+    tickets::set_released(commit, &released).await
+}
+
+/// Makes a step's run, and shows its conversation what it is asked.
+async fn ask(
+    commit: &mut Commit,
+    workspace: WorkspaceId,
+    step: Ready,
+    results: &[&StepResult],
+    failed: Option<runs::Stored>,
+) -> Result<Option<New>> {
+    let (Some(plan_id), Some(space), Some(goal)) = (step.plan_id, step.space_id, &step.goal) else {
+        return Ok(None);
+    };
+    let failure = failed.as_ref().map(|run| run.error.as_deref().unwrap_or("A person stopped it."));
+    let prompt = prompt::for_step(goal, &step, results, failure);
     // The edits of a repair that failed are on top of conflict markers. A step's go on, and so does
     // any repair that it had.
-    let earlier = earlier.filter(|run| run.owner.kind == RunKind::Step);
-    let work = match &earlier {
+    let failed = failed.filter(|run| run.owner.kind == RunKind::Step);
+    let work = match &failed {
         Some(run) => runs::store::task(commit, run.id).await?.work,
-        None => Json(Work { inputs: joined(&results), checks: ticket.checks.0, ..Work::default() }),
+        None => {
+            let inputs = joined(results.iter().map(|result| &result.outputs.0));
+            Json(Work { inputs, checks: step.checks.0, ..Work::default() })
+        }
     };
-    let task = Task { title: ticket.title, work, ..Task::new("", prompt) };
-    let checkpoint = earlier.map(|run| run.checkpoint.0).unwrap_or_default();
-    let owner = of.owner(RunKind::Step, Some(ticket.position));
-    let run_id = runs::store::insert(commit, owner, &task, State::Queued, &checkpoint).await?;
-    store::set_released(commit, of.id, ticket.position, run_id).await?;
-    let asked =
-        Event::StepAsked { plan_id: of.plan_id, key: ticket.key, run_id, text: task.prompt };
-    commit.log(of.space_id, asked);
-    commit.hint();
-    Ok(())
-}
-
-/// The merge uses no model, so it takes no place under a cap.
-pub(super) async fn start_merge(commit: &mut Commit, of: &Orchestration, work: Work) -> Result<()> {
-    let task = Task { work: Json(work), ..Task::new(&of.goal, String::new()) };
-    let owner = of.owner(RunKind::Merge, None);
-    runs::store::insert(commit, owner, &task, State::Queued, &Checkpoint::new()).await?;
-    commit.hint();
-    Ok(())
+    let owner = Owner {
+        orchestration_id: Some(step.orchestration_id),
+        position: Some(step.position),
+        ..Owner::new(workspace, space, RunKind::Step)
+    };
+    let task = Task { title: step.title, prompt: prompt.clone(), work, trace: step.trace };
+    let checkpoint = failed.map(|run| run.checkpoint.0).unwrap_or_default();
+    let run = New { checkpoint, ..New::queued(owner, task, Urgency::NewWork) };
+    commit.log(space, Event::StepAsked { plan_id, key: step.key, run_id: run.id, text: prompt });
+    Ok(Some(run))
 }

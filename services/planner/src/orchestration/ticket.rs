@@ -36,6 +36,7 @@ pub struct Ticket {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, sqlx::FromRow)]
 pub struct Tally {
     pub total: i32,
+    pub ready: i32,
     pub settled: i32,
     pub failed: i32,
     pub released: i32,
@@ -88,6 +89,7 @@ impl Ticket {
         let old = std::mem::replace(&mut self.state, new);
         let gain = |is: fn(State) -> bool| i32::from(is(new)) - i32::from(is(old));
         tally.settled += gain(|state| state.shown().is_settled());
+        tally.ready += gain(|state| state == State::Ready);
         tally.failed += gain(|state| state == State::Failed);
         tally.released += gain(|state| state == State::Released);
 
@@ -136,9 +138,10 @@ mod tests {
                 blockers: 0,
             };
             let tickets = all.clone().map(ticket).collect();
+            let ready = dependencies.iter().filter(|on| on.is_empty()).count() as i32;
             Self {
                 tickets,
-                tally: Tally { total: all.end as i32, ..Tally::default() },
+                tally: Tally { total: all.end as i32, ready, ..Tally::default() },
                 dependencies,
             }
         }
@@ -174,8 +177,8 @@ mod tests {
             let count = |states: &[State]| self.those(states).len() as i32;
             assert_eq!(self.tally.settled, count(&[Done, Failed, Blocked, Skipped]));
             assert_eq!(
-                (self.tally.failed, self.tally.released),
-                (count(&[Failed]), count(&[Released]))
+                (self.tally.ready, self.tally.failed, self.tally.released),
+                (count(&[Ready]), count(&[Failed]), count(&[Released]))
             );
         }
     }

@@ -8,10 +8,13 @@ use naqsha_protocol::{
     api::{
         approvals::{ApprovalState, Decision},
         cost::SetPlanCap,
-        plans::{ApprovePlan, CancelPlan, Plan, PlanStatus, RejectPlan, RetryTicket, SkipTicket},
+        plans::{
+            ApprovePlan, CancelPlan, Plan, PlanStatus, Progress, RejectPlan, RetryTicket,
+            SkipTicket,
+        },
     },
     approval::{DecidePlan, require_second_person},
-    id::{OrchestrationId, PlanId, SpaceId, WorkspaceId},
+    id::{OrchestrationId, PlanId, SpaceId},
     mode::Mode,
     problem::{Code, Problem},
 };
@@ -21,7 +24,7 @@ use super::{graph::PlanGraph, lock, revisions::repo_names, store};
 use crate::{
     budget,
     catalog::{self, Models},
-    orchestration::{self, Orchestration, Verdict},
+    orchestration::{self, Orchestration, Verdict, store::Client},
     runs, spaces,
 };
 
@@ -78,20 +81,14 @@ pub async fn approve(
 
     plan.close_request(commit, ApprovalState::Approved { decided_by: caller.user_id }).await?;
     let pins = plan.starts(commit).await?;
-    orchestration::store::insert(
-        commit,
-        &space,
-        plan.plan_id,
-        &blueprint,
-        &pins,
-        request.max_cost_usd,
-    )
-    .await?;
+    let (id, goal, max_cost) = (plan.plan_id, &blueprint.goal, request.max_cost_usd);
+    let client = Client::Plan { id, space: &space, goal, pins: &pins, max_cost };
+    orchestration::store::insert(commit, workspace, client, &blueprint.steps).await?;
     spaces::store::set_goal(commit, space.id, plan.plan_id, &plan.goal).await?;
     if space.mode == Mode::Plan {
         space.change_mode(commit, caller.user_id, Mode::Agent).await?;
     }
-    plan.enter(commit, PlanStatus::Running, None).await?;
+    plan.enter(commit, PlanStatus::Running, None, plan.unstarted()).await?;
     orchestration::release(commit, workspace).await?;
     commit.audit(json!({"plan_id": plan.plan_id, "revision": plan.revision, "max_cost_usd": request.max_cost_usd}));
     plan.view(commit).await
@@ -108,14 +105,14 @@ pub async fn reject(commit: &mut Commit, caller: &Caller, request: RejectPlan) -
     }
     let (decided_by, reason) = (caller.user_id, request.reason.as_deref().map(str::to_owned));
     plan.close_request(commit, ApprovalState::Rejected { decided_by, reason }).await?;
-    let rejected = plan.enter(commit, PlanStatus::Rejected, request.reason.as_deref()).await?;
+    plan.enter(commit, PlanStatus::Rejected, request.reason.as_deref(), plan.unstarted()).await?;
     // In another mode, a turn could take the reason as an order to edit. There it waits in the
     // briefing of the next one.
     if let Some(reason) = request.reason.filter(|_| space.mode == Mode::Plan) {
         runs::post(commit, caller, &space, &format!("{REJECTED}\n{reason}")).await?;
     }
     commit.audit(json!({"plan_id": plan.plan_id, "revision": plan.revision}));
-    Ok(rejected)
+    plan.view(commit).await
 }
 
 pub async fn cancel(commit: &mut Commit, caller: &Caller, request: CancelPlan) -> Result<Plan> {
@@ -131,7 +128,9 @@ pub async fn cancel(commit: &mut Commit, caller: &Caller, request: CancelPlan) -
         orchestration::release(commit, caller.workspace_id).await?;
     }
     plan.close_request(commit, ApprovalState::Withdrawn).await?;
-    plan.enter(commit, PlanStatus::Cancelled, None).await
+    let total = plan.unstarted().total;
+    plan.enter(commit, PlanStatus::Cancelled, None, Progress { settled: total, total }).await?;
+    plan.view(commit).await
 }
 
 pub async fn retry(commit: &mut Commit, caller: &Caller, request: RetryTicket) -> Result<Plan> {
@@ -164,7 +163,7 @@ pub async fn set_cap(
     check_cap(models, commit, &space, request.max_cost_usd).await?;
     orchestration.max_cost = request.max_cost_usd;
     orchestration::store::save(commit, &orchestration).await?;
-    Ok(orchestration.id)
+    Ok(orchestration.board.id)
 }
 
 async fn check_cap(
@@ -186,46 +185,44 @@ pub async fn follow_pauses(
     why: Option<&str>,
 ) -> Result<()> {
     let mut plan = store::get(commit, of.workspace_id, of.plan_id, None).await?;
-    let is_paused = !runs::store::paused(commit, of.workspace_id, Some(of.id)).await?.is_empty();
-    match (plan.status, is_paused) {
-        (PlanStatus::Running, true) => plan.enter(commit, PlanStatus::Paused, why).await.map(drop),
-        (PlanStatus::Paused, false) => {
-            plan.enter(commit, PlanStatus::Running, None).await.map(drop)
-        }
+    let paused = runs::store::paused(commit, of.workspace_id, Some(of.board.id)).await?;
+    let progress = of.board.progress();
+    match (plan.status, paused.is_empty()) {
+        (PlanStatus::Running, false) => plan.enter(commit, PlanStatus::Paused, why, progress).await,
+        (PlanStatus::Paused, true) => plan.enter(commit, PlanStatus::Running, None, progress).await,
         _ => Ok(()),
     }
 }
 
 /// Gives a plan the status that its orchestration ended with.
-pub async fn conclude(
-    commit: &mut Commit,
-    workspace: WorkspaceId,
-    id: PlanId,
-    verdict: Verdict,
-) -> Result<()> {
-    let mut plan = store::get(commit, workspace, id, None).await?;
+pub async fn conclude(commit: &mut Commit, of: &Orchestration, verdict: Verdict) -> Result<()> {
+    let mut plan = store::get(commit, of.workspace_id, of.plan_id, None).await?;
+    let progress = of.board.progress();
     match verdict {
         Verdict::Completed { branches } => {
             plan.branches.0 = branches;
-            plan.enter(commit, PlanStatus::Completed, None).await?
+            plan.enter(commit, PlanStatus::Completed, None, progress).await
         }
-        Verdict::Failed { reason } => plan.enter(commit, PlanStatus::Failed, Some(&reason)).await?,
-    };
-    Ok(())
+        Verdict::Failed { reason } => {
+            plan.enter(commit, PlanStatus::Failed, Some(&reason), progress).await
+        }
+    }
 }
 
 /// Locks a plan that is running, or sets one that has failed running again.
 async fn resume(commit: &mut Commit, caller: &Caller, id: PlanId) -> Result<Orchestration> {
     let (space, mut plan) = lock(commit, caller.workspace_id, id).await?;
-    if plan.status == PlanStatus::Failed {
-        require_none_running(commit, space.id).await?;
-        spaces::store::set_goal(commit, space.id, id, &plan.goal).await?;
-        plan.enter(commit, PlanStatus::Running, None).await?;
-    }
     let orchestration = orchestration::store::of_plan(commit, id).await?;
-    let running =
-        orchestration.filter(|_| matches!(plan.status, PlanStatus::Running | PlanStatus::Paused));
-    Ok(running.ok_or_else(|| plan.cannot_be("resumed"))?)
+    match (plan.status, orchestration) {
+        (PlanStatus::Running | PlanStatus::Paused, Some(running)) => Ok(running),
+        (PlanStatus::Failed, Some(failed)) => {
+            require_none_running(commit, space.id).await?;
+            spaces::store::set_goal(commit, space.id, id, &plan.goal).await?;
+            plan.enter(commit, PlanStatus::Running, None, failed.board.progress()).await?;
+            Ok(failed)
+        }
+        _ => Err(plan.cannot_be("resumed").into()),
+    }
 }
 
 async fn carry_on(
@@ -234,7 +231,7 @@ async fn carry_on(
     verdict: Option<Verdict>,
 ) -> Result<Plan> {
     if let Some(verdict) = verdict {
-        conclude(commit, of.workspace_id, of.plan_id, verdict).await?;
+        conclude(commit, of, verdict).await?;
     }
     orchestration::release(commit, of.workspace_id).await?;
     let plan = store::get(commit, of.workspace_id, of.plan_id, None).await?;

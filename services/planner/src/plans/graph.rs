@@ -1,137 +1,69 @@
 //! A plan that is known to be valid, and its compilation into tickets.
 
-use std::collections::{BTreeSet, HashMap};
+use std::ops::Deref;
 
-use fixedbitset::FixedBitSet;
 use naqsha_protocol::{
     api::plans::{Node, Violation, ViolationCode},
     attempt::Check,
     limit,
-    text::{clip, json_len},
-};
-use petgraph::{
-    algo::{kosaraju_scc, toposort},
-    graph::{DiGraph, NodeIndex},
+    text::clip,
 };
 
 use super::draft::Draft;
-use crate::orchestration::{Blueprint, Step};
+use crate::orchestration::{
+    Blueprint, Step,
+    graph::{Graph, bounded},
+};
 
-/// The bytes of JSON that the violations of one plan may take.
-const VIOLATIONS: usize = 128 * 1024;
-
-/// Its keys are unique, its dependencies exist, and it has no cycle.
 #[derive(Debug)]
 pub struct PlanGraph<'a> {
     draft: &'a Draft,
-    /// An edge leads from a node to one that it depends on.
-    graph: DiGraph<&'a str, ()>,
+    graph: Graph<'a>,
 }
 
 impl<'a> PlanGraph<'a> {
     /// Checks a draft, and gives every violation at once. `repos` are the names that it may use.
     pub fn new(draft: &'a Draft, repos: &[String]) -> Result<Self, Vec<Violation>> {
         let mut violations = draft.violations.clone();
-        let mut fault = |code, keys: &[&str], message| {
-            let keys = keys.iter().map(|key| (*key).to_owned()).collect();
-            violations.push(Violation { code, keys, path: Vec::new(), message });
-        };
-        let named = || draft.nodes.iter().filter(|node| !node.key.trim().is_empty());
-
-        let (mut graph, mut indexes) = (DiGraph::new(), HashMap::new());
-        let mut duplicates = BTreeSet::new();
-        for key in named().map(|node| node.key.as_str()) {
-            if !indexes.contains_key(key) {
-                indexes.insert(key, graph.add_node(key));
-            } else if duplicates.insert(key) {
-                fault(
-                    ViolationCode::DuplicateKey,
-                    &[key],
-                    format!("several nodes have the key `{key}`"),
-                );
-            }
-        }
-        for Node { key, depends_on, repo, .. } in named() {
-            for on in BTreeSet::from_iter(depends_on) {
-                if on == key {
-                    fault(
-                        ViolationCode::SelfDependency,
-                        &[key],
-                        format!("`{key}` depends on itself"),
-                    );
-                } else if let Some(dependency) = indexes.get(on.as_str()) {
-                    graph.add_edge(indexes[key.as_str()], *dependency, ());
-                } else {
-                    let message = format!("`{key}` depends on `{on}`, which is no node's key");
-                    fault(ViolationCode::DanglingDependency, &[key, on], message);
-                }
-            }
+        for Node { key, repo, .. } in &draft.nodes {
             if let Some(repo) = repo.as_ref().filter(|repo| !repos.contains(repo)) {
                 let known = repos.join(", ");
                 let message =
                     format!("`{key}` names the repository `{repo}`; this space has [{known}]");
-                fault(ViolationCode::UnknownRepo, &[key], message);
+                violations.push(Violation::new(ViolationCode::UnknownRepo, &[key], message));
             }
         }
-        let tangles = kosaraju_scc(&graph).into_iter().filter(|members| members.len() > 1);
-        violations.extend(tangles.map(|members| cycle(&graph, members.into_iter().collect())));
-
-        if violations.is_empty() { Ok(Self { draft, graph }) } else { Err(bounded(violations)) }
+        match Graph::new(draft.nodes.iter().map(|node| (&*node.key, &*node.depends_on))) {
+            Ok(graph) if violations.is_empty() => Ok(Self { draft, graph }),
+            graph => Err(bounded([violations, graph.err().unwrap_or_default()].concat())),
+        }
     }
 
     /// The same plan always compiles to the same blueprint.
     pub fn compile(&self) -> Blueprint {
-        let steps = self.draft.nodes.iter().zip(self.graph.node_indices()).map(|(node, index)| {
-            let dependencies: BTreeSet<_> = self.graph.neighbors(index).collect();
-            Step {
-                key: node.key.clone(),
-                title: node.title.clone(),
-                brief: brief(node),
-                check: node.check.clone().map(|command| Check {
-                    command,
-                    repo: node.repo.clone(),
-                    network: node.check_network,
-                }),
-                dependencies: dependencies.into_iter().map(|on| on.index() as i32).collect(),
-            }
-        });
+        let steps =
+            self.draft.nodes.iter().zip(self.graph.dependencies()).map(|(node, dependencies)| {
+                Step {
+                    key: node.key.clone(),
+                    title: node.title.clone(),
+                    brief: brief(node),
+                    check: node.check.clone().map(|command| Check {
+                        command,
+                        repo: node.repo.clone(),
+                        network: node.check_network,
+                    }),
+                    dependencies,
+                }
+            });
         Blueprint { goal: self.draft.goal.clone(), steps: steps.collect() }
     }
+}
 
-    /// The keys of a chain with the most steps, in the order in which they run.
-    pub fn longest_chain(&self) -> Vec<String> {
-        let mut lengths = vec![0; self.graph.node_count()];
-        for node in self.in_running_order() {
-            lengths[node.index()] =
-                1 + self.graph.neighbors(node).map(|on| lengths[on.index()]).max().unwrap_or(0);
-        }
-        let rank = |node: &NodeIndex| (lengths[node.index()], std::cmp::Reverse(*node));
-        let last = self.graph.node_indices().max_by_key(rank);
-        let chain = Vec::from_iter(std::iter::successors(last, |node| {
-            self.graph.neighbors(*node).max_by_key(rank)
-        }));
-        chain.into_iter().rev().map(|node| self.graph[node].to_owned()).collect()
-    }
+impl<'a> Deref for PlanGraph<'a> {
+    type Target = Graph<'a>;
 
-    /// For each node, itself and those that run only before or only after it.
-    pub fn ordered_pairs(&self) -> Vec<FixedBitSet> {
-        let count = self.graph.node_count();
-        let mut before = vec![FixedBitSet::with_capacity(count); count];
-        for node in self.in_running_order() {
-            let mut own = FixedBitSet::with_capacity(count);
-            own.insert(node.index());
-            self.graph.neighbors(node).for_each(|on| own.union_with(&before[on.index()]));
-            before[node.index()] = own;
-        }
-        let mut ordered = before.clone();
-        for (later, earlier) in before.iter().enumerate() {
-            earlier.ones().for_each(|earlier| ordered[earlier].insert(later));
-        }
-        ordered
-    }
-
-    fn in_running_order(&self) -> impl Iterator<Item = NodeIndex> {
-        toposort(&self.graph, None).unwrap_or_default().into_iter().rev()
+    fn deref(&self) -> &Graph<'a> {
+        &self.graph
     }
 }
 
@@ -150,45 +82,11 @@ fn brief(node: &Node) -> String {
     parts.join("\n\n")
 }
 
-/// Among nodes that can all reach each other, any walk comes back to a node that it has passed.
-fn cycle(graph: &DiGraph<&str, ()>, members: BTreeSet<NodeIndex>) -> Violation {
-    let mut walk = Vec::new();
-    let mut next = members.first().copied();
-    while let Some(node) = next {
-        let met_at = walk.iter().position(|passed| *passed == node);
-        walk.push(node);
-        if let Some(start) = met_at {
-            walk.drain(..start);
-            break;
-        }
-        next = graph.neighbors(node).filter(|on| members.contains(on)).min();
-    }
-    let path: Vec<String> = walk.iter().map(|node| graph[*node].to_owned()).collect();
-    Violation {
-        code: ViolationCode::Cycle,
-        keys: members.iter().map(|node| graph[*node].to_owned()).collect(),
-        message: format!("these steps wait for each other: {}", path.join(" -> ")),
-        path,
-    }
-}
-
-fn bounded(mut violations: Vec<Violation>) -> Vec<Violation> {
-    let (total, mut bytes) = (violations.len(), 0);
-    violations.retain(|violation| {
-        bytes += json_len(violation);
-        bytes <= VIOLATIONS
-    });
-    if violations.len() < total {
-        let message =
-            format!("{} more violations did not fit in this reply", total - violations.len());
-        let (keys, path) = (Vec::new(), Vec::new());
-        violations.push(Violation { code: ViolationCode::MoreViolations, keys, path, message });
-    }
-    violations
-}
-
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
+    use naqsha_protocol::text::json_len;
     use proptest::{prelude::*, test_runner::RngSeed};
     use serde_json::{Value, json};
 
@@ -246,7 +144,7 @@ mod tests {
     fn violations_that_do_not_fit_are_counted() {
         let missing: Vec<String> = (0..20).map(|n| format!("missing {n}")).collect();
         let found = violations((0..1000).map(|n| node(&n.to_string(), &missing)).collect());
-        assert!(json_len(&found) < VIOLATIONS + 4096);
+        assert!(json_len(&found) < 132 * 1024);
         let more = format!("{} more", 20_000 - (found.len() - 1));
         assert!(found.last().unwrap().message.starts_with(&more));
     }

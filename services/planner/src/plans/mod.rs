@@ -186,25 +186,30 @@ impl Revision {
         commit: &mut Commit,
         status: PlanStatus,
         reason: Option<&str>,
-    ) -> Result<Plan> {
+        progress: Progress,
+    ) -> Result<()> {
         (self.status, self.reason) = (status, reason.map(|reason| clip(reason, limit::NOTE)));
         store::save_status(commit, self).await?;
-        self.announce(commit).await
+        self.announce(commit, progress);
+        Ok(())
     }
 
-    async fn announce(&self, commit: &mut Commit) -> Result<Plan> {
-        let plan = self.view(commit).await?;
+    /// For a plan that has not been approved.
+    fn unstarted(&self) -> Progress {
+        Progress { settled: 0, total: self.nodes.0.as_array().map_or(0, Vec::len) as i32 }
+    }
+
+    fn announce(&self, commit: &mut Commit, progress: Progress) {
         let changed = Event::PlanChanged {
-            plan_id: plan.id,
-            revision: plan.revision,
-            status: plan.status,
-            goal: plan.goal.clone(),
-            progress: plan.progress,
-            branches: plan.branches.clone(),
-            reason: plan.reason.clone(),
+            plan_id: self.plan_id,
+            revision: self.revision,
+            status: self.status,
+            goal: self.goal.clone(),
+            progress,
+            branches: self.branches.0.clone(),
+            reason: self.reason.clone(),
         };
-        commit.log(plan.space_id, changed);
-        Ok(plan)
+        commit.log(self.space_id, changed);
     }
 
     async fn view(&self, db: &mut PgConnection) -> Result<Plan> {
@@ -216,12 +221,12 @@ impl Revision {
         if !self.is_open()
             && let Some(running) = orchestration::store::of_plan(db, self.plan_id).await?
         {
-            let steps = orchestration::store::steps(db, running.id).await?;
+            let steps = orchestration::store::steps(db, running.board.id).await?;
             for (node, step) in nodes.iter_mut().zip(steps) {
                 (node.state, node.run_id, node.cost_usd) = (step.state, step.run_id, step.cost);
             }
             (cost_usd, max_cost_usd) =
-                (orchestration::store::cost(db, running.id).await?, running.max_cost);
+                (orchestration::store::cost(db, running.board.id).await?, running.max_cost);
         }
         let settled = nodes.iter().filter(|node| node.state.is_settled()).count();
         Ok(Plan {

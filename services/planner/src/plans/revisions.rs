@@ -124,7 +124,9 @@ async fn publish(
         request.open(commit).await?;
         new.request_id = Some(request.id);
     }
-    let plan = store::insert(commit, space.workspace_id, new).await?.announce(commit).await?;
+    let new = store::insert(commit, space.workspace_id, new).await?;
+    let plan = new.view(commit).await?;
+    new.announce(commit, plan.progress);
     // Only a draft can be this large, and it could never be read again.
     if json_len(&plan) > limit::BODY - limit::NOTE {
         return Err(Problem::invalid_plan(plan.violations).into());

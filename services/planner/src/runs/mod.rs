@@ -3,6 +3,7 @@
 
 pub mod diffs;
 pub mod lease;
+pub mod queue;
 pub mod store;
 pub mod transcript;
 mod turns;
@@ -21,17 +22,24 @@ use naqsha_protocol::{
     },
     attempt::{Check, Checkpoint, Commits, Ending},
     event::Event,
-    id::{AgentId, ClaimId, OrchestrationId, PlanId, RepoId, RunId, SpaceId, WorkspaceId},
+    id::{
+        AgentId, ClaimId, OrchestrationId, PipelineRunId, PlanId, RepoId, RunId, SpaceId,
+        WorkspaceId,
+    },
     limit,
     page::Page,
+    pool::Pool,
     text::clip,
     tool::{Output, Todo},
 };
-use naqsha_telemetry::trace;
+use naqsha_telemetry::{metrics, trace};
 use serde::{Deserialize, Serialize};
 use sqlx::PgConnection;
 
-pub use self::turns::{add_turn, dispatch, post, send};
+pub use self::{
+    queue::{New, Urgency},
+    turns::{add_turn, dispatch, post, post_for_pipeline, send},
+};
 use crate::{requests, spaces};
 
 /// The length of a commit subject, in characters.
@@ -71,6 +79,8 @@ pub struct Work {
     pub repairs: Option<RunId>,
     /// It has had its one repair.
     pub is_repaired: bool,
+    /// The only agents that it may delegate to, if it works for a team.
+    pub team: Option<Vec<AgentId>>,
 }
 
 impl Task {
@@ -89,9 +99,23 @@ pub struct Owner {
     pub kind: RunKind,
     pub orchestration_id: Option<OrchestrationId>,
     pub position: Option<i32>,
+    /// For a turn that a pipeline has asked for, and for its delegates. It is otherwise like any turn.
+    pub pipeline_run_id: Option<PipelineRunId>,
+    pub node: Option<i32>,
 }
 
 impl Owner {
+    /// For a run that belongs to its space alone.
+    pub fn new(workspace_id: WorkspaceId, space_id: SpaceId, kind: RunKind) -> Self {
+        let (orchestration_id, position, pipeline_run_id, node) = Default::default();
+        Self { workspace_id, space_id, kind, orchestration_id, position, pipeline_run_id, node }
+    }
+
+    /// The node of a pipeline that waits for the run.
+    pub fn awaited_by(self) -> Option<(PipelineRunId, i32)> {
+        self.pipeline_run_id.zip(self.node).filter(|_| self.kind == RunKind::Turn)
+    }
+
     /// The ticket whose place under the caps the run holds.
     pub fn ticket(self) -> Option<i32> {
         self.position.filter(|_| self.kind != RunKind::Delegate)
@@ -115,6 +139,7 @@ pub struct Stored {
     pub root_id: Option<RunId>,
     /// The agents that wait for it, the outermost first.
     pub delegated_by: Vec<AgentId>,
+    pub pool: Pool,
     pub state: State,
     pub attempt: i32,
     pub losses: i32,
@@ -206,7 +231,6 @@ pub async fn list_active(
 
 /// Ends a locked run. After a turn, whose space must be locked too, the next one is queued.
 pub async fn end(commit: &mut Commit, run: &mut Stored, ending: &Ending) -> Result<()> {
-    let clipped = |text: &Option<String>| text.as_deref().map(|text| clip(text, limit::SUMMARY));
     if run.state == State::Waiting {
         requests::withdraw_waits(commit, run.id).await?;
         for delegate in store::delegates(commit, run.id).await? {
@@ -214,10 +238,20 @@ pub async fn end(commit: &mut Commit, run: &mut Stored, ending: &Ending) -> Resu
             Box::pin(stop(commit, &mut delegate)).await?;
         }
     }
+    close(commit, run, ending);
+    store::save(commit, run).await?;
+    if run.owner.kind == RunKind::Turn {
+        turns::queue_next(commit, run.owner.space_id).await?;
+    }
+    Ok(())
+}
+
+/// All of [`end`] that a running step needs, apart from being saved.
+pub fn close(commit: &mut Commit, run: &mut Stored, ending: &Ending) {
+    let clipped = |text: &Option<String>| text.as_deref().map(|text| clip(text, limit::SUMMARY));
     (run.state, run.paused_at, run.result.0) = (State::Ended, None, ending.commits.clone());
     run.outcome = Some(ending.outcome);
     (run.summary, run.error) = (clipped(&ending.summary), clipped(&ending.error));
-    store::save(commit, run).await?;
     let finished = Event::RunFinished {
         run_id: run.id,
         status: run.status(),
@@ -228,10 +262,8 @@ pub async fn end(commit: &mut Commit, run: &mut Stored, ending: &Ending) -> Resu
         branches: run.branches.0.clone(),
     };
     commit.log(run.owner.space_id, finished);
-    if run.owner.kind == RunKind::Turn {
-        turns::queue_next(commit, run.owner.space_id).await?;
-    }
-    Ok(())
+    let ended = metrics::RUNS_ENDED.of([&run.owner.kind, &ending.outcome]);
+    commit.count(move || _ = ended.inc());
 }
 
 /// Stops a locked run whose owner is going too, and so needs no word of it.
@@ -272,7 +304,7 @@ pub async fn may_wake(db: &mut PgConnection, run: &Stored) -> Result<bool> {
 /// Hands a locked run to the next free runner.
 pub async fn queue(commit: &mut Commit, run: &mut Stored) -> Result<()> {
     (run.state, run.claim_id) = (State::Queued, None);
-    commit.hint();
+    commit.hint(run.pool.clone());
     store::save(commit, run).await
 }
 

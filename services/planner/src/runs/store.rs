@@ -1,16 +1,16 @@
 //! The SQL of runs.
 
-use naqsha_db::{Json, Result};
+use naqsha_db::{Json, Result, column};
 use naqsha_protocol::{
     api::runs::Usage,
-    attempt::Checkpoint,
     id::{AgentId, OrchestrationId, RunId, SpaceId, WorkspaceId},
     page::Limit,
+    pool::Pool,
     problem::Problem,
 };
 use sqlx::PgConnection;
 
-use super::{Owner, State, Stored, Task};
+use super::{Owner, Stored, Task};
 
 macro_rules! with_columns {
     ($before:literal, $after:literal) => {
@@ -19,79 +19,83 @@ macro_rules! with_columns {
             " id, workspace_id, space_id, kind, orchestration_id, position, state, attempt, losses,
               claim_id, stop_requested, checkpoint, todos, usage, proposal, last_answer, outcome,
               summary, error, result, branches, agent_id, parent_id, call, root_id, delegated_by, model,
-              cost, is_unpriced, reserved, paused_at ",
+              cost, is_unpriced, reserved, paused_at, pipeline_run_id, node, pool ",
             $after
         )
     };
 }
-pub(super) use with_columns;
 
-pub async fn insert(
-    db: &mut PgConnection,
-    owner: Owner,
-    task: &Task,
-    state: State,
-    checkpoint: &Checkpoint,
-) -> Result<RunId> {
-    let id = RunId::generate();
-    // The time is that of the statement, which follows the locks that put turns in order.
-    sqlx::query(
-        "INSERT INTO runs (id, workspace_id, space_id, kind, orchestration_id, position, title,
-                           prompt, work, trace, state, checkpoint, usage, queued_at, agent_id)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, clock_timestamp(),
-                 (SELECT agent_id FROM spaces WHERE id = $3))",
-    )
-    .bind(id)
-    .bind(owner.workspace_id)
-    .bind(owner.space_id)
-    .bind(owner.kind)
-    .bind(owner.orchestration_id)
-    .bind(owner.position)
-    .bind(&task.title)
-    .bind(&task.prompt)
-    .bind(&task.work)
-    .bind(&task.trace)
-    .bind(state)
-    .bind(Json(checkpoint))
-    .bind(Json(Usage::default()))
-    .execute(db)
-    .await?;
-    Ok(id)
+/// A run with the length of its own transcript.
+#[derive(sqlx::FromRow)]
+pub struct Step {
+    #[sqlx(flatten)]
+    pub run: Stored,
+    pub entries: i32,
 }
 
 /// Stores all that can change in a locked run, apart from its lease's time.
 pub async fn save(db: &mut PgConnection, run: &Stored) -> Result<()> {
+    save_all(db, std::slice::from_ref(run)).await
+}
+
+pub async fn save_all(db: &mut PgConnection, runs: &[Stored]) -> Result<()> {
     sqlx::query(
-        "UPDATE runs SET state = $2, losses = $3, claim_id = $4, stop_requested = $5,
-             checkpoint = $6, todos = $7, usage = $8, proposal = $9, outcome = $10, summary = $11,
-             error = $12, branches = $13, last_answer = $14, result = $15, cost = $16,
-             reserved = $17, paused_at = $18, is_unpriced = $19,
-             ended_at = CASE WHEN $2 = 'ended' THEN now() END,
-             queued_at = CASE WHEN $2 = 'queued' THEN now() ELSE queued_at END
-         WHERE id = $1",
+        "UPDATE runs SET state = new.state, losses = new.losses, claim_id = new.claim_id,
+             stop_requested = new.stop_requested, checkpoint = new.checkpoint, todos = new.todos,
+             usage = new.usage, proposal = new.proposal, outcome = new.outcome, summary = new.summary,
+             error = new.error, branches = new.branches, last_answer = new.last_answer,
+             result = new.result, cost = new.cost, reserved = new.reserved, paused_at = new.paused_at,
+             is_unpriced = new.is_unpriced,
+             ended_at = CASE WHEN new.state = 'ended' THEN now() END,
+             queued_at = CASE WHEN new.state = 'queued' THEN now() ELSE queued_at END
+         FROM unnest($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19)
+             new (id, state, losses, claim_id, stop_requested, checkpoint, todos, usage, proposal, outcome,
+                 summary, error, branches, last_answer, result, cost, reserved, paused_at, is_unpriced)
+         WHERE runs.id = new.id",
     )
-    .bind(run.id)
-    .bind(run.state)
-    .bind(run.losses)
-    .bind(run.claim_id)
-    .bind(run.stop_requested)
-    .bind(&run.checkpoint)
-    .bind(&run.todos)
-    .bind(&run.usage)
-    .bind(&run.proposal)
-    .bind(run.outcome)
-    .bind(&run.summary)
-    .bind(&run.error)
-    .bind(&run.branches)
-    .bind(&run.last_answer)
-    .bind(&run.result)
-    .bind(run.cost)
-    .bind(run.reserved)
-    .bind(run.paused_at)
-    .bind(run.is_unpriced)
+    .bind(column(runs, |run| run.id))
+    .bind(column(runs, |run| run.state))
+    .bind(column(runs, |run| run.losses))
+    .bind(column(runs, |run| run.claim_id))
+    .bind(column(runs, |run| run.stop_requested))
+    .bind(column(runs, |run| &run.checkpoint))
+    .bind(column(runs, |run| &run.todos))
+    .bind(column(runs, |run| &run.usage))
+    .bind(column(runs, |run| &run.proposal))
+    .bind(column(runs, |run| run.outcome))
+    .bind(column(runs, |run| run.summary.as_deref()))
+    .bind(column(runs, |run| run.error.as_deref()))
+    .bind(column(runs, |run| &run.branches))
+    .bind(column(runs, |run| &run.last_answer))
+    .bind(column(runs, |run| &run.result))
+    .bind(column(runs, |run| run.cost))
+    .bind(column(runs, |run| run.reserved))
+    .bind(column(runs, |run| run.paused_at))
+    .bind(column(runs, |run| run.is_unpriced))
     .execute(db)
     .await?;
     Ok(())
+}
+
+/// Those of `ids` that are steps of this workspace.
+pub async fn lock_steps(
+    db: &mut PgConnection,
+    within: WorkspaceId,
+    ids: Vec<RunId>,
+) -> Result<Vec<Step>> {
+    let query = sqlx::query_as(with_columns!(
+        "SELECT",
+        ", (SELECT coalesce(max(position) + 1, 0) FROM transcript_entries WHERE transcript_id = id) AS entries
+         FROM runs WHERE id = ANY($2) AND workspace_id = $1 AND kind = 'step' ORDER BY id FOR NO KEY UPDATE"
+    ));
+    Ok(query.bind(within).bind(ids).fetch_all(db).await?)
+}
+
+/// In the order of `ids`.
+pub async fn get_all(db: &mut PgConnection, ids: &[RunId]) -> Result<Vec<Stored>> {
+    let sql =
+        with_columns!("SELECT", "FROM runs WHERE id = ANY($1) ORDER BY array_position($1, id)");
+    Ok(sqlx::query_as(sql).bind(ids).fetch_all(db).await?)
 }
 
 pub async fn get(db: &mut PgConnection, within: WorkspaceId, id: RunId) -> Result<Stored> {
@@ -107,7 +111,8 @@ pub async fn lock(db: &mut PgConnection, id: RunId) -> Result<Stored> {
 
 pub async fn owner(db: &mut PgConnection, id: RunId) -> Result<Owner> {
     let sql =
-        "SELECT workspace_id, space_id, kind, orchestration_id, position FROM runs WHERE id = $1";
+        "SELECT workspace_id, space_id, kind, orchestration_id, position, pipeline_run_id, node
+        FROM runs WHERE id = $1";
     let owner = sqlx::query_as(sql).bind(id).fetch_optional(db).await?;
     Ok(owner.ok_or_else(|| Problem::not_found(id))?)
 }
@@ -137,17 +142,12 @@ pub async fn set_parent(
     id: RunId,
     parent: &Stored,
     call: i32,
-    agent: AgentId,
 ) -> Result<()> {
     let query = sqlx::query(
-        "UPDATE runs SET parent_id = $2, call = $3, root_id = $4, delegated_by = $5, agent_id = $6 WHERE id = $1",
+        "UPDATE runs SET parent_id = $2, call = $3, root_id = $4, delegated_by = $5 WHERE id = $1",
     );
     let query = query.bind(id).bind(parent.id).bind(call).bind(parent.root_id.unwrap_or(parent.id));
-    query
-        .bind([&parent.delegated_by[..], &[parent.agent_id]].concat())
-        .bind(agent)
-        .execute(db)
-        .await?;
+    query.bind([&parent.delegated_by[..], &[parent.agent_id]].concat()).execute(db).await?;
     Ok(())
 }
 
@@ -210,19 +210,21 @@ pub(super) async fn count_held(db: &mut PgConnection, space: SpaceId) -> Result<
     Ok(sqlx::query_scalar(sql).bind(space).fetch_one(db).await?)
 }
 
-pub(super) async fn queue_oldest_held(db: &mut PgConnection, space: SpaceId) -> Result<bool> {
-    let queued = sqlx::query(
-        "UPDATE runs SET state = 'queued', queued_at = now()
+pub(super) async fn queue_oldest_held(
+    db: &mut PgConnection,
+    space: SpaceId,
+) -> Result<Option<(RunId, Pool)>> {
+    // The round of one that has had to wait is over.
+    let query = sqlx::query_as(
+        "UPDATE runs SET state = 'queued', queued_at = now(),
+             rank = CASE WHEN queued_at < now() THEN least(rank, 0) ELSE rank END
          WHERE id = (
              SELECT id FROM runs WHERE space_id = $1 AND kind = 'turn' AND state = 'held'
              ORDER BY queued_at, id LIMIT 1
          ) AND NOT EXISTS (
              SELECT FROM runs WHERE space_id = $1 AND kind = 'turn'
                  AND state IN ('queued', 'running', 'waiting')
-         )",
-    )
-    .bind(space)
-    .execute(db)
-    .await?;
-    Ok(queued.rows_affected() == 1)
+         ) RETURNING id, pool",
+    );
+    Ok(query.bind(space).fetch_optional(db).await?)
 }

@@ -1,123 +1,196 @@
 //! A run's transcript, and the events in which the conversation shows it.
 
-use naqsha_db::{Commit, Json, Result};
+use std::collections::BTreeMap;
+
+use naqsha_db::{Commit, Json, Result, column};
 use naqsha_protocol::{
-    api::runs::{RunKind, Usage},
+    api::{
+        cost::Price,
+        runs::{RunKind, Usage},
+    },
     attempt::Batch,
     event::Event,
-    id::RunId,
+    id::{RunId, SpaceId},
     limit,
     problem::Problem,
-    text::clip,
+    text::{clip, to_json},
     transcript::{Call, Entry, Reply, ReplyEnd},
 };
+use naqsha_telemetry::metrics;
+use sha2::{Digest, Sha256};
 use sqlx::PgConnection;
 use uuid::Uuid;
 
-use super::Stored;
-use crate::{budget, catalog};
+use super::{Owner, Stored};
+use crate::{budget::Charge, catalog};
+
+/// New entries of one workspace's transcripts, on their way to the store.
+pub struct Appendix {
+    prices: BTreeMap<String, Price>,
+    rows: Vec<Row>,
+    contexts: BTreeMap<(SpaceId, Vec<u8>), String>,
+    charge: Charge,
+}
+
+struct Row {
+    transcript: Uuid,
+    position: i32,
+    body: Option<String>,
+    context: Option<Vec<u8>>,
+}
 
 pub async fn length(db: &mut PgConnection, run: &Stored) -> Result<i32> {
     let sql =
         "SELECT coalesce(max(position) + 1, 0) FROM transcript_entries WHERE transcript_id = $1";
-    Ok(sqlx::query_scalar(sql).bind(id_of(run)).fetch_one(db).await?)
+    Ok(sqlx::query_scalar(sql).bind(id_of(run.id, run.owner)).fetch_one(db).await?)
 }
 
 /// Where the entries that still matter begin.
-pub async fn start(db: &mut PgConnection, run: &Stored) -> Result<i32> {
+pub async fn start(db: &mut PgConnection, run: RunId, owner: Owner) -> Result<i32> {
     let sql = r#"SELECT coalesce(max(position), 0) FROM transcript_entries
         WHERE transcript_id = $1 AND starts_with(body, '{"type":"compaction"')"#;
-    Ok(sqlx::query_scalar(sql).bind(id_of(run)).fetch_one(db).await?)
+    Ok(sqlx::query_scalar(sql).bind(id_of(run, owner)).fetch_one(db).await?)
 }
 
 /// As many entries as one message can carry, and at least one.
 pub async fn page(db: &mut PgConnection, run: &Stored, from: i32) -> Result<Vec<Entry>> {
     let entries: Vec<Json<Entry>> = sqlx::query_scalar(
         "SELECT body FROM (
-             SELECT position, body, sum(octet_length(body)) OVER (ORDER BY position) AS bytes
-             FROM transcript_entries WHERE transcript_id = $1 AND position >= $2
-             ORDER BY position LIMIT 1000
+             SELECT position, body, sum(octet_length(body)) OVER (ORDER BY position) AS bytes FROM (
+                 SELECT position, coalesce(
+                     body, (SELECT body FROM contexts WHERE space_id = $4 AND hash = context)
+                 ) AS body
+                 FROM transcript_entries WHERE transcript_id = $1 AND position >= $2
+                 ORDER BY position LIMIT 1000
+             ) entries
          ) page WHERE bytes <= $3 OR position = $2 ORDER BY position",
     )
-    .bind(id_of(run))
+    .bind(id_of(run.id, run.owner))
     .bind(from)
     .bind(limit::PAGE as i64)
+    .bind(run.owner.space_id)
     .fetch_all(db)
     .await?;
     Ok(entries.into_iter().map(|Json(entry)| entry).collect())
 }
 
-/// What is left of a batch without the entries that are already stored. None if it is a repeat,
-/// whose checkpoint may be out of date by now.
-pub async fn unseen(
-    db: &mut PgConnection,
-    run: &Stored,
-    mut batch: Batch,
-) -> Result<Option<Batch>> {
-    if batch.entries.is_empty() {
-        return Ok(Some(batch));
-    }
-    let length = length(db, run).await?;
-    let seen = usize::try_from(length - batch.from)
-        .map_err(|_| Problem::invalid("batch.from", format_args!("the next entry is {length}")))?;
-    batch.entries.drain(..seen.min(batch.entries.len()));
-    batch.from = length;
-    Ok((!batch.entries.is_empty()).then_some(batch))
+/// Stores what is new in a batch, and takes it into a locked run, which the caller saves.
+pub async fn append(commit: &mut Commit, run: &mut Stored, batch: &Batch) -> Result<Charge> {
+    let has_usage = batch.entries.iter().any(|entry| usage_in(entry).is_some());
+    let mut appendix = Appendix::new(match has_usage {
+        true => catalog::store::settings(commit, run.owner.workspace_id).await?.prices,
+        false => BTreeMap::new(),
+    });
+    let length = if batch.entries.is_empty() { batch.from } else { length(commit, run).await? };
+    appendix.add(commit, run, length, batch)?;
+    appendix.store(commit).await
 }
 
-/// Stores a batch's entries, and takes the rest of it into a locked run, which the caller saves.
-pub async fn append(commit: &mut Commit, run: &mut Stored, batch: Batch) -> Result<()> {
-    sqlx::query(
-        "INSERT INTO transcript_entries (transcript_id, position, body)
-         SELECT $1, $2 + n - 1, body FROM unnest($3) WITH ORDINALITY entry (body, n)",
-    )
-    .bind(id_of(run))
-    .bind(batch.from)
-    .bind(batch.entries.iter().map(Json).collect::<Vec<_>>())
-    .execute(&mut **commit)
-    .await?;
-    for entry in &batch.entries {
-        charge(commit, run, entry).await?;
-        for event in events(run.id, entry) {
-            commit.log(run.owner.space_id, event);
+impl Appendix {
+    pub fn new(prices: BTreeMap<String, Price>) -> Self {
+        Self { prices, rows: Vec::new(), contexts: BTreeMap::new(), charge: Charge::default() }
+    }
+
+    /// Takes a batch into a locked run whose transcript has `length` entries. Those that are stored
+    /// are left out, and so is all of a repeat, whose checkpoint may be out of date by now.
+    pub fn add(
+        &mut self,
+        commit: &mut Commit,
+        run: &mut Stored,
+        length: i32,
+        batch: &Batch,
+    ) -> Result<(), Problem> {
+        let seen = usize::try_from(length - batch.from).map_err(|_| {
+            Problem::invalid("batch.from", format_args!("the next entry is {length}"))
+        })?;
+        if !batch.entries.is_empty() && seen >= batch.entries.len() {
+            return Ok(());
         }
+        let space = run.owner.space_id;
+        for (position, entry) in (length..).zip(batch.entries.iter().skip(seen)) {
+            let (mut body, mut context) = (Some(to_json(entry)), None);
+            if let Some(json) = body.take_if(|_| matches!(entry, Entry::Context(_))) {
+                let hash = context.insert(Sha256::digest(&json).to_vec());
+                self.contexts.insert((space, hash.clone()), json);
+            }
+            self.rows.push(Row { transcript: id_of(run.id, run.owner), position, body, context });
+            self.charge(commit, run, entry);
+            events(run.id, entry).into_iter().for_each(|event| commit.log(space, event));
+        }
+        if let Some(checkpoint) = &batch.checkpoint {
+            run.checkpoint.0 = checkpoint.clone();
+        }
+        if let Some(todos) = &batch.todos {
+            run.todos.0 = todos.clone();
+            commit.log(space, Event::TodosChanged { run_id: run.id, todos: todos.clone() });
+        }
+        Ok(())
     }
-    if let Some(checkpoint) = batch.checkpoint {
-        run.checkpoint.0 = checkpoint;
+
+    /// Gives what the workspace has yet to be charged.
+    pub async fn store(self, db: &mut PgConnection) -> Result<Charge> {
+        if self.rows.is_empty() {
+            return Ok(self.charge);
+        }
+        let contexts = Vec::from_iter(self.contexts);
+        sqlx::query(
+            "WITH shared AS (INSERT INTO contexts SELECT * FROM unnest($5, $6, $7) ON CONFLICT DO NOTHING)
+             INSERT INTO transcript_entries SELECT * FROM unnest($1, $2, $3, $4)",
+        )
+        .bind(column(&self.rows, |row| row.transcript))
+        .bind(column(&self.rows, |row| row.position))
+        .bind(column(&self.rows, |row| row.body.as_deref()))
+        .bind(column(&self.rows, |row| row.context.as_deref()))
+        .bind(column(&contexts, |((space, _), _)| *space))
+        .bind(column(&contexts, |((_, hash), _)| &hash[..]))
+        .bind(column(&contexts, |(_, body)| &body[..]))
+        .execute(db)
+        .await?;
+        Ok(self.charge)
     }
-    if let Some(todos) = batch.todos {
-        run.todos.0 = todos.clone();
-        commit.log(run.owner.space_id, Event::TodosChanged { run_id: run.id, todos });
+
+    /// Puts what a model call has cost in the place of what was reserved for it. A reply whose usage
+    /// the server never gave costs all that was reserved, and without a reservation its cost is unknown.
+    fn charge(&mut self, commit: &mut Commit, run: &mut Stored, entry: &Entry) {
+        let model = run.model.clone().unwrap_or_default();
+        let cost = match (usage_in(entry), entry) {
+            (Some(usage), _) => self.prices.get(&model).map(|price| price.of(usage)),
+            // An adapter's pieces of a reply are counted apart from them.
+            (None, Entry::Reply(reply))
+                if reply.end != ReplyEnd::Continued && !reply.blocks.is_empty() =>
+            {
+                Some(run.reserved).filter(|reserved| *reserved > 0.0)
+            }
+            (None, _) => return,
+        };
+        let (usage, known) = (usage_in(entry).unwrap_or_default(), cost.unwrap_or(0.0));
+        run.usage.0 += usage;
+        (run.cost, run.reserved) = (run.cost + known, 0.0);
+        run.is_unpriced |= cost.is_none();
+        self.charge.cost += known;
+        self.charge.unpriced += i64::from(cost.is_none());
+        commit.count(move || {
+            metrics::MODEL_COST_USD.of([&model]).inc_by(known);
+            for (kind, tokens) in usage.counts() {
+                metrics::MODEL_TOKENS.of([&model, &kind]).inc_by(tokens as f64);
+            }
+        });
     }
-    Ok(())
 }
 
-/// Puts what a model call has cost in the place of what was reserved for it. A reply whose usage the
-/// server never gave costs all that was reserved, and without a reservation its cost is unknown.
-async fn charge(db: &mut PgConnection, run: &mut Stored, entry: &Entry) -> Result<()> {
-    let cost = match entry {
-        Entry::Reply(Reply { usage, .. }) | Entry::Spent { usage }
-            if *usage != Usage::default() =>
-        {
-            run.usage.0 += *usage;
-            let prices = catalog::store::settings(db, run.owner.workspace_id).await?.prices;
-            run.model.as_ref().and_then(|model| prices.get(model)).map(|price| price.of(*usage))
+fn usage_in(entry: &Entry) -> Option<Usage> {
+    match entry {
+        Entry::Reply(Reply { usage, .. }) | Entry::Spent { usage } => {
+            Some(*usage).filter(|usage| *usage != Usage::default())
         }
-        // An adapter's pieces of a reply are counted apart from them.
-        Entry::Reply(reply) if reply.end != ReplyEnd::Continued && !reply.blocks.is_empty() => {
-            Some(run.reserved).filter(|reserved| *reserved > 0.0)
-        }
-        _ => return Ok(()),
-    };
-    (run.cost, run.reserved) = (run.cost + cost.unwrap_or(0.0), 0.0);
-    run.is_unpriced |= cost.is_none();
-    budget::store::charge(db, run.owner.workspace_id, cost).await
+        _ => None,
+    }
 }
 
-fn id_of(run: &Stored) -> Uuid {
-    match run.owner.kind {
-        RunKind::Turn => run.owner.space_id.into(),
-        RunKind::Step | RunKind::Merge | RunKind::Repair | RunKind::Delegate => run.id.into(),
+fn id_of(run: RunId, owner: Owner) -> Uuid {
+    match owner.kind {
+        RunKind::Turn => owner.space_id.into(),
+        RunKind::Step | RunKind::Merge | RunKind::Repair | RunKind::Delegate => run.into(),
     }
 }
 

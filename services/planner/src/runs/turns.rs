@@ -7,15 +7,14 @@ use naqsha_protocol::{
         runs::{Dispatch, Dispatched, RunKind},
         spaces::{CreateSpace, SendMessage, Sent},
     },
-    attempt::Checkpoint,
     event::Event,
-    id::{RunId, SpaceId},
+    id::{RunId, SpaceId, UserId},
     mode::Mode,
     problem::Code,
 };
 use serde_json::json;
 
-use super::{Owner, State, Task, store};
+use super::{New, Owner, State, Task, Urgency, store};
 use crate::spaces::{self, Audience};
 
 /// Messages that may wait behind a space's active turn.
@@ -52,7 +51,7 @@ pub async fn dispatch(
 ) -> Result<Dispatched> {
     let Dispatch { agent_id, text, mode, repo_ids } = request;
     let space = CreateSpace { agent_id, title: None, mode, repo_ids };
-    let mut space = spaces::open(commit, caller, space, Audience::Nobody).await?;
+    let mut space = spaces::open(commit, caller.workspace_id, space, Audience::Nobody).await?;
     space.add_author(commit, caller.user_id).await?;
     let run_id = post(commit, caller, &space, &text).await?;
     commit.audit(json!({"space_id": space.id, "mode": space.mode, "run_id": run_id}));
@@ -67,18 +66,25 @@ pub async fn post(
     space: &spaces::Stored,
     text: &str,
 ) -> Result<RunId> {
-    if store::count_held(commit, space.id).await? >= MAX_HELD_TURNS {
-        let detail =
-            format!("{MAX_HELD_TURNS} messages already wait in this space; try again later");
-        return Err(Code::TooManyQueued.because(detail).into());
-    }
+    require_room(commit, space.id).await?;
     if let Some(mut waiting) = store::lock_waiting_turn(commit, space.id).await? {
         super::stop_asking(commit, &mut waiting).await?;
     }
     let run_id = add_turn(commit, space, text, text).await?;
-    let message = Event::UserMessage { run_id, user_id: caller.user_id, text: text.to_owned() };
-    commit.log(space.id, message);
+    let (user_id, text) = (caller.user_id, text.to_owned());
+    commit.log(space.id, Event::UserMessage { run_id, user_id, text, pipeline_run_id: None });
     Ok(run_id)
+}
+
+/// Posts a pipeline's prompt to a locked space. It takes its place behind the other turns, even
+/// one that waits for a person. Says whether it is first.
+pub async fn post_for_pipeline(commit: &mut Commit, user_id: UserId, turn: New) -> Result<bool> {
+    let (run_id, text) = (turn.id, turn.task.prompt.clone());
+    let Owner { space_id, pipeline_run_id, .. } = turn.owner;
+    require_room(commit, space_id).await?;
+    New { state: State::Held, ..turn }.add(commit).await?;
+    commit.log(space_id, Event::UserMessage { run_id, user_id, text, pipeline_run_id });
+    Ok(queue_next(commit, space_id).await? == Some(run_id))
 }
 
 /// Adds a turn to a locked space, after those that it has.
@@ -88,23 +94,25 @@ pub async fn add_turn(
     title: &str,
     prompt: &str,
 ) -> Result<RunId> {
-    let owner = Owner {
-        workspace_id: space.workspace_id,
-        space_id: space.id,
-        kind: RunKind::Turn,
-        orchestration_id: None,
-        position: None,
-    };
-    let task = Task::new(title, prompt.to_owned());
-    let run_id = store::insert(commit, owner, &task, State::Held, &Checkpoint::new()).await?;
+    let owner = Owner::new(space.workspace_id, space.id, RunKind::Turn);
+    let turn = New::queued(owner, Task::new(title, prompt.to_owned()), Urgency::Turn);
+    let run_id = New { state: State::Held, ..turn }.add(commit).await?;
     queue_next(commit, space.id).await?;
     Ok(run_id)
 }
 
 /// Queues the oldest held turn of a locked space, unless another is still active.
-pub(super) async fn queue_next(commit: &mut Commit, space: SpaceId) -> Result<()> {
-    if store::queue_oldest_held(commit, space).await? {
-        commit.hint();
+pub(super) async fn queue_next(commit: &mut Commit, space: SpaceId) -> Result<Option<RunId>> {
+    let Some((run, pool)) = store::queue_oldest_held(commit, space).await? else { return Ok(None) };
+    commit.hint(pool);
+    Ok(Some(run))
+}
+
+async fn require_room(commit: &mut Commit, space: SpaceId) -> Result<()> {
+    if store::count_held(commit, space).await? >= MAX_HELD_TURNS {
+        let detail =
+            format!("{MAX_HELD_TURNS} messages already wait in this space; try again later");
+        return Err(Code::TooManyQueued.because(detail).into());
     }
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 pub mod store;
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::Arc};
 
 use chrono::{DateTime, Utc};
 use naqsha_db::{Commit, Result};
@@ -10,7 +10,7 @@ use naqsha_protocol::{
     access::Caller,
     api::{
         approvals::{ApprovalState, Matter},
-        catalog::Adapter,
+        catalog::{Adapter, Repo, UpdateRepo},
         spaces::{CreateSpace, Enforcement, GetSpace, ListEvents, ListSpaces, SetMode, Space},
     },
     event::{Event, Logged},
@@ -24,7 +24,7 @@ use serde_json::json;
 use sqlx::PgConnection;
 
 use crate::{
-    catalog,
+    catalog::{self, Offer},
     requests::{self, Request},
 };
 
@@ -54,18 +54,18 @@ pub enum Audience {
 }
 
 pub async fn create(commit: &mut Commit, caller: &Caller, request: CreateSpace) -> Result<Space> {
-    let space = open(commit, caller, request, Audience::People).await?;
+    let space = open(commit, caller.workspace_id, request, Audience::People).await?;
     commit.audit(json!({"space_id": space.id, "mode": space.mode}));
     Ok(space.into())
 }
 
 pub async fn open(
     commit: &mut Commit,
-    caller: &Caller,
+    workspace: WorkspaceId,
     request: CreateSpace,
     audience: Audience,
 ) -> Result<Stored> {
-    let (workspace, repo_ids) = (caller.workspace_id, request.repo_ids.unwrap_or_default());
+    let repo_ids = request.repo_ids.unwrap_or_default();
     if repo_ids.len() > limit::SPACE_REPOS {
         let why = format!("may hold at most {} repositories", limit::SPACE_REPOS);
         return Err(Problem::invalid("repo_ids", why).into());
@@ -74,7 +74,13 @@ pub async fn open(
         return Err(Problem::invalid("repo_ids", "names a repository twice").into());
     }
     let agent = catalog::store::agent(commit, workspace, request.agent_id).await?;
-    catalog::store::repos_by_id(commit, workspace, &repo_ids).await?;
+    let repos = catalog::store::repos_by_id(commit, workspace, &repo_ids).await?;
+    let mut pools = BTreeSet::from_iter(repos.into_iter().filter_map(|repo| repo.pool)).into_iter();
+    let pool = pools.next().unwrap_or_default();
+    if let Some(other) = pools.next() {
+        let why = format!("they need the pools `{pool}` and `{other}`, and a run has one runner");
+        return Err(Problem::invalid("repo_ids", why).into());
+    }
     let is_guarded = catalog::store::settings(commit, workspace).await?.require_second_person;
     let mode = match request.mode {
         None if is_guarded && audience == Audience::People => Mode::Plan,
@@ -96,7 +102,30 @@ pub async fn open(
         unattended: audience == Audience::Nobody,
         created_at: DateTime::default(),
     };
-    Ok(Stored { created_at: store::insert(commit, &space).await?, ..space })
+    Ok(Stored { created_at: store::insert(commit, &space, &pool).await?, ..space })
+}
+
+/// The spaces that have the repository follow it to its new pool.
+pub async fn update_repo(
+    offer: Arc<Offer>,
+    commit: &mut Commit,
+    caller: &Caller,
+    UpdateRepo { repo_id, setup, pool }: UpdateRepo,
+) -> Result<Repo> {
+    catalog::store::lock_workspace(commit, caller.workspace_id).await?;
+    let old = catalog::store::repos_by_id(commit, caller.workspace_id, &[repo_id]).await?.remove(0);
+    offer.check_pool(pool.as_ref().and_then(Option::as_ref))?;
+    let repo = Repo {
+        setup: setup.map_or(old.setup, |setup| setup.map(|command| command.to_string())),
+        pool: pool.unwrap_or(old.pool.clone()),
+        ..old
+    };
+    catalog::store::save_repo(commit, &repo).await?;
+    if repo.pool != old.pool {
+        store::follow_pools(commit, caller.workspace_id, repo_id).await?;
+    }
+    commit.audit(json!({"repo_id": repo.id, "pool": repo.pool}));
+    Ok(repo)
 }
 
 pub async fn get(db: &mut PgConnection, caller: &Caller, request: GetSpace) -> Result<Space> {

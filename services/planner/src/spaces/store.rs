@@ -5,9 +5,10 @@ use naqsha_db::{Json, Result};
 use naqsha_protocol::{
     attempt::Heads,
     event::{Event, Logged},
-    id::{PlanId, SpaceId, WorkspaceId},
+    id::{PlanId, RepoId, SpaceId, WorkspaceId},
     limit,
     page::Limit,
+    pool::Pool,
     problem::Problem,
 };
 use sqlx::PgConnection;
@@ -27,10 +28,14 @@ macro_rules! select {
 }
 
 /// Gives the time of its creation.
-pub(super) async fn insert(db: &mut PgConnection, space: &Stored) -> Result<DateTime<Utc>> {
+pub(super) async fn insert(
+    db: &mut PgConnection,
+    space: &Stored,
+    pool: &Pool,
+) -> Result<DateTime<Utc>> {
     let query = sqlx::query_scalar(
-        "INSERT INTO spaces (id, workspace_id, agent_id, title, mode, repo_ids, heads, unattended)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING created_at",
+        "INSERT INTO spaces (id, workspace_id, agent_id, title, mode, repo_ids, heads, unattended, pool)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) RETURNING created_at",
     )
     .bind(space.id)
     .bind(space.workspace_id)
@@ -39,7 +44,8 @@ pub(super) async fn insert(db: &mut PgConnection, space: &Stored) -> Result<Date
     .bind(space.mode)
     .bind(&space.repo_ids)
     .bind(Json(Heads::default()))
-    .bind(space.unattended);
+    .bind(space.unattended)
+    .bind(pool);
     Ok(query.fetch_one(db).await?)
 }
 
@@ -82,6 +88,21 @@ pub async fn save(db: &mut PgConnection, space: &Stored) -> Result<()> {
         .bind(&space.authors)
         .execute(db)
         .await?;
+    Ok(())
+}
+
+pub(super) async fn follow_pools(
+    db: &mut PgConnection,
+    within: WorkspaceId,
+    changed: RepoId,
+) -> Result<()> {
+    let query = sqlx::query(
+        "UPDATE spaces SET pool = coalesce((
+             SELECT pool FROM repos WHERE id = ANY(repo_ids) AND pool IS NOT NULL
+             ORDER BY array_position(repo_ids, id) LIMIT 1
+         ), $3) WHERE workspace_id = $1 AND $2 = ANY(repo_ids)",
+    );
+    query.bind(within).bind(changed).bind(Pool::default()).execute(db).await?;
     Ok(())
 }
 

@@ -10,6 +10,7 @@ use naqsha_protocol::{
     tool::{Action, Output, Tool},
     transcript::NumberedCall,
 };
+use naqsha_telemetry::genai;
 use tracing::Instrument;
 
 use super::Harness;
@@ -32,7 +33,8 @@ impl Harness<'_, '_> {
         &mut self,
         call: &NumberedCall,
     ) -> Result<Result<Output, Rest>, Failure> {
-        let name = format!("execute_tool {}", clip(&call.call.name, limit::NAME));
+        let (name, id) = (clip(&call.call.name, limit::NAME), clip(&call.call.id, limit::NAME));
+        let span = genai::execute_tool(&name, &id);
         let work = async {
             Ok(match self.clear(call).await? {
                 Cleared::Answered(output) => Ok(output),
@@ -43,7 +45,11 @@ impl Harness<'_, '_> {
                 }
             })
         };
-        work.instrument(tracing::info_span!("tool", otel.name = name)).await
+        let result = work.instrument(span.clone()).await;
+        if let Err(_) | Ok(Ok(Err(_))) = result {
+            genai::record_error(&span, "tool_error");
+        }
+        result
     }
 
     pub(super) async fn clear(&mut self, call: &NumberedCall) -> Result<Cleared, Failure> {
@@ -65,6 +71,7 @@ impl Harness<'_, '_> {
             }
             Passage::Wait => Cleared::Not(Rest::Waiting(self.journal.open_calls())),
             Passage::Stopping => Cleared::Not(Rest::Halted(Reason::Stop)),
+            Passage::Pausing => Cleared::Not(Rest::Halted(Reason::Drain)),
         })
     }
 

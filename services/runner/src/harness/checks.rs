@@ -32,6 +32,7 @@ impl Harness<'_, '_> {
             let output = match self.journal.gate(&call, self.desk.bases()).await? {
                 Passage::Wait => return Ok(Some(Rest::Waiting(vec![call]))),
                 Passage::Stopping => return Ok(Some(Rest::Halted(Reason::Stop))),
+                Passage::Pausing => return Ok(Some(Rest::Halted(Reason::Drain))),
                 Passage::Answer(Err(why)) => Err(why),
                 Passage::Run | Passage::Answer(Ok(_)) | Passage::Delegated { .. } => {
                     self.run_command(&call.call).await?

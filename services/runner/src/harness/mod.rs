@@ -56,7 +56,10 @@ pub async fn run<'run>(
     let mut harness = Harness { attempt, desk, journal, setting: String::new() };
     if attempt.run.kind != RunKind::Merge {
         harness.model()?;
-        let memory = attempt.ask(&ReadMemory { lease: attempt.run.lease }).await?;
+        let memory = match attempt.run.memory.clone() {
+            Some(memory) => memory,
+            None => attempt.ask(&ReadMemory { lease: attempt.run.lease }).await?,
+        };
         harness.setting =
             format!("{}\n\n{memory}", prompt::setting(&attempt.run.agent, harness.desk).await);
     }

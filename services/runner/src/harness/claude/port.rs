@@ -30,6 +30,7 @@ use tokio_util::{
     sync::{CancellationToken, DropGuard},
     task::AbortOnDropHandle,
 };
+use tracing::{Instrument, Span};
 
 use super::program::ToolUse;
 
@@ -76,6 +77,7 @@ struct Door {
     model: (String, Arc<Client>),
     visits: mpsc::UnboundedSender<Visit>,
     closed: CancellationToken,
+    run: Span,
 }
 
 /// Counts a model call however it ends.
@@ -88,8 +90,14 @@ impl Port {
             (listener.local_addr()?.port(), format!("{:032x}", rand::random::<u128>()));
         let ((sender, visits), closed) = (mpsc::unbounded_channel(), CancellationToken::new());
         let model = (model.to_owned(), client);
-        let door =
-            Door { secret: secret.clone(), surface, model, visits: sender, closed: closed.clone() };
+        let door = Door {
+            secret: secret.clone(),
+            surface,
+            model,
+            visits: sender,
+            closed: closed.clone(),
+            run: Span::current(),
+        };
         let routes = Router::new()
             .route(
                 "/mcp",
@@ -139,7 +147,7 @@ async fn relay(State(door): State<Door>, headers: HeaderMap, Json(body): Json<Va
         return StatusCode::GONE.into_response();
     }
     let (mut metered, (model, client)) = (Metered(None, door.visits.clone()), &door.model);
-    match client.relay(model, &headers, body).await {
+    match client.relay(model, &headers, body).instrument(door.run.clone()).await {
         Ok(reply) => metered.0 = Some(reply),
         // The program tries the first kind again, and compacts its context after the second.
         Err(error) if error.is_passing || error.is_overflow() => return refusal(&error),
@@ -181,8 +189,11 @@ impl Tools for Door {
             .tools()
             .map(|tool| Offer { spec: tool.spec(), is_read_only: is_read_only(tool) });
         let description = "Decides whether one of Claude Code's own tools may run.".to_owned();
-        let spec =
-            ToolSpec { name: PERMIT.to_owned(), description, schema: json!({"type": "object"}) };
+        let spec = ToolSpec {
+            name: PERMIT.to_owned(),
+            description,
+            schema: json!({"type": "object"}).to_string(),
+        };
         ours.chain([Offer { spec, is_read_only: true }]).collect()
     }
 

@@ -17,7 +17,7 @@ use tokio::{
     task::JoinSet,
 };
 
-use crate::world::*;
+use super::*;
 
 pub const ENGLISH: &str = "intfloat/e5-small-v2";
 pub const MULTILINGUAL: &str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
@@ -41,6 +41,14 @@ pub struct Endpoint {
 impl Rig {
     /// With the memory service started, and no model.
     pub async fn new() -> Self {
+        Self::over(empty_database().await, &[], obedient).await
+    }
+
+    pub async fn over(
+        database_url: String,
+        settings: &[(&str, &str)],
+        script: impl Fn(&Request) -> Answer + Send + Sync + 'static,
+    ) -> Self {
         let (folder, mut tasks) = (tempfile::tempdir().unwrap(), JoinSet::new());
         let key = std::env::var("NAQSHA_QDRANT_API_KEY").unwrap_or("dummy-qdrant-key".into());
         let url = match std::env::var("NAQSHA_QDRANT_URL") {
@@ -55,8 +63,10 @@ impl Rig {
         };
         let ((link, link_url), (link_is_up, is_up)) = (listen().await, watch::channel(true));
         tasks.spawn(relay(link, url.trim_start_matches("http://").to_owned(), is_up));
-        let settings = [("NAQSHA_QDRANT_URL", &*link_url), ("NAQSHA_QDRANT_API_KEY", &key)];
-        let world = World::with(&settings, Protocol::Anthropic, obedient).await;
+        let own = [("NAQSHA_QDRANT_URL", &*link_url), ("NAQSHA_QDRANT_API_KEY", &key)];
+        let world =
+            World::over(database_url, &[&own, settings].concat(), Protocol::Anthropic, script)
+                .await;
         let qdrant =
             Qdrant::from_url(&url).api_key(key).skip_compatibility_check().build().unwrap();
         Self { world, qdrant, link_is_up, tasks, _folder: folder }
@@ -75,7 +85,11 @@ impl Rig {
     }
 
     pub async fn with_endpoint() -> (Self, Arc<Mutex<Endpoint>>) {
-        let (mut rig, endpoint) = (Self::new().await, Arc::<Mutex<Endpoint>>::default());
+        Self::new().await.and_endpoint().await
+    }
+
+    pub async fn and_endpoint(self) -> (Self, Arc<Mutex<Endpoint>>) {
+        let (mut rig, endpoint) = (self, Arc::<Mutex<Endpoint>>::default());
         // Loaded as a folder under another name, so that the service adds the prefixes and this does not.
         let plain = rig.dir.path().join("model");
         std::os::unix::fs::symlink(installed(ENGLISH).await, &plain).unwrap();

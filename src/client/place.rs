@@ -75,6 +75,7 @@ pub async fn repo(client: &Client, url: &str) -> Result<Repo> {
         url: url.parse().context("--repo")?,
         base_branch: None,
         setup: None,
+        pool: None,
     };
     client.call(&add).await.context("--repo")
 }

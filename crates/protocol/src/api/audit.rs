@@ -1,0 +1,53 @@
+//! The audit log: who changed what.
+
+use chrono::{DateTime, Utc};
+use serde_json::Value;
+
+use super::{replies, requests};
+use crate::{
+    id::{AuditId, UserId, WorkspaceId},
+    message::messages,
+    page::Limit,
+    text::Name,
+};
+
+requests! {
+    /// Lists who changed what in the workspace, newest first.
+    #[derive(Default)]
+    pub struct ListAudit {
+        pub user_id: Option<UserId>,
+        /// An operation's name, or its start, such as `plan.` or `memory_`.
+        pub operation: Option<Name>,
+        /// An id that the entry's details hold, such as a plan's.
+        pub about: Option<Name>,
+        pub since: Option<DateTime<Utc>>,
+        /// Entries from this time on are left out.
+        pub until: Option<DateTime<Utc>>,
+        #[serde(default)]
+        pub limit: Limit,
+        pub after: Option<AuditId>,
+    }
+}
+
+/// Lists who changed what in every workspace, and who signed in, newest first.
+#[derive(Debug, Clone, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+pub struct ListServerAudit(pub ListAudit);
+
+replies! {
+    /// One committed operation. It holds ids and settings, never what people wrote.
+    #[cfg_attr(feature = "postgres", derive(sqlx::FromRow))]
+    pub struct AuditEntry {
+        pub id: AuditId,
+        /// All zeros for what concerns the whole server.
+        pub workspace_id: WorkspaceId,
+        pub user_id: UserId,
+        /// As it was when the entry was stored.
+        pub user_name: Option<String>,
+        pub operation: String,
+        pub details: Value,
+        pub trace_id: Option<String>,
+        pub at: DateTime<Utc>,
+    }
+}
+
+messages! { AuditEntry => (), on "svc.gateway.audit"; }

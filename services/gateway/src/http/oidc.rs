@@ -1,0 +1,105 @@
+//! Starting a browser's session through the identity provider.
+
+use std::{collections::HashMap, time::Duration};
+
+use axum::{
+    extract::{RawQuery, State},
+    http::HeaderMap,
+    response::{IntoResponse, Redirect, Response},
+};
+use naqsha_protocol::{
+    id::WorkspaceId,
+    problem::{Code, Problem},
+};
+use serde_json::json;
+use url::{Url, form_urlencoded};
+
+use super::{Front, Refusal, cookies};
+use crate::identity::{Credential, Failure, Pass, Provider, new_secret, record_sign_in};
+
+pub const START_ROUTE: &str = "/api/v1/oidc/start";
+pub const CALLBACK_ROUTE: &str = "/api/v1/oidc/callback";
+/// How long a person has at the provider.
+const PATIENCE: Duration = Duration::from_mins(15);
+/// The path to come back to travels in a cookie.
+const MAX_NEXT_BYTES: usize = 1024;
+
+pub async fn start(
+    State(front): State<Front>,
+    query: RawQuery,
+    headers: HeaderMap,
+) -> Result<Response, Refusal> {
+    let next = parameters(query).remove("next").filter(|next| next.len() <= MAX_NEXT_BYTES);
+    let (secret, callback) = (new_secret(), own_url(&front, &headers, CALLBACK_ROUTE)?);
+    let url = match provider(&front)?.begin(&secret, callback).await {
+        Ok(url) => url,
+        Err(failure) => return Ok(back_to_sign_in(&failure)),
+    };
+    let cookie = format!("{secret}.{}", hex::encode(next.unwrap_or_default()));
+    Ok((cookies::SIGN_IN.set(&front.site, &cookie, PATIENCE), Redirect::to(url.as_str()))
+        .into_response())
+}
+
+pub async fn callback(
+    State(front): State<Front>,
+    query: RawQuery,
+    headers: HeaderMap,
+) -> Result<Response, Refusal> {
+    let (provider, mut given) = (provider(&front)?, parameters(query));
+    let Some((secret, next)) = cookies::SIGN_IN.read(&headers).and_then(|it| it.split_once('.'))
+    else {
+        return Ok(back_to_sign_in(&Failure::Stale));
+    };
+    let (Some(state), Some(code)) = (given.remove("state"), given.remove("code")) else {
+        let why = given.remove("error").unwrap_or_default().escape_debug().take(100).collect();
+        return Ok(back_to_sign_in(&Failure::Denied(why)));
+    };
+    let callback = own_url(&front, &headers, CALLBACK_ROUTE)?;
+    let person = match provider.finish(secret, callback, &state, code).await {
+        Ok(person) => person,
+        Err(failure) => return Ok(back_to_sign_in(&failure)),
+    };
+
+    let (oidc, mut commit) = (&provider.oidc, front.db.begin().await?);
+    let id = record_sign_in(&mut commit, oidc, &person).await?;
+    let session =
+        Pass::Session.issue(&mut commit, Credential::Person(id), oidc.sign_in_life).await?;
+    commit
+        .audit(json!({"issuer": oidc.issuer, "subject": person.subject, "groups": person.groups}));
+    commit.attribute_to(WorkspaceId::SERVER, id, "session.create");
+    commit.finish().await?;
+
+    let next = hex::decode(next).ok().and_then(|bytes| String::from_utf8(bytes).ok());
+    let next =
+        own_url(&front, &headers, &next.filter(|it| it.starts_with('/')).unwrap_or_default())?;
+    let session = cookies::SESSION.set(&front.site, &session, oidc.sign_in_life);
+    Ok((session, cookies::SIGN_IN.clear(&front.site), Redirect::to(next.as_str())).into_response())
+}
+
+fn provider(front: &Front) -> Result<&Provider, Problem> {
+    let absent =
+        || Code::NotFound.because("there is no identity provider; NAQSHA_OIDC_ISSUER names one");
+    front.authority.provider.as_ref().ok_or_else(absent)
+}
+
+fn parameters(RawQuery(query): RawQuery) -> HashMap<String, String> {
+    form_urlencoded::parse(query.unwrap_or_default().as_bytes()).into_owned().collect()
+}
+
+/// The path follows our own host, so no path can lead to another site.
+fn own_url(front: &Front, headers: &HeaderMap, path: &str) -> Result<Url, Problem> {
+    let url = format!("{}{path}", front.site.base(headers)).parse();
+    url.map_err(|_| Code::MalformedRequest.because("the request names no host"))
+}
+
+/// The person gets a word, and the operator gets the cause.
+fn back_to_sign_in(failure: &Failure) -> Response {
+    tracing::warn!(%failure, "a sign-in failed");
+    let word = match failure {
+        Failure::Denied(_) => "denied",
+        Failure::Stale => "stale",
+        Failure::Unreachable(_) => "unreachable",
+        Failure::InvalidToken(_) => "invalid_token",
+    };
+    Redirect::to(&format!("/sign-in?error={word}")).into_response()
+}

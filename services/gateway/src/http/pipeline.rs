@@ -1,0 +1,56 @@
+//! The stream of a pipeline's run: all of it now, and again whenever it has changed.
+
+use axum::{
+    extract::{Path, State, rejection::PathRejection},
+    http::HeaderMap,
+    response::Response,
+};
+use naqsha_protocol::{
+    api::{
+        Operation,
+        pipelines::{GetPipelineRun, PipelineRun},
+    },
+    message::pipeline_subject,
+};
+
+use super::{
+    Front, Refusal, path_id,
+    watcher::{Closed, Watcher},
+};
+
+pub const ROUTE: &str = "/api/v1/workspaces/{workspace_id}/pipeline_runs/{pipeline_run_id}/events";
+
+pub async fn open(
+    State(front): State<Front>,
+    path: Result<Path<(String, String)>, PathRejection>,
+    headers: HeaderMap,
+) -> Result<Response, Refusal> {
+    let Path((workspace, run)) = path?;
+    let caller =
+        front.authorise(&headers, Some(path_id(&workspace)?), GetPipelineRun::ACCESS).await?;
+    let request = GetPipelineRun { pipeline_run_id: path_id(&run)?, key: None };
+    let subject = pipeline_subject(request.pipeline_run_id);
+    let (watcher, response) = Watcher::subscribe(front, headers, caller, subject).await?;
+    let run = watcher.bus().call_as(&watcher.caller, &request).await?;
+    // The task ends with its client.
+    tokio::spawn(feed(watcher, request, run));
+    Ok(response)
+}
+
+async fn feed(
+    mut watcher: Watcher,
+    request: GetPipelineRun,
+    mut sent: PipelineRun,
+) -> Result<(), Closed> {
+    watcher.send(None, &sent).await?;
+    loop {
+        watcher.next().await?;
+        // If the planner is away, a later round will do.
+        if let Ok(run) = watcher.bus().call_as(&watcher.caller, &request).await
+            && run != sent
+        {
+            watcher.send(None, &run).await?;
+            sent = run;
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! Browser sessions, and the one-time codes that start them. Each stands in for a credential, and
+//! so ends with it. Only hashes are kept.
+
+use std::time::Duration;
+
+use naqsha_db::Result;
+use naqsha_protocol::id::UserId;
+use sqlx::PgConnection;
+
+use super::{Credential, Hash, hash, new_secret};
+
+#[derive(Debug, Clone, Copy, sqlx::Type)]
+#[sqlx(type_name = "text", rename_all = "snake_case")]
+pub enum Pass {
+    Session,
+    Code,
+}
+
+impl Pass {
+    /// Gives the secret of a new one.
+    pub async fn issue(
+        self,
+        db: &mut PgConnection,
+        of: Credential,
+        life: Duration,
+    ) -> Result<String> {
+        let secret = new_secret();
+        let (token, person) = match of {
+            Credential::Token(hash) => (Some(hash), None),
+            Credential::Person(id) => (None, Some(id)),
+        };
+        let query = sqlx::query(
+            "WITH expired AS (DELETE FROM passes WHERE expires_at < now())
+             INSERT INTO passes (hash, kind, token, user_id, expires_at)
+             VALUES ($1, $2, $3, $4, now() + $5)",
+        );
+        query
+            .bind(hash(&secret))
+            .bind(self)
+            .bind(token)
+            .bind(person)
+            .bind(life)
+            .execute(db)
+            .await?;
+        Ok(secret)
+    }
+
+    /// What it stands in for.
+    pub async fn read(self, db: &mut PgConnection, secret: &str) -> Result<Option<Credential>> {
+        let sql = "SELECT token, user_id FROM passes WHERE hash = $1 AND kind = $2 AND expires_at > now()";
+        self.find(db, sql, secret).await
+    }
+
+    /// The same, for the last time.
+    pub async fn use_up(self, db: &mut PgConnection, secret: &str) -> Result<Option<Credential>> {
+        let sql = "DELETE FROM passes WHERE hash = $1 AND kind = $2 AND expires_at > now()
+                   RETURNING token, user_id";
+        self.find(db, sql, secret).await
+    }
+
+    async fn find(
+        self,
+        db: &mut PgConnection,
+        sql: &'static str,
+        secret: &str,
+    ) -> Result<Option<Credential>> {
+        let row: Option<(Option<Hash>, Option<UserId>)> =
+            sqlx::query_as(sql).bind(hash(secret)).bind(self).fetch_optional(db).await?;
+        Ok(row.and_then(|(token, id)| token.map(Credential::Token).or(id.map(Credential::Person))))
+    }
+}

@@ -1,0 +1,66 @@
+//! The SQL that says who someone is.
+
+use chrono::{DateTime, Utc};
+use naqsha_db::Result;
+use naqsha_protocol::{
+    access::{Role, Scope},
+    id::{UserId, WorkspaceId},
+};
+use sqlx::PgConnection;
+
+use super::{Hash, Oidc, provider::Vouched};
+
+#[derive(sqlx::FromRow)]
+pub struct Token {
+    pub user_id: UserId,
+    pub workspace_id: WorkspaceId,
+    /// Its owner's, now.
+    pub role: Option<Role>,
+    pub scopes: Vec<Scope>,
+    pub agent_role: Option<String>,
+    pub expires_at: DateTime<Utc>,
+    pub has_expired: bool,
+    pub has_lapsed: bool,
+}
+
+pub async fn token(db: &mut PgConnection, hash: &Hash) -> Result<Option<Token>> {
+    let query = sqlx::query_as(
+        "SELECT user_id, workspace_id, scopes, agent_role, expires_at,
+             expires_at <= now() AS has_expired, (lapses_at <= now()) IS TRUE AS has_lapsed,
+             (SELECT role FROM memberships
+              WHERE workspace_id = tokens.workspace_id AND user_id = tokens.user_id)
+         FROM tokens JOIN users ON users.id = user_id WHERE hash = $1 AND revoked_at IS NULL",
+    );
+    Ok(query.bind(hash).fetch_optional(db).await?)
+}
+
+/// None if the person's last sign-in has lapsed.
+pub async fn current_groups(db: &mut PgConnection, id: UserId) -> Result<Option<Vec<String>>> {
+    let query = sqlx::query_scalar("SELECT groups FROM users WHERE id = $1 AND lapses_at > now()");
+    Ok(query.bind(id).fetch_optional(db).await?)
+}
+
+pub async fn workspace_exists(db: &mut PgConnection, id: WorkspaceId) -> Result<bool> {
+    let query = sqlx::query_scalar("SELECT EXISTS (SELECT FROM workspaces WHERE id = $1)");
+    Ok(query.bind(id).fetch_one(db).await?)
+}
+
+/// A person is known by issuer and subject alone. Their name and groups are replaced each time.
+pub async fn record_sign_in(
+    db: &mut PgConnection,
+    oidc: &Oidc,
+    person: &Vouched,
+) -> Result<UserId> {
+    let query = sqlx::query_scalar(
+        "WITH person AS (
+             INSERT INTO users (id, issuer, subject, name, groups, lapses_at)
+             VALUES ($1, $2, $3, $4, $5, now() + $6)
+             ON CONFLICT (issuer, subject) DO UPDATE
+                 SET (name, groups, lapses_at) = (excluded.name, excluded.groups, excluded.lapses_at)
+             RETURNING id
+         ), readmitted AS (DELETE FROM removals USING person WHERE user_id = id)
+         SELECT id FROM person",
+    );
+    let query = query.bind(UserId::generate()).bind(&oidc.issuer).bind(&person.subject);
+    Ok(query.bind(&person.name).bind(&person.groups).bind(oidc.sign_in_life).fetch_one(db).await?)
+}

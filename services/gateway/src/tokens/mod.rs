@@ -1,0 +1,115 @@
+//! Bearer tokens. A token never gives more than the one that made it had, nor for longer.
+
+mod store;
+
+use std::{collections::BTreeSet, time::Duration};
+
+use chrono::{DateTime, SubsecRound, Utc};
+use naqsha_db::{Commit, Result};
+use naqsha_protocol::{
+    access::{Caller, Scope},
+    api::{
+        ADMIN,
+        people::{CreateToken, ListTokens, NewToken, RevokeToken, Token},
+    },
+    id::{TokenId, UserId},
+    message::access_subject,
+    page::Page,
+    problem::{Code, Problem},
+};
+use serde_json::json;
+use sqlx::PgConnection;
+
+pub use self::store::revoke_all;
+use crate::{
+    identity::{hash, new_secret},
+    people,
+};
+
+pub async fn create(
+    life: Duration,
+    commit: &mut Commit,
+    caller: &Caller,
+    request: CreateToken,
+) -> Result<NewToken> {
+    let user_id = request.user_id.unwrap_or(caller.user_id);
+    let agent_role = request.agent_role.map(|role| role.to_string()).or(caller.agent_role.clone());
+    if user_id != caller.user_id || agent_role != caller.agent_role {
+        caller.require(ADMIN)?;
+    }
+    let scopes = scopes(caller, request.scopes)?;
+    let expires_at = expiry(caller, request.expires_at, Utc::now().trunc_subsecs(0), life)?;
+    match (people::member(commit, caller.workspace_id, user_id).await?, user_id == caller.user_id) {
+        (None, false) => return Err(Problem::not_found(user_id).into()),
+        (None, true) => {
+            let why =
+                "a token is never a server admin's, and you have no other role in this workspace";
+            return Err(Code::Forbidden.because(why).into());
+        }
+        // The audit log would otherwise name someone for what an admin did.
+        (Some(owner), false) if !owner.groups.is_empty() => {
+            let why = "people who sign in through the identity provider make their own tokens";
+            return Err(Code::Forbidden.because(why).into());
+        }
+        (Some(_), _) => {}
+    }
+    let id = TokenId::generate();
+    let token = NewToken { id, user_id, scopes, agent_role, expires_at, token: new_secret() };
+    store::insert(commit, caller.workspace_id, &token, &hash(&token.token)).await?;
+    commit.reply_is_secret();
+    commit.audit(json!({
+        "token_id": id, "user_id": user_id, "scopes": token.scopes,
+        "agent_role": token.agent_role, "expires_at": expires_at,
+    }));
+    Ok(token)
+}
+
+pub async fn list(
+    db: &mut PgConnection,
+    caller: &Caller,
+    ListTokens { limit, after }: ListTokens,
+) -> Result<Page<Token, TokenId>> {
+    let tokens = store::page(db, caller.workspace_id, only_own(caller), after, limit).await?;
+    Ok(Page::of(tokens, limit, |token| token.id))
+}
+
+pub async fn revoke(commit: &mut Commit, caller: &Caller, request: RevokeToken) -> Result<Token> {
+    let id = request.token_id;
+    let token = store::revoke(commit, caller.workspace_id, only_own(caller), id).await?;
+    commit.nudge(access_subject(caller.workspace_id));
+    commit.audit(json!({"token_id": id}));
+    Ok(token.ok_or_else(|| Problem::not_found(id))?)
+}
+
+fn scopes(maker: &Caller, asked: Vec<Scope>) -> Result<Vec<Scope>, Problem> {
+    if asked.is_empty() {
+        return Err(Problem::invalid("scopes", "must hold at least one scope"));
+    }
+    if let Some(scope) = asked.iter().find(|scope| !maker.scopes.contains(scope)) {
+        let why = format!("a token without the {scope} scope cannot make one that has it");
+        return Err(Code::Forbidden.because(why));
+    }
+    Ok(Vec::from_iter(BTreeSet::from_iter(asked)))
+}
+
+fn expiry(
+    maker: &Caller,
+    asked: Option<DateTime<Utc>>,
+    now: DateTime<Utc>,
+    life: Duration,
+) -> Result<DateTime<Utc>, Problem> {
+    let latest = maker.expires_at.map_or(now + life, |own| own.min(now + life));
+    match asked {
+        None => Ok(latest),
+        Some(time) if time <= now => Err(Problem::invalid("expires_at", "is in the past")),
+        Some(time) if time > latest => {
+            Err(Problem::invalid("expires_at", format_args!("must be {latest:?} or earlier")))
+        }
+        Some(time) => Ok(time),
+    }
+}
+
+/// Whose tokens the caller is confined to. An admin sees everyone's.
+fn only_own(caller: &Caller) -> Option<UserId> {
+    caller.require(ADMIN).is_err().then_some(caller.user_id)
+}

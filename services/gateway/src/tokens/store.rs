@@ -1,0 +1,72 @@
+//! The SQL of tokens.
+
+use naqsha_db::Result;
+use naqsha_protocol::{
+    api::people::{NewToken, Token},
+    id::{TokenId, UserId, WorkspaceId},
+    page::Limit,
+};
+use sqlx::PgConnection;
+
+use crate::identity::Hash;
+
+pub async fn insert(
+    db: &mut PgConnection,
+    within: WorkspaceId,
+    token: &NewToken,
+    hash: &Hash,
+) -> Result<()> {
+    sqlx::query(
+        "INSERT INTO tokens (id, hash, workspace_id, user_id, scopes, agent_role, expires_at)
+         VALUES ($1, $2, $3, $4, $5, $6, $7)",
+    )
+    .bind(token.id)
+    .bind(hash)
+    .bind(within)
+    .bind(token.user_id)
+    .bind(&token.scopes)
+    .bind(&token.agent_role)
+    .bind(token.expires_at)
+    .execute(db)
+    .await?;
+    Ok(())
+}
+
+pub async fn page(
+    db: &mut PgConnection,
+    within: WorkspaceId,
+    owner: Option<UserId>,
+    after: Option<TokenId>,
+    limit: Limit,
+) -> Result<Vec<Token>> {
+    let query = sqlx::query_as(
+        "SELECT id, user_id, scopes, agent_role, created_at, expires_at FROM tokens
+         WHERE workspace_id = $1 AND revoked_at IS NULL AND expires_at > now()
+             AND ($2 IS NULL OR user_id = $2) AND ($3 IS NULL OR id > $3)
+         ORDER BY id LIMIT $4",
+    );
+    Ok(query.bind(within).bind(owner).bind(after).bind(limit.rows()).fetch_all(db).await?)
+}
+
+pub async fn revoke(
+    db: &mut PgConnection,
+    within: WorkspaceId,
+    owner: Option<UserId>,
+    id: TokenId,
+) -> Result<Option<Token>> {
+    let query = sqlx::query_as(
+        "UPDATE tokens SET revoked_at = coalesce(revoked_at, now())
+         WHERE workspace_id = $1 AND ($2 IS NULL OR user_id = $2) AND id = $3
+         RETURNING id, user_id, scopes, agent_role, created_at, expires_at",
+    );
+    Ok(query.bind(within).bind(owner).bind(id).fetch_optional(db).await?)
+}
+
+pub async fn revoke_all(db: &mut PgConnection, within: WorkspaceId, owner: UserId) -> Result<()> {
+    let query = sqlx::query(
+        "UPDATE tokens SET revoked_at = now()
+         WHERE workspace_id = $1 AND user_id = $2 AND revoked_at IS NULL",
+    );
+    query.bind(within).bind(owner).execute(db).await?;
+    Ok(())
+}

@@ -1,0 +1,177 @@
+//! Where runners take runs and hand finished steps in. Those who come at the same time share one
+//! commit, so a wide plan costs little more than a narrow one.
+
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
+
+use naqsha_db::{Batches, Commit, Db, Result};
+use naqsha_protocol::{
+    api::runs::{Outcome, RunKind},
+    attempt::{Assignment, Claim, FinishStep},
+    id::{AgentId, ClaimId, RepoId, RunId, WorkspaceId},
+    limit,
+    memory::{Agency, Brief},
+    pool::Pool,
+};
+
+use super::{
+    claims::{self, Taken},
+    ending,
+};
+use crate::{
+    budget, catalog, orchestration, plans,
+    runs::{self, lease, store::Step, transcript::Appendix},
+};
+
+/// How long an assignment waits for the memory service. After that the runner asks for itself.
+const BRIEFING: Duration = Duration::from_millis(500);
+
+pub struct Counter {
+    lease: Duration,
+    claims: Batches<Pool, Claim, Option<Taken>>,
+    steps: Batches<WorkspaceId, FinishStep, StepEnd>,
+    briefs: Batches<(AgentId, Vec<RepoId>), Agency, Option<String>>,
+}
+
+enum StepEnd {
+    Accepted {
+        next: Option<Box<Taken>>,
+    },
+    /// It has been stopped, has ended before, or has lost its lease.
+    Irregular(Arc<FinishStep>),
+}
+
+pub async fn claim(counter: Arc<Counter>, db: Db, claim: Claim) -> Result<Option<Assignment>> {
+    let (pool, lease, own) = (claim.pool.clone(), counter.lease, db.clone());
+    let serve = move |claims| claim_together(own.clone(), lease, claims);
+    let taken = counter.claims.join(pool, claim, serve).await?;
+    Ok(counter.brief(db, taken).await)
+}
+
+pub async fn finish_step(
+    counter: Arc<Counter>,
+    db: Db,
+    step: FinishStep,
+) -> Result<Option<Assignment>> {
+    let (workspace, lease, own) = (step.workspace_id, counter.lease, db.clone());
+    let serve = move |steps| finish_together(own.clone(), lease, workspace, steps);
+    let step = match counter.steps.join(workspace, step, serve).await? {
+        StepEnd::Accepted { next } => return Ok(counter.brief(db, next.map(|it| *it)).await),
+        StepEnd::Irregular(step) => Arc::unwrap_or_clone(step),
+    };
+    let mut commit = db.begin().await?;
+    ending::finish(&mut commit, step.finish).await?;
+    commit.finish().await?;
+    // If only the reply was lost, this claim holds a run.
+    let Some(next) = step.next else { return Ok(None) };
+    claim(counter, db, next).await
+}
+
+async fn claim_together(
+    db: Db,
+    lease: Duration,
+    claims: Vec<Arc<Claim>>,
+) -> Result<Vec<Option<Taken>>> {
+    let claims = Vec::from_iter(claims.iter().map(Arc::as_ref));
+    let mut commit = db.begin().await?;
+    let taken = claims::take(&mut commit, &claims[0].pool, &claims, lease).await?;
+    commit.finish().await?;
+    Ok(claims.iter().map(|claim| taken.get(&claim.claim_id).cloned()).collect())
+}
+
+async fn finish_together(
+    db: Db,
+    lease: Duration,
+    workspace: WorkspaceId,
+    steps: Vec<Arc<FinishStep>>,
+) -> Result<Vec<StepEnd>> {
+    let mut commit = db.begin().await?;
+    let mut appendix =
+        Appendix::new(catalog::store::lock_workspace(&mut commit, workspace).await?.prices);
+    let ids = Vec::from_iter(steps.iter().map(|step| step.finish.lease.run_id));
+    let locked = runs::store::lock_steps(&mut commit, workspace, ids).await?;
+    let mut locked: BTreeMap<RunId, Step> = locked.into_iter().map(|it| (it.run.id, it)).collect();
+
+    let (mut done, mut accepted) = (Vec::new(), Vec::new());
+    for FinishStep { finish, .. } in steps.iter().map(Arc::as_ref) {
+        let regular = locked.remove(&finish.lease.run_id).filter(|Step { run, .. }| {
+            let is_done = finish.ending.outcome == Outcome::Done && !run.stop_requested;
+            is_done && lease::check(run, finish.lease).is_ok()
+        });
+        accepted.push(regular.is_some());
+        let Some(Step { mut run, entries }) = regular else { continue };
+        appendix.add(&mut commit, &mut run, entries, &finish.batch)?;
+        runs::close(&mut commit, &mut run, &finish.ending);
+        done.push(run);
+    }
+    let charge = appendix.store(&mut commit).await?;
+    runs::store::save_all(&mut commit, &done).await?;
+    for (ended, verdict) in orchestration::steps_done(&mut commit, &done).await? {
+        plans::conclude(&mut commit, &ended, verdict).await?;
+    }
+    orchestration::release(&mut commit, workspace).await?;
+
+    let offers =
+        steps.iter().zip(&accepted).filter_map(|(step, it)| step.next.as_ref().filter(|_| *it));
+    let offers = Vec::from_iter(offers);
+    let mut next = hand_over(&mut commit, offers, lease).await?;
+    budget::store::charge(&mut commit, workspace, charge).await?;
+    commit.finish().await?;
+
+    let end = |(step, is_accepted): (Arc<FinishStep>, bool)| match is_accepted {
+        true => {
+            let next = step.next.as_ref().and_then(|claim| next.remove(&claim.claim_id));
+            StepEnd::Accepted { next: next.map(Box::new) }
+        }
+        false => StepEnd::Irregular(step),
+    };
+    Ok(steps.into_iter().zip(accepted).map(end).collect())
+}
+
+/// A runner gets a next run only in the place of a hint that this commit would have published, so
+/// that the queue's depth stays true.
+async fn hand_over(
+    commit: &mut Commit,
+    offers: Vec<&Claim>,
+    lease: Duration,
+) -> Result<BTreeMap<ClaimId, Taken>> {
+    let (mut by_pool, mut taken) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::new());
+    for claim in offers {
+        if commit.keep_hint(&claim.pool) {
+            by_pool.entry(&claim.pool).or_default().push(claim);
+        }
+    }
+    for (pool, claims) in by_pool {
+        taken.append(&mut claims::take(commit, pool, &claims, lease).await?);
+    }
+    Ok(taken)
+}
+
+impl Counter {
+    pub fn new(lease: Duration) -> Self {
+        let (claims, steps, briefs) = Default::default();
+        Self { lease, claims, steps, briefs }
+    }
+
+    /// Adds what memory has for the agent, as of now. Runs that start together share one answer.
+    async fn brief(&self, db: Db, taken: Option<Taken>) -> Option<Assignment> {
+        let Taken { mut assignment, agency } = taken?;
+        let Some(agency) = agency.filter(|_| assignment.kind != RunKind::Merge) else {
+            return Some(assignment);
+        };
+        let ask = move |agencies: Vec<Arc<Agency>>| {
+            let bus = db.bus().clone();
+            async move {
+                let request = Brief { agency: Agency::clone(&agencies[0]) };
+                let briefed = tokio::time::timeout(BRIEFING, bus.call(&request)).await;
+                // A warning has to be posted for each run, which the runner's own request does.
+                let briefed = briefed.ok().and_then(Result::ok).filter(|it| it.warning.is_none());
+                Ok(vec![briefed.map(|it| it.text); agencies.len()])
+            }
+        };
+        let key = (assignment.agent.id, Vec::from_iter(agency.repos.keys().copied()));
+        let memory = self.briefs.join(key, agency, ask).await.ok().flatten();
+        let others = assignment.prompt.len() + assignment.briefing.as_ref().map_or(0, String::len);
+        assignment.memory = memory.filter(|text| text.len() + others <= limit::MESSAGE);
+        Some(assignment)
+    }
+}

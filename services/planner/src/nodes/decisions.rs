@@ -1,0 +1,117 @@
+//! The node that carries a meeting's decisions to memory: `meeting.addDecisions`.
+
+use std::sync::LazyLock;
+
+use chrono::{DateTime, NaiveDate, NaiveTime, Utc};
+use naqsha_db::{Commit, Result};
+use naqsha_protocol::{
+    api::{
+        facts::RecordMeeting,
+        nodes::{AddDecisionsConfig, Decisions},
+    },
+    limit,
+    memory::{DecisionsRecorded, NodeTry, RecordDecisions},
+    problem::Problem,
+    text::json_len,
+};
+use regex::Regex;
+use serde_json::json;
+
+use super::{Node, Run, Standing, start_of, store, text};
+
+static MARKER: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^ ?(?:[-*+•]|\d+[.)])\s+").expect("the pattern is valid"));
+
+impl Node {
+    pub(super) fn add_decisions(
+        &self,
+        commit: &mut Commit,
+        run: &Run,
+        config: AddDecisionsConfig,
+    ) -> Result<Standing> {
+        let decisions = match config.decisions {
+            Decisions::Each(decisions) => decisions,
+            Decisions::Listed(list) => items(&list).ok_or_else(|| {
+                Problem::invalid(
+                    "decisions",
+                    "is neither a JSON array of texts nor a Markdown list",
+                )
+            })?,
+        };
+        let meeting = RecordMeeting {
+            meeting_id: text("meetingId", &config.meeting_id)?,
+            title: text("title", start_of(&config.title))?,
+            held_at: config.held_at.as_deref().map_or(Ok(run.started_at), time)?,
+            decisions: decisions
+                .iter()
+                .map(|it| text("decisions", it))
+                .collect::<Result<_, _>>()?,
+        };
+        if json_len(&meeting) > limit::PAGE {
+            let why = format!("are longer than {} bytes", limit::PAGE);
+            return Err(Problem::invalid("decisions", why).into());
+        }
+        let (workspace_id, position, number) = (run.workspace_id, self.position, self.tries);
+        let node = NodeTry { workspace_id, pipeline_run_id: run.id, position, number };
+        commit.send(&RecordDecisions { node, user_id: run.started_by, meeting });
+        Ok(Standing::Waiting)
+    }
+}
+
+/// Takes in memory's answer. None if it has been heard before, or is for an earlier try.
+pub async fn recorded(commit: &mut Commit, answer: DecisionsRecorded) -> Result<Option<Standing>> {
+    let mut node = store::node(commit, answer.node.pipeline_run_id, answer.node.position).await?;
+    if node.tries != answer.node.number || !node.output.0.is_null() || node.error.is_some() {
+        return Ok(None);
+    }
+    let standing = match answer.fact_ids {
+        Ok(fact_ids) => {
+            node.output.0 = json!({"fact_ids": fact_ids});
+            Standing::Done
+        }
+        Err(why) => node.fail(&why),
+    };
+    store::save(commit, &node).await?;
+    Ok(Some(standing))
+}
+
+fn time(text: &str) -> Result<DateTime<Utc>, Problem> {
+    let day = |_| text.trim().parse().map(|day: NaiveDate| day.and_time(NaiveTime::MIN).and_utc());
+    let time = text.trim().parse().or_else(day);
+    time.map_err(|_| Problem::invalid("heldAt", "must be like 2026-03-01 or 2026-03-01T09:30:00Z"))
+}
+
+/// Prose is refused, or "Nothing was decided" would become a decision.
+fn items(list: &str) -> Option<Vec<String>> {
+    let fenced = list.split("```").nth(1).map(|block| block.trim_start_matches("json"));
+    if let Ok(items) = serde_json::from_str(fenced.unwrap_or(list)) {
+        return Some(items);
+    }
+    let mut items: Vec<String> = Vec::new();
+    for line in list.lines().filter(|line| !line.trim().is_empty()) {
+        if let Some(marker) = MARKER.find(line) {
+            items.push(line[marker.end()..].trim().to_owned());
+        } else if let Some(last) = items.last_mut().filter(|_| line.starts_with([' ', '\t'])) {
+            *last += &format!(" {}", line.trim());
+        }
+    }
+    Some(items).filter(|items| !items.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::items;
+
+    #[test]
+    fn decisions_are_read_from_a_list_and_never_from_prose() {
+        let two = Some(vec!["Ship on Friday".to_owned(), "Keep v1".to_owned()]);
+        assert_eq!(items(r#"["Ship on Friday", "Keep v1"]"#), two);
+        assert_eq!(items("Here:\n```json\n[\"Ship on Friday\", \"Keep v1\"]\n```"), two);
+        assert_eq!(
+            items("They decided:\r\n\r\n- Ship on\r\n  Friday\r\n2. Keep v1\r\nThat is all."),
+            two
+        );
+        assert_eq!(items("[]"), Some(Vec::new()));
+        assert_eq!(items("Nothing was decided."), None);
+    }
+}

@@ -1,0 +1,102 @@
+//! Removing what has been idle for longer than its workspace keeps it: the messages, transcripts and
+//! diffs of a space, and the input and outputs of a pipeline's run. Plans and costs stay.
+
+use std::time::Duration;
+
+use naqsha_db::{Db, Result};
+use naqsha_protocol::{
+    event::Event,
+    id::{SpaceId, WorkspaceId},
+};
+use sqlx::PgConnection;
+use uuid::Uuid;
+
+use crate::{catalog, spaces};
+
+const INTERVAL: Duration = Duration::from_hours(1);
+/// Spaces that are looked up at once. Each is removed in a commit of its own.
+const PAGE: i64 = 100;
+
+/// Every replica runs it. `most` is the operator's limit, in days.
+pub async fn sweep(db: &Db, most: Option<i32>) {
+    loop {
+        if let Err(error) = expire_spaces(db, most).await.and(expire_pipeline_runs(db, most).await)
+        {
+            tracing::warn!(%error, "old conversations could not be removed");
+        }
+        tokio::time::sleep(INTERVAL).await;
+    }
+}
+
+async fn expire_spaces(db: &Db, most: Option<i32>) -> Result<()> {
+    let mut range = (Uuid::nil(), Uuid::max());
+    loop {
+        let found = idle(&mut *db.read().await?, most, range).await?;
+        let Some((_, last, _)) = found.last() else { return Ok(()) };
+        range.0 = Uuid::from_u128(Uuid::from(*last).as_u128() + 1);
+        for (workspace, space, _) in found {
+            let mut commit = db.begin().await?;
+            // No run can be added under these two locks, but one may have been since the search.
+            catalog::store::lock_workspace(&mut commit, workspace).await?;
+            spaces::store::lock(&mut commit, workspace, space).await?;
+            let still = idle(&mut commit, most, (space.into(), space.into())).await?;
+            if let Some(&(.., retention_days)) = still.first() {
+                empty(&mut commit, space).await?;
+                commit.log(space, Event::Expired { retention_days });
+            }
+            commit.finish().await?;
+        }
+    }
+}
+
+/// The spaces in a range of ids whose time is up, each with its days.
+async fn idle(
+    db: &mut PgConnection,
+    most: Option<i32>,
+    (first, last): (Uuid, Uuid),
+) -> Result<Vec<(WorkspaceId, SpaceId, i32)>> {
+    let query = sqlx::query_as(
+        r#"SELECT workspace_id, id, days FROM spaces, LATERAL (
+               SELECT least($1, (SELECT retention_days FROM workspaces WHERE id = workspace_id)) AS days OFFSET 0
+           ) kept, LATERAL (
+               SELECT at, body FROM events WHERE space_id = id AND days IS NOT NULL ORDER BY seq DESC LIMIT 1
+           ) latest
+           WHERE id BETWEEN $2 AND $3 AND at < now() - make_interval(days => days)
+               AND NOT starts_with(body, '{"type":"expired"')
+               AND NOT EXISTS (SELECT FROM runs WHERE space_id = spaces.id AND state <> 'ended')
+           ORDER BY id LIMIT $4"#,
+    );
+    Ok(query.bind(most).bind(first).bind(last).bind(PAGE).fetch_all(db).await?)
+}
+
+async fn empty(db: &mut PgConnection, space: SpaceId) -> Result<()> {
+    let query = sqlx::query(
+        "WITH ended AS (
+             UPDATE runs SET prompt = '', summary = NULL, todos = '[]', last_answer = 'null',
+                 title = CASE WHEN orchestration_id IS NULL OR kind = 'delegate' THEN '' ELSE title END
+             WHERE space_id = $1 AND state = 'ended' RETURNING id
+         ),
+         entries AS (DELETE FROM transcript_entries WHERE transcript_id = ANY($1 || ARRAY(TABLE ended))),
+         shared AS (DELETE FROM contexts WHERE space_id = $1),
+         patches AS (DELETE FROM diffs WHERE run_id = ANY(ARRAY(TABLE ended)))
+         DELETE FROM events WHERE space_id = $1",
+    );
+    query.bind(space).execute(db).await?;
+    Ok(())
+}
+
+async fn expire_pipeline_runs(db: &Db, most: Option<i32>) -> Result<()> {
+    let mut commit = db.begin().await?;
+    // The lock on the orchestration keeps a retry out.
+    let query = sqlx::query(
+        "WITH old AS (
+             SELECT r.id FROM pipeline_runs r JOIN orchestrations o ON pipeline_run_id = r.id
+             WHERE NOT is_expired AND ended_at < now() - make_interval(
+                 days => least($1, (SELECT retention_days FROM workspaces WHERE id = r.workspace_id))
+             ) FOR NO KEY UPDATE SKIP LOCKED
+         ), runs AS (UPDATE pipeline_runs SET input = '{}', is_expired = true WHERE id IN (TABLE old))
+         UPDATE pipeline_nodes SET output = 'null' WHERE pipeline_run_id IN (TABLE old)",
+    );
+    query.bind(most).execute(&mut *commit).await?;
+    commit.finish().await
+}

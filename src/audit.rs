@@ -1,0 +1,51 @@
+//! `naqsha audit`: the audit log, as text or for export.
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use naqsha_protocol::{
+    api::audit::{AuditEntry, ListAudit, ListServerAudit},
+    text::to_json,
+};
+
+use crate::{
+    cli,
+    client::{known_workspace, visit_for},
+    server::Settings,
+    terminal::{self, printable},
+};
+
+/// It prints page by page, so a log of any length takes little memory.
+pub async fn run(args: cli::Audit) -> Result<ExitCode> {
+    let cli::Audit { server, user: user_id, operation, about, since, until, visit } = args;
+    let mut filter = ListAudit { user_id, operation, about, since, until, ..ListAudit::default() };
+    let show = |entry| if visit.client.json { to_json(&entry) } else { line(&entry, server) };
+    visit_for(&visit.client, Settings::for_one_command, async |to| {
+        let client = match server {
+            true => to.client.clone(),
+            false => {
+                to.client.within(known_workspace(&to.client, visit.workspace.as_deref()).await?)
+            }
+        };
+        loop {
+            let page = match server {
+                true => client.call(&ListServerAudit(filter.clone())).await?,
+                false => client.call(&filter).await?,
+            };
+            let is_read = page.items.into_iter().all(|entry| terminal::print(&show(entry)));
+            filter.after = page.next;
+            if !is_read || filter.after.is_none() {
+                return Ok(());
+            }
+        }
+    })
+    .await
+}
+
+fn line(entry: &AuditEntry, with_workspace: bool) -> String {
+    let AuditEntry { at, user_id, operation, details, .. } = entry;
+    let who = entry.user_name.clone().unwrap_or_else(|| user_id.to_string());
+    let place = if with_workspace { format!("{}  ", entry.workspace_id) } else { String::new() };
+    printable(&format!("{}  {place}{who}  {operation}  {details}", at.format("%FT%TZ")))
+        .replace('\n', " ")
+}

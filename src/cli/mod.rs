@@ -1,0 +1,144 @@
+//! The command line: the commands, and the flags that several of them share.
+
+mod approvals;
+mod audit;
+mod memory;
+mod pipelines;
+mod plans;
+mod servers;
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::{
+    Args, Parser, Subcommand, ValueEnum,
+    builder::{PossibleValuesParser, TypedValueParser},
+};
+use naqsha_protocol::text::Name;
+use serde::de::DeserializeOwned;
+use url::Url;
+
+pub use self::{approvals::*, audit::*, memory::*, pipelines::*, plans::*, servers::*};
+
+const EXIT_CODES: &str = "Exit codes: 0 the plan completed, 1 it or something else failed, \
+    2 bad usage, 3 it was not approved, 130 interrupted.";
+
+/// A self-hosted control plane for coding agents: plan, approve, run in parallel, get a branch.
+#[derive(Parser)]
+#[command(
+    name = "naqsha",
+    version,
+    after_help = "New here? `naqsha demo` needs no key and no setup."
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Which logs go to standard error, such as `info` or `warn,naqsha_runner=debug`
+    #[arg(long, env = "NAQSHA_LOG", global = true, value_name = "FILTER", display_order = 100)]
+    pub log: Option<String>,
+    /// How logs are written
+    #[arg(
+        long,
+        env = "NAQSHA_LOG_FORMAT",
+        global = true,
+        value_name = "FORMAT",
+        default_value = "text",
+        display_order = 101
+    )]
+    pub log_format: LogFormat,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum LogFormat {
+    Text,
+    Json,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Watch a plan being made, approved and run on a sample repository, with a scripted model
+    #[command(after_help = EXIT_CODES)]
+    Demo(Demo),
+    /// Have an agent plan a change, approve the plan, and get a branch with the work
+    ///
+    /// The agent reads what is committed in the repository. Your working tree and your branches
+    /// are never written. With no Naqsha running, one is started for as long as this takes.
+    /// Ctrl-C cancels the plan.
+    #[command(after_help = EXIT_CODES)]
+    Plan(Plan),
+    /// Print what a plan, or one of its steps, has changed
+    Diff(Diff),
+    /// See what waits for a person, and approve, reject or answer it
+    Approvals(Approvals),
+    /// Search a workspace's memory, or carry it in and out as JSON Lines
+    Memory(Memory),
+    /// Store pipelines, run them and follow their runs
+    Pipeline(Pipeline),
+    /// Print who changed what, the newest first
+    Audit(Audit),
+    /// Run every service in one process, over a Postgres, a NATS and a Qdrant of its own
+    ///
+    /// It writes `admin-token` to the data folder, and `env`, with the settings that `naqsha serve`
+    /// needs to join it. A server whose URL is given is used instead of a local one.
+    Up(Up),
+    /// Print a link that signs a browser in to the web app, once and within an hour
+    SignIn(Client),
+    /// Run one service, as a pod does
+    Serve(Serve),
+    /// Bring the database's schemas up to date
+    Migrate(Migrate),
+    /// Check the settings, and all that the services need
+    ///
+    /// It takes the settings of `serve`. Without any, it checks the local stack. It exits with 1 if
+    /// a check fails.
+    Doctor(Doctor),
+}
+
+#[derive(Args)]
+pub struct InWorkspace {
+    /// The workspace's name or id [default: the token's own, or one named `default`]
+    #[arg(long, env = "NAQSHA_WORKSPACE", global = true)]
+    pub workspace: Option<Name>,
+    #[command(flatten)]
+    pub client: Client,
+}
+
+#[derive(Args)]
+pub struct Client {
+    /// Print JSON Lines in place of text
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// A gateway to use in place of the local one. Its token comes from NAQSHA_TOKEN
+    #[arg(long, env = "NAQSHA_URL", global = true)]
+    pub url: Option<Url>,
+    #[command(flatten)]
+    pub data: Data,
+}
+
+#[derive(Args)]
+pub struct Data {
+    /// Where the local stack keeps its data [default: `naqsha` in your user data folder]
+    #[arg(long, env = "NAQSHA_DATA_DIR", value_name = "DIR", global = true)]
+    data_dir: Option<PathBuf>,
+}
+
+impl Data {
+    pub fn path(&self) -> Result<PathBuf> {
+        let path = self.data_dir.clone().or_else(|| Some(dirs::data_dir()?.join("naqsha")));
+        path.context("there is no home folder to keep data in; pass --data-dir")
+    }
+
+    /// What to add to a command so that it finds the same data.
+    pub fn as_flag(&self) -> String {
+        self.data_dir
+            .as_ref()
+            .map(|dir| format!(" --data-dir '{}'", dir.display()))
+            .unwrap_or_default()
+    }
+}
+
+fn word<T: DeserializeOwned + Clone + Send + Sync + 'static>(
+    words: &[&'static str],
+) -> impl TypedValueParser<Value = T> + use<T> {
+    PossibleValuesParser::new(words.to_vec()).try_map(|word| serde_json::from_value(word.into()))
+}

@@ -1,0 +1,69 @@
+//! The flags of the commands that make and show plans.
+
+use clap::Args;
+use naqsha_protocol::{
+    id::PlanId,
+    text::{MessageText, Name, Note},
+};
+
+use super::{Client, Data, InWorkspace};
+
+#[derive(Args)]
+pub struct Plan {
+    /// What you want done, such as "add a --json flag"
+    #[arg(required_unless_present = "resume")]
+    pub request: Option<MessageText>,
+    /// A git repository to work on (repeatable)
+    #[arg(long = "repo", value_name = "PATH|URL")]
+    pub repos: Vec<String>,
+    /// Approve the plan without asking
+    #[arg(short, long)]
+    pub yes: bool,
+    /// The workspace's name or id [default: the token's own, or one named `default`]
+    #[arg(long, env = "NAQSHA_WORKSPACE")]
+    pub workspace: Option<Name>,
+    /// The agent's name or id [default: the workspace's first]
+    #[arg(long)]
+    pub agent: Option<Name>,
+    /// Pause the plan before its steps could cost more than this. With --resume, change its cap
+    #[arg(long, value_name = "USD")]
+    pub max_cost: Option<f64>,
+    /// A command that prepares each checkout of the repositories from now on, such as `npm ci`
+    #[arg(long, value_name = "COMMAND", requires = "repos")]
+    pub setup: Option<Note>,
+    /// Go on with an earlier plan, in place of a request
+    #[arg(long, value_name = "PLAN", conflicts_with_all = ["request", "repos", "agent"])]
+    pub resume: Option<PlanId>,
+    /// With --resume: run a failed step again, from its last checkpoint (repeatable)
+    #[arg(long, value_name = "STEP", requires = "resume", conflicts_with = "request")]
+    pub retry: Vec<Name>,
+    /// With --resume: go on without a failed step (repeatable)
+    #[arg(long, value_name = "STEP", requires = "resume", conflicts_with = "request")]
+    pub skip: Vec<Name>,
+    /// With --resume: publish the merged work although a check of it has failed
+    #[arg(long, requires = "resume", conflicts_with = "request")]
+    pub skip_checks: bool,
+    #[command(flatten)]
+    pub client: Client,
+}
+
+#[derive(Args)]
+pub struct Demo {
+    /// Approve the plan without asking, as it does when there is no terminal
+    #[arg(short, long)]
+    pub yes: bool,
+    #[command(flatten)]
+    pub data: Data,
+    /// Print JSON Lines: every event, the plan before it is decided, and last the result
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Diff {
+    pub plan: PlanId,
+    /// [default: the whole plan]
+    pub step: Option<Name>,
+    #[command(flatten)]
+    pub visit: InWorkspace,
+}

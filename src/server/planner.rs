@@ -1,0 +1,56 @@
+//! A planner's settings.
+
+use std::{collections::BTreeSet, num::NonZeroU32};
+
+use anyhow::{Context, Result, anyhow};
+use clap::{Args, value_parser};
+use naqsha_db::Database;
+use naqsha_planner::{Config, Offer};
+use naqsha_protocol::pool::Pool;
+
+use super::{
+    models::Models,
+    settings::{listed, seconds},
+};
+
+#[derive(Args)]
+#[command(next_help_heading = "Planner")]
+pub struct Planner {
+    /// URL prefixes that repositories may have, each as `[workspace id=]prefix`; `/` allows local paths
+    #[arg(long, env = "NAQSHA_REPO_ALLOW", value_name = "PREFIX", value_delimiter = ',')]
+    pub repo_allow: Vec<String>,
+    /// The pools of runners that a repository may name, beside `default`
+    #[arg(long, env = "NAQSHA_POOLS", value_name = "POOL", value_delimiter = ',')]
+    pub pools: Vec<String>,
+    /// How long a run stays with a runner that has gone silent
+    #[arg(long, env = "NAQSHA_LEASE_SECONDS", value_name = "N", default_value = "8")]
+    lease_seconds: NonZeroU32,
+    /// Copies of the run queue in a NATS cluster
+    #[arg(long, env = "NAQSHA_QUEUE_REPLICAS", value_name = "N", default_value = "1", value_parser = value_parser!(u8).range(1..=5))]
+    queue_replicas: u8,
+    /// The longest that any workspace keeps an idle conversation [default: for ever]
+    #[arg(long, env = "NAQSHA_RETENTION_DAYS", value_name = "N", value_parser = value_parser!(i32).range(1..=36500))]
+    retention_days: Option<i32>,
+}
+
+impl Planner {
+    pub fn config(&self, database: Database, models: &Models) -> Result<Config> {
+        let grants: Result<_, String> = listed(&self.repo_allow).map(str::parse).collect();
+        let pools = listed(&self.pools).map(str::parse).chain([Ok(Pool::default())]);
+        let pools: BTreeSet<Pool> = pools.collect::<Result<_, _>>().context("NAQSHA_POOLS")?;
+        Ok(Config {
+            database,
+            lease: seconds(self.lease_seconds),
+            offer: Offer {
+                repo_grants: grants.map_err(|why| anyhow!("NAQSHA_REPO_ALLOW: {why}"))?,
+                pools: Vec::from_iter(pools),
+            },
+            models: naqsha_planner::Models {
+                default: models.default_for_planner(),
+                names: models.names(),
+            },
+            queue_replicas: self.queue_replicas.into(),
+            retention_days: self.retention_days,
+        })
+    }
+}

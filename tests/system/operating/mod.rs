@@ -1,0 +1,7 @@
+//! What an operator does and sees.
+
+mod doctor;
+mod restore;
+mod sharing;
+mod switches;
+mod telemetry;
