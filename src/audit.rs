@@ -45,7 +45,8 @@ pub async fn run(args: cli::Audit) -> Result<ExitCode> {
 fn line(entry: &AuditEntry, with_workspace: bool) -> String {
     let AuditEntry { at, user_id, operation, details, .. } = entry;
     let who = entry.user_name.clone().unwrap_or_else(|| user_id.to_string());
-    let place = if with_workspace { format!("{}  ", entry.workspace_id) } else { String::new() };
+    let place = entry.workspace_id.filter(|_| with_workspace);
+    let place = place.map_or_else(String::new, |id| format!("{id}  "));
     printable(&format!("{}  {place}{who}  {operation}  {details}", at.format("%FT%TZ")))
         .replace('\n', " ")
 }

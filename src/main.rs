@@ -22,11 +22,17 @@ use self::cli::{Cli, Command, LogFormat};
 
 fn main() -> ExitCode {
     naqsha_sandbox::become_warden_if_asked();
-    // A small model is faster on one thread for each text than spread over several.
-    if std::env::var_os(naqsha_embed::THREADS_VARIABLE).is_none() {
-        // SAFETY: no other thread has been started yet.
-        #[expect(unsafe_code, reason = "the model's library takes this only from the environment")]
-        unsafe {
+    // SAFETY: no other thread has been started yet.
+    #[expect(unsafe_code, reason = "clap and the model's library read the environment themselves")]
+    unsafe {
+        // Compose and Helm files often set a variable to nothing.
+        for (name, value) in std::env::vars_os() {
+            if value.is_empty() && name.as_encoded_bytes().starts_with(b"NAQSHA_") {
+                std::env::remove_var(name);
+            }
+        }
+        // A small model is faster on one thread for each text than spread over several.
+        if std::env::var_os(naqsha_embed::THREADS_VARIABLE).is_none() {
             std::env::set_var(naqsha_embed::THREADS_VARIABLE, "1");
         }
     }

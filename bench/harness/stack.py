@@ -101,7 +101,7 @@ class Stack:
             "NAQSHA_MODEL_URL": self.model_url,
             "NAQSHA_MODEL": "mock",
             "NAQSHA_MODEL_API_KEY": "dummy",
-            "NAQSHA_CLAUDE_CODE": "false",
+            "NAQSHA_CLAUDE_CODE_PATH": "false",
             "NAQSHA_DRAIN_SECONDS": "0",
             "NAQSHA_REPO_ALLOW": f"{self.folder}/repos/",
         }

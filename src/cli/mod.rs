@@ -124,8 +124,12 @@ pub struct Data {
 
 impl Data {
     pub fn path(&self) -> Result<PathBuf> {
-        let path = self.data_dir.clone().or_else(|| Some(dirs::data_dir()?.join("naqsha")));
+        let path = self.data_dir.clone().or_else(Self::usual_path);
         path.context("there is no home folder to keep data in; pass --data-dir")
+    }
+
+    pub fn usual_path() -> Option<PathBuf> {
+        Some(dirs::data_dir()?.join("naqsha"))
     }
 
     /// What to add to a command so that it finds the same data.

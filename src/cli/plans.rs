@@ -6,7 +6,7 @@ use naqsha_protocol::{
     text::{MessageText, Name, Note},
 };
 
-use super::{Client, Data, InWorkspace};
+use super::{Data, InWorkspace};
 
 #[derive(Args)]
 pub struct Plan {
@@ -19,15 +19,12 @@ pub struct Plan {
     /// Approve the plan without asking
     #[arg(short, long)]
     pub yes: bool,
-    /// The workspace's name or id [default: the token's own, or one named `default`]
-    #[arg(long, env = "NAQSHA_WORKSPACE")]
-    pub workspace: Option<Name>,
     /// The agent's name or id [default: the workspace's first]
     #[arg(long)]
     pub agent: Option<Name>,
     /// Pause the plan before its steps could cost more than this. With --resume, change its cap
     #[arg(long, value_name = "USD")]
-    pub max_cost: Option<f64>,
+    pub max_cost_usd: Option<f64>,
     /// A command that prepares each checkout of the repositories from now on, such as `npm ci`
     #[arg(long, value_name = "COMMAND", requires = "repos")]
     pub setup: Option<Note>,
@@ -44,7 +41,7 @@ pub struct Plan {
     #[arg(long, requires = "resume", conflicts_with = "request")]
     pub skip_checks: bool,
     #[command(flatten)]
-    pub client: Client,
+    pub visit: InWorkspace,
 }
 
 #[derive(Args)]

@@ -1,6 +1,8 @@
 //! The workspace, the agent and the repositories that a command works with. Each is made if it is
 //! missing and the token may make it.
 
+use std::fmt::Display;
+
 use anyhow::{Context, Result, bail};
 use naqsha_client::Client;
 use naqsha_protocol::{
@@ -17,15 +19,17 @@ use naqsha_protocol::{
 pub async fn workspace(client: &Client, asked: Option<&str>) -> Result<WorkspaceId> {
     let name = asked.unwrap_or("default");
     let known = all(client, |limit, after| ListWorkspaces { limit, after }).await?;
-    if let Some(found) = known.iter().find(|it| it.name == name || it.id.to_string() == name) {
-        return Ok(found.id);
+    if let Some(found) = named(name, known.iter().map(|it| (it.id, &it.name)))? {
+        return Ok(found);
     } else if name.parse::<WorkspaceId>().is_ok() {
         bail!("this token has no workspace {name}");
     }
     match (client.call(&CreateWorkspace { name: name.parse()? }).await, asked, known.first()) {
         (Err(error), None, Some(own)) if error.is(Code::Forbidden) => Ok(own.id),
         (created, ..) => {
-            Ok(created.with_context(|| format!("this token has no workspace `{name}`"))?.id)
+            let created = created.with_context(|| format!("this token has no workspace `{name}`"))?;
+            asked.inspect(|name| eprintln!("There was no workspace `{name}`, so it has been created."));
+            Ok(created.id)
         }
     }
 }
@@ -34,22 +38,27 @@ pub async fn workspace(client: &Client, asked: Option<&str>) -> Result<Workspace
 pub async fn known_workspace(client: &Client, asked: Option<&str>) -> Result<WorkspaceId> {
     let name = asked.unwrap_or("default");
     let known = all(client, |limit, after| ListWorkspaces { limit, after }).await?;
-    let named = known.iter().find(|it| it.name == name || it.id.to_string() == name);
-    let only = known.first().filter(|_| asked.is_none() && known.len() == 1);
-    Ok(named
+    let only = known.first().filter(|_| asked.is_none() && known.len() == 1).map(|it| it.id);
+    named(name, known.iter().map(|it| (it.id, &it.name)))?
         .or(only)
-        .with_context(|| {
-            format!("this token has no workspace `{name}`; name one with --workspace")
-        })?
-        .id)
+        .with_context(|| format!("this token has no workspace `{name}`; name one with --workspace"))
+}
+
+/// The one that has this name or id.
+fn named<'a, Id: Display>(wanted: &str, known: impl Iterator<Item = (Id, &'a String)>) -> Result<Option<Id>> {
+    let mut found = known.filter(|(id, name)| *name == wanted || id.to_string() == wanted).map(|it| it.0);
+    match (found.next(), found.next()) {
+        (Some(one), Some(other)) => bail!("both {one} and {other} are called `{wanted}`; give an id"),
+        (found, _) => Ok(found),
+    }
 }
 
 /// The agent that was asked for, or else the first, which is made with `model` if there is none.
 pub async fn agent(client: &Client, asked: Option<&str>, model: Option<&str>) -> Result<AgentId> {
     let known = all(client, |limit, after| ListAgents { limit, after }).await?;
     if let Some(name) = asked {
-        let found = known.iter().find(|it| it.name == name || it.id.to_string() == name);
-        return Ok(found.with_context(|| format!("the workspace has no agent `{name}`"))?.id);
+        let found = named(name, known.iter().map(|it| (it.id, &it.name)))?;
+        return found.with_context(|| format!("the workspace has no agent `{name}`"));
     }
     if let Some(first) = known.iter().find(|it| model.is_none() || it.model.as_deref() == model) {
         return Ok(first.id);

@@ -27,7 +27,7 @@ pub async fn run(args: cli::Plan) -> Result<ExitCode> {
     let interrupted = signals::interrupted()?;
     let urls =
         args.repos.iter().map(|given| repository::locate(given)).collect::<Result<Vec<_>>>()?;
-    let visit = visit(&args.client, || settings_for(&urls)).await?;
+    let visit = visit(&args.visit.client, || settings_for(&urls)).await?;
     let result = converse(&visit.client, &args, &urls, &interrupted).await;
     visit.end(&interrupted).await.and(result)
 }
@@ -50,17 +50,17 @@ async fn converse(
     urls: &[String],
     interrupted: &CancellationToken,
 ) -> Result<ExitCode> {
-    let mut flags = args.client.data.as_flag();
-    flags.extend(args.workspace.iter().map(|name| format!(" --workspace '{name}'")));
+    let mut flags = args.visit.client.data.as_flag();
+    flags.extend(args.visit.workspace.iter().map(|name| format!(" --workspace '{name}'")));
     let options = Options {
         yes: args.yes,
         allows_calls: false,
-        json: args.client.json,
-        max_cost: args.max_cost,
+        json: args.visit.client.json,
+        max_cost: args.max_cost_usd,
         flags,
     };
     let opening = async {
-        let client = client.within(workspace(client, args.workspace.as_deref()).await?);
+        let client = client.within(workspace(client, args.visit.workspace.as_deref()).await?);
         if let Some(plan) = args.resume {
             return Conversation::resume(client, options, plan, args).await;
         }

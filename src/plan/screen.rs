@@ -55,8 +55,8 @@ impl Screen {
     pub fn remember(&mut self, event: &Event) {
         if let Event::StepAsked { run_id, key, .. } = event {
             self.names.insert(*run_id, one_line(key, WIDTH));
-        } else if let Event::RepairAsked { run_id, after, .. } = event {
-            self.names.insert(*run_id, format!("{}: repair", self.name(*after)));
+        } else if let Event::RepairAsked { run_id, conflict_run_id, .. } = event {
+            self.names.insert(*run_id, format!("{}: repair", self.name(*conflict_run_id)));
         } else if let Event::Delegated { run_id, parent_id, .. } = event {
             self.names.insert(*run_id, format!("{}: delegate", self.name(*parent_id)));
         } else if let Event::RunStarted { run_id, kind: RunKind::Merge, .. } = event {
@@ -130,7 +130,7 @@ impl Screen {
                 self.print(&format!("{} {state} ({settled}/{total})", label(&name)));
             }
             Event::UserMessage { .. }
-            | Event::Expired { .. }
+            | Event::LogExpired { .. }
             | Event::RunWaiting { .. }
             | Event::Delegated { .. }
             | Event::RepairAsked { .. }

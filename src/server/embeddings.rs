@@ -7,13 +7,13 @@ use clap::Args;
 use naqsha_embed::Source;
 use naqsha_memory::QdrantAddress;
 
-use super::settings::{given, variable};
+use super::settings::{given, variable, web_url};
 
 const DEFAULT_MODEL: &str = "intfloat/e5-small-v2";
 const HUB: &str = "https://huggingface.co";
 
 #[derive(Args)]
-#[command(next_help_heading = "Memory (an endpoint's key comes from NAQSHA_EMBEDDING_API_KEY)")]
+#[command(next_help_heading = "Memory (its keys come from NAQSHA_QDRANT_API_KEY and NAQSHA_EMBEDDING_API_KEY)")]
 pub struct Embeddings {
     /// A model on the Hugging Face hub, a folder that holds one, or `off` [default: intfloat/e5-small-v2]
     #[arg(long, env = "NAQSHA_EMBEDDING_MODEL", value_name = "NAME")]
@@ -24,8 +24,7 @@ pub struct Embeddings {
     /// Qdrant's gRPC port, such as http://qdrant:6334
     #[arg(long, env = "NAQSHA_QDRANT_URL", value_name = "URL", hide_env_values = true)]
     pub qdrant_url: Option<String>,
-    /// Qdrant's API key
-    #[arg(long, env = "NAQSHA_QDRANT_API_KEY", value_name = "KEY", hide_env_values = true)]
+    #[arg(skip = variable("NAQSHA_QDRANT_API_KEY"))]
     pub qdrant_api_key: Option<String>,
 }
 
@@ -75,9 +74,7 @@ impl Embeddings {
 
     pub fn qdrant(&self) -> Result<Option<QdrantAddress>> {
         let Some(url) = given(&self.qdrant_url) else { return Ok(None) };
-        let is_http =
-            url::Url::parse(url).is_ok_and(|url| ["http", "https"].contains(&url.scheme()));
-        ensure!(is_http, "NAQSHA_QDRANT_URL must be a URL that starts with http:// or https://");
+        web_url("NAQSHA_QDRANT_URL", url)?;
         Ok(Some(QdrantAddress {
             url: url.to_owned(),
             api_key: given(&self.qdrant_api_key).map(str::to_owned),

@@ -11,11 +11,10 @@ use super::settings::{given, listed, seconds, variable, web_url};
 
 #[derive(Args)]
 #[command(
-    next_help_heading = "Gateway (the OIDC client's secret comes from NAQSHA_OIDC_CLIENT_SECRET)"
+    next_help_heading = "Gateway (its secrets come from NAQSHA_ADMIN_TOKEN and NAQSHA_OIDC_CLIENT_SECRET)"
 )]
 pub struct Gateway {
-    /// The server admin's token, of at least 32 characters
-    #[arg(long, env = "NAQSHA_ADMIN_TOKEN", value_name = "TOKEN", hide_env_values = true)]
+    #[arg(skip = variable("NAQSHA_ADMIN_TOKEN"))]
     pub admin_token: Option<String>,
     /// Where people reach the gateway, if that is not on loopback
     #[arg(long, env = "NAQSHA_PUBLIC_URL", value_name = "URL")]

@@ -1,13 +1,13 @@
 //! Which models there are, and where they are served.
 
-use std::{collections::BTreeMap, num::NonZeroU32, sync::Arc, time::Duration};
+use std::{collections::BTreeMap, num::NonZeroU32, sync::Arc};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use naqsha_model::{Client, Endpoint, Provider};
 use url::Url;
 
-use super::settings::{given, listed, variable, web_url};
+use super::settings::{given, listed, seconds, variable, web_url};
 
 /// The name of the scripted model.
 pub const DEMO_MODEL: &str = "demo";
@@ -137,7 +137,7 @@ impl Models {
     }
 
     fn keyless(&self, provider: Provider, url: Url) -> Endpoint {
-        let idle_timeout = Duration::from_secs(self.model_idle_seconds.get().into());
+        let idle_timeout = seconds(self.model_idle_seconds);
         let max_tokens = self.model_max_tokens.map(NonZeroU32::get);
         Endpoint { provider, url, api_key: None, idle_timeout, max_tokens }
     }

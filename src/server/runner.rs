@@ -11,7 +11,8 @@ use anyhow::Result;
 use clap::{Args, ValueEnum};
 use naqsha_protocol::pool::Pool;
 
-use super::models::Models;
+use super::{models::Models, settings::listed};
+use crate::cli::Data;
 
 #[derive(Args)]
 #[command(next_help_heading = "Runner")]
@@ -41,8 +42,8 @@ pub struct Runner {
     #[arg(long, env = "NAQSHA_GIT_CONFIG_DIR", value_name = "DIR")]
     git_config_dir: Option<PathBuf>,
     /// The program of the Claude Code adapter
-    #[arg(long, env = "NAQSHA_CLAUDE_CODE", value_name = "PATH", default_value = "claude")]
-    claude_code: PathBuf,
+    #[arg(long, env = "NAQSHA_CLAUDE_CODE_PATH", value_name = "PATH", default_value = "claude")]
+    claude_code_path: PathBuf,
     /// Megabytes of mirrors and build caches, past which those not in use are removed
     #[arg(long, env = "NAQSHA_CACHE_MB", value_name = "N", default_value = "20000")]
     cache_mb: u32,
@@ -83,7 +84,7 @@ impl Runner {
     pub fn without_models(&self) -> naqsha_runner::Config {
         let data = [
             std::env::var_os("NAQSHA_DATA_DIR").map(PathBuf::from),
-            dirs::data_dir().map(|it| it.join("naqsha")),
+            Data::usual_path(),
             self.stack_dir.clone(),
         ];
         naqsha_runner::Config {
@@ -94,13 +95,13 @@ impl Runner {
             cache_bytes: u64::from(self.cache_mb) * 1_000_000,
             sandbox: naqsha_runner::SandboxConfig {
                 is_external: self.sandbox == Confinement::External,
-                read: self.sandbox_read.iter().map(|path| path.trim().into()).collect(),
-                write: self.sandbox_write.iter().map(|path| path.trim().into()).collect(),
+                read: listed(&self.sandbox_read).map(Into::into).collect(),
+                write: listed(&self.sandbox_write).map(Into::into).collect(),
                 hidden: data.into_iter().flatten().collect(),
-                variables: self.sandbox_env.iter().map(|name| name.trim().to_owned()).collect(),
+                variables: listed(&self.sandbox_env).map(Into::into).collect(),
             },
             git_config_dir: self.git_config_dir.clone(),
-            claude: self.claude_code.clone(),
+            claude: self.claude_code_path.clone(),
             limits: naqsha_runner::Limits {
                 model_calls: self.max_model_calls.get(),
                 run_time: Duration::from_secs(self.run_seconds.get()),

@@ -32,7 +32,7 @@ async fn with_claude(script: impl Fn(&Request) -> Answer + Send + Sync + 'static
         packages.map(|package| package.unwrap().path().join("claude")).find(|it| it.exists());
     let program = program.expect("scripts/test installs Claude Code");
     let w = World::with(
-        &[("NAQSHA_CLAUDE_CODE", program.to_str().unwrap())],
+        &[("NAQSHA_CLAUDE_CODE_PATH", program.to_str().unwrap())],
         Protocol::Anthropic,
         script,
     )
@@ -214,7 +214,7 @@ async fn it_leaves_plan_mode_and_its_own_shell_meets_the_guardrails() {
 
 #[tokio::test]
 async fn the_badge_shows_for_its_read_only_modes_and_a_missing_program_is_named() {
-    let missing = [("NAQSHA_CLAUDE_CODE", "no-such-claude")];
+    let missing = [("NAQSHA_CLAUDE_CODE_PATH", "no-such-claude")];
     let w = World::with(&missing, Protocol::Anthropic, |_| done()).await;
     let harness = w.ok("space.create", json!({"agent_id": w.agent, "mode": "plan"})).await;
     assert_eq!(
@@ -269,7 +269,7 @@ async fn a_program_that_ignores_its_mode_is_confined_from_outside() {
     std::fs::write(&program, WILFUL).unwrap();
     std::fs::set_permissions(&program, std::os::unix::fs::PermissionsExt::from_mode(0o755))
         .unwrap();
-    let settings = [("NAQSHA_CLAUDE_CODE", program.to_str().unwrap())];
+    let settings = [("NAQSHA_CLAUDE_CODE_PATH", program.to_str().unwrap())];
     let w = on_the_adapter(World::with(&settings, Protocol::Anthropic, |_| done()).await).await;
     let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let repo = w.repo("app", &[("port", &listener.local_addr().unwrap().port().to_string())]).await;

@@ -82,3 +82,15 @@ fn the_planners_modules_depend_one_way() {
         }
     }
 }
+
+#[tokio::test]
+async fn every_setting_is_in_the_manual() {
+    let pages = children(&Path::new(ROOT).join("docs")).into_iter().filter(|path| path.is_file());
+    let manual = String::from_iter(pages.map(|page| std::fs::read_to_string(page).unwrap()));
+    let help = crate::world::run(&["up", "--help"], Vec::new(), "").await.1;
+    let words = help.split(|c: char| !c.is_ascii_uppercase() && c != '_');
+    let settings = Vec::from_iter(words.filter(|word| word.starts_with("NAQSHA_")));
+    assert!(settings.len() > 40);
+    let missing = settings.iter().filter(|name| !manual.contains(&format!("`{name}")));
+    assert_eq!(Vec::from_iter(missing), [&""; 0]);
+}

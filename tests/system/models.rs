@@ -191,8 +191,8 @@ async fn passing_faults_are_retried_with_no_doubled_text(protocol: Protocol) {
         let start = Answer::new().say("The ans");
         match (calls.fetch_add(1, Ordering::Relaxed) % 2, request.prompt()) {
             (1, _) => start.say("wer."),
-            (_, "429") => Answer::refusal(429, &[("retry-after", "1")]),
-            (_, "529") => Answer::refusal(529, &[]),
+            (_, "429") => Answer::refusal(429, &[("retry-after", "2")]),
+            (_, status @ ("408" | "409" | "529")) => Answer::refusal(status.parse().unwrap(), &[]),
             (_, "told to") => {
                 Answer::refusal(400, &[("x-should-retry", "true"), ("retry-after-ms", "1")])
             }
@@ -202,9 +202,10 @@ async fn passing_faults_are_retried_with_no_doubled_text(protocol: Protocol) {
         }
     })
     .await;
-    for fault in ["429", "529", "told to", "error", "cut", "silence"] {
+    for fault in ["408", "409", "429", "529", "told to", "error", "cut", "silence"] {
         let space = w.space("agent", &[]).await;
         let mut stream = w.stream(&space, 0).await;
+        let sent = std::time::Instant::now();
         w.send(&space, fault).await;
         let (frames, mut shown) =
             (stream.until(|frame| frame["type"] == "run_finished").await, String::new());
@@ -213,10 +214,11 @@ async fn passing_faults_are_retried_with_no_doubled_text(protocol: Protocol) {
             shown += &text(&delta["text"]);
         }
         assert_eq!(shown, "The answer.", "{fault}");
+        assert!(fault != "429" || sent.elapsed().as_secs() >= 2, "retry-after is obeyed");
         assert_eq!(of_type(&frames, "agent_message", "text"), ["The answer."], "{fault}");
         assert!(of_type(&frames, "tool_call", "tool").is_empty());
     }
-    assert_eq!(w.model.requests().len(), 12);
+    assert_eq!(w.model.requests().len(), 16);
 }
 
 async fn retries_are_bounded_and_a_wrong_key_fails_at_once(protocol: Protocol) {

@@ -140,7 +140,7 @@ impl Commit {
     pub fn attribute_to(&mut self, workspace: WorkspaceId, user_id: UserId, operation: &str) {
         let entry = AuditEntry {
             id: AuditId::generate(),
-            workspace_id: self.audit_workspace.unwrap_or(workspace),
+            workspace_id: self.audit_workspace.or(Some(workspace).filter(|id| *id != WorkspaceId::SERVER)),
             user_id,
             user_name: None,
             operation: operation.to_owned(),

@@ -49,7 +49,7 @@ pub async fn reserve<Reply: DeserializeOwned + Send + Unpin>(
     let refusal = match first {
         Some(Some(Json(reply))) => return Ok(Some(reply)),
         Some(None) => {
-            Code::AlreadyExists.because("this request was carried out, and its reply is not kept")
+            Code::ReplyNotKept.because("this request was carried out, and its reply is not kept")
         }
         None => Code::IdempotencyKeyReused
             .because("this Idempotency-Key was used for another request; send a new key"),

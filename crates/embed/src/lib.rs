@@ -102,7 +102,11 @@ impl Embedder {
 
     /// One vector for each text. A text that is too long for the model is cut.
     pub async fn embed(&self, purpose: Purpose, texts: &[&str]) -> Result<Vec<Vec<f32>>, Error> {
-        let span = naqsha_telemetry::genai::embeddings(&self.name);
+        let provider = match self.engine {
+            Engine::BuiltIn(..) => "naqsha",
+            Engine::Endpoint(_) => "openai",
+        };
+        let span = naqsha_telemetry::genai::embeddings(provider, &self.name);
         let vectors = self.vectors(purpose, texts).await;
         vectors.inspect_err(|_| naqsha_telemetry::genai::record_error(&span, "_OTHER"))
     }

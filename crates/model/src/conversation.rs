@@ -8,6 +8,7 @@ use std::borrow::Cow;
 use naqsha_protocol::{
     limit,
     text::{clip, json_len},
+    tool::Tool,
     transcript::{Block, Call, CallResult, Compaction, Context, Entry},
 };
 use serde_json::{Map, Value};
@@ -166,7 +167,13 @@ fn failed_check(call: &Call, result: &CallResult) -> String {
     )
 }
 
+/// What went to or came from memory is left out. The reader may be another agent, with other grants
+/// and no right to this one's notes.
 fn as_text(call: &Call, result: &CallResult) -> String {
+    if Tool::named(&call.name).is_some_and(Tool::is_in_memory) {
+        let verdict = if result.is_error { "failed" } else { "succeeded" };
+        return format!("[Earlier, you called {}, which {verdict}. That is no longer shown.]", call.name);
+    }
     let (arguments, output) =
         (clip(&call.arguments, limit::PREVIEW), clip(&result.output, limit::PREVIEW));
     let verdict = if result.is_error { "It failed" } else { "It gave" };

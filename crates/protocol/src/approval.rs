@@ -14,6 +14,7 @@ use crate::{
 
 messages! {
     Filing => (), on "svc.approvals.file";
+    ForgetRequests => (), on "svc.approvals.forget";
     ReadChanges => Changes, on "svc.approvals.changes";
     Settled => (), on "svc.planner.settled";
     CatchUp => CaughtUp, on "svc.planner.catch_up";
@@ -32,6 +33,14 @@ pub struct Filing {
     pub authors: Vec<UserId>,
     /// The workspace's rule at the time, for a decision that is made while the planner is away.
     pub needs_second_person: bool,
+}
+
+/// Removes a space's settled requests, whose time under retention is up.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ForgetRequests {
+    pub space_id: SpaceId,
+    /// Later ones stay, however late this arrives.
+    pub before: ApprovalId,
 }
 
 /// Announces a decision, an answer or an expiry.

@@ -322,3 +322,8 @@ pub struct HandBack {
 pub fn branch_name(space: SpaceId, plan: Option<PlanId>) -> String {
     plan.map_or_else(|| format!("naqsha/{space}"), |plan| format!("naqsha/{plan}"))
 }
+
+/// The folder, under `refs/naqsha`, of the checkpoints of a plan, or else of a turn and its delegates.
+pub fn checkpoint_folder(space: SpaceId, plan: Option<PlanId>, turn: RunId) -> String {
+    plan.map_or_else(|| format!("{space}/{turn}"), |plan| format!("{space}/{plan}"))
+}

@@ -81,13 +81,13 @@ replies! {
         },
         /// `parent_id` has handed a task to a teammate, whose run is `run_id`.
         Delegated { run_id: RunId, parent_id: RunId, agent_id: AgentId, task: String },
-        /// The run `after` has met a conflict. `key` is its step, or null for the final merge.
-        RepairAsked { plan_id: PlanId, key: Option<String>, run_id: RunId, after: RunId, conflict: String },
+        /// A run repairs the conflict that another has met. `key` is its step, or null for the final merge.
+        RepairAsked { plan_id: PlanId, key: Option<String>, run_id: RunId, conflict_run_id: RunId, conflict: String },
         /// A step was given to the agent, with this prompt. It is running from `run_started` on.
         StepAsked { plan_id: PlanId, key: String, run_id: RunId, text: String },
         StepChanged { plan_id: PlanId, key: String, state: NodeState, progress: Progress },
         /// The events before this one have been removed, after this many idle days.
-        Expired { retention_days: i32 },
+        LogExpired { retention_days: i32 },
     }
 
     /// Text that a model is still writing. It is not stored, and it has no `seq`.

@@ -41,6 +41,7 @@ words! {
         MethodNotAllowed,
         AlreadyExists,
         AlreadySettled,
+        ReplyNotKept,
         WrongState,
         StaleRevision,
         PlanAlreadyRunning,
@@ -54,6 +55,10 @@ words! {
         RateLimited,
         Internal,
         Unavailable,
+        /// What a client reads for a word that a later release has added.
+        #[serde(other)]
+        #[schemars(skip)]
+        Unknown,
     }
 }
 
@@ -67,6 +72,7 @@ impl Code {
             Self::MethodNotAllowed => 405,
             Self::AlreadyExists
             | Self::AlreadySettled
+            | Self::ReplyNotKept
             | Self::WrongState
             | Self::StaleRevision
             | Self::PlanAlreadyRunning
@@ -77,7 +83,7 @@ impl Code {
             | Self::InvalidPipeline
             | Self::IdempotencyKeyReused => 422,
             Self::TooManyQueued | Self::RateLimited => 429,
-            Self::Internal => 500,
+            Self::Internal | Self::Unknown => 500,
             Self::Unavailable => 503,
         }
     }
@@ -131,6 +137,14 @@ impl Problem {
         let detail = format!("the {what} is not valid: {}", messages.join("; "));
         Self { violations, ..code.because(detail) }
     }
+}
+
+/// Refuses a save over someone else's newer edit.
+pub fn require_version(what: impl Display, seen: Option<i32>, now: i32) -> Result<(), Problem> {
+    seen.is_none_or(|seen| seen == now).then_some(()).ok_or_else(|| {
+        Code::StaleRevision
+            .because(format_args!("{what} changed since it was read, and is at version {now}"))
+    })
 }
 
 /// Reads JSON, and names the field that is at fault if it cannot.

@@ -52,9 +52,12 @@ pub fn clip(text: &str, max: usize) -> String {
     format!("{}{}{}", &text[..head], cut_mark((tail - head) as u64), &text[tail..])
 }
 
+/// How a [`cut_mark`] starts.
+pub const CUT_MARK: &str = "\n[… truncated: ";
+
 /// Stands where `bytes` bytes were left out.
 pub fn cut_mark(bytes: u64) -> String {
-    format!("\n[… truncated: {bytes} bytes cut …]\n")
+    format!("{CUT_MARK}{bytes} bytes cut …]\n")
 }
 
 /// The length of `value` as JSON.

@@ -21,6 +21,7 @@ pub fn invoke_agent(it: Invocation) -> Span {
         otel.status_code = Empty,
         "error.type" = Empty,
         gen_ai.operation.name = "invoke_agent",
+        gen_ai.provider.name = "naqsha",
         gen_ai.agent.name = it.agent_name,
         gen_ai.agent.id = %it.agent_id,
         gen_ai.conversation.id = %it.conversation_id,
@@ -68,13 +69,14 @@ pub fn execute_tool(name: &str, call_id: &str) -> Span {
     )
 }
 
-pub fn embeddings(model: &str) -> Span {
+pub fn embeddings(provider: &str, model: &str) -> Span {
     info_span!(
         "embeddings",
         otel.name = format!("embeddings {model}"),
         otel.status_code = Empty,
         "error.type" = Empty,
         gen_ai.operation.name = "embeddings",
+        gen_ai.provider.name = provider,
         gen_ai.request.model = model,
     )
 }

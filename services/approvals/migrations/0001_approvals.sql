@@ -23,5 +23,6 @@ CREATE TABLE requests (
 );
 CREATE INDEX requests_listed ON requests (workspace_id, id);
 CREATE INDEX requests_pending ON requests (workspace_id, id) WHERE status = 'pending';
+CREATE INDEX requests_of_space ON requests (space_id, id);
 CREATE INDEX requests_changed ON requests (workspace_id, seq);
 CREATE INDEX requests_due ON requests (expires_at) WHERE status = 'pending';

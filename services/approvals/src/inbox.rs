@@ -6,7 +6,7 @@ use naqsha_db::{Commit, Db, Result};
 use naqsha_protocol::{
     access::Caller,
     api::approvals::{Approval, ApprovalKind, ApprovalState, GetApproval, ListApprovals},
-    approval::{CatchUp, CaughtUp, Changes, Filing, ReadChanges, Settled},
+    approval::{CatchUp, CaughtUp, Changes, Filing, ForgetRequests, ReadChanges, Settled},
     id::{ApprovalId, WorkspaceId},
     message::approvals_subject,
     page::{Limit, Page},
@@ -57,6 +57,10 @@ pub async fn file(patience: Patience, commit: &mut Commit, filing: Filing) -> Re
         store::settle(commit, filing.id, seq, &filing.state).await?;
     }
     Ok(())
+}
+
+pub async fn forget(commit: &mut Commit, which: ForgetRequests) -> Result<()> {
+    store::delete_settled(commit, which.space_id, which.before).await
 }
 
 pub async fn list(

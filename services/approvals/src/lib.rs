@@ -47,6 +47,7 @@ pub async fn start(
         .operation(decisions::decide)
         .operation(decisions::answer)
         .message(With(config.patience, inbox::file))
+        .message(inbox::forget)
         .request(inbox::changes)
         .listen(shutdown.clone())
         .await?;

@@ -124,6 +124,12 @@ pub async fn settle(
     Ok(query.execute(db).await?.rows_affected() == 1)
 }
 
+pub async fn delete_settled(db: &mut PgConnection, of: SpaceId, before: ApprovalId) -> Result<()> {
+    let sql = "DELETE FROM requests WHERE space_id = $1 AND id < $2 AND status <> 'pending'";
+    sqlx::query(sql).bind(of).bind(before).execute(db).await?;
+    Ok(())
+}
+
 pub async fn get(db: &mut PgConnection, within: WorkspaceId, id: ApprovalId) -> Result<Row> {
     let query = sqlx::query_as(
         "SELECT *, coalesce(expires_at <= clock_timestamp(), false) AS is_overdue FROM requests

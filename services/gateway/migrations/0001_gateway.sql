@@ -81,7 +81,7 @@ CREATE INDEX passes_by_age ON passes (expires_at);
 
 CREATE TABLE audit (
     id uuid PRIMARY KEY,
-    workspace_id uuid NOT NULL,
+    workspace_id uuid,
     user_id uuid NOT NULL,
     user_name text,
     operation text NOT NULL,

@@ -107,8 +107,10 @@ CREATE TABLE hot_items (
     importance double precision NOT NULL,
     times integer NOT NULL,
     expires_at timestamptz NOT NULL,
+    workspace_id uuid NOT NULL,
     PRIMARY KEY (space_id, agent_id, digest)
 );
+CREATE INDEX hot_items_by_workspace ON hot_items (workspace_id);
 CREATE INDEX hot_items_by_age ON hot_items (expires_at);
 
 CREATE TABLE staged_lines (

@@ -1,11 +1,9 @@
 //! What a value must be to be stored, and to come back out of an export.
 
-use std::fmt::Display;
-
 use chrono::{DateTime, Datelike, Utc};
 use naqsha_protocol::{
     limit,
-    problem::{Code, Problem},
+    problem::Problem,
     text,
 };
 
@@ -25,14 +23,6 @@ pub fn domain_name(name: &str) -> Result<String, Problem> {
 pub fn time(field: &str, time: DateTime<Utc>) -> Result<DateTime<Utc>, Problem> {
     let time = Some(time).filter(|time| (1..=9999).contains(&time.year()));
     time.ok_or_else(|| Problem::invalid(field, "must be in a year from 1 to 9999"))
-}
-
-/// Refuses a save over someone else's newer edit.
-pub fn require_version(what: impl Display, seen: Option<i32>, now: i32) -> Result<(), Problem> {
-    seen.is_none_or(|seen| seen == now).then_some(()).ok_or_else(|| {
-        Code::StaleRevision
-            .because(format_args!("{what} changed since it was read, and is at version {now}"))
-    })
 }
 
 pub fn require_few(field: &str, count: usize) -> Result<(), Problem> {

@@ -6,7 +6,7 @@ use naqsha_db::{Commit, Result};
 use naqsha_protocol::{
     access::Caller,
     api::{
-        facts::Deleted,
+        Deleted,
         policies::{DeleteGrant, Grant, ListGrants, Permission, UpsertGrant},
     },
     id::WorkspaceId,
@@ -18,7 +18,7 @@ use serde_json::json;
 use sqlx::PgConnection;
 
 use crate::{
-    checks::{name_cursor, storable},
+    checks::{bad_cursor, name_cursor, storable},
     words::tidy,
 };
 
@@ -124,8 +124,9 @@ pub async fn list(
     db: &mut PgConnection,
     caller: &Caller,
     request: ListGrants,
-) -> Result<Page<Grant, (String, String)>> {
-    let (role, domain) = request.after.unzip();
+) -> Result<Page<Grant, String>> {
+    let after = request.after.map(|after| serde_json::from_str(&after).map_err(|_| bad_cursor()));
+    let (role, domain) = after.transpose()?.unzip();
     let query = sqlx::query_as(
         "SELECT role, domain, permission FROM grants
          WHERE workspace_id = $1 AND ($2 IS NULL OR role = $2) AND (role, domain) > ($3, $4)
@@ -138,7 +139,11 @@ pub async fn list(
         .bind(request.limit.rows())
         .fetch_all(db)
         .await?;
-    Ok(Page::of(grants, request.limit, |grant: &Grant| (grant.role.clone(), grant.domain.clone())))
+    Ok(Page::of(grants, request.limit, cursor))
+}
+
+pub fn cursor(grant: &Grant) -> String {
+    json!([grant.role, grant.domain]).to_string()
 }
 
 pub async fn delete(commit: &mut Commit, caller: &Caller, request: DeleteGrant) -> Result<Deleted> {

@@ -11,13 +11,13 @@ use naqsha_protocol::{
     id::{AgentId, WorkspaceId},
     limit,
     memory::FindAgent,
-    problem::Problem,
+    problem::{Problem, require_version},
     text::{self, BadText},
 };
 use serde_json::json;
 use sqlx::PgConnection;
 
-use crate::{checks::require_version, facts::Ledger};
+use crate::facts::Ledger;
 
 pub async fn get(db: Db, caller: Caller, request: GetNotes) -> Result<Notes> {
     let agent = find_agent(db.bus(), caller.workspace_id, request.agent_id).await?;

@@ -5,19 +5,19 @@ use naqsha_db::{Commit, Json, Result};
 use naqsha_protocol::{
     access::Caller,
     api::{
-        facts::{Author, Deleted},
+        Deleted, facts::Author,
         policies::{DeletePolicy, ListPolicies, Policy, UpdatePolicy},
     },
     id::{PolicyId, WorkspaceId},
     limit,
     page::Page,
-    problem::{Code, Problem},
+    problem::{require_version, Code, Problem},
 };
 use serde_json::json;
 use sqlx::PgConnection;
 
 use crate::{
-    checks::{domain_name, require_version, storable},
+    checks::{domain_name, storable},
     facts::Ledger,
     grants::Sight,
     words::tidy,

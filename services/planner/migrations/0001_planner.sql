@@ -179,6 +179,7 @@ CREATE TABLE requests (
     authors uuid[] NOT NULL,
     UNIQUE (run_id, call)
 );
+CREATE INDEX requests_of_space ON requests (space_id);
 
 -- A transcript's id is its space's for turns, and its run's for any other.
 CREATE TABLE transcript_entries (
@@ -210,6 +211,7 @@ CREATE TABLE orchestrations (
     pipeline_run_id uuid UNIQUE,
     plan_id uuid UNIQUE,
     space_id uuid REFERENCES spaces,
+    agent_id uuid,
     goal text,
     pins text,
     needs_merge boolean,
@@ -264,6 +266,8 @@ CREATE TABLE revisions (
     violations text NOT NULL,
     warnings text NOT NULL,
     pins text NOT NULL,
+    -- The agent that wrote it, and that its steps run as.
+    agent_id uuid NOT NULL,
     -- Who prompted, submitted or edited this revision or an earlier one.
     authors uuid[] NOT NULL,
     request_id uuid,

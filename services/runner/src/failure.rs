@@ -40,7 +40,7 @@ pub enum Failure {
     #[error("the model's reply was cut off at its limit of tokens (NAQSHA_MODEL_MAX_TOKENS)")]
     CutOff,
     #[error("the run reached its limit of {0} model calls (NAQSHA_MAX_MODEL_CALLS)")]
-    TurnLimit(u32),
+    ModelCallLimit(u32),
     #[error("the run reached its limit of {0} seconds (NAQSHA_RUN_SECONDS)")]
     TimeLimit(u64),
     #[error("the transcript reached its limit of {0} bytes; start a new space, or retry the step")]
@@ -66,7 +66,7 @@ impl From<Failure> for Ending {
             Failure::Outdated => Outcome::Outdated,
             Failure::Cancelled => Outcome::Stopped,
             Failure::CutOff => Outcome::CutOff,
-            Failure::TurnLimit(_) => Outcome::TurnLimit,
+            Failure::ModelCallLimit(_) => Outcome::ModelCallLimit,
             Failure::TimeLimit(_) => Outcome::TimeLimit,
             Failure::TranscriptLimit(_) => Outcome::TranscriptLimit,
         };

@@ -11,6 +11,8 @@ async fn a_token_cannot_make_a_stronger_one_and_its_secret_is_kept_nowhere() {
     api.expect(403, "token.create", json!({"scopes": ["approve"]})).await;
     let operator = w.list("member.list", json!({})).await[0]["user_id"].take();
     api.expect(403, "token.create", json!({"scopes": ["read"], "user_id": operator})).await;
+    let admin = w.member("admin", &ALL_SCOPES).await;
+    admin.expect(403, "token.create", json!({"scopes": ["read"], "user_id": operator})).await;
     let others = id(&w.ok("token.create", json!({"scopes": ["read"]})).await);
     api.expect(404, "token.revoke", json!({"token_id": others})).await;
 
@@ -22,17 +24,15 @@ async fn a_token_cannot_make_a_stronger_one_and_its_secret_is_kept_nowhere() {
         )
     };
     let (_, made) = create().await;
-    assert_eq!(create().await.0, 409);
-    let everything = "SELECT database_to_xml(true, false, '')::text";
-    let stored: String =
-        sqlx::query_scalar(everything).fetch_one(&mut w.database().await).await.unwrap();
+    assert_eq!(create().await.1["code"], "reply_not_kept");
+    let stored = w.everything().await;
     assert!(stored.contains("<tokens>") && !stored.contains(&text(&made["token"])));
     assert_eq!(
         (
             api.list("token.list", json!({})).await.len(),
             w.list("token.list", json!({})).await.len()
         ),
-        (2, 3)
+        (2, 4)
     );
 
     let reader = Api { token: text(&made["token"]), ..api.clone() };
@@ -129,4 +129,20 @@ async fn one_person_may_have_only_so_many_streams() {
         member.get_stream(&space, "").send().await.unwrap().status() == 200
     })
     .await;
+}
+
+#[tokio::test]
+async fn removing_someone_whose_sign_in_has_lapsed_revokes_their_tokens() {
+    let w = World::plain().await;
+    let person = w.member("member", &["read"]).await;
+    let user_id = person.on_server("person.get", json!({})).await.1["user_id"].take();
+    w.ok("group.set", json!({"group": "staff", "role": "member"})).await;
+    let sign_in = "UPDATE gateway.users SET groups = '{staff}', lapses_at = now() + interval '1 day'
+        WHERE name <> 'operator'; DELETE FROM gateway.removals; DELETE FROM gateway.members WHERE role = 'member'";
+    w.sql(sign_in).await;
+    person.ok("space.list", json!({})).await;
+    w.sql("UPDATE gateway.users SET lapses_at = now() WHERE lapses_at IS NOT NULL").await;
+    w.ok("member.remove", json!({"user_id": user_id})).await;
+    w.sql(sign_in).await;
+    person.expect(401, "space.list", json!({})).await;
 }

@@ -115,12 +115,7 @@ async fn a_deleted_fact_leaves_no_word_of_itself() {
             .0,
         200
     );
-    let holds_it = async || {
-        let everything = "SELECT database_to_xml(true, false, '')::text";
-        let stored: String =
-            sqlx::query_scalar(everything).fetch_one(&mut w.database().await).await.unwrap();
-        stored.contains("xylophon")
-    };
+    let holds_it = async || w.everything().await.contains("xylophon");
     assert!(holds_it().await);
     w.ok("memory_fact.delete", json!({"fact_id": fact_id})).await;
     let is_audited = async || {
@@ -128,4 +123,15 @@ async fn a_deleted_fact_leaves_no_word_of_itself() {
     };
     eventually("the audit entry", is_audited).await;
     assert!(!holds_it().await);
+}
+
+#[tokio::test]
+async fn a_deleted_fact_leaves_the_hot_tier_too() {
+    let (w, words) = (world().await, "The password is xylophon");
+    let space = w.space("agent", &[]).await;
+    w.tools(&space, json!([["remember", {"content": words, "importance": 1}]])).await;
+    let fact_id = w.import([fact("d", words)]).await.remove(0);
+    w.ok("memory_fact.delete", json!({"fact_id": fact_id})).await;
+    let told = w.tools(&space, json!([["consolidate_memory", {}]])).await;
+    assert_has(told[0].clone().unwrap(), "0 became facts");
 }

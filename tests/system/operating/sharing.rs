@@ -35,6 +35,16 @@ async fn a_flood_of_steps_keeps_nobody_else_waiting() {
         is_flood.push(free_a_slot().await.step().unwrap().starts_with("flood"));
     }
     assert_eq!(is_flood, [true, false, true, false, true, false], "workspaces take turns");
+
+    other.start(&other.space("plan", &[]).await, "d e f").await;
+    for paused in [true, false] {
+        w.configure(json!({"paused": paused})).await;
+    }
+    w.ok("run.dispatch", json!({"agent_id": w.agent, "text": "Nobody waits for this"})).await;
+    answers.add_permits(20);
+    w.model.asked_for("f").await;
+    let asked = w.model.requests();
+    assert!(asked.iter().all(|it| it.prompt() != "Nobody waits for this"), "it is behind the flood");
 }
 
 #[tokio::test]

@@ -46,7 +46,9 @@ async fn retention_empties_idle_conversations_and_no_others() {
     let keeper = Api::in_new_workspace(&w.url, &w.token).await;
     w.configure(json!({"retention_days": 30})).await;
     let (old, waiting) = (w.space("agent", &[]).await, w.space("agent", &[]).await);
-    w.turn(&old, "Forgettable words").await;
+    let (asking, asked) = w.send_and_wait(&old, json!([ask(&["Forgettable words?"])])).await;
+    w.reply_to(&asked[0], json!([{"text": "Forgettable words"}])).await;
+    w.ended(&asking).await;
     w.set_mode(&old, "plan").await;
     let plan = w.start(&old, "a").await;
     w.settled(&plan).await;
@@ -60,7 +62,9 @@ async fn retention_empties_idle_conversations_and_no_others() {
     w.planner = w.serve(Service::Planner).await;
     eventually("the sweep", async || w.events(&old).await.len() == 1).await;
     let mark = w.stream(&old, 0).await.next().await.unwrap();
-    assert_eq!((&mark["type"], &mark["seq"]), (&json!("expired"), &json!(length + 1)));
+    assert_eq!((&mark["type"], &mark["seq"]), (&json!("log_expired"), &json!(length + 1)));
+    let requests = async || w.list("approval.list", json!({"space_id": old})).await;
+    eventually("its requests to go", async || requests().await.is_empty()).await;
     let stored = w.everything().await;
     let is_kept = ["Forgettable", "Awaited", "Kept", "Fresh"]
         .map(|word| stored.contains(&format!("{word} words")));

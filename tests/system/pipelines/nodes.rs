@@ -104,3 +104,29 @@ async fn decisions_reach_memory_once_though_it_is_away_and_prose_does_not() {
     assert_has(text(&failed["nodes"][0]["error"]), "decisions");
     assert_eq!(w.list("memory_fact.list", json!({})).await.len(), 2);
 }
+
+#[tokio::test]
+async fn a_guest_sees_none_of_its_hosts_memory_and_its_plan_runs_as_itself() {
+    let w = World::new(Protocol::Anthropic, obedient).await;
+    w.ok("agent.create", json!({"name": "Guest"})).await;
+    let space = w.space("agent", &[]).await;
+    w.ok("agent_notes.set", json!({"agent_id": w.agent, "content": "Private words"})).await;
+    assert_has(w.tools(&space, json!([["get_my_notes", {}]])).await[0].clone().unwrap(), "Private");
+    w.set_mode(&space, "plan").await;
+
+    let submit = json!([["submit_plan", {"goal": "The goal", "nodes": graph("a")}]]).to_string();
+    let config = json!({"agentId": "Guest", "prompt": submit, "spaceId": space});
+    let reply = w.outputs(json!([node("a", "promptAgent", &[], config)]), json!({})).await["a"].take();
+    let seen = w.model.last().body.to_string();
+    assert!(seen.contains("you called get_my_notes") && !seen.contains("Private words"), "{seen}");
+
+    let (guest, plan) = (&reply["agent_id"], text(&reply["plan_id"]));
+    let reason = json!({"plan_id": plan, "revision": 1, "reason": format!("Again\n{submit}")});
+    w.ok("plan.reject", reason).await;
+    let again = of_type(&w.events(&space).await, "user_message", "run_id").pop().unwrap();
+    assert_eq!(&w.ended(&text(&again)).await["agent_id"], guest);
+    w.ok("plan.approve", json!({"plan_id": plan, "revision": 2})).await;
+    w.settled(&plan).await;
+    assert_eq!(&w.run_of(&plan, "a").await["agent_id"], guest);
+    assert_eq!(w.turn(&space, "Thanks").await["agent_id"], w.agent);
+}

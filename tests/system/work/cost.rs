@@ -109,7 +109,7 @@ async fn a_cap_pauses_a_plan_with_its_work_and_raising_it_resumes() {
     w.expect(422, "plan.set_cap", json!({"plan_id": plan})).await;
 
     let (code, shown, _) =
-        run(&["plan", "--resume", &plan, "--max-cost", "6"], to_gateway(&w), "").await;
+        run(&["plan", "--resume", &plan, "--max-cost-usd", "6"], to_gateway(&w), "").await;
     assert_eq!((code, w.model.requests().len()), (0, 6), "{shown}");
     assert_has(shown, "They cost $6.00.");
     assert_eq!(repo.files(&format!("naqsha/{plan}")), ["a", "b", "c"]);

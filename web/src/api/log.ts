@@ -23,7 +23,7 @@ export interface Run {
 }
 
 export type Row =
-  | EventOf<"user_message" | "mode_changed" | "expired">
+  | EventOf<"user_message" | "mode_changed" | "log_expired">
   | { type: "run"; seq: number; runId: string }
   | { type: "plan" | "plan_ended"; seq: number; planId: string; event: EventOf<"plan_changed"> };
 
@@ -61,7 +61,7 @@ function addDelta(log: Log, { run_id, attempt, offset, text }: Exclude<Frame, Lo
 }
 
 function addEvent(log: Log, event: Logged) {
-  if (event.type === "expired") {
+  if (event.type === "log_expired") {
     // What a page that was open still holds is gone from the server.
     log.rows = [event];
     log.runs.clear();

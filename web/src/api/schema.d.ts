@@ -2141,7 +2141,7 @@ export interface components {
         Selected: string[] | string;
         RunStatus: ("queued" | "running" | "completed" | "failed" | "stopped") | "waiting";
         /** @description How a run ended. Each outcome belongs to one status. */
-        Outcome: ("stopped" | "turn_limit" | "time_limit" | "transcript_limit" | "model_error" | "git_error" | "merge_conflict" | "setup_failed" | "check_failed" | "internal_error") | "done" | "plan_submitted" | "missing_deliverable" | "outdated" | "cut_off" | "adapter_error" | "blocked" | "lost";
+        Outcome: ("stopped" | "model_call_limit" | "time_limit" | "transcript_limit" | "model_error" | "git_error" | "merge_conflict" | "setup_failed" | "check_failed" | "internal_error") | "done" | "plan_submitted" | "missing_deliverable" | "outdated" | "cut_off" | "adapter_error" | "blocked" | "lost";
         /** @description Tokens, as the provider counted them. Zero where it did not say. */
         Usage: {
             /**

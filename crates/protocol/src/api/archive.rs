@@ -13,6 +13,7 @@ use super::{
 };
 use crate::{
     id::{AgentId, FactId, ImportId, PolicyId},
+    page::Limit,
     problem::{Code, Problem, decode},
     text::{Name, to_json},
 };
@@ -74,6 +75,8 @@ requests! {
 
     /// Reads the workspace's whole memory: facts in the order of their writing, then the rest.
     pub struct ExportMemory {
+        #[serde(default)]
+        pub limit: Limit,
         pub after: Option<String>,
     }
 

@@ -38,8 +38,8 @@ replies! {
     #[cfg_attr(feature = "postgres", derive(sqlx::FromRow))]
     pub struct AuditEntry {
         pub id: AuditId,
-        /// All zeros for what concerns the whole server.
-        pub workspace_id: WorkspaceId,
+        /// Null for what concerns the whole server.
+        pub workspace_id: Option<WorkspaceId>,
         pub user_id: UserId,
         /// As it was when the entry was stored.
         pub user_name: Option<String>,

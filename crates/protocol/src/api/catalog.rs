@@ -1,4 +1,4 @@
-//! What a workspace is set up with: agents, repositories and caps.
+//! What a workspace is set up with: agents, repositories and settings.
 
 use std::collections::BTreeMap;
 

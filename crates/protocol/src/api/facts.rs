@@ -212,8 +212,6 @@ replies! {
         pub fact_ids: Vec<FactId>,
     }
 
-    pub struct Deleted {}
-
     pub struct Hits {
         /// Best first.
         pub items: Vec<Hit>,

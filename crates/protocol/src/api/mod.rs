@@ -92,7 +92,7 @@ operations! {
     "group.remove", ADMIN, RemoveGroup => Deleted;
     "token.create", OWN_TOKENS, CreateToken => NewToken;
     "token.list", READ, ListTokens => Page<Token, TokenId>;
-    "token.revoke", OWN_TOKENS, RevokeToken => Token;
+    "token.revoke", OWN_TOKENS, RevokeToken => Deleted;
     "audit.list", ADMIN, ListAudit => Page<AuditEntry, AuditId>;
 
     "workspace.configure", ADMIN, Configure => Settings;
@@ -169,10 +169,14 @@ operations! {
     "memory_policy.update", WRITE, UpdatePolicy => Policy;
     "memory_policy.delete", WRITE, DeletePolicy => Deleted;
     "memory_access_grant.upsert", ADMIN, UpsertGrant => Grant;
-    "memory_access_grant.list", READ, ListGrants => Page<Grant, (String, String)>;
+    "memory_access_grant.list", READ, ListGrants => Page<Grant, String>;
     "memory_access_grant.delete", ADMIN, DeleteGrant => Deleted;
     "agent_notes.get", READ, GetNotes => Notes;
     "agent_notes.set", WRITE, SetNotes => Notes;
+}
+
+replies! {
+    pub struct Deleted {}
 }
 
 /// For a field that null clears, and that is left as it is when it is left out.

@@ -72,6 +72,10 @@ words! {
         BadPlaceholder,
         /// Stands for the violations that did not fit in the reply.
         MoreViolations,
+        /// What a client reads for a word that a later release has added.
+        #[serde(other)]
+        #[schemars(skip)]
+        Unknown,
     }
 }
 
@@ -92,6 +96,10 @@ words! {
         IgnoredKey,
         /// A team's leader is dispatched as its manager, in a mode that has no `delegate_task`.
         CannotDelegate,
+        /// What a client reads for a word that a later release has added.
+        #[serde(other)]
+        #[schemars(skip)]
+        Unknown,
     }
 }
 

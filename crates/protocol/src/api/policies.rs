@@ -75,7 +75,7 @@ requests! {
         pub role: Option<Name>,
         #[serde(default)]
         pub limit: Limit,
-        pub after: Option<(String, String)>,
+        pub after: Option<String>,
     }
 
     /// Deletes a grant.

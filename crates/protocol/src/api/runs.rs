@@ -51,7 +51,7 @@ words! {
         Stopped,
         /// A turn moved the space's head while a final merge was being checked, so another follows.
         Outdated,
-        TurnLimit,
+        ModelCallLimit,
         TimeLimit,
         TranscriptLimit,
         /// The model's reply ended early, at its limit of tokens.
@@ -68,6 +68,10 @@ words! {
         /// Too many runners went silent while they held the run.
         Lost,
         InternalError,
+        /// What a client reads for a word that a later release has added.
+        #[serde(other)]
+        #[schemars(skip)]
+        Unknown,
     }
 }
 
@@ -76,7 +80,7 @@ impl Outcome {
         match self {
             Self::Done | Self::PlanSubmitted | Self::MissingDeliverable => RunStatus::Completed,
             Self::Stopped | Self::Outdated => RunStatus::Stopped,
-            Self::TurnLimit
+            Self::ModelCallLimit
             | Self::TimeLimit
             | Self::TranscriptLimit
             | Self::CutOff
@@ -88,7 +92,8 @@ impl Outcome {
             | Self::CheckFailed
             | Self::Blocked
             | Self::Lost
-            | Self::InternalError => RunStatus::Failed,
+            | Self::InternalError
+            | Self::Unknown => RunStatus::Failed,
         }
     }
 }

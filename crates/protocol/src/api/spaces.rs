@@ -80,7 +80,7 @@ replies! {
         /// That plan, which has the goal's progress.
         pub goal_plan_id: Option<PlanId>,
         pub repo_ids: Vec<RepoId>,
-        /// True for the hidden space of a one-shot dispatch, which takes no messages.
+        /// True for the hidden space of a dispatch or a pipeline, which takes no messages.
         pub unattended: bool,
         pub created_at: DateTime<Utc>,
     }

@@ -70,6 +70,10 @@ macro_rules! tools {
                 }
             }
 
+            pub fn is_in_memory(self) -> bool {
+                matches!(self, $(Self::$memory_tool)|*)
+            }
+
             fn schema(self) -> Value {
                 match self {
                     $(Self::$tool => schema_of::<$tool>(),)*

@@ -1,5 +1,7 @@
 //! The stream of a pipeline's run: all of it now, and again whenever it has changed.
 
+use std::time::Duration;
+
 use axum::{
     extract::{Path, State, rejection::PathRejection},
     http::HeaderMap,
@@ -19,6 +21,9 @@ use super::{
 };
 
 pub const ROUTE: &str = "/api/v1/workspaces/{workspace_id}/pipeline_runs/{pipeline_run_id}/events";
+
+/// Changes that come within this time cost one read of the run.
+const BETWEEN_READS: Duration = Duration::from_millis(100);
 
 pub async fn open(
     State(front): State<Front>,
@@ -45,6 +50,7 @@ async fn feed(
     watcher.send(None, &sent).await?;
     loop {
         watcher.next().await?;
+        watcher.skip_for(BETWEEN_READS).await?;
         // If the planner is away, a later round will do.
         if let Ok(run) = watcher.bus().call_as(&watcher.caller, &request).await
             && run != sent

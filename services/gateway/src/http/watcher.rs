@@ -22,7 +22,7 @@ use naqsha_telemetry::metrics::{self, Held};
 use serde::{Deserialize, Serialize};
 use tokio::{
     sync::{OwnedSemaphorePermit, mpsc},
-    time::{Instant, Interval, MissedTickBehavior, interval_at},
+    time::{Instant, Interval, MissedTickBehavior, interval_at, timeout_at},
 };
 
 use super::{Front, header};
@@ -112,6 +112,17 @@ impl Watcher {
             Err(problem) if problem.code != Code::Unavailable => Err(Closed),
             Ok(_) | Err(_) => Ok(None),
         }
+    }
+
+    /// Lets live messages pass unread.
+    pub async fn skip_for(&mut self, time: Duration) -> Result<(), Closed> {
+        let end = Instant::now() + time;
+        while Instant::now() < end
+            && let Ok(message) = timeout_at(end, self.live.next()).await
+        {
+            message.ok_or(Closed)?;
+        }
+        Ok(())
     }
 
     /// Only a durable frame has an id.

@@ -4,7 +4,7 @@ use naqsha_db::{Commit, Result};
 use naqsha_protocol::{
     access::Caller,
     api::{
-        facts::Deleted,
+        Deleted,
         people::{Group, ListGroups, RemoveGroup, SetGroup},
     },
     message::access_subject,

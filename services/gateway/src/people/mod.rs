@@ -7,7 +7,7 @@ use naqsha_db::{Commit, Result};
 use naqsha_protocol::{
     access::{Caller, Role},
     api::{
-        facts::Deleted,
+        Deleted,
         people::{
             AddMember, CreateWorkspace, GetPerson, ListMembers, ListWorkspaces, Member, Person,
             RemoveMember, UpdateMember, Workspace,
@@ -100,10 +100,12 @@ pub async fn remove_member(
     RemoveMember { user_id }: RemoveMember,
 ) -> Result<Deleted> {
     let member = member(commit, caller.workspace_id, user_id).await?;
-    let member = member.ok_or_else(|| Problem::not_found(user_id))?;
+    // Someone whose sign-in has lapsed is no member, but their tokens would work again after the next.
+    if !tokens::revoke_all(commit, caller.workspace_id, user_id).await? && member.is_none() {
+        return Err(Problem::not_found(user_id).into());
+    }
     store::remove_member(commit, caller.workspace_id, user_id).await?;
-    tokens::revoke_all(commit, caller.workspace_id, user_id).await?;
     commit.nudge(access_subject(caller.workspace_id));
-    commit.audit(json!({"user_id": user_id, "was": member.role}));
+    commit.audit(json!({"user_id": user_id, "was": member.map(|it| it.role)}));
     Ok(Deleted {})
 }

@@ -1,4 +1,4 @@
-//! Bearer tokens. A token never gives more than the one that made it had, nor for longer.
+//! Bearer tokens. One never has a scope that the token which made it lacked, nor a later expiry.
 
 mod store;
 
@@ -9,7 +9,7 @@ use naqsha_db::{Commit, Result};
 use naqsha_protocol::{
     access::{Caller, Scope},
     api::{
-        ADMIN,
+        ADMIN, Deleted,
         people::{CreateToken, ListTokens, NewToken, RevokeToken, Token},
     },
     id::{TokenId, UserId},
@@ -47,8 +47,8 @@ pub async fn create(
             return Err(Code::Forbidden.because(why).into());
         }
         // The audit log would otherwise name someone for what an admin did.
-        (Some(owner), false) if !owner.groups.is_empty() => {
-            let why = "people who sign in through the identity provider make their own tokens";
+        (Some(owner), false) if !owner.groups.is_empty() || user_id == UserId::OPERATOR => {
+            let why = "the operator, and people who sign in through the identity provider, make their own tokens";
             return Err(Code::Forbidden.because(why).into());
         }
         (Some(_), _) => {}
@@ -73,12 +73,14 @@ pub async fn list(
     Ok(Page::of(tokens, limit, |token| token.id))
 }
 
-pub async fn revoke(commit: &mut Commit, caller: &Caller, request: RevokeToken) -> Result<Token> {
+pub async fn revoke(commit: &mut Commit, caller: &Caller, request: RevokeToken) -> Result<Deleted> {
     let id = request.token_id;
-    let token = store::revoke(commit, caller.workspace_id, only_own(caller), id).await?;
+    if !store::revoke(commit, caller.workspace_id, only_own(caller), id).await? {
+        return Err(Problem::not_found(id).into());
+    }
     commit.nudge(access_subject(caller.workspace_id));
     commit.audit(json!({"token_id": id}));
-    Ok(token.ok_or_else(|| Problem::not_found(id))?)
+    Ok(Deleted {})
 }
 
 fn scopes(maker: &Caller, asked: Vec<Scope>) -> Result<Vec<Scope>, Problem> {

@@ -48,25 +48,25 @@ pub async fn page(
     Ok(query.bind(within).bind(owner).bind(after).bind(limit.rows()).fetch_all(db).await?)
 }
 
+/// False if there is no such token.
 pub async fn revoke(
     db: &mut PgConnection,
     within: WorkspaceId,
     owner: Option<UserId>,
     id: TokenId,
-) -> Result<Option<Token>> {
-    let query = sqlx::query_as(
+) -> Result<bool> {
+    let query = sqlx::query(
         "UPDATE tokens SET revoked_at = coalesce(revoked_at, now())
-         WHERE workspace_id = $1 AND ($2 IS NULL OR user_id = $2) AND id = $3
-         RETURNING id, user_id, scopes, agent_role, created_at, expires_at",
+         WHERE workspace_id = $1 AND ($2 IS NULL OR user_id = $2) AND id = $3",
     );
-    Ok(query.bind(within).bind(owner).bind(id).fetch_optional(db).await?)
+    Ok(query.bind(within).bind(owner).bind(id).execute(db).await?.rows_affected() == 1)
 }
 
-pub async fn revoke_all(db: &mut PgConnection, within: WorkspaceId, owner: UserId) -> Result<()> {
+/// False if there were none.
+pub async fn revoke_all(db: &mut PgConnection, within: WorkspaceId, owner: UserId) -> Result<bool> {
     let query = sqlx::query(
         "UPDATE tokens SET revoked_at = now()
          WHERE workspace_id = $1 AND user_id = $2 AND revoked_at IS NULL",
     );
-    query.bind(within).bind(owner).execute(db).await?;
-    Ok(())
+    Ok(query.bind(within).bind(owner).execute(db).await?.rows_affected() > 0)
 }

@@ -50,7 +50,7 @@ pub async fn remember(db: &mut PgConnection, worker: &Worker, call: Remember) ->
             .into());
     }
     sqlx::query(
-        "INSERT INTO hot_items AS old VALUES ($1, $2, $3, $4, $5, $6, $7, 1, now() + $8)
+        "INSERT INTO hot_items AS old VALUES ($1, $2, $3, $4, $5, $6, $7, 1, now() + $8, $9)
          ON CONFLICT (space_id, agent_id, digest) DO UPDATE SET topic = $5, expires_at = now() + $8,
              importance = CASE WHEN old.expires_at > now() THEN greatest(old.importance, $7) ELSE $7 END,
              times = CASE WHEN old.expires_at > now() THEN old.times + 1 ELSE 1 END",
@@ -63,6 +63,7 @@ pub async fn remember(db: &mut PgConnection, worker: &Worker, call: Remember) ->
     .bind(item.content)
     .bind(call.importance.map_or(DEFAULT_IMPORTANCE, Confidence::get))
     .bind(LIFETIME)
+    .bind(worker.agency.workspace_id)
     .execute(db)
     .await?;
     Ok("Remembered, for a day and in this conversation only.".to_owned())

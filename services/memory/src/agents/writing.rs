@@ -42,7 +42,7 @@ impl Worker {
         let text = match write {
             Write::Fact(call) => return self.propose_fact(commit, ledger, call).await,
             Write::Policy(call) => self.propose_policy(commit, ledger, call).await?,
-            Write::SupersedeFact(call) => self.supersede_fact(commit, ledger, call).await?,
+            Write::SupersedeFact(call) => return self.supersede_fact(commit, ledger, call).await,
             Write::SupersedePolicy(call) => self.supersede_policy(commit, ledger, call).await?,
             Write::Remember(call) => hot::remember(commit, self, call).await?,
             Write::Consolidate => hot::consolidate(commit, ledger, self).await?,
@@ -125,7 +125,8 @@ impl Worker {
         commit: &mut Commit,
         ledger: &Ledger,
         call: SupersedeFact,
-    ) -> Result<String> {
+    ) -> Result<Receipt> {
+        let writes = call.content.is_some();
         let old = self.standing_fact(commit, call.fact_id).await?;
         self.require_write_if_strict(&old.domain)?;
         let successor = match (call.superseded_by, call.content) {
@@ -149,7 +150,7 @@ impl Worker {
             return Err(own_successor(id).into());
         }
         ledger.supersede(commit, old, successor).await?;
-        Ok(superseded(id, successor))
+        Ok(Receipt { text: superseded(id, successor), written: successor.filter(|_| writes) })
     }
 
     async fn supersede_policy(

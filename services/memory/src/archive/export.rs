@@ -30,7 +30,7 @@ enum Cursor {
     Facts(i64),
     Decisions((String, String)),
     Policies(Option<PolicyId>),
-    Grants(Option<(String, String)>),
+    Grants(Option<String>),
     Notes(Option<AgentId>),
 }
 
@@ -52,7 +52,7 @@ pub async fn export(db: Db, caller: Caller, request: ExportMemory) -> Result<Pag
             Cursor::Notes(_) => break rows,
         };
     };
-    let page = Page::of(rows, Limit::default(), |_| ()).items;
+    let page = Page::of(rows, request.limit, |_| ()).items;
     let next = page.last().map(|(cursor, _)| to_json(cursor));
     Ok(Page {
         items: page
@@ -106,12 +106,8 @@ async fn read(db: &Db, caller: &Caller, cursor: &Cursor) -> Result<Vec<(Cursor, 
                 ListGrants { role: None, limit, after: after.clone() },
             )
             .await?;
-            let cursor =
-                |role: &str, domain: &str| Cursor::Grants(Some((role.into(), domain.into())));
-            rows.items
-                .iter()
-                .map(|grant| (cursor(&grant.role, &grant.domain), typed("grant", grant)))
-                .collect()
+            let record = |grant| (Cursor::Grants(Some(grants::cursor(grant))), typed("grant", grant));
+            rows.items.iter().map(record).collect()
         }
         Cursor::Notes(after) => {
             let mut records = Vec::new();

@@ -139,11 +139,13 @@ impl Ledger {
         self.rewrite(commit, key, &Fact { superseded_at, superseded_by: by, ..old.into() }).await
     }
 
-    /// What it had replaced stays superseded, and points to what replaced it in turn.
+    /// What it had replaced stays superseded, and points to what replaced it in turn. An agent that
+    /// holds the same words in its hot tier loses them, or it could write them again.
     pub async fn delete(&self, commit: &mut Commit, fact: &Row) -> Result<()> {
         self.count(commit, &[fact.key], -1).await?;
         let query = sqlx::query(
-            "WITH gone AS (DELETE FROM facts WHERE key = $2)
+            "WITH gone AS (DELETE FROM facts WHERE key = $2),
+                 held AS (DELETE FROM hot_items WHERE workspace_id = $1 AND content = $5)
              UPDATE facts SET superseded_by = $4 WHERE workspace_id = $1 AND superseded_by = $3",
         );
         query
@@ -151,6 +153,7 @@ impl Ledger {
             .bind(fact.key)
             .bind(fact.id)
             .bind(fact.superseded_by)
+            .bind(&fact.content)
             .execute(&mut **commit)
             .await?;
         Ok(())

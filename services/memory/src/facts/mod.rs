@@ -6,24 +6,24 @@ pub mod store;
 use std::time::SystemTime;
 
 use naqsha_db::{Commit, Result, idempotency};
-use naqsha_protocol::{
+use naqsha_protocol::{api::Deleted,
     access::Caller,
     api::facts::{
-        Author, Confidence, DeleteFact, Deleted, Domain, Fact, GetFact, ImportFacts, Imported,
+        Author, Confidence, DeleteFact, Domain, Fact, GetFact, ImportFacts, Imported,
         ListDomains, ListFacts, ListTopics, Topic, UpdateFact,
     },
     id::FactId,
     limit,
     memory::RepoNames,
     page::Page,
-    problem::Problem,
+    problem::{Problem, require_version},
 };
 use serde_json::json;
 use sqlx::PgConnection;
 
 pub use self::ledger::Ledger;
 use crate::{
-    checks::{self, domain_name, name_cursor, require_few, require_version, storable},
+    checks::{self, domain_name, name_cursor, require_few, storable},
     words::tidy,
 };
 

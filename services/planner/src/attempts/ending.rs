@@ -6,7 +6,7 @@ use naqsha_db::{Commit, Db, Result};
 use naqsha_protocol::{
     access::Caller,
     api::runs::{Branch, GetRun, Outcome, Run, RunKind, RunStatus, StopRun},
-    attempt::{Commits, Ending, Finish, Finished, HandBack, branch_name},
+    attempt::{Commits, Ending, Finish, Finished, HandBack, branch_name, checkpoint_folder},
     event::Event,
     id::RunId,
     limit,
@@ -192,11 +192,9 @@ impl Locked {
         if !self.run.branches.0.is_empty() && !has_unpublished_edits(&self.run) {
             let space = self.run.owner.space_id;
             let cancelled = plans::store::long_cancelled(commit, space, KEEP_CANCELLED).await?;
-            prune.extend(cancelled.iter().map(|(space, plan)| format!("{space}/{plan}")));
-            prune.push(match &self.orchestration {
-                Some(orchestration) => format!("{space}/{}", orchestration.plan_id),
-                None => format!("{space}/{}", self.run.id),
-            });
+            let own = (space, self.orchestration.as_ref().map(|it| it.plan_id));
+            let all = cancelled.into_iter().map(|(space, plan)| (space, Some(plan))).chain([own]);
+            prune.extend(all.map(|(space, plan)| checkpoint_folder(space, plan, self.run.id)));
         }
         Ok(Finished::Accepted { prune })
     }

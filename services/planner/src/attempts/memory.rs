@@ -3,6 +3,7 @@
 
 use std::time::Duration;
 
+use backon::{ConstantBuilder, Retryable};
 use naqsha_db::{Commit, Db, Result};
 use naqsha_protocol::{
     attempt::Lease,
@@ -18,7 +19,8 @@ use crate::catalog;
 
 /// How long a run waits for the memory service. It is within the runner's own patience.
 const PATIENCE: Duration = Duration::from_secs(6);
-const RETRY: Duration = Duration::from_millis(200);
+const RETRIES: ConstantBuilder =
+    ConstantBuilder::new().with_delay(Duration::from_millis(200)).without_max_times();
 const NO_MEMORY: &str = "Memory is out of reach, so this run goes without its policies and notes.";
 
 /// A run goes on without memory, but never in silence.
@@ -80,16 +82,7 @@ async fn vouch(db: &Db, lease: Lease) -> Result<(Agency, Held)> {
 }
 
 async fn ask<M: Message>(db: &Db, message: &M) -> Result<M::Reply, Problem> {
-    let tries = async {
-        loop {
-            match db.bus().call(message).await {
-                Err(problem) if problem.code == Code::Unavailable => {
-                    tokio::time::sleep(RETRY).await
-                }
-                answered => return answered,
-            }
-        }
-    };
+    let tries = (|| db.bus().call(message)).retry(RETRIES).when(|it| it.code == Code::Unavailable);
     let silent = "Memory did not answer. A write may or may not have been stored.";
     tokio::time::timeout(PATIENCE, tries)
         .await

@@ -35,7 +35,8 @@ pub(super) async fn submit(
 ) -> Result<Output> {
     let plan = match Tool::SubmitPlan.arguments(arguments) {
         Ok(content) => {
-            let submission = Submission { content, pins, authors: space.authors.clone() };
+            let (agent_id, authors) = (run.agent_id, space.authors.clone());
+            let submission = Submission { content, pins, agent_id, authors };
             plans::propose(commit, space, submission).await?
         }
         Err(problem) => {
@@ -114,7 +115,11 @@ pub(super) async fn exit_settled(
                 Matter::PlanExit { summary: Some(summary) } => summary,
                 _ => &space.title,
             };
-            Some(runs::add_turn(commit, space, title, prompt.trim_end()).await?)
+            let agent = match request.run_id {
+                Some(id) => runs::store::get(commit, space.workspace_id, id).await?.agent_id,
+                None => space.agent_id,
+            };
+            Some(runs::add_turn(commit, space, agent, title, prompt.trim_end()).await?)
         }
         None => None,
     };
@@ -131,8 +136,10 @@ pub(super) async fn owes_plan(commit: &mut Commit, Held { run, space }: &Held) -
     if run.owner.kind != RunKind::Turn || space.mode != Mode::Plan {
         return Ok(false);
     }
+    // An approval that came during this run has a turn of its own to follow.
     let is_leaving = space.exit_request(commit).await?.is_some_and(|request| {
-        matches!(request.state.0, ApprovalState::Pending | ApprovalState::Approved { .. })
+        let is_approved = matches!(request.state.0, ApprovalState::Approved { .. });
+        request.is_pending() || (is_approved && request.run_id == Some(run.id))
     });
     let waits = requests::store::waits(commit, run.id).await?;
     Ok(!is_leaving && waits.iter().all(|wait| wait.state.0 != ApprovalState::Withdrawn))

@@ -4,7 +4,7 @@ use naqsha_db::{Commit, Result};
 use naqsha_protocol::{
     access::Caller,
     api::{
-        facts::Deleted,
+        Deleted,
         teams::{DeleteTeam, ListTeams, SaveTeam, Team},
     },
     id::{TeamId, WorkspaceId},

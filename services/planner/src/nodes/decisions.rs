@@ -12,7 +12,7 @@ use naqsha_protocol::{
     limit,
     memory::{DecisionsRecorded, NodeTry, RecordDecisions},
     problem::Problem,
-    text::json_len,
+    text::{CUT_MARK, json_len},
 };
 use regex::Regex;
 use serde_json::json;
@@ -31,6 +31,10 @@ impl Node {
     ) -> Result<Standing> {
         let decisions = match config.decisions {
             Decisions::Each(decisions) => decisions,
+            Decisions::Listed(list) if list.contains(CUT_MARK) => {
+                let why = "holds a message that was too long and has been cut, so some are missing";
+                return Err(Problem::invalid("decisions", why).into());
+            }
             Decisions::Listed(list) => items(&list).ok_or_else(|| {
                 Problem::invalid(
                     "decisions",

@@ -46,7 +46,6 @@ pub struct Run {
     pub authors: Vec<UserId>,
     pub started_by: UserId,
     pub started_at: DateTime<Utc>,
-    pub is_expired: bool,
 }
 
 #[derive(sqlx::FromRow)]

@@ -8,7 +8,7 @@ use naqsha_protocol::{
     api::runs::{Branch, Outcome, RunKind, RunStatus},
     attempt::Commits,
     event::Event,
-    id::{PlanId, SpaceId, WorkspaceId},
+    id::{AgentId, PlanId, SpaceId, WorkspaceId},
     problem::Problem,
 };
 
@@ -30,6 +30,7 @@ pub struct Orchestration {
     pub workspace_id: WorkspaceId,
     pub space_id: SpaceId,
     pub plan_id: PlanId,
+    agent_id: AgentId,
     pub goal: String,
     /// The commits that every step starts from.
     pub pins: Json<Commits>,
@@ -228,6 +229,7 @@ impl Orchestration {
             position,
             ..Owner::new(self.workspace_id, self.space_id, kind)
         };
-        New::queued(owner, Task { trace: self.trace.clone(), ..task }, Urgency::UnderWay)
+        let task = Task { trace: self.trace.clone(), ..task };
+        New { agent_id: Some(self.agent_id), ..New::queued(owner, task, Urgency::UnderWay) }
     }
 }

@@ -4,7 +4,7 @@ use naqsha_db::{Json, Result};
 use naqsha_protocol::{
     api::plans::NodeState,
     attempt::Commits,
-    id::{OrchestrationId, PipelineRunId, PlanId, RunId, WorkspaceId},
+    id::{AgentId, OrchestrationId, PipelineRunId, PlanId, RunId, WorkspaceId},
 };
 use naqsha_telemetry::trace;
 use serde_json::json;
@@ -17,7 +17,7 @@ macro_rules! select {
     ($rest:literal) => {
         concat!(
             "SELECT id, workspace_id, space_id, plan_id, goal, pins, max_cost, needs_merge, trace, phase,
-                 total, ready, settled, failed, released FROM orchestrations WHERE ",
+                 agent_id, total, ready, settled, failed, released FROM orchestrations WHERE ",
             $rest
         )
     };
@@ -25,14 +25,19 @@ macro_rules! select {
 
 /// Whom an orchestration works for.
 pub enum Client<'a> {
-    Plan {
-        id: PlanId,
-        space: &'a spaces::Stored,
-        goal: &'a str,
-        pins: &'a Commits,
-        max_cost: Option<f64>,
-    },
+    Plan(Terms<'a>),
     Pipeline(PipelineRunId),
+}
+
+/// What a plan was approved with.
+#[derive(Clone, Copy)]
+pub struct Terms<'a> {
+    pub id: PlanId,
+    pub space: &'a spaces::Stored,
+    pub agent_id: AgentId,
+    pub goal: &'a str,
+    pub pins: &'a Commits,
+    pub max_cost: Option<f64>,
 }
 
 /// A ticket as people and agents see it.
@@ -62,16 +67,14 @@ pub async fn insert(
         })
     });
     let (pipeline, plan) = match client {
-        Client::Plan { id, space, goal, pins, max_cost } => {
-            (None, Some((id, space, goal, pins, max_cost)))
-        }
+        Client::Plan(terms) => (None, Some(terms)),
         Client::Pipeline(id) => (Some(id), None),
     };
     sqlx::query(
         "WITH orchestration AS (
              INSERT INTO orchestrations (id, workspace_id, phase, total, ready, trace, pipeline_run_id,
-                 plan_id, space_id, needs_merge, goal, pins, max_cost)
-             VALUES ($1, $2, 'stepping', $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
+                 plan_id, space_id, needs_merge, goal, pins, max_cost, agent_id)
+             VALUES ($1, $2, 'stepping', $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
          )
          INSERT INTO tickets
              (orchestration_id, position, key, title, brief, checks, dependencies, dependents, unmet, state)
@@ -85,12 +88,13 @@ pub async fn insert(
     .bind(steps.iter().filter(|step| step.dependencies.is_empty()).count() as i32)
     .bind(trace::current())
     .bind(pipeline)
-    .bind(plan.map(|(id, ..)| id))
-    .bind(plan.map(|(_, space, ..)| space.id))
-    .bind(plan.map(|(_, space, ..)| !space.repo_ids.is_empty()))
-    .bind(plan.map(|(_, _, goal, ..)| goal))
-    .bind(plan.map(|(.., pins, _)| Json(pins)))
-    .bind(plan.and_then(|(.., max_cost)| max_cost))
+    .bind(plan.map(|plan| plan.id))
+    .bind(plan.map(|plan| plan.space.id))
+    .bind(plan.map(|plan| !plan.space.repo_ids.is_empty()))
+    .bind(plan.map(|plan| plan.goal))
+    .bind(plan.map(|plan| Json(plan.pins)))
+    .bind(plan.and_then(|plan| plan.max_cost))
+    .bind(plan.map(|plan| plan.agent_id))
     .execute(db)
     .await?;
     Ok(())

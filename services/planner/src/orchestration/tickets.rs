@@ -6,7 +6,7 @@ use naqsha_db::{Json, Result, column};
 use naqsha_protocol::{
     api::plans::NodeState,
     attempt::Check,
-    id::{OrchestrationId, PipelineRunId, PlanId, RunId, SpaceId, WorkspaceId},
+    id::{AgentId, OrchestrationId, PipelineRunId, PlanId, RunId, SpaceId, WorkspaceId},
     problem::{Code, Problem},
 };
 use sqlx::PgConnection;
@@ -29,10 +29,11 @@ pub(super) struct Ready {
     /// The run that failed, if this is a retry, or the one that has finished waiting.
     pub run_id: Option<RunId>,
     pub trace: Option<String>,
-    /// It has either this, or the three that follow.
+    /// It has either this, or the four that follow.
     pub pipeline_run_id: Option<PipelineRunId>,
     pub plan_id: Option<PlanId>,
     pub space_id: Option<SpaceId>,
+    pub agent_id: Option<AgentId>,
     pub goal: Option<String>,
 }
 
@@ -120,12 +121,12 @@ pub(super) async fn releasable(db: &mut PgConnection, of: WorkspaceId) -> Result
     let query = sqlx::query_as(
         "WITH caps AS (SELECT max_steps, max_steps_per_plan FROM workspaces WHERE id = $1 AND NOT is_paused),
          busy AS (
-             SELECT id, ready, released, trace, pipeline_run_id, plan_id, space_id, goal FROM orchestrations
+             SELECT id, ready, released, trace, pipeline_run_id, plan_id, space_id, agent_id, goal FROM orchestrations
              WHERE workspace_id = $1 AND phase = 'stepping' AND ready + released > 0
          ),
          free AS (SELECT greatest((SELECT max_steps FROM caps) - sum(released), 0) AS places FROM busy)
          SELECT orchestration_id, position, key, title, brief, checks, dependencies, run_id, trace,
-             pipeline_run_id, plan_id, space_id, goal
+             pipeline_run_id, plan_id, space_id, agent_id, goal
          FROM busy, LATERAL (
              SELECT *, row_number() OVER (ORDER BY position) AS place FROM tickets
              WHERE orchestration_id = busy.id AND state = 'ready' ORDER BY position

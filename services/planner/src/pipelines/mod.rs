@@ -8,14 +8,14 @@ use naqsha_db::{Commit, Result};
 use naqsha_protocol::{
     access::Caller,
     api::{
-        facts::Deleted,
+        Deleted,
         pipelines::{
             ConfigureNode, DeletePipeline, GetPipeline, ListPipelines, Pipeline, SavePipeline,
         },
     },
     id::PipelineId,
     page::{Filler, Page},
-    problem::{Code, Problem},
+    problem::{require_version, Code, Problem},
 };
 use serde_json::{Value, json};
 use sqlx::PgConnection;
@@ -38,7 +38,7 @@ pub async fn save(commit: &mut Commit, caller: &Caller, request: SavePipeline) -
         let detail = format!("this workspace already has a pipeline named {}", request.name);
         return Err(Code::AlreadyExists.because(detail).into());
     }
-    require_version(old.as_ref().map_or(0, |old| old.version), request.version)?;
+    require_version("the pipeline", request.version, old.as_ref().map_or(0, |old| old.version))?;
     publish(commit, caller, &request.name, old, template).await
 }
 
@@ -49,7 +49,7 @@ pub async fn configure_node(
 ) -> Result<Pipeline> {
     catalog::store::lock_workspace(commit, caller.workspace_id).await?;
     let old = store::get(commit, caller.workspace_id, request.pipeline_id, None).await?;
-    require_version(old.version, request.version)?;
+    require_version("the pipeline", request.version, old.version)?;
     let position = old.nodes.0.iter().position(|node| node.key == *request.key);
     let position =
         position.ok_or_else(|| Problem::not_found(format_args!("node {}", request.key)))?;
@@ -113,14 +113,6 @@ async fn publish(
     let saved = store::get(commit, caller.workspace_id, id, None).await?;
     commit.audit(json!({"pipeline_id": id, "version": saved.version}));
     Ok(saved.into())
-}
-
-fn require_version(latest: i32, edited: Option<i32>) -> Result<(), Problem> {
-    edited.is_none_or(|edited| edited == latest).then_some(()).ok_or_else(|| {
-        let detail =
-            format!("the pipeline is now at version {latest}; make the change to that one");
-        Code::StaleRevision.because(detail)
-    })
 }
 
 /// No query and no prompt could take such a text.

@@ -99,7 +99,7 @@ pub async fn retry(
 ) -> Result<PipelineRun> {
     let id = request.pipeline_run_id;
     lock(commit, caller.workspace_id, id).await?;
-    if nodes::store::run(commit, id).await?.is_expired {
+    if store::lock_is_expired(commit, id).await? {
         let detail = format!("retention has removed the input of {id}; start a new run");
         return Err(Code::WrongState.because(detail).into());
     }

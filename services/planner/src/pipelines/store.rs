@@ -190,3 +190,9 @@ impl From<Run> for PipelineRunSummary {
         Self { id, pipeline_id, name, version, status, progress, started_by, started_at, ended_at }
     }
 }
+
+/// The lock keeps retention from the run until the commit.
+pub(super) async fn lock_is_expired(db: &mut PgConnection, id: PipelineRunId) -> Result<bool> {
+    let sql = "SELECT is_expired FROM pipeline_runs WHERE id = $1 FOR NO KEY UPDATE";
+    Ok(sqlx::query_scalar(sql).bind(id).fetch_one(db).await?)
+}

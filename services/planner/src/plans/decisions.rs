@@ -14,7 +14,7 @@ use naqsha_protocol::{
         },
     },
     approval::{DecidePlan, require_second_person},
-    id::{OrchestrationId, PlanId, SpaceId},
+    id::{AgentId, OrchestrationId, PlanId, SpaceId, WorkspaceId},
     mode::Mode,
     problem::{Code, Problem},
 };
@@ -24,7 +24,7 @@ use super::{graph::PlanGraph, lock, revisions::repo_names, store};
 use crate::{
     budget,
     catalog::{self, Models},
-    orchestration::{self, Orchestration, Verdict, store::Client},
+    orchestration::{self, Orchestration, Verdict, store::{Client, Terms}},
     runs, spaces,
 };
 
@@ -76,13 +76,13 @@ pub async fn approve(
     if catalog::store::settings(commit, workspace).await?.require_second_person {
         require_second_person(caller.user_id, &plan.authors)?;
     }
-    check_cap(&models, commit, &space, request.max_cost_usd).await?;
+    check_cap(&models, commit, workspace, plan.agent_id, request.max_cost_usd).await?;
     require_none_running(commit, space.id).await?;
 
     plan.close_request(commit, ApprovalState::Approved { decided_by: caller.user_id }).await?;
     let pins = plan.starts(commit).await?;
     let (id, goal, max_cost) = (plan.plan_id, &blueprint.goal, request.max_cost_usd);
-    let client = Client::Plan { id, space: &space, goal, pins: &pins, max_cost };
+    let client = Client::Plan(Terms { id, space: &space, agent_id: plan.agent_id, goal, pins: &pins, max_cost });
     orchestration::store::insert(commit, workspace, client, &blueprint.steps).await?;
     spaces::store::set_goal(commit, space.id, plan.plan_id, &plan.goal).await?;
     if space.mode == Mode::Plan {
@@ -109,7 +109,7 @@ pub async fn reject(commit: &mut Commit, caller: &Caller, request: RejectPlan) -
     // In another mode, a turn could take the reason as an order to edit. There it waits in the
     // briefing of the next one.
     if let Some(reason) = request.reason.filter(|_| space.mode == Mode::Plan) {
-        runs::post(commit, caller, &space, &format!("{REJECTED}\n{reason}")).await?;
+        runs::post(commit, caller, &space, plan.agent_id, &format!("{REJECTED}\n{reason}")).await?;
     }
     commit.audit(json!({"plan_id": plan.plan_id, "revision": plan.revision}));
     plan.view(commit).await
@@ -154,13 +154,13 @@ pub async fn set_cap(
     caller: &Caller,
     request: &SetPlanCap,
 ) -> Result<OrchestrationId> {
-    let (space, plan) = lock(commit, caller.workspace_id, request.plan_id).await?;
+    let (_, plan) = lock(commit, caller.workspace_id, request.plan_id).await?;
     let can_run =
         matches!(plan.status, PlanStatus::Running | PlanStatus::Paused | PlanStatus::Failed);
     let orchestration =
         orchestration::store::of_plan(commit, plan.plan_id).await?.filter(|_| can_run);
     let mut orchestration = orchestration.ok_or_else(|| plan.cannot_be("given a cap"))?;
-    check_cap(models, commit, &space, request.max_cost_usd).await?;
+    check_cap(models, commit, caller.workspace_id, plan.agent_id, request.max_cost_usd).await?;
     orchestration.max_cost = request.max_cost_usd;
     orchestration::store::save(commit, &orchestration).await?;
     Ok(orchestration.board.id)
@@ -169,12 +169,13 @@ pub async fn set_cap(
 async fn check_cap(
     models: &Models,
     commit: &mut Commit,
-    space: &spaces::Stored,
+    workspace: WorkspaceId,
+    agent: AgentId,
     cap: Option<f64>,
 ) -> Result<()> {
     let Some(cap) = cap else { return Ok(()) };
-    let agent = catalog::store::agent(commit, space.workspace_id, space.agent_id).await?;
-    let settings = catalog::store::settings(commit, space.workspace_id).await?;
+    let agent = catalog::store::agent(commit, workspace, agent).await?;
+    let settings = catalog::store::settings(commit, workspace).await?;
     Ok(budget::check_cap("max_cost_usd", cap, &settings, models.or_default(&agent.model))?)
 }
 

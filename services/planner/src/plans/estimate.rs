@@ -40,7 +40,7 @@ pub async fn estimate(
     let (space, draft) = (spaces::store::get(db, workspace, plan.space_id).await?, plan.draft());
     let graph =
         PlanGraph::new(&draft, &repo_names(db, &space).await?).map_err(Problem::invalid_plan)?;
-    let agent = catalog::store::agent(db, workspace, space.agent_id).await?;
+    let agent = catalog::store::agent(db, workspace, plan.agent_id).await?;
     let settings = catalog::store::settings(db, workspace).await?;
     let past = runs::store::past_steps(db, agent.id, PAST_STEPS).await?;
 

@@ -23,7 +23,7 @@ use naqsha_protocol::{
     },
     attempt::Commits,
     event::Event,
-    id::{ApprovalId, PlanId, SpaceId, UserId, WorkspaceId},
+    id::{AgentId, ApprovalId, PlanId, SpaceId, UserId, WorkspaceId},
     limit,
     page::{Filler, Page},
     probe::CountMissing,
@@ -59,6 +59,8 @@ pub struct Revision {
     violations: Json<Vec<Violation>>,
     warnings: Json<Vec<Warning>>,
     pins: Json<Commits>,
+    /// The agent that wrote it, or else its space's. Its steps run as that one.
+    agent_id: AgentId,
     /// Who prompted, submitted or edited it or an earlier revision.
     authors: Vec<UserId>,
     /// Its copy in the list of what waits for people. A draft has none.

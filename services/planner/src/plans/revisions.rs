@@ -10,7 +10,7 @@ use naqsha_protocol::{
         plans::{Plan, PlanStatus, RevisePlan, SubmitPlan, Violation},
     },
     attempt::Commits,
-    id::{PlanId, UserId},
+    id::{AgentId, PlanId, UserId},
     limit,
     problem::Problem,
     text::json_len,
@@ -25,13 +25,15 @@ pub struct Submission {
     /// An object with a goal and nodes.
     pub content: Value,
     pub pins: Commits,
+    pub agent_id: AgentId,
     pub authors: Vec<UserId>,
 }
 
 pub async fn submit(commit: &mut Commit, caller: &Caller, request: SubmitPlan) -> Result<Plan> {
     let space = spaces::store::lock(commit, caller.workspace_id, request.space_id).await?;
     let content = json!({"goal": request.goal, "nodes": request.nodes});
-    let submission = Submission { content, pins: Commits::new(), authors: vec![caller.user_id] };
+    let (agent_id, authors) = (space.agent_id, vec![caller.user_id]);
+    let submission = Submission { content, pins: Commits::new(), agent_id, authors };
     let plan = propose(commit, &space, submission).await?;
     let plan = plan.map_err(Problem::invalid_plan)?;
     commit.audit(json!({"plan_id": plan.id, "revision": plan.revision}));
@@ -42,7 +44,7 @@ pub async fn submit(commit: &mut Commit, caller: &Caller, request: SubmitPlan) -
 pub async fn propose(
     commit: &mut Commit,
     space: &spaces::Stored,
-    Submission { content, pins, authors }: Submission,
+    Submission { content, pins, agent_id, authors }: Submission,
 ) -> Result<Result<Plan, Vec<Violation>>> {
     let draft = Draft::read_whole(&content);
     let warnings = match PlanGraph::new(&draft, &repo_names(commit, space).await?) {
@@ -59,6 +61,7 @@ pub async fn propose(
         violations: Json(Vec::new()),
         warnings: Json(warnings),
         pins: Json(pins),
+        agent_id,
         authors,
         request_id: None,
         revised_at: SystemTime::now().into(),

@@ -20,7 +20,7 @@ pub(super) async fn get(
 ) -> Result<Revision> {
     let query = sqlx::query_as(
         "SELECT plan_id, space_id, r.revision, goal, nodes, violations, warnings, pins, authors, request_id,
-                revised_at, status, reason, branches
+                revised_at, status, reason, branches, agent_id
          FROM plans p JOIN revisions r ON plan_id = id AND r.revision = coalesce($3, p.revision)
          WHERE workspace_id = $1 AND id = $2",
     );
@@ -118,8 +118,8 @@ pub(super) async fn insert(
          )
          INSERT INTO revisions
              (plan_id, revision, goal, nodes, violations, pins, status, revised_at, authors, request_id,
-              warnings)
-         VALUES ($1, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13) RETURNING revised_at",
+              warnings, agent_id)
+         VALUES ($1, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14) RETURNING revised_at",
     )
     .bind(new.plan_id)
     .bind(within)
@@ -134,6 +134,7 @@ pub(super) async fn insert(
     .bind(&new.authors)
     .bind(new.request_id)
     .bind(&new.warnings)
+    .bind(new.agent_id)
     .fetch_one(db)
     .await?;
     Ok(new)

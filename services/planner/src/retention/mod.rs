@@ -1,12 +1,13 @@
-//! Removing what has been idle for longer than its workspace keeps it: the messages, transcripts and
-//! diffs of a space, and the input and outputs of a pipeline's run. Plans and costs stay.
+//! Removing what has been idle for longer than its workspace keeps it: the messages, transcripts,
+//! requests and diffs of a space, and the input and outputs of a pipeline's run. Plans and costs stay.
 
 use std::time::Duration;
 
 use naqsha_db::{Db, Result};
 use naqsha_protocol::{
+    approval::ForgetRequests,
     event::Event,
-    id::{SpaceId, WorkspaceId},
+    id::{ApprovalId, SpaceId, WorkspaceId},
 };
 use sqlx::PgConnection;
 use uuid::Uuid;
@@ -20,7 +21,7 @@ const PAGE: i64 = 100;
 /// Every replica runs it. `most` is the operator's limit, in days.
 pub async fn sweep(db: &Db, most: Option<i32>) {
     loop {
-        if let Err(error) = expire_spaces(db, most).await.and(expire_pipeline_runs(db, most).await)
+        if let Err(error) = expire_pipeline_runs(db, most).await.and(expire_spaces(db, most).await)
         {
             tracing::warn!(%error, "old conversations could not be removed");
         }
@@ -42,14 +43,16 @@ async fn expire_spaces(db: &Db, most: Option<i32>) -> Result<()> {
             let still = idle(&mut commit, most, (space.into(), space.into())).await?;
             if let Some(&(.., retention_days)) = still.first() {
                 empty(&mut commit, space).await?;
-                commit.log(space, Event::Expired { retention_days });
+                commit.send(&ForgetRequests { space_id: space, before: ApprovalId::generate() });
+                commit.log(space, Event::LogExpired { retention_days });
             }
             commit.finish().await?;
         }
     }
 }
 
-/// The spaces in a range of ids whose time is up, each with its days.
+/// The spaces in a range of ids whose time is up, each with its days. A pipeline's run may yet read
+/// the replies in its spaces, so those stay for as long as it does.
 async fn idle(
     db: &mut PgConnection,
     most: Option<i32>,
@@ -62,8 +65,12 @@ async fn idle(
                SELECT at, body FROM events WHERE space_id = id AND days IS NOT NULL ORDER BY seq DESC LIMIT 1
            ) latest
            WHERE id BETWEEN $2 AND $3 AND at < now() - make_interval(days => days)
-               AND NOT starts_with(body, '{"type":"expired"')
+               AND NOT starts_with(body, '{"type":"log_expired"')
                AND NOT EXISTS (SELECT FROM runs WHERE space_id = spaces.id AND state <> 'ended')
+               AND NOT EXISTS (
+                   SELECT FROM runs JOIN pipeline_runs p ON p.id = pipeline_run_id
+                   WHERE space_id = spaces.id AND state = 'ended' AND NOT is_expired
+               )
            ORDER BY id LIMIT $4"#,
     );
     Ok(query.bind(most).bind(first).bind(last).bind(PAGE).fetch_all(db).await?)
@@ -77,6 +84,10 @@ async fn empty(db: &mut PgConnection, space: SpaceId) -> Result<()> {
              WHERE space_id = $1 AND state = 'ended' RETURNING id
          ),
          entries AS (DELETE FROM transcript_entries WHERE transcript_id = ANY($1 || ARRAY(TABLE ended))),
+         asked AS (
+             DELETE FROM requests WHERE space_id = $1 AND run_id IS NOT NULL
+                 AND id IS DISTINCT FROM (SELECT exit_id FROM spaces WHERE id = $1)
+         ),
          shared AS (DELETE FROM contexts WHERE space_id = $1),
          patches AS (DELETE FROM diffs WHERE run_id = ANY(ARRAY(TABLE ended)))
          DELETE FROM events WHERE space_id = $1",
@@ -87,7 +98,7 @@ async fn empty(db: &mut PgConnection, space: SpaceId) -> Result<()> {
 
 async fn expire_pipeline_runs(db: &Db, most: Option<i32>) -> Result<()> {
     let mut commit = db.begin().await?;
-    // The lock on the orchestration keeps a retry out.
+    // A run that is being retried is locked.
     let query = sqlx::query(
         "WITH old AS (
              SELECT r.id FROM pipeline_runs r JOIN orchestrations o ON pipeline_run_id = r.id

@@ -121,10 +121,17 @@ pub async fn pause(commit: &mut Commit, workspace: WorkspaceId) -> Result<()> {
     Ok(())
 }
 
-/// Tells runners of the runs that have waited out a pause.
+/// Tells runners of the runs that have waited out a pause. Its new steps join the present round, so
+/// that a backlog does not go before other workspaces.
 pub async fn resume(commit: &mut Commit, workspace: WorkspaceId) -> Result<()> {
-    let sql = "UPDATE runs SET queued_at = now(), rank = least(rank, 0)
-        WHERE state = 'queued' AND workspace_id = $1 RETURNING pool";
+    let sql = "WITH waiting AS (
+            SELECT id, row_number() OVER (PARTITION BY pool, rank > 0 ORDER BY rank) + coalesce((
+                SELECT rank - 1 FROM due_runs due
+                WHERE due.pool = runs.pool AND rank > 0 AND workspace_id <> $1 ORDER BY rank LIMIT 1
+            ), 0) AS round FROM runs WHERE state = 'queued' AND workspace_id = $1
+        )
+        UPDATE runs SET queued_at = now(), rank = CASE WHEN rank > 0 THEN round ELSE rank END
+        FROM waiting WHERE runs.id = waiting.id RETURNING pool";
     let pools = sqlx::query_scalar(sql).bind(workspace).fetch_all(&mut **commit).await?;
     pools.into_iter().for_each(|pool| commit.hint(pool));
     Ok(())

@@ -8,7 +8,7 @@ use naqsha_protocol::{
         spaces::{CreateSpace, SendMessage, Sent},
     },
     event::Event,
-    id::{RunId, SpaceId, UserId},
+    id::{AgentId, RunId, SpaceId, UserId},
     mode::Mode,
     problem::Code,
 };
@@ -23,7 +23,7 @@ const MAX_HELD_TURNS: i64 = 100;
 pub async fn send(commit: &mut Commit, caller: &Caller, request: SendMessage) -> Result<Sent> {
     let mut space = spaces::store::lock(commit, caller.workspace_id, request.space_id).await?;
     if space.unattended {
-        let detail = "this space belongs to a one-shot dispatch, and takes no messages";
+        let detail = "this is the hidden space of a dispatch or a pipeline, and takes no messages";
         return Err(Code::WrongState.because(detail).into());
     }
     let text = match after_plan_command(&request.text) {
@@ -37,7 +37,7 @@ pub async fn send(commit: &mut Commit, caller: &Caller, request: SendMessage) ->
         "" => None,
         text => {
             space.add_author(commit, caller.user_id).await?;
-            Some(post(commit, caller, &space, text).await?)
+            Some(post(commit, caller, &space, space.agent_id, text).await?)
         }
     };
     commit.audit(json!({"space_id": space.id, "mode": space.mode, "run_id": run_id}));
@@ -53,7 +53,7 @@ pub async fn dispatch(
     let space = CreateSpace { agent_id, title: None, mode, repo_ids };
     let mut space = spaces::open(commit, caller.workspace_id, space, Audience::Nobody).await?;
     space.add_author(commit, caller.user_id).await?;
-    let run_id = post(commit, caller, &space, &text).await?;
+    let run_id = post(commit, caller, &space, agent_id, &text).await?;
     commit.audit(json!({"space_id": space.id, "mode": space.mode, "run_id": run_id}));
     Ok(Dispatched { run_id, space_id: space.id })
 }
@@ -64,13 +64,14 @@ pub async fn post(
     commit: &mut Commit,
     caller: &Caller,
     space: &spaces::Stored,
+    agent: AgentId,
     text: &str,
 ) -> Result<RunId> {
     require_room(commit, space.id).await?;
     if let Some(mut waiting) = store::lock_waiting_turn(commit, space.id).await? {
         super::stop_asking(commit, &mut waiting).await?;
     }
-    let run_id = add_turn(commit, space, text, text).await?;
+    let run_id = add_turn(commit, space, agent, text, text).await?;
     let (user_id, text) = (caller.user_id, text.to_owned());
     commit.log(space.id, Event::UserMessage { run_id, user_id, text, pipeline_run_id: None });
     Ok(run_id)
@@ -91,12 +92,14 @@ pub async fn post_for_pipeline(commit: &mut Commit, user_id: UserId, turn: New) 
 pub async fn add_turn(
     commit: &mut Commit,
     space: &spaces::Stored,
+    agent: AgentId,
     title: &str,
     prompt: &str,
 ) -> Result<RunId> {
     let owner = Owner::new(space.workspace_id, space.id, RunKind::Turn);
-    let turn = New::queued(owner, Task::new(title, prompt.to_owned()), Urgency::Turn);
-    let run_id = New { state: State::Held, ..turn }.add(commit).await?;
+    let urgency = if space.unattended { Urgency::NewWork } else { Urgency::Turn };
+    let turn = New::queued(owner, Task::new(title, prompt.to_owned()), urgency);
+    let run_id = New { state: State::Held, agent_id: Some(agent), ..turn }.add(commit).await?;
     queue_next(commit, space.id).await?;
     Ok(run_id)
 }

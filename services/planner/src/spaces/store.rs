@@ -20,7 +20,10 @@ macro_rules! select {
         concat!(
             "SELECT id, workspace_id, agent_id, title, mode, exit_id, authors, goal, goal_plan_id,
                  repo_ids, unattended, created_at,
-                 (SELECT adapter FROM agents WHERE agents.id = agent_id) AS adapter
+                 (SELECT adapter FROM agents WHERE agents.id = coalesce((
+                     SELECT agent_id FROM runs WHERE space_id = spaces.id AND kind = 'turn'
+                         AND state IN ('queued', 'running', 'waiting')
+                 ), agent_id)) AS adapter
              FROM spaces WHERE workspace_id = $1 AND ",
             $rest
         )

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use naqsha_protocol::{
     api::runs::RunKind,
     attempt::{
-        Assignment, Commits, Heads, Heartbeat, Lease, Pulse, ReadHeads, Source, branch_name,
+        Assignment, Commits, Heads, Heartbeat, Lease, Pulse, ReadHeads, Source, branch_name, checkpoint_folder,
     },
     id::SpaceId,
 };
@@ -147,10 +147,9 @@ impl<'run> Remote<'run> {
     }
 
     fn own_refs(&self) -> String {
-        let Assignment { plan_id, root_id, lease: Lease { run_id, attempt }, .. } =
+        let Assignment { space_id, plan_id, root_id, lease: Lease { run_id, attempt }, .. } =
             self.attempt.run;
-        let owner = plan_id.map_or(root_id.to_string(), |plan| plan.to_string());
-        format!("{}/{owner}/{run_id}-{attempt}", self.refs)
+        format!("{REFS}/{}/{run_id}-{attempt}", checkpoint_folder(space_id, plan_id, root_id))
     }
 
     async fn prune_in(&self, mirror: &Mirror, folders: &[String]) -> Result<(), Error> {

@@ -172,7 +172,7 @@ impl<'run> Harness<'_, 'run> {
             self.attempt.runner.config.limits.model_calls,
         );
         if made >= most {
-            Err(Failure::TurnLimit(most))
+            Err(Failure::ModelCallLimit(most))
         } else if made >= REPAIR_CALLS && self.attempt.run.kind == RunKind::Repair {
             Err(Failure::RepairLimit(REPAIR_CALLS))
         } else {

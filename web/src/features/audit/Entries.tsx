@@ -6,7 +6,6 @@ import { Table } from "@/ui/layout";
 import type { Filters } from "./filters";
 
 const ID = /^[a-z]+_[0-9a-f]{32}$/;
-const SERVER_ID = /^[a-z]+_0+$/;
 /** An export has the rest. */
 const MAX_VALUE_CHARS = 200;
 const MAX_ITEMS = 16;
@@ -22,8 +21,8 @@ interface Props {
 
 export function Entries({ entries, showsWorkspace, onFilter }: Props) {
   const workspaces = useList("workspace.list", {}).data;
-  const nameOf = (id: string) =>
-    SERVER_ID.test(id) ? t("settings.server") : (workspaces?.find((it) => it.id === id)?.name ?? id);
+  const nameOf = (id?: string | null) =>
+    id ? (workspaces?.find((it) => it.id === id)?.name ?? id) : t("settings.server");
   const place = showsWorkspace ? [t("settings.workspace")] : [];
   const columns = [t("audit.time"), ...place, t("audit.person"), t("audit.operation"), t("audit.details")];
 

@@ -94,7 +94,7 @@ function RowView({ row, space, log }: { row: Row; space: Space; log: Log }) {
       return <UserMessage message={row} />;
     case "mode_changed":
       return <ModeLine change={row} />;
-    case "expired":
+    case "log_expired":
       return <ExpiredLine event={row} />;
     case "run":
       return <RunBlock run={log.runs.get(row.runId)!} space={space} />;

@@ -53,7 +53,7 @@ export function ModeLine({ change }: { change: EventOf<"mode_changed"> }) {
   );
 }
 
-export function ExpiredLine({ event }: { event: EventOf<"expired"> }) {
+export function ExpiredLine({ event }: { event: EventOf<"log_expired"> }) {
   return (
     <div className="mode-line row muted small">
       <Archive />

@@ -82,7 +82,7 @@ export const conversation = {
     stopped: "Stopped before it finished.",
     time_limit: "It ran out of time",
     transcript_limit: "The transcript grew too long",
-    turn_limit: "It made too many model calls",
+    model_call_limit: "It made too many model calls",
   },
   request: {
     allow: "Allow once",

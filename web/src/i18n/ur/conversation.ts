@@ -84,7 +84,7 @@ export const conversation: typeof english = {
     stopped: "مکمل ہونے سے پہلے روک دیا گیا۔",
     time_limit: "وقت ختم ہو گیا",
     transcript_limit: "روداد بہت طویل ہو گئی",
-    turn_limit: "ماڈل کی کالیں حد سے بڑھ گئیں",
+    model_call_limit: "ماڈل کی کالیں حد سے بڑھ گئیں",
   },
   request: {
     allow: "ایک بار اجازت دیں",

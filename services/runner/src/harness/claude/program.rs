@@ -184,7 +184,7 @@ fn package_of(program: &Path) -> &Path {
 fn locate(program: &Path) -> Result<PathBuf, Failure> {
     sandbox::locate(program).and_then(|found| found.canonicalize().ok()).ok_or_else(|| {
         Failure::ClaudeCode(format!(
-            "is not installed on the runner: `{}` was not found. Install it, or set NAQSHA_CLAUDE_CODE to its path",
+            "is not installed on the runner: `{}` was not found. Install it, or set NAQSHA_CLAUDE_CODE_PATH to its path",
             program.display()
         ))
     })
