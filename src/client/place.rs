@@ -27,8 +27,11 @@ pub async fn workspace(client: &Client, asked: Option<&str>) -> Result<Workspace
     match (client.call(&CreateWorkspace { name: name.parse()? }).await, asked, known.first()) {
         (Err(error), None, Some(own)) if error.is(Code::Forbidden) => Ok(own.id),
         (created, ..) => {
-            let created = created.with_context(|| format!("this token has no workspace `{name}`"))?;
-            asked.inspect(|name| eprintln!("There was no workspace `{name}`, so it has been created."));
+            let created =
+                created.with_context(|| format!("this token has no workspace `{name}`"))?;
+            asked.inspect(|name| {
+                eprintln!("There was no workspace `{name}`, so it has been created.")
+            });
             Ok(created.id)
         }
     }
@@ -45,10 +48,16 @@ pub async fn known_workspace(client: &Client, asked: Option<&str>) -> Result<Wor
 }
 
 /// The one that has this name or id.
-fn named<'a, Id: Display>(wanted: &str, known: impl Iterator<Item = (Id, &'a String)>) -> Result<Option<Id>> {
-    let mut found = known.filter(|(id, name)| *name == wanted || id.to_string() == wanted).map(|it| it.0);
+fn named<'a, Id: Display>(
+    wanted: &str,
+    known: impl Iterator<Item = (Id, &'a String)>,
+) -> Result<Option<Id>> {
+    let mut found =
+        known.filter(|(id, name)| *name == wanted || id.to_string() == wanted).map(|it| it.0);
     match (found.next(), found.next()) {
-        (Some(one), Some(other)) => bail!("both {one} and {other} are called `{wanted}`; give an id"),
+        (Some(one), Some(other)) => {
+            bail!("both {one} and {other} are called `{wanted}`; give an id")
+        }
         (found, _) => Ok(found),
     }
 }

@@ -104,7 +104,8 @@ pub async fn export(client: &Client, file: Option<&Path>) -> Result<()> {
 }
 
 async fn write(client: &Client, to: impl Write) -> Result<()> {
-    let (mut to, mut request) = (BufWriter::new(to), ExportMemory { limit: Default::default(), after: None });
+    let (mut to, mut request) =
+        (BufWriter::new(to), ExportMemory { limit: Default::default(), after: None });
     loop {
         let page = client.call(&request).await?;
         page.items.iter().try_for_each(|record| writeln!(to, "{}", to_json(record)))?;

@@ -67,7 +67,9 @@ pub fn result(plan: &Plan, repos: &[Repo], flags: &str) -> String {
             )
         }
         PlanStatus::Paused => {
-            format!("The plan is paused, with its work kept. {reason}\n  {resume} --max-cost-usd USD")
+            format!(
+                "The plan is paused, with its work kept. {reason}\n  {resume} --max-cost-usd USD"
+            )
         }
         PlanStatus::Failed => format!(
             "The plan has failed: {reason}\n  {resume} --retry STEP\n  {resume} --skip STEP"

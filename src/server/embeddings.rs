@@ -13,7 +13,9 @@ const DEFAULT_MODEL: &str = "intfloat/e5-small-v2";
 const HUB: &str = "https://huggingface.co";
 
 #[derive(Args)]
-#[command(next_help_heading = "Memory (its keys come from NAQSHA_QDRANT_API_KEY and NAQSHA_EMBEDDING_API_KEY)")]
+#[command(
+    next_help_heading = "Memory (its keys come from NAQSHA_QDRANT_API_KEY and NAQSHA_EMBEDDING_API_KEY)"
+)]
 pub struct Embeddings {
     /// A model on the Hugging Face hub, a folder that holds one, or `off` [default: intfloat/e5-small-v2]
     #[arg(long, env = "NAQSHA_EMBEDDING_MODEL", value_name = "NAME")]

@@ -188,7 +188,8 @@ async fn a_step_that_meets_a_limit_is_not_done(protocol: Protocol) {
     let space = w.space("plan", &[]).await;
     let plan = w.start(&space, "loops hangs rambles").await;
     assert_eq!(states(&w.settled(&plan).await), "loops:failed hangs:failed rambles:failed");
-    for (key, outcome) in [("loops", "model_call_limit"), ("hangs", "time_limit"), ("rambles", "cut_off")]
+    for (key, outcome) in
+        [("loops", "model_call_limit"), ("hangs", "time_limit"), ("rambles", "cut_off")]
     {
         assert_eq!(w.run_of(&plan, key).await["outcome"], outcome);
     }

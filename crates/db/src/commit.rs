@@ -140,7 +140,9 @@ impl Commit {
     pub fn attribute_to(&mut self, workspace: WorkspaceId, user_id: UserId, operation: &str) {
         let entry = AuditEntry {
             id: AuditId::generate(),
-            workspace_id: self.audit_workspace.or(Some(workspace).filter(|id| *id != WorkspaceId::SERVER)),
+            workspace_id: self
+                .audit_workspace
+                .or(Some(workspace).filter(|id| *id != WorkspaceId::SERVER)),
             user_id,
             user_name: None,
             operation: operation.to_owned(),

@@ -172,7 +172,10 @@ fn failed_check(call: &Call, result: &CallResult) -> String {
 fn as_text(call: &Call, result: &CallResult) -> String {
     if Tool::named(&call.name).is_some_and(Tool::is_in_memory) {
         let verdict = if result.is_error { "failed" } else { "succeeded" };
-        return format!("[Earlier, you called {}, which {verdict}. That is no longer shown.]", call.name);
+        return format!(
+            "[Earlier, you called {}, which {verdict}. That is no longer shown.]",
+            call.name
+        );
     }
     let (arguments, output) =
         (clip(&call.arguments, limit::PREVIEW), clip(&result.output, limit::PREVIEW));

@@ -1,11 +1,7 @@
 //! What a value must be to be stored, and to come back out of an export.
 
 use chrono::{DateTime, Datelike, Utc};
-use naqsha_protocol::{
-    limit,
-    problem::Problem,
-    text,
-};
+use naqsha_protocol::{limit, problem::Problem, text};
 
 use crate::{grants::EVERY_DOMAIN, words::tidy};
 

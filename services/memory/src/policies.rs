@@ -5,13 +5,14 @@ use naqsha_db::{Commit, Json, Result};
 use naqsha_protocol::{
     access::Caller,
     api::{
-        Deleted, facts::Author,
+        Deleted,
+        facts::Author,
         policies::{DeletePolicy, ListPolicies, Policy, UpdatePolicy},
     },
     id::{PolicyId, WorkspaceId},
     limit,
     page::Page,
-    problem::{require_version, Code, Problem},
+    problem::{Code, Problem, require_version},
 };
 use serde_json::json;
 use sqlx::PgConnection;

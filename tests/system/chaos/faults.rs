@@ -146,7 +146,7 @@ impl Cluster {
                 self.rig.link_is_up.send_replace(true);
             }
             Fault::WipeIndex => {
-                drop(self.rig.qdrant.delete_collection(&self.collection).await.unwrap())
+                self.rig.qdrant.delete_collection(&self.collection).await.unwrap();
             }
         }
     }

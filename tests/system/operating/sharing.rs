@@ -44,7 +44,10 @@ async fn a_flood_of_steps_keeps_nobody_else_waiting() {
     answers.add_permits(20);
     w.model.asked_for("f").await;
     let asked = w.model.requests();
-    assert!(asked.iter().all(|it| it.prompt() != "Nobody waits for this"), "it is behind the flood");
+    assert!(
+        asked.iter().all(|it| it.prompt() != "Nobody waits for this"),
+        "it is behind the flood"
+    );
 }
 
 #[tokio::test]

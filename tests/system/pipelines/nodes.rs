@@ -116,7 +116,8 @@ async fn a_guest_sees_none_of_its_hosts_memory_and_its_plan_runs_as_itself() {
 
     let submit = json!([["submit_plan", {"goal": "The goal", "nodes": graph("a")}]]).to_string();
     let config = json!({"agentId": "Guest", "prompt": submit, "spaceId": space});
-    let reply = w.outputs(json!([node("a", "promptAgent", &[], config)]), json!({})).await["a"].take();
+    let reply =
+        w.outputs(json!([node("a", "promptAgent", &[], config)]), json!({})).await["a"].take();
     let seen = w.model.last().body.to_string();
     assert!(seen.contains("you called get_my_notes") && !seen.contains("Private words"), "{seen}");
 

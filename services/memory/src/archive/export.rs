@@ -106,7 +106,8 @@ async fn read(db: &Db, caller: &Caller, cursor: &Cursor) -> Result<Vec<(Cursor, 
                 ListGrants { role: None, limit, after: after.clone() },
             )
             .await?;
-            let record = |grant| (Cursor::Grants(Some(grants::cursor(grant))), typed("grant", grant));
+            let record =
+                |grant| (Cursor::Grants(Some(grants::cursor(grant))), typed("grant", grant));
             rows.items.iter().map(record).collect()
         }
         Cursor::Notes(after) => {

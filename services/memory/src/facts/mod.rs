@@ -6,11 +6,12 @@ pub mod store;
 use std::time::SystemTime;
 
 use naqsha_db::{Commit, Result, idempotency};
-use naqsha_protocol::{api::Deleted,
+use naqsha_protocol::{
     access::Caller,
+    api::Deleted,
     api::facts::{
-        Author, Confidence, DeleteFact, Domain, Fact, GetFact, ImportFacts, Imported,
-        ListDomains, ListFacts, ListTopics, Topic, UpdateFact,
+        Author, Confidence, DeleteFact, Domain, Fact, GetFact, ImportFacts, Imported, ListDomains,
+        ListFacts, ListTopics, Topic, UpdateFact,
     },
     id::FactId,
     limit,

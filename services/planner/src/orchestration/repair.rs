@@ -42,7 +42,8 @@ impl Orchestration {
         };
         let (run_id, key) =
             self.start_in_place_of(commit, conflicted, RunKind::Repair, task).await?;
-        let (conflict_run_id, conflict) = (conflicted.id, conflicted.error.clone().unwrap_or_default());
+        let (conflict_run_id, conflict) =
+            (conflicted.id, conflicted.error.clone().unwrap_or_default());
         commit.log(
             self.space_id,
             Event::RepairAsked { plan_id: self.plan_id, key, run_id, conflict_run_id, conflict },

@@ -95,7 +95,8 @@ async fn ask(
     };
     let task = Task { title: step.title, prompt: prompt.clone(), work, trace: step.trace };
     let checkpoint = failed.map(|run| run.checkpoint.0).unwrap_or_default();
-    let run = New { checkpoint, agent_id: step.agent_id, ..New::queued(owner, task, Urgency::NewWork) };
+    let run =
+        New { checkpoint, agent_id: step.agent_id, ..New::queued(owner, task, Urgency::NewWork) };
     commit.log(space, Event::StepAsked { plan_id, key: step.key, run_id: run.id, text: prompt });
     Ok(Some(run))
 }

@@ -15,7 +15,7 @@ use naqsha_protocol::{
     },
     id::PipelineId,
     page::{Filler, Page},
-    problem::{require_version, Code, Problem},
+    problem::{Code, Problem, require_version},
 };
 use serde_json::{Value, json};
 use sqlx::PgConnection;

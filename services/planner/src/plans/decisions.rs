@@ -24,7 +24,10 @@ use super::{graph::PlanGraph, lock, revisions::repo_names, store};
 use crate::{
     budget,
     catalog::{self, Models},
-    orchestration::{self, Orchestration, Verdict, store::{Client, Terms}},
+    orchestration::{
+        self, Orchestration, Verdict,
+        store::{Client, Terms},
+    },
     runs, spaces,
 };
 
@@ -82,7 +85,14 @@ pub async fn approve(
     plan.close_request(commit, ApprovalState::Approved { decided_by: caller.user_id }).await?;
     let pins = plan.starts(commit).await?;
     let (id, goal, max_cost) = (plan.plan_id, &blueprint.goal, request.max_cost_usd);
-    let client = Client::Plan(Terms { id, space: &space, agent_id: plan.agent_id, goal, pins: &pins, max_cost });
+    let client = Client::Plan(Terms {
+        id,
+        space: &space,
+        agent_id: plan.agent_id,
+        goal,
+        pins: &pins,
+        max_cost,
+    });
     orchestration::store::insert(commit, workspace, client, &blueprint.steps).await?;
     spaces::store::set_goal(commit, space.id, plan.plan_id, &plan.goal).await?;
     if space.mode == Mode::Plan {

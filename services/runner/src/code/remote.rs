@@ -9,7 +9,8 @@ use std::sync::Arc;
 use naqsha_protocol::{
     api::runs::RunKind,
     attempt::{
-        Assignment, Commits, Heads, Heartbeat, Lease, Pulse, ReadHeads, Source, branch_name, checkpoint_folder,
+        Assignment, Commits, Heads, Heartbeat, Lease, Pulse, ReadHeads, Source, branch_name,
+        checkpoint_folder,
     },
     id::SpaceId,
 };
@@ -149,7 +150,7 @@ impl<'run> Remote<'run> {
     fn own_refs(&self) -> String {
         let Assignment { space_id, plan_id, root_id, lease: Lease { run_id, attempt }, .. } =
             self.attempt.run;
-        format!("{REFS}/{}/{run_id}-{attempt}", checkpoint_folder(space_id, plan_id, root_id))
+        format!("{REFS}/{}/{run_id}-{attempt}", checkpoint_folder(*space_id, *plan_id, *root_id))
     }
 
     async fn prune_in(&self, mirror: &Mirror, folders: &[String]) -> Result<(), Error> {

@@ -23,6 +23,9 @@ const VOICES = [
   ["graph", "good"],
 ] as const;
 
+/** For an agent in a space that has no repository. */
+const NO_REPO = "none";
+
 export function RecallDialog({ onClose }: { onClose: () => void }) {
   const agents = useList("agent.list", {}).data ?? [];
   const repos = useList("repo.list", {}).data ?? [];
@@ -33,7 +36,7 @@ export function RecallDialog({ onClose }: { onClose: () => void }) {
       query: values.text("query"),
       mode: values.choice<Schemas["SearchMode"]>("mode"),
       agent_id: values.optional("agent"),
-      repo_ids: values.text("repo") ? values.all("repo") : undefined,
+      repo_ids: values.text("repo") ? values.all("repo").filter((id) => id !== NO_REPO) : undefined,
     });
   const named = (items: { id: string; name: string }[], any: string) => [
     { value: "", label: any },
@@ -47,7 +50,7 @@ export function RecallDialog({ onClose }: { onClose: () => void }) {
         <TextField required name="query" label={t("recall.query")} />
         <div className="fields recall-options">
           <SelectField name="agent" label={t("common.agent")} options={named(agents, t("recall.anyAgent"))} />
-          <SelectField name="repo" label={t("common.repository")} options={named(repos, t("memory.allScopes"))} />
+          <SelectField name="repo" label={t("common.repository")} options={named([{ id: NO_REPO, name: t("recall.noRepo") }, ...repos], t("memory.allScopes"))} />
           <SelectField name="mode" label={t("mode.label")} options={optionsOf(MODES, (it) => t(`recall.${it}`))} />
           <Button type="submit" variant="primary">
             {t("recall.run")}

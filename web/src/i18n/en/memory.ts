@@ -52,6 +52,7 @@ export const memory = {
   },
   recall: {
     anyAgent: "Any agent",
+    noRepo: "No repository",
     hint: "What an agent would get from its own search, and each voice's share of every hit.",
     hits: "Hits, best first",
     hybrid: "Hybrid",
