@@ -112,6 +112,34 @@ async fn a_runner_that_thaws_after_its_lease_is_refused() {
     assert_eq!(repo.show(&format!("naqsha/{plan}"), "file"), "timely");
 }
 
+#[tokio::test]
+async fn a_turn_that_thaws_after_its_lease_moves_no_branch() {
+    let (late, timely) = (Gate::default(), Gate::default());
+    let (thawed, replaced) = (late.clone(), timely.clone());
+    let script = move |request: &Request| match request.results().len() {
+        0 => write("file", "first"),
+        1 if replaced.is_open() => write("file", "timely"),
+        1 => thawed.then().say("Stale words"),
+        _ => done(),
+    };
+    let mut w = World::with(&SHORT_LEASE, Protocol::Anthropic, script).await;
+    let repo = w.repo("app", &[]).await;
+    let space = w.space("agent", &[&repo]).await;
+    let (run, branch) = (w.send(&space, "Write").await, format!("naqsha/{space}"));
+    w.model.asked(|request| request.results().len() == 1).await;
+    w.runners[0].signal(Signal::SIGSTOP);
+    timely.open();
+    w.add_runner().await;
+    let published = w.ended(&run).await["branches"][0]["commit"].take();
+
+    late.open();
+    w.runners[0].signal(Signal::SIGCONT);
+    let busy = async || w.runners[0].metric(r#"naqsha_runner_slots_busy{pool="default"}"#).await;
+    eventually("the stale attempt to end", async || busy().await == Some(0.0)).await;
+    assert_eq!(repo.git(&["rev-parse", &branch]).trim(), published);
+    assert_eq!(repo.show(&branch, "file"), "timely");
+}
+
 /// Plays a runner that claims a run and is never heard from again.
 async fn claim_and_vanish(bus: &naqsha_bus::Bus) -> Assignment {
     let (claim, mut taken) = (

@@ -107,3 +107,14 @@ async fn an_event_that_was_never_announced_is_read_from_the_log() {
         [2, 3, 4]
     );
 }
+
+#[tokio::test]
+async fn a_reader_that_takes_nothing_is_dropped_and_holds_nobody_up() {
+    let w = World::new(Protocol::OpenAi, |_| Answer::new().say("word ".repeat(20_000))).await;
+    let space = w.space("plan", &[]).await;
+    let _stalled = w.stream(&space, 0).await;
+    let steps = Vec::from_iter((0..200).map(|n| format!("s{n}"))).join(" ");
+    assert_eq!(w.settled(&w.start(&space, &steps).await).await["status"], "completed");
+    let open = async || w.gateway.metric("naqsha_open_streams").await;
+    eventually("the stream to be dropped", async || open().await == Some(0.0)).await;
+}

@@ -11,7 +11,8 @@ fn session(w: &World, body: Value) -> RequestBuilder {
 async fn cookie(signing_in: RequestBuilder) -> String {
     let response = signing_in.send().await.unwrap().error_for_status().unwrap();
     let cookie = response.headers()["set-cookie"].to_str().unwrap();
-    assert_has(cookie, "HttpOnly; SameSite=Strict");
+    assert_has(cookie, "; HttpOnly");
+    assert_has(cookie, "; SameSite=Strict");
     cookie.split(';').next().unwrap().to_owned()
 }
 

@@ -1,5 +1,5 @@
-//! Every route in the OpenAPI document, against callers who must be refused. Nothing here names an
-//! operation, so a new one is covered as soon as it is declared.
+//! Every route in the OpenAPI document, against callers who must be refused. Nothing here lists
+//! operations, so a new one is covered as soon as it is declared.
 
 use std::collections::HashMap;
 
@@ -16,6 +16,8 @@ type Ids = HashMap<&'static str, String>;
 async fn furnish(w: &World, api: &Api) -> Ids {
     let path = Repo::create(&w.dir.path().join(&api.workspace), &[]).path;
     let (space, idle) = (api.space("agent", &[]).await, api.space("plan", &[]).await);
+    let grant = json!({"role": "general", "domain": "ops", "permission": "write"});
+    api.ok("memory_access_grant.upsert", grant).await;
     let policy = json!(["propose_policy", {"domain": "ops", "rule": "Be careful"}]);
     let (run, requests) = api.send_and_wait(&space, json!([policy, ask(&["Why?"])])).await;
     let node =
@@ -177,7 +179,8 @@ async fn another_workspaces_ids_lead_nowhere() {
         let maker = |foreign| Maker { document: &document, own: &own, foreign, fields: Vec::new() };
         let mut survey = maker(None);
         survey.make(schema, "");
-        for field in &survey.fields {
+        // An import's records come from another workspace, and keep its ids as labels.
+        for field in survey.fields.iter().filter(|field| !field.contains(".record.")) {
             let body = Maker { foreign: Some((field, &foreign)), ..maker(None) }.make(schema, "");
             let (status, reply) = w.call(name, body.clone()).await;
             tried += 1;

@@ -81,3 +81,19 @@ async fn without_settings_the_doctor_looks_at_the_local_stack() {
     assert_has(report, "planner ok it answers");
     up.end_with(Signal::SIGTERM).await;
 }
+
+#[tokio::test]
+async fn a_vendors_key_alone_chooses_its_model_and_goes_to_no_other_server() {
+    let w = World::plain().await;
+    let nats = vec![("NAQSHA_NATS_URL".to_owned(), w.nats.as_ref().unwrap().url.clone())];
+    for (key, model) in [("ANTHROPIC_API_KEY", "claude-sonnet-5"), ("OPENAI_API_KEY", "gpt-5")] {
+        let settings = [(key, "dummy-vendor-key"), ("NAQSHA_RUNNER_SLOTS", "")];
+        assert_has(
+            doctor(&["runner"], nats.clone(), &settings).await.1,
+            &format!("model ok {model} is"),
+        );
+    }
+    let settings = [("OPENAI_API_KEY", "dummy-vendor-key"), ("NAQSHA_MODEL_API_KEY", "")];
+    assert_eq!(doctor(&["runner", "--ask-model"], w.settings(), &settings).await.0, 0);
+    assert!(!w.model.last().headers.contains_key("authorization"));
+}

@@ -29,9 +29,9 @@ async fn after_a_restore_plans_resume_questions_wait_and_search_works() {
     member.reply_to(&requests[0], json!([{"text": "Because"}])).await;
     assert_eq!(member.ended(&run).await["status"], "completed");
 
-    let search = json!({"query": "when can we not release?", "mode": "semantic"});
+    let search = json!({"query": "on which day is deployment blocked?", "mode": "semantic"});
     let best =
-        async || member.ok("memory.recall", search.clone()).await["items"][0]["content"].take();
+        async || member.ok("memory.recall", search.clone()).await["items"][0]["content"].clone();
     eventually("the index", async || best().await == facts[0]["content"]).await;
     assert!(
         !endpoint.lock().unwrap().embedded.iter().any(|text| text.contains("Fridays")),

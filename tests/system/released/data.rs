@@ -34,7 +34,7 @@ async fn record(release: &Path) {
     w.ok("team.save", json!({"name": "Crew", "leader_id": w.agent})).await;
     w.ok(
         "memory_access_grant.upsert",
-        json!({"role": "ops", "domain": "ops", "permission": "read"}),
+        json!({"role": "general", "domain": "ops", "permission": "write"}),
     )
     .await;
     let member = w.member("member", &ALL_SCOPES).await;

@@ -32,7 +32,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * @description Lists the workspaces that this token can enter, oldest first.
+         * @description Lists the workspaces that the caller can enter, oldest first.
          *
          *     Needs the `read` scope.
          */
@@ -85,6 +85,27 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/server.audit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Lists who changed what in every workspace, and who signed in, newest first.
+         *
+         *     Needs a server admin.
+         */
+        post: operations["server.audit"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/workspaces/{workspace_id}/member.add": {
         parameters: {
             query?: never;
@@ -127,6 +148,112 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/workspaces/{workspace_id}/member.update": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Changes the role of someone who was added with `member.add`.
+         *
+         *     Needs the `admin` role and the `admin` scope.
+         */
+        post: operations["member.update"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/member.remove": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Removes a person, revokes their tokens here and ends their streams. Someone whose role comes
+         *     from a group is back with their next sign-in, if they are still in that group.
+         *
+         *     Needs the `admin` role and the `admin` scope.
+         */
+        post: operations["member.remove"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/group.set": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Gives everyone in a group of the identity provider a role. A person has the highest of theirs.
+         *
+         *     Needs the `admin` role and the `admin` scope.
+         */
+        post: operations["group.set"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/group.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Lists the groups that have a role here, by name.
+         *
+         *     Needs the `viewer` role and the `read` scope.
+         */
+        post: operations["group.list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/group.remove": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Takes a group's role away.
+         *
+         *     Needs the `admin` role and the `admin` scope.
+         */
+        post: operations["group.remove"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/workspaces/{workspace_id}/token.create": {
         parameters: {
             query?: never;
@@ -137,7 +264,8 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * @description Makes a bearer token for this workspace, with no scope that the calling token lacks.
+         * @description Makes a bearer token for this workspace, with no scope that the calling token lacks, and no
+         *     longer life.
          *
          *     Needs the `viewer` role and the `write` scope.
          */
@@ -200,7 +328,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * @description Lists who changed what, newest first.
+         * @description Lists who changed what in the workspace, newest first.
          *
          *     Needs the `admin` role and the `admin` scope.
          */
@@ -316,6 +444,69 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/workspaces/{workspace_id}/team.save": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Creates a team, or changes the one that has this name.
+         *
+         *     Needs the `admin` role and the `admin` scope.
+         */
+        post: operations["team.save"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/team.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Lists the workspace's teams, oldest first.
+         *
+         *     Needs the `viewer` role and the `read` scope.
+         */
+        post: operations["team.list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/team.delete": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Deletes a team. A node that names it fails from then on.
+         *
+         *     Needs the `admin` role and the `admin` scope.
+         */
+        post: operations["team.delete"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/workspaces/{workspace_id}/repo.add": {
         parameters: {
             query?: never;
@@ -347,7 +538,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * @description Changes a repository's setup command, for checkouts that are made from now on.
+         * @description Changes a repository's setup command or its pool, for the runs that are made from now on.
          *
          *     Needs the `admin` role and the `admin` scope.
          */
@@ -881,6 +1072,218 @@ export interface paths {
          *     Needs the `member` role and the `write` scope.
          */
         post: operations["ticket.skip"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/pipeline.save": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Stores a template as the next version of the pipeline that has its name, or as a new one.
+         *     A template with violations is refused with all of them. One that changes nothing keeps its
+         *     version.
+         *
+         *     Needs the `member` role and the `write` scope.
+         */
+        post: operations["pipeline.save"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/pipeline.configure_node": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Changes one node's config, as the pipeline's next version.
+         *
+         *     Needs the `member` role and the `write` scope.
+         */
+        post: operations["pipeline.configure_node"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/pipeline.get": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Reads a pipeline's template.
+         *
+         *     Needs the `viewer` role and the `read` scope.
+         */
+        post: operations["pipeline.get"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/pipeline.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Lists the workspace's pipelines, oldest first.
+         *
+         *     Needs the `viewer` role and the `read` scope.
+         */
+        post: operations["pipeline.list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/pipeline.delete": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Deletes a pipeline. Its runs go on, and can still be read.
+         *
+         *     Needs the `member` role and the `write` scope.
+         */
+        post: operations["pipeline.delete"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/pipeline.start": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Runs a pipeline's latest version, which the run keeps.
+         *
+         *     Needs the `member` role and the `write` scope.
+         */
+        post: operations["pipeline.start"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/pipeline_run.get": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Reads a run of a pipeline.
+         *
+         *     Needs the `viewer` role and the `read` scope.
+         */
+        post: operations["pipeline_run.get"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/pipeline_run.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Lists runs of pipelines, newest first.
+         *
+         *     Needs the `viewer` role and the `read` scope.
+         */
+        post: operations["pipeline_run.list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/pipeline_run.cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Ends a run of a pipeline for good, and stops its agents. Its spaces and plans stay.
+         *
+         *     Needs the `member` role and the `write` scope.
+         */
+        post: operations["pipeline_run.cancel"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/pipeline_run.retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Runs failed nodes again, in the spaces that they had.
+         *
+         *     Needs the `member` role and the `write` scope.
+         */
+        post: operations["pipeline_run.retry"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1491,6 +1894,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/workspaces/{workspace_id}/pipeline_runs/{pipeline_run_id}/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The whole run as it is now, and again whenever it has changed. */
+        get: operations["pipeline_run.stream"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -1502,8 +1922,15 @@ export interface components {
         Workspace: {
             id: components["schemas"]["WorkspaceId"];
             name: string;
+            /** @description The caller's. */
+            role: components["schemas"]["Role"];
         };
         WorkspaceId: string;
+        /**
+         * @description A person's standing in a workspace. Each role may do all that the ones before it may.
+         * @enum {string}
+         */
+        Role: "viewer" | "member" | "admin";
         Problem: {
             /** Format: uint16 */
             status: number;
@@ -1517,11 +1944,8 @@ export interface components {
             /** @description Who got there first. */
             decided_by?: components["schemas"]["UserId"] | null;
         };
-        /**
-         * @description The stable name of a kind of problem.
-         * @enum {string}
-         */
-        Code: "malformed_request" | "unauthenticated" | "forbidden" | "not_found" | "method_not_allowed" | "already_exists" | "already_settled" | "wrong_state" | "stale_revision" | "plan_already_running" | "lease_lost" | "too_large" | "invalid_field" | "invalid_plan" | "idempotency_key_reused" | "too_many_queued" | "internal" | "unavailable";
+        /** @description The stable name of a kind of problem. */
+        Code: "malformed_request" | "unauthenticated" | "forbidden" | "not_found" | "method_not_allowed" | "already_exists" | "already_settled" | "reply_not_kept" | "wrong_state" | "stale_revision" | "plan_already_running" | "lease_lost" | "too_large" | "invalid_field" | "invalid_plan" | "invalid_pipeline" | "idempotency_key_reused" | "too_many_queued" | "rate_limited" | "internal" | "unavailable";
         Violation: {
             code: components["schemas"]["ViolationCode"];
             /** @description The nodes concerned. */
@@ -1530,9 +1954,9 @@ export interface components {
             path?: string[];
             message: string;
         };
-        ViolationCode: ("malformed" | "blank_field" | "invalid_field" | "unknown_field" | "no_nodes" | "too_many_nodes" | "too_large" | "duplicate_key" | "self_dependency" | "dangling_dependency" | "cycle" | "unknown_repo") | "more_violations";
+        ViolationCode: ("malformed" | "blank_field" | "invalid_field" | "unknown_field" | "no_nodes" | "too_many_nodes" | "too_large" | "duplicate_key" | "self_dependency" | "dangling_dependency" | "cycle" | "unknown_repo" | "unknown_node_type" | "unknown_agent" | "unknown_team") | "bad_placeholder" | "more_violations";
         UserId: string;
-        /** @description Lists the workspaces that this token can enter, oldest first. */
+        /** @description Lists the workspaces that the caller can enter, oldest first. */
         ListWorkspaces: {
             /** @default null */
             limit?: components["schemas"]["Limit"];
@@ -1554,15 +1978,11 @@ export interface components {
         Person: {
             user_id: components["schemas"]["UserId"];
             name: string;
+            /** @description In the token's workspace. For a session, `workspace.list` has the role in each. */
             role: components["schemas"]["Role"];
             scopes: components["schemas"]["Scope"][];
             server_admin: boolean;
         };
-        /**
-         * @description A person's standing in a workspace. Each role may do all that the ones before it may.
-         * @enum {string}
-         */
-        Role: "viewer" | "member" | "admin";
         /**
          * @description What a token may be used for. No scope implies another.
          * @enum {string}
@@ -1575,15 +1995,59 @@ export interface components {
             default_model?: string | null;
             /** @description The names that an agent may be given. */
             models: string[];
+            /** @description The pools of runners that a repository may name. */
+            pools: components["schemas"]["Pool"][];
             /** @description Null if no runner answered. */
             sandbox?: components["schemas"]["SandboxReport"] | null;
         };
+        /** @description A name that is safe in a NATS subject and in the name of a Kubernetes object. */
+        Pool: string;
         SandboxReport: {
             state: components["schemas"]["SandboxState"];
             /** @description Why, and what this kernel cannot do. */
             detail: string;
         };
         SandboxState: "enforced" | "unavailable" | "external";
+        /** @description Lists who changed what in every workspace, and who signed in, newest first. */
+        ListServerAudit: components["schemas"]["ListAudit"];
+        /** @description Lists who changed what in the workspace, newest first. */
+        ListAudit: {
+            user_id?: components["schemas"]["UserId"] | null;
+            /** @description An operation's name, or its start, such as `plan.` or `memory_`. */
+            operation?: string | null;
+            /** @description An id that the entry's details hold, such as a plan's. */
+            about?: string | null;
+            /** Format: date-time */
+            since?: string | null;
+            /**
+             * Format: date-time
+             * @description Entries from this time on are left out.
+             */
+            until?: string | null;
+            /** @default null */
+            limit?: components["schemas"]["Limit"];
+            after?: components["schemas"]["AuditId"] | null;
+        };
+        AuditId: string;
+        AuditEntryPage: {
+            items: components["schemas"]["AuditEntry"][];
+            /** @description Pass this as `after` for the next page. Null on the last one. */
+            next?: components["schemas"]["AuditId"] | null;
+        };
+        /** @description One committed operation. It holds ids and settings, never what people wrote. */
+        AuditEntry: {
+            id: components["schemas"]["AuditId"];
+            /** @description Null for what concerns the whole server. */
+            workspace_id?: components["schemas"]["WorkspaceId"] | null;
+            user_id: components["schemas"]["UserId"];
+            /** @description As it was when the entry was stored. */
+            user_name?: string | null;
+            operation: string;
+            details: unknown;
+            trace_id?: string | null;
+            /** Format: date-time */
+            at: string;
+        };
         /** @description Adds a person to the workspace. */
         AddMember: {
             name: string;
@@ -1593,6 +2057,8 @@ export interface components {
             user_id: components["schemas"]["UserId"];
             name: string;
             role: components["schemas"]["Role"];
+            /** @description The groups that give them a role. Empty for someone who was added with `member.add`. */
+            groups: string[];
         };
         /** @description Lists the workspace's members, oldest first. */
         ListMembers: {
@@ -1605,9 +2071,52 @@ export interface components {
             /** @description Pass this as `after` for the next page. Null on the last one. */
             next?: components["schemas"]["UserId"] | null;
         };
-        /** @description Makes a bearer token for this workspace, with no scope that the calling token lacks. */
+        /** @description Changes the role of someone who was added with `member.add`. */
+        UpdateMember: {
+            user_id: components["schemas"]["UserId"];
+            role: components["schemas"]["Role"];
+        };
+        /**
+         * @description Removes a person, revokes their tokens here and ends their streams. Someone whose role comes
+         *     from a group is back with their next sign-in, if they are still in that group.
+         */
+        RemoveMember: {
+            user_id: components["schemas"]["UserId"];
+        };
+        Deleted: Record<string, never>;
+        /** @description Gives everyone in a group of the identity provider a role. A person has the highest of theirs. */
+        SetGroup: {
+            group: string;
+            role: components["schemas"]["Role"];
+        };
+        Group: {
+            group: string;
+            role: components["schemas"]["Role"];
+        };
+        /** @description Lists the groups that have a role here, by name. */
+        ListGroups: {
+            /** @default null */
+            limit?: components["schemas"]["Limit"];
+            after?: string | null;
+        };
+        GroupPage: {
+            items: components["schemas"]["Group"][];
+            /** @description Pass this as `after` for the next page. Null on the last one. */
+            next?: string | null;
+        };
+        /** @description Takes a group's role away. */
+        RemoveGroup: {
+            group: string;
+        };
+        /**
+         * @description Makes a bearer token for this workspace, with no scope that the calling token lacks, and no
+         *     longer life.
+         */
         CreateToken: {
-            /** @description Whose token it is, if not the caller's. Only an admin may name another person. */
+            /**
+             * @description Whose token it is, if not the caller's. Only an admin may name another person, and
+             *     never one who signs in through the identity provider.
+             */
             user_id?: components["schemas"]["UserId"] | null;
             scopes: components["schemas"]["Scope"][];
             /**
@@ -1615,12 +2124,19 @@ export interface components {
              *     otherwise it has the role of the calling token.
              */
             agent_role?: string | null;
+            /**
+             * Format: date-time
+             * @description As late as is allowed if it is left out.
+             */
+            expires_at?: string | null;
         };
         NewToken: {
             id: components["schemas"]["TokenId"];
             user_id: components["schemas"]["UserId"];
             scopes: components["schemas"]["Scope"][];
             agent_role?: string | null;
+            /** Format: date-time */
+            expires_at: string;
             /** @description The secret. It is shown once, and only its hash is kept. */
             token: string;
         };
@@ -1643,33 +2159,12 @@ export interface components {
             agent_role?: string | null;
             /** Format: date-time */
             created_at: string;
+            /** Format: date-time */
+            expires_at: string;
         };
         /** @description Revokes a token. Only an admin may revoke another person's. */
         RevokeToken: {
             token_id: components["schemas"]["TokenId"];
-        };
-        /** @description Lists who changed what, newest first. */
-        ListAudit: {
-            /** @default null */
-            limit?: components["schemas"]["Limit"];
-            after?: components["schemas"]["AuditId"] | null;
-        };
-        AuditId: string;
-        AuditEntryPage: {
-            items: components["schemas"]["AuditEntry"][];
-            /** @description Pass this as `after` for the next page. Null on the last one. */
-            next?: components["schemas"]["AuditId"] | null;
-        };
-        /** @description One committed operation. It holds ids and settings, never what people wrote. */
-        AuditEntry: {
-            id: components["schemas"]["AuditId"];
-            workspace_id: components["schemas"]["WorkspaceId"];
-            user_id: components["schemas"]["UserId"];
-            operation: string;
-            details: unknown;
-            trace_id?: string | null;
-            /** Format: date-time */
-            at: string;
         };
         /** @description Changes the settings that are given, and leaves the others. */
         Configure: {
@@ -1702,6 +2197,12 @@ export interface components {
             /** @description Replaces all the rules. At most 200. */
             guardrails?: components["schemas"]["Guardrail"][] | null;
             unlisted_commands?: components["schemas"]["Verdict"] | null;
+            paused?: boolean | null;
+            /**
+             * Format: int32
+             * @description From 1 to 36,500. Null keeps conversations for as long as the operator does.
+             */
+            retention_days?: number | null;
         };
         /** @description Dollars for a million tokens. */
         Price: {
@@ -1769,6 +2270,13 @@ export interface components {
             guardrails: components["schemas"]["Guardrail"][];
             /** @description The verdict on a shell command that no guardrail matches. */
             unlisted_commands: components["schemas"]["Verdict"];
+            /** @description No run starts, and those at work go back to the queue with what they have done. */
+            paused: boolean;
+            /**
+             * Format: int32
+             * @description A conversation that has been idle this long loses its messages, transcripts and diffs.
+             */
+            retention_days?: number | null;
         };
         /** @description Reads the workspace's settings. */
         GetSettings: Record<string, never>;
@@ -1818,6 +2326,38 @@ export interface components {
             /** @description Pass this as `after` for the next page. Null on the last one. */
             next?: components["schemas"]["AgentId"] | null;
         };
+        /** @description Creates a team, or changes the one that has this name. */
+        SaveTeam: {
+            name: string;
+            leader_id: components["schemas"]["AgentId"];
+            /**
+             * @description At most 16, with the leader, who is a member whether or not this says so.
+             * @default []
+             */
+            member_ids?: components["schemas"]["AgentId"][];
+        };
+        Team: {
+            id: components["schemas"]["TeamId"];
+            name: string;
+            leader_id: components["schemas"]["AgentId"];
+            member_ids: components["schemas"]["AgentId"][];
+        };
+        TeamId: string;
+        /** @description Lists the workspace's teams, oldest first. */
+        ListTeams: {
+            /** @default null */
+            limit?: components["schemas"]["Limit"];
+            after?: components["schemas"]["TeamId"] | null;
+        };
+        TeamPage: {
+            items: components["schemas"]["Team"][];
+            /** @description Pass this as `after` for the next page. Null on the last one. */
+            next?: components["schemas"]["TeamId"] | null;
+        };
+        /** @description Deletes a team. A node that names it fails from then on. */
+        DeleteTeam: {
+            team_id: components["schemas"]["TeamId"];
+        };
         /** @description Adds a git repository from a place that the operator allows. */
         AddRepo: {
             /** @description What tools and plans call it: letters, digits, `.`, `_` and `-`. */
@@ -1827,6 +2367,8 @@ export interface components {
             base_branch?: string | null;
             /** @description A shell command that prepares each checkout, such as `npm ci`. It may use the network. */
             setup?: string | null;
+            /** @description The runners that work on it: one of the pools that the operator has configured. */
+            pool?: components["schemas"]["Pool"] | null;
         };
         Repo: {
             id: components["schemas"]["RepoId"];
@@ -1834,13 +2376,16 @@ export interface components {
             url: string;
             base_branch?: string | null;
             setup?: string | null;
+            pool?: components["schemas"]["Pool"] | null;
         };
         RepoId: string;
-        /** @description Changes a repository's setup command, for checkouts that are made from now on. */
+        /** @description Changes a repository's setup command or its pool, for the runs that are made from now on. */
         UpdateRepo: {
             repo_id: components["schemas"]["RepoId"];
             /** @description Null removes it. */
             setup?: string | null;
+            /** @description Null leaves it to the pool of the space's other repositories, or else to `default`. */
+            pool?: components["schemas"]["Pool"] | null;
         };
         /** @description Lists the workspace's repositories, oldest first. */
         ListRepos: {
@@ -1875,7 +2420,7 @@ export interface components {
             /** @description That plan, which has the goal's progress. */
             goal_plan_id?: components["schemas"]["PlanId"] | null;
             repo_ids: components["schemas"]["RepoId"][];
-            /** @description True for the hidden space of a one-shot dispatch, which takes no messages. */
+            /** @description True for the hidden space of a dispatch or a pipeline, which takes no messages. */
             unattended: boolean;
             /** Format: date-time */
             created_at: string;
@@ -1952,6 +2497,8 @@ export interface components {
             run_id: components["schemas"]["RunId"];
             user_id: components["schemas"]["UserId"];
             text: string;
+            /** @description The pipeline that sent it, in the name of the person who started that. */
+            pipeline_run_id?: components["schemas"]["PipelineRunId"] | null;
         } | {
             /** @constant */
             type: "agent_message";
@@ -2097,7 +2644,7 @@ export interface components {
             plan_id: components["schemas"]["PlanId"];
             key?: string | null;
             run_id: components["schemas"]["RunId"];
-            after: components["schemas"]["RunId"];
+            conflict_run_id: components["schemas"]["RunId"];
             conflict: string;
         } | {
             /** @constant */
@@ -2113,7 +2660,13 @@ export interface components {
             key: string;
             state: components["schemas"]["NodeState"];
             progress: components["schemas"]["Progress"];
+        } | {
+            /** @constant */
+            type: "log_expired";
+            /** Format: int32 */
+            retention_days: number;
         });
+        PipelineRunId: string;
         Todo: {
             content: string;
             status: components["schemas"]["TodoStatus"];
@@ -2378,7 +2931,7 @@ export interface components {
             keys: string[];
             message: string;
         };
-        WarningCode: "overlapping_paths" | "base_moved";
+        WarningCode: "overlapping_paths" | "base_moved" | "ignored_key" | "cannot_delegate";
         /** @description Edits an open plan into its next revision, which is a `draft` if it has violations. */
         RevisePlan: {
             plan_id: components["schemas"]["PlanId"];
@@ -2488,7 +3041,7 @@ export interface components {
              * Format: double
              * @description Null lifts the cap.
              */
-            max_cost_usd?: number | null;
+            max_cost_usd: number | null;
         };
         /** @description Approves exactly this revision and starts its steps. The space leaves plan mode. */
         ApprovePlan: {
@@ -2522,6 +3075,247 @@ export interface components {
         SkipTicket: {
             plan_id: components["schemas"]["PlanId"];
             /** @description The step. Leave it out to publish a final merge whose checks failed. */
+            key?: string | null;
+        };
+        /**
+         * @description Stores a template as the next version of the pipeline that has its name, or as a new one.
+         *     A template with violations is refused with all of them. One that changes nothing keeps its
+         *     version.
+         */
+        SavePipeline: {
+            name: string;
+            nodes: components["schemas"]["PipelineNode"][];
+            /** @description Saves to this pipeline, and renames it if need be. */
+            pipeline_id?: components["schemas"]["PipelineId"] | null;
+            /**
+             * Format: int32
+             * @description The version that was edited, or 0 for a pipeline that must be new. If another is the
+             *     latest, nothing is saved.
+             */
+            version?: number | null;
+        };
+        PipelineNode: {
+            /** @description Letters, digits, `_` and `-`. Placeholders name the node by it. */
+            key: string;
+            /**
+             * @description The keys of the nodes that it waits for.
+             * @default []
+             */
+            dependsOn?: string[];
+        } & ({
+            /** @constant */
+            type: "messaging.createSpace";
+            config: components["schemas"]["CreateSpaceConfig"];
+        } | {
+            /** @constant */
+            type: "promptAgent";
+            config: components["schemas"]["PromptAgentConfig"];
+        } | {
+            /** @constant */
+            type: "team.dispatch";
+            config: components["schemas"]["DispatchTeamConfig"];
+        } | {
+            /** @constant */
+            type: "meeting.addDecisions";
+            config: components["schemas"]["AddDecisionsConfig"];
+        });
+        CreateSpaceConfig: {
+            /** @description An agent's id or name. */
+            agentId: string;
+            title?: string | null;
+            /** @description Repositories' ids or names. */
+            repoIds?: string[];
+            /** @description Only `mode` is read, and it is `review` if it is left out. */
+            extras?: {
+                [key: string]: unknown;
+            };
+        };
+        PromptAgentConfig: {
+            /** @description An agent's id or name. */
+            agentId: string;
+            prompt: string;
+            /**
+             * @description The space that it joins, whose mode it leaves alone. Without one it works in a hidden
+             *     space, in review mode.
+             */
+            spaceId?: string | null;
+            /** @description Nothing in it is read. */
+            extras?: {
+                [key: string]: unknown;
+            };
+        };
+        DispatchTeamConfig: {
+            /** @description A team's id or name. */
+            teamId: string;
+            prompt: string;
+            /** @default allParallel */
+            dispatchMode?: components["schemas"]["DispatchMode"];
+            /** @description Repositories' ids or names. */
+            repoIds?: string[];
+            /** @description Only `mode` is read, and it is `agent` if it is left out, as for `run.dispatch`. */
+            extras?: {
+                [key: string]: unknown;
+            };
+        };
+        /** @description Who of a team gets the prompt. It has no bearing on a conversation's mode. */
+        DispatchMode: "allParallel" | "manager";
+        AddDecisionsConfig: {
+            /** @description Recording the same meeting again replaces its decisions. */
+            meetingId: string;
+            title: string;
+            /** @description An RFC 3339 time or a date. The start of the run if it is left out. */
+            heldAt?: string | null;
+            decisions: components["schemas"]["Decisions"];
+            /** @description Nothing in it is read. */
+            extras?: {
+                [key: string]: unknown;
+            };
+        };
+        Decisions: string | string[];
+        PipelineId: string;
+        Pipeline: {
+            id: components["schemas"]["PipelineId"];
+            name: string;
+            /** Format: int32 */
+            version: number;
+            nodes: components["schemas"]["PipelineNode"][];
+            /** @description The names that `pipeline.start` needs in its `input`. */
+            inputs: string[];
+            warnings: components["schemas"]["Warning"][];
+            /** Format: date-time */
+            saved_at: string;
+        };
+        /** @description Changes one node's config, as the pipeline's next version. */
+        ConfigureNode: {
+            pipeline_id: components["schemas"]["PipelineId"];
+            key: string;
+            /** @description Each field replaces the one of its name, and null removes it. The others stay. */
+            config: {
+                [key: string]: unknown;
+            };
+            /**
+             * Format: int32
+             * @description The version that was edited. If another is the latest, nothing is saved.
+             */
+            version?: number | null;
+        };
+        /** @description Reads a pipeline's template. */
+        GetPipeline: {
+            pipeline_id: components["schemas"]["PipelineId"];
+            /**
+             * Format: int32
+             * @description The latest if it is left out.
+             */
+            version?: number | null;
+        };
+        /** @description Lists the workspace's pipelines, oldest first. */
+        ListPipelines: {
+            /** @default null */
+            limit?: components["schemas"]["Limit"];
+            after?: components["schemas"]["PipelineId"] | null;
+        };
+        PipelinePage: {
+            items: components["schemas"]["Pipeline"][];
+            /** @description Pass this as `after` for the next page. Null on the last one. */
+            next?: components["schemas"]["PipelineId"] | null;
+        };
+        /** @description Deletes a pipeline. Its runs go on, and can still be read. */
+        DeletePipeline: {
+            pipeline_id: components["schemas"]["PipelineId"];
+        };
+        /** @description Runs a pipeline's latest version, which the run keeps. */
+        StartPipeline: {
+            pipeline_id: components["schemas"]["PipelineId"];
+            /** @description What `{{input.name}}` stands for. */
+            input?: {
+                [key: string]: unknown;
+            } | null;
+        };
+        PipelineRun: {
+            id: components["schemas"]["PipelineRunId"];
+            pipeline_id: components["schemas"]["PipelineId"];
+            /** @description The pipeline's, when the run started. */
+            name: string;
+            /** Format: int32 */
+            version: number;
+            status: components["schemas"]["PipelineStatus"];
+            progress: components["schemas"]["Progress"];
+            started_by: components["schemas"]["UserId"];
+            /** Format: date-time */
+            started_at: string;
+            /** Format: date-time */
+            ended_at?: string | null;
+            input: {
+                [key: string]: unknown;
+            };
+            nodes: components["schemas"]["RunningNode"][];
+            /** @description By key, for the nodes that have one. */
+            outputs: {
+                [key: string]: unknown;
+            };
+            /** @description True if the texts in `outputs` were cut to fit. */
+            is_cut: boolean;
+        };
+        PipelineStatus: ("running" | "completed" | "cancelled") | "failed";
+        RunningNode: {
+            key: string;
+            type: components["schemas"]["NodeType"];
+            dependsOn: string[];
+            state: components["schemas"]["NodeState"];
+            /** @description Why it failed. */
+            error?: string | null;
+            /** @description The latest run of each agent that it has prompted. */
+            runs: components["schemas"]["NodeRun"][];
+        };
+        /** @enum {string} */
+        NodeType: "messaging.createSpace" | "promptAgent" | "team.dispatch" | "meeting.addDecisions";
+        NodeRun: {
+            run_id: components["schemas"]["RunId"];
+            space_id: components["schemas"]["SpaceId"];
+            agent_id: components["schemas"]["AgentId"];
+            status: components["schemas"]["RunStatus"];
+        };
+        /** @description Reads a run of a pipeline. */
+        GetPipelineRun: {
+            pipeline_run_id: components["schemas"]["PipelineRunId"];
+            /** @description Gives the output of this node alone, for a run whose outputs do not all fit. */
+            key?: string | null;
+        };
+        /** @description Lists runs of pipelines, newest first. */
+        ListPipelineRuns: {
+            pipeline_id?: components["schemas"]["PipelineId"] | null;
+            /** @default null */
+            limit?: components["schemas"]["Limit"];
+            after?: components["schemas"]["PipelineRunId"] | null;
+        };
+        PipelineRunSummaryPage: {
+            items: components["schemas"]["PipelineRunSummary"][];
+            /** @description Pass this as `after` for the next page. Null on the last one. */
+            next?: components["schemas"]["PipelineRunId"] | null;
+        };
+        PipelineRunSummary: {
+            id: components["schemas"]["PipelineRunId"];
+            pipeline_id: components["schemas"]["PipelineId"];
+            /** @description The pipeline's, when the run started. */
+            name: string;
+            /** Format: int32 */
+            version: number;
+            status: components["schemas"]["PipelineStatus"];
+            progress: components["schemas"]["Progress"];
+            started_by: components["schemas"]["UserId"];
+            /** Format: date-time */
+            started_at: string;
+            /** Format: date-time */
+            ended_at?: string | null;
+        };
+        /** @description Ends a run of a pipeline for good, and stops its agents. Its spaces and plans stay. */
+        CancelPipelineRun: {
+            pipeline_run_id: components["schemas"]["PipelineRunId"];
+        };
+        /** @description Runs failed nodes again, in the spaces that they had. */
+        RetryPipelineRun: {
+            pipeline_run_id: components["schemas"]["PipelineRunId"];
+            /** @description Every failed node if it is left out. */
             key?: string | null;
         };
         /** @description Lists requests, newest first. With `status: pending`, that is all that waits for a person. */
@@ -2743,6 +3537,8 @@ export interface components {
         };
         /** @description Reads the workspace's whole memory: facts in the order of their writing, then the rest. */
         ExportMemory: {
+            /** @default null */
+            limit?: components["schemas"]["Limit"];
             after?: string | null;
         };
         RecordPage: {
@@ -2990,7 +3786,6 @@ export interface components {
         DeleteFact: {
             fact_id: components["schemas"]["FactId"];
         };
-        Deleted: Record<string, never>;
         /**
          * @description Records a meeting's decisions as facts in the `decisions` domain. Recording it again adds
          *     no copies, and supersedes the decisions that were dropped.
@@ -3071,18 +3866,12 @@ export interface components {
             role?: string | null;
             /** @default null */
             limit?: components["schemas"]["Limit"];
-            after?: [
-                string,
-                string
-            ] | null;
+            after?: string | null;
         };
         GrantPage: {
             items: components["schemas"]["Grant"][];
             /** @description Pass this as `after` for the next page. Null on the last one. */
-            next?: [
-                string,
-                string
-            ] | null;
+            next?: string | null;
         };
         /** @description Deletes a grant. */
         DeleteGrant: {
@@ -3279,6 +4068,42 @@ export interface operations {
             };
         };
     };
+    "server.audit": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ListServerAudit"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AuditEntryPage"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "member.add": {
         parameters: {
             query?: never;
@@ -3342,6 +4167,196 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["MemberPage"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "member.update": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["UpdateMember"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Member"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "member.remove": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RemoveMember"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Deleted"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "group.set": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SetGroup"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Group"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "group.list": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ListGroups"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GroupPage"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "group.remove": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RemoveGroup"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Deleted"];
                 };
             };
             /** @description A problem */
@@ -3455,7 +4470,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Token"];
+                    "application/json": components["schemas"]["Deleted"];
                 };
             };
             /** @description A problem */
@@ -3684,6 +4699,120 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["AgentPage"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "team.save": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SaveTeam"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Team"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "team.list": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ListTeams"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TeamPage"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "team.delete": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DeleteTeam"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Deleted"];
                 };
             };
             /** @description A problem */
@@ -4710,6 +5839,386 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "pipeline.save": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SavePipeline"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pipeline"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "pipeline.configure_node": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ConfigureNode"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pipeline"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "pipeline.get": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GetPipeline"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pipeline"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "pipeline.list": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ListPipelines"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PipelinePage"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "pipeline.delete": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DeletePipeline"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Deleted"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "pipeline.start": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["StartPipeline"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PipelineRun"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "pipeline_run.get": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GetPipelineRun"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PipelineRun"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "pipeline_run.list": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ListPipelineRuns"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PipelineRunSummaryPage"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "pipeline_run.cancel": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CancelPipelineRun"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PipelineRun"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "pipeline_run.retry": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RetryPipelineRun"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PipelineRun"];
                 };
             };
             /** @description A problem */
@@ -5805,6 +7314,38 @@ export interface operations {
                 };
                 content: {
                     "text/event-stream": components["schemas"]["Approval"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "pipeline_run.stream": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+                pipeline_run_id: components["schemas"]["PipelineRunId"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": components["schemas"]["PipelineRun"];
                 };
             };
             /** @description A problem */

@@ -46,7 +46,12 @@ test("a plan has one row, at its last revision, and its ending goes when it resu
 });
 
 test("what has expired goes from a page that is open, and what comes later stays", () => {
-  const log = logOf(started(), plan(1, "proposed"), { type: "log_expired", retention_days: 30 }, { type: "mode_changed" });
+  const log = logOf(
+    started(),
+    plan(1, "proposed"),
+    { type: "log_expired", retention_days: 30 },
+    { type: "mode_changed" },
+  );
   expect(log.rows.map((it) => it.type)).toEqual(["log_expired", "mode_changed"]);
   expect([...log.runs, ...log.plans]).toEqual([]);
 });

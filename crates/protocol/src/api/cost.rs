@@ -27,6 +27,7 @@ requests! {
         pub plan_id: PlanId,
         /// Null lifts the cap.
         #[serde(deserialize_with = "Option::deserialize")]
+        #[schemars(schema_with = "Option::<f64>::json_schema")]
         pub max_cost_usd: Option<f64>,
     }
 

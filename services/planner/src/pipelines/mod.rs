@@ -25,6 +25,9 @@ use crate::catalog;
 
 pub async fn save(commit: &mut Commit, caller: &Caller, request: SavePipeline) -> Result<Pipeline> {
     let workspace = caller.workspace_id;
+    if let Some(id) = request.pipeline_id {
+        store::get(commit, workspace, id, None).await?;
+    }
     let template = template::check(commit, workspace, &request.nodes).await?;
     catalog::store::lock_workspace(commit, workspace).await?;
     let named = store::named(commit, workspace, &request.name).await?;

@@ -63,11 +63,13 @@ function Details({ details, onChoose }: { details: unknown; onChoose: (id: strin
       {Object.entries(details ?? {}).map(([name, value]) => (
         <li key={name}>
           <code className="muted">{name} </code>
-          {(Array.isArray(value) && value.length > 0 ? value : [value]).slice(0, MAX_ITEMS).map((item, index) => (
-            <Fragment key={index}>
-              <Value value={item} onChoose={onChoose} />{" "}
-            </Fragment>
-          ))}
+          {(Array.isArray(value) && value.length > 0 ? value : [value])
+            .slice(0, MAX_ITEMS)
+            .map((item: unknown, index) => (
+              <Fragment key={index}>
+                <Value value={item} onChoose={onChoose} />{" "}
+              </Fragment>
+            ))}
           {Array.isArray(value) && value.length > MAX_ITEMS && "…"}
         </li>
       ))}

@@ -50,7 +50,11 @@ export function RecallDialog({ onClose }: { onClose: () => void }) {
         <TextField required name="query" label={t("recall.query")} />
         <div className="fields recall-options">
           <SelectField name="agent" label={t("common.agent")} options={named(agents, t("recall.anyAgent"))} />
-          <SelectField name="repo" label={t("common.repository")} options={named([{ id: NO_REPO, name: t("recall.noRepo") }, ...repos], t("memory.allScopes"))} />
+          <SelectField
+            name="repo"
+            label={t("common.repository")}
+            options={named([{ id: NO_REPO, name: t("recall.noRepo") }, ...repos], t("memory.allScopes"))}
+          />
           <SelectField name="mode" label={t("mode.label")} options={optionsOf(MODES, (it) => t(`recall.${it}`))} />
           <Button type="submit" variant="primary">
             {t("recall.run")}
