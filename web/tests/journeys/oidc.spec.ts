@@ -92,6 +92,7 @@ test("a person is their subject: a new email is the same person, and the same em
   const second = await enter("subject-2", "Successor", "moved@example.com");
   expect(second).not.toBe(first);
   expect((await w.call("member.list", {})).items).toMatchObject([
+    { name: "operator" },
     { user_id: first, name: "Renamed" },
     { user_id: second, name: "Successor" },
   ]);
@@ -176,7 +177,7 @@ for (const [fault, alteration] of Object.entries(BAD_TOKENS)) {
     await provider.signIn(page, subject, account);
     await expect(page.getByRole("alert")).toContainText("could not be trusted");
     expect((await ask(page, server, "person.get")).status()).toBe(401);
-    expect((await w.call("member.list", {})).items).toEqual([]);
+    expect((await w.call("member.list", {})).items).toMatchObject([{ name: "operator" }]);
 
     // A token that goes the same way without the fault is taken, so it was the fault that was refused.
     provider.alteration = {};

@@ -58,7 +58,9 @@ test("a team and a pipeline are made, and its run leaves a plan for a person", a
   await field(page, "Title").fill("{{input.ticket.title}}");
   await field(page, "app").check();
   await button(page, "Add extra").click();
-  await page.keyboard.type("mode\tplan");
+  await page.keyboard.type("mode");
+  await page.keyboard.press("Tab");
+  await page.keyboard.type("plan");
   await expect(field(page, "Dispatch mode")).toBeHidden();
 
   await addNode(page, "Prompt an agent");

@@ -70,8 +70,8 @@ pub async fn callback(
     commit.finish().await?;
 
     let next = hex::decode(next).ok().and_then(|bytes| String::from_utf8(bytes).ok());
-    let next =
-        own_url(&front, &headers, &next.filter(|it| it.starts_with('/')).unwrap_or_default())?;
+    let is_path = |it: &String| it.strip_prefix('/').is_some_and(|it| !it.starts_with(['/', '\\']));
+    let next = own_url(&front, &headers, &next.filter(is_path).unwrap_or_default())?;
     let session = cookies::SESSION.set(&front.site, &session, oidc.sign_in_life);
     Ok((session, cookies::SIGN_IN.clear(&front.site), Redirect::to(next.as_str())).into_response())
 }
