@@ -238,7 +238,7 @@ async fn model(name: &str, client: &naqsha_model::Client, asks: bool) -> Finding
     let context =
         Context { model: name.to_owned(), system: "Answer in one word.".into(), tools: Vec::new() };
     let prompt = Entry::Prompt { run_id: RunId::generate(), text: "Are you there?".into() };
-    let transcript = [Entry::Context(context.clone()), prompt];
+    let transcript = [prompt];
     client.reply(name, &context, &transcript, &|_| {}).await.with_context(|| name.to_owned())?;
     ok(format_args!("{name} answers"))
 }

@@ -10,7 +10,7 @@ mod outbox;
 mod routes;
 mod schema;
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use naqsha_bus::Bus;
 use naqsha_telemetry::metrics;
@@ -37,13 +37,16 @@ pub struct Db {
     pool: PgPool,
     bus: Bus,
     deliveries: TaskTracker,
+    /// The ids of messages that can leave the outbox.
+    answered: Arc<Batches<(), uuid::Uuid, ()>>,
 }
 
 impl Db {
     /// Connects, and refuses a database that lacks one of the schema's migrations.
     pub async fn open(database: &Database, schema: &Schema, bus: &Bus) -> Result<Self, StartError> {
         let pool = schema.open(database).await?;
-        Ok(Self { name: schema.name, pool, bus: bus.clone(), deliveries: TaskTracker::new() })
+        let (deliveries, answered) = Default::default();
+        Ok(Self { name: schema.name, pool, bus: bus.clone(), deliveries, answered })
     }
 
     pub fn bus(&self) -> &Bus {

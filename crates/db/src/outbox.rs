@@ -1,10 +1,13 @@
 //! The outbox: requests that were committed with a change, and have not been answered yet.
 
-use std::time::{Duration, SystemTime};
+use std::{
+    sync::Arc,
+    time::{Duration, SystemTime},
+};
 
 use naqsha_protocol::{message::Message, text::to_json};
 use naqsha_telemetry::trace;
-use sqlx::PgConnection;
+use sqlx::{PgConnection, PgPool};
 use tracing::Instrument;
 use uuid::Uuid;
 
@@ -34,8 +37,8 @@ impl Outgoing {
         let sent = db.bus.request(&self.subject, None, self.body.into());
         let delivered: Result<()> = async {
             sent.instrument(trace::continued(span, self.trace.as_deref())).await?;
-            sqlx::query("DELETE FROM outbox WHERE id = $1").bind(self.id).execute(&db.pool).await?;
-            Ok(())
+            let pool = db.pool.clone();
+            Ok(db.answered.join((), self.id, move |ids| delete(pool.clone(), ids)).await?)
         }
         .await;
         if let Err(error) = &delivered {
@@ -43,6 +46,14 @@ impl Outgoing {
         }
         delivered.is_ok()
     }
+}
+
+/// It does not wait for the disk, because a row that comes back is only sent again.
+async fn delete(pool: PgPool, ids: Vec<Arc<Uuid>>) -> Result<Vec<()>> {
+    let sql = "WITH gone AS (DELETE FROM outbox WHERE id = ANY($1))
+        SELECT set_config('synchronous_commit', 'off', true)";
+    sqlx::query(sql).bind(column(&ids, |id| **id)).execute(&pool).await?;
+    Ok(vec![(); ids.len()])
 }
 
 pub async fn store(db: &mut PgConnection, messages: &[Outgoing]) -> Result<()> {

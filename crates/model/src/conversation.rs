@@ -30,7 +30,7 @@ pub enum Message<'a> {
 
 impl<'a> Conversation<'a> {
     pub fn new(context: &'a Context, transcript: &'a [Entry]) -> Self {
-        let start = transcript.iter().rposition(|entry| matches!(entry, Entry::Context(_)));
+        let start = transcript.iter().rposition(|entry| matches!(entry, Entry::Context { .. }));
         Self { context, messages: Messages::of(transcript, start.unwrap_or(0)) }
     }
 }
@@ -47,7 +47,7 @@ impl<'a> Messages<'a> {
         let (mut old_calls, mut check): (Vec<&Call>, _) = (Vec::new(), None);
         for (position, entry) in transcript.iter().enumerate() {
             match entry {
-                Entry::Context(_)
+                Entry::Context { .. }
                 | Entry::CallStarted { .. }
                 | Entry::Spent { .. }
                 | Entry::Notice { .. } => {}
@@ -137,14 +137,14 @@ pub fn tokens_in(context: &Context, transcript: &[Entry]) -> u64 {
         Entry::Reply(reply) => {
             Some((at + 1, reply.usage.input_tokens.saturating_add(reply.usage.output_tokens)))
         }
-        Entry::Context(_) => Some((at, 0)),
+        Entry::Context { .. } => Some((at, 0)),
         _ => None,
     });
     let counted = last.map_or(0, |(next, tokens)| {
         tokens.saturating_add(weigh(&Messages::of(&transcript[next..], 0)))
     });
-    counted
-        .max(json_len(context) as u64 / 3 + weigh(&Conversation::new(context, transcript).messages))
+    let fixed: usize = context.texts().map(String::len).sum();
+    counted.max(fixed as u64 / 3 + weigh(&Conversation::new(context, transcript).messages))
 }
 
 fn briefing(text: &str) -> String {

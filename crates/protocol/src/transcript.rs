@@ -3,6 +3,7 @@
 //! A transcript only grows. The turns of a space share one, and each run of a step has its own.
 
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
 use crate::{api::runs::Usage, id::RunId};
 
@@ -11,7 +12,10 @@ use crate::{api::runs::Usage, id::RunId};
 pub enum Entry {
     /// Starts a new model context. Providers bind thinking blocks to all that came before them,
     /// so whatever precedes this entry is shown to the model as plain text.
-    Context(Context),
+    Context {
+        /// Of the [`Context`], which a runner makes afresh for each call and only has to compare.
+        digest: String,
+    },
     /// The state of the space's plans, when it has changed since the agent last heard.
     Briefing {
         text: String,
@@ -67,20 +71,33 @@ pub struct Tally {
     pub reminded: bool,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+/// All of a request that comes before its messages.
+#[derive(Debug, Clone)]
 pub struct Context {
     /// The provider and the model. One cannot read another's thinking.
     pub model: String,
     pub system: String,
-    pub tools: Vec<ToolSpec>,
+    pub tools: Vec<&'static ToolSpec>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct ToolSpec {
     pub name: String,
     pub description: String,
     /// As JSON text, which is passed on far more often than it is read.
     pub schema: String,
+}
+
+impl Context {
+    pub fn texts(&self) -> impl Iterator<Item = &String> {
+        let tools = self.tools.iter().flat_map(|it| [&it.name, &it.description, &it.schema]);
+        [&self.model, &self.system].into_iter().chain(tools)
+    }
+
+    pub fn digest(&self) -> String {
+        let add = |hash: Sha256, text: &String| hash.chain_update(text).chain_update([0xff]);
+        hex::encode(&self.texts().fold(Sha256::new(), add).finalize()[..16])
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -185,21 +185,11 @@ CREATE INDEX requests_of_space ON requests (space_id);
 CREATE TABLE transcript_entries (
     transcript_id uuid NOT NULL,
     position integer NOT NULL,
-    -- Either the entry, or the hash of a context.
-    body text,
-    context bytea,
+    body text NOT NULL,
     PRIMARY KEY (transcript_id, position)
 );
 CREATE INDEX transcript_compactions ON transcript_entries (transcript_id, position)
     WHERE starts_with(body, '{"type":"compaction"');
-
--- A system prompt and its tools are most of a short transcript, and a space's runs share them.
-CREATE TABLE contexts (
-    space_id uuid NOT NULL,
-    hash bytea NOT NULL,
-    body text NOT NULL,
-    PRIMARY KEY (space_id, hash)
-);
 
 CREATE TABLE orchestrations (
     id uuid PRIMARY KEY,

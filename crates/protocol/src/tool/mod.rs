@@ -170,11 +170,11 @@ impl Tool {
         Self::SupersedePolicy,
     ];
 
-    pub fn spec(self) -> ToolSpec {
+    pub fn spec(self) -> &'static ToolSpec {
         static SPECS: LazyLock<Vec<ToolSpec>> = LazyLock::new(|| {
             Tool::ALL.iter().map(|tool| spec(tool.name(), tool.schema())).collect()
         });
-        SPECS[self as usize].clone()
+        &SPECS[self as usize]
     }
 
     /// A call's arguments as JSON, before they are held to the schema.
@@ -274,7 +274,7 @@ mod tests {
     fn every_tool_describes_itself_in_a_plain_schema() {
         for spec in Tool::ALL.iter().map(|tool| tool.spec()) {
             assert!(!spec.description.is_empty(), "{}", spec.name);
-            let schema = spec.schema;
+            let schema = &spec.schema;
             assert_eq!(schema.parse::<Value>().unwrap()["type"], "object");
             assert!(!schema.contains("$ref") && !schema.contains("null"), "{schema}");
         }

@@ -25,7 +25,6 @@ use crate::{
 };
 
 /// A run that has been taken, before the memory service has been asked about it.
-#[derive(Clone)]
 pub struct Taken {
     pub assignment: Assignment,
     /// None for a delegate, whose grants depend on its whole chain.

@@ -3,6 +3,7 @@
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
+use futures::{FutureExt, future::join_all};
 use naqsha_db::{Batches, Commit, Db, Result};
 use naqsha_protocol::{
     api::runs::{Outcome, RunKind},
@@ -27,24 +28,23 @@ const BRIEFING: Duration = Duration::from_millis(500);
 
 pub struct Counter {
     lease: Duration,
-    claims: Batches<Pool, Claim, Option<Taken>>,
+    claims: Batches<Pool, Claim, Option<Assignment>>,
     steps: Batches<WorkspaceId, FinishStep, StepEnd>,
     briefs: Batches<(AgentId, Vec<RepoId>), Agency, Option<String>>,
 }
 
 enum StepEnd {
     Accepted {
-        next: Option<Box<Taken>>,
+        next: Option<Box<Assignment>>,
     },
     /// It has been stopped, has ended before, or has lost its lease.
     Irregular(Arc<FinishStep>),
 }
 
 pub async fn claim(counter: Arc<Counter>, db: Db, claim: Claim) -> Result<Option<Assignment>> {
-    let (pool, lease, own) = (claim.pool.clone(), counter.lease, db.clone());
-    let serve = move |claims| claim_together(own.clone(), lease, claims);
-    let taken = counter.claims.join(pool, claim, serve).await?;
-    Ok(counter.brief(db, taken).await)
+    let own = counter.clone();
+    let serve = move |claims| claim_together(own.clone(), db.clone(), claims);
+    Ok(counter.claims.join(claim.pool.clone(), claim, serve).await?)
 }
 
 pub async fn finish_step(
@@ -52,10 +52,10 @@ pub async fn finish_step(
     db: Db,
     step: FinishStep,
 ) -> Result<Option<Assignment>> {
-    let (workspace, lease, own) = (step.workspace_id, counter.lease, db.clone());
-    let serve = move |steps| finish_together(own.clone(), lease, workspace, steps);
+    let (workspace, own, its_db) = (step.workspace_id, counter.clone(), db.clone());
+    let serve = move |steps| finish_together(own.clone(), its_db.clone(), workspace, steps);
     let step = match counter.steps.join(workspace, step, serve).await? {
-        StepEnd::Accepted { next } => return Ok(counter.brief(db, next.map(|it| *it)).await),
+        StepEnd::Accepted { next } => return Ok(next.map(|it| *it)),
         StepEnd::Irregular(step) => Arc::unwrap_or_clone(step),
     };
     let mut commit = db.begin().await?;
@@ -67,20 +67,21 @@ pub async fn finish_step(
 }
 
 async fn claim_together(
+    counter: Arc<Counter>,
     db: Db,
-    lease: Duration,
     claims: Vec<Arc<Claim>>,
-) -> Result<Vec<Option<Taken>>> {
+) -> Result<Vec<Option<Assignment>>> {
     let claims = Vec::from_iter(claims.iter().map(Arc::as_ref));
     let mut commit = db.begin().await?;
-    let taken = claims::take(&mut commit, &claims[0].pool, &claims, lease).await?;
-    commit.finish().await?;
+    let taken = claims::take(&mut commit, &claims[0].pool, &claims, counter.lease).await?;
+    let (taken, committed) = tokio::join!(counter.brief_all(&db, taken), commit.finish());
+    committed?;
     Ok(claims.iter().map(|claim| taken.get(&claim.claim_id).cloned()).collect())
 }
 
 async fn finish_together(
+    counter: Arc<Counter>,
     db: Db,
-    lease: Duration,
     workspace: WorkspaceId,
     steps: Vec<Arc<FinishStep>>,
 ) -> Result<Vec<StepEnd>> {
@@ -113,9 +114,12 @@ async fn finish_together(
     let offers =
         steps.iter().zip(&accepted).filter_map(|(step, it)| step.next.as_ref().filter(|_| *it));
     let offers = Vec::from_iter(offers);
-    let mut next = hand_over(&mut commit, offers, lease).await?;
-    budget::store::charge(&mut commit, workspace, charge).await?;
-    commit.finish().await?;
+    let next = hand_over(&mut commit, offers, counter.lease).await?;
+    let (mut next, committed) = tokio::join!(counter.brief_all(&db, next), async {
+        budget::store::charge(&mut commit, workspace, charge).await?;
+        commit.finish().await
+    });
+    committed?;
 
     let end = |(step, is_accepted): (Arc<FinishStep>, bool)| match is_accepted {
         true => {
@@ -152,11 +156,20 @@ impl Counter {
         Self { lease, claims, steps, briefs }
     }
 
-    /// Adds what memory has for the agent, as of now. Runs that start together share one answer.
-    async fn brief(&self, db: Db, taken: Option<Taken>) -> Option<Assignment> {
-        let Taken { mut assignment, agency } = taken?;
+    /// Adds what memory has for each agent, as of now.
+    async fn brief_all(
+        &self,
+        db: &Db,
+        taken: BTreeMap<ClaimId, Taken>,
+    ) -> BTreeMap<ClaimId, Assignment> {
+        let brief = |(claim, taken)| self.brief(db.clone(), taken).map(move |run| (claim, run));
+        join_all(taken.into_iter().map(brief)).await.into_iter().collect()
+    }
+
+    /// Runs that start together share one answer.
+    async fn brief(&self, db: Db, Taken { mut assignment, agency }: Taken) -> Assignment {
         let Some(agency) = agency.filter(|_| assignment.kind != RunKind::Merge) else {
-            return Some(assignment);
+            return assignment;
         };
         let ask = move |agencies: Vec<Arc<Agency>>| {
             let bus = db.bus().clone();
@@ -172,6 +185,6 @@ impl Counter {
         let memory = self.briefs.join(key, agency, ask).await.ok().flatten();
         let others = assignment.prompt.len() + assignment.briefing.as_ref().map_or(0, String::len);
         assignment.memory = memory.filter(|text| text.len() + others <= limit::MESSAGE);
-        Some(assignment)
+        assignment
     }
 }

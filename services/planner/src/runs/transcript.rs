@@ -10,14 +10,13 @@ use naqsha_protocol::{
     },
     attempt::Batch,
     event::Event,
-    id::{RunId, SpaceId},
+    id::RunId,
     limit,
     problem::Problem,
     text::{clip, to_json},
     transcript::{Call, Entry, Reply, ReplyEnd},
 };
 use naqsha_telemetry::metrics;
-use sha2::{Digest, Sha256};
 use sqlx::PgConnection;
 use uuid::Uuid;
 
@@ -28,15 +27,13 @@ use crate::{budget::Charge, catalog};
 pub struct Appendix {
     prices: BTreeMap<String, Price>,
     rows: Vec<Row>,
-    contexts: BTreeMap<(SpaceId, Vec<u8>), String>,
     charge: Charge,
 }
 
 struct Row {
     transcript: Uuid,
     position: i32,
-    body: Option<String>,
-    context: Option<Vec<u8>>,
+    body: String,
 }
 
 pub async fn length(db: &mut PgConnection, run: &Stored) -> Result<i32> {
@@ -57,9 +54,7 @@ pub async fn page(db: &mut PgConnection, run: &Stored, from: i32) -> Result<Vec<
     let entries: Vec<Json<Entry>> = sqlx::query_scalar(
         "SELECT body FROM (
              SELECT position, body, sum(octet_length(body)) OVER (ORDER BY position) AS bytes FROM (
-                 SELECT position, coalesce(
-                     body, (SELECT body FROM contexts WHERE space_id = $4 AND hash = context)
-                 ) AS body
+                 SELECT position, body
                  FROM transcript_entries WHERE transcript_id = $1 AND position >= $2
                  ORDER BY position LIMIT 1000
              ) entries
@@ -68,7 +63,6 @@ pub async fn page(db: &mut PgConnection, run: &Stored, from: i32) -> Result<Vec<
     .bind(id_of(run.id, run.owner))
     .bind(from)
     .bind(limit::PAGE as i64)
-    .bind(run.owner.space_id)
     .fetch_all(db)
     .await?;
     Ok(entries.into_iter().map(|Json(entry)| entry).collect())
@@ -88,7 +82,7 @@ pub async fn append(commit: &mut Commit, run: &mut Stored, batch: &Batch) -> Res
 
 impl Appendix {
     pub fn new(prices: BTreeMap<String, Price>) -> Self {
-        Self { prices, rows: Vec::new(), contexts: BTreeMap::new(), charge: Charge::default() }
+        Self { prices, rows: Vec::new(), charge: Charge::default() }
     }
 
     /// Takes a batch into a locked run whose transcript has `length` entries. Those that are stored
@@ -108,12 +102,11 @@ impl Appendix {
         }
         let space = run.owner.space_id;
         for (position, entry) in (length..).zip(batch.entries.iter().skip(seen)) {
-            let (mut body, mut context) = (Some(to_json(entry)), None);
-            if let Some(json) = body.take_if(|_| matches!(entry, Entry::Context(_))) {
-                let hash = context.insert(Sha256::digest(&json).to_vec());
-                self.contexts.insert((space, hash.clone()), json);
-            }
-            self.rows.push(Row { transcript: id_of(run.id, run.owner), position, body, context });
+            self.rows.push(Row {
+                transcript: id_of(run.id, run.owner),
+                position,
+                body: to_json(entry),
+            });
             self.charge(commit, run, entry);
             events(run.id, entry).into_iter().for_each(|event| commit.log(space, event));
         }
@@ -132,20 +125,12 @@ impl Appendix {
         if self.rows.is_empty() {
             return Ok(self.charge);
         }
-        let contexts = Vec::from_iter(self.contexts);
-        sqlx::query(
-            "WITH shared AS (INSERT INTO contexts SELECT * FROM unnest($5, $6, $7) ON CONFLICT DO NOTHING)
-             INSERT INTO transcript_entries SELECT * FROM unnest($1, $2, $3, $4)",
-        )
-        .bind(column(&self.rows, |row| row.transcript))
-        .bind(column(&self.rows, |row| row.position))
-        .bind(column(&self.rows, |row| row.body.as_deref()))
-        .bind(column(&self.rows, |row| row.context.as_deref()))
-        .bind(column(&contexts, |((space, _), _)| *space))
-        .bind(column(&contexts, |((_, hash), _)| &hash[..]))
-        .bind(column(&contexts, |(_, body)| &body[..]))
-        .execute(db)
-        .await?;
+        sqlx::query("INSERT INTO transcript_entries SELECT * FROM unnest($1, $2, $3)")
+            .bind(column(&self.rows, |row| row.transcript))
+            .bind(column(&self.rows, |row| row.position))
+            .bind(column(&self.rows, |row| &*row.body))
+            .execute(db)
+            .await?;
         Ok(self.charge)
     }
 
@@ -223,7 +208,7 @@ fn events(run_id: RunId, entry: &Entry) -> Vec<Event> {
             output: clip(&result.output, limit::PREVIEW),
             is_error: result.is_error,
         }],
-        Entry::Context(_)
+        Entry::Context { .. }
         | Entry::Briefing { .. }
         | Entry::Prompt { .. }
         | Entry::Reminder { .. }

@@ -34,7 +34,7 @@ impl Harness<'_, '_> {
         let entries = self.journal.entries();
         let before_prompt = entries
             .iter()
-            .rposition(|entry| !matches!(entry, Entry::Prompt { .. } | Entry::Context(_)));
+            .rposition(|entry| !matches!(entry, Entry::Prompt { .. } | Entry::Context { .. }));
         let record = rendered(&entries[..before_prompt.map_or(0, |at| at + 1)]);
         let context = Context { system: PROMPT.to_owned(), tools: Vec::new(), ..self.context()? };
 

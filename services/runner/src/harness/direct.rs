@@ -18,9 +18,7 @@ impl Harness<'_, '_> {
             }
         }
         let context = self.context()?;
-        if self.journal.context() != Some(&context) {
-            self.journal.push(Entry::Context(context.clone()));
-        }
+        self.journal.enter(&context);
         let tokens = Tokens::default();
         let show = |progress: naqsha_model::Progress| tokens.take(progress);
         let reply = client.reply(name, &context, self.journal.entries(), &show);

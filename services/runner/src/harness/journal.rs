@@ -88,11 +88,12 @@ impl<'run> Journal<'run> {
         &self.entries[self.compacted..]
     }
 
-    pub(super) fn context(&self) -> Option<&Context> {
-        self.entries()
-            .iter()
-            .rev()
-            .find_map(|e| if let Entry::Context(it) = e { Some(it) } else { None })
+    /// Starts a new model context, unless this is the present one.
+    pub(super) fn enter(&mut self, context: &Context) {
+        let new = Entry::Context { digest: context.digest() };
+        if self.entries().iter().rfind(|it| matches!(it, Entry::Context { .. })) != Some(&new) {
+            self.push(new);
+        }
     }
 
     pub(super) fn briefing(&self) -> Option<&String> {

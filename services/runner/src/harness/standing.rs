@@ -48,7 +48,7 @@ pub enum Next {
 impl Standing {
     pub fn hear(&mut self, entry: &Entry) {
         match entry {
-            Entry::Context(_) | Entry::Briefing { .. } | Entry::Notice { .. } => {}
+            Entry::Context { .. } | Entry::Briefing { .. } | Entry::Notice { .. } => {}
             Entry::Compaction(it) => {
                 *self = Self { run: Some(it.run_id), tally: it.tally, ..Self::default() }
             }

@@ -187,7 +187,7 @@ impl Tools for Door {
         let ours = self
             .surface
             .tools()
-            .map(|tool| Offer { spec: tool.spec(), is_read_only: is_read_only(tool) });
+            .map(|tool| Offer { spec: tool.spec().clone(), is_read_only: is_read_only(tool) });
         let description = "Decides whether one of Claude Code's own tools may run.".to_owned();
         let spec = ToolSpec {
             name: PERMIT.to_owned(),
