@@ -147,8 +147,9 @@ async fn ready(buses: &[(Service, Bus)]) -> Result<(), String> {
 async fn serve_http(listener: TcpListener, routes: Router, shutdown: CancellationToken) {
     // Without this, a token would wait for the acknowledgement of the one before it.
     let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
-    let serving =
-        axum::serve(listener, routes).with_graceful_shutdown(shutdown.clone().cancelled_owned());
+    // Given a bare router, each connection would build a copy of it.
+    let serving = axum::serve(listener, routes.into_make_service())
+        .with_graceful_shutdown(shutdown.clone().cancelled_owned());
     tokio::select! {
         _ = serving => {}
         () = async {

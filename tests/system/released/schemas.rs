@@ -106,8 +106,9 @@ impl Change<'_> {
                 None => breaks.push(format!("{at}.{name} is gone")),
             }
         }
-        for inner in
-            ["items", "additionalProperties"].into_iter().filter(|key| old[key].is_object())
+        for inner in ["items", "additionalProperties", "contentSchema"]
+            .into_iter()
+            .filter(|key| old[key].is_object())
         {
             breaks.extend(self.breaks(&format!("{at}[]"), &old[inner], &new[inner]));
         }

@@ -19,6 +19,7 @@ use std::sync::Arc;
 
 use axum::{
     Router,
+    body::Bytes,
     extract::{MatchedPath, Request, rejection::PathRejection},
     handler::Handler,
     http::{
@@ -55,7 +56,8 @@ pub struct Front {
 struct Refusal(Problem);
 
 pub fn routes(front: Front) -> Router {
-    let document = to_json(&openapi::document());
+    // A handler is cloned for each request.
+    let document = Bytes::from(to_json(&openapi::document()));
     let wrong_method = "operations take POST, and streams take GET";
     Router::new()
         .route("/api/v1/openapi.json", get(([(CONTENT_TYPE, "application/json")], document)))

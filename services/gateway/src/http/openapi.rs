@@ -96,7 +96,12 @@ fn events<Data: JsonSchema>(
     schemas: &mut SchemaGenerator,
 ) -> Value {
     parameters.insert(0, in_path::<WorkspaceId>("workspace_id", schemas));
-    let responses = responses("text/event-stream", json!(schemas.subschema_for::<Data>()), schemas);
+    let data = json!({
+        "type": "string", "contentMediaType": "application/json",
+        "contentSchema": schemas.subschema_for::<Data>(),
+    });
+    let event = json!({"type": "object", "properties": {"id": {"type": "string"}, "data": data}});
+    let responses = responses("text/event-stream", event, schemas);
     json!({"get": {"operationId": name, "description": what, "parameters": parameters, "responses": responses}})
 }
 
