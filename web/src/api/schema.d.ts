@@ -7278,7 +7278,10 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "text/event-stream": components["schemas"]["Frame"];
+                    "text/event-stream": {
+                        id?: string;
+                        data?: string;
+                    };
                 };
             };
             /** @description A problem */
@@ -7313,7 +7316,10 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "text/event-stream": components["schemas"]["Approval"];
+                    "text/event-stream": {
+                        id?: string;
+                        data?: string;
+                    };
                 };
             };
             /** @description A problem */
@@ -7345,7 +7351,10 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "text/event-stream": components["schemas"]["PipelineRun"];
+                    "text/event-stream": {
+                        id?: string;
+                        data?: string;
+                    };
                 };
             };
             /** @description A problem */
