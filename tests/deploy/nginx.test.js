@@ -32,7 +32,7 @@ async function startNginx(upstream) {
   const port = await freePort();
   const folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((it) => `${it}_temp_path ${it};`);
   const config = `
-    daemon off; pid pid; events {}
+    daemon off; pid pid; ${process.getuid() === 0 ? "user root root;" : ""} events {}
     http {
       access_log off; ${folders.join(" ")}
       gzip on; gzip_types *; gzip_proxied any;

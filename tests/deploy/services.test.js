@@ -103,7 +103,8 @@ test("an agent's fact goes through Qdrant, a person's answer wakes it, and a sto
   const held = gate();
   const turns = [[call("propose_fact", fact)], [call("ask_user", { questions })], [held]];
   release.outside.script = ({ results }) => turns[results.length];
-  const run_id = await dispatch("Learn about refunds");
+  const space = await workspace.call("space.create", { agent_id: workspace.agent_id });
+  const { run_id } = await workspace.call("space.send", { space_id: space.id, text: "Learn about refunds" });
 
   const request = await until(async () => (await workspace.call("approval.list", { kind: "question" })).items[0]);
   await workspace.call("approval.answer", { approval_id: request.id, answers: [{ text: "Rupees" }] });
