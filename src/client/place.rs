@@ -16,23 +16,30 @@ use naqsha_protocol::{
     problem::Code,
 };
 
+/// It says so when it makes the one that was asked for, whose name may have been misspelt.
 pub async fn workspace(client: &Client, asked: Option<&str>) -> Result<WorkspaceId> {
+    let (id, is_new) = find_or_create(client, asked).await?;
+    if let Some(name) = asked.filter(|_| is_new) {
+        eprintln!("There was no workspace `{name}`, so it has been created.");
+    }
+    Ok(id)
+}
+
+/// Also gives whether it is new.
+pub async fn find_or_create(client: &Client, asked: Option<&str>) -> Result<(WorkspaceId, bool)> {
     let name = asked.unwrap_or("default");
     let known = all(client, |limit, after| ListWorkspaces { limit, after }).await?;
     if let Some(found) = named(name, known.iter().map(|it| (it.id, &it.name)))? {
-        return Ok(found);
+        return Ok((found, false));
     } else if name.parse::<WorkspaceId>().is_ok() {
         bail!("this token has no workspace {name}");
     }
     match (client.call(&CreateWorkspace { name: name.parse()? }).await, asked, known.first()) {
-        (Err(error), None, Some(own)) if error.is(Code::Forbidden) => Ok(own.id),
+        (Err(error), None, Some(own)) if error.is(Code::Forbidden) => Ok((own.id, false)),
         (created, ..) => {
             let created =
                 created.with_context(|| format!("this token has no workspace `{name}`"))?;
-            asked.inspect(|name| {
-                eprintln!("There was no workspace `{name}`, so it has been created.")
-            });
-            Ok(created.id)
+            Ok((created.id, true))
         }
     }
 }

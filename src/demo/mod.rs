@@ -12,7 +12,7 @@ use naqsha_protocol::{api::catalog::Repo, id::AgentId};
 pub use self::{script::script, seed::seed};
 use crate::{
     cli,
-    client::{agent, repo, workspace},
+    client::{agent, find_or_create, repo},
     plan::{Conversation, Options, git},
     server::{DEMO_MODEL, HOW_TO_CONNECT, Settings, Visit},
     signals,
@@ -68,7 +68,7 @@ pub async fn set_up(client: &Client, data_dir: &Path) -> Result<(Client, AgentId
     if !folder.exists() {
         create_sample(&folder).context("the sample repository could not be made")?;
     }
-    let client = client.within(workspace(client, Some(WORKSPACE)).await?);
+    let client = client.within(find_or_create(client, Some(WORKSPACE)).await?.0);
     let agent = agent(&client, None, Some(DEMO_MODEL)).await?;
     let repo =
         repo(&client, folder.to_str().context("the data folder's path is not UTF-8")?).await?;
