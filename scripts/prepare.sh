@@ -101,3 +101,13 @@ install_packages() {
 }
 
 has cargo || fail "install Rust 1.95 or later with rustup (https://rustup.rs), then run this again"
+
+# Cargo goes by the times of files, so it would take what another checkout has built for this one's.
+if [ "$(cat "$CARGO_TARGET_DIR/.checkout" 2>/dev/null)" != "$root" ]; then
+    for profile in dev release; do
+        [ ! -d "$CARGO_TARGET_DIR" ] ||
+            cargo clean --quiet --workspace --profile "$profile" --manifest-path "$root/Cargo.toml" >&2 </dev/null
+    done
+    mkdir -p "$CARGO_TARGET_DIR"
+    echo "$root" >"$CARGO_TARGET_DIR/.checkout"
+fi

@@ -37,6 +37,7 @@ mod people;
 mod pipelines;
 mod plans;
 mod released;
+mod scripts;
 mod steps;
 mod streams;
 mod tools;
