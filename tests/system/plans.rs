@@ -191,6 +191,55 @@ async fn ten_approvals_at_once_run_the_plan_once() {
     assert_eq!(w.model.requests().len(), 2);
 }
 
+#[tokio::test]
+async fn approvals_that_come_together_keep_their_own_reply_trace_and_audit_entry() {
+    let w = World::plain().await;
+    let mut plans = Vec::new();
+    for _ in 0..12 {
+        plans.push(w.submit(&w.space("plan", &[]).await, graph("a")).await);
+    }
+    let trace = |n: usize| format!("{:032x}", n + 1);
+    let approve = |n: usize, revision: i32| {
+        let request = w
+            .post("plan.approve")
+            .header("traceparent", format!("00-{}-b7ad6b7169203331-01", trace(n)))
+            .header("Idempotency-Key", format!("{n} {revision}"));
+        Api::answer(request.json(&json!({"plan_id": plans[n], "revision": revision})))
+    };
+    let together = async |all: &[(usize, i32)]| {
+        futures::future::join_all(all.iter().map(|(n, revision)| approve(*n, *revision))).await
+    };
+    let first = together(&[(0, 1), (1, 1), (2, 1), (3, 1), (4, 1), (5, 1)]).await;
+    let mixed = together(&[(6, 1), (0, 1), (7, 1), (8, 1), (1, 1)]).await;
+    assert_eq!([&mixed[1], &mixed[4]], [&first[0], &first[1]]);
+    let spoilt = together(&[(9, 1), (10, 7), (11, 1), (10, 1), (11, 1)]).await;
+    assert_eq!(Vec::from_iter(spoilt.iter().map(|it| it.0)), [200, 409, 200, 200, 200]);
+    assert_eq!(spoilt[2], spoilt[4]);
+
+    let replies =
+        first.iter().chain([&mixed[0], &mixed[2], &mixed[3], &spoilt[0], &spoilt[3], &spoilt[2]]);
+    assert_eq!(Vec::from_iter(replies.map(|it| id(&it.1))), plans);
+    for plan in &plans {
+        assert_eq!(w.settled(plan).await["status"], "completed");
+    }
+    let mut traced = Vec::from_iter(
+        w.model
+            .requests()
+            .iter()
+            .map(|it| it.headers["traceparent"].to_str().unwrap()[3..35].to_owned()),
+    );
+    traced.sort();
+    assert_eq!(traced, Vec::from_iter((0..12).map(trace)));
+    eventually("one audit entry for each, in its trace", async || {
+        let entries = w.list("audit.list", json!({"operation": "plan.approve"})).await;
+        let is_of = |n: usize, it: &Value| {
+            it["details"]["plan_id"] == plans[n] && it["trace_id"] == trace(n)
+        };
+        entries.len() == 12 && (0..12).all(|n| entries.iter().any(|it| is_of(n, it)))
+    })
+    .await;
+}
+
 async fn the_reason_for_a_rejection_reaches_the_agent(protocol: Protocol) {
     let w = World::new(protocol, |request| match request.prompt().ends_with("Add a test step") {
         true => submit(graph("a>test")),

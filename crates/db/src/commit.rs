@@ -22,7 +22,8 @@ use sqlx::{PgConnection, Postgres, Transaction};
 use tracing::Instrument;
 
 use crate::{
-    Db, Handler, Result, idempotency,
+    Db, Handler, Result,
+    idempotency::{self, Key},
     log::Log,
     outbox::{self, Outgoing},
 };
@@ -66,20 +67,11 @@ impl Db {
         handle: impl for<'a> Handler<(&'a mut Commit, &'a Caller, O), O::Reply>,
     ) -> Result<O::Reply> {
         let mut commit = self.begin().await?;
-        let (workspace, sender) = (caller.workspace_id, caller.user_id.into());
-        let key =
-            caller.idempotency_key.clone().map(|key| idempotency::Key { workspace, sender, key });
-        if let Some(key) = &key {
-            let request = format!("{} {}", O::NAME, to_json(&operation));
-            if let Some(reply) = idempotency::reserve(&mut commit, key, &request).await? {
-                return Ok(reply);
-            }
+        if let Some(reply) = commit.earlier_reply(caller, &operation).await? {
+            return Ok(reply);
         }
         let reply = handle.call((&mut commit, caller, operation)).await?;
-        if let Some(key) = key.filter(|_| !commit.reply_is_secret) {
-            idempotency::remember(&mut commit, &key, &reply).await?;
-        }
-        commit.attribute(caller, O::NAME);
+        commit.answer::<O>(caller, &reply).await?;
         commit.finish().await?;
         Ok(reply)
     }
@@ -89,6 +81,25 @@ impl Commit {
     /// For asking another service. Do that before taking a lock.
     pub fn bus(&self) -> &Bus {
         &self.db.bus
+    }
+
+    /// What the caller got when they last sent this `Idempotency-Key`. Ask before taking a lock.
+    pub async fn earlier_reply<O: Operation>(
+        &mut self,
+        caller: &Caller,
+        operation: &O,
+    ) -> Result<Option<O::Reply>> {
+        let Some(key) = Key::of(caller) else { return Ok(None) };
+        idempotency::reserve(self, &key, &format!("{} {}", O::NAME, to_json(operation))).await
+    }
+
+    /// Keeps the reply to an operation that had no earlier one, and sends its audit entry.
+    pub async fn answer<O: Operation>(&mut self, caller: &Caller, reply: &O::Reply) -> Result<()> {
+        if let Some(key) = Key::of(caller).filter(|_| !self.reply_is_secret) {
+            idempotency::remember(self, &key, reply).await?;
+        }
+        self.attribute(caller, O::NAME);
+        Ok(())
     }
 
     /// Appends an event to a space's log.

@@ -1,6 +1,6 @@
 //! `Idempotency-Key`: a request that is repeated gets its first reply, and changes nothing more.
 
-use naqsha_protocol::{id::WorkspaceId, problem::Code};
+use naqsha_protocol::{access::Caller, id::WorkspaceId, problem::Code};
 use serde::{Serialize, de::DeserializeOwned};
 use sha2::{Digest, Sha256};
 use sqlx::{PgConnection, PgPool};
@@ -13,6 +13,13 @@ pub struct Key {
     pub workspace: WorkspaceId,
     pub sender: Uuid,
     pub key: String,
+}
+
+impl Key {
+    pub(crate) fn of(caller: &Caller) -> Option<Self> {
+        let (workspace, sender) = (caller.workspace_id, caller.user_id.into());
+        caller.idempotency_key.clone().map(|key| Self { workspace, sender, key })
+    }
 }
 
 /// Takes a key, or gives the reply that it got before. A twin of this request that is

@@ -79,6 +79,7 @@ pub async fn start(
         bus.untaken_hints(pool, queues.replicas).await?;
     }
     let counter = Arc::new(attempts::Counter::new(lease));
+    let approver = Arc::new(plans::Approver::new(models.clone()));
     let requests = Routes::new(&db)
         .command(With(models.clone(), catalog::create_agent))
         .query(catalog::list_agents)
@@ -110,8 +111,8 @@ pub async fn start(
         .query(plans::diff)
         .query(With(models.clone(), plans::estimate))
         .query(plans::list)
-        .command(With(models.clone(), plans::approve))
-        .command(With(models.clone(), attempts::set_cap))
+        .operation(With(approver.clone(), plans::approve))
+        .command(With(models, attempts::set_cap))
         .command(plans::reject)
         .command(plans::cancel)
         .command(plans::retry)
@@ -138,7 +139,7 @@ pub async fn start(
         .message(attempts::park)
         .message(attempts::settled)
         .request(requests::catch_up)
-        .request(With(models, plans::decide))
+        .request(With(approver, plans::decide))
         .message(attempts::reserve)
         .message(attempts::attach)
         .message(attempts::finish)

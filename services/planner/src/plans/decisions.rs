@@ -1,8 +1,8 @@
-//! What people decide about a plan, and how one ends.
+//! What else people decide about a plan than to approve it, and how one ends.
 
 use std::sync::Arc;
 
-use naqsha_db::{Commit, Db, Result, With};
+use naqsha_db::{Commit, Db, Result};
 use naqsha_protocol::{
     access::Caller,
     api::{
@@ -13,95 +13,36 @@ use naqsha_protocol::{
             SkipTicket,
         },
     },
-    approval::{DecidePlan, require_second_person},
+    approval::DecidePlan,
     id::{AgentId, OrchestrationId, PlanId, SpaceId, WorkspaceId},
     mode::Mode,
-    problem::{Code, Problem},
+    problem::Code,
 };
 use serde_json::json;
 
-use super::{graph::PlanGraph, lock, revisions::repo_names, store};
+use super::{Approver, approve, lock, store};
 use crate::{
     budget,
     catalog::{self, Models},
-    orchestration::{
-        self, Orchestration, Verdict,
-        store::{Client, Terms},
-    },
+    orchestration::{self, Orchestration, Verdict},
     runs, spaces,
 };
 
 const REJECTED: &str = include_str!("../../prompts/rejected.md");
 
 /// A decision that came by way of the list of requests.
-pub async fn decide(models: Arc<Models>, db: Db, request: DecidePlan) -> Result<()> {
+pub async fn decide(approver: Arc<Approver>, db: Db, request: DecidePlan) -> Result<()> {
     let DecidePlan { caller, plan_id, revision, decision, reason } = request;
     match decision {
         Decision::Approve => {
-            db.command(
-                &caller,
-                ApprovePlan { plan_id, revision, max_cost_usd: None },
-                With(models, approve),
-            )
-            .await?
+            let request = ApprovePlan { plan_id, revision, max_cost_usd: None };
+            approve(approver, db, caller, request).await?
         }
         Decision::Reject => {
             db.command(&caller, RejectPlan { plan_id, revision, reason }, reject).await?
         }
     };
     Ok(())
-}
-
-/// One transaction: the status, the mode, the goal, the tickets, the first runs and their events.
-pub async fn approve(
-    models: Arc<Models>,
-    commit: &mut Commit,
-    caller: &Caller,
-    request: ApprovePlan,
-) -> Result<Plan> {
-    let workspace = caller.workspace_id;
-    let (mut space, mut plan) = lock(commit, workspace, request.plan_id).await?;
-    plan.require_revision(request.revision)?;
-    let draft = plan.draft();
-    let graph = match plan.status {
-        PlanStatus::Draft => Err(plan.violations.0.clone()),
-        PlanStatus::Proposed => PlanGraph::new(&draft, &repo_names(commit, &space).await?),
-        PlanStatus::Rejected
-        | PlanStatus::Running
-        | PlanStatus::Paused
-        | PlanStatus::Completed
-        | PlanStatus::Failed
-        | PlanStatus::Cancelled => {
-            return Err(plan.already_decided(commit, "approved").await?.into());
-        }
-    };
-    let blueprint = graph.map_err(Problem::invalid_plan)?.compile();
-    if catalog::store::settings(commit, workspace).await?.require_second_person {
-        require_second_person(caller.user_id, &plan.authors)?;
-    }
-    check_cap(&models, commit, workspace, plan.agent_id, request.max_cost_usd).await?;
-    require_none_running(commit, space.id).await?;
-
-    plan.close_request(commit, ApprovalState::Approved { decided_by: caller.user_id }).await?;
-    let pins = plan.starts(commit).await?;
-    let (id, goal, max_cost) = (plan.plan_id, &blueprint.goal, request.max_cost_usd);
-    let client = Client::Plan(Terms {
-        id,
-        space: &space,
-        agent_id: plan.agent_id,
-        goal,
-        pins: &pins,
-        max_cost,
-    });
-    orchestration::store::insert(commit, workspace, client, &blueprint.steps).await?;
-    spaces::store::set_goal(commit, space.id, plan.plan_id, &plan.goal).await?;
-    if space.mode == Mode::Plan {
-        space.change_mode(commit, caller.user_id, Mode::Agent).await?;
-    }
-    plan.enter(commit, PlanStatus::Running, None, plan.unstarted()).await?;
-    orchestration::release(commit, workspace).await?;
-    commit.audit(json!({"plan_id": plan.plan_id, "revision": plan.revision, "max_cost_usd": request.max_cost_usd}));
-    plan.view(commit).await
 }
 
 pub async fn reject(commit: &mut Commit, caller: &Caller, request: RejectPlan) -> Result<Plan> {
@@ -176,7 +117,7 @@ pub async fn set_cap(
     Ok(orchestration.board.id)
 }
 
-async fn check_cap(
+pub(super) async fn check_cap(
     models: &Models,
     commit: &mut Commit,
     workspace: WorkspaceId,
@@ -249,7 +190,7 @@ async fn carry_on(
     plan.view(commit).await
 }
 
-async fn require_none_running(commit: &mut Commit, space: SpaceId) -> Result<()> {
+pub(super) async fn require_none_running(commit: &mut Commit, space: SpaceId) -> Result<()> {
     match store::running(commit, space).await? {
         Some(other) => {
             let detail =

@@ -1,5 +1,6 @@
 //! Plans: immutable revisions of a graph, and people's decisions on them.
 
+mod approval;
 mod briefing;
 mod changes;
 mod decisions;
@@ -35,9 +36,10 @@ use sqlx::PgConnection;
 
 use self::draft::Draft;
 pub use self::{
+    approval::{Approver, approve},
     briefing::briefing,
     changes::{compare, diff},
-    decisions::{approve, cancel, conclude, decide, follow_pauses, reject, retry, set_cap, skip},
+    decisions::{cancel, conclude, decide, follow_pauses, reject, retry, set_cap, skip},
     estimate::estimate,
     revisions::{Submission, propose, revise, submit},
 };
@@ -125,8 +127,17 @@ async fn lock(
     workspace: WorkspaceId,
     id: PlanId,
 ) -> Result<(spaces::Stored, Revision)> {
-    let space = store::get(commit, workspace, id, None).await?.space_id;
     catalog::store::lock_workspace(commit, workspace).await?;
+    lock_space(commit, workspace, id).await
+}
+
+/// The same, when the workspace is locked already.
+async fn lock_space(
+    commit: &mut Commit,
+    workspace: WorkspaceId,
+    id: PlanId,
+) -> Result<(spaces::Stored, Revision)> {
+    let space = store::space_of(commit, workspace, id).await?;
     let space = spaces::store::lock(commit, workspace, space).await?;
     Ok((space, store::get(commit, workspace, id, None).await?))
 }

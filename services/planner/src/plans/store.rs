@@ -31,6 +31,17 @@ pub(super) async fn get(
     })?)
 }
 
+pub(super) async fn space_of(
+    db: &mut PgConnection,
+    within: WorkspaceId,
+    id: PlanId,
+) -> Result<SpaceId> {
+    let query =
+        sqlx::query_scalar("SELECT space_id FROM plans WHERE workspace_id = $1 AND id = $2");
+    let space = query.bind(within).bind(id).fetch_optional(db).await?;
+    Ok(space.ok_or_else(|| Problem::not_found(id))?)
+}
+
 /// The space's open plan, if it has one.
 pub(super) async fn open(
     db: &mut PgConnection,
