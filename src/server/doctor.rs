@@ -239,7 +239,10 @@ async fn model(name: &str, client: &naqsha_model::Client, asks: bool) -> Finding
         Context { model: name.to_owned(), system: "Answer in one word.".into(), tools: Vec::new() };
     let prompt = Entry::Prompt { run_id: RunId::generate(), text: "Are you there?".into() };
     let transcript = [prompt];
-    client.reply(name, &context, &transcript, &|_| {}).await.with_context(|| name.to_owned())?;
+    client
+        .reply(name, None, &context, &transcript, &|_| {})
+        .await
+        .with_context(|| name.to_owned())?;
     ok(format_args!("{name} answers"))
 }
 

@@ -12,7 +12,10 @@ mod stream;
 use std::{fmt, str::FromStr, time::Duration};
 
 use backon::{BackoffBuilder, ExponentialBuilder};
-use naqsha_protocol::transcript::{Context, Entry, Reply};
+use naqsha_protocol::{
+    id::SpaceId,
+    transcript::{Context, Entry, Reply},
+};
 use naqsha_telemetry::{genai, metrics, trace};
 use reqwest::Url;
 use tracing::Instrument;
@@ -89,11 +92,12 @@ impl Client {
     pub async fn reply(
         &self,
         model: &str,
+        space: Option<SpaceId>,
         context: &Context,
         transcript: &[Entry],
         show: &(dyn Fn(Progress) + Sync),
     ) -> Result<Reply, Error> {
-        let span = genai::chat(self.provider(), model);
+        let span = genai::chat(self.provider(), model, space);
         let conversation = Conversation::new(context, transcript);
         let mut pauses = RETRIES.build();
         loop {

@@ -1,7 +1,7 @@
 //! Passing on the Messages requests of a program that must not hold the key.
 
 use futures::StreamExt;
-use naqsha_protocol::api::runs::Usage;
+use naqsha_protocol::{api::runs::Usage, id::SpaceId};
 use naqsha_telemetry::genai;
 use reqwest::header::HeaderMap;
 use serde_json::Value;
@@ -22,6 +22,7 @@ impl Client {
     pub async fn relay(
         &self,
         model: &str,
+        space: SpaceId,
         headers: &HeaderMap,
         mut body: Value,
     ) -> Result<Relayed, Error> {
@@ -42,7 +43,7 @@ impl Client {
         if let Some(features) = headers.get("anthropic-beta") {
             request = request.header("anthropic-beta", features);
         }
-        let span = genai::chat(self.provider(), model);
+        let span = genai::chat(self.provider(), model, Some(space));
         let sent = async {
             match request.send().await? {
                 response if response.status().is_success() => Ok(response),

@@ -30,7 +30,7 @@ pub fn invoke_agent(it: Invocation) -> Span {
     )
 }
 
-pub fn chat(provider: impl Display, model: &str) -> Span {
+pub fn chat(provider: impl Display, model: &str, conversation: Option<impl Display>) -> Span {
     info_span!(
         "chat",
         otel.name = format!("chat {model}"),
@@ -40,6 +40,7 @@ pub fn chat(provider: impl Display, model: &str) -> Span {
         gen_ai.operation.name = "chat",
         gen_ai.provider.name = %provider,
         gen_ai.request.model = model,
+        gen_ai.conversation.id = conversation.map(display),
         gen_ai.usage.input_tokens = Empty,
         gen_ai.usage.output_tokens = Empty,
         gen_ai.usage.cache_read.input_tokens = Empty,

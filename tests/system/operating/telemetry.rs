@@ -60,7 +60,8 @@ async fn one_trace_follows_a_message_through_every_service_to_the_model_and_its_
         World::with(&[("OTEL_EXPORTER_OTLP_ENDPOINT", &endpoint)], Protocol::Anthropic, obedient)
             .await;
     let calls = json!([["search_memory", {"query": "private words"}]]);
-    send_traced(&w, &w.space("agent", &[]).await, &calls.to_string()).await;
+    let space = w.space("agent", &[]).await;
+    send_traced(&w, &space, &calls.to_string()).await;
     // A service sends what it still has when it is told to end.
     for process in [&mut w.runners[0], &mut w.memory, &mut w.planner, &mut w.gateway] {
         assert!(process.end_with(Signal::SIGTERM).await.success());
@@ -98,6 +99,7 @@ async fn one_trace_follows_a_message_through_every_service_to_the_model_and_its_
         attribute(chat, "gen_ai.provider.name"),
         Some(&Any::StringValue("anthropic".into()))
     );
+    assert_eq!(attribute(chat, "gen_ai.conversation.id"), Some(&Any::StringValue(space)));
     assert!(matches!(attribute(chat, "gen_ai.usage.input_tokens"), Some(Any::IntValue(1..))));
     assert_has(w.model.last().headers["traceparent"].to_str().unwrap(), TRACE);
     assert!(!format!("{spans:?}").contains("private words"));

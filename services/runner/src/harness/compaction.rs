@@ -50,7 +50,7 @@ impl Harness<'_, '_> {
             match self
                 .attempt
                 .halt
-                .unless_raised(client.reply(name, &context, &asked, &|_| {}))
+                .unless_raised(client.reply(name, Some(run.space_id), &context, &asked, &|_| {}))
                 .await
             {
                 Err(reason) => return Ok(Some(Rest::Halted(reason))),

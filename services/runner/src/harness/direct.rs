@@ -21,7 +21,8 @@ impl Harness<'_, '_> {
         self.journal.enter(&context);
         let tokens = Tokens::default();
         let show = |progress: naqsha_model::Progress| tokens.take(progress);
-        let reply = client.reply(name, &context, self.journal.entries(), &show);
+        let space = Some(self.attempt.run.space_id);
+        let reply = client.reply(name, space, &context, self.journal.entries(), &show);
         match tokens.relay(self.attempt, self.attempt.halt.unless_raised(reply)).await {
             Ok(Err(error)) if error.is_overflow() && self.can_compact() => {
                 return self.compact().await;

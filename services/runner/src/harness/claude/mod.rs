@@ -58,8 +58,9 @@ impl Harness<'_, '_> {
             return Err(Failure::ClaudeCode(why.to_owned()));
         }
         let folders = Folders::of(self.desk)?;
-        let mut port =
-            Port::open(client.clone(), model, surface).await.map_err(program::cannot_start)?;
+        let mut port = Port::open(client.clone(), model, attempt.run.space_id, surface)
+            .await
+            .map_err(program::cannot_start)?;
         let mut program = Program::start(self, &folders, &port).await?;
         let tokens = Tokens::default();
         let (known_calls, held) = Default::default();

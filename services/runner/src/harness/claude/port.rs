@@ -17,6 +17,7 @@ use naqsha_mcp::{Offer, Tools};
 use naqsha_model::{Client, Relayed};
 use naqsha_protocol::{
     api::runs::Usage,
+    id::SpaceId,
     text::json_len,
     tool::{Effect, Output, Surface, Tool},
     transcript::ToolSpec,
@@ -73,6 +74,7 @@ pub struct ToolVisit {
 #[derive(Clone)]
 struct Door {
     secret: String,
+    space: SpaceId,
     surface: Surface,
     model: (String, Arc<Client>),
     visits: mpsc::UnboundedSender<Visit>,
@@ -84,7 +86,12 @@ struct Door {
 struct Metered(Option<Relayed>, mpsc::UnboundedSender<Visit>);
 
 impl Port {
-    pub async fn open(client: Arc<Client>, model: &str, surface: Surface) -> io::Result<Self> {
+    pub async fn open(
+        client: Arc<Client>,
+        model: &str,
+        space: SpaceId,
+        surface: Surface,
+    ) -> io::Result<Self> {
         let listener = TcpListener::bind(("127.0.0.1", 0)).await?;
         let (number, secret) =
             (listener.local_addr()?.port(), format!("{:032x}", rand::random::<u128>()));
@@ -92,6 +99,7 @@ impl Port {
         let model = (model.to_owned(), client);
         let door = Door {
             secret: secret.clone(),
+            space,
             surface,
             model,
             visits: sender,
@@ -147,7 +155,7 @@ async fn relay(State(door): State<Door>, headers: HeaderMap, Json(body): Json<Va
         return StatusCode::GONE.into_response();
     }
     let (mut metered, (model, client)) = (Metered(None, door.visits.clone()), &door.model);
-    match client.relay(model, &headers, body).instrument(door.run.clone()).await {
+    match client.relay(model, door.space, &headers, body).instrument(door.run.clone()).await {
         Ok(reply) => metered.0 = Some(reply),
         // The program tries the first kind again, and compacts its context after the second.
         Err(error) if error.is_passing || error.is_overflow() => return refusal(&error),
