@@ -136,26 +136,32 @@ fn signature(request: &Request, messages: usize) -> String {
     hasher.finish().to_string()
 }
 
+/// Signs its thinking, and refuses a request in which any that it has signed is out of place.
+fn thinking(request: &Request, go_on: impl FnOnce(Answer) -> Answer) -> Answer {
+    const THOUGHT: &str = "Hm, \"é\"\n";
+    let messages = request.body["messages"].as_array().unwrap();
+    for (n, message) in messages.iter().enumerate() {
+        let expected =
+            json!({"type": "thinking", "thinking": THOUGHT, "signature": signature(request, n)});
+        let first = &message["content"][0];
+        let owes_thinking = message["content"].to_string().contains("\"tool_use\"");
+        if (owes_thinking || first["type"] == "thinking") && *first != expected {
+            return Answer::refusal(400, &[]);
+        }
+    }
+    go_on(Answer::new().think(THOUGHT, &signature(request, messages.len())))
+}
+
 #[tokio::test]
 async fn signed_thinking_survives_a_change_of_runner_of_mode_of_instructions_and_of_policy() {
     let settings = [("NAQSHA_DRAIN_SECONDS", "0")];
     let gate = Gate::default();
     let held = gate.clone();
     let mut w = World::with(&settings, Protocol::Anthropic, move |request| {
-        let messages = request.body["messages"].as_array().unwrap();
-        for (n, message) in messages.iter().enumerate() {
-            let expected = json!({"type": "thinking", "thinking": "Hm, \"é\"\n", "signature": signature(request, n)});
-            let first = &message["content"][0];
-            let owes_thinking = message["content"].to_string().contains("\"tool_use\"");
-            if (owes_thinking || first["type"] == "thinking") && *first != expected {
-                return Answer::refusal(400, &[]);
-            }
-        }
-        let answer = Answer::new().think("Hm, \"é\"\n", &signature(request, messages.len()));
-        match request.results().len() {
+        thinking(request, |answer| match request.results().len() {
             0 => answer.call("grep", r#"{"pattern": "z", "glob": "*.md"}"#),
             _ => answer.wait(held.opened()).say("Done."),
-        }
+        })
     })
     .await;
     let repo = w.repo("app", &[("AGENTS.md", "Old rules")]).await;
@@ -182,6 +188,31 @@ async fn signed_thinking_survives_a_change_of_runner_of_mode_of_instructions_and
     assert_has(w.model.last().system, "New policy");
     assert_has(w.model.last().system, "New rules");
     assert_has(w.model.last().body.to_string(), "[Earlier, you called grep with");
+}
+
+#[tokio::test]
+async fn signed_thinking_survives_a_compaction() {
+    let calls = AtomicUsize::new(0);
+    let settings = [("NAQSHA_MODEL_CONTEXT_TOKENS", "24000")];
+    let w = World::with(&settings, Protocol::Anthropic, move |request| {
+        thinking(request, |answer| {
+            if request.system.starts_with("You keep the notes") {
+                answer.say("Notes.")
+            } else if calls.fetch_add(1, Ordering::Relaxed) < 10 {
+                answer.call("read_file", json!({"path": "long"}))
+            } else {
+                answer.say("Done.")
+            }
+        })
+    })
+    .await;
+    let repo = w.repo("app", &[("long", &"A line of the file.\n".repeat(600))]).await;
+    assert_eq!(w.turn(&w.space("agent", &[&repo]).await, "Read").await["outcome"], "done");
+    let replayed_after_notes = |request: &Request| {
+        let messages = request.body["messages"].to_string();
+        messages.contains("<notes>") && messages.contains("\"signature\"")
+    };
+    assert!(w.model.requests().iter().any(replayed_after_notes));
 }
 
 async fn passing_faults_are_retried_with_no_doubled_text(protocol: Protocol) {

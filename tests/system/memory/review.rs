@@ -67,8 +67,14 @@ async fn policies_can_be_edited_paused_and_deleted_and_the_counts_follow() {
     let w = world().await;
     w.grant("general", "*", "write").await;
     let calls = ["a", "b"].map(|rule| json!(["propose_policy", {"domain": "d", "rule": rule}]));
-    let results = w.tools(&w.space("agent", &[]).await, json!(calls)).await;
+    let space = w.space("agent", &[]).await;
+    let results = w.tools(&space, json!(calls)).await;
     let [a, b] = [0, 1].map(|n| id_in(&results[n], "pol_"));
+    let run = &of_type(&w.events(&space).await, "run_finished", "run_id")[0];
+    assert_eq!(
+        w.list("memory_policy.list", json!({})).await[0]["author"],
+        json!({"user_id": null, "agent_id": w.agent, "run_id": run})
+    );
     w.import([fact("d", "x")]).await;
     w.ok(
         "memory_policy.update",

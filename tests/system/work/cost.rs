@@ -84,6 +84,29 @@ async fn an_estimate_goes_by_assumptions_and_then_by_the_agents_past_steps() {
 }
 
 #[tokio::test]
+async fn what_is_written_to_the_cache_counts_as_input_at_its_own_price() {
+    let w = World::new(Protocol::Anthropic, |_| {
+        let usage = json!({"input_tokens": 1, "cache_read_input_tokens": 20, "cache_creation_input_tokens": 300});
+        let events = [
+            json!({"type": "message_start", "message": {"usage": usage}}),
+            json!({"type": "content_block_start", "index": 0, "content_block": {"type": "text", "text": "Hi"}}),
+            json!({"type": "message_delta", "delta": {"stop_reason": "end_turn"}, "usage": {"output_tokens": 4}}),
+            json!({"type": "message_stop"}),
+        ];
+        Answer::raw(events.iter().map(|event| format!("data: {event}\n\n").into()).collect())
+    })
+    .await;
+    let price = json!({"input": 1e6, "cache_read": 0.5e6, "cache_write": 2e6, "output": 5e6});
+    w.configure(json!({"prices": {"scripted": price}})).await;
+    let run = w.turn(&w.space("agent", &[]).await, "Go").await;
+    assert_eq!(
+        run["usage"],
+        json!({"input_tokens": 321, "output_tokens": 4, "cache_read_tokens": 20, "cache_write_tokens": 300})
+    );
+    assert_eq!(run["cost_usd"], 1.0 + 10.0 + 600.0 + 20.0);
+}
+
+#[tokio::test]
 async fn a_cap_pauses_a_plan_with_its_work_and_raising_it_resumes() {
     let w = World::with(&TEN_TOKENS, Protocol::OpenAi, |request| {
         match (request.step(), request.results().len()) {

@@ -100,6 +100,20 @@ test("a lost connection shows, and recovers with no gap and no repeat", async ({
   await expect(region(page, "Messages").locator(".prose")).toHaveText(said);
 });
 
+test("a stream that a proxy answers with 502 is opened again", async ({ page, w, model }) => {
+  model.script = ({ prompt }) => [`Answer to ${prompt}`];
+  const space = await w.space();
+  const stream = (url: URL) => url.pathname.endsWith(`/spaces/${space.id}/events`);
+  await page.route(stream, (route) => route.fulfill({ status: 502, contentType: "text/html", body: "<h1>502</h1>" }));
+  await page.goto(space.url);
+  await expect(page.getByText("Connection lost")).toBeVisible();
+  await w.turn(space.id, "one");
+
+  await page.unroute(stream);
+  await expect(region(page, "Messages").locator(".prose")).toHaveText(["one", "Answer to one"]);
+  await expect(page.getByText("Connection lost")).toBeHidden();
+});
+
 test("a message whose reply is lost is sent again, and arrives once", async ({ page, w }) => {
   const space = await w.space();
   await page.goto(space.url);
