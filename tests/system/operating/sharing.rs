@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use nix::sys::signal::Signal;
 use tokio::sync::Semaphore;
 
 use crate::world::*;
@@ -76,4 +77,24 @@ async fn a_repository_is_worked_on_only_by_its_pool() {
         matches!(bus.puller(&java).await.unwrap().depth(), (0, 0, _))
     })
     .await;
+}
+
+#[tokio::test]
+async fn a_hint_is_not_used_up_while_another_commit_holds_the_run() {
+    let mut w = World::plain().await;
+    w.runners[0].end_with(Signal::SIGTERM).await;
+    let run = w.send(&w.space("agent", &[]).await, "Go").await;
+    let mut other = w.database().await;
+    sqlx::raw_sql("BEGIN; SELECT FROM planner.runs FOR UPDATE").execute(&mut other).await.unwrap();
+    w.add_runner().await;
+
+    let claims = async |outcome: &str| {
+        let labels = format!(r#"work="message",name="run.claim",outcome="{outcome}""#);
+        w.planner.metric(&format!("naqsha_work_duration_seconds_count{{{labels}}}")).await
+    };
+    eventually("a claim", async || claims("unavailable").await.or(claims("ok").await).is_some())
+        .await;
+    assert_eq!(claims("ok").await, None);
+    sqlx::raw_sql("COMMIT").execute(&mut other).await.unwrap();
+    assert_eq!(w.ended(&run).await["outcome"], "done");
 }

@@ -3,6 +3,7 @@
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
+use backon::{BackoffBuilder, ExponentialBuilder};
 use futures::{FutureExt, future::join_all};
 use naqsha_db::{Batches, Commit, Db, Result};
 use naqsha_protocol::{
@@ -12,6 +13,7 @@ use naqsha_protocol::{
     limit,
     memory::{Agency, Brief},
     pool::Pool,
+    problem::Code,
 };
 
 use super::{
@@ -25,12 +27,24 @@ use crate::{
 
 /// How long an assignment waits for the memory service. After that the runner asks for itself.
 const BRIEFING: Duration = Duration::from_millis(500);
+/// Half a second in all. After that the runner brings its claim again.
+const CLAIM_PAUSES: ExponentialBuilder =
+    ExponentialBuilder::new().with_min_delay(Duration::from_millis(2)).with_max_times(8);
 
 pub struct Counter {
     lease: Duration,
-    claims: Batches<Pool, Claim, Option<Assignment>>,
+    claims: Batches<Pool, Claim, Claimed>,
     steps: Batches<WorkspaceId, FinishStep, StepEnd>,
     briefs: Batches<(AgentId, Vec<RepoId>), Agency, Option<String>>,
+}
+
+enum Claimed {
+    Run(Box<Assignment>),
+    /// Nothing is due, so its hint was a spare one.
+    Nothing,
+    /// Another commit holds what is due. If that one hands those runs over, it queues others with no
+    /// hints of their own, so this claim must not give up its hint.
+    NotYet,
 }
 
 enum StepEnd {
@@ -42,9 +56,16 @@ enum StepEnd {
 }
 
 pub async fn claim(counter: Arc<Counter>, db: Db, claim: Claim) -> Result<Option<Assignment>> {
-    let own = counter.clone();
-    let serve = move |claims| claim_together(own.clone(), db.clone(), claims);
-    Ok(counter.claims.join(claim.pool.clone(), claim, serve).await?)
+    for pause in CLAIM_PAUSES.build() {
+        let (own, db) = (counter.clone(), db.clone());
+        let serve = move |claims| claim_together(own.clone(), db.clone(), claims);
+        match counter.claims.join(claim.pool.clone(), claim.clone(), serve).await? {
+            Claimed::Run(run) => return Ok(Some(*run)),
+            Claimed::Nothing => return Ok(None),
+            Claimed::NotYet => tokio::time::sleep(pause).await,
+        }
+    }
+    Err(Code::Unavailable.because("the runs that are due are locked; try again").into())
 }
 
 pub async fn finish_step(
@@ -70,13 +91,21 @@ async fn claim_together(
     counter: Arc<Counter>,
     db: Db,
     claims: Vec<Arc<Claim>>,
-) -> Result<Vec<Option<Assignment>>> {
+) -> Result<Vec<Claimed>> {
     let claims = Vec::from_iter(claims.iter().map(Arc::as_ref));
     let mut commit = db.begin().await?;
-    let taken = claims::take(&mut commit, &claims[0].pool, &claims, counter.lease).await?;
+    let pool = &claims[0].pool;
+    let taken = claims::take(&mut commit, pool, &claims, counter.lease).await?;
+    let is_contended =
+        taken.len() < claims.len() && runs::queue::has_due(&mut commit, pool).await?;
     let (taken, committed) = tokio::join!(counter.brief_all(&db, taken), commit.finish());
     committed?;
-    Ok(claims.iter().map(|claim| taken.get(&claim.claim_id).cloned()).collect())
+    let claimed = |claim: &&Claim| match taken.get(&claim.claim_id) {
+        Some(run) => Claimed::Run(Box::new(run.clone())),
+        None if is_contended => Claimed::NotYet,
+        None => Claimed::Nothing,
+    };
+    Ok(claims.iter().map(claimed).collect())
 }
 
 async fn finish_together(

@@ -137,6 +137,12 @@ pub async fn resume(commit: &mut Commit, workspace: WorkspaceId) -> Result<()> {
     Ok(())
 }
 
+/// It counts those that another commit has locked.
+pub async fn has_due(db: &mut PgConnection, pool: &Pool) -> Result<bool> {
+    let query = sqlx::query_scalar("SELECT EXISTS (SELECT FROM due_runs WHERE pool = $1)");
+    Ok(query.bind(pool).fetch_one(db).await?)
+}
+
 /// For each of `pools`, and for any other that has work.
 pub async fn depths(db: &mut PgConnection, pools: &[Pool]) -> Result<Vec<Depth>> {
     let query = sqlx::query_as(
