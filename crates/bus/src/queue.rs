@@ -14,6 +14,7 @@ use async_nats::jetstream::{
 use bytes::Bytes;
 use futures::{Stream, StreamExt};
 use naqsha_protocol::{message::QUEUE_STREAM, pool::Pool};
+use tokio::time::{Instant, timeout_at};
 
 use crate::{Bus, Error};
 
@@ -21,6 +22,9 @@ use crate::{Bus, Error};
 const ACK_WAIT: Duration = Duration::from_secs(30);
 /// How long one pull waits. A pull that NATS has forgotten in a restart is replaced after it.
 const PULL_WAIT: Duration = Duration::from_secs(2);
+/// NATS 2.9 often says nothing when a pull expires while hints are arriving, so after its time this
+/// much silence ends one. A hint that is slower than that counts as lost.
+const PULL_SILENCE: Duration = Duration::from_millis(100);
 
 /// A runner's end of the queue.
 pub struct Puller(PullConsumer);
@@ -96,8 +100,8 @@ impl Puller {
     ) -> Result<impl Stream<Item = Result<Hint, Error>> + use<>, Error> {
         let batch = self.0.batch().max_messages(slots).expires(PULL_WAIT).messages().await;
         let batch = batch.map_err(|error| Error::Queue(error.into()))?;
-        let overdue = tokio::time::sleep(PULL_WAIT + Duration::from_secs(1));
-        Ok(batch.map(|hint| hint.map(Hint).map_err(Error::Queue)).take_until(overdue))
+        let hints = until_silent(batch, Instant::now() + PULL_WAIT);
+        Ok(hints.map(|hint| hint.map(Hint).map_err(Error::Queue)))
     }
 }
 
@@ -112,6 +116,26 @@ impl Hint {
     }
 }
 
+fn until_silent<S: Stream + Unpin>(pull: S, expiry: Instant) -> impl Stream<Item = S::Item> {
+    futures::stream::unfold(pull, move |mut pull| async move {
+        let deadline = expiry.max(Instant::now()) + PULL_SILENCE;
+        Some((timeout_at(deadline, pull.next()).await.ok()??, pull))
+    })
+}
+
 fn subject(pool: &Pool) -> String {
     format!("queue.{pool}")
+}
+
+#[cfg(test)]
+mod tests {
+    use futures::stream::{iter, pending};
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_pull_that_expires_in_silence_gives_what_has_arrived_and_ends() {
+        let pull = until_silent(iter(1..=3).chain(pending()), Instant::now() - PULL_WAIT);
+        assert_eq!(pull.collect::<Vec<_>>().await, [1, 2, 3]);
+    }
 }
