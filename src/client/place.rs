@@ -54,13 +54,17 @@ pub async fn known_workspace(client: &Client, asked: Option<&str>) -> Result<Wor
         .with_context(|| format!("this token has no workspace `{name}`; name one with --workspace"))
 }
 
-/// The one that has this name or id.
+/// The one that has this name or id. Case counts only between names that differ in nothing else.
 fn named<'a, Id: Display>(
     wanted: &str,
     known: impl Iterator<Item = (Id, &'a String)>,
 ) -> Result<Option<Id>> {
-    let mut found =
-        known.filter(|(id, name)| *name == wanted || id.to_string() == wanted).map(|it| it.0);
+    let (exact, alike): (Vec<_>, Vec<_>) = known
+        .filter(|(id, name)| {
+            name.to_lowercase() == wanted.to_lowercase() || id.to_string() == wanted
+        })
+        .partition(|(_, name)| *name == wanted);
+    let mut found = if exact.is_empty() { alike } else { exact }.into_iter().map(|it| it.0);
     match (found.next(), found.next()) {
         (Some(one), Some(other)) => {
             bail!("both {one} and {other} are called `{wanted}`; give an id")
@@ -135,5 +139,19 @@ where
         if after.is_none() {
             return Ok(items);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_is_found_in_any_case_unless_that_leaves_a_choice() {
+        let known = ["Équipe", "Shop", "shop"].map(String::from);
+        let find = |wanted| named(wanted, known.iter().enumerate()).map_err(|it| it.to_string());
+        assert_eq!(["équipe", "Shop", "shop", "2"].map(find), [0, 1, 2, 2].map(|n| Ok(Some(n))));
+        assert_eq!(find("SHOP"), Err("both 1 and 2 are called `SHOP`; give an id".into()));
+        assert_eq!(find("equipe"), Ok(None));
     }
 }
