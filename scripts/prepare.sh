@@ -37,6 +37,8 @@ install_programs() {
     has nats-server || [ -x /usr/sbin/nats-server ] || [ -n "${2:-}" ] ||
         { apt+=(nats-server); brew+=(nats-server); }
     has git || { apt+=(git ca-certificates); brew+=(git); }
+    has git-lfs || { apt+=(git-lfs); brew+=(git-lfs); }
+    has bwrap || [ "$(uname)" != Linux ] || apt+=(bubblewrap)
     has cc || { apt+=(gcc libc6-dev); brew+=(gcc); }
     [ ${#apt[@]} = 0 ] && return
 

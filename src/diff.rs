@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::Result;
 use naqsha_protocol::{
-    api::{catalog::ListRepos, changes::GetPlanDiff},
+    api::{changes::GetPlanDiff, repos::ListRepos},
     text::to_json,
 };
 

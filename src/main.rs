@@ -9,6 +9,8 @@ mod diff;
 mod memory;
 mod pipeline;
 mod plan;
+mod repo;
+mod secret;
 mod server;
 mod signals;
 mod terminal;
@@ -21,7 +23,7 @@ use clap::Parser;
 use self::cli::{Cli, Command, LogFormat};
 
 fn main() -> ExitCode {
-    naqsha_sandbox::become_warden_if_asked();
+    naqsha_sandbox::become_helper_if_asked();
     // SAFETY: no other thread has been started yet.
     #[expect(unsafe_code, reason = "clap and the model's library read the environment themselves")]
     unsafe {
@@ -76,6 +78,8 @@ async fn run(command: Command) -> Result<ExitCode> {
         Command::Approvals(args) => approvals::run(args).await,
         Command::Memory(args) => memory::run(args).await,
         Command::Pipeline(args) => pipeline::run(args).await,
+        Command::Repo(args) => repo::run(args).await,
+        Command::Secret(args) => secret::run(args).await,
         Command::Audit(args) => audit::run(args).await,
     }
 }

@@ -5,6 +5,7 @@ mod audit;
 mod memory;
 mod pipelines;
 mod plans;
+mod repos;
 mod servers;
 
 use std::path::PathBuf;
@@ -18,7 +19,7 @@ use naqsha_protocol::text::Name;
 use serde::de::DeserializeOwned;
 use url::Url;
 
-pub use self::{approvals::*, audit::*, memory::*, pipelines::*, plans::*, servers::*};
+pub use self::{approvals::*, audit::*, memory::*, pipelines::*, plans::*, repos::*, servers::*};
 
 const EXIT_CODES: &str = "Exit codes: 0 the plan completed, 1 it or something else failed, \
     2 bad usage, 3 it was not approved, 130 interrupted.";
@@ -74,6 +75,10 @@ pub enum Command {
     Memory(Memory),
     /// Store pipelines, run them and follow their runs
     Pipeline(Pipeline),
+    /// See and change repositories: their setup, variables, secrets and hosts
+    Repo(Repo),
+    /// Store the secrets that repositories use. A value is never shown again
+    Secret(Secret),
     /// Print who changed what, the newest first
     Audit(Audit),
     /// Run every service in one process, over a Postgres, a NATS and a Qdrant of its own

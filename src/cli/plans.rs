@@ -25,7 +25,7 @@ pub struct Plan {
     /// Pause the plan before its steps could cost more than this. With --resume, change its cap
     #[arg(long, value_name = "USD")]
     pub max_cost_usd: Option<f64>,
-    /// A command that prepares each checkout of the repositories from now on, such as `npm ci`
+    /// A command that prepares the checkouts of the repositories from now on, such as `npm ci`
     #[arg(long, value_name = "COMMAND", requires = "repos")]
     pub setup: Option<Note>,
     /// Go on with an earlier plan, in place of a request

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use naqsha_client::Client;
 
-pub use self::place::{agent, all, find_or_create, known_workspace, repo, workspace};
+pub use self::place::{agent, all, find_or_create, known_repo, known_workspace, repo, workspace};
 use crate::{
     cli,
     server::{Settings, Visit},

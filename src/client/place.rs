@@ -8,8 +8,9 @@ use naqsha_client::Client;
 use naqsha_protocol::{
     api::{
         Operation,
-        catalog::{AddRepo, CreateAgent, ListAgents, ListRepos, Repo},
+        catalog::{CreateAgent, ListAgents},
         people::{CreateWorkspace, ListWorkspaces},
+        repos::{AddRepo, ListRepos, Repo},
     },
     id::{AgentId, WorkspaceId},
     page::{Limit, Page},
@@ -99,14 +100,15 @@ pub async fn repo(client: &Client, url: &str) -> Result<Repo> {
     let stem = name_for(url);
     let mut names = (1..).map(|n| if n == 1 { stem.clone() } else { format!("{stem}-{n}") });
     let name = names.find(|name| known.iter().all(|it| it.name != *name)).unwrap_or_default();
-    let add = AddRepo {
-        name: name.parse()?,
-        url: url.parse().context("--repo")?,
-        base_branch: None,
-        setup: None,
-        pool: None,
-    };
+    let add = AddRepo::new(name.parse()?, url.parse().context("--repo")?);
     client.call(&add).await.context("--repo")
+}
+
+/// The repository that has this name or id, if the workspace knows it.
+pub async fn known_repo(client: &Client, asked: &str) -> Result<Option<Repo>> {
+    let known = all(client, |limit, after| ListRepos { limit, after }).await?;
+    let found = named(asked, known.iter().map(|it| (it.id, &it.name)))?;
+    Ok(known.into_iter().find(|repo| Some(repo.id) == found))
 }
 
 fn name_for(url: &str) -> String {

@@ -7,7 +7,7 @@ use std::{fs, io::IsTerminal, path::Path, process::ExitCode};
 
 use anyhow::{Context, Result};
 use naqsha_client::Client;
-use naqsha_protocol::{api::catalog::Repo, id::AgentId};
+use naqsha_protocol::{api::repos::Repo, id::AgentId};
 
 pub use self::{script::script, seed::seed};
 use crate::{

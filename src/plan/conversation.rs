@@ -8,11 +8,11 @@ use naqsha_client::Client;
 use naqsha_protocol::{
     api::{
         approvals::{ApprovalKind, ApprovalStatus, DecideApproval, Decision, ListApprovals},
-        catalog::{ListRepos, Repo},
         cost::{EstimatePlan, SetPlanCap},
         plans::{
             ApprovePlan, CancelPlan, GetPlan, Plan, PlanStatus, RejectPlan, RetryTicket, SkipTicket,
         },
+        repos::{ListRepos, Repo},
         runs::{GetRun, StopRun},
         spaces::{CreateSpace, ListEvents, SendMessage, SetMode},
     },

@@ -9,12 +9,12 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use naqsha_client::Client;
-use naqsha_protocol::api::catalog::UpdateRepo;
+use naqsha_protocol::api::repos::UpdateRepo;
 use tokio_util::sync::CancellationToken;
 
 pub use self::{
     conversation::{Conversation, Options},
-    repository::git,
+    repository::{git, locate},
 };
 use crate::{
     cli,
@@ -32,7 +32,6 @@ pub async fn run(args: cli::Plan) -> Result<ExitCode> {
     visit.end(&interrupted).await.and(result)
 }
 
-/// Whoever starts a stack is its operator, so what they name is allowed.
 fn settings_for(urls: &[String]) -> Result<Settings> {
     let mut settings = Settings::for_one_command()?;
     let advice = "Or see it work without one: naqsha demo";
@@ -40,7 +39,7 @@ fn settings_for(urls: &[String]) -> Result<Settings> {
         settings.models.default_name()?.is_some(),
         "no model is configured. {HOW_TO_CONNECT} {advice}"
     );
-    settings.planner.repo_allow.extend(urls.iter().filter(|url| !url.starts_with('/')).cloned());
+    settings.allow_repos(urls);
     Ok(settings)
 }
 
@@ -73,9 +72,8 @@ async fn converse(
             if args.setup.is_some() {
                 client
                     .call(&UpdateRepo {
-                        repo_id: repo.id,
                         setup: Some(args.setup.clone()),
-                        pool: None,
+                        ..UpdateRepo::new(repo.id)
                     })
                     .await?;
             }

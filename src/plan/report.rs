@@ -2,9 +2,9 @@
 
 use console::style;
 use naqsha_protocol::api::{
-    catalog::Repo,
     cost::{Basis, Estimate, Range},
     plans::{NodeState, Plan, PlanNode, PlanStatus},
+    repos::Repo,
 };
 
 use crate::terminal::printable;

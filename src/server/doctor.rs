@@ -9,7 +9,7 @@ use naqsha_bus::Bus;
 use naqsha_db::Schema;
 use naqsha_local::{DataDir, Nats, Postgres};
 use naqsha_protocol::{
-    api::server::SandboxState,
+    api::server::{SandboxForm, SandboxState},
     id::RunId,
     limit,
     message::Service,
@@ -135,7 +135,9 @@ impl Doctor {
         }
         self.check("sandbox", async {
             let report = naqsha_runner::check(&settings.runner.without_models()).await?;
-            if report.state == SandboxState::Unavailable {
+            if report.state == SandboxState::Unavailable
+                || report.form == Some(SandboxForm::Landlock)
+            {
                 warning(report.detail)
             } else {
                 ok(report.detail)

@@ -10,7 +10,7 @@ use naqsha_protocol::pool::Pool;
 
 use super::{
     models::Models,
-    settings::{listed, seconds},
+    settings::{given, listed, seconds, variable},
 };
 
 #[derive(Args)]
@@ -19,6 +19,8 @@ pub struct Planner {
     /// URL prefixes that repositories may have, each as `[workspace id=]prefix`; `/` allows local paths
     #[arg(long, env = "NAQSHA_REPO_ALLOW", value_name = "PREFIX", value_delimiter = ',')]
     pub repo_allow: Vec<String>,
+    #[arg(skip = variable("NAQSHA_SECRET_KEY"))]
+    pub secret_key: Option<String>,
     /// The pools of runners that a repository may name, beside `default`
     #[arg(long, env = "NAQSHA_POOLS", value_name = "POOL", value_delimiter = ',')]
     pub pools: Vec<String>,
@@ -38,7 +40,11 @@ impl Planner {
         let grants: Result<_, String> = listed(&self.repo_allow).map(str::parse).collect();
         let pools = listed(&self.pools).map(str::parse).chain([Ok(Pool::default())]);
         let pools: BTreeSet<Pool> = pools.collect::<Result<_, _>>().context("NAQSHA_POOLS")?;
+        let keys = given(&self.secret_key).map(str::parse).transpose();
         Ok(Config {
+            secret_keys: keys
+                .map_err(|why| anyhow!("NAQSHA_SECRET_KEY {why}"))?
+                .unwrap_or_default(),
             database,
             lease: seconds(self.lease_seconds),
             offer: Offer {

@@ -51,7 +51,7 @@ impl Process {
         listener: TcpListener,
     ) -> Result<Self> {
         let (mut process, mut api, mut buses) = (Self::default(), Router::new(), Vec::new());
-        let Self { runner, others } = &mut process;
+        let (Self { runner, others }, mut health) = (&mut process, None);
         for &service in services {
             let bus = Bus::connect(settings.nats_url(service)?, service).await?;
             buses.push((service, bus.clone()));
@@ -84,7 +84,9 @@ impl Process {
                 Service::Runner => {
                     let started =
                         naqsha_runner::start(settings.runner()?, bus, runner.shutdown.clone());
-                    runner.tasks.spawn(started.await?)
+                    let (of_runner, serving) = started.await?;
+                    health = Some(of_runner);
+                    runner.tasks.spawn(serving)
                 }
             };
         }
@@ -98,7 +100,11 @@ impl Process {
         let stopping = runner.shutdown.clone();
         let probes = probes::routes(move || {
             let (buses, stopping) = (buses.clone(), stopping.is_cancelled());
-            async move { if stopping { Err("shutting down".to_owned()) } else { ready(&buses).await } }
+            let fitness = health.as_ref().map_or(Ok(()), naqsha_runner::Health::check);
+            async move {
+                if stopping { Err("shutting down") } else { fitness }?;
+                ready(&buses).await
+            }
         });
         match settings.metrics_listen {
             Some(address) => {

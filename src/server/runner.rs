@@ -9,7 +9,9 @@ use std::{
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
-use naqsha_protocol::pool::Pool;
+use naqsha_protocol::{host::Host, pool::Pool};
+use naqsha_runner::SandboxKind;
+use url::Url;
 
 use super::{models::Models, settings::listed};
 use crate::cli::Data;
@@ -35,16 +37,16 @@ pub struct Runner {
     /// The length of one shell command
     #[arg(long, env = "NAQSHA_COMMAND_SECONDS", value_name = "N", default_value = "600")]
     command_seconds: NonZeroU64,
-    /// Where mirrors and checkouts go [default: the folder for temporary files]
+    /// Where mirrors and checkouts go [default: the folder for temporary files, or the data folder's `work` under `up`]
     #[arg(long, env = "NAQSHA_WORK_DIR", value_name = "DIR")]
-    work_dir: Option<PathBuf>,
+    pub work_dir: Option<PathBuf>,
     /// A folder of `<workspace id>.gitconfig` files, with each workspace's git credentials
     #[arg(long, env = "NAQSHA_GIT_CONFIG_DIR", value_name = "DIR")]
     git_config_dir: Option<PathBuf>,
     /// The program of the Claude Code adapter
     #[arg(long, env = "NAQSHA_CLAUDE_CODE_PATH", value_name = "PATH", default_value = "claude")]
     claude_code_path: PathBuf,
-    /// Megabytes of mirrors and build caches, past which those not in use are removed
+    /// Megabytes of mirrors and warm checkouts, past which those not in use are removed
     #[arg(long, env = "NAQSHA_CACHE_MB", value_name = "N", default_value = "20000")]
     cache_mb: u32,
     /// What confines commands
@@ -53,12 +55,15 @@ pub struct Runner {
     /// More places that commands may read, such as a toolchain's folder
     #[arg(long, env = "NAQSHA_SANDBOX_READ", value_name = "PATH", value_delimiter = ',')]
     sandbox_read: Vec<String>,
-    /// More places that commands may write, such as /dev/shm. All runs share them
+    /// More places that commands may write. All runs share them
     #[arg(long, env = "NAQSHA_SANDBOX_WRITE", value_name = "PATH", value_delimiter = ',')]
     sandbox_write: Vec<String>,
-    /// More variables of the runner's that commands get, such as a proxy's
+    /// More variables of the runner's that commands get
     #[arg(long, env = "NAQSHA_SANDBOX_ENV", value_name = "NAME", value_delimiter = ',')]
     sandbox_env: Vec<String>,
+    /// URL prefixes on private or loopback addresses that workspaces may use
+    #[arg(long, env = "NAQSHA_OUTBOUND_ALLOW", value_name = "URL", value_delimiter = ',', value_parser = private_host)]
+    outbound_allow: Vec<Host>,
     /// The folder of the local stack that it is part of, which no command may read.
     #[arg(skip)]
     pub stack_dir: Option<PathBuf>,
@@ -66,8 +71,10 @@ pub struct Runner {
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Confinement {
-    /// Landlock and seccomp. Where the kernel lacks them, every command asks first
+    /// Namespaces, or else Landlock. Where the machine has neither, every command asks first
     Kernel,
+    /// Landlock, the stricter form, even where there are namespaces
+    Landlock,
     /// Nothing of Naqsha's, because you isolate the runner in another way
     External,
 }
@@ -94,7 +101,12 @@ impl Runner {
             work_dir: self.work_dir.clone().unwrap_or_else(std::env::temp_dir),
             cache_bytes: u64::from(self.cache_mb) * 1_000_000,
             sandbox: naqsha_runner::SandboxConfig {
-                is_external: self.sandbox == Confinement::External,
+                kind: match self.sandbox {
+                    Confinement::Kernel => SandboxKind::Best,
+                    Confinement::Landlock => SandboxKind::Landlock,
+                    Confinement::External => SandboxKind::External,
+                },
+                private_hosts: self.outbound_allow.clone(),
                 read: listed(&self.sandbox_read).map(Into::into).collect(),
                 write: listed(&self.sandbox_write).map(Into::into).collect(),
                 hidden: data.into_iter().flatten().collect(),
@@ -112,4 +124,13 @@ impl Runner {
             default_model: None,
         }
     }
+}
+
+/// A command's connection is encrypted, so only a prefix's host and port can count for it.
+fn private_host(prefix: &str) -> Result<Host, &'static str> {
+    let url = Url::parse(prefix.trim()).ok();
+    let host = url.and_then(|url| {
+        format!("{}:{}", url.host_str()?, url.port_or_known_default()?).parse().ok()
+    });
+    host.ok_or("it must be a URL, such as https://mirror.example or http://10.0.0.5:8081")
 }

@@ -99,6 +99,17 @@ impl Settings {
         Ok(settings)
     }
 
+    /// Whoever starts a stack for one command is its operator, so the repositories that they name are
+    /// allowed. So are those beside them, where a relative submodule lies.
+    pub fn allow_repos(&mut self, urls: &[String]) {
+        for url in urls.iter().filter(|url| !url.starts_with('/')) {
+            let url = url.trim_end_matches('/');
+            let folder =
+                url.rfind(['/', ':']).map(|at| &url[..=at]).filter(|it| !it.ends_with("//"));
+            self.planner.repo_allow.push(folder.unwrap_or(url).to_owned());
+        }
+    }
+
     pub fn nats_url(&self, service: Service) -> Result<&str> {
         let own = given(&self.runner_nats_url).filter(|_| service == Service::Runner);
         own.or(given(&self.nats_url)).context("NAQSHA_NATS_URL is not set")

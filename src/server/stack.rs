@@ -17,6 +17,7 @@ use super::{
 use crate::demo;
 
 const ENV_FILE: &str = "env";
+const SECRET_KEY_FILE: &str = "secret-key";
 const TOKEN_FILE: &str = "admin-token";
 
 type Task = AbortOnDropHandle<std::io::Result<()>>;
@@ -65,6 +66,10 @@ impl Stack {
         let token = dir.remembered(TOKEN_FILE, naqsha_gateway::new_secret)?;
         settings.gateway.admin_token = Some(token.clone());
         settings.planner.repo_allow.push("/".to_owned());
+        if given(&settings.planner.secret_key).is_none() {
+            settings.planner.secret_key = Some(dir.password(SECRET_KEY_FILE)?);
+        }
+        settings.runner.work_dir.get_or_insert_with(|| dir.path().join("work"));
         settings.runner.drain_seconds.get_or_insert(0);
         settings.runner.stack_dir = Some(dir.path().to_owned());
 
@@ -131,6 +136,7 @@ fn env_file(settings: &Settings, url: &str) -> Result<String> {
         ("NAQSHA_URL", Some(url.to_owned())),
         ("NAQSHA_TOKEN", settings.gateway.admin_token.clone()),
         ("NAQSHA_ADMIN_TOKEN", settings.gateway.admin_token.clone()),
+        ("NAQSHA_SECRET_KEY", settings.planner.secret_key.clone()),
         ("NAQSHA_DATABASE_URL", settings.database_url.clone()),
         ("NAQSHA_NATS_URL", settings.nats_url.clone()),
         ("NAQSHA_RUNNER_NATS_URL", settings.runner_nats_url.clone()),

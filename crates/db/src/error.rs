@@ -22,6 +22,15 @@ pub enum StartError {
     Migrate(#[from] sqlx::migrate::MigrateError),
     #[error("the {0} schema is missing or out of date; run `naqsha migrate`")]
     NotMigrated(&'static str),
+    #[error(
+        "Naqsha 0.1.0 is still connected to this database ({0}), and cannot run beside this \
+         release. To upgrade:\n\
+         1. Pause KEDA's scaling of the runners, if you use it.\n\
+         2. Scale every service of 0.1.0 to zero, the runners first.\n\
+         3. Back the database up. Going back to 0.1.0 needs that backup.\n\
+         4. Migrate again, and start this release."
+    )]
+    OldReleaseConnected(String),
     #[error(transparent)]
     Other(#[from] Error),
 }

@@ -17,7 +17,12 @@ const IDLE_IN_TRANSACTION: &str = "15s";
 /// A connection that has been idle this long is tested before it is used.
 const TEST_AFTER_IDLE: Duration = Duration::from_secs(1);
 
-const SHARED_MIGRATIONS: &[&str] = &[include_str!("../migrations/0001_commit.sql")];
+const SHARED_MIGRATIONS: &[&str] = &[
+    include_str!("../migrations/0001_commit.sql"),
+    include_str!("../migrations/0002_stop_old_release.sql"),
+];
+/// The table that lists a schema's applied migrations.
+const LEDGER: &str = "migrations";
 /// A service's own migrations are numbered after this, so that both lists can grow.
 const OWN_MIGRATIONS_AFTER: i64 = 1000;
 
@@ -52,12 +57,39 @@ impl Schema {
     /// Applies the migrations that are missing. It is safe to run twice at once.
     pub async fn migrate(&self, url: &str) -> Result<(), StartError> {
         let mut connection = PgConnection::connect_with(&self.options(url)?).await?;
+        self.take_over_from_first_release(&mut connection).await?;
         let mut migrator = Migrator::with_migrations(self.numbered().collect());
         migrator.create_schema(self.name);
+        migrator.dangerous_set_table_name(LEDGER);
         // A release that is rolled back finds the migrations of the one after it.
         migrator.set_ignore_missing(true);
         migrator.run_direct(None, &mut connection, false).await?;
         Ok(connection.close().await?)
+    }
+
+    /// 0.1.0 cannot run beside a later release, so a schema of its is migrated only while none of its
+    /// services is connected. Its ledger is renamed, which keeps it from starting again.
+    async fn take_over_from_first_release(&self, db: &mut PgConnection) -> Result<(), StartError> {
+        let mut transaction = db.begin().await?;
+        sqlx::query("SELECT pg_advisory_xact_lock(hashtext('naqsha migrate'))")
+            .execute(&mut *transaction)
+            .await?;
+        let sql = "SELECT EXISTS (SELECT FROM pg_tables WHERE schemaname = $1 AND tablename = '_sqlx_migrations')";
+        if sqlx::query_scalar(sql).bind(self.name).fetch_one(&mut *transaction).await? {
+            // Later releases add their version to the name of a connection.
+            let query = sqlx::query_scalar(
+                "SELECT DISTINCT application_name FROM pg_stat_activity WHERE datname = current_database()
+                 AND application_name ~ '^naqsha-(gateway|planner|approvals|memory)$' ORDER BY 1",
+            );
+            let connected: Vec<String> = query.fetch_all(&mut *transaction).await?;
+            if !connected.is_empty() {
+                return Err(StartError::OldReleaseConnected(connected.join(", ")));
+            }
+            sqlx::query("ALTER TABLE _sqlx_migrations RENAME TO migrations")
+                .execute(&mut *transaction)
+                .await?;
+        }
+        Ok(transaction.commit().await?)
     }
 
     /// Refuses a database that lacks a migration, and otherwise describes its server.
@@ -100,7 +132,7 @@ impl Schema {
     fn options(&self, url: &str) -> Result<PgConnectOptions, sqlx::Error> {
         let options: PgConnectOptions = url.parse()?;
         Ok(options
-            .application_name(&format!("naqsha-{}", self.name))
+            .application_name(&format!("naqsha-{}/{}", self.name, env!("CARGO_PKG_VERSION")))
             // No query here runs long enough to repay its compilation.
             .options([
                 ("search_path", self.name),
@@ -120,7 +152,7 @@ impl Schema {
 
 async fn applied(connection: &mut PgConnection) -> Result<Vec<i64>, sqlx::Error> {
     const UNDEFINED_TABLE: &str = "42P01";
-    let query = sqlx::query_scalar("SELECT version FROM _sqlx_migrations WHERE success");
+    let query = sqlx::query_scalar("SELECT version FROM migrations WHERE success");
     match query.fetch_all(connection).await {
         Err(sqlx::Error::Database(e)) if e.code().as_deref() == Some(UNDEFINED_TABLE) => Ok(vec![]),
         result => result,

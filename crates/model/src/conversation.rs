@@ -22,7 +22,7 @@ pub struct Conversation<'a> {
 pub enum Message<'a> {
     /// The results answer the message before this one, and come first.
     User {
-        results: Vec<&'a CallResult>,
+        results: Vec<Cow<'a, CallResult>>,
         texts: Vec<Cow<'a, str>>,
     },
     Assistant(Vec<&'a Block>),
@@ -31,18 +31,22 @@ pub enum Message<'a> {
 impl<'a> Conversation<'a> {
     pub fn new(context: &'a Context, transcript: &'a [Entry]) -> Self {
         let start = transcript.iter().rposition(|entry| matches!(entry, Entry::Context { .. }));
-        Self { context, messages: Messages::of(transcript, start.unwrap_or(0)) }
+        Self { context, messages: Messages::of(transcript, start.unwrap_or(0), limit::PREVIEW) }
     }
 }
 
 #[derive(Default)]
 struct Messages<'a> {
     messages: Vec<Message<'a>>,
+    /// A note for the results that have yet to come.
+    note: Option<&'a str>,
 }
 
 impl<'a> Messages<'a> {
-    /// The calls of the first `old` entries are told as text.
-    fn of(transcript: &'a [Entry], old: usize) -> Vec<Message<'a>> {
+    /// The calls of the first `old` entries are told as text, in which a result that the model has
+    /// read is cut to `shown` bytes.
+    fn of(transcript: &'a [Entry], old: usize, shown: usize) -> Vec<Message<'a>> {
+        let last_reply = transcript[..old].iter().rposition(|it| matches!(it, Entry::Reply(_)));
         let mut this = Self::default();
         let (mut old_calls, mut check): (Vec<&Call>, _) = (Vec::new(), None);
         for (position, entry) in transcript.iter().enumerate() {
@@ -52,6 +56,7 @@ impl<'a> Messages<'a> {
                 | Entry::Spent { .. }
                 | Entry::Notice { .. } => {}
                 Entry::Prompt { text, .. } | Entry::Reminder { text } => this.tell(text),
+                Entry::Note { text } => this.add_note(text),
                 Entry::Briefing { text } => this.tell(briefing(text)),
                 Entry::Compaction(compaction) => {
                     this.messages.clear();
@@ -73,7 +78,12 @@ impl<'a> Messages<'a> {
                 // Told from the user's side, so that the model does not learn to write calls as prose.
                 Entry::CallResult(result) if position < old => {
                     let call = old_calls.iter().position(|call| call.id == result.call_id);
-                    this.user(None, call.map(|at| as_text(old_calls.remove(at), result).into()));
+                    let shown =
+                        if Some(position) < last_reply { shown } else { limit::TOOL_OUTPUT };
+                    this.user(
+                        None,
+                        call.map(|at| as_text(old_calls.remove(at), result, shown).into()),
+                    );
                 }
                 Entry::CallResult(result) => this.user(Some(result), None),
             }
@@ -85,7 +95,29 @@ impl<'a> Messages<'a> {
         self.user(None, Some(text.into()));
     }
 
+    /// In the middle of its work, a model hears a note with a result. A message would read as a new request.
+    fn add_note(&mut self, text: &'a str) {
+        match self.messages.last_mut() {
+            Some(Message::User { results, texts }) => match results.last_mut() {
+                Some(last) => last.to_mut().output += &format!("\n\n{text}"),
+                None => texts.push(text.into()),
+            },
+            Some(Message::Assistant(blocks))
+                if blocks.iter().any(|it| matches!(it, Block::Call(_))) =>
+            {
+                self.note = Some(text)
+            }
+            _ => self.tell(text),
+        }
+    }
+
     fn user(&mut self, result: Option<&'a CallResult>, text: Option<Cow<'a, str>>) {
+        let mut result = result.map(Cow::Borrowed);
+        if let Some(result) = &mut result
+            && let Some(note) = self.note.take()
+        {
+            result.to_mut().output += &format!("\n\n{note}");
+        }
         if let Some(Message::User { results, texts }) = self.messages.last_mut() {
             results.extend(result);
             texts.extend(text);
@@ -108,7 +140,26 @@ impl<'a> Messages<'a> {
 
 /// A whole transcript as one text, for a program that can only be given a prompt.
 pub fn rendered(transcript: &[Entry]) -> String {
-    let messages = Messages::of(transcript, transcript.len());
+    render(&Messages::of(transcript, transcript.len(), limit::PREVIEW))
+}
+
+/// A transcript as text, in two parts: all that the model has read and said, with every result
+/// whole, and then what has come since its last reply.
+pub fn read_and_unread(transcript: &[Entry]) -> (String, String) {
+    let messages = Messages::of(transcript, transcript.len(), limit::TOOL_OUTPUT);
+    let last_reply = transcript.iter().rposition(|entry| matches!(entry, Entry::Reply(_)));
+    let answered = &transcript[..last_reply.map_or(0, |at| at + 1)];
+    let answered = Messages::of(answered, answered.len(), limit::TOOL_OUTPUT);
+    // A reply that has only calls is no message here, so what follows it may join what came before.
+    let texts = |messages: &[Message]| match messages.last() {
+        Some(Message::User { texts, .. }) => Vec::from_iter(texts.iter().map(|it| it.to_string())),
+        Some(Message::Assistant(_)) | None => Vec::new(),
+    };
+    let unread = texts(&messages).split_off(texts(&answered).len());
+    (render(&answered), unread.join("\n\n"))
+}
+
+fn render(messages: &[Message]) -> String {
     let parts = messages.iter().map(|message| match message {
         Message::User { texts, .. } => format!("<user>\n{}\n</user>", texts.join("\n\n")),
         Message::Assistant(blocks) => {
@@ -141,7 +192,7 @@ pub fn tokens_in(context: &Context, transcript: &[Entry]) -> u64 {
         _ => None,
     });
     let counted = last.map_or(0, |(next, tokens)| {
-        tokens.saturating_add(weigh(&Messages::of(&transcript[next..], 0)))
+        tokens.saturating_add(weigh(&Messages::of(&transcript[next..], 0, 0)))
     });
     let fixed: usize = context.texts().map(String::len).sum();
     counted.max(fixed as u64 / 3 + weigh(&Conversation::new(context, transcript).messages))
@@ -151,10 +202,16 @@ fn briefing(text: &str) -> String {
     format!("<plans of this conversation>\n{text}\n</plans>")
 }
 
-fn recap(Compaction { summary, recent, .. }: &Compaction) -> String {
+fn recap(Compaction { summary, recent, unread, .. }: &Compaction) -> String {
+    let unread = match unread.is_empty() {
+        true => String::new(),
+        false => {
+            format!("<what has come since, which you have yet to read>\n{unread}\n</what>\n\n")
+        }
+    };
     format!(
         "The work so far no longer fits, so here are notes on it, and then its very end.\n\n\
-         <notes>\n{summary}\n</notes>\n\n<end of the record>\n{recent}\n</end>\n\n\
+         <notes>\n{summary}\n</notes>\n\n<end of the record>\n{recent}\n</end>\n\n{unread}\
          The request that you are working on follows. Do not redo what is done."
     )
 }
@@ -169,7 +226,7 @@ fn failed_check(call: &Call, result: &CallResult) -> String {
 
 /// What went to or came from memory is left out. The reader may be another agent, with other grants
 /// and no right to this one's notes.
-fn as_text(call: &Call, result: &CallResult) -> String {
+fn as_text(call: &Call, result: &CallResult, shown: usize) -> String {
     if Tool::named(&call.name).is_some_and(Tool::is_in_memory) {
         let verdict = if result.is_error { "failed" } else { "succeeded" };
         return format!(
@@ -177,8 +234,7 @@ fn as_text(call: &Call, result: &CallResult) -> String {
             call.name
         );
     }
-    let (arguments, output) =
-        (clip(&call.arguments, limit::PREVIEW), clip(&result.output, limit::PREVIEW));
+    let (arguments, output) = (clip(&call.arguments, limit::PREVIEW), clip(&result.output, shown));
     let verdict = if result.is_error { "It failed" } else { "It gave" };
     format!("[Earlier, you called {} with {arguments}. {verdict}:\n{output}]", call.name)
 }

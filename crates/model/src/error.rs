@@ -15,7 +15,7 @@ pub struct Error {
     message: String,
     /// None if the connection or the stream broke.
     status: Option<u16>,
-    pub is_passing: bool,
+    pub is_retryable: bool,
     pub retry_after: Option<Duration>,
 }
 
@@ -32,12 +32,12 @@ impl Error {
         self.status.map_or_else(|| "broken".to_owned(), |status| status.to_string())
     }
 
-    pub(crate) fn passing(message: impl Into<String>) -> Self {
-        Self { message: message.into(), status: None, is_passing: true, retry_after: None }
+    pub(crate) fn retryable(message: impl Into<String>) -> Self {
+        Self { message: message.into(), status: None, is_retryable: true, retry_after: None }
     }
 
     pub(crate) fn lasting(message: impl Into<String>) -> Self {
-        Self { is_passing: false, ..Self::passing(message) }
+        Self { is_retryable: false, ..Self::retryable(message) }
     }
 
     pub(crate) async fn of_response(mut response: Response) -> Self {
@@ -64,7 +64,9 @@ impl Error {
         Self {
             message: format!("the model's server answered {} ({quote}).{advice}", status.as_u16()),
             status: Some(status.as_u16()),
-            is_passing: header("x-should-retry").and_then(|v| v.parse().ok()).unwrap_or(by_status),
+            is_retryable: header("x-should-retry")
+                .and_then(|v| v.parse().ok())
+                .unwrap_or(by_status),
             retry_after: seconds("retry-after-ms", 1000.0).or_else(|| seconds("retry-after", 1.0)),
         }
     }
@@ -75,8 +77,8 @@ impl Error {
             ["invalid_request_error", "authentication_error", "permission_error"];
         let message = format!("the model's server broke off with an error ({})", words_of(error));
         Self {
-            is_passing: !LASTING.iter().any(|kind| error["type"] == *kind),
-            ..Self::passing(message)
+            is_retryable: !LASTING.iter().any(|kind| error["type"] == *kind),
+            ..Self::retryable(message)
         }
     }
 
@@ -97,18 +99,18 @@ impl From<reqwest::Error> for Error {
         if error.is_builder() {
             Self::lasting(format!("the model's URL or API key cannot be used: {cause}"))
         } else if error.is_connect() {
-            Self::passing(format!("the model's server is out of reach: {cause}"))
+            Self::retryable(format!("the model's server is out of reach: {cause}"))
         } else if error.is_timeout() {
-            Self::passing("the model's server went silent")
+            Self::retryable("the model's server went silent")
         } else {
-            Self::passing(format!("the connection to the model's server broke: {cause}"))
+            Self::retryable(format!("the connection to the model's server broke: {cause}"))
         }
     }
 }
 
 impl From<serde_json::Error> for Error {
     fn from(error: serde_json::Error) -> Self {
-        Self::passing(format!("the model's server sent an event that cannot be read: {error}"))
+        Self::retryable(format!("the model's server sent an event that cannot be read: {error}"))
     }
 }
 

@@ -22,7 +22,7 @@ use tracing::Instrument;
 
 use self::conversation::Conversation;
 pub use self::{
-    conversation::{rendered, tokens_in},
+    conversation::{read_and_unread, rendered, tokens_in},
     error::Error,
     relay::Relayed,
 };
@@ -111,7 +111,7 @@ impl Client {
                 Err(error) => error.without(self.endpoint.api_key.as_deref()),
             };
             show(Progress::Restart);
-            let Some(pause) = pauses.next().filter(|_| error.is_passing) else {
+            let Some(pause) = pauses.next().filter(|_| error.is_retryable) else {
                 genai::record_error(&span, error.kind());
                 return Err(error);
             };

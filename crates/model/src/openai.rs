@@ -200,7 +200,7 @@ impl stream::Reader for Reader {
                 "" if delta.refusal.0.is_empty() => {}
                 "" | "content_filter" => return Err(stream::refused()),
                 "abort" | "error" => {
-                    return Err(Error::passing("the model's server gave up on its reply"));
+                    return Err(Error::retryable("the model's server gave up on its reply"));
                 }
                 "length" => self.end = Some(ReplyEnd::CutOff),
                 _ => self.end = Some(ReplyEnd::Complete),

@@ -49,8 +49,8 @@ pub async fn read(
         let event = event.map_err(|error| match error {
             sse_stream::Error::Body(cause) => cause
                 .downcast()
-                .map_or_else(|other| Error::passing(other.to_string()), |ours| *ours),
-            other => Error::passing(format!("the model's stream cannot be read: {other}")),
+                .map_or_else(|other| Error::retryable(other.to_string()), |ours| *ours),
+            other => Error::retryable(format!("the model's stream cannot be read: {other}")),
         })?;
         if let Some(data) = event.data.filter(|data| !data.trim().is_empty())
             && reader.take(data.trim(), &|text| show(Progress::Text(text)))?.is_break()
@@ -58,7 +58,8 @@ pub async fn read(
             break;
         }
     }
-    let reply = reader.finish().ok_or_else(|| Error::passing("the model's stream ended early"))?;
+    let reply =
+        reader.finish().ok_or_else(|| Error::retryable("the model's stream ended early"))?;
     storable(reply)
 }
 

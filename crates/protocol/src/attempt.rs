@@ -9,23 +9,29 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     api::{
-        catalog::{Agent, Repo},
+        catalog::Agent,
         changes::Diff,
+        repos::Repo,
         runs::{Outcome, RunKind},
+        secrets::SecretValue,
     },
+    host::Host,
     id::{ClaimId, PlanId, RepoId, RunId, SpaceId, WorkspaceId},
     message::messages,
     pool::Pool,
-    tool::{Output, Surface, Todo},
+    repo_url::UrlPrefix,
+    tool::{Output, Todo, ToolSet},
     transcript::{Entry, NumberedCall},
 };
 
 messages! {
     Claim => Option<Assignment>, on "run.claim";
-    Heartbeat => Pulse, on "run.heartbeat";
+    Heartbeat => HeartbeatReply, on "run.heartbeat";
     ReadTranscript => Vec<Entry>, on "run.transcript";
     ReadHeads => Heads, on "run.heads";
     Pin => String, on "run.pin";
+    ReadSecrets => BTreeMap<RepoId, Result<Secrets, String>>, on "run.secrets";
+    ReportSetup => (), on "run.setup";
     Record => Recorded, on "run.record";
     Gate => Gated, on "run.gate";
     Park => (), on "run.park";
@@ -38,6 +44,9 @@ messages! {
 
 /// A commit in each of some repositories.
 pub type Commits = BTreeMap<RepoId, String>;
+
+/// The values of a repository's secrets, by name.
+pub type Secrets = BTreeMap<String, SecretValue>;
 
 /// Names one attempt at a run.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -52,6 +61,8 @@ pub struct Lease {
 pub struct Claim {
     pub claim_id: ClaimId,
     pub pool: Pool,
+    /// The runner's version. A claim without one is from 0.1.0, which would misread its run.
+    pub release: String,
     /// What this runner uses for an agent that names no model.
     pub default_model: Option<String>,
 }
@@ -68,7 +79,7 @@ pub struct Assignment {
     /// The run that its chain of delegations began with, or else itself.
     pub root_id: RunId,
     pub agent: Agent,
-    pub surface: Surface,
+    pub tool_set: ToolSet,
     /// The subject of the commit that holds the run's work.
     pub title: String,
     pub prompt: String,
@@ -83,6 +94,8 @@ pub struct Assignment {
     /// Where to read the transcript from, if there is one yet: its start, or its last compaction.
     pub history: Option<i32>,
     pub sources: Vec<Source>,
+    /// Where the operator lets this workspace fetch from, which binds submodules too.
+    pub allowed_urls: Vec<UrlPrefix>,
     pub checkpoint: Checkpoint,
     /// The W3C trace context of the request that made the run.
     pub trace: Option<String>,
@@ -136,7 +149,7 @@ pub struct Heartbeat {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Pulse {
+pub enum HeartbeatReply {
     Continue,
     /// A person has stopped the run. The lease was not extended.
     Stop,
@@ -166,6 +179,20 @@ pub struct Pin {
     pub commit: String,
 }
 
+/// Reads the secrets of the run's repositories, or for each why they cannot be had.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ReadSecrets {
+    pub lease: Lease,
+}
+
+/// Says which hosts a setup has reached on the base branch, so that an admin can allow them.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ReportSetup {
+    pub lease: Lease,
+    pub repo_id: RepoId,
+    pub hosts: Vec<Host>,
+}
+
 /// New entries of a transcript, with the state that they leave behind. It is stored whole or not at
 /// all, and once however often it arrives.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -185,7 +212,7 @@ pub struct Record {
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Recorded {
-    pub surface: Surface,
+    pub tool_set: ToolSet,
     /// True if the run should be reminded of its plan before it ends without one.
     pub owes_plan: bool,
     pub is_capped: bool,
@@ -206,15 +233,20 @@ pub struct Gate {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Gated {
-    pub surface: Surface,
-    pub passage: Passage,
+    pub tool_set: ToolSet,
+    pub decision: GateDecision,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Passage {
+pub enum GateDecision {
     /// The runner may carry it out.
-    Run,
+    Run {
+        /// The planner has added an entry to the transcript, which says that the call has started.
+        is_recorded: bool,
+        /// For a command: the hosts that it may reach, beside those of its repository.
+        hosts: Vec<Host>,
+    },
     /// The planner has carried it out, or refused it.
     Answer(Output),
     /// A delegate has done it, and these commits hold its edits.

@@ -24,7 +24,7 @@ messages! {
     RunToolAs => String, on "svc.memory.tool_as";
     RecordDecisions => (), on "svc.memory.decisions";
     DecisionsRecorded => (), on "svc.planner.decisions";
-    VouchFor => Agency, on "svc.planner.vouch";
+    VouchFor => MemoryPrincipal, on "svc.planner.vouch";
     FindAgent => Agent, on "svc.planner.agent";
     RepoNames => BTreeMap<RepoId, String>, on "svc.planner.repos";
 }
@@ -45,7 +45,7 @@ pub struct UseMemory {
 
 /// An agent at work, as the planner vouches for it.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Agency {
+pub struct MemoryPrincipal {
     pub workspace_id: WorkspaceId,
     pub actor: Actor,
     pub role: Option<String>,
@@ -73,7 +73,7 @@ pub struct Session {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Brief {
-    pub agency: Agency,
+    pub agency: MemoryPrincipal,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -85,7 +85,7 @@ pub struct Briefed {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct RunTool {
-    pub agency: Agency,
+    pub agency: MemoryPrincipal,
     pub call: NumberedCall,
 }
 

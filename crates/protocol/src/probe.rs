@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    api::{catalog::Repo, server::SandboxReport},
+    api::{repos::Repo, server::SandboxReport},
     id::{SpaceId, WorkspaceId},
     message::messages,
 };

@@ -2,6 +2,8 @@
 //!
 //! A transcript only grows. The turns of a space share one, and each run of a step has its own.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -27,6 +29,10 @@ pub enum Entry {
     },
     /// The one reminder that a plan is owed.
     Reminder {
+        text: String,
+    },
+    /// Something that the runner tells the model, such as that its checkout was made again.
+    Note {
         text: String,
     },
     Reply(Reply),
@@ -56,19 +62,28 @@ pub struct Compaction {
     pub summary: String,
     /// The end of what it replaces, word for word.
     pub recent: String,
+    /// The results that had come since the model's last reply. It has yet to read them.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub unread: String,
     pub briefing: Option<String>,
     pub run_id: RunId,
     pub prompt: String,
     pub tally: Tally,
 }
 
-/// What a run has used up.
+/// What a run has used up, and what else about it must outlast a compaction.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tally {
     pub model_calls: u32,
     pub tool_calls: i32,
     pub failed_checks: u32,
     pub reminded: bool,
+    /// It has run a command, which may have left files that no checkpoint holds.
+    #[serde(default)]
+    pub has_run_commands: bool,
+    /// The last call that changed something left edits that could not be saved.
+    #[serde(default)]
+    pub has_unsaved_edits: bool,
 }
 
 /// All of a request that comes before its messages.
@@ -77,7 +92,7 @@ pub struct Context {
     /// The provider and the model. One cannot read another's thinking.
     pub model: String,
     pub system: String,
-    pub tools: Vec<&'static ToolSpec>,
+    pub tools: Vec<Arc<ToolSpec>>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -155,6 +170,9 @@ pub struct CallResult {
     pub call_id: String,
     pub output: String,
     pub is_error: bool,
+    /// The call left the files in a state that no checkpoint can hold.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_unsaved: bool,
 }
 
 /// The names of the calls that a runner makes itself. Their arguments are those of `bash`.

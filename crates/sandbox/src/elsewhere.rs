@@ -2,7 +2,11 @@
 
 use std::io;
 
+use nix::sys::socket::MsgFlags;
+
 use crate::{Policy, Support};
+
+pub const RECEIVE_FLAGS: MsgFlags = MsgFlags::empty();
 
 pub fn support() -> Result<Support, String> {
     Err("Landlock and seccomp exist only on Linux".to_owned())
@@ -14,4 +18,20 @@ pub fn confine(_: &Policy) -> io::Result<()> {
 
 pub fn adopt_orphans() -> io::Result<()> {
     Ok(())
+}
+
+pub fn task_limit() -> u64 {
+    u64::MAX
+}
+
+pub fn limit_tasks(_: u64) -> io::Result<()> {
+    Ok(())
+}
+
+pub fn seal_namespaces() -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+pub fn filter_in_namespaces() -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
 }

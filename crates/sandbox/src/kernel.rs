@@ -1,36 +1,52 @@
-//! A policy as Linux takes it: Landlock for files, ports and signals, and seccomp for what that misses.
+//! The rules as Linux takes them: Landlock for files, ports and signals, and seccomp for what that or
+//! a namespace misses.
 
-use std::{collections::BTreeMap, error::Error, io};
+use std::{collections::BTreeMap, error::Error, fs, io, path::Path};
 
 use landlock::{
     ABI, Access, AccessFs, AccessNet, CompatLevel, Compatible, NetPort, Ruleset, RulesetAttr,
     RulesetCreatedAttr, Scope, path_beneath_rules,
 };
-use nix::libc;
+use nix::{
+    libc,
+    mount::{MsFlags, mount},
+    sys::{
+        prctl,
+        resource::{Resource, getrlimit},
+        socket::MsgFlags,
+        statvfs::{FsFlags, statvfs},
+    },
+};
 use seccompiler::{
-    BpfProgram, SeccompAction, SeccompCmpArgLen::Dword, SeccompCmpOp, SeccompCondition,
-    SeccompFilter, SeccompRule,
+    BpfProgram, SeccompAction,
+    SeccompCmpArgLen::Dword,
+    SeccompCmpOp::{self, Eq, MaskedEq, Ne},
+    SeccompCondition, SeccompFilter, SeccompRule,
 };
 
-use crate::{Network, Policy, Support};
+use crate::{Network, Policy, Support, reaper::lower_limit};
+
+/// A descriptor that is received must not pass to a program that another thread is starting.
+pub const RECEIVE_FLAGS: MsgFlags = MsgFlags::MSG_CMSG_CLOEXEC;
 
 /// Before this one, any file that can be read can be truncated.
 const OLDEST: ABI = ABI::V3;
 const NEWEST: ABI = ABI::V6;
 const DEVICES: [&str; 3] = ["/dev/null", "/dev/zero", "/dev/full"];
-/// Ways to reach other processes, or to get around the rules on sockets.
-const NEVER: [i64; 10] = [
+/// Ways to reach what no namespace keeps apart, or to get around the rules on sockets.
+const NEVER: [i64; 6] = [
     libc::SYS_io_uring_setup,
     libc::SYS_bpf,
     libc::SYS_perf_event_open,
     libc::SYS_add_key,
     libc::SYS_keyctl,
     libc::SYS_request_key,
-    libc::SYS_shmat,
-    libc::SYS_msgsnd,
-    libc::SYS_msgrcv,
-    libc::SYS_semctl,
 ];
+/// Without a namespace of their own, these reach other processes.
+const SHARED_MEMORY: [i64; 4] =
+    [libc::SYS_shmat, libc::SYS_msgsnd, libc::SYS_msgrcv, libc::SYS_semctl];
+/// In a namespace of its own making, a program could mount the control groups of its user.
+const MOUNTING: [i64; 3] = [libc::SYS_mount, libc::SYS_fsopen, libc::SYS_fspick];
 /// x86-64 has a second table of system calls, whose numbers have this bit.
 const X32: u32 = 0x4000_0000;
 /// The bits of a socket's type that are not flags.
@@ -45,7 +61,7 @@ pub fn support() -> Result<Support, String> {
         "Landlock is missing, switched off, or older than that of Linux 6.2".to_owned()
     })?;
     // A filter binds only the thread that installs it.
-    let filtered = std::thread::spawn(|| filter_calls(Network::Closed)).join();
+    let filtered = std::thread::spawn(|| filter_calls(&Network::Closed)).join();
     filtered
         .unwrap_or_else(|_| Err("it panicked".into()))
         .map_err(|why| format!("seccomp cannot be used: {why}"))?;
@@ -58,12 +74,66 @@ pub fn support() -> Result<Support, String> {
 /// Binds this process and all that it starts, for good.
 pub fn confine(policy: &Policy) -> io::Result<()> {
     drop_capabilities()?;
-    restrict(policy).and_then(|()| filter_calls(policy.network)).map_err(io::Error::other)
+    restrict(policy).and_then(|()| filter_calls(&policy.network)).map_err(io::Error::other)
 }
 
 /// Makes this process the parent of any descendant that loses its own.
 pub fn adopt_orphans() -> io::Result<()> {
-    Ok(nix::sys::prctl::set_child_subreaper(true)?)
+    Ok(prctl::set_child_subreaper(true)?)
+}
+
+/// The tasks that this process may have, by its user's limit and by its control group's.
+pub fn task_limit() -> u64 {
+    let of_group = ["/sys/fs/cgroup/pids.max", "/sys/fs/cgroup/pids/pids.max"].into_iter();
+    let of_group = of_group.filter_map(|file| fs::read_to_string(file).ok()?.trim().parse().ok());
+    let of_user = getrlimit(Resource::RLIMIT_NPROC).map(|(soft, _)| soft);
+    of_group.chain(of_user).min().unwrap_or(u64::MAX)
+}
+
+/// Also makes this process the first to be killed when memory runs out, and not the runner.
+pub fn limit_tasks(most: u64) -> io::Result<()> {
+    let _ = fs::write("/proc/self/oom_score_adj", "1000");
+    lower_limit(Resource::RLIMIT_NPROC, most)
+}
+
+/// Finishes what `bwrap` has begun, as the first process in the namespaces.
+pub fn seal_namespaces() -> io::Result<()> {
+    // Root owns the devices and the files of `/proc`, whose modes are the whole machine's.
+    if nix::unistd::geteuid().is_root() {
+        for entry in fs::read_dir("/proc")?.chain(fs::read_dir("/dev")?) {
+            let path = entry?.path();
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let is_own = name.parse::<u32>().is_ok() || (path.starts_with("/dev") && path.is_dir());
+            if !is_own && !path.is_symlink() {
+                make_read_only(&path)?;
+            }
+        }
+    }
+    drop_capabilities()?;
+    // The program has the reaper's user, and could otherwise trace it.
+    Ok(prctl::set_dumpable(false)?)
+}
+
+/// A device can still be written afterwards. Its mode and owner cannot.
+fn make_read_only(path: &Path) -> nix::Result<()> {
+    const NONE: Option<&str> = None;
+    mount(Some(path), path, NONE, MsFlags::MS_BIND | MsFlags::MS_REC, NONE)?;
+    // These have the same values in both sets of flags, and may not be cleared here.
+    let kept =
+        statvfs(path)?.flags() & (FsFlags::ST_NOSUID | FsFlags::ST_NODEV | FsFlags::ST_NOEXEC);
+    let flags = MsFlags::MS_BIND | MsFlags::MS_REMOUNT | MsFlags::MS_RDONLY;
+    mount(NONE, path, NONE, flags | MsFlags::from_bits_truncate(kept.bits()), NONE)
+}
+
+/// Refuses what namespaces do not keep apart, such as the sockets of a virtual machine's host.
+pub fn filter_in_namespaces() -> io::Result<()> {
+    let filter = || {
+        let mut refused = always(NEVER.into_iter().chain(MOUNTING));
+        let families = [libc::AF_UNIX, libc::AF_INET, libc::AF_INET6, libc::AF_NETLINK];
+        refused.insert(libc::SYS_socket, vec![rule(&families.map(|family| (0, Ne, family)))?]);
+        install(refused)
+    };
+    filter().map_err(io::Error::other)
 }
 
 fn restrict(policy: &Policy) -> Result<(), Fault> {
@@ -83,24 +153,33 @@ fn restrict(policy: &Policy) -> Result<(), Fault> {
         .add_rules(path_beneath_rules(["/proc/self"], AccessFs::from_read(NEWEST)))?
         .add_rules(path_beneath_rules(&policy.write, AccessFs::from_all(NEWEST)))?
         .add_rules(path_beneath_rules(DEVICES, AccessFs::from_all(NEWEST)))?;
-    if let Network::Port(port) = policy.network {
-        rules = rules.add_rule(NetPort::new(port, AccessNet::ConnectTcp))?;
+    if let Network::Ports(ports) = &policy.network {
+        for port in ports {
+            rules = rules.add_rule(NetPort::new(*port, AccessNet::ConnectTcp))?;
+        }
     }
     rules.restrict_self()?;
     Ok(())
 }
 
-fn filter_calls(network: Network) -> Result<(), Fault> {
-    use SeccompCmpOp::{Eq, MaskedEq, Ne};
-    let rule = |conditions: &[(u8, SeccompCmpOp, i32)]| {
-        let each = conditions.iter().map(|(argument, op, value)| {
-            SeccompCondition::new(*argument, Dword, op.clone(), *value as u64)
-        });
-        SeccompRule::new(each.collect::<Result<_, _>>()?)
-    };
+/// System calls, each with the conditions under which it is refused. With none, it always is.
+type Refused = BTreeMap<i64, Vec<SeccompRule>>;
+
+fn always(calls: impl Iterator<Item = i64>) -> Refused {
+    calls.map(|call| (call, Vec::new())).collect()
+}
+
+/// Holds when each argument, by its position, compares so with its value.
+fn rule(conditions: &[(u8, SeccompCmpOp, i32)]) -> Result<SeccompRule, seccompiler::BackendError> {
+    let each = conditions.iter().map(|(argument, op, value)| {
+        SeccompCondition::new(*argument, Dword, op.clone(), *value as u64)
+    });
+    SeccompRule::new(each.collect::<Result<_, _>>()?)
+}
+
+fn filter_calls(network: &Network) -> Result<(), Fault> {
     let of_type = |kind| rule(&[(1, MaskedEq(SOCKET_TYPE), kind)]);
-    // A call with no rules is always refused.
-    let mut refused = BTreeMap::from(NEVER.map(|call| (call, Vec::new())));
+    let mut refused = always(NEVER.into_iter().chain(SHARED_MEMORY));
     // A pair of datagram sockets can be aimed at any other Unix socket.
     refused
         .insert(libc::SYS_socketpair, vec![of_type(libc::SOCK_DGRAM)?, of_type(libc::SOCK_RAW)?]);
@@ -109,7 +188,7 @@ fn filter_calls(network: Network) -> Result<(), Fault> {
         Network::Open => vec![rule(
             &[libc::AF_INET, libc::AF_INET6, libc::AF_NETLINK].map(|family| (0, Ne, family)),
         )?],
-        Network::Port(_) => {
+        Network::Ports(_) => {
             // Landlock sees neither a `listen` without a `bind`, nor a connection made by a send.
             refused.insert(libc::SYS_listen, Vec::new());
             for (call, flags) in
@@ -135,7 +214,10 @@ fn filter_calls(network: Network) -> Result<(), Fault> {
     refused.insert(libc::SYS_prlimit64, vec![rule(&[(0, Ne, 0)])?]);
     // A terminal that a program can type into is a way out.
     refused.insert(libc::SYS_ioctl, vec![rule(&[(1, Eq, libc::TIOCSTI as i32)])?]);
+    install(refused)
+}
 
+fn install(refused: Refused) -> Result<(), Fault> {
     let (denied, arch) =
         (SeccompAction::Errno(libc::EPERM as u32), std::env::consts::ARCH.try_into()?);
     let program: BpfProgram =
@@ -155,7 +237,7 @@ fn without_x32() -> BpfProgram {
     ]
 }
 
-/// Landlock also sets `no_new_privs`, so root does not get them back from `exec`.
+/// Landlock and `bwrap` also set `no_new_privs`, so root does not get them back from `exec`.
 fn drop_capabilities() -> io::Result<()> {
     const VERSION_3: u32 = 0x2008_0522;
     let (header, none) = ([VERSION_3, 0], [0_u32; 6]);

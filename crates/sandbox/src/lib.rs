@@ -1,45 +1,75 @@
-//! Runs a program under Landlock and seccomp, and ends all that it starts.
+//! Runs a program confined, and ends all that it starts.
 //!
-//! - [`warden`]: the process that stands between the caller and the program
-//! - [`kernel`]: the rules, as Linux takes them
+//! - [`launch`]: the caller's side, which starts a reaper and tells it what to run
+//! - [`reaper`]: the process that stands between the caller and the program
+//! - [`bubblewrap`]: the form with namespaces, as the arguments of `bwrap`
+//! - [`kernel`]: Landlock, seccomp and capabilities, as Linux takes them
 //! - [`reach`]: which of this machine's folders may be read
 //!
-//! The warden is this same executable, so `main` must call [`become_warden_if_asked`] first.
+//! The reaper is this same executable, so `main` must call [`become_helper_if_asked`] first.
 
+mod bubblewrap;
 #[cfg_attr(not(target_os = "linux"), path = "elsewhere.rs")]
 mod kernel;
+mod launch;
 mod reach;
-mod warden;
+mod reaper;
 
-use std::path::PathBuf;
+use std::{ffi::OsString, net::SocketAddr, path::PathBuf};
+
+use serde::{Deserialize, Serialize};
 
 pub use self::{
+    bubblewrap::{HOST_NAME, Mount, View},
     kernel::support,
-    reach::readable,
-    warden::{Lifeline, become_warden_if_asked, command},
+    launch::{Running, become_helper_if_asked, start},
+    reach::{Readable, readable},
 };
 
-/// What a program may touch. All else is refused.
-#[derive(Debug, Clone, Default)]
+/// A program to run. Its paths are as the program sees them.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Program {
+    pub path: PathBuf,
+    pub args: Vec<OsString>,
+    /// All of its variables. Nothing outside of the sandbox is started with them.
+    pub env: Vec<(OsString, OsString)>,
+    pub folder: PathBuf,
+    /// The file that it reads. Without one it reads nothing.
+    pub input: Option<PathBuf>,
+    /// Addresses on its own loopback at which the caller accepts connections. Only for namespaces.
+    pub listen: Vec<SocketAddr>,
+    /// The largest file that it may write.
+    pub max_file_bytes: Option<u64>,
+}
+
+pub enum Confinement {
+    /// It has its own network, processes and mounts.
+    Namespaces(View),
+    Landlock(Policy),
+    None,
+}
+
+/// What a program under Landlock may touch. All else is refused.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Policy {
     pub read: Vec<PathBuf>,
     pub write: Vec<PathBuf>,
     pub network: Network,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Network {
     #[default]
     Closed,
-    /// TCP connections to this port. Landlock knows ports and not hosts.
-    Port(u16),
+    /// TCP connections to these ports. Landlock knows ports and not hosts.
+    Ports(Vec<u16>),
     Open,
 }
 
-/// What a kernel that can confine files can also do.
+/// What a kernel whose Landlock can confine files can also do.
 #[derive(Debug, Clone, Copy)]
 pub struct Support {
-    /// It can enforce [`Network::Port`].
+    /// It can enforce [`Network::Ports`].
     pub ports: bool,
     /// It can keep a program from signalling processes outside.
     pub signals: bool,

@@ -1,7 +1,7 @@
 //! Which of this machine's files a program may read: the system and its toolchains, and no secrets.
 
 use std::{
-    collections::BTreeSet,
+    collections::{BTreeMap, BTreeSet},
     env, fs,
     path::{Path, PathBuf},
 };
@@ -9,17 +9,29 @@ use std::{
 const SYSTEM: &str = "/usr /bin /sbin /lib /lib32 /lib64 /opt /nix/store /dev/random /dev/urandom \
     /proc/cpuinfo /proc/filesystems /proc/loadavg /proc/meminfo /proc/stat /proc/sys /proc/uptime \
     /proc/version /sys/devices/system/cpu /sys/fs/cgroup /sys/kernel/mm \
-    /etc/ssl/certs /etc/ssl/openssl.cnf /etc/pki/ca-trust /etc/pki/tls/certs /etc/pki/tls/openssl.cnf";
+    /etc/ssl/certs /etc/ssl/cert.pem /etc/ssl/openssl.cnf /etc/pki/java /etc/pki/tls/cert.pem \
+    /etc/pki/ca-trust /etc/pki/tls/certs /etc/pki/tls/openssl.cnf";
 /// The names in `/etc` that start with one of these. Secrets are often mounted beside them.
-const ETC: &str = "alternatives ca-certificates crypto-policies debian_version fonts gai.conf group \
-    host.conf hosts java ld.so. locale localtime maven mime.types nsswitch.conf os-release passwd perl \
-    protocols python resolv.conf services terminfo timezone";
+const ETC: &str = "alternatives ca-certificates chromium crypto-policies debian_version fonts gai.conf \
+    group host.conf hosts java ld.so. locale localtime lsb-release magic maven mime.types nsswitch.conf \
+    os-release passwd perl php protocols python resolv.conf services shells terminfo timezone";
 const IN_HOME: &str = ".rustup .nvm/versions .pyenv .sdkman/candidates .asdf .volta \
     .local/share/mise .local/share/uv/python";
 const NAMED_BY: [&str; 5] = ["RUSTUP_HOME", "GOROOT", "JAVA_HOME", "SSL_CERT_FILE", "SSL_CERT_DIR"];
 
+/// The most links that are followed from one program on the `PATH`.
+const MAX_LINKS: usize = 8;
+
+#[derive(Debug, Clone, Default)]
+pub struct Readable {
+    /// Files and folders by their real paths. None lies inside of another.
+    pub places: Vec<PathBuf>,
+    /// The links by which they are usually named, such as `/bin`, each with where it leads.
+    pub links: BTreeMap<PathBuf, PathBuf>,
+}
+
 /// The usual places and `more`, less `hidden` and the home folder wherever one lies inside of them.
-pub fn readable(more: &[PathBuf], hidden: &[PathBuf]) -> Vec<PathBuf> {
+pub fn readable(more: &[PathBuf], hidden: &[PathBuf]) -> Readable {
     let (home, path) = (env::home_dir(), env::var_os("PATH").unwrap_or_default());
     let etc = entries(Path::new("/etc")).filter(|path| {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
@@ -32,6 +44,7 @@ pub fn readable(more: &[PathBuf], hidden: &[PathBuf]) -> Vec<PathBuf> {
         .chain(home.iter().flat_map(|home| IN_HOME.split_whitespace().map(|name| home.join(name))))
         .chain(NAMED_BY.iter().filter_map(env::var_os).map(PathBuf::from))
         .chain(env::split_paths(&path).map(toolchain_of))
+        .chain(env::split_paths(&path).flat_map(|programs| linked_toolchains(&programs)))
         .filter(|path| path.is_absolute())
         .chain(more.iter().cloned());
     let cargo = env::var_os("CARGO_HOME").map(PathBuf::from);
@@ -53,20 +66,49 @@ fn toolchain_of(programs: PathBuf) -> PathBuf {
     root.filter(is_installation).map_or_else(|| programs.clone(), Path::to_owned)
 }
 
-/// Landlock can only allow, so a folder that holds a hidden one is replaced by its other entries.
-fn without(places: impl Iterator<Item = PathBuf>, hidden: &[PathBuf]) -> Vec<PathBuf> {
-    let mut unchecked = Vec::from_iter(places.filter_map(|path| path.canonicalize().ok()));
+/// What the links in a folder of programs lead to. That is a whole installation where a link leads
+/// into one, as conda's `go` does, and otherwise the one file.
+fn linked_toolchains(programs: &Path) -> Vec<PathBuf> {
+    let next = |link: &PathBuf| {
+        let target = link.parent()?.join(link.read_link().ok()?);
+        Some(target.parent()?.canonicalize().ok()?.join(target.file_name()?))
+    };
+    let chain = |program| std::iter::successors(next(&program), next).take(MAX_LINKS);
+    let with_installation = |file: PathBuf| {
+        let folder = file.parent().unwrap_or(&file).to_owned();
+        Some(toolchain_of(folder.clone())).filter(|root| *root != folder).unwrap_or(file)
+    };
+    entries(programs)
+        .filter(|entry| entry.is_file())
+        .flat_map(chain)
+        .map(with_installation)
+        .collect()
+}
+
+/// A sandbox can only allow, so a folder that holds a hidden one is replaced by its other entries.
+fn without(places: impl Iterator<Item = PathBuf>, hidden: &[PathBuf]) -> Readable {
+    let places = BTreeSet::from_iter(places);
+    let mut links =
+        BTreeMap::from_iter(places.iter().flat_map(|path| path.ancestors()).filter_map(link_at));
+    let mut unchecked = Vec::from_iter(places.iter().filter_map(|path| path.canonicalize().ok()));
     let mut allowed = BTreeSet::new();
     while let Some(path) = unchecked.pop() {
         if !hidden.iter().any(|hidden| hidden.starts_with(&path)) {
             allowed.insert(path);
         } else if !hidden.contains(&path) {
+            links.extend(entries(&path).filter_map(|entry| link_at(&entry)));
             unchecked.extend(entries(&path).filter(|entry| !entry.is_symlink()));
         }
     }
     let is_outermost =
         |path: &&PathBuf| path.ancestors().skip(1).all(|outer| !allowed.contains(outer));
-    allowed.iter().filter(is_outermost).cloned().collect()
+    Readable { places: allowed.iter().filter(is_outermost).cloned().collect(), links }
+}
+
+/// If `path` is a link: where that really lies, and where it really leads.
+fn link_at(path: &Path) -> Option<(PathBuf, PathBuf)> {
+    let target = path.is_symlink().then(|| path.canonicalize().ok())??;
+    Some((path.parent()?.canonicalize().ok()?.join(path.file_name()?), target))
 }
 
 fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
@@ -87,6 +129,21 @@ mod tests {
         std::os::unix::fs::symlink(root.join("var/data"), root.join("link")).unwrap();
         let places = [root.clone(), root.join("link"), root.join("tools/bin")];
         let allowed = without(places.into_iter(), &[root.join("var/data")]);
-        assert_eq!(allowed, [root.join("tools"), root.join("var/lib")]);
+        assert_eq!(allowed.places, [root.join("tools"), root.join("var/lib")]);
+    }
+
+    #[test]
+    fn a_link_on_the_path_brings_its_installation_but_not_a_projects_folder() {
+        let folder = tempfile::tempdir().unwrap();
+        let root = folder.path().canonicalize().unwrap();
+        for name in ["links", "go/bin", "go/lib", "project"] {
+            fs::create_dir_all(root.join(name)).unwrap();
+        }
+        for (name, target) in [("go", "../go/bin/go"), ("tool", "../project/tool")] {
+            fs::write(root.join("links").join(target), "").unwrap();
+            std::os::unix::fs::symlink(target, root.join("links").join(name)).unwrap();
+        }
+        let found = BTreeSet::from_iter(linked_toolchains(&root.join("links")));
+        assert_eq!(found, [root.join("go"), root.join("project/tool")].into());
     }
 }

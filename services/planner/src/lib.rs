@@ -2,7 +2,7 @@
 //!
 //! Each module may use only those above it in this list:
 //!
-//! 1. [`catalog`]: agents, teams, repositories and settings
+//! 1. [`catalog`]: agents, teams, repositories, secrets and settings
 //! 2. [`guardrails`]: the rules that allow, hold or deny a call
 //! 3. [`budget`]: what has been spent, and what fits under a cap
 //! 4. [`requests`]: what people have been asked
@@ -36,11 +36,14 @@ use naqsha_bus::Bus;
 use naqsha_db::{Database, Db, Routes, Schema, StartError, With};
 use tokio_util::sync::CancellationToken;
 
-pub use self::catalog::{Models, Offer, RepoGrant};
+pub use self::catalog::{Models, Offer, RepoGrant, SecretKeys};
 
 pub const SCHEMA: Schema = Schema {
     name: "planner",
-    migrations: &[include_str!("../migrations/0001_planner.sql")],
+    migrations: &[
+        include_str!("../migrations/0001_planner.sql"),
+        include_str!("../migrations/0002_environments.sql"),
+    ],
     lock_timeout: Duration::from_secs(10),
     // Every query here follows an index. Planning one each time would cost more than running it, and
     // a plan that was made while a table was empty must still do when it is large.
@@ -59,6 +62,7 @@ pub struct Config {
     pub lease: Duration,
     pub offer: Offer,
     pub models: Models,
+    pub secret_keys: SecretKeys,
     /// Copies of the run queue in a NATS cluster.
     pub queue_replicas: usize,
     /// The longest that any workspace keeps an idle conversation.
@@ -78,7 +82,8 @@ pub async fn start(
     for pool in &queues.pools {
         bus.untaken_hints(pool, queues.replicas).await?;
     }
-    let counter = Arc::new(attempts::Counter::new(lease));
+    let dispatcher = Arc::new(attempts::Dispatcher::new(lease, offer.clone()));
+    let keys = Arc::new(config.secret_keys);
     let approver = Arc::new(plans::Approver::new(models.clone()));
     let requests = Routes::new(&db)
         .command(With(models.clone(), catalog::create_agent))
@@ -89,6 +94,9 @@ pub async fn start(
         .command(With(offer.clone(), catalog::add_repo))
         .command(With(offer.clone(), spaces::update_repo))
         .query(catalog::list_repos)
+        .operation(With(keys.clone(), catalog::secrets::set))
+        .query(catalog::secrets::list)
+        .command(catalog::secrets::delete)
         .query(catalog::get_settings)
         .command(With(models.clone(), attempts::configure))
         .operation(With((models.clone(), offer), catalog::diagnostics))
@@ -128,12 +136,14 @@ pub async fn start(
         .command(pipelines::running::cancel)
         .command(pipelines::running::retry)
         .message(pipelines::running::decisions_recorded)
-        .request(With(counter.clone(), attempts::claim))
-        .request(With(counter, attempts::finish_step))
+        .request(With(dispatcher.clone(), attempts::claim))
+        .request(With(dispatcher, attempts::finish_step))
         .message(With(lease, attempts::heartbeat))
         .message(attempts::read_transcript)
         .message(attempts::read_heads)
         .message(attempts::pin)
+        .message(With(keys, attempts::read_secrets))
+        .message(attempts::report_setup)
         .message(attempts::record)
         .message(attempts::gate)
         .message(attempts::park)

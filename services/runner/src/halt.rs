@@ -9,6 +9,10 @@ pub enum Reason {
     /// A person stopped the run.
     Stop,
     TimeLimit,
+    /// The disk is short, and this run has written the most to it.
+    FilledDisk {
+        bytes: u64,
+    },
     /// The runner is shutting down or the workspace is paused, and another attempt will go on.
     Drain,
 }

@@ -1,18 +1,20 @@
-//! Taking work: never more hints than there are free slots, and none once a shutdown has begun.
+//! Taking work: never more hints than there are free slots, and none while the disk is full
+//! or once a shutdown has begun.
 
 use std::{convert::Infallible, sync::Arc, time::Duration};
 
 use futures::{FutureExt, StreamExt};
 use naqsha_bus::Hint;
-use naqsha_protocol::{attempt::Claim, id::ClaimId};
 use naqsha_telemetry::metrics;
 use tokio::{sync::Semaphore, task::JoinSet, time::timeout};
 use tokio_util::sync::CancellationToken;
 
-use crate::{Runner, attempt, planner};
+use crate::{Runner, attempt};
 
 /// The pause before the queue is tried again.
 const QUEUE_RETRY: Duration = Duration::from_millis(250);
+/// How often a runner whose disk is full looks at it again.
+const FULL_DISK_RETRY: Duration = Duration::from_secs(1);
 /// How often the queue hears that a hint's run is still live. It is well under the queue's patience.
 const PROGRESS: Duration = Duration::from_secs(5);
 /// How long runs get to store what they have, once they are asked to hand themselves back.
@@ -61,6 +63,7 @@ impl Intake {
         loop {
             while self.runs.try_join_next().is_some() {}
             drop(self.slots.acquire().await);
+            self.wait_for_room().await;
             let mut hints = std::pin::pin!(puller.pull(self.slots.available_permits()).await?);
             let mut was_idle = true;
             while let Some(hint) = hints.next().await.transpose()? {
@@ -76,19 +79,21 @@ impl Intake {
         }
     }
 
+    async fn wait_for_room(&self) {
+        let (store, mut has_warned) = (&self.runner.store, false);
+        while !store.has_room() {
+            store.make_room().await;
+            if !store.has_room() {
+                if !std::mem::replace(&mut has_warned, true) {
+                    tracing::warn!("{}", crate::DISK_IS_FULL);
+                }
+                tokio::time::sleep(FULL_DISK_RETRY).await;
+            }
+        }
+    }
+
     async fn all_ended(&mut self) {
         while self.runs.join_next().await.is_some() {}
-    }
-}
-
-impl Runner {
-    /// None once it takes no more work.
-    pub(crate) fn claim(&self) -> Option<Claim> {
-        (!self.shutdown.is_cancelled()).then(|| Claim {
-            claim_id: ClaimId::generate(),
-            pool: self.config.pool.clone(),
-            default_model: self.config.default_model.clone(),
-        })
     }
 }
 
@@ -96,17 +101,7 @@ impl Runner {
 /// any that the planner hands over in its place.
 async fn follow(hint: Hint, runner: Arc<Runner>, hand_back: CancellationToken) {
     let _busy = metrics::RUNNER_SLOTS_BUSY.hold([&runner.config.pool]);
-    let run = async {
-        let Some(claim) = runner.claim() else { return };
-        let claimed = planner::ask(&runner.bus, &claim).await;
-        let mut next = claimed
-            .inspect_err(|problem| tracing::error!(%problem, "a claim failed"))
-            .ok()
-            .flatten();
-        while let Some(assignment) = next {
-            next = attempt::carry_out(&runner, assignment, &hand_back).await;
-        }
-    };
+    let run = attempt::claim_and_carry_out(&runner, &hand_back);
     let progress = async {
         loop {
             tokio::time::sleep(PROGRESS).await;

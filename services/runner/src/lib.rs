@@ -1,66 +1,42 @@
 //! The runner: it takes runs from the queue and carries them out. It has no database credential,
 //! and nothing on its disk matters once a call has been recorded.
 //!
-//! - [`intake`]: slots, and the queue
-//! - [`attempt`]: one run, from its claim to its ending
-//! - [`harness`]: the agent loop, and the two ways in which it asks a model
-//! - [`tools`]: what a model's calls do
-//! - [`sandbox`]: how their programs are confined
-//! - [`code`]: checkouts, checkpoints and branches
+//! Each layer may use only those below it in this list:
+//!
+//! 1. [`intake`]: slots, and the queue. Beside it, [`probes`] answers what any runner may be asked
+//! 2. [`attempt`]: one run, from its claim to its ending
+//! 3. [`agent`]: the agent loop, and the two ways in which it asks a model
+//! 4. [`tools`]: what a model's calls do
+//! 5. [`checkouts`]: a run's files, their setup and their checkpoints
+//! 6. [`git`] and [`sandbox`], which do not know each other
 
+mod agent;
 mod attempt;
-mod code;
-mod failure;
+mod checkouts;
+mod config;
+mod digest;
+mod git;
 mod halt;
-mod harness;
-mod heartbeat;
 mod intake;
-mod planner;
 mod probes;
+mod program;
 mod sandbox;
 mod tools;
 
-use std::{collections::BTreeMap, num::NonZeroUsize, path::PathBuf, sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use naqsha_bus::Bus;
-use naqsha_protocol::{api::server::SandboxReport, pool::Pool};
+use naqsha_protocol::api::server::{SandboxForm, SandboxReport, SandboxState};
 use tokio_util::sync::CancellationToken;
 
-pub use self::sandbox::SandboxConfig;
+use self::{checkouts::Store, sandbox::Sandbox};
+pub use self::{
+    config::{Config, Limits},
+    sandbox::{SandboxConfig, SandboxKind},
+};
 
-pub struct Config {
-    /// Whose runs it takes.
-    pub pool: Pool,
-    /// Runs that this runner holds at once.
-    pub slots: NonZeroUsize,
-    /// How long runs get to finish after a shutdown begins, before they are handed back.
-    pub drain: Duration,
-    /// Where mirrors and checkouts go.
-    pub work_dir: PathBuf,
-    /// The bytes of mirrors and build caches, past which those not in use are removed.
-    pub cache_bytes: u64,
-    pub sandbox: SandboxConfig,
-    /// Holds `<workspace id>.gitconfig` files, with the credentials of each workspace.
-    pub git_config_dir: Option<PathBuf>,
-    /// The `claude` program, as a path or as a name on the `PATH`.
-    pub claude: PathBuf,
-    pub limits: Limits,
-    /// By the name that agents use.
-    pub models: BTreeMap<String, Arc<naqsha_model::Client>>,
-    pub default_model: Option<String>,
-}
-
-#[derive(Debug, Clone, Copy)]
-pub struct Limits {
-    /// Replies of the model in one run.
-    pub model_calls: u32,
-    /// The length of one attempt.
-    pub run_time: Duration,
-    /// The length of one shell command.
-    pub command_time: Duration,
-    /// The window of the models.
-    pub context_tokens: u64,
-}
+const DISK_IS_FULL: &str =
+    "the disk of NAQSHA_WORK_DIR is nearly full, so this runner takes no runs";
 
 #[derive(Debug, thiserror::Error)]
 #[error("the runner cannot start: {0}")]
@@ -69,22 +45,34 @@ pub struct StartError(String);
 struct Runner {
     config: Config,
     bus: Bus,
-    mirrors: code::Mirrors,
-    sandbox: sandbox::Sandbox,
+    store: Arc<Store>,
+    sandbox: Sandbox,
     shutdown: CancellationToken,
+}
+
+/// Says whether a runner is fit to take runs.
+#[derive(Clone)]
+pub struct Health(Arc<Store>);
+
+impl Health {
+    pub fn check(&self) -> Result<(), &'static str> {
+        self.0.has_room().then_some(()).ok_or(DISK_IS_FULL)
+    }
 }
 
 /// Checks git and the work folder, and says how commands would be confined on this machine.
 pub async fn check(config: &Config) -> Result<SandboxReport, StartError> {
-    Ok(prepare(config).await?.1.report())
+    let (store, sandbox) = prepare(config).await?;
+    Health(store).check().map_err(|why| StartError(why.to_owned()))?;
+    Ok(sandbox.report())
 }
 
-async fn prepare(config: &Config) -> Result<(code::Mirrors, sandbox::Sandbox), StartError> {
-    let mirrors =
-        code::Mirrors::open(config).await.map_err(|error| StartError(error.to_string()))?;
+async fn prepare(config: &Config) -> Result<(Arc<Store>, Sandbox), StartError> {
+    let store = Store::open(&config.work_dir, config.git_config_dir.as_deref(), config.cache_bytes);
+    let store = store.await.map_err(|error| StartError(error.to_string()))?;
     let mut confinement = config.sandbox.clone();
     confinement.hidden.extend(config.git_config_dir.iter().chain([&config.work_dir]).cloned());
-    Ok((mirrors, sandbox::Sandbox::new(&confinement)))
+    Ok((store, Sandbox::new(&confinement).await))
 }
 
 /// Checks this machine. The future takes runs until `shutdown`, and then drains.
@@ -92,18 +80,20 @@ pub async fn start(
     config: Config,
     bus: Bus,
     shutdown: CancellationToken,
-) -> Result<impl Future<Output = ()>, StartError> {
-    let (mirrors, sandbox) = prepare(&config).await?;
-    if !sandbox.confines(false) {
-        tracing::warn!("{}", sandbox.report().detail);
+) -> Result<(Health, impl Future<Output = ()>), StartError> {
+    let (store, sandbox) = prepare(&config).await?;
+    let SandboxReport { state, form, detail } = sandbox.report();
+    if state != SandboxState::External && form != Some(SandboxForm::Namespaces) {
+        tracing::warn!("{detail}");
     }
-    let runner = Arc::new(Runner { config, bus, mirrors, sandbox, shutdown: shutdown.clone() });
+    let health = Health(store.clone());
+    let runner = Arc::new(Runner { config, bus, store, sandbox, shutdown: shutdown.clone() });
     let probes = probes::server(&runner).listen(shutdown.clone()).await;
     let probes = probes.map_err(|error| StartError(error.to_string()))?;
-    Ok(async move {
+    Ok((health, async move {
         // A probe may be in the middle of a long fetch, which is not worth waiting for.
-        let upkeep = shutdown
-            .run_until_cancelled(async { tokio::join!(probes, runner.mirrors.keep_tidy()) });
+        let upkeep =
+            shutdown.run_until_cancelled(async { tokio::join!(probes, runner.store.keep_tidy()) });
         tokio::join!(intake::serve(runner.clone()), upkeep);
-    })
+    }))
 }

@@ -1,6 +1,7 @@
 //! The executable as a child process, with a clean environment.
 
 use std::{
+    os::unix::fs::MetadataExt,
     path::{Path, PathBuf},
     process::{ExitStatus, Output, Stdio},
 };
@@ -86,17 +87,27 @@ pub async fn in_home(work: &Path, name: &str) -> PathBuf {
         folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
     };
     let find = || {
-        let files = inside(work.into()).flat_map(inside).map(|room| room.join("home").join(name));
+        let runs = inside(work.into()).flat_map(|runner| inside(runner.join("runs")));
+        let files = runs.map(|run| run.join("files/home").join(name));
         files.into_iter().find(|file| file.metadata().is_ok_and(|file| file.len() > 0))
     };
     eventually("a command to start", async || find().is_some()).await;
     find().unwrap()
 }
 
-/// The id that a command writes to `~/pid`.
+/// The process that has written its id to `~/pid`, by the id that it has outside of its sandbox.
 pub async fn process_id_in(work: &Path) -> Pid {
-    let text = std::fs::read_to_string(in_home(work, "pid").await).unwrap();
-    Pid::from_raw(text.lines().next().unwrap().parse().unwrap())
+    let file = in_home(work, "pid").await;
+    let (inner, inode) = (std::fs::read_to_string(&file).unwrap(), file.metadata().unwrap().ino());
+    let mut processes = std::fs::read_dir("/proc").unwrap().flatten();
+    let found = processes.find(|process| {
+        let status = std::fs::read_to_string(process.path().join("status")).unwrap_or_default();
+        let ids = status.lines().find(|line| line.starts_with("NSpid:")).unwrap_or_default();
+        let its_file = process.path().join("root/naqsha/home/pid").metadata();
+        ids.rsplit('\t').next() == inner.lines().next()
+            && its_file.is_ok_and(|it| it.ino() == inode)
+    });
+    Pid::from_raw(found.unwrap().file_name().to_str().unwrap().parse().unwrap())
 }
 
 /// One that has ended may stay in the table until its new parent collects it.

@@ -1,4 +1,4 @@
-//! What a workspace is set up with: agents, repositories and settings.
+//! What a workspace is set up with: agents and settings.
 
 use std::collections::BTreeMap;
 
@@ -7,13 +7,7 @@ use super::{
     guardrails::{Guardrail, Verdict},
     nullable, replies, requests,
 };
-use crate::{
-    id::{AgentId, RepoId},
-    page::Limit,
-    pool::Pool,
-    text::{Name, Note, Text},
-    words,
-};
+use crate::{id::AgentId, page::Limit, text::Name, words};
 
 words! {
     /// What runs an agent's turns.
@@ -71,37 +65,6 @@ requests! {
         pub limit: Limit,
         pub after: Option<AgentId>,
     }
-
-    /// Adds a git repository from a place that the operator allows.
-    pub struct AddRepo {
-        /// What tools and plans call it: letters, digits, `.`, `_` and `-`.
-        pub name: Text<100>,
-        pub url: Text<2048>,
-        /// Where work starts from. The repository's `HEAD` if it is left out. It is never written.
-        pub base_branch: Option<Name>,
-        /// A shell command that prepares each checkout, such as `npm ci`. It may use the network.
-        pub setup: Option<Note>,
-        /// The runners that work on it: one of the pools that the operator has configured.
-        pub pool: Option<Pool>,
-    }
-
-    /// Changes a repository's setup command or its pool, for the runs that are made from now on.
-    pub struct UpdateRepo {
-        pub repo_id: RepoId,
-        /// Null removes it.
-        #[serde(default, deserialize_with = "nullable", skip_serializing_if = "Option::is_none")]
-        pub setup: Option<Option<Note>>,
-        /// Null leaves it to the pool of the space's other repositories, or else to `default`.
-        #[serde(default, deserialize_with = "nullable", skip_serializing_if = "Option::is_none")]
-        pub pool: Option<Option<Pool>>,
-    }
-
-    /// Lists the workspace's repositories, oldest first.
-    pub struct ListRepos {
-        #[serde(default)]
-        pub limit: Limit,
-        pub after: Option<RepoId>,
-    }
 }
 
 replies! {
@@ -138,16 +101,6 @@ replies! {
         pub role: Option<String>,
         pub adapter: Adapter,
         pub model: Option<String>,
-    }
-
-    #[cfg_attr(feature = "postgres", derive(sqlx::FromRow))]
-    pub struct Repo {
-        pub id: RepoId,
-        pub name: String,
-        pub url: String,
-        pub base_branch: Option<String>,
-        pub setup: Option<String>,
-        pub pool: Option<Pool>,
     }
 }
 

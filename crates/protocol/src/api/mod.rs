@@ -14,7 +14,9 @@ pub mod people;
 pub mod pipelines;
 pub mod plans;
 pub mod policies;
+pub mod repos;
 pub mod runs;
+pub mod secrets;
 pub mod server;
 pub mod spaces;
 pub mod teams;
@@ -23,7 +25,8 @@ use schemars::{Schema, SchemaGenerator};
 
 use self::{
     approvals::*, archive::*, audit::*, catalog::*, changes::*, cost::*, facts::*, people::*,
-    pipelines::*, plans::*, policies::*, runs::*, server::*, spaces::*, teams::*,
+    pipelines::*, plans::*, policies::*, repos::*, runs::*, secrets::*, server::*, spaces::*,
+    teams::*,
 };
 use crate::{
     access::{Access, Role, Scope},
@@ -106,6 +109,9 @@ operations! {
     "repo.add", ADMIN, AddRepo => Repo;
     "repo.update", ADMIN, UpdateRepo => Repo;
     "repo.list", READ, ListRepos => Page<Repo, RepoId>;
+    "secret.set", ADMIN, SetSecret => Secret;
+    "secret.list", ADMIN, ListSecrets => Page<Secret, String>;
+    "secret.delete", ADMIN, DeleteSecret => Deleted;
 
     "space.create", WRITE, CreateSpace => Space;
     "space.get", READ, GetSpace => Space;

@@ -18,6 +18,19 @@ words! {
     }
 }
 
+words! {
+    pub enum SandboxForm {
+        /// A command has its own network, processes and `/tmp`.
+        Namespaces,
+        /// The stricter form, in which a command has no loopback, Unix sockets or `/tmp`.
+        Landlock,
+        /// What a client reads for a word that a later release has added.
+        #[serde(other)]
+        #[schemars(skip)]
+        Unknown,
+    }
+}
+
 replies! {
     pub struct Diagnostics {
         /// Null if none is configured.
@@ -32,7 +45,9 @@ replies! {
 
     pub struct SandboxReport {
         pub state: SandboxState,
-        /// Why, and what this kernel cannot do.
+        /// Null unless the state is `enforced`.
+        pub form: Option<SandboxForm>,
+        /// Why, what this machine cannot do, and the remedy.
         pub detail: String,
     }
 }

@@ -1,11 +1,12 @@
 //! The arguments of each tool.
 
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU32, NonZeroUsize};
 
 use serde_json::Value;
 
 use crate::{
     api::{plans::Node, replies, requests},
+    host::Host,
     id::AgentId,
     question::Question,
     text::{Name, Note, Text},
@@ -13,7 +14,7 @@ use crate::{
 };
 
 requests! {
-    /// Reads a text file. Each line comes after its number and a tab, which are not part of it.
+    /// Reads a text file of any size. Each line comes after its number and a tab, which are not part of it.
     pub struct ReadFile {
         /// Relative to the root of the repository.
         pub path: String,
@@ -21,11 +22,13 @@ requests! {
         pub offset: Option<usize>,
         /// How many lines to read. As many as fit if it is left out.
         pub limit: Option<NonZeroUsize>,
+        /// For a very long line: the byte of the first line to start at, counting from 1.
+        pub column: Option<usize>,
         /// Needed only when there are several repositories.
         pub repo: Option<String>,
     }
 
-    /// Lists the files below a folder, leaving out those that git ignores.
+    /// Lists the files below a folder. What git ignores is left out, unless `path` names it.
     pub struct ListFiles {
         /// The folder. The whole repository if it is left out.
         pub path: Option<String>,
@@ -35,7 +38,8 @@ requests! {
         pub repo: Option<String>,
     }
 
-    /// Finds the lines that match a regular expression, leaving out files that git ignores.
+    /// Finds the lines that match a regular expression. What git ignores is left out, unless `path`
+    /// names it.
     pub struct Grep {
         /// In the syntax of ripgrep. Start it with `(?i)` to ignore case.
         pub pattern: String,
@@ -43,6 +47,8 @@ requests! {
         pub path: Option<String>,
         /// Only files that match, such as `*.rs`.
         pub glob: Option<String>,
+        /// How many lines to show before and after each match.
+        pub context: Option<u8>,
         /// Needed only when there are several repositories.
         pub repo: Option<String>,
     }
@@ -53,6 +59,18 @@ requests! {
         pub path: Option<String>,
         /// How many commits. 20 if it is left out.
         pub limit: Option<u16>,
+        /// Needed only when there are several repositories.
+        pub repo: Option<String>,
+    }
+
+    /// Shows a commit's message and its diff.
+    pub struct GitShow {
+        /// An id from `git_log`, a tag, or such as `HEAD~2`.
+        pub commit: Name,
+        /// Only the changes to this file or folder.
+        pub path: Option<String>,
+        /// The first line of the output to show, counting from 1.
+        pub offset: Option<usize>,
         /// Needed only when there are several repositories.
         pub repo: Option<String>,
     }
@@ -121,8 +139,8 @@ requests! {
         pub nodes: Value,
     }
 
-    /// Creates a file, with any folders that it needs, or replaces all of one. To change a part
-    /// of a file, use `edit_file`.
+    /// Creates a file, with any folders that it needs, or replaces all of one, keeping its line
+    /// endings and encoding. To change a part of a file, use `edit_file`.
     pub struct WriteFile {
         /// Relative to the root of the repository.
         pub path: String,
@@ -135,20 +153,28 @@ requests! {
     pub struct EditFile {
         /// Relative to the root of the repository.
         pub path: String,
-        /// The exact text to replace, without line numbers. It must occur exactly once.
+        /// The exact text to replace, without line numbers. It must occur exactly once, unless
+        /// `replace_all` is set.
         pub old: String,
         /// What takes its place.
         pub new: String,
+        /// Replace every occurrence of `old`.
+        pub replace_all: Option<bool>,
         /// Needed only when there are several repositories.
         pub repo: Option<String>,
     }
 
     /// Runs a command with bash, in the root of the repository, and gives its output and exit
-    /// code. Each call is a new shell with no input, and what it leaves running is killed. It can
-    /// write only to the checkout and to `$TMPDIR`, and has no network unless you ask for it.
+    /// code. Each call is a new shell with no input, and what it leaves running is killed, so start
+    /// a server and use it in one call.
     pub struct Bash {
         pub command: String,
-        /// Set it if the command needs the network, even only loopback. A person may be asked.
+        /// Seconds after which it is killed. Give it for anything that could hang.
+        pub timeout: Option<NonZeroU32>,
+        /// Hosts that it needs and has been refused, such as `api.example.com`. A person is asked
+        /// once, for the rest of the work.
+        pub hosts: Option<Vec<Host>>,
+        /// Asks a person for every public host, for this call alone. Prefer `hosts`.
         pub network: Option<bool>,
         /// Needed only when there are several repositories.
         pub repo: Option<String>,

@@ -4,7 +4,7 @@
 mod arguments;
 mod memory;
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use schemars::{JsonSchema, generate::SchemaSettings, transform::RecursiveTransform};
 use serde_json::{Value, json};
@@ -100,6 +100,7 @@ tools! {
         "list_files", Read, ListFiles;
         "grep", Read, Grep;
         "git_log", Read, GitLog;
+        "git_show", Read, GitShow;
         "search_code", Read, SearchCode;
         "code_references", Read, CodeReferences;
         "list_agents", Read, ListTeammates;
@@ -131,17 +132,20 @@ tools! {
 
 /// What decides the tools that exist for a run.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub struct Surface {
+pub struct ToolSet {
     pub mode: Mode,
     /// False where there is no conversation in which a person could be asked.
     pub attended: bool,
 }
 
-impl Surface {
-    pub fn tools(self) -> impl Iterator<Item = Tool> {
-        let asks_a_person = |tool: &Tool| matches!(tool, Tool::AskUser | Tool::ExitPlanMode);
-        let in_mode = Tool::ALL.iter().copied().filter(move |it| self.mode.allows(it.effect()));
-        in_mode.filter(move |tool| self.attended || !asks_a_person(tool))
+impl ToolSet {
+    /// The one rule by which the runner offers a tool, and the gate knows it.
+    pub fn admits(self, effect: Effect, asks_a_person: bool) -> bool {
+        self.mode.allows(effect) && (self.attended || !asks_a_person)
+    }
+
+    fn tools(self) -> impl Iterator<Item = Tool> {
+        Tool::ALL.iter().copied().filter(move |it| self.admits(it.effect(), it.asks_a_person()))
     }
 
     /// The tool of this name, or what to tell a model that calls one which does not exist here.
@@ -170,11 +174,16 @@ impl Tool {
         Self::SupersedePolicy,
     ];
 
-    pub fn spec(self) -> &'static ToolSpec {
-        static SPECS: LazyLock<Vec<ToolSpec>> = LazyLock::new(|| {
-            Tool::ALL.iter().map(|tool| spec(tool.name(), tool.schema())).collect()
+    pub fn spec(self) -> &'static Arc<ToolSpec> {
+        static SPECS: LazyLock<Vec<Arc<ToolSpec>>> = LazyLock::new(|| {
+            Tool::ALL.iter().map(|tool| Arc::new(spec(tool.name(), tool.schema()))).collect()
         });
         &SPECS[self as usize]
+    }
+
+    /// True for a tool that has no use where nobody can be asked.
+    pub fn asks_a_person(self) -> bool {
+        matches!(self, Self::AskUser | Self::ExitPlanMode)
     }
 
     /// A call's arguments as JSON, before they are held to the schema.

@@ -109,7 +109,7 @@ fn path_of(workspace: WorkspaceId) -> String {
 /// Every tool, with the access that it needs.
 fn catalogue() -> impl Iterator<Item = (ToolSpec, Access)> {
     let memory = Tool::OVER_MCP.iter().map(|tool| {
-        (tool.spec().clone(), if tool.effect() == Effect::Read { READ } else { WRITE })
+        (tool.spec().as_ref().clone(), if tool.effect() == Effect::Read { READ } else { WRITE })
     });
     memory.chain([
         (spec_of::<ListArguments>(LIST_APPROVALS), READ),

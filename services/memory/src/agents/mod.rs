@@ -13,7 +13,7 @@ use naqsha_protocol::{
     access::Caller,
     api::facts::Author,
     id::FactId,
-    memory::{Actor, Agency, RunTool, RunToolAs, Session, VouchFor},
+    memory::{Actor, MemoryPrincipal, RunTool, RunToolAs, Session, VouchFor},
     problem::Problem,
     text::to_json,
     tool::{Action, MemoryAction, Tool},
@@ -28,7 +28,7 @@ use crate::{grants::Grants, search::Lens, semantic::Semantic};
 
 /// An agent at work, with what its role is granted.
 struct Worker {
-    agency: Agency,
+    agency: MemoryPrincipal,
     grants: Grants,
 }
 
@@ -115,7 +115,7 @@ async fn run(
 }
 
 impl Worker {
-    async fn new(db: &Db, agency: Agency) -> Result<Self> {
+    async fn new(db: &Db, agency: MemoryPrincipal) -> Result<Self> {
         let (workspace, role) = (agency.workspace_id, agency.role.as_deref());
         let db = &mut *db.read().await?;
         let mut grants = Grants::of(db, workspace, role).await?;

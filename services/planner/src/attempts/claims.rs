@@ -12,13 +12,13 @@ use naqsha_protocol::{
     attempt::{Assignment, Checkpoint, Claim, Commits, Heads, Lease, Source},
     event::Event,
     id::{AgentId, ClaimId, PlanId, RepoId, RunId},
-    memory::{Actor, Agency, Session},
+    memory::{Actor, MemoryPrincipal, Session},
     message::pipeline_subject,
     mode::Mode,
     pool::Pool,
 };
 
-use super::surface;
+use super::tool_set;
 use crate::{
     catalog, plans,
     runs::{Owner, Task, transcript},
@@ -28,7 +28,7 @@ use crate::{
 pub struct Taken {
     pub assignment: Assignment,
     /// None for a delegate, whose grants depend on its whole chain.
-    pub agency: Option<Agency>,
+    pub agency: Option<MemoryPrincipal>,
 }
 
 #[derive(sqlx::FromRow)]
@@ -119,7 +119,7 @@ async fn assign(commit: &mut Commit, row: Row, lease_length: Duration) -> Result
         owner.pipeline_run_id.into_iter().for_each(|run| commit.nudge(pipeline_subject(run)));
     }
     let repos = catalog::store::repos_by_id(commit, workspace_id, &row.repo_ids).await?;
-    let agency = (kind != RunKind::Delegate).then(|| Agency {
+    let agency = (kind != RunKind::Delegate).then(|| MemoryPrincipal {
         workspace_id,
         actor: Actor::Run(Session { agent_id, space_id, run_id }),
         role: role.clone(),
@@ -151,7 +151,7 @@ async fn assign(commit: &mut Commit, row: Row, lease_length: Duration) -> Result
         plan_id: row.plan_id,
         root_id: row.root_id.unwrap_or(run_id),
         agent: Agent { id: agent_id, name, role, adapter, model: row.agent_model },
-        surface: surface(owner, row.mode, row.unattended),
+        tool_set: tool_set(owner, row.mode, row.unattended),
         title,
         prompt,
         briefing,
@@ -160,6 +160,7 @@ async fn assign(commit: &mut Commit, row: Row, lease_length: Duration) -> Result
         is_capped: row.is_capped,
         history,
         sources,
+        allowed_urls: Vec::new(),
         checkpoint: row.checkpoint.0,
         trace,
     };

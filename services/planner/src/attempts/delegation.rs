@@ -4,7 +4,7 @@
 use naqsha_db::{Commit, Error, Json, Result};
 use naqsha_protocol::{
     api::runs::{RunKind, RunStatus},
-    attempt::{Commits, Passage},
+    attempt::{Commits, GateDecision},
     event::Event,
     id::AgentId,
     limit,
@@ -14,7 +14,7 @@ use naqsha_protocol::{
 };
 use serde_json::json;
 
-use super::{Held, gate::Need};
+use super::{LeasedRun, gate::Need};
 use crate::{
     catalog,
     runs::{self, New, Owner, Task, Urgency, Work},
@@ -25,7 +25,7 @@ const PROMPT: &str = include_str!("../../prompts/delegate.md");
 const MAX_DELEGATES: usize = 16;
 
 /// `list_agents`.
-pub(super) async fn teammates(commit: &mut Commit, held: &Held) -> Result<Output> {
+pub(super) async fn teammates(commit: &mut Commit, held: &LeasedRun) -> Result<Output> {
     let agents =
         catalog::store::agents(commit, held.space.workspace_id, None, Limit::default()).await?;
     let team = team_of(commit, &held.run).await?;
@@ -40,11 +40,11 @@ pub(super) async fn teammates(commit: &mut Commit, held: &Held) -> Result<Output
 /// What a `delegate_task` call needs, once the guardrails have let it through.
 pub(super) async fn need(
     commit: &mut Commit,
-    held: &Held,
+    held: &LeasedRun,
     number: i32,
     call: DelegateTask,
 ) -> Result<Need> {
-    let Held { run, space } = held;
+    let LeasedRun { run, space } = held;
     let delegates = runs::store::delegates(commit, run.id).await?;
     if let Some(delegate) = delegates.iter().find(|delegate| delegate.call == Some(number)) {
         return Ok(report(delegate));
@@ -102,7 +102,7 @@ async fn team_of(commit: &mut Commit, run: &runs::Stored) -> Result<Option<Vec<A
 fn report(delegate: &runs::Stored) -> Need {
     match delegate.status() {
         RunStatus::Queued | RunStatus::Running | RunStatus::Waiting => Need::Delegate(None),
-        RunStatus::Completed => Need::Met(Passage::Delegated {
+        RunStatus::Completed => Need::Met(GateDecision::Delegated {
             summary: delegate.summary.clone().unwrap_or_else(|| "They left no summary.".to_owned()),
             commits: delegate.result.0.clone(),
         }),

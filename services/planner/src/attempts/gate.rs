@@ -7,14 +7,15 @@ use naqsha_protocol::{
         approvals::{ApprovalState, Matter},
         guardrails::Verdict,
     },
-    attempt::{Batch, Gate, Gated, Passage},
+    attempt::{Batch, Gate, GateDecision, Gated},
+    host::Host,
     limit,
     mode::Mode,
     tool::{Action, DelegateTask, Effect, Tool},
     transcript::{CHECK, Entry, NumberedCall, SETUP},
 };
 
-use super::{Held, delegation, planning, questions};
+use super::{LeasedRun, delegation, environment, planning, questions};
 use crate::{
     catalog,
     guardrails::{self, Ruling},
@@ -27,41 +28,56 @@ const UNCONFINED: &str = "the runner cannot sandbox commands";
 /// What a call needs.
 pub(super) enum Need {
     Nothing(Tool),
+    /// It is a command that may run. `asked` are the hosts that it names.
+    Command {
+        asked: Vec<Host>,
+        is_approved: bool,
+    },
     Person(Matter),
     /// A teammate's run, which has yet to be started, or else to end.
     Delegate(Option<DelegateTask>),
     /// It has had its answer, or is refused.
-    Met(Passage),
+    Met(GateDecision),
 }
 
 impl Need {
     pub fn refused(why: String) -> Self {
-        Self::Met(Passage::Answer(Err(why)))
+        Self::Met(GateDecision::Answer(Err(why)))
     }
 }
 
 pub async fn gate(commit: &mut Commit, request: Gate) -> Result<Gated> {
-    let mut held = Held::take(commit, request.lease).await?;
-    let passage = pass(commit, &mut held, request).await?;
-    Ok(Gated { surface: held.surface(), passage })
+    let mut held = LeasedRun::take(commit, request.lease).await?;
+    let decision = pass(commit, &mut held, request).await?;
+    Ok(Gated { tool_set: held.tool_set(), decision })
 }
 
-async fn pass(commit: &mut Commit, held: &mut Held, request: Gate) -> Result<Passage> {
+async fn pass(commit: &mut Commit, held: &mut LeasedRun, request: Gate) -> Result<GateDecision> {
     let Gate { position, call: numbered, bases, confines, .. } = request;
     // The first two cases are a request that has arrived before.
     if let Some((_, output)) = held.run.last_answer.0.take_if(|(n, _)| *n == numbered.number) {
-        return Ok(Passage::Answer(output));
+        return Ok(GateDecision::Answer(output));
     } else if transcript::length(commit, &held.run).await? > position {
-        return Ok(Passage::Run);
+        let mut hosts = environment::approved_hosts(commit, &held.run).await?;
+        if let Ok(Action::Bash(call)) = Tool::Bash.action(&numbered.call.arguments) {
+            hosts.extend(call.hosts.unwrap_or_default());
+        }
+        return Ok(GateDecision::Run { is_recorded: true, hosts });
     } else if held.run.stop_requested {
-        return Ok(Passage::Stopping);
+        return Ok(GateDecision::Stopping);
     } else if catalog::store::is_paused(commit, held.space.workspace_id).await? {
-        return Ok(Passage::Pausing);
+        return Ok(GateDecision::Pausing);
     }
-    let tool = match need(commit, held, &numbered, confines).await? {
-        Need::Nothing(tool) => tool,
-        Need::Person(_) | Need::Delegate(_) => return Ok(Passage::Wait),
-        Need::Met(passage) => return Ok(passage),
+    let (tool, hosts) = match need(commit, held, &numbered, confines).await? {
+        Need::Nothing(tool) => (tool, Vec::new()),
+        Need::Command { asked, is_approved } => {
+            if is_approved {
+                environment::approve_hosts(commit, &held.run, &asked).await?;
+            }
+            (Tool::Bash, [asked, environment::approved_hosts(commit, &held.run).await?].concat())
+        }
+        Need::Person(_) | Need::Delegate(_) => return Ok(GateDecision::Wait),
+        Need::Met(decision) => return Ok(decision),
     };
     let NumberedCall { number, call, by_runner } = numbered;
     let output = match tool.effect() {
@@ -72,28 +88,28 @@ async fn pass(commit: &mut Commit, held: &mut Held, request: Gate) -> Result<Pas
             let entries = vec![Entry::CallStarted { call_id: call.id }];
             let batch = Batch { from: position, entries, ..Batch::default() };
             let _free = transcript::append(commit, &mut held.run, &batch).await?;
-            return Ok(Passage::Run);
+            return Ok(GateDecision::Run { is_recorded: true, hosts });
         }
         // A setup or a check is simply run again if it is cut off.
         Effect::Read | Effect::Track | Effect::Remember | Effect::Delegate | Effect::Mutate => {
-            return Ok(Passage::Run);
+            return Ok(GateDecision::Run { is_recorded: false, hosts });
         }
     };
     held.run.last_answer.0 = Some((number, output.clone()));
     runs::store::save(commit, &held.run).await?;
-    Ok(Passage::Answer(output))
+    Ok(GateDecision::Answer(output))
 }
 
 /// Changes nothing.
 pub(super) async fn need(
     commit: &mut Commit,
-    held: &Held,
+    held: &LeasedRun,
     numbered: &NumberedCall,
     confines: bool,
 ) -> Result<Need> {
-    let (call, surface) = (&numbered.call, held.surface());
+    let (call, tool_set) = (&numbered.call, held.tool_set());
     let is_command = numbered.by_runner && [CHECK, SETUP].contains(&&*call.name);
-    let tool = match surface.find(if is_command { Tool::Bash.name() } else { &call.name }) {
+    let tool = match tool_set.find(if is_command { Tool::Bash.name() } else { &call.name }) {
         Ok(tool) if tool.effect() == Effect::Propose => return Ok(Need::Nothing(tool)),
         Ok(tool) => tool,
         Err(why) => return Ok(Need::refused(why)),
@@ -120,14 +136,22 @@ pub(super) async fn need(
                 is_approved = true;
             }
             (state, matter) => {
-                return Ok(Need::Met(Passage::Answer(questions::told(&matter, state))));
+                return Ok(Need::Met(GateDecision::Answer(questions::told(&matter, state))));
             }
         }
     }
     if let Action::AskUser(ask) = action {
         return questions::need(commit, held, ask.questions).await;
-    } else if surface.mode != Mode::Agent {
+    } else if tool_set.mode != Mode::Agent {
         return Ok(Need::Nothing(tool));
+    }
+
+    let new_hosts = match &action {
+        Action::Bash(call) => environment::new_hosts(commit, held, call).await?,
+        _ => Vec::new(),
+    };
+    if new_hosts.len() > limit::HOSTS {
+        return Ok(Need::refused(format!("A call may ask for at most {} hosts.", limit::HOSTS)));
     }
 
     // An admin wrote a setup command, so only the lack of a sandbox holds one up.
@@ -137,6 +161,7 @@ pub(super) async fn need(
             &catalog::store::settings(commit, held.space.workspace_id).await?,
             tool,
             &action,
+            &new_hosts,
         ),
     };
     if tool == Tool::Bash && !confines && ruling.verdict != Verdict::Deny {
@@ -145,7 +170,7 @@ pub(super) async fn need(
     let why = ruling.why;
     Ok(match (ruling.verdict, action) {
         (Verdict::Deny, _) => Need::refused(format!("Denied, and nothing was done: {why}.")),
-        (Verdict::Ask, _) if !is_approved && !surface.attended => {
+        (Verdict::Ask, _) if !is_approved && !tool_set.attended => {
             Need::refused(format!("Denied, because {why}, and this run has nobody to ask."))
         }
         (Verdict::Ask, _) if !is_approved && call.arguments.len() > limit::MESSAGE => {
@@ -159,6 +184,9 @@ pub(super) async fn need(
         }
         (_, Action::DelegateTask(task)) => {
             delegation::need(commit, held, numbered.number, task).await?
+        }
+        (_, Action::Bash(call)) => {
+            Need::Command { asked: call.hosts.unwrap_or_default(), is_approved }
         }
         (Verdict::Allow | Verdict::Ask, _) => Need::Nothing(tool),
     })

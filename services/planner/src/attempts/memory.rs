@@ -8,13 +8,15 @@ use naqsha_db::{Commit, Db, Result};
 use naqsha_protocol::{
     attempt::Lease,
     event::Event,
-    memory::{Actor, Agency, Brief, Briefed, ReadMemory, RunTool, Session, UseMemory, VouchFor},
+    memory::{
+        Actor, Brief, Briefed, MemoryPrincipal, ReadMemory, RunTool, Session, UseMemory, VouchFor,
+    },
     message::Message,
     problem::{Code, Problem},
     tool::Output,
 };
 
-use super::Held;
+use super::LeasedRun;
 use crate::catalog;
 
 /// How long a run waits for the memory service. It is within the runner's own patience.
@@ -25,7 +27,7 @@ const NO_MEMORY: &str = "Memory is out of reach, so this run goes without its po
 
 /// A run goes on without memory, but never in silence.
 pub async fn read_memory(db: Db, ReadMemory { lease }: ReadMemory) -> Result<String> {
-    let (agency, Held { space, .. }) = vouch(&db, lease).await?;
+    let (agency, LeasedRun { space, .. }) = vouch(&db, lease).await?;
     let Briefed { text, warning } = ask(&db, &Brief { agency }).await.unwrap_or_else(|_| Briefed {
         text: format!("# Memory\n\n{NO_MEMORY}"),
         warning: Some(NO_MEMORY.to_owned()),
@@ -40,16 +42,19 @@ pub async fn read_memory(db: Db, ReadMemory { lease }: ReadMemory) -> Result<Str
 
 pub async fn use_memory(db: Db, UseMemory { lease, call }: UseMemory) -> Result<Output> {
     let (agency, held) = vouch(&db, lease).await?;
-    if let Err(why) = held.surface().find(&call.call.name) {
+    if let Err(why) = held.tool_set().find(&call.call.name) {
         return Ok(Err(why));
     }
     Ok(ask(&db, &RunTool { agency, call }).await.map_err(|problem| problem.detail))
 }
 
 /// A person's own agent works under its token's role, and in all of the workspace's repositories.
-pub async fn vouch_for(commit: &mut Commit, VouchFor { caller }: VouchFor) -> Result<Agency> {
+pub async fn vouch_for(
+    commit: &mut Commit,
+    VouchFor { caller }: VouchFor,
+) -> Result<MemoryPrincipal> {
     let workspace_id = caller.workspace_id;
-    Ok(Agency {
+    Ok(MemoryPrincipal {
         workspace_id,
         actor: Actor::Person(caller.user_id),
         role: caller.agent_role,
@@ -59,9 +64,9 @@ pub async fn vouch_for(commit: &mut Commit, VouchFor { caller }: VouchFor) -> Re
     })
 }
 
-async fn vouch(db: &Db, lease: Lease) -> Result<(Agency, Held)> {
+async fn vouch(db: &Db, lease: Lease) -> Result<(MemoryPrincipal, LeasedRun)> {
     let mut commit = db.begin().await?;
-    let held = Held::take(&mut commit, lease).await?;
+    let held = LeasedRun::take(&mut commit, lease).await?;
     let (workspace_id, space) = (held.space.workspace_id, &held.space);
     let agent = catalog::store::agent(&mut commit, workspace_id, held.run.agent_id).await?;
     let mut delegated_by = Vec::new();
@@ -69,7 +74,7 @@ async fn vouch(db: &Db, lease: Lease) -> Result<(Agency, Held)> {
         delegated_by.push(catalog::store::agent(&mut commit, workspace_id, *id).await?.role);
     }
     let repos = catalog::store::repos_by_id(&mut commit, workspace_id, &space.repo_ids).await?;
-    let agency = Agency {
+    let agency = MemoryPrincipal {
         workspace_id,
         actor: Actor::Run(Session { agent_id: agent.id, space_id: space.id, run_id: lease.run_id }),
         role: agent.role,

@@ -2,9 +2,10 @@
 //! agent and the mode are worked out here.
 
 mod claims;
-mod counter;
 mod delegation;
+mod dispatcher;
 mod ending;
+mod environment;
 mod gate;
 mod memory;
 mod planning;
@@ -20,17 +21,19 @@ use naqsha_db::{Commit, Result};
 use naqsha_protocol::{
     api::runs::RunKind,
     attempt::{
-        Attach, Heads, Heartbeat, Lease, Pin, Pulse, ReadHeads, ReadTranscript, Record, Recorded,
+        Attach, Heads, Heartbeat, HeartbeatReply, Lease, Pin, ReadHeads, ReadTranscript, Record,
+        Recorded,
     },
     mode::Mode,
     problem::Code,
-    tool::Surface,
+    tool::ToolSet,
     transcript::Entry,
 };
 
 pub use self::{
-    counter::{Counter, claim, finish_step},
+    dispatcher::{Dispatcher, claim, finish_step},
     ending::{finish, hand_back, stop},
+    environment::{read_secrets, report_setup},
     gate::gate,
     memory::{read_memory, use_memory, vouch_for},
     settings::configure,
@@ -45,22 +48,26 @@ use crate::{
 };
 
 /// A locked run that a lease still holds, and its space.
-struct Held {
+struct LeasedRun {
     run: runs::Stored,
     space: spaces::Stored,
 }
 
-pub async fn heartbeat(length: Duration, commit: &mut Commit, beat: Heartbeat) -> Result<Pulse> {
+pub async fn heartbeat(
+    length: Duration,
+    commit: &mut Commit,
+    beat: Heartbeat,
+) -> Result<HeartbeatReply> {
     lease::extend(commit, beat.lease, length).await
 }
 
 pub async fn read_transcript(commit: &mut Commit, request: ReadTranscript) -> Result<Vec<Entry>> {
-    let Held { run, .. } = Held::take(commit, request.lease).await?;
+    let LeasedRun { run, .. } = LeasedRun::take(commit, request.lease).await?;
     transcript::page(commit, &run, request.from).await
 }
 
 pub async fn read_heads(commit: &mut Commit, request: ReadHeads) -> Result<Heads> {
-    let Held { run, .. } = Held::take(commit, request.lease).await?;
+    let LeasedRun { run, .. } = LeasedRun::take(commit, request.lease).await?;
     spaces::store::heads(commit, run.owner.space_id).await
 }
 
@@ -69,7 +76,7 @@ pub async fn pin(commit: &mut Commit, request: Pin) -> Result<String> {
     let id =
         owner.orchestration_id.ok_or_else(|| Code::WrongState.because("a turn pins nothing"))?;
     catalog::store::lock_workspace(commit, owner.workspace_id).await?;
-    Held::take(commit, request.lease).await?;
+    LeasedRun::take(commit, request.lease).await?;
     let mut orchestration = orchestration::store::get(commit, id).await?;
     let pin = orchestration.pins.0.entry(request.repo_id).or_insert(request.commit).clone();
     orchestration::store::save(commit, &orchestration).await?;
@@ -77,11 +84,11 @@ pub async fn pin(commit: &mut Commit, request: Pin) -> Result<String> {
 }
 
 pub async fn record(commit: &mut Commit, request: Record) -> Result<Recorded> {
-    let mut held = Held::take(commit, request.lease).await?;
+    let mut held = LeasedRun::take(commit, request.lease).await?;
     let charge = transcript::append(commit, &mut held.run, &request.batch).await?;
     runs::store::save(commit, &held.run).await?;
     let recorded = Recorded {
-        surface: held.surface(),
+        tool_set: held.tool_set(),
         owes_plan: planning::owes_plan(commit, &held).await?,
         is_capped: spending::is_capped(commit, &held.run.owner).await?,
     };
@@ -90,11 +97,11 @@ pub async fn record(commit: &mut Commit, request: Record) -> Result<Recorded> {
 }
 
 pub async fn attach(commit: &mut Commit, Attach { lease, diff }: Attach) -> Result<()> {
-    Held::take(commit, lease).await?;
+    LeasedRun::take(commit, lease).await?;
     runs::diffs::save(commit, lease.run_id, &diff).await
 }
 
-impl Held {
+impl LeasedRun {
     /// The space is locked too if the run follows its mode.
     async fn take(commit: &mut Commit, lease: Lease) -> Result<Self> {
         let owner = runs::store::owner(commit, lease.run_id).await?;
@@ -107,17 +114,17 @@ impl Held {
         Ok(Self { run, space })
     }
 
-    fn surface(&self) -> Surface {
-        surface(self.run.owner, self.space.mode, self.space.unattended)
+    fn tool_set(&self) -> ToolSet {
+        tool_set(self.run.owner, self.space.mode, self.space.unattended)
     }
 }
 
 /// A delegate loses the tools that write when its turn does, and never owes a plan.
-fn surface(owner: runs::Owner, of_space: Mode, unattended: bool) -> Surface {
+fn tool_set(owner: runs::Owner, of_space: Mode, unattended: bool) -> ToolSet {
     let mode = match (owner.follows_mode(), owner.kind, of_space) {
         (false, ..) => Mode::Agent,
         (true, RunKind::Delegate, Mode::Plan) => Mode::Review,
         (true, _, mode) => mode,
     };
-    Surface { mode, attended: !unattended }
+    ToolSet { mode, attended: !unattended }
 }

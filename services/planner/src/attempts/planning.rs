@@ -15,7 +15,7 @@ use naqsha_protocol::{
 };
 use serde_json::json;
 
-use super::Held;
+use super::LeasedRun;
 use crate::{
     plans::{self, Submission},
     requests::{self, Request},
@@ -29,7 +29,7 @@ const REJECTED: &str = include_str!("../../prompts/exit_rejected.md");
 /// `submit_plan`, with its arguments as the model wrote them.
 pub(super) async fn submit(
     commit: &mut Commit,
-    Held { run, space }: &mut Held,
+    LeasedRun { run, space }: &mut LeasedRun,
     arguments: &str,
     pins: Commits,
 ) -> Result<Output> {
@@ -62,8 +62,12 @@ pub(super) async fn submit(
 
 /// `exit_plan_mode`. Any change of mode makes the space forget its request, so an approval is used
 /// once, and only in the stretch of plan mode in which it was asked for.
-pub(super) async fn leave(commit: &mut Commit, held: &mut Held, arguments: &str) -> Result<Output> {
-    let Held { run, space } = held;
+pub(super) async fn leave(
+    commit: &mut Commit,
+    held: &mut LeasedRun,
+    arguments: &str,
+) -> Result<Output> {
+    let LeasedRun { run, space } = held;
     let last = space.exit_request(commit).await?;
     let id = match last.map(|request| (request.id, request.state.0)) {
         Some((_, ApprovalState::Approved { decided_by })) => {
@@ -132,7 +136,10 @@ pub(super) async fn exit_settled(
 
 /// Whether a run that is about to end without a plan should first be reminded. One that has asked
 /// to leave is not, and nor is one that was told to make way for a new message.
-pub(super) async fn owes_plan(commit: &mut Commit, Held { run, space }: &Held) -> Result<bool> {
+pub(super) async fn owes_plan(
+    commit: &mut Commit,
+    LeasedRun { run, space }: &LeasedRun,
+) -> Result<bool> {
     if run.owner.kind != RunKind::Turn || space.mode != Mode::Plan {
         return Ok(false);
     }

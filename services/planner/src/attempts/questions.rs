@@ -10,7 +10,7 @@ use naqsha_protocol::{
 };
 use serde_json::json;
 
-use super::{Held, gate::Need};
+use super::{LeasedRun, gate::Need};
 use crate::requests;
 
 const WITHDRAWN: &str = "Unanswered, and nothing was done: a person sent a new message instead. \
@@ -18,7 +18,7 @@ const WITHDRAWN: &str = "Unanswered, and nothing was done: a person sent a new m
 
 pub(super) async fn need(
     commit: &mut Commit,
-    held: &Held,
+    held: &LeasedRun,
     questions: Vec<Question>,
 ) -> Result<Need> {
     let count = |matter: &Matter| match matter {

@@ -10,7 +10,7 @@ use naqsha_protocol::{
 };
 
 use super::{
-    Held, delegation,
+    LeasedRun, delegation,
     ending::Locked,
     gate::{self, Need},
     planning,
@@ -26,7 +26,7 @@ use crate::{
 /// One transaction: the requests, their messages to approvals, the delegates and the run's new state.
 pub async fn park(commit: &mut Commit, Park { lease, calls, tips, confines }: Park) -> Result<()> {
     let mut locked = Locked::take(commit, lease.run_id).await?;
-    let held = Held::take(commit, lease).await?;
+    let held = LeasedRun::take(commit, lease).await?;
     if locked.run.stop_requested {
         return locked.park(commit).await;
     }
@@ -55,7 +55,7 @@ pub async fn park(commit: &mut Commit, Park { lease, calls, tips, confines }: Pa
                 delegation::start(commit, &held.run, call.number, task, &tips).await?;
             }
             Need::Delegate(task) => has_wait |= task.is_none(),
-            Need::Nothing(_) => may_delegate = false,
+            Need::Nothing(_) | Need::Command { .. } => may_delegate = false,
             Need::Met(_) => {}
         }
     }

@@ -1,6 +1,9 @@
-//! What a workspace is set up with: agents, teams, repositories and settings.
+//! What a workspace is set up with: agents, teams, repositories, secrets and settings.
 
+mod environment;
 mod grant;
+mod keys;
+pub mod secrets;
 pub mod store;
 pub mod teams;
 
@@ -10,9 +13,8 @@ use naqsha_db::{Commit, Db, Result};
 use naqsha_protocol::{
     access::Caller,
     api::{
-        catalog::{
-            AddRepo, Agent, CreateAgent, GetSettings, ListAgents, ListRepos, Repo, Settings,
-        },
+        catalog::{Agent, CreateAgent, GetSettings, ListAgents, Settings},
+        repos::{AddRepo, Environment, ListRepos, Repo},
         server::{Diagnostics, GetDiagnostics},
     },
     id::{AgentId, RepoId, WorkspaceId},
@@ -21,11 +23,12 @@ use naqsha_protocol::{
     pool::Pool,
     probe::DescribeSandbox,
     problem::{Code, Problem},
+    repo_url::UrlPrefix,
 };
-use serde_json::json;
+use serde_json::{Value, json};
 use sqlx::PgConnection;
 
-pub use self::grant::RepoGrant;
+pub use self::{grant::RepoGrant, keys::SecretKeys};
 
 /// The models that the operator has configured.
 pub struct Models {
@@ -43,6 +46,10 @@ pub struct Offer {
 }
 
 impl Offer {
+    pub(crate) fn allowed_urls(&self, workspace: WorkspaceId) -> Vec<UrlPrefix> {
+        grant::prefixes_for(&self.repo_grants, workspace)
+    }
+
     pub(crate) fn check_pool(&self, pool: Option<&Pool>) -> Result<(), Problem> {
         if pool.is_some_and(|pool| !self.pools.contains(pool)) {
             let known = Vec::from_iter(self.pools.iter().map(Pool::to_string)).join(", ");
@@ -114,6 +121,8 @@ pub async fn add_repo(
 ) -> Result<Repo> {
     let repo = Repo {
         id: RepoId::generate(),
+        environment: request.environment_over(Environment::default()),
+        setup_hosts: Vec::new(),
         name: request.name.to_string(),
         url: request.url.to_string(),
         base_branch: request.base_branch.map(|branch| branch.to_string()),
@@ -122,12 +131,35 @@ pub async fn add_repo(
     };
     grant::check(&repo, caller.workspace_id, &offer.repo_grants)?;
     offer.check_pool(repo.pool.as_ref())?;
+    store::lock_workspace(commit, caller.workspace_id).await?;
+    check_environment(commit, caller.workspace_id, &repo.environment).await?;
     if !store::insert_repo(commit, caller.workspace_id, &repo).await? {
         let detail = format!("this workspace already has a repository named {}", repo.name);
         return Err(Code::AlreadyExists.because(detail).into());
     }
-    commit.audit(json!({"repo_id": repo.id, "url": repo.url, "pool": repo.pool}));
+    let mut details = audit_details(&repo);
+    details["url"] = json!(repo.url);
+    commit.audit(details);
     Ok(repo)
+}
+
+/// The workspace must be locked, so that no secret which this names is being deleted.
+pub async fn check_environment(
+    db: &mut PgConnection,
+    workspace: WorkspaceId,
+    environment: &Environment,
+) -> Result<()> {
+    environment::check(environment)?;
+    secrets::require_known(db, workspace, environment).await
+}
+
+/// What a repository's commands can reach, for the audit log.
+pub fn audit_details(repo: &Repo) -> Value {
+    let Environment { secrets, command_secrets, allowed_hosts, .. } = &repo.environment;
+    json!({
+        "repo_id": repo.id, "pool": repo.pool,
+        "secrets": secrets, "command_secrets": command_secrets, "allowed_hosts": allowed_hosts,
+    })
 }
 
 pub async fn list_repos(

@@ -2,7 +2,11 @@
 
 use naqsha_db::{Json, Result};
 use naqsha_protocol::{
-    api::catalog::{Agent, Repo, Settings},
+    api::{
+        catalog::{Agent, Settings},
+        repos::Repo,
+    },
+    host::Host,
     id::{AgentId, RepoId, WorkspaceId},
     memory::FindAgent,
     page::Limit,
@@ -106,8 +110,8 @@ pub async fn agents(
 /// False if the name is taken.
 pub async fn insert_repo(db: &mut PgConnection, within: WorkspaceId, repo: &Repo) -> Result<bool> {
     let inserted = sqlx::query(
-        "INSERT INTO repos (id, workspace_id, name, url, base_branch, setup, pool)
-         VALUES ($1, $2, $3, $4, $5, $6, $7)
+        "INSERT INTO repos (id, workspace_id, name, url, base_branch, setup, pool, environment)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
          ON CONFLICT DO NOTHING",
     )
     .bind(repo.id)
@@ -117,14 +121,27 @@ pub async fn insert_repo(db: &mut PgConnection, within: WorkspaceId, repo: &Repo
     .bind(&repo.base_branch)
     .bind(&repo.setup)
     .bind(&repo.pool)
+    .bind(Json(&repo.environment))
     .execute(db)
     .await?;
     Ok(inserted.rows_affected() == 1)
 }
 
 pub async fn save_repo(db: &mut PgConnection, repo: &Repo) -> Result<()> {
-    let query = sqlx::query("UPDATE repos SET setup = $2, pool = $3 WHERE id = $1");
-    query.bind(repo.id).bind(&repo.setup).bind(&repo.pool).execute(db).await?;
+    let sql =
+        "UPDATE repos SET setup = $2, pool = $3, environment = $4, setup_hosts = $5 WHERE id = $1";
+    let query = sqlx::query(sql).bind(repo.id).bind(&repo.setup).bind(&repo.pool);
+    query.bind(Json(&repo.environment)).bind(&repo.setup_hosts).execute(db).await?;
+    Ok(())
+}
+
+/// Adds to the hosts that a repository's setup is known to reach. One with a warm cache reaches fewer.
+pub async fn add_setup_hosts(db: &mut PgConnection, repo: RepoId, hosts: &[Host]) -> Result<()> {
+    let query = sqlx::query(
+        "UPDATE repos SET setup_hosts = ARRAY(SELECT DISTINCT unnest(setup_hosts || $2) ORDER BY 1 LIMIT $3)
+         WHERE id = $1",
+    );
+    query.bind(repo).bind(hosts).bind(naqsha_protocol::limit::HOSTS as i64).execute(db).await?;
     Ok(())
 }
 
@@ -144,7 +161,7 @@ pub async fn repos(
     limit: Limit,
 ) -> Result<Vec<Repo>> {
     let query = sqlx::query_as(
-        "SELECT id, name, url, base_branch, setup, pool FROM repos
+        "SELECT id, name, url, base_branch, setup, pool, environment::json, setup_hosts FROM repos
          WHERE workspace_id = $1 AND ($2 IS NULL OR id > $2) ORDER BY id LIMIT $3",
     );
     Ok(query.bind(within).bind(after).bind(limit.rows()).fetch_all(db).await?)
@@ -160,7 +177,7 @@ pub async fn repos_by_id(
         return Ok(Vec::new());
     }
     let query = sqlx::query_as(
-        "SELECT id, name, url, base_branch, setup, pool FROM repos
+        "SELECT id, name, url, base_branch, setup, pool, environment::json, setup_hosts FROM repos
          WHERE workspace_id = $1 AND id = ANY($2) ORDER BY array_position($2, id)",
     );
     let repos: Vec<Repo> = query.bind(within).bind(ids).fetch_all(db).await?;

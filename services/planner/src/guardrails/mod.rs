@@ -9,6 +9,7 @@ use naqsha_protocol::{
         catalog::Settings,
         guardrails::{Guardrail, Verdict},
     },
+    host::{self, Host},
     problem::Problem,
     tool::{Action, Tool},
 };
@@ -24,7 +25,8 @@ pub struct Ruling {
     pub why: String,
 }
 
-pub fn rule_on(settings: &Settings, tool: Tool, action: &Action) -> Ruling {
+/// `new_hosts` are those that a command asks for, and that are not allowed to it yet.
+pub fn rule_on(settings: &Settings, tool: Tool, action: &Action, new_hosts: &[Host]) -> Ruling {
     let rules = settings.guardrails.iter().filter(|it| tool_of(it) == tool.name());
     let Action::Bash(call) = action else {
         return strictest(rules.map(|rule| by(rule, Match::Yes))).unwrap_or(ALLOWED);
@@ -32,6 +34,14 @@ pub fn rule_on(settings: &Settings, tool: Tool, action: &Action) -> Ruling {
     let rules = Vec::from_iter(
         rules.map(|rule| (rule, rule.command.as_deref().and_then(shell::plain_words))),
     );
+    let wanted = match new_hosts {
+        _ if call.network == Some(true) => Some("it wants the network".to_owned()),
+        [] => None,
+        hosts => Some(format!(
+            "it wants to reach {}, now and for the rest of this work",
+            host::listed(hosts)
+        )),
+    };
     let mut rulings = Vec::new();
     for command in shell::commands(&call.command) {
         let found =
@@ -53,8 +63,8 @@ pub fn rule_on(settings: &Settings, tool: Tool, action: &Action) -> Ruling {
         if found.iter().all(|(_, found)| *found != Match::Yes) {
             rulings.push(unlisted());
         }
-        if call.network == Some(true) {
-            let asks = || Ruling { verdict: Verdict::Ask, why: "it wants the network".to_owned() };
+        if let Some(why) = &wanted {
+            let asks = || Ruling { verdict: Verdict::Ask, why: why.clone() };
             rulings.push(matching(true).unwrap_or_else(asks));
         }
     }
@@ -133,7 +143,7 @@ mod tests {
         let settings = serde_json::from_value(settings.clone()).unwrap();
         for command in commands {
             let call = json!({"command": command, "network": network}).to_string();
-            let ruling = rule_on(&settings, Tool::Bash, &Tool::Bash.action(&call).unwrap());
+            let ruling = rule_on(&settings, Tool::Bash, &Tool::Bash.action(&call).unwrap(), &[]);
             assert_eq!(ruling.verdict, verdict, "{command}: {}", ruling.why);
         }
     }
@@ -290,6 +300,19 @@ mod tests {
         let rules = json!({"guardrails": [{"network": true, "verdict": "deny"}]});
         check(&rules, false, Allow, &["curl x"]);
         check(&rules, true, Deny, &["curl x", ""]);
+    }
+
+    #[test]
+    fn a_new_host_is_judged_as_the_network_is() {
+        let (call, hosts) = (
+            Tool::Bash.action(r#"{"command": "curl x"}"#).unwrap(),
+            ["a.example".parse().unwrap()],
+        );
+        let on = |settings| {
+            rule_on(&serde_json::from_value(settings).unwrap(), Tool::Bash, &call, &hosts)
+        };
+        assert_eq!((on(json!({})).verdict, on(json!({})).why.contains("a.example")), (Ask, true));
+        assert_eq!(on(json!({"guardrails": [{"network": true, "verdict": "deny"}]})).verdict, Deny);
     }
 
     #[test]

@@ -1,21 +1,27 @@
 //! What a step is asked: the goal, its own node, and what its direct dependencies reported.
 
-use naqsha_protocol::text::clip;
+use naqsha_protocol::{api::runs::Outcome, text::clip};
 
 use super::tickets::{Ready, StepResult};
 
 const STEP: &str = include_str!("../../prompts/step.md");
-const RETRY: &str = include_str!("../../prompts/retry.md");
 pub const SKIPPED: &str = "A person skipped this step. None of its work is in your checkout.";
 
 /// The bytes that the summaries of all dependencies share.
 const SUMMARIES: usize = 96 * 1024;
 
+/// A try at the step that did not finish.
+pub struct EarlierTry<'a> {
+    pub outcome: Option<Outcome>,
+    pub error: Option<&'a str>,
+    pub left_edits: bool,
+}
+
 pub fn for_step(
     goal: &str,
     ticket: &Ready,
     dependencies: &[&StepResult],
-    earlier_failure: Option<&str>,
+    earlier: Option<EarlierTry>,
 ) -> String {
     let Ready { key, title, brief, .. } = ticket;
     let mut sections = vec![
@@ -30,7 +36,20 @@ pub fn for_step(
             clip(&format!("## {}\n\n{summary}", step.key), share)
         }));
     }
-    sections
-        .extend(earlier_failure.map(|failure| format!("# This is a retry\n\n{RETRY}\n{failure}")));
+    sections.extend(earlier.map(retry));
     sections.join("\n\n")
+}
+
+fn retry(EarlierTry { outcome, error, left_edits }: EarlierTry) -> String {
+    let edits = match left_edits {
+        true => "The edits that it made are already in your checkout, so look before you write.",
+        false => "It left no edits.",
+    };
+    let ending = match (outcome, error) {
+        // A step gets to read this only once its setup has passed, so the old output would mislead.
+        (Some(Outcome::SetupFailed), _) => "Its setup had failed, and works now.".to_owned(),
+        (_, Some(error)) => format!("It ended this way:\n\n{error}"),
+        (_, None) => "A person stopped it.".to_owned(),
+    };
+    format!("# This is a retry\n\nAn earlier try at this step did not finish. {edits} {ending}")
 }

@@ -76,8 +76,12 @@ async fn ask(
     let (Some(plan_id), Some(space), Some(goal)) = (step.plan_id, step.space_id, &step.goal) else {
         return Ok(None);
     };
-    let failure = failed.as_ref().map(|run| run.error.as_deref().unwrap_or("A person stopped it."));
-    let prompt = prompt::for_step(goal, &step, results, failure);
+    let earlier = failed.as_ref().map(|run| prompt::EarlierTry {
+        outcome: run.outcome,
+        error: run.error.as_deref(),
+        left_edits: run.owner.kind == RunKind::Step && !run.checkpoint.0.is_empty(),
+    });
+    let prompt = prompt::for_step(goal, &step, results, earlier);
     // The edits of a repair that failed are on top of conflict markers. A step's go on, and so does
     // any repair that it had.
     let failed = failed.filter(|run| run.owner.kind == RunKind::Step);

@@ -88,6 +88,7 @@ async fn empty(db: &mut PgConnection, space: SpaceId) -> Result<()> {
              DELETE FROM requests WHERE space_id = $1 AND run_id IS NOT NULL
                  AND id IS DISTINCT FROM (SELECT exit_id FROM spaces WHERE id = $1)
          ),
+         hosts AS (DELETE FROM approved_hosts WHERE space_id = $1),
          patches AS (DELETE FROM diffs WHERE run_id = ANY(ARRAY(TABLE ended)))
          DELETE FROM events WHERE space_id = $1",
     );

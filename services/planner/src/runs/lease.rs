@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use naqsha_db::{Commit, Result};
 use naqsha_protocol::{
-    attempt::{Lease, Pulse},
+    attempt::{HeartbeatReply, Lease},
     event::Event,
     id::RunId,
     problem::{Code, Problem},
@@ -15,7 +15,11 @@ use sqlx::PgConnection;
 use super::{State, Stored};
 
 /// Extends a lease, unless its run is being stopped.
-pub async fn extend(db: &mut PgConnection, lease: Lease, length: Duration) -> Result<Pulse> {
+pub async fn extend(
+    db: &mut PgConnection,
+    lease: Lease,
+    length: Duration,
+) -> Result<HeartbeatReply> {
     let flags = sqlx::query_as(
         "UPDATE runs SET lease_until = CASE WHEN stop_requested THEN lease_until ELSE now() + $3 END
          WHERE id = $1 AND attempt = $2 AND state = 'running'
@@ -27,9 +31,9 @@ pub async fn extend(db: &mut PgConnection, lease: Lease, length: Duration) -> Re
     .fetch_optional(db)
     .await?;
     Ok(match flags.ok_or_else(|| lost(lease))? {
-        (true, _) => Pulse::Stop,
-        (false, true) => Pulse::Pause,
-        (false, false) => Pulse::Continue,
+        (true, _) => HeartbeatReply::Stop,
+        (false, true) => HeartbeatReply::Pause,
+        (false, false) => HeartbeatReply::Continue,
     })
 }
 

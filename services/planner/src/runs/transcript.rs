@@ -24,7 +24,7 @@ use super::{Owner, Stored};
 use crate::{budget::Charge, catalog};
 
 /// New entries of one workspace's transcripts, on their way to the store.
-pub struct Appendix {
+pub struct TranscriptWriter {
     prices: BTreeMap<String, Price>,
     rows: Vec<Row>,
     charge: Charge,
@@ -71,16 +71,16 @@ pub async fn page(db: &mut PgConnection, run: &Stored, from: i32) -> Result<Vec<
 /// Stores what is new in a batch, and takes it into a locked run, which the caller saves.
 pub async fn append(commit: &mut Commit, run: &mut Stored, batch: &Batch) -> Result<Charge> {
     let has_usage = batch.entries.iter().any(|entry| usage_in(entry).is_some());
-    let mut appendix = Appendix::new(match has_usage {
+    let mut writer = TranscriptWriter::new(match has_usage {
         true => catalog::store::settings(commit, run.owner.workspace_id).await?.prices,
         false => BTreeMap::new(),
     });
     let length = if batch.entries.is_empty() { batch.from } else { length(commit, run).await? };
-    appendix.add(commit, run, length, batch)?;
-    appendix.store(commit).await
+    writer.add(commit, run, length, batch)?;
+    writer.store(commit).await
 }
 
-impl Appendix {
+impl TranscriptWriter {
     pub fn new(prices: BTreeMap<String, Price>) -> Self {
         Self { prices, rows: Vec::new(), charge: Charge::default() }
     }
@@ -212,6 +212,7 @@ fn events(run_id: RunId, entry: &Entry) -> Vec<Event> {
         | Entry::Briefing { .. }
         | Entry::Prompt { .. }
         | Entry::Reminder { .. }
+        | Entry::Note { .. }
         | Entry::Spent { .. }
         | Entry::CallStarted { .. } => Vec::new(),
     }

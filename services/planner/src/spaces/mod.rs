@@ -10,7 +10,8 @@ use naqsha_protocol::{
     access::Caller,
     api::{
         approvals::{ApprovalState, Matter},
-        catalog::{Adapter, Repo, UpdateRepo},
+        catalog::Adapter,
+        repos::{Repo, UpdateRepo},
         spaces::{CreateSpace, Enforcement, GetSpace, ListEvents, ListSpaces, SetMode, Space},
     },
     event::{Event, Logged},
@@ -110,21 +111,24 @@ pub async fn update_repo(
     offer: Arc<Offer>,
     commit: &mut Commit,
     caller: &Caller,
-    UpdateRepo { repo_id, setup, pool }: UpdateRepo,
+    request: UpdateRepo,
 ) -> Result<Repo> {
+    let repo_id = request.repo_id;
     catalog::store::lock_workspace(commit, caller.workspace_id).await?;
     let old = catalog::store::repos_by_id(commit, caller.workspace_id, &[repo_id]).await?.remove(0);
-    offer.check_pool(pool.as_ref().and_then(Option::as_ref))?;
-    let repo = Repo {
-        setup: setup.map_or(old.setup, |setup| setup.map(|command| command.to_string())),
-        pool: pool.unwrap_or(old.pool.clone()),
-        ..old
-    };
+    offer.check_pool(request.pool.as_ref().and_then(Option::as_ref))?;
+    let environment = request.environment_over(old.environment);
+    catalog::check_environment(commit, caller.workspace_id, &environment).await?;
+    let new_setup = request.setup.map(|setup| setup.map(|command| command.to_string()));
+    let setup = new_setup.unwrap_or(old.setup.clone());
+    let setup_hosts = if setup == old.setup { old.setup_hosts } else { Vec::new() };
+    let pool = request.pool.unwrap_or(old.pool.clone());
+    let repo = Repo { setup, pool, environment, setup_hosts, ..old };
     catalog::store::save_repo(commit, &repo).await?;
     if repo.pool != old.pool {
         store::follow_pools(commit, caller.workspace_id, repo_id).await?;
     }
-    commit.audit(json!({"repo_id": repo.id, "pool": repo.pool}));
+    commit.audit(catalog::audit_details(&repo));
     Ok(repo)
 }
 

@@ -1,56 +1,101 @@
-//! `edit_file`. It works on bytes, so a byte order mark, line endings and text in another encoding
-//! stay as they are everywhere but in the piece that is replaced.
+//! `edit_file`. A byte order mark, line endings and text in another encoding stay as they are
+//! everywhere but in the pieces that are replaced, which are stored as their surroundings are.
 
 use memchr::memmem;
-use naqsha_protocol::tool::EditFile;
+use naqsha_protocol::tool::{EditFile, Output};
 
-use super::{Output, folder::Folder};
+use super::{encoding::Storage, folder::Folder};
+use crate::git::Attributes;
 
-pub fn edit(folder: &Folder, call: &EditFile) -> Output {
-    let edited = replace(&folder.bytes(&call.path)?, &call.old, &call.new);
-    folder.write(
-        &call.path,
-        &edited.map_err(|why| format!("{} was not changed: {why}.", call.path))?,
-    )?;
-    Ok(format!("Edited {}.", call.path))
+pub fn edit(folder: &Folder, attributes: &Attributes, call: &EditFile) -> Output {
+    let (path, everywhere) = (&call.path, call.replace_all == Some(true));
+    let edited = edited(&folder.bytes(path)?, attributes, (&call.old, &call.new), everywhere);
+    let (content, count) = edited.map_err(|why| format!("{path} was not changed: {why}."))?;
+    folder.write(path, &content)?;
+    Ok(if everywhere {
+        format!("Edited {path}. Occurrences replaced: {count}.")
+    } else {
+        format!("Edited {path}.")
+    })
 }
 
-/// Models write LF whatever the file uses, so matching ignores the difference.
-fn replace(file: &[u8], old: &str, new: &str) -> Result<Vec<u8>, &'static str> {
+/// Also gives how many pieces were replaced. Models write LF whatever the file uses, so matching
+/// ignores the difference.
+fn edited(
+    file: &[u8],
+    attributes: &Attributes,
+    (old, new): (&str, &str),
+    everywhere: bool,
+) -> Result<(Vec<u8>, usize), String> {
     let (old, new) = (old.replace("\r\n", "\n"), new.replace("\r\n", "\n"));
+    let (storage, text) = Storage::of(file, attributes);
     if old.is_empty() {
-        return Err("`old` is empty; use write_file for a new file");
-    } else if file.contains(&0) {
-        return Err("it holds NUL bytes, so it is binary or UTF-16");
+        return Err("`old` is empty; use write_file for a new file".into());
+    } else if text.contains(&0) {
+        return Err("it holds NUL bytes, so it is binary".into());
     }
-    let is_kept = |at: &usize| !file[*at..].starts_with(b"\r\n");
-    let plain: Vec<u8> = (0..file.len()).filter(is_kept).map(|at| file[at]).collect();
-    let found = memmem::find(&plain, old.as_bytes());
-    let found =
-        found.ok_or("`old` does not occur in it; read it again and copy the text exactly")?;
-    if memmem::find(&plain[found + 1..], old.as_bytes()).is_some() {
-        return Err("`old` occurs more than once; add the lines around it, so that it occurs once");
+    storage.admit(&old).and(storage.admit(&new))?;
+
+    // Where in the plain text a carriage return has been taken out.
+    let returns = Vec::from_iter(
+        memmem::find_iter(&text, b"\r\n").enumerate().map(|(before, at)| at - before),
+    );
+    let plain =
+        Vec::from_iter(text.split_inclusive(|byte| *byte == b'\n').map(without_return)).concat();
+    let found = Vec::from_iter(memmem::find_iter(&plain, &old));
+    let Some(first) = found.first() else {
+        return Err("`old` does not occur in it; read it again and copy the text exactly".into());
+    };
+    if !everywhere && memmem::find(&plain[first + 1..], old.as_bytes()).is_some() {
+        return Err(
+            "`old` occurs more than once; add the lines around it, or set `replace_all`".into()
+        );
+    }
+    // In Shift JIS, GBK and Big5, the second byte of a character can be an ASCII letter or digit.
+    let follows_half = |at: &usize| {
+        plain[..*at].last().is_some_and(|before| !before.is_ascii()) && plain[*at] >= b'0'
+    };
+    if matches!(storage, Storage::Unknown) && found.iter().any(follows_half) {
+        return Err("its encoding is not known, and `old` may start inside of a character; start it at a space".into());
     }
 
-    // Where in the file the first `length` plain bytes end.
-    let end_of =
-        |length: usize| (0..file.len()).filter(is_kept).take(length).last().map_or(0, |at| at + 1);
-    let (start, end) = (end_of(found), end_of(found + old.len()));
-    let nearest_break = memchr::memchr(b'\n', &file[start..]).map(|at| start + at);
-    let nearest_break = nearest_break.or_else(|| memchr::memrchr(b'\n', file));
-    let uses_crlf = nearest_break.is_some_and(|at| file[..at].ends_with(b"\r"));
-    let new = if uses_crlf { new.replace('\n', "\r\n") } else { new };
-    Ok([&file[..start], new.as_bytes(), &file[end..]].concat())
+    let in_text = |at: usize| at + returns.partition_point(|taken| *taken < at);
+    let (mut result, mut done, mut next_break) = (Vec::new(), 0, None);
+    for at in &found {
+        let (start, end) = (in_text(*at), in_text(at + old.len()));
+        if next_break.is_none_or(|known| known < start) {
+            next_break =
+                Some(memchr::memchr(b'\n', &text[start..]).map_or(text.len(), |at| start + at));
+        }
+        let nearest_break =
+            next_break.filter(|at| *at < text.len()).or_else(|| memchr::memrchr(b'\n', &text));
+        let uses_crlf = nearest_break.map_or(attributes.is_crlf, |at| text[..at].ends_with(b"\r"));
+        result.extend(&text[done..start]);
+        result.extend(if uses_crlf { new.replace('\n', "\r\n") } else { new.clone() }.bytes());
+        done = end;
+    }
+    result.extend(&text[done..]);
+    Ok((storage.store(&result)?, found.len()))
+}
+
+fn without_return(line: &[u8]) -> Vec<u8> {
+    line.strip_suffix(b"\r\n").map_or_else(|| line.to_vec(), |text| [text, b"\n"].concat())
 }
 
 #[cfg(test)]
 mod tests {
-    use super::replace;
+    use super::*;
+
+    fn once(file: &[u8], old: &str, new: &str) -> Result<Vec<u8>, String> {
+        edited(file, &Attributes::default(), (old, new), false).map(|(content, _)| content)
+    }
 
     #[track_caller]
-    fn check(file: &[u8], old: &str, new: &str, edited: &[u8]) {
-        let result = replace(file, old, new).unwrap();
-        assert_eq!(result.escape_ascii().to_string(), edited.escape_ascii().to_string());
+    fn check(file: &[u8], old: &str, new: &str, expected: &[u8]) {
+        assert_eq!(
+            once(file, old, new).unwrap().escape_ascii().to_string(),
+            expected.escape_ascii().to_string()
+        );
     }
 
     #[test]
@@ -61,10 +106,33 @@ mod tests {
         check(b"a\r\nb", "b", "b\nc", b"a\r\nb\r\nc");
         check(b"a\r\nb\nc\r\n", "b", "x\ny", b"a\r\nx\ny\nc\r\n");
         check(b"caf\xe9 x", "x", "$&", b"caf\xe9 $&");
+        check(b"\xfe\xff\0a\0b", "b", "é", b"\xfe\xff\0a\0\xe9");
     }
 
     #[test]
     fn matches_that_overlap_are_two_matches() {
-        assert!(replace(b"aaa", "aa", "b").unwrap_err().contains("more than once"));
+        assert!(once(b"aaa", "aa", "b").unwrap_err().contains("more than once"));
+    }
+
+    #[test]
+    fn every_occurrence_is_replaced_with_the_line_endings_of_its_own_place() {
+        let result = edited(b"a\r\na\naa", &Attributes::default(), ("a", "b\n"), true).unwrap();
+        assert_eq!(result, (b"b\r\n\r\nb\n\nb\nb\n".to_vec(), 4));
+    }
+
+    #[test]
+    fn encodings_are_never_mixed() {
+        let file = b"# \x90\xdd\x92\xe8 \x83\x41\nport=1\n";
+        assert!(once(file, "port=1", "日本").unwrap_err().contains("only ASCII"));
+        assert!(once(file, "A\nport", "B").unwrap_err().contains("inside of a character"));
+
+        let attributes = Attributes { encoding: Some("SHIFT_JIS".into()), is_crlf: false };
+        let (content, _) = edited(file, &attributes, ("設定", "日本"), false).unwrap();
+        assert_eq!(content, b"# \x93\xfa\x96\x7b \x83\x41\nport=1\n");
+        assert!(
+            edited(file, &attributes, ("1", "نقشہ"), false)
+                .unwrap_err()
+                .contains("lacks a character")
+        );
     }
 }

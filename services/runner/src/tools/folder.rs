@@ -2,17 +2,26 @@
 //! nor a symbolic link can lead out of it.
 
 use std::{
-    io::{self, ErrorKind},
+    io::{self, ErrorKind, Read},
     path::{Component, Path, PathBuf},
 };
 
-use cap_std::{ambient_authority, fs::Dir};
+use cap_std::{
+    ambient_authority,
+    fs::{Dir, File},
+};
+use unicode_normalization::UnicodeNormalization;
 
-/// The largest file that is read or edited.
+use crate::checkouts::Checkout;
+
+/// The largest file that is held in memory whole, as it is for an edit.
 const MAX_FILE: u64 = 32 * 1024 * 1024;
 
 pub struct Folder {
     pub root: PathBuf,
+    /// Files that git tracks, although it would ignore them if they were new.
+    pub tracked_anyway: Vec<PathBuf>,
+    submodules: Vec<PathBuf>,
     handle: Dir,
 }
 
@@ -22,12 +31,24 @@ impl Folder {
         Ok(Self {
             handle: handle.map_err(|error| format!("The checkout cannot be opened: {error}"))?,
             root,
+            tracked_anyway: Vec::new(),
+            submodules: Vec::new(),
+        })
+    }
+
+    pub fn of(checkout: &Checkout) -> Result<Self, String> {
+        let tree = checkout.work_tree();
+        let submodules = tree.submodules.iter().map(|(path, _)| path.clone()).collect();
+        Ok(Self {
+            tracked_anyway: tree.tracked_anyway.clone(),
+            submodules,
+            ..Self::open(tree.folder.clone())?
         })
     }
 
     /// Where `path` really is, once links are followed. It need not exist yet.
     pub fn resolve(&self, path: &str) -> Result<PathBuf, String> {
-        let asked = relative(path)?;
+        let asked = self.as_spelt_on_disk(&relative(path)?);
         let exists = |part: &&Path| {
             !self
                 .handle
@@ -45,18 +66,44 @@ impl Folder {
         checked(path, real.components().chain(rest))
     }
 
-    pub fn bytes(&self, path: &str) -> Result<Vec<u8>, String> {
+    /// An accented letter can be spelt in two ways that look the same. A name that is here in the other
+    /// spelling means that file, or a write would make its twin.
+    fn as_spelt_on_disk(&self, path: &Path) -> PathBuf {
+        path.iter().fold(PathBuf::new(), |above, name| {
+            let is_missing = self.handle.symlink_metadata(above.join(name)).is_err();
+            let twin =
+                name.to_str().filter(|name| !name.is_ascii() && is_missing).and_then(|name| {
+                    let entries = self.handle.read_dir(Path::new(".").join(&above)).ok()?.flatten();
+                    entries
+                        .map(|entry| entry.file_name())
+                        .find(|other| other.to_str().is_some_and(|it| it.nfc().eq(name.nfc())))
+                });
+            above.join(twin.as_deref().unwrap_or(name))
+        })
+    }
+
+    pub fn has(&self, path: &str) -> Result<bool, String> {
+        Ok(self.handle.exists(Path::new(".").join(self.resolve(path)?)))
+    }
+
+    pub fn file(&self, path: &str) -> Result<File, String> {
         let real = Path::new(".").join(self.resolve(path)?);
-        let found = self.handle.metadata(&real).map_err(|error| failed(path, &error))?;
-        if !found.is_file() {
+        if !self.handle.metadata(&real).map_err(|error| failed(path, &error))?.is_file() {
             return Err(format!("`{path}` is not a regular file. For a folder, use list_files."));
-        } else if found.len() > MAX_FILE {
-            return Err(format!(
-                "`{path}` has {} bytes, and the limit is {MAX_FILE}.",
-                found.len()
-            ));
         }
-        self.handle.read(real).map_err(|error| failed(path, &error))
+        self.handle.open(real).map_err(|error| failed(path, &error))
+    }
+
+    pub fn bytes(&self, path: &str) -> Result<Vec<u8>, String> {
+        let mut bytes = Vec::new();
+        self.file(path)?
+            .take(MAX_FILE + 1)
+            .read_to_end(&mut bytes)
+            .map_err(|error| failed(path, &error))?;
+        if bytes.len() as u64 > MAX_FILE {
+            return Err(format!("`{path}` has more than {MAX_FILE} bytes; change it with bash."));
+        }
+        Ok(bytes)
     }
 
     pub fn text(&self, path: &str) -> Result<String, String> {
@@ -68,7 +115,14 @@ impl Folder {
     }
 
     pub fn write(&self, path: &str, content: &[u8]) -> Result<(), String> {
-        let real = Path::new(".").join(self.resolve(path)?);
+        let real = self.resolve(path)?;
+        if let Some(module) = self.submodules.iter().find(|module| real.starts_with(module)) {
+            let module = module.display();
+            return Err(format!(
+                "`{path}` was not written: {module} is a submodule, where no edit is kept."
+            ));
+        }
+        let real = Path::new(".").join(real);
         if self.handle.metadata(&real).is_ok_and(|found| !found.is_file()) {
             return Err(format!("`{path}` exists, and is not a regular file."));
         }

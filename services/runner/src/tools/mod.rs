@@ -1,89 +1,157 @@
-//! What a model's calls do. A tool that fails tells the model why, and the run goes on.
+//! What a model's calls do in the checkouts. A tool that fails tells the model why, and the run goes on.
+//!
+//! - [`toolbox`]: the tools of a run, and who carries out each
+//! - [`read`], [`write`], [`edit`], [`search`], [`symbols`], [`history`]: the tools themselves
+//! - [`folder`], [`encoding`]: how they open a file, and how its text is stored
+//! - [`instructions`]: what a repository asks of agents
 
 mod edit;
-mod files;
+mod encoding;
 mod folder;
+mod history;
+pub mod instructions;
+mod read;
 mod search;
-pub mod shell;
 mod symbols;
+mod toolbox;
+mod write;
 
-use std::path::Path;
+use std::time::Duration;
 
-pub use naqsha_protocol::tool::Output;
-use naqsha_protocol::{limit, tool::Action};
+use naqsha_protocol::{
+    host::Host,
+    tool::{Action, Bash, Output},
+};
 
-use self::folder::Folder;
-pub use self::{folder::relative, symbols::Shelf};
-use crate::{attempt::Attempt, code::Desk, harness::Journal};
+use self::{folder::Folder, symbols::RepoIndex};
+pub use self::{
+    folder::relative,
+    toolbox::{Descriptor, Executor, Toolbox},
+};
+use crate::{
+    checkouts::{Checkouts, Script},
+    git::Attributes,
+    sandbox::Hosts,
+};
 
-const DEFAULT_LOG_LENGTH: u16 = 20;
+/// What one call is allowed.
+pub struct Allowance {
+    /// The bytes that its result may take.
+    pub room: usize,
+    /// The hosts that the gate has let a command reach.
+    pub hosts: Vec<Host>,
+}
 
-pub async fn run(
-    action: Action,
-    attempt: &Attempt<'_>,
-    desk: &mut Desk<'_>,
-    journal: &mut Journal<'_>,
-) -> Output {
+/// Carries out a call of a tool whose executor is [`Executor::Checkouts`].
+pub async fn run(action: Action, checkouts: &mut Checkouts<'_>, allowance: Allowance) -> Output {
+    let room = allowance.room;
     match action {
         Action::ReadFile(call) => {
-            within(&desk.folder(&call.repo)?, move |f| files::read(f, &call)).await
+            let (folder, attributes) = file_in(checkouts, call.repo.as_deref(), &call.path).await?;
+            aside(move || read::read(&folder, &attributes, &call, room)).await
         }
         Action::WriteFile(call) => {
-            within(&desk.folder(&call.repo)?, move |f| files::write(f, &call)).await
+            let (folder, attributes) = file_in(checkouts, call.repo.as_deref(), &call.path).await?;
+            aside(move || write::write(&folder, &attributes, &call)).await
         }
         Action::EditFile(call) => {
-            within(&desk.folder(&call.repo)?, move |f| edit::edit(f, &call)).await
+            let (folder, attributes) = file_in(checkouts, call.repo.as_deref(), &call.path).await?;
+            aside(move || edit::edit(&folder, &attributes, &call)).await
         }
         Action::ListFiles(call) => {
-            let tracked = desk.tracked_anyway(&call.repo);
-            within(&desk.folder(&call.repo)?, move |f| search::list(f, tracked, &call)).await
+            let folder = folder_of(checkouts, call.repo.as_deref())?;
+            aside(move || search::list(&folder, &call, room)).await
         }
         Action::Grep(call) => {
-            let tracked = desk.tracked_anyway(&call.repo);
-            within(&desk.folder(&call.repo)?, move |f| search::grep(f, tracked, &call)).await
+            let folder = folder_of(checkouts, call.repo.as_deref())?;
+            aside(move || search::grep(&folder, &call, room)).await
         }
         Action::GitLog(call) => {
-            let path = folder::relative(call.path.as_deref().unwrap_or_default())?;
-            desk.log(&call.repo, &path, call.limit.unwrap_or(DEFAULT_LOG_LENGTH)).await
+            history::log(&checkouts.all()[checkouts.position(call.repo.as_deref())?], &call).await
         }
-        Action::Bash(call) => {
-            let folder = desk.folder(&call.repo)?;
-            let place = desk.place(Some(&folder), true).map_err(|error| error.to_string())?;
-            shell::run(&call.command, call.network == Some(true), &place, attempt).await
+        Action::GitShow(call) => {
+            history::show(&checkouts.all()[checkouts.position(call.repo.as_deref())?], &call, room)
+                .await
         }
         Action::SearchCode(call) => {
-            let shelves = desk.shelves(&call.repo).await?;
-            aside(move || symbols::definitions(&shelves, &call.query)).await
+            let indexes = indexes(checkouts, call.repo.as_deref()).await?;
+            aside(move || symbols::definitions(&indexes, &call.query)).await
         }
         Action::CodeReferences(call) => {
-            let shelves = desk.shelves(&call.repo).await?;
-            aside(move || symbols::references(&shelves, &call.name)).await
+            let indexes = indexes(checkouts, call.repo.as_deref()).await?;
+            aside(move || symbols::references(&indexes, &call.name)).await
         }
-        Action::ReportBlocked(_) => Ok("That is noted, and your run ends here.".into()),
-        Action::TodoWrite(call) if call.todos.len() > limit::TODOS => {
-            Err(format!("A todo list may have at most {} items.", limit::TODOS))
+        Action::Bash(call) => {
+            let position = position_of(checkouts, call.repo.as_deref())?;
+            run_command(&call, position, checkouts, allowance).await
         }
-        Action::TodoWrite(call) => {
-            journal.set_todos(call.todos);
-            Ok("The todo list is updated.".into())
-        }
-        Action::ListTeammates(_)
+        Action::ReportBlocked(_)
+        | Action::TodoWrite(_)
+        | Action::ListTeammates(_)
         | Action::DelegateTask(_)
         | Action::AskUser(_)
         | Action::SubmitPlan(_)
         | Action::ExitPlanMode(_)
-        | Action::Memory(_) => Err("This call goes to the planner.".into()),
+        | Action::Memory(_) => Err("This call is not carried out in a checkout.".into()),
     }
 }
 
-/// A file beneath `root`, by the rules of `read_file`.
-pub async fn read_text(root: &Path, path: &'static str) -> Output {
-    within(root, move |folder| folder.text(path)).await
+/// Without a `position`, the command starts in the folder that holds the checkouts.
+pub async fn run_command(
+    call: &Bash,
+    position: Option<usize>,
+    checkouts: &mut Checkouts<'_>,
+    Allowance { room, hosts }: Allowance,
+) -> Output {
+    let hosts = if call.network == Some(true) { Hosts::AnyPublic } else { Hosts::Only(hosts) };
+    let time_limit = call.timeout.map(|seconds| Duration::from_secs(seconds.get().into()));
+    let script = Script { text: &call.command, position, hosts, time_limit, room };
+    checkouts.run(script).await.map_err(|error| format!("The command could not run: {error}"))?
 }
 
-async fn within(root: &Path, work: impl FnOnce(&Folder) -> Output + Send + 'static) -> Output {
-    let root = root.to_owned();
-    aside(move || work(&Folder::open(root)?)).await
+/// None in a space with no repository.
+fn position_of(checkouts: &Checkouts, repo: Option<&str>) -> Result<Option<usize>, String> {
+    (!checkouts.all().is_empty()).then(|| checkouts.position(repo)).transpose()
+}
+
+fn folder_of(checkouts: &mut Checkouts, repo: Option<&str>) -> Result<Folder, String> {
+    match position_of(checkouts, repo)? {
+        Some(position) => Folder::of(&checkouts.all()[position]),
+        None => Folder::open(checkouts.folder(None).map_err(|error| error.to_string())?),
+    }
+}
+
+async fn file_in(
+    checkouts: &mut Checkouts<'_>,
+    repo: Option<&str>,
+    path: &str,
+) -> Result<(Folder, Attributes), String> {
+    let folder = folder_of(checkouts, repo)?;
+    let Some(position) = position_of(checkouts, repo)? else {
+        return Ok((folder, Attributes::default()));
+    };
+    let attributes =
+        checkouts.all()[position].work_tree().attributes_of(&folder.resolve(path)?).await;
+    Ok((folder, attributes.unwrap_or_default()))
+}
+
+/// The code index of one checkout, or of all.
+async fn indexes(
+    checkouts: &mut Checkouts<'_>,
+    repo: Option<&str>,
+) -> Result<Vec<RepoIndex>, String> {
+    let has_several = checkouts.all().len() > 1;
+    let wanted = match repo {
+        None | Some("") if has_several => 0..checkouts.all().len(),
+        _ => checkouts.position(repo).map(|only| only..only + 1)?,
+    };
+    let mut indexes = Vec::new();
+    for checkout in &mut checkouts.all_mut()[wanted] {
+        let index = checkout.code_index().await.map_err(|error| error.to_string())?;
+        let repo = has_several.then(|| checkout.repo.name.clone());
+        indexes.push(RepoIndex { repo, folder: checkout.folder().to_owned(), index });
+    }
+    Ok(indexes)
 }
 
 /// Runs file work off the threads that carry heartbeats.

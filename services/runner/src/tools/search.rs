@@ -2,57 +2,67 @@
 
 use std::{
     collections::BTreeSet,
+    io,
     path::{Path, PathBuf},
     rc::Rc,
 };
 
-use grep_regex::RegexMatcherBuilder;
-use grep_searcher::{BinaryDetection, SearcherBuilder, sinks::Lossy};
+use grep_matcher::Matcher;
+use grep_regex::{RegexMatcher, RegexMatcherBuilder};
+use grep_searcher::{BinaryDetection, Searcher, SearcherBuilder, Sink, SinkContext, SinkMatch};
 use ignore::{gitignore::GitignoreBuilder, overrides::OverrideBuilder};
-use naqsha_protocol::{
-    limit,
-    text::clip,
-    tool::{Grep, ListFiles},
-};
+use naqsha_protocol::tool::{Grep, ListFiles, Output};
 
-use super::{Output, folder::Folder};
+use super::folder::Folder;
 
-const MAX_MATCH: usize = 500;
+/// Of a longer line, only the text around its first matches is shown.
+const WIDTH: usize = 500;
+const MATCHES_IN_A_LINE: usize = 5;
 /// The memory that the longest line of a file may take.
-const MAX_LINE: usize = 16 * 1024 * 1024;
+const MAX_LINE: usize = 64 * 1024 * 1024;
 
 /// Lines, up to what one result can hold.
-#[derive(Default)]
 struct Lines {
     text: String,
+    room: usize,
     is_full: bool,
 }
 
-pub fn list(folder: &Folder, tracked_anyway: Vec<PathBuf>, call: &ListFiles) -> Output {
-    let mut lines = Lines::default();
-    walk(folder, tracked_anyway, call.path.as_deref(), call.glob.as_deref())?
+/// Writes what is found in one file, as `grep -n` does.
+struct Findings<'a> {
+    name: &'a Path,
+    matcher: &'a RegexMatcher,
+    lines: &'a mut Lines,
+}
+
+pub fn list(folder: &Folder, call: &ListFiles, room: usize) -> Output {
+    let mut lines = Lines::new(room);
+    walk(folder, call.path.as_deref(), call.glob.as_deref())?
         .all(|path| lines.add(&path.to_string_lossy()));
     Ok(lines.or("No files."))
 }
 
-pub fn grep(folder: &Folder, tracked_anyway: Vec<PathBuf>, call: &Grep) -> Output {
+pub fn grep(folder: &Folder, call: &Grep, room: usize) -> Output {
     let matcher = RegexMatcherBuilder::new().multi_line(true).crlf(true).build(&call.pattern);
     let matcher = matcher.map_err(|error| format!("The pattern is not valid: {error}"))?;
+    let context = call.context.unwrap_or(0).into();
     let mut searcher = SearcherBuilder::new()
         .binary_detection(BinaryDetection::quit(0))
         .line_terminator(grep_matcher::LineTerminator::crlf())
+        .before_context(context)
+        .after_context(context)
         .heap_limit(Some(MAX_LINE))
         .build();
-    let mut lines = Lines::default();
-    for path in walk(folder, tracked_anyway, call.path.as_deref(), call.glob.as_deref())? {
-        let (name, file) = (path.display(), folder.root.join(&path));
-        let found = Lossy(|number, line: &str| {
-            Ok(lines.add(&format!("{name}:{number}:{}", clip(line.trim_end(), MAX_MATCH))))
-        });
+    let mut lines = Lines::new(room);
+    for path in walk(folder, call.path.as_deref(), call.glob.as_deref())? {
+        let (file, findings) = (
+            folder.root.join(&path),
+            Findings { name: &path, matcher: &matcher, lines: &mut lines },
+        );
         if !file.is_symlink()
-            && let Err(error) = searcher.search_path(&matcher, file, found)
+            && let Err(error) = searcher.search_path(&matcher, file, findings)
         {
-            lines.add(&format!("{name}: not searched: {error}"));
+            lines.add(&format!("{}: not searched: {error}", path.display()));
         }
         if lines.is_full {
             break;
@@ -61,10 +71,57 @@ pub fn grep(folder: &Folder, tracked_anyway: Vec<PathBuf>, call: &Grep) -> Outpu
     Ok(lines.or("No matches."))
 }
 
+impl Sink for Findings<'_> {
+    type Error = io::Error;
+
+    fn matched(&mut self, _: &Searcher, found: &SinkMatch) -> io::Result<bool> {
+        let (name, number, line) =
+            (self.name.display(), found.line_number().unwrap_or(0), found.bytes().trim_ascii_end());
+        if line.len() <= WIDTH {
+            return Ok(self
+                .lines
+                .add(&format!("{name}:{number}:{}", String::from_utf8_lossy(line))));
+        }
+        let (mut from, mut pieces) = (0, Vec::new());
+        while from < line.len()
+            && let Ok(Some(next)) = self.matcher.find_at(line, from)
+        {
+            if pieces.len() == MATCHES_IN_A_LINE {
+                pieces.push("[more matches follow]".to_owned());
+                break;
+            }
+            let start = next.start().saturating_sub(WIDTH / 2).max(from);
+            from = line.len().min(start + WIDTH);
+            pieces.push(format!(
+                "[column {}] {}",
+                start + 1,
+                String::from_utf8_lossy(&line[start..from])
+            ));
+        }
+        Ok(self.lines.add(&format!("{name}:{number}:{}", pieces.join(" … "))))
+    }
+
+    fn context(&mut self, _: &Searcher, around: &SinkContext) -> io::Result<bool> {
+        let (name, number, line) = (
+            self.name.display(),
+            around.line_number().unwrap_or(0),
+            around.bytes().trim_ascii_end(),
+        );
+        let (start, more) = (
+            String::from_utf8_lossy(&line[..line.len().min(WIDTH)]),
+            if line.len() > WIDTH { " …" } else { "" },
+        );
+        Ok(self.lines.add(&format!("{name}-{number}-{start}{more}")))
+    }
+
+    fn context_break(&mut self, _: &Searcher) -> io::Result<bool> {
+        Ok(self.lines.add("--"))
+    }
+}
+
 /// The files and links at or below `path`, in order, relative to the root. No link is followed.
 fn walk(
     folder: &Folder,
-    tracked_anyway: Vec<PathBuf>,
     path: Option<&str>,
     glob: Option<&str>,
 ) -> Result<impl Iterator<Item = PathBuf>, String> {
@@ -73,13 +130,18 @@ fn walk(
     if !start.exists() {
         return Err(format!("`{path}` does not exist."));
     }
+    // A glob with a slash in front starts at the root, as one with `./` is meant to.
+    let glob = glob.map(|glob| match glob.split_once("./") {
+        Some((negation @ ("" | "!"), rest)) => format!("{negation}/{rest}"),
+        _ => glob.to_owned(),
+    });
     let mut wanted = OverrideBuilder::new(&folder.root);
     let added =
-        glob.filter(|glob| !glob.is_empty()).map_or(Ok(()), |glob| wanted.add(glob).map(drop));
+        glob.filter(|glob| !glob.is_empty()).map_or(Ok(()), |glob| wanted.add(&glob).map(drop));
     let wanted = added
         .and_then(|()| wanted.build())
         .map_err(|error| format!("The glob is not valid: {error}"))?;
-    let tracked = tracked_anyway.iter().map(|path| folder.root.join(path));
+    let tracked = folder.tracked_anyway.iter().map(|path| folder.root.join(path));
     let tracked = tracked.filter(|file| {
         file.starts_with(&start) && file.canonicalize().is_ok_and(|real| real == *file)
     });
@@ -89,10 +151,11 @@ fn walk(
     Ok(files.into_iter().filter_map(|file| Some(file.strip_prefix(&folder.root).ok()?.to_owned())))
 }
 
-/// Goes from the root, so that every ignore file of the repository counts. The library's own walk
+/// Goes from the root, so that every ignore file of the repository counts, unless one ignores `start`
+/// itself, which was asked for by name. The library's own walk
 /// would read one that is a link to anywhere, or a pipe.
 fn add_unignored(folder: &Folder, start: &Path, files: &mut BTreeSet<PathBuf>) {
-    let mut folders = vec![(folder.root.clone(), Vec::new())];
+    let (mut folders, mut heeds_rules) = (vec![(folder.root.clone(), Vec::new())], true);
     while let Some((here, mut rules)) = folders.pop() {
         let name = here.strip_prefix(&folder.root).unwrap_or(&here).join(".gitignore");
         if let Ok(text) = folder.text(&name.to_string_lossy()) {
@@ -105,7 +168,8 @@ fn add_unignored(folder: &Folder, start: &Path, files: &mut BTreeSet<PathBuf>) {
             let (path, Ok(kind)) = (entry.path(), entry.file_type()) else { continue };
             let mut verdicts = rules.iter().rev().map(|rules| rules.matched(&path, kind.is_dir()));
             let is_ignored = verdicts.find(|it| !it.is_none()).is_some_and(|it| it.is_ignore());
-            if is_ignored
+            heeds_rules &= !(is_ignored && start.starts_with(&path));
+            if (is_ignored && heeds_rules)
                 || entry.file_name() == ".git"
                 || !(path.starts_with(start) || start.starts_with(&path))
             {
@@ -120,10 +184,14 @@ fn add_unignored(folder: &Folder, start: &Path, files: &mut BTreeSet<PathBuf>) {
 }
 
 impl Lines {
+    fn new(room: usize) -> Self {
+        Self { text: String::new(), room, is_full: false }
+    }
+
     /// Says whether there is room for more.
     fn add(&mut self, line: &str) -> bool {
         const CUT: &str = "[… truncated: narrow the search with `path` or `glob` …]";
-        self.is_full |= self.text.len() + line.len() + CUT.len() >= limit::TOOL_OUTPUT;
+        self.is_full |= self.text.len() + line.len() + CUT.len() >= self.room;
         self.text += if self.is_full { CUT } else { line };
         self.text += if self.is_full { "" } else { "\n" };
         !self.is_full
@@ -131,5 +199,57 @@ impl Lines {
 
     fn or(self, nothing: &str) -> String {
         if self.text.is_empty() { nothing.to_owned() } else { self.text }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    fn found(files: &[(&str, &str)], call: Value) -> String {
+        let root = tempfile::tempdir().unwrap();
+        let folder = Folder::open(root.path().to_owned()).unwrap();
+        files.iter().for_each(|(name, content)| folder.write(name, content.as_bytes()).unwrap());
+        grep(&folder, &serde_json::from_value(call).unwrap(), 10_000).unwrap()
+    }
+
+    #[test]
+    fn context_lines_are_marked_apart_from_matches() {
+        let call = json!({"pattern": "x", "context": 1});
+        assert_eq!(found(&[("f", "x\na\nb\nc\nx\n")], call), "f:1:x\nf-2-a\n--\nf-4-c\nf:5:x\n");
+    }
+
+    #[test]
+    fn a_match_in_a_long_line_is_shown_with_its_column() {
+        let line = format!("{0}WANTED{0}", "-".repeat(9000));
+        let text = found(&[("f", &line)], json!({"pattern": "WANT"}));
+        assert!(
+            text.starts_with("f:1:[column 8751] ---")
+                && text.contains("WANTED")
+                && text.len() < 600
+        );
+    }
+
+    #[test]
+    fn what_git_ignores_is_searched_only_when_it_is_named() {
+        let files = [
+            (".gitignore", "*.log\nout/"),
+            ("a.log", "y"),
+            ("out/b.log", "y"),
+            ("src/c", "y"),
+            ("src/d.log", "y"),
+        ];
+        assert_eq!(found(&files, json!({"pattern": "y", "path": "src"})), "src/c:1:y\n");
+        assert_eq!(found(&files, json!({"pattern": "y", "path": "a.log"})), "a.log:1:y\n");
+        assert_eq!(found(&files, json!({"pattern": "y", "path": "out"})), "out/b.log:1:y\n");
+        assert_eq!(found(&files, json!({"pattern": "y", "glob": "./src/*"})), "src/c:1:y\n");
+    }
+
+    #[test]
+    fn a_name_in_the_other_spelling_is_the_same_file() {
+        let files = [("re\u{301}s/e\u{301}", "old"), ("r\u{e9}s/\u{e9}", "new")];
+        assert_eq!(found(&files, json!({"pattern": "."})), "re\u{301}s/e\u{301}:1:new\n");
     }
 }

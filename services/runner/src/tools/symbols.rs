@@ -4,33 +4,35 @@ use std::{collections::HashMap, path::PathBuf, sync::Arc};
 
 use naqsha_index::{Hit, Index};
 
-use super::{Output, folder::Folder};
+use naqsha_protocol::tool::Output;
+
+use super::folder::Folder;
 
 const MAX_DEFINITIONS: usize = 40;
 const MAX_REFERENCES: usize = 200;
 const LINE_WIDTH: usize = 200;
 
 /// One repository's index, with the folder that its lines are read from.
-pub struct Shelf {
+pub struct RepoIndex {
     /// Given if the space has several repositories.
     pub repo: Option<String>,
     pub folder: PathBuf,
     pub index: Arc<Index>,
 }
 
-pub fn definitions(shelves: &[Shelf], query: &str) -> Output {
-    show(shelves, MAX_DEFINITIONS, |index| index.definitions(query))
+pub fn definitions(indexes: &[RepoIndex], query: &str) -> Output {
+    show(indexes, MAX_DEFINITIONS, |index| index.definitions(query))
 }
 
-pub fn references(shelves: &[Shelf], name: &str) -> Output {
-    show(shelves, MAX_REFERENCES, |index| index.references(name.trim()))
+pub fn references(indexes: &[RepoIndex], name: &str) -> Output {
+    show(indexes, MAX_REFERENCES, |index| index.references(name.trim()))
 }
 
-fn show(shelves: &[Shelf], most: usize, find: impl Fn(&Index) -> Vec<Hit>) -> Output {
-    let found = shelves
+fn show(indexes: &[RepoIndex], most: usize, find: impl Fn(&Index) -> Vec<Hit>) -> Output {
+    let found = indexes
         .iter()
         .enumerate()
-        .flat_map(|(n, shelf)| find(&shelf.index).into_iter().map(move |hit| (hit, n)));
+        .flat_map(|(n, repo_index)| find(&repo_index.index).into_iter().map(move |hit| (hit, n)));
     let mut hits = Vec::from_iter(found);
     let total = hits.len();
     if total == 0 {
@@ -44,7 +46,7 @@ fn show(shelves: &[Shelf], most: usize, find: impl Fn(&Index) -> Vec<Hit>) -> Ou
     let mut texts = HashMap::new();
     let mut lines =
         Vec::from_iter(hits.iter().map(|(Hit { path, line, is_definition, .. }, n)| {
-            let Shelf { repo, folder, .. } = &shelves[*n];
+            let RepoIndex { repo, folder, .. } = &indexes[*n];
             let read = || {
                 Folder::open(folder.clone())
                     .and_then(|folder| folder.text(path))

@@ -1,0 +1,192 @@
+//! A workspace's repositories, and what their commands are given.
+
+use std::collections::BTreeMap;
+
+use super::{nullable, replies, requests};
+use crate::{
+    host::Host,
+    id::RepoId,
+    page::Limit,
+    pool::Pool,
+    text::{Name, Note, Text},
+};
+
+/// Declares requests that can also replace each field of a repository's [`Environment`]. Flattening a
+/// struct into them would do, but an error would then no longer name the field at fault.
+macro_rules! requests_with_environment {
+    ($($(#[$meta:meta])* pub struct $name:ident { $($fields:tt)* })*) => {$(
+        requests! {
+            $(#[$meta])*
+            pub struct $name {
+                $($fields)*
+                /// Variables for the setup, commands and checks. Everyone in the workspace can read them.
+                #[serde(skip_serializing_if = "Option::is_none")]
+                pub env: Option<BTreeMap<String, String>>,
+                /// The names of secrets that only a setup on the base branch gets, as variables.
+                #[serde(skip_serializing_if = "Option::is_none")]
+                pub secrets: Option<Vec<String>>,
+                /// The names of secrets that every command gets, an agent's too.
+                #[serde(skip_serializing_if = "Option::is_none")]
+                pub command_secrets: Option<Vec<String>>,
+                /// The hosts that commands and checks may connect to.
+                #[serde(skip_serializing_if = "Option::is_none")]
+                pub allowed_hosts: Option<Vec<Host>>,
+                /// Globs of the files on which the setup depends. If it is empty, those are the manifests, the
+                /// lock files and the files that the setup names.
+                #[serde(skip_serializing_if = "Option::is_none")]
+                pub setup_inputs: Option<Vec<String>>,
+                /// False leaves submodules empty. True at first.
+                #[serde(skip_serializing_if = "Option::is_none")]
+                pub fetch_submodules: Option<bool>,
+                /// False leaves Git LFS files as their pointers. True at first.
+                #[serde(skip_serializing_if = "Option::is_none")]
+                pub fetch_lfs: Option<bool>,
+            }
+        }
+
+        impl $name {
+            /// `old`, with the fields that this request gives.
+            pub fn environment_over(&self, old: Environment) -> Environment {
+                Environment {
+                    env: self.env.clone().unwrap_or(old.env),
+                    secrets: self.secrets.clone().unwrap_or(old.secrets),
+                    command_secrets: self.command_secrets.clone().unwrap_or(old.command_secrets),
+                    allowed_hosts: self.allowed_hosts.clone().unwrap_or(old.allowed_hosts),
+                    setup_inputs: self.setup_inputs.clone().unwrap_or(old.setup_inputs),
+                    fetch_submodules: self.fetch_submodules.unwrap_or(old.fetch_submodules),
+                    fetch_lfs: self.fetch_lfs.unwrap_or(old.fetch_lfs),
+                }
+            }
+        }
+    )*};
+}
+
+requests_with_environment! {
+    /// Adds a git repository from a place that the operator allows.
+    pub struct AddRepo {
+        /// What tools and plans call it: letters, digits, `.`, `_` and `-`.
+        pub name: Text<100>,
+        pub url: Text<2048>,
+        /// Where work starts from. The repository's `HEAD` if it is left out. It is never written.
+        pub base_branch: Option<Name>,
+        /// A shell command that prepares a checkout, such as `npm ci`. It may use the network.
+        pub setup: Option<Note>,
+        /// The runners that work on it: one of the pools that the operator has configured.
+        pub pool: Option<Pool>,
+    }
+
+    /// Changes the settings of a repository that are given, for the runs that start from now on.
+    pub struct UpdateRepo {
+        pub repo_id: RepoId,
+        /// Null removes it.
+        #[serde(default, deserialize_with = "nullable", skip_serializing_if = "Option::is_none")]
+        pub setup: Option<Option<Note>>,
+        /// Null leaves it to the pool of the space's other repositories, or else to `default`.
+        #[serde(default, deserialize_with = "nullable", skip_serializing_if = "Option::is_none")]
+        pub pool: Option<Option<Pool>>,
+    }
+}
+
+requests! {
+    /// Lists the workspace's repositories, oldest first.
+    pub struct ListRepos {
+        #[serde(default)]
+        pub limit: Limit,
+        pub after: Option<RepoId>,
+    }
+}
+
+replies! {
+    #[cfg_attr(feature = "postgres", derive(sqlx::FromRow))]
+    pub struct Repo {
+        pub id: RepoId,
+        pub name: String,
+        pub url: String,
+        pub base_branch: Option<String>,
+        pub setup: Option<String>,
+        pub pool: Option<Pool>,
+        #[serde(flatten)]
+        #[cfg_attr(feature = "postgres", sqlx(json))]
+        pub environment: Environment,
+        /// The hosts that its setup has reached on the base branch. It is a suggestion for
+        /// `allowed_hosts`, and allows nothing.
+        #[serde(default)]
+        pub setup_hosts: Vec<Host>,
+    }
+
+    /// What a repository's checkouts hold, and what the commands in them are given.
+    #[serde(default)]
+    #[schemars(!default)]
+    pub struct Environment {
+        pub env: BTreeMap<String, String>,
+        pub secrets: Vec<String>,
+        pub command_secrets: Vec<String>,
+        pub allowed_hosts: Vec<Host>,
+        pub setup_inputs: Vec<String>,
+        pub fetch_submodules: bool,
+        pub fetch_lfs: bool,
+    }
+}
+
+impl Default for Environment {
+    fn default() -> Self {
+        Self {
+            env: BTreeMap::new(),
+            secrets: Vec::new(),
+            command_secrets: Vec::new(),
+            allowed_hosts: Vec::new(),
+            setup_inputs: Vec::new(),
+            fetch_submodules: true,
+            fetch_lfs: true,
+        }
+    }
+}
+
+impl Environment {
+    /// The names of the secrets of both kinds.
+    pub fn all_secrets(&self) -> impl Iterator<Item = &String> {
+        self.secrets.iter().chain(&self.command_secrets)
+    }
+}
+
+impl AddRepo {
+    /// With every setting at its default.
+    pub fn new(name: Text<100>, url: Text<2048>) -> Self {
+        let (base_branch, setup, pool, env, secrets, command_secrets) = Default::default();
+        let (allowed_hosts, setup_inputs, fetch_submodules, fetch_lfs) = Default::default();
+        Self {
+            name,
+            url,
+            base_branch,
+            setup,
+            pool,
+            env,
+            secrets,
+            command_secrets,
+            allowed_hosts,
+            setup_inputs,
+            fetch_submodules,
+            fetch_lfs,
+        }
+    }
+}
+
+impl UpdateRepo {
+    /// A request that changes nothing yet.
+    pub fn new(repo_id: RepoId) -> Self {
+        let (setup, pool, env, secrets, command_secrets) = Default::default();
+        let (allowed_hosts, setup_inputs, fetch_submodules, fetch_lfs) = Default::default();
+        Self {
+            repo_id,
+            setup,
+            pool,
+            env,
+            secrets,
+            command_secrets,
+            allowed_hosts,
+            setup_inputs,
+            fetch_submodules,
+            fetch_lfs,
+        }
+    }
+}

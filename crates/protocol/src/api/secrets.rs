@@ -1,0 +1,54 @@
+//! A workspace's secrets. They are written through the API, and never read back.
+
+use std::fmt;
+
+use chrono::{DateTime, Utc};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{replies, requests};
+use crate::{id::UserId, limit, page::Limit, text::Text};
+
+pub type SecretName = Text<100>;
+
+/// A secret's value. It does not print.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[schemars(inline)]
+pub struct SecretValue(pub Text<{ limit::SECRET }>);
+
+impl fmt::Debug for SecretValue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("[secret]")
+    }
+}
+
+requests! {
+    /// Stores a secret, or replaces the value of the one that has this name.
+    pub struct SetSecret {
+        /// Letters, digits, `.`, `_` and `-`. A repository's commands get it as a variable of this name.
+        pub name: SecretName,
+        /// At least 6 bytes, since a shorter one could not be masked in output.
+        pub value: SecretValue,
+    }
+
+    /// Lists the workspace's secrets by name, without their values.
+    pub struct ListSecrets {
+        #[serde(default)]
+        pub limit: Limit,
+        pub after: Option<String>,
+    }
+
+    /// Deletes a secret that no repository uses.
+    pub struct DeleteSecret {
+        pub name: SecretName,
+    }
+}
+
+replies! {
+    #[cfg_attr(feature = "postgres", derive(sqlx::FromRow))]
+    pub struct Secret {
+        pub name: String,
+        pub updated_at: DateTime<Utc>,
+        pub updated_by: UserId,
+    }
+}

@@ -1,0 +1,162 @@
+//! A workspace's secrets. A value leaves the planner only for a runner that holds a lease.
+
+use std::sync::Arc;
+
+use naqsha_db::{Commit, Db, Result, With};
+use naqsha_protocol::{
+    access::Caller,
+    api::{
+        Deleted,
+        repos::{Environment, Repo},
+        secrets::{DeleteSecret, ListSecrets, Secret, SecretValue, SetSecret},
+    },
+    attempt::Secrets,
+    id::WorkspaceId,
+    limit,
+    page::Page,
+    problem::{Code, Problem},
+    text::json_len,
+};
+use serde_json::json;
+use sqlx::PgConnection;
+
+use super::{SecretKeys, store};
+
+const NO_KEY: &str = "secrets cannot be stored until the operator gives the planner a \
+    NAQSHA_SECRET_KEY of at least 32 characters";
+
+/// Setting a value twice does no harm, and an idempotency key would store a hash of it.
+pub async fn set(
+    keys: Arc<SecretKeys>,
+    db: Db,
+    caller: Caller,
+    request: SetSecret,
+) -> Result<Secret> {
+    let caller = Caller { idempotency_key: None, ..caller };
+    db.command(&caller, request, With(keys, save)).await
+}
+
+async fn save(
+    keys: Arc<SecretKeys>,
+    commit: &mut Commit,
+    caller: &Caller,
+    SetSecret { name, value: SecretValue(value) }: SetSecret,
+) -> Result<Secret> {
+    if !name.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c)) {
+        let why = "may hold only letters, digits, `.`, `_` and `-`";
+        return Err(Problem::invalid("name", why).into());
+    } else if value.trim().len() < limit::SHORTEST_SECRET {
+        let least = limit::SHORTEST_SECRET;
+        let why = format!("must have at least {least} bytes, or it could not be masked in output");
+        return Err(Problem::invalid("value", why).into());
+    }
+    let sealed = keys.seal(&label(caller.workspace_id, &name), &value);
+    let sealed = sealed.ok_or_else(|| Code::WrongState.because(NO_KEY))?;
+    let query = sqlx::query_as(
+        "INSERT INTO secrets (workspace_id, name, sealed, updated_by) VALUES ($1, $2, $3, $4)
+         ON CONFLICT (workspace_id, name) DO UPDATE SET sealed = $3, updated_by = $4, updated_at = now()
+         RETURNING name, updated_at, updated_by",
+    );
+    let query = query.bind(caller.workspace_id).bind(&*name).bind(sealed).bind(caller.user_id);
+    let secret = query.fetch_one(&mut **commit).await?;
+    commit.audit(json!({"name": name}));
+    Ok(secret)
+}
+
+pub async fn list(
+    db: &mut PgConnection,
+    caller: &Caller,
+    ListSecrets { limit, after }: ListSecrets,
+) -> Result<Page<Secret, String>> {
+    let query = sqlx::query_as(
+        "SELECT name, updated_at, updated_by FROM secrets
+         WHERE workspace_id = $1 AND name > $2 ORDER BY name LIMIT $3",
+    );
+    let after = after.unwrap_or_default().replace('\0', "");
+    let secrets: Vec<Secret> =
+        query.bind(caller.workspace_id).bind(after).bind(limit.rows()).fetch_all(db).await?;
+    Ok(Page::of(secrets, limit, |secret| secret.name.clone()))
+}
+
+pub async fn delete(
+    commit: &mut Commit,
+    caller: &Caller,
+    request: DeleteSecret,
+) -> Result<Deleted> {
+    let (workspace, name) = (caller.workspace_id, &*request.name);
+    store::lock_workspace(commit, workspace).await?;
+    let query = sqlx::query_scalar(
+        "SELECT name FROM repos, CAST(environment AS jsonb) lists
+         WHERE workspace_id = $1 AND (lists -> 'secrets' ? $2 OR lists -> 'command_secrets' ? $2)
+         ORDER BY name",
+    );
+    let users: Vec<String> = query.bind(workspace).bind(name).fetch_all(&mut **commit).await?;
+    if !users.is_empty() {
+        let users = users.join(", ");
+        let why = format!(
+            "the secret {name} is used by these repositories: {users}; take it out of them first"
+        );
+        return Err(Code::WrongState.because(why).into());
+    }
+    let query = sqlx::query("DELETE FROM secrets WHERE workspace_id = $1 AND name = $2");
+    if query.bind(workspace).bind(name).execute(&mut **commit).await?.rows_affected() == 0 {
+        return Err(Problem::not_found(format_args!("the secret {name}")).into());
+    }
+    commit.audit(json!({"name": name}));
+    Ok(Deleted {})
+}
+
+/// Refuses settings that name a secret which the locked workspace does not have.
+pub async fn require_known(
+    db: &mut PgConnection,
+    workspace: WorkspaceId,
+    environment: &Environment,
+) -> Result<()> {
+    let known = sealed_values(db, workspace, environment).await?;
+    let is_unknown = |name: &&String| known.iter().all(|(known, _)| known != *name);
+    let Some(name) = environment.all_secrets().find(is_unknown) else { return Ok(()) };
+    let field = if environment.secrets.contains(name) { "secrets" } else { "command_secrets" };
+    let why =
+        format!("this workspace has no secret named {name}; store it first, with `secret.set`");
+    Err(Problem::invalid(field, why).into())
+}
+
+/// The values of a repository's secrets, or why a runner cannot be given them.
+pub async fn values(
+    db: &mut PgConnection,
+    keys: &SecretKeys,
+    workspace: WorkspaceId,
+    repo: &Repo,
+) -> Result<Result<Secrets, String>> {
+    let mut secrets = Secrets::new();
+    for (name, sealed) in sealed_values(db, workspace, &repo.environment).await? {
+        let value = keys.open(&label(workspace, &name), &sealed).and_then(|it| it.parse().ok());
+        let Some(value) = value else {
+            return Ok(Err(format!(
+                "the secret {name} was stored under a key that is not in the planner's \
+                 NAQSHA_SECRET_KEY; restore that key, or set the secret again"
+            )));
+        };
+        secrets.insert(name, SecretValue(value));
+    }
+    if json_len(&secrets) > limit::REPO_SECRETS {
+        let (name, most) = (&repo.name, limit::REPO_SECRETS);
+        return Ok(Err(format!("the secrets of {name} hold more than {most} bytes together")));
+    }
+    Ok(Ok(secrets))
+}
+
+async fn sealed_values(
+    db: &mut PgConnection,
+    workspace: WorkspaceId,
+    environment: &Environment,
+) -> Result<Vec<(String, Vec<u8>)>> {
+    let names = Vec::from_iter(environment.all_secrets().map(String::as_str));
+    let sql = "SELECT name, sealed FROM secrets WHERE workspace_id = $1 AND name = ANY($2)";
+    Ok(sqlx::query_as(sql).bind(workspace).bind(names).fetch_all(db).await?)
+}
+
+/// Binds a sealed value to its row, so that one copied into another row does not open.
+fn label(workspace: WorkspaceId, name: &str) -> String {
+    format!("{workspace} {name}")
+}

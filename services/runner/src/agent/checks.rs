@@ -1,0 +1,73 @@
+//! The checks that the runner itself runs after the work. What they do to the files is undone.
+
+use naqsha_protocol::{
+    limit,
+    text::clip,
+    tool::Bash,
+    transcript::{CHECK, Call, Entry, NumberedCall},
+};
+use serde_json::json;
+
+use super::{AgentLoop, Failure, LoopExit, calls::Cleared};
+use crate::tools::{self, Allowance};
+
+/// A check that fails goes back to the agent, until it has failed this often.
+const TRIES: u32 = 3;
+
+impl AgentLoop<'_, '_> {
+    /// Opens the next check that has not passed since the agent last acted. Says whether there is one.
+    pub(super) fn open_next_check(&mut self) -> bool {
+        let state = &self.journal.state;
+        let Some(check) = self.task.checks.get(state.passed_checks) else { return false };
+        let (id, arguments) =
+            (format!("{CHECK}_{}", state.tally.tool_calls), json!(check).to_string());
+        self.journal.push(Entry::Check(Call { id, name: CHECK.to_owned(), arguments }));
+        true
+    }
+
+    /// A check runs on what the setup makes of the agent's changes, so a setup that those break fails it.
+    pub(super) async fn check(&mut self, call: &NumberedCall) -> Result<Option<LoopExit>, Failure> {
+        let check: Bash = serde_json::from_str(&call.call.arguments)
+            .map_err(|error| Failure::Check(error.to_string()))?;
+        let failure = |output: &str| {
+            Failure::Check(format!(
+                "`{}`\n{}",
+                clip(&check.command, 1024),
+                clip(output, limit::NOTE / 2)
+            ))
+        };
+        let failed_setups = match self.update_setups().await? {
+            Ok(failures) => failures,
+            Err(exit) => return Ok(Some(exit)),
+        };
+        let of_setups =
+            String::from_iter(failed_setups.iter().map(|setup| format!("{}\n\n", setup.text)));
+        let output = match self.clear(call).await? {
+            Cleared::ToRun(_) if failed_setups.iter().any(|setup| !setup.lacked_credentials) => {
+                Err(of_setups)
+            }
+            Cleared::ToRun(hosts) => {
+                if !of_setups.is_empty() {
+                    self.journal.push(Entry::Notice { text: of_setups.clone() });
+                }
+                let position = self.checkouts.position(check.repo.as_deref()).ok();
+                let allowance = Allowance { room: self.room_for_result(), hosts };
+                let output = tools::run_command(&check, position, self.checkouts, allowance).await;
+                self.checkouts.undo_changes().await?;
+                output.map_err(|output| of_setups + &output)
+            }
+            Cleared::Not(exit) => return Ok(Some(exit)),
+            // No edit of the agent's could get it past the gate.
+            Cleared::Answered(Ok(why) | Err(why)) => return Err(failure(&why)),
+        };
+        if let Some(reason) = self.halt.reason() {
+            return Ok(Some(LoopExit::Halted(reason)));
+        }
+        self.journal.answer(&call.call.id, output.clone());
+        let has_tries_left = self.task.has_model && self.journal.state.tally.failed_checks < TRIES;
+        match output {
+            Err(output) if !has_tries_left => Err(failure(&output)),
+            Ok(_) | Err(_) => Ok(None),
+        }
+    }
+}

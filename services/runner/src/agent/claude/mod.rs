@@ -1,0 +1,239 @@
+//! The Claude Code adapter: the real `claude` program asks the model and runs its own tools.
+//!
+//! - [`program`]: how it is started, and what it prints
+//! - [`port`]: the one loopback port on which it reaches our tools and the model
+//! - [`native`]: its own tools, in our terms
+//!
+//! It cannot be paused. For a wait or a change of mode it is ended, and later started again from
+//! the checkpoint, with the transcript as its prompt.
+
+mod native;
+mod port;
+mod program;
+
+use std::{
+    collections::{HashSet, VecDeque},
+    ops::ControlFlow::{self, Break, Continue},
+};
+
+use naqsha_model::{Progress, Provider};
+use naqsha_protocol::{
+    api::runs::Usage,
+    limit,
+    text::clip,
+    tool::ToolSet,
+    transcript::{Block, Entry, Reply, ReplyEnd},
+};
+
+use self::{
+    native::Folders,
+    port::{Port, ProxyRequest, ToolRequest},
+    program::{Line, Program, ToolUse},
+};
+use super::{AgentLoop, Failure, LoopExit, calls::Cleared, tokens::Tokens};
+
+/// Whether the program goes on. If not, whether the run must stop too.
+type Flow = ControlFlow<Option<LoopExit>>;
+
+/// One life of the program.
+struct Session<'s, 'a, 'run> {
+    agent: &'s mut AgentLoop<'a, 'run>,
+    tokens: &'s Tokens,
+    folders: Folders,
+    /// What the program was told that it is in.
+    tool_set: ToolSet,
+    known_calls: HashSet<String>,
+    model_calls_in_flight: u32,
+    /// These wait until the last model call has ended, and has been counted.
+    held: VecDeque<ProxyRequest>,
+}
+
+impl AgentLoop<'_, '_> {
+    pub(super) async fn ask_through_claude(&mut self) -> Result<Option<LoopExit>, Failure> {
+        let (supervisor, tool_set, (model, client)) =
+            (self.supervisor, self.journal.tool_set, self.model()?);
+        if client.provider() != Provider::Anthropic {
+            let why = "needs a model server that speaks Anthropic Messages; set NAQSHA_MODEL_PROVIDER to `anthropic`";
+            return Err(Failure::ClaudeCode(why.to_owned()));
+        }
+        let folders = Folders::of(self.checkouts).map_err(program::cannot_start)?;
+        let secret = format!("{:032x}", rand::random::<u128>());
+        let (mut program, listener) = Program::start(self, &folders, &secret).await?;
+        let tools = self.toolbox.offered(tool_set).cloned().collect();
+        let mut port = Port::open(
+            listener,
+            secret,
+            (model.to_owned(), client.clone()),
+            self.task.space_id,
+            tools,
+        );
+        let tokens = Tokens::default();
+        let (known_calls, held) = Default::default();
+        let mut session = Session {
+            agent: self,
+            tokens: &tokens,
+            folders,
+            tool_set,
+            known_calls,
+            model_calls_in_flight: 0,
+            held,
+        };
+        let exit = tokens.relay(supervisor, session.follow(&mut program, &mut port)).await;
+        program.end().await;
+        for usage in port.close().await {
+            self.journal.push(Entry::Spent { usage });
+        }
+
+        match exit {
+            Ok(Some(LoopExit::Parked)) => return exit,
+            Ok(Some(LoopExit::Halted(reason))) => self.keep_interrupted(tokens, reason),
+            _ => {}
+        }
+        // A call that has not started stays open only for a wait, after which the loop runs it.
+        for open in self.journal.open_calls() {
+            let id = &open.call.id;
+            if self.journal.state.find(id).is_some_and(|open| open.started) {
+                let cut = "[interrupted: Claude Code was ended before this call finished]";
+                self.conclude(id, Err(cut.to_owned())).await?.ok();
+            } else if !matches!(exit, Ok(Some(LoopExit::Waiting(_)))) {
+                self.journal.close_call(id);
+            }
+        }
+        exit
+    }
+}
+
+impl Session<'_, '_, '_> {
+    async fn follow(
+        &mut self,
+        program: &mut Program,
+        port: &mut Port,
+    ) -> Result<Option<LoopExit>, Failure> {
+        loop {
+            let may_call = self.model_calls_in_flight == 0 && !self.held.is_empty();
+            // What it has printed comes before what it asks for, as it did on its side.
+            let flow = tokio::select! {
+                biased;
+                reason = self.agent.halt.raised() => Break(Some(LoopExit::Halted(reason))),
+                line = program.next() => self.hear(line?).await?,
+                Some(request) = port.requests.recv() => match request {
+                    ProxyRequest::Tool(_) | ProxyRequest::ModelCall { .. } => {
+                        self.held.push_back(request);
+                        Continue(())
+                    }
+                    ProxyRequest::Spent(_) | ProxyRequest::Refused(_) => self.receive(request).await?,
+                },
+                () = std::future::ready(()), if may_call => match self.held.pop_front() {
+                    Some(request) => self.receive(request).await?,
+                    None => Continue(()),
+                },
+            };
+            if let Break(exit) = flow {
+                return Ok(exit);
+            }
+        }
+    }
+
+    async fn hear(&mut self, line: Line) -> Result<Flow, Failure> {
+        match line {
+            Line::Restart => self.tokens.take(Progress::Restart),
+            Line::Token(text) => self.tokens.take(Progress::Text(&text)),
+            Line::Said(text) => {
+                self.tokens.forget();
+                self.add(
+                    vec![Block::Text { text: clip(&text, limit::MESSAGE) }],
+                    ReplyEnd::Continued,
+                );
+                self.agent.journal.flush().await?;
+            }
+            Line::Called(call) => self.learn_of(call),
+            Line::Gave { call_id, output } => {
+                if self.agent.journal.state.find(&call_id).is_some() {
+                    self.agent.conclude(&call_id, output).await?.ok();
+                }
+            }
+            Line::Ended { is_cut_off } => {
+                self.agent.journal.close_calls();
+                self.add(
+                    Vec::new(),
+                    if is_cut_off { ReplyEnd::CutOff } else { ReplyEnd::Complete },
+                );
+                return Ok(Break(None));
+            }
+        }
+        Ok(Continue(()))
+    }
+
+    async fn receive(&mut self, request: ProxyRequest) -> Result<Flow, Failure> {
+        match request {
+            ProxyRequest::Tool(request) => return self.call(request).await,
+            ProxyRequest::ModelCall { input_tokens, output_tokens, go } => {
+                self.agent.check_limits()?;
+                self.agent.journal.flush().await?;
+                if self.agent.journal.tool_set != self.tool_set {
+                    return Ok(Break(None));
+                } else if let Some(exit) = self.agent.afford(input_tokens, output_tokens).await? {
+                    return Ok(Break(Some(exit)));
+                }
+                self.model_calls_in_flight += u32::from(go.send(()).is_ok());
+            }
+            ProxyRequest::Spent(usage) => {
+                self.model_calls_in_flight = self.model_calls_in_flight.saturating_sub(1);
+                self.agent.journal.push(Entry::Spent { usage });
+            }
+            ProxyRequest::Refused(error) => return Err(error.into()),
+        }
+        Ok(Continue(()))
+    }
+
+    /// The gate sees the call that the transcript has, so a request must be for exactly that one.
+    async fn call(
+        &mut self,
+        ToolRequest { call, asks_permission, reply }: ToolRequest,
+    ) -> Result<Flow, Failure> {
+        let (asked, is_native) = (self.folders.translate(&call), native::is_native(&call));
+        self.learn_of(call);
+        let open = self.agent.journal.state.find(&asked.id).filter(|open| !open.started);
+        let output = match open.map(|open| open.call.clone()) {
+            // One of ours passes the gate when it is really called.
+            _ if asks_permission && !is_native => Ok(String::new()),
+            Some(open) if open.call == asked && asks_permission => {
+                if native::is_untranslated(&asked) {
+                    Err("This is refused: it is outside the checkout, or not offered here."
+                        .to_owned())
+                } else {
+                    match self.agent.clear(&open).await? {
+                        Cleared::ToRun(_) => Ok(String::new()),
+                        Cleared::Answered(Ok(why) | Err(why)) => Err(why),
+                        Cleared::Not(exit) => return Ok(Break(Some(exit))),
+                    }
+                }
+            }
+            Some(open) if open.call == asked => match self.agent.call(&open).await? {
+                Ok(output) => output,
+                Err(exit) => return Ok(Break(Some(exit))),
+            },
+            Some(_) | None => Err("This is not a call that the model has made.".to_owned()),
+        };
+        let journal = &self.agent.journal;
+        if journal.state.submitted
+            || journal.state.blocked.is_some()
+            || journal.tool_set != self.tool_set
+        {
+            return Ok(Break(None));
+        }
+        // It may have given up waiting.
+        let _ = reply.send(output);
+        Ok(Continue(()))
+    }
+
+    fn learn_of(&mut self, call: ToolUse) {
+        if self.known_calls.insert(call.id.clone()) {
+            self.add(vec![Block::Call(self.folders.translate(&call))], ReplyEnd::Continued);
+        }
+    }
+
+    fn add(&mut self, blocks: Vec<Block>, end: ReplyEnd) {
+        self.agent.journal.push(Entry::Reply(Reply { blocks, end, usage: Usage::default() }));
+    }
+}

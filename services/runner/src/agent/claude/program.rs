@@ -1,0 +1,255 @@
+//! The `claude` process: how it is started, and what it prints.
+
+use std::{
+    collections::VecDeque,
+    io,
+    path::{Path, PathBuf},
+    process::Stdio,
+};
+
+use naqsha_protocol::{limit, mode::Mode, text::clip, tool::Output};
+use naqsha_sandbox::Running;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+use tokio::{
+    fs,
+    io::{AsyncBufReadExt, BufReader, Lines},
+    net::TcpListener,
+    process::ChildStdout,
+};
+
+use super::{
+    super::{AgentLoop, Failure},
+    native::{self, Folders},
+    port::{PERMIT, PREFIX, SERVER},
+};
+use crate::sandbox::{Hosts, Launch, Part, Proxy, Started};
+
+const PROMPT: &str = include_str!("../../../prompts/claude_code.md");
+/// It reads no settings, hooks or servers from the checkout, and keeps no session.
+const FLAGS: &str = "--print --output-format=stream-json --verbose --include-partial-messages \
+    --strict-mcp-config --setting-sources= --no-session-persistence --disable-slash-commands";
+const SWITCHES: [(&str, &str); 8] = [
+    ("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1"),
+    // Or `@path` in a message would be read as a file.
+    ("CLAUDE_CODE_DISABLE_ATTACHMENTS", "1"),
+    ("CLAUDE_CODE_DISABLE_AUTO_MEMORY", "1"),
+    ("CLAUDE_CODE_DISABLE_BACKGROUND_TASKS", "1"),
+    ("CLAUDE_CODE_DISABLE_NONSTREAMING_FALLBACK", "1"),
+    ("CLAUDE_CODE_MAX_RETRIES", "5"),
+    ("CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR", "1"),
+    ("ENABLE_TOOL_SEARCH", "false"),
+];
+const ERRORS_FILE: &str = "errors";
+
+pub struct Program {
+    process: Running,
+    output: Lines<BufReader<ChildStdout>>,
+    unread: VecDeque<Line>,
+    _proxy: Option<Proxy>,
+    /// Its prompts, which it can only read, and its own files.
+    folder: TempDir,
+}
+
+pub struct ToolUse {
+    pub id: String,
+    pub name: String,
+    pub input: Value,
+}
+
+pub enum Line {
+    /// A new reply begins.
+    Restart,
+    Token(String),
+    Said(String),
+    Called(ToolUse),
+    Gave {
+        call_id: String,
+        output: Output,
+    },
+    Ended {
+        is_cut_off: bool,
+    },
+}
+
+impl Program {
+    /// Also gives the listener at which it will ask for our tools and for the model, with `secret`.
+    pub async fn start(
+        agent: &mut AgentLoop<'_, '_>,
+        folders: &Folders,
+        secret: &str,
+    ) -> Result<(Self, TcpListener), Failure> {
+        let (config, sandbox, context) = (agent.config, agent.checkouts.sandbox, agent.context()?);
+        let (program, may_write) =
+            (locate(&config.claude)?, agent.journal.tool_set.mode == Mode::Agent);
+        let first = (!agent.checkouts.all().is_empty()).then_some(0);
+        let mut paths = agent.checkouts.paths(first, may_write).map_err(cannot_start)?;
+        let folder = tempfile::tempdir_in(&paths.private).map_err(cannot_start)?;
+        let own = folder.path().join("config");
+        fs::create_dir(&own).await.map_err(cannot_start)?;
+        paths.read.extend([folder.path().to_owned(), package_of(&program).to_owned()]);
+        paths.write.push(own.clone());
+        let service = sandbox.service_port().await.map_err(cannot_start)?;
+
+        // It compacts its own context, which keeps only the system prompt for sure.
+        let task = if agent.task.is_conversation {
+            String::new()
+        } else {
+            format!("\n{}", agent.task.prompt)
+        };
+        let url = format!("http://{}", service.address);
+        let server =
+            json!({"type": "http", "url": format!("{url}/mcp"), "headers": {"x-api-key": secret}});
+        let files = [
+            ("prompt", naqsha_model::rendered(agent.journal.entries())),
+            ("system", format!("{}\n\n{PROMPT}{task}", context.system)),
+            ("servers.json", json!({"mcpServers": {SERVER: server}}).to_string()),
+        ];
+        for (name, content) in files {
+            fs::write(folder.path().join(name), content).await.map_err(cannot_start)?;
+        }
+
+        let inside = |path: &Path| paths.inside(path).display().to_string();
+        let ours =
+            Vec::from_iter(context.tools.iter().map(|tool| format!("{PREFIX}{}", tool.name)));
+        let options = [
+            ("--model", agent.model()?.0.to_owned()),
+            ("--permission-mode", if may_write { "default" } else { "plan" }.to_owned()),
+            ("--tools", native::TOOLS.join(",")),
+            (
+                "--settings",
+                json!({"permissions": {"ask": native::TOOLS, "allow": ours}}).to_string(),
+            ),
+            ("--permission-prompt-tool", format!("{PREFIX}{PERMIT}")),
+            ("--mcp-config", inside(&folder.path().join("servers.json"))),
+            ("--append-system-prompt-file", inside(&folder.path().join("system"))),
+        ];
+        let others =
+            folders.all[1..].iter().map(|(_, path)| ("--add-dir", path.display().to_string()));
+        let options =
+            options.into_iter().chain(others).flat_map(|(name, value)| [name.into(), value.into()]);
+
+        // In a mode that only reads, it runs no command that could need a secret or a host.
+        let mut access = if may_write {
+            agent.checkouts.access(None, Hosts::default())
+        } else {
+            Default::default()
+        };
+        let variables = [
+            ("ANTHROPIC_BASE_URL", url),
+            ("ANTHROPIC_API_KEY", secret.to_owned()),
+            (
+                "MCP_TOOL_TIMEOUT",
+                config.limits.run_time.as_millis().min(i32::MAX as u128).to_string(),
+            ),
+            ("BASH_MAX_TIMEOUT_MS", config.limits.command_time.as_millis().to_string()),
+            ("CLAUDE_CONFIG_DIR", inside(&own)),
+            ("CLAUDE_CODE_TMPDIR", inside(&paths.part(Part::Temporary))),
+        ];
+        let switches = SWITCHES.map(|(name, value)| (name, value.to_owned()));
+        access.variables.extend(
+            switches.into_iter().chain(variables).map(|(name, value)| (name.to_owned(), value)),
+        );
+        let launch = Launch {
+            program,
+            args: FLAGS.split_whitespace().map(Into::into).chain(options).collect(),
+            paths: &paths,
+            access: &access,
+            input: Some(folder.path().join("prompt")),
+            service: Some(service),
+            output: Stdio::piped(),
+            errors: std::fs::File::create(folder.path().join(ERRORS_FILE))
+                .map_err(cannot_start)?
+                .into(),
+        };
+        let Started { mut process, proxy, service, .. } =
+            sandbox.start(launch).await.map_err(cannot_start)?;
+        let Some((output, listener)) = process.child.stdout.take().zip(service) else {
+            return Err(Failure::ClaudeCode(format!("could not start: {}", errors_in(&folder))));
+        };
+        let output = BufReader::new(output).lines();
+        Ok((Self { process, output, unread: VecDeque::new(), _proxy: proxy, folder }, listener))
+    }
+
+    /// Safe to cancel. Its exit code says nothing: it can be 1 after a success.
+    pub async fn next(&mut self) -> Result<Line, Failure> {
+        loop {
+            if let Some(line) = self.unread.pop_front() {
+                return Ok(line);
+            }
+            let Ok(Some(text)) = self.output.next_line().await else {
+                return Err(Failure::ClaudeCode(format!(
+                    "ended without a result: {}",
+                    errors_in(&self.folder)
+                )));
+            };
+            self.unread.extend(read(&serde_json::from_str(&text).unwrap_or_default())?);
+        }
+    }
+
+    /// Returns once nothing of it can write any more.
+    pub async fn end(self) {
+        let _ = self.process.end().await;
+    }
+}
+
+fn errors_in(folder: &TempDir) -> String {
+    let errors = std::fs::read_to_string(folder.path().join(ERRORS_FILE)).unwrap_or_default();
+    clip(errors.trim(), limit::NOTE / 2)
+}
+
+pub fn cannot_start(error: io::Error) -> Failure {
+    Failure::ClaudeCode(format!("could not start: {error}"))
+}
+
+/// An npm package's program needs the packages beside it.
+fn package_of(program: &Path) -> &Path {
+    program.ancestors().find(|folder| folder.ends_with("@anthropic-ai")).unwrap_or(program)
+}
+
+fn locate(program: &Path) -> Result<PathBuf, Failure> {
+    crate::program::locate(program).and_then(|found| found.canonicalize().ok()).ok_or_else(|| {
+        Failure::ClaudeCode(format!(
+            "is not installed on the runner: `{}` was not found. Install it, or set NAQSHA_CLAUDE_CODE_PATH to its path",
+            program.display()
+        ))
+    })
+}
+
+/// One line of `stream-json`. Kinds that we do not know are left out.
+fn read(line: &Value) -> Result<Vec<Line>, Failure> {
+    let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+    let blocks = line["message"]["content"].as_array().into_iter().flatten();
+    let block = |block: &Value| match block["type"].as_str()? {
+        "text" if line["type"] == "assistant" => Some(Line::Said(text(&block["text"]))),
+        "tool_use" => Some(Line::Called(ToolUse {
+            id: text(&block["id"]),
+            name: text(&block["name"]),
+            input: block["input"].clone(),
+        })),
+        "tool_result" => {
+            let parts =
+                block["content"].as_array().into_iter().flatten().map(|part| text(&part["text"]));
+            let output = text(&block["content"]) + &String::from_iter(parts);
+            let output = if block["is_error"] == true { Err(output) } else { Ok(output) };
+            Some(Line::Gave { call_id: text(&block["tool_use_id"]), output })
+        }
+        _ => None,
+    };
+    let event = &line["event"];
+    Ok(match line["type"].as_str().unwrap_or_default() {
+        "stream_event" if event["type"] == "message_start" => vec![Line::Restart],
+        "stream_event" if event["delta"]["type"] == "text_delta" => {
+            vec![Line::Token(text(&event["delta"]["text"]))]
+        }
+        // It words an error as a message of the model's, and then again as its result.
+        "assistant" | "user" if line["error"].is_null() => blocks.filter_map(block).collect(),
+        "result" if line["is_error"] == true => {
+            let why =
+                line["result"].as_str().map_or_else(|| line["errors"].to_string(), str::to_owned);
+            return Err(Failure::ClaudeCode(format!("failed: {why}")));
+        }
+        "result" => vec![Line::Ended { is_cut_off: line["stop_reason"] == "max_tokens" }],
+        _ => Vec::new(),
+    })
+}

@@ -1,0 +1,143 @@
+//! Keeping a long run or conversation inside the model's window.
+
+use naqsha_model::{read_and_unread, tokens_in};
+use naqsha_protocol::{
+    limit,
+    text::clip,
+    transcript::{Compaction, Context, Entry},
+};
+
+use super::{AgentLoop, Failure, LoopExit};
+
+const PROMPT: &str = include_str!("../../prompts/compaction.md");
+/// As [`tokens_in`] counts them.
+const BYTES_IN_A_TOKEN: usize = 3;
+/// How often a part of the record is halved when the server finds it too long.
+const HALVINGS: u32 = 6;
+/// How often the model is asked for notes on one part.
+const TRIES: u32 = 3;
+/// The most that is kept word for word.
+const RECENT: usize = 32 * 1024;
+/// A result gets this much, however many others share its reply.
+const LEAST_ROOM: usize = 4096;
+/// With the rest of a compaction, this many unread bytes still fit in one message.
+const MAX_UNREAD: usize = 96 * 1024;
+
+impl AgentLoop<'_, '_> {
+    /// A quarter of the window is left for the reply, and for the error of our count.
+    pub(super) fn is_nearly_full(&self) -> Result<bool, Failure> {
+        let tokens = tokens_in(&self.context()?, self.journal.entries());
+        Ok(tokens > self.config.limits.context_tokens / 4 * 3 && self.can_compact())
+    }
+
+    /// False when there is nothing but the request itself, which is never cut.
+    pub(super) fn can_compact(&self) -> bool {
+        self.journal.entries().iter().any(|entry| matches!(entry, Entry::Reply(_)))
+    }
+
+    /// The bytes that the next result may take, so that all those of one reply fit beside the notes of
+    /// a compaction.
+    pub(super) fn room_for_result(&self) -> usize {
+        let unread = self
+            .journal
+            .entries()
+            .iter()
+            .rev()
+            .take_while(|entry| !matches!(entry, Entry::Reply(_)));
+        let taken: usize = unread
+            .map(|entry| if let Entry::CallResult(it) = entry { it.output.len() } else { 0 })
+            .sum();
+        let for_later_calls = self.journal.state.open.len().saturating_sub(1) * LEAST_ROOM;
+        self.room_for_unread()
+            .saturating_sub(taken + for_later_calls)
+            .clamp(LEAST_ROOM, limit::TOOL_OUTPUT)
+    }
+
+    fn room_for_unread(&self) -> usize {
+        let Ok(context) = self.context() else { return limit::TOOL_OUTPUT };
+        let fixed: usize = context.texts().map(String::len).sum();
+        let usable = self.config.limits.context_tokens as usize * BYTES_IN_A_TOKEN / 4 * 3;
+        (usable.saturating_sub(fixed + self.task.prompt.len()) / 2).max(LEAST_ROOM)
+    }
+
+    /// Has the model take notes on all that it has read, a part at a time. What it has yet to read is
+    /// carried over as it is.
+    pub(super) async fn compact(&mut self) -> Result<Option<LoopExit>, Failure> {
+        let (task, (name, client)) = (self.task, self.model()?);
+        let window = self.config.limits.context_tokens as usize;
+        let is_own_prompt = |entry: &&Entry| matches!(entry, Entry::Prompt { run_id, .. } if *run_id == task.run_id);
+        let entries = self.journal.entries();
+        let is_yet_to_answer = entries
+            .iter()
+            .rev()
+            .take_while(|it| !matches!(it, Entry::Reply(_)))
+            .any(|it| is_own_prompt(&it));
+        let entries = Vec::from_iter(
+            entries.iter().filter(|it| !(is_yet_to_answer && is_own_prompt(it))).cloned(),
+        );
+        let (record, unread) = read_and_unread(&entries);
+        let context = Context { system: PROMPT.to_owned(), tools: Vec::new(), ..self.context()? };
+
+        let (mut notes, mut rest, mut room) = (String::new(), &record[..], window * 2);
+        let (mut halvings, mut tries) = (0, 0);
+        while !rest.is_empty() {
+            let part = first_part(rest, room.saturating_sub(notes.len()).max(room / 2));
+            let asked = [Entry::Prompt { run_id: task.run_id, text: ask_for_notes(&notes, part) }];
+            if let Some(exit) =
+                self.afford(tokens_in(&context, &asked), client.most_output()).await?
+            {
+                return Ok(Some(exit));
+            }
+            let reply = client.reply(name, Some(task.space_id), &context, &asked, &|_| {});
+            let reply = match self.halt.unless_raised(reply).await {
+                Err(reason) => return Ok(Some(LoopExit::Halted(reason))),
+                Ok(Err(error)) if error.is_overflow() && halvings < HALVINGS => {
+                    (room, halvings) = ((notes.len() + part.len()) / 2, halvings + 1);
+                    continue;
+                }
+                Ok(reply) => reply?,
+            };
+            self.journal.push(Entry::Spent { usage: reply.usage });
+            tries += 1;
+            if !reply.text().trim().is_empty() {
+                (notes, rest, tries) =
+                    (clip(&reply.text(), limit::SUMMARY.min(window / 2)), &rest[part.len()..], 0);
+            } else if tries == TRIES {
+                return Err(Failure::NoNotes);
+            }
+        }
+
+        let recent =
+            record.ceil_char_boundary(record.len() - (room.min(record.len()) / 8).min(RECENT));
+        // The window may be smaller than the runner was told.
+        let for_unread =
+            self.room_for_unread().min(if halvings > 0 { room / 2 } else { MAX_UNREAD });
+        self.journal.push(Entry::Compaction(Compaction {
+            summary: notes,
+            recent: record[recent..].to_owned(),
+            unread: clip(&unread, for_unread.min(MAX_UNREAD) + LEAST_ROOM),
+            briefing: self.journal.briefing().cloned(),
+            run_id: task.run_id,
+            prompt: task.prompt.to_owned(),
+            tally: self.journal.state.tally,
+        }));
+        self.instructions = Default::default();
+        Ok(None)
+    }
+}
+
+/// At most `room` bytes from the start, which end with a line where they can.
+fn first_part(record: &str, room: usize) -> &str {
+    let part = &record[..record.ceil_char_boundary(room.max(1))];
+    let line_end = part.rfind('\n').filter(|at| part.len() < record.len() && *at > room / 2);
+    line_end.map_or(part, |at| &part[..=at])
+}
+
+fn ask_for_notes(notes: &str, part: &str) -> String {
+    match notes {
+        "" => part.to_owned(),
+        notes => format!(
+            "<your notes on the record so far>\n{notes}\n</notes>\n\nThe record goes on:\n\n{part}"
+        ),
+    }
+}

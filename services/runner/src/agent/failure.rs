@@ -1,0 +1,102 @@
+//! What ends a run against its will.
+
+use naqsha_protocol::{api::runs::Outcome, attempt::Ending, limit, problem::Problem, text::clip};
+
+use crate::git;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error(transparent)]
+    Git(#[from] git::Error),
+    #[error(transparent)]
+    Model(#[from] naqsha_model::Error),
+    #[error("the planner refused a request: {0}")]
+    Planner(#[from] Problem),
+    #[error(
+        "no model is configured on the runner; set ANTHROPIC_API_KEY or OPENAI_API_KEY, or \
+         NAQSHA_MODEL_PROVIDER, NAQSHA_MODEL_URL and NAQSHA_MODEL"
+    )]
+    NoModel,
+    #[error("the model `{0}` is not configured on the runner; add it to NAQSHA_MODELS")]
+    UnknownModel(String),
+    #[error("{0}")]
+    Unpriced(String),
+    #[error("{0}")]
+    Setup(String),
+    #[error("{0}")]
+    MissingContent(String),
+    #[error("the last edits could not be saved: {0}")]
+    Unsaved(String),
+    #[error(
+        "the run wrote {0} MB, which filled its runner's disk, so it was ended. The edits before its last command are kept"
+    )]
+    FilledDisk(u64),
+    #[error(
+        "the model wrote no notes when it was asked to summarise the conversation, so nothing was removed from it; raise NAQSHA_MODEL_MAX_TOKENS, or try again"
+    )]
+    NoNotes,
+    #[error("a check did not pass: {0}")]
+    Check(String),
+    #[error("the agent is blocked: {0}")]
+    Blocked(String),
+    #[error("a merge conflict is left in {}. No side was chosen, and the work of both is kept", .0.join(", "))]
+    Unresolved(Vec<String>),
+    #[error("the repair did not resolve the merge conflict within its {0} model calls")]
+    RepairLimit(u32),
+    #[error("a turn changed the code while this merge was being checked, so it is made again")]
+    Outdated,
+    #[error("Claude Code {0}")]
+    ClaudeCode(String),
+    #[error("the merge was stopped before it published its branch")]
+    Cancelled,
+    #[error("the model's reply was cut off at its limit of tokens (NAQSHA_MODEL_MAX_TOKENS)")]
+    CutOff,
+    #[error("the run reached its limit of {0} model calls (NAQSHA_MAX_MODEL_CALLS)")]
+    ModelCallLimit(u32),
+    #[error("the run reached its limit of {0} seconds (NAQSHA_RUN_SECONDS)")]
+    TimeLimit(u64),
+    #[error("the transcript reached its limit of {0} bytes; start a new space, or retry the step")]
+    TranscriptLimit(usize),
+}
+
+impl Failure {
+    /// `why` is what still stands in the way, unless the files that held the edits are gone.
+    pub fn unsaved(why: Option<&str>) -> Self {
+        Self::Unsaved(
+            why.unwrap_or("they were lost when the run moved to a new checkout").to_owned(),
+        )
+    }
+}
+
+impl From<Failure> for Ending {
+    fn from(failure: Failure) -> Self {
+        let outcome = match &failure {
+            Failure::Git(git::Error::Conflict { .. })
+            | Failure::Unresolved(_)
+            | Failure::RepairLimit(_) => Outcome::MergeConflict,
+            Failure::Git(git::Error::Git(_)) | Failure::MissingContent(_) | Failure::Unsaved(_) => {
+                Outcome::GitError
+            }
+            Failure::Git(git::Error::Disk(_)) | Failure::Planner(_) | Failure::FilledDisk(_) => {
+                Outcome::InternalError
+            }
+            Failure::Model(_)
+            | Failure::NoModel
+            | Failure::NoNotes
+            | Failure::UnknownModel(_)
+            | Failure::Unpriced(_) => Outcome::ModelError,
+            Failure::ClaudeCode(_) => Outcome::AdapterError,
+            Failure::Setup(_) => Outcome::SetupFailed,
+            Failure::Check(_) => Outcome::CheckFailed,
+            Failure::Blocked(_) => Outcome::Blocked,
+            Failure::Outdated => Outcome::Outdated,
+            Failure::Cancelled => Outcome::Stopped,
+            Failure::CutOff => Outcome::CutOff,
+            Failure::ModelCallLimit(_) => Outcome::ModelCallLimit,
+            Failure::TimeLimit(_) => Outcome::TimeLimit,
+            Failure::TranscriptLimit(_) => Outcome::TranscriptLimit,
+        };
+        let error = clip(&failure.to_string(), limit::NOTE);
+        Self::bare(outcome, Some(error))
+    }
+}

@@ -1,0 +1,232 @@
+//! The runner's copy of a transcript. New entries wait here until something depends on their being
+//! stored, so a step with no tool calls costs the planner one write.
+
+use naqsha_protocol::{
+    attempt::{Batch, Checkpoint, Commits, GateDecision},
+    limit,
+    problem::Problem,
+    text::{clip, json_len},
+    tool::{Output, Todo, ToolSet},
+    transcript::{CallResult, Context, Entry, NumberedCall},
+};
+
+use super::{Failure, Supervisor, Task, state::TranscriptState};
+
+const NOT_STARTED: &str = "This call was not started, because the run ended first.";
+const OUTCOME_UNKNOWN: &str = "Outcome unknown: this call was cut off before its result was saved. \
+    The files are as they were before it, but anything else that it did may or may not have happened.";
+
+pub struct Journal<'run> {
+    pub(super) task: &'run Task<'run>,
+    pub(super) supervisor: &'run dyn Supervisor,
+    entries: Vec<Entry>,
+    /// The position of the first of them.
+    start: usize,
+    /// Where among them the last compaction is.
+    compacted: usize,
+    bytes: usize,
+    /// How many of the entries the planner has.
+    stored: usize,
+    checkpoint: Option<Checkpoint>,
+    todos: Option<Vec<Todo>>,
+    pub(super) state: TranscriptState,
+    /// As of the planner's last answer.
+    pub(super) tool_set: ToolSet,
+    pub(super) is_capped: bool,
+}
+
+impl<'run> Journal<'run> {
+    pub fn new(task: &'run Task<'run>, supervisor: &'run dyn Supervisor) -> Self {
+        Self {
+            task,
+            supervisor,
+            entries: Vec::new(),
+            start: task.history.unwrap_or(0) as usize,
+            compacted: 0,
+            is_capped: task.is_capped,
+            bytes: 0,
+            stored: 0,
+            checkpoint: None,
+            todos: None,
+            state: TranscriptState::default(),
+            tool_set: task.tool_set,
+        }
+    }
+
+    /// Reads what is stored, and adds the run's prompt unless an earlier attempt has.
+    pub async fn open(&mut self) -> Result<(), Failure> {
+        self.load().await?;
+        let task = self.task;
+        if self.state.run != Some(task.run_id) {
+            self.close_calls();
+            if let Some(text) =
+                task.briefing.filter(|text| self.briefing().is_none_or(|told| told != text))
+            {
+                self.push(Entry::Briefing { text: text.to_owned() });
+            }
+            self.push(Entry::Prompt { run_id: task.run_id, text: task.prompt.to_owned() });
+        }
+        Ok(())
+    }
+
+    async fn load(&mut self) -> Result<(), Problem> {
+        let mut has_more = self.task.history.is_some();
+        while has_more {
+            let page = self.supervisor.read_transcript(self.position()).await?;
+            has_more = !page.is_empty();
+            page.into_iter().for_each(|entry| self.push(entry));
+            self.stored = self.entries.len();
+        }
+        Ok(())
+    }
+
+    /// Where the next entry that the planner gets will stand.
+    fn position(&self) -> i32 {
+        (self.start + self.stored) as i32
+    }
+
+    /// From the last compaction on.
+    pub(super) fn entries(&self) -> &[Entry] {
+        &self.entries[self.compacted..]
+    }
+
+    /// Starts a new model context, unless this is the present one. Says whether it has.
+    pub(super) fn enter(&mut self, context: &Context) -> bool {
+        let new = Entry::Context { digest: context.digest() };
+        let is_new =
+            self.entries().iter().rfind(|it| matches!(it, Entry::Context { .. })) != Some(&new);
+        if is_new {
+            self.push(new);
+        }
+        is_new
+    }
+
+    pub(super) fn briefing(&self) -> Option<&String> {
+        self.entries().iter().rev().find_map(|entry| match entry {
+            Entry::Briefing { text } => Some(text),
+            Entry::Compaction(compaction) => compaction.briefing.as_ref(),
+            _ => None,
+        })
+    }
+
+    pub(super) fn check_size(&self) -> Result<(), Failure> {
+        (self.bytes <= limit::TRANSCRIPT)
+            .then_some(())
+            .ok_or(Failure::TranscriptLimit(limit::TRANSCRIPT))
+    }
+
+    pub(super) fn push(&mut self, entry: Entry) {
+        self.state.hear(&entry);
+        if let Entry::Compaction(_) = entry {
+            (self.compacted, self.bytes) = (self.entries.len(), 0);
+        }
+        self.bytes += json_len(&entry);
+        self.entries.push(entry);
+    }
+
+    pub(super) fn answer(&mut self, call_id: &str, output: Output) {
+        let (call_id, is_error) = (call_id.to_owned(), output.is_err());
+        let (Ok(text) | Err(text)) = output;
+        let output = clip(&text, limit::TOOL_OUTPUT);
+        self.push(Entry::CallResult(CallResult { call_id, output, is_error, is_unsaved: false }));
+    }
+
+    /// For a call whose edits no checkpoint holds.
+    pub(super) fn answer_unsaved(&mut self, call_id: &str, text: &str) {
+        let (call_id, output) = (call_id.to_owned(), clip(text, limit::TOOL_OUTPUT));
+        self.push(Entry::CallResult(CallResult {
+            call_id,
+            output,
+            is_error: true,
+            is_unsaved: true,
+        }));
+    }
+
+    /// The calls that have no result yet.
+    pub fn open_calls(&self) -> Vec<NumberedCall> {
+        self.state.open.iter().map(|open| open.call.clone()).collect()
+    }
+
+    /// Answers a call without running it.
+    pub(super) fn close_call(&mut self, id: &str) {
+        let started = self.state.find(id).is_some_and(|open| open.started);
+        self.answer(id, Err(if started { OUTCOME_UNKNOWN } else { NOT_STARTED }.into()));
+    }
+
+    /// Providers refuse a conversation in which a call has no result.
+    pub fn close_calls(&mut self) {
+        self.open_calls().iter().for_each(|open| self.close_call(&open.call.id));
+    }
+
+    pub(super) fn set_checkpoint(&mut self, checkpoint: Checkpoint) {
+        self.checkpoint = Some(checkpoint);
+    }
+
+    pub fn set_todos(&mut self, todos: Vec<Todo>) {
+        self.todos = Some(todos);
+    }
+
+    /// Brings a call to the gate, which records one that changes something as started.
+    pub(super) async fn gate(
+        &mut self,
+        call: &NumberedCall,
+        bases: Commits,
+    ) -> Result<GateDecision, Problem> {
+        self.flush().await?;
+        let gated = self.supervisor.gate(self.position(), call.clone(), bases).await?;
+        self.tool_set = gated.tool_set;
+        if let GateDecision::Run { is_recorded: true, .. } = gated.decision {
+            self.push(Entry::CallStarted { call_id: call.call.id.clone() });
+            self.stored += 1;
+        }
+        Ok(gated.decision)
+    }
+
+    pub(super) async fn owes_plan(&mut self) -> Result<bool, Problem> {
+        let batch = self.last_batch().await?;
+        self.record(batch).await
+    }
+
+    pub async fn flush(&mut self) -> Result<(), Problem> {
+        if self.stored < self.entries.len() {
+            let batch = self.last_batch().await?;
+            self.record(batch).await?;
+        }
+        Ok(())
+    }
+
+    /// Stores new entries until the rest fit in one message, and gives that rest.
+    pub async fn last_batch(&mut self) -> Result<Batch, Problem> {
+        loop {
+            let (new, mut bytes) = (&self.entries[self.stored..], 0);
+            let fitting = new.iter().take_while(|entry| {
+                let is_first = bytes == 0;
+                bytes += json_len(entry);
+                is_first || bytes <= limit::PAGE
+            });
+            let entries: Vec<Entry> = fitting.cloned().collect();
+            let is_last = entries.len() == new.len();
+            let batch = Batch { from: self.position(), entries, checkpoint: None, todos: None };
+            if is_last {
+                return Ok(Batch {
+                    checkpoint: self.checkpoint.clone(),
+                    todos: self.todos.clone(),
+                    ..batch
+                });
+            }
+            self.record(batch).await?;
+        }
+    }
+
+    /// Says whether the run owes a plan.
+    async fn record(&mut self, batch: Batch) -> Result<bool, Problem> {
+        let length = batch.entries.len();
+        let recorded = self.supervisor.record(batch).await?;
+        (self.tool_set, self.is_capped) = (recorded.tool_set, recorded.is_capped);
+        self.stored += length;
+        if self.stored == self.entries.len() {
+            (self.checkpoint, self.todos) = (None, None);
+        }
+        Ok(recorded.owes_plan)
+    }
+}

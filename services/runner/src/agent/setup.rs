@@ -1,0 +1,169 @@
+//! Opening the checkouts, and telling the model and the people how that went. A setup passes the gate
+//! as a command does, and only when it really has to run.
+
+use naqsha_protocol::{
+    attempt::GateDecision,
+    host::Host,
+    limit,
+    text::clip,
+    transcript::{Call, Entry, NumberedCall, SETUP},
+};
+use serde_json::json;
+
+use super::{AgentLoop, Failure, LoopExit, prompt};
+use crate::{
+    checkouts::{Opened, Readiness, SetupFailure, SetupReport},
+    halt::Reason,
+};
+
+const MADE_AGAIN: &str = include_str!("../../prompts/made_again.md");
+const LOST_EDITS: &str = "# Lost edits\n\nYour checkout has been made again. The edits that could \
+    not be saved are gone, from the first call that said so on. Make them again.";
+
+/// What the gate has said of some setups.
+enum Leave {
+    /// With the hosts that people have approved for this work.
+    Given(Vec<Host>),
+    Denied(SetupFailure),
+    NotYet(LoopExit),
+}
+
+impl AgentLoop<'_, '_> {
+    /// An agent that may have broken its checkout itself, or that has a person with it, is told and goes on.
+    pub(super) async fn open_checkouts(
+        &mut self,
+        needed: Readiness,
+    ) -> Result<Option<LoopExit>, Failure> {
+        let is_first = self.checkouts.readiness() == Readiness::Closed;
+        let no_secrets =
+            self.checkouts.all().iter().find_map(|checkout| checkout.secrets_problem());
+        if let Some(why) = no_secrets.filter(|_| needed == Readiness::ForWork) {
+            return Err(Failure::Setup(why.to_owned()));
+        }
+        let mut problems = Vec::new();
+        for checkout in self.checkouts.all().iter().filter(|it| !it.missing_content().is_empty()) {
+            let text = clip(&checkout.missing_content().join("\n"), limit::NOTE);
+            if self.task.needs_sound_checkout && !checkout.has_edits() {
+                return Err(Failure::MissingContent(text));
+            }
+            problems.push(text);
+        }
+        let opened = match self.halt.unless_raised(self.checkouts.open(needed)).await {
+            Ok(opened) => opened?,
+            Err(reason) => return Ok(Some(LoopExit::Halted(reason))),
+        };
+        if let Opened::NeedsSetup = opened {
+            let failures = match self.set_up().await? {
+                Ok(failures) => failures,
+                Err(exit) => return Ok(Some(exit)),
+            };
+            for SetupFailure { repo_id, text, lacked_credentials } in failures {
+                let has_edits = self.checkouts.checkpoint().contains_key(&repo_id);
+                if self.task.needs_sound_checkout && !has_edits && !lacked_credentials {
+                    return Err(Failure::Setup(text));
+                }
+                problems.push(text);
+            }
+        }
+
+        let mut sections = prompt::setting(self.task.agent, self.checkouts);
+        for text in problems {
+            sections.push(format!("# A problem with your checkout\n\n{text}"));
+            self.journal.push(Entry::Notice { text });
+        }
+        let tally = self.journal.state.tally;
+        if is_first && !matches!(opened, Opened::AsLeft) {
+            sections.extend(tally.has_unsaved_edits.then(|| LOST_EDITS.to_owned()));
+            if tally.has_run_commands {
+                self.journal.push(Entry::Note { text: MADE_AGAIN.trim_end().to_owned() });
+            }
+        }
+        self.setting = self.checkouts.mask().text(sections.join("\n\n"));
+        Ok(None)
+    }
+
+    async fn set_up(&mut self) -> Result<Result<Vec<SetupFailure>, LoopExit>, Failure> {
+        let positions = Vec::from_iter(0..self.checkouts.all().len());
+        match self.ask_leave(&positions).await? {
+            Leave::NotYet(exit) => Ok(Err(exit)),
+            Leave::Denied(failure) => {
+                self.checkouts.open_without_setup(Readiness::ForWork).await?;
+                Ok(Ok(vec![failure]))
+            }
+            Leave::Given(hosts) => {
+                match self.halt.unless_raised(self.checkouts.set_up(&hosts)).await {
+                    Ok(report) if self.halt.reason().is_none() => {
+                        Ok(Ok(self.report(report?).await?))
+                    }
+                    _ => Ok(Err(LoopExit::Halted(self.halt.raised().await))),
+                }
+            }
+        }
+    }
+
+    /// Runs again each setup whose inputs the agent has changed, and gives those that have failed.
+    pub(super) async fn update_setups(
+        &mut self,
+    ) -> Result<Result<Vec<SetupFailure>, LoopExit>, Failure> {
+        let outdated = self.checkouts.outdated_setups().await?;
+        if outdated.is_empty() {
+            return Ok(Ok(Vec::new()));
+        }
+        match self.ask_leave(&outdated).await? {
+            Leave::NotYet(exit) => Ok(Err(exit)),
+            Leave::Denied(failure) => Ok(Ok(vec![failure])),
+            Leave::Given(hosts) => {
+                match self.halt.unless_raised(self.checkouts.update_setups(&hosts)).await {
+                    Ok(report) if self.halt.reason().is_none() => Ok(Ok(report?.failures)),
+                    _ => Ok(Err(LoopExit::Halted(self.halt.raised().await))),
+                }
+            }
+        }
+    }
+
+    async fn ask_leave(&mut self, positions: &[usize]) -> Result<Leave, Failure> {
+        // An approval of a setup holds only until the agent may have changed what it runs.
+        let calls = if self.checkouts.checkpoint().is_empty() {
+            0
+        } else {
+            self.journal.state.tally.tool_calls
+        };
+        let (mut approved, mut notices) = (Vec::new(), Vec::new());
+        for position in positions {
+            let repo = &self.checkouts.all()[*position].repo;
+            let (name, Some(command)) = (&repo.name, &repo.setup) else { continue };
+            let arguments = json!({"command": command, "repo": name, "network": true}).to_string();
+            let call = Call { id: SETUP.to_owned(), name: SETUP.to_owned(), arguments };
+            let number = -(1 + calls * limit::SPACE_REPOS as i32 + *position as i32);
+            let call = NumberedCall { number, call, by_runner: true };
+            match self.journal.gate(&call, self.checkouts.bases()).await? {
+                GateDecision::Wait => return Ok(Leave::NotYet(LoopExit::Waiting(vec![call]))),
+                GateDecision::Stopping => return Ok(Leave::NotYet(LoopExit::Halted(Reason::Stop))),
+                GateDecision::Pausing => return Ok(Leave::NotYet(LoopExit::Halted(Reason::Drain))),
+                GateDecision::Answer(Err(why)) => {
+                    let text = format!("The setup of `{name}`, `{command}`, did not run: {why}");
+                    return Ok(Leave::Denied(SetupFailure {
+                        repo_id: repo.id,
+                        text,
+                        lacked_credentials: false,
+                    }));
+                }
+                GateDecision::Run { hosts, .. } => approved = hosts,
+                GateDecision::Answer(Ok(_)) | GateDecision::Delegated { .. } => {}
+            }
+            notices
+                .push(self.checkouts.mask().text(format!("Setting up `{name}` with `{command}`.")));
+        }
+        // A setup can take minutes, in which people should see why nothing else happens.
+        notices.into_iter().for_each(|text| self.journal.push(Entry::Notice { text }));
+        self.journal.flush().await?;
+        Ok(Leave::Given(approved))
+    }
+
+    async fn report(&self, report: SetupReport) -> Result<Vec<SetupFailure>, Failure> {
+        for (repo_id, hosts) in report.reached.into_iter().filter(|(_, hosts)| !hosts.is_empty()) {
+            self.supervisor.report_setup_hosts(repo_id, hosts).await?;
+        }
+        Ok(report.failures)
+    }
+}

@@ -1,0 +1,132 @@
+//! Where the latest run of a transcript stands, and what it must do next.
+
+use naqsha_protocol::{
+    id::RunId,
+    tool::{Action, Tool},
+    transcript::{Call, CallResult, Entry, NumberedCall, ReplyEnd, Tally},
+};
+
+#[derive(Default)]
+pub struct TranscriptState {
+    pub run: Option<RunId>,
+    pub tally: Tally,
+    /// Since the model last replied.
+    pub passed_checks: usize,
+    /// The last text that the model wrote.
+    pub last_words: Option<String>,
+    pub open: Vec<Open>,
+    pub submitted: bool,
+    pub blocked: Option<String>,
+    /// How the last entry ended, if it is a reply with no calls.
+    closing: Option<ReplyEnd>,
+}
+
+/// A call that has no result yet.
+pub struct Open {
+    pub call: NumberedCall,
+    pub started: bool,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Next {
+    AskModel,
+    Call(NumberedCall),
+    /// A call was started, and its runner was lost. It must not run again.
+    Recover(Call),
+    /// The model has nothing more to do.
+    Finish,
+    /// A plan was accepted, which ends the run.
+    Submitted,
+    /// The agent has given up, for this reason.
+    Blocked(String),
+    /// The model's reply was cut off.
+    Fail,
+}
+
+impl TranscriptState {
+    pub fn hear(&mut self, entry: &Entry) {
+        match entry {
+            Entry::Context { .. }
+            | Entry::Briefing { .. }
+            | Entry::Notice { .. }
+            | Entry::Note { .. } => {}
+            Entry::Compaction(it) => {
+                *self = Self { run: Some(it.run_id), tally: it.tally, ..Self::default() }
+            }
+            Entry::Check(call) => self.add(call, true),
+            Entry::Prompt { run_id, .. } => *self = Self { run: Some(*run_id), ..Self::default() },
+            Entry::Reminder { .. } => (self.tally.reminded, self.closing) = (true, None),
+            Entry::Spent { .. } => self.tally.model_calls += 1,
+            Entry::Reply(reply) => {
+                self.tally.model_calls += u32::from(reply.end != ReplyEnd::Continued);
+                reply.calls().for_each(|call| self.add(call, false));
+                self.passed_checks = 0;
+                self.closing = self.open.is_empty().then_some(reply.end);
+                let words = Some(reply.text()).filter(|text| !text.trim().is_empty());
+                self.last_words = words.or(self.last_words.take());
+            }
+            Entry::CallStarted { call_id } => {
+                if let Some(open) = self.place_of(call_id).map(|at| &mut self.open[at]) {
+                    open.started = true;
+                    self.tally.has_run_commands |= open.call.call.name == Tool::Bash.name();
+                }
+            }
+            Entry::CallResult(result) => {
+                if let Some(answered) =
+                    self.place_of(&result.call_id).map(|at| self.open.remove(at))
+                {
+                    if answered.started || result.is_unsaved {
+                        self.tally.has_unsaved_edits = result.is_unsaved;
+                    }
+                    self.hear_result(&answered.call, result);
+                }
+            }
+        }
+    }
+
+    fn hear_result(
+        &mut self,
+        NumberedCall { call, by_runner, .. }: &NumberedCall,
+        result: &CallResult,
+    ) {
+        match (Tool::named(&call.name), result.is_error) {
+            (_, false) if *by_runner => self.passed_checks += 1,
+            (_, true) if *by_runner => {
+                (self.tally.failed_checks, self.closing) = (self.tally.failed_checks + 1, None)
+            }
+            (Some(Tool::SubmitPlan), false) => self.submitted = true,
+            (Some(tool @ Tool::ReportBlocked), false) => {
+                if let Ok(Action::ReportBlocked(report)) = tool.action(&call.arguments) {
+                    self.blocked = Some(report.reason.to_string());
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub fn next(&self) -> Next {
+        match (self.open.first(), self.closing) {
+            _ if self.submitted => Next::Submitted,
+            _ if let Some(reason) = &self.blocked => Next::Blocked(reason.clone()),
+            (Some(Open { call, started: true }), _) => Next::Recover(call.call.clone()),
+            (Some(Open { call, started: false }), _) => Next::Call(call.clone()),
+            (None, Some(ReplyEnd::Complete)) => Next::Finish,
+            (None, Some(ReplyEnd::CutOff)) => Next::Fail,
+            (None, Some(ReplyEnd::Interrupted | ReplyEnd::Continued) | None) => Next::AskModel,
+        }
+    }
+
+    pub fn find(&self, call_id: &str) -> Option<&Open> {
+        self.place_of(call_id).map(|at| &self.open[at])
+    }
+
+    fn place_of(&self, call_id: &str) -> Option<usize> {
+        self.open.iter().position(|open| open.call.call.id == call_id)
+    }
+
+    fn add(&mut self, call: &Call, by_runner: bool) {
+        let call = NumberedCall { number: self.tally.tool_calls, call: call.clone(), by_runner };
+        self.open.push(Open { call, started: false });
+        self.tally.tool_calls += 1;
+    }
+}

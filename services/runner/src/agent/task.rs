@@ -1,0 +1,57 @@
+//! All that the agent loop knows of its run: what to do, and whom to ask along the way.
+
+use futures::future::BoxFuture;
+use naqsha_protocol::{
+    api::catalog::Agent,
+    attempt::{Batch, Check, Commits, Gated, Recorded, Reserved},
+    host::Host,
+    id::{RepoId, RunId, SpaceId},
+    problem::Problem,
+    tool::{Output, ToolSet},
+    transcript::{Entry, NumberedCall},
+};
+
+pub struct Task<'a> {
+    pub run_id: RunId,
+    pub space_id: SpaceId,
+    pub agent: &'a Agent,
+    pub prompt: &'a str,
+    /// The state of the space's plans.
+    pub briefing: Option<&'a str>,
+    /// What memory has for the agent, if that is known already.
+    pub memory: Option<&'a str>,
+    /// What must pass before the run is done.
+    pub checks: &'a [Check],
+    /// Where to read the transcript from, if there is one yet.
+    pub history: Option<i32>,
+    /// These two are as of the start. Each answer of the supervisor brings them up to date.
+    pub tool_set: ToolSet,
+    pub is_capped: bool,
+    /// False if there are only checks to run, and the first that fails ends the run.
+    pub has_model: bool,
+    /// A person has sent the prompt, in a conversation that goes on. They may be owed a plan.
+    pub is_conversation: bool,
+    /// A checkout that is not whole, or whose setup fails, ends the run if it has no edits yet.
+    pub needs_sound_checkout: bool,
+    /// For resolving conflicts: the model calls that it gets.
+    pub repair_calls: Option<u32>,
+}
+
+pub type Answer<'a, T> = BoxFuture<'a, Result<T, Problem>>;
+
+/// Whoever holds the run's lease. It keeps the transcript, and rules on every call. In a runner that is
+/// the planner, reached through the attempt, and in the loop's own tests it is a list in memory.
+pub trait Supervisor: Sync {
+    /// An empty page is the end.
+    fn read_transcript(&self, from: i32) -> Answer<'_, Vec<Entry>>;
+    fn record(&self, batch: Batch) -> Answer<'_, Recorded>;
+    /// `position` is the length of the transcript, all of which is recorded.
+    fn gate(&self, position: i32, call: NumberedCall, bases: Commits) -> Answer<'_, Gated>;
+    /// Sets aside the most that a model call of this size can cost.
+    fn reserve(&self, input_tokens: u64, output_tokens: u64) -> Answer<'_, Reserved>;
+    fn read_memory(&self) -> Answer<'_, String>;
+    fn use_memory(&self, call: NumberedCall) -> Answer<'_, Output>;
+    fn report_setup_hosts(&self, repo_id: RepoId, hosts: Vec<Host>) -> Answer<'_, ()>;
+    /// Shows watchers the text that the model is writing, from the byte `offset` on.
+    fn show(&self, offset: usize, text: String) -> BoxFuture<'_, ()>;
+}

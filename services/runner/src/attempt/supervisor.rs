@@ -1,0 +1,85 @@
+//! The planner, as the agent loop sees it: each request goes out under the attempt's lease.
+
+use futures::{FutureExt, future::BoxFuture};
+use naqsha_protocol::{
+    api::runs::RunKind,
+    attempt::{
+        Assignment, Batch, Commits, Gate, Gated, ReadTranscript, Record, Recorded, ReportSetup,
+        Reserve, Reserved,
+    },
+    event::Delta,
+    host::Host,
+    id::RepoId,
+    memory::{ReadMemory, UseMemory},
+    message::{Message, delta_subject},
+    tool::Output,
+    transcript::{Entry, NumberedCall},
+};
+
+use super::Attempt;
+use crate::agent::{Answer, Supervisor, Task};
+
+/// Model calls in a repair.
+const REPAIR_CALLS: u32 = 30;
+
+/// Says in plain terms what a kind of run means for the agent loop.
+pub fn task_of(run: &Assignment) -> Task<'_> {
+    Task {
+        run_id: run.lease.run_id,
+        space_id: run.space_id,
+        agent: &run.agent,
+        prompt: &run.prompt,
+        briefing: run.briefing.as_deref(),
+        memory: run.memory.as_deref(),
+        checks: &run.checks,
+        history: run.history,
+        tool_set: run.tool_set,
+        is_capped: run.is_capped,
+        has_model: run.kind != RunKind::Merge,
+        is_conversation: run.kind == RunKind::Turn,
+        needs_sound_checkout: matches!(run.kind, RunKind::Step | RunKind::Merge),
+        repair_calls: (run.kind == RunKind::Repair).then_some(REPAIR_CALLS),
+    }
+}
+
+impl Attempt<'_> {
+    fn send<M: Message>(&self, message: M) -> Answer<'_, M::Reply> {
+        async move { self.ask(&message).await }.boxed()
+    }
+}
+
+impl Supervisor for Attempt<'_> {
+    fn read_transcript(&self, from: i32) -> Answer<'_, Vec<Entry>> {
+        self.send(ReadTranscript { lease: self.run.lease, from })
+    }
+
+    fn record(&self, batch: Batch) -> Answer<'_, Recorded> {
+        self.send(Record { lease: self.run.lease, batch })
+    }
+
+    fn gate(&self, position: i32, call: NumberedCall, bases: Commits) -> Answer<'_, Gated> {
+        self.send(Gate { lease: self.run.lease, position, call, bases, confines: self.confines() })
+    }
+
+    fn reserve(&self, input_tokens: u64, output_tokens: u64) -> Answer<'_, Reserved> {
+        self.send(Reserve { lease: self.run.lease, input_tokens, output_tokens })
+    }
+
+    fn read_memory(&self) -> Answer<'_, String> {
+        self.send(ReadMemory { lease: self.run.lease })
+    }
+
+    fn use_memory(&self, call: NumberedCall) -> Answer<'_, Output> {
+        self.send(UseMemory { lease: self.run.lease, call })
+    }
+
+    fn report_setup_hosts(&self, repo_id: RepoId, hosts: Vec<Host>) -> Answer<'_, ()> {
+        self.send(ReportSetup { lease: self.run.lease, repo_id, hosts })
+    }
+
+    fn show(&self, offset: usize, text: String) -> BoxFuture<'_, ()> {
+        let (lease, subject) = (self.run.lease, delta_subject(self.run.space_id));
+        let delta = Delta { run_id: lease.run_id, attempt: lease.attempt, offset, text };
+        async move { self.runner.bus.broadcast(subject, &delta).await }.boxed()
+    }
+}

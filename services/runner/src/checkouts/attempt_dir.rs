@@ -1,0 +1,194 @@
+//! The folder that an attempt works in. Afterwards it is swept, and waits for a run that can use it.
+
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+    sync::{Arc, atomic::Ordering},
+};
+
+use naqsha_protocol::text::to_json;
+use serde::{Deserialize, Serialize};
+use tokio::task::JoinHandle;
+
+use super::{
+    aside,
+    files::{self, Manifest},
+    prepared::Record,
+    store::{Section, Store, Use},
+};
+use crate::{halt::Halt, sandbox::Part};
+
+/// It exists only while the folder is idle and sound.
+const STATE_FILE: &str = "state.json";
+/// Holds the [`Part`]s. Beside it are git's indexes, which no program may touch.
+const FILES: &str = "files";
+
+/// One that is dropped and not given back is thrown away, since nobody knows what state it is in.
+pub struct AttemptDir {
+    store: Arc<Store>,
+    folder: PathBuf,
+    user: Arc<Use>,
+    pub contents: Contents,
+    is_given_back: bool,
+}
+
+/// What a folder holds.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Contents {
+    /// What a run asks for, to get this folder.
+    label: String,
+    /// Names what its files were made from, apart from their commits.
+    pub origin: String,
+    /// Of its files as the run got them.
+    manifest: Manifest,
+    pub waiting: Option<Waiting>,
+}
+
+/// What a run needs to go on in the folder that it left.
+#[derive(Serialize, Deserialize)]
+pub struct Waiting {
+    pub record: Record,
+    pub layout: String,
+    /// What the folder is good for once the run has ended.
+    pub label: Option<String>,
+    pub unsaved: Option<String>,
+}
+
+pub struct IdleDir {
+    pub folder: PathBuf,
+    label: String,
+    pub is_waiting: bool,
+    /// It is not ready before this has ended.
+    sweep: Option<JoinHandle<()>>,
+}
+
+impl IdleDir {
+    /// For a folder that an earlier runner has left.
+    pub fn found_at(folder: &Path) -> Option<Self> {
+        let Contents { label, waiting, .. } = read_contents(folder).ok()?;
+        Some(Self { folder: folder.to_owned(), label, is_waiting: waiting.is_some(), sweep: None })
+    }
+}
+
+impl AttemptDir {
+    pub fn new(store: &Arc<Store>, halt: &Arc<Halt>) -> io::Result<Self> {
+        let folder = store.new_path(Section::Runs);
+        let user = store.state().start_using(&folder);
+        let dir = Self::of(store, halt, folder, user);
+        dir.make_parts().map(|()| dir)
+    }
+
+    /// The idle folder with this label that was used last, if there is one.
+    pub async fn idle(store: &Arc<Store>, halt: &Arc<Halt>, label: &str) -> Option<Self> {
+        let (mut dir, sweep) = {
+            let mut state = store.state();
+            let position = state.idle.iter().rposition(|idle| idle.label == label)?;
+            let IdleDir { folder, sweep, .. } = state.idle.remove(position);
+            let user = state.start_using(&folder);
+            (Self::of(store, halt, folder, user), sweep)
+        };
+        if let Some(sweep) = sweep {
+            sweep.await.ok()?;
+        }
+        dir.contents = read_contents(&dir.folder).ok()?;
+        dir.user.given_bytes.store(dir.contents.manifest.bytes, Ordering::Relaxed);
+        fs::remove_file(dir.folder.join(STATE_FILE)).ok()?;
+        Some(dir)
+    }
+
+    fn of(store: &Arc<Store>, halt: &Arc<Halt>, folder: PathBuf, user: Arc<Use>) -> Self {
+        user.hand_to(Some(halt.clone()));
+        store.taken.notify_one();
+        Self {
+            store: store.clone(),
+            folder,
+            user,
+            contents: Contents::default(),
+            is_given_back: false,
+        }
+    }
+
+    /// What only the runner may touch.
+    pub fn private(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Holds the parts, and nothing else.
+    pub fn files(&self) -> PathBuf {
+        self.folder.join(FILES)
+    }
+
+    pub fn part(&self, part: Part) -> PathBuf {
+        self.files().join(part.name())
+    }
+
+    pub fn make_parts(&self) -> io::Result<()> {
+        Part::ALL.iter().try_for_each(|part| fs::create_dir_all(self.part(*part)))
+    }
+
+    /// Empties it.
+    pub fn wipe(&mut self) -> io::Result<()> {
+        self.store.throw_away(&self.folder);
+        fs::create_dir(&self.folder)?;
+        self.contents = Contents::default();
+        self.user.given_bytes.store(0, Ordering::Relaxed);
+        self.make_parts()
+    }
+
+    /// Copies in what it lacks of `pristine`, and records its files as those to go back to.
+    pub async fn complete(&mut self, pristine: Option<PathBuf>) -> io::Result<()> {
+        // What the runner itself copies in does not count against the run.
+        self.user.given_bytes.store(u64::MAX, Ordering::Relaxed);
+        let root = self.files();
+        self.contents.manifest = aside(move || files::complete(&root, pristine.as_deref())).await?;
+        self.user.given_bytes.store(self.contents.manifest.bytes, Ordering::Relaxed);
+        Ok(())
+    }
+
+    /// Makes it idle under `label`. It is swept in the background, unless a run is waiting on it.
+    pub fn give_back(mut self, label: String) {
+        let mut contents = Contents { label: label.clone(), ..std::mem::take(&mut self.contents) };
+        let (store, folder, user, root) =
+            (self.store.clone(), self.folder.clone(), self.user.clone(), self.files());
+        let is_waiting = contents.waiting.is_some();
+        self.is_given_back = true;
+        user.hand_to(None);
+        let sweep = tokio::task::spawn_blocking(move || {
+            let swept = match is_waiting {
+                true => Ok(()),
+                false => files::sweep(&root, &std::mem::take(&mut contents.manifest)),
+            };
+            if let Err(error) =
+                swept.and_then(|()| fs::write(folder.join(STATE_FILE), to_json(&contents)))
+            {
+                tracing::warn!(%error, "a run's folder cannot be used again");
+                store.throw_away(&folder);
+            }
+            drop(user);
+            store.grown.notify_one();
+        });
+        let idle = IdleDir { folder: self.folder.clone(), label, is_waiting, sweep: Some(sweep) };
+        self.store.state().idle.push(idle);
+    }
+
+    /// Removes it, and returns once its room on the disk is free.
+    pub async fn remove(self) {
+        let folder = [self.folder.clone()];
+        if let Err(error) = aside(move || files::remove_all(&folder)).await {
+            tracing::warn!(%error, "a run's folder could not be removed");
+        }
+    }
+}
+
+impl Drop for AttemptDir {
+    fn drop(&mut self) {
+        if !self.is_given_back {
+            self.store.throw_away(&self.folder);
+            self.store.state().users.remove(&self.folder);
+        }
+    }
+}
+
+fn read_contents(folder: &Path) -> io::Result<Contents> {
+    Ok(serde_json::from_slice(&fs::read(folder.join(STATE_FILE))?)?)
+}

@@ -1,0 +1,147 @@
+//! What a setup has left, kept so that it runs once for a set of inputs.
+//!
+//! Git holds what it did to the files that git tracks or would add. The rest is in a pristine copy,
+//! which no program ever sees.
+
+use std::{
+    collections::BTreeMap,
+    fs, io,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use naqsha_protocol::{host::Host, id::RepoId, text::to_json};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    aside,
+    attempt_dir::AttemptDir,
+    files,
+    store::{Section, Store, Use, idle_time},
+};
+use crate::{
+    git::TreeChange,
+    sandbox::{Part, Variables},
+};
+
+const RECORD_FILE: &str = "record.json";
+const FILES: &str = "files";
+/// Where in the home folder package managers keep their downloads.
+const DOWNLOADS: [&str; 9] = [
+    ".cache",
+    ".cargo/git",
+    ".cargo/registry",
+    ".gradle/caches",
+    ".local/share/pnpm/store",
+    ".m2/repository",
+    ".npm/_cacache",
+    ".yarn/berry/cache",
+    "go/pkg/mod",
+];
+
+#[derive(Default)]
+pub struct Prepared {
+    pub record: Record,
+    /// None for a checkout with no setup.
+    kept: Option<(PathBuf, Arc<Use>)>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Record {
+    /// Differs each time that setups run, even on the same inputs. It is 0 where none has.
+    pub edition: u64,
+    /// By each work tree's path among the checkouts.
+    pub trees: BTreeMap<String, TreeRecord>,
+    pub setups: BTreeMap<RepoId, SetupRecord>,
+    /// For the result of trusted setups: names the repositories, whose next ones may use its downloads.
+    pub trusted_for: Option<String>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct TreeRecord {
+    pub change: TreeChange,
+    pub cloned: Vec<PathBuf>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct SetupRecord {
+    /// The digest of the inputs that it ran on.
+    pub inputs: String,
+    pub exports: Variables,
+    /// Those that it reached when it was trusted.
+    pub hosts: Vec<Host>,
+    pub has_failed: bool,
+}
+
+impl Prepared {
+    pub fn find(store: &Store, key: &str) -> Option<Self> {
+        let folder = store.section(Section::Prepared).join(key);
+        let user = store.state().start_using(&folder);
+        let record = serde_json::from_slice(&fs::read(folder.join(RECORD_FILE)).ok()?).ok()?;
+        Some(Self { record, kept: Some((folder, user)) })
+    }
+
+    /// The latest result of trusted setups of these repositories.
+    pub fn last_trusted(store: &Store, repos: &str) -> Option<Self> {
+        let is_wanted = |folder: &PathBuf| {
+            let record = fs::read(folder.join(RECORD_FILE))
+                .ok()
+                .and_then(|json| serde_json::from_slice(&json).ok());
+            record.is_some_and(|record: Record| record.trusted_for.as_deref() == Some(repos))
+        };
+        let last = store
+            .entries(Section::Prepared)
+            .into_iter()
+            .filter(is_wanted)
+            .min_by_key(|it| idle_time(it))?;
+        Self::find(store, last.file_name()?.to_str()?)
+    }
+
+    /// Keeps a copy of what `dir` holds, apart from the `tracked` files. Without a key the result is
+    /// flawed, and no other run finds it.
+    pub async fn keep(
+        store: &Store,
+        key: Option<&str>,
+        record: Record,
+        dir: &AttemptDir,
+        tracked: Vec<PathBuf>,
+    ) -> io::Result<Self> {
+        // It is made in the trash, so that half a copy is never found.
+        let draft = store.new_path(Section::Trash);
+        let folder = key.map_or_else(
+            || store.new_path(Section::Trash),
+            |key| store.section(Section::Prepared).join(key),
+        );
+        let (_drafting, user) = {
+            let mut state = store.state();
+            (state.start_using(&draft), state.start_using(&folder))
+        };
+        store.throw_away(&folder);
+        let (source, target, json) = (dir.files(), folder.clone(), to_json(&record));
+        aside(move || {
+            files::copy(&source, &draft.join(FILES), &tracked)?;
+            fs::write(draft.join(RECORD_FILE), json)?;
+            fs::rename(draft, target)
+        })
+        .await?;
+        Ok(Self { record, kept: Some((folder, user)) })
+    }
+
+    pub fn pristine(&self) -> Option<PathBuf> {
+        self.kept.as_ref().map(|(folder, _)| folder.join(FILES))
+    }
+
+    /// Copies its downloads into an empty home folder.
+    pub async fn lend_downloads(&self, home: PathBuf) -> io::Result<()> {
+        let Some(own) = self.pristine().map(|files| files.join(Part::Home.name())) else {
+            return Ok(());
+        };
+        let is_real_folder =
+            |path: &Path| path.is_dir() && path.canonicalize().is_ok_and(|real| real == path);
+        aside(move || {
+            let mut present = DOWNLOADS.iter().filter(|name| is_real_folder(&own.join(name)));
+            present.try_for_each(|name| files::copy(&own.join(name), &home.join(name), &[]))
+        })
+        .await
+    }
+}

@@ -1,0 +1,41 @@
+//! What the operator sets for a runner.
+
+use std::{collections::BTreeMap, num::NonZeroUsize, path::PathBuf, sync::Arc, time::Duration};
+
+use naqsha_protocol::pool::Pool;
+
+use crate::sandbox::SandboxConfig;
+
+pub struct Config {
+    /// Whose runs it takes.
+    pub pool: Pool,
+    /// Runs that this runner holds at once.
+    pub slots: NonZeroUsize,
+    /// How long runs get to finish after a shutdown begins, before they are handed back.
+    pub drain: Duration,
+    /// Where mirrors and checkouts go.
+    pub work_dir: PathBuf,
+    /// The bytes of mirrors and warm checkouts, past which those not in use are removed.
+    pub cache_bytes: u64,
+    pub sandbox: SandboxConfig,
+    /// Holds `<workspace id>.gitconfig` files, with the credentials of each workspace.
+    pub git_config_dir: Option<PathBuf>,
+    /// The `claude` program, as a path or as a name on the `PATH`.
+    pub claude: PathBuf,
+    pub limits: Limits,
+    /// By the name that agents use.
+    pub models: BTreeMap<String, Arc<naqsha_model::Client>>,
+    pub default_model: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Limits {
+    /// Replies of the model in one run.
+    pub model_calls: u32,
+    /// The length of one attempt.
+    pub run_time: Duration,
+    /// The length of one shell command.
+    pub command_time: Duration,
+    /// The window of the models.
+    pub context_tokens: u64,
+}

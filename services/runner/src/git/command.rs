@@ -1,0 +1,205 @@
+//! Running the `git` program. It reads no hooks or settings that a step could have written.
+
+use std::{
+    ffi::OsStr,
+    io::{ErrorKind, Seek, Write},
+    net::SocketAddr,
+    os::unix::{ffi::OsStrExt, process::CommandExt},
+    path::{Path, PathBuf},
+    process::{Command, Output, Stdio},
+    sync::LazyLock,
+    time::Duration,
+};
+
+use backon::{BackoffBuilder, ConstantBuilder};
+use naqsha_protocol::text::clip;
+use naqsha_tether::{Signal, Tether};
+use tokio::io::AsyncReadExt;
+
+use super::Error;
+use crate::program::locate;
+
+const TIME_LIMIT: Duration = Duration::from_secs(30 * 60);
+/// The first version with `merge-tree --write-tree`.
+const MIN_VERSION: [u32; 2] = [2, 38];
+/// While another run has taken all the processes, git cannot start. This waits half a minute for it.
+const START_PAUSES: ConstantBuilder =
+    ConstantBuilder::new().with_delay(Duration::from_millis(250)).with_max_times(120);
+const CERTIFICATES: [&str; 4] =
+    ["SSL_CERT_FILE", "SSL_CERT_DIR", "GIT_SSL_CAINFO", "GIT_SSL_CAPATH"];
+const SETTINGS: [&str; 9] = [
+    // A fetch that is cut off then leaves nothing, and never a commit without its files.
+    "fetch.unpackLimit=1",
+    "core.hooksPath=/dev/null",
+    "core.fsmonitor=false",
+    "core.quotePath=false",
+    "gc.auto=0",
+    "maintenance.auto=false",
+    "push.gpgSign=false",
+    "push.followTags=false",
+    "protocol.ext.allow=never",
+];
+/// Set for whatever a git hook or alias starts, and wrong for any other repository.
+const OF_ANOTHER_REPOSITORY: [&str; 4] =
+    ["GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR"];
+
+pub(super) static PROGRAM: LazyLock<PathBuf> =
+    LazyLock::new(|| locate("git".as_ref()).unwrap_or("git".into()));
+
+pub struct Git {
+    command: Command,
+    _tether: Option<Tether>,
+}
+
+impl Git {
+    /// For work on this disk, which gives the same result on every runner.
+    pub fn local(git_dir: &Path) -> Self {
+        let mut command = Command::new(&*PROGRAM);
+        command.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+        command.env("GIT_CONFIG_NOSYSTEM", "1").stdin(Stdio::null()).process_group(0);
+        command.args(["-c", "user.name=Naqsha", "-c", "user.email=naqsha@localhost"]);
+        Self::new(command, None, git_dir)
+    }
+
+    /// For talking to a remote, with the operator's credentials, and with those in `config`.
+    pub fn networked(git_dir: &Path, config: Option<&Path>) -> Result<Self, Error> {
+        let (mut command, tether) = naqsha_tether::command("git", Signal::Terminate)?;
+        for (name, _) in std::env::vars_os() {
+            let text = name.to_string_lossy();
+            if text.starts_with("NAQSHA_")
+                || text.ends_with("_API_KEY")
+                || OF_ANOTHER_REPOSITORY.contains(&&*text)
+            {
+                command.env_remove(&name);
+            }
+        }
+        command.env("GIT_TERMINAL_PROMPT", "0");
+        if let Some(config) = config {
+            command.arg("-c").arg(format!("include.path={}", config.display()));
+        }
+        Ok(Self::new(command, Some(tether), git_dir))
+    }
+
+    /// For a URL that only a repository has named: over HTTP through `proxy`, with no credentials.
+    pub fn anonymous(git_dir: &Path, proxy: SocketAddr) -> Result<Self, Error> {
+        let (mut command, tether) = naqsha_tether::command("git", Signal::Terminate)?;
+        let kept = CERTIFICATES.into_iter().chain(["PATH"]);
+        command.env_clear().envs(kept.filter_map(|name| Some((name, std::env::var_os(name)?))));
+        command.envs([
+            ("GIT_CONFIG_NOSYSTEM", "1"),
+            ("GIT_TERMINAL_PROMPT", "0"),
+            ("GIT_ALLOW_PROTOCOL", "http:https"),
+        ]);
+        command.args(["-c", &format!("http.proxy=http://{proxy}")]);
+        Ok(Self::new(command, Some(tether), git_dir))
+    }
+
+    fn new(mut command: Command, tether: Option<Tether>, git_dir: &Path) -> Self {
+        command.args(SETTINGS.iter().flat_map(|setting| ["-c", setting]));
+        command.env("GIT_DIR", git_dir).env("LC_ALL", "C").current_dir("/");
+        Self { command, _tether: tether }
+    }
+
+    /// Here git can start no other program, so it cannot run itself in a nested repository, under
+    /// the settings that a step left there.
+    pub fn in_tree(mut self, folder: &Path, index: &Path) -> Self {
+        self.command.envs([("PATH", "/dev/null"), ("GIT_EXEC_PATH", "/dev/null")]);
+        self.command.current_dir(folder).env("GIT_WORK_TREE", folder).env("GIT_INDEX_FILE", index);
+        self
+    }
+
+    pub fn by(mut self, author: &str) -> Self {
+        // Git refuses a name that is only punctuation, so the suffix is always there.
+        self.command.env("GIT_AUTHOR_NAME", format!("{author} (Naqsha)"));
+        self
+    }
+
+    pub fn args(mut self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
+        self.command.args(args);
+        self
+    }
+
+    pub fn reading(mut self, input: &[u8]) -> Result<Self, Error> {
+        let mut file = tempfile::tempfile()?;
+        file.write_all(input)?;
+        file.rewind()?;
+        self.command.stdin(file);
+        Ok(self)
+    }
+
+    /// The first `bytes` of what it prints.
+    pub async fn start_of(self, bytes: usize) -> Result<Vec<u8>, Error> {
+        let mut command = tokio::process::Command::from(self.command);
+        let mut child =
+            command.stdout(Stdio::piped()).stderr(Stdio::null()).kill_on_drop(true).spawn()?;
+        let mut start = Vec::new();
+        if let Some(output) = child.stdout.take() {
+            output.take(bytes as u64).read_to_end(&mut start).await?;
+        }
+        Ok(start)
+    }
+
+    /// What it printed, if it succeeded.
+    pub async fn run(self) -> Result<String, Error> {
+        Ok(String::from_utf8_lossy(&self.printed().await?).trim_end().to_owned())
+    }
+
+    /// The paths that it printed, for a command with `-z`.
+    pub async fn paths(self) -> Result<Vec<PathBuf>, Error> {
+        let printed = self.printed().await?;
+        let paths = printed.split(|byte| *byte == 0).filter(|path| !path.is_empty());
+        Ok(paths.map(|path| OsStr::from_bytes(path).into()).collect())
+    }
+
+    pub async fn printed(self) -> Result<Vec<u8>, Error> {
+        let output = self.output().await?;
+        if output.status.success() {
+            Ok(output.stdout)
+        } else {
+            Err(Error::Git(complaint(&output)))
+        }
+    }
+
+    pub async fn output(self) -> Result<Output, Error> {
+        let Self { command, _tether } = self;
+        // In a checkout it could wait for ever on a pipe, and holds no lock that another run needs.
+        let in_checkout = command.get_current_dir() != Some("/".as_ref());
+        let mut command = tokio::process::Command::from(command);
+        command.kill_on_drop(in_checkout).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let output = async {
+            let mut pauses = START_PAUSES.build();
+            loop {
+                match (command.spawn(), pauses.next()) {
+                    (Err(error), Some(pause)) if error.kind() == ErrorKind::WouldBlock => {
+                        tokio::time::sleep(pause).await
+                    }
+                    (child, _) => return child?.wait_with_output().await,
+                }
+            }
+        };
+        let too_slow =
+            || Error::Git(format!("git did not finish in {} seconds", TIME_LIMIT.as_secs()));
+        let output = tokio::time::timeout(TIME_LIMIT, output).await.map_err(|_| too_slow())?;
+        output.map_err(|error| Error::Git(format!("git could not run: {error}")))
+    }
+}
+
+pub async fn check_version() -> Result<(), Error> {
+    let version = Git::local("/".as_ref()).args(["version"]).run().await?;
+    let numbers =
+        Vec::from_iter(version.split([' ', '.']).filter_map(|part| part.parse::<u32>().ok()));
+    if numbers[..] < MIN_VERSION[..] {
+        let [major, minor] = MIN_VERSION;
+        return Err(Error::Git(format!(
+            "it needs git {major}.{minor} or later, and found {version}"
+        )));
+    }
+    Ok(())
+}
+
+pub fn complaint(output: &Output) -> String {
+    let text = String::from_utf8_lossy(&output.stderr);
+    let lines: Vec<&str> =
+        text.lines().filter(|line| !line.starts_with("hint:") && !line.is_empty()).collect();
+    clip(&lines.join("\n"), 4096)
+}

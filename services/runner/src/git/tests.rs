@@ -1,0 +1,133 @@
+//! The git layer, with git alone.
+
+use std::{fs, path::PathBuf, process::Command};
+
+use tempfile::TempDir;
+
+use super::*;
+
+/// A person's repository, beside a folder for whatever works on it.
+pub struct Source {
+    pub path: PathBuf,
+    pub scratch: TempDir,
+}
+
+impl Source {
+    pub fn new(files: &[(&str, &str)]) -> Self {
+        let scratch = tempfile::tempdir().unwrap();
+        let source = Self { path: scratch.path().join("source"), scratch };
+        fs::create_dir(&source.path).unwrap();
+        source.git(&["init", "--quiet"]);
+        source.commit(files);
+        source
+    }
+
+    pub fn git(&self, args: &[&str]) -> String {
+        let mut git = Command::new("git");
+        git.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).current_dir(&self.path);
+        let output = git
+            .args(["-c", "user.name=T", "-c", "user.email=t@localhost"])
+            .args(args)
+            .output()
+            .unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap().trim_end().to_owned()
+    }
+
+    pub fn commit(&self, files: &[(&str, &str)]) -> String {
+        for (name, content) in files {
+            fs::create_dir_all(self.path.join(name).parent().unwrap()).unwrap();
+            fs::write(self.path.join(name), content).unwrap();
+            self.git(&["add", "--force", name]);
+        }
+        self.git(&["commit", "--quiet", "--allow-empty", "-m", "A commit"]);
+        self.git(&["rev-parse", "HEAD"])
+    }
+
+    pub fn mirror(&self) -> Mirror {
+        let (name, url) = ("app".to_owned(), self.path.display().to_string());
+        let credentials = Credentials::Operator(None);
+        let remote = Remote { name, url, base_branch: None, lfs_url: None, credentials };
+        Mirror::new(self.scratch.path().join("mirror"), remote)
+    }
+
+    /// The tip, in one folder that every call uses again.
+    pub async fn checked_out(&self, setup: Option<&TreeChange>) -> WorkTree {
+        let mirror = self.mirror();
+        let mut tree = WorkTree::plan(mirror.clone(), &mirror.base().await.unwrap()).await.unwrap();
+        tree.place(self.scratch.path().join("files"), self.scratch.path().join("index"));
+        tree.check_out(setup).await.unwrap();
+        tree
+    }
+}
+
+/// The files of the next commit that differ from the last, each with its content.
+async fn edits(tree: &mut WorkTree) -> Vec<(String, String)> {
+    let (snapshot, mut edits) = (tree.snapshot().await.unwrap().unwrap(), Vec::new());
+    for change in tree.changes(&tree.tree, &snapshot.tree).await.unwrap() {
+        let blob =
+            tree.mirror.git().args(["cat-file", "blob", &change.new.1]).printed().await.unwrap();
+        edits.push((change.path.display().to_string(), String::from_utf8(blob).unwrap()));
+    }
+    edits
+}
+
+#[tokio::test]
+async fn files_follow_their_attributes_in_both_directions() {
+    let source = Source::new(&[("old.txt", "committed\r\nbefore the rules\r\n"), ("a.bat", "a\n")]);
+    let rules = "*.txt text\n*.bat text eol=crlf\n*.ini working-tree-encoding=ISO-8859-1\n";
+    source.commit(&[(".gitattributes", rules)]);
+    let mut tree = source.checked_out(None).await;
+    assert_eq!(fs::read(tree.folder.join("a.bat")).unwrap(), b"a\r\n");
+    assert!(tree.attributes_of("new.bat".as_ref()).await.unwrap().is_crlf);
+
+    fs::remove_file(tree.folder.join("old.txt")).unwrap();
+    fs::write(tree.folder.join("old.txt"), "committed\r\nbefore the rules\r\n").unwrap();
+    fs::write(tree.folder.join("b.bat"), "b\r\n").unwrap();
+    fs::write(tree.folder.join("c.ini"), b"caf\xe9").unwrap();
+    assert_eq!(
+        edits(&mut tree).await,
+        [("b.bat".into(), "b\n".into()), ("c.ini".into(), "café".into())]
+    );
+}
+
+#[tokio::test]
+async fn what_a_setup_made_follows_to_another_commit_but_never_hides_that_commits_own_change() {
+    let source = Source::new(&[("patched", "1"), ("both", "1")]);
+    let mut tree = source.checked_out(None).await;
+    for name in ["patched", "both", "made", "later_a_folder"] {
+        fs::write(tree.folder.join(name), "setup").unwrap();
+    }
+    tree.reset_baseline().await.unwrap();
+    let setup = TreeChange { from: tree.tree, to: tree.baseline.tree };
+
+    source.commit(&[("both", "2"), ("later_a_folder/file", "2")]);
+    let mut tree = source.checked_out(Some(&setup)).await;
+    let read = |name| fs::read_to_string(tree.folder.join(name)).unwrap();
+    assert_eq!(
+        ["patched", "made", "both", "later_a_folder/file"].map(read),
+        ["setup", "setup", "2", "2"]
+    );
+    assert_eq!(edits(&mut tree).await, []);
+}
+
+#[tokio::test]
+async fn tags_are_as_the_remote_has_them_now() {
+    let source = Source::new(&[]);
+    let mirror = source.mirror();
+    source.git(&["tag", "v1"]);
+    mirror.base().await.unwrap();
+    assert!(mirror.tags().await.unwrap().ends_with(" refs/tags/v1\n"));
+    source.git(&["tag", "--delete", "v1"]);
+    mirror.base().await.unwrap();
+    assert_eq!(mirror.tags().await.unwrap(), "");
+}
+
+#[tokio::test]
+async fn a_lock_that_a_killed_runner_left_does_not_stop_the_next() {
+    let source = Source::new(&[]);
+    source.mirror().base().await.unwrap();
+    fs::write(source.mirror().git_dir().join("refs/fetched/HEAD.lock"), "").unwrap();
+    let tip = source.commit(&[("a", "")]);
+    assert_eq!(source.mirror().base().await.unwrap(), tip);
+}

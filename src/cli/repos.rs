@@ -1,0 +1,81 @@
+//! The flags of `naqsha repo` and `naqsha secret`.
+
+use clap::{Args, Subcommand};
+use naqsha_protocol::{api::secrets::SecretName, host::Host, text::Note};
+
+use super::InWorkspace;
+
+#[derive(Args)]
+pub struct Repo {
+    #[command(subcommand)]
+    pub command: RepoCommand,
+    #[command(flatten)]
+    pub visit: InWorkspace,
+}
+
+#[derive(Subcommand)]
+pub enum RepoCommand {
+    /// Print the workspace's repositories, with their settings
+    List,
+    /// Change a repository's settings. One that is given by its path or URL is added if it is new
+    Set(Box<SetRepo>),
+}
+
+#[derive(Args)]
+pub struct SetRepo {
+    #[arg(value_name = "NAME|PATH|URL")]
+    pub repo: String,
+    /// A command that prepares its checkouts, such as `npm ci`
+    #[arg(long, value_name = "COMMAND")]
+    pub setup: Option<Note>,
+    /// Remove its setup
+    #[arg(long, conflicts_with = "setup")]
+    pub no_setup: bool,
+    /// A variable for its setup, commands and checks (repeatable)
+    #[arg(long, value_name = "NAME=VALUE", value_parser = variable)]
+    pub env: Vec<(String, String)>,
+    /// A secret that only its setup on the base branch gets (repeatable)
+    #[arg(long, value_name = "NAME")]
+    pub secret: Vec<String>,
+    /// A secret that every command gets, an agent's too (repeatable)
+    #[arg(long, value_name = "NAME")]
+    pub command_secret: Vec<String>,
+    /// A host that its commands and checks may reach, such as `*.example.com` (repeatable)
+    #[arg(long, value_name = "HOST")]
+    pub allow_host: Vec<Host>,
+    /// A glob of files on which its setup depends, in place of the usual ones (repeatable)
+    #[arg(long, value_name = "GLOB")]
+    pub setup_input: Vec<String>,
+    /// Take away a variable, a secret, a host or an input (repeatable)
+    #[arg(long, value_name = "NAME")]
+    pub remove: Vec<String>,
+    /// Whether its submodules are fetched
+    #[arg(long, value_name = "true|false")]
+    pub fetch_submodules: Option<bool>,
+    /// Whether its Git LFS files are fetched
+    #[arg(long, value_name = "true|false")]
+    pub fetch_lfs: Option<bool>,
+}
+
+#[derive(Args)]
+pub struct Secret {
+    #[command(subcommand)]
+    pub command: SecretCommand,
+    #[command(flatten)]
+    pub visit: InWorkspace,
+}
+
+#[derive(Subcommand)]
+pub enum SecretCommand {
+    /// Store a secret, whose value is read from standard input, or asked for at a terminal
+    Set { name: SecretName },
+    /// Print the names of the workspace's secrets
+    List,
+    /// Delete a secret that no repository uses
+    Delete { name: SecretName },
+}
+
+fn variable(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("it must be like CI=true")?;
+    Ok((name.to_owned(), value.to_owned()))
+}

@@ -1,0 +1,124 @@
+//! `naqsha repo`: a workspace's repositories and their settings.
+
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, ensure};
+use naqsha_protocol::{
+    api::repos::{Environment, ListRepos, Repo, UpdateRepo},
+    host,
+    text::to_json,
+};
+
+use crate::{
+    cli::{self, RepoCommand, SetRepo},
+    client::{self, all, in_workspace, known_repo, visit_for, workspace},
+    plan,
+    server::Settings,
+    terminal::{self, printable},
+};
+
+pub async fn run(cli::Repo { command, visit }: cli::Repo) -> Result<ExitCode> {
+    let show = |repo: &Repo| {
+        terminal::print(&if visit.client.json { to_json(repo) } else { describe(repo) })
+    };
+    let RepoCommand::Set(change) = command else {
+        return in_workspace(&visit, async |client| {
+            all(&client, |limit, after| ListRepos { limit, after }).await?.iter().all(show);
+            Ok(())
+        })
+        .await;
+    };
+    let settings = || {
+        let mut settings = Settings::for_one_command()?;
+        settings
+            .allow_repos(&Vec::from_iter(Some(change.repo.clone()).filter(|it| it.contains(':'))));
+        Ok(settings)
+    };
+    visit_for(&visit.client, settings, async |to| {
+        let client = to.client.within(workspace(&to.client, visit.workspace.as_deref()).await?);
+        let repo = match known_repo(&client, &change.repo).await? {
+            Some(repo) => repo,
+            None => {
+                let url = plan::locate(&change.repo);
+                let url = url.with_context(|| {
+                    format!("the workspace has no repository `{}`", change.repo)
+                })?;
+                client::repo(&client, &url).await?
+            }
+        };
+        show(&client.call(&update(repo, &change)?).await?);
+        Ok(())
+    })
+    .await
+}
+
+/// The flags add to a repository's lists, where the API replaces them.
+fn update(repo: Repo, change: &SetRepo) -> Result<UpdateRepo> {
+    let mut given = repo.environment;
+    for name in &change.remove {
+        let before = given.clone();
+        given.env.remove(name);
+        given.allowed_hosts.retain(|host| !host.to_string().eq_ignore_ascii_case(name));
+        for list in [&mut given.secrets, &mut given.command_secrets, &mut given.setup_inputs] {
+            list.retain(|item| item != name);
+        }
+        ensure!(
+            given != before,
+            "--remove: {} has no variable, secret, host or input `{name}`",
+            repo.name
+        );
+    }
+    // A secret is of one kind, the one that was given last.
+    given.secrets.retain(|name| !change.command_secret.contains(name));
+    given.command_secrets.retain(|name| !change.secret.contains(name));
+    given.env.extend(change.env.iter().cloned());
+    Ok(UpdateRepo {
+        setup: if change.no_setup { Some(None) } else { change.setup.clone().map(Some) },
+        env: Some(given.env),
+        secrets: Some(with(given.secrets, &change.secret)),
+        command_secrets: Some(with(given.command_secrets, &change.command_secret)),
+        allowed_hosts: Some(with(given.allowed_hosts, &change.allow_host)),
+        setup_inputs: Some(with(given.setup_inputs, &change.setup_input)),
+        fetch_submodules: change.fetch_submodules,
+        fetch_lfs: change.fetch_lfs,
+        ..UpdateRepo::new(repo.id)
+    })
+}
+
+fn with<T: PartialEq + Clone>(mut list: Vec<T>, more: &[T]) -> Vec<T> {
+    for item in more {
+        if !list.contains(item) {
+            list.push(item.clone());
+        }
+    }
+    list
+}
+
+fn describe(Repo { name, url, base_branch, setup, environment, setup_hosts, .. }: &Repo) -> String {
+    let Environment { env, secrets, command_secrets, allowed_hosts, setup_inputs, .. } =
+        environment;
+    let left_out =
+        [("submodules", environment.fetch_submodules), ("LFS files", environment.fetch_lfs)];
+    let lines = [
+        ("Base branch", base_branch.clone().unwrap_or_default()),
+        ("Setup", setup.clone().unwrap_or_default()),
+        ("Setup's inputs", setup_inputs.join(", ")),
+        ("Setup's secrets", secrets.join(", ")),
+        ("Setup has reached", host::listed(setup_hosts)),
+        (
+            "Variables",
+            Vec::from_iter(env.iter().map(|(name, value)| format!("{name}={value}"))).join(", "),
+        ),
+        ("Commands' secrets", command_secrets.join(", ")),
+        ("Allowed hosts", host::listed(allowed_hosts)),
+        (
+            "Not fetched",
+            Vec::from_iter(left_out.iter().filter(|it| !it.1).map(|it| it.0)).join(", "),
+        ),
+    ];
+    let lines = lines.iter().filter(|(_, value)| !value.is_empty());
+    let lines = String::from_iter(
+        lines.map(|(label, value)| format!("\n  {:<19}{value}", format!("{label}:"))),
+    );
+    printable(&format!("{name}  {url}{lines}"))
+}
