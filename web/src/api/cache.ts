@@ -12,6 +12,7 @@ const BURST_MS = 150;
 const REACH = [
   { changes: /^(plan|ticket|approval)\./, answers: /^(plan\.get|approval\.|space\.)/ },
   { changes: /^memory/, answers: /^memory/ },
+  { changes: /^(secret|repo)\./, answers: /^(secret|repo)\./ },
   { changes: /^pipeline/, answers: /^(pipeline|space\.list)/ },
   { changes: /^(member|group)\./, answers: /^(member\.|group\.|token\.|workspace\.list)/ },
 ];

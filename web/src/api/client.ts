@@ -27,6 +27,8 @@ export class ApiError extends Error {
     /** What the gateway asked for with `Retry-After`. */
     readonly retryAfterMs = 0,
     readonly violations: Schemas["Violation"][] = [],
+    /** The field of the request that is at fault. */
+    readonly field?: string | null,
   ) {
     super(detail);
   }
@@ -59,7 +61,7 @@ export async function send(path: string, init: RequestInit & { headers?: Record<
   const problem = (await response.json().catch(() => ({}))) as Partial<Schemas["Problem"]>;
   const code = problem.code ?? (response.status === 429 ? "rate_limited" : "unreachable");
   const retryAfterMs = Number(response.headers.get("Retry-After")) * 1000 || 0;
-  throw new ApiError(response.status, code, problem.detail, retryAfterMs, problem.violations);
+  throw new ApiError(response.status, code, problem.detail, retryAfterMs, problem.violations, problem.field);
 }
 
 const sleep = (ms: number) => new Promise((resume) => setTimeout(resume, ms));

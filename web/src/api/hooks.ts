@@ -77,15 +77,18 @@ export function usePages<Name extends ListOperation>(name: Name, body: Body<Name
 export interface WriteOptions {
   /** Changes in one queue reach the server in the order in which they were made. */
   queue?: string;
+  /** The cache keeps no copy of the request once its form has closed. */
+  holdsSecret?: boolean;
   onError?: (error: Error) => void;
 }
 
 /** A change. It stays pending until what it affects has been read again, so nothing stale shows in between. */
-export function useWrite<Name extends Operation>(name: Name, { queue, onError }: WriteOptions = {}) {
+export function useWrite<Name extends Operation>(name: Name, { queue, holdsSecret, onError }: WriteOptions = {}) {
   const workspaceId = useWorkspace().id;
   return useMutation<Reply<Name>, Error, Body<Name>>({
     mutationFn: (body) => write(workspaceId, name, body),
     scope: queue === undefined ? undefined : { id: queue },
+    ...(holdsSecret && { gcTime: 0 }),
     onError: (error) => {
       noticeRefusal(error);
       onError?.(error);

@@ -538,7 +538,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * @description Changes a repository's setup command or its pool, for the runs that are made from now on.
+         * @description Changes the settings of a repository that are given, for the runs that start from now on.
          *
          *     Needs the `admin` role and the `admin` scope.
          */
@@ -564,6 +564,69 @@ export interface paths {
          *     Needs the `viewer` role and the `read` scope.
          */
         post: operations["repo.list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/secret.set": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Stores a secret, or replaces the value of the one that has this name.
+         *
+         *     Needs the `admin` role and the `admin` scope.
+         */
+        post: operations["secret.set"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/secret.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Lists the workspace's secrets by name, without their values.
+         *
+         *     Needs the `admin` role and the `admin` scope.
+         */
+        post: operations["secret.list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/secret.delete": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Deletes a secret that no repository uses.
+         *
+         *     Needs the `admin` role and the `admin` scope.
+         */
+        post: operations["secret.delete"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2004,10 +2067,13 @@ export interface components {
         Pool: string;
         SandboxReport: {
             state: components["schemas"]["SandboxState"];
-            /** @description Why, and what this kernel cannot do. */
+            /** @description Null unless the state is `enforced`. */
+            form?: components["schemas"]["SandboxForm"] | null;
+            /** @description Why, what this machine cannot do, and the remedy. */
             detail: string;
         };
         SandboxState: "enforced" | "unavailable" | "external";
+        SandboxForm: "namespaces" | "landlock";
         /** @description Lists who changed what in every workspace, and who signed in, newest first. */
         ListServerAudit: components["schemas"]["ListAudit"];
         /** @description Lists who changed what in the workspace, newest first. */
@@ -2365,11 +2431,31 @@ export interface components {
             url: string;
             /** @description Where work starts from. The repository's `HEAD` if it is left out. It is never written. */
             base_branch?: string | null;
-            /** @description A shell command that prepares each checkout, such as `npm ci`. It may use the network. */
+            /** @description A shell command that prepares a checkout, such as `npm ci`. It may use the network. */
             setup?: string | null;
             /** @description The runners that work on it: one of the pools that the operator has configured. */
             pool?: components["schemas"]["Pool"] | null;
+            /** @description Variables for the setup, commands and checks. Everyone in the workspace can read them. */
+            env?: {
+                [key: string]: string;
+            } | null;
+            /** @description The names of secrets that only a setup on the base branch gets, as variables. */
+            secrets?: string[] | null;
+            /** @description The names of secrets that every command gets, an agent's too. */
+            command_secrets?: string[] | null;
+            /** @description The hosts that commands and checks may connect to. */
+            allowed_hosts?: string[] | null;
+            /**
+             * @description Globs of the files on which the setup depends. If it is empty, those are the manifests, the
+             *     lock files and the files that the setup names.
+             */
+            setup_inputs?: string[] | null;
+            /** @description False leaves submodules empty. True at first. */
+            fetch_submodules?: boolean | null;
+            /** @description False leaves Git LFS files as their pointers. True at first. */
+            fetch_lfs?: boolean | null;
         };
+        /** @description What a repository's checkouts hold, and what the commands in them are given. */
         Repo: {
             id: components["schemas"]["RepoId"];
             name: string;
@@ -2377,15 +2463,49 @@ export interface components {
             base_branch?: string | null;
             setup?: string | null;
             pool?: components["schemas"]["Pool"] | null;
+            env: {
+                [key: string]: string;
+            };
+            secrets: string[];
+            command_secrets: string[];
+            allowed_hosts: string[];
+            setup_inputs: string[];
+            fetch_submodules: boolean;
+            fetch_lfs: boolean;
+            /**
+             * @description The hosts that its setup has reached on the base branch. It is a suggestion for
+             *     `allowed_hosts`, and allows nothing.
+             * @default []
+             */
+            setup_hosts?: string[];
         };
         RepoId: string;
-        /** @description Changes a repository's setup command or its pool, for the runs that are made from now on. */
+        /** @description Changes the settings of a repository that are given, for the runs that start from now on. */
         UpdateRepo: {
             repo_id: components["schemas"]["RepoId"];
             /** @description Null removes it. */
             setup?: string | null;
             /** @description Null leaves it to the pool of the space's other repositories, or else to `default`. */
             pool?: components["schemas"]["Pool"] | null;
+            /** @description Variables for the setup, commands and checks. Everyone in the workspace can read them. */
+            env?: {
+                [key: string]: string;
+            } | null;
+            /** @description The names of secrets that only a setup on the base branch gets, as variables. */
+            secrets?: string[] | null;
+            /** @description The names of secrets that every command gets, an agent's too. */
+            command_secrets?: string[] | null;
+            /** @description The hosts that commands and checks may connect to. */
+            allowed_hosts?: string[] | null;
+            /**
+             * @description Globs of the files on which the setup depends. If it is empty, those are the manifests, the
+             *     lock files and the files that the setup names.
+             */
+            setup_inputs?: string[] | null;
+            /** @description False leaves submodules empty. True at first. */
+            fetch_submodules?: boolean | null;
+            /** @description False leaves Git LFS files as their pointers. True at first. */
+            fetch_lfs?: boolean | null;
         };
         /** @description Lists the workspace's repositories, oldest first. */
         ListRepos: {
@@ -2397,6 +2517,34 @@ export interface components {
             items: components["schemas"]["Repo"][];
             /** @description Pass this as `after` for the next page. Null on the last one. */
             next?: components["schemas"]["RepoId"] | null;
+        };
+        /** @description Stores a secret, or replaces the value of the one that has this name. */
+        SetSecret: {
+            /** @description Letters, digits, `.`, `_` and `-`. A repository's commands get it as a variable of this name. */
+            name: string;
+            /** @description At least 6 bytes, since a shorter one could not be masked in output. */
+            value: string;
+        };
+        Secret: {
+            name: string;
+            /** Format: date-time */
+            updated_at: string;
+            updated_by: components["schemas"]["UserId"];
+        };
+        /** @description Lists the workspace's secrets by name, without their values. */
+        ListSecrets: {
+            /** @default null */
+            limit?: components["schemas"]["Limit"];
+            after?: string | null;
+        };
+        SecretPage: {
+            items: components["schemas"]["Secret"][];
+            /** @description Pass this as `after` for the next page. Null on the last one. */
+            next?: string | null;
+        };
+        /** @description Deletes a secret that no repository uses. */
+        DeleteSecret: {
+            name: string;
         };
         /** @description Starts a conversation with an agent. */
         CreateSpace: {
@@ -4927,6 +5075,120 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["RepoPage"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "secret.set": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SetSecret"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Secret"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "secret.list": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ListSecrets"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SecretPage"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "secret.delete": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DeleteSecret"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Deleted"];
                 };
             };
             /** @description A problem */

@@ -24,6 +24,7 @@ export type Plan = Schemas["Plan"];
 export type PlanNode = Schemas["PlanNode"];
 export type Policy = Schemas["Policy"];
 export type Question = Schemas["Question"];
+export type Repo = Schemas["Repo"];
 export type Settings = Required<Schemas["Settings"]>;
 export type Space = Schemas["Space"];
 export type Todo = Schemas["Todo"];

@@ -12,6 +12,7 @@ import { Limits } from "@/features/settings/Limits";
 import { Members } from "@/features/settings/Members";
 import { Operations } from "@/features/settings/Operations";
 import { Repositories } from "@/features/settings/Repositories";
+import { Secrets } from "@/features/settings/Secrets";
 import { Teams } from "@/features/settings/Teams";
 import { NotFound } from "./Boundary";
 import { NavLink } from "./NavLink";
@@ -52,6 +53,7 @@ export function SettingsPages() {
           <Route path="/settings/memory/:tab?">{({ tab }) => <Memory tab={tab} />}</Route>
           <Route path="/settings/access" component={Access} />
           <Route path="/settings/repositories" component={Repositories} />
+          <Route path="/settings/secrets" component={Secrets} />
           <Route path="/settings/guardrails" component={Guardrails} />
           <Route path="/settings/limits" component={Limits} />
           <Route path="/settings/operations" component={Operations} />

@@ -8,6 +8,7 @@ import {
   FolderGit2,
   Gauge,
   KeyRound,
+  LockKeyhole,
   Network,
   ScrollText,
   Shield,
@@ -24,6 +25,7 @@ const GROUPS = [
       { name: "memory", icon: Brain },
       { name: "access", icon: KeyRound },
       { name: "repositories", icon: FolderGit2 },
+      { name: "secrets", icon: LockKeyhole },
       { name: "guardrails", icon: Shield },
       { name: "limits", icon: Gauge },
       { name: "operations", icon: CirclePause },
@@ -34,8 +36,13 @@ const GROUPS = [
   { name: "server", pages: [{ name: "diagnostics", icon: Activity }] },
 ] as const;
 
-/** Everyone may read every page but the audit log. */
+/** Everyone may read the other pages. */
+const FOR_ADMINS = ["secrets", "audit"];
+
 export function useSettingsGroups() {
   const isAdmin = useCan().configure;
-  return GROUPS.map(({ name, pages }) => ({ name, pages: [...pages].filter((it) => isAdmin || it.name !== "audit") }));
+  return GROUPS.map(({ name, pages }) => ({
+    name,
+    pages: [...pages].filter((it) => isAdmin || !FOR_ADMINS.includes(it.name)),
+  }));
 }

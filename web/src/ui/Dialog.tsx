@@ -6,6 +6,7 @@ import { X } from "lucide-react";
 import { type ReactNode, useRef } from "react";
 import { Button, IconButton } from "./Button";
 import { Form, type Values } from "./Form";
+import { RefusalContext, refusalOf } from "./refusal";
 import { Failure } from "./states";
 
 interface Props {
@@ -44,22 +45,38 @@ interface FormProps extends Props {
   staysOpen?: boolean;
   /** Left out when nothing is sent to the server. */
   change?: { isPending: boolean; error: Error | null };
+  /** Fields of the request that have a control of the same name, at which a refusal of them is shown. */
+  fields?: readonly string[];
   /** The dialog closes once this succeeds. After a refusal it stays, with what was typed. */
   onSubmit: (values: Values) => unknown;
 }
 
-export function FormDialog({ action, dismissal, danger, staysOpen, change, onSubmit, children, ...dialog }: FormProps) {
+export function FormDialog({
+  action,
+  dismissal,
+  danger,
+  staysOpen,
+  change,
+  fields = [],
+  onSubmit,
+  children,
+  ...dialog
+}: FormProps) {
   const stay = () => {};
+  const error = change?.error ?? null;
+  const refusal = refusalOf(error, fields);
   return (
     <Dialog holdsInput {...dialog}>
       <Form onSubmit={(values) => void Promise.resolve(onSubmit(values)).then(staysOpen ? stay : dialog.onClose, stay)}>
-        {children}
-        <Failure error={change?.error ?? null} />
-        <div className="actions">
-          <Button onClick={dialog.onClose}>{dismissal ?? t("common.cancel")}</Button>
-          <Button type="submit" variant={danger ? "danger" : "primary"} busy={change?.isPending}>
-            {action}
-          </Button>
+        <RefusalContext value={refusal}>{children}</RefusalContext>
+        <div className="dialog-foot stack">
+          <Failure error={refusal ? null : error} />
+          <div className="actions">
+            <Button onClick={dialog.onClose}>{dismissal ?? t("common.cancel")}</Button>
+            <Button type="submit" variant={danger ? "danger" : "primary"} busy={change?.isPending}>
+              {action}
+            </Button>
+          </div>
         </div>
       </Form>
     </Dialog>

@@ -8,7 +8,8 @@ export class Values {
   constructor(private readonly data: FormData) {}
 
   all = (name: string) => this.data.getAll(name).filter((value) => typeof value === "string");
-  text = (name: string) => this.all(name)[0]?.trim() ?? "";
+  exact = (name: string) => this.all(name)[0] ?? "";
+  text = (name: string) => this.exact(name).trim();
   optional = (name: string) => this.text(name) || undefined;
   number = (name: string) => (this.text(name) ? Number(this.text(name)) : undefined);
   /** The value of a select, whose options are all of this type. */

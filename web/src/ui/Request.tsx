@@ -14,10 +14,12 @@ import { Markdown } from "./Markdown";
 import { Answers, QuestionForm } from "./Questions";
 import { RejectDialog } from "./RejectDialog";
 import { Remark } from "./Remark";
+import { Callout } from "./states";
 import { useAction } from "./Toast";
 
 type Without<Union, Keys extends PropertyKey> = Union extends unknown ? Omit<Union, Keys> : never;
 type Matter = Without<EventOf<"approval_opened">, "type" | "seq" | "at" | "run_id" | "approval_id">;
+type ToolCall = Extract<Matter, { kind: "tool_call" }>;
 type Settled = EventOf<"approval_settled">;
 
 const ICONS = { question: MessageCircleQuestion, plan_exit: LogOut, tool_call: ShieldAlert };
@@ -51,7 +53,9 @@ export function Request({ id, matter, settled, origin }: Props) {
         <Answers questions={matter.questions} answers={settled.status === "answered" ? settled.answers : []} />
       )}
       {matter.kind === "question" && !settled && <QuestionForm id={id} questions={matter.questions} />}
-      {matter.kind !== "question" && !settled && canDecide && <Decision id={id} kind={matter.kind} />}
+      {matter.kind !== "question" && !settled && canDecide && (
+        <Decision id={id} kind={matter.kind} hasHosts={matter.kind === "tool_call" && hostsOf(matter).length > 0} />
+      )}
       {!settled && !canDecide && <p className="muted">{t("request.cannotDecide")}</p>}
       {settled?.status === "rejected" && settled.reason && <p dir="auto">{settled.reason}</p>}
     </div>
@@ -65,8 +69,16 @@ function Outcome({ settled }: { settled: Settled }) {
   return <Badge tone={isGranted ? "good" : "neutral"}>{name ? `${outcome} · ${isolate(name)}` : outcome}</Badge>;
 }
 
-function BlockedCall({ call }: { call: Extract<Matter, { kind: "tool_call" }> }) {
-  const fields = Object.entries(call.arguments ?? {});
+/** The hosts that a command asks for. Unlike the call itself, they stay allowed after it. */
+function hostsOf(call: ToolCall) {
+  const hosts = (call.arguments as { hosts?: unknown } | null)?.hosts;
+  return Array.isArray(hosts) ? hosts.map(String) : [];
+}
+
+function BlockedCall({ call }: { call: ToolCall }) {
+  const hosts = hostsOf(call);
+  const fields = Object.entries(call.arguments ?? {}).filter(([name]) => name !== "hosts" || hosts.length === 0);
+  const wantsNetwork = fields.some(([name, value]) => name === "network" && value === true);
   return (
     <div className="stack tight">
       <Remark className="muted" text={`\`${call.tool}\` · ${call.why}`} />
@@ -74,16 +86,24 @@ function BlockedCall({ call }: { call: Extract<Matter, { kind: "tool_call" }> })
         const text = typeof value === "string" ? value : JSON.stringify(value);
         return <ExactCode key={name} text={name === "command" ? text : `${name}: ${text}`} />;
       })}
+      {wantsNetwork && <Callout tone="warn">{t("request.networkHint")}</Callout>}
+      {hosts.length > 0 && (
+        <div className="stack tight" role="group" aria-label={t("request.hosts")}>
+          <strong>{t("request.hosts")}</strong>
+          <ExactCode text={hosts.join("\n")} />
+          <Callout tone="warn">{t("request.hostsHint")}</Callout>
+        </div>
+      )}
     </div>
   );
 }
 
-function Decision({ id, kind }: { id: string; kind: "plan_exit" | "tool_call" }) {
+function Decision({ id, kind, hasHosts }: { id: string; kind: "plan_exit" | "tool_call"; hasHosts: boolean }) {
   const [isRejecting, setRejecting] = useState(false);
   const approve = useAction("approval.decide");
   const reject = useWrite("approval.decide");
-  const [yes, no] =
-    kind === "tool_call" ? [t("request.allow"), t("request.deny")] : [t("request.approve"), t("request.reject")];
+  const allow = t(hasHosts ? "request.allowHosts" : "request.allow");
+  const [yes, no] = kind === "tool_call" ? [allow, t("request.deny")] : [t("request.approve"), t("request.reject")];
 
   return (
     <div className="actions">

@@ -10,7 +10,7 @@ import { Fold } from "./Fold";
 import { StateIcon } from "./Status";
 
 /** The arguments that say most about a call, best first. */
-const TELLING = ["command", "path", "pattern", "query", "name", "topic", "goal", "task", "rule"];
+const TELLING = ["command", "commit", "path", "pattern", "query", "name", "topic", "goal", "task", "rule"];
 
 /** The log cuts long arguments short, and then they are no longer JSON. */
 function parse(json: string): Record<string, unknown> | undefined {

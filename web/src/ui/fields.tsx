@@ -2,6 +2,7 @@
 
 import { ChevronDown } from "lucide-react";
 import { type ComponentProps, type ReactNode, useId } from "react";
+import { Refusal, useRefusal } from "./refusal";
 
 interface Labelled {
   label: string;
@@ -9,21 +10,52 @@ interface Labelled {
 }
 
 interface FieldProps extends Labelled {
-  children: (control: { id: string; "aria-describedby"?: string }) => ReactNode;
+  /** The control's name, by which a refusal finds it. */
+  name?: string;
+  children: (control: { id: string; "aria-describedby"?: string; "aria-invalid"?: true }) => ReactNode;
 }
 
-export function Field({ label, hint, children }: FieldProps) {
+const describedBy = (id: string, hint?: string, refusal?: Error) =>
+  [hint && `${id}-hint`, refusal && `${id}-refusal`].filter(Boolean).join(" ") || undefined;
+
+export function Field({ label, hint, name, children }: FieldProps) {
   const id = useId();
+  const refusal = useRefusal(name);
   return (
     <div className="field">
       <label htmlFor={id}>{label}</label>
-      {children({ id, "aria-describedby": hint && `${id}-hint` })}
+      {children({ id, "aria-describedby": describedBy(id, hint, refusal), "aria-invalid": refusal && true })}
       {hint && (
         <p id={`${id}-hint`} className="muted small">
           {hint}
         </p>
       )}
+      {refusal && <Refusal id={`${id}-refusal`} error={refusal} />}
     </div>
+  );
+}
+
+interface GroupProps extends Labelled {
+  /** The fields of the request that its controls make up. */
+  fields?: string[];
+  children: ReactNode;
+}
+
+/** Several controls under one label. */
+export function FieldGroup({ label, hint, fields = [], children }: GroupProps) {
+  const id = useId();
+  const refusal = useRefusal(...fields);
+  return (
+    <fieldset className="field" aria-describedby={describedBy(id, hint, refusal)}>
+      <legend>{label}</legend>
+      {hint && (
+        <p id={`${id}-hint`} className="muted small">
+          {hint}
+        </p>
+      )}
+      {children}
+      {refusal && <Refusal id={`${id}-refusal`} error={refusal} />}
+    </fieldset>
   );
 }
 
@@ -33,7 +65,7 @@ const typing = (code?: boolean) =>
 
 export function TextField({ label, hint, code, ...rest }: Labelled & ComponentProps<"input"> & { code?: boolean }) {
   return (
-    <Field label={label} hint={hint}>
+    <Field label={label} hint={hint} name={rest.name}>
       {(control) => <input autoComplete="off" {...typing(code)} {...control} {...rest} />}
     </Field>
   );
@@ -55,7 +87,7 @@ export function SuggestField({ suggestions, ...field }: ComponentProps<typeof Te
 
 export function TextArea({ label, hint, code, ...rest }: Labelled & ComponentProps<"textarea"> & { code?: boolean }) {
   return (
-    <Field label={label} hint={hint}>
+    <Field label={label} hint={hint} name={rest.name}>
       {(control) => <textarea rows={4} {...typing(code)} {...control} {...rest} />}
     </Field>
   );
@@ -88,7 +120,7 @@ export function Select({ options, className = "compact", ...rest }: SelectProps)
 
 export function SelectField({ label, hint, ...rest }: Labelled & SelectProps) {
   return (
-    <Field label={label} hint={hint}>
+    <Field label={label} hint={hint} name={rest.name}>
       {(control) => <Select className="" {...control} {...rest} />}
     </Field>
   );

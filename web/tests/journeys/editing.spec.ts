@@ -41,13 +41,13 @@ test("the list view edits steps from the keyboard, and revisions are compared", 
   await expect(rows.last()).toContainText("Duplicate key");
   await button(rows, "Test it").press("Enter");
   await button(page, "Edit step").press("Enter");
-  await field(page, "The check may use the network").press("Space");
+  await field(page, "The check may reach every public host").press("Space");
   await submitDialog(page, "Save as a new revision", { Key: "tests", Check: "make test" });
   await button(rows, "Build a").press("Enter");
   await button(page, "Edit step").press("Enter");
   await submitDialog(page, "Save as a new revision", { Description: "Another step's edit keeps the check" });
   await button(page, "Close").press("Enter");
-  await expect(panel(page, "Plan overview")).toContainText("make testThe check may use the network");
+  await expect(panel(page, "Plan overview")).toContainText("make testThe check may reach every public host");
   await expect(button(page, "Approve plan")).toBeEnabled();
 
   await button(page, "Revisions").click();

@@ -43,7 +43,7 @@ test("a phone gets the sidebar as a drawer, and nothing scrolls sideways", async
 test("on a phone, a pipeline is edited and run, and the admin's pages keep to the screen", async ({ page, w }) => {
   const overflow = () =>
     page.evaluate(() =>
-      [...document.querySelectorAll("html, .scroll, .side-panel, .toolbar")].some(
+      [...document.querySelectorAll("html, .scroll, .side-panel, .toolbar, .dialog")].some(
         (it) => it.scrollWidth > it.clientWidth,
       ),
     );
@@ -58,9 +58,21 @@ test("on a phone, a pipeline is edited and run, and the admin's pages keep to th
   await expect(page.getByText("Completed")).toBeInViewport();
   expect(await overflow()).toBe(false);
 
-  for (const path of ["/pipelines", "/settings/members", "/settings/audit"]) {
+  const name = "A_SECRET_WITH_A_RATHER_LONG_NAME";
+  await w.call("secret.set", { name, value: "dummy-value" });
+  await w.call("repo.add", { name: "app", url: w.checkout(), env: { TZ: "UTC" }, command_secrets: [name] });
+  for (const path of [
+    "/pipelines",
+    "/settings/members",
+    "/settings/audit",
+    "/settings/secrets",
+    "/settings/repositories",
+  ]) {
     await page.goto(w.url(path));
     await expect(page.getByRole("table").first()).toBeVisible();
     expect(await overflow(), path).toBe(false);
   }
+  await button(page, "Edit repository").click();
+  await expect(field(page, name)).toBeVisible();
+  expect(await overflow()).toBe(false);
 });

@@ -58,6 +58,29 @@ test("the guardrail overlay queues blocked calls over any page, and takes no foc
   await expect.poll(() => model.asks.at(-1)?.results.join()).toMatch(/first.*Once is enough/s);
 });
 
+test("a call that asks for hosts lists them, and one approval covers the rest of the turn", async ({
+  page,
+  w,
+  model,
+}) => {
+  // Neither command makes a connection.
+  const hosts = ["api.payments.example", "*.cdn.example:8443"];
+  const calls = ["echo first", "echo second"].map((command) => call("bash", { command, hosts, timeout: 30 }));
+  model.script = ({ results }) => [calls[results.length] ?? "Both ran."];
+  await page.goto((await w.space()).url);
+  await say(page, "Go");
+
+  const overlay = panel(page, "Guardrails");
+  const asked = group(overlay, "Hosts that it asks for");
+  await expect(asked.locator("pre")).toHaveText(hosts.join("\n"));
+  await expect(asked).toContainText("for the rest of this plan or turn");
+  await expect(overlay).toContainText("timeout: 30");
+  await expect(button(overlay, "Allow once")).toBeHidden();
+  await button(overlay, "Allow call and hosts").click();
+  await expect(page.getByText("Both ran.", { exact: true })).toBeVisible();
+  expect(model.asks.at(-1)?.results.join()).toMatch(/first.*second/s);
+});
+
 test("the inbox fills as requests come, and empties as they are decided", async ({ page, w, model }) => {
   await page.goto(w.url("/inbox"));
   await expect(page.getByText("Nothing is waiting for you")).toBeVisible();
@@ -72,6 +95,7 @@ test("the inbox fills as requests come, and empties as they are decided", async 
 
   const items = page.getByRole("list", { name: "Inbox" }).getByRole("listitem");
   await expect(items).toContainText(["A plan is proposed", "has a question", "leave plan mode", "held this call"]);
+  await expect(items.last()).toContainText("this one call reach every public host");
   await expect(link(page, "Inbox 4")).toBeVisible();
   model.reset();
   await button(items, "Decline to answer").click();

@@ -112,6 +112,7 @@ test("a viewer is offered nothing that changes anything", async ({ page, w }) =>
   await expect(button(page, /Approve|Add step|Edit/)).toHaveCount(0);
   await page.goto(w.url("/settings/limits"));
   await expect(field(page, "Delegation depth")).toBeDisabled();
+  await expect(link(page, "Secrets")).toBeHidden();
 });
 
 test("the command menu goes anywhere from the keyboard, and a wrong address says so", async ({ page, w }) => {

@@ -101,6 +101,14 @@ test("every screen is free of serious accessibility findings", async ({ page, w,
     await look("team-dialog", words.teams.others);
     await visit("access", w.url("/settings/access"), words.access.otherDomains);
     await visit("repositories", w.url("/settings/repositories"), words.repos.baseBranch);
+    await press(words.repos.edit);
+    await look("repository-dialog", "SIGNING_KEY");
+    await field(page, words.repos.hosts).fill("https://payments.example/");
+    await press(words.common.save);
+    await look("repository-refused", words.problem.invalid_field);
+    await visit("secrets", w.url("/settings/secrets"), "NPM_TOKEN");
+    await press(words.secrets.add);
+    await look("secret-dialog", words.secrets.valueHint);
     await visit("guardrails", w.url("/settings/guardrails"), "git push");
     await visit("limits", w.url("/settings/limits"), words.limits.spent);
     await visit("members", w.url("/settings/members"), words.tokens.scopes);

@@ -1,6 +1,7 @@
 /** What every journey starts with: a real server, a workspace of its own, and a browser that is signed in. */
 
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
+import { Mirror } from "./mirror";
 import { Model } from "./model";
 import { Provider } from "./provider";
 import { type Server, startServer } from "./server";
@@ -17,6 +18,7 @@ interface Stack {
   server: Server;
   model: Model;
   provider: Provider;
+  mirror: Mirror;
 }
 
 export const test = base.extend<{ model: Model; provider: Provider; w: Workspace }, { stack: Stack }>({
@@ -25,8 +27,10 @@ export const test = base.extend<{ model: Model; provider: Provider; w: Workspace
     async ({}, use) => {
       const model = new Model();
       const provider = await Provider.start();
+      const mirror = await Mirror.start();
       const server = await startServer({
         ...provider.settings(),
+        NAQSHA_OUTBOUND_ALLOW: `http://${mirror.host}`,
         NAQSHA_POOLS: "gpu",
         NAQSHA_MODEL_PROVIDER: "openai",
         NAQSHA_MODEL_URL: await model.start(),
@@ -34,9 +38,10 @@ export const test = base.extend<{ model: Model; provider: Provider; w: Workspace
         NAQSHA_MODEL_API_KEY: "dummy",
       });
       provider.register(server.url);
-      await use({ server, model, provider });
+      await use({ server, model, provider, mirror });
       await server.stop();
       provider.stop();
+      mirror.stop();
       model.stop();
     },
     { scope: "worker", timeout: 180_000 },

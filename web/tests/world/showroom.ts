@@ -70,6 +70,16 @@ export async function furnish(w: Workspace, model: Model) {
   await fillMemory(w, model, first);
   await w.call("agent_notes.set", { agent_id: first.agent_id, content: "The tests need Postgres to be running." });
 
+  for (const name of ["NPM_TOKEN", "SANDBOX_API_KEY", "SIGNING_KEY"])
+    await w.call("secret.set", { name, value: "dummy-value" });
+  await w.call("repo.update", {
+    repo_id: first.repo_ids[0]!,
+    env: { NODE_ENV: "test", TZ: "Asia/Karachi" },
+    secrets: ["NPM_TOKEN"],
+    command_secrets: ["SANDBOX_API_KEY"],
+    allowed_hosts: ["*.payments.example"],
+  });
+
   await w.call("group.set", { group: "payments-engineers", role: "member" });
   await w.call("group.set", { group: "auditors", role: "viewer" });
   const pipelines = await fillPipelines(w, model);
@@ -110,7 +120,9 @@ export async function furnish(w: Workspace, model: Model) {
   model.script = ({ prompt, results }) => {
     const [calls, report] = Object.entries(STEPS).find(([words]) => prompt.includes(words))?.[1] ?? [];
     if (!calls || !report)
-      return results.length > 0 ? ["Done."] : [call("bash", { command: "make deploy ENV=staging" })];
+      return results.length > 0
+        ? ["Done."]
+        : [call("bash", { command: "make deploy ENV=staging", hosts: ["staging.example"] })];
     // What is streamed before a page opens is not shown to it, so these say it in a message that is stored.
     if (results.length === 0) return calls;
     if (report.length === 1) return report;

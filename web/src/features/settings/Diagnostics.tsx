@@ -16,6 +16,7 @@ import { useAction } from "@/ui/Toast";
 const POLL_MS = 1_500;
 const TONES = { off: "neutral", installing: "busy", ready: "good", failed: "bad" } as const;
 const SANDBOX_TONES = { enforced: "good", external: "neutral", unavailable: "warn" } as const;
+const FORM_TONES = { namespaces: "good", landlock: "warn" } as const;
 
 export function Diagnostics() {
   const status = useRead("memory.status", {}, { refetchInterval: POLL_MS });
@@ -44,12 +45,22 @@ function Runners({ server: { default_model, models, sandbox } }: { server: Schem
         {models.length > 0 ? <code>{models.join(", ")}</code> : t("common.none")}
       </Detail>
       <Detail term={t("diagnostics.sandbox")}>
-        <Badge tone={sandbox ? SANDBOX_TONES[sandbox.state] : "bad"}>
-          {sandbox ? t(`diagnostics.sandboxes.${sandbox.state}`) : t("diagnostics.noRunner")}
-        </Badge>
-        <Remark className="muted" text={sandbox?.detail} />
+        {sandbox ? <Sandbox report={sandbox} /> : <Badge tone="bad">{t("diagnostics.noRunner")}</Badge>}
       </Detail>
     </dl>
+  );
+}
+
+function Sandbox({ report: { state, form, detail } }: { report: Schemas["SandboxReport"] }) {
+  return (
+    <div className="stack tight">
+      <div className="row wrap">
+        <Badge tone={SANDBOX_TONES[state]}>{t(`diagnostics.sandboxes.${state}`)}</Badge>
+        {form && <Badge tone={FORM_TONES[form]}>{t(`diagnostics.forms.${form}`)}</Badge>}
+      </div>
+      {form && <Remark text={t(`diagnostics.formHints.${form}`)} />}
+      <Remark className="muted" text={detail} />
+    </div>
   );
 }
 

@@ -1,20 +1,15 @@
 import { t } from "i18next";
 import { FolderGit2, Pencil } from "lucide-react";
 import { useState } from "react";
-import { useList, useWrite } from "@/api/hooks";
+import { useList } from "@/api/hooks";
 import { useCan } from "@/api/session";
-import type { Schemas } from "@/api/types";
+import type { Repo } from "@/api/types";
 import { IconButton } from "@/ui/Button";
-import { FormDialog } from "@/ui/Dialog";
-import { TextField } from "@/ui/fields";
-import type { Values } from "@/ui/Form";
 import { Page, Table } from "@/ui/layout";
 import { Empty, Loaded } from "@/ui/states";
 import { AddButton } from "./AddButton";
 import { NewRepoDialog } from "./NewRepoDialog";
-import { PoolField } from "./PoolField";
-
-type Repo = Schemas["Repo"];
+import { RepoDialog } from "./RepoDialog";
 
 export function Repositories() {
   const columns = [t("common.name"), t("repos.url"), t("repos.baseBranch"), t("repos.setup"), t("repos.pool"), ""];
@@ -55,27 +50,5 @@ function RepoRow({ repo }: { repo: Repo }) {
         {isEditing && <RepoDialog repo={repo} onClose={() => setEditing(false)} />}
       </td>
     </tr>
-  );
-}
-
-function RepoDialog({ repo, onClose }: { repo: Repo; onClose: () => void }) {
-  const update = useWrite("repo.update");
-  const submit = (values: Values) =>
-    update.mutateAsync({
-      repo_id: repo.id,
-      setup: values.optional("setup") ?? null,
-      pool: values.optional("pool") ?? null,
-    });
-  return (
-    <FormDialog title={t("repos.edit")} action={t("common.save")} change={update} onSubmit={submit} onClose={onClose}>
-      <TextField
-        code
-        name="setup"
-        label={t("repos.setup")}
-        hint={t("repos.setupHint")}
-        defaultValue={repo.setup ?? ""}
-      />
-      <PoolField pool={repo.pool} />
-    </FormDialog>
   );
 }

@@ -11,6 +11,7 @@ export const settings = {
     operations: "Pause and retention",
     readOnly: "Only an admin can change these settings.",
     repositories: "Repositories",
+    secrets: "Secrets",
     server: "Server",
     switch: {
       paused: "Pause this workspace",
@@ -63,19 +64,67 @@ export const settings = {
   },
   repos: {
     add: "Add repository",
+    addVariable: "Add variable",
+    allowHost: "Allow {{host}}",
     baseBranch: "Base branch",
     baseBranchHint: "Where work starts from. Leave it empty for the repository's default.",
+    checkout: "Checkouts",
+    commandSecretsWarning:
+      "An agent can read a secret that every command gets. It is masked in output, but the agent can encode it to get past that. Give it only what you would trust the model with.",
     edit: "Edit repository",
+    editTitle: "Edit {{name}}",
     empty: "No repositories yet",
+    fetchLfs: "Fetch Git LFS files",
+    fetchSubmodules: "Fetch submodules",
     hint: "The git repositories that agents can read and deliver branches to.",
+    hosts: "Allowed hosts",
+    hostsHint: "Commands and checks reach these without asking. One on each line, such as {{examples}}",
+    inputs: "Setup inputs",
+    inputsHint:
+      "Globs of the files on which the setup depends, one on each line. Empty means manifests, lock files and the files that the setup names.",
+    moreHint: "Once it is added, edit it to give it variables, secrets and hosts.",
     nameHint: "What plans call it: letters, digits, dots, dashes and underscores.",
     noPool: "No preference",
+    noSecrets: "This workspace has none. Add them on the Secrets page.",
     pool: "Runner pool",
     poolHint: "The runners that have its toolchain. The server's operator sets pools up.",
+    reach: {
+      commands: "Every command",
+      none: "Not given",
+      setup: "Setup only",
+    },
+    removeVariable: "Remove variable",
+    secretsHint:
+      "Each becomes a variable. “Setup only” gives it to the setup on the base branch, and never to an agent.",
     setup: "Setup command",
-    setupHint: "Optional. It runs in each new checkout, to install dependencies.",
+    setupHint:
+      "Optional. It installs dependencies, once on each runner and again when its inputs change. Variables that it exports reach later commands.",
+    suggested: "Hosts that the setup has reached",
+    suggestedHint: "Add one if an agent's commands need it too.",
     url: "URL or path",
     urlHint: "It must be in a place that the server's operator allows.",
+    variableName: "Variable's name",
+    variables: "Variables",
+    variablesHint: "For the setup, commands and checks. Everyone in the workspace can read them.",
+    variableValue: "Variable's value",
+  },
+  secrets: {
+    add: "Add secret",
+    deleteHint:
+      "Its value cannot be brought back. A secret that a repository uses has to be taken out of that repository first.",
+    empty: "No secrets yet",
+    emptyHint: "Store one here, then edit a repository to give it the secret.",
+    hint: "Tokens and keys for repositories. They are stored encrypted, and never shown again.",
+    nameHint:
+      "A repository gets it as a variable of this name, such as NPM_TOKEN. Use letters, digits and underscores.",
+    replace: "Replace value",
+    replaceTitle: "Replace the value of {{name}}",
+    search: "Search by name",
+    unused: "No repository",
+    updated: "Last set",
+    usedBy: "Used by",
+    value: "Value",
+    valueHint: "At least 6 bytes, on one line or several. It is stored exactly as typed, and is not shown again.",
   },
   guardrails: {
     add: "Add rule",
@@ -90,7 +139,8 @@ export const settings = {
     rulesHint: "Of the rules that match a call, the strictest wins.",
     tool: "Tool",
     unlisted: "Commands that no rule matches",
-    unlistedHint: "A command that wants the network asks first, unless a rule allows it.",
+    unlistedHint:
+      "A command that wants the network, or a host that is not allowed yet, asks first, unless a rule allows it.",
     verdict: "Verdict",
     verdicts: {
       allow: "Allow",
@@ -167,6 +217,15 @@ export const settings = {
   },
   diagnostics: {
     defaultModel: "Default model",
+    formHints: {
+      landlock:
+        "This is the stricter form, in which many test suites fail. The runner's report says how to get the other.",
+      namespaces: "A command has its own loopback, `/tmp` and processes.",
+    },
+    forms: {
+      landlock: "Landlock",
+      namespaces: "Namespaces",
+    },
     hint: "The state of this server, and what leaves it.",
     indexed: "{{done}} of {{total}} facts are searchable by meaning",
     indexing: "Facts embedded",

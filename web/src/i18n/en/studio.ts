@@ -10,7 +10,7 @@ export const studio = {
     changeCap: "Change cap",
     check: "Check",
     checkHint: "A command that must exit 0.",
-    checkNetwork: "The check may use the network",
+    checkNetwork: "The check may reach every public host",
     checks: "Checks",
     checksHint: "Approving the plan lets these commands run.",
     connectHint: "Drag from the foot of a step to another to order them",

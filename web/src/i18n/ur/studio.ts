@@ -12,7 +12,7 @@ export const studio: typeof english = {
     changeCap: "حد بدلیں",
     check: "جانچ",
     checkHint: "ایسی کمانڈ جس کا کامیاب ہونا لازم ہے۔",
-    checkNetwork: "جانچ نیٹ ورک استعمال کر سکتی ہے",
+    checkNetwork: "جانچ ہر عوامی میزبان تک پہنچ سکتی ہے",
     checks: "جانچیں",
     checksHint: "منصوبے کی منظوری سے یہ کمانڈز چل سکیں گی۔",
     connectHint: "ترتیب دینے کے لیے ایک مرحلے کے نیچے سے دوسرے تک کھینچیں",

@@ -1,0 +1,90 @@
+/** Edits a repository: its setup, and what its checkouts and commands are given. */
+
+import { t } from "i18next";
+import { useState } from "react";
+import { useWrite } from "@/api/hooks";
+import type { Repo } from "@/api/types";
+import { FormDialog } from "@/ui/Dialog";
+import { Choice, FieldGroup, TextArea } from "@/ui/fields";
+import type { Values } from "@/ui/Form";
+import { isolate } from "@/ui/format";
+import { changedFields, linesOf, type SecretLists } from "./environment";
+import { HostsField, SecretsField, VariablesField } from "./environmentFields";
+import { PoolField } from "./PoolField";
+import "./settings.css";
+
+const FIELDS = ["setup", "setup_inputs", "env", "secrets", "command_secrets", "allowed_hosts", "pool"];
+
+export function RepoDialog({ repo, onClose }: { repo: Repo; onClose: () => void }) {
+  const update = useWrite("repo.update");
+  // `repo` is read again after a refusal, and that must not change the form.
+  const [opened] = useState(repo);
+  const [variables, setVariables] = useState(() =>
+    Object.entries(opened.env).map(([name, value], key) => ({ key, name, value })),
+  );
+  const [secrets, setSecrets] = useState<SecretLists>({
+    secrets: opened.secrets,
+    command_secrets: opened.command_secrets,
+  });
+
+  const submit = (values: Values) => {
+    const filled = variables.filter(({ name, value }) => name.trim() || value);
+    const edited = {
+      setup: values.optional("setup") ?? null,
+      setup_inputs: linesOf(values.text("setup_inputs")),
+      env: Object.fromEntries(filled.map(({ name, value }) => [name.trim(), value])),
+      ...secrets,
+      allowed_hosts: linesOf(values.text("allowed_hosts")),
+      fetch_submodules: !!values.text("fetch_submodules"),
+      fetch_lfs: !!values.text("fetch_lfs"),
+      pool: values.optional("pool") ?? null,
+    };
+    const before = { ...opened, setup: opened.setup?.trim() ?? null, pool: opened.pool ?? null };
+    return update.mutateAsync({ repo_id: repo.id, ...changedFields<typeof edited>(before, edited) });
+  };
+
+  return (
+    <FormDialog
+      wide
+      title={t("repos.editTitle", { name: isolate(repo.name) })}
+      action={t("common.save")}
+      change={update}
+      fields={FIELDS}
+      onSubmit={submit}
+      onClose={onClose}
+    >
+      <div className="fields pairs">
+        <TextArea
+          code
+          rows={2}
+          name="setup"
+          label={t("repos.setup")}
+          hint={t("repos.setupHint")}
+          defaultValue={opened.setup ?? ""}
+        />
+        <TextArea
+          code
+          rows={2}
+          name="setup_inputs"
+          label={t("repos.inputs")}
+          hint={t("repos.inputsHint")}
+          defaultValue={opened.setup_inputs.join("\n")}
+        />
+      </div>
+      <VariablesField variables={variables} onChange={setVariables} />
+      <SecretsField lists={secrets} onChange={setSecrets} />
+      <HostsField allowed={opened.allowed_hosts} reached={repo.setup_hosts ?? []} />
+      <div className="fields pairs">
+        <FieldGroup label={t("repos.checkout")}>
+          <Choice name="fetch_submodules" defaultChecked={opened.fetch_submodules}>
+            {t("repos.fetchSubmodules")}
+          </Choice>
+          <Choice name="fetch_lfs" defaultChecked={opened.fetch_lfs}>
+            {t("repos.fetchLfs")}
+          </Choice>
+        </FieldGroup>
+        <PoolField pool={opened.pool} />
+      </div>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,44 @@
+/** Rules for editing what a repository's commands are given. */
+
+import type { Repo } from "@/api/types";
+
+export type SecretLists = Pick<Repo, "secrets" | "command_secrets">;
+
+/** Which of a repository's commands get a secret. */
+export const REACHES = ["none", "setup", "commands"] as const;
+export type Reach = (typeof REACHES)[number];
+
+export function reachOf(lists: SecretLists, name: string): Reach {
+  if (lists.command_secrets.includes(name)) return "commands";
+  return lists.secrets.includes(name) ? "setup" : "none";
+}
+
+export function withReach(lists: SecretLists, name: string, reach: Reach): SecretLists {
+  const edited = (names: string[], isIn: boolean) => [...names.filter((it) => it !== name), ...(isIn ? [name] : [])];
+  return {
+    secrets: edited(lists.secrets, reach === "setup"),
+    command_secrets: edited(lists.command_secrets, reach === "commands"),
+  };
+}
+
+/** The lines that are not blank, each once. */
+export const linesOf = (text: string) => [...new Set(text.split("\n").map((line) => line.trim()))].filter(Boolean);
+
+function splitPort(host: string) {
+  const [, name = host, port] = /^(.*):(\d+)$/.exec(host) ?? [];
+  return { name: name.toLowerCase(), port };
+}
+
+/** Whether an allowed host already lets commands reach `host`, by the same rule as the server's. */
+export function covers(allowed: string, host: string) {
+  const [pattern, { name, port }] = [splitPort(allowed), splitPort(host)];
+  const hasName = pattern.name.startsWith("*.") ? name.endsWith(pattern.name.slice(1)) : name === pattern.name;
+  return hasName && (pattern.port === undefined || pattern.port === port);
+}
+
+/** The fields that were edited. Sending only those keeps what someone else has changed in the others. */
+export function changedFields<Fields extends object>(before: Fields, after: Fields) {
+  const isChanged = ([name, value]: [string, unknown]) =>
+    JSON.stringify(value) !== JSON.stringify(before[name as keyof Fields]);
+  return Object.fromEntries(Object.entries(after).filter(isChanged)) as Partial<Fields>;
+}
