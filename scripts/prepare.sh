@@ -69,6 +69,25 @@ install_node() {
     has_node || fail "install Node.js 20.19 or later, then run this again"
 }
 
+# What the tests build and run inside of the sandbox. Maven works offline there, on Debian's libraries.
+install_toolchains() {
+    local package missing=() packages=(curl make perl python3-venv util-linux maven default-jdk-headless junit4
+        libsurefire-java libmaven-{compiler,resources}-plugin-java)
+    has dpkg || fail "the tests of the sandbox need Debian or Ubuntu, for: ${packages[*]}"
+    for package in "${packages[@]}"; do
+        dpkg --status "$package" >/dev/null 2>&1 || missing+=("$package")
+    done
+    [ ${#missing[@]} = 0 ] || install_with_apt "${missing[@]}"
+    PATH=$PATH:$CARGO_TARGET_DIR/go/bin
+    if has go; then
+        return
+    elif has micromamba; then
+        micromamba create --quiet --yes -p "$CARGO_TARGET_DIR/go" -c conda-forge go-nocgo
+    else
+        install_with_apt golang-go
+    fi
+}
+
 # From conda-forge, because Debian has no Helm or API server, and its other packages would start daemons.
 install_deploy_tools() {
     local tools=$CARGO_TARGET_DIR/deploy-tools program

@@ -35,13 +35,19 @@ def coding(name: str) -> list[Call]:
     return calls
 
 
+def suite(_name: str) -> list[Call]:
+    """Runs the repository's variable SUITE twice, so that the second run finds its caches warm."""
+    return [("bash", {"command": 'eval "$SUITE"'})] * 2
+
+
 def loud_command(_name: str) -> list[Call]:
     return [("bash", {"command": "yes 'a line of output' | head -c 1000000000"})]
 
 
 def large_file(_name: str) -> list[Call]:
     make = "mkdir node_modules && yes 'a line' | head -c 40000000 > node_modules/large"
-    return [("bash", {"command": make}), ("read_file", {"path": "node_modules/large"})]
+    edit = {"path": "node_modules/large", "old": "a", "new": "b"}
+    return [("bash", {"command": make}), ("edit_file", edit)]
 
 
 def large_diff(_name: str) -> list[Call]:
@@ -72,6 +78,7 @@ def questions(count: str) -> list[Call]:
 SCRIPTS: dict[str, Callable[[str], list[Call]]] = {
     "write": write,
     "coding": coding,
+    "suite": suite,
     "loud_command": loud_command,
     "large_file": large_file,
     "large_diff": large_diff,

@@ -71,6 +71,14 @@ async def cases(stack: Stack, workspace: Workspace) -> list[Case]:
     small = (await call("pipeline.save", **pipeline() | {"name": "Small"}))["id"]
     return [
         text("NAME", "An agent's name", "agent.create", lambda it: {"name": it}),
+        text("SECRET", "A secret", "secret.set", lambda it: {"name": "KEY", "value": it}),
+        Case(
+            "ENVIRONMENT",
+            "A repository's variables",
+            "repo.update",
+            lambda size: {"repo_id": repos[0], "env": {"A": "x" * size}},
+            slack=200,
+        ),
         text("NOTE", "A plan's goal", "plan.submit", lambda it: plan(goal=it)),
         text("DESCRIPTION", "A node's description", "plan.submit", lambda it: plan(1, it)),
         text("MESSAGE", "A message", "run.dispatch", lambda it: {"agent_id": agent, "text": it}),

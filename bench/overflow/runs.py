@@ -28,7 +28,7 @@ class Runs:
             ("REPLY", "A reply that goes on for 1 GiB", lambda: self.fails("flood=1048576")),
             ("REPLY", "A tool call of 4 MiB", lambda: self.fails("script=large_call name=4096")),
             ("TOOL_OUTPUT PREVIEW", "A command that prints 1 GB", self.loud_command),
-            ("TOOL_OUTPUT", "Reading a file of 40 MB", lambda: self.refused("large_file")),
+            ("TOOL_OUTPUT", "Editing a file of 40 MB", lambda: self.refused("large_file")),
             ("DIFF", "A change of 39 MB", self.large_diff),
             ("TODOS", f"{todos} todos", lambda: self.refused(f"todos name={todos}")),
             (

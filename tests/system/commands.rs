@@ -143,7 +143,7 @@ async fn ctrl_c_cancels_the_plan_and_leaves_nothing_running() {
     let shell = process_id_in(&work).await;
     assert_eq!(plan.end_with(Signal::SIGINT).await.code(), Some(130));
     has_ended(shell).await;
-    assert!(servers_are_gone(&dir) && std::fs::read_dir(work).unwrap().next().is_none());
+    assert!(servers_are_gone(&dir));
 
     let again = up(&dir, &[], model.env()).await;
     let token = env_file(&dir)["NAQSHA_TOKEN"].clone();

@@ -59,8 +59,9 @@ async fn another_runner_finishes_a_killed_ones_step_with_its_edits(protocol: Pro
     let folders =
         || std::fs::read_dir(w.dir.path()).unwrap().flatten().map(|entry| entry.file_name());
     let of_runners =
-        || folders().filter(|name| name.to_string_lossy().starts_with("naqsha-runner-")).count();
-    eventually("the dead runner's folder to go", async || of_runners() == 1).await;
+        || folders().filter(|name| name.to_string_lossy().starts_with("naqsha-work-")).count();
+    assert_eq!(of_runners(), 1, "the new runner has taken the dead one's folder over");
+    assert!(in_runs(w.dir.path(), "home/pid").is_empty());
 }
 
 async fn a_silent_model_call_is_made_once(protocol: Protocol) {
@@ -143,7 +144,12 @@ async fn a_turn_that_thaws_after_its_lease_moves_no_branch() {
 /// Plays a runner that claims a run and is never heard from again.
 async fn claim_and_vanish(bus: &naqsha_bus::Bus) -> Assignment {
     let (claim, mut taken) = (
-        Claim { claim_id: ClaimId::generate(), pool: Default::default(), default_model: None },
+        Claim {
+            release: "test".into(),
+            claim_id: ClaimId::generate(),
+            pool: Default::default(),
+            default_model: None,
+        },
         None,
     );
     eventually("a run to be due", async || {

@@ -98,7 +98,11 @@ async fn only_so_many_messages_may_wait_in_a_space() {
 #[tokio::test]
 async fn a_transcript_stops_growing_at_its_limit() {
     let read = |answer: Answer, _| answer.call("read_file", json!({"path": "long"}));
-    let w = World::new(Protocol::OpenAi, move |_| (0..300).fold(Answer::new(), read)).await;
+    let w =
+        World::with(&[("NAQSHA_MODEL_CONTEXT_TOKENS", "100000000")], Protocol::OpenAi, move |_| {
+            (0..300).fold(Answer::new(), read)
+        })
+        .await;
     let repo = w.repo("app", &[("long", &format!("{}\n", "x".repeat(4000)).repeat(20))]).await;
     let space = w.space("review", &[&repo]).await;
     for _ in 0..2 {

@@ -67,20 +67,81 @@ fn the_planners_modules_depend_one_way() {
     ];
     let source = Path::new(ROOT).join("services/planner/src");
     assert_eq!(children(&source).len(), LAYERS.len() + 1);
-    for (height, layer) in LAYERS.iter().enumerate() {
-        for file in children(&source.join(layer)) {
-            let code = std::fs::read_to_string(&file).unwrap();
-            let imports = code.split("crate::").skip(1).flat_map(|rest| rest.split(';').next());
-            let mut words =
-                imports.flat_map(|import| import.split(|c: char| !c.is_alphanumeric() && c != '_'));
-            assert_eq!(
-                words.find(|word| LAYERS[height + 1..].contains(word)),
-                None,
-                "{}",
-                file.display()
-            );
+    check_layers(&source, &LAYERS.map(|layer| vec![layer]));
+}
+
+#[test]
+fn the_runners_layers_depend_one_way_and_only_the_attempt_knows_the_planner() {
+    let layers = [
+        "digest halt program",
+        "git sandbox",
+        "config",
+        "checkouts",
+        "tools",
+        "agent",
+        "attempt",
+        "intake probes",
+    ];
+    let (source, layers) = (
+        Path::new(ROOT).join("services/runner/src"),
+        layers.map(|it| Vec::from_iter(it.split(' '))),
+    );
+    assert_eq!(children(&source).len(), layers.concat().len() + 1);
+    check_layers(&source, &layers);
+    for file in layers[..6].concat().iter().flat_map(|module| files_of(&source, module)) {
+        let code = std::fs::read_to_string(&file).unwrap();
+        let known = ["RunKind", "Assignment", "naqsha_bus", "crate::Runner"]
+            .into_iter()
+            .find(|name| code.contains(name));
+        assert_eq!(known, None, "{}", file.display());
+    }
+}
+
+/// Each module may import only those of earlier layers.
+fn check_layers(source: &Path, layers: &[Vec<&str>]) {
+    for (height, modules) in layers.iter().enumerate() {
+        for module in modules {
+            let is_forbidden =
+                |word: &&str| word != module && layers[height..].concat().contains(word);
+            for file in files_of(source, module) {
+                let code = std::fs::read_to_string(&file).unwrap();
+                let imported = code.split("crate::").skip(1).flat_map(first_names);
+                assert_eq!(imported.into_iter().find(is_forbidden), None, "{}", file.display());
+            }
         }
     }
+}
+
+/// The modules that a path names, given what follows its `crate::`.
+fn first_names(path: &str) -> Vec<&str> {
+    let name =
+        |text| str::split(str::trim_start(text), |c: char| !c.is_alphanumeric() && c != '_').next();
+    let Some(group) = path.strip_prefix('{') else { return Vec::from_iter(name(path)) };
+    let (mut names, mut depth) = (Vec::from_iter(name(group)), 1);
+    for (at, mark) in group.match_indices(['{', '}', ',']) {
+        match (mark, depth) {
+            ("}", 1) => break,
+            (",", 1) => names.extend(name(&group[at + 1..])),
+            ("{", _) => depth += 1,
+            ("}", _) => depth -= 1,
+            _ => {}
+        }
+    }
+    names
+}
+
+fn files_of(source: &Path, module: &str) -> Vec<PathBuf> {
+    let (mut unread, mut files) =
+        (vec![source.join(module), source.join(format!("{module}.rs"))], Vec::new());
+    while let Some(path) = unread.pop() {
+        if path.is_dir() {
+            unread.extend(children(&path));
+        } else if path.exists() {
+            files.push(path);
+        }
+    }
+    assert!(!files.is_empty(), "{module}");
+    files
 }
 
 #[tokio::test]

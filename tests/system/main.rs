@@ -25,6 +25,7 @@ mod chaos;
 mod claude;
 mod code;
 mod commands;
+mod environment;
 mod faults;
 mod input;
 mod layout;

@@ -11,7 +11,7 @@ in_both_protocols! {
 }
 
 const READ_CODE: &str =
-    "read_file list_files grep git_log search_code code_references list_agents ask_user";
+    "read_file list_files grep git_log git_show search_code code_references list_agents ask_user";
 const READ_MEMORY: &str = "search_memory list_policies list_memory_domains get_my_notes";
 const WRITE_MEMORY: &str = "propose_fact propose_policy supersede_fact supersede_policy remember \
     consolidate_memory record_observation update_my_notes";

@@ -132,8 +132,8 @@ async fn a_command_is_bounded_and_gets_none_of_the_runners_settings() {
     let calls = json!([
         ["bash", {"command": "echo first; yes | head -c 5000000; echo last >&2; exit 3"}],
         ["bash", {"command": "env; cat"}],
-        ["bash", {"command": "setsid sleep 600 & echo $!; sleep 0.2"}],
-        ["bash", {"command": "echo started; sleep 600"}],
+        ["bash", {"command": "printf '\\r1%%\\r2%%\\n'; sleep 600", "timeout": 1}],
+        ["bash", {"command": "echo started; sleep 600", "timeout": 600}],
     ]);
     let results = w.tools(&w.space("agent", &[]).await, calls).await;
     let long = results[0].as_ref().unwrap_err();
@@ -142,11 +142,13 @@ async fn a_command_is_bounded_and_gets_none_of_the_runners_settings() {
             && long.starts_with("first\n")
             && long.ends_with("last\n[exit code 3]")
     );
-    assert_has(long, "truncated: 4935499 bytes cut");
+    let (kept, rest) = long.split_once("\n[… truncated: ").unwrap();
+    let (cut, tail) = rest.split_once(" bytes cut …]\n").unwrap();
+    let printed = kept.len() + cut.parse::<usize>().unwrap() + tail.len() - "[exit code 3]".len();
+    assert_eq!(printed, "first\nlast\n".len() + 5_000_000);
     let environment = results[1].as_ref().unwrap();
     assert!(environment.contains("PATH=") && !environment.contains("NAQSHA_"), "{environment}");
-    let detached = results[2].as_ref().unwrap().lines().next().unwrap().parse().unwrap();
-    assert!(nix::sys::signal::kill(nix::unistd::Pid::from_raw(detached), None).is_err());
+    assert_eq!(results[2], Err("2%\n[killed at the time limit of 1 seconds]".into()));
     assert_eq!(results[3], Err("started\n[killed at the time limit of 3 seconds]".into()));
 }
 
@@ -195,4 +197,49 @@ async fn a_commit_holds_the_agents_edits_and_nothing_else() {
     assert_has(results[2].as_ref().unwrap_err(), "5001 files are new");
     let changes = repo.git(&["diff", "--name-status", "main", &format!("naqsha/{space}")]);
     assert_eq!(changes, "R100\tsrc/data.json\tlib/data.json\n");
+}
+
+#[tokio::test]
+async fn a_planning_agent_reads_a_commits_diff() {
+    let w = World::new(Protocol::OpenAi, obedient).await;
+    let repo = w.repo("app", &[("a", "one\n")]).await;
+    repo.git(&["tag", "v1"]);
+    repo.commit(&[("a", "two\n"), ("b", "other\n")]);
+    let calls = ["HEAD", "v1", "HEAD~1", "--output=x"]
+        .map(|commit| json!(["git_show", {"commit": commit, "path": "a"}]));
+    let told = w.tools(&w.space("review", &[&repo]).await, json!(calls)).await;
+    let last = told[0].as_ref().unwrap();
+    assert!(
+        last.contains("A person's commit")
+            && last.ends_with("-one\n+two\n")
+            && !last.contains("other"),
+        "{last}"
+    );
+    assert!(told[1] == told[2] && told[1].as_ref().unwrap().ends_with("+one\n"));
+    assert_eq!(told[3], Err("There is no commit `--output=x`.".into()));
+}
+
+#[tokio::test]
+async fn the_end_of_a_file_of_any_size_can_be_read_and_a_write_says_what_it_replaced() {
+    let w = World::new(Protocol::OpenAi, obedient).await;
+    let calls = json!([
+        bash("yes $(seq -s. 200) | head -n 60000 > big; echo last >> big"),
+        ["read_file", {"path": "big", "offset": 60001}],
+        ["write_file", {"path": "new", "content": "a a"}],
+        ["edit_file", {"path": "new", "old": "a", "new": "b", "replace_all": true}],
+        ["write_file", {"path": "new", "content": "c"}],
+        bash("echo 'Your edits cannot be saved until you fix this: '; false"),
+    ]);
+    let run = w.turn(&w.space("agent", &[]).await, &calls.to_string()).await;
+    let expected = [
+        "60001\tlast\n",
+        "Wrote 3 bytes to new.",
+        "Edited new. Occurrences replaced: 2.",
+        "Replaced new, which had 3 bytes, with 1 bytes.",
+    ];
+    assert_eq!(w.told()[1..5], expected.map(|text| Ok(text.to_owned())));
+    assert_eq!(
+        run["outcome"], "done",
+        "a command's output is not mistaken for the runner's own words"
+    );
 }

@@ -3,7 +3,10 @@
 CREATE FUNCTION refuse_old_release()
 RETURNS TABLE (version bigint, checksum bytea, success boolean) LANGUAGE plpgsql AS $$
 BEGIN
-    RAISE 'this database has been upgraded, and Naqsha 0.1.0 cannot use it; run the newer release, or restore the backup from before the upgrade';
+    -- Any other reader, such as a tool that reads every view, finds it empty.
+    IF starts_with(current_setting('application_name'), 'naqsha-') THEN
+        RAISE 'this database has been upgraded, and Naqsha 0.1.0 cannot use it; run the newer release, or restore the backup from before the upgrade';
+    END IF;
 END
 $$;
 CREATE VIEW _sqlx_migrations AS SELECT version, checksum, success FROM refuse_old_release();

@@ -5,6 +5,8 @@ use std::{fmt, net::IpAddr, str::FromStr};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+/// Hosts that one command may ask for, or that are remembered of one setup.
+pub const MAX_HOSTS: usize = 50;
 /// The longest name that DNS has.
 const MAX_NAME: usize = 253;
 

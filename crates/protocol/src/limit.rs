@@ -57,11 +57,5 @@ pub const PIPELINE: usize = 256 * KIB;
 pub const TEAM: usize = 16;
 /// A secret's value.
 pub const SECRET: usize = 16 * KIB;
-/// The shortest secret. Anything shorter would be masked in ordinary text too.
-pub const SHORTEST_SECRET: usize = 6;
-/// The values of all the secrets of one repository, as JSON.
-pub const REPO_SECRETS: usize = 96 * KIB;
 /// A repository's variables, hosts, inputs and names of secrets, as JSON.
 pub const ENVIRONMENT: usize = 32 * KIB;
-/// Hosts that one command may ask for, or that are remembered of one setup.
-pub const HOSTS: usize = 50;

@@ -114,9 +114,7 @@ fn receive_listeners(socket: &UnixStream) -> io::Result<Vec<TcpListener>> {
 pub fn become_helper_if_asked() {
     let mut args = std::env::args_os().skip(1);
     let result = match args.next() {
-        Some(first) if first == REAPER => {
-            close_executable(args.next()).and_then(|()| reaper::run())
-        }
+        Some(first) if first == REAPER => close_inherited().and_then(|()| reaper::run()),
         Some(first) if first == BUBBLEWRAP => enter_bubblewrap(args),
         _ => return,
     };
@@ -133,14 +131,22 @@ fn enter_bubblewrap(mut command_line: impl Iterator<Item = OsString>) -> io::Res
     fcntl(&executable, FcntlArg::F_SETFD(FdFlag::empty()))?;
     let number = executable.as_raw_fd().to_string();
     let mut command = std::process::Command::new(command_line.next().unwrap_or_default());
-    command.args(command_line).args(["--", &format!("/proc/self/fd/{number}"), REAPER, &number]);
+    command.args(command_line).args(["--", &format!("/proc/self/fd/{number}"), REAPER]);
     Err(command.exec())
 }
 
-/// Through that descriptor, a program could change the executable's mode.
-fn close_executable(number: Option<OsString>) -> io::Result<()> {
-    let number = number.and_then(|number| number.to_str()?.parse::<RawFd>().ok());
-    Ok(number.map_or(Ok(()), nix::unistd::close)?)
+/// A descriptor is a way around any rule on paths. Through the executable's, a program could change its mode.
+fn close_inherited() -> io::Result<()> {
+    let listed = std::fs::read_dir("/dev/fd")?.flatten();
+    let numbers = Vec::from_iter(
+        listed.filter_map(|entry| entry.file_name().to_str()?.parse::<RawFd>().ok()),
+    );
+    // The listing's own descriptor is among them, and is closed already.
+    numbers
+        .into_iter()
+        .filter(|number| *number > 2)
+        .for_each(|number| _ = nix::unistd::close(number));
+    Ok(())
 }
 
 /// On Linux the link still leads to this executable after an upgrade has replaced its file.

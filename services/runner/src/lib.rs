@@ -23,7 +23,7 @@ mod program;
 mod sandbox;
 mod tools;
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use naqsha_bus::Bus;
 use naqsha_protocol::api::server::{SandboxForm, SandboxReport, SandboxState};
@@ -35,6 +35,8 @@ pub use self::{
     sandbox::{SandboxConfig, SandboxKind},
 };
 
+/// What is left in the trash after this goes when the next runner starts.
+const LAST_TIDYING: Duration = Duration::from_secs(2);
 const DISK_IS_FULL: &str =
     "the disk of NAQSHA_WORK_DIR is nearly full, so this runner takes no runs";
 
@@ -95,5 +97,6 @@ pub async fn start(
         let upkeep =
             shutdown.run_until_cancelled(async { tokio::join!(probes, runner.store.keep_tidy()) });
         tokio::join!(intake::serve(runner.clone()), upkeep);
+        let _ = tokio::time::timeout(LAST_TIDYING, runner.store.empty_trash()).await;
     }))
 }

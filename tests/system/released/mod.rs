@@ -6,6 +6,7 @@
 mod data;
 mod interface;
 mod schemas;
+mod upgrade;
 
 use std::path::{Path, PathBuf};
 

@@ -90,14 +90,10 @@ async fn a_check_passes_the_same_gate_as_bash() {
 }
 
 #[tokio::test]
-async fn setup_prepares_each_checkout_and_is_not_delivered() {
+async fn setup_prepares_the_checkout_and_is_not_delivered() {
     let w = World::new(Protocol::OpenAi, obedient).await;
-    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
-    let setup = format!(
-        "echo > /dev/tcp/127.0.0.1/{} && echo made > tool && echo local >> config && echo 1 > lock",
-        listener.local_addr().unwrap().port()
-    );
-    let repo = w.repo_with_setup("app", &setup, &[("config", "shared\n"), ("old", "")]).await;
+    let setup = "echo made > tool && echo local >> config && echo 1 > lock";
+    let repo = w.repo_with_setup("app", setup, &[("config", "shared\n"), ("old", "")]).await;
     let space = w.space("review", &[&repo]).await;
     assert!(
         w.tools(&space, json!([["read_file", {"path": "tool"}]])).await[0].is_err(),
@@ -125,9 +121,7 @@ async fn setup_prepares_each_checkout_and_is_not_delivered() {
 /// A chain of seven steps in each repository adds a module with a test, and the last calls them all.
 #[tokio::test]
 async fn fourteen_steps_over_two_repositories_give_two_branches_that_build() {
-    let rustup = std::env::var_os("RUSTUP_HOME")
-        .map_or(std::env::home_dir().unwrap().join(".rustup"), Into::into);
-    let w = World::with(&[("RUSTUP_HOME", rustup.to_str().unwrap())], Protocol::Anthropic, |request| {
+    let w = World::with(&[("RUSTUP_HOME", &rustup_home())], Protocol::Anthropic, |request| {
         let (key, has_failed) = (step_of(request), request.prompt().starts_with("You are not done"));
         let file = |repo, path: &str, content: String| Answer::new().call("write_file", json!({"repo": repo, "path": path, "content": content}));
         let value = if key == "r3" && !has_failed { "\"three\"" } else { &key[1..] };
@@ -196,17 +190,22 @@ async fn a_huge_diff_is_cut_and_says_so() {
 
 #[tokio::test]
 async fn a_check_cannot_pass_on_its_own_fixes_or_on_edits_that_were_lost() {
-    let w =
-        World::new(Protocol::OpenAi, |request| match (step_of(request), request.results().len()) {
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap();
+    // With no room for caches, a run that waits loses its folder.
+    let settings =
+        [("NAQSHA_OUTBOUND_ALLOW", &*format!("http://{address}")), ("NAQSHA_CACHE_MB", "0")];
+    let w = World::with(&settings, Protocol::OpenAi, |request| {
+        match (step_of(request), request.results().len()) {
             ("loses", 0) if !request.system.contains("# Lost edits") => Answer::new()
                 .call("bash", json!({"command": "git init -q in; touch in/x work"}))
                 .call("ask_user", &ask(&["On?"])[1]),
             _ => done(),
-        })
-        .await;
+        }
+    })
+    .await;
     w.configure(json!({"guardrails": [{"network": true, "verdict": "allow"}]})).await;
-    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
-    let connect = format!("echo > /dev/tcp/127.0.0.1/{}", listener.local_addr().unwrap().port());
+    let connect = format!("echo > /dev/tcp/127.0.0.1/{}", address.port());
     let mut nodes = checked(
         "formats loses online offline",
         &["test -e fixed || { touch fixed; exit 1; }", "true", &connect, &connect],
@@ -215,7 +214,10 @@ async fn a_check_cannot_pass_on_its_own_fixes_or_on_edits_that_were_lost() {
     let space = w.space("plan", &[&w.repo("app", &[]).await]).await;
     let plan = w.start_nodes(&space, nodes).await;
     let loses = text(&w.plan(&plan).await["nodes"][1]["run_id"]);
-    w.reply_to(&w.waits_of(&space, &loses).await[0], json!([{"text": "On"}])).await;
+    let question = w.waits_of(&space, &loses).await.remove(0);
+    eventually("its folder to go", async || in_runs(w.dir.path(), "code/app/work").is_empty())
+        .await;
+    w.reply_to(&question, json!([{"text": "On"}])).await;
     assert_eq!(
         states(&w.settled(&plan).await),
         "formats:failed loses:failed online:done offline:failed"

@@ -6,4 +6,3 @@ mod conflicts;
 mod cost;
 mod delegation;
 mod index;
-mod sandbox;

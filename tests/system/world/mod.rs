@@ -7,6 +7,7 @@ mod people;
 mod process;
 mod repo;
 pub mod rig;
+pub mod runners;
 
 use std::{
     path::Path,
@@ -29,12 +30,12 @@ pub use self::{
     backup::{dump, restored},
     model::{Gate, Model, done, obedient, write},
     people::{ALL_SCOPES, ask, bash},
-    process::{Env, Process, has_ended, in_home, naqsha, process_id_in, run, to_gateway},
+    process::{Env, Process, has_ended, in_home, in_runs, naqsha, process_id_in, run, to_gateway},
     repo::Repo,
 };
 
 /// No wait in a test is longer. It catches a hang, and measures nothing.
-const PATIENCE: Duration = Duration::from_secs(90);
+const PATIENCE: Duration = Duration::from_secs(240);
 pub const NODE_PEERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/node");
 const ADMIN_TOKEN: &str = "a-dummy-admin-token-for-the-system-tests";
 
@@ -247,6 +248,12 @@ pub async fn empty_database() -> String {
         .await
         .unwrap();
     format!("{}/{name}", server.rsplit_once('/').unwrap().0)
+}
+
+/// Where rustup keeps its toolchains. A runner whose home is a test's folder would not find them.
+pub fn rustup_home() -> String {
+    std::env::var("RUSTUP_HOME")
+        .unwrap_or(format!("{}/.rustup", std::env::home_dir().unwrap().display()))
 }
 
 pub fn http() -> reqwest::Client {

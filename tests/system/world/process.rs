@@ -81,15 +81,21 @@ impl Process {
     }
 }
 
-/// A file that a command makes in its own home folder, on a runner that works in `work`.
-pub async fn in_home(work: &Path, name: &str) -> PathBuf {
+/// What the runs' folders hold at `path`, on the runners that work in `work`.
+pub fn in_runs(work: &Path, path: &str) -> Vec<PathBuf> {
     let inside = |folder: PathBuf| {
         folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
     };
+    let runs = inside(work.into()).flat_map(|runner| inside(runner.join("runs")));
+    runs.map(|run| run.join("files").join(path)).filter(|file| file.exists()).collect()
+}
+
+/// A file that a command makes in its own home folder.
+pub async fn in_home(work: &Path, name: &str) -> PathBuf {
     let find = || {
-        let runs = inside(work.into()).flat_map(|runner| inside(runner.join("runs")));
-        let files = runs.map(|run| run.join("files/home").join(name));
-        files.into_iter().find(|file| file.metadata().is_ok_and(|file| file.len() > 0))
+        in_runs(work, &format!("home/{name}"))
+            .into_iter()
+            .find(|file| file.metadata().is_ok_and(|it| it.len() > 0))
     };
     eventually("a command to start", async || find().is_some()).await;
     find().unwrap()

@@ -33,7 +33,14 @@ impl Repo {
         let mut git = Command::new("git");
         git.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).current_dir(&self.path);
         let output = git
-            .args(["-c", "user.name=Test", "-c", "user.email=test@localhost"])
+            .args([
+                "-c",
+                "user.name=Test",
+                "-c",
+                "user.email=test@localhost",
+                "-c",
+                "safe.directory=*",
+            ])
             .args(args)
             .output()
             .unwrap();

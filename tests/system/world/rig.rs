@@ -105,7 +105,7 @@ impl Rig {
             if texts.iter().any(|text| text.len() > 2000) {
                 return Err(StatusCode::PAYLOAD_TOO_LARGE);
             }
-            let mut vectors = model.embed(Purpose::GateDecision, &texts).await.unwrap();
+            let mut vectors = model.embed(Purpose::Passage, &texts).await.unwrap();
             let mut endpoint = shared.lock().unwrap();
             if texts.iter().any(|text| endpoint.fails_on.is_some_and(|word| text.contains(word))) {
                 return Err(StatusCode::INTERNAL_SERVER_ERROR);

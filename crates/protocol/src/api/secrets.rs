@@ -9,6 +9,9 @@ use serde::{Deserialize, Serialize};
 use super::{replies, requests};
 use crate::{id::UserId, limit, page::Limit, text::Text};
 
+/// The fewest bytes of a secret. Anything shorter would be masked in ordinary text too.
+pub const SHORTEST_SECRET: usize = 6;
+
 pub type SecretName = Text<100>;
 
 /// A secret's value. It does not print.

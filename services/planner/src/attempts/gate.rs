@@ -8,7 +8,7 @@ use naqsha_protocol::{
         guardrails::Verdict,
     },
     attempt::{Batch, Gate, GateDecision, Gated},
-    host::Host,
+    host::{Host, MAX_HOSTS},
     limit,
     mode::Mode,
     tool::{Action, DelegateTask, Effect, Tool},
@@ -150,8 +150,8 @@ pub(super) async fn need(
         Action::Bash(call) => environment::new_hosts(commit, held, call).await?,
         _ => Vec::new(),
     };
-    if new_hosts.len() > limit::HOSTS {
-        return Ok(Need::refused(format!("A call may ask for at most {} hosts.", limit::HOSTS)));
+    if new_hosts.len() > MAX_HOSTS {
+        return Ok(Need::refused(format!("A call may ask for at most {} hosts.", MAX_HOSTS)));
     }
 
     // An admin wrote a setup command, so only the lack of a sandbox holds one up.

@@ -8,11 +8,10 @@ use naqsha_protocol::{
     api::{
         Deleted,
         repos::{Environment, Repo},
-        secrets::{DeleteSecret, ListSecrets, Secret, SecretValue, SetSecret},
+        secrets::{DeleteSecret, ListSecrets, SHORTEST_SECRET, Secret, SecretValue, SetSecret},
     },
     attempt::Secrets,
     id::WorkspaceId,
-    limit,
     page::Page,
     problem::{Code, Problem},
     text::json_len,
@@ -22,6 +21,8 @@ use sqlx::PgConnection;
 
 use super::{SecretKeys, store};
 
+/// The values of one repository's secrets, as JSON. Those of a whole space then fit in one message.
+const MAX_REPO_SECRETS: usize = 96 * 1024;
 const NO_KEY: &str = "secrets cannot be stored until the operator gives the planner a \
     NAQSHA_SECRET_KEY of at least 32 characters";
 
@@ -45,8 +46,8 @@ async fn save(
     if !name.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c)) {
         let why = "may hold only letters, digits, `.`, `_` and `-`";
         return Err(Problem::invalid("name", why).into());
-    } else if value.trim().len() < limit::SHORTEST_SECRET {
-        let least = limit::SHORTEST_SECRET;
+    } else if value.trim().len() < SHORTEST_SECRET {
+        let least = SHORTEST_SECRET;
         let why = format!("must have at least {least} bytes, or it could not be masked in output");
         return Err(Problem::invalid("value", why).into());
     }
@@ -139,8 +140,8 @@ pub async fn values(
         };
         secrets.insert(name, SecretValue(value));
     }
-    if json_len(&secrets) > limit::REPO_SECRETS {
-        let (name, most) = (&repo.name, limit::REPO_SECRETS);
+    if json_len(&secrets) > MAX_REPO_SECRETS {
+        let (name, most) = (&repo.name, MAX_REPO_SECRETS);
         return Ok(Err(format!("the secrets of {name} hold more than {most} bytes together")));
     }
     Ok(Ok(secrets))

@@ -6,7 +6,7 @@ use naqsha_protocol::{
         catalog::{Agent, Settings},
         repos::Repo,
     },
-    host::Host,
+    host::{Host, MAX_HOSTS},
     id::{AgentId, RepoId, WorkspaceId},
     memory::FindAgent,
     page::Limit,
@@ -141,7 +141,7 @@ pub async fn add_setup_hosts(db: &mut PgConnection, repo: RepoId, hosts: &[Host]
         "UPDATE repos SET setup_hosts = ARRAY(SELECT DISTINCT unnest(setup_hosts || $2) ORDER BY 1 LIMIT $3)
          WHERE id = $1",
     );
-    query.bind(repo).bind(hosts).bind(naqsha_protocol::limit::HOSTS as i64).execute(db).await?;
+    query.bind(repo).bind(hosts).bind(MAX_HOSTS as i64).execute(db).await?;
     Ok(())
 }
 

@@ -1,1 +1,171 @@
+//! The loop, with a transcript in memory in the place of the planner.
 
+use std::{num::NonZeroUsize, sync::Mutex};
+
+use futures::{
+    FutureExt,
+    future::{BoxFuture, ready},
+};
+use naqsha_protocol::{
+    api::catalog::Agent,
+    attempt::{Batch, Check, Commits, GateDecision, Gated, Lease, Recorded},
+    host::Host,
+    id::{AgentId, RepoId, RunId, SpaceId},
+    tool::{Output, ToolSet},
+    transcript::{Block, Call, CallResult, Reply, ReplyEnd},
+};
+
+use super::{state::TranscriptState, *};
+use crate::{checkouts::tests::Bench, config::Limits};
+
+const TOOLS: ToolSet = ToolSet { mode: Mode::Agent, attended: true };
+
+/// Keeps what is recorded, and gives every call the same decision.
+struct InMemory {
+    transcript: Mutex<Vec<Entry>>,
+    decide: Mutex<fn() -> GateDecision>,
+}
+
+fn at_once<'a, T: Send + 'a>(reply: T) -> Answer<'a, T> {
+    ready(Ok(reply)).boxed()
+}
+
+impl Supervisor for InMemory {
+    fn read_transcript(&self, from: i32) -> Answer<'_, Vec<Entry>> {
+        at_once(self.transcript.lock().unwrap()[from as usize..].to_vec())
+    }
+
+    fn record(&self, batch: Batch) -> Answer<'_, Recorded> {
+        let mut transcript = self.transcript.lock().unwrap();
+        assert_eq!(batch.from as usize, transcript.len());
+        transcript.extend(batch.entries);
+        at_once(Recorded { tool_set: TOOLS, owes_plan: false, is_capped: false })
+    }
+
+    fn gate(&self, position: i32, _: NumberedCall, _: Commits) -> Answer<'_, Gated> {
+        assert_eq!(position as usize, self.transcript.lock().unwrap().len());
+        at_once(Gated { tool_set: TOOLS, decision: self.decide.lock().unwrap()() })
+    }
+
+    fn reserve(&self, _: u64, _: u64) -> Answer<'_, Reserved> {
+        at_once(Reserved::Granted)
+    }
+
+    fn read_memory(&self) -> Answer<'_, String> {
+        at_once(String::new())
+    }
+
+    fn use_memory(&self, _: NumberedCall) -> Answer<'_, Output> {
+        at_once(Ok(String::new()))
+    }
+
+    fn report_setup_hosts(&self, _: RepoId, _: Vec<Host>) -> Answer<'_, ()> {
+        at_once(())
+    }
+
+    fn show(&self, _: usize, _: String) -> BoxFuture<'_, ()> {
+        ready(()).boxed()
+    }
+}
+
+/// One attempt at a run that has a check and no model.
+async fn attempt(run_id: RunId, supervisor: &InMemory) -> Result<LoopExit, Failure> {
+    let (bench, halt) = (Bench::new(&[]).await, Halt::default());
+    let agent = Agent {
+        id: AgentId::generate(),
+        name: "A".into(),
+        role: None,
+        adapter: Adapter::Harness,
+        model: None,
+    };
+    let task = Task {
+        run_id,
+        space_id: SpaceId::generate(),
+        agent: &agent,
+        prompt: "Check it",
+        briefing: None,
+        memory: None,
+        checks: &[Check { command: "make test".into(), repo: None, network: false }],
+        history: Some(0),
+        tool_set: TOOLS,
+        is_capped: false,
+        has_model: false,
+        is_conversation: false,
+        needs_sound_checkout: true,
+        repair_calls: None,
+    };
+    let (pool, drain, work_dir, sandbox, git_config_dir, claude, models, default_model) =
+        Default::default();
+    let limits = Limits { model_calls: 1, run_time: drain, command_time: drain, context_tokens: 0 };
+    let slots = NonZeroUsize::MIN;
+    let config = Config {
+        pool,
+        slots,
+        drain,
+        work_dir,
+        cache_bytes: 0,
+        sandbox,
+        git_config_dir,
+        claude,
+        limits,
+        models,
+        default_model,
+    };
+    let mut journal = Journal::new(&task, supervisor);
+    journal.open().await?;
+    run(&config, &halt, &mut bench.without_repo(Lease { run_id, attempt: 1 }), &mut journal).await
+}
+
+#[tokio::test]
+async fn a_run_that_resumes_brings_the_same_call_to_the_gate_and_adds_nothing_twice() {
+    let (run_id, supervisor) = (
+        RunId::generate(),
+        InMemory { transcript: Mutex::default(), decide: Mutex::new(|| GateDecision::Wait) },
+    );
+    for _ in 0..2 {
+        let Ok(LoopExit::Waiting(calls)) = attempt(run_id, &supervisor).await else {
+            panic!("it did not wait")
+        };
+        assert_eq!(
+            (calls.len(), calls[0].number, supervisor.transcript.lock().unwrap().len()),
+            (1, 0, 2)
+        );
+    }
+    *supervisor.decide.lock().unwrap() = || GateDecision::Answer(Err("Denied".into()));
+    let failure = attempt(run_id, &supervisor).await.err().unwrap();
+    assert_eq!(failure.to_string(), "a check did not pass: `make test`\nDenied");
+}
+
+/// The state after one command has started, and perhaps ended.
+fn after_a_command(result: Option<(&str, bool)>) -> TranscriptState {
+    let (call_id, mut state) = ("c".to_owned(), TranscriptState::default());
+    let blocks = vec![Block::Call(Call {
+        id: call_id.clone(),
+        name: "bash".into(),
+        arguments: String::new(),
+    })];
+    state.hear(&Entry::Reply(Reply { blocks, end: ReplyEnd::Complete, usage: Default::default() }));
+    state.hear(&Entry::CallStarted { call_id: call_id.clone() });
+    if let Some((output, is_unsaved)) = result {
+        state.hear(&Entry::CallResult(CallResult {
+            call_id,
+            output: output.into(),
+            is_error: true,
+            is_unsaved,
+        }));
+    }
+    state
+}
+
+#[test]
+fn a_command_that_was_cut_off_is_never_run_again() {
+    let state = after_a_command(None);
+    assert!(matches!(state.next(), Next::Recover(_)) && state.tally.has_run_commands);
+}
+
+#[test]
+fn only_the_runner_can_say_that_edits_are_unsaved() {
+    let words = "Your edits cannot be saved until you fix this: ";
+    assert!(!after_a_command(Some((words, false))).tally.has_unsaved_edits);
+    assert!(after_a_command(Some(("", true))).tally.has_unsaved_edits);
+}

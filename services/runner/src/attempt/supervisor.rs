@@ -83,3 +83,39 @@ impl Supervisor for Attempt<'_> {
         async move { self.runner.bus.broadcast(subject, &delta).await }.boxed()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use naqsha_protocol::id::{AgentId, RunId, SpaceId, WorkspaceId};
+    use serde_json::json;
+
+    use super::*;
+
+    /// Whether it has a model, is a conversation, needs a sound checkout, and has few calls.
+    fn meaning_of(kind: &str) -> [bool; 4] {
+        let run = json!({
+            "lease": {"run_id": RunId::generate(), "attempt": 1}, "lease_length": {"secs": 1, "nanos": 0},
+            "kind": kind, "workspace_id": WorkspaceId::generate(), "space_id": SpaceId::generate(),
+            "root_id": RunId::generate(), "agent": {"id": AgentId::generate(), "name": "A", "adapter": "harness"},
+            "tool_set": {"mode": "agent", "attended": true}, "title": "", "prompt": "", "checks": [],
+            "is_capped": false, "sources": [], "allowed_urls": [], "checkpoint": {},
+        });
+        let run = serde_json::from_value(run).unwrap();
+        let task = task_of(&run);
+        [
+            task.has_model,
+            task.is_conversation,
+            task.needs_sound_checkout,
+            task.repair_calls.is_some(),
+        ]
+    }
+
+    #[test]
+    fn each_kind_of_run_is_told_to_the_loop_in_plain_terms() {
+        assert_eq!(meaning_of("turn"), [true, true, false, false]);
+        assert_eq!(meaning_of("step"), [true, false, true, false]);
+        assert_eq!(meaning_of("merge"), [false, false, true, false]);
+        assert_eq!(meaning_of("repair"), [true, false, false, true]);
+        assert_eq!(meaning_of("delegate"), [true, false, false, false]);
+    }
+}

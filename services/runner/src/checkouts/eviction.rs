@@ -162,7 +162,7 @@ impl Store {
         true
     }
 
-    async fn empty_trash(&self) -> Result<(), Error> {
+    pub async fn empty_trash(&self) -> Result<(), Error> {
         let mut trash = self.entries(Section::Trash);
         trash.retain(|entry| !self.state().is_in_use(entry));
         Ok(aside(move || files::remove_all(&trash)).await?)

@@ -3,7 +3,7 @@
 use std::{io::Read, sync::Arc};
 
 use aho_corasick::{AhoCorasick, MatchKind};
-use naqsha_protocol::limit;
+use naqsha_protocol::api::secrets::SHORTEST_SECRET;
 
 const MASK: &[u8] = b"***";
 
@@ -34,7 +34,7 @@ impl Mask {
                 .filter(move |line| has_several && line.len() >= 16 && !line.starts_with("-----"));
             own.chain([value.trim()])
         });
-        let parts = Vec::from_iter(parts.filter(|part| part.len() >= limit::SHORTEST_SECRET));
+        let parts = Vec::from_iter(parts.filter(|part| part.len() >= SHORTEST_SECRET));
         if parts.is_empty() {
             return Self(None);
         }

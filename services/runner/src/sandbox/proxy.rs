@@ -17,7 +17,7 @@ use hyper::{
     Method, Request, StatusCode, body::Incoming, client, header, server, service::service_fn,
 };
 use hyper_util::{client::proxy::matcher::Intercept, rt::TokioIo};
-use naqsha_protocol::{host::Host, limit};
+use naqsha_protocol::host::{Host, MAX_HOSTS};
 use tokio::{
     io::copy_bidirectional,
     net::{TcpListener, TcpStream, lookup_host},
@@ -273,14 +273,14 @@ impl State {
         let host =
             if [80, 443].contains(&port) { name.parse() } else { format!("{name}:{port}").parse() };
         let reached = &mut self.log().reached;
-        if reached.len() < limit::HOSTS {
+        if reached.len() < MAX_HOSTS {
             reached.extend(host);
         }
     }
 
     fn fail(&self, status: StatusCode, name: String, why: String) -> Response {
         let refusals = &mut self.log().refusals;
-        if refusals.len() < limit::HOSTS {
+        if refusals.len() < MAX_HOSTS {
             refusals.insert(name, why.clone());
         }
         (status, why + "\n").into_response()
