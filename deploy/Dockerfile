@@ -12,7 +12,7 @@ RUN --mount=type=cache,target=/usr/local/cargo/registry \
 FROM debian:bookworm-slim
 # ssh refuses a user id that has no name.
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends ca-certificates curl git openssh-client tini \
+    && apt-get install --yes --no-install-recommends ca-certificates curl git git-lfs openssh-client tini \
     && rm -rf /var/lib/apt/lists/* \
     && groupadd --gid 65532 naqsha \
     && useradd --uid 65532 --gid 65532 --create-home naqsha \

@@ -58,6 +58,7 @@ services:
       <<: [*database, *models]
       NAQSHA_NATS_URL: nats://planner:${NAQSHA_NATS_PASSWORD_PLANNER:?}@nats:4222
       NAQSHA_REPO_ALLOW: ${NAQSHA_REPO_ALLOW:-}
+      NAQSHA_SECRET_KEY: ${NAQSHA_SECRET_KEY:-}
 
   approvals:
     <<: *service
@@ -90,6 +91,7 @@ services:
       NAQSHA_NATS_URL: nats://runner:${NAQSHA_NATS_PASSWORD_RUNNER:?}@nats:4222
       NAQSHA_MODEL_URL: ${NAQSHA_MODEL_URL:-}
       NAQSHA_MODEL_API_KEY: ${NAQSHA_MODEL_API_KEY:?put the model's key in .env}
+      NAQSHA_OUTBOUND_ALLOW: # From .env, and unset if it is not there
       NAQSHA_WORK_DIR: /var/cache/naqsha
       NAQSHA_GIT_CONFIG_DIR: /etc/naqsha/git
 

@@ -3,6 +3,7 @@
 image: { repository: registry.example.com/naqsha, tag: 0.1.0 }
 publicUrl: https://naqsha.example.com
 adminToken: { name: naqsha-admin }
+secretKey: { name: naqsha-secret-key }
 privateCa: { name: private-ca }
 
 postgres:
@@ -36,6 +37,9 @@ pools:
     slots: 2
     minReplicas: 0
     nodeSelector: { workload: builds }
+    # A package mirror on a private address needs both: one is for the sandbox, and one for the network policy.
+    outboundAllow: ["https://mirror.example.com"]
+    egress: [{ to: [{ ipBlock: { cidr: 10.40.0.5/32 } }], ports: [{ port: 443 }] }]
 
 networkPolicy:
   apiFrom: [{ namespaceSelector: { matchLabels: { kubernetes.io/metadata.name: ingress } } }]

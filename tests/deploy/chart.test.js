@@ -45,7 +45,7 @@ test("each pod gets only its own secrets, and a runner none of the database's", 
       "naqsha-oidc/client-secret",
       "naqsha-postgres/gateway",
     ],
-    "naqsha-planner": ["naqsha-nats/planner", "naqsha-postgres/planner"],
+    "naqsha-planner": ["naqsha-nats/planner", "naqsha-postgres/planner", "naqsha-secret-key/secret-key"],
     "naqsha-approvals": ["naqsha-nats/approvals", "naqsha-postgres/approvals"],
     "naqsha-memory": ["naqsha-nats/memory", "naqsha-postgres/memory", "naqsha-qdrant/api-key"],
     "naqsha-runner-default": runner,
@@ -114,6 +114,27 @@ test("a pool overrides the runners' values, even with a zero, and keeps the rest
   ]);
 });
 
+const setting = (chart, pod, name) => chart.pod(pod).containers[0].env.find((it) => it.name === name);
+
+test("the key for secrets can be left out", async () => {
+  const chart = await render(EXAMPLE, { secretKey: { name: "" } });
+  assert.equal(setting(chart, "planner", "NAQSHA_SECRET_KEY"), undefined);
+});
+
+test("private hosts go only to runners, and a pool's list replaces the runners'", async () => {
+  const chart = await render(EXAMPLE, {
+    runners: { outboundAllow: ["https://npm.example.com/", "http://cache.example.com:8081"] },
+    pools: { closed: { outboundAllow: [] } },
+  });
+  const allowed = (pod) => setting(chart, pod, "NAQSHA_OUTBOUND_ALLOW")?.value;
+  assert.deepEqual(["runner-default", "runner-jvm", "runner-closed", "planner"].map(allowed), [
+    "https://npm.example.com/,http://cache.example.com:8081",
+    "https://mirror.example.com",
+    undefined,
+    undefined,
+  ]);
+});
+
 test("a platform that chooses the user id can have the chart's left out", async () => {
   const chart = await render(EXAMPLE, {
     pods: { securityContext: { runAsUser: null, runAsGroup: null, fsGroup: null } },
@@ -133,6 +154,7 @@ test("the trial's secret has every key that its pods name, and NATS accepts its 
   const generated = Object.entries(trial.get("Secret", "naqsha-trial").data).map(([key, it]) => [key, atob(it)]);
   const store = { "naqsha-trial": Object.fromEntries(generated), "naqsha-model": { "api-key": "dummy" } };
   const envs = workloads(trial).map((it) => [it.metadata.name, variables(it.spec.template.spec.containers[0], store)]);
+  assert.ok(Object.fromEntries(envs)["naqsha-planner"].NAQSHA_SECRET_KEY.length >= 32);
   const files = Object.entries(trial.get("ConfigMap", "naqsha-nats").data).map(([name, text]) => file(name, text));
   const config = files.find((path) => path.endsWith("nats-server.conf"));
   await run("nats-server", ["-t", "--config", config], { env: Object.fromEntries(envs)["naqsha-trial-nats"] });
@@ -164,6 +186,14 @@ const MISTAKES = [
     { runners: { env: { NAQSHA_DATABASE_URL: "postgres://db" } } },
     /NAQSHA_DATABASE_URL/,
   ],
+  [
+    "the key for secrets in every pod",
+    { pods: { secretEnv: { NAQSHA_SECRET_KEY: { name: "keys", key: "key" } } } },
+    /NAQSHA_SECRET_KEY/,
+  ],
+  ["the key for secrets as a value", { secretKey: "dummy-secret-key-of-32-characters" }, /secretKey/],
+  ["a private host that is not a URL", { runners: { outboundAllow: ["mirror.example.com"] } }, /outboundAllow/],
+  ["private hosts for a service", { planner: { outboundAllow: ["https://mirror.example.com"] } }, /outboundAllow/],
   ["NATS in plain text", { nats: { url: "nats://nats:4222" } }, /nats.url is in plain text/],
   ["Qdrant in plain text", { qdrant: { url: "http://qdrant:6334" } }, /qdrant.url is in plain text/],
   ["KEDA with nothing to read", { keda: { natsMonitor: "" } }, /set keda.natsMonitor/],

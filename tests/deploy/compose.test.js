@@ -1,7 +1,7 @@
 /** The Compose file, as Compose reads it. No container is started. */
 
 import assert from "node:assert/strict";
-import { appendFileSync, existsSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { folder, naqsha, ROOT, run } from "./world/process.js";
@@ -29,6 +29,28 @@ test("the runner has neither the database's password nor a way to it", () => {
   assert.ok(!JSON.stringify(runner).includes(postgres.environment.POSTGRES_PASSWORD));
   const shared = Object.keys(runner.networks).filter((it) => it in postgres.networks || it in qdrant.networks);
   assert.deepEqual(shared, []);
+});
+
+const holders = (all, setting) => Object.keys(all).filter((it) => all[it].environment[setting] != null);
+
+test("only the planner has the key for secrets, and it can be left out", async () => {
+  assert.deepEqual(holders(services, "NAQSHA_SECRET_KEY"), ["planner"]);
+  assert.ok(services.planner.environment.NAQSHA_SECRET_KEY.length >= 32);
+  const without = await config("no-secrets", "NAQSHA_MODEL_API_KEY=dummy\nNAQSHA_SECRET_KEY=\n");
+  assert.equal(without.services.planner.environment.NAQSHA_SECRET_KEY, "");
+});
+
+test("only the runner is given private hosts, and only if .env has some", async () => {
+  const urls = "https://npm.example.com,http://cache.example.com:8081";
+  const { services: given } = await config("hosts", `NAQSHA_MODEL_API_KEY=dummy\nNAQSHA_OUTBOUND_ALLOW=${urls}\n`);
+  assert.deepEqual(holders(given, "NAQSHA_OUTBOUND_ALLOW"), ["runner"]);
+  assert.equal(given.runner.environment.NAQSHA_OUTBOUND_ALLOW, urls);
+  assert.deepEqual(holders(services, "NAQSHA_OUTBOUND_ALLOW"), []);
+});
+
+test("the image has the programs that a runner starts", () => {
+  const installed = /apt-get install (.*)/.exec(readFileSync(join(ROOT, "deploy/Dockerfile"), "utf8"))[1].split(" ");
+  for (const name of ["git", "git-lfs", "openssh-client"]) assert.ok(installed.includes(name), name);
 });
 
 test("only the gateway has a port, and that is on loopback", () => {

@@ -1,10 +1,12 @@
 /** `helm install` against a real API server, in namespaces that enforce the restricted profile. */
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { CHART, EXAMPLE, TRIAL } from "./world/chart.js";
 import { startCluster } from "./world/cluster.js";
-import { stopAll, until } from "./world/process.js";
+import { file, ROOT, stopAll, until } from "./world/process.js";
 
 let cluster;
 
@@ -62,6 +64,7 @@ test("the example installs after its migration, and every pod is admitted", asyn
 
   await endMigration("agents", "Succeeded");
   assert.match(await installing, /https:\/\/naqsha.example.com\/api\/v1\/oidc\/callback/);
+  assert.match(await installing, /under Landlock.*Linux 6\.2.*docs\/sandbox\.md/s);
   await admitted("agents", "approvals approvals gateway gateway memory memory planner planner runner runner");
 });
 
@@ -79,6 +82,40 @@ test("an upgrade changes nothing until it has migrated, and leaves KEDA's count 
 
   assert.deepEqual([...(await images())], ["registry.example.com/naqsha:next", "registry.example.com/naqsha-jvm:21"]);
   assert.equal((await deployments()).find((it) => it.metadata.name === "naqsha-runner-jvm").spec.replicas, 0);
+});
+
+test("the manual's upgrade from 0.1.0 stops every pod, and brings back only the new release", async () => {
+  const manual = readFileSync(join(ROOT, "docs/kubernetes.md"), "utf8");
+  const section = /^## Upgrade\n(.*?)^## /ms.exec(manual)[1];
+  const [stop, start] = [...section.matchAll(/```sh\n(.*?)```/gs)].map((it) => it[1]);
+  const values = readFileSync(EXAMPLE, "utf8").replace(/tag: [^ ]+/g, "tag: later");
+  const follow = (script) =>
+    cluster.shell(
+      script
+        .replaceAll("-n naqsha", "-n agents")
+        .replace("deploy/helm/naqsha", CHART)
+        .replace("my-values.yaml", file("my-values.yaml", values))
+        // With no node, no pod becomes ready.
+        .replace(" --wait", ""),
+    );
+  const pauses = async () =>
+    (await cluster.list("agents", "scaledobjects")).map(
+      (it) => it.metadata.annotations["autoscaling.keda.sh/paused-replicas"],
+    );
+
+  await follow(stop);
+  assert.equal(await components("agents"), "");
+  assert.deepEqual(await pauses(), ["0", "0"]);
+
+  const starting = follow(start);
+  await Promise.race([starting, admitted("agents", "migrate")]);
+  await endMigration("agents", "Succeeded");
+  await starting;
+  // Starting the runners is left to KEDA, which does not run here.
+  await admitted("agents", "approvals approvals gateway gateway memory memory planner planner");
+  const images = (await cluster.list("agents", "pods")).map((it) => it.spec.containers[0].image);
+  assert.deepEqual([...new Set(images)], ["registry.example.com/naqsha:later"]);
+  assert.deepEqual(await pauses(), [undefined, undefined]);
 });
 
 test("the trial's pods are admitted, and an upgrade keeps its passwords", async () => {

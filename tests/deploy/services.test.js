@@ -97,6 +97,20 @@ test("a plan is made, approved and run, and its branch lands on the git host", a
   await until(async () => (await workspace.call("audit.list", { operation: "plan." })).items.length > 0);
 });
 
+test("a secret is stored under the planners' key, and reaches a command, whose output hides it", async () => {
+  const value = "dummy-value-of-a-secret";
+  await workspace.call("secret.set", { name: "API_KEY", value });
+  const { repo_ids } = await addRepo("billing");
+  await workspace.call("repo.update", { repo_id: repo_ids[0], command_secrets: ["API_KEY"] });
+  let output;
+  release.outside.script = ({ results }) => {
+    [output] = results;
+    return [output ? "Done." : call("bash", { command: 'echo "$API_KEY has ${#API_KEY} characters"' })];
+  };
+  assert.equal((await workspace.ended(await dispatch("Print it", { repo_ids }))).outcome, "done");
+  assert.ok(output.includes(`has ${value.length} characters`) && !output.includes(value), output);
+});
+
 test("an agent's fact goes through Qdrant, a person's answer wakes it, and a stop reaches it", async () => {
   const fact = { domain: "billing", topic: "refunds", content: "Refunds are paid within five days" };
   const questions = [{ question: "Which currency?", allow_free_text: true }];

@@ -4,6 +4,7 @@ trial: { enabled: true }
 requireTls: false
 publicUrl: http://localhost:8470
 adminToken: { name: naqsha-trial }
+secretKey: { name: naqsha-trial }
 
 postgres: { secret: naqsha-trial, connections: 8 }
 nats: { url: "nats://naqsha-trial-nats:4222", secret: naqsha-trial }

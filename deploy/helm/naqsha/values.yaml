@@ -13,6 +13,9 @@ image:
 publicUrl: ""
 # The server admin's token, of 32 characters or more. With OIDC's adminGroups it can be left out.
 adminToken: { name: "", key: admin-token }
+# The key, of 32 characters or more, with which the planner encrypts workspaces' secrets. Of several with commas
+# between, the first encrypts and all decrypt. Without it secrets are refused, and all else works.
+secretKey: { name: "", key: secret-key }
 
 # Makes Postgres use sslmode=verify-full, and refuses any URL below that is in plain text.
 requireTls: true
@@ -160,6 +163,8 @@ runners:
   maxUnavailable: 25%
   cacheMb: 10000 # Mirrors and download caches. Checkouts take the rest of scratchSize
   scratchSize: 30Gi
+  # URL prefixes on private addresses that commands may reach. The network policy must allow them too, in `egress`.
+  outboundAllow: []
   resources: { requests: { cpu: "2", memory: 4Gi, ephemeral-storage: 10Gi }, limits: { memory: 8Gi } }
 
 # A repository names its pool. Each can override `image`, and anything in `runners` and `pods`.

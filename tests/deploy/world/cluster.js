@@ -61,6 +61,7 @@ export async function startCluster() {
   return {
     kubectl,
     helm: (args) => run("helm", args, { env }),
+    shell: (script) => run("bash", ["-euc", script], { env }),
     create: (object) => kubectl(["create", "-f", "-"], object),
     list: async (namespace, kind) => JSON.parse(await kubectl(["get", kind, "-n", namespace, "-o", "json"])).items,
   };

@@ -30,6 +30,7 @@ export async function startRelease() {
   const store = {
     "private-ca": { "ca.crt": ca.root },
     "naqsha-admin": { "admin-token": ADMIN_TOKEN },
+    "naqsha-secret-key": { "secret-key": "dummy-secret-key-of-32-characters,dummy-earlier-key-of-32-characters" },
     "naqsha-postgres": postgres.urls,
     "naqsha-nats": NATS_PASSWORDS,
     "naqsha-qdrant": { "api-key": qdrant.key },

@@ -51,6 +51,7 @@
 {{- end }}
 
 {{- if eq $kind "planner" }}
+  {{- $_ := set $secrets "NAQSHA_SECRET_KEY" $v.secretKey }}
   {{- $_ := merge $env (dict
     "NAQSHA_POOLS" (omit $v.pools "default" | keys | sortAlpha | join ",")
     "NAQSHA_QUEUE_REPLICAS" $v.nats.queueReplicas
@@ -78,6 +79,7 @@
     "NAQSHA_DRAIN_SECONDS" (toJson .it.drainSeconds)
     "NAQSHA_WORK_DIR" "/tmp/work"
     "NAQSHA_CACHE_MB" (toJson .it.cacheMb)
+    "NAQSHA_OUTBOUND_ALLOW" (join "," .it.outboundAllow)
     "NAQSHA_GIT_CONFIG_DIR" (ternary "" "/etc/naqsha/git" (empty $v.git.secret))
   ) }}
   {{- if $v.privateCa.name }}

@@ -4,7 +4,7 @@
 {{- /* An upgrade keeps what the install generated. NATS would read a leading digit as a number. */}}
 {{- $kept := dig "data" dict (lookup "v1" "Secret" .Release.Namespace "naqsha-trial") }}
 {{- $secrets := dict }}
-{{- range concat $users (list "admin-token" "api-key" "postgres") }}
+{{- range concat $users (list "admin-token" "secret-key" "api-key" "postgres") }}
   {{- $_ := set $secrets . (get $kept . | b64dec | default (randAlpha 40)) }}
 {{- end }}
 {{- $_ := set $secrets "url" (printf "postgres://naqsha:%s@naqsha-trial-postgres/naqsha" $secrets.postgres) }}
