@@ -25,7 +25,9 @@ SANDBOX_TARGET = 1.1
 
 
 def seconds_between(first: Json, last: Json) -> float:
-    return (datetime.fromisoformat(last["at"]) - datetime.fromisoformat(first["at"])).total_seconds()
+    return (
+        datetime.fromisoformat(last["at"]) - datetime.fromisoformat(first["at"])
+    ).total_seconds()
 
 
 def waits(events: list[Json]) -> list[float]:
@@ -57,7 +59,12 @@ class Outside:
 
     def run(self, script: str) -> str:
         done = subprocess.run(
-            ["bash", "-c", script], cwd=self.folder, env=self.env, capture_output=True, text=True
+            ["bash", "-c", script],
+            check=False,
+            cwd=self.folder,
+            env=self.env,
+            capture_output=True,
+            text=True,
         )
         check(done.returncode == 0, f"outside, `{script}` failed: {done.stdout}{done.stderr}")
         return done.stdout

@@ -1,6 +1,6 @@
 # A production install, with every optional part turned on. Copy it, and put in your own names.
 
-image: { repository: registry.example.com/naqsha, tag: 0.1.0 }
+image: { repository: registry.example.com/naqsha, tag: 0.2.0 }
 publicUrl: https://naqsha.example.com
 adminToken: { name: naqsha-admin }
 secretKey: { name: naqsha-secret-key }

@@ -14,7 +14,7 @@ use super::{
 };
 
 #[derive(Args)]
-#[command(next_help_heading = "Planner")]
+#[command(next_help_heading = "Planner (its key for secrets comes from NAQSHA_SECRET_KEY)")]
 pub struct Planner {
     /// URL prefixes that repositories may have, each as `[workspace id=]prefix`; `/` allows local paths
     #[arg(long, env = "NAQSHA_REPO_ALLOW", value_name = "PREFIX", value_delimiter = ',')]
