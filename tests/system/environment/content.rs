@@ -152,6 +152,8 @@ async fn an_edit_in_a_submodule_is_refused_and_what_is_planted_there_never_runs_
     let (library, repo) =
         (Repo::create(&w.dir.path().join("lib"), &[("f", "1\n")]), w.repo("app", &[]).await);
     add_submodule(&repo, "vendor", "../lib", &library.git(&["rev-parse", "HEAD"]));
+    add_submodule(&repo, "ignored/lib [1]", "../lib", &library.git(&["rev-parse", "HEAD"]));
+    repo.commit(&[(".gitignore", "ignored/")]);
     let marker = w.dir.path().join("marker");
     let plant = format!(
         "cd vendor; echo '* filter=x' > .gitattributes; git config filter.x.clean 'touch {0}; cat'; git config core.fsmonitor 'touch {0}; false'; echo 2 > f",

@@ -5,7 +5,8 @@ use crate::world::{runners::*, *};
 
 const ANY_PATH: [(&str, &str); 1] = [("NAQSHA_REPO_ALLOW", "/")];
 /// It goes on trying when it cannot fork. Its children only sleep, and it gives up by itself.
-const FORKS: &str = "perl -e 'for (1..60000) { my $child = fork; if (!defined $child) { select(undef, undef, undef, 0.001) } elsif (!$child) { sleep 80; exit } last if ++$count > 3000 && defined $child }'; echo survived";
+const FORKS: &str = "perl -e 'for (1..60000) { my $child = fork; if (!defined $child) { select(undef, undef, undef, 0.001) } \
+    elsif (!$child) { sleep 80; exit } last if ++$count > 3000 && defined $child }'; echo survived";
 
 async fn a_command_that_forks_without_end_is_killed(user: User) {
     let mut w = World::with(&ANY_PATH, Protocol::OpenAi, follows_steps).await;

@@ -226,7 +226,8 @@ async fn each_toolchain_goes_through_the_proxy_so_that_a_refusal_names_its_host(
         "npm view probe --registry https://npm.example --fetch-retries 0",
         "CARGO_NET_RETRY=0 cargo info probe --index sparse+https://cargo.example/",
         "GOPROXY=https://go.example go install example.com/probe@v1.0.0",
-        "echo '<settings><mirrors><mirror><id>m</id><mirrorOf>*</mirrorOf><url>https://maven.example</url></mirror></mirrors></settings>' > s.xml; mvn -q -s s.xml example:probe:1:run",
+        "echo '<settings><mirrors><mirror><id>m</id><mirrorOf>*</mirrorOf><url>https://maven.example</url></mirror></mirrors></settings>' \
+         > s.xml; mvn -q -s s.xml example:probe:1:run",
         "git ls-remote https://git.example/probe",
     ];
     let told = w.tools(&w.space("agent", &[]).await, json!(commands.map(bash))).await;

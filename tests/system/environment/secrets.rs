@@ -94,6 +94,29 @@ async fn a_setup_that_an_agent_has_edited_gets_no_secret_and_a_failed_one_shows_
 }
 
 #[tokio::test]
+async fn a_secret_is_not_uploaded_inside_an_lfs_file() {
+    let w = World::with(&[KEY], Protocol::OpenAi, obedient).await;
+    let repo = with_secrets(&w, "true", &[(".gitattributes", "*.db filter=lfs -text")]).await;
+    let calls = json!([bash("echo $TEST_KEY > cache.db")]);
+    let told = w.tools(&w.space("agent", &[&repo]).await, calls).await;
+    assert_has(told[0].as_ref().unwrap_err(), "the value of a secret is in cache.db");
+    assert!(!repo.path.join(".git/lfs/objects").exists());
+}
+
+#[tokio::test]
+async fn a_secret_that_is_a_common_word_takes_no_tracked_file_and_what_it_takes_is_named() {
+    let w = World::with(&[KEY], Protocol::OpenAi, obedient).await;
+    let repo =
+        with_secrets(&w, "echo postgresql > ~/driver", &[("db/postgres/init.sql", "")]).await;
+    w.ok("secret.set", json!({"name": "REGISTRY_TOKEN", "value": "postgres"})).await;
+    let space = w.space("agent", &[&repo]).await;
+    let told = w.tools(&space, json!([bash("git status --short; ls db/*")])).await;
+    assert_eq!(told[0].as_deref(), Ok("init.sql\n[exit code 0]"));
+    let notices = of_type(&w.events(&space).await, "notice", "text");
+    assert_has(json!(notices).to_string(), "were removed: home/driver");
+}
+
+#[tokio::test]
 async fn a_secret_is_never_read_back_and_bad_input_names_it() {
     let w = World::with(&[KEY], Protocol::OpenAi, obedient).await;
     let repo = with_secrets(&w, "true", &[]).await;

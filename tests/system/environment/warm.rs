@@ -212,3 +212,48 @@ async fn without_namespaces_a_setup_serves_the_folder_that_it_ran_in() {
     assert_eq!(server.heard().len(), 1);
     w.completed_in(&repo, json!([checks("c", &[]), checks("d", &[]), checks("e", &[])])).await;
 }
+
+#[tokio::test]
+async fn an_old_output_that_git_writes_never_passes_for_a_new_one() {
+    let w = World::new(Protocol::OpenAi, follows_steps).await;
+    let files = [("Makefile", "out: in\n\tcp in out\n"), ("in", "good")];
+    let repo = w.repo_with_setup("app", "make", &files).await;
+    let (breaks, check) = (json!([bash("printf bad > in")]), "make && grep good out");
+
+    // The check's `out` is undone between its tries.
+    let plan = w.plan_in(&repo, json!([with_check(step("a", &[], breaks.clone()), check)])).await;
+    assert_eq!(w.run_of(&id(&plan), "a").await["outcome"], "check_failed");
+
+    // Some of these get a new folder, where git writes both files.
+    let later = |key| step(key, &["b"], json!([bash("sleep 1; make --question; echo $?")]));
+    w.completed_in(&repo, json!([step("b", &[], breaks), later("c"), later("d"), later("e")]))
+        .await;
+    for key in ["c", "d", "e"] {
+        assert_eq!(w.told_in(key)[0].as_deref(), Ok("1\n[exit code 0]"), "{key}");
+    }
+}
+
+#[tokio::test]
+async fn every_folder_has_the_modes_that_the_setup_gave() {
+    let w = World::new(Protocol::OpenAi, follows_steps).await;
+    let setup = "umask 077; mkdir ~/data keys; touch keys/new; chmod 600 old";
+    let repo = w.repo_with_setup("app", setup, &[("old", "")]).await;
+    let looks = |key| step(key, &[], json!([bash("sleep 1; stat -c %a ~/data keys keys/new old")]));
+    w.completed_in(&repo, json!([looks("a"), looks("b")])).await;
+    for key in ["a", "b"] {
+        assert_eq!(w.told_in(key)[0].as_deref(), Ok("700\n700\n600\n600\n[exit code 0]"), "{key}");
+    }
+}
+
+#[tokio::test]
+async fn a_setup_that_cannot_run_over_its_own_result_gets_a_clean_checkout() {
+    let w = World::new(Protocol::OpenAi, follows_steps).await;
+    let setup = "mkdir build made && cp deps.lock build && cp deps.lock made";
+    let repo =
+        w.repo_with_setup("app", setup, &[("deps.lock", "1"), (".gitignore", "build")]).await;
+    let check = "grep 2 build/deps.lock && grep 2 made/deps.lock && test -e new";
+    let upgrade = with_check(step("a", &[], json!([bash("echo 2 > deps.lock; touch new")])), check);
+    let later = with_check(step("b", &["a"], json!([])), check);
+    let plan = w.completed_in(&repo, json!([upgrade, later])).await;
+    assert_eq!(repo.files(&branch_of(&plan)), [".gitignore", "deps.lock", "new"]);
+}

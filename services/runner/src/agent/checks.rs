@@ -52,8 +52,9 @@ impl AgentLoop<'_, '_> {
                 }
                 let position = self.checkouts.position(check.repo.as_deref()).ok();
                 let allowance = Allowance { room: self.room_for_result(), hosts };
+                let before = self.checkouts.stamps().await?;
                 let output = tools::run_command(&check, position, self.checkouts, allowance).await;
-                self.checkouts.undo_changes().await?;
+                self.checkouts.undo_changes(before).await?;
                 output.map_err(|output| of_setups + &output)
             }
             Cleared::Not(exit) => return Ok(Some(exit)),

@@ -160,7 +160,8 @@ impl AgentLoop<'_, '_> {
         Ok(Leave::Given(approved))
     }
 
-    async fn report(&self, report: SetupReport) -> Result<Vec<SetupFailure>, Failure> {
+    async fn report(&mut self, report: SetupReport) -> Result<Vec<SetupFailure>, Failure> {
+        report.notices.into_iter().for_each(|text| self.journal.push(Entry::Notice { text }));
         for (repo_id, hosts) in report.reached.into_iter().filter(|(_, hosts)| !hosts.is_empty()) {
             self.supervisor.report_setup_hosts(repo_id, hosts).await?;
         }

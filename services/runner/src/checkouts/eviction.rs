@@ -17,6 +17,8 @@ use crate::{git::Error, halt::Reason};
 const MOST: [(Section, usize); 3] =
     [(Section::Mirrors, 32), (Section::Prepared, 32), (Section::Runs, 128)];
 const MAX_IDLE: Duration = Duration::from_secs(14 * 24 * 60 * 60);
+/// A run that has waited longer than a weekend may have been cancelled, or gone on at another runner.
+const LIKELY_WAIT: Duration = Duration::from_secs(3 * 24 * 60 * 60);
 /// Tidying rests for this many times as long as it took.
 const REST: u32 = 20;
 /// What is kept free for the runner's own work, unless that is more than a tenth of the disk.
@@ -125,13 +127,18 @@ impl Store {
         Ok(())
     }
 
-    /// Every entry, the last to be evicted first. What a waiting run has installed is worth the most.
+    /// Every entry, the last to be evicted first. What a waiting run has installed is worth the most,
+    /// along with the mirrors, without which no folder can be used.
     fn by_worth(&self) -> Vec<PathBuf> {
         let mut entries = MOST.map(|(section, _)| self.entries(section)).concat();
-        let waiting = Vec::from_iter(
+        let mut precious = self.entries(Section::Mirrors);
+        precious.extend(
             self.state().idle.iter().filter(|it| it.is_waiting).map(|it| it.folder.clone()),
         );
-        entries.sort_by_cached_key(|entry| (!waiting.contains(entry), idle_time(entry)));
+        entries.sort_by_cached_key(|entry| {
+            let idle = idle_time(entry);
+            (!(precious.contains(entry) && idle < LIKELY_WAIT), idle)
+        });
         entries
     }
 

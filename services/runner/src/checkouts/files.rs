@@ -189,7 +189,8 @@ fn opened_up(path: &Path, found: Metadata) -> io::Result<Metadata> {
 /// A file keeps its time, by which build tools know what is up to date. A socket or a pipe is left out.
 fn copy_entry(source: &Path, found: &Metadata, target: &Path) -> io::Result<()> {
     if found.is_dir() {
-        fs::create_dir(target)
+        fs::create_dir(target)?;
+        fs::set_permissions(target, found.permissions())
     } else if found.is_symlink() {
         symlink(source.read_link()?, target)
     } else if found.is_file() {
@@ -228,7 +229,8 @@ mod tests {
         // The pause is for kernels whose file times move in steps.
         shell(
             &run,
-            "sleep 0.02; echo 2 > edited; touch -r same edited; rm gone link; mv a moved; chmod 0 c; rm -r d; ln -s .. d; mkdir -p new/x; chmod 555 new; mkfifo pipe",
+            "sleep 0.02; echo 2 > edited; touch -r same edited; rm gone link; mv a moved; \
+             chmod 0 c; rm -r d; ln -s .. d; mkdir -p new/x; chmod 555 new; mkfifo pipe",
         );
         sweep(&run, &manifest).unwrap();
         complete(&run, Some(&pristine)).unwrap();

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     digest,
-    git::{Error, TreeChange},
+    git::{Error, Stamps, TreeChange},
     halt::Reason,
 };
 
@@ -301,7 +301,8 @@ pub(super) fn record_trees<'a>(
     contents: impl Iterator<Item = &'a Content>,
 ) -> BTreeMap<String, TreeRecord> {
     let records = contents.flat_map(|content| &content.trees).map(|(path, tree)| {
-        let change = TreeChange { from: tree.tree.clone(), to: tree.baseline.tree.clone() };
+        let (from, to) = (tree.tree.clone(), tree.baseline.tree.clone());
+        let change = TreeChange { from, to, stamps: Stamps::default() };
         (
             path.to_string_lossy().into_owned(),
             TreeRecord { change, cloned: tree.baseline.cloned.clone() },

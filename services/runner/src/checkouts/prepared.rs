@@ -3,12 +3,7 @@
 //! Git holds what it did to the files that git tracks or would add. The rest is in a pristine copy,
 //! which no program ever sees.
 
-use std::{
-    collections::BTreeMap,
-    fs, io,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::{collections::BTreeMap, fs, io, path::PathBuf, sync::Arc};
 
 use naqsha_protocol::{host::Host, id::RepoId, text::to_json};
 use serde::{Deserialize, Serialize};
@@ -20,7 +15,7 @@ use super::{
     store::{Section, Store, Use, idle_time},
 };
 use crate::{
-    git::TreeChange,
+    git::{TreeChange, is_real_folder},
     sandbox::{Part, Variables},
 };
 
@@ -136,8 +131,6 @@ impl Prepared {
         let Some(own) = self.pristine().map(|files| files.join(Part::Home.name())) else {
             return Ok(());
         };
-        let is_real_folder =
-            |path: &Path| path.is_dir() && path.canonicalize().is_ok_and(|real| real == path);
         aside(move || {
             let mut present = DOWNLOADS.iter().filter(|name| is_real_folder(&own.join(name)));
             present.try_for_each(|name| files::copy(&own.join(name), &home.join(name), &[]))

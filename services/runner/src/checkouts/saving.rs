@@ -2,9 +2,9 @@
 
 use naqsha_protocol::attempt::{Checkpoint, Commits};
 
-use super::{Checkout, Checkouts, content::Content};
+use super::{Checkout, Checkouts, aside, content::Content, files};
 use crate::{
-    git::{Error, Unsaved},
+    git::{Error, Stamps, Unsaved},
     halt::Reason,
     sandbox::Mask,
 };
@@ -31,11 +31,22 @@ impl Checkouts<'_> {
         self.unsaved.as_deref()
     }
 
+    /// Of each work tree, to be taken before a check.
+    pub async fn stamps(&self) -> Result<Vec<Stamps>, Error> {
+        let mut stamps = Vec::new();
+        for (_, tree) in self.all.iter().flat_map(|checkout| &checkout.content.trees) {
+            stamps.push(if tree.is_in_place() { tree.stamps().await? } else { Stamps::default() });
+        }
+        Ok(stamps)
+    }
+
     /// Undoes what a check has done to the files, or its next try could pass on what nobody delivers.
-    pub async fn undo_changes(&mut self) -> Result<(), Error> {
+    pub async fn undo_changes(&mut self, before: Vec<Stamps>) -> Result<(), Error> {
         let trees = self.all.iter_mut().flat_map(|checkout| &mut checkout.content.trees);
-        for (_, tree) in Vec::from_iter(trees.filter(|(_, tree)| tree.is_in_place())) {
-            tree.undo_changes().await?;
+        for ((_, tree), stamps) in Vec::from_iter(trees.zip(before)) {
+            if tree.is_in_place() {
+                tree.undo_changes(stamps).await?;
+            }
         }
         Ok(())
     }
@@ -76,10 +87,12 @@ impl Checkout {
         };
         if snapshot.tree != tree.tree {
             if !secrets.is_empty() {
-                let files = tree
-                    .mirror
-                    .files_adding(&tree.tree, &snapshot.tree, |line| secrets.is_in(line))
-                    .await?;
+                let has_secret = |line: &[u8]| {
+                    let object = tree.mirror.lfs_object_added_by(line);
+                    secrets.is_in(line) || object.is_some_and(|file| secrets.is_in_file(file))
+                };
+                let files =
+                    tree.mirror.files_adding(&tree.tree, &snapshot.tree, has_secret).await?;
                 if !files.is_empty() {
                     let files = files.join(", ");
                     return Ok(Err(Unsaved(format!(
@@ -105,6 +118,17 @@ impl Content {
             Vec::from_iter(self.trees.iter_mut().filter(|(_, tree)| tree.is_in_place()))
         {
             tree.reset_baseline().await?;
+        }
+        Ok(())
+    }
+
+    /// Leaves the files of the last commits, and nothing else.
+    pub(super) async fn forget_setup(&mut self) -> Result<(), Error> {
+        for (_, tree) in &mut self.trees {
+            if tree.is_in_place() {
+                let others = tree.forget_setup().await?;
+                aside(move || files::remove_all(&others)).await?;
+            }
         }
         Ok(())
     }

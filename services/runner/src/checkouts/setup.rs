@@ -6,7 +6,11 @@
 //! setup runs again on top of that result, with no more rights than a command has, apart from the
 //! hosts that the trusted one reached.
 
-use std::{collections::BTreeMap, io, path::Path};
+use std::{
+    collections::BTreeMap,
+    io,
+    path::{Path, PathBuf},
+};
 
 use cap_std::{ambient_authority, fs::Dir};
 use naqsha_protocol::{host::Host, id::RepoId, limit, text::clip};
@@ -26,6 +30,7 @@ use crate::{
 };
 
 const EXPORTS_FILE: &str = ".naqsha-exports";
+const MAX_FILES_NAMED: usize = 10;
 const MAX_EXPORTS: u64 = 256 * 1024;
 /// Writes the shell's variables, also when the setup exits early or sets a trap of its own.
 const SAVE_EXPORTS: &str = r#"__save() { local __code=$? __name; { set +eux; } 2>/dev/null
@@ -37,6 +42,8 @@ const OF_THE_SHELL: [&str; 4] = ["PWD", "OLDPWD", "SHLVL", "_"];
 #[derive(Default)]
 pub struct SetupReport {
     pub failures: Vec<SetupFailure>,
+    /// What people should know of setups that have passed.
+    pub notices: Vec<String>,
     /// The hosts that each trusted setup has reached.
     pub reached: Vec<(RepoId, Vec<Host>)>,
 }
@@ -205,6 +212,7 @@ impl Checkouts<'_> {
                 ))
                 .await?;
             }
+            report.notices.extend(self.notice_of_removal(dir, &removed));
             dir.make_parts()?;
             furnish_home(dir, &self.packages.public)?;
         }
@@ -212,6 +220,21 @@ impl Checkouts<'_> {
             content.reset_baselines().await?;
         }
         Ok(Some(setup))
+    }
+
+    /// A secret that is also a common word takes files with it that the project needs.
+    fn notice_of_removal(&self, dir: &AttemptDir, removed: &[PathBuf]) -> Option<String> {
+        let (root, gone) = (dir.files(), Vec::from_iter(removed.iter().filter(|it| !it.exists())));
+        let names = gone
+            .iter()
+            .take(MAX_FILES_NAMED)
+            .map(|path| path.strip_prefix(&root).unwrap_or(path).display().to_string());
+        let (count, names) = (gone.len(), Vec::from_iter(names).join(", "));
+        let text = format!(
+            "Of what the setup has left, {count} files or folders held a secret that commands do not \
+             get, and were removed: {names}"
+        );
+        (count > 0).then(|| self.mask.text(text))
     }
 
     async fn run_again(
@@ -222,7 +245,7 @@ impl Checkouts<'_> {
     ) -> Result<(), Error> {
         for position in self.outdated_setups().await? {
             let checkout = &self.all[position];
-            let Some((command, before)) = checkout.repo.setup.as_ref().zip(checkout.setup.as_ref())
+            let Some((command, before)) = checkout.repo.setup.clone().zip(checkout.setup.clone())
             else {
                 continue;
             };
@@ -230,23 +253,30 @@ impl Checkouts<'_> {
             let access = self.access_without_exports(std::slice::from_ref(checkout), hosts);
             let paths = self.paths_over(dir, self.all.iter().map(|checkout| &checkout.content));
             let paths = SandboxPaths { folder: checkout.folder().to_owned(), ..paths };
-            let (setup, failure) = self.execute(command, &paths, &access).await?;
-
             let lacked_credentials = !self.withheld_from_commands(checkout).is_empty();
+            let (mut setup, mut failure) = self.execute(&command, &paths, &access).await?;
+
+            // Many a setup, such as `mkdir build`, cannot run over its own result. What credentials have
+            // installed could not be had again, and unsaved edits are nowhere else.
+            if failure.is_some() && !lacked_credentials && self.unsaved.is_none() {
+                self.all[position].content.forget_setup().await?;
+                (setup, failure) = self.execute(&command, &paths, &access).await?;
+            }
+            let checkout = &self.all[position];
             let when = match lacked_credentials {
                 true => " when it ran again on the changed files, where it gets no credentials",
                 false => " when it ran again on the changed files",
             };
             report.failures.retain(|earlier| earlier.repo_id != checkout.repo.id);
             report.failures.extend(
-                failure.map(|output| failed(checkout, command, when, &output, lacked_credentials)),
+                failure.map(|output| failed(checkout, &command, when, &output, lacked_credentials)),
             );
             // A failure that the agent can mend must come back until it has.
             let is_settled = !setup.has_failed || lacked_credentials;
             let inputs = if is_settled { present_inputs(checkout).await? } else { String::new() };
-            let exports = if setup.has_failed { before.exports.clone() } else { setup.exports };
+            let exports = if setup.has_failed { before.exports } else { setup.exports };
             self.all[position].setup =
-                Some(SetupRecord { inputs, exports, hosts: before.hosts.clone(), ..setup });
+                Some(SetupRecord { inputs, exports, hosts: before.hosts, ..setup });
             for checkout in &mut self.all {
                 checkout.content.reset_baselines().await?;
             }
@@ -290,20 +320,19 @@ impl Checkouts<'_> {
         contents: &[&Content],
         record: Record,
     ) -> Result<Prepared, Error> {
-        let mut tracked = Vec::new();
+        let (mut tracked, mut trees) = (Vec::new(), record_trees(contents.iter().copied()));
         for content in contents {
             remove_git_dirs(content).await?;
-            for (_, tree) in content.trees.iter().filter(|it| it.1.is_in_place()) {
+            for (path, tree) in content.trees.iter().filter(|it| it.1.is_in_place()) {
+                if let Some(record) = trees.get_mut(&*path.to_string_lossy()) {
+                    record.change.stamps = tree.stamps_of_setup().await?;
+                }
                 tracked
                     .extend(tree.tracked_files().await?.iter().map(|path| tree.folder.join(path)));
             }
         }
         let is_whole = contents.iter().all(|content| content.problems.is_empty());
-        let record = Record {
-            edition: rand::random(),
-            trees: record_trees(contents.iter().copied()),
-            ..record
-        };
+        let record = Record { edition: rand::random(), trees, ..record };
         let has_passed = is_whole && record.setups.values().all(|setup| !setup.has_failed);
         let prepared =
             Prepared::keep(self.store, has_passed.then_some(key), record, dir, tracked).await?;

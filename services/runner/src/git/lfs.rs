@@ -1,6 +1,7 @@
 //! Git LFS. A mirror holds the objects, and `git-lfs` moves them and acts as the filter.
 
 use std::{
+    fs::File,
     path::{Path, PathBuf},
     sync::LazyLock,
 };
@@ -76,9 +77,19 @@ impl Mirror {
         Ok(())
     }
 
+    /// The object that a line of a patch points to, if it is here.
+    pub fn lfs_object_added_by(&self, line: &[u8]) -> Option<File> {
+        let id = line.strip_prefix(b"+")?.strip_prefix(POINTER_LINE.as_bytes())?;
+        File::open(self.lfs_object(str::from_utf8(id).ok()?)?).ok()
+    }
+
     fn has_lfs_object(&self, id: &str) -> bool {
+        self.lfs_object(id).is_some_and(|path| path.exists())
+    }
+
+    fn lfs_object(&self, id: &str) -> Option<PathBuf> {
         let is_id = id.len() == 64 && id.bytes().all(|c| c.is_ascii_hexdigit());
-        is_id && self.lfs_objects().join(&id[..2]).join(&id[2..4]).join(id).exists()
+        is_id.then(|| self.lfs_objects().join(&id[..2]).join(&id[2..4]).join(id))
     }
 
     async fn transfer(&self, action: &[&str]) -> Result<(), Error> {

@@ -4,6 +4,7 @@
 //! - [`mirror`]: a bare copy of a remote, with [`merge`], [`diff`], [`index`] and [`listing`] over it
 //! - [`lfs`], [`submodules`]: the content that a commit only points to
 //! - [`work_tree`], [`snapshot`]: files from a tree, and a tree from files
+//! - [`stamps`]: the times and modes that a tree does not hold
 
 mod command;
 mod diff;
@@ -13,6 +14,7 @@ mod listing;
 mod merge;
 mod mirror;
 mod snapshot;
+mod stamps;
 mod submodules;
 #[cfg(test)]
 pub mod tests;
@@ -26,8 +28,9 @@ pub use self::{
     merge::{Conflict, Merged},
     mirror::{Credentials, Mirror, Remote},
     snapshot::Unsaved,
+    stamps::Stamps,
     submodules::resolve_url,
-    work_tree::{Attributes, TreeChange, WorkTree},
+    work_tree::{Attributes, TreeChange, WorkTree, is_real_folder},
 };
 
 #[derive(Debug, thiserror::Error)]

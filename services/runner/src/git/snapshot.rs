@@ -2,12 +2,12 @@
 //! or should not keep, and each of those is caught here.
 
 use std::{
-    ffi::OsString,
+    ffi::{OsStr, OsString},
     os::unix::ffi::OsStrExt,
     path::{Path, PathBuf},
 };
 
-use super::{Error, WorkTree, command::complaint, work_tree::FileChange};
+use super::{Error, Stamps, WorkTree, command::complaint, work_tree::FileChange};
 
 /// New files that one call may add. More than this is the output of a build.
 const MAX_NEW_FILES: usize = 5000;
@@ -70,12 +70,16 @@ impl WorkTree {
         Ok(())
     }
 
-    /// Puts the files back as the baseline has them, apart from those that git ignores.
-    pub async fn undo_changes(&mut self) -> Result<(), Error> {
+    /// Puts the files back as the baseline has them, apart from those that git ignores. `stamps` are from
+    /// before the changes.
+    pub async fn undo_changes(&mut self, stamps: Stamps) -> Result<(), Error> {
         let before = self.baseline.tree.clone();
         self.reset_baseline().await?;
-        if std::mem::replace(&mut self.baseline.tree, before) != self.baseline.tree {
+        let changed = std::mem::replace(&mut self.baseline.tree, before);
+        let rewritten = self.changed_paths(&changed, &self.baseline.tree).await?;
+        if !rewritten.is_empty() {
             self.write_files(&self.baseline.tree).await?;
+            stamps.reordered(&rewritten).apply(&self.folder, |_| true)?;
         }
         Ok(())
     }
@@ -83,9 +87,7 @@ impl WorkTree {
     /// Whether a file of the baseline has changed. New files, such as a build's, do not count.
     pub async fn has_edited_files(&self) -> Result<bool, Error> {
         let git = self.git().args(["add", "--update", "--", "."]);
-        git.args(self.submodules.iter().map(|(path, _)| pathspec("exclude,literal", path)))
-            .output()
-            .await?;
+        git.args(self.submodules.iter().map(|(path, _)| except_submodule(path))).output().await?;
         let files = self.git().args(["write-tree"]).run().await?;
         Ok(files != self.baseline.tree
             && !self
@@ -173,9 +175,8 @@ impl WorkTree {
     async fn stage(&mut self, left_out: &[PathBuf]) -> Result<Result<String, Unsaved>, Error> {
         let populated =
             self.submodules.iter().map(|it| &it.0).filter(|path| self.is_repository(path));
-        let but = Vec::from_iter(
-            left_out.iter().chain(populated).map(|path| pathspec("exclude,literal", path)),
-        );
+        let but = left_out.iter().map(|path| pathspec("exclude,literal", path));
+        let but = Vec::from_iter(but.chain(populated.map(|path| except_submodule(path))));
         let added = self.git().args(["add", "--all", "--", "."]).args(but).output().await?;
         if !added.status.success() {
             let error = Error::Git(complaint(&added));
@@ -230,4 +231,11 @@ impl WorkTree {
 
 fn pathspec(magic: &str, path: &Path) -> OsString {
     OsString::from_iter([format!(":({magic})").as_ref(), path.as_os_str()])
+}
+
+/// `git add` fails on a literal path below an ignored folder, even one to exclude. It lets a glob pass.
+fn except_submodule(path: &Path) -> OsString {
+    let bytes = path.as_os_str().as_bytes().iter();
+    let glob = Vec::from_iter(bytes.flat_map(|byte| [b'\\', *byte]));
+    pathspec("exclude", OsStr::from_bytes(&glob).as_ref())
 }

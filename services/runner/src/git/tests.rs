@@ -99,7 +99,8 @@ async fn what_a_setup_made_follows_to_another_commit_but_never_hides_that_commit
         fs::write(tree.folder.join(name), "setup").unwrap();
     }
     tree.reset_baseline().await.unwrap();
-    let setup = TreeChange { from: tree.tree, to: tree.baseline.tree };
+    let stamps = tree.stamps_of_setup().await.unwrap();
+    let setup = TreeChange { from: tree.tree, to: tree.baseline.tree, stamps };
 
     source.commit(&[("both", "2"), ("later_a_folder/file", "2")]);
     let mut tree = source.checked_out(Some(&setup)).await;
@@ -109,6 +110,16 @@ async fn what_a_setup_made_follows_to_another_commit_but_never_hides_that_commit
         ["setup", "setup", "2", "2"]
     );
     assert_eq!(edits(&mut tree).await, []);
+}
+
+#[tokio::test]
+async fn no_folder_is_made_through_a_link() {
+    let source = Source::new(&[]);
+    let (mut tree, outside) = (source.checked_out(None).await, tempfile::tempdir().unwrap());
+    std::os::unix::fs::symlink(outside.path(), tree.folder.join("link")).unwrap();
+    tree.place(tree.folder.join("link/module"), source.scratch.path().join("other-index"));
+    assert!(tree.check_out(None).await.is_err());
+    assert_eq!(outside.path().read_dir().unwrap().count(), 0);
 }
 
 #[tokio::test]

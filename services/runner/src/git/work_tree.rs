@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use tokio::fs;
 
 use super::{
-    Error, Listing,
+    Error, Listing, Stamps,
     command::Git,
     lfs,
     mirror::{Mirror, write_local_rules},
@@ -58,6 +58,7 @@ pub struct Baseline {
 pub struct TreeChange {
     pub from: String,
     pub to: String,
+    pub stamps: Stamps,
 }
 
 /// What `.gitattributes` says of how one file is written.
@@ -110,25 +111,29 @@ impl WorkTree {
     /// False if a program has removed its folder, or put a link on the way to it. Nothing may then be
     /// done there.
     pub fn is_in_place(&self) -> bool {
-        self.folder.is_dir() && self.folder.canonicalize().is_ok_and(|real| real == self.folder)
+        is_real_folder(&self.folder)
     }
 
     /// Writes the files that differ from the index, with what a setup has made of another commit. Where
     /// this commit has changed a file too, the commit's version stands.
     pub async fn check_out(&mut self, setup: Option<&TreeChange>) -> Result<(), Error> {
-        fs::create_dir_all(&self.folder).await?;
-        if !self.is_in_place() {
+        let existing = self.folder.ancestors().find(|path| path.symlink_metadata().is_ok());
+        if !existing.is_some_and(is_real_folder) {
             return Err(Error::Git(format!(
                 "a link stands in the place of {}",
                 self.mirror.remote().name
             )));
         }
+        fs::create_dir_all(&self.folder).await?;
+        let setup = setup.filter(|change| change.from != change.to || !change.stamps.is_empty());
+        let since = match setup {
+            Some(change) => self.changed_paths(&change.from, &self.tree).await?,
+            None => BTreeSet::new(),
+        };
         self.baseline.tree = match setup.filter(|change| change.from != change.to) {
             None => self.tree.clone(),
-            Some(TreeChange { from, to }) if *from == self.tree => to.clone(),
-            Some(TreeChange { from, to }) => {
-                let since = self.changes(from, &self.tree).await?;
-                let since = BTreeSet::from_iter(since.into_iter().map(|change| change.path));
+            Some(TreeChange { from, to, .. }) if *from == self.tree => to.clone(),
+            Some(TreeChange { from, to, .. }) => {
                 let mut made = self.changes(from, to).await?;
                 made.retain(|FileChange { path, .. }| {
                     let next = since.range::<PathBuf, _>(path..).next();
@@ -139,6 +144,9 @@ impl WorkTree {
             }
         };
         self.write_files(&self.baseline.tree).await?;
+        if let Some(change) = setup {
+            change.stamps.apply(&self.folder, |path| !since.contains(path))?;
+        }
         self.note_tracked_anyway().await
     }
 
@@ -148,16 +156,38 @@ impl WorkTree {
         self.write_files(&self.applied(&changes, &self.baseline.tree).await?).await
     }
 
-    /// Writes some files again as the index has them, and passes over those that it does not have.
+    /// Writes again what the index has at or below these paths.
     pub async fn restore(&self, paths: &[&Path]) -> Result<(), Error> {
+        let paths = BTreeSet::from_iter(paths);
+        let mut files = self.tracked_files().await?;
+        files.retain(|file| file.ancestors().any(|path| paths.contains(&path)));
         let names =
-            Vec::from_iter(paths.iter().map(|path| [path.as_os_str().as_bytes(), b"\0"].concat()));
+            Vec::from_iter(files.iter().map(|path| [path.as_os_str().as_bytes(), b"\0"].concat()));
         let git = self.git().args(["checkout-index", "--force", "--quiet", "-z", "--stdin"]);
         git.reading(&names.concat())?.output().await.map(drop)
     }
 
+    /// Puts the files back as the last commit has them, and gives all else that is there, for removal.
+    pub async fn forget_setup(&mut self) -> Result<Vec<PathBuf>, Error> {
+        self.baseline.tree = self.tree.clone();
+        self.write_files(&self.tree).await?;
+        let others = self.git().args(["ls-files", "-z", "--others", "--directory"]).paths().await?;
+        Ok(Vec::from_iter(others.iter().map(|path| self.folder.join(path))))
+    }
+
     pub async fn tracked_files(&self) -> Result<Vec<PathBuf>, Error> {
         self.git().args(["ls-files", "-z"]).paths().await
+    }
+
+    /// Of every file of the baseline.
+    pub async fn stamps(&self) -> Result<Stamps, Error> {
+        Ok(Stamps::of(&self.folder, &self.tracked_files().await?))
+    }
+
+    /// Those that another folder needs, to be as the setup has left this one.
+    pub async fn stamps_of_setup(&self) -> Result<Stamps, Error> {
+        let made = self.changed_paths(&self.tree, &self.baseline.tree).await?;
+        Ok(self.stamps().await?.of_setup(&made))
     }
 
     pub async fn attributes_of(&self, path: &Path) -> Result<Attributes, Error> {
@@ -222,6 +252,15 @@ impl WorkTree {
         Ok(changes)
     }
 
+    pub(super) async fn changed_paths(
+        &self,
+        from: &str,
+        to: &str,
+    ) -> Result<BTreeSet<PathBuf>, Error> {
+        let changes = if from == to { Vec::new() } else { self.changes(from, to).await? };
+        Ok(changes.into_iter().map(|change| change.path).collect())
+    }
+
     /// The tree `onto`, with each of these files as it has become.
     pub(super) async fn applied(
         &self,
@@ -237,4 +276,9 @@ impl WorkTree {
         git().args(["update-index", "-z", "--index-info"]).reading(&entries)?.run().await?;
         git().args(["write-tree"]).run().await
     }
+}
+
+/// Whether it is a folder, with no link on the way to it.
+pub fn is_real_folder(path: &Path) -> bool {
+    path.is_dir() && path.canonicalize().is_ok_and(|real| real == path)
 }

@@ -13,12 +13,17 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 def test_a_server_on_loopback_answers():
     server = HTTPServer(("127.0.0.1", 0), SimpleHTTPRequestHandler)
     threading.Thread(target=server.handle_request).start()
-    assert urllib.request.urlopen(f"http://localhost:{server.server_port}").status == 200
+    assert (
+        urllib.request.urlopen(f"http://localhost:{server.server_port}").status == 200
+    )
 
 
 def test_a_unix_socket_carries_bytes(tmp_path):
     path = str(tmp_path / "socket")
-    server, client = socket.create_server(path, family=socket.AF_UNIX), socket.socket(socket.AF_UNIX)
+    server, client = (
+        socket.create_server(path, family=socket.AF_UNIX),
+        socket.socket(socket.AF_UNIX),
+    )
     client.connect(path)
     client.send(b"x")
     assert server.accept()[0].recv(1) == b"x"

@@ -189,9 +189,10 @@ impl Reader<'_> {
     fn credential(&mut self, value: &str) -> Option<String> {
         let value = self.expand(value);
         self.withheld += 1;
-        self.found
-            .credentials
-            .extend(Some(value.clone()).filter(|it| it.len() >= DISTINCT_PASSWORD));
+        // The name of a variable that is not set is no secret.
+        if value.len() >= DISTINCT_PASSWORD && !REFERENCE.is_match(&value) {
+            self.found.credentials.push(value.clone());
+        }
         self.keeps_credentials.then_some(value)
     }
 
@@ -337,6 +338,12 @@ mod tests {
         ] {
             assert_eq!(text(&read(&[("etc/pip.conf", &saved)], &[]).public), expected, "{saved:?}");
         }
+    }
+
+    #[test]
+    fn the_name_of_a_variable_that_is_not_set_is_no_credential() {
+        let file = "registry=https://npm.example/\n//npm.example/:_authToken=${NPM_TOKEN}";
+        assert_eq!(read(&[("home/.npmrc", file)], &[]).credentials, [""; 0]);
     }
 
     #[test]
