@@ -24,7 +24,7 @@ use seccompiler::{
     SeccompCondition, SeccompFilter, SeccompRule,
 };
 
-use crate::{Network, Policy, Support, reaper::lower_limit};
+use crate::{Network, Policy, Support, limits};
 
 /// A descriptor that is received must not pass to a program that another thread is starting.
 pub const RECEIVE_FLAGS: MsgFlags = MsgFlags::MSG_CMSG_CLOEXEC;
@@ -93,7 +93,7 @@ pub fn task_limit() -> u64 {
 /// Also makes this process the first to be killed when memory runs out, and not the runner.
 pub fn limit_tasks(most: u64) -> io::Result<()> {
     let _ = fs::write("/proc/self/oom_score_adj", "1000");
-    lower_limit(Resource::RLIMIT_NPROC, most)
+    limits::lower(Resource::RLIMIT_NPROC, most)
 }
 
 /// Finishes what `bwrap` has begun, as the first process in the namespaces.

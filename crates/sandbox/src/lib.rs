@@ -12,6 +12,7 @@ mod bubblewrap;
 #[cfg_attr(not(target_os = "linux"), path = "elsewhere.rs")]
 mod kernel;
 mod launch;
+mod limits;
 mod reach;
 mod reaper;
 

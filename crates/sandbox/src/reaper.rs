@@ -19,7 +19,7 @@ use std::{
 use nix::{
     errno::Errno,
     sys::{
-        resource::{Resource, getrlimit, setrlimit},
+        resource::Resource,
         signal::{SIGKILL, kill, killpg},
         socket::{ControlMessage, MsgFlags, sendmsg},
         wait::{WaitPidFlag, WaitStatus, wait, waitpid},
@@ -28,7 +28,7 @@ use nix::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::{Policy, Program, kernel};
+use crate::{Policy, Program, kernel, limits};
 
 /// A shell adds the number of a signal to this.
 const SIGNALLED: i32 = 128;
@@ -107,7 +107,7 @@ fn spawn(program: Program, rules: Rules, task_limit: u64) -> io::Result<Pid> {
         command.pre_exec(move || {
             setsid()?;
             kernel::limit_tasks(task_limit)?;
-            lower_limit(Resource::RLIMIT_FSIZE, program.max_file_bytes.unwrap_or(u64::MAX))?;
+            limits::lower(Resource::RLIMIT_FSIZE, program.max_file_bytes.unwrap_or(u64::MAX))?;
             match &rules {
                 Rules::Namespaces => kernel::filter_in_namespaces(),
                 Rules::Landlock(policy) => kernel::confine(policy),
@@ -116,12 +116,6 @@ fn spawn(program: Program, rules: Rules, task_limit: u64) -> io::Result<Pid> {
         });
     }
     Ok(Pid::from_raw(command.spawn()?.id().cast_signed()))
-}
-
-/// Lowers a limit for good, unless it is lower already.
-pub fn lower_limit(resource: Resource, most: u64) -> io::Result<()> {
-    let (soft, hard) = getrlimit(resource)?;
-    Ok(setrlimit(resource, soft.min(most), hard.min(most))?)
 }
 
 fn wait_for(program: Pid) -> i32 {
