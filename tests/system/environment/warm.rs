@@ -257,3 +257,23 @@ async fn a_setup_that_cannot_run_over_its_own_result_gets_a_clean_checkout() {
     let plan = w.completed_in(&repo, json!([upgrade, later])).await;
     assert_eq!(repo.files(&branch_of(&plan)), [".gitignore", "deps.lock", "new"]);
 }
+
+#[tokio::test]
+async fn a_check_never_passes_on_a_lock_file_that_is_not_delivered() {
+    let w = World::new(Protocol::OpenAi, follows_steps).await;
+    let files = [("package.json", "1"), ("deps.lock", "1"), ("local", "as committed")];
+    let repo =
+        w.repo_with_setup("app", "cp package.json deps.lock; date +%N > local", &files).await;
+    let upgrade = step("a", &[], json!([bash("printf 2 > package.json")]));
+    let check = "cmp package.json deps.lock";
+
+    let plan = w.completed_in(&repo, json!([with_check(upgrade.clone(), check)])).await;
+    let delivered = ["deps.lock", "local"].map(|file| repo.show(&branch_of(&plan), file));
+    assert_eq!(delivered, ["2", "as committed"]);
+
+    // With no check, the setup runs again only for the next step, which gets the committed lock file.
+    let locks = json!([bash(check), bash("cp package.json deps.lock")]);
+    let plan = w.completed_in(&repo, json!([upgrade, step("b", &["a"], locks)])).await;
+    assert!(w.told_in("b")[0].is_err());
+    assert_eq!(repo.show(&branch_of(&plan), "deps.lock"), "2");
+}

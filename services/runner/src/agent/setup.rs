@@ -114,11 +114,32 @@ impl AgentLoop<'_, '_> {
             Leave::Denied(failure) => Ok(Ok(vec![failure])),
             Leave::Given(hosts) => {
                 match self.halt.unless_raised(self.checkouts.update_setups(&hosts)).await {
-                    Ok(report) if self.halt.reason().is_none() => Ok(Ok(report?.failures)),
+                    Ok(report) if self.halt.reason().is_none() => {
+                        Ok(Ok(self.save_updated(report?).await?))
+                    }
                     _ => Ok(Err(LoopExit::Halted(self.halt.raised().await))),
                 }
             }
         }
+    }
+
+    /// Saves what the setups have made of the agent's edits, so that a check sees what is delivered.
+    async fn save_updated(&mut self, report: SetupReport) -> Result<Vec<SetupFailure>, Failure> {
+        if !report.updated.is_empty() && self.task.has_model {
+            let names = Vec::from_iter(report.updated.iter().map(|path| path.to_string_lossy()));
+            let names = clip(&self.checkouts.mask().text(names.join(", ")), limit::NOTE / 2);
+            let saved = self.checkouts.save().await?;
+            self.journal.set_checkpoint(self.checkouts.checkpoint());
+            if saved.is_err() {
+                let why = self.checkouts.unsaved().unwrap_or_default().to_owned();
+                let why = self.checkouts.mask().text(why);
+                return Err(Failure::Setup(format!("The setup has changed {names}, but {why}")));
+            }
+            let text = format!("The setup has updated {names}, which is part of the work now.");
+            self.journal.push(Entry::Notice { text });
+            self.journal.flush().await?;
+        }
+        Ok(report.failures)
     }
 
     async fn ask_leave(&mut self, positions: &[usize]) -> Result<Leave, Failure> {

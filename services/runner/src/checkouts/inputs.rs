@@ -19,6 +19,14 @@ const NAMES: &str = "package.json package-lock.json npm-shrinkwrap.json pnpm-loc
     .pre-commit-config.yaml .gitmodules";
 const ENDINGS: [&str; 5] = [".lock", ".gradle", ".gradle.kts", ".gemspec", ".csproj"];
 
+/// The endings of the files in which package managers pin versions.
+const LOCKS: [&str; 7] =
+    [".lock", ".lockb", ".lockfile", "lock.json", "lock.yaml", "shrinkwrap.json", "go.sum"];
+
+pub fn is_lock_file(path: &Path) -> bool {
+    LOCKS.iter().any(|ending| path.as_os_str().as_encoded_bytes().ends_with(ending.as_bytes()))
+}
+
 /// A digest of the setup's inputs in `commit`, whose files are `listing`. It is empty with no setup.
 pub async fn digest_of(
     repo: &Repo,

@@ -44,6 +44,8 @@ pub struct SetupReport {
     pub failures: Vec<SetupFailure>,
     /// What people should know of setups that have passed.
     pub notices: Vec<String>,
+    /// The lock files that setups have changed in answer to the agent's edits. They are edits too.
+    pub updated: Vec<PathBuf>,
     /// The hosts that each trusted setup has reached.
     pub reached: Vec<(RepoId, Vec<Host>)>,
 }
@@ -254,6 +256,7 @@ impl Checkouts<'_> {
             let paths = self.paths_over(dir, self.all.iter().map(|checkout| &checkout.content));
             let paths = SandboxPaths { folder: checkout.folder().to_owned(), ..paths };
             let lacked_credentials = !self.withheld_from_commands(checkout).is_empty();
+            let earlier = checkout.work_tree().baseline.tree.clone();
             let (mut setup, mut failure) = self.execute(&command, &paths, &access).await?;
 
             // Many a setup, such as `mkdir build`, cannot run over its own result. What credentials have
@@ -280,6 +283,8 @@ impl Checkouts<'_> {
             for checkout in &mut self.all {
                 checkout.content.reset_baselines().await?;
             }
+            let tree = self.all[position].content.root_mut();
+            report.updated.extend(tree.count_as_edits(&earlier, inputs::is_lock_file).await?);
         }
         Ok(())
     }

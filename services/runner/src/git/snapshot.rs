@@ -70,6 +70,24 @@ impl WorkTree {
         Ok(())
     }
 
+    /// Takes out of the baseline what has changed since `earlier` in the `wanted` files, if they were then
+    /// as the last commit has them. The next snapshot finds those as edits. Gives their paths.
+    pub async fn count_as_edits(
+        &mut self,
+        earlier: &str,
+        wanted: impl Fn(&Path) -> bool,
+    ) -> Result<Vec<PathBuf>, Error> {
+        let of_setup = self.changed_paths(&self.tree, earlier).await?;
+        let mut back = self.changes(&self.baseline.tree, earlier).await?;
+        back.retain(|FileChange { path, new: (mode, _), .. }| {
+            mode.starts_with("100") && wanted(path) && !of_setup.contains(path)
+        });
+        if !back.is_empty() {
+            self.baseline.tree = self.applied(&back, &self.baseline.tree).await?;
+        }
+        Ok(back.into_iter().map(|change| change.path).collect())
+    }
+
     /// Puts the files back as the baseline has them, apart from those that git ignores. `stamps` are from
     /// before the changes.
     pub async fn undo_changes(&mut self, stamps: Stamps) -> Result<(), Error> {
