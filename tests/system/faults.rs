@@ -4,8 +4,10 @@ use std::time::Duration;
 
 use futures::StreamExt;
 use naqsha_protocol::{
-    attempt::{Assignment, Batch, Claim, Ending, Finish, Gate as AtGate, Heartbeat, Lease, Record},
     id::ClaimId,
+    internal::attempt::{
+        Assignment, Batch, Claim, Ending, Finish, Gate as AtGate, Heartbeat, Lease, Record,
+    },
     problem::Code,
 };
 use nix::sys::signal::Signal;

@@ -2,18 +2,15 @@
 
 pub mod access;
 pub mod api;
-pub mod approval;
-pub mod attempt;
 pub mod event;
 pub mod host;
 pub mod id;
+pub mod internal;
 pub mod limit;
-pub mod memory;
 pub mod message;
 pub mod mode;
 pub mod page;
 pub mod pool;
-pub mod probe;
 pub mod problem;
 pub mod question;
 pub mod repo_url;

@@ -7,8 +7,8 @@ use naqsha_protocol::{
         AnswerApproval, Approval, ApprovalKind, ApprovalState, DecideApproval, Decision,
         GetApproval, Matter,
     },
-    approval::{DecidePlan, Settled, require_second_person},
     id::ApprovalId,
+    internal::approval::{DecidePlan, Settled, require_second_person},
     problem::Problem,
     question::check_answers,
 };

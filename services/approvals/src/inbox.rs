@@ -6,8 +6,10 @@ use naqsha_db::{Commit, Db, Result};
 use naqsha_protocol::{
     access::Caller,
     api::approvals::{Approval, ApprovalKind, ApprovalState, GetApproval, ListApprovals},
-    approval::{CatchUp, CaughtUp, Changes, Filing, ForgetRequests, ReadChanges, Settled},
     id::{ApprovalId, WorkspaceId},
+    internal::approval::{
+        CatchUp, CaughtUp, Changes, Filing, ForgetRequests, ReadChanges, Settled,
+    },
     message::approvals_subject,
     page::{Limit, Page},
 };

@@ -6,8 +6,8 @@ use chrono::{DateTime, Utc};
 use naqsha_db::{Json, Result};
 use naqsha_protocol::{
     api::approvals::{Approval, ApprovalState, ApprovalStatus, ListApprovals, Matter},
-    approval::{Filing, ReadChanges},
     id::{ApprovalId, RunId, SpaceId, UserId, WorkspaceId},
+    internal::approval::{Filing, ReadChanges},
     limit,
     problem::Problem,
 };

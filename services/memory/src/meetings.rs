@@ -10,7 +10,7 @@ use naqsha_protocol::{
         facts::{Author, Fact, MeetingRecorded, RecordMeeting},
     },
     id::{FactId, UserId, WorkspaceId},
-    memory::{DecisionsRecorded, RecordDecisions},
+    internal::memory::{DecisionsRecorded, RecordDecisions},
     problem::{Code, Problem},
 };
 use serde_json::json;

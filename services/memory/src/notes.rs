@@ -9,8 +9,8 @@ use naqsha_protocol::{
         policies::{GetNotes, Notes, SetNotes},
     },
     id::{AgentId, WorkspaceId},
+    internal::memory::FindAgent,
     limit,
-    memory::FindAgent,
     problem::{Problem, require_version},
     text::{self, BadText},
 };

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use naqsha_bus::Server;
 use naqsha_protocol::{
-    probe::{CountMissing, DescribeSandbox},
+    internal::probe::{CountMissing, DescribeSandbox},
     problem::Code,
 };
 

@@ -1,9 +1,8 @@
 //! What agents and meetings write, and what reaches a prompt.
 
 use naqsha_protocol::{
-    attempt::Claim,
     id::ClaimId,
-    memory::UseMemory,
+    internal::{attempt::Claim, memory::UseMemory},
     transcript::{Call, NumberedCall},
 };
 use nix::sys::signal::Signal;

@@ -8,7 +8,7 @@ use axum::{
     http::HeaderMap,
     response::Response,
 };
-use naqsha_protocol::{api::READ, approval::ReadChanges, message::approvals_subject};
+use naqsha_protocol::{api::READ, internal::approval::ReadChanges, message::approvals_subject};
 
 use super::{
     Front, Refusal, path_id,

@@ -15,7 +15,7 @@ use naqsha_protocol::{
         approvals::{ApprovalKind, ApprovalStatus, DecideApproval, Decision, ListApprovals},
     },
     id::{ApprovalId, WorkspaceId},
-    memory::RunToolAs,
+    internal::memory::RunToolAs,
     problem::{Problem, decode},
     text::{Note, to_json},
     tool::{Effect, Output, Tool, spec_of},

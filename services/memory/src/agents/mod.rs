@@ -13,7 +13,7 @@ use naqsha_protocol::{
     access::Caller,
     api::facts::Author,
     id::FactId,
-    memory::{Actor, MemoryPrincipal, RunTool, RunToolAs, Session, VouchFor},
+    internal::memory::{Actor, MemoryPrincipal, RunTool, RunToolAs, Session, VouchFor},
     problem::Problem,
     text::to_json,
     tool::{Action, MemoryAction, Tool},

@@ -1,7 +1,7 @@
 //! The part of a system prompt that comes from memory: active policies and the agent's own notes.
 
 use naqsha_db::{Db, Result};
-use naqsha_protocol::memory::{Brief, Briefed};
+use naqsha_protocol::internal::memory::{Brief, Briefed};
 
 use super::{Worker, marked, within_budget};
 use crate::notes;

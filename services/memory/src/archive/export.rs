@@ -9,7 +9,7 @@ use naqsha_protocol::{
         policies::{ListGrants, ListPolicies},
     },
     id::{AgentId, PolicyId},
-    memory::RepoNames,
+    internal::memory::RepoNames,
     page::{Limit, Page},
     text::to_json,
 };

@@ -13,7 +13,7 @@ use naqsha_protocol::{
         policies::Policy,
     },
     id::{FactId, ImportId, PolicyId, RepoId},
-    memory::{FindAgent, RepoNames},
+    internal::memory::{FindAgent, RepoNames},
     problem::Problem,
 };
 use serde_json::json;

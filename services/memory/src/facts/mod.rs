@@ -14,8 +14,8 @@ use naqsha_protocol::{
         ListFacts, ListTopics, Topic, UpdateFact,
     },
     id::FactId,
+    internal::memory::RepoNames,
     limit,
-    memory::RepoNames,
     page::Page,
     problem::{Problem, require_version},
 };

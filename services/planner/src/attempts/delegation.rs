@@ -4,9 +4,9 @@
 use naqsha_db::{Commit, Error, Json, Result};
 use naqsha_protocol::{
     api::runs::{RunKind, RunStatus},
-    attempt::{Commits, GateDecision},
     event::Event,
     id::AgentId,
+    internal::attempt::{Commits, GateDecision},
     limit,
     page::Limit,
     text::{clip, to_json},

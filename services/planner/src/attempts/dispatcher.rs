@@ -8,10 +8,12 @@ use futures::{FutureExt, future::join_all};
 use naqsha_db::{Batches, Commit, Db, Result};
 use naqsha_protocol::{
     api::runs::{Outcome, RunKind},
-    attempt::{Assignment, Claim, FinishStep},
     id::{AgentId, ClaimId, RepoId, RunId, WorkspaceId},
+    internal::{
+        attempt::{Assignment, Claim, FinishStep},
+        memory::{Brief, MemoryPrincipal},
+    },
     limit,
-    memory::{Brief, MemoryPrincipal},
     pool::Pool,
     problem::Code,
 };

@@ -6,9 +6,11 @@ use naqsha_db::{Commit, Db, Result};
 use naqsha_protocol::{
     access::Caller,
     api::runs::{Branch, GetRun, Outcome, Run, RunKind, RunStatus, StopRun},
-    attempt::{Commits, Ending, Finish, Finished, HandBack, branch_name, checkpoint_folder},
     event::Event,
     id::RunId,
+    internal::attempt::{
+        Commits, Ending, Finish, Finished, HandBack, branch_name, checkpoint_folder,
+    },
     limit,
     message::pipeline_subject,
     mode::Mode,

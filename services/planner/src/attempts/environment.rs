@@ -4,9 +4,9 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use naqsha_db::{Commit, Result};
 use naqsha_protocol::{
-    attempt::{ReadSecrets, ReportSetup, Secrets},
     host::Host,
     id::RepoId,
+    internal::attempt::{ReadSecrets, ReportSetup, Secrets},
     problem::Problem,
     tool::Bash,
 };

@@ -6,10 +6,13 @@ use std::time::Duration;
 use backon::{ConstantBuilder, Retryable};
 use naqsha_db::{Commit, Db, Result};
 use naqsha_protocol::{
-    attempt::Lease,
     event::Event,
-    memory::{
-        Actor, Brief, Briefed, MemoryPrincipal, ReadMemory, RunTool, Session, UseMemory, VouchFor,
+    internal::{
+        attempt::Lease,
+        memory::{
+            Actor, Brief, Briefed, MemoryPrincipal, ReadMemory, RunTool, Session, UseMemory,
+            VouchFor,
+        },
     },
     message::Message,
     problem::{Code, Problem},

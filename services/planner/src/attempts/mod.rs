@@ -20,7 +20,7 @@ use std::time::Duration;
 use naqsha_db::{Commit, Result};
 use naqsha_protocol::{
     api::runs::RunKind,
-    attempt::{
+    internal::attempt::{
         Attach, Heads, Heartbeat, HeartbeatReply, Lease, Pin, ReadHeads, ReadTranscript, Record,
         Recorded,
     },

@@ -10,9 +10,9 @@ use naqsha_protocol::{
         cost::SetPlanCap,
         plans::{GetPlan, Plan},
     },
-    attempt::{Reserve, Reserved},
     event::Event,
     id::{OrchestrationId, WorkspaceId},
+    internal::attempt::{Reserve, Reserved},
 };
 use serde_json::json;
 use sqlx::PgConnection;

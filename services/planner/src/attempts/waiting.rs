@@ -4,9 +4,11 @@
 use naqsha_db::{Commit, Result};
 use naqsha_protocol::{
     api::{approvals::ApprovalState, runs::Outcome},
-    approval::Settled,
-    attempt::{Ending, Park},
     event::Event,
+    internal::{
+        approval::Settled,
+        attempt::{Ending, Park},
+    },
 };
 
 use super::{

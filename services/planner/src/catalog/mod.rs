@@ -18,10 +18,12 @@ use naqsha_protocol::{
         server::{Diagnostics, GetDiagnostics},
     },
     id::{AgentId, RepoId, WorkspaceId},
-    memory::{FindAgent, RepoNames},
+    internal::{
+        memory::{FindAgent, RepoNames},
+        probe::DescribeSandbox,
+    },
     page::Page,
     pool::Pool,
-    probe::DescribeSandbox,
     problem::{Code, Problem},
     repo_url::UrlPrefix,
 };

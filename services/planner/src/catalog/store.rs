@@ -8,7 +8,7 @@ use naqsha_protocol::{
     },
     host::{Host, MAX_HOSTS},
     id::{AgentId, RepoId, WorkspaceId},
-    memory::FindAgent,
+    internal::memory::FindAgent,
     page::Limit,
     problem::Problem,
 };

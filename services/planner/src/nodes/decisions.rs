@@ -9,8 +9,8 @@ use naqsha_protocol::{
         facts::RecordMeeting,
         nodes::{AddDecisionsConfig, Decisions},
     },
+    internal::memory::{DecisionsRecorded, NodeTry, RecordDecisions},
     limit,
-    memory::{DecisionsRecorded, NodeTry, RecordDecisions},
     problem::Problem,
     text::{CUT_MARK, json_len},
 };

@@ -16,7 +16,7 @@ pub mod store;
 mod ticket;
 pub mod tickets;
 
-use naqsha_protocol::attempt::Check;
+use naqsha_protocol::internal::attempt::Check;
 
 pub use self::{
     board::{Board, Phase},

@@ -6,9 +6,9 @@ use std::collections::BTreeSet;
 use naqsha_db::{Commit, Json, Result};
 use naqsha_protocol::{
     api::runs::{Branch, Outcome, RunKind, RunStatus},
-    attempt::Commits,
     event::Event,
     id::{AgentId, PlanId, SpaceId, WorkspaceId},
+    internal::attempt::Commits,
     problem::Problem,
 };
 

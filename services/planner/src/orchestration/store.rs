@@ -3,8 +3,8 @@
 use naqsha_db::{Json, Result};
 use naqsha_protocol::{
     api::plans::NodeState,
-    attempt::Commits,
     id::{AgentId, OrchestrationId, PipelineRunId, PlanId, RunId, WorkspaceId},
+    internal::attempt::Commits,
 };
 use naqsha_telemetry::trace;
 use serde_json::json;

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use naqsha_db::{Json, Result, column};
 use naqsha_protocol::{
     api::plans::NodeState,
-    attempt::Check,
     id::{AgentId, OrchestrationId, PipelineRunId, PlanId, RunId, SpaceId, WorkspaceId},
+    internal::attempt::Check,
     problem::{Code, Problem},
 };
 use sqlx::PgConnection;

@@ -12,8 +12,8 @@ use naqsha_protocol::{
         catalog::Settings,
         plans::{ApprovePlan, Plan, PlanStatus},
     },
-    approval::require_second_person,
     id::WorkspaceId,
+    internal::approval::require_second_person,
     mode::Mode,
     problem::Problem,
 };

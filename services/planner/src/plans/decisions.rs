@@ -13,8 +13,8 @@ use naqsha_protocol::{
             SkipTicket,
         },
     },
-    approval::DecidePlan,
     id::{AgentId, OrchestrationId, PlanId, SpaceId, WorkspaceId},
+    internal::approval::DecidePlan,
     mode::Mode,
     problem::Code,
 };

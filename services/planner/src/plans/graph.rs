@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use naqsha_protocol::{
     api::plans::{Node, Violation, ViolationCode},
-    attempt::Check,
+    internal::attempt::Check,
     limit,
     text::clip,
 };

@@ -22,12 +22,11 @@ use naqsha_protocol::{
         },
         runs::Branch,
     },
-    attempt::Commits,
     event::Event,
     id::{AgentId, ApprovalId, PlanId, SpaceId, UserId, WorkspaceId},
+    internal::{attempt::Commits, probe::CountMissing},
     limit,
     page::{Filler, Page},
-    probe::CountMissing,
     problem::{Code, Problem},
     text::clip,
 };

@@ -6,8 +6,8 @@ use fixedbitset::FixedBitSet;
 use naqsha_bus::Bus;
 use naqsha_protocol::{
     api::plans::{Node, Warning, WarningCode},
+    internal::probe::CountMissing,
     limit,
-    probe::CountMissing,
     text::clip,
 };
 

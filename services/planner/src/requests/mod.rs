@@ -6,9 +6,9 @@ pub mod store;
 use naqsha_db::{Commit, Db, Json, Result};
 use naqsha_protocol::{
     api::approvals::{ApprovalState, Matter},
-    approval::{CatchUp, CaughtUp, Filing},
     event::Event,
     id::{ApprovalId, RunId, SpaceId, UserId, WorkspaceId},
+    internal::approval::{CatchUp, CaughtUp, Filing},
 };
 
 use crate::catalog;

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use naqsha_db::{Db, Result};
 use naqsha_protocol::{
-    approval::ForgetRequests,
     event::Event,
     id::{ApprovalId, SpaceId, WorkspaceId},
+    internal::approval::ForgetRequests,
 };
 use sqlx::PgConnection;
 use uuid::Uuid;

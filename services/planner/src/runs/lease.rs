@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use naqsha_db::{Commit, Result};
 use naqsha_protocol::{
-    attempt::{HeartbeatReply, Lease},
     event::Event,
     id::RunId,
+    internal::attempt::{HeartbeatReply, Lease},
     problem::{Code, Problem},
 };
 use sqlx::PgConnection;

@@ -21,11 +21,11 @@ use naqsha_protocol::{
             ActiveRun, Branch, GetRun, ListActiveRuns, Outcome, Run, RunKind, RunStatus, Usage,
         },
     },
-    attempt::{Check, Checkpoint, Commits},
     id::{
         AgentId, ClaimId, OrchestrationId, PipelineRunId, PlanId, RepoId, RunId, SpaceId,
         WorkspaceId,
     },
+    internal::attempt::{Check, Checkpoint, Commits},
     page::Page,
     pool::Pool,
     tool::{Output, Todo},

@@ -8,8 +8,8 @@ use std::time::Duration;
 use naqsha_db::{Commit, Json, Result, column};
 use naqsha_protocol::{
     api::runs::Usage,
-    attempt::Checkpoint,
     id::{AgentId, RunId, WorkspaceId},
+    internal::attempt::Checkpoint,
     pool::Pool,
 };
 use sqlx::PgConnection;

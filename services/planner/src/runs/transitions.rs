@@ -3,8 +3,8 @@
 use naqsha_db::{Commit, Result};
 use naqsha_protocol::{
     api::runs::{Outcome, RunKind},
-    attempt::Ending,
     event::Event,
+    internal::attempt::Ending,
     limit,
     text::clip,
 };

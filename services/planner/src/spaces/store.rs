@@ -3,9 +3,9 @@
 use chrono::{DateTime, Utc};
 use naqsha_db::{Json, Result};
 use naqsha_protocol::{
-    attempt::Heads,
     event::{Event, Logged},
     id::{PlanId, RepoId, SpaceId, WorkspaceId},
+    internal::attempt::Heads,
     limit,
     page::Limit,
     pool::Pool,

@@ -1,8 +1,8 @@
 //! Carrying out a call. Each goes to the planner's gate first, and then to its tool's executor.
 
 use naqsha_protocol::{
-    attempt::GateDecision,
     host::Host,
+    internal::attempt::GateDecision,
     limit,
     problem::Problem,
     text::clip,

@@ -1,6 +1,8 @@
 //! What ends a run against its will.
 
-use naqsha_protocol::{api::runs::Outcome, attempt::Ending, limit, problem::Problem, text::clip};
+use naqsha_protocol::{
+    api::runs::Outcome, internal::attempt::Ending, limit, problem::Problem, text::clip,
+};
 
 use crate::git;
 

@@ -2,7 +2,7 @@
 //! stored, so a step with no tool calls costs the planner one write.
 
 use naqsha_protocol::{
-    attempt::{Batch, Checkpoint, Commits, GateDecision},
+    internal::attempt::{Batch, Checkpoint, Commits, GateDecision},
     limit,
     problem::Problem,
     text::{clip, json_len},

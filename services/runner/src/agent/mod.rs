@@ -26,7 +26,7 @@ use std::{sync::Arc, time::Duration};
 
 use naqsha_protocol::{
     api::catalog::Adapter,
-    attempt::Reserved,
+    internal::attempt::Reserved,
     limit,
     mode::Mode,
     text::clip,

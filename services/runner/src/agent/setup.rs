@@ -2,8 +2,8 @@
 //! as a command does, and only when it really has to run.
 
 use naqsha_protocol::{
-    attempt::GateDecision,
     host::Host,
+    internal::attempt::GateDecision,
     limit,
     text::clip,
     transcript::{Call, Entry, NumberedCall, SETUP},

@@ -3,9 +3,9 @@
 use futures::future::BoxFuture;
 use naqsha_protocol::{
     api::catalog::Agent,
-    attempt::{Batch, Check, Commits, Gated, Recorded, Reserved},
     host::Host,
     id::{RepoId, RunId, SpaceId},
+    internal::attempt::{Batch, Check, Commits, Gated, Recorded, Reserved},
     problem::Problem,
     tool::{Output, ToolSet},
     transcript::{Entry, NumberedCall},

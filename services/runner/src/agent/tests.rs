@@ -8,9 +8,9 @@ use futures::{
 };
 use naqsha_protocol::{
     api::catalog::Agent,
-    attempt::{Batch, Check, Commits, GateDecision, Gated, Lease, Recorded},
     host::Host,
     id::{AgentId, RepoId, RunId, SpaceId},
+    internal::attempt::{Batch, Check, Commits, GateDecision, Gated, Lease, Recorded},
     tool::{Output, ToolSet},
     transcript::{Block, Call, CallResult, Reply, ReplyEnd},
 };

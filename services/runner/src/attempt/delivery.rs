@@ -2,7 +2,7 @@
 
 use naqsha_protocol::{
     api::{changes::Diff, runs::RunKind},
-    attempt::{Commits, Heads},
+    internal::attempt::{Commits, Heads},
 };
 
 use super::{Attempt, Remote, start::Work};

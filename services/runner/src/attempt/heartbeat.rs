@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use futures::{StreamExt, stream};
 use naqsha_bus::Bus;
 use naqsha_protocol::{
-    attempt::{Assignment, Heartbeat, HeartbeatReply, Lease},
+    internal::attempt::{Assignment, Heartbeat, HeartbeatReply, Lease},
     message::stop_subject,
     problem::{Code, Problem},
 };

@@ -21,11 +21,11 @@ use naqsha_protocol::{
         catalog::Adapter,
         runs::{Outcome, RunKind, RunStatus},
     },
-    attempt::{
+    id::ClaimId,
+    internal::attempt::{
         Assignment, Attach, Batch, Claim, Commits, Ending, Finish, FinishStep, Finished, HandBack,
         Heads, Park,
     },
-    id::ClaimId,
     message::Message,
     problem::{Code, Problem},
     tool::Tool,

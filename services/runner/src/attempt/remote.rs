@@ -6,11 +6,11 @@
 
 use naqsha_protocol::{
     api::runs::RunKind,
-    attempt::{
+    id::SpaceId,
+    internal::attempt::{
         Assignment, Commits, Heads, Heartbeat, HeartbeatReply, Lease, ReadHeads, Source,
         branch_name, checkpoint_folder,
     },
-    id::SpaceId,
 };
 
 use super::Attempt;

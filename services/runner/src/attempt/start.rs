@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use naqsha_protocol::{
     api::runs::RunKind,
-    attempt::{Edits, Pin, ReadSecrets, Secrets, Source},
     id::RepoId,
+    internal::attempt::{Edits, Pin, ReadSecrets, Secrets, Source},
 };
 
 use super::{Attempt, Remote};

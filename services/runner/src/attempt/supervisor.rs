@@ -3,14 +3,16 @@
 use futures::{FutureExt, future::BoxFuture};
 use naqsha_protocol::{
     api::runs::RunKind,
-    attempt::{
-        Assignment, Batch, Commits, Gate, Gated, ReadTranscript, Record, Recorded, ReportSetup,
-        Reserve, Reserved,
-    },
     event::Delta,
     host::Host,
     id::RepoId,
-    memory::{ReadMemory, UseMemory},
+    internal::{
+        attempt::{
+            Assignment, Batch, Commits, Gate, Gated, ReadTranscript, Record, Recorded, ReportSetup,
+            Reserve, Reserved,
+        },
+        memory::{ReadMemory, UseMemory},
+    },
     message::{Message, delta_subject},
     tool::Output,
     transcript::{Entry, NumberedCall},

@@ -5,7 +5,7 @@ use std::{path::Path, sync::Arc};
 use naqsha_index::Index;
 use naqsha_protocol::{
     api::repos::Repo,
-    attempt::{Edits, Secrets},
+    internal::attempt::{Edits, Secrets},
 };
 
 use super::{

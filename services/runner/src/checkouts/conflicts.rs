@@ -1,6 +1,6 @@
 //! Conflicts in a checkout: those that a repair is given, and those that a delegate brings back.
 
-use naqsha_protocol::attempt::Commits;
+use naqsha_protocol::internal::attempt::Commits;
 
 use super::{Checkout, Checkouts};
 use crate::git::{Conflict, Error};

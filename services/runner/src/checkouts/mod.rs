@@ -25,7 +25,7 @@ pub mod tests;
 
 use std::{io, path::PathBuf, sync::Arc, time::Duration};
 
-use naqsha_protocol::{attempt::Lease, id::SpaceId, repo_url::UrlPrefix};
+use naqsha_protocol::{id::SpaceId, internal::attempt::Lease, repo_url::UrlPrefix};
 
 use self::{attempt_dir::AttemptDir, content::Sources};
 pub use self::{

@@ -1,6 +1,6 @@
 //! Turning the files into checkpoints on the remote.
 
-use naqsha_protocol::attempt::{Checkpoint, Commits};
+use naqsha_protocol::internal::attempt::{Checkpoint, Commits};
 
 use super::{Checkout, Checkouts, aside, content::Content, files};
 use crate::{

@@ -4,8 +4,8 @@ use std::{fs, os::unix::fs::MetadataExt};
 
 use naqsha_protocol::{
     api::repos::Repo,
-    attempt::Edits,
     id::{RepoId, RunId},
+    internal::attempt::Edits,
 };
 
 use super::*;

@@ -85,7 +85,7 @@ pub struct Assignment {
     pub prompt: String,
     /// For a turn: the state of the space's plans.
     pub briefing: Option<String>,
-    /// The reply to [`crate::memory::ReadMemory`], if the planner had it to hand.
+    /// The reply to [`crate::internal::memory::ReadMemory`], if the planner had it to hand.
     pub memory: Option<String>,
     /// What must pass before the run is done.
     pub checks: Vec<Check>,

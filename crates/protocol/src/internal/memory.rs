@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use crate::{
     access::Caller,
     api::{catalog::Agent, facts::RecordMeeting},
-    attempt::Lease,
     id::{AgentId, FactId, PipelineRunId, RepoId, RunId, SpaceId, UserId, WorkspaceId},
+    internal::attempt::Lease,
     message::messages,
     tool::Output,
     transcript::{Call, NumberedCall},
