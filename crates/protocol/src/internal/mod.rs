@@ -1,0 +1,7 @@
+//! The messages that services send to each other. None of them has an HTTP route, and none is part
+//! of the released interface.
+
+pub mod approval;
+pub mod attempt;
+pub mod memory;
+pub mod probe;
