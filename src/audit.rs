@@ -10,22 +10,22 @@ use naqsha_protocol::{
 
 use crate::{
     cli,
-    client::{known_workspace, visit_for},
-    server::Settings,
+    client::{known_workspace, with_connection},
+    settings::Settings,
     terminal::{self, printable},
 };
 
 /// It prints page by page, so a log of any length takes little memory.
 pub async fn run(args: cli::Audit) -> Result<ExitCode> {
-    let cli::Audit { server, user: user_id, operation, about, since, until, visit } = args;
+    let cli::Audit { server, user: user_id, operation, about, since, until, target } = args;
     let mut filter = ListAudit { user_id, operation, about, since, until, ..ListAudit::default() };
-    let show = |entry| if visit.client.json { to_json(&entry) } else { line(&entry, server) };
-    visit_for(&visit.client, Settings::for_one_command, async |to| {
+    let show = |entry| if target.client.json { to_json(&entry) } else { line(&entry, server) };
+    with_connection(&target.client, Settings::for_one_command, async |connection| {
         let client = match server {
-            true => to.client.clone(),
-            false => {
-                to.client.within(known_workspace(&to.client, visit.workspace.as_deref()).await?)
-            }
+            true => connection.client.clone(),
+            false => connection
+                .client
+                .within(known_workspace(&connection.client, target.workspace.as_deref()).await?),
         };
         loop {
             let page = match server {

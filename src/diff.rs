@@ -18,8 +18,8 @@ use crate::{
 };
 
 /// Only the patches go to standard output, so that they can be piped to `git apply`.
-pub async fn run(cli::Diff { plan: plan_id, step, visit }: cli::Diff) -> Result<ExitCode> {
-    in_workspace(&visit, async |client| {
+pub async fn run(cli::Diff { plan: plan_id, step, target }: cli::Diff) -> Result<ExitCode> {
+    in_workspace(&target, async |client| {
         let diffs =
             all(&client, |limit, after| GetPlanDiff { plan_id, key: step.clone(), limit, after })
                 .await?;
@@ -31,7 +31,7 @@ pub async fn run(cli::Diff { plan: plan_id, step, visit }: cli::Diff) -> Result<
             let name =
                 repos.iter().find(|repo| repo.id == diff.repo_id).map_or("", |repo| &repo.name);
             eprintln!("{name}: {}..{}", diff.base, diff.commit);
-            let text = match (visit.client.json, std::io::stdout().is_terminal()) {
+            let text = match (target.client.json, std::io::stdout().is_terminal()) {
                 (true, _) => to_json(&diff) + "\n",
                 (false, true) => printable(&diff.patch),
                 (false, false) => diff.patch,

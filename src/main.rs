@@ -6,14 +6,19 @@ mod cli;
 mod client;
 mod demo;
 mod diff;
+mod doctor;
 mod memory;
 mod pipeline;
 mod plan;
 mod repo;
 mod secret;
+mod serve;
 mod server;
+mod settings;
+mod sign_in;
 mod signals;
 mod terminal;
+mod up;
 
 use std::process::ExitCode;
 
@@ -67,11 +72,11 @@ fn start(Cli { command, log, log_format }: Cli) -> Result<ExitCode> {
 async fn run(command: Command) -> Result<ExitCode> {
     let succeeded = |()| ExitCode::SUCCESS;
     match command {
-        Command::Up(args) => server::up(args).await.map(succeeded),
-        Command::Serve(args) => server::serve(args).await.map(succeeded),
+        Command::Up(args) => up::run(args).await.map(succeeded),
+        Command::Serve(args) => serve::run(args).await.map(succeeded),
         Command::Migrate(args) => server::migrate(&args.database_url).await.map(succeeded),
-        Command::Doctor(args) => server::doctor(args).await,
-        Command::SignIn(args) => server::sign_in(args).await.map(succeeded),
+        Command::Doctor(args) => doctor::run(args).await,
+        Command::SignIn(args) => sign_in::run(args).await.map(succeeded),
         Command::Demo(args) => demo::run(args).await,
         Command::Plan(args) => plan::run(args).await,
         Command::Diff(args) => diff::run(args).await,

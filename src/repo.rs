@@ -11,18 +11,18 @@ use naqsha_protocol::{
 
 use crate::{
     cli::{self, RepoCommand, SetRepo},
-    client::{self, all, in_workspace, known_repo, visit_for, workspace},
+    client::{self, all, in_workspace, known_repo, with_connection, workspace},
     plan,
-    server::Settings,
+    settings::Settings,
     terminal::{self, printable},
 };
 
-pub async fn run(cli::Repo { command, visit }: cli::Repo) -> Result<ExitCode> {
+pub async fn run(cli::Repo { command, target }: cli::Repo) -> Result<ExitCode> {
     let show = |repo: &Repo| {
-        terminal::print(&if visit.client.json { to_json(repo) } else { describe(repo) })
+        terminal::print(&if target.client.json { to_json(repo) } else { describe(repo) })
     };
     let RepoCommand::Set(change) = command else {
-        return in_workspace(&visit, async |client| {
+        return in_workspace(&target, async |client| {
             all(&client, |limit, after| ListRepos { limit, after }).await?.iter().all(show);
             Ok(())
         })
@@ -34,8 +34,10 @@ pub async fn run(cli::Repo { command, visit }: cli::Repo) -> Result<ExitCode> {
             .allow_repos(&Vec::from_iter(Some(change.repo.clone()).filter(|it| it.contains(':'))));
         Ok(settings)
     };
-    visit_for(&visit.client, settings, async |to| {
-        let client = to.client.within(workspace(&to.client, visit.workspace.as_deref()).await?);
+    with_connection(&target.client, settings, async |connection| {
+        let client = connection
+            .client
+            .within(workspace(&connection.client, target.workspace.as_deref()).await?);
         let repo = match known_repo(&client, &change.repo).await? {
             Some(repo) => repo,
             None => {

@@ -14,36 +14,37 @@ use naqsha_protocol::{
 
 use crate::{
     cli::{self, SecretCommand},
-    client::{all, in_workspace, visit_for, workspace},
-    server::Settings,
+    client::{all, in_workspace, with_connection, workspace},
+    settings::Settings,
     terminal,
 };
 
-pub async fn run(cli::Secret { command, visit }: cli::Secret) -> Result<ExitCode> {
+pub async fn run(cli::Secret { command, target }: cli::Secret) -> Result<ExitCode> {
     let show = |secret: &Secret| {
         let line = format!("{}  set {}", secret.name, secret.updated_at.format("%FT%TZ"));
-        terminal::print(&if visit.client.json { to_json(secret) } else { line })
+        terminal::print(&if target.client.json { to_json(secret) } else { line })
     };
     match command {
         SecretCommand::Set { name } => {
             let request = SetSecret { value: read_value(&name)?, name };
-            visit_for(&visit.client, Settings::for_one_command, async |to| {
-                let client =
-                    to.client.within(workspace(&to.client, visit.workspace.as_deref()).await?);
+            with_connection(&target.client, Settings::for_one_command, async |connection| {
+                let client = connection
+                    .client
+                    .within(workspace(&connection.client, target.workspace.as_deref()).await?);
                 show(&client.call(&request).await?);
                 Ok(())
             })
             .await
         }
         SecretCommand::List => {
-            in_workspace(&visit, async |client| {
+            in_workspace(&target, async |client| {
                 all(&client, |limit, after| ListSecrets { limit, after }).await?.iter().all(show);
                 Ok(())
             })
             .await
         }
         SecretCommand::Delete { name } => {
-            in_workspace(&visit, async |client| {
+            in_workspace(&target, async |client| {
                 Ok(client.call(&DeleteSecret { name }).await.map(drop)?)
             })
             .await

@@ -25,15 +25,15 @@ use crate::{
 };
 
 pub async fn run(args: cli::Approvals) -> Result<ExitCode> {
-    in_workspace(&args.visit, async |client| {
+    in_workspace(&args.target, async |client| {
         let names = Names::read(&client).await?;
         let requests =
             perform(&client, args.command).await.map_err(|error| names.explain(error))?;
-        if requests.is_empty() && !args.visit.client.json {
+        if requests.is_empty() && !args.target.client.json {
             eprintln!("Nothing is waiting.");
         }
         let show = |it: &Approval| {
-            if args.visit.client.json { to_json(it) } else { report::entry(it, &names) }
+            if args.target.client.json { to_json(it) } else { report::entry(it, &names) }
         };
         for request in &requests {
             terminal::print(&show(request));

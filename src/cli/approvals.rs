@@ -3,14 +3,14 @@
 use clap::{Args, Subcommand};
 use naqsha_protocol::{api::approvals::ApprovalKind, id::ApprovalId, text::Note};
 
-use super::{InWorkspace, word};
+use super::shared::{InWorkspace, word};
 
 #[derive(Args)]
 pub struct Approvals {
     #[command(subcommand)]
     pub command: ApprovalsCommand,
     #[command(flatten)]
-    pub visit: InWorkspace,
+    pub target: InWorkspace,
 }
 
 #[derive(Subcommand)]

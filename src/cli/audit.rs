@@ -4,7 +4,7 @@ use chrono::{DateTime, NaiveDate, NaiveTime, Utc};
 use clap::Args;
 use naqsha_protocol::{id::UserId, text::Name};
 
-use super::InWorkspace;
+use super::shared::InWorkspace;
 
 #[derive(Args)]
 pub struct Audit {
@@ -27,7 +27,7 @@ pub struct Audit {
     #[arg(long, value_name = "TIME", value_parser = time)]
     pub until: Option<DateTime<Utc>>,
     #[command(flatten)]
-    pub visit: InWorkspace,
+    pub target: InWorkspace,
 }
 
 fn time(text: &str) -> Result<DateTime<Utc>, &'static str> {

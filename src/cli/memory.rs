@@ -8,14 +8,14 @@ use naqsha_protocol::{
     text::Name,
 };
 
-use super::{InWorkspace, word};
+use super::shared::{InWorkspace, word};
 
 #[derive(Args)]
 pub struct Memory {
     #[command(subcommand)]
     pub command: MemoryCommand,
     #[command(flatten)]
-    pub visit: InWorkspace,
+    pub target: InWorkspace,
 }
 
 #[derive(Subcommand)]

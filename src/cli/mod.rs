@@ -1,4 +1,4 @@
-//! The command line: the commands, and the flags that several of them share.
+//! The command line: every command, with its flags in a module of its own. Doc comments here are the help text.
 
 mod approvals;
 mod audit;
@@ -7,19 +7,13 @@ mod pipelines;
 mod plans;
 mod repos;
 mod servers;
+mod shared;
 
-use std::path::PathBuf;
+use clap::{Parser, Subcommand, ValueEnum};
 
-use anyhow::{Context, Result};
-use clap::{
-    Args, Parser, Subcommand, ValueEnum,
-    builder::{PossibleValuesParser, TypedValueParser},
+pub use self::{
+    approvals::*, audit::*, memory::*, pipelines::*, plans::*, repos::*, servers::*, shared::*,
 };
-use naqsha_protocol::text::Name;
-use serde::de::DeserializeOwned;
-use url::Url;
-
-pub use self::{approvals::*, audit::*, memory::*, pipelines::*, plans::*, repos::*, servers::*};
 
 const EXIT_CODES: &str = "Exit codes: 0 the plan completed, 1 it or something else failed, \
     2 bad usage, 3 it was not approved, 130 interrupted.";
@@ -97,57 +91,4 @@ pub enum Command {
     /// It takes the settings of `serve`. Without any, it checks the local stack. It exits with 1 if
     /// a check fails.
     Doctor(Doctor),
-}
-
-#[derive(Args)]
-pub struct InWorkspace {
-    /// The workspace's name or id [default: the token's own, or one named `default`]
-    #[arg(long, env = "NAQSHA_WORKSPACE", global = true)]
-    pub workspace: Option<Name>,
-    #[command(flatten)]
-    pub client: Client,
-}
-
-#[derive(Args)]
-pub struct Client {
-    /// Print JSON Lines in place of text
-    #[arg(long, global = true)]
-    pub json: bool,
-    /// A gateway to use in place of the local one. Its token comes from NAQSHA_TOKEN
-    #[arg(long, env = "NAQSHA_URL", global = true)]
-    pub url: Option<Url>,
-    #[command(flatten)]
-    pub data: Data,
-}
-
-#[derive(Args)]
-pub struct Data {
-    /// Where the local stack keeps its data [default: `naqsha` in your user data folder]
-    #[arg(long, env = "NAQSHA_DATA_DIR", value_name = "DIR", global = true)]
-    data_dir: Option<PathBuf>,
-}
-
-impl Data {
-    pub fn path(&self) -> Result<PathBuf> {
-        let path = self.data_dir.clone().or_else(Self::usual_path);
-        path.context("there is no home folder to keep data in; pass --data-dir")
-    }
-
-    pub fn usual_path() -> Option<PathBuf> {
-        Some(dirs::data_dir()?.join("naqsha"))
-    }
-
-    /// What to add to a command so that it finds the same data.
-    pub fn as_flag(&self) -> String {
-        self.data_dir
-            .as_ref()
-            .map(|dir| format!(" --data-dir '{}'", dir.display()))
-            .unwrap_or_default()
-    }
-}
-
-fn word<T: DeserializeOwned + Clone + Send + Sync + 'static>(
-    words: &[&'static str],
-) -> impl TypedValueParser<Value = T> + use<T> {
-    PossibleValuesParser::new(words.to_vec()).try_map(|word| serde_json::from_value(word.into()))
 }

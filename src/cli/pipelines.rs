@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Subcommand};
 use naqsha_protocol::{id::PipelineRunId, text::Name};
 
-use super::InWorkspace;
+use super::shared::InWorkspace;
 
 const EXIT_CODES: &str = "Exit codes: 0 the run completed, 1 it or something else failed, \
     2 bad usage, 130 interrupted.";
@@ -15,7 +15,7 @@ pub struct Pipeline {
     #[command(subcommand)]
     pub command: PipelineCommand,
     #[command(flatten)]
-    pub visit: InWorkspace,
+    pub target: InWorkspace,
 }
 
 #[derive(Subcommand)]

@@ -6,7 +6,7 @@ use naqsha_protocol::{
     text::{MessageText, Name, Note},
 };
 
-use super::{Data, InWorkspace};
+use super::shared::{Data, InWorkspace};
 
 #[derive(Args)]
 pub struct Plan {
@@ -41,7 +41,7 @@ pub struct Plan {
     #[arg(long, requires = "resume", conflicts_with = "request")]
     pub skip_checks: bool,
     #[command(flatten)]
-    pub visit: InWorkspace,
+    pub target: InWorkspace,
 }
 
 #[derive(Args)]
@@ -62,5 +62,5 @@ pub struct Diff {
     /// [default: the whole plan]
     pub step: Option<Name>,
     #[command(flatten)]
-    pub visit: InWorkspace,
+    pub target: InWorkspace,
 }

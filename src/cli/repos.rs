@@ -3,14 +3,14 @@
 use clap::{Args, Subcommand};
 use naqsha_protocol::{api::secrets::SecretName, host::Host, text::Note};
 
-use super::InWorkspace;
+use super::shared::InWorkspace;
 
 #[derive(Args)]
 pub struct Repo {
     #[command(subcommand)]
     pub command: RepoCommand,
     #[command(flatten)]
-    pub visit: InWorkspace,
+    pub target: InWorkspace,
 }
 
 #[derive(Subcommand)]
@@ -62,7 +62,7 @@ pub struct Secret {
     #[command(subcommand)]
     pub command: SecretCommand,
     #[command(flatten)]
-    pub visit: InWorkspace,
+    pub target: InWorkspace,
 }
 
 #[derive(Subcommand)]

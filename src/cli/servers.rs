@@ -5,8 +5,8 @@ use std::net::SocketAddr;
 use clap::{Args, builder::TypedValueParser};
 use naqsha_protocol::message::Service;
 
-use super::{Data, word};
-use crate::server::Settings;
+use super::shared::{Data, word};
+use crate::settings::Settings;
 
 #[derive(Args)]
 pub struct Up {

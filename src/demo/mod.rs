@@ -1,6 +1,5 @@
 //! `naqsha demo`: the whole product on a sample repository. Only the model is scripted.
 
-mod script;
 mod seed;
 
 use std::{fs, io::IsTerminal, path::Path, process::ExitCode};
@@ -9,17 +8,17 @@ use anyhow::{Context, Result};
 use naqsha_client::Client;
 use naqsha_protocol::{api::repos::Repo, id::AgentId};
 
-pub use self::{script::script, seed::seed};
+use self::seed::REQUEST;
+pub use self::seed::seed;
 use crate::{
     cli,
-    client::{agent, find_or_create, repo},
+    client::{Connection, agent, find_or_create, repo},
     plan::{Conversation, Options, git},
-    server::{DEMO_MODEL, HOW_TO_CONNECT, Settings, Visit},
+    settings::{DEMO_MODEL, HOW_TO_CONNECT, Settings},
     signals,
 };
 
 const WORKSPACE: &str = "demo";
-const REQUEST: &str = "Add --shout and --lang options to greet";
 const SAMPLE: [(&str, &str); 6] = [
     ("AGENTS.md", include_str!("sample/AGENTS.md.txt")),
     ("README.md", include_str!("sample/README.md.txt")),
@@ -38,9 +37,9 @@ pub async fn run(args: cli::Demo) -> Result<ExitCode> {
         "The services, the tools, the commits and the merge are real.\n\nRequest: {REQUEST}\n"
     );
     let path = args.data.path()?;
-    let visit = Visit::local(&path, Settings::for_one_command).await?;
+    let connection = Connection::local(&path, Settings::for_one_command).await?;
     let result = async {
-        let (client, agent, repo) = set_up(&visit.client, &path).await?;
+        let (client, agent, repo) = set_up(&connection.client, &path).await?;
         let flags = format!("{} --workspace {WORKSPACE}", args.data.as_flag());
         let options = Options {
             yes: args.yes || !std::io::stdin().is_terminal(),
@@ -54,7 +53,7 @@ pub async fn run(args: cli::Demo) -> Result<ExitCode> {
         conversation.see_through(&interrupted).await
     };
     let result = result.await;
-    let code = visit.end(&interrupted).await.and(result)?;
+    let code = connection.end(&interrupted).await.and(result)?;
     if code == ExitCode::SUCCESS {
         eprintln!("\nFor your own code you need a real model. {HOW_TO_CONNECT}");
         eprintln!("Then: naqsha plan \"add a --json flag\" --repo path/to/repo");

@@ -12,7 +12,8 @@ use naqsha_protocol::{
     page::Limit,
 };
 
-use super::REQUEST;
+/// The one request that the scripted model knows how to plan.
+pub const REQUEST: &str = "Add --shout and --lang options to greet";
 
 /// Does nothing in a workspace that has been used.
 pub async fn seed(client: &Client, agent_id: AgentId, repo: RepoId) -> Result<()> {

@@ -16,31 +16,32 @@ use naqsha_protocol::{
 use self::progress::show_install;
 use crate::{
     cli::{self, MemoryCommand},
-    client::{agent, in_workspace, known_workspace, visit_for, workspace},
-    server::Settings,
+    client::{agent, in_workspace, known_workspace, with_connection, workspace},
+    settings::Settings,
     terminal::{self, printable},
 };
 
-pub async fn run(cli::Memory { command, visit }: cli::Memory) -> Result<ExitCode> {
-    let (name, json) = (visit.workspace.as_deref(), visit.client.json);
+pub async fn run(cli::Memory { command, target }: cli::Memory) -> Result<ExitCode> {
+    let (name, json) = (target.workspace.as_deref(), target.client.json);
     match command {
         MemoryCommand::Search(search) => {
             // Unlike the other commands, it may download the model.
-            visit_for(&visit.client, Settings::from_env, async |to| {
-                let client = to.client.within(known_workspace(&to.client, name).await?);
-                run_search(&client, &search, to.is_own(), json).await
+            with_connection(&target.client, Settings::from_env, async |connection| {
+                let client =
+                    connection.client.within(known_workspace(&connection.client, name).await?);
+                run_search(&client, &search, connection.owns_stack(), json).await
             })
             .await
         }
         MemoryCommand::Export { file } => {
-            in_workspace(&visit, async |client| archive::export(&client, file.as_deref()).await)
+            in_workspace(&target, async |client| archive::export(&client, file.as_deref()).await)
                 .await
         }
         MemoryCommand::Import { file } => {
             // A file with a line that is not JSON is refused before anything is started.
             let lines = archive::read(&file)?;
-            visit_for(&visit.client, Settings::for_one_command, async |to| {
-                let client = to.client.within(workspace(&to.client, name).await?);
+            with_connection(&target.client, Settings::for_one_command, async |connection| {
+                let client = connection.client.within(workspace(&connection.client, name).await?);
                 archive::import(&client, lines, json).await
             })
             .await

@@ -21,21 +21,22 @@ use tokio_util::sync::CancellationToken;
 use self::report::Report;
 use crate::{
     cli::{self, PipelineCommand},
-    client::{all, in_workspace, known_workspace, visit, visit_for, workspace},
-    server::Settings,
+    client::{all, connect, in_workspace, known_workspace, with_connection, workspace},
+    settings::Settings,
     signals::{self, INTERRUPTED},
 };
 
 const POLL: Duration = Duration::from_millis(250);
 
-pub async fn run(cli::Pipeline { command, visit: place }: cli::Pipeline) -> Result<ExitCode> {
-    let report = Report { json: place.client.json };
+pub async fn run(cli::Pipeline { command, target }: cli::Pipeline) -> Result<ExitCode> {
+    let report = Report { json: target.client.json };
     match command {
         PipelineCommand::Apply { file } => {
             let template = files::template(&file)?;
-            visit_for(&place.client, Settings::for_one_command, async |to| {
-                let client =
-                    to.client.within(workspace(&to.client, place.workspace.as_deref()).await?);
+            with_connection(&target.client, Settings::for_one_command, async |connection| {
+                let client = connection
+                    .client
+                    .within(workspace(&connection.client, target.workspace.as_deref()).await?);
                 report.saved(
                     &client.call(&template).await.with_context(|| file.display().to_string())?,
                 );
@@ -44,7 +45,7 @@ pub async fn run(cli::Pipeline { command, visit: place }: cli::Pipeline) -> Resu
             .await
         }
         PipelineCommand::List => {
-            in_workspace(&place, async |client| {
+            in_workspace(&target, async |client| {
                 report
                     .pipelines(&all(&client, |limit, after| ListPipelines { limit, after }).await?);
                 Ok(())
@@ -54,29 +55,31 @@ pub async fn run(cli::Pipeline { command, visit: place }: cli::Pipeline) -> Resu
         PipelineCommand::Status { run: None } => {
             let latest =
                 ListPipelineRuns { pipeline_id: None, limit: Limit::default(), after: None };
-            in_workspace(&place, async |client| {
+            in_workspace(&target, async |client| {
                 Ok(client.call(&latest).await.map(|page| report.runs(&page.items))?)
             })
             .await
         }
         PipelineCommand::Status { run: Some(id) } => {
-            in_workspace(&place, async |client| get(&client, id).await.map(|run| report.run(&run)))
+            in_workspace(&target, async |client| get(&client, id).await.map(|run| report.run(&run)))
                 .await
         }
         PipelineCommand::Cancel { run: id } => {
-            in_workspace(&place, async |client| {
+            in_workspace(&target, async |client| {
                 cancel(&client, id).await.map(|run| report.run(&run))
             })
             .await
         }
         PipelineCommand::Run(args) => {
             let input = files::input(&args)?;
-            attend(&place, !args.no_wait, async |client| start(client, &args.pipeline, input).await)
-                .await
+            attend(&target, !args.no_wait, async |client| {
+                start(client, &args.pipeline, input).await
+            })
+            .await
         }
         PipelineCommand::Retry { run: pipeline_run_id, node: key } => {
             let retry = RetryPipelineRun { pipeline_run_id, key };
-            attend(&place, true, async |client| Ok(client.call(&retry).await?)).await
+            attend(&target, true, async |client| Ok(client.call(&retry).await?)).await
         }
     }
 }
@@ -95,19 +98,20 @@ async fn start(client: &Client, name: &str, input: Map<String, Value>) -> Result
 
 /// Sets a run going, and stays for as long as it `waits`.
 async fn attend(
-    place: &cli::InWorkspace,
+    target: &cli::InWorkspace,
     waits: bool,
     begin: impl AsyncFnOnce(&Client) -> Result<PipelineRun>,
 ) -> Result<ExitCode> {
-    let (interrupted, report) = (signals::interrupted()?, Report { json: place.client.json });
-    let to = visit(&place.client, Settings::for_one_command).await?;
+    let (interrupted, report) = (signals::interrupted()?, Report { json: target.client.json });
+    let connection = connect(&target.client, Settings::for_one_command).await?;
     let work = async {
         ensure!(
-            waits || !to.is_own(),
+            waits || !connection.owns_stack(),
             "--no-wait needs a Naqsha that goes on running; `naqsha up` starts one"
         );
-        let client =
-            to.client.within(known_workspace(&to.client, place.workspace.as_deref()).await?);
+        let client = connection
+            .client
+            .within(known_workspace(&connection.client, target.workspace.as_deref()).await?);
         let run = begin(&client).await?;
         if !waits {
             report.started(&run);
@@ -124,7 +128,7 @@ async fn attend(
         })
     };
     let result = work.await;
-    to.end(&interrupted).await.and(result)
+    connection.end(&interrupted).await.and(result)
 }
 
 async fn follow(

@@ -18,8 +18,8 @@ pub use self::{
 };
 use crate::{
     cli,
-    client::{agent, repo, visit, workspace},
-    server::{HOW_TO_CONNECT, Settings},
+    client::{agent, connect, repo, workspace},
+    settings::{HOW_TO_CONNECT, Settings},
     signals::{self, INTERRUPTED},
 };
 
@@ -27,9 +27,9 @@ pub async fn run(args: cli::Plan) -> Result<ExitCode> {
     let interrupted = signals::interrupted()?;
     let urls =
         args.repos.iter().map(|given| repository::locate(given)).collect::<Result<Vec<_>>>()?;
-    let visit = visit(&args.visit.client, || settings_for(&urls)).await?;
-    let result = converse(&visit.client, &args, &urls, &interrupted).await;
-    visit.end(&interrupted).await.and(result)
+    let connection = connect(&args.target.client, || settings_for(&urls)).await?;
+    let result = converse(&connection.client, &args, &urls, &interrupted).await;
+    connection.end(&interrupted).await.and(result)
 }
 
 fn settings_for(urls: &[String]) -> Result<Settings> {
@@ -49,17 +49,17 @@ async fn converse(
     urls: &[String],
     interrupted: &CancellationToken,
 ) -> Result<ExitCode> {
-    let mut flags = args.visit.client.data.as_flag();
-    flags.extend(args.visit.workspace.iter().map(|name| format!(" --workspace '{name}'")));
+    let mut flags = args.target.client.data.as_flag();
+    flags.extend(args.target.workspace.iter().map(|name| format!(" --workspace '{name}'")));
     let options = Options {
         yes: args.yes,
         allows_calls: false,
-        json: args.visit.client.json,
+        json: args.target.client.json,
         max_cost: args.max_cost_usd,
         flags,
     };
     let opening = async {
-        let client = client.within(workspace(client, args.visit.workspace.as_deref()).await?);
+        let client = client.within(workspace(client, args.target.workspace.as_deref()).await?);
         if let Some(plan) = args.resume {
             return Conversation::resume(client, options, plan, args).await;
         }

@@ -13,7 +13,7 @@ use naqsha_telemetry::probes;
 use tokio::{net::TcpListener, task::JoinSet};
 use tokio_util::sync::CancellationToken;
 
-use super::Settings;
+use crate::settings::Settings;
 
 /// On a busy machine, the first answer of a service may take longer than a probe waits.
 const START_TIME: Duration = Duration::from_secs(60);

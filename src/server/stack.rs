@@ -10,11 +10,11 @@ use tokio::task::block_in_place;
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
 use super::{
-    Settings, migrate,
+    demo_model,
+    migrate::migrate,
     process::{self, Process},
-    settings::given,
 };
-use crate::demo;
+use crate::settings::{Settings, given};
 
 const ENV_FILE: &str = "env";
 const SECRET_KEY_FILE: &str = "secret-key";
@@ -75,8 +75,8 @@ impl Stack {
 
         let demo_listener = process::bind(SocketAddr::from(([127, 0, 0, 1], 0))).await?;
         settings.models.demo_model_url = Some(process::url_of(&demo_listener)?.parse()?);
-        let demo_model = naqsha_scripted::serve(demo_listener, Arc::new(demo::script));
-        let _demo_model = AbortOnDropHandle::new(tokio::spawn(demo_model));
+        let serving = naqsha_scripted::serve(demo_listener, Arc::new(demo_model::script));
+        let _demo_model = AbortOnDropHandle::new(tokio::spawn(serving));
 
         let _qdrant = local_qdrant(&dir, &mut settings).await?;
 

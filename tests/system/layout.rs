@@ -1,5 +1,7 @@
 //! The rules of the repository's shape.
 
+mod circles;
+
 use std::path::{Path, PathBuf};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
@@ -95,6 +97,28 @@ fn the_runners_layers_depend_one_way_and_only_the_attempt_knows_the_planner() {
             .find(|name| code.contains(name));
         assert_eq!(known, None, "{}", file.display());
     }
+}
+
+#[test]
+fn the_protocol_the_executable_and_the_gateway_have_no_import_circle() {
+    for source in ["crates/protocol/src", "src", "services/gateway/src"] {
+        let modules = circles::read_modules(&Path::new(ROOT).join(source));
+        assert!(modules.len() > 10, "{source}");
+        assert_eq!(circles::find_circle(&modules), None, "in {source}");
+    }
+}
+
+#[test]
+fn the_charts_nats_account_is_up_to_date() {
+    let path = Path::new(ROOT).join("deploy/helm/naqsha/files/nats-account.conf");
+    let generated = naqsha_protocol::nats::account_file();
+    if std::env::var_os("REWRITE_NATS_ACCOUNT").is_some() {
+        std::fs::write(&path, &generated).unwrap();
+    }
+    assert!(
+        std::fs::read_to_string(&path).unwrap() == generated,
+        "nats-account.conf is stale; run: REWRITE_NATS_ACCOUNT=1 scripts/test nats_account"
+    );
 }
 
 /// Each module may import only those of earlier layers.

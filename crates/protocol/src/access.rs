@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     id::{UserId, WorkspaceId},
+    macros::words,
     problem::{Code, Problem},
-    words,
 };
 
 words! {

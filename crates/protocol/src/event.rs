@@ -6,12 +6,12 @@ use crate::{
     api::{
         approvals::{ApprovalKind, ApprovalState, Matter},
         plans::{NodeState, PlanStatus, Progress},
-        replies,
         runs::{Branch, Outcome, RunKind, RunStatus, Usage},
     },
     id::{AgentId, ApprovalId, PipelineRunId, PlanId, RunId, UserId},
+    macros::replies,
     mode::Mode,
-    tool::Todo,
+    todo::Todo,
 };
 
 replies! {

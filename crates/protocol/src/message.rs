@@ -4,7 +4,7 @@ use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
     id::{PipelineRunId, RunId, SpaceId, WorkspaceId},
-    words,
+    macros::words,
 };
 
 /// A request with one kind of reply. Any request may arrive twice.
@@ -85,20 +85,4 @@ pub fn delta_subject(space: SpaceId) -> String {
 /// Matches both of a space's live subjects, so that one subscription sees them in order.
 pub fn live_subject(space: SpaceId) -> String {
     format!("*.live.{space}")
-}
-
-/// All that a runner's NATS user needs to publish on. It excludes `api.>`, where a message speaks
-/// for a person.
-pub fn runner_publishes() -> Vec<String> {
-    vec![
-        "run.>".to_owned(),
-        format!("$JS.API.CONSUMER.INFO.{QUEUE_STREAM}.*"),
-        format!("$JS.API.CONSUMER.MSG.NEXT.{QUEUE_STREAM}.*"),
-        format!("$JS.ACK.{QUEUE_STREAM}.>"),
-    ]
-}
-
-/// All that a runner's NATS user needs to subscribe to. It must also be allowed to respond.
-pub fn runner_subscribes() -> Vec<String> {
-    vec![format!("{}.>", Service::Runner.inbox()), "stop.*".to_owned(), "runner.*".to_owned()]
 }

@@ -1,6 +1,6 @@
 //! A space's mode, and what each mode lets an agent do.
 
-use crate::{tool::Effect, words};
+use crate::macros::words;
 
 words! {
     #[derive(Default)]
@@ -14,6 +14,25 @@ words! {
         /// The agent reads, and owes nothing.
         Review,
     }
+}
+
+/// What a call of a tool can change. It decides which modes offer the tool.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Effect {
+    /// Changes nothing, so it is safe to repeat.
+    Read,
+    /// Hands in a plan.
+    Propose,
+    /// Asks to leave plan mode.
+    Leave,
+    /// Changes only the run's own record.
+    Track,
+    /// Writes to memory, which makes a call that is repeated take effect once.
+    Remember,
+    /// Starts another run, whose edits become this one's.
+    Delegate,
+    /// May change files, or anything else. It is recorded before it starts and never repeated.
+    Mutate,
 }
 
 impl Mode {

@@ -5,13 +5,7 @@ use std::fmt::Display;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::{
-    api::{approvals::ApprovalState, plans::Violation},
-    id::UserId,
-    limit,
-    text::clip,
-    words,
-};
+use crate::{id::UserId, limit, macros::words, text::clip, violation::Violation};
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema, thiserror::Error)]
 #[error("{detail}")]
@@ -112,16 +106,6 @@ impl Problem {
         let field = clip(field, limit::NAME);
         let problem = Code::InvalidField.because(format_args!("{field}: {why}"));
         Self { field: Some(field), ..problem }
-    }
-
-    /// For a decision on a request that no longer waits.
-    pub fn settled(id: impl Display, state: &ApprovalState) -> Self {
-        let (status, decided_by) = (state.status(), state.decided_by());
-        let by = decided_by.map(|user| format!(" by {user}")).unwrap_or_default();
-        Self {
-            decided_by,
-            ..Code::AlreadySettled.because(format_args!("{id} is already {status}{by}"))
-        }
     }
 
     pub fn invalid_plan(violations: Vec<Violation>) -> Self {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::{
-    api::requests,
+    macros::requests,
     problem::Problem,
     text::{Note, Text},
 };

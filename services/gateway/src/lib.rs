@@ -4,13 +4,16 @@
 //! - [`people`]: workspaces, members and groups
 //! - [`tokens`]: making and revoking them
 //! - [`identity`]: who holds a token or a session, and the identity provider
+//! - [`membership`], [`secret`]: a person's role, and the making and hashing of secrets, which the three above share
 //! - [`audit`]: the record of every service's commits
 //! - [`http`]: the route that all operations share, sign-in, streams, MCP, OpenAPI and the web app
 
 mod audit;
 mod http;
 mod identity;
+mod membership;
 mod people;
+mod secret;
 mod tokens;
 
 use std::{num::NonZeroU32, sync::Arc, time::Duration};
@@ -21,7 +24,8 @@ use tokio_util::sync::CancellationToken;
 
 pub use self::{
     http::Site,
-    identity::{AdminToken, Authority, Oidc, Provider, new_secret},
+    identity::{Authority, Oidc, Provider},
+    secret::{AdminToken, new_secret},
 };
 
 pub const SCHEMA: Schema = Schema {
@@ -68,12 +72,12 @@ pub async fn start(
         .query(audit::list_all)
         .listen(shutdown.clone())
         .await?;
-    let front = http::Front {
+    let state = http::AppState {
         db,
         authority: Arc::new(config.authority),
         site: Arc::new(config.site),
         quotas: Arc::new(http::Quotas::new(config.rate_limit)),
         shutdown,
     };
-    Ok((http::routes(front), requests))
+    Ok((http::routes(state), requests))
 }

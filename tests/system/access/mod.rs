@@ -6,8 +6,9 @@ mod tokens;
 
 use naqsha_protocol::{
     access::{Access, Caller, Role},
-    api::{OPERATIONS, catalog::GetSettings},
+    api::catalog::GetSettings,
     id::UserId,
+    operations::OPERATIONS,
 };
 
 use crate::world::*;

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use naqsha_protocol::{access::Access, api::OPERATIONS};
+use naqsha_protocol::{access::Access, operations::OPERATIONS};
 use reqwest::RequestBuilder;
 
 use crate::world::*;

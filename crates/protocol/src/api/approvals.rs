@@ -3,13 +3,13 @@
 use chrono::{DateTime, Utc};
 use serde_json::Value;
 
-use super::{replies, requests};
 use crate::{
     id::{ApprovalId, PlanId, RunId, SpaceId, UserId},
+    macros::{replies, requests, words},
     page::Limit,
+    problem::{Code, Problem},
     question::{Answer, Question},
     text::Note,
-    words,
 };
 
 words! {
@@ -147,6 +147,18 @@ impl ApprovalState {
             | Self::Rejected { decided_by, .. }
             | Self::Answered { decided_by, .. } => Some(*decided_by),
             Self::Pending | Self::Expired | Self::Withdrawn => None,
+        }
+    }
+}
+
+impl Problem {
+    /// Refuses a decision on a request that no longer waits, and says who settled it.
+    pub fn settled(id: ApprovalId, state: &ApprovalState) -> Self {
+        let (status, decided_by) = (state.status(), state.decided_by());
+        let by = decided_by.map(|user| format!(" by {user}")).unwrap_or_default();
+        Self {
+            decided_by,
+            ..Code::AlreadySettled.because(format_args!("{id} is already {status}{by}"))
         }
     }
 }

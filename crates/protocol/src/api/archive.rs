@@ -9,10 +9,10 @@ use serde_json::Value;
 use super::{
     facts::{Author, Confidence, Content},
     policies::{Rule, UpsertGrant},
-    replies, requests,
 };
 use crate::{
     id::{AgentId, FactId, ImportId, PolicyId},
+    macros::{replies, requests},
     page::Limit,
     problem::{Code, Problem, decode},
     text::{Name, to_json},

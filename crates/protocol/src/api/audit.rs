@@ -3,9 +3,9 @@
 use chrono::{DateTime, Utc};
 use serde_json::Value;
 
-use super::{replies, requests};
 use crate::{
     id::{AuditId, UserId, WorkspaceId},
+    macros::{replies, requests},
     message::messages,
     page::Limit,
     text::Name,

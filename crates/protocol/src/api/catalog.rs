@@ -5,9 +5,14 @@ use std::collections::BTreeMap;
 use super::{
     cost::Price,
     guardrails::{Guardrail, Verdict},
-    nullable, replies, requests,
+    nullable,
 };
-use crate::{id::AgentId, page::Limit, text::Name, words};
+use crate::{
+    id::AgentId,
+    macros::{replies, requests, words},
+    page::Limit,
+    text::Name,
+};
 
 words! {
     /// What runs an agent's turns.

@@ -1,11 +1,10 @@
 //! What has changed: in the code, and between two revisions of a plan.
 
-use super::{replies, requests};
 use crate::{
     id::{PlanId, RepoId, RunId},
+    macros::{replies, requests, words},
     page::Limit,
     text::Name,
-    words,
 };
 
 requests! {

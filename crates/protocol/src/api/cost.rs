@@ -1,7 +1,10 @@
 //! What work costs, in US dollars. Null stands for unknown, which is never written as 0.
 
-use super::{replies, requests, runs::Usage};
-use crate::{id::PlanId, words};
+use super::runs::Usage;
+use crate::{
+    id::PlanId,
+    macros::{replies, requests, words},
+};
 
 requests! {
     /// Dollars for a million tokens.

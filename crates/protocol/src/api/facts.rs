@@ -2,13 +2,12 @@
 
 use chrono::{DateTime, Utc};
 
-use super::{replies, requests};
 use crate::{
     id::{AgentId, FactId, RepoId, RunId, UserId},
     limit,
+    macros::{replies, requests, words},
     page::Limit,
     text::{Name, Text},
-    words,
 };
 
 pub type Content = Text<{ limit::FACT }>;

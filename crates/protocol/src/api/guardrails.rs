@@ -1,7 +1,9 @@
 //! A workspace's rules for what agents may do in agent mode.
 
-use super::requests;
-use crate::{text::Name, words};
+use crate::{
+    macros::{requests, words},
+    text::Name,
+};
 
 words! {
     /// From the least strict to the strictest.

@@ -3,7 +3,7 @@
 
 use serde_json::{Map, Value};
 
-use super::replies;
+use crate::macros::replies;
 
 /// Declares each kind of node with its name, its config and the fields of its output.
 macro_rules! node_types {

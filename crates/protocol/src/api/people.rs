@@ -2,10 +2,10 @@
 
 use chrono::{DateTime, Utc};
 
-use super::{replies, requests};
 use crate::{
     access::{Role, Scope},
     id::{TokenId, UserId, WorkspaceId},
+    macros::{replies, requests},
     page::Limit,
     text::Name,
 };

@@ -8,14 +8,13 @@ use serde_json::{Map, Value};
 use super::{
     nodes::{NodeAction, NodeType},
     plans::{NodeState, Progress, Warning},
-    replies, requests,
     runs::RunStatus,
 };
 use crate::{
     id::{AgentId, PipelineId, PipelineRunId, RunId, SpaceId, UserId},
+    macros::{replies, requests, words},
     page::Limit,
     text::Name,
-    words,
 };
 
 words! {

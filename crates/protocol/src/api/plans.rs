@@ -3,12 +3,13 @@
 use chrono::{DateTime, Utc};
 use serde_json::Value;
 
-use super::{replies, requests, runs::Branch};
+use super::runs::Branch;
+pub use crate::violation::{Violation, ViolationCode};
 use crate::{
     id::{PlanId, RunId, SpaceId},
+    macros::{replies, requests, words},
     page::Limit,
     text::{Name, Note},
-    words,
 };
 
 words! {
@@ -48,41 +49,6 @@ words! {
 impl NodeState {
     pub fn is_settled(self) -> bool {
         !matches!(self, Self::Pending | Self::Queued | Self::Running | Self::Waiting)
-    }
-}
-
-words! {
-    pub enum ViolationCode {
-        Malformed,
-        BlankField,
-        InvalidField,
-        UnknownField,
-        NoNodes,
-        TooManyNodes,
-        TooLarge,
-        DuplicateKey,
-        SelfDependency,
-        DanglingDependency,
-        Cycle,
-        UnknownRepo,
-        UnknownNodeType,
-        UnknownAgent,
-        UnknownTeam,
-        /// It names no ancestor of its node, or a field that the ancestor's output lacks.
-        BadPlaceholder,
-        /// Stands for the violations that did not fit in the reply.
-        MoreViolations,
-        /// What a client reads for a word that a later release has added.
-        #[serde(other)]
-        #[schemars(skip)]
-        Unknown,
-    }
-}
-
-impl Violation {
-    pub fn new(code: ViolationCode, keys: &[&str], message: String) -> Self {
-        let keys = keys.iter().map(|key| (*key).to_owned()).collect();
-        Self { code, keys, path: Vec::new(), message }
     }
 }
 
@@ -252,15 +218,5 @@ replies! {
         /// Nodes that are done, failed, blocked, skipped or cancelled.
         pub settled: i32,
         pub total: i32,
-    }
-
-    pub struct Violation {
-        pub code: ViolationCode,
-        /// The nodes concerned.
-        pub keys: Vec<String>,
-        /// For a cycle: each key depends on the next, and the last is the first again.
-        #[serde(default, skip_serializing_if = "Vec::is_empty")]
-        pub path: Vec<String>,
-        pub message: String,
     }
 }

@@ -2,13 +2,13 @@
 
 use chrono::{DateTime, Utc};
 
-use super::{facts::Author, replies, requests};
+use super::facts::Author;
 use crate::{
     id::{AgentId, PolicyId},
     limit,
+    macros::{replies, requests, words},
     page::Limit,
     text::{Name, Text},
-    words,
 };
 
 pub type Rule = Text<{ limit::RULE }>;

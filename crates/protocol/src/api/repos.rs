@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::{nullable, replies, requests};
+use super::nullable;
 use crate::{
     host::Host,
     id::RepoId,
+    macros::{replies, requests},
     page::Limit,
     pool::Pool,
     text::{Name, Note, Text},

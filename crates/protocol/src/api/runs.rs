@@ -2,14 +2,13 @@
 
 use std::ops::AddAssign;
 
-use super::{replies, requests};
 use crate::{
     id::{AgentId, PlanId, RepoId, RunId, SpaceId},
+    macros::{replies, requests, words},
     mode::Mode,
     page::Limit,
     text::MessageText,
-    tool::Todo,
-    words,
+    todo::Todo,
 };
 
 words! {

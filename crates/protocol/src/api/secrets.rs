@@ -6,8 +6,13 @@ use chrono::{DateTime, Utc};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{replies, requests};
-use crate::{id::UserId, limit, page::Limit, text::Text};
+use crate::{
+    id::UserId,
+    limit,
+    macros::{replies, requests},
+    page::Limit,
+    text::Text,
+};
 
 /// The fewest bytes of a secret. Anything shorter would be masked in ordinary text too.
 pub const SHORTEST_SECRET: usize = 6;

@@ -1,7 +1,9 @@
 //! The state of the whole server.
 
-use super::{replies, requests};
-use crate::{pool::Pool, words};
+use crate::{
+    macros::{replies, requests, words},
+    pool::Pool,
+};
 
 requests! {
     /// Reads which models there are, and asks one runner how it confines commands.

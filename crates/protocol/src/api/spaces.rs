@@ -2,13 +2,13 @@
 
 use chrono::{DateTime, Utc};
 
-use super::{catalog::Adapter, replies, requests};
+use super::catalog::Adapter;
 use crate::{
     id::{AgentId, PlanId, RepoId, RunId, SpaceId},
+    macros::{replies, requests, words},
     mode::Mode,
     page::Limit,
     text::{MessageText, Name},
-    words,
 };
 
 words! {

@@ -1,8 +1,8 @@
 //! Teams: named groups of agents, which pipelines dispatch.
 
-use super::{replies, requests};
 use crate::{
     id::{AgentId, TeamId},
+    macros::{replies, requests},
     page::Limit,
     text::Name,
 };

@@ -5,12 +5,13 @@ use std::num::{NonZeroU32, NonZeroUsize};
 use serde_json::Value;
 
 use crate::{
-    api::{plans::Node, replies, requests},
+    api::plans::Node,
     host::Host,
     id::AgentId,
+    macros::requests,
     question::Question,
     text::{Name, Note, Text},
-    words,
+    todo::Todo,
 };
 
 requests! {
@@ -184,20 +185,5 @@ requests! {
     /// has several parts.
     pub struct TodoWrite {
         pub todos: Vec<Todo>,
-    }
-}
-
-replies! {
-    pub struct Todo {
-        pub content: Text<256>,
-        pub status: TodoStatus,
-    }
-}
-
-words! {
-    pub enum TodoStatus {
-        Pending,
-        InProgress,
-        Completed,
     }
 }

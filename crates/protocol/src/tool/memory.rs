@@ -4,9 +4,9 @@ use crate::{
     api::{
         facts::{Confidence, Content, Query, SearchMode},
         policies::Rule,
-        requests,
     },
     id::{FactId, PolicyId},
+    macros::requests,
     text::Name,
 };
 

@@ -17,27 +17,13 @@ use crate::{
     text::{clip, to_json},
     transcript::ToolSpec,
 };
+pub use crate::{
+    mode::Effect,
+    todo::{Todo, TodoStatus},
+};
 
 /// What a model is told of a call: its result, or why there is none.
 pub type Output = Result<String, String>;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Effect {
-    /// Changes nothing, so it is safe to repeat.
-    Read,
-    /// Hands in a plan.
-    Propose,
-    /// Asks to leave plan mode.
-    Leave,
-    /// Changes only the run's own record.
-    Track,
-    /// Writes to memory, which makes a call that is repeated take effect once.
-    Remember,
-    /// Starts another run, whose edits become this one's.
-    Delegate,
-    /// May change files, or anything else. It is recorded before it starts and never repeated.
-    Mutate,
-}
 
 macro_rules! tools {
     (

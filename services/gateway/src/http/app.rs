@@ -7,7 +7,7 @@ use axum::{
 use naqsha_protocol::problem::Code;
 use rust_embed::Embed;
 
-use super::Refusal;
+use super::refusal::Refusal;
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; \
     img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";

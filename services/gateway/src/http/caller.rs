@@ -10,12 +10,15 @@ use naqsha_protocol::{
 };
 use sqlx::PgConnection;
 
-use super::{Front, cookies, header};
-use crate::identity::{Credential, Pass, hash};
+use super::{cookies, request::header, state::AppState};
+use crate::{
+    identity::{Credential, Pass},
+    secret::hash,
+};
 
 const CSRF_HEADER: &str = "X-Naqsha-CSRF";
 
-impl Front {
+impl AppState {
     pub(super) async fn authorise(
         &self,
         headers: &HeaderMap,

@@ -10,7 +10,7 @@ use axum::{
     response::AppendHeaders,
 };
 
-use super::Site;
+use super::site::Site;
 
 pub const SESSION: Cookie =
     Cookie { name: "naqsha_session", attributes: "Path=/api; SameSite=Strict" };

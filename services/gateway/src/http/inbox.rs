@@ -11,24 +11,26 @@ use axum::{
 use naqsha_protocol::{api::READ, internal::approval::ReadChanges, message::approvals_subject};
 
 use super::{
-    Front, Refusal, path_id,
+    refusal::Refusal,
+    request::path_id,
+    state::AppState,
     watcher::{self, Closed, Cursor, Watcher},
 };
 
 pub const ROUTE: &str = "/api/v1/workspaces/{workspace_id}/approvals/events";
 
 pub async fn open(
-    State(front): State<Front>,
+    State(state): State<AppState>,
     path: Result<Path<String>, PathRejection>,
     query: Result<Query<Cursor>, QueryRejection>,
     headers: HeaderMap,
 ) -> Result<Response, Refusal> {
     let workspace_id = path_id(&path?.0)?;
-    let caller = front.authorise(&headers, Some(workspace_id), READ).await?;
+    let caller = state.authorise(&headers, Some(workspace_id), READ).await?;
     let after = watcher::cursor(&headers, query)?;
     let cursor = ReadChanges { workspace_id, after: after.unwrap_or(0), history: after };
     let (watcher, response) =
-        Watcher::subscribe(front, headers, caller, approvals_subject(workspace_id)).await?;
+        Watcher::subscribe(state, headers, caller, approvals_subject(workspace_id)).await?;
     // What settles once the client has its answer must not count as history.
     let history = watcher.bus().call(&cursor).await?.next.history;
     // The task ends with its client.

@@ -25,7 +25,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Front, Refusal, path_id};
+use super::{refusal::Refusal, request::path_id, state::AppState};
 
 pub const ROUTE: &str = "/api/v1/workspaces/{workspace_id}/mcp";
 /// RFC 9728 puts a resource's metadata here, followed by the resource's own path.
@@ -63,20 +63,20 @@ struct PersonsTools {
 }
 
 pub async fn serve(
-    State(front): State<Front>,
+    State(state): State<AppState>,
     path: Result<Path<String>, PathRejection>,
     request: Request,
 ) -> Result<Response, Refusal> {
     let (workspace, headers) = (path_id(&path?.0)?, request.headers());
-    front.site.require_known_origin(headers)?;
-    match front.admit(headers, Some(workspace)).await {
+    state.site.require_known_origin(headers)?;
+    match state.admit(headers, Some(workspace)).await {
         Ok(caller) => {
-            let tools = PersonsTools { bus: front.db.bus().clone(), caller };
+            let tools = PersonsTools { bus: state.db.bus().clone(), caller };
             Ok(naqsha_mcp::answer(tools, request).await)
         }
         Err(problem) => {
             let mut refusal = Refusal(problem).into_response();
-            let url = format!("{}{METADATA}{}", front.site.base(headers), path_of(workspace));
+            let url = format!("{}{METADATA}{}", state.site.base(headers), path_of(workspace));
             if let (StatusCode::UNAUTHORIZED, Ok(challenge)) = (
                 refusal.status(),
                 HeaderValue::try_from(format!("Bearer resource_metadata=\"{url}\"")),
@@ -90,12 +90,12 @@ pub async fn serve(
 
 /// It names no authorisation server, because a token comes from `token.create`.
 pub async fn metadata(
-    State(front): State<Front>,
+    State(state): State<AppState>,
     path: Result<Path<String>, PathRejection>,
     headers: HeaderMap,
 ) -> Result<Json<Value>, Refusal> {
     Ok(Json(json!({
-        "resource": format!("{}{}", front.site.base(&headers), path_of(path_id(&path?.0)?)),
+        "resource": format!("{}{}", state.site.base(&headers), path_of(path_id(&path?.0)?)),
         "resource_name": "Naqsha",
         "bearer_methods_supported": ["header"],
         "scopes_supported": ["read", "write", "approve"],

@@ -10,52 +10,33 @@ mod openapi;
 mod operations;
 mod pipeline;
 mod quotas;
+mod refusal;
+mod request;
 mod session;
 mod site;
+mod state;
 mod stream;
 mod watcher;
-
-use std::sync::Arc;
 
 use axum::{
     Router,
     body::Bytes,
-    extract::{MatchedPath, Request, rejection::PathRejection},
+    extract::{MatchedPath, Request},
     handler::Handler,
-    http::{
-        HeaderMap, HeaderName, HeaderValue, StatusCode,
-        header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE},
-    },
+    http::{HeaderName, HeaderValue, header::CONTENT_TYPE},
     middleware::{Next, from_fn},
-    response::{IntoResponse, Response},
+    response::Response,
     routing::{any, get, post},
 };
-use naqsha_db::Db;
-use naqsha_protocol::{
-    problem::{Code, Problem},
-    text::to_json,
-};
+use naqsha_protocol::{problem::Code, text::to_json};
 use naqsha_telemetry::{metrics, trace};
-use tokio_util::sync::CancellationToken;
 use tower_http::compression::CompressionLayer;
 use tracing::Instrument;
 
-pub use self::{quotas::Quotas, site::Site};
-use crate::identity::Authority;
+pub use self::{quotas::Quotas, site::Site, state::AppState};
+use self::{refusal::Refusal, request::header};
 
-#[derive(Clone)]
-pub struct Front {
-    pub db: Db,
-    pub authority: Arc<Authority>,
-    pub site: Arc<Site>,
-    pub quotas: Arc<Quotas>,
-    pub shutdown: CancellationToken,
-}
-
-/// A problem on its way to an HTTP client.
-struct Refusal(Problem);
-
-pub fn routes(front: Front) -> Router {
+pub fn routes(state: AppState) -> Router {
     // A handler is cloned for each request.
     let document = Bytes::from(to_json(&openapi::document()));
     let wrong_method = "operations take POST, and streams take GET";
@@ -77,18 +58,8 @@ pub fn routes(front: Front) -> Router {
         })
         .route_layer(from_fn(traced))
         .fallback(app::serve.layer(CompressionLayer::new()))
-        .layer(front.site.cors())
-        .with_state(front)
-}
-
-fn header<'a>(headers: &'a HeaderMap, name: &str) -> Result<Option<&'a str>, Problem> {
-    let value = headers.get(name).map(HeaderValue::to_str).transpose();
-    value.map_err(|_| Code::MalformedRequest.because(format_args!("{name} must be plain ASCII")))
-}
-
-/// What cannot be an id names nothing.
-fn path_id<Id: std::str::FromStr>(segment: &str) -> Result<Id, Problem> {
-    segment.parse().map_err(|_| Problem::not_found(segment))
+        .layer(state.site.cors())
+        .with_state(state)
 }
 
 /// Continues the client's trace, and tells the client which trace it is in.
@@ -109,38 +80,4 @@ async fn traced(request: Request, next: Next) -> Response {
     metrics::HTTP_RESPONSES.of([&response.status().as_u16()]).inc();
     response.headers_mut().extend(id.map(|id| (HeaderName::from_static("trace-id"), id)));
     response
-}
-
-impl From<Problem> for Refusal {
-    fn from(problem: Problem) -> Self {
-        Self(problem)
-    }
-}
-
-impl From<naqsha_db::Error> for Refusal {
-    fn from(error: naqsha_db::Error) -> Self {
-        Self(error.into())
-    }
-}
-
-impl From<PathRejection> for Refusal {
-    fn from(rejection: PathRejection) -> Self {
-        Self(Code::MalformedRequest.because(rejection))
-    }
-}
-
-impl IntoResponse for Refusal {
-    fn into_response(self) -> Response {
-        let status =
-            StatusCode::from_u16(self.0.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
-        let advice = match status {
-            StatusCode::UNAUTHORIZED => Some([(WWW_AUTHENTICATE, "Bearer")]),
-            StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => {
-                Some([(RETRY_AFTER, "1")])
-            }
-            _ => None,
-        };
-        (status, advice, [(CONTENT_TYPE, "application/problem+json")], to_json(&self.0))
-            .into_response()
-    }
 }

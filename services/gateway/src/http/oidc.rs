@@ -14,8 +14,11 @@ use naqsha_protocol::{
 use serde_json::json;
 use url::{Url, form_urlencoded};
 
-use super::{Front, Refusal, cookies};
-use crate::identity::{Credential, Failure, Pass, Provider, new_secret, record_sign_in};
+use super::{cookies, refusal::Refusal, state::AppState};
+use crate::{
+    identity::{Credential, Failure, Pass, Provider, record_sign_in},
+    secret::new_secret,
+};
 
 pub const START_ROUTE: &str = "/api/v1/oidc/start";
 pub const CALLBACK_ROUTE: &str = "/api/v1/oidc/callback";
@@ -25,42 +28,42 @@ const PATIENCE: Duration = Duration::from_mins(15);
 const MAX_NEXT_BYTES: usize = 1024;
 
 pub async fn start(
-    State(front): State<Front>,
+    State(state): State<AppState>,
     query: RawQuery,
     headers: HeaderMap,
 ) -> Result<Response, Refusal> {
     let next = parameters(query).remove("next").filter(|next| next.len() <= MAX_NEXT_BYTES);
-    let (secret, callback) = (new_secret(), own_url(&front, &headers, CALLBACK_ROUTE)?);
-    let url = match provider(&front)?.begin(&secret, callback).await {
+    let (secret, callback) = (new_secret(), own_url(&state, &headers, CALLBACK_ROUTE)?);
+    let url = match provider(&state)?.begin(&secret, callback).await {
         Ok(url) => url,
         Err(failure) => return Ok(back_to_sign_in(&failure)),
     };
     let cookie = format!("{secret}.{}", hex::encode(next.unwrap_or_default()));
-    Ok((cookies::SIGN_IN.set(&front.site, &cookie, PATIENCE), Redirect::to(url.as_str()))
+    Ok((cookies::SIGN_IN.set(&state.site, &cookie, PATIENCE), Redirect::to(url.as_str()))
         .into_response())
 }
 
 pub async fn callback(
-    State(front): State<Front>,
+    State(state): State<AppState>,
     query: RawQuery,
     headers: HeaderMap,
 ) -> Result<Response, Refusal> {
-    let (provider, mut given) = (provider(&front)?, parameters(query));
+    let (provider, mut given) = (provider(&state)?, parameters(query));
     let Some((secret, next)) = cookies::SIGN_IN.read(&headers).and_then(|it| it.split_once('.'))
     else {
         return Ok(back_to_sign_in(&Failure::Stale));
     };
-    let (Some(state), Some(code)) = (given.remove("state"), given.remove("code")) else {
+    let (Some(oauth_state), Some(code)) = (given.remove("state"), given.remove("code")) else {
         let why = given.remove("error").unwrap_or_default().escape_debug().take(100).collect();
         return Ok(back_to_sign_in(&Failure::Denied(why)));
     };
-    let callback = own_url(&front, &headers, CALLBACK_ROUTE)?;
-    let person = match provider.finish(secret, callback, &state, code).await {
+    let callback = own_url(&state, &headers, CALLBACK_ROUTE)?;
+    let person = match provider.finish(secret, callback, &oauth_state, code).await {
         Ok(person) => person,
         Err(failure) => return Ok(back_to_sign_in(&failure)),
     };
 
-    let (oidc, mut commit) = (&provider.oidc, front.db.begin().await?);
+    let (oidc, mut commit) = (&provider.oidc, state.db.begin().await?);
     let id = record_sign_in(&mut commit, oidc, &person).await?;
     let session =
         Pass::Session.issue(&mut commit, Credential::Person(id), oidc.sign_in_life).await?;
@@ -71,15 +74,15 @@ pub async fn callback(
 
     let next = hex::decode(next).ok().and_then(|bytes| String::from_utf8(bytes).ok());
     let is_path = |it: &String| it.strip_prefix('/').is_some_and(|it| !it.starts_with(['/', '\\']));
-    let next = own_url(&front, &headers, &next.filter(is_path).unwrap_or_default())?;
-    let session = cookies::SESSION.set(&front.site, &session, oidc.sign_in_life);
-    Ok((session, cookies::SIGN_IN.clear(&front.site), Redirect::to(next.as_str())).into_response())
+    let next = own_url(&state, &headers, &next.filter(is_path).unwrap_or_default())?;
+    let session = cookies::SESSION.set(&state.site, &session, oidc.sign_in_life);
+    Ok((session, cookies::SIGN_IN.clear(&state.site), Redirect::to(next.as_str())).into_response())
 }
 
-fn provider(front: &Front) -> Result<&Provider, Problem> {
+fn provider(state: &AppState) -> Result<&Provider, Problem> {
     let absent =
         || Code::NotFound.because("there is no identity provider; NAQSHA_OIDC_ISSUER names one");
-    front.authority.provider.as_ref().ok_or_else(absent)
+    state.authority.provider.as_ref().ok_or_else(absent)
 }
 
 fn parameters(RawQuery(query): RawQuery) -> HashMap<String, String> {
@@ -87,8 +90,8 @@ fn parameters(RawQuery(query): RawQuery) -> HashMap<String, String> {
 }
 
 /// The path follows our own host, so no path can lead to another site.
-fn own_url(front: &Front, headers: &HeaderMap, path: &str) -> Result<Url, Problem> {
-    let url = format!("{}{path}", front.site.base(headers)).parse();
+fn own_url(state: &AppState, headers: &HeaderMap, path: &str) -> Result<Url, Problem> {
+    let url = format!("{}{path}", state.site.base(headers)).parse();
     url.map_err(|_| Code::MalformedRequest.because("the request names no host"))
 }
 

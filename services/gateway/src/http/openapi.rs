@@ -2,9 +2,10 @@
 
 use naqsha_protocol::{
     access::Access,
-    api::{Declaration, OPERATIONS, approvals::Approval, pipelines::PipelineRun},
+    api::{approvals::Approval, pipelines::PipelineRun},
     event::Frame,
     id::{PipelineRunId, SpaceId, WorkspaceId},
+    operations::{Declaration, OPERATIONS},
     problem::Problem,
 };
 use schemars::{JsonSchema, SchemaGenerator, generate::SchemaSettings};

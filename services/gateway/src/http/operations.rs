@@ -10,38 +10,42 @@ use axum::{
 };
 use naqsha_protocol::{
     access::Access,
-    api::OPERATIONS,
     id::WorkspaceId,
     limit,
+    operations::OPERATIONS,
     problem::{Code, Problem},
 };
 
-use super::{Front, Refusal, header, path_id};
+use super::{
+    refusal::Refusal,
+    request::{header, path_id},
+    state::AppState,
+};
 
 pub const IDEMPOTENCY_KEY: &str = "Idempotency-Key";
 const BODY_TIMEOUT: Duration = Duration::from_secs(30);
 
 pub async fn on_server(
-    State(front): State<Front>,
+    State(state): State<AppState>,
     path: Result<Path<String>, PathRejection>,
     headers: HeaderMap,
     body: Body,
 ) -> Result<Response, Refusal> {
-    Ok(forward(&front, None, &path?.0, &headers, body).await?)
+    Ok(forward(&state, None, &path?.0, &headers, body).await?)
 }
 
 pub async fn in_workspace(
-    State(front): State<Front>,
+    State(state): State<AppState>,
     path: Result<Path<(String, String)>, PathRejection>,
     headers: HeaderMap,
     body: Body,
 ) -> Result<Response, Refusal> {
     let Path((workspace, name)) = path?;
-    Ok(forward(&front, Some(path_id(&workspace)?), &name, &headers, body).await?)
+    Ok(forward(&state, Some(path_id(&workspace)?), &name, &headers, body).await?)
 }
 
 async fn forward(
-    front: &Front,
+    state: &AppState,
     workspace: Option<WorkspaceId>,
     name: &str,
     headers: &HeaderMap,
@@ -54,9 +58,9 @@ async fn forward(
         })
         .find(|operation| operation.name == name)
         .ok_or_else(|| Problem::not_found(format_args!("at this route, the operation {name}")))?;
-    let mut caller = front.authorise(headers, workspace, operation.access).await?;
+    let mut caller = state.authorise(headers, workspace, operation.access).await?;
     caller.idempotency_key = idempotency_key(headers)?;
-    let reply = front.db.bus().request(operation.subject, Some(&caller), read(body).await?).await?;
+    let reply = state.db.bus().request(operation.subject, Some(&caller), read(body).await?).await?;
     Ok(([(CONTENT_TYPE, "application/json")], reply).into_response())
 }
 

@@ -16,7 +16,9 @@ use naqsha_protocol::{
 };
 
 use super::{
-    Front, Refusal, path_id,
+    refusal::Refusal,
+    request::path_id,
+    state::AppState,
     watcher::{Closed, Watcher},
 };
 
@@ -26,16 +28,16 @@ pub const ROUTE: &str = "/api/v1/workspaces/{workspace_id}/pipeline_runs/{pipeli
 const BETWEEN_READS: Duration = Duration::from_millis(100);
 
 pub async fn open(
-    State(front): State<Front>,
+    State(state): State<AppState>,
     path: Result<Path<(String, String)>, PathRejection>,
     headers: HeaderMap,
 ) -> Result<Response, Refusal> {
     let Path((workspace, run)) = path?;
     let caller =
-        front.authorise(&headers, Some(path_id(&workspace)?), GetPipelineRun::ACCESS).await?;
+        state.authorise(&headers, Some(path_id(&workspace)?), GetPipelineRun::ACCESS).await?;
     let request = GetPipelineRun { pipeline_run_id: path_id(&run)?, key: None };
     let subject = pipeline_subject(request.pipeline_run_id);
-    let (watcher, response) = Watcher::subscribe(front, headers, caller, subject).await?;
+    let (watcher, response) = Watcher::subscribe(state, headers, caller, subject).await?;
     let run = watcher.bus().call_as(&watcher.caller, &request).await?;
     // The task ends with its client.
     tokio::spawn(feed(watcher, request, run));

@@ -14,11 +14,15 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{
-    Front, Refusal,
     caller::{credential, require_csrf_header},
     cookies, operations,
+    refusal::Refusal,
+    state::AppState,
 };
-use crate::identity::{Credential, Pass, hash};
+use crate::{
+    identity::{Credential, Pass},
+    secret::hash,
+};
 
 pub const ROUTE: &str = "/api/v1/session";
 pub const CODE_ROUTE: &str = "/api/v1/session/code";
@@ -33,18 +37,18 @@ struct SignIn {
 }
 
 /// Says which ways of signing in there are, beside a token.
-pub async fn ways(State(front): State<Front>) -> Json<Value> {
-    Json(json!({"oidc": front.authority.provider.is_some()}))
+pub async fn ways(State(state): State<AppState>) -> Json<Value> {
+    Json(json!({"oidc": state.authority.provider.is_some()}))
 }
 
 pub async fn sign_in(
-    State(front): State<Front>,
+    State(state): State<AppState>,
     headers: HeaderMap,
     body: Body,
 ) -> Result<impl IntoResponse, Refusal> {
     require_csrf_header(&headers)?;
     let request: SignIn = decode(&operations::read(body).await?)?;
-    let mut commit = front.db.begin().await?;
+    let mut commit = state.db.begin().await?;
     let credential = match (request.token, request.code) {
         (Some(token), None) => Credential::Token(hash(token.trim())),
         (None, Some(code)) => {
@@ -55,37 +59,37 @@ pub async fn sign_in(
         }
         _ => return Err(Problem::invalid("token", "give this or `code`, and not both").into()),
     };
-    let caller = front.authority.identify(&mut commit, credential, None).await?;
-    front.quotas.count_request(&caller)?;
+    let caller = state.authority.identify(&mut commit, credential, None).await?;
+    state.quotas.count_request(&caller)?;
     let secret = Pass::Session.issue(&mut commit, credential, SESSION_LIFE).await?;
     commit.attribute(&caller, "session.create");
     commit.finish().await?;
-    Ok((cookies::SESSION.set(&front.site, &secret, SESSION_LIFE), Json(json!({}))))
+    Ok((cookies::SESSION.set(&state.site, &secret, SESSION_LIFE), Json(json!({}))))
 }
 
 pub async fn sign_out(
-    State(front): State<Front>,
+    State(state): State<AppState>,
     headers: HeaderMap,
 ) -> Result<impl IntoResponse, Refusal> {
     require_csrf_header(&headers)?;
-    let mut commit = front.db.begin().await?;
+    let mut commit = state.db.begin().await?;
     Pass::Session.use_up(&mut commit, cookies::SESSION.read(&headers).unwrap_or_default()).await?;
     commit.finish().await?;
-    Ok((StatusCode::NO_CONTENT, cookies::SESSION.clear(&front.site)))
+    Ok((StatusCode::NO_CONTENT, cookies::SESSION.clear(&state.site)))
 }
 
 /// Makes a code with which a browser can sign in once, as the caller's token.
 pub async fn new_code(
-    State(front): State<Front>,
+    State(state): State<AppState>,
     headers: HeaderMap,
 ) -> Result<Json<Value>, Refusal> {
-    front.admit(&headers, None).await?;
-    let mut commit = front.db.begin().await?;
+    state.admit(&headers, None).await?;
+    let mut commit = state.db.begin().await?;
     // A person's session could otherwise renew itself without the identity provider.
     let token @ Credential::Token(_) = credential(&mut commit, &headers).await? else {
         return Err(Code::Forbidden.because("a sign-in link is made with a token").into());
     };
     let code = Pass::Code.issue(&mut commit, token, CODE_LIFE).await?;
     commit.finish().await?;
-    Ok(Json(json!({"url": format!("{}/sign-in#{code}", front.site.base(&headers)), "code": code})))
+    Ok(Json(json!({"url": format!("{}/sign-in#{code}", state.site.base(&headers)), "code": code})))
 }

@@ -5,7 +5,7 @@ use naqsha_protocol::problem::{Code, Problem};
 use tower_http::cors::{AllowHeaders, Any, CorsLayer};
 use url::{Host, Url};
 
-use super::header;
+use super::request::header;
 
 #[derive(Debug, Clone, Default)]
 pub struct Site {

@@ -27,7 +27,9 @@ use naqsha_protocol::{
 };
 
 use super::{
-    Front, Refusal, path_id,
+    refusal::Refusal,
+    request::path_id,
+    state::AppState,
     watcher::{self, Closed, Cursor, Watcher},
 };
 
@@ -43,17 +45,17 @@ struct Feed {
 }
 
 pub async fn open(
-    State(front): State<Front>,
+    State(state): State<AppState>,
     path: Result<Path<(String, String)>, PathRejection>,
     query: Result<Query<Cursor>, QueryRejection>,
     headers: HeaderMap,
 ) -> Result<Response, Refusal> {
     let Path((workspace, space)) = path?;
-    let caller = front.authorise(&headers, Some(path_id(&workspace)?), ListEvents::ACCESS).await?;
+    let caller = state.authorise(&headers, Some(path_id(&workspace)?), ListEvents::ACCESS).await?;
     let space_id = path_id(&space)?;
     let cursor = watcher::cursor(&headers, query)?.unwrap_or(0);
-    let (bus, subject) = (front.db.bus().clone(), live_subject(space_id));
-    let (watcher, response) = Watcher::subscribe(front, headers, caller.clone(), subject).await?;
+    let (bus, subject) = (state.db.bus().clone(), live_subject(space_id));
+    let (watcher, response) = Watcher::subscribe(state, headers, caller.clone(), subject).await?;
     let attempts = running_attempts(&bus, &caller, space_id).await?;
     // The task ends with its client.
     tokio::spawn(Feed { watcher, space_id, cursor, attempts }.run());

@@ -25,7 +25,7 @@ use tokio::{
     time::{Instant, Interval, MissedTickBehavior, interval_at, timeout_at},
 };
 
-use super::{Front, header};
+use super::{request::header, state::AppState};
 
 const KEEP_ALIVE: Duration = Duration::from_secs(15);
 /// How often a stream checks its token again, and looks for what was never announced.
@@ -41,7 +41,7 @@ pub struct Cursor {
 }
 
 pub struct Watcher {
-    front: Front,
+    state: AppState,
     headers: HeaderMap,
     pub caller: Caller,
     live: BoxStream<'static, Broadcast>,
@@ -71,13 +71,13 @@ pub fn cursor(
 impl Watcher {
     /// Subscribing comes before any reading, so that nothing falls between the two.
     pub async fn subscribe(
-        front: Front,
+        state: AppState,
         headers: HeaderMap,
         caller: Caller,
         subject: String,
     ) -> Result<(Self, Response), Problem> {
-        let _counted = (front.quotas.count_stream(&caller)?, metrics::OPEN_STREAMS.hold([]));
-        let bus = front.db.bus();
+        let _counted = (state.quotas.count_stream(&caller)?, metrics::OPEN_STREAMS.hold([]));
+        let bus = state.db.bus();
         let both =
             tokio::try_join!(bus.listen(subject), bus.listen(access_subject(caller.workspace_id)));
         let (live, access) = both.map_err(|error| Code::Unavailable.because(error))?;
@@ -87,15 +87,15 @@ impl Watcher {
         let (client, mut frames) = mpsc::channel(BUFFER);
         let opening = futures::stream::iter([sse::Event::default().comment("open")]);
         let frames = opening.chain(futures::stream::poll_fn(move |task| frames.poll_recv(task)));
-        let frames = frames.take_until(front.shutdown.clone().cancelled_owned());
+        let frames = frames.take_until(state.shutdown.clone().cancelled_owned());
         let sse = Sse::new(frames.map(Ok::<_, Infallible>));
         let sse = sse.keep_alive(KeepAlive::new().interval(KEEP_ALIVE));
         let response = ([("X-Accel-Buffering", "no")], sse).into_response();
-        Ok((Self { front, headers, caller, live, access, ticks, client, _counted }, response))
+        Ok((Self { state, headers, caller, live, access, ticks, client, _counted }, response))
     }
 
     pub fn bus(&self) -> Bus {
-        self.front.db.bus().clone()
+        self.state.db.bus().clone()
     }
 
     /// The next live message, or None when it is time to look for missed ones.
@@ -108,7 +108,7 @@ impl Watcher {
             _ = self.ticks.tick() => {}
             message = self.live.next() => return message.map(Some).ok_or(Closed),
         }
-        match self.front.identify(&self.headers, Some(self.caller.workspace_id)).await {
+        match self.state.identify(&self.headers, Some(self.caller.workspace_id)).await {
             Err(problem) if problem.code != Code::Unavailable => Err(Closed),
             Ok(_) | Err(_) => Ok(None),
         }

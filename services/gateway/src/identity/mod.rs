@@ -3,7 +3,6 @@
 
 mod passes;
 mod provider;
-mod secret;
 mod store;
 
 use naqsha_db::Result;
@@ -15,12 +14,14 @@ use naqsha_protocol::{
 use sqlx::PgConnection;
 
 pub use self::{
-    passes::Pass,
+    passes::{Credential, Pass},
     provider::{Failure, Oidc, Provider},
-    secret::{AdminToken, Hash, hash, new_secret},
     store::record_sign_in,
 };
-use crate::people;
+use crate::{
+    membership,
+    secret::{AdminToken, Hash},
+};
 
 const LAPSED: &str = "the last sign-in through the identity provider has lapsed; sign in again";
 
@@ -28,13 +29,6 @@ const LAPSED: &str = "the last sign-in through the identity provider has lapsed;
 pub struct Authority {
     pub admin_token: Option<AdminToken>,
     pub provider: Option<Provider>,
-}
-
-#[derive(Debug, Clone, Copy)]
-pub enum Credential {
-    Token(Hash),
-    /// Someone who has signed in through the identity provider.
-    Person(UserId),
 }
 
 impl Authority {
@@ -61,7 +55,7 @@ impl Authority {
             Some(id) if server_admin => {
                 store::workspace_exists(db, id).await?.then_some(Role::Admin)
             }
-            Some(id) => people::member(db, id, user_id).await?.map(|member| member.role),
+            Some(id) => membership::member(db, id, user_id).await?.map(|member| member.role),
         };
         let workspace_id = workspace.unwrap_or(WorkspaceId::SERVER);
         Ok(Caller {

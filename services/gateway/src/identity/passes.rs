@@ -7,7 +7,15 @@ use naqsha_db::Result;
 use naqsha_protocol::id::UserId;
 use sqlx::PgConnection;
 
-use super::{Credential, Hash, hash, new_secret};
+use crate::secret::{Hash, hash, new_secret};
+
+/// What a caller has proved that they hold.
+#[derive(Debug, Clone, Copy)]
+pub enum Credential {
+    Token(Hash),
+    /// Someone who has signed in through the identity provider.
+    Person(UserId),
+}
 
 #[derive(Debug, Clone, Copy, sqlx::Type)]
 #[sqlx(type_name = "text", rename_all = "snake_case")]

@@ -25,7 +25,7 @@ use serde_json::{Map, Value, json};
 use tokio::sync::Mutex;
 use url::Url;
 
-use super::hash;
+use crate::secret::hash;
 
 const TIMEOUT: Duration = Duration::from_secs(10);
 /// How long the provider's metadata and keys are used before they are read again.

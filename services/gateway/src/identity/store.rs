@@ -8,7 +8,8 @@ use naqsha_protocol::{
 };
 use sqlx::PgConnection;
 
-use super::{Hash, Oidc, provider::Vouched};
+use super::provider::{Oidc, Vouched};
+use crate::secret::Hash;
 
 #[derive(sqlx::FromRow)]
 pub struct Token {

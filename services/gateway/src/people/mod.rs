@@ -21,8 +21,7 @@ use naqsha_protocol::{
 use serde_json::json;
 use sqlx::PgConnection;
 
-pub use self::store::member;
-use crate::tokens;
+use crate::{membership::member, tokens};
 
 pub async fn create_workspace(
     commit: &mut Commit,

@@ -77,14 +77,6 @@ pub async fn members(
     Ok(query.bind(of).bind(after).bind(limit.rows()).fetch_all(db).await?)
 }
 
-pub async fn member(db: &mut PgConnection, of: WorkspaceId, id: UserId) -> Result<Option<Member>> {
-    let query = sqlx::query_as(
-        "SELECT user_id, name, role, memberships.groups FROM memberships JOIN users ON users.id = user_id
-         WHERE workspace_id = $1 AND user_id = $2",
-    );
-    Ok(query.bind(of).bind(id).fetch_optional(db).await?)
-}
-
 pub async fn set_role(
     db: &mut PgConnection,
     of: WorkspaceId,

@@ -22,8 +22,8 @@ use sqlx::PgConnection;
 
 pub use self::store::revoke_all;
 use crate::{
-    identity::{hash, new_secret},
-    people,
+    membership,
+    secret::{hash, new_secret},
 };
 
 pub async fn create(
@@ -39,7 +39,10 @@ pub async fn create(
     }
     let scopes = scopes(caller, request.scopes)?;
     let expires_at = expiry(caller, request.expires_at, Utc::now().trunc_subsecs(0), life)?;
-    match (people::member(commit, caller.workspace_id, user_id).await?, user_id == caller.user_id) {
+    match (
+        membership::member(commit, caller.workspace_id, user_id).await?,
+        user_id == caller.user_id,
+    ) {
         (None, false) => return Err(Problem::not_found(user_id).into()),
         (None, true) => {
             let why =

@@ -8,7 +8,7 @@ use naqsha_protocol::{
 };
 use sqlx::PgConnection;
 
-use crate::identity::Hash;
+use crate::secret::Hash;
 
 pub async fn insert(
     db: &mut PgConnection,

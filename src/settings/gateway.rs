@@ -7,7 +7,7 @@ use clap::{Args, value_parser};
 use naqsha_db::Database;
 use naqsha_gateway::{Authority, Config, Oidc, Provider, Site};
 
-use super::settings::{given, listed, seconds, variable, web_url};
+use super::values::{given, listed, seconds, variable, web_url};
 
 #[derive(Args)]
 #[command(

@@ -1,15 +1,26 @@
 //! The operator's settings, and each service's share of them.
 
-use std::{net::SocketAddr, num::NonZeroU32, time::Duration};
+mod embeddings;
+mod gateway;
+mod models;
+mod planner;
+mod runner;
+mod values;
+
+use std::{net::SocketAddr, num::NonZeroU32};
 
 use anyhow::{Context, Result, anyhow};
 use clap::{Args, Command, FromArgMatches, value_parser};
 use naqsha_db::Database;
 use naqsha_protocol::message::Service;
-use url::Url;
 
-use super::{
+use self::{
     embeddings::Embeddings, gateway::Gateway, models::Models, planner::Planner, runner::Runner,
+    values::seconds,
+};
+pub use self::{
+    models::{DEMO_MODEL, HOW_TO_CONNECT},
+    values::{default_data_dir, given},
 };
 
 #[derive(Args)]
@@ -152,27 +163,4 @@ impl Settings {
     pub fn runner(&self) -> Result<naqsha_runner::Config> {
         self.runner.config(&self.models)
     }
-}
-
-pub fn seconds(count: NonZeroU32) -> Duration {
-    Duration::from_secs(count.get().into())
-}
-
-pub fn web_url(setting: &str, text: &str) -> Result<Url> {
-    let url = Url::parse(text).ok().filter(|url| ["http", "https"].contains(&url.scheme()));
-    url.with_context(|| format!("{setting} must be a URL that starts with http:// or https://"))
-}
-
-/// A variable that is set to nothing is not set.
-pub fn given(setting: &Option<String>) -> Option<&str> {
-    setting.as_deref().map(str::trim).filter(|value| !value.is_empty())
-}
-
-/// The items of a list, without the spaces around its commas.
-pub fn listed(setting: &[String]) -> impl Iterator<Item = &str> {
-    setting.iter().map(|item| item.trim()).filter(|item| !item.is_empty())
-}
-
-pub fn variable(name: &str) -> Option<String> {
-    given(&std::env::var(name).ok()).map(str::to_owned)
 }

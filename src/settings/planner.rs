@@ -10,7 +10,7 @@ use naqsha_protocol::pool::Pool;
 
 use super::{
     models::Models,
-    settings::{given, listed, seconds, variable},
+    values::{given, listed, seconds, variable},
 };
 
 #[derive(Args)]

@@ -7,9 +7,9 @@ use naqsha_client::Client;
 use naqsha_local::DataDir;
 use tokio_util::sync::CancellationToken;
 
-use super::{
-    Settings,
-    stack::{Stack, joining_variables},
+use crate::{
+    server::stack::{Stack, joining_variables},
+    settings::Settings,
 };
 
 /// Every command that has joined a stack holds a shared lock on this.
@@ -18,13 +18,13 @@ const POLL: Duration = Duration::from_millis(100);
 /// How many times a command looks for a stack that is starting or stopping.
 const MAX_POLLS: u32 = 600;
 
-pub struct Visit {
+pub struct Connection {
     pub client: Client,
     guests: Option<File>,
     own: Option<Stack>,
 }
 
-impl Visit {
+impl Connection {
     pub fn remote(client: Client) -> Self {
         Self { client, guests: None, own: None }
     }
@@ -62,7 +62,7 @@ impl Visit {
         bail!("another Naqsha is using {}, and has not become ready", path.display())
     }
 
-    pub fn is_own(&self) -> bool {
+    pub fn owns_stack(&self) -> bool {
         self.own.is_some()
     }
 

@@ -7,7 +7,7 @@ use clap::Args;
 use naqsha_model::{Client, Endpoint, Provider};
 use url::Url;
 
-use super::settings::{given, listed, seconds, variable, web_url};
+use super::values::{given, listed, seconds, variable, web_url};
 
 /// The name of the scripted model.
 pub const DEMO_MODEL: &str = "demo";

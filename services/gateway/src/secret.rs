@@ -14,7 +14,7 @@ pub struct AdminToken(Hash);
 
 impl AdminToken {
     /// Hashes are compared, so the time that this takes says nothing about the secret.
-    pub(super) fn has_hash(&self, hash: &Hash) -> bool {
+    pub(crate) fn has_hash(&self, hash: &Hash) -> bool {
         self.0 == *hash
     }
 }

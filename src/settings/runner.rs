@@ -13,8 +13,10 @@ use naqsha_protocol::{host::Host, pool::Pool};
 use naqsha_runner::SandboxKind;
 use url::Url;
 
-use super::{models::Models, settings::listed};
-use crate::cli::Data;
+use super::{
+    models::Models,
+    values::{default_data_dir, listed},
+};
 
 #[derive(Args)]
 #[command(next_help_heading = "Runner")]
@@ -91,7 +93,7 @@ impl Runner {
     pub fn without_models(&self) -> naqsha_runner::Config {
         let data = [
             std::env::var_os("NAQSHA_DATA_DIR").map(PathBuf::from),
-            Data::usual_path(),
+            default_data_dir(),
             self.stack_dir.clone(),
         ];
         naqsha_runner::Config {

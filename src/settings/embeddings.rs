@@ -7,7 +7,7 @@ use clap::Args;
 use naqsha_embed::Source;
 use naqsha_memory::QdrantAddress;
 
-use super::settings::{given, variable, web_url};
+use super::values::{given, variable, web_url};
 
 const DEFAULT_MODEL: &str = "intfloat/e5-small-v2";
 const HUB: &str = "https://huggingface.co";

@@ -18,9 +18,10 @@ use naqsha_protocol::{
 };
 use serde::Serialize;
 
-use super::{Settings, settings::given, stack::joining_variables};
 use crate::{
     cli,
+    server::stack::joining_variables,
+    settings::{Settings, given},
     terminal::{self, explained, printable},
 };
 
@@ -48,7 +49,7 @@ struct Doctor {
     lines: Vec<Line>,
 }
 
-pub async fn doctor(mut args: cli::Doctor) -> Result<ExitCode> {
+pub async fn run(mut args: cli::Doctor) -> Result<ExitCode> {
     let mut doctor = Doctor { json: args.json, lines: Vec::new() };
     let services = if args.services.is_empty() { &Service::ALL[..] } else { &args.services };
     let settings = &mut args.settings;

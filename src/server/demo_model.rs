@@ -1,4 +1,4 @@
-//! The demo's model. `script.json` holds its replies, in order, for the plan and for each step.
+//! The demo's model. `demo_model.json` holds its replies, in order, for the plan and for each step.
 
 use std::{collections::HashMap, sync::LazyLock, time::Duration};
 
@@ -12,7 +12,7 @@ const ONLY_PLANS: &str = "I am a scripted model. All I can do is plan one change
     repository, in plan mode, and carry it out.";
 
 static REPLIES: LazyLock<HashMap<String, Vec<Reply>>> = LazyLock::new(|| {
-    serde_json::from_str(include_str!("script.json")).expect("the script is valid")
+    serde_json::from_str(include_str!("demo_model.json")).expect("the script is valid")
 });
 
 #[derive(Deserialize)]

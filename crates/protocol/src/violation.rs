@@ -1,0 +1,50 @@
+//! The reasons for which a plan or a pipeline is not valid.
+
+use crate::macros::{replies, words};
+
+replies! {
+    pub struct Violation {
+        pub code: ViolationCode,
+        /// The nodes concerned.
+        pub keys: Vec<String>,
+        /// For a cycle: each key depends on the next, and the last is the first again.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub path: Vec<String>,
+        pub message: String,
+    }
+}
+
+words! {
+    pub enum ViolationCode {
+        Malformed,
+        BlankField,
+        InvalidField,
+        UnknownField,
+        NoNodes,
+        TooManyNodes,
+        TooLarge,
+        DuplicateKey,
+        SelfDependency,
+        DanglingDependency,
+        Cycle,
+        UnknownRepo,
+        UnknownNodeType,
+        UnknownAgent,
+        UnknownTeam,
+        /// It names no ancestor of its node, or a field that the ancestor's output lacks.
+        BadPlaceholder,
+        /// Stands for the violations that did not fit in the reply.
+        MoreViolations,
+        /// What a client reads for a word that a later release has added.
+        #[serde(other)]
+        #[schemars(skip)]
+        Unknown,
+    }
+}
+
+impl Violation {
+    pub fn new(code: ViolationCode, keys: &[&str], message: String) -> Self {
+        let keys = keys.iter().map(|key| (*key).to_owned()).collect();
+        Self { code, keys, path: Vec::new(), message }
+    }
+}

@@ -1,0 +1,18 @@
+//! The state that every HTTP handler shares.
+
+use std::sync::Arc;
+
+use naqsha_db::Db;
+use tokio_util::sync::CancellationToken;
+
+use super::{quotas::Quotas, site::Site};
+use crate::identity::Authority;
+
+#[derive(Clone)]
+pub struct AppState {
+    pub db: Db,
+    pub authority: Arc<Authority>,
+    pub site: Arc<Site>,
+    pub quotas: Arc<Quotas>,
+    pub shutdown: CancellationToken,
+}
