@@ -60,7 +60,7 @@ async fn settle(
             Decision::Reject,
             "This conversation is for a plan. Submit one, however small.".parse().ok(),
         ),
-        matter @ (Matter::Plan { .. } | Matter::ToolCall { .. }) => {
+        matter @ (Matter::Plan { .. } | Matter::ToolCall { .. } | Matter::Unknown(_)) => {
             eprintln!("\n{}", report::matter(matter));
             let typed = terminal::ask("Allow it? [y]es, [N]o, or say why not: ").await?;
             match typed.to_lowercase().as_str() {

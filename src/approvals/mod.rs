@@ -68,7 +68,11 @@ async fn perform(client: &Client, command: ApprovalsCommand) -> Result<Vec<Appro
 async fn answer(client: &Client, approval_id: ApprovalId, typed: &[String]) -> Result<Approval> {
     let request = client.call(&GetApproval { approval_id }).await?;
     let Matter::Question { questions } = &request.matter else {
-        bail!("{approval_id} is a `{}` request; approve or reject it", request.matter.kind());
+        let advice = match request.matter.kind() {
+            Some(_) => "approve or reject it",
+            None => "it comes from a later release of Naqsha, so upgrade this program",
+        };
+        bail!("{approval_id} is a `{}` request; {advice}", request.matter.kind_name());
     };
     let answers = if request.state.status() != ApprovalStatus::Pending {
         // The server says who got there first.

@@ -12,6 +12,7 @@ use naqsha_protocol::{
     },
     id::UserId,
     question::Question,
+    text::to_json,
 };
 use serde_json::Value;
 
@@ -42,7 +43,7 @@ impl Names {
 
 pub fn entry(request: &Approval, names: &Names) -> String {
     let by = request.state.decided_by().map(|user| format!(" by {}", names.of(user)));
-    let (kind, status) = (request.matter.kind(), request.state.status());
+    let (kind, status) = (printable(&request.matter.kind_name()), request.state.status());
     let heading =
         format!("{}  {kind}  {status}{}", style(request.id).cyan(), by.unwrap_or_default());
     matter(&request.matter).lines().fold(heading, |text, line| format!("{text}\n  {line}"))
@@ -67,6 +68,10 @@ pub fn matter(matter: &Matter) -> String {
             printable(&format!("`{tool}` is held, because {why}.{}", String::from_iter(fields)))
         }
         Matter::Question { questions } => Vec::from_iter(questions.iter().map(question)).join("\n"),
+        Matter::Unknown(fields) => printable(&format!(
+            "This request comes from a later release of Naqsha: {}",
+            to_json(fields)
+        )),
     }
 }
 

@@ -169,7 +169,7 @@ impl Conversation {
     async fn plan_of(&mut self, mut turn: RunId) -> Result<PlanId> {
         for _ in 0..MAX_TURNS {
             self.stage = Stage::Planning(turn);
-            let has_ended = |event: &Event| matches!(event, Event::RunFinished { run_id, .. } if *run_id == turn);
+            let has_ended = |event: &Event| event.finished_run() == Some(turn);
             self.watch(|event| has_ended(event).then_some(())).await?;
             let run = self.client.call(&GetRun { run_id: turn }).await?;
             match (run.plan_id, run.error) {

@@ -114,10 +114,11 @@ impl Screen {
             Event::RunRequeued { run_id, reason, .. } => {
                 self.line(*run_id, &format!("waiting, because {reason}"))
             }
-            Event::RunFinished { run_id, error, .. } => {
-                self.live.remove(run_id).into_iter().for_each(|(bar, _)| bar.finish_and_clear());
-                let error = printable(error.as_deref().unwrap_or_default());
-                error.lines().for_each(|line| self.line(*run_id, &style(line).red().to_string()));
+            Event::RunFinished { run_id, error, .. } => self.finish_run(*run_id, error.as_deref()),
+            Event::Unknown(fields) => {
+                if let Some(run) = event.finished_run() {
+                    self.finish_run(run, fields.get("error").and_then(Value::as_str));
+                }
             }
             Event::StepChanged { key, state, progress, .. } if state.is_settled() => {
                 let state = if *state == NodeState::Done {
@@ -142,6 +143,15 @@ impl Screen {
             | Event::PlanChanged { .. }
             | Event::StepAsked { .. }
             | Event::StepChanged { .. } => {}
+        }
+    }
+
+    fn finish_run(&mut self, run: RunId, error: Option<&str>) {
+        if let Some((bar, _)) = self.live.remove(&run) {
+            bar.finish_and_clear();
+        }
+        for line in printable(error.unwrap_or_default()).lines() {
+            self.line(run, &style(line).red().to_string());
         }
     }
 

@@ -42,6 +42,7 @@ mod scripts;
 mod steps;
 mod streams;
 mod tools;
+mod unknown_kinds;
 mod web;
 mod work;
 mod world;

@@ -1,6 +1,8 @@
 //! What a space's stream carries: the durable events of its log, and tokens in between.
 
 use chrono::{DateTime, Utc};
+use serde::{Deserialize, Deserializer, de::Error};
+use serde_json::{Map, Value};
 
 use crate::{
     api::{
@@ -64,6 +66,7 @@ replies! {
         RunFinished {
             run_id: RunId,
             status: RunStatus,
+            #[serde(deserialize_with = "known_outcome")]
             outcome: Outcome,
             error: Option<String>,
             usage: Usage,
@@ -88,6 +91,11 @@ replies! {
         StepChanged { plan_id: PlanId, key: String, state: NodeState, progress: Progress },
         /// The events before this one have been removed, after this many idle days.
         LogExpired { retention_days: i32 },
+        /// An event that this release cannot read, because a later one has added its `type` or a word
+        /// in it. It is kept and passed on as it came.
+        #[serde(untagged)]
+        #[schemars(skip)]
+        Unknown(Map<String, Value>),
     }
 
     /// Text that a model is still writing. It is not stored, and it has no `seq`.
@@ -110,9 +118,99 @@ replies! {
     }
 }
 
+impl Event {
+    /// The run that this event ends. It also reads a `run_finished` whose outcome or status is
+    /// unknown, so that nobody goes on waiting for that run.
+    pub fn finished_run(&self) -> Option<RunId> {
+        match self {
+            Self::RunFinished { run_id, .. } => Some(*run_id),
+            Self::Unknown(fields) if fields.get("type")? == "run_finished" => {
+                fields.get("run_id")?.as_str()?.parse().ok()
+            }
+            _ => None,
+        }
+    }
+}
+
+/// [`Outcome::Unknown`] forgets the word that it stands for. Refusing it here makes the whole event
+/// an [`Event::Unknown`], which keeps the word.
+fn known_outcome<'de, D: Deserializer<'de>>(json: D) -> Result<Outcome, D::Error> {
+    match Outcome::deserialize(json)? {
+        Outcome::Unknown => Err(D::Error::custom("unknown outcome")),
+        outcome => Ok(outcome),
+    }
+}
+
 /// schemars leaves out the tag of a struct.
 fn with_type_tag(schema: &mut schemars::Schema) {
     let keys = schema.ensure_object();
     keys["properties"]["type"] = serde_json::json!({"type": "string", "const": "delta"});
     keys["required"].as_array_mut().into_iter().for_each(|names| names.push("type".into()));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::to_json;
+
+    const RUN: &str = "run_00000000000000000000000000000001";
+
+    /// Checks that a frame with these fields is written out exactly as it was read.
+    #[track_caller]
+    fn round_trip(fields: &str) -> Event {
+        let text = format!(r#"{{"seq":7,"at":"2026-01-01T00:00:00Z",{fields}}}"#);
+        let frame: Frame = serde_json::from_str(&text).unwrap();
+        assert_eq!(to_json(&frame), text);
+        let Frame::Logged(logged) = frame else { panic!("{text} was read as a delta") };
+        logged.event
+    }
+
+    fn run_finished(outcome: &str) -> Event {
+        let usage = to_json(&Usage::default());
+        round_trip(&format!(
+            r#""type":"run_finished","run_id":"{RUN}","status":"failed","outcome":"{outcome}","error":null,"usage":{usage},"cost_usd":0.25,"branches":[]"#
+        ))
+    }
+
+    #[test]
+    fn an_unknown_type_is_passed_on_unchanged() {
+        let event =
+            round_trip(&format!(r#""type":"new","run_id":"{RUN}","b":[null,1.5],"a":{{}}"#));
+        assert!(matches!(event, Event::Unknown(_)));
+        assert_eq!(event.finished_run(), None);
+    }
+
+    #[test]
+    fn an_unknown_word_in_a_known_type_is_passed_on_unchanged() {
+        let started = |kind| {
+            round_trip(&format!(
+                r#""type":"run_started","run_id":"{RUN}","kind":"{kind}","attempt":1"#
+            ))
+        };
+        assert!(matches!(started("turn"), Event::RunStarted { .. }));
+        assert!(matches!(started("new"), Event::Unknown(_)));
+    }
+
+    #[test]
+    fn a_run_is_seen_to_end_whether_or_not_its_outcome_is_known() {
+        let (known, unknown) = (run_finished("lost"), run_finished("new"));
+        assert!(matches!(known, Event::RunFinished { .. }) && matches!(unknown, Event::Unknown(_)));
+        assert_eq!([known.finished_run(), unknown.finished_run()], [RUN.parse().ok(); 2]);
+    }
+
+    #[test]
+    fn a_request_of_an_unknown_kind_is_still_an_opened_request() {
+        let id = ApprovalId::generate();
+        let event = round_trip(&format!(
+            r#""type":"approval_opened","approval_id":"{id}","run_id":"{RUN}","kind":"deploy","to":"eu""#
+        ));
+        assert!(matches!(event, Event::ApprovalOpened { matter: Matter::Unknown(_), .. }));
+    }
+
+    #[test]
+    fn a_delta_is_not_taken_for_an_unknown_event() {
+        let text =
+            format!(r#"{{"type":"delta","run_id":"{RUN}","attempt":1,"offset":0,"text":"a"}}"#);
+        assert!(matches!(serde_json::from_str(&text).unwrap(), Frame::Delta(_)));
+    }
 }

@@ -9,7 +9,7 @@ use naqsha_protocol::{
     },
     id::ApprovalId,
     internal::approval::{DecidePlan, Settled, require_second_person},
-    problem::Problem,
+    problem::{Code, Problem},
     question::check_answers,
 };
 use serde_json::json;
@@ -23,7 +23,7 @@ pub async fn decide(db: Db, caller: Caller, request: DecideApproval) -> Result<A
     let (workspace, approval_id) = (caller.workspace_id, request.approval_id);
     let rule = inbox::catch_up(&db, workspace).await.map(|now| now.needs_second_person);
     let found = store::get(&mut *db.read().await?, workspace, approval_id).await?;
-    let kind = found.matter.0.kind();
+    let kind = known_kind(&found)?;
     if let Some(wanted) = request.kind.filter(|wanted| *wanted != kind) {
         let why = format!("is a `{kind}` request, and only a `{wanted}` one may be decided here");
         return Err(Problem::invalid("approval_id", why).into());
@@ -54,7 +54,7 @@ async fn commit_decision(
     request: DecideApproval,
 ) -> Result<Approval> {
     let (inbox, pending) = lock_pending(commit, caller, request.approval_id).await?;
-    let (kind, decided_by) = (pending.matter.0.kind(), caller.user_id);
+    let (kind, decided_by) = (known_kind(&pending)?, caller.user_id);
     let state = match request.decision {
         Decision::Approve if kind == ApprovalKind::Question => {
             let why = "a question cannot be approved; send approval.answer, or reject it";
@@ -80,14 +80,28 @@ async fn commit_answer(
     AnswerApproval { approval_id, answers }: AnswerApproval,
 ) -> Result<Approval> {
     let (inbox, pending) = lock_pending(commit, caller, approval_id).await?;
+    let kind = known_kind(&pending)?;
     let Matter::Question { questions } = &pending.matter.0 else {
-        let why = format!("is a `{}` request; send approval.decide", pending.matter.0.kind());
+        let why = format!("is a `{kind}` request; send approval.decide");
         return Err(Problem::invalid("approval_id", why).into());
     };
     check_answers(questions, &answers)?;
     commit.audit(json!({"approval_id": approval_id}));
     let state = ApprovalState::Answered { decided_by: caller.user_id, answers };
     inbox.settle(commit, approval_id, state).await
+}
+
+/// Refuses a request that a later release has filed, because the rules for settling it are unknown.
+fn known_kind(request: &Row) -> Result<ApprovalKind, Problem> {
+    let matter = &request.matter.0;
+    matter.kind().ok_or_else(|| {
+        Code::WrongState.because(format_args!(
+            "{} is a `{}` request from a later release of Naqsha, which this one cannot settle; \
+             try again once the approvals service has been upgraded",
+            request.id,
+            matter.kind_name()
+        ))
+    })
 }
 
 async fn lock_pending(

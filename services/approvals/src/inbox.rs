@@ -50,9 +50,11 @@ impl Inbox {
 pub async fn file(patience: Patience, commit: &mut Commit, filing: Filing) -> Result<()> {
     let Inbox { seq, .. } = Inbox::lock(commit, filing.workspace_id).await?;
     let lifetime = match filing.matter.kind() {
-        ApprovalKind::Plan => None,
-        ApprovalKind::PlanExit | ApprovalKind::Question => Some(patience.question),
-        ApprovalKind::ToolCall => Some(patience.tool_call),
+        Some(ApprovalKind::Plan) => None,
+        Some(ApprovalKind::PlanExit | ApprovalKind::Question) => Some(patience.question),
+        Some(ApprovalKind::ToolCall) => Some(patience.tool_call),
+        // A later release has filed it. A run must not wait for ever, so it gets a question's time.
+        None => filing.run_id.map(|_| patience.question),
     };
     store::insert_if_new(commit, &filing, seq, lifetime).await?;
     if filing.state != ApprovalState::Pending {

@@ -98,7 +98,7 @@ pub async fn insert_if_new(
     .bind(seq)
     .bind(filing.space_id)
     .bind(filing.run_id)
-    .bind(filing.matter.kind())
+    .bind(filing.matter.kind_name())
     .bind(Json(&filing.matter))
     .bind(Json(ApprovalState::Pending))
     .bind(&filing.authors)

@@ -71,12 +71,12 @@ function addEvent(log: Log, event: Logged) {
   if (event.type === "plan_changed") addPlanChange(log, event);
   if (!("run_id" in event)) return;
 
-  let run = log.runs.get(event.run_id);
-  if (!run) {
-    run = { id: event.run_id, status: "queued", attempt: 0, entries: [], todos: [] };
-    log.rows.push({ type: "run", seq: event.seq, runId: run.id });
-  }
-  log.runs.set(run.id, { ...run, ...changeOf(run, event) });
+  const known = log.runs.get(event.run_id);
+  const run: Run = known ?? { id: event.run_id, status: "queued", attempt: 0, entries: [], todos: [] };
+  const change = changeOf(run, event);
+  if (!change) return;
+  if (!known) log.rows.push({ type: "run", seq: event.seq, runId: run.id });
+  log.runs.set(run.id, { ...run, ...change });
 }
 
 function addPlanChange(log: Log, event: EventOf<"plan_changed">) {
@@ -92,8 +92,10 @@ function addPlanChange(log: Log, event: EventOf<"plan_changed">) {
   if (isNewRevision || hasEnded) log.rows.push({ type: isNewRevision ? "plan" : "plan_ended", seq, planId, event });
 }
 
-function changeOf(run: Run, event: Logged): Partial<Run> {
+function changeOf(run: Run, event: Logged): Partial<Run> | undefined {
   switch (event.type) {
+    case "user_message":
+      return {};
     case "step_asked":
     case "repair_asked":
     case "delegated":
@@ -128,8 +130,8 @@ function changeOf(run: Run, event: Logged): Partial<Run> {
         (it) => it.type === "approval_opened" && it.approval_id === event.approval_id,
       );
     default:
-      // A newer server may send more.
-      return {};
+      // A later release may add types. One of those must not add a run that would look queued for ever.
+      return undefined;
   }
 }
 

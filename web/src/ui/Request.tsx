@@ -35,6 +35,7 @@ interface Props {
 export function Request({ id, matter, settled, origin }: Props) {
   const canDecide = useCan().decide;
   if (matter.kind === "plan") return null;
+  if (!Object.hasOwn(ICONS, matter.kind)) return <UnknownRequest settled={settled} origin={origin} />;
   const Icon = ICONS[matter.kind];
   const title = t(`request.${matter.kind}`);
 
@@ -58,6 +59,19 @@ export function Request({ id, matter, settled, origin }: Props) {
       )}
       {!settled && !canDecide && <p className="muted">{t("request.cannotDecide")}</p>}
       {settled?.status === "rejected" && settled.reason && <p dir="auto">{settled.reason}</p>}
+    </div>
+  );
+}
+
+/** A kind of request that a later release has added. It has no buttons, since this page cannot show what is asked. */
+function UnknownRequest({ settled, origin }: Pick<Props, "settled" | "origin">) {
+  return (
+    <div className="request card padded stack" role="group" aria-label={t("request.unknown")}>
+      <div className="row wrap">
+        <strong className="grow">{t("request.unknown")}</strong>
+        {settled ? <Outcome settled={settled} /> : origin}
+      </div>
+      {!settled && <p className="muted">{t("request.unknownHint")}</p>}
     </div>
   );
 }

@@ -59,3 +59,15 @@ test("what has expired goes from a page that is open, and what comes later stays
 test("an event of a type from a newer server is passed over", () => {
   expect(logOf({ type: "novelty" })).toMatchObject({ seq: 1, rows: [] });
 });
+
+test("an event of an unknown type moves the cursor and adds no run", () => {
+  const frames = [
+    { seq: 1, type: "from_a_later_release", run_id: "run_1" },
+    { seq: 2, type: "user_message", run_id: "run_2", text: "Hello" },
+    { seq: 3, type: "from_a_later_release", run_id: "run_2" },
+  ];
+  const log = fold(EMPTY_LOG, frames as Frame[]);
+  expect(log.seq).toBe(3);
+  expect(log.rows.map((row) => row.type)).toEqual(["user_message", "run"]);
+  expect([...log.runs.keys()]).toEqual(["run_2"]);
+});

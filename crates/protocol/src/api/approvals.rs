@@ -1,7 +1,8 @@
 //! Requests that wait for a person: proposed plans, plan exits, blocked tool calls and questions.
 
 use chrono::{DateTime, Utc};
-use serde_json::Value;
+use serde::{Deserialize, Deserializer, de::Error};
+use serde_json::{Map, Value, json};
 
 use crate::{
     id::{ApprovalId, PlanId, RunId, SpaceId, UserId},
@@ -83,7 +84,7 @@ replies! {
         pub space_id: SpaceId,
         /// The run that asked. Null for a plan.
         pub run_id: Option<RunId>,
-        #[serde(flatten)]
+        #[serde(flatten, deserialize_with = "matter_without_state")]
         pub matter: Matter,
         #[serde(flatten)]
         pub state: ApprovalState,
@@ -103,6 +104,11 @@ replies! {
         /// `why` names the guardrail that held the call.
         ToolCall { tool: String, arguments: Value, why: String },
         Question { questions: Vec<Question> },
+        /// A request that this release cannot read, because a later one wrote it. It is kept and
+        /// passed on as it came, with its `kind`.
+        #[serde(untagged)]
+        #[schemars(skip)]
+        Unknown(Map<String, Value>),
     }
 
     #[serde(tag = "status", rename_all = "snake_case")]
@@ -119,14 +125,38 @@ replies! {
 }
 
 impl Matter {
-    pub fn kind(&self) -> ApprovalKind {
+    /// Returns None for a request that this release cannot read.
+    pub fn kind(&self) -> Option<ApprovalKind> {
         match self {
-            Self::Plan { .. } => ApprovalKind::Plan,
-            Self::PlanExit { .. } => ApprovalKind::PlanExit,
-            Self::ToolCall { .. } => ApprovalKind::ToolCall,
-            Self::Question { .. } => ApprovalKind::Question,
+            Self::Plan { .. } => Some(ApprovalKind::Plan),
+            Self::PlanExit { .. } => Some(ApprovalKind::PlanExit),
+            Self::ToolCall { .. } => Some(ApprovalKind::ToolCall),
+            Self::Question { .. } => Some(ApprovalKind::Question),
+            Self::Unknown(_) => None,
         }
     }
+
+    /// The `kind` as it is written in JSON, whether or not this release knows it.
+    pub fn kind_name(&self) -> String {
+        match self {
+            Self::Unknown(fields) => {
+                fields.get("kind").and_then(Value::as_str).unwrap_or("unknown").to_owned()
+            }
+            known => known.kind().map(|kind| kind.to_string()).unwrap_or_default(),
+        }
+    }
+}
+
+/// Reads the matter of an [`Approval`], whose JSON has the fields of its matter and of its state side
+/// by side. An unknown matter would take both, and the state would then be written out twice.
+fn matter_without_state<'de, D: Deserializer<'de>>(json: D) -> Result<Matter, D::Error> {
+    let mut matter = Matter::deserialize(json)?;
+    if let Matter::Unknown(fields) = &mut matter {
+        let state = ApprovalState::deserialize(&*fields).map_err(D::Error::custom)?;
+        let state_fields = json!(state);
+        fields.retain(|name, _| state_fields.get(name).is_none());
+    }
+    Ok(matter)
 }
 
 impl ApprovalState {
@@ -160,5 +190,48 @@ impl Problem {
             decided_by,
             ..Code::AlreadySettled.because(format_args!("{id} is already {status}{by}"))
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::to_json;
+
+    /// Checks that a request with these fields is written out exactly as it was read.
+    #[track_caller]
+    fn round_trip(matter: &str, state: &str) -> Approval {
+        let (id, space) = (ApprovalId::generate(), SpaceId::generate());
+        let text = format!(
+            r#"{{"id":"{id}","seq":1,"space_id":"{space}","run_id":null,{matter},{state},"authors":[],"created_at":"2026-01-01T00:00:00Z","expires_at":null,"settled_at":null}}"#
+        );
+        let request: Approval = serde_json::from_str(&text).unwrap();
+        assert_eq!(to_json(&request), text);
+        request
+    }
+
+    #[test]
+    fn a_request_of_an_unknown_kind_is_passed_on_unchanged_in_every_state() {
+        let rejected =
+            format!(r#""status":"rejected","decided_by":"{}","reason":"No""#, UserId::OPERATOR);
+        for state in [r#""status":"pending""#, r#""status":"expired""#, &rejected] {
+            let matter = round_trip(r#""kind":"deploy","to":{"regions":[1,2.5]}"#, state).matter;
+            assert_eq!((matter.kind(), matter.kind_name().as_str()), (None, "deploy"));
+        }
+    }
+
+    #[test]
+    fn an_unknown_matter_keeps_a_field_that_only_another_state_has() {
+        round_trip(r#""kind":"deploy","reason":"It is Friday""#, r#""status":"pending""#);
+    }
+
+    #[test]
+    fn a_known_kind_is_unknown_only_if_its_fields_cannot_be_read() {
+        let kind_with = |question| {
+            let matter = format!(r#""kind":"question","questions":[{question}]"#);
+            round_trip(&matter, r#""status":"pending""#).matter.kind()
+        };
+        assert_eq!(kind_with(r#"{"question":"Why?"}"#), Some(ApprovalKind::Question));
+        assert_eq!(kind_with(r#"{"question":"Why?","picture":"a.png"}"#), None);
     }
 }

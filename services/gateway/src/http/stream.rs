@@ -137,10 +137,11 @@ impl Feed {
     async fn deliver(&mut self, logged: Logged) -> Result<(), Closed> {
         if let Event::RunStarted { run_id, attempt, .. } = logged.event {
             self.attempts.insert(run_id, attempt);
-        } else if let Event::RunRequeued { run_id, .. }
-        | Event::RunWaiting { run_id }
-        | Event::RunFinished { run_id, .. } = logged.event
+        } else if let Event::RunRequeued { run_id, .. } | Event::RunWaiting { run_id } =
+            logged.event
         {
+            self.attempts.remove(&run_id);
+        } else if let Some(run_id) = logged.event.finished_run() {
             self.attempts.remove(&run_id);
         }
         self.cursor = logged.seq;

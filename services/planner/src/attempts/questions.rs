@@ -23,7 +23,10 @@ pub(super) async fn need(
 ) -> Result<Need> {
     let count = |matter: &Matter| match matter {
         Matter::Question { questions } => questions.len(),
-        Matter::Plan { .. } | Matter::PlanExit { .. } | Matter::ToolCall { .. } => 0,
+        Matter::Plan { .. }
+        | Matter::PlanExit { .. }
+        | Matter::ToolCall { .. }
+        | Matter::Unknown(_) => 0,
     };
     let waits = requests::store::waits(commit, held.run.id).await?;
     let left = limit::QUESTIONS - waits.iter().map(|wait| count(&wait.matter.0)).sum::<usize>();

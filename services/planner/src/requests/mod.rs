@@ -62,8 +62,8 @@ impl Request {
     /// Takes in what the approvals service has announced.
     pub async fn hear(&mut self, commit: &mut Commit, state: ApprovalState) -> Result<()> {
         self.state.0 = state.clone();
-        if let Some(run_id) = self.run_id {
-            let (approval_id, kind) = (self.id, self.matter.0.kind());
+        if let Some((run_id, kind)) = self.run_id.zip(self.matter.0.kind()) {
+            let approval_id = self.id;
             commit.log(self.space_id, Event::ApprovalSettled { approval_id, run_id, kind, state });
         }
         store::save(commit, self).await

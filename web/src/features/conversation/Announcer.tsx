@@ -18,7 +18,7 @@ export function Announcer({ log }: { log: Log }) {
     if (run.ending && run.ending.seq > latest.seq) {
       latest = { seq: run.ending.seq, text: lastWords(run) };
     } else if (entry?.type === "approval_opened" && !entry.settled && entry.seq > latest.seq) {
-      latest = { seq: entry.seq, text: t(`request.${entry.kind}`) };
+      latest = { seq: entry.seq, text: t([`request.${entry.kind}`, "request.unknown"]) };
     }
   }
   return (

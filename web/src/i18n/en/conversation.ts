@@ -112,6 +112,8 @@ export const conversation = {
       withdrawn: "Withdrawn",
     },
     tool_call: "A guardrail held this call",
+    unknown: "A new kind of request",
+    unknownHint: "This page is too old to show it. Reload the page once Naqsha has been upgraded.",
     yourAnswer: "Your answer",
   },
   plan: {

@@ -114,6 +114,8 @@ export const conversation: typeof english = {
       withdrawn: "واپس لے لی",
     },
     tool_call: "ایک حفاظتی حد نے یہ کال روکی ہے",
+    unknown: "ایک نئی قسم کی درخواست",
+    unknownHint: "یہ صفحہ پرانا ہے اور اسے نہیں دکھا سکتا۔ نقشہ اپ گریڈ ہونے کے بعد صفحہ دوبارہ لوڈ کریں۔",
     yourAnswer: "آپ کا جواب",
   },
   plan: {
