@@ -7,6 +7,7 @@ mod client;
 mod demo;
 mod diff;
 mod doctor;
+mod events;
 mod memory;
 mod pipeline;
 mod plan;
@@ -85,6 +86,7 @@ async fn run(command: Command) -> Result<ExitCode> {
         Command::Pipeline(args) => pipeline::run(args).await,
         Command::Repo(args) => repo::run(args).await,
         Command::Secret(args) => secret::run(args).await,
+        Command::Events(args) => events::run(args).await,
         Command::Audit(args) => audit::run(args).await,
     }
 }

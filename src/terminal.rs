@@ -26,6 +26,16 @@ pub fn printable(text: &str) -> String {
     text.replace("\r\n", "\n").replace(is_command, "\u{fffd}")
 }
 
+/// Returns at most `width` characters of the start of `text`, on one line and safe to print.
+pub fn one_line(text: &str, width: usize) -> String {
+    let words: Vec<&str> = text.split_whitespace().take(width).collect();
+    let line = printable(&words.join(" "));
+    match line.char_indices().nth(width) {
+        Some((cut, _)) => format!("{}…", &line[..cut]),
+        None => line,
+    }
+}
+
 /// Prints a line. False if its reader has gone, as `head` does, which is no failure.
 pub fn print(line: &str) -> bool {
     writeln!(std::io::stdout(), "{line}").is_ok()

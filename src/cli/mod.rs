@@ -2,6 +2,7 @@
 
 mod approvals;
 mod audit;
+mod events;
 mod memory;
 mod pipelines;
 mod plans;
@@ -12,7 +13,8 @@ mod shared;
 use clap::{Parser, Subcommand, ValueEnum};
 
 pub use self::{
-    approvals::*, audit::*, memory::*, pipelines::*, plans::*, repos::*, servers::*, shared::*,
+    approvals::*, audit::*, events::*, memory::*, pipelines::*, plans::*, repos::*, servers::*,
+    shared::*,
 };
 
 const EXIT_CODES: &str = "Exit codes: 0 the plan completed, 1 it or something else failed, \
@@ -73,6 +75,8 @@ pub enum Command {
     Repo(Repo),
     /// Store the secrets that repositories use. A value is never shown again
     Secret(Secret),
+    /// Print the events of all of a workspace's conversations, the oldest first
+    Events(Events),
     /// Print who changed what, the newest first
     Audit(Audit),
     /// Run every service in one process, over a Postgres, a NATS and a Qdrant of its own

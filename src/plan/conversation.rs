@@ -70,7 +70,7 @@ impl Conversation {
         repos: Vec<Repo>,
         request: MessageText,
     ) -> Result<Self> {
-        let title = report::one_line(&request, TITLE_LENGTH).parse().ok();
+        let title = terminal::one_line(&request, TITLE_LENGTH).parse().ok();
         let repo_ids = Some(repos.iter().map(|repo| repo.id).collect());
         let space =
             client.call(&CreateSpace { agent_id, title, mode: Some(Mode::Plan), repo_ids }).await?;

@@ -92,16 +92,6 @@ pub fn failed_in_merge(plan: &Plan) -> bool {
         && plan.nodes.iter().all(|node| node.state != NodeState::Failed)
 }
 
-/// The start of `text`, on one line.
-pub fn one_line(text: &str, width: usize) -> String {
-    let words: Vec<&str> = text.split_whitespace().take(width).collect();
-    let line = printable(&words.join(" "));
-    match line.char_indices().nth(width) {
-        Some((cut, _)) => format!("{}…", &line[..cut]),
-        None => line,
-    }
-}
-
 fn completed(plan: &Plan, repos: &[Repo]) -> String {
     let done = plan.nodes.iter().filter(|node| node.state == NodeState::Done).count();
     let skipped = if done < plan.nodes.len() { ", and the rest were skipped" } else { "" };

@@ -16,8 +16,7 @@ use naqsha_protocol::{
 };
 use serde_json::{Value, json};
 
-use super::report::one_line;
-use crate::terminal::printable;
+use crate::terminal::{one_line, printable};
 
 const WIDTH: usize = 100;
 const SPIN: Duration = Duration::from_millis(120);

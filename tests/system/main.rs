@@ -45,4 +45,5 @@ mod tools;
 mod unknown_kinds;
 mod web;
 mod work;
+mod workspace_stream;
 mod world;

@@ -11,7 +11,10 @@ use crate::world::*;
 
 /// Removes the fields that give an event its place, which leaves its stored body.
 fn body_of(mut event: Value) -> Value {
-    event.as_object_mut().unwrap().retain(|name, _| !["seq", "at"].contains(&name.as_str()));
+    event
+        .as_object_mut()
+        .unwrap()
+        .retain(|name, _| !["seq", "space_id", "space_seq", "at"].contains(&name.as_str()));
     event
 }
 
@@ -46,6 +49,12 @@ async fn an_unknown_event_reaches_every_reader_unchanged() {
     let frames = client.within(w.workspace.parse().unwrap()).stream(space.parse().unwrap(), 0);
     let frames = frames.take(3).map(|frame| json!(frame.unwrap())).collect::<Vec<_>>();
     assert_eq!(patiently("the client's frames", frames).await, log);
+
+    let across_spaces = w.workspace_stream("").await.until(|event| event["space_seq"] == 3).await;
+    assert_eq!(Vec::from_iter(across_spaces.into_iter().map(body_of)), bodies);
+    let printed = run(&["events"], to_gateway(&w), "").await.1;
+    assert_has(&printed, r#"deployed  to={"regions":["eu",null],"share":0.5}"#);
+    assert_has(&printed, "outcome=superseded");
 
     w.set_mode(&space, "plan").await;
     assert_eq!(stream.next().await.unwrap()["mode"], "plan");

@@ -8,11 +8,12 @@ use futures::{Stream, StreamExt};
 use naqsha_protocol::{
     access::Access,
     api::Operation,
-    event::Frame,
+    event::{Frame, StreamStart, WorkspaceEvent},
     id::{SpaceId, WorkspaceId},
     problem::{Code, Problem},
 };
 use reqwest::{RequestBuilder, Response, Url};
+use serde::de::DeserializeOwned;
 use sse_stream::SseStream;
 
 const RETRIES: ExponentialBuilder = ExponentialBuilder::new()
@@ -79,23 +80,40 @@ impl Client {
         Ok(reply.remove("url").unwrap_or_default())
     }
 
-    /// A space's frames from `after` on. It ends only with an error.
+    /// Follows a space: its events after the one numbered `after`, and its deltas. The stream
+    /// reconnects by itself, and ends only with an error.
     pub fn stream(
         &self,
         space: SpaceId,
-        mut after: i64,
+        after: i64,
     ) -> impl Stream<Item = Result<Frame, Error>> + use<> {
+        self.follow(format!("spaces/{space}/events"), StreamStart::After(after))
+    }
+
+    /// Follows the events of all of the workspace's spaces, in the same way as [`Self::stream`].
+    pub fn workspace_stream(
+        &self,
+        start: StreamStart,
+    ) -> impl Stream<Item = Result<WorkspaceEvent, Error>> + use<> {
+        self.follow("events".to_owned(), start)
+    }
+
+    fn follow<Item: DeserializeOwned>(
+        &self,
+        path: String,
+        mut start: StreamStart,
+    ) -> impl Stream<Item = Result<Item, Error>> + use<Item> {
         let client = self.clone();
-        let url = format!("{}/workspaces/{}/spaces/{space}/events", self.api, self.workspace);
+        let url = format!("{}/workspaces/{}/{path}", self.api, self.workspace);
         async_stream::try_stream! {
             loop {
-                let response = client.send(|| client.http.get(&url).header("Last-Event-ID", after)).await?;
+                let response = client.send(|| client.http.get(format!("{url}?after={start}"))).await?;
                 let mut events = std::pin::pin!(SseStream::from_bytes_stream(response.bytes_stream()));
                 while let Some(Ok(event)) = events.next().await {
-                    after = event.id.and_then(|id| id.parse().ok()).unwrap_or(after);
-                    // A newer server may send kinds of events that this client does not know.
-                    if let Some(frame) = event.data.and_then(|data| serde_json::from_str(&data).ok()) {
-                        yield frame;
+                    start = event.id.and_then(|id| id.parse().ok()).unwrap_or(start);
+                    // An unknown event is yielded. Only a new kind of frame without a `seq` is skipped.
+                    if let Some(item) = event.data.and_then(|data| serde_json::from_str(&data).ok()) {
+                        yield item;
                     }
                 }
                 tokio::time::sleep(RECONNECT).await;

@@ -1,4 +1,7 @@
-//! What a space's stream carries: the durable events of its log, and tokens in between.
+//! What streams carry: the stored events of a space or of a workspace, and the text that a model is
+//! still writing.
+
+use std::{fmt, str::FromStr};
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Deserializer, de::Error};
@@ -10,8 +13,8 @@ use crate::{
         plans::{NodeState, PlanStatus, Progress},
         runs::{Branch, Outcome, RunKind, RunStatus, Usage},
     },
-    id::{AgentId, ApprovalId, PipelineRunId, PlanId, RunId, UserId},
-    macros::replies,
+    id::{AgentId, ApprovalId, PipelineRunId, PlanId, RunId, SpaceId, UserId},
+    macros::{one_of_known_variants, replies},
     mode::Mode,
     todo::Todo,
 };
@@ -26,7 +29,21 @@ replies! {
         pub event: Event,
     }
 
+    /// An event of any space, in its place among all the events of its workspace.
+    pub struct WorkspaceEvent {
+        /// It rises in commit order across the workspace's spaces. It has gaps only where retention
+        /// has removed events.
+        pub seq: i64,
+        pub space_id: SpaceId,
+        /// The `seq` that the event has in the log of its space.
+        pub space_seq: i64,
+        pub at: DateTime<Utc>,
+        #[serde(flatten)]
+        pub event: Event,
+    }
+
     #[serde(tag = "type", rename_all = "snake_case")]
+    #[schemars(transform = one_of_known_variants)]
     pub enum Event {
         UserMessage {
             run_id: RunId,
@@ -115,6 +132,35 @@ replies! {
     pub enum Frame {
         Logged(Logged),
         Delta(Delta),
+    }
+}
+
+/// Where a reader starts in a workspace's events. As text it is a `seq`, or `now`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum StreamStart {
+    After(i64),
+    /// Skips every event that has been committed so far.
+    Now,
+}
+
+impl FromStr for StreamStart {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.parse() {
+            Ok(seq) if seq >= 0 => Ok(Self::After(seq)),
+            _ if text == "now" => Ok(Self::Now),
+            _ => Err("must be the `seq` of an event, or `now`"),
+        }
+    }
+}
+
+impl fmt::Display for StreamStart {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::After(seq) => seq.fmt(f),
+            Self::Now => f.write_str("now"),
+        }
     }
 }
 

@@ -39,3 +39,11 @@ macro_rules! replies {
     )*};
 }
 pub(crate) use replies;
+
+/// Corrects the schema of a tagged enum that has an untagged `Unknown` variant. That variant makes
+/// schemars write `anyOf`, although it is left out of the schema and the others exclude each other.
+pub(crate) fn one_of_known_variants(schema: &mut schemars::Schema) {
+    if let Some(variants) = schema.remove("anyOf") {
+        schema.insert("oneOf".to_owned(), variants);
+    }
+}

@@ -62,6 +62,12 @@ pub fn approvals_subject(workspace: WorkspaceId) -> String {
     format!("approvals.{workspace}")
 }
 
+/// Tells streams that a commit has added events to a workspace. The message is empty and may be lost,
+/// so a reader gets the events from `workspace.events`, and also polls.
+pub fn events_subject(workspace: WorkspaceId) -> String {
+    format!("events.{workspace}")
+}
+
 /// Tells a workspace's streams that someone may have lost the right to read it.
 pub fn access_subject(workspace: WorkspaceId) -> String {
     format!("access.{workspace}")

@@ -63,6 +63,7 @@ fn requests_from(service: Service) -> Vec<String> {
             "runner.*",
             "log.live.*",
             "pipeline.*",
+            "events.*",
             "svc.planner.ping",
             AuditEntry::SUBJECT,
             Filing::SUBJECT,
@@ -129,7 +130,9 @@ fn queue_calls_from(service: Service) -> Vec<String> {
 /// The subjects on which a service hears from other services, starting with its own inbox.
 fn messages_to(service: Service) -> Vec<String> {
     let subjects: &[&str] = match service {
-        Service::Gateway => &["svc.gateway.*", "*.live.*", "access.*", "approvals.*", "pipeline.*"],
+        Service::Gateway => {
+            &["svc.gateway.*", "*.live.*", "access.*", "approvals.*", "pipeline.*", "events.*"]
+        }
         Service::Planner => &["svc.planner.*", "run.*"],
         Service::Approvals => &["svc.approvals.*"],
         Service::Memory => &["svc.memory.*"],

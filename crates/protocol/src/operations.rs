@@ -10,7 +10,7 @@ use crate::{
         catalog::*, changes::*, cost::*, facts::*, people::*, pipelines::*, plans::*, policies::*,
         repos::*, runs::*, secrets::*, server::*, spaces::*, teams::*,
     },
-    event::Logged,
+    event::{Logged, WorkspaceEvent},
     id::{
         AgentId, ApprovalId, AuditId, PipelineId, PipelineRunId, PlanId, PolicyId, RepoId, RunId,
         SpaceId, TeamId, TokenId, UserId, WorkspaceId,
@@ -77,6 +77,7 @@ operations! {
         "workspace.configure", ADMIN, Configure => Settings;
         "workspace.settings", READ, GetSettings => Settings;
         "workspace.spending", READ, GetSpending => Spending;
+        "workspace.events", READ, ListWorkspaceEvents => Page<WorkspaceEvent, i64>;
         "agent.create", ADMIN, CreateAgent => Agent;
         "agent.list", READ, ListAgents => Page<Agent, AgentId>;
         "team.save", ADMIN, SaveTeam => Team;

@@ -23,7 +23,10 @@ pub struct Page<T, Cursor> {
 pub struct Limit(Option<NonZeroU32>);
 
 impl Limit {
-    fn items(self) -> u32 {
+    pub const ONE: Self = Self(Some(NonZeroU32::MIN));
+
+    /// The most items that the page may hold.
+    pub fn items(self) -> u32 {
         self.0.map_or(MAX_ITEMS, |limit| limit.get().min(MAX_ITEMS))
     }
 

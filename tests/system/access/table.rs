@@ -71,6 +71,7 @@ async fn no_token_too_low_a_role_a_missing_scope_and_a_stranger_are_refused_ever
 
     let paths = document["paths"].as_object().unwrap();
     assert!(paths.len() > OPERATIONS.len());
+    assert!(paths["/api/v1/workspaces/{workspace_id}/events"].get("get").is_some());
     let mcp = ("/api/v1/workspaces/{workspace_id}/mcp", &json!({}));
     for (path, methods) in paths.iter().map(|(path, methods)| (path.as_str(), methods)).chain([mcp])
     {

@@ -158,6 +158,15 @@ impl Api {
         self.http.get(url).bearer_auth(&self.token)
     }
 
+    pub fn get_workspace_stream(&self, query: &str) -> RequestBuilder {
+        let url = format!("{}/api/v1/workspaces/{}/events{query}", self.url, self.workspace);
+        self.http.get(url).bearer_auth(&self.token)
+    }
+
+    pub async fn workspace_stream(&self, query: &str) -> Stream {
+        Stream::open(self.get_workspace_stream(query)).await
+    }
+
     pub async fn stream(&self, space: &str, after: u64) -> Stream {
         Stream::open(self.get_stream(space, &format!("?after={after}"))).await
     }

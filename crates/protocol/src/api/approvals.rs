@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use crate::{
     id::{ApprovalId, PlanId, RunId, SpaceId, UserId},
-    macros::{replies, requests, words},
+    macros::{one_of_known_variants, replies, requests, words},
     page::Limit,
     problem::{Code, Problem},
     question::{Answer, Question},
@@ -98,6 +98,7 @@ replies! {
 
     /// Exactly what a request is for.
     #[serde(tag = "kind", rename_all = "snake_case")]
+    #[schemars(transform = one_of_known_variants)]
     pub enum Matter {
         Plan { plan_id: PlanId, revision: i32, goal: String, steps: usize },
         PlanExit { summary: Option<String> },

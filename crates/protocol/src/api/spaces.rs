@@ -64,6 +64,17 @@ requests! {
         /// The `seq` of the last event that the caller has.
         pub after: Option<i64>,
     }
+
+    /// Reads the events of all of the workspace's spaces in the order of their commits, oldest first.
+    #[derive(Default)]
+    pub struct ListWorkspaceEvents {
+        /// The `seq` of the last event that the caller has.
+        pub after: Option<i64>,
+        /// Gives only this many of the latest events, oldest first. It is refused together with `after`.
+        pub last: Option<Limit>,
+        #[serde(default)]
+        pub limit: Limit,
+    }
 }
 
 replies! {

@@ -1,22 +1,23 @@
 //! The HTTP front. Every answer that is not a success is a problem document.
 
 mod app;
+mod approvals_stream;
 mod caller;
 mod cookies;
-mod inbox;
 mod mcp;
 mod oidc;
 mod openapi;
 mod operations;
-mod pipeline;
+mod pipeline_stream;
 mod quotas;
 mod refusal;
 mod request;
 mod session;
 mod site;
+mod space_stream;
 mod state;
-mod stream;
 mod watcher;
+mod workspace_stream;
 
 use axum::{
     Router,
@@ -44,9 +45,10 @@ pub fn routes(state: AppState) -> Router {
         .route("/api/v1/openapi.json", get(([(CONTENT_TYPE, "application/json")], document)))
         .route("/api/v1/{operation}", post(operations::on_server))
         .route("/api/v1/workspaces/{workspace_id}/{operation}", post(operations::in_workspace))
-        .route(stream::ROUTE, get(stream::open))
-        .route(inbox::ROUTE, get(inbox::open))
-        .route(pipeline::ROUTE, get(pipeline::open))
+        .route(space_stream::ROUTE, get(space_stream::open))
+        .route(workspace_stream::ROUTE, get(workspace_stream::open))
+        .route(approvals_stream::ROUTE, get(approvals_stream::open))
+        .route(pipeline_stream::ROUTE, get(pipeline_stream::open))
         .route(mcp::ROUTE, any(mcp::serve))
         .route(&[mcp::METADATA, mcp::ROUTE].concat(), get(mcp::metadata))
         .route(session::ROUTE, get(session::ways).post(session::sign_in).delete(session::sign_out))

@@ -3,7 +3,7 @@
 use naqsha_protocol::{
     access::Access,
     api::{approvals::Approval, pipelines::PipelineRun},
-    event::Frame,
+    event::{Frame, WorkspaceEvent},
     id::{PipelineRunId, SpaceId, WorkspaceId},
     operations::{Declaration, OPERATIONS},
     problem::Problem,
@@ -11,7 +11,9 @@ use naqsha_protocol::{
 use schemars::{JsonSchema, SchemaGenerator, generate::SchemaSettings};
 use serde_json::{Map, Value, json};
 
-use super::{inbox, operations::IDEMPOTENCY_KEY, pipeline, stream};
+use super::{
+    approvals_stream, operations::IDEMPOTENCY_KEY, pipeline_stream, space_stream, workspace_stream,
+};
 
 pub fn document() -> Value {
     let settings = SchemaSettings::draft2020_12().with(|settings| {
@@ -20,9 +22,10 @@ pub fn document() -> Value {
     let mut schemas = settings.into_generator();
     let mut paths: Map<String, Value> =
         OPERATIONS.iter().map(|declaration| operation(declaration, &mut schemas)).collect();
-    paths.insert(stream::ROUTE.to_owned(), space_stream(&mut schemas));
-    paths.insert(inbox::ROUTE.to_owned(), approvals_stream(&mut schemas));
-    paths.insert(pipeline::ROUTE.to_owned(), pipeline_stream(&mut schemas));
+    paths.insert(space_stream::ROUTE.to_owned(), space_stream(&mut schemas));
+    paths.insert(workspace_stream::ROUTE.to_owned(), workspace_stream(&mut schemas));
+    paths.insert(approvals_stream::ROUTE.to_owned(), approvals_stream(&mut schemas));
+    paths.insert(pipeline_stream::ROUTE.to_owned(), pipeline_stream(&mut schemas));
     json!({
         "openapi": "3.1.0",
         "info": {"title": "Naqsha", "version": env!("CARGO_PKG_VERSION")},
@@ -69,6 +72,14 @@ fn space_stream(schemas: &mut SchemaGenerator) -> Value {
         one frame. A durable event has its `seq` as its id, and a delta has none.";
     let space = in_path::<SpaceId>("space_id", schemas);
     events::<Frame>("space.stream", what, [&cursors()[..], &[space]].concat(), schemas)
+}
+
+fn workspace_stream(schemas: &mut SchemaGenerator) -> Value {
+    let what = "The events of all of the workspace's spaces from a cursor on, then live. The id of \
+        each server-sent event is its `seq`. `after=now` starts at the present end. It has no deltas.";
+    let [mut after, last_event_id] = cursors();
+    after["schema"] = json!({"oneOf": [after["schema"], {"type": "string", "const": "now"}]});
+    events::<WorkspaceEvent>("workspace.stream", what, vec![after, last_event_id], schemas)
 }
 
 fn approvals_stream(schemas: &mut SchemaGenerator) -> Value {

@@ -14,6 +14,8 @@ use futures::{StreamExt, stream::BoxStream};
 use naqsha_bus::{Broadcast, Bus};
 use naqsha_protocol::{
     access::Caller,
+    api::Operation,
+    event::StreamStart,
     message::access_subject,
     problem::{Code, Problem},
     text::to_json,
@@ -37,7 +39,7 @@ const SLOW_READER: Duration = Duration::from_secs(10);
 
 #[derive(Deserialize)]
 pub struct Cursor {
-    after: Option<i64>,
+    after: Option<String>,
 }
 
 pub struct Watcher {
@@ -55,17 +57,32 @@ pub struct Watcher {
 /// The client has gone, is too slow, or may no longer read.
 pub struct Closed;
 
-/// Where a client resumes, if it says.
+/// Reads where a client wants to start. `Last-Event-ID` wins over the query, because a browser that
+/// reconnects repeats its first URL.
+pub fn start(
+    headers: &HeaderMap,
+    query: Result<Query<Cursor>, QueryRejection>,
+) -> Result<Option<StreamStart>, Problem> {
+    let text = match header(headers, "Last-Event-ID")?.filter(|id| !id.is_empty()) {
+        Some(id) => Some(id.to_owned()),
+        None => query.map_err(|rejection| Problem::invalid("after", rejection))?.0.after,
+    };
+    text.map(|text| text.parse().map_err(|why| Problem::invalid("after", why))).transpose()
+}
+
+/// Does what [`start`] does, for a stream that takes only a `seq`.
 pub fn cursor(
     headers: &HeaderMap,
     query: Result<Query<Cursor>, QueryRejection>,
 ) -> Result<Option<i64>, Problem> {
-    let cursor = match header(headers, "Last-Event-ID")?.filter(|id| !id.is_empty()) {
-        Some(id) => id.parse().ok().map(Some),
-        None => query.ok().map(|query| query.after),
-    };
-    let cursor = cursor.filter(|seq| seq.is_none_or(|seq| seq >= 0));
-    cursor.ok_or_else(|| Problem::invalid("after", "must be the `seq` of an event"))
+    match start(headers, query) {
+        Ok(None) => Ok(None),
+        Ok(Some(StreamStart::After(seq))) => Ok(Some(seq)),
+        Err(problem) if problem.code != Code::InvalidField => Err(problem),
+        Ok(Some(StreamStart::Now)) | Err(_) => {
+            Err(Problem::invalid("after", "must be the `seq` of an event"))
+        }
+    }
 }
 
 impl Watcher {
@@ -98,6 +115,23 @@ impl Watcher {
         self.state.db.bus().clone()
     }
 
+    /// Reads a page of a log in the client's name. Returns None while the planner is unavailable,
+    /// since the next poll will try again.
+    pub async fn read_log<O: Operation>(
+        &mut self,
+        request: &O,
+    ) -> Result<Option<O::Reply>, Closed> {
+        match self.bus().call_as(&self.caller, request).await {
+            Ok(page) => Ok(Some(page)),
+            Err(problem) if problem.code == Code::Unavailable => Ok(None),
+            // The client will reconnect, and may reach replicas that can read the log.
+            Err(problem) => {
+                tracing::warn!(%problem, "a stream was ended, since its log cannot be read");
+                Err(Closed)
+            }
+        }
+    }
+
     /// The next live message, or None when it is time to look for missed ones.
     pub async fn next(&mut self) -> Result<Option<Broadcast>, Closed> {
         tokio::select! {
@@ -108,9 +142,15 @@ impl Watcher {
             _ = self.ticks.tick() => {}
             message = self.live.next() => return message.map(Some).ok_or(Closed),
         }
+        self.check_access().await?;
+        Ok(None)
+    }
+
+    /// Closes the stream if its token or its session no longer counts. An outage of the database does not.
+    pub async fn check_access(&mut self) -> Result<(), Closed> {
         match self.state.identify(&self.headers, Some(self.caller.workspace_id)).await {
             Err(problem) if problem.code != Code::Unavailable => Err(Closed),
-            Ok(_) | Err(_) => Ok(None),
+            Ok(_) | Err(_) => Ok(()),
         }
     }
 
@@ -125,7 +165,12 @@ impl Watcher {
         Ok(())
     }
 
-    /// Only a durable frame has an id.
+    /// Sends an id with no data. A client sees no event, but will resume from `seq` if it reconnects.
+    pub async fn send_cursor(&mut self, seq: i64) -> Result<(), Closed> {
+        self.enqueue(sse::Event::default().id(seq.to_string())).await
+    }
+
+    /// Sends one frame. Only a frame that is stored has an id, from which a client can resume.
     pub async fn send(
         &mut self,
         id: Option<i64>,
@@ -133,6 +178,10 @@ impl Watcher {
     ) -> Result<(), Closed> {
         let event =
             id.map_or_else(sse::Event::default, |id| sse::Event::default().id(id.to_string()));
-        self.client.send_timeout(event.data(to_json(frame)), SLOW_READER).await.map_err(|_| Closed)
+        self.enqueue(event.data(to_json(frame))).await
+    }
+
+    async fn enqueue(&mut self, event: sse::Event) -> Result<(), Closed> {
+        self.client.send_timeout(event, SLOW_READER).await.map_err(|_| Closed)
     }
 }

@@ -23,7 +23,7 @@ use naqsha_protocol::{
     id::{RunId, SpaceId},
     message::{live_subject, log_subject},
     page::Limit,
-    problem::{Code, Problem},
+    problem::Problem,
 };
 
 use super::{
@@ -116,15 +116,7 @@ impl Feed {
         loop {
             let (space_id, after) = (self.space_id, Some(self.cursor));
             let request = ListEvents { space_id, limit: Limit::default(), after };
-            let page = match self.watcher.bus().call_as(&self.watcher.caller, &request).await {
-                Ok(page) => page,
-                Err(problem) if problem.code == Code::Unavailable => return Ok(()),
-                // In an upgrade, a newer replica can read what this one cannot.
-                Err(problem) => {
-                    tracing::warn!(%problem, "a stream was ended, since its log cannot be read");
-                    return Err(Closed);
-                }
-            };
+            let Some(page) = self.watcher.read_log(&request).await? else { return Ok(()) };
             for event in page.items {
                 self.deliver(event).await?;
             }
