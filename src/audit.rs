@@ -10,12 +10,12 @@ use naqsha_protocol::{
 
 use crate::{
     cli,
-    client::{known_workspace, with_connection},
+    client::with_connection,
     settings::Settings,
     terminal::{self, printable},
 };
 
-/// It prints page by page, so a log of any length takes little memory.
+/// Prints the log page by page, so that a log of any length takes little memory.
 pub async fn run(args: cli::Audit) -> Result<ExitCode> {
     let cli::Audit { server, user: user_id, operation, about, since, until, target } = args;
     let mut filter = ListAudit { user_id, operation, about, since, until, ..ListAudit::default() };
@@ -23,9 +23,7 @@ pub async fn run(args: cli::Audit) -> Result<ExitCode> {
     with_connection(&target.client, Settings::for_one_command, async |connection| {
         let client = match server {
             true => connection.client.clone(),
-            false => connection
-                .client
-                .within(known_workspace(&connection.client, target.workspace.as_deref()).await?),
+            false => connection.existing_workspace(target.workspace.as_deref()).await?,
         };
         loop {
             let page = match server {

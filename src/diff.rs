@@ -36,7 +36,7 @@ pub async fn run(cli::Diff { plan: plan_id, step, target }: cli::Diff) -> Result
                 (false, true) => printable(&diff.patch),
                 (false, false) => diff.patch,
             };
-            // A reader that has gone, such as `head`, is no failure.
+            // It is not an error if the reader has closed the pipe, as `head` does.
             let _ = std::io::stdout().write_all(text.as_bytes());
             if diff.is_cut {
                 eprintln!("This diff is cut short. `git diff` of those two commits has all of it.");

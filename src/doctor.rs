@@ -72,7 +72,7 @@ pub async fn run(mut args: cli::Doctor) -> Result<ExitCode> {
     Ok(if has_failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 
-/// False if none is running.
+/// Points `settings` at the servers of the local stack. Returns false if no local stack is running.
 fn join_local_stack(dir: &Path, settings: &mut Settings) -> bool {
     let mut env = joining_variables(dir);
     if env.is_empty() || !matches!(DataDir::open(dir), Err(naqsha_local::Error::InUse(_))) {
@@ -121,7 +121,8 @@ impl Doctor {
         }
     }
 
-    /// A local stack can do without a model, since it has the demo's.
+    /// Checks the models and the sandbox. A missing model is only a warning for a local stack,
+    /// which has the demo's model.
     async fn runner(&mut self, settings: &Settings, asks: bool, needs_model: bool) {
         match settings.models.clients() {
             Ok(clients) => {
@@ -147,7 +148,8 @@ impl Doctor {
         .await;
     }
 
-    /// Services share their servers, so what has been said is not said again.
+    /// Runs one check and prints its result. Services share their servers, so a result that was
+    /// already printed is skipped.
     async fn check(&mut self, name: &str, finding: impl Future<Output = Finding>) {
         let finding = tokio::time::timeout(CHECK_TIME, finding).await;
         let finding = finding.unwrap_or_else(|_| Err(anyhow!("no answer came in {CHECK_TIME:?}")));
@@ -171,11 +173,9 @@ impl Doctor {
 
 async fn postgres(schema: &Schema, settings: &Settings) -> Finding {
     let server = schema.check(settings.database_url()?).await?;
-    let (used, most, tls) = (
-        server.connections,
-        server.max_connections,
-        if server.is_encrypted { "with" } else { "without" },
-    );
+    let used = server.connections;
+    let most = server.max_connections;
+    let tls = if server.is_encrypted { "with" } else { "without" };
     let facts =
         format!("{}, migrated, {tls} TLS, {used} of {most} connections in use", server.version);
     if !server.is_durable {
@@ -196,13 +196,16 @@ fn nats(bus: &Bus) -> Finding {
 }
 
 async fn sign_in(settings: &Settings) -> Finding {
-    let authority = settings.gateway()?.authority;
-    let has_admins = authority.provider.as_ref().is_some_and(|it| !it.oidc.admin_groups.is_empty());
-    if let Some(provider) = &authority.provider {
+    let authenticator = settings.gateway()?.authenticator;
+    let has_admins = authenticator
+        .provider
+        .as_ref()
+        .is_some_and(|provider| !provider.oidc.admin_groups.is_empty());
+    if let Some(provider) = &authenticator.provider {
         provider.check().await?;
     }
-    match authority.provider {
-        _ if authority.admin_token.is_none() && !has_admins => warning(
+    match authenticator.provider {
+        _ if authenticator.admin_token.is_none() && !has_admins => warning(
             "nobody can create a workspace; set NAQSHA_ADMIN_TOKEN or NAQSHA_OIDC_ADMIN_GROUPS",
         ),
         Some(provider) => ok(format_args!("through {}, and with tokens", provider.oidc.issuer)),
@@ -211,7 +214,9 @@ async fn sign_in(settings: &Settings) -> Finding {
 }
 
 async fn queues(bus: &Bus, settings: &Settings) -> Finding {
-    let (config, mut status, mut pools) = (settings.planner()?, Status::Ok, Vec::new());
+    let config = settings.planner()?;
+    let mut status = Status::Ok;
+    let mut pools = Vec::new();
     for pool in &config.offer.pools {
         bus.untaken_hints(pool, config.queue_replicas).await?;
         let (waiting, held, pulling) = bus.puller(pool).await?.depth();

@@ -51,7 +51,7 @@ fn main() -> ExitCode {
 }
 
 fn start(Cli { command, log, log_format }: Cli) -> Result<ExitCode> {
-    // This fails only if there is one already.
+    // Installing a provider fails only if one is installed already.
     #[expect(deprecated, reason = "NATS and Postgres use ring too, and one TLS stack is enough")]
     let _ = rustls::crypto::ring::default_provider().install_default();
 
@@ -62,7 +62,8 @@ fn start(Cli { command, log, log_format }: Cli) -> Result<ExitCode> {
         }
         _ => ("naqsha".to_owned(), "error"),
     };
-    let (filter, logs_are_json) = (log.as_deref().unwrap_or(filter), log_format == LogFormat::Json);
+    let filter = log.as_deref().unwrap_or(filter);
+    let logs_are_json = log_format == LogFormat::Json;
     let telemetry =
         naqsha_telemetry::init(naqsha_telemetry::Config { name, filter, logs_are_json });
     let _telemetry = telemetry.context("an OTEL_ setting is not valid")?;

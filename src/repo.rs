@@ -11,7 +11,7 @@ use naqsha_protocol::{
 
 use crate::{
     cli::{self, RepoCommand, SetRepo},
-    client::{self, all, in_workspace, known_repo, with_connection, workspace},
+    client::{self, all, existing_repo, in_workspace, with_connection},
     plan,
     settings::Settings,
     terminal::{self, printable},
@@ -30,15 +30,15 @@ pub async fn run(cli::Repo { command, target }: cli::Repo) -> Result<ExitCode> {
     };
     let settings = || {
         let mut settings = Settings::for_one_command()?;
-        settings
-            .allow_repos(&Vec::from_iter(Some(change.repo.clone()).filter(|it| it.contains(':'))));
+        // Local paths are always allowed, so only a URL needs this.
+        if change.repo.contains(':') {
+            settings.allow_repos(std::slice::from_ref(&change.repo));
+        }
         Ok(settings)
     };
     with_connection(&target.client, settings, async |connection| {
-        let client = connection
-            .client
-            .within(workspace(&connection.client, target.workspace.as_deref()).await?);
-        let repo = match known_repo(&client, &change.repo).await? {
+        let client = connection.workspace_or_new(target.workspace.as_deref()).await?;
+        let repo = match existing_repo(&client, &change.repo).await? {
             Some(repo) => repo,
             None => {
                 let url = plan::locate(&change.repo);
@@ -54,7 +54,8 @@ pub async fn run(cli::Repo { command, target }: cli::Repo) -> Result<ExitCode> {
     .await
 }
 
-/// The flags add to a repository's lists, where the API replaces them.
+/// Builds the request for the flags. The flags add to a repository's lists, but the API replaces
+/// whole lists, so the old items are copied.
 fn update(repo: Repo, change: &SetRepo) -> Result<UpdateRepo> {
     let mut given = repo.environment;
     for name in &change.remove {
@@ -70,7 +71,8 @@ fn update(repo: Repo, change: &SetRepo) -> Result<UpdateRepo> {
             repo.name
         );
     }
-    // A secret is of one kind, the one that was given last.
+    // A secret is either the setup's or every command's, so giving it as one kind removes it from
+    // the other.
     given.secrets.retain(|name| !change.command_secret.contains(name));
     given.command_secrets.retain(|name| !change.secret.contains(name));
     given.env.extend(change.env.iter().cloned());
@@ -99,24 +101,24 @@ fn with<T: PartialEq + Clone>(mut list: Vec<T>, more: &[T]) -> Vec<T> {
 fn describe(Repo { name, url, base_branch, setup, environment, setup_hosts, .. }: &Repo) -> String {
     let Environment { env, secrets, command_secrets, allowed_hosts, setup_inputs, .. } =
         environment;
-    let left_out =
-        [("submodules", environment.fetch_submodules), ("LFS files", environment.fetch_lfs)];
+    let mut not_fetched = Vec::new();
+    if !environment.fetch_submodules {
+        not_fetched.push("submodules");
+    }
+    if !environment.fetch_lfs {
+        not_fetched.push("LFS files");
+    }
+    let variables = Vec::from_iter(env.iter().map(|(name, value)| format!("{name}={value}")));
     let lines = [
         ("Base branch", base_branch.clone().unwrap_or_default()),
         ("Setup", setup.clone().unwrap_or_default()),
         ("Setup's inputs", setup_inputs.join(", ")),
         ("Setup's secrets", secrets.join(", ")),
         ("Setup has reached", host::listed(setup_hosts)),
-        (
-            "Variables",
-            Vec::from_iter(env.iter().map(|(name, value)| format!("{name}={value}"))).join(", "),
-        ),
+        ("Variables", variables.join(", ")),
         ("Commands' secrets", command_secrets.join(", ")),
         ("Allowed hosts", host::listed(allowed_hosts)),
-        (
-            "Not fetched",
-            Vec::from_iter(left_out.iter().filter(|it| !it.1).map(|it| it.0)).join(", "),
-        ),
+        ("Not fetched", not_fetched.join(", ")),
     ];
     let lines = lines.iter().filter(|(_, value)| !value.is_empty());
     let lines = String::from_iter(

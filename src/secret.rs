@@ -14,7 +14,7 @@ use naqsha_protocol::{
 
 use crate::{
     cli::{self, SecretCommand},
-    client::{all, in_workspace, with_connection, workspace},
+    client::{all, in_workspace, with_connection},
     settings::Settings,
     terminal,
 };
@@ -28,9 +28,7 @@ pub async fn run(cli::Secret { command, target }: cli::Secret) -> Result<ExitCod
         SecretCommand::Set { name } => {
             let request = SetSecret { value: read_value(&name)?, name };
             with_connection(&target.client, Settings::for_one_command, async |connection| {
-                let client = connection
-                    .client
-                    .within(workspace(&connection.client, target.workspace.as_deref()).await?);
+                let client = connection.workspace_or_new(target.workspace.as_deref()).await?;
                 show(&client.call(&request).await?);
                 Ok(())
             })
@@ -52,8 +50,8 @@ pub async fn run(cli::Secret { command, target }: cli::Secret) -> Result<ExitCod
     }
 }
 
-/// A value is never a flag, which other users and the shell's history would see. The line break that
-/// `echo` or an editor leaves at its end is no part of it.
+/// Reads a secret's value from the terminal or from standard input. It is never a flag, which other
+/// users and the shell's history would see. A final line break, as `echo` leaves, is dropped.
 fn read_value(name: &str) -> Result<SecretValue> {
     let text = if std::io::stdin().is_terminal() {
         eprint!("The value of {name}: ");

@@ -4,14 +4,14 @@ use anyhow::Result;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 
-/// The exit code after one.
+/// The exit code of a command that a signal has interrupted.
 pub const INTERRUPTED: u8 = 130;
 
-/// Cancelled by the first Ctrl-C or SIGTERM from now on. A second one ends the process at once,
-/// and the tethers of its children end them.
+/// Returns a token that the next Ctrl-C or SIGTERM cancels. A second signal ends the process at
+/// once. Its child processes are tethered to it, so they end too.
 pub fn interrupted() -> Result<CancellationToken> {
-    let (mut interrupt, mut terminate) =
-        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
     let token = CancellationToken::new();
     let first = token.clone();
     tokio::spawn(async move {

@@ -7,7 +7,8 @@ use std::{
 
 use tokio::sync::{Mutex, mpsc};
 
-/// One reader, on a thread that does not hold up an exit, so that a prompt can be given up on.
+/// The lines of standard input. One detached thread reads them, so that a prompt can be abandoned
+/// without losing a line or delaying the exit.
 static LINES: LazyLock<Mutex<mpsc::Receiver<String>>> = LazyLock::new(|| {
     let (sender, lines) = mpsc::channel(1);
     std::thread::spawn(move || {
@@ -19,7 +20,8 @@ static LINES: LazyLock<Mutex<mpsc::Receiver<String>>> = LazyLock::new(|| {
     Mutex::new(lines)
 });
 
-/// Text from a model or a repository, without the characters that a terminal would obey.
+/// Replaces the control characters that a terminal would obey. Use it for all text from a model or
+/// a repository.
 pub fn printable(text: &str) -> String {
     let is_command =
         |c: char| (c.is_control() && !"\n\t".contains(c)) || ('\u{202a}'..='\u{202e}').contains(&c);
@@ -36,12 +38,13 @@ pub fn one_line(text: &str, width: usize) -> String {
     }
 }
 
-/// Prints a line. False if its reader has gone, as `head` does, which is no failure.
+/// Prints a line. Returns false if the reader has closed the pipe, as `head` does, which is not an
+/// error.
 pub fn print(line: &str) -> bool {
     writeln!(std::io::stdout(), "{line}").is_ok()
 }
 
-/// An error that quotes its cause would otherwise be followed by that cause again.
+/// Formats an error with its causes. A cause that the text already quotes is not repeated.
 pub fn explained(error: &anyhow::Error) -> String {
     let causes = error.chain().map(ToString::to_string);
     let text = causes.reduce(
@@ -50,15 +53,17 @@ pub fn explained(error: &anyhow::Error) -> String {
     printable(&text.unwrap_or_default())
 }
 
-/// None at the end of the input.
+/// Shows a prompt and reads one line. Returns None at the end of the input.
 pub async fn ask(prompt: &str) -> Option<String> {
-    let (mut lines, is_terminal) = (LINES.lock().await, std::io::stdin().is_terminal());
-    // What a person typed before they saw this was not meant for it.
+    let mut lines = LINES.lock().await;
+    let is_terminal = std::io::stdin().is_terminal();
+    // Lines that were typed before the prompt appeared were not meant for it, so they are
+    // discarded.
     while is_terminal && lines.try_recv().is_ok() {}
     eprint!("{prompt}");
     std::io::stderr().flush().ok()?;
     let answer = lines.recv().await;
-    // Only a terminal echoes the end of the line.
+    // Only a terminal echoes the line break, so in any other case it is printed here.
     if answer.is_none() || !is_terminal {
         eprintln!();
     }

@@ -27,7 +27,8 @@ pub async fn run(args: cli::Up) -> Result<()> {
         false => Some(stack.client()?.sign_in_link().await?),
     };
 
-    let (url, dir) = (stack.url(), stack.path().display());
+    let url = stack.url();
+    let dir = stack.path().display();
     if args.json {
         println!(
             "{}",

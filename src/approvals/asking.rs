@@ -1,4 +1,4 @@
-//! Putting a run's request to the person at the terminal.
+//! Asks the person at the terminal to settle a run's request.
 
 use std::time::Duration;
 
@@ -15,10 +15,12 @@ use naqsha_protocol::{
 use super::report;
 use crate::terminal::{self, printable};
 
-/// How often a prompt looks whether someone else has settled its request.
+/// How often an open prompt checks whether someone else has settled its request.
 const POLL: Duration = Duration::from_secs(2);
 
-/// Returns when it is settled, or is left to someone else. `flags` lead a command to this workspace.
+/// Prompts for a decision or for answers. Returns once the request is settled, here or elsewhere,
+/// or cannot be settled from this terminal. `flags` are added to the command that is then
+/// suggested.
 pub async fn put_to_person(client: &Client, approval_id: ApprovalId, flags: &str) -> Result<()> {
     let request = client.call(&GetApproval { approval_id }).await?;
     if request.state != ApprovalState::Pending {
@@ -50,11 +52,8 @@ async fn settle(
     let approval_id = request.id;
     let (decision, reason) = match &request.matter {
         Matter::Question { questions } => {
-            return Some(
-                client
-                    .call(&AnswerApproval { approval_id, answers: answers(questions).await? })
-                    .await,
-            );
+            let answers = answers(questions).await?;
+            return Some(client.call(&AnswerApproval { approval_id, answers }).await);
         }
         Matter::PlanExit { .. } => (
             Decision::Reject,
@@ -73,7 +72,7 @@ async fn settle(
     Some(client.call(&DecideApproval { approval_id, decision, reason, kind: None }).await)
 }
 
-/// Asks each question until it has an answer. None at the end of the input.
+/// Asks each question until it has a valid answer. Returns None if the input ends first.
 pub async fn answers(questions: &[Question]) -> Option<Vec<Answer>> {
     let mut answers = Vec::new();
     while let Some(question) = questions.get(answers.len()) {
@@ -86,7 +85,8 @@ pub async fn answers(questions: &[Question]) -> Option<Vec<Answer>> {
     Some(answers)
 }
 
-/// An option, its number, several of those with commas, or else free text.
+/// Parses what a person has typed: an option, its number, several of those with commas, or else
+/// free text.
 pub fn read(question: &Question, typed: &str) -> Result<Answer> {
     let options = question.options();
     let option = |typed: &str| {

@@ -32,8 +32,8 @@ pub async fn run(args: cli::Approvals) -> Result<ExitCode> {
         if requests.is_empty() && !args.target.client.json {
             eprintln!("Nothing is waiting.");
         }
-        let show = |it: &Approval| {
-            if args.target.client.json { to_json(it) } else { report::entry(it, &names) }
+        let show = |request: &Approval| {
+            if args.target.client.json { to_json(request) } else { report::entry(request, &names) }
         };
         for request in &requests {
             terminal::print(&show(request));
@@ -75,7 +75,8 @@ async fn answer(client: &Client, approval_id: ApprovalId, typed: &[String]) -> R
         bail!("{approval_id} is a `{}` request; {advice}", request.matter.kind_name());
     };
     let answers = if request.state.status() != ApprovalStatus::Pending {
-        // The server says who got there first.
+        // No answers are needed, because the server refuses the call and says who settled the
+        // request.
         Vec::new()
     } else if typed.is_empty() {
         asking::answers(questions)

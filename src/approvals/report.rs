@@ -1,4 +1,4 @@
-//! A request as text for a person.
+//! Formats requests for a person to read.
 
 use std::collections::HashMap;
 
@@ -26,7 +26,7 @@ impl Names {
         Ok(Self(members.into_iter().map(|member| (member.user_id, member.name)).collect()))
     }
 
-    /// Puts a name to whoever got there first.
+    /// In an error that says who settled a request, replaces that person's id with their name.
     pub fn explain(&self, error: anyhow::Error) -> anyhow::Error {
         match error.downcast_ref() {
             Some(naqsha_client::Error::Refused(problem)) if let Some(user) = problem.decided_by => {
@@ -43,13 +43,14 @@ impl Names {
 
 pub fn entry(request: &Approval, names: &Names) -> String {
     let by = request.state.decided_by().map(|user| format!(" by {}", names.of(user)));
-    let (kind, status) = (printable(&request.matter.kind_name()), request.state.status());
+    let kind = printable(&request.matter.kind_name());
+    let status = request.state.status();
     let heading =
         format!("{}  {kind}  {status}{}", style(request.id).cyan(), by.unwrap_or_default());
     matter(&request.matter).lines().fold(heading, |text, line| format!("{text}\n  {line}"))
 }
 
-/// All that a person decides on.
+/// Describes what is asked for in full, so that a person can decide on it.
 pub fn matter(matter: &Matter) -> String {
     match matter {
         Matter::Plan { plan_id, revision, goal, steps } => printable(&format!(

@@ -20,7 +20,10 @@ pub enum ApprovalsCommand {
         /// Also those that are settled
         #[arg(long)]
         all: bool,
-        #[arg(long, value_parser = word::<ApprovalKind>(&["plan", "plan_exit", "tool_call", "question"]))]
+        #[arg(
+            long,
+            value_parser = word::<ApprovalKind>(&["plan", "plan_exit", "tool_call", "question"])
+        )]
         kind: Option<ApprovalKind>,
     },
     /// Approve a plan, a plan exit or a blocked call

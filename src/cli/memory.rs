@@ -40,7 +40,11 @@ pub enum MemoryCommand {
 pub struct Search {
     pub query: Query,
     /// Which voices search
-    #[arg(long, default_value = "hybrid", value_parser = word::<SearchMode>(&["keyword", "semantic", "hybrid"]))]
+    #[arg(
+        long,
+        default_value = "hybrid",
+        value_parser = word::<SearchMode>(&["keyword", "semantic", "hybrid"])
+    )]
     pub mode: SearchMode,
     /// How many facts, up to 100
     #[arg(long, default_value = "10")]

@@ -73,7 +73,7 @@ pub enum Command {
     Pipeline(Pipeline),
     /// See and change repositories: their setup, variables, secrets and hosts
     Repo(Repo),
-    /// Store the secrets that repositories use. A value is never shown again
+    /// Store the secrets that repositories use. A value is never describe_hit again
     Secret(Secret),
     /// Print the events of all of a workspace's conversations, the oldest first
     Events(Events),

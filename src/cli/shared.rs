@@ -47,7 +47,8 @@ impl Data {
         path.context("there is no home folder to keep data in; pass --data-dir")
     }
 
-    /// What to add to a command so that it finds the same data.
+    /// Returns the flag that a suggested command needs to find the same data folder, or nothing for
+    /// the default one.
     pub fn as_flag(&self) -> String {
         self.data_dir
             .as_ref()

@@ -1,5 +1,5 @@
-//! The workspace, the agent and the repositories that a command works with. Each is made if it is
-//! missing and the token may make it.
+//! Finds the workspace, the agent and the repositories that a command names. Most functions create
+//! what is missing, if the token may.
 
 use std::fmt::Display;
 
@@ -17,26 +17,31 @@ use naqsha_protocol::{
     problem::Code,
 };
 
-/// It says so when it makes the one that was asked for, whose name may have been misspelt.
+/// Finds or creates a workspace. It tells the person when it creates one that they named, since the
+/// name may have been misspelt.
 pub async fn workspace(client: &Client, asked: Option<&str>) -> Result<WorkspaceId> {
-    let (id, is_new) = find_or_create(client, asked).await?;
+    let (id, is_new) = find_or_create_workspace(client, asked).await?;
     if let Some(name) = asked.filter(|_| is_new) {
         eprintln!("There was no workspace `{name}`, so it has been created.");
     }
     Ok(id)
 }
 
-/// Also gives whether it is new.
-pub async fn find_or_create(client: &Client, asked: Option<&str>) -> Result<(WorkspaceId, bool)> {
+/// Finds or creates a workspace, and also returns whether it was created.
+pub async fn find_or_create_workspace(
+    client: &Client,
+    asked: Option<&str>,
+) -> Result<(WorkspaceId, bool)> {
     let name = asked.unwrap_or("default");
     let known = all(client, |limit, after| ListWorkspaces { limit, after }).await?;
-    if let Some(found) = named(name, known.iter().map(|it| (it.id, &it.name)))? {
+    let names = known.iter().map(|workspace| (workspace.id, &workspace.name));
+    if let Some(found) = named(name, names)? {
         return Ok((found, false));
     } else if name.parse::<WorkspaceId>().is_ok() {
         bail!("this token has no workspace {name}");
     }
     match (client.call(&CreateWorkspace { name: name.parse()? }).await, asked, known.first()) {
-        (Err(error), None, Some(own)) if error.is(Code::Forbidden) => Ok((own.id, false)),
+        (Err(error), None, Some(first)) if error.is(Code::Forbidden) => Ok((first.id, false)),
         (created, ..) => {
             let created =
                 created.with_context(|| format!("this token has no workspace `{name}`"))?;
@@ -45,17 +50,20 @@ pub async fn find_or_create(client: &Client, asked: Option<&str>) -> Result<(Wor
     }
 }
 
-/// For a command that only reads, where a misspelt name must not make a workspace.
-pub async fn known_workspace(client: &Client, asked: Option<&str>) -> Result<WorkspaceId> {
+/// Finds a workspace and never creates one. Commands that only read use this, so that a misspelt
+/// name is an error.
+pub async fn existing_workspace(client: &Client, asked: Option<&str>) -> Result<WorkspaceId> {
     let name = asked.unwrap_or("default");
     let known = all(client, |limit, after| ListWorkspaces { limit, after }).await?;
-    let only = known.first().filter(|_| asked.is_none() && known.len() == 1).map(|it| it.id);
-    named(name, known.iter().map(|it| (it.id, &it.name)))?
+    let only =
+        known.first().filter(|_| asked.is_none() && known.len() == 1).map(|workspace| workspace.id);
+    named(name, known.iter().map(|workspace| (workspace.id, &workspace.name)))?
         .or(only)
         .with_context(|| format!("this token has no workspace `{name}`; name one with --workspace"))
 }
 
-/// The one that has this name or id. Case counts only between names that differ in nothing else.
+/// Finds the item that has this name or id. Case is ignored, unless several names differ only in
+/// case.
 fn named<'a, Id: Display>(
     wanted: &str,
     known: impl Iterator<Item = (Id, &'a String)>,
@@ -65,7 +73,8 @@ fn named<'a, Id: Display>(
             name.to_lowercase() == wanted.to_lowercase() || id.to_string() == wanted
         })
         .partition(|(_, name)| *name == wanted);
-    let mut found = if exact.is_empty() { alike } else { exact }.into_iter().map(|it| it.0);
+    let matches = if exact.is_empty() { alike } else { exact };
+    let mut found = matches.into_iter().map(|(id, _)| id);
     match (found.next(), found.next()) {
         (Some(one), Some(other)) => {
             bail!("both {one} and {other} are called `{wanted}`; give an id")
@@ -74,14 +83,17 @@ fn named<'a, Id: Display>(
     }
 }
 
-/// The agent that was asked for, or else the first, which is made with `model` if there is none.
+/// Returns the agent that was named. Without a name it returns the first agent that uses `model`,
+/// or any model if that is None, and creates one if there is none.
 pub async fn agent(client: &Client, asked: Option<&str>, model: Option<&str>) -> Result<AgentId> {
     let known = all(client, |limit, after| ListAgents { limit, after }).await?;
     if let Some(name) = asked {
-        let found = named(name, known.iter().map(|it| (it.id, &it.name)))?;
+        let found = named(name, known.iter().map(|agent| (agent.id, &agent.name)))?;
         return found.with_context(|| format!("the workspace has no agent `{name}`"));
     }
-    if let Some(first) = known.iter().find(|it| model.is_none() || it.model.as_deref() == model) {
+    if let Some(first) =
+        known.iter().find(|agent| model.is_none() || agent.model.as_deref() == model)
+    {
         return Ok(first.id);
     }
     let model = model.map(str::parse).transpose()?;
@@ -91,23 +103,24 @@ pub async fn agent(client: &Client, asked: Option<&str>, model: Option<&str>) ->
 
 pub async fn repo(client: &Client, url: &str) -> Result<Repo> {
     let known = all(client, |limit, after| ListRepos { limit, after }).await?;
-    // One that follows the repository's own `HEAD` is what a person at a terminal means.
+    // If the URL has been added several times, prefer the entry that follows the repository's own
+    // `HEAD`.
     if let Some(found) =
-        known.iter().filter(|it| it.url == url).min_by_key(|it| it.base_branch.is_some())
+        known.iter().filter(|repo| repo.url == url).min_by_key(|repo| repo.base_branch.is_some())
     {
         return Ok(found.clone());
     }
     let stem = name_for(url);
     let mut names = (1..).map(|n| if n == 1 { stem.clone() } else { format!("{stem}-{n}") });
-    let name = names.find(|name| known.iter().all(|it| it.name != *name)).unwrap_or_default();
+    let name = names.find(|name| known.iter().all(|repo| repo.name != *name)).unwrap_or_default();
     let add = AddRepo::new(name.parse()?, url.parse().context("--repo")?);
     client.call(&add).await.context("--repo")
 }
 
-/// The repository that has this name or id, if the workspace knows it.
-pub async fn known_repo(client: &Client, asked: &str) -> Result<Option<Repo>> {
+/// Finds the workspace's repository that has this name or id.
+pub async fn existing_repo(client: &Client, asked: &str) -> Result<Option<Repo>> {
     let known = all(client, |limit, after| ListRepos { limit, after }).await?;
-    let found = named(asked, known.iter().map(|it| (it.id, &it.name)))?;
+    let found = named(asked, known.iter().map(|repo| (repo.id, &repo.name)))?;
     Ok(known.into_iter().find(|repo| Some(repo.id) == found))
 }
 
@@ -125,7 +138,7 @@ fn name_for(url: &str) -> String {
     if name.is_empty() { "repo".to_owned() } else { name }
 }
 
-/// Every page of a list.
+/// Reads every page of a list. `list` makes the request for one page.
 pub async fn all<O, Item, Cursor>(
     client: &Client,
     list: impl Fn(Limit, Option<Cursor>) -> O,
@@ -133,7 +146,8 @@ pub async fn all<O, Item, Cursor>(
 where
     O: Operation<Reply = Page<Item, Cursor>>,
 {
-    let (mut items, mut after) = (Vec::new(), None);
+    let mut items = Vec::new();
+    let mut after = None;
     loop {
         let page = client.call(&list(Limit::default(), after)).await?;
         items.extend(page.items);
@@ -151,7 +165,7 @@ mod tests {
     #[test]
     fn a_name_is_found_in_any_case_unless_that_leaves_a_choice() {
         let known = ["Équipe", "Shop", "shop"].map(String::from);
-        let find = |wanted| named(wanted, known.iter().enumerate()).map_err(|it| it.to_string());
+        let find = |wanted| named(wanted, known.iter().enumerate()).map_err(|why| why.to_string());
         assert_eq!(["équipe", "Shop", "shop", "2"].map(find), [0, 1, 2, 2].map(|n| Ok(Some(n))));
         assert_eq!(find("SHOP"), Err("both 1 and 2 are called `SHOP`; give an id".into()));
         assert_eq!(find("equipe"), Ok(None));

@@ -10,7 +10,7 @@ use naqsha_client::Client;
 
 pub use self::{
     connection::Connection,
-    lookup::{agent, all, find_or_create, known_repo, known_workspace, repo, workspace},
+    lookup::{agent, all, existing_repo, find_or_create_workspace, repo, workspace},
 };
 use crate::{
     cli,
@@ -18,8 +18,8 @@ use crate::{
     signals::{self, INTERRUPTED},
 };
 
-/// The gateway that the flags name, or else the local one, which is started with `settings` if it
-/// is not running.
+/// Connects to the gateway that the flags name, or else to the local stack. If no local stack is
+/// running, it starts one with `settings`.
 pub async fn connect(
     args: &cli::Client,
     settings: impl FnOnce() -> Result<Settings>,
@@ -30,7 +30,7 @@ pub async fn connect(
     Ok(Connection::remote(Client::new(url, &token)?))
 }
 
-/// Visits for one piece of work, which Ctrl-C simply ends.
+/// Connects, does `work` and disconnects. Ctrl-C abandons the work.
 pub async fn with_connection(
     args: &cli::Client,
     settings: impl FnOnce() -> Result<Settings>,
@@ -43,18 +43,14 @@ pub async fn with_connection(
     result.map_or(Ok(INTERRUPTED.into()), |result| result.map(|()| ExitCode::SUCCESS))
 }
 
-/// The same, in a workspace that exists.
+/// Does what [`with_connection`] does, and gives `work` a client for the existing workspace that
+/// the flags name.
 pub async fn in_workspace(
     args: &cli::InWorkspace,
     work: impl AsyncFnOnce(Client) -> Result<()>,
 ) -> Result<ExitCode> {
     with_connection(&args.client, Settings::for_one_command, async |connection| {
-        work(
-            connection
-                .client
-                .within(known_workspace(&connection.client, args.workspace.as_deref()).await?),
-        )
-        .await
+        work(connection.existing_workspace(args.workspace.as_deref()).await?).await
     })
     .await
 }

@@ -12,7 +12,7 @@ use self::seed::REQUEST;
 pub use self::seed::seed;
 use crate::{
     cli,
-    client::{Connection, agent, find_or_create, repo},
+    client::{Connection, agent, find_or_create_workspace, repo},
     plan::{Conversation, Options, git},
     settings::{DEMO_MODEL, HOW_TO_CONNECT, Settings},
     signals,
@@ -61,13 +61,14 @@ pub async fn run(args: cli::Demo) -> Result<ExitCode> {
     Ok(code)
 }
 
-/// Makes what is missing of the demo workspace, and gives a client within it.
+/// Creates whatever is missing of the demo's workspace, agent and repository, and returns a client
+/// for that workspace.
 pub async fn set_up(client: &Client, data_dir: &Path) -> Result<(Client, AgentId, Repo)> {
     let folder = data_dir.canonicalize()?.join("greeter");
     if !folder.exists() {
         create_sample(&folder).context("the sample repository could not be made")?;
     }
-    let client = client.within(find_or_create(client, Some(WORKSPACE)).await?.0);
+    let client = client.within(find_or_create_workspace(client, Some(WORKSPACE)).await?.0);
     let agent = agent(&client, None, Some(DEMO_MODEL)).await?;
     let repo =
         repo(&client, folder.to_str().context("the data folder's path is not UTF-8")?).await?;

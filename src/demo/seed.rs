@@ -15,7 +15,8 @@ use naqsha_protocol::{
 /// The one request that the scripted model knows how to plan.
 pub const REQUEST: &str = "Add --shout and --lang options to greet";
 
-/// Does nothing in a workspace that has been used.
+/// Imports the sample memory and asks for a plan. It does nothing if the workspace already has a
+/// space.
 pub async fn seed(client: &Client, agent_id: AgentId, repo: RepoId) -> Result<()> {
     if !client.call(&ListSpaces { limit: Limit::default(), after: None }).await?.items.is_empty() {
         return Ok(());
@@ -24,7 +25,9 @@ pub async fn seed(client: &Client, agent_id: AgentId, repo: RepoId) -> Result<()
     let lines = (1..).zip(records).map(|(number, record)| Line { number, record }).collect();
     let import_id = client.call(&StageImport { import_id: None, lines }).await?.import_id;
     client.call(&CommitImport { import_id }).await?;
-    let (title, mode, repo_ids) = (Some(REQUEST.parse()?), Some(Mode::Plan), Some(vec![repo]));
+    let title = Some(REQUEST.parse()?);
+    let mode = Some(Mode::Plan);
+    let repo_ids = Some(vec![repo]);
     let space = client.call(&CreateSpace { agent_id, title, mode, repo_ids }).await?;
     client.call(&SendMessage { space_id: space.id, text: REQUEST.parse()? }).await?;
     Ok(())

@@ -19,7 +19,8 @@ use serde_json::Value;
 
 const IMPORT_TIME: Duration = Duration::from_secs(30 * 60);
 
-/// Every record of a file, or of standard input for `-`, each checked and with its line's number.
+/// Reads and checks every record of a file, or of standard input for `-`. Each record keeps the
+/// number of its line.
 pub fn read(file: &Path) -> Result<Vec<Line>> {
     let mut bytes = Vec::new();
     let loaded = if file == "-" {
@@ -58,7 +59,8 @@ pub fn read(file: &Path) -> Result<Vec<Line>> {
 
 pub async fn import(client: &Client, lines: Vec<Line>, json: bool) -> Result<()> {
     let records = lines.len() as u32;
-    let (mut lines, mut import_id) = (lines.into_iter().peekable(), None);
+    let mut lines = lines.into_iter().peekable();
+    let mut import_id = None;
     while lines.peek().is_some() {
         let mut bytes = 0;
         let part = std::iter::from_fn(|| {
@@ -67,17 +69,19 @@ pub async fn import(client: &Client, lines: Vec<Line>, json: bool) -> Result<()>
         let staged = client.call(&StageImport { import_id, lines: part.collect() }).await;
         import_id = Some(staged.context("nothing was imported")?.import_id);
     }
-    let (commit, started) = (
-        CommitImport { import_id: import_id.context("there is nothing to import")? },
-        Instant::now(),
-    );
+    let commit = CommitImport { import_id: import_id.context("there is nothing to import")? };
+    let started = Instant::now();
     let mut was_busy = false;
-    // A large import outlasts a request, and goes on without it. Only its commit removes its lines.
+    // A large import takes longer than a request may, and goes on in the server after the request
+    // has timed out. Only a successful commit removes the staged lines, so "not found" after a
+    // timeout means that it succeeded.
     let done = loop {
         match client.call(&commit).await {
             Ok(done) => break done,
             Err(error) if was_busy && error.is(Code::NotFound) => break ImportDone { records },
-            Err(error) if !error.may_pass() => return Err(error).context("nothing was imported"),
+            Err(error) if !error.is_transient() => {
+                return Err(error).context("nothing was imported");
+            }
             Err(error) if started.elapsed() > IMPORT_TIME => {
                 return Err(error).context("the import may still be running");
             }
@@ -91,7 +95,8 @@ pub async fn import(client: &Client, lines: Vec<Line>, json: bool) -> Result<()>
     Ok(())
 }
 
-/// A file is replaced only once the export is whole.
+/// Exports to a file, or to standard output. An existing file is replaced only once the export is
+/// complete.
 pub async fn export(client: &Client, file: Option<&Path>) -> Result<()> {
     let Some(file) = file.filter(|file| *file != "-") else {
         return write(client, io::stdout()).await;
@@ -104,8 +109,8 @@ pub async fn export(client: &Client, file: Option<&Path>) -> Result<()> {
 }
 
 async fn write(client: &Client, to: impl Write) -> Result<()> {
-    let (mut to, mut request) =
-        (BufWriter::new(to), ExportMemory { limit: Default::default(), after: None });
+    let mut to = BufWriter::new(to);
+    let mut request = ExportMemory { limit: Default::default(), after: None };
     loop {
         let page = client.call(&request).await?;
         page.items.iter().try_for_each(|record| writeln!(to, "{}", to_json(record)))?;

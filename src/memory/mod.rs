@@ -1,4 +1,4 @@
-//! `naqsha memory`: searching a workspace's memory, and carrying it in and out.
+//! `naqsha memory`: searches, imports and exports a workspace's memory.
 
 mod archive;
 mod progress;
@@ -16,19 +16,19 @@ use naqsha_protocol::{
 use self::progress::show_install;
 use crate::{
     cli::{self, MemoryCommand},
-    client::{agent, in_workspace, known_workspace, with_connection, workspace},
+    client::{agent, in_workspace, with_connection},
     settings::Settings,
     terminal::{self, printable},
 };
 
 pub async fn run(cli::Memory { command, target }: cli::Memory) -> Result<ExitCode> {
-    let (name, json) = (target.workspace.as_deref(), target.client.json);
+    let name = target.workspace.as_deref();
+    let json = target.client.json;
     match command {
         MemoryCommand::Search(search) => {
-            // Unlike the other commands, it may download the model.
+            // Unlike the other commands, a search may download the embedding model.
             with_connection(&target.client, Settings::from_env, async |connection| {
-                let client =
-                    connection.client.within(known_workspace(&connection.client, name).await?);
+                let client = connection.existing_workspace(name).await?;
                 run_search(&client, &search, connection.owns_stack(), json).await
             })
             .await
@@ -41,7 +41,7 @@ pub async fn run(cli::Memory { command, target }: cli::Memory) -> Result<ExitCod
             // A file with a line that is not JSON is refused before anything is started.
             let lines = archive::read(&file)?;
             with_connection(&target.client, Settings::for_one_command, async |connection| {
-                let client = connection.client.within(workspace(&connection.client, name).await?);
+                let client = connection.workspace_or_new(name).await?;
                 archive::import(&client, lines, json).await
             })
             .await
@@ -63,7 +63,9 @@ async fn run_search(
         Some(name) => Some(agent(client, Some(name), None).await?),
         None => None,
     };
-    let (query, mode, limit) = (search.query.clone(), Some(search.mode), Some(search.limit));
+    let query = search.query.clone();
+    let mode = Some(search.mode);
+    let limit = Some(search.limit);
     let hits = client.call(&Recall { query, mode, limit, agent_id, repo_ids: None }).await?;
     let status = client.call(&GetMemoryStatus {}).await?;
     if let Some(notice) = &hits.notice {
@@ -78,12 +80,12 @@ async fn run_search(
         eprintln!("No facts were found.");
     }
     for hit in &hits.items {
-        terminal::print(&if json { to_json(hit) } else { shown(hit) });
+        terminal::print(&if json { to_json(hit) } else { describe_hit(hit) });
     }
     Ok(())
 }
 
-fn shown(Hit { fact, score, voices }: &Hit) -> String {
+fn describe_hit(Hit { fact, score, voices }: &Hit) -> String {
     let shares = [
         ("lexical", voices.lexical),
         ("semantic", voices.semantic),

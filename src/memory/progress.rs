@@ -9,7 +9,7 @@ use naqsha_protocol::api::facts::{GetMemoryStatus, ModelState};
 
 const POLL: Duration = Duration::from_millis(200);
 
-/// Draws a bar on a terminal until the model is installed, and then until it has caught up.
+/// Shows a progress bar until the embedding model is installed and every fact is embedded.
 pub async fn show_install(client: &Client) -> Result<()> {
     let bar = ProgressBar::new(100)
         .with_style(ProgressStyle::with_template("{msg} {wide_bar} {percent}%")?);

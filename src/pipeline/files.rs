@@ -19,9 +19,10 @@ struct Template {
     nodes: Value,
 }
 
-/// JSON is YAML too. The server checks the nodes.
+/// Reads a template as YAML, which also covers JSON. The nodes are left for the server to check.
 pub fn template(file: &Path) -> Result<SavePipeline> {
-    let (text, options) = (text_of(file)?, serde_saphyr::options! { strict_booleans: true });
+    let text = text_of(file)?;
+    let options = serde_saphyr::options! { strict_booleans: true };
     ensure!(!text.trim().is_empty(), "{} is empty", file.display());
     let Template { name, nodes } =
         serde_saphyr::from_str_with_options(&text, options).map_err(|why| {
@@ -44,7 +45,8 @@ pub fn input(args: &cli::StartRun) -> Result<Map<String, Value>> {
 }
 
 fn text_of(file: &Path) -> Result<String> {
-    let (name, mut bytes) = (file.display(), Vec::new());
+    let name = file.display();
+    let mut bytes = Vec::new();
     let source: Box<dyn Read> = match file == "-" {
         true => Box::new(std::io::stdin()),
         false => Box::new(File::open(file).with_context(|| name.to_string())?),

@@ -21,7 +21,7 @@ use tokio_util::sync::CancellationToken;
 use self::report::Report;
 use crate::{
     cli::{self, PipelineCommand},
-    client::{all, connect, in_workspace, known_workspace, with_connection, workspace},
+    client::{all, connect, in_workspace, with_connection},
     settings::Settings,
     signals::{self, INTERRUPTED},
 };
@@ -34,9 +34,7 @@ pub async fn run(cli::Pipeline { command, target }: cli::Pipeline) -> Result<Exi
         PipelineCommand::Apply { file } => {
             let template = files::template(&file)?;
             with_connection(&target.client, Settings::for_one_command, async |connection| {
-                let client = connection
-                    .client
-                    .within(workspace(&connection.client, target.workspace.as_deref()).await?);
+                let client = connection.workspace_or_new(target.workspace.as_deref()).await?;
                 report.saved(
                     &client.call(&template).await.with_context(|| file.display().to_string())?,
                 );
@@ -72,21 +70,22 @@ pub async fn run(cli::Pipeline { command, target }: cli::Pipeline) -> Result<Exi
         }
         PipelineCommand::Run(args) => {
             let input = files::input(&args)?;
-            attend(&target, !args.no_wait, async |client| {
+            begin_and_follow(&target, !args.no_wait, async |client| {
                 start(client, &args.pipeline, input).await
             })
             .await
         }
         PipelineCommand::Retry { run: pipeline_run_id, node: key } => {
             let retry = RetryPipelineRun { pipeline_run_id, key };
-            attend(&target, true, async |client| Ok(client.call(&retry).await?)).await
+            begin_and_follow(&target, true, async |client| Ok(client.call(&retry).await?)).await
         }
     }
 }
 
 async fn start(client: &Client, name: &str, input: Map<String, Value>) -> Result<PipelineRun> {
     let known = all(client, |limit, after| ListPipelines { limit, after }).await?;
-    let found = known.iter().find(|it| it.name == name || it.id.to_string() == name);
+    let found =
+        known.iter().find(|pipeline| pipeline.name == name || pipeline.id.to_string() == name);
     let found = found.with_context(|| {
         format!("the workspace has no pipeline `{name}`; `naqsha pipeline apply` stores one")
     })?;
@@ -96,22 +95,21 @@ async fn start(client: &Client, name: &str, input: Map<String, Value>) -> Result
     Ok(client.call(&StartPipeline { pipeline_id: found.id, input: Some(input) }).await?)
 }
 
-/// Sets a run going, and stays for as long as it `waits`.
-async fn attend(
+/// Starts or retries a run with `begin`. If `waits` is true, it then follows the run to its end.
+async fn begin_and_follow(
     target: &cli::InWorkspace,
     waits: bool,
     begin: impl AsyncFnOnce(&Client) -> Result<PipelineRun>,
 ) -> Result<ExitCode> {
-    let (interrupted, report) = (signals::interrupted()?, Report { json: target.client.json });
+    let interrupted = signals::interrupted()?;
+    let report = Report { json: target.client.json };
     let connection = connect(&target.client, Settings::for_one_command).await?;
     let work = async {
         ensure!(
             waits || !connection.owns_stack(),
             "--no-wait needs a Naqsha that goes on running; `naqsha up` starts one"
         );
-        let client = connection
-            .client
-            .within(known_workspace(&connection.client, target.workspace.as_deref()).await?);
+        let client = connection.existing_workspace(target.workspace.as_deref()).await?;
         let run = begin(&client).await?;
         if !waits {
             report.started(&run);

@@ -48,7 +48,8 @@ impl Report {
         terminal::print(&if self.json { to_json(run) } else { run.summary.id.to_string() });
     }
 
-    /// What has changed goes to standard error, so that the output is the result alone.
+    /// Prints the nodes whose state has changed. They go to standard error, so that standard output
+    /// has only the result.
     pub fn progress(&self, before: Option<&PipelineRun>, now: &PipelineRun) {
         if before.is_none() {
             eprintln!("Running {}", now.summary.id);
@@ -97,7 +98,8 @@ impl Report {
 
 fn heading(run: &PipelineRunSummary) -> String {
     let PipelineRunSummary { id, name, version, status, progress, started_at, .. } = run;
-    let (name, time) = (printable(name), started_at.format("%FT%TZ"));
+    let name = printable(name);
+    let time = started_at.format("%FT%TZ");
     format!(
         "{id}  {time}  {name} (version {version})  {status}, {}/{}",
         progress.settled, progress.total

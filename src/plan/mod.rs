@@ -66,7 +66,8 @@ async fn converse(
         if urls.is_empty() {
             eprintln!("No --repo is given, so the agent sees no code and there will be no branch.");
         }
-        let (agent, mut repos) = (agent(&client, args.agent.as_deref(), None).await?, Vec::new());
+        let agent = agent(&client, args.agent.as_deref(), None).await?;
+        let mut repos = Vec::new();
         for url in urls {
             let repo = repo(&client, url).await?;
             if args.setup.is_some() {

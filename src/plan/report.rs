@@ -1,4 +1,4 @@
-//! A plan as text for a person.
+//! Formats plans for a person to read.
 
 use console::style;
 use naqsha_protocol::api::{
@@ -9,12 +9,13 @@ use naqsha_protocol::api::{
 
 use crate::terminal::printable;
 
-/// All that a person approves, in full.
+/// Describes the whole plan with its estimate, so that a person sees all that they approve.
 pub fn proposal(plan: &Plan, estimate: &Estimate) -> String {
     let heading = format!("Plan: {}", printable(&plan.goal));
     let mut lines = vec![format!("\n{} (revision {})", style(heading).bold(), plan.revision)];
     for PlanNode { node, .. } in &plan.nodes {
-        let (key, title) = (printable(&node.key), printable(&node.title));
+        let key = printable(&node.key);
+        let title = printable(&node.title);
         lines.push(format!("\n  {}  {}", style(key).cyan().bold(), style(title).bold()));
         lines.extend(printable(&node.description).lines().map(|line| format!("    {line}")));
         let facts = [
@@ -31,14 +32,14 @@ pub fn proposal(plan: &Plan, estimate: &Estimate) -> String {
             format!("    {} {}", style(format!("{name}:")).dim(), printable(&value))
         }));
     }
-    lines.push(format!("\n{}", printable(&outlook(estimate))));
+    lines.push(format!("\n{}", printable(&describe_estimate(estimate))));
     let warnings =
         plan.warnings.iter().map(|warning| format!("Warning: {}.", printable(&warning.message)));
     lines.extend(warnings.map(|line| style(line).yellow().to_string()));
     lines.join("\n") + "\n"
 }
 
-fn outlook(estimate: &Estimate) -> String {
+fn describe_estimate(estimate: &Estimate) -> String {
     let cost = match estimate.cost_usd {
         Some(Range { low, high }) => format!("${low:.2} to ${high:.2}"),
         None => "cost unknown (the model has no price)".to_owned(),
@@ -55,7 +56,7 @@ fn outlook(estimate: &Estimate) -> String {
     )
 }
 
-/// How it ended, and what to do next.
+/// Says how the plan has ended, and what the person can do next.
 pub fn result(plan: &Plan, repos: &[Repo], flags: &str) -> String {
     let resume = format!("naqsha plan{flags} --resume {}", plan.id);
     let reason = plan.reason.as_deref().unwrap_or_default();

@@ -1,10 +1,10 @@
-//! What `--repo` means, found out before anything is started.
+//! Resolves the value of `--repo`, before any service is started.
 
 use std::{path::Path, process::Command};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-/// A URL as it is, or the root of the local repository that a path is in.
+/// Returns a URL unchanged. For a path, it returns the root of the repository that holds the path.
 pub fn locate(given: &str) -> Result<String> {
     let path = Path::new(given);
     if !path.exists() {

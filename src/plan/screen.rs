@@ -50,7 +50,7 @@ impl Screen {
         }
     }
 
-    /// Learns what a run is called.
+    /// Records the label under which a run's lines are printed, if `event` gives one.
     pub fn remember(&mut self, event: &Event) {
         if let Event::StepAsked { run_id, key, .. } = event {
             self.names.insert(*run_id, one_line(key, WIDTH));
@@ -77,7 +77,7 @@ impl Screen {
         self.live.drain().for_each(|(_, (bar, _))| bar.finish_and_clear());
     }
 
-    /// A remark that is not part of the output.
+    /// Prints a remark to standard error, without disturbing the live lines.
     pub fn aside(&self, text: &str) {
         self.bars.suspend(|| eprintln!("{text}"));
     }
@@ -125,8 +125,9 @@ impl Screen {
                 } else {
                     style(state).red()
                 };
-                let (name, settled, total) =
-                    (one_line(key, WIDTH), progress.settled, progress.total);
+                let name = one_line(key, WIDTH);
+                let settled = progress.settled;
+                let total = progress.total;
                 self.print(&format!("{} {state} ({settled}/{total})", label(&name)));
             }
             Event::UserMessage { .. }
@@ -159,10 +160,8 @@ impl Screen {
         text.truncate(text.floor_char_boundary(delta.offset));
         *text += &delta.text;
         let line = text.trim_end().lines().next_back().unwrap_or_default();
-        bar.set_message(one_line(
-            &line[line.ceil_char_boundary(line.len().saturating_sub(WIDTH))..],
-            WIDTH,
-        ));
+        let tail_start = line.ceil_char_boundary(line.len().saturating_sub(WIDTH));
+        bar.set_message(one_line(&line[tail_start..], WIDTH));
     }
 
     fn live_line(&mut self, run: RunId) -> &mut (ProgressBar, String) {
@@ -184,7 +183,7 @@ impl Screen {
         self.print(&format!("{} {text}", label(self.name(run))));
     }
 
-    /// A reader that has gone, such as `head`, is no reason to abandon a plan.
+    /// Prints a line. A closed pipe is ignored, since it is no reason to abandon a plan.
     fn print(&self, text: &str) {
         self.bars.suspend(|| drop(writeln!(std::io::stdout(), "{text}")));
     }
@@ -194,7 +193,8 @@ fn label(name: &str) -> String {
     style(format!("[{name}]")).cyan().to_string()
 }
 
-/// What a call is about. The conversation has only the two ends of long arguments.
+/// Picks the argument that best describes a tool call. An event has long arguments with their
+/// middle cut out, so they may not parse.
 fn subject_of(arguments: &str) -> String {
     let value: Value = serde_json::from_str(arguments).unwrap_or_default();
     let subject =

@@ -1,4 +1,5 @@
-//! The demo's model. `demo_model.json` holds its replies, in order, for the plan and for each step.
+//! The demo's scripted model. `demo_model.json` holds its replies, in order, for the plan and for
+//! each step.
 
 use std::{collections::HashMap, sync::LazyLock, time::Duration};
 

@@ -23,7 +23,7 @@ const HTTP_DRAIN: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
 pub struct Process {
-    /// Stops first, because handing a run back needs the planner.
+    /// The runner is stopped first, because it needs the planner in order to hand its runs back.
     runner: Group,
     others: Group,
 }
@@ -50,8 +50,11 @@ impl Process {
         settings: &Settings,
         listener: TcpListener,
     ) -> Result<Self> {
-        let (mut process, mut api, mut buses) = (Self::default(), Router::new(), Vec::new());
-        let (Self { runner, others }, mut health) = (&mut process, None);
+        let mut process = Self::default();
+        let mut api = Router::new();
+        let mut buses = Vec::new();
+        let Self { runner, others } = &mut process;
+        let mut health = None;
         for &service in services {
             let bus = Bus::connect(settings.nats_url(service)?, service).await?;
             buses.push((service, bus.clone()));
@@ -84,13 +87,14 @@ impl Process {
                 Service::Runner => {
                     let started =
                         naqsha_runner::start(settings.runner()?, bus, runner.shutdown.clone());
-                    let (of_runner, serving) = started.await?;
-                    health = Some(of_runner);
+                    let (runner_health, serving) = started.await?;
+                    health = Some(runner_health);
                     runner.tasks.spawn(serving)
                 }
             };
         }
-        // Once this has passed, a request finds each service subscribed.
+        // Wait until every service answers, so that the first HTTP request finds them all
+        // subscribed.
         let started = Instant::now();
         while let Err(why) = ready(&buses).await {
             ensure!(started.elapsed() < START_TIME, why);
@@ -99,18 +103,27 @@ impl Process {
 
         let stopping = runner.shutdown.clone();
         let probes = probes::routes(move || {
-            let (buses, stopping) = (buses.clone(), stopping.is_cancelled());
-            let fitness = health.as_ref().map_or(Ok(()), naqsha_runner::Health::check);
+            let buses = buses.clone();
+            let stopping = stopping.is_cancelled();
+            let runner_health = health.as_ref().map_or(Ok(()), naqsha_runner::Health::check);
             async move {
-                if stopping { Err("shutting down") } else { fitness }?;
+                if stopping {
+                    return Err("shutting down".to_owned());
+                }
+                runner_health?;
                 ready(&buses).await
             }
         });
         match settings.metrics_listen {
             Some(address) => {
-                let own = TcpListener::bind(address).await;
-                let own = own.with_context(|| format!("cannot serve metrics on {address}"))?;
-                others.tasks.spawn(serve_http(own, probes::metrics(), others.shutdown.clone()));
+                let metrics_listener = TcpListener::bind(address).await;
+                let metrics_listener = metrics_listener
+                    .with_context(|| format!("cannot serve metrics on {address}"))?;
+                others.tasks.spawn(serve_http(
+                    metrics_listener,
+                    probes::metrics(),
+                    others.shutdown.clone(),
+                ));
                 api = api.route("/metrics", any(StatusCode::NOT_FOUND));
             }
             None => api = api.merge(probes::metrics()),
@@ -151,9 +164,9 @@ async fn ready(buses: &[(Service, Bus)]) -> Result<(), String> {
 }
 
 async fn serve_http(listener: TcpListener, routes: Router, shutdown: CancellationToken) {
-    // Without this, a token would wait for the acknowledgement of the one before it.
+    // Without TCP_NODELAY, each streamed token would wait until the one before it was acknowledged.
     let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
-    // Given a bare router, each connection would build a copy of it.
+    // Without `into_make_service`, axum would build a copy of the router for each connection.
     let serving = axum::serve(listener, routes.into_make_service())
         .with_graceful_shutdown(shutdown.clone().cancelled_owned());
     tokio::select! {

@@ -22,7 +22,8 @@ const TOKEN_FILE: &str = "admin-token";
 
 type Task = AbortOnDropHandle<std::io::Result<()>>;
 
-/// Its parts stop in the order in which they are listed.
+/// A running local stack. Fields are dropped in order, so the services stop before the servers that
+/// they use.
 pub struct Stack {
     process: Process,
     url: String,
@@ -40,7 +41,8 @@ impl Stack {
         listen: SocketAddr,
         without: &[Service],
     ) -> Result<Self> {
-        // Whoever waits to join must not find the address of an earlier stack.
+        // The file is emptied first, so that a command which waits to join cannot read the address
+        // of an earlier stack.
         dir.write(ENV_FILE, "")?;
         let listener = process::bind(listen).await?;
         let url = process::url_of(&listener)?;
@@ -54,8 +56,8 @@ impl Stack {
             settings.database_url = Some(postgres.url.clone());
         }
         if let Some(nats) = &nats {
-            (settings.nats_url, settings.runner_nats_url) =
-                (Some(nats.url.clone()), Some(nats.runner_url.clone()));
+            settings.nats_url = Some(nats.url.clone());
+            settings.runner_nats_url = Some(nats.runner_url.clone());
         }
         migrate(settings.database_url()?).await?;
 
@@ -111,7 +113,8 @@ async fn local_qdrant(dir: &DataDir, settings: &mut Settings) -> Result<Option<T
         return Ok(None);
     }
     let listener = process::bind(SocketAddr::from(([127, 0, 0, 1], dir.port("qdrant")?))).await?;
-    let (folder, key) = (dir.path().join("qdrant"), dir.password("qdrant-key")?);
+    let folder = dir.path().join("qdrant");
+    let key = dir.password("qdrant-key")?;
     settings.embeddings.qdrant_url = Some(process::url_of(&listener)?);
     settings.embeddings.qdrant_api_key = Some(key.clone());
     let serving = async move { naqsha_edge::serve(listener, &folder, &key).await };
@@ -123,14 +126,16 @@ async fn local_qdrant(_: &DataDir, _: &mut Settings) -> Result<Option<Task>> {
     Ok(None)
 }
 
-/// What the latest stack in `dir` has written for those who join it. It is empty while one starts.
+/// Reads the variables with which other processes can join the stack in `dir`. There are none while
+/// the stack is starting.
 pub fn joining_variables(dir: &Path) -> HashMap<String, String> {
     let text = std::fs::read_to_string(dir.join(ENV_FILE)).unwrap_or_default();
     let pairs = text.lines().filter_map(|line| line.split_once('='));
     pairs.map(|(name, value)| (name.to_owned(), value.to_owned())).collect()
 }
 
-/// The model's key is left out: a runner that joins brings its own.
+/// Formats the variables for joining this stack. The model's key is left out, so a runner that
+/// joins needs its own.
 fn env_file(settings: &Settings, url: &str) -> Result<String> {
     let variables = [
         ("NAQSHA_URL", Some(url.to_owned())),

@@ -31,8 +31,8 @@ pub struct Embeddings {
 }
 
 impl Embeddings {
-    /// For a stack that runs only as long as one command: it uses the default model if that is
-    /// installed, and starts no download that nobody asked for.
+    /// Turns embeddings off unless a model was chosen or the default one is installed, so that a
+    /// short command starts no download.
     pub fn without_download(&mut self) {
         let is_chosen = given(&self.embedding_model).or(given(&self.embedding_url)).is_some();
         if !is_chosen && naqsha_embed::installed(DEFAULT_MODEL, &hub_cache()).is_none() {
@@ -83,7 +83,7 @@ impl Embeddings {
         }))
     }
 
-    /// These settings as variables, without the endpoint's key.
+    /// Returns these settings as environment variables, without the endpoint's key.
     pub fn variables(&self) -> [(&'static str, Option<String>); 4] {
         [
             ("NAQSHA_EMBEDDING_MODEL", &self.embedding_model),
@@ -95,12 +95,18 @@ impl Embeddings {
     }
 }
 
-/// Where the hub's own tools keep models.
+/// Returns the folder in which Hugging Face's own tools keep models, so that downloads are shared
+/// with them.
 fn hub_cache() -> PathBuf {
-    let home = || dirs::home_dir().unwrap_or_else(std::env::temp_dir).join(".cache");
-    let caches = || variable("XDG_CACHE_HOME").map_or_else(home, PathBuf::from).join("huggingface");
-    variable("HF_HUB_CACHE").map_or_else(
-        || variable("HF_HOME").map_or_else(caches, PathBuf::from).join("hub"),
-        PathBuf::from,
-    )
+    if let Some(cache) = variable("HF_HUB_CACHE") {
+        return cache.into();
+    }
+    if let Some(home) = variable("HF_HOME") {
+        return Path::new(&home).join("hub");
+    }
+    let user_cache = match variable("XDG_CACHE_HOME") {
+        Some(folder) => PathBuf::from(folder),
+        None => dirs::home_dir().unwrap_or_else(std::env::temp_dir).join(".cache"),
+    };
+    user_cache.join("huggingface/hub")
 }

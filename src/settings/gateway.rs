@@ -5,7 +5,7 @@ use std::{num::NonZeroU32, time::Duration};
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::{Args, value_parser};
 use naqsha_db::Database;
-use naqsha_gateway::{Authority, Config, Oidc, Provider, Site};
+use naqsha_gateway::{Authenticator, Config, Oidc, Provider, Site};
 
 use super::values::{given, listed, seconds, variable, web_url};
 
@@ -23,7 +23,13 @@ pub struct Gateway {
     #[arg(long, env = "NAQSHA_ALLOWED_ORIGINS", value_name = "ORIGIN", value_delimiter = ',')]
     allowed_origins: Vec<String>,
     /// The longest that a token lasts
-    #[arg(long, env = "NAQSHA_TOKEN_DAYS", value_name = "N", default_value = "90", value_parser = value_parser!(u64).range(1..=3650))]
+    #[arg(
+        long,
+        env = "NAQSHA_TOKEN_DAYS",
+        value_name = "N",
+        default_value = "90",
+        value_parser = value_parser!(u64).range(1..=3650)
+    )]
     token_days: u64,
     /// Requests a second from one person to one replica. Ten seconds' worth may come at once
     #[arg(long, env = "NAQSHA_RATE_LIMIT", value_name = "N", default_value = "100")]
@@ -59,11 +65,12 @@ impl Gateway {
         let token = given(&self.admin_token).map(str::parse).transpose();
         let admin_token = token.map_err(|why| anyhow!("NAQSHA_ADMIN_TOKEN {why}"))?;
         let provider = given(&self.oidc_issuer).map(|issuer| self.provider(issuer)).transpose()?;
-        let public_url = given(&self.public_url).map(|it| web_url("NAQSHA_PUBLIC_URL", it));
-        let origins = listed(&self.allowed_origins).map(|it| web_url("NAQSHA_ALLOWED_ORIGINS", it));
+        let public_url = given(&self.public_url).map(|url| web_url("NAQSHA_PUBLIC_URL", url));
+        let origins =
+            listed(&self.allowed_origins).map(|url| web_url("NAQSHA_ALLOWED_ORIGINS", url));
         Ok(Config {
             database,
-            authority: Authority { admin_token, provider },
+            authenticator: Authenticator { admin_token, provider },
             site: Site {
                 public_url: public_url.transpose()?,
                 allowed_origins: origins.collect::<Result<_>>()?,

@@ -53,7 +53,14 @@ pub struct Settings {
     )]
     pub runner_nats_url: Option<String>,
     /// The most connections that each service opens to Postgres
-    #[arg(long, env = "NAQSHA_DATABASE_CONNECTIONS", value_name = "N", default_value = "16", value_parser = value_parser!(u32).range(2..), help_heading = "Servers")]
+    #[arg(
+        long,
+        env = "NAQSHA_DATABASE_CONNECTIONS",
+        value_name = "N",
+        default_value = "16",
+        value_parser = value_parser!(u32).range(2..),
+        help_heading = "Servers"
+    )]
     database_connections: u32,
     /// Serve /metrics here, and not beside the API and the probes
     #[arg(long, env = "NAQSHA_METRICS_LISTEN", value_name = "ADDR", help_heading = "Servers")]
@@ -91,7 +98,8 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// For a command that starts a stack without having these as flags.
+    /// Reads the settings from the environment alone, for a command that starts a stack but has no
+    /// flags for them.
     pub fn from_env() -> Result<Self> {
         let matches = Self::augment_args(Command::new("naqsha")).try_get_matches_from(["naqsha"]);
         let settings = matches.and_then(|matches| Self::from_arg_matches(&matches));
@@ -104,26 +112,31 @@ impl Settings {
         })
     }
 
+    /// Reads the settings for a stack that lasts only as long as one command, which downloads no
+    /// model.
     pub fn for_one_command() -> Result<Self> {
         let mut settings = Self::from_env()?;
         settings.embeddings.without_download();
         Ok(settings)
     }
 
-    /// Whoever starts a stack for one command is its operator, so the repositories that they name are
-    /// allowed. So are those beside them, where a relative submodule lies.
+    /// Allows the repositories that a command names, since whoever starts a stack for one command
+    /// is its operator. It allows each one's parent folder, because that is where relative
+    /// submodules are.
     pub fn allow_repos(&mut self, urls: &[String]) {
         for url in urls.iter().filter(|url| !url.starts_with('/')) {
             let url = url.trim_end_matches('/');
-            let folder =
-                url.rfind(['/', ':']).map(|at| &url[..=at]).filter(|it| !it.ends_with("//"));
+            let folder = url
+                .rfind(['/', ':'])
+                .map(|at| &url[..=at])
+                .filter(|folder| !folder.ends_with("//"));
             self.planner.repo_allow.push(folder.unwrap_or(url).to_owned());
         }
     }
 
     pub fn nats_url(&self, service: Service) -> Result<&str> {
-        let own = given(&self.runner_nats_url).filter(|_| service == Service::Runner);
-        own.or(given(&self.nats_url)).context("NAQSHA_NATS_URL is not set")
+        let runner_url = given(&self.runner_nats_url).filter(|_| service == Service::Runner);
+        runner_url.or(given(&self.nats_url)).context("NAQSHA_NATS_URL is not set")
     }
 
     pub fn database_url(&self) -> Result<&str> {
@@ -146,8 +159,8 @@ impl Settings {
     }
 
     pub fn approvals(&self) -> Result<naqsha_approvals::Config> {
-        let (question, tool_call) =
-            (seconds(self.question_seconds), seconds(self.blocked_call_seconds));
+        let question = seconds(self.question_seconds);
+        let tool_call = seconds(self.blocked_call_seconds);
         let patience = naqsha_approvals::Patience { question, tool_call };
         Ok(naqsha_approvals::Config { database: self.database()?, patience })
     }

@@ -35,7 +35,13 @@ pub struct Models {
     #[arg(long, env = "NAQSHA_MODEL_MAX_TOKENS", value_name = "N")]
     model_max_tokens: Option<NonZeroU32>,
     /// The tokens that the models' window holds. A run is compacted at three quarters of it
-    #[arg(long, env = "NAQSHA_MODEL_CONTEXT_TOKENS", value_name = "N", default_value = "200000", value_parser = clap::value_parser!(u32).range(8000..))]
+    #[arg(
+        long,
+        env = "NAQSHA_MODEL_CONTEXT_TOKENS",
+        value_name = "N",
+        default_value = "200000",
+        value_parser = clap::value_parser!(u32).range(8000..)
+    )]
     pub model_context_tokens: u32,
     /// How long the server may send nothing before the call is tried again
     #[arg(long, env = "NAQSHA_MODEL_IDLE_SECONDS", value_name = "N", default_value = "180")]
@@ -70,7 +76,8 @@ impl Models {
         Ok(self.vendor()?.map(|vendor| given(&self.model).unwrap_or(vendor.model).to_owned()))
     }
 
-    /// A planner knows names without knowing the server.
+    /// Returns the default model's name. A planner may be given the name without any setting for
+    /// the model's server.
     pub fn default_for_planner(&self) -> Option<String> {
         given(&self.model).map(str::to_owned).or_else(|| self.default_name().ok()?)
     }
@@ -97,7 +104,7 @@ impl Models {
         Ok(clients)
     }
 
-    /// These settings as variables, without the key.
+    /// Returns these settings as environment variables, without the key.
     pub fn variables(&self) -> Result<[(&'static str, Option<String>); 5]> {
         Ok([
             ("NAQSHA_MODEL_PROVIDER", self.vendor()?.map(|vendor| vendor.provider.to_string())),
@@ -125,7 +132,8 @@ impl Models {
         }))
     }
 
-    /// A vendor's key is sent only to that vendor, whatever other server is configured.
+    /// Chooses the server and its key. A vendor's own key, such as `OPENAI_API_KEY`, is sent only
+    /// to that vendor's URL.
     fn endpoint(&self, vendor: &Vendor) -> Result<Endpoint> {
         let url = given(&self.model_url).unwrap_or(vendor.url).trim_end_matches('/');
         let mut api_key = variable("NAQSHA_MODEL_API_KEY");

@@ -28,10 +28,21 @@ pub struct Planner {
     #[arg(long, env = "NAQSHA_LEASE_SECONDS", value_name = "N", default_value = "8")]
     lease_seconds: NonZeroU32,
     /// Copies of the run queue in a NATS cluster
-    #[arg(long, env = "NAQSHA_QUEUE_REPLICAS", value_name = "N", default_value = "1", value_parser = value_parser!(u8).range(1..=5))]
+    #[arg(
+        long,
+        env = "NAQSHA_QUEUE_REPLICAS",
+        value_name = "N",
+        default_value = "1",
+        value_parser = value_parser!(u8).range(1..=5)
+    )]
     queue_replicas: u8,
     /// The longest that any workspace keeps an idle conversation [default: for ever]
-    #[arg(long, env = "NAQSHA_RETENTION_DAYS", value_name = "N", value_parser = value_parser!(i32).range(1..=36500))]
+    #[arg(
+        long,
+        env = "NAQSHA_RETENTION_DAYS",
+        value_name = "N",
+        value_parser = value_parser!(i32).range(1..=36500)
+    )]
     retention_days: Option<i32>,
 }
 

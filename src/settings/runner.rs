@@ -64,9 +64,15 @@ pub struct Runner {
     #[arg(long, env = "NAQSHA_SANDBOX_ENV", value_name = "NAME", value_delimiter = ',')]
     sandbox_env: Vec<String>,
     /// URL prefixes on private or loopback addresses that workspaces may use
-    #[arg(long, env = "NAQSHA_OUTBOUND_ALLOW", value_name = "URL", value_delimiter = ',', value_parser = private_host)]
+    #[arg(
+        long,
+        env = "NAQSHA_OUTBOUND_ALLOW",
+        value_name = "URL",
+        value_delimiter = ',',
+        value_parser = private_host
+    )]
     outbound_allow: Vec<Host>,
-    /// The folder of the local stack that it is part of, which no command may read.
+    /// The data folder of the local stack that this runner is part of. No command may read it.
     #[arg(skip)]
     pub stack_dir: Option<PathBuf>,
 }
@@ -84,12 +90,14 @@ enum Confinement {
 impl Runner {
     pub fn config(&self, models: &Models) -> Result<naqsha_runner::Config> {
         let mut config = self.without_models();
-        (config.models, config.default_model) = (models.clients()?, models.default_name()?);
+        config.models = models.clients()?;
+        config.default_model = models.default_name()?;
         config.limits.context_tokens = models.model_context_tokens.into();
         Ok(config)
     }
 
-    /// Enough to check this machine with.
+    /// Returns the configuration without any model, which is enough for `naqsha doctor` to check
+    /// the sandbox.
     pub fn without_models(&self) -> naqsha_runner::Config {
         let data = [
             std::env::var_os("NAQSHA_DATA_DIR").map(PathBuf::from),
@@ -128,7 +136,8 @@ impl Runner {
     }
 }
 
-/// A command's connection is encrypted, so only a prefix's host and port can count for it.
+/// Reduces a URL prefix to its host and port. A command's connection is encrypted, so the proxy
+/// cannot check its path.
 fn private_host(prefix: &str) -> Result<Host, &'static str> {
     let url = Url::parse(prefix.trim()).ok();
     let host = url.and_then(|url| {

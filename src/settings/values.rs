@@ -14,12 +14,12 @@ pub fn web_url(setting: &str, text: &str) -> Result<Url> {
     url.with_context(|| format!("{setting} must be a URL that starts with http:// or https://"))
 }
 
-/// A variable that is set to nothing is not set.
+/// Returns a setting's trimmed value. An empty value counts as not set.
 pub fn given(setting: &Option<String>) -> Option<&str> {
     setting.as_deref().map(str::trim).filter(|value| !value.is_empty())
 }
 
-/// The items of a list, without the spaces around its commas.
+/// Returns the items of a list, without the spaces around its commas and without empty items.
 pub fn listed(setting: &[String]) -> impl Iterator<Item = &str> {
     setting.iter().map(|item| item.trim()).filter(|item| !item.is_empty())
 }

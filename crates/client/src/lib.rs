@@ -1,5 +1,5 @@
-//! A typed client for the gateway. It rides out a restart of any service: a call is repeated under
-//! one idempotency key, and a stream resumes where it was.
+//! A typed client for the gateway. It keeps working through a restart of any service: a call that
+//! fails is retried with the same idempotency key, and a stream resumes after its last event.
 
 use std::time::Duration;
 
@@ -20,9 +20,10 @@ const RETRIES: ExponentialBuilder = ExponentialBuilder::new()
     .with_min_delay(Duration::from_millis(100))
     .with_max_delay(Duration::from_secs(2))
     .with_max_times(12);
-/// Three times the interval of a stream's keep-alive comments.
-const SILENCE: Duration = Duration::from_secs(45);
-const RECONNECT: Duration = Duration::from_millis(200);
+/// A connection that is silent for this long is taken to be dead. It is three times the interval of
+/// a stream's keep-alive comments.
+const SILENCE_TIMEOUT: Duration = Duration::from_secs(45);
+const RECONNECT_DELAY: Duration = Duration::from_millis(200);
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -41,9 +42,11 @@ pub struct Client {
 }
 
 impl Client {
-    /// A client for operations on the whole server.
+    /// Creates a client for operations on the whole server.
     pub fn new(gateway: &Url, token: &str) -> Result<Self, Error> {
-        let mut http = reqwest::Client::builder().read_timeout(SILENCE).connect_timeout(SILENCE);
+        let mut http = reqwest::Client::builder()
+            .read_timeout(SILENCE_TIMEOUT)
+            .connect_timeout(SILENCE_TIMEOUT);
         if matches!(gateway.host_str(), Some("127.0.0.1" | "localhost" | "[::1]")) {
             http = http.no_proxy();
         }
@@ -56,7 +59,7 @@ impl Client {
         })
     }
 
-    /// A client for operations in `workspace` as well.
+    /// Returns a client that can also call the operations of `workspace`.
     pub fn within(&self, workspace: WorkspaceId) -> Self {
         Self { workspace, ..self.clone() }
     }
@@ -73,7 +76,8 @@ impl Client {
         Ok(self.send(request).await?.json().await?)
     }
 
-    /// A link with which a browser can sign in once, within an hour, as this token.
+    /// Creates a link with which a browser can sign in as this client's token, once and within an
+    /// hour.
     pub async fn sign_in_link(&self) -> Result<String, Error> {
         let response = self.send(|| self.http.post(format!("{}/session/code", self.api))).await?;
         let mut reply: std::collections::HashMap<String, String> = response.json().await?;
@@ -116,7 +120,7 @@ impl Client {
                         yield item;
                     }
                 }
-                tokio::time::sleep(RECONNECT).await;
+                tokio::time::sleep(RECONNECT_DELAY).await;
             }
         }
     }
@@ -131,7 +135,7 @@ impl Client {
                 }
             }
         };
-        once.retry(RETRIES).when(|error| error.may_pass() || error.is(Code::RateLimited)).await
+        once.retry(RETRIES).when(|error| error.is_transient() || error.is(Code::RateLimited)).await
     }
 }
 
@@ -140,8 +144,8 @@ impl Error {
         matches!(self, Self::Refused(problem) if problem.code == code)
     }
 
-    /// After such an error, the request may or may not have taken effect.
-    pub fn may_pass(&self) -> bool {
+    /// Returns true if a retry may succeed. The failed request may or may not have taken effect.
+    pub fn is_transient(&self) -> bool {
         match self {
             Self::Refused(_) => self.is(Code::Unavailable),
             Self::Http(error) => {

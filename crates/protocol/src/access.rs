@@ -10,7 +10,7 @@ use crate::{
 };
 
 words! {
-    /// A person's standing in a workspace. Each role may do all that the ones before it may.
+    /// A person's role in a workspace. Each role may do all that the ones before it may.
     pub enum Role {
         Viewer,
         Member,
@@ -28,36 +28,38 @@ words! {
     }
 }
 
-/// What an operation asks of its caller.
+/// The access that a caller needs for an operation.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Access {
-    /// In a workspace, with at least this role and with this scope.
+    /// The operation is in a workspace, and needs at least this role and this scope.
     Workspace(Role, Scope),
-    /// On the whole server, with this scope.
+    /// The operation is on the whole server, and needs this scope.
     Server(Scope),
-    /// On the whole server, as a server admin.
+    /// The operation is on the whole server, and needs a server admin.
     ServerAdmin,
 }
 
-/// The person behind a request. Only the gateway makes one, and it travels beside the request's
-/// body, never in it.
+/// The person who sent a request. Only the gateway creates a `Caller`. It travels in a NATS header
+/// and never in the body, so a client cannot forge it.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Caller {
     pub user_id: UserId,
-    /// For a call on the whole server: the token's workspace, or [`WorkspaceId::SERVER`].
+    /// The workspace of the operation. In a call on the whole server it is the token's workspace,
+    /// or [`WorkspaceId::SERVER`] if the caller is not tied to one.
     pub workspace_id: WorkspaceId,
     pub role: Role,
     pub scopes: Vec<Scope>,
     pub server_admin: bool,
-    /// The agent role whose memory grants the token works under, over MCP.
+    /// Over MCP, the token has the memory grants of this agent role.
     pub agent_role: Option<String>,
-    /// When the token expires. None for the operator's, and for a person who has signed in.
+    /// When the token expires. It is None for the operator's token, and for a person who has signed
+    /// in through the identity provider.
     pub expires_at: Option<DateTime<Utc>>,
     pub idempotency_key: Option<String>,
 }
 
 impl Caller {
-    /// A token can do only what both its scopes and its owner's role allow.
+    /// Refuses the caller unless both the token's scopes and its owner's role allow `access`.
     pub fn require(&self, access: Access) -> Result<(), Problem> {
         let scope = match access {
             Access::Workspace(role, _) if self.role < role => {

@@ -20,7 +20,7 @@ use crate::{
 };
 
 replies! {
-    /// An event in its place in the log.
+    /// An event with its number and its time in the log of its space.
     pub struct Logged {
         /// Counts from 1 in commit order, without gaps.
         pub seq: i64,
@@ -53,18 +53,20 @@ replies! {
             #[serde(default, skip_serializing_if = "Option::is_none")]
             pipeline_run_id: Option<PipelineRunId>,
         },
-        /// Replaces the deltas that its run has sent since the last one.
+        /// An agent's whole message. It replaces the deltas that its run has sent since its
+        /// previous message.
         AgentMessage { run_id: RunId, text: String, stopped: bool },
-        /// A line from Naqsha itself.
+        /// A message from Naqsha itself, and not from a person or an agent.
         Notice { run_id: RunId, text: String },
         ToolCall { run_id: RunId, call_id: String, tool: String, arguments: String },
         ToolResult { run_id: RunId, call_id: String, output: String, is_error: bool },
         TodosChanged { run_id: RunId, todos: Vec<Todo> },
         ModeChanged { mode: Mode, user_id: UserId },
         RunStarted { run_id: RunId, kind: RunKind, attempt: i32 },
-        /// The run lost its runner and waits for another. Its unfinished deltas are void.
+        /// The run lost its runner and waits for another. Discard the deltas of its unfinished
+        /// message.
         RunRequeued { run_id: RunId, attempt: i32, reason: String },
-        /// The run has left its runner, and starts again when its last wait closes.
+        /// The run has released its runner. It starts again once all that it waits for is settled.
         RunWaiting { run_id: RunId },
         /// A run asks a person for something. A proposed plan comes as `plan_changed`.
         ApprovalOpened {
@@ -121,8 +123,8 @@ replies! {
     pub struct Delta {
         pub run_id: RunId,
         pub attempt: i32,
-        /// Where `text` goes in the message, in bytes of UTF-8. What the client holds from there on
-        /// is void, as when a model call is tried again.
+        /// Where `text` goes in the message, in bytes of UTF-8. The client must discard what it
+        /// holds from there on, which happens when a model call is tried again.
         pub offset: usize,
         pub text: String,
     }
@@ -187,7 +189,8 @@ fn known_outcome<'de, D: Deserializer<'de>>(json: D) -> Result<Outcome, D::Error
     }
 }
 
-/// schemars leaves out the tag of a struct.
+/// Adds the `type` field to the schema of [`Delta`], because schemars leaves out the tag of a
+/// struct.
 fn with_type_tag(schema: &mut schemars::Schema) {
     let keys = schema.ensure_object();
     keys["properties"]["type"] = serde_json::json!({"type": "string", "const": "delta"});
@@ -239,7 +242,8 @@ mod tests {
 
     #[test]
     fn a_run_is_seen_to_end_whether_or_not_its_outcome_is_known() {
-        let (known, unknown) = (run_finished("lost"), run_finished("new"));
+        let known = run_finished("lost");
+        let unknown = run_finished("new");
         assert!(matches!(known, Event::RunFinished { .. }) && matches!(unknown, Event::Unknown(_)));
         assert_eq!([known.finished_run(), unknown.finished_run()], [RUN.parse().ok(); 2]);
     }

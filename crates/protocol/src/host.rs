@@ -1,13 +1,13 @@
-//! The names by which the network is allowed to commands.
+//! The hosts that a sandboxed command may be allowed to connect to.
 
 use std::{fmt, net::IpAddr, str::FromStr};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// Hosts that one command may ask for, or that are remembered of one setup.
+/// The most hosts that one command may ask for, and the most that are recorded for one setup.
 pub const MAX_HOSTS: usize = 50;
-/// The longest name that DNS has.
+/// The longest name that DNS allows.
 const MAX_NAME: usize = 253;
 
 /// A host's name or IP address. `*.example.com` stands for every name below `example.com`. It covers
@@ -25,7 +25,7 @@ pub struct Host(String);
 pub struct NotAHost(String);
 
 impl Host {
-    /// Whether a connection to `name` on `port` is one that this allows.
+    /// Returns true if this host allows a connection to `name` on `port`.
     pub fn covers(&self, name: &str, port: u16) -> bool {
         let (pattern, only_port) = split_port(&self.0);
         let name = name.trim_end_matches('.').to_ascii_lowercase();
@@ -36,10 +36,11 @@ impl Host {
         has_name && only_port.is_none_or(|only| only == port)
     }
 
-    /// Whether this allows all that `other` does.
+    /// Returns true if this host allows every connection that `other` allows.
     pub fn includes(&self, other: &Self) -> bool {
         let (name, port) = split_port(&other.0);
-        // No host names the port 0, so only one with every port covers it.
+        // Port 0 stands in for "every port" here. No host can name it, so only a host that allows
+        // every port covers it.
         self.covers(name, port.unwrap_or(0))
     }
 }
@@ -86,7 +87,7 @@ impl fmt::Display for Host {
     }
 }
 
-/// The hosts as a person reads them, with commas between.
+/// Joins the hosts with commas, for a person to read.
 pub fn listed<'a>(hosts: impl IntoIterator<Item = &'a Host>) -> String {
     Vec::from_iter(hosts.into_iter().map(|host| &*host.0)).join(", ")
 }

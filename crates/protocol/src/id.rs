@@ -19,7 +19,7 @@ macro_rules! ids {
         pub struct $name(Uuid);
 
         impl $name {
-            /// A new id, which sorts after those that this process made before it.
+            /// Creates an id, which sorts after those that this process has created before.
             pub fn generate() -> Self {
                 Self(Uuid::now_v7())
             }
@@ -83,7 +83,8 @@ ids! {
     AgentId "agt";
     ApprovalId "apr";
     AuditId "aud";
-    /// Made by a runner for each claim, so that asking twice cannot take two runs.
+    /// A runner creates one for each claim, so that a claim which is sent twice cannot take two
+    /// runs.
     ClaimId "clm";
     FactId "fact";
     ImportId "imp";
@@ -102,7 +103,8 @@ ids! {
 }
 
 impl WorkspaceId {
-    /// Stands where a workspace would in a call on the whole server. No workspace has this id.
+    /// The placeholder for the workspace in a call on the whole server. No real workspace has this
+    /// id.
     pub const SERVER: Self = Self(Uuid::nil());
 }
 

@@ -7,7 +7,8 @@ const KIB: usize = 1024;
 
 /// The body of any request or reply. The rest of the MiB is left for headers.
 pub const BODY: usize = 1008 * KIB;
-/// What a page of a list or of a transcript is filled to. A page always has one item.
+/// The size to which a page of a list or of a transcript is filled. A page holds its first item
+/// even if that is larger.
 pub const PAGE: usize = 512 * KIB;
 /// A name, a title or a node's key.
 pub const NAME: usize = 256;
@@ -17,7 +18,7 @@ pub const NOTE: usize = 8 * KIB;
 pub const MESSAGE: usize = 128 * KIB;
 /// A plan's goal and nodes, as JSON.
 pub const PLAN: usize = 768 * KIB;
-/// Nodes in a plan.
+/// The number of nodes in a plan.
 pub const PLAN_NODES: usize = 1000;
 /// A node's description.
 pub const DESCRIPTION: usize = 32 * KIB;
@@ -31,9 +32,9 @@ pub const PREVIEW: usize = 8 * KIB;
 pub const SUMMARY: usize = 16 * KIB;
 /// The transcript of a step, or of all the turns of a space, as JSON.
 pub const TRANSCRIPT: usize = 16 * KIB * KIB;
-/// Repositories in a space.
+/// The number of repositories in a space.
 pub const SPACE_REPOS: usize = 8;
-/// Items in a todo list.
+/// The number of items in a todo list.
 pub const TODOS: usize = 50;
 /// A fact's content.
 pub const FACT: usize = 16 * KIB;
@@ -43,17 +44,17 @@ pub const RULE: usize = 4 * KIB;
 pub const NOTES: usize = 16 * KIB;
 /// A search query.
 pub const QUERY: usize = 2 * KIB;
-/// Facts in one `memory_fact.import`, or decisions in one meeting.
+/// The number of facts in one `memory_fact.import`, or of decisions in one meeting.
 pub const FACTS_AT_ONCE: usize = 500;
-/// Questions that one run may ask.
+/// The number of questions that one run may ask.
 pub const QUESTIONS: usize = 3;
 /// The patch of one repository, and its list of files, each as JSON.
 pub const DIFF: usize = 384 * KIB;
-/// Nodes in a pipeline.
+/// The number of nodes in a pipeline.
 pub const PIPELINE_NODES: usize = 100;
 /// A pipeline's nodes, and the input of one of its runs, each as JSON.
 pub const PIPELINE: usize = 256 * KIB;
-/// Agents in a team.
+/// The number of agents in a team.
 pub const TEAM: usize = 16;
 /// A secret's value.
 pub const SECRET: usize = 16 * KIB;

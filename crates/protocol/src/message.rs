@@ -1,4 +1,4 @@
-//! Requests between services, and the subjects that keep their senders apart.
+//! The trait of a request between services, and the NATS subjects of broadcasts.
 
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -38,12 +38,14 @@ impl Service {
     pub const ALL: [Self; 5] =
         [Self::Gateway, Self::Planner, Self::Approvals, Self::Memory, Self::Runner];
 
-    /// Replies to a service's requests come here, so that a runner cannot read anyone else's.
+    /// The prefix of the subjects on which this service gets replies. Each service has its own, so
+    /// that a runner cannot read the replies to any other.
     pub fn inbox(self) -> String {
         format!("inbox.{self}")
     }
 
-    /// Any replica answers here while it can reach its database.
+    /// The subject on which any replica of this service answers, as long as it can reach its
+    /// database.
     pub fn ping(self) -> String {
         format!("svc.{self}.ping")
     }

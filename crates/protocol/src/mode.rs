@@ -9,9 +9,9 @@ words! {
         #[default]
         #[serde(alias = "chat")]
         Agent,
-        /// The agent reads, and owes a plan.
+        /// The agent may only read, and is expected to submit a plan.
         Plan,
-        /// The agent reads, and owes nothing.
+        /// The agent may only read, and no plan is expected.
         Review,
     }
 }
@@ -36,7 +36,8 @@ pub enum Effect {
 }
 
 impl Mode {
-    /// The one rule behind both the tools that a model is offered and the gate.
+    /// Returns true if this mode permits tools with `effect`. Both the list of tools that a model
+    /// is offered and the planner's check of each call use this rule.
     pub fn allows(self, effect: Effect) -> bool {
         match effect {
             Effect::Read => true,

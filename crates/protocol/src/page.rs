@@ -30,7 +30,8 @@ impl Limit {
         self.0.map_or(MAX_ITEMS, |limit| limit.get().min(MAX_ITEMS))
     }
 
-    /// How many rows to fetch: one more than a page, to learn whether another follows.
+    /// Returns how many rows to fetch. That is one more than a page holds, which shows whether
+    /// another page follows.
     pub fn rows(self) -> i64 {
         i64::from(self.items()) + 1
     }
@@ -67,7 +68,7 @@ impl<T: Serialize, Cursor> Filler<T, Cursor> {
 }
 
 impl<T: Serialize, Cursor> Page<T, Cursor> {
-    /// As many of `rows` as fit.
+    /// Makes a page of as many of `rows` as fit.
     pub fn of(rows: impl IntoIterator<Item = T>, limit: Limit, cursor: fn(&T) -> Cursor) -> Self {
         let mut filler = Filler::new(limit, cursor);
         rows.into_iter().all(|row| filler.push(row));

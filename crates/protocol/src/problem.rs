@@ -13,14 +13,14 @@ pub struct Problem {
     pub status: u16,
     pub code: Code,
     pub title: String,
-    /// What is wrong, and the way out.
+    /// What is wrong, and how to fix it.
     pub detail: String,
     /// The field of the request that is at fault.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub field: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub violations: Vec<Violation>,
-    /// Who got there first.
+    /// For `already_settled`, the person who settled the request.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub decided_by: Option<UserId>,
 }
@@ -49,7 +49,7 @@ words! {
         RateLimited,
         Internal,
         Unavailable,
-        /// What a client reads for a word that a later release has added.
+        /// Stands for any value that a later release has added.
         #[serde(other)]
         #[schemars(skip)]
         Unknown,
@@ -97,7 +97,8 @@ impl Code {
 }
 
 impl Problem {
-    /// Also the answer for what exists in another workspace.
+    /// Something that exists in another workspace gets this answer too, so that its existence is
+    /// not revealed.
     pub fn not_found(id: impl Display) -> Self {
         Code::NotFound.because(format_args!("{id} was not found"))
     }
@@ -123,19 +124,21 @@ impl Problem {
     }
 }
 
-/// Refuses a save over someone else's newer edit.
+/// Refuses an edit that was made to an older version than the stored one.
 pub fn require_version(what: impl Display, seen: Option<i32>, now: i32) -> Result<(), Problem> {
-    seen.is_none_or(|seen| seen == now).then_some(()).ok_or_else(|| {
-        Code::StaleRevision
-            .because(format_args!("{what} changed since it was read, and is at version {now}"))
-    })
+    if seen.is_none_or(|seen| seen == now) {
+        return Ok(());
+    }
+    let why = format!("{what} changed since it was read, and is at version {now}");
+    Err(Code::StaleRevision.because(why))
 }
 
 /// Reads JSON, and names the field that is at fault if it cannot.
 pub fn decode<T: DeserializeOwned>(json: &[u8]) -> Result<T, Problem> {
     let mut reader = serde_json::Deserializer::from_slice(json);
     let value = serde_path_to_error::deserialize(&mut reader).map_err(|error| {
-        let (path, error) = (error.path().to_string(), error.inner());
+        let path = error.path().to_string();
+        let error = error.inner();
         let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
         if let Some(missing) = cause.strip_prefix("missing field `") {

@@ -57,7 +57,7 @@ impl Question {
         self.multi_select == Some(true)
     }
 
-    /// Why nobody could answer it as it stands.
+    /// Returns the reason why the question is not valid, if there is one.
     pub fn fault(&self) -> Option<String> {
         let distinct = BTreeSet::from_iter(self.options().iter().map(|option| &**option));
         if self.options().len() > MAX_OPTIONS {
@@ -67,10 +67,12 @@ impl Question {
         }
     }
 
-    /// Why `answer` does not answer it.
+    /// Returns the reason why `answer` is not a valid answer to this question, if there is one.
     pub fn refusal_of(&self, answer: &Answer) -> Option<String> {
-        let (chosen, offered) = (answer.chosen(), self.options());
-        let listed = || Vec::from_iter(offered.iter().map(|it| format!("`{it}`"))).join(", ");
+        let chosen = answer.chosen();
+        let offered = self.options();
+        let listed =
+            || Vec::from_iter(offered.iter().map(|option| format!("`{option}`"))).join(", ");
         let is_offered = |choice: &&String| offered.iter().any(|option| **option == ***choice);
         if let Some(other) = chosen.iter().find(|choice| !is_offered(choice)) {
             Some(format!("`{other}` was not offered; the options are [{}]", listed()))

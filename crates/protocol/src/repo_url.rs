@@ -15,7 +15,8 @@ impl UrlPrefix {
         check(prefix).map(|()| Self(without_file_scheme(prefix).to_owned()))
     }
 
-    /// A prefix ends at a boundary: `…/acme` does not allow `…/acme-evil`.
+    /// Returns true if `url` is valid and under this prefix. The prefix must end at a path
+    /// boundary, so `…/acme` does not allow `…/acme-evil`.
     pub fn allows(&self, url: &str) -> bool {
         let at_boundary = |rest: &str| {
             self.0.ends_with(['/', ':']) || ["", ".git"].contains(&rest) || rest.starts_with('/')
@@ -25,7 +26,8 @@ impl UrlPrefix {
     }
 }
 
-/// Says what is wrong with a URL, as the end of a sentence about it.
+/// Checks a URL. The error is written to follow the URL in a sentence, as in "… is not a valid
+/// URL".
 pub fn check(url: &str) -> Result<(), &'static str> {
     let dots = url.to_lowercase().replace("%2e", ".").replace("%2f", "/");
     if url.contains(char::is_control) || dots.split(['/', '\\', ':']).any(|part| part == "..") {

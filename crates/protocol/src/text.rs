@@ -26,7 +26,7 @@ pub enum BadText {
     TooLong { length: usize, max: usize },
 }
 
-/// The rule of [`Text`], for a limit that is known only at run time.
+/// Applies the checks of [`Text`], for a limit that is known only at run time.
 pub fn check(text: &str, max: usize) -> Result<(), BadText> {
     if text.len() > max {
         Err(BadText::TooLong { length: text.len(), max })
@@ -52,10 +52,10 @@ pub fn clip(text: &str, max: usize) -> String {
     format!("{}{}{}", &text[..head], cut_mark((tail - head) as u64), &text[tail..])
 }
 
-/// How a [`cut_mark`] starts.
+/// The text with which every [`cut_mark`] starts.
 pub const CUT_MARK: &str = "\n[… truncated: ";
 
-/// Stands where `bytes` bytes were left out.
+/// Returns the mark that is put in the place of `bytes` bytes that were left out.
 pub fn cut_mark(bytes: u64) -> String {
     format!("{CUT_MARK}{bytes} bytes cut …]\n")
 }
@@ -65,7 +65,8 @@ pub fn json_len(value: &impl Serialize) -> usize {
     to_json(value).len()
 }
 
-/// `value` as JSON. None of our types has a way to fail, such as a map with keys that are not text.
+/// Serialises `value`. It cannot fail, because no protocol type has anything that JSON lacks, such
+/// as a map whose keys are not text.
 pub fn to_json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("protocol types serialise")
 }

@@ -15,7 +15,8 @@ pub enum Entry {
     /// Starts a new model context. Providers bind thinking blocks to all that came before them,
     /// so whatever precedes this entry is shown to the model as plain text.
     Context {
-        /// Of the [`Context`], which a runner makes afresh for each call and only has to compare.
+        /// The digest of the [`Context`]. A runner rebuilds the context for each call and compares
+        /// digests, so the context itself is not stored.
         digest: String,
     },
     /// The state of the space's plans, when it has changed since the agent last heard.
@@ -27,7 +28,8 @@ pub enum Entry {
         run_id: RunId,
         text: String,
     },
-    /// The one reminder that a plan is owed.
+    /// Reminds an agent in plan mode that it has not submitted a plan. A run gets this at most
+    /// once.
     Reminder {
         text: String,
     },
@@ -49,20 +51,20 @@ pub enum Entry {
         text: String,
     },
     Compaction(Compaction),
-    /// A model call that has no reply of its own here.
+    /// Records the usage of a model call whose reply is not stored as an entry.
     Spent {
         usage: Usage,
     },
 }
 
-/// Stands for all that came before it, which is not read again. Only the summary is a model's work,
-/// so a poor one cannot lose what the run was asked.
+/// Replaces all earlier entries, which are not read again. Only `summary` is written by a model.
+/// The rest is copied, so a poor summary cannot lose what the run was asked.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Compaction {
     pub summary: String,
-    /// The end of what it replaces, word for word.
+    /// The last part of the replaced conversation, word for word.
     pub recent: String,
-    /// The results that had come since the model's last reply. It has yet to read them.
+    /// The tool results that arrived after the model's last reply, which it has not read yet.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub unread: String,
     pub briefing: Option<String>,
@@ -71,7 +73,7 @@ pub struct Compaction {
     pub tally: Tally,
 }
 
-/// What a run has used up, and what else about it must outlast a compaction.
+/// The counters and flags of a run that must survive a compaction.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tally {
     pub model_calls: u32,
@@ -86,10 +88,11 @@ pub struct Tally {
     pub has_unsaved_edits: bool,
 }
 
-/// All of a request that comes before its messages.
+/// The part of a model request that comes before the messages.
 #[derive(Debug, Clone)]
 pub struct Context {
-    /// The provider and the model. One cannot read another's thinking.
+    /// Names the provider and the model. It is part of the digest because one model cannot read
+    /// another's thinking blocks.
     pub model: String,
     pub system: String,
     pub tools: Vec<Arc<ToolSpec>>,
@@ -99,13 +102,14 @@ pub struct Context {
 pub struct ToolSpec {
     pub name: String,
     pub description: String,
-    /// As JSON text, which is passed on far more often than it is read.
+    /// The schema is kept as JSON text, because it is sent far more often than it is parsed.
     pub schema: String,
 }
 
 impl Context {
     pub fn texts(&self) -> impl Iterator<Item = &String> {
-        let tools = self.tools.iter().flat_map(|it| [&it.name, &it.description, &it.schema]);
+        let tools =
+            self.tools.iter().flat_map(|tool| [&tool.name, &tool.description, &tool.schema]);
         [&self.model, &self.system].into_iter().chain(tools)
     }
 
@@ -151,7 +155,7 @@ pub enum Block {
 pub struct Call {
     pub id: String,
     pub name: String,
-    /// As the model wrote them, which may not be JSON.
+    /// The arguments exactly as the model wrote them, which may not be valid JSON.
     pub arguments: String,
 }
 

@@ -31,11 +31,12 @@ words! {
         UnknownNodeType,
         UnknownAgent,
         UnknownTeam,
-        /// It names no ancestor of its node, or a field that the ancestor's output lacks.
+        /// A placeholder names a node that is not an ancestor of its own, or a field that the
+        /// ancestor's output lacks.
         BadPlaceholder,
         /// Stands for the violations that did not fit in the reply.
         MoreViolations,
-        /// What a client reads for a word that a later release has added.
+        /// Stands for any value that a later release has added.
         #[serde(other)]
         #[schemars(skip)]
         Unknown,

@@ -1,10 +1,10 @@
-//! The gateway: who is calling, and the HTTP and SSE front of every other service. It holds no
-//! rule about plans or runs.
+//! The gateway: it identifies callers, and serves the operations and streams of every other service
+//! over HTTP. It holds no rule about plans or runs.
 //!
 //! - [`people`]: workspaces, members and groups
-//! - [`tokens`]: making and revoking them
+//! - [`tokens`]: creating and revoking bearer tokens
 //! - [`identity`]: who holds a token or a session, and the identity provider
-//! - [`membership`], [`secret`]: a person's role, and the making and hashing of secrets, which the three above share
+//! - [`membership`], [`secret`]: a person's role and the hashing of secrets, which those three share
 //! - [`audit`]: the record of every service's commits
 //! - [`http`]: the route that all operations share, sign-in, streams, MCP, OpenAPI and the web app
 
@@ -24,7 +24,7 @@ use tokio_util::sync::CancellationToken;
 
 pub use self::{
     http::Site,
-    identity::{Authority, Oidc, Provider},
+    identity::{Authenticator, Oidc, Provider},
     secret::{AdminToken, new_secret},
 };
 
@@ -37,16 +37,17 @@ pub const SCHEMA: Schema = Schema {
 
 pub struct Config {
     pub database: Database,
-    pub authority: Authority,
+    pub authenticator: Authenticator,
     pub site: Site,
-    /// The longest that a token lasts.
+    /// The longest lifetime that a new token may have.
     pub token_life: Duration,
-    /// Requests in a second, from one person to one replica.
+    /// How many requests a second one person may send to one replica.
     pub rate_limit: NonZeroU32,
 }
 
-/// Connects and subscribes. The routes are for an HTTP server, and the future answers the
-/// gateway's own operations until `shutdown`, which also ends every stream.
+/// Connects to the database and subscribes to the gateway's subjects. Returns the routes for an
+/// HTTP server, and a future that answers the gateway's own operations until `shutdown`, which also
+/// ends every stream.
 pub async fn start(
     config: Config,
     bus: Bus,
@@ -74,7 +75,7 @@ pub async fn start(
         .await?;
     let state = http::AppState {
         db,
-        authority: Arc::new(config.authority),
+        authenticator: Arc::new(config.authenticator),
         site: Arc::new(config.site),
         quotas: Arc::new(http::Quotas::new(config.rate_limit)),
         shutdown,

@@ -13,7 +13,7 @@ pub type Hash = [u8; 32];
 pub struct AdminToken(Hash);
 
 impl AdminToken {
-    /// Hashes are compared, so the time that this takes says nothing about the secret.
+    /// Compares hashes and not secrets, so the time that it takes reveals nothing about the secret.
     pub(crate) fn has_hash(&self, hash: &Hash) -> bool {
         self.0 == *hash
     }
@@ -30,7 +30,7 @@ impl FromStr for AdminToken {
     }
 }
 
-/// The prefix lets a secret scanner recognise one.
+/// Generates a random secret. Its `nq_` prefix lets a secret scanner recognise it.
 pub fn new_secret() -> String {
     format!("nq_{}", hex::encode(rand::random::<[u8; 32]>()))
 }

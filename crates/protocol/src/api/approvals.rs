@@ -71,7 +71,7 @@ requests! {
     /// Answers a request's questions. The first answer stands.
     pub struct AnswerApproval {
         pub approval_id: ApprovalId,
-        /// One for each question, in their order.
+        /// One answer for each question, in the order of the questions.
         pub answers: Vec<Answer>,
     }
 }
@@ -79,24 +79,25 @@ requests! {
 replies! {
     pub struct Approval {
         pub id: ApprovalId,
-        /// Rises with each change to any request of the workspace.
+        /// A counter for the whole workspace, which rises whenever any of its requests changes.
         pub seq: i64,
         pub space_id: SpaceId,
-        /// The run that asked. Null for a plan.
+        /// The run that asked. It is null for a plan.
         pub run_id: Option<RunId>,
         #[serde(flatten, deserialize_with = "matter_without_state")]
         pub matter: Matter,
         #[serde(flatten)]
         pub state: ApprovalState,
-        /// Who prompted, submitted or edited it. None of them counts as a second person.
+        /// The people who prompted, submitted or edited what is asked for. Where a second person is
+        /// required, none of them may approve it.
         pub authors: Vec<UserId>,
         pub created_at: DateTime<Utc>,
-        /// Null for a plan, which waits for ever.
+        /// When the request expires. It is null for a plan, which never does.
         pub expires_at: Option<DateTime<Utc>>,
         pub settled_at: Option<DateTime<Utc>>,
     }
 
-    /// Exactly what a request is for.
+    /// What a request asks a person to decide or answer.
     #[serde(tag = "kind", rename_all = "snake_case")]
     #[schemars(transform = one_of_known_variants)]
     pub enum Matter {
@@ -120,7 +121,8 @@ replies! {
         Answered { decided_by: UserId, answers: Vec<Answer> },
         /// Nobody decided in time, which counts as a refusal.
         Expired,
-        /// What it was for has gone: its run ended, its plan was revised, or the mode changed.
+        /// The request no longer matters, because its run ended, its plan was revised, or the mode
+        /// changed.
         Withdrawn,
     }
 }
@@ -185,7 +187,8 @@ impl ApprovalState {
 impl Problem {
     /// Refuses a decision on a request that no longer waits, and says who settled it.
     pub fn settled(id: ApprovalId, state: &ApprovalState) -> Self {
-        let (status, decided_by) = (state.status(), state.decided_by());
+        let status = state.status();
+        let decided_by = state.decided_by();
         let by = decided_by.map(|user| format!(" by {user}")).unwrap_or_default();
         Self {
             decided_by,
@@ -202,7 +205,8 @@ mod tests {
     /// Checks that a request with these fields is written out exactly as it was read.
     #[track_caller]
     fn round_trip(matter: &str, state: &str) -> Approval {
-        let (id, space) = (ApprovalId::generate(), SpaceId::generate());
+        let id = ApprovalId::generate();
+        let space = SpaceId::generate();
         let text = format!(
             r#"{{"id":"{id}","seq":1,"space_id":"{space}","run_id":null,{matter},{state},"authors":[],"created_at":"2026-01-01T00:00:00Z","expires_at":null,"settled_at":null}}"#
         );

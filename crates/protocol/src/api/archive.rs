@@ -50,7 +50,7 @@ requests! {
         pub id: Option<PolicyId>,
         pub domain: Name,
         pub rule: Rule,
-        /// True if it is left out.
+        /// Whether the policy is active. It is true if it is left out.
         pub active: Option<bool>,
         pub author: Option<Author>,
         pub created_at: Option<DateTime<Utc>>,
@@ -59,7 +59,8 @@ requests! {
     }
 
     pub struct NotesRecord {
-        /// The agent's name, which decides where the id is unknown.
+        /// The agent's name. It is used to find the agent if this workspace has none with
+        /// `agent_id`.
         pub agent: Name,
         pub agent_id: Option<AgentId>,
         pub content: String,
@@ -80,15 +81,17 @@ requests! {
         pub after: Option<String>,
     }
 
-    /// Checks some lines of an import and holds them for a day. Memory does not change yet.
+    /// Checks some lines of an import and stores them for a day. Memory does not change until
+    /// `memory_import.commit`.
     pub struct StageImport {
-        /// Null for the first lines.
+        /// The import that these lines continue. Null starts a new import.
         pub import_id: Option<ImportId>,
         pub lines: Vec<Line>,
     }
 
     pub struct Line {
-        /// Its number in the file, by which errors name it and records are put in order.
+        /// The line's number in the file. Errors name the line by it, and records are applied in
+        /// its order.
         pub number: u32,
         #[schemars(with = "Record")]
         pub record: Value,
@@ -111,7 +114,8 @@ replies! {
 }
 
 impl Record {
-    /// Reads a record so that an error names its field. One with no `type` is a fact.
+    /// Parses a record in such a way that an error names the field at fault. A record with no
+    /// `type` is a fact.
     pub fn read(mut value: Value) -> Result<Self, Problem> {
         let kind = value.as_object_mut().and_then(|fields| fields.shift_remove("type"));
         let json = to_json(&value);

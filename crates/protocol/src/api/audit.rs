@@ -18,7 +18,7 @@ requests! {
         pub user_id: Option<UserId>,
         /// An operation's name, or its start, such as `plan.` or `memory_`.
         pub operation: Option<Name>,
-        /// An id that the entry's details hold, such as a plan's.
+        /// Only entries whose details hold this id, such as a plan's.
         pub about: Option<Name>,
         pub since: Option<DateTime<Utc>>,
         /// Entries from this time on are left out.
@@ -38,10 +38,10 @@ replies! {
     #[cfg_attr(feature = "postgres", derive(sqlx::FromRow))]
     pub struct AuditEntry {
         pub id: AuditId,
-        /// Null for what concerns the whole server.
+        /// It is null for an operation on the whole server.
         pub workspace_id: Option<WorkspaceId>,
         pub user_id: UserId,
-        /// As it was when the entry was stored.
+        /// The person's name at the time when the entry was stored.
         pub user_name: Option<String>,
         pub operation: String,
         pub details: Value,

@@ -29,24 +29,25 @@ words! {
 requests! {
     /// Changes the settings that are given, and leaves the others.
     pub struct Configure {
-        /// From 1 to 10,000.
+        /// How many steps may run at once across the workspace, from 1 to 10,000.
         pub max_parallel_steps: Option<i32>,
-        /// From 1 to 10,000.
+        /// How many steps of one plan may run at once, from 1 to 10,000.
         pub max_parallel_steps_per_plan: Option<i32>,
-        /// From 0, for no delegation, to 10.
+        /// How long a chain of delegations may be, from 0 to 10. With 0, agents cannot delegate.
         pub max_delegation_depth: Option<usize>,
-        /// Null lifts the cap.
+        /// The most that the workspace may spend in a calendar month. Null removes the cap.
         #[serde(default, deserialize_with = "nullable", skip_serializing_if = "Option::is_none")]
         pub max_monthly_cost_usd: Option<Option<f64>>,
-        /// By the model's name. Replaces all the prices.
+        /// The price of each model, by its name. This replaces all the stored prices.
         pub prices: Option<BTreeMap<String, Price>>,
         pub strict_memory: Option<bool>,
         pub require_second_person: Option<bool>,
-        /// Replaces all the rules. At most 200.
+        /// This replaces all the stored guardrails. There may be at most 200.
         pub guardrails: Option<Vec<Guardrail>>,
         pub unlisted_commands: Option<Verdict>,
         pub paused: Option<bool>,
-        /// From 1 to 36,500. Null keeps conversations for as long as the operator does.
+        /// How many days an idle conversation is kept, from 1 to 36,500. With null, only the
+        /// operator's limit applies.
         #[serde(default, deserialize_with = "nullable", skip_serializing_if = "Option::is_none")]
         pub retention_days: Option<Option<i32>>,
     }
@@ -76,13 +77,13 @@ replies! {
     #[serde(default)]
     #[schemars(!default)]
     pub struct Settings {
-        /// Steps that may be with runners at once, across the workspace.
+        /// How many steps may run at once, across the workspace.
         pub max_parallel_steps: i32,
-        /// Steps of one plan that may be with runners at once.
+        /// How many steps of one plan may run at once.
         pub max_parallel_steps_per_plan: i32,
         /// How long a chain of delegations may be.
         pub max_delegation_depth: usize,
-        /// For a calendar month, in UTC.
+        /// The most that the workspace may spend in a calendar month, in UTC.
         pub max_monthly_cost_usd: Option<f64>,
         pub prices: BTreeMap<String, Price>,
         /// Every write of an agent to memory needs a grant, and a new policy starts inactive.
@@ -93,7 +94,8 @@ replies! {
         pub guardrails: Vec<Guardrail>,
         /// The verdict on a shell command that no guardrail matches.
         pub unlisted_commands: Verdict,
-        /// No run starts, and those at work go back to the queue with what they have done.
+        /// While this is true no run starts, and running ones return to the queue with their work
+        /// kept.
         pub paused: bool,
         /// A conversation that has been idle this long loses its messages, transcripts and diffs.
         pub retention_days: Option<i32>,

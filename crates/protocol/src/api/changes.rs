@@ -12,7 +12,7 @@ requests! {
     /// has its diff once its run has ended, and the plan once its final merge has.
     pub struct GetPlanDiff {
         pub plan_id: PlanId,
-        /// The step. The whole plan if it is left out.
+        /// The key of a step. If it is left out, the diff is that of the whole plan.
         pub key: Option<Name>,
         #[serde(default)]
         pub limit: Limit,
@@ -50,7 +50,7 @@ replies! {
         pub base: String,
         pub commit: String,
         pub files: Vec<FileChange>,
-        /// In git's unified format.
+        /// The changes in git's unified diff format.
         pub patch: String,
         /// True if `files` or `patch` ends early. `git diff` of the two commits has it all.
         pub is_cut: bool,
@@ -58,14 +58,14 @@ replies! {
 
     pub struct FileChange {
         pub path: String,
-        /// Lines. Null for a binary file.
+        /// How many lines were added. Both counts are null for a binary file.
         pub added: Option<u64>,
         pub removed: Option<u64>,
     }
 
     pub struct Comparison {
         pub goal_changed: bool,
-        /// Those of the revision `to` in its order, and then the removed ones.
+        /// The nodes of the revision `to` in their order, and then the nodes that were removed.
         pub nodes: Vec<NodeChange>,
     }
 

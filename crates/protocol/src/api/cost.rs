@@ -7,28 +7,29 @@ use crate::{
 };
 
 requests! {
-    /// Dollars for a million tokens.
+    /// A model's prices, in dollars for a million tokens.
     #[derive(Copy, PartialEq)]
     pub struct Price {
         pub input: f64,
         pub output: f64,
-        /// The price of input if it is left out.
+        /// If it is left out, these tokens cost the same as `input`.
         pub cache_read: Option<f64>,
-        /// The price of input if it is left out.
+        /// If it is left out, these tokens cost the same as `input`.
         pub cache_write: Option<f64>,
     }
 
     /// Estimates what a plan will cost, and how long it will take.
     pub struct EstimatePlan {
         pub plan_id: PlanId,
-        /// The latest if it is left out.
+        /// The revision to estimate. It is the latest if it is left out.
         pub revision: Option<i32>,
     }
 
-    /// Changes the cap of a plan that has been approved. A plan that it had paused goes on.
+    /// Changes the cap on the cost of an approved plan. If the old cap had paused the plan, it
+    /// resumes.
     pub struct SetPlanCap {
         pub plan_id: PlanId,
-        /// Null lifts the cap.
+        /// The most that the plan may cost. Null removes the cap.
         #[serde(deserialize_with = "Option::deserialize")]
         #[schemars(schema_with = "Option::<f64>::json_schema")]
         pub max_cost_usd: Option<f64>,
@@ -40,7 +41,7 @@ requests! {
 
 words! {
     pub enum Basis {
-        /// The agent's own past steps.
+        /// The estimate comes from this agent's past steps.
         History,
         Assumptions,
     }
@@ -50,11 +51,11 @@ replies! {
     pub struct Estimate {
         pub revision: i32,
         pub basis: Basis,
-        /// The basis in words, with its figures.
+        /// Explains in words what the estimate is based on, with the figures that were used.
         pub explanation: String,
         pub model: Option<String>,
         pub nodes: Vec<NodeEstimate>,
-        /// Null if the model has no price.
+        /// The cost of the whole plan. It is null if the model has no price.
         pub cost_usd: Option<Range>,
         pub seconds: Range,
         /// The keys of the longest chain of steps, in the order in which they run.
@@ -76,7 +77,7 @@ replies! {
     pub struct Spending {
         /// What was spent on models that had a price.
         pub cost_usd: f64,
-        /// Calls of models that had none, whose cost is unknown.
+        /// How many calls went to models without a price. Their cost is unknown.
         pub unpriced_calls: i64,
         pub max_monthly_cost_usd: Option<f64>,
     }
@@ -96,7 +97,8 @@ impl Price {
         parts.iter().map(|(tokens, price)| *tokens as f64 * price).sum::<f64>() / MILLION
     }
 
-    /// The most that a call of this size can cost, however the cache fares.
+    /// Returns the most that a call of this size can cost, whichever of its input is read from or
+    /// written to the cache.
     pub fn at_most(self, input_tokens: u64, output_tokens: u64) -> f64 {
         let input =
             [self.cache_read, self.cache_write].into_iter().flatten().fold(self.input, f64::max);

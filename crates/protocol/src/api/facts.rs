@@ -76,11 +76,12 @@ requests! {
         pub domain: Name,
         pub topic: Name,
         pub content: Content,
-        /// When it was true. Now, if it is left out.
+        /// When the fact was observed. It is the present time if it is left out.
         pub observed_at: Option<DateTime<Utc>>,
-        /// 0.8 if it is left out.
+        /// How sure the author is. It is 0.8 if it is left out.
         pub confidence: Option<Confidence>,
-        /// The one repository that it is about. The whole workspace if it is left out.
+        /// The one repository that the fact is about. If it is left out, the fact applies to the
+        /// whole workspace.
         pub repo_id: Option<RepoId>,
     }
 
@@ -125,15 +126,16 @@ requests! {
     /// Searches by keyword alone, which needs no embedding model.
     pub struct SearchFacts {
         pub query: Query,
-        /// From 1 to 100, and 10 if it is left out.
+        /// The most hits to give, from 1 to 100. It is 10 if it is left out.
         pub limit: Option<u32>,
     }
 
-    /// Searches as an agent's `search_memory` does, and shows each voice's share of every hit.
+    /// Searches as an agent's `search_memory` does, and shows how much each ranking signal (a
+    /// voice) adds to every hit.
     pub struct Recall {
         pub query: Query,
         pub mode: Option<SearchMode>,
-        /// From 1 to 100, and 10 if it is left out.
+        /// The most hits to give, from 1 to 100. It is 10 if it is left out.
         pub limit: Option<u32>,
         /// Hides what this agent's role may not read.
         pub agent_id: Option<AgentId>,
@@ -150,7 +152,7 @@ requests! {
         pub decisions: Vec<Content>,
     }
 
-    /// Lists the domains that hold something, by name.
+    /// Lists the domains that have facts or policies, by name.
     pub struct ListDomains {
         #[serde(default)]
         pub limit: Limit,
@@ -180,12 +182,12 @@ replies! {
         pub topic: String,
         pub content: String,
         pub confidence: f64,
-        /// Null for a fact of the whole workspace.
+        /// The repository that the fact is about. It is null for a fact of the whole workspace.
         pub repo_id: Option<RepoId>,
         pub author: Author,
         pub observed_at: DateTime<Utc>,
         pub created_at: DateTime<Utc>,
-        /// Rises with every change.
+        /// The version rises with every change.
         pub version: i32,
         /// How many times the same content was written again.
         pub reinforcements: i32,
@@ -193,7 +195,7 @@ replies! {
         pub superseded_by: Option<FactId>,
     }
 
-    /// A person, or an agent in a run.
+    /// Who wrote something: a person, or an agent in a run.
     #[derive(Copy, Default)]
     pub struct Author {
         pub user_id: Option<UserId>,
@@ -202,26 +204,26 @@ replies! {
     }
 
     pub struct Imported {
-        /// One for each fact, in order.
+        /// The id of each fact, in the order of the request.
         pub ids: Vec<FactId>,
     }
 
     pub struct MeetingRecorded {
-        /// One for each decision, in order.
+        /// The id of each decision's fact, in the order of the request.
         pub fact_ids: Vec<FactId>,
     }
 
     pub struct Hits {
-        /// Best first.
+        /// The hits, with the best first.
         pub items: Vec<Hit>,
-        /// Why the search went without meaning, if it did.
+        /// If semantic search could not be used, this says why.
         pub notice: Option<String>,
     }
 
     pub struct Hit {
         #[serde(flatten)]
         pub fact: Fact,
-        /// The sum of the voices.
+        /// The sum of the four parts in `voices`.
         pub score: f32,
         pub voices: Voices,
     }
@@ -237,9 +239,9 @@ replies! {
     #[cfg_attr(feature = "postgres", derive(sqlx::FromRow))]
     pub struct Domain {
         pub name: String,
-        /// Those that are not superseded.
+        /// How many of its facts are not superseded.
         pub facts: i64,
-        /// Those that are active.
+        /// How many of its policies are active.
         pub policies: i64,
     }
 
@@ -260,9 +262,9 @@ replies! {
         pub progress: Option<f32>,
         /// What is wrong with the model or with the index.
         pub error: Option<String>,
-        /// Facts that are not yet searchable by meaning.
+        /// How many facts cannot be found by meaning yet.
         pub pending: i64,
-        /// Facts that are not superseded.
+        /// How many facts are not superseded.
         pub facts: i64,
         pub active_policies: i64,
     }

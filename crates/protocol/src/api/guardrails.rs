@@ -6,7 +6,8 @@ use crate::{
 };
 
 words! {
-    /// From the least strict to the strictest.
+    /// What a guardrail does with a call. The verdicts are ordered from the least strict to the
+    /// strictest.
     #[derive(Default)]
     pub enum Verdict {
         #[default]
@@ -17,7 +18,7 @@ words! {
 }
 
 requests! {
-    /// Of the rules that match a call, the strictest wins.
+    /// A rule about tool calls. If several rules match a call, the strictest wins.
     #[derive(PartialEq)]
     pub struct Guardrail {
         /// A tool's name. `bash` if it is left out.
@@ -26,7 +27,8 @@ requests! {
         /// For `bash`: only commands that start with these words, such as `git push`.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub command: Option<Name>,
-        /// For `bash`: the rule is about using the network, which otherwise asks.
+        /// For `bash`: makes this a rule about commands that ask for the network. Without such a
+        /// rule, a person is asked.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         pub network: bool,
         pub verdict: Verdict,

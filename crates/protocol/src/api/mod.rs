@@ -36,14 +36,15 @@ pub trait Operation: Message {
 pub const READ: Access = Access::Workspace(Role::Viewer, Scope::Read);
 pub const WRITE: Access = Access::Workspace(Role::Member, Scope::Write);
 pub const DECIDE: Access = Access::Workspace(Role::Member, Scope::Approve);
-/// Also what it takes to act on another member's tokens.
+/// This is also the access that it takes to act on another member's tokens.
 pub const ADMIN: Access = Access::Workspace(Role::Admin, Scope::Admin);
 
 replies! {
     pub struct Deleted {}
 }
 
-/// For a field that null clears, and that is left as it is when it is left out.
+/// Deserializes a field with three cases: left out (`None`) keeps the old value, null
+/// (`Some(None)`) clears it, and anything else sets it.
 fn nullable<'de, D: serde::Deserializer<'de>, T: serde::Deserialize<'de>>(
     json: D,
 ) -> Result<Option<Option<T>>, D::Error> {

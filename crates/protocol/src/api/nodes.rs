@@ -27,7 +27,7 @@ macro_rules! node_types {
                 }
             }
 
-            /// What a placeholder may ask of its output.
+            /// Returns the fields of the node's output that a placeholder may name.
             pub fn output_fields(&self) -> &'static [&'static str] {
                 match self {
                     $(Self::$variant(config) => ($fields as fn(&$config) -> _)(config),)*
@@ -74,11 +74,11 @@ replies! {
         /// An agent's id or name.
         pub agent_id: String,
         pub prompt: String,
-        /// The space that it joins, whose mode it leaves alone. Without one it works in a hidden
-        /// space, in review mode.
+        /// The space in which the agent is prompted, whose mode is not changed. Without one, the
+        /// agent works in a hidden space, in review mode.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub space_id: Option<String>,
-        /// Nothing in it is read.
+        /// It is stored with the node, and has no effect.
         #[serde(default, skip_serializing_if = "Map::is_empty")]
         pub extras: Map<String, Value>,
     }
@@ -98,14 +98,14 @@ replies! {
         pub extras: Map<String, Value>,
     }
 
-    /// Who of a team gets the prompt. It has no bearing on a conversation's mode.
+    /// Which members of a team get the prompt. It is unrelated to a conversation's mode.
     #[derive(Copy, Eq, Default)]
     #[serde(rename_all = "camelCase")]
     pub enum DispatchMode {
-        /// Every member, at once.
+        /// Every member gets the prompt, at the same time.
         #[default]
         AllParallel,
-        /// The leader, who may delegate to the others.
+        /// Only the leader gets the prompt, and may delegate to the others.
         Manager,
     }
 
@@ -114,11 +114,12 @@ replies! {
         /// Recording the same meeting again replaces its decisions.
         pub meeting_id: String,
         pub title: String,
-        /// An RFC 3339 time or a date. The start of the run if it is left out.
+        /// When the meeting was held, as an RFC 3339 time or a date. It is the start of the run if
+        /// it is left out.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub held_at: Option<String>,
         pub decisions: Decisions,
-        /// Nothing in it is read.
+        /// It is stored with the node, and has no effect.
         #[serde(default, skip_serializing_if = "Map::is_empty")]
         pub extras: Map<String, Value>,
     }

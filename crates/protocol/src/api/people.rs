@@ -44,7 +44,8 @@ requests! {
         pub user_id: UserId,
     }
 
-    /// Gives everyone in a group of the identity provider a role. A person has the highest of theirs.
+    /// Gives a role to everyone in a group of the identity provider. A person in several groups has
+    /// the highest of their roles.
     pub struct SetGroup {
         pub group: Name,
         pub role: Role,
@@ -69,8 +70,8 @@ requests! {
         pub after: Option<UserId>,
     }
 
-    /// Makes a bearer token for this workspace, with no scope that the calling token lacks, and no
-    /// longer life.
+    /// Creates a bearer token for this workspace. It cannot have a scope that the calling token
+    /// lacks, or expire later than that token.
     pub struct CreateToken {
         /// Whose token it is, if not the caller's. Only an admin may name another person, and
         /// never one who signs in through the identity provider.
@@ -79,7 +80,7 @@ requests! {
         /// Over MCP, it has the memory grants of this agent role. Only an admin may choose one;
         /// otherwise it has the role of the calling token.
         pub agent_role: Option<Name>,
-        /// As late as is allowed if it is left out.
+        /// When the token expires. If it is left out, that is as late as is allowed.
         pub expires_at: Option<DateTime<Utc>>,
     }
 
@@ -101,7 +102,7 @@ replies! {
     pub struct Workspace {
         pub id: WorkspaceId,
         pub name: String,
-        /// The caller's.
+        /// The caller's role in the workspace.
         pub role: Role,
     }
 
@@ -133,7 +134,8 @@ replies! {
     pub struct Person {
         pub user_id: UserId,
         pub name: String,
-        /// In the token's workspace. For a session, `workspace.list` has the role in each.
+        /// The person's role in the token's workspace. For a session, `workspace.list` gives the
+        /// role in each workspace.
         pub role: Role,
         pub scopes: Vec<Scope>,
         pub server_admin: bool,

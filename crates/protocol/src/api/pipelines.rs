@@ -57,7 +57,7 @@ requests! {
     /// Reads a pipeline's template.
     pub struct GetPipeline {
         pub pipeline_id: PipelineId,
-        /// The latest if it is left out.
+        /// The version to read. It is the latest if it is left out.
         pub version: Option<i32>,
     }
 
@@ -73,10 +73,10 @@ requests! {
         pub pipeline_id: PipelineId,
     }
 
-    /// Runs a pipeline's latest version, which the run keeps.
+    /// Runs a pipeline's latest version. Later edits do not affect the run.
     pub struct StartPipeline {
         pub pipeline_id: PipelineId,
-        /// What `{{input.name}}` stands for.
+        /// The values of the template's `{{input.name}}` placeholders, by name.
         pub input: Option<Map<String, Value>>,
     }
 
@@ -103,7 +103,7 @@ requests! {
     /// Runs failed nodes again, in the spaces that they had.
     pub struct RetryPipelineRun {
         pub pipeline_run_id: PipelineRunId,
-        /// Every failed node if it is left out.
+        /// The node to run again. If it is left out, every failed node runs again.
         pub key: Option<Name>,
     }
 }
@@ -133,7 +133,7 @@ replies! {
     pub struct PipelineRunSummary {
         pub id: PipelineRunId,
         pub pipeline_id: PipelineId,
-        /// The pipeline's, when the run started.
+        /// The name that the pipeline had when the run started.
         pub name: String,
         pub version: i32,
         pub status: PipelineStatus,
@@ -148,7 +148,7 @@ replies! {
         pub summary: PipelineRunSummary,
         pub input: Map<String, Value>,
         pub nodes: Vec<RunningNode>,
-        /// By key, for the nodes that have one.
+        /// The output of each node that has one, by the node's key.
         pub outputs: BTreeMap<String, Value>,
         /// True if the texts in `outputs` were cut to fit.
         pub is_cut: bool,

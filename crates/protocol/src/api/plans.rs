@@ -19,7 +19,7 @@ words! {
         Proposed,
         Rejected,
         Running,
-        /// A step has met a cap on cost. Raising the cap resumes it.
+        /// A step has reached a cap on cost. Raising the cap resumes the plan.
         Paused,
         Completed,
         /// Nothing more can run. A retry or a skip resumes it.
@@ -32,10 +32,11 @@ words! {
     pub enum NodeState {
         /// Not approved yet, or waiting for a dependency.
         Pending,
-        /// Waiting for a place under a cap, or for a runner.
+        /// The node is waiting for a runner, or for the number of parallel steps to fall below its
+        /// limit.
         Queued,
         Running,
-        /// Its run is waiting, and holds no place under a cap.
+        /// The node's run is waiting, and does not count against the limit on parallel steps.
         Waiting,
         Done,
         Failed,
@@ -62,7 +63,7 @@ words! {
         IgnoredKey,
         /// A team's leader is dispatched as its manager, in a mode that has no `delegate_task`.
         CannotDelegate,
-        /// What a client reads for a word that a later release has added.
+        /// Stands for any value that a later release has added.
         #[serde(other)]
         #[schemars(skip)]
         Unknown,
@@ -88,10 +89,10 @@ requests! {
         pub plan_id: PlanId,
         /// The revision that was edited.
         pub revision: i32,
-        /// Unchanged if it is left out.
+        /// If it is left out, it stays as it is.
         #[schemars(with = "Option<String>")]
         pub goal: Option<Value>,
-        /// Unchanged if it is left out.
+        /// If it is left out, it stays as it is.
         #[schemars(with = "Option<Vec<Node>>")]
         pub nodes: Option<Value>,
     }
@@ -134,14 +135,15 @@ requests! {
     /// Runs a failed step again, from its last checkpoint.
     pub struct RetryTicket {
         pub plan_id: PlanId,
-        /// The step. Leave it out to retry a final merge that failed.
+        /// The key of the step. Leave it out to retry a final merge that failed.
         pub key: Option<Name>,
     }
 
-    /// Gives up on a failed step. Those that depend on it start from what it started from.
+    /// Skips a failed step. The steps that depend on it start from the commits that it started
+    /// from.
     pub struct SkipTicket {
         pub plan_id: PlanId,
-        /// The step. Leave it out to publish a final merge whose checks failed.
+        /// The key of the step. Leave it out to publish a final merge whose checks failed.
         pub key: Option<Name>,
     }
 }
@@ -183,13 +185,14 @@ replies! {
         pub nodes: Vec<PlanNode>,
         /// Why a draft cannot be approved.
         pub violations: Vec<Violation>,
-        /// What to weigh before approving. Only `plan.get` looks whether the base has moved.
+        /// What to consider before approving. Only `plan.get` checks whether the base branch has
+        /// moved.
         pub warnings: Vec<Warning>,
         pub progress: Progress,
         /// What its steps have cost so far. Null if a model had no price.
         pub cost_usd: Option<f64>,
         pub max_cost_usd: Option<f64>,
-        /// One for each repository, once the plan has completed.
+        /// The published branch of each repository, once the plan has completed.
         pub branches: Vec<Branch>,
         /// Why it was rejected, is paused or has failed.
         pub reason: Option<String>,
@@ -203,7 +206,8 @@ replies! {
         pub state: NodeState,
         /// Its latest run, which has its summary or its error.
         pub run_id: Option<RunId>,
-        /// Of all its runs, with their repairs and delegates. Null if a model had no price.
+        /// The cost of all its runs, with their repairs and delegates. It is null if a model had no
+        /// price.
         pub cost_usd: Option<f64>,
     }
 
@@ -215,7 +219,7 @@ replies! {
 
     #[derive(Copy)]
     pub struct Progress {
-        /// Nodes that are done, failed, blocked, skipped or cancelled.
+        /// How many nodes are done, failed, blocked, skipped or cancelled.
         pub settled: i32,
         pub total: i32,
     }

@@ -1,4 +1,5 @@
-//! What reaches an agent's prompt, and which agents may read and write what.
+//! Policies and notes, which go into an agent's prompt, and grants, which say what memory an agent
+//! may read and write.
 
 use chrono::{DateTime, Utc};
 
@@ -32,7 +33,7 @@ requests! {
         pub after: Option<PolicyId>,
     }
 
-    /// Changes the fields that are given. A superseded policy that is activated stands again.
+    /// Changes the fields that are given. Activating a superseded policy puts it back in force.
     pub struct UpdatePolicy {
         pub policy_id: PolicyId,
         /// The version that was edited. If the policy has changed since, the edit is refused.
@@ -55,7 +56,7 @@ requests! {
     /// Replaces an agent's private notes.
     pub struct SetNotes {
         pub agent_id: AgentId,
-        /// Empty to clear them.
+        /// The new notes. Empty text clears them.
         pub content: String,
         /// The version that was edited. If the notes have changed since, the edit is refused.
         pub version: Option<i32>,
@@ -65,7 +66,7 @@ requests! {
     pub struct UpsertGrant {
         /// An agent with no role has the role `general`.
         pub role: Name,
-        /// It need not exist yet. `*` stands for every domain that has no grant of its own.
+        /// The domain need not exist yet. `*` stands for every domain that has no grant of its own.
         pub domain: Name,
         pub permission: Permission,
     }
@@ -93,7 +94,7 @@ replies! {
         pub active: bool,
         pub author: Author,
         pub created_at: DateTime<Utc>,
-        /// Rises with every change.
+        /// The version rises with every change.
         pub version: i32,
         pub superseded_at: Option<DateTime<Utc>>,
         pub superseded_by: Option<PolicyId>,

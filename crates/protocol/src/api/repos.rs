@@ -36,17 +36,17 @@ macro_rules! requests_with_environment {
                 /// lock files and the files that the setup names.
                 #[serde(skip_serializing_if = "Option::is_none")]
                 pub setup_inputs: Option<Vec<String>>,
-                /// False leaves submodules empty. True at first.
+                /// With false, submodules are left empty. It is true for a new repository.
                 #[serde(skip_serializing_if = "Option::is_none")]
                 pub fetch_submodules: Option<bool>,
-                /// False leaves Git LFS files as their pointers. True at first.
+                /// With false, Git LFS files are left as pointers. It is true for a new repository.
                 #[serde(skip_serializing_if = "Option::is_none")]
                 pub fetch_lfs: Option<bool>,
             }
         }
 
         impl $name {
-            /// `old`, with the fields that this request gives.
+            /// Returns `old`, with each field that this request gives replaced.
             pub fn environment_over(&self, old: Environment) -> Environment {
                 Environment {
                     env: self.env.clone().unwrap_or(old.env),
@@ -79,10 +79,11 @@ requests_with_environment! {
     /// Changes the settings of a repository that are given, for the runs that start from now on.
     pub struct UpdateRepo {
         pub repo_id: RepoId,
-        /// Null removes it.
+        /// The shell command that prepares a checkout. Null removes it.
         #[serde(default, deserialize_with = "nullable", skip_serializing_if = "Option::is_none")]
         pub setup: Option<Option<Note>>,
-        /// Null leaves it to the pool of the space's other repositories, or else to `default`.
+        /// The pool of runners. With null, a run uses the pool of its space's other repositories,
+        /// or else `default`.
         #[serde(default, deserialize_with = "nullable", skip_serializing_if = "Option::is_none")]
         pub pool: Option<Option<Pool>>,
     }
@@ -144,14 +145,14 @@ impl Default for Environment {
 }
 
 impl Environment {
-    /// The names of the secrets of both kinds.
+    /// Lists the names of both the setup's secrets and the commands' secrets.
     pub fn all_secrets(&self) -> impl Iterator<Item = &String> {
         self.secrets.iter().chain(&self.command_secrets)
     }
 }
 
 impl AddRepo {
-    /// With every setting at its default.
+    /// Creates a request that leaves every setting at its default.
     pub fn new(name: Text<100>, url: Text<2048>) -> Self {
         let (base_branch, setup, pool, env, secrets, command_secrets) = Default::default();
         let (allowed_hosts, setup_inputs, fetch_submodules, fetch_lfs) = Default::default();
@@ -173,7 +174,7 @@ impl AddRepo {
 }
 
 impl UpdateRepo {
-    /// A request that changes nothing yet.
+    /// Creates a request that changes nothing until its fields are set.
     pub fn new(repo_id: RepoId) -> Self {
         let (setup, pool, env, secrets, command_secrets) = Default::default();
         let (allowed_hosts, setup_inputs, fetch_submodules, fetch_lfs) = Default::default();

@@ -30,7 +30,8 @@ words! {
     pub enum RunStatus {
         Queued,
         Running,
-        /// For a person, a delegate or a higher cap. It holds no runner.
+        /// The run is waiting for a person, a delegate or a higher cap on cost. It occupies no
+        /// runner.
         Waiting,
         Completed,
         Failed,
@@ -67,7 +68,7 @@ words! {
         /// Too many runners went silent while they held the run.
         Lost,
         InternalError,
-        /// What a client reads for a word that a later release has added.
+        /// Stands for any value that a later release has added.
         #[serde(other)]
         #[schemars(skip)]
         Unknown,
@@ -102,7 +103,7 @@ requests! {
     pub struct Dispatch {
         pub agent_id: AgentId,
         pub text: MessageText,
-        /// `agent` if it is left out.
+        /// The mode of the run. It is `agent` if it is left out.
         pub mode: Option<Mode>,
         pub repo_ids: Option<Vec<RepoId>>,
     }
@@ -141,7 +142,7 @@ replies! {
         /// The run that delegated to it.
         pub parent_id: Option<RunId>,
         pub status: RunStatus,
-        /// Null until the run has ended.
+        /// How the run has ended. It is null until then.
         pub outcome: Option<Outcome>,
         /// How many times a runner has taken it.
         pub attempt: i32,
@@ -152,7 +153,7 @@ replies! {
         pub plan_id: Option<PlanId>,
         pub todos: Vec<Todo>,
         pub usage: Usage,
-        /// Without its delegates'. Null if its model had no price.
+        /// What the run has cost, not counting its delegates. It is null if its model had no price.
         pub cost_usd: Option<f64>,
         /// Where its edits were published.
         pub branches: Vec<Branch>,
@@ -174,7 +175,7 @@ replies! {
     /// Tokens, as the provider counted them. Zero where it did not say.
     #[derive(Copy, Default)]
     pub struct Usage {
-        /// All input, cached or not.
+        /// All input tokens, whether they were cached or not.
         pub input_tokens: u64,
         pub output_tokens: u64,
         pub cache_read_tokens: u64,

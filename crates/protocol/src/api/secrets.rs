@@ -19,7 +19,7 @@ pub const SHORTEST_SECRET: usize = 6;
 
 pub type SecretName = Text<100>;
 
-/// A secret's value. It does not print.
+/// A secret's value. Its `Debug` output hides the value, so that it cannot reach a log.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[schemars(inline)]
 pub struct SecretValue(pub Text<{ limit::SECRET }>);

@@ -26,7 +26,7 @@ words! {
         Namespaces,
         /// The stricter form, in which a command has no loopback, Unix sockets or `/tmp`.
         Landlock,
-        /// What a client reads for a word that a later release has added.
+        /// Stands for any value that a later release has added.
         #[serde(other)]
         #[schemars(skip)]
         Unknown,
@@ -35,21 +35,21 @@ words! {
 
 replies! {
     pub struct Diagnostics {
-        /// Null if none is configured.
+        /// The model of an agent that names none. It is null if no model is configured.
         pub default_model: Option<String>,
         /// The names that an agent may be given.
         pub models: Vec<String>,
         /// The pools of runners that a repository may name.
         pub pools: Vec<Pool>,
-        /// Null if no runner answered.
+        /// How one runner confines commands. It is null if no runner answered.
         pub sandbox: Option<SandboxReport>,
     }
 
     pub struct SandboxReport {
         pub state: SandboxState,
-        /// Null unless the state is `enforced`.
+        /// Which form of the sandbox is in use. It is null unless the state is `enforced`.
         pub form: Option<SandboxForm>,
-        /// Why, what this machine cannot do, and the remedy.
+        /// Explains the state: its cause, what the machine cannot do, and how to fix that.
         pub detail: String,
     }
 }

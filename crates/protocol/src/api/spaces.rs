@@ -12,7 +12,7 @@ use crate::{
 };
 
 words! {
-    /// What keeps an agent to its space's mode.
+    /// How strictly an agent is held to its space's mode.
     pub enum Enforcement {
         /// The tools that the mode forbids do not exist for it.
         Enforced,
@@ -88,7 +88,7 @@ replies! {
         pub enforcement_reason: Option<String>,
         /// The goal of the plan that was approved last.
         pub goal: Option<String>,
-        /// That plan, which has the goal's progress.
+        /// The plan that `goal` comes from. Read it for the progress towards the goal.
         pub goal_plan_id: Option<PlanId>,
         pub repo_ids: Vec<RepoId>,
         /// True for the hidden space of a dispatch or a pipeline, which takes no messages.
@@ -98,7 +98,7 @@ replies! {
 
     pub struct Sent {
         pub mode: Mode,
-        /// Null for a bare `/plan`.
+        /// The run that answers the message. It is null if the message was only `/plan`.
         pub run_id: Option<RunId>,
     }
 }

@@ -12,7 +12,8 @@ requests! {
     pub struct SaveTeam {
         pub name: Name,
         pub leader_id: AgentId,
-        /// At most 16, with the leader, who is a member whether or not this says so.
+        /// A team has at most 16 members, counting the leader, who is a member even if this list
+        /// leaves them out.
         #[serde(default)]
         pub member_ids: Vec<AgentId>,
     }

@@ -21,7 +21,8 @@ messages! {
     DecidePlan => (), on "svc.planner.decide_plan";
 }
 
-/// A request as the planner has it. It is whole each time, so its withdrawal may overtake it.
+/// Tells the approvals service about a request. Each message holds the whole request, so it does no
+/// harm if a withdrawal arrives before the message that opened it.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Filing {
     pub id: ApprovalId,
@@ -31,15 +32,16 @@ pub struct Filing {
     pub matter: Matter,
     pub state: ApprovalState,
     pub authors: Vec<UserId>,
-    /// The workspace's rule at the time, for a decision that is made while the planner is away.
+    /// Whether the workspace required a second person when this was filed. It is used if the
+    /// planner cannot be asked for the present rule.
     pub needs_second_person: bool,
 }
 
-/// Removes a space's settled requests, whose time under retention is up.
+/// Removes the settled requests of a space whose retention period has ended.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct ForgetRequests {
     pub space_id: SpaceId,
-    /// Later ones stay, however late this arrives.
+    /// Only requests older than this id are removed, however late the message arrives.
     pub before: ApprovalId,
 }
 
@@ -50,7 +52,7 @@ pub struct Settled {
     pub state: ApprovalState,
 }
 
-/// Has the planner deliver the filings that are still on their way, so that whoever has seen a
+/// Asks the planner to deliver the filings that are still in its outbox, so that whoever has seen a
 /// request in a space also finds it in the list.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct CatchUp {
@@ -77,18 +79,19 @@ pub struct DecidePlan {
 pub struct ReadChanges {
     pub workspace_id: WorkspaceId,
     pub after: i64,
-    /// Up to this `seq`, only pending ones are wanted. None stands for the latest.
+    /// Requests up to this `seq` are included only if they are still pending. None stands for the
+    /// latest `seq`.
     pub history: Option<i64>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Changes {
     pub items: Vec<Approval>,
-    /// What to ask for next.
+    /// The request that reads the next page.
     pub next: ReadChanges,
 }
 
-/// The rule of the second person.
+/// Refuses an approval by one of the people who authored the request.
 pub fn require_second_person(approver: UserId, authors: &[UserId]) -> Result<(), Problem> {
     let why = "this workspace requires a second person: you prompted, submitted or edited this, \
         so someone else must approve it";

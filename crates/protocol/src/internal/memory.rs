@@ -39,17 +39,18 @@ pub struct ReadMemory {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct UseMemory {
     pub lease: Lease,
-    /// A call that is made again has one effect.
+    /// The call's number is its idempotency key, so a repeated call takes effect once.
     pub call: NumberedCall,
 }
 
-/// An agent at work, as the planner vouches for it.
+/// Who is using memory, and with which rights. The planner works this out, so a runner cannot forge
+/// it.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct MemoryPrincipal {
     pub workspace_id: WorkspaceId,
     pub actor: Actor,
     pub role: Option<String>,
-    /// The roles of those who delegated to it. It gets no grant that any of them lacks.
+    /// The roles of the agents that delegated to this one. It gets no grant that any of them lacks.
     pub delegated_by: Vec<Option<String>>,
     /// The repositories whose facts it may find, with their names.
     pub repos: BTreeMap<RepoId, String>,
@@ -71,6 +72,7 @@ pub struct Session {
     pub run_id: RunId,
 }
 
+/// Asks the memory service for its part of an agent's system prompt.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Brief {
     pub agency: MemoryPrincipal,
@@ -79,10 +81,12 @@ pub struct Brief {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Briefed {
     pub text: String,
-    /// What people should know about it, such as that some policies did not fit.
+    /// A warning for the people in the conversation, such as that some policies did not fit in the
+    /// prompt.
     pub warning: Option<String>,
 }
 
+/// Relays a run's call of a memory tool from the planner to the memory service.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct RunTool {
     pub agency: MemoryPrincipal,
@@ -96,6 +100,7 @@ pub struct RunToolAs {
     pub call: Call,
 }
 
+/// Asks the planner which memory rights a person's MCP client has.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct VouchFor {
     pub caller: Caller,
@@ -115,7 +120,7 @@ pub struct RepoNames {
     pub workspace_id: WorkspaceId,
 }
 
-/// One try at a node of a pipeline.
+/// Identifies one attempt at a node of a pipeline.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct NodeTry {
     pub workspace_id: WorkspaceId,
@@ -135,6 +140,6 @@ pub struct RecordDecisions {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct DecisionsRecorded {
     pub node: NodeTry,
-    /// Or why they were refused.
+    /// The ids of the new facts, or the reason why the decisions were refused.
     pub fact_ids: Result<Vec<FactId>, String>,
 }

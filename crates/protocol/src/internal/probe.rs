@@ -1,4 +1,5 @@
-//! What the planner asks of any one runner. Nothing depends on an answer, since there may be none.
+//! Questions that the planner puts to whichever runner answers first. There may be no runner, so
+//! the planner must work without an answer.
 
 use serde::{Deserialize, Serialize};
 

@@ -37,7 +37,7 @@ macro_rules! tools {
         #[derive(Debug, Clone)]
         pub enum Action { $($tool($tool),)* Memory(MemoryAction) }
 
-        /// One that the memory service carries out.
+        /// A call that the memory service carries out.
         #[derive(Debug, Clone)]
         pub enum MemoryAction { $($memory_tool($memory_tool),)* }
 
@@ -116,7 +116,7 @@ tools! {
     }
 }
 
-/// What decides the tools that exist for a run.
+/// The facts about a run that decide which tools it has.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct ToolSet {
     pub mode: Mode,
@@ -125,19 +125,24 @@ pub struct ToolSet {
 }
 
 impl ToolSet {
-    /// The one rule by which the runner offers a tool, and the gate knows it.
+    /// Returns true if the run has such a tool. The runner offers tools by this rule, and the planner
+    /// checks calls by it.
     pub fn admits(self, effect: Effect, asks_a_person: bool) -> bool {
         self.mode.allows(effect) && (self.attended || !asks_a_person)
     }
 
     fn tools(self) -> impl Iterator<Item = Tool> {
-        Tool::ALL.iter().copied().filter(move |it| self.admits(it.effect(), it.asks_a_person()))
+        Tool::ALL
+            .iter()
+            .copied()
+            .filter(move |tool| self.admits(tool.effect(), tool.asks_a_person()))
     }
 
-    /// The tool of this name, or what to tell a model that calls one which does not exist here.
+    /// Finds the tool of this name. If the run has none, the error is the text to tell the model.
     pub fn find(self, name: &str) -> Result<Tool, String> {
         self.tools().find(|tool| tool.name() == name).ok_or_else(|| {
-            let (name, mode) = (clip(name, limit::NAME), self.mode);
+            let name = clip(name, limit::NAME);
+            let mode = self.mode;
             let known = Vec::from_iter(self.tools().map(Tool::name)).join(", ");
             format!("There is no tool `{name}` in {mode} mode, and nothing was done. The tools are: {known}.")
         })

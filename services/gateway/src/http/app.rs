@@ -11,7 +11,8 @@ use super::refusal::Refusal;
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; \
     img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
-/// The name of each file in here has a hash of its content.
+/// The name of each file in this folder holds a hash of its content, so browsers may cache it for
+/// ever.
 const ASSETS: &str = "assets/";
 const NOT_PAGES: [&str; 3] = ["api/", ".well-known/", ASSETS];
 
@@ -19,7 +20,8 @@ const NOT_PAGES: [&str; 3] = ["api/", ".well-known/", ASSETS];
 #[folder = "../../web/dist"]
 struct Bundle;
 
-/// A path that is no file is one of the app's own pages.
+/// Serves a file of the web app. Any other path outside the API gets `index.html`, and the app
+/// routes it in the browser.
 pub async fn serve(method: Method, uri: Uri) -> Result<Response, Refusal> {
     let path = uri.path().trim_start_matches('/');
     let is_page = !NOT_PAGES.iter().any(|prefix| path.starts_with(prefix));

@@ -31,16 +31,17 @@ pub async fn open(
     let cursor = ReadChanges { workspace_id, after: after.unwrap_or(0), history: after };
     let (watcher, response) =
         Watcher::subscribe(state, headers, caller, approvals_subject(workspace_id)).await?;
-    // What settles once the client has its answer must not count as history.
+    // The end of the history is fixed before the response starts. Otherwise a request that settles
+    // just after the client has connected would count as history, and never be sent.
     let history = watcher.bus().call(&cursor).await?.next.history;
-    // The task ends with its client.
+    // The task ends when its client disconnects.
     tokio::spawn(feed(watcher, ReadChanges { history, ..cursor }));
     Ok(response)
 }
 
 async fn feed(mut watcher: Watcher, mut cursor: ReadChanges) -> Result<(), Closed> {
     loop {
-        // If the service is away, a later round will do.
+        // If the approvals service is unavailable, the next nudge or poll tries again.
         while let Ok(changes) = watcher.bus().call(&cursor).await {
             cursor = changes.next;
             for request in &changes.items {

@@ -1,6 +1,7 @@
-//! Who a request is from: a bearer token, or a browser's cookie.
+//! Finds out who sent a request, from its bearer token or its session cookie.
 //!
-//! A cookie counts only beside a header that another site's page cannot send without our leave.
+//! A cookie is accepted only together with the CSRF header. A page on another site cannot send that
+//! header unless CORS allows it.
 
 use axum::http::{HeaderMap, header::AUTHORIZATION};
 use naqsha_protocol::{
@@ -19,19 +20,21 @@ use crate::{
 const CSRF_HEADER: &str = "X-Naqsha-CSRF";
 
 impl AppState {
+    /// Identifies the caller, counts the request against their quota, and checks that they have
+    /// `access`.
     pub(super) async fn authorise(
         &self,
         headers: &HeaderMap,
         workspace: Option<WorkspaceId>,
         access: Access,
     ) -> Result<Caller, Problem> {
-        let caller = self.admit(headers, workspace).await?;
+        let caller = self.identify_and_count(headers, workspace).await?;
         caller.require(access)?;
         Ok(caller)
     }
 
     /// Identifies the caller, and counts the request against their quota.
-    pub(super) async fn admit(
+    pub(super) async fn identify_and_count(
         &self,
         headers: &HeaderMap,
         workspace: Option<WorkspaceId>,
@@ -48,7 +51,7 @@ impl AppState {
     ) -> Result<Caller, Problem> {
         let db = &mut *self.db.read().await?;
         let credential = credential(db, headers).await?;
-        Ok(self.authority.identify(db, credential, workspace).await?)
+        Ok(self.authenticator.identify(db, credential, workspace).await?)
     }
 }
 

@@ -14,7 +14,8 @@ use super::site::Site;
 
 pub const SESSION: Cookie =
     Cookie { name: "naqsha_session", attributes: "Path=/api; SameSite=Strict" };
-/// It has to come back with a redirect from the identity provider's site.
+/// Holds a sign-in that is under way. It is `SameSite=Lax`, because the browser must send it with
+/// the redirect from the identity provider's site.
 pub const SIGN_IN: Cookie =
     Cookie { name: "naqsha_sign_in", attributes: "Path=/api/v1/oidc; SameSite=Lax" };
 
@@ -28,7 +29,8 @@ pub type SetCookie = AppendHeaders<[(HeaderName, String); 1]>;
 impl Cookie {
     pub fn set(&self, site: &Site, value: &str, life: Duration) -> SetCookie {
         let is_secure = site.public_url.as_ref().is_some_and(|url| url.scheme() == "https");
-        let (Self { name, attributes }, secure) = (self, if is_secure { "; Secure" } else { "" });
+        let Self { name, attributes } = self;
+        let secure = if is_secure { "; Secure" } else { "" };
         let cookie =
             format!("{name}={value}; Max-Age={}; HttpOnly; {attributes}{secure}", life.as_secs());
         AppendHeaders([(SET_COOKIE, cookie)])
@@ -38,7 +40,8 @@ impl Cookie {
         self.set(site, "", Duration::ZERO)
     }
 
-    /// Other sites on the same host may set cookies that are not text.
+    /// Finds this cookie's value. The header is split as bytes, because other sites on the same
+    /// host may set cookies that are not UTF-8.
     pub fn read<'a>(&self, headers: &'a HeaderMap) -> Option<&'a str> {
         let lines = headers.get_all(COOKIE).iter();
         lines

@@ -57,7 +57,7 @@ struct DecideArguments {
 }
 
 #[derive(Clone)]
-struct PersonsTools {
+struct CallerTools {
     bus: Bus,
     caller: Caller,
 }
@@ -67,11 +67,12 @@ pub async fn serve(
     path: Result<Path<String>, PathRejection>,
     request: Request,
 ) -> Result<Response, Refusal> {
-    let (workspace, headers) = (path_id(&path?.0)?, request.headers());
+    let workspace = path_id(&path?.0)?;
+    let headers = request.headers();
     state.site.require_known_origin(headers)?;
-    match state.admit(headers, Some(workspace)).await {
+    match state.identify_and_count(headers, Some(workspace)).await {
         Ok(caller) => {
-            let tools = PersonsTools { bus: state.db.bus().clone(), caller };
+            let tools = CallerTools { bus: state.db.bus().clone(), caller };
             Ok(naqsha_mcp::answer(tools, request).await)
         }
         Err(problem) => {
@@ -88,7 +89,8 @@ pub async fn serve(
     }
 }
 
-/// It names no authorisation server, because a token comes from `token.create`.
+/// Serves the endpoint's OAuth metadata. It names no authorisation server, because tokens come from
+/// `token.create`.
 pub async fn metadata(
     State(state): State<AppState>,
     path: Result<Path<String>, PathRejection>,
@@ -106,7 +108,7 @@ fn path_of(workspace: WorkspaceId) -> String {
     ROUTE.replace("{workspace_id}", &workspace.to_string())
 }
 
-/// Every tool, with the access that it needs.
+/// Lists every tool, with the access that it needs.
 fn catalogue() -> impl Iterator<Item = (ToolSpec, Access)> {
     let memory = Tool::OVER_MCP.iter().map(|tool| {
         (tool.spec().as_ref().clone(), if tool.effect() == Effect::Read { READ } else { WRITE })
@@ -117,7 +119,7 @@ fn catalogue() -> impl Iterator<Item = (ToolSpec, Access)> {
     ])
 }
 
-impl Tools for PersonsTools {
+impl Tools for CallerTools {
     fn offers(&self) -> Vec<Offer> {
         let usable = catalogue().filter(|(_, access)| self.caller.require(*access).is_ok());
         usable.map(|(spec, access)| Offer { spec, is_read_only: access == READ }).collect()
@@ -125,13 +127,14 @@ impl Tools for PersonsTools {
 
     async fn call(&self, call: Call) -> Option<Output> {
         let (_, access) = catalogue().find(|(spec, _)| spec.name == call.name)?;
-        Some(self.pass_on(call, access).await.map_err(|problem| problem.detail))
+        Some(self.forward(call, access).await.map_err(|problem| problem.detail))
     }
 }
 
-impl PersonsTools {
-    async fn pass_on(&self, call: Call, access: Access) -> Result<String, Problem> {
-        let (Self { bus, caller }, arguments) = (self, to_json(&call.arguments));
+impl CallerTools {
+    async fn forward(&self, call: Call, access: Access) -> Result<String, Problem> {
+        let Self { bus, caller } = self;
+        let arguments = to_json(&call.arguments);
         caller.require(access)?;
         match call.name.as_str() {
             LIST_APPROVALS => {

@@ -1,4 +1,4 @@
-//! The HTTP front. Every answer that is not a success is a problem document.
+//! The HTTP server's routes. Every response that is not a success is a problem document.
 
 mod app;
 mod approvals_stream;
@@ -38,7 +38,7 @@ pub use self::{quotas::Quotas, site::Site, state::AppState};
 use self::{refusal::Refusal, request::header};
 
 pub fn routes(state: AppState) -> Router {
-    // A handler is cloned for each request.
+    // axum clones a handler for each request, and cloning `Bytes` does not copy the document.
     let document = Bytes::from(to_json(&openapi::document()));
     let wrong_method = "operations take POST, and streams take GET";
     Router::new()
@@ -51,7 +51,10 @@ pub fn routes(state: AppState) -> Router {
         .route(pipeline_stream::ROUTE, get(pipeline_stream::open))
         .route(mcp::ROUTE, any(mcp::serve))
         .route(&[mcp::METADATA, mcp::ROUTE].concat(), get(mcp::metadata))
-        .route(session::ROUTE, get(session::ways).post(session::sign_in).delete(session::sign_out))
+        .route(
+            session::ROUTE,
+            get(session::methods).post(session::sign_in).delete(session::sign_out),
+        )
         .route(oidc::START_ROUTE, get(oidc::start))
         .route(oidc::CALLBACK_ROUTE, get(oidc::callback))
         .route(session::CODE_ROUTE, post(session::new_code))

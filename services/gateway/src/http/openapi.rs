@@ -53,7 +53,8 @@ fn operation(declaration: &Declaration, schemas: &mut SchemaGenerator) -> (Strin
         Access::Server(scope) => (format!("/api/v1/{name}"), format!("the `{scope}` scope")),
         Access::ServerAdmin => (format!("/api/v1/{name}"), "a server admin".to_owned()),
     };
-    let (request, reply) = (request(schemas), reply(schemas));
+    let request = request(schemas);
+    let reply = reply(schemas);
     let type_name = request.as_value()["$ref"].as_str().and_then(|path| path.rsplit('/').next());
     let definition = type_name.and_then(|name| schemas.definitions().get(name));
     let what = definition.and_then(|schema| schema["description"].as_str()).unwrap_or_default();
@@ -114,7 +115,13 @@ fn events<Data: JsonSchema>(
     });
     let event = json!({"type": "object", "properties": {"id": {"type": "string"}, "data": data}});
     let responses = responses("text/event-stream", event, schemas);
-    json!({"get": {"operationId": name, "description": what, "parameters": parameters, "responses": responses}})
+    let get = json!({
+        "operationId": name,
+        "description": what,
+        "parameters": parameters,
+        "responses": responses,
+    });
+    json!({"get": get})
 }
 
 fn in_path<Id: JsonSchema>(name: &str, schemas: &mut SchemaGenerator) -> Value {

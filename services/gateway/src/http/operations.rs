@@ -71,7 +71,8 @@ fn idempotency_key(headers: &HeaderMap) -> Result<Option<String>, Problem> {
     Ok(Some(key.to_owned()))
 }
 
-/// No body means `{}`. A body that was saved with a byte order mark reads like one without.
+/// Reads a body within the limits on its size and time. An empty body is read as `{}`, and a byte
+/// order mark is dropped.
 pub async fn read(body: Body) -> Result<Bytes, Problem> {
     let body = tokio::time::timeout(BODY_TIMEOUT, to_bytes(body, limit::BODY)).await;
     let body =

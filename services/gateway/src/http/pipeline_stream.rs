@@ -1,4 +1,5 @@
-//! The stream of a pipeline's run: all of it now, and again whenever it has changed.
+//! The stream of a pipeline's run. It sends the whole run at once, and again whenever the run has
+//! changed.
 
 use std::time::Duration;
 
@@ -24,7 +25,7 @@ use super::{
 
 pub const ROUTE: &str = "/api/v1/workspaces/{workspace_id}/pipeline_runs/{pipeline_run_id}/events";
 
-/// Changes that come within this time cost one read of the run.
+/// All the changes that come within this time share one read of the run.
 const BETWEEN_READS: Duration = Duration::from_millis(100);
 
 pub async fn open(
@@ -39,7 +40,7 @@ pub async fn open(
     let subject = pipeline_subject(request.pipeline_run_id);
     let (watcher, response) = Watcher::subscribe(state, headers, caller, subject).await?;
     let run = watcher.bus().call_as(&watcher.caller, &request).await?;
-    // The task ends with its client.
+    // The task ends when its client disconnects.
     tokio::spawn(feed(watcher, request, run));
     Ok(response)
 }
@@ -53,7 +54,7 @@ async fn feed(
     loop {
         watcher.next().await?;
         watcher.skip_for(BETWEEN_READS).await?;
-        // If the planner is away, a later round will do.
+        // If the planner is unavailable, the next nudge or poll tries again.
         if let Ok(run) = watcher.bus().call_as(&watcher.caller, &request).await
             && run != sent
         {

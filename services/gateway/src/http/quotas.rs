@@ -18,7 +18,8 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 const BURST_SECONDS: NonZeroU32 = NonZeroU32::new(10).expect("it is not zero");
 const MAX_STREAMS: usize = 256;
 
-/// It has an entry for each person who has called, and so is no larger than their table.
+/// Counts each person's requests and open streams. Entries are never removed, but there is at most
+/// one for each user.
 pub struct Quotas {
     rate: NonZeroU32,
     requests: DefaultKeyedRateLimiter<UserId>,
@@ -39,7 +40,7 @@ impl Quotas {
             .because(format_args!("one person may send {} requests a second", self.rate)))
     }
 
-    /// The stream counts for as long as the result lives.
+    /// Counts a new stream against the caller's limit, until the returned permit is dropped.
     pub fn count_stream(&self, caller: &Caller) -> Result<Option<OwnedSemaphorePermit>, Problem> {
         if is_exempt(caller) {
             return Ok(None);

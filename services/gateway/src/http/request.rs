@@ -8,7 +8,7 @@ pub fn header<'a>(headers: &'a HeaderMap, name: &str) -> Result<Option<&'a str>,
     value.map_err(|_| Code::MalformedRequest.because(format_args!("{name} must be plain ASCII")))
 }
 
-/// What cannot be an id names nothing.
+/// Parses an id in a path. A malformed id is reported as not found, since nothing can have it.
 pub fn path_id<Id: std::str::FromStr>(segment: &str) -> Result<Id, Problem> {
     segment.parse().map_err(|_| Problem::not_found(segment))
 }

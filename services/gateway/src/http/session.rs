@@ -36,9 +36,10 @@ struct SignIn {
     code: Option<String>,
 }
 
-/// Says which ways of signing in there are, beside a token.
-pub async fn ways(State(state): State<AppState>) -> Json<Value> {
-    Json(json!({"oidc": state.authority.provider.is_some()}))
+/// Tells the sign-in page whether there is an identity provider. Signing in with a token always
+/// works.
+pub async fn methods(State(state): State<AppState>) -> Json<Value> {
+    Json(json!({"oidc": state.authenticator.provider.is_some()}))
 }
 
 pub async fn sign_in(
@@ -54,12 +55,12 @@ pub async fn sign_in(
         (None, Some(code)) => {
             let why =
                 "this sign-in link has been used or has expired; `naqsha sign-in` makes another";
-            let credential = Pass::Code.use_up(&mut commit, code.trim()).await?;
+            let credential = Pass::Code.consume(&mut commit, code.trim()).await?;
             credential.ok_or_else(|| Code::Unauthenticated.because(why))?
         }
         _ => return Err(Problem::invalid("token", "give this or `code`, and not both").into()),
     };
-    let caller = state.authority.identify(&mut commit, credential, None).await?;
+    let caller = state.authenticator.identify(&mut commit, credential, None).await?;
     state.quotas.count_request(&caller)?;
     let secret = Pass::Session.issue(&mut commit, credential, SESSION_LIFE).await?;
     commit.attribute(&caller, "session.create");
@@ -73,7 +74,7 @@ pub async fn sign_out(
 ) -> Result<impl IntoResponse, Refusal> {
     require_csrf_header(&headers)?;
     let mut commit = state.db.begin().await?;
-    Pass::Session.use_up(&mut commit, cookies::SESSION.read(&headers).unwrap_or_default()).await?;
+    Pass::Session.consume(&mut commit, cookies::SESSION.read(&headers).unwrap_or_default()).await?;
     commit.finish().await?;
     Ok((StatusCode::NO_CONTENT, cookies::SESSION.clear(&state.site)))
 }
@@ -83,7 +84,7 @@ pub async fn new_code(
     State(state): State<AppState>,
     headers: HeaderMap,
 ) -> Result<Json<Value>, Refusal> {
-    state.admit(&headers, None).await?;
+    state.identify_and_count(&headers, None).await?;
     let mut commit = state.db.begin().await?;
     // A person's session could otherwise renew itself without the identity provider.
     let token @ Credential::Token(_) = credential(&mut commit, &headers).await? else {

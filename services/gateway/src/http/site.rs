@@ -9,14 +9,16 @@ use super::request::header;
 
 #[derive(Debug, Clone, Default)]
 pub struct Site {
-    /// Where people reach the gateway. Without it, only a page on loopback counts as its own.
+    /// The URL at which people reach the gateway. Without it, only a loopback origin counts as the
+    /// gateway's own.
     pub public_url: Option<Url>,
     /// The origins of other front ends.
     pub allowed_origins: Vec<Url>,
 }
 
 impl Site {
-    /// Other front ends send a bearer token. No cookie is accepted from them.
+    /// Lets the allowed origins call the API with a bearer token. It does not allow them to send
+    /// cookies.
     pub(super) fn cors(&self) -> CorsLayer {
         let origins = self
             .allowed_origins
@@ -26,16 +28,18 @@ impl Site {
         layer.allow_headers(AllowHeaders::mirror_request()).expose_headers(Any)
     }
 
-    /// Without a final slash.
+    /// Returns the gateway's URL without a final slash. That is the public URL, or else the one
+    /// that the request was sent to.
     pub(super) fn base(&self, headers: &HeaderMap) -> String {
-        let url = self.public_url.clone().or_else(|| as_addressed(headers));
+        let url = self.public_url.clone().or_else(|| requested_url(headers));
         url.map(|url| url.as_str().trim_end_matches('/').to_owned()).unwrap_or_default()
     }
 
-    /// An origin that merely equals `Host` proves nothing, since DNS can point any name at us.
+    /// Refuses a request from a page whose origin is not configured. It is not enough that the
+    /// origin equals `Host`, because an attacker's DNS can point any name at the gateway.
     pub(super) fn require_known_origin(&self, headers: &HeaderMap) -> Result<(), Problem> {
         let Some(origin) = header(headers, "Origin")? else { return Ok(()) };
-        let local = as_addressed(headers).filter(is_loopback);
+        let local = requested_url(headers).filter(is_loopback);
         let mut known = self.public_url.iter().chain(&self.allowed_origins).chain(&local);
         let why =
             format!("the origin {origin} is not in NAQSHA_PUBLIC_URL or NAQSHA_ALLOWED_ORIGINS");
@@ -44,7 +48,7 @@ impl Site {
     }
 }
 
-fn as_addressed(headers: &HeaderMap) -> Option<Url> {
+fn requested_url(headers: &HeaderMap) -> Option<Url> {
     format!("http://{}", header(headers, "Host").ok()??).parse().ok()
 }
 

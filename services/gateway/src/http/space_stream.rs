@@ -1,5 +1,8 @@
-//! A space's stream. The log is the truth and live messages only make it prompt: whatever they
-//! miss, repeat or reorder is put right from the log, so a client gets each event once and in order.
+//! The stream of one space: its events, and the text that its models are writing.
+//!
+//! Events arrive as broadcasts, which is fast, but NATS may lose, repeat or reorder them. Whenever
+//! the numbers show a gap, the missing events are read from the planner's log, so a client gets
+//! each event once and in order.
 
 use std::collections::HashMap;
 
@@ -54,15 +57,17 @@ pub async fn open(
     let caller = state.authorise(&headers, Some(path_id(&workspace)?), ListEvents::ACCESS).await?;
     let space_id = path_id(&space)?;
     let cursor = watcher::cursor(&headers, query)?.unwrap_or(0);
-    let (bus, subject) = (state.db.bus().clone(), live_subject(space_id));
+    let bus = state.db.bus().clone();
+    let subject = live_subject(space_id);
     let (watcher, response) = Watcher::subscribe(state, headers, caller.clone(), subject).await?;
     let attempts = running_attempts(&bus, &caller, space_id).await?;
-    // The task ends with its client.
+    // The task ends when its client disconnects.
     tokio::spawn(Feed { watcher, space_id, cursor, attempts }.run());
     Ok(response)
 }
 
-/// Also proves that the space is in the caller's workspace.
+/// Reads the current attempt of each running run. This also fails for a space that is not in the
+/// caller's workspace, which is the stream's check of that.
 async fn running_attempts(
     bus: &Bus,
     caller: &Caller,
@@ -88,7 +93,8 @@ impl Feed {
         loop {
             match self.watcher.next().await? {
                 None => self.catch_up().await?,
-                // Runners can publish only on the other subject, so they cannot forge an event.
+                // Runners may publish only on the subject for deltas, so they cannot forge an
+                // event.
                 Some(Broadcast { subject, body }) if subject == log => {
                     self.announced(serde_json::from_slice(&body).ok()).await?
                 }
@@ -111,10 +117,12 @@ impl Feed {
         Ok(())
     }
 
-    /// Sends the rest of the log. If the planner is away, a later call will.
+    /// Sends the events of the log that follow the cursor. If the planner is unavailable, the next
+    /// poll does so.
     async fn catch_up(&mut self) -> Result<(), Closed> {
         loop {
-            let (space_id, after) = (self.space_id, Some(self.cursor));
+            let space_id = self.space_id;
+            let after = Some(self.cursor);
             let request = ListEvents { space_id, limit: Limit::default(), after };
             let Some(page) = self.watcher.read_log(&request).await? else { return Ok(()) };
             for event in page.items {

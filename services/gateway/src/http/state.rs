@@ -6,12 +6,12 @@ use naqsha_db::Db;
 use tokio_util::sync::CancellationToken;
 
 use super::{quotas::Quotas, site::Site};
-use crate::identity::Authority;
+use crate::identity::Authenticator;
 
 #[derive(Clone)]
 pub struct AppState {
     pub db: Db,
-    pub authority: Arc<Authority>,
+    pub authenticator: Arc<Authenticator>,
     pub site: Arc<Site>,
     pub quotas: Arc<Quotas>,
     pub shutdown: CancellationToken,

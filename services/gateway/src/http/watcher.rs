@@ -1,4 +1,5 @@
-//! What every stream has: one client, who must keep up, and a token, which must stay good.
+//! The part that all SSE streams share. A [`Watcher`] sends frames to one client, drops a client
+//! that cannot keep up, and closes the stream when the client loses its access.
 
 use std::{convert::Infallible, time::Duration};
 
@@ -30,12 +31,12 @@ use tokio::{
 use super::{request::header, state::AppState};
 
 const KEEP_ALIVE: Duration = Duration::from_secs(15);
-/// How often a stream checks its token again, and looks for what was never announced.
-const CATCH_UP: Duration = Duration::from_secs(5);
-/// Frames that wait for one client.
+/// How often a stream checks its token again, and polls for changes whose broadcast was lost.
+const POLL: Duration = Duration::from_secs(5);
+/// How many frames may be queued for one client.
 const BUFFER: usize = 256;
 /// A client that takes no frame for this long is dropped. It can resume.
-const SLOW_READER: Duration = Duration::from_secs(10);
+const SLOW_READER_TIMEOUT: Duration = Duration::from_secs(10);
 
 #[derive(Deserialize)]
 pub struct Cursor {
@@ -47,14 +48,14 @@ pub struct Watcher {
     headers: HeaderMap,
     pub caller: Caller,
     live: BoxStream<'static, Broadcast>,
-    /// Says when someone may have lost their access to the workspace.
+    /// Yields a message when someone may have lost their access to the workspace.
     access: BoxStream<'static, Broadcast>,
     ticks: Interval,
     client: mpsc::Sender<sse::Event>,
     _counted: (Option<OwnedSemaphorePermit>, Held),
 }
 
-/// The client has gone, is too slow, or may no longer read.
+/// The stream must end, because its client has disconnected, is too slow, or may no longer read.
 pub struct Closed;
 
 /// Reads where a client wants to start. `Last-Event-ID` wins over the query, because a browser that
@@ -86,7 +87,9 @@ pub fn cursor(
 }
 
 impl Watcher {
-    /// Subscribing comes before any reading, so that nothing falls between the two.
+    /// Subscribes to `subject`, and returns the watcher with the response that carries its frames.
+    /// Call this before reading any stored state, so that no change falls between the read and the
+    /// subscription.
     pub async fn subscribe(
         state: AppState,
         headers: HeaderMap,
@@ -98,7 +101,7 @@ impl Watcher {
         let both =
             tokio::try_join!(bus.listen(subject), bus.listen(access_subject(caller.workspace_id)));
         let (live, access) = both.map_err(|error| Code::Unavailable.because(error))?;
-        let mut ticks = interval_at(Instant::now() + CATCH_UP, CATCH_UP);
+        let mut ticks = interval_at(Instant::now() + POLL, POLL);
         ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
 
         let (client, mut frames) = mpsc::channel(BUFFER);
@@ -132,10 +135,12 @@ impl Watcher {
         }
     }
 
-    /// The next live message, or None when it is time to look for missed ones.
+    /// Waits for the next broadcast. Returns None when it is time to poll for changes that were
+    /// missed.
     pub async fn next(&mut self) -> Result<Option<Broadcast>, Closed> {
         tokio::select! {
-            // A flood of messages must not put off the end of a stream.
+            // The branches are tried in order, so that a flood of broadcasts cannot delay a check
+            // of access.
             biased;
             () = self.client.closed() => return Err(Closed),
             Some(_) = self.access.next() => {}
@@ -154,7 +159,7 @@ impl Watcher {
         }
     }
 
-    /// Lets live messages pass unread.
+    /// Waits for `time`, and discards the broadcasts that arrive meanwhile.
     pub async fn skip_for(&mut self, time: Duration) -> Result<(), Closed> {
         let end = Instant::now() + time;
         while Instant::now() < end
@@ -182,6 +187,6 @@ impl Watcher {
     }
 
     async fn enqueue(&mut self, event: sse::Event) -> Result<(), Closed> {
-        self.client.send_timeout(event, SLOW_READER).await.map_err(|_| Closed)
+        self.client.send_timeout(event, SLOW_READER_TIMEOUT).await.map_err(|_| Closed)
     }
 }

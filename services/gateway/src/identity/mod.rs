@@ -1,5 +1,6 @@
-//! Who holds a token or a session, and what they are in a workspace. It is worked out for every
-//! request, so a change of role, a revocation or a lapse counts at once on every replica.
+//! Works out who holds a token or a session, and which role they have in a workspace. This is done
+//! for every request, so a change of role, a revocation or an expired sign-in takes effect at once
+//! on every replica.
 
 mod passes;
 mod provider;
@@ -15,7 +16,7 @@ use sqlx::PgConnection;
 
 pub use self::{
     passes::{Credential, Pass},
-    provider::{Failure, Oidc, Provider},
+    provider::{Oidc, Provider, SignInError},
     store::record_sign_in,
 };
 use crate::{
@@ -25,23 +26,26 @@ use crate::{
 
 const LAPSED: &str = "the last sign-in through the identity provider has lapsed; sign in again";
 
-/// Who vouches for people, apart from the tokens that they make.
-pub struct Authority {
+/// Identifies callers. Beside the tokens in the database, it accepts the operator's token and
+/// people who have signed in through the identity provider.
+pub struct Authenticator {
     pub admin_token: Option<AdminToken>,
     pub provider: Option<Provider>,
 }
 
-impl Authority {
-    /// A workspace that the caller may not enter looks like one that does not exist.
+impl Authenticator {
+    /// Turns a credential into a caller. A workspace that the caller may not enter is reported as
+    /// not found.
     pub(crate) async fn identify(
         &self,
         db: &mut PgConnection,
         credential: Credential,
         workspace: Option<WorkspaceId>,
     ) -> Result<Caller> {
-        let is_operators = |hash| self.admin_token.as_ref().is_some_and(|it| it.has_hash(hash));
+        let is_operator_token =
+            |hash| self.admin_token.as_ref().is_some_and(|token| token.has_hash(hash));
         let (user_id, server_admin) = match &credential {
-            Credential::Token(hash) if is_operators(hash) => (UserId::OPERATOR, true),
+            Credential::Token(hash) if is_operator_token(hash) => (UserId::OPERATOR, true),
             Credential::Token(hash) => return token_holder(db, hash, workspace).await,
             Credential::Person(id) => {
                 let groups = store::current_groups(db, *id).await?;
@@ -71,7 +75,8 @@ impl Authority {
     }
 }
 
-/// A stored token belongs to one workspace, so it never speaks for a server admin.
+/// Identifies the owner of a stored token. Such a token belongs to one workspace, so it never has
+/// the rights of a server admin.
 async fn token_holder(
     db: &mut PgConnection,
     hash: &Hash,

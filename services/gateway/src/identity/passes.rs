@@ -1,5 +1,6 @@
-//! Browser sessions, and the one-time codes that start them. Each stands in for a credential, and
-//! so ends with it. Only hashes are kept.
+//! A pass is a browser session, or a one-time code that starts one. Each refers to the credential
+//! that it was issued for, and stops working when that credential does. Only the hash of its secret
+//! is stored.
 
 use std::time::Duration;
 
@@ -25,7 +26,7 @@ pub enum Pass {
 }
 
 impl Pass {
-    /// Gives the secret of a new one.
+    /// Stores a new pass for a credential, and returns its secret.
     pub async fn issue(
         self,
         db: &mut PgConnection,
@@ -53,14 +54,15 @@ impl Pass {
         Ok(secret)
     }
 
-    /// What it stands in for.
+    /// Returns the credential behind the pass with this secret, unless the pass is unknown or has
+    /// expired.
     pub async fn read(self, db: &mut PgConnection, secret: &str) -> Result<Option<Credential>> {
         let sql = "SELECT token, user_id FROM passes WHERE hash = $1 AND kind = $2 AND expires_at > now()";
         self.find(db, sql, secret).await
     }
 
-    /// The same, for the last time.
-    pub async fn use_up(self, db: &mut PgConnection, secret: &str) -> Result<Option<Credential>> {
+    /// Does what [`Self::read`] does, and deletes the pass.
+    pub async fn consume(self, db: &mut PgConnection, secret: &str) -> Result<Option<Credential>> {
         let sql = "DELETE FROM passes WHERE hash = $1 AND kind = $2 AND expires_at > now()
                    RETURNING token, user_id";
         self.find(db, sql, secret).await

@@ -1,7 +1,8 @@
-//! The OpenID Connect provider: the code flow, with PKCE.
+//! Signs people in through an OpenID Connect provider, with the authorization code flow and PKCE.
 //!
-//! A sign-in's state, nonce and verifier all follow from one secret, which only its browser holds.
-//! So nothing is stored for a stranger, and any replica can finish what another began.
+//! A sign-in's state, nonce and verifier are all derived from one secret, which only its browser
+//! holds. So the gateway stores nothing for a visitor who has not signed in, and any replica can
+//! finish a sign-in that another began.
 
 use std::{
     error::Error,
@@ -30,8 +31,8 @@ use crate::secret::hash;
 const TIMEOUT: Duration = Duration::from_secs(10);
 /// How long the provider's metadata and keys are used before they are read again.
 const METADATA_LIFE: Duration = Duration::from_secs(60);
-/// The claims that may name a person, best first.
-const NAMES: [&str; 4] = ["name", "preferred_username", "email", "sub"];
+/// The claims in which to look for a person's name, in order of preference.
+const NAME_CLAIMS: [&str; 4] = ["name", "preferred_username", "email", "sub"];
 
 type Client = CoreClient<
     EndpointSet,
@@ -44,18 +45,18 @@ type Client = CoreClient<
 type FullIdToken =
     IdToken<Claims, CoreGenderClaim, CoreJweContentEncryptionAlgorithm, CoreJwsSigningAlgorithm>;
 
-/// It has no `Debug`, because it holds a secret.
+/// The operator's settings for the provider. They have no `Debug`, because they hold a secret.
 pub struct Oidc {
     pub issuer: String,
     pub client_id: String,
     pub client_secret: Option<String>,
-    /// Beside `openid`.
+    /// The scopes to ask for in addition to `openid`.
     pub scopes: Vec<String>,
-    /// A claim's name, or a path to it with dots.
+    /// The name of the claim that lists a person's groups, or a path to it with dots.
     pub groups_claim: String,
-    /// Whose members are server admins.
+    /// The groups whose members are server admins.
     pub admin_groups: Vec<String>,
-    /// How long a sign-in, and the groups that came with it, count.
+    /// How long a sign-in is valid, together with the groups that it reported.
     pub sign_in_life: Duration,
 }
 
@@ -65,15 +66,15 @@ pub struct Provider {
     metadata: Mutex<Option<(Instant, CoreProviderMetadata)>>,
 }
 
-/// What the provider has said of a person.
-pub struct Vouched {
+/// A person as the provider has described them in a sign-in.
+pub struct VerifiedPerson {
     pub subject: String,
     pub name: String,
     pub groups: Vec<String>,
 }
 
 #[derive(Debug, thiserror::Error)]
-pub enum Failure {
+pub enum SignInError {
     #[error("the identity provider did not let the person in: {0}")]
     Denied(String),
     #[error("this browser did not begin that sign-in, or began it too long ago")]
@@ -102,14 +103,15 @@ impl Provider {
     }
 
     /// Reads the provider's metadata and keys.
-    pub async fn check(&self) -> Result<(), Failure> {
+    pub async fn check(&self) -> Result<(), SignInError> {
         self.client().await.map(drop)
     }
 
-    /// Where the browser that holds `secret` goes to sign in.
-    pub(crate) async fn begin(&self, secret: &str, callback: Url) -> Result<Url, Failure> {
+    /// Returns the provider's URL to which the browser that holds `secret` is sent to sign in.
+    pub(crate) async fn begin(&self, secret: &str, callback: Url) -> Result<Url, SignInError> {
         let client = self.client().await?.set_redirect_uri(RedirectUrl::from_url(callback));
-        let (state, nonce) = (derive(secret, "state"), derive(secret, "nonce"));
+        let state = derive(secret, "state");
+        let nonce = derive(secret, "nonce");
         let verifier = PkceCodeVerifier::new(derive(secret, "verifier"));
         let request = client
             .authorize_url(
@@ -122,16 +124,17 @@ impl Provider {
         Ok(request.url().0)
     }
 
-    /// Trades the code that the browser has brought back for a person.
+    /// Exchanges the authorization code that the browser has brought back for the person's
+    /// identity.
     pub(crate) async fn finish(
         &self,
         secret: &str,
         callback: Url,
         state: &str,
         code: String,
-    ) -> Result<Vouched, Failure> {
+    ) -> Result<VerifiedPerson, SignInError> {
         if hash(state) != hash(&derive(secret, "state")) {
-            return Err(Failure::Stale);
+            return Err(SignInError::Stale);
         }
         let client = self.client().await?.set_redirect_uri(RedirectUrl::from_url(callback));
         let exchange = client.exchange_code(AuthorizationCode::new(code)).map_err(unreachable)?;
@@ -153,19 +156,21 @@ impl Provider {
                 request.request_async(&self.http).await.map_err(unreachable)?;
             sources.push(json!(more));
         }
-        let name = NAMES.iter().find_map(|claim| sources.iter().find_map(|it| it[claim].as_str()));
+        let name = NAME_CLAIMS
+            .iter()
+            .find_map(|claim| sources.iter().find_map(|claims| claims[claim].as_str()));
         let name = name.unwrap_or_default().replace(char::is_control, " ");
-        Ok(Vouched {
+        Ok(VerifiedPerson {
             subject: verified.subject().to_string(),
             name: name[..name.floor_char_boundary(limit::NAME)].to_owned(),
             groups: sources
                 .iter()
-                .find_map(|it| groups(it, &self.oidc.groups_claim))
+                .find_map(|claims| groups(claims, &self.oidc.groups_claim))
                 .unwrap_or_default(),
         })
     }
 
-    async fn client(&self) -> Result<Client, Failure> {
+    async fn client(&self) -> Result<Client, SignInError> {
         let known = self.metadata.lock().await.clone();
         let metadata = match known.filter(|(read_at, _)| read_at.elapsed() < METADATA_LIFE) {
             Some((_, metadata)) => metadata,
@@ -195,7 +200,8 @@ fn derive(secret: &str, purpose: &str) -> String {
     hex::encode(hash(&format!("{purpose} {secret}")))
 }
 
-/// A claim's name may have dots of its own, as a URL has. One group may come without a list.
+/// Reads the groups from the claim `name`. The name is first tried whole, since it may be a URL
+/// with dots in it, and then as a path. A single group may come without a list.
 fn groups(claims: &Value, name: &str) -> Option<Vec<String>> {
     let nested = || name.split('.').try_fold(claims, |within, part| within.get(part));
     let claim = claims.get(name).or_else(nested)?;
@@ -203,12 +209,12 @@ fn groups(claims: &Value, name: &str) -> Option<Vec<String>> {
     Some(list.iter().filter_map(Value::as_str).map(str::to_owned).collect())
 }
 
-fn unreachable(error: impl Error + 'static) -> Failure {
-    Failure::Unreachable(with_causes(&error))
+fn unreachable(error: impl Error + 'static) -> SignInError {
+    SignInError::Unreachable(with_causes(&error))
 }
 
-fn invalid(error: impl Error + 'static) -> Failure {
-    Failure::InvalidToken(with_causes(&error))
+fn invalid(error: impl Error + 'static) -> SignInError {
+    SignInError::InvalidToken(with_causes(&error))
 }
 
 fn with_causes(error: &(dyn Error + 'static)) -> String {
@@ -224,8 +230,8 @@ impl<'a> AsyncHttpClient<'a> for Http {
         Box::pin(async move {
             let answer = self.0.execute(request.try_into()?).await?;
             let mut response = HttpResponse::default();
-            (*response.status_mut(), *response.headers_mut()) =
-                (answer.status(), answer.headers().clone());
+            *response.status_mut() = answer.status();
+            *response.headers_mut() = answer.headers().clone();
             *response.body_mut() = answer.bytes().await?.into();
             Ok(response)
         })

@@ -8,14 +8,14 @@ use naqsha_protocol::{
 };
 use sqlx::PgConnection;
 
-use super::provider::{Oidc, Vouched};
+use super::provider::{Oidc, VerifiedPerson};
 use crate::secret::Hash;
 
 #[derive(sqlx::FromRow)]
 pub struct Token {
     pub user_id: UserId,
     pub workspace_id: WorkspaceId,
-    /// Its owner's, now.
+    /// The role that the token's owner has now, or None if they are no longer a member.
     pub role: Option<Role>,
     pub scopes: Vec<Scope>,
     pub agent_role: Option<String>,
@@ -35,7 +35,7 @@ pub async fn token(db: &mut PgConnection, hash: &Hash) -> Result<Option<Token>> 
     Ok(query.bind(hash).fetch_optional(db).await?)
 }
 
-/// None if the person's last sign-in has lapsed.
+/// Returns the person's groups, or None if their last sign-in has lapsed.
 pub async fn current_groups(db: &mut PgConnection, id: UserId) -> Result<Option<Vec<String>>> {
     let query = sqlx::query_scalar("SELECT groups FROM users WHERE id = $1 AND lapses_at > now()");
     Ok(query.bind(id).fetch_optional(db).await?)
@@ -46,11 +46,12 @@ pub async fn workspace_exists(db: &mut PgConnection, id: WorkspaceId) -> Result<
     Ok(query.bind(id).fetch_one(db).await?)
 }
 
-/// A person is known by issuer and subject alone. Their name and groups are replaced each time.
+/// Creates or updates the user who has signed in. Only the issuer and the subject identify a
+/// person, and each sign-in replaces their name and groups.
 pub async fn record_sign_in(
     db: &mut PgConnection,
     oidc: &Oidc,
-    person: &Vouched,
+    person: &VerifiedPerson,
 ) -> Result<UserId> {
     let query = sqlx::query_scalar(
         "WITH person AS (

@@ -28,10 +28,12 @@ pub async fn create_workspace(
     _: &Caller,
     request: CreateWorkspace,
 ) -> Result<Workspace> {
-    let (id, name) = (WorkspaceId::generate(), request.name.to_string());
+    let id = WorkspaceId::generate();
+    let name = request.name.to_string();
     let workspace = Workspace { id, name, role: Role::Admin };
     store::insert_workspace(commit, &workspace).await?;
-    // Any other server admin is one through a group, and must keep nothing when that lapses.
+    // Only the operator becomes a member. Any other server admin has that right through a group,
+    // and must keep no access after leaving the group.
     store::insert_member(commit, id, UserId::OPERATOR, Role::Admin).await?;
     commit.audit_in(id);
     Ok(workspace)
@@ -61,7 +63,9 @@ pub async fn add_member(
     caller: &Caller,
     request: AddMember,
 ) -> Result<Member> {
-    let (user_id, name, role) = (UserId::generate(), request.name.to_string(), request.role);
+    let user_id = UserId::generate();
+    let name = request.name.to_string();
+    let role = request.role;
     store::insert_user(commit, user_id, &name).await?;
     store::insert_member(commit, caller.workspace_id, user_id, role).await?;
     commit.audit(json!({"user_id": user_id, "role": role}));
@@ -99,12 +103,13 @@ pub async fn remove_member(
     RemoveMember { user_id }: RemoveMember,
 ) -> Result<Deleted> {
     let member = member(commit, caller.workspace_id, user_id).await?;
-    // Someone whose sign-in has lapsed is no member, but their tokens would work again after the next.
+    // A person whose sign-in has lapsed is not listed as a member. Their tokens are revoked all the
+    // same, since those would work again after their next sign-in.
     if !tokens::revoke_all(commit, caller.workspace_id, user_id).await? && member.is_none() {
         return Err(Problem::not_found(user_id).into());
     }
     store::remove_member(commit, caller.workspace_id, user_id).await?;
     commit.nudge(access_subject(caller.workspace_id));
-    commit.audit(json!({"user_id": user_id, "was": member.map(|it| it.role)}));
+    commit.audit(json!({"user_id": user_id, "was": member.map(|member| member.role)}));
     Ok(Deleted {})
 }

@@ -1,4 +1,5 @@
-//! Bearer tokens. One never has a scope that the token which made it lacked, nor a later expiry.
+//! Creating, listing and revoking bearer tokens. A new token never has more scopes or a later
+//! expiry than the token that created it.
 
 mod store;
 
@@ -49,7 +50,8 @@ pub async fn create(
                 "a token is never a server admin's, and you have no other role in this workspace";
             return Err(Code::Forbidden.because(why).into());
         }
-        // The audit log would otherwise name someone for what an admin did.
+        // An admin who held such a token could act in its owner's name, and the audit log would
+        // blame the owner.
         (Some(owner), false) if !owner.groups.is_empty() || user_id == UserId::OPERATOR => {
             let why = "the operator, and people who sign in through the identity provider, make their own tokens";
             return Err(Code::Forbidden.because(why).into());
@@ -72,13 +74,13 @@ pub async fn list(
     caller: &Caller,
     ListTokens { limit, after }: ListTokens,
 ) -> Result<Page<Token, TokenId>> {
-    let tokens = store::page(db, caller.workspace_id, only_own(caller), after, limit).await?;
+    let tokens = store::page(db, caller.workspace_id, restricted_to(caller), after, limit).await?;
     Ok(Page::of(tokens, limit, |token| token.id))
 }
 
 pub async fn revoke(commit: &mut Commit, caller: &Caller, request: RevokeToken) -> Result<Deleted> {
     let id = request.token_id;
-    if !store::revoke(commit, caller.workspace_id, only_own(caller), id).await? {
+    if !store::revoke(commit, caller.workspace_id, restricted_to(caller), id).await? {
         return Err(Problem::not_found(id).into());
     }
     commit.nudge(access_subject(caller.workspace_id));
@@ -103,7 +105,7 @@ fn expiry(
     now: DateTime<Utc>,
     life: Duration,
 ) -> Result<DateTime<Utc>, Problem> {
-    let latest = maker.expires_at.map_or(now + life, |own| own.min(now + life));
+    let latest = maker.expires_at.map_or(now + life, |expiry| expiry.min(now + life));
     match asked {
         None => Ok(latest),
         Some(time) if time <= now => Err(Problem::invalid("expires_at", "is in the past")),
@@ -114,7 +116,8 @@ fn expiry(
     }
 }
 
-/// Whose tokens the caller is confined to. An admin sees everyone's.
-fn only_own(caller: &Caller) -> Option<UserId> {
+/// Returns the one user whose tokens the caller may manage, or None for an admin, who may manage
+/// everyone's.
+fn restricted_to(caller: &Caller) -> Option<UserId> {
     caller.require(ADMIN).is_err().then_some(caller.user_id)
 }

@@ -48,7 +48,7 @@ pub async fn page(
     Ok(query.bind(within).bind(owner).bind(after).bind(limit.rows()).fetch_all(db).await?)
 }
 
-/// False if there is no such token.
+/// Revokes a token. Returns false if there is no such token.
 pub async fn revoke(
     db: &mut PgConnection,
     within: WorkspaceId,
@@ -62,7 +62,7 @@ pub async fn revoke(
     Ok(query.bind(within).bind(owner).bind(id).execute(db).await?.rows_affected() == 1)
 }
 
-/// False if there were none.
+/// Revokes all of a person's tokens in a workspace. Returns false if they had none.
 pub async fn revoke_all(db: &mut PgConnection, within: WorkspaceId, owner: UserId) -> Result<bool> {
     let query = sqlx::query(
         "UPDATE tokens SET revoked_at = now()
