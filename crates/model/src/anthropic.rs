@@ -4,13 +4,15 @@ use std::{collections::BTreeMap, ops::ControlFlow};
 
 use naqsha_protocol::{
     api::runs::Usage,
+    text::to_json,
     transcript::{Block, Call, Reply, ReplyEnd},
 };
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json, value::RawValue};
 
 use crate::{
-    Endpoint, Error, body,
+    Endpoint, Error,
+    body::raw_schema,
     conversation::{Conversation, Message, acceptable},
     stream::{self, Lossy},
 };
@@ -19,27 +21,46 @@ const VERSION: &str = "2023-06-01";
 /// The protocol has no default of its own.
 pub const MAX_TOKENS: u32 = 32_000;
 
-pub fn request(
-    http: &reqwest::Client,
-    endpoint: &Endpoint,
+#[derive(Serialize)]
+struct Body<'a> {
+    /// Some servers refuse an empty list.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    tools: Vec<Tool<'a>>,
+    model: &'a str,
+    max_tokens: u32,
+    stream: bool,
+    system: [Value; 1],
+    messages: Vec<Value>,
+}
+
+#[derive(Serialize)]
+struct Tool<'a> {
+    name: &'a str,
+    description: &'a str,
+    input_schema: &'a RawValue,
+}
+
+/// The JSON body of a streaming request.
+pub fn body(
     model: &str,
+    max_tokens: Option<u32>,
     Conversation { context, messages }: &Conversation,
-) -> reqwest::RequestBuilder {
-    let cache = json!({"type": "ephemeral"});
-    let mut messages: Vec<Value> = messages.iter().map(message).collect();
-    // One mark after the tools and the system prompt, which other runs share, and one at the end.
-    if let Some(last) = messages.last_mut().and_then(|m| m["content"].as_array_mut()?.last_mut()) {
-        last["cache_control"] = cache.clone();
+) -> Result<String, Error> {
+    let mut tools = Vec::with_capacity(context.tools.len());
+    for tool in &context.tools {
+        let input_schema = raw_schema(tool)?;
+        tools.push(Tool { name: &tool.name, description: &tool.description, input_schema });
     }
-    let tools = context.tools.iter().map(|tool| body::tool(tool, "input_schema"));
-    let body = json!({
-        "model": model,
-        "max_tokens": endpoint.max_tokens.unwrap_or(MAX_TOKENS),
-        "stream": true,
-        "system": [{"type": "text", "text": context.system, "cache_control": cache}],
-        "messages": messages,
-    });
-    post(http, endpoint, body::with_tools(&body, tools))
+    // There are two cache breakpoints. The first follows the tools and the system prompt, which
+    // other runs share, and the second follows the last message.
+    let cache = json!({"type": "ephemeral"});
+    let system = [json!({"type": "text", "text": context.system, "cache_control": cache})];
+    let mut messages: Vec<Value> = messages.iter().map(message).collect();
+    if let Some(last) = messages.last_mut().and_then(|m| m["content"].as_array_mut()?.last_mut()) {
+        last["cache_control"] = cache;
+    }
+    let max_tokens = max_tokens.unwrap_or(MAX_TOKENS);
+    Ok(to_json(&Body { tools, model, max_tokens, stream: true, system, messages }))
 }
 
 pub fn post(http: &reqwest::Client, endpoint: &Endpoint, body: String) -> reqwest::RequestBuilder {

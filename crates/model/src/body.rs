@@ -1,17 +1,82 @@
-//! A request's body. Tools' schemas are most of a short one, and go in as the text that they are.
+//! What the request bodies of both protocols share.
 
-use naqsha_protocol::{text::to_json, transcript::ToolSpec};
-use serde_json::Value;
+use naqsha_protocol::transcript::ToolSpec;
+use serde_json::value::RawValue;
 
-/// `rest`, which is an object with something in it, and a list of `tools`.
-pub fn with_tools(rest: &Value, tools: impl Iterator<Item = String>) -> String {
-    let (tools, rest) = (Vec::from_iter(tools).join(","), to_json(rest));
-    // Some servers refuse an empty list.
-    if tools.is_empty() { rest } else { format!(r#"{{"tools":[{tools}],{}"#, &rest[1..]) }
+use crate::Error;
+
+/// Borrows a tool's schema so that it goes into a body byte for byte. Schemas are most of a short
+/// request, so they are only checked here, and never parsed into a tree.
+pub fn raw_schema(tool: &ToolSpec) -> Result<&RawValue, Error> {
+    serde_json::from_str(&tool.schema).map_err(|error| {
+        Error::lasting(format!("the schema of the tool `{}` is not JSON: {error}", tool.name))
+    })
 }
 
-/// A tool as JSON, with its schema under `field`.
-pub fn tool(ToolSpec { name, description, schema }: &ToolSpec, field: &str) -> String {
-    let (name, description) = (to_json(name), to_json(description));
-    format!(r#"{{"name":{name},"description":{description},"{field}":{schema}}}"#)
+#[cfg(test)]
+mod tests {
+    use naqsha_protocol::transcript::Context;
+
+    use super::*;
+    use crate::{
+        anthropic,
+        conversation::{Conversation, Message},
+        openai,
+    };
+
+    /// The bodies for Anthropic and for OpenAI, with a tool for each schema.
+    fn bodies(schemas: &[&str], max_tokens: Option<u32>) -> [Result<String, Error>; 2] {
+        let tools = schemas.iter().map(|schema| ToolSpec {
+            name: "t".into(),
+            description: "d".into(),
+            schema: schema.to_string(),
+        });
+        let context = Context {
+            model: "m".into(),
+            system: "s".into(),
+            tools: tools.map(Into::into).collect(),
+        };
+        let messages = vec![Message::User { results: Vec::new(), texts: vec!["Hi".into()] }];
+        let conversation = Conversation { context: &context, messages };
+        [anthropic::body, openai::body].map(|body| body("m", max_tokens, &conversation))
+    }
+
+    #[test]
+    fn a_schema_is_sent_as_it_was_written() {
+        let [anthropic, openai] = bodies(&[r#"{"b": 1.0,"a":2}"#], Some(9)).map(Result::unwrap);
+        assert_eq!(
+            anthropic,
+            concat!(
+                r#"{"tools":[{"name":"t","description":"d","input_schema":{"b": 1.0,"a":2}}],"#,
+                r#""model":"m","max_tokens":9,"stream":true,"#,
+                r#""system":[{"type":"text","text":"s","cache_control":{"type":"ephemeral"}}],"#,
+                r#""messages":[{"role":"user","content":"#,
+                r#"[{"type":"text","text":"Hi","cache_control":{"type":"ephemeral"}}]}]}"#,
+            )
+        );
+        assert_eq!(
+            openai,
+            concat!(
+                r#"{"tools":[{"type":"function","function":"#,
+                r#"{"name":"t","description":"d","parameters":{"b": 1.0,"a":2}}}],"#,
+                r#""model":"m","stream":true,"stream_options":{"include_usage":true},"#,
+                r#""messages":[{"role":"system","content":"s"},{"role":"user","content":"Hi"}],"#,
+                r#""max_completion_tokens":9}"#,
+            )
+        );
+    }
+
+    #[test]
+    fn an_empty_list_of_tools_and_a_missing_limit_are_left_out() {
+        for body in bodies(&[], None).map(Result::unwrap) {
+            assert!(body.starts_with(r#"{"model":"#) && body.ends_with("]}"), "{body}");
+        }
+    }
+
+    #[test]
+    fn a_schema_that_is_not_json_fails_for_good() {
+        for body in bodies(&["{"], None) {
+            assert!(!body.unwrap_err().is_retryable);
+        }
+    }
 }

@@ -134,8 +134,16 @@ impl Client {
     ) -> Result<Reply, Error> {
         let Self { endpoint, http } = self;
         let mut request = match endpoint.provider {
-            Provider::Anthropic => anthropic::request(http, endpoint, model, conversation),
-            Provider::OpenAi => openai::request(http, endpoint, model, conversation),
+            Provider::Anthropic => anthropic::post(
+                http,
+                endpoint,
+                anthropic::body(model, endpoint.max_tokens, conversation)?,
+            ),
+            Provider::OpenAi => openai::post(
+                http,
+                endpoint,
+                openai::body(model, endpoint.max_tokens, conversation)?,
+            ),
         };
         if let Some(parent) = trace::current() {
             request = request.header(trace::HEADER, parent);

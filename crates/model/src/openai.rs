@@ -7,39 +7,61 @@ use naqsha_protocol::{
     text::to_json,
     transcript::{Block, Call, Reply, ReplyEnd},
 };
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json, value::RawValue};
 
 use crate::{
-    Endpoint, Error, body,
+    Endpoint, Error,
+    body::raw_schema,
     conversation::{Conversation, Message, acceptable},
     stream::{self, Lossy},
 };
 
-pub fn request(
-    http: &reqwest::Client,
-    endpoint: &Endpoint,
+#[derive(Serialize)]
+struct Body<'a> {
+    /// Some servers refuse an empty list.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    tools: Vec<Tool<'a>>,
+    model: &'a str,
+    stream: bool,
+    stream_options: Value,
+    messages: Vec<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    max_completion_tokens: Option<u32>,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", content = "function", rename_all = "snake_case")]
+enum Tool<'a> {
+    Function { name: &'a str, description: &'a str, parameters: &'a RawValue },
+}
+
+/// The JSON body of a streaming request.
+pub fn body(
     model: &str,
+    max_tokens: Option<u32>,
     Conversation { context, messages }: &Conversation,
-) -> reqwest::RequestBuilder {
-    let system = json!({"role": "system", "content": context.system});
-    let messages = std::iter::once(system).chain(messages.iter().flat_map(message));
-    let tools = context.tools.iter().map(|tool| {
-        format!(r#"{{"type":"function","function":{}}}"#, body::tool(tool, "parameters"))
-    });
-    let mut body = json!({
-        "model": model,
-        "stream": true,
-        "stream_options": {"include_usage": true},
-        "messages": messages.collect::<Vec<_>>(),
-    });
-    if let Some(max) = endpoint.max_tokens {
-        body["max_completion_tokens"] = max.into();
+) -> Result<String, Error> {
+    let mut tools = Vec::with_capacity(context.tools.len());
+    for tool in &context.tools {
+        let parameters = raw_schema(tool)?;
+        tools.push(Tool::Function { name: &tool.name, description: &tool.description, parameters });
     }
-    let request =
-        http.post(format!("{}/chat/completions", endpoint.url.as_str().trim_end_matches('/')));
-    let request =
-        request.header("content-type", "application/json").body(body::with_tools(&body, tools));
+    let system = json!({"role": "system", "content": context.system});
+    let messages = std::iter::once(system).chain(messages.iter().flat_map(message)).collect();
+    Ok(to_json(&Body {
+        tools,
+        model,
+        stream: true,
+        stream_options: json!({"include_usage": true}),
+        messages,
+        max_completion_tokens: max_tokens,
+    }))
+}
+
+pub fn post(http: &reqwest::Client, endpoint: &Endpoint, body: String) -> reqwest::RequestBuilder {
+    let url = format!("{}/chat/completions", endpoint.url.as_str().trim_end_matches('/'));
+    let request = http.post(url).header("content-type", "application/json").body(body);
     match &endpoint.api_key {
         Some(key) => request.bearer_auth(key),
         None => request,
