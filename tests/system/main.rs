@@ -39,6 +39,7 @@ mod pipelines;
 mod plans;
 mod released;
 mod scripts;
+mod statements;
 mod steps;
 mod streams;
 mod tools;

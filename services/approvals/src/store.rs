@@ -13,12 +13,23 @@ use naqsha_protocol::{
 };
 use sqlx::PgConnection;
 
+/// The stored columns of a [`Row`].
+macro_rules! columns {
+    () => {
+        "id, seq, space_id, run_id, matter, state, authors, needs_second_person, created_at,
+         expires_at, settled_at"
+    };
+}
+
 /// Rows in the given order, until there are enough to fill a page and see whether another follows.
 macro_rules! page {
     ($order:literal, $filter:expr) => {
         concat!(
-            "SELECT *, false AS is_overdue FROM (
-                 SELECT *, sum(octet_length(matter)) OVER (ORDER BY ",
+            "SELECT ",
+            columns!(),
+            ", false AS is_overdue FROM (SELECT ",
+            columns!(),
+            ", sum(octet_length(matter)) OVER (ORDER BY ",
             $order,
             "        ROWS BETWEEN UNBOUNDED PRECEDING AND 2 PRECEDING) AS earlier
                  FROM requests WHERE workspace_id = $1 AND ",
@@ -71,7 +82,7 @@ impl From<Row> for Approval {
 
 /// The row's lock is held to the commit, so numbers follow commit order.
 pub async fn next_seq(db: &mut PgConnection, of: WorkspaceId) -> Result<i64> {
-    let sql = "INSERT INTO inboxes VALUES ($1, 1)
+    let sql = "INSERT INTO inboxes (workspace_id, seq) VALUES ($1, 1)
         ON CONFLICT (workspace_id) DO UPDATE SET seq = inboxes.seq + 1 RETURNING seq";
     Ok(sqlx::query_scalar(sql).bind(of).fetch_one(db).await?)
 }
@@ -131,10 +142,12 @@ pub async fn delete_settled(db: &mut PgConnection, of: SpaceId, before: Approval
 }
 
 pub async fn get(db: &mut PgConnection, within: WorkspaceId, id: ApprovalId) -> Result<Row> {
-    let query = sqlx::query_as(
-        "SELECT *, coalesce(expires_at <= clock_timestamp(), false) AS is_overdue FROM requests
-         WHERE workspace_id = $1 AND id = $2",
-    );
+    let query = sqlx::query_as(concat!(
+        "SELECT ",
+        columns!(),
+        ", coalesce(expires_at <= clock_timestamp(), false) AS is_overdue FROM requests
+         WHERE workspace_id = $1 AND id = $2"
+    ));
     let row = query.bind(within).bind(id).fetch_optional(db).await?;
     Ok(row.ok_or_else(|| Problem::not_found(id))?)
 }
@@ -150,8 +163,8 @@ pub async fn list(
                 "id DESC",
                 concat!(
                     $status,
-                    " AND ($5 IS NULL OR kind = $5)
-                AND ($6 IS NULL OR space_id = $6) AND ($7 IS NULL OR id < $7)"
+                    " AND ($5::text IS NULL OR kind = $5)
+                AND ($6::uuid IS NULL OR space_id = $6) AND ($7::uuid IS NULL OR id < $7)"
                 )
             )
         };
@@ -160,7 +173,7 @@ pub async fn list(
     let query = sqlx::query_as(if which.status == Some(ApprovalStatus::Pending) {
         with_status!("status = 'pending'")
     } else {
-        with_status!("($4 IS NULL OR status = $4)")
+        with_status!("($4::text IS NULL OR status = $4)")
     });
     let query = query.bind(within).bind(which.limit.rows()).bind(limit::PAGE as i64);
     let query = query.bind(which.status).bind(which.kind).bind(which.space_id).bind(which.after);

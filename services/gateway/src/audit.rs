@@ -43,11 +43,11 @@ async fn page(
     filter: ListAudit,
 ) -> Result<Entries> {
     let entries = sqlx::query_as(
-        "SELECT * FROM audit
-         WHERE ($1 IS NULL OR workspace_id = $1) AND ($2 IS NULL OR id < $2)
-             AND ($3 IS NULL OR user_id = $3) AND ($4 IS NULL OR starts_with(operation, $4))
-             AND ($5 IS NULL OR strpos(details::text, to_json($5)::text) > 0)
-             AND ($6 IS NULL OR at >= $6) AND ($7 IS NULL OR at < $7)
+        "SELECT id, workspace_id, user_id, user_name, operation, details, trace_id, at FROM audit
+         WHERE ($1::uuid IS NULL OR workspace_id = $1) AND ($2::uuid IS NULL OR id < $2)
+             AND ($3::uuid IS NULL OR user_id = $3) AND ($4::text IS NULL OR starts_with(operation, $4))
+             AND ($5::text IS NULL OR strpos(details::text, to_json($5)::text) > 0)
+             AND ($6::timestamptz IS NULL OR at >= $6) AND ($7::timestamptz IS NULL OR at < $7)
          ORDER BY id DESC LIMIT $8",
     )
     // The best plan depends on which filters are given.

@@ -90,7 +90,7 @@ impl Grants {
 
 pub async fn upsert(commit: &mut Commit, caller: &Caller, request: UpsertGrant) -> Result<Grant> {
     let query = sqlx::query_as(
-        "INSERT INTO grants VALUES ($1, $2, $3, $4)
+        "INSERT INTO grants (workspace_id, role, domain, permission) VALUES ($1, $2, $3, $4)
          ON CONFLICT (workspace_id, role, domain) DO UPDATE SET permission = $4
          RETURNING role, domain, permission",
     );
@@ -107,7 +107,10 @@ pub async fn add_if_missing(
     within: WorkspaceId,
     grant: &UpsertGrant,
 ) -> Result<()> {
-    let query = sqlx::query("INSERT INTO grants VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING");
+    let query = sqlx::query(
+        "INSERT INTO grants (workspace_id, role, domain, permission) VALUES ($1, $2, $3, $4)
+         ON CONFLICT DO NOTHING",
+    );
     let (role, domain) = names(grant)?;
     query.bind(within).bind(role).bind(domain).bind(grant.permission).execute(db).await?;
     Ok(())
@@ -129,7 +132,7 @@ pub async fn list(
     let (role, domain) = after.transpose()?.unzip();
     let query = sqlx::query_as(
         "SELECT role, domain, permission FROM grants
-         WHERE workspace_id = $1 AND ($2 IS NULL OR role = $2) AND (role, domain) > ($3, $4)
+         WHERE workspace_id = $1 AND ($2::text IS NULL OR role = $2) AND (role, domain) > ($3, $4)
          ORDER BY role, domain LIMIT $5",
     );
     let query = query.bind(caller.workspace_id).bind(request.role.as_deref().map(tidy));

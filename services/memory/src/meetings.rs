@@ -105,7 +105,9 @@ pub async fn link(
     facts: &[FactId],
 ) -> Result<()> {
     let query = sqlx::query(
-        "INSERT INTO decisions SELECT $1, $2, * FROM unnest($3, $4) ON CONFLICT DO NOTHING",
+        "INSERT INTO decisions (workspace_id, meeting_id, digest, fact_id)
+         SELECT $1, $2, digest, fact_id FROM unnest($3::text[], $4::uuid[]) new (digest, fact_id)
+         ON CONFLICT DO NOTHING",
     );
     query.bind(within).bind(meeting).bind(digests).bind(facts).execute(db).await?;
     Ok(())
@@ -141,7 +143,7 @@ async fn undecided(
     facts: Vec<FactId>,
 ) -> Result<Vec<FactId>> {
     let query = sqlx::query_scalar(
-        "SELECT id FROM unnest($2) id
+        "SELECT id FROM unnest($2::uuid[]) id
          WHERE NOT EXISTS (SELECT FROM decisions WHERE workspace_id = $1 AND fact_id = id)",
     );
     Ok(query.bind(within).bind(facts).fetch_all(db).await?)

@@ -63,7 +63,7 @@ pub async fn write(
 ) -> Result<Notes> {
     check(content)?;
     let query = sqlx::query_as(
-        "INSERT INTO notes VALUES ($1, $2, $3, 1)
+        "INSERT INTO notes (workspace_id, agent_id, content, version) VALUES ($1, $2, $3, 1)
          ON CONFLICT (workspace_id, agent_id) DO UPDATE SET content = $3, version = notes.version + 1
          RETURNING content, version",
     );
@@ -79,7 +79,8 @@ pub async fn after(
 ) -> Result<Vec<(AgentId, String)>> {
     let query = sqlx::query_as(
         "SELECT agent_id, content FROM notes
-         WHERE workspace_id = $1 AND content <> '' AND ($2 IS NULL OR agent_id > $2) ORDER BY agent_id LIMIT $3",
+         WHERE workspace_id = $1 AND content <> '' AND ($2::uuid IS NULL OR agent_id > $2)
+         ORDER BY agent_id LIMIT $3",
     );
     Ok(query.bind(within).bind(after).bind(rows).fetch_all(db).await?)
 }

@@ -140,7 +140,9 @@ async fn twin(db: &mut PgConnection, ledger: &Ledger, policy: &Policy) -> Result
 
 pub async fn save(db: &mut PgConnection, ledger: &Ledger, policy: &Policy) -> Result<()> {
     sqlx::query(
-        "INSERT INTO policies VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+        "INSERT INTO policies (workspace_id, id, domain, rule, active, author, created_at, version,
+             superseded_at, superseded_by)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
          ON CONFLICT (workspace_id, id) DO UPDATE
          SET domain = $3, rule = $4, active = $5, version = $8, superseded_at = $9, superseded_by = $10",
     )
@@ -172,8 +174,9 @@ pub async fn visible(
     which: &ListPolicies,
 ) -> Result<Vec<Policy>> {
     let rows: Vec<Row> = sqlx::query_as(select!(
-        "AND (domain = ANY($2)) = $3 AND ($4 IS NULL OR domain = $4) AND ($5 IS NULL OR active = $5)
-         AND ($6 IS NULL OR id > $6) ORDER BY id LIMIT $7"
+        "AND (domain = ANY($2)) = $3 AND ($4::text IS NULL OR domain = $4)
+         AND ($5::boolean IS NULL OR active = $5) AND ($6::uuid IS NULL OR id > $6)
+         ORDER BY id LIMIT $7"
     ))
     .bind(within)
     .bind(&sight.domains)

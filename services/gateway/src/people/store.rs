@@ -22,7 +22,7 @@ pub async fn all_workspaces(
 ) -> Result<Vec<Workspace>> {
     let query = sqlx::query_as(
         "SELECT id, name, 'admin' AS role FROM workspaces
-         WHERE $1 IS NULL OR id > $1 ORDER BY id LIMIT $2",
+         WHERE $1::uuid IS NULL OR id > $1 ORDER BY id LIMIT $2",
     );
     Ok(query.bind(after).bind(limit.rows()).fetch_all(db).await?)
 }
@@ -36,7 +36,7 @@ pub async fn workspaces_of(
 ) -> Result<Vec<Workspace>> {
     let query = sqlx::query_as(
         "SELECT id, name, role FROM memberships JOIN workspaces ON id = workspace_id
-         WHERE user_id = $1 AND ($2 IS NULL OR id = $2) AND ($3 IS NULL OR id > $3)
+         WHERE user_id = $1 AND ($2::uuid IS NULL OR id = $2) AND ($3::uuid IS NULL OR id > $3)
          ORDER BY id LIMIT $4",
     );
     Ok(query.bind(user).bind(only).bind(after).bind(limit.rows()).fetch_all(db).await?)
@@ -72,7 +72,7 @@ pub async fn members(
 ) -> Result<Vec<Member>> {
     let query = sqlx::query_as(
         "SELECT user_id, name, role, memberships.groups FROM memberships JOIN users ON users.id = user_id
-         WHERE workspace_id = $1 AND ($2 IS NULL OR user_id > $2) ORDER BY user_id LIMIT $3",
+         WHERE workspace_id = $1 AND ($2::uuid IS NULL OR user_id > $2) ORDER BY user_id LIMIT $3",
     );
     Ok(query.bind(of).bind(after).bind(limit.rows()).fetch_all(db).await?)
 }
@@ -116,7 +116,7 @@ pub async fn groups(
 ) -> Result<Vec<Group>> {
     let query = sqlx::query_as(
         "SELECT name AS group, role FROM group_roles
-         WHERE workspace_id = $1 AND ($2 IS NULL OR name > $2) ORDER BY name LIMIT $3",
+         WHERE workspace_id = $1 AND ($2::text IS NULL OR name > $2) ORDER BY name LIMIT $3",
     );
     Ok(query.bind(of).bind(after).bind(limit.rows()).fetch_all(db).await?)
 }

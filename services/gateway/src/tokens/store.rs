@@ -42,7 +42,7 @@ pub async fn page(
     let query = sqlx::query_as(
         "SELECT id, user_id, scopes, agent_role, created_at, expires_at FROM tokens
          WHERE workspace_id = $1 AND revoked_at IS NULL AND expires_at > now()
-             AND ($2 IS NULL OR user_id = $2) AND ($3 IS NULL OR id > $3)
+             AND ($2::uuid IS NULL OR user_id = $2) AND ($3::uuid IS NULL OR id > $3)
          ORDER BY id LIMIT $4",
     );
     Ok(query.bind(within).bind(owner).bind(after).bind(limit.rows()).fetch_all(db).await?)
@@ -57,7 +57,7 @@ pub async fn revoke(
 ) -> Result<bool> {
     let query = sqlx::query(
         "UPDATE tokens SET revoked_at = coalesce(revoked_at, now())
-         WHERE workspace_id = $1 AND ($2 IS NULL OR user_id = $2) AND id = $3",
+         WHERE workspace_id = $1 AND ($2::uuid IS NULL OR user_id = $2) AND id = $3",
     );
     Ok(query.bind(within).bind(owner).bind(id).execute(db).await?.rows_affected() == 1)
 }

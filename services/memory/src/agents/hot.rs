@@ -50,7 +50,9 @@ pub async fn remember(db: &mut PgConnection, worker: &Worker, call: Remember) ->
             .into());
     }
     sqlx::query(
-        "INSERT INTO hot_items AS old VALUES ($1, $2, $3, $4, $5, $6, $7, 1, now() + $8, $9)
+        "INSERT INTO hot_items AS old
+             (space_id, agent_id, digest, domain, topic, content, importance, times, expires_at, workspace_id)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, 1, now() + $8, $9)
          ON CONFLICT (space_id, agent_id, digest) DO UPDATE SET topic = $5, expires_at = now() + $8,
              importance = CASE WHEN old.expires_at > now() THEN greatest(old.importance, $7) ELSE $7 END,
              times = CASE WHEN old.expires_at > now() THEN old.times + 1 ELSE 1 END",

@@ -190,10 +190,10 @@ impl Import {
         let (old_policies, new_policies): (Vec<_>, Vec<_>) = self.policy_twins.into_iter().unzip();
         let query = sqlx::query(
             "WITH repaired AS (
-                 UPDATE facts SET superseded_by = twin.new FROM unnest($2, $3) twin (old, new)
+                 UPDATE facts SET superseded_by = twin.new FROM unnest($2::uuid[], $3::uuid[]) twin (old, new)
                  WHERE workspace_id = $1 AND superseded_by = twin.old
              )
-             UPDATE policies SET superseded_by = twin.new FROM unnest($4, $5) twin (old, new)
+             UPDATE policies SET superseded_by = twin.new FROM unnest($4::uuid[], $5::uuid[]) twin (old, new)
              WHERE workspace_id = $1 AND superseded_by = twin.old",
         );
         let query = query
@@ -228,7 +228,7 @@ async fn take_lines(
                  SELECT number FROM staged_lines WHERE workspace_id = $1 AND import_id = $2 AND number > $3
                  ORDER BY number LIMIT $4
              )) RETURNING number, record
-         ) SELECT * FROM taken ORDER BY number",
+         ) SELECT number, record FROM taken ORDER BY number",
     );
     Ok(query.bind(ledger.workspace).bind(id).bind(after).bind(LINES_AT_ONCE).fetch_all(db).await?)
 }

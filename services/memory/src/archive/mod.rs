@@ -35,7 +35,8 @@ pub async fn stage(commit: &mut Commit, caller: &Caller, request: StageImport) -
     }
     let import_id = request.import_id.unwrap_or_else(ImportId::generate);
     let query = sqlx::query(
-        "INSERT INTO staged_lines (workspace_id, import_id, number, record) SELECT $1, $2, * FROM unnest($3, $4)
+        "INSERT INTO staged_lines (workspace_id, import_id, number, record)
+         SELECT $1, $2, number, record FROM unnest($3::bigint[], $4::text[]) line (number, record)
          ON CONFLICT DO NOTHING",
     );
     let staged = query

@@ -188,7 +188,7 @@ impl Ledger {
             "UPDATE facts SET reinforcements = reinforcements + times, confidence = greatest(confidence, highest),
                  version = version + (highest > confidence)::int
              FROM (SELECT id, count(*) AS times, max(confidence) AS highest
-                   FROM unnest($2, $3) given (id, confidence) GROUP BY id) again
+                   FROM unnest($2::uuid[], $3::float8[]) given (id, confidence) GROUP BY id) again
              WHERE workspace_id = $1 AND facts.id = again.id",
         );
         query.bind(self.workspace).bind(ids).bind(confidences).execute(db).await?;
@@ -200,7 +200,8 @@ impl Ledger {
         let query = sqlx::query(
             "WITH live AS (SELECT key, lexemes, length FROM facts WHERE key = ANY($2) AND superseded_at IS NULL),
              counted AS (
-                 INSERT INTO terms SELECT lexeme, $3 * count(*) FROM live, unnest(tsvector_to_array(lexemes)) lexeme
+                 INSERT INTO terms (lexeme, facts)
+                 SELECT lexeme, $3::int * count(*) FROM live, unnest(tsvector_to_array(lexemes)) lexeme
                  GROUP BY lexeme ON CONFLICT (lexeme) DO UPDATE SET facts = terms.facts + excluded.facts
              ), queued AS (
                  INSERT INTO backlog (key, workspace_id) SELECT key, $1 FROM live

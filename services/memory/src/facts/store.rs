@@ -97,8 +97,8 @@ pub(super) async fn list(
         ($order:literal) => {
             select_facts!(
                 "WHERE workspace_id = $1 AND ($2 OR superseded_at IS NULL) AND strpos(folded, $3) > 0
-                     AND ($4 IS NULL OR domain = $4) AND ($5 IS NULL OR topic = $5)
-                     AND ($6 IS NULL OR repo_id = $6) AND (NOT $7 OR repo_id IS NULL) AND ",
+                     AND ($4::text IS NULL OR domain = $4) AND ($5::text IS NULL OR topic = $5)
+                     AND ($6::uuid IS NULL OR repo_id = $6) AND (NOT $7 OR repo_id IS NULL) AND ",
                 $order,
                 " DESC, key DESC LIMIT $11"
             )
@@ -110,10 +110,10 @@ pub(super) async fn list(
     cursor.map(|(_, time, _)| checks::time("after", time)).transpose()?;
     let sql = match request.sort.unwrap_or_default() {
         FactOrder::Recency => {
-            listed!("($10 IS NULL OR (observed_at, key) < ($9, $10)) ORDER BY observed_at")
+            listed!("($10::bigint IS NULL OR (observed_at, key) < ($9, $10)) ORDER BY observed_at")
         }
         FactOrder::Confidence => {
-            listed!("($10 IS NULL OR (confidence, key) < ($8, $10)) ORDER BY confidence")
+            listed!("($10::bigint IS NULL OR (confidence, key) < ($8, $10)) ORDER BY confidence")
         }
     };
     let rows: Vec<Row> = sqlx::query_as(sql)

@@ -50,7 +50,7 @@ pub async fn surroundings(
             in_sight!(),
             "ORDER BY observed_at DESC, key DESC LIMIT $7"
         );
-        let within = lens.query(sql).bind(span.start).bind(span.end).bind(DEPTH as i64);
+        let within = lens.scoped_query(sql).bind(span.start).bind(span.end).bind(DEPTH as i64);
         keys.extend(within.fetch_all(&mut *db).await?.into_iter().map(|(key,): (i64,)| key));
     }
     let sql = concat!(
@@ -58,7 +58,7 @@ pub async fn surroundings(
              (length / (SELECT greatest(length::real / greatest(facts, 1), 1)
                         FROM workspaces WHERE id = $1))::real AS substance
          FROM facts LEFT JOIN sittings ON sittings.id = sitting
-         WHERE key = ANY($5 || ARRAY(
+         WHERE key = ANY($5::bigint[] || ARRAY(
              SELECT near.key FROM facts seed
              JOIN sittings ON sittings.id = seed.sitting AND cohesion > $7
              JOIN facts near ON near.sitting = seed.sitting AND near.place BETWEEN seed.place - $8 AND seed.place + $8
@@ -66,7 +66,14 @@ pub async fn surroundings(
          )) AND workspace_id = $1 AND",
         in_sight!()
     );
-    Ok(lens.query(sql).bind(keys).bind(near).bind(COHESION.start).bind(REACH).fetch_all(db).await?)
+    Ok(lens
+        .scoped_query(sql)
+        .bind(keys)
+        .bind(near)
+        .bind(COHESION.start)
+        .bind(REACH)
+        .fetch_all(db)
+        .await?)
 }
 
 /// Pairs of a seed and a fact that is linked to it.
@@ -91,7 +98,7 @@ async fn links(db: &mut PgConnection, lens: &Lens, seeds: &[i64]) -> Result<Vec<
          ) linked WHERE linked.key <> seed.key"
     );
     Ok(lens
-        .query(sql)
+        .scoped_query(sql)
         .bind(seeds)
         .bind(IDENTIFIER.to_string())
         .bind(MAX_LINKED)

@@ -28,7 +28,7 @@ pub async fn scores(db: &mut PgConnection, lens: &Lens, lexemes: &[String]) -> R
     let terms: Vec<Term> = sqlx::query_as(
         "SELECT lexeme, t.facts::bigint, w.facts AS all_facts, w.length AS all_length
          FROM workspaces w, terms t
-         WHERE w.id = $1 AND lexeme = ANY(ARRAY(SELECT w.tag || ' ' || unnest($2)))
+         WHERE w.id = $1 AND lexeme = ANY(ARRAY(SELECT w.tag || ' ' || unnest($2::text[])))
          ORDER BY t.facts, lexeme LIMIT $3",
     )
     .bind(lens.workspace)
@@ -44,21 +44,22 @@ pub async fn scores(db: &mut PgConnection, lens: &Lens, lexemes: &[String]) -> R
     // The inner CTE keeps the limit from tempting the planner away from the index.
     let sql = concat!(
         "SELECT key, (
-             SELECT sum($7[array_position($6, lexeme)] * cardinality(positions)
-                 / (cardinality(positions) + $8 + $9 * length))
+             SELECT sum(($7::float8[])[array_position($6::text[], lexeme)] * cardinality(positions)
+                 / (cardinality(positions) + $8::float8 + $9::float8 * length))
              FROM unnest(ts_filter(setweight(lexemes, 'A', $6), '{a}'))
          )::real AS score
          FROM (
-             SELECT DISTINCT ON (key) found.* FROM unnest($5) way, LATERAL (
+             SELECT DISTINCT ON (key) key, workspace_id, length, lexemes
+             FROM unnest($5::text[]) way, LATERAL (
                  WITH matches AS MATERIALIZED (
                      SELECT key, workspace_id, length, lexemes FROM facts WHERE lexemes @@ way::tsquery AND",
         in_sight!(),
-        "        ) SELECT * FROM matches LIMIT $10
+        "        ) SELECT key, workspace_id, length, lexemes FROM matches LIMIT $10
              ) found
          ) candidates WHERE workspace_id = $1 ORDER BY score DESC, key DESC LIMIT $11"
     );
     let query = lens
-        .query(sql)
+        .scoped_query(sql)
         .bind(ways_to_match(&terms))
         .bind(terms.iter().map(|term| term.lexeme.clone()).collect::<Vec<_>>())
         .bind(terms.iter().map(weight).collect::<Vec<_>>())

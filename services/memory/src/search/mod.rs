@@ -57,7 +57,7 @@ pub struct Lens {
 macro_rules! in_sight {
     () => {
         " superseded_at IS NULL AND (domain = ANY($2)) = $3
-          AND ($4 IS NULL OR repo_id IS NULL OR repo_id = ANY($4)) "
+          AND ($4::uuid[] IS NULL OR repo_id IS NULL OR repo_id = ANY($4)) "
     };
 }
 use in_sight;
@@ -68,7 +68,7 @@ impl Lens {
     }
 
     /// A query with the first four parameters bound, for [`in_sight`].
-    fn query<Row: for<'r> sqlx::FromRow<'r, sqlx::postgres::PgRow>>(
+    fn scoped_query<Row: for<'r> sqlx::FromRow<'r, sqlx::postgres::PgRow>>(
         &self,
         sql: &'static str,
     ) -> QueryAs<'_, Postgres, Row, PgArguments> {
@@ -231,5 +231,5 @@ async fn visible(
         in_sight!(),
         "ORDER BY array_position($5, key)"
     );
-    Ok(lens.query(sql).bind(keys).fetch_all(db).await?)
+    Ok(lens.scoped_query(sql).bind(keys).fetch_all(db).await?)
 }

@@ -51,7 +51,7 @@ pub async fn release(db: &Db, claimed: &[Claimed], done: &[i64], failed: &[i64])
         claimed.iter().map(|row| (row.key, row.version)).unzip();
     let mut commit = db.begin().await?;
     let finished = sqlx::query(
-        "DELETE FROM backlog USING unnest($1, $2) claimed (key, version)
+        "DELETE FROM backlog USING unnest($1::bigint[], $2::int[]) claimed (key, version)
          WHERE backlog.key = ANY($3) AND (backlog.key, backlog.version) = (claimed.key, claimed.version)",
     );
     finished.bind(&keys).bind(versions).bind(done).execute(&mut *commit).await?;

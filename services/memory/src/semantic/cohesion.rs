@@ -21,7 +21,8 @@ pub async fn measure(db: &Db, model: Uuid, sitting: Uuid) -> Result<()> {
              ORDER BY key DESC LIMIT $3
          )
          SELECT is_own, topic, vector
-         FROM (SELECT true AS is_own, key, topic FROM own UNION ALL SELECT false, * FROM earlier) sample
+         FROM (SELECT true AS is_own, key, topic FROM own
+               UNION ALL SELECT false, key, topic FROM earlier) sample
          JOIN vectors USING (key) WHERE model_id = $1 ORDER BY key",
     )
     .bind(model)
@@ -35,7 +36,8 @@ pub async fn measure(db: &Db, model: Uuid, sitting: Uuid) -> Result<()> {
 
     let mut commit = db.begin().await?;
     let save = sqlx::query(
-        "INSERT INTO sittings VALUES ($1, $2) ON CONFLICT (id) DO UPDATE SET cohesion = $2",
+        "INSERT INTO sittings (id, cohesion) VALUES ($1, $2)
+         ON CONFLICT (id) DO UPDATE SET cohesion = $2",
     );
     save.bind(sitting).bind(cohesion(&sample, own)).execute(&mut *commit).await?;
     commit.finish().await

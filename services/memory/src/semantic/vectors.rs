@@ -62,15 +62,20 @@ pub async fn save(db: &Db, model: Uuid, new: &[(&Standing, Vec<f32>)], gone: &[i
     let mut commit = db.begin().await?;
     sqlx::query(
         "WITH dropped AS (DELETE FROM vectors WHERE key = ANY($5))
-         INSERT INTO vectors SELECT key, $1, new.digest, vector
-         FROM unnest($2, $3, $4) new (key, digest, vector) JOIN facts USING (key) FOR KEY SHARE OF facts
+         INSERT INTO vectors (key, model_id, text_digest, vector) SELECT key, $1, new.digest, vector
+         FROM unnest($2::bigint[], $3::bytea[], $4::bytea[]) new (key, digest, vector)
+         JOIN facts USING (key) FOR KEY SHARE OF facts
          ON CONFLICT (key) DO UPDATE
          SET model_id = $1, text_digest = excluded.text_digest, vector = excluded.vector",
     )
     .bind(model)
     .bind(new.iter().map(|(fact, _)| fact.key).collect::<Vec<_>>())
     .bind(new.iter().map(|(fact, _)| fact.digest()).collect::<Vec<_>>())
-    .bind(new.iter().map(|(_, vector)| vector.iter().flat_map(|x| x.to_le_bytes()).collect()).collect::<Vec<Vec<u8>>>())
+    .bind(
+        new.iter()
+            .map(|(_, vector)| vector.iter().flat_map(|x| x.to_le_bytes()).collect())
+            .collect::<Vec<Vec<u8>>>(),
+    )
     .bind(gone)
     .execute(&mut *commit)
     .await?;
