@@ -1,4 +1,5 @@
-//! A person's decision or answer. The first one stands, and a later one learns who made it.
+//! Handles a person's decision or answer. The first one wins, and whoever comes later is told who
+//! made it.
 
 use naqsha_db::{Commit, Db, Result, With};
 use naqsha_protocol::{
@@ -21,20 +22,22 @@ use crate::{
 
 pub async fn decide(db: Db, caller: Caller, request: DecideApproval) -> Result<Approval> {
     let (workspace, approval_id) = (caller.workspace_id, request.approval_id);
-    let rule = inbox::catch_up(&db, workspace).await.map(|now| now.needs_second_person);
+    // The planner knows the workspace's current rule. If it is down, the filed one is used.
+    let current_rule = inbox::catch_up(&db, workspace).await.map(|now| now.needs_second_person);
     let found = store::get(&mut *db.read().await?, workspace, approval_id).await?;
     let kind = known_kind(&found)?;
     if let Some(wanted) = request.kind.filter(|wanted| *wanted != kind) {
         let why = format!("is a `{kind}` request, and only a `{wanted}` one may be decided here");
         return Err(Problem::invalid("approval_id", why).into());
     }
+    // A plan's request is only mirrored here. The planner decides it.
     if let Matter::Plan { plan_id, revision, .. } = found.matter.0 {
         let DecideApproval { decision, reason, .. } = request;
         let decision = DecidePlan { caller: caller.clone(), plan_id, revision, decision, reason };
         db.bus().call(&decision).await?;
         return inbox::get(db, caller, GetApproval { approval_id }).await;
     }
-    let needs_second_person = rule.unwrap_or(found.needs_second_person);
+    let needs_second_person = current_rule.unwrap_or(found.needs_second_person);
     let decided = db.command(&caller, request, With(needs_second_person, commit_decision)).await?;
     db.hurry::<Settled>().await?;
     Ok(decided)
@@ -66,9 +69,10 @@ async fn commit_decision(
             }
             ApprovalState::Approved { decided_by }
         }
-        Decision::Reject => {
-            ApprovalState::Rejected { decided_by, reason: request.reason.map(|it| it.to_string()) }
-        }
+        Decision::Reject => ApprovalState::Rejected {
+            decided_by,
+            reason: request.reason.map(|why| why.to_string()),
+        },
     };
     commit.audit(json!({"approval_id": pending.id, "kind": kind, "decision": request.decision}));
     inbox.settle(commit, pending.id, state).await
@@ -104,6 +108,7 @@ fn known_kind(request: &Row) -> Result<ApprovalKind, Problem> {
     })
 }
 
+/// Locks the workspace's inbox and loads a request. Fails if it is settled, or its time is up.
 async fn lock_pending(
     commit: &mut Commit,
     caller: &Caller,

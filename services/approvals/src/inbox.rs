@@ -17,10 +17,11 @@ use naqsha_protocol::{
 use crate::{Patience, store};
 
 const EXPIRY_SWEEP: Duration = Duration::from_secs(1);
-/// How long a person's call waits for the planner, which it can do without.
+/// How long a person's call waits for the planner to catch up, before it goes on without that.
 const CATCH_UP: Duration = Duration::from_secs(4);
 
-/// The right to change a workspace's requests, until the commit. Its `seq` is good for one change.
+/// Proof that a workspace's requests are locked until the commit. It holds the sequence number for
+/// one change, so each change needs an `Inbox` of its own.
 pub struct Inbox {
     workspace: WorkspaceId,
     seq: i64,
@@ -46,7 +47,8 @@ impl Inbox {
     }
 }
 
-/// What is settled here stays as it is, whatever the planner has done with it since.
+/// Stores a request that the planner has filed, or settles it if the planner says so. A request
+/// that is already settled here does not change, so filings may repeat or arrive in any order.
 pub async fn file(patience: Patience, commit: &mut Commit, filing: Filing) -> Result<()> {
     let Inbox { seq, .. } = Inbox::lock(commit, filing.workspace_id).await?;
     let lifetime = match filing.matter.kind() {
@@ -82,6 +84,8 @@ pub async fn get(db: Db, caller: Caller, request: GetApproval) -> Result<Approva
     Ok(store::get(&mut *db.read().await?, caller.workspace_id, request.approval_id).await?.into())
 }
 
+/// Reads the next page of a stream of requests. It starts with those that are pending, and then has
+/// every change that was made after its first read.
 pub async fn changes(db: Db, mut cursor: ReadChanges) -> Result<Changes> {
     let db = &mut *db.read().await?;
     if cursor.history.is_none() {
@@ -94,7 +98,8 @@ pub async fn changes(db: Db, mut cursor: ReadChanges) -> Result<Changes> {
     Ok(Changes { items, next: cursor })
 }
 
-/// None while the planner is away.
+/// Has the planner deliver the requests that are still in its outbox, so that none which a space
+/// has shown is missing here. Returns None if the planner does not answer in time.
 pub async fn catch_up(db: &Db, workspace_id: WorkspaceId) -> Option<CaughtUp> {
     tokio::time::timeout(CATCH_UP, db.bus().call(&CatchUp { workspace_id })).await.ok()?.ok()
 }

@@ -29,7 +29,7 @@ pub struct Config {
 /// How long requests wait before they expire.
 #[derive(Debug, Clone, Copy)]
 pub struct Patience {
-    /// Also for a request to leave plan mode.
+    /// How long a question waits. A request to leave plan mode waits as long.
     pub question: Duration,
     pub tool_call: Duration,
 }

@@ -21,7 +21,8 @@ macro_rules! columns {
     };
 }
 
-/// Rows in the given order, until there are enough to fill a page and see whether another follows.
+/// Selects at most `$2` rows in the given order. It stops early once their matters pass `$3` bytes,
+/// but keeps enough rows for the caller to see whether another page follows.
 macro_rules! page {
     ($order:literal, $filter:expr) => {
         concat!(
@@ -56,7 +57,8 @@ pub struct Row {
     created_at: DateTime<Utc>,
     expires_at: Option<DateTime<Utc>>,
     settled_at: Option<DateTime<Utc>>,
-    /// Its time is up, whether or not the sweep has come to it.
+    /// True if its time is up, even if the sweep has not expired it yet. Only [`get`] works this
+    /// out.
     pub is_overdue: bool,
 }
 
@@ -80,7 +82,8 @@ impl From<Row> for Approval {
     }
 }
 
-/// The row's lock is held to the commit, so numbers follow commit order.
+/// Takes the workspace's next sequence number. The row's lock is held until the commit, so numbers
+/// follow commit order.
 pub async fn next_seq(db: &mut PgConnection, of: WorkspaceId) -> Result<i64> {
     let sql = "INSERT INTO inboxes (workspace_id, seq) VALUES ($1, 1)
         ON CONFLICT (workspace_id) DO UPDATE SET seq = inboxes.seq + 1 RETURNING seq";
@@ -120,7 +123,7 @@ pub async fn insert_if_new(
     Ok(())
 }
 
-/// False if it was not pending.
+/// Settles a pending request. Returns false, and changes nothing, if it was not pending.
 pub async fn settle(
     db: &mut PgConnection,
     id: ApprovalId,
@@ -169,7 +172,8 @@ pub async fn list(
             )
         };
     }
-    // A partial index serves only a query that spells its condition out.
+    // Postgres uses the partial index of pending requests only if the query has its condition as a
+    // literal.
     let query = sqlx::query_as(if which.status == Some(ApprovalStatus::Pending) {
         with_status!("status = 'pending'")
     } else {

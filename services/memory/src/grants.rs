@@ -23,7 +23,8 @@ use crate::{
 };
 
 pub const EVERY_DOMAIN: &str = "*";
-const NO_ROLE: &str = "general";
+/// The role of an agent that has not been given one.
+const DEFAULT_ROLE: &str = "general";
 
 /// The grants of one role.
 pub struct Grants {
@@ -31,28 +32,30 @@ pub struct Grants {
     by_domain: BTreeMap<String, Permission>,
 }
 
-/// The domains that someone can see: only those listed, or all but those. By default, all.
+/// Says which domains a reader can see. The default hides none.
 #[derive(Default)]
-pub struct Sight {
+pub struct DomainFilter {
     pub domains: Vec<String>,
+    /// If true, only `domains` are visible. If false, every domain but those is.
     pub only_those: bool,
 }
 
 impl Grants {
     pub async fn of(
         db: &mut PgConnection,
-        within: WorkspaceId,
+        workspace: WorkspaceId,
         role: Option<&str>,
     ) -> Result<Self> {
-        let role = tidy(role.unwrap_or(NO_ROLE));
+        let role = tidy(role.unwrap_or(DEFAULT_ROLE));
         let query = sqlx::query_as(
             "SELECT domain, permission FROM grants WHERE workspace_id = $1 AND role = $2",
         );
-        let by_domain = query.bind(within).bind(&role).fetch_all(db).await?.into_iter().collect();
+        let by_domain =
+            query.bind(workspace).bind(&role).fetch_all(db).await?.into_iter().collect();
         Ok(Self { role, by_domain })
     }
 
-    /// Lowers each permission to what `other` has.
+    /// Lowers each permission to what `other` has, so that delegating cannot widen access.
     pub fn limit_to(&mut self, other: &Self) {
         let domains = self.by_domain.keys().chain(other.by_domain.keys());
         let lower = |domain: &String| {
@@ -61,6 +64,7 @@ impl Grants {
         self.by_domain = domains.map(lower).collect();
     }
 
+    /// A grant on the domain itself wins over one on `*`.
     pub fn permission(&self, domain: &str) -> Permission {
         let granted = self.by_domain.get(domain).or(self.by_domain.get(EVERY_DOMAIN));
         granted.copied().unwrap_or(Permission::Read)
@@ -70,10 +74,11 @@ impl Grants {
         self.permission(domain) != Permission::None
     }
 
-    pub fn sight(&self) -> Sight {
+    pub fn domain_filter(&self) -> DomainFilter {
         let only_those = !self.can_see(EVERY_DOMAIN);
+        // List the exceptions to what `*` allows.
         let listed = self.by_domain.keys().filter(|domain| self.can_see(domain) == only_those);
-        Sight { domains: listed.cloned().collect(), only_those }
+        DomainFilter { domains: listed.cloned().collect(), only_those }
     }
 
     /// The refusal reads the same whether the domain is hidden, readable or not there at all.
@@ -94,29 +99,30 @@ pub async fn upsert(commit: &mut Commit, caller: &Caller, request: UpsertGrant) 
          ON CONFLICT (workspace_id, role, domain) DO UPDATE SET permission = $4
          RETURNING role, domain, permission",
     );
-    let (role, domain) = names(&request)?;
+    let (role, domain) = role_and_domain(&request)?;
     let query = query.bind(caller.workspace_id).bind(role).bind(domain).bind(request.permission);
     let grant: Grant = query.fetch_one(&mut **commit).await?;
     commit.audit(json!(grant));
     Ok(grant)
 }
 
-/// For an import, which must not reopen a domain that has been closed since its export.
+/// Adds a grant unless the role already has one on that domain. An import uses this, because it
+/// must not reopen a domain that has been closed since the export.
 pub async fn add_if_missing(
     db: &mut PgConnection,
-    within: WorkspaceId,
+    workspace: WorkspaceId,
     grant: &UpsertGrant,
 ) -> Result<()> {
     let query = sqlx::query(
         "INSERT INTO grants (workspace_id, role, domain, permission) VALUES ($1, $2, $3, $4)
          ON CONFLICT DO NOTHING",
     );
-    let (role, domain) = names(grant)?;
-    query.bind(within).bind(role).bind(domain).bind(grant.permission).execute(db).await?;
+    let (role, domain) = role_and_domain(grant)?;
+    query.bind(workspace).bind(role).bind(domain).bind(grant.permission).execute(db).await?;
     Ok(())
 }
 
-fn names(grant: &UpsertGrant) -> Result<(String, String), Problem> {
+fn role_and_domain(grant: &UpsertGrant) -> Result<(String, String), Problem> {
     Ok((
         storable("role", &grant.role, limit::NAME)?,
         storable("domain", &grant.domain, limit::NAME)?,
@@ -153,15 +159,8 @@ pub async fn delete(commit: &mut Commit, caller: &Caller, request: DeleteGrant) 
     let (role, domain) = (tidy(&request.role), tidy(&request.domain));
     let query =
         sqlx::query("DELETE FROM grants WHERE workspace_id = $1 AND role = $2 AND domain = $3");
-    if query
-        .bind(caller.workspace_id)
-        .bind(&role)
-        .bind(&domain)
-        .execute(&mut **commit)
-        .await?
-        .rows_affected()
-        == 0
-    {
+    let query = query.bind(caller.workspace_id).bind(&role).bind(&domain);
+    if query.execute(&mut **commit).await?.rows_affected() == 0 {
         return Err(Problem::not_found(format_args!("a grant for `{role}` on `{domain}`")).into());
     }
     commit.audit(json!({"role": role, "domain": domain}));

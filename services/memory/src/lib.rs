@@ -2,10 +2,18 @@
 //!
 //! - [`facts`], [`policies`], [`notes`], [`meetings`]: what is stored
 //! - [`grants`]: which agent roles may read and write which domains
-//! - [`search`]: the four voices, and their fusion
+//! - [`search`]: four ways of scoring facts, and how their scores are combined
 //! - [`semantic`]: the embedding model, the index, and the backlog between them
 //! - [`agents`]: the tools, the hot tier and the prompt
 //! - [`archive`]: export and import
+//!
+//! These terms are used throughout:
+//!
+//! - A fact is *live* until it is superseded. Only live facts are searched.
+//! - A fact's *key* is its number in the order of writing. It is also its id in Qdrant.
+//! - A *sitting* is a batch of facts that one writer observed close together in time, such as those
+//!   of one run. A fact's *place* is its position in that batch.
+//! - A *voice* is one of the four parts of a hit's score: lexical, semantic, temporal and graph.
 
 mod agents;
 mod archive;
@@ -41,7 +49,7 @@ const EXPIRY_SWEEP: Duration = Duration::from_secs(600);
 
 pub struct Config {
     pub database: Database,
-    /// Without both of these, search goes by the other voices.
+    /// Search by meaning needs both this and `qdrant`. Without either, the other voices still work.
     pub embeddings: Option<naqsha_embed::Source>,
     pub qdrant: Option<QdrantAddress>,
 }
@@ -94,10 +102,12 @@ pub async fn start(
     })
 }
 
+/// Removes expired hot items and abandoned imports, until the future is dropped.
 async fn sweep(db: &Db) {
     loop {
-        if let Err(error) = agents::expire_hot_items(db).await.and(archive::expire_staged(db).await)
-        {
+        let hot_items = agents::expire_hot_items(db).await;
+        let imports = archive::expire_staged(db).await;
+        if let Err(error) = hot_items.and(imports) {
             tracing::warn!(%error, "what has expired could not be removed");
         }
         tokio::time::sleep(EXPIRY_SWEEP).await;

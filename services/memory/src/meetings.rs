@@ -1,4 +1,4 @@
-//! A meeting's decisions, as facts.
+//! Stores a meeting's decisions as facts. Recording the same meeting again replaces its decisions.
 
 use std::collections::HashMap;
 
@@ -29,26 +29,29 @@ pub async fn record(
     caller: &Caller,
     meeting: RecordMeeting,
 ) -> Result<MeetingRecorded> {
-    harvest(commit, caller.workspace_id, caller.user_id, meeting).await
+    store_decisions(commit, caller.workspace_id, caller.user_id, meeting).await
 }
 
-/// A refusal is an answer too, or the planner would send the meeting again for ever.
+/// Records a meeting for a pipeline's node, and sends the planner the outcome. A refusal is sent as
+/// an outcome too, or the planner would resend the meeting for ever.
 pub async fn record_for_pipeline(db: Db, request: RecordDecisions) -> Result<()> {
     let RecordDecisions { node, user_id, meeting } = request;
     let (workspace, mut commit) = (node.workspace_id, db.begin().await?);
-    // A late copy must not undo a newer recording of the same meeting.
+    // The key makes a late duplicate of this message harmless. It could otherwise undo a newer
+    // recording of the same meeting.
     let (sender, key) = (node.pipeline_run_id.into(), format!("{} {}", node.position, node.number));
     let key = idempotency::Key { workspace, sender, key };
     if idempotency::reserve::<()>(&mut commit, &key, "").await?.is_some() {
         return Ok(());
     }
-    let fact_ids = match harvest(&mut commit, workspace, user_id, meeting).await {
+    let fact_ids = match store_decisions(&mut commit, workspace, user_id, meeting).await {
         Ok(recorded) => {
             idempotency::remember(&mut commit, &key, &()).await?;
             commit.attribute_to(workspace, user_id, RecordMeeting::NAME);
             Ok(recorded.fact_ids)
         }
         Err(Error::Refused(problem)) if problem.code != Code::Unavailable => {
+            // Roll back whatever was written before the refusal.
             drop(commit);
             commit = db.begin().await?;
             Err(problem.detail)
@@ -59,8 +62,9 @@ pub async fn record_for_pipeline(db: Db, request: RecordDecisions) -> Result<()>
     commit.finish().await
 }
 
-/// A decision that this meeting has recorded before keeps its fact, even if a person has edited it.
-async fn harvest(
+/// Writes a fact for each new decision, and supersedes the facts of decisions that were dropped. A
+/// decision that this meeting has recorded before keeps its fact, even if a person has edited it.
+async fn store_decisions(
     commit: &mut Commit,
     workspace: WorkspaceId,
     person: UserId,
@@ -78,16 +82,17 @@ async fn harvest(
 
     let id = &*meeting.meeting_id;
     let ledger = Ledger::lock(commit, workspace).await?;
-    let before = unlink(commit, workspace, id).await?;
-    drafts.retain(|fact| !before.contains_key(&digest(fact)));
+    let recorded_before = unlink(commit, workspace, id).await?;
+    drafts.retain(|fact| !recorded_before.contains_key(&digest(fact)));
     let mut written = ledger.write(commit, drafts).await?.into_iter();
     let fact_ids: Vec<FactId> = digests
         .iter()
-        .filter_map(|it| before.get(it).copied().or_else(|| written.next()))
+        .filter_map(|digest| recorded_before.get(digest).copied().or_else(|| written.next()))
         .collect();
     link(commit, workspace, id, &digests, &fact_ids).await?;
 
-    let dropped = undecided(commit, workspace, before.into_values().collect()).await?;
+    let dropped =
+        without_meeting(commit, workspace, recorded_before.into_values().collect()).await?;
     for fact in facts::store::by_id(commit, workspace, &dropped).await? {
         if fact.superseded_at.is_none() {
             ledger.supersede(commit, fact, None).await?;
@@ -97,9 +102,10 @@ async fn harvest(
     Ok(MeetingRecorded { fact_ids })
 }
 
+/// Records that the meeting decided `facts`. Each has its digest at the same index of `digests`.
 pub async fn link(
     db: &mut PgConnection,
-    within: WorkspaceId,
+    workspace: WorkspaceId,
     meeting: &str,
     digests: &[String],
     facts: &[FactId],
@@ -109,14 +115,15 @@ pub async fn link(
          SELECT $1, $2, digest, fact_id FROM unnest($3::text[], $4::uuid[]) new (digest, fact_id)
          ON CONFLICT DO NOTHING",
     );
-    query.bind(within).bind(meeting).bind(digests).bind(facts).execute(db).await?;
+    query.bind(workspace).bind(meeting).bind(digests).bind(facts).execute(db).await?;
     Ok(())
 }
 
-/// The meeting, the digest and the fact of each decision after a cursor of the first two.
+/// Lists decisions as (meeting id, digest, fact id), starting after the given meeting id and
+/// digest.
 pub async fn links(
     db: &mut PgConnection,
-    within: WorkspaceId,
+    workspace: WorkspaceId,
     after: &(String, String),
     rows: i64,
 ) -> Result<Vec<(String, String, FactId)>> {
@@ -124,27 +131,28 @@ pub async fn links(
         "SELECT meeting_id, digest, fact_id FROM decisions
          WHERE workspace_id = $1 AND (meeting_id, digest) > ($2, $3) ORDER BY meeting_id, digest LIMIT $4",
     );
-    Ok(query.bind(within).bind(&after.0).bind(&after.1).bind(rows).fetch_all(db).await?)
+    Ok(query.bind(workspace).bind(&after.0).bind(&after.1).bind(rows).fetch_all(db).await?)
 }
 
+/// Removes a meeting's links to its facts, and returns those facts by digest.
 async fn unlink(
     db: &mut PgConnection,
-    within: WorkspaceId,
+    workspace: WorkspaceId,
     meeting: &str,
 ) -> Result<HashMap<String, FactId>> {
     let sql = "DELETE FROM decisions WHERE workspace_id = $1 AND meeting_id = $2 RETURNING digest, fact_id";
-    Ok(sqlx::query_as(sql).bind(within).bind(meeting).fetch_all(db).await?.into_iter().collect())
+    Ok(sqlx::query_as(sql).bind(workspace).bind(meeting).fetch_all(db).await?.into_iter().collect())
 }
 
-/// Those of `facts` that no meeting stands behind.
-async fn undecided(
+/// Returns those of `facts` that no meeting links to any more.
+async fn without_meeting(
     db: &mut PgConnection,
-    within: WorkspaceId,
+    workspace: WorkspaceId,
     facts: Vec<FactId>,
 ) -> Result<Vec<FactId>> {
     let query = sqlx::query_scalar(
         "SELECT id FROM unnest($2::uuid[]) id
          WHERE NOT EXISTS (SELECT FROM decisions WHERE workspace_id = $1 AND fact_id = id)",
     );
-    Ok(query.bind(within).bind(facts).fetch_all(db).await?)
+    Ok(query.bind(workspace).bind(facts).fetch_all(db).await?)
 }

@@ -41,11 +41,11 @@ pub async fn find_agent(
     bus.call(&FindAgent { workspace_id, id: Some(id), name: None }).await
 }
 
-pub async fn read(db: &mut PgConnection, within: WorkspaceId, agent: AgentId) -> Result<Notes> {
+pub async fn read(db: &mut PgConnection, workspace: WorkspaceId, agent: AgentId) -> Result<Notes> {
     let query = sqlx::query_as(
         "SELECT content, version FROM notes WHERE workspace_id = $1 AND agent_id = $2",
     );
-    Ok(query.bind(within).bind(agent).fetch_optional(db).await?.unwrap_or_default())
+    Ok(query.bind(workspace).bind(agent).fetch_optional(db).await?.unwrap_or_default())
 }
 
 pub fn check(content: &str) -> Result<(), Problem> {
@@ -55,6 +55,7 @@ pub fn check(content: &str) -> Result<(), Problem> {
     }
 }
 
+/// Replaces an agent's notes. They may be blank.
 pub async fn write(
     db: &mut PgConnection,
     ledger: &Ledger,
@@ -70,10 +71,10 @@ pub async fn write(
     Ok(query.bind(ledger.workspace).bind(agent).bind(content).fetch_one(db).await?)
 }
 
-/// Those that are not empty, by agent.
+/// Lists the notes that are not empty, in the order of their agents' ids.
 pub async fn after(
     db: &mut PgConnection,
-    within: WorkspaceId,
+    workspace: WorkspaceId,
     after: Option<AgentId>,
     rows: i64,
 ) -> Result<Vec<(AgentId, String)>> {
@@ -82,5 +83,5 @@ pub async fn after(
          WHERE workspace_id = $1 AND content <> '' AND ($2::uuid IS NULL OR agent_id > $2)
          ORDER BY agent_id LIMIT $3",
     );
-    Ok(query.bind(within).bind(after).bind(rows).fetch_all(db).await?)
+    Ok(query.bind(workspace).bind(after).bind(rows).fetch_all(db).await?)
 }

@@ -20,7 +20,7 @@ use sqlx::PgConnection;
 use crate::{
     checks::{domain_name, storable},
     facts::Ledger,
-    grants::Sight,
+    grants::DomainFilter,
     words::tidy,
 };
 
@@ -52,7 +52,7 @@ pub async fn list(
     caller: &Caller,
     request: ListPolicies,
 ) -> Result<Page<Policy, PolicyId>> {
-    let policies = visible(db, caller.workspace_id, &Sight::default(), &request).await?;
+    let policies = visible(db, caller.workspace_id, &DomainFilter::default(), &request).await?;
     Ok(Page::of(policies, request.limit, |policy| policy.id))
 }
 
@@ -67,7 +67,7 @@ pub async fn update(commit: &mut Commit, caller: &Caller, request: UpdatePolicy)
     if policy.active {
         (policy.superseded_at, policy.superseded_by) = (None, None);
     }
-    if let Some(Policy { id, .. }) = twin(commit, &ledger, &policy).await? {
+    if let Some(Policy { id, .. }) = duplicate(commit, &ledger, &policy).await? {
         return Err(Code::AlreadyExists
             .because(format_args!("{id} already says this in that domain"))
             .into());
@@ -78,6 +78,7 @@ pub async fn update(commit: &mut Commit, caller: &Caller, request: UpdatePolicy)
     Ok(policy)
 }
 
+/// Deletes a policy. Any policy that it had superseded now points to its successor instead.
 pub async fn delete(
     commit: &mut Commit,
     caller: &Caller,
@@ -99,7 +100,7 @@ pub async fn delete(
     Ok(Deleted {})
 }
 
-/// A policy that has not been written yet.
+/// Validates and builds a new, active policy, without storing it.
 pub fn draft(domain: &str, rule: &str, author: Author) -> Result<Policy, Problem> {
     Ok(Policy {
         id: PolicyId::generate(),
@@ -114,21 +115,26 @@ pub fn draft(domain: &str, rule: &str, author: Author) -> Result<Policy, Problem
     })
 }
 
-/// Writes a policy, or gives the one that already says the same. If a person has deactivated that
-/// one, it stays so.
+/// Stores a new policy. If one with the same id, or the same domain and rule, is already there,
+/// that one is returned unchanged, even if a person has deactivated it.
 pub async fn write(db: &mut PgConnection, ledger: &Ledger, policy: Policy) -> Result<Policy> {
     let present = sqlx::query_as(select!("AND id = $2")).bind(ledger.workspace).bind(policy.id);
     if let Some(row) = present.fetch_optional(&mut *db).await? {
         return Ok(Row::into(row));
     }
-    match twin(db, ledger, &policy).await? {
-        Some(twin) => Ok(twin),
+    match duplicate(db, ledger, &policy).await? {
+        Some(duplicate) => Ok(duplicate),
         None => save(db, ledger, &policy).await.map(|()| policy),
     }
 }
 
-/// Another policy with the same domain and rule, where neither is superseded.
-async fn twin(db: &mut PgConnection, ledger: &Ledger, policy: &Policy) -> Result<Option<Policy>> {
+/// Finds another policy with the same domain and rule. Superseded policies never count as
+/// duplicates.
+async fn duplicate(
+    db: &mut PgConnection,
+    ledger: &Ledger,
+    policy: &Policy,
+) -> Result<Option<Policy>> {
     let query = sqlx::query_as(select!(
         "AND id <> $2 AND domain = $3 AND rule = $4 AND superseded_at IS NULL"
     ));
@@ -138,6 +144,7 @@ async fn twin(db: &mut PgConnection, ledger: &Ledger, policy: &Policy) -> Result
     Ok(row.filter(|_| policy.superseded_at.is_none()).map(Row::into))
 }
 
+/// Inserts or overwrites a policy, without looking for duplicates.
 pub async fn save(db: &mut PgConnection, ledger: &Ledger, policy: &Policy) -> Result<()> {
     sqlx::query(
         "INSERT INTO policies (workspace_id, id, domain, rule, active, author, created_at, version,
@@ -161,16 +168,17 @@ pub async fn save(db: &mut PgConnection, ledger: &Ledger, policy: &Policy) -> Re
     Ok(())
 }
 
-pub async fn get(db: &mut PgConnection, within: WorkspaceId, id: PolicyId) -> Result<Policy> {
+pub async fn get(db: &mut PgConnection, workspace: WorkspaceId, id: PolicyId) -> Result<Policy> {
     let row: Option<Row> =
-        sqlx::query_as(select!("AND id = $2")).bind(within).bind(id).fetch_optional(db).await?;
+        sqlx::query_as(select!("AND id = $2")).bind(workspace).bind(id).fetch_optional(db).await?;
     Ok(row.ok_or_else(|| Problem::not_found(id))?.into())
 }
 
+/// Lists the policies that match `which` in the domains that `filter` lets through, oldest first.
 pub async fn visible(
     db: &mut PgConnection,
-    within: WorkspaceId,
-    sight: &Sight,
+    workspace: WorkspaceId,
+    filter: &DomainFilter,
     which: &ListPolicies,
 ) -> Result<Vec<Policy>> {
     let rows: Vec<Row> = sqlx::query_as(select!(
@@ -178,9 +186,9 @@ pub async fn visible(
          AND ($5::boolean IS NULL OR active = $5) AND ($6::uuid IS NULL OR id > $6)
          ORDER BY id LIMIT $7"
     ))
-    .bind(within)
-    .bind(&sight.domains)
-    .bind(sight.only_those)
+    .bind(workspace)
+    .bind(&filter.domains)
+    .bind(filter.only_those)
     .bind(which.domain.as_deref().map(tidy))
     .bind(which.active)
     .bind(which.after)

@@ -1,7 +1,8 @@
-//! Text to lexemes. Postgres's own parser makes a Chinese sentence one word and `C++` a `c`, so it
-//! is given finished lexemes, and only indexes them.
+//! Splits text into lexemes, the normalised words that keyword search matches. Postgres's own
+//! parser treats a Chinese sentence as one word and reads `C++` as `c`, so Postgres is given
+//! finished lexemes, and only indexes them.
 //!
-//! Stored facts hold what this gives. A change here needs a migration that works them out again.
+//! Each fact is stored with its lexemes, so a change here needs a migration that recomputes them.
 
 use std::{collections::HashSet, sync::LazyLock};
 
@@ -20,13 +21,15 @@ static WORD: LazyLock<Regex> =
     LazyLock::new(|| pattern(&format!(r"([{UNSPACED}]+)|[\p{{L}}\p{{M}}\p{{N}}--[{UNSPACED}]]+")));
 static CODE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"[-.]{0,2}[A-Za-z0-9_]+(?:[-./:@\\]+[A-Za-z0-9_]+)*(?:\+\+|#)?"));
-/// What sets code apart from an ordinary word, or from one with a hyphen.
+/// Matches the marks that tell code from an ordinary word, or from a hyphenated one.
 static SIGN_OF_CODE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^-|[_/:@\\+#]|\.[A-Za-z0-9]|[a-z][A-Z]|[A-Za-z]-?[0-9]|-[a-z]+-"));
-static HUMP: LazyLock<Regex> = LazyLock::new(|| pattern("[A-Z]?[a-z]+|[A-Z]+"));
+/// Matches each part of a camel-case name.
+static CAMEL_CASE_PART: LazyLock<Regex> = LazyLock::new(|| pattern("[A-Z]?[a-z]+|[A-Z]+"));
 static STOP_WORDS: LazyLock<HashSet<&str>> =
     LazyLock::new(|| stop_words::get("en").iter().copied().collect());
 
+/// Whether a text is being indexed or searched for. See [`pairs`] for the one difference.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Side {
     Fact,
@@ -47,9 +50,12 @@ pub fn lexemes(text: &str, side: Side) -> Vec<String> {
                 .as_bytes()
                 .windows(2)
                 .any(|two| two[0].is_ascii_lowercase() && two[1].is_ascii_uppercase());
-        let humps =
-            is_camel.then(|| HUMP.find_iter(word)).into_iter().flatten().map(|hump| hump.as_str());
-        let parts = std::iter::once(word).chain(humps).map(str::to_lowercase);
+        let camel_parts = is_camel
+            .then(|| CAMEL_CASE_PART.find_iter(word))
+            .into_iter()
+            .flatten()
+            .map(|part| part.as_str());
+        let parts = std::iter::once(word).chain(camel_parts).map(str::to_lowercase);
         let parts = parts.filter(|part| !STOP_WORDS.contains(part.as_str()));
         found.extend(parts.map(|part| stemmer.stem(without_article(&part)).into_owned()));
     }
@@ -65,12 +71,13 @@ pub fn lexemes(text: &str, side: Side) -> Vec<String> {
     found
 }
 
-/// A name or a text in the one form in which it is stored and compared.
+/// Normalises a name or a text to the form in which it is stored and compared.
 pub fn tidy(text: &str) -> String {
     text.trim().replace("\r\n", "\n").nfc().collect()
 }
 
-/// Makes alike what people type in more than one way. None for a mark that is usually left out.
+/// Maps characters that people type in several ways to one form. Returns None for a mark that is
+/// usually left out, such as an accent.
 fn fold(c: char) -> Option<char> {
     match c {
         '\u{300}'..='\u{36f}' | '\u{64b}'..='\u{65f}' | '\u{670}' | '\u{640}' => None,
@@ -92,7 +99,8 @@ fn without_article(word: &str) -> &str {
     bare.filter(|bare| bare.chars().count() >= 3).unwrap_or(word)
 }
 
-/// Each two neighbouring characters. A fact also has each single one, for a query of just that.
+/// Splits text of an unspaced script into overlapping pairs of characters. A fact is also indexed
+/// by each single character, so that a query of one character can find it.
 fn pairs(run: &str, side: Side) -> Vec<String> {
     let characters: Vec<char> = run.chars().collect();
     let singles = characters.chunks(1).filter(|_| side == Side::Fact || characters.len() == 1);

@@ -1,4 +1,5 @@
-//! The hot tier: what one agent holds for a while in one space.
+//! The hot tier: short-lived items that one agent remembers in one space. An item expires after a
+//! day, unless the agent consolidates it into a fact.
 
 use std::time::Duration;
 
@@ -10,16 +11,17 @@ use naqsha_protocol::{
 };
 use sqlx::PgConnection;
 
-use super::Worker;
+use super::AgentContext;
 use crate::{
     facts::{self, Ledger, ledger::digest},
     words::{Side, lexemes},
 };
 
-/// From the last time that an item was remembered.
+/// How long an item lasts after the last time that it was remembered.
 const LIFETIME: Duration = Duration::from_secs(24 * 60 * 60);
 const MAX_ITEMS: usize = 200;
 const DEFAULT_IMPORTANCE: f64 = 0.5;
+/// The importance from which an item becomes a fact even if it was remembered only once.
 const WORTH_KEEPING: f64 = 0.7;
 
 #[derive(sqlx::FromRow)]
@@ -33,17 +35,22 @@ struct Item {
 }
 
 impl Item {
-    /// The whole rule of promotion.
+    /// Whether consolidating turns this item into a fact.
     fn is_worth_keeping(&self) -> bool {
         self.importance >= WORTH_KEEPING || self.times > 1
     }
 }
 
-pub async fn remember(db: &mut PgConnection, worker: &Worker, call: Remember) -> Result<String> {
+/// Adds an item, or renews the one with the same domain and content.
+pub async fn remember(
+    db: &mut PgConnection,
+    agent: &AgentContext,
+    call: Remember,
+) -> Result<String> {
     let (domain, topic) =
         (call.domain.as_deref().unwrap_or("general"), call.topic.as_deref().unwrap_or("note"));
-    let item = facts::draft(domain, topic, &call.content, worker.author())?;
-    let held = items(db, worker).await?;
+    let item = facts::draft(domain, topic, &call.content, agent.author())?;
+    let held = items(db, agent).await?;
     if held.len() >= MAX_ITEMS && held.iter().all(|other| other.digest != digest(&item)) {
         return Err(Code::TooLarge
             .because(format_args!("You already hold {MAX_ITEMS} items here, which is the limit."))
@@ -57,36 +64,40 @@ pub async fn remember(db: &mut PgConnection, worker: &Worker, call: Remember) ->
              importance = CASE WHEN old.expires_at > now() THEN greatest(old.importance, $7) ELSE $7 END,
              times = CASE WHEN old.expires_at > now() THEN old.times + 1 ELSE 1 END",
     )
-    .bind(worker.session()?.space_id)
-    .bind(worker.session()?.agent_id)
+    .bind(agent.session()?.space_id)
+    .bind(agent.session()?.agent_id)
     .bind(digest(&item))
     .bind(item.domain)
     .bind(item.topic)
     .bind(item.content)
     .bind(call.importance.map_or(DEFAULT_IMPORTANCE, Confidence::get))
     .bind(LIFETIME)
-    .bind(worker.agency.workspace_id)
+    .bind(agent.principal.workspace_id)
     .execute(db)
     .await?;
     Ok("Remembered, for a day and in this conversation only.".to_owned())
 }
 
-pub async fn consolidate(commit: &mut Commit, ledger: &Ledger, worker: &Worker) -> Result<String> {
-    let (worthy, rest): (Vec<Item>, _) =
-        items(commit, worker).await?.into_iter().partition(Item::is_worth_keeping);
+/// Turns the items that are worth keeping into facts, and leaves the others to expire.
+pub async fn consolidate(
+    commit: &mut Commit,
+    ledger: &Ledger,
+    agent: &AgentContext,
+) -> Result<String> {
+    let (to_keep, to_expire): (Vec<Item>, _) =
+        items(commit, agent).await?.into_iter().partition(Item::is_worth_keeping);
     let (mut drafts, mut digests, mut refusals) = (Vec::new(), Vec::new(), Vec::new());
-    for item in worthy {
-        match worker.require_write_if_strict(&item.domain) {
+    for item in to_keep {
+        match agent.require_write_if_strict(&item.domain) {
             Err(refusal) => refusals.push(refusal.detail),
             Ok(()) => {
-                let fact = facts::draft(&item.domain, &item.topic, &item.content, worker.author())?;
+                let fact = facts::draft(&item.domain, &item.topic, &item.content, agent.author())?;
                 drafts.push(Fact { confidence: item.importance, ..fact });
                 digests.push(item.digest);
             }
         }
     }
-    let visible: Vec<bool> =
-        drafts.iter().map(|fact| worker.grants.can_see(&fact.domain)).collect();
+    let visible: Vec<bool> = drafts.iter().map(|fact| agent.grants.can_see(&fact.domain)).collect();
     let written = ledger.write(commit, drafts).await?.into_iter().zip(visible);
     let ids: Vec<String> = written
         .map(|(id, is_visible)| if is_visible { id.into() } else { "hidden".into() })
@@ -95,8 +106,8 @@ pub async fn consolidate(commit: &mut Commit, ledger: &Ledger, worker: &Worker) 
         "DELETE FROM hot_items WHERE space_id = $1 AND agent_id = $2 AND digest = ANY($3)",
     );
     query
-        .bind(worker.session()?.space_id)
-        .bind(worker.session()?.agent_id)
+        .bind(agent.session()?.space_id)
+        .bind(agent.session()?.agent_id)
         .bind(digests)
         .execute(&mut **commit)
         .await?;
@@ -105,7 +116,7 @@ pub async fn consolidate(commit: &mut Commit, ledger: &Ledger, worker: &Worker) 
         "{} became facts: [{}]. {} are left to expire.",
         ids.len(),
         ids.join(", "),
-        rest.len()
+        to_expire.len()
     )];
     lines.extend(
         refusals.first().map(|first| format!("{} more were refused. {first}", refusals.len())),
@@ -114,16 +125,20 @@ pub async fn consolidate(commit: &mut Commit, ledger: &Ledger, worker: &Worker) 
 }
 
 /// The items that share a word with `query`, the newest first.
-pub async fn matching(db: &mut PgConnection, worker: &Worker, query: &str) -> Result<Vec<String>> {
-    if worker.session().is_err() {
+pub async fn matching(
+    db: &mut PgConnection,
+    agent: &AgentContext,
+    query: &str,
+) -> Result<Vec<String>> {
+    if agent.session().is_err() {
         return Ok(Vec::new());
     }
     let wanted = lexemes(query, Side::Query);
     let is_wanted = |item: &Item| {
         let held = lexemes(&format!("{} {}", item.topic, item.content), Side::Fact);
-        worker.grants.can_see(&item.domain) && held.iter().any(|lexeme| wanted.contains(lexeme))
+        agent.grants.can_see(&item.domain) && held.iter().any(|lexeme| wanted.contains(lexeme))
     };
-    Ok(items(db, worker)
+    Ok(items(db, agent)
         .await?
         .into_iter()
         .rev()
@@ -138,14 +153,10 @@ pub async fn expire(db: &Db) -> Result<()> {
     commit.finish().await
 }
 
-async fn items(db: &mut PgConnection, worker: &Worker) -> Result<Vec<Item>> {
+async fn items(db: &mut PgConnection, agent: &AgentContext) -> Result<Vec<Item>> {
     let query = sqlx::query_as(
         "SELECT digest, domain, topic, content, importance, times FROM hot_items
          WHERE space_id = $1 AND agent_id = $2 AND expires_at > now() ORDER BY expires_at, digest",
     );
-    Ok(query
-        .bind(worker.session()?.space_id)
-        .bind(worker.session()?.agent_id)
-        .fetch_all(db)
-        .await?)
+    Ok(query.bind(agent.session()?.space_id).bind(agent.session()?.agent_id).fetch_all(db).await?)
 }

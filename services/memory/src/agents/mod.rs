@@ -1,5 +1,5 @@
-//! Memory as an agent meets it: a part of its prompt, and its tools. A domain that its role may not
-//! read appears in neither, nor in any hint or error.
+//! What an agent gets from memory: a part of its prompt, and its tools. A domain that the agent's
+//! role may not read appears in neither, nor in any hint or error.
 
 mod hot;
 mod prompt;
@@ -24,53 +24,59 @@ use serde_json::json;
 
 use self::writing::Write;
 pub use self::{hot::expire as expire_hot_items, prompt::brief};
-use crate::{grants::Grants, search::Lens, semantic::Semantic};
+use crate::{grants::Grants, search::SearchScope, semantic::Semantic};
 
-/// An agent at work, with what its role is granted.
-struct Worker {
-    agency: MemoryPrincipal,
+/// The agent, or the person acting in an agent's role, for whom a tool runs, with its grants.
+struct AgentContext {
+    principal: MemoryPrincipal,
     grants: Grants,
 }
 
-/// What a write tells the agent. It is kept so that a repeat gets the same, and holds no fact's text.
+/// The reply to a write. It is stored so that a repeated call gets the same reply. It holds no
+/// fact's text, which must not outlive the fact.
 #[derive(Serialize, Deserialize)]
 struct Receipt {
     text: String,
-    /// A fact whose close neighbours the agent should hear of.
+    /// The fact that was written, if any. The agent is shown the facts that are similar to it.
     written: Option<FactId>,
 }
 
-/// What is stored with a write, beside it.
+/// What is committed together with a write.
 enum Record<'a> {
-    /// A run may bring its call again.
+    /// A run that resumes may repeat its call, so the reply is stored under this key.
     Receipt(idempotency::Key),
+    /// A person's call over MCP gets an entry in the audit log.
     Audit(&'a Caller),
 }
 
+/// Runs a tool for an agent's run.
 pub async fn run_tool(
     semantic: Arc<Semantic>,
     db: Db,
-    RunTool { agency, call }: RunTool,
+    RunTool { agency: principal, call }: RunTool,
 ) -> Result<String> {
-    let worker = Worker::new(&db, agency).await?;
-    let (workspace, sender) = (worker.agency.workspace_id, worker.session()?.run_id.into());
+    let agent = AgentContext::new(&db, principal).await?;
+    let (workspace, sender) = (agent.principal.workspace_id, agent.session()?.run_id.into());
     let key = idempotency::Key { workspace, sender, key: call.number.to_string() };
-    run(&semantic, &db, &worker, call.call, Record::Receipt(key)).await
+    run(&semantic, &db, &agent, call.call, Record::Receipt(key)).await
 }
 
+/// Runs a tool for a person who calls it over MCP. The planner says which role and repositories
+/// apply.
 pub async fn run_tool_as(
     semantic: Arc<Semantic>,
     db: Db,
     RunToolAs { caller, call }: RunToolAs,
 ) -> Result<String> {
-    let agency = db.bus().call(&VouchFor { caller: caller.clone() }).await?;
-    run(&semantic, &db, &Worker::new(&db, agency).await?, call, Record::Audit(&caller)).await
+    let principal = db.bus().call(&VouchFor { caller: caller.clone() }).await?;
+    run(&semantic, &db, &AgentContext::new(&db, principal).await?, call, Record::Audit(&caller))
+        .await
 }
 
 async fn run(
     semantic: &Semantic,
     db: &Db,
-    worker: &Worker,
+    agent: &AgentContext,
     call: Call,
     record: Record<'_>,
 ) -> Result<String> {
@@ -79,10 +85,10 @@ async fn run(
         return Err(Problem::not_found(format_args!("in memory, the tool {}", call.name)).into());
     };
     let write = match action {
-        MemoryAction::SearchMemory(call) => return worker.search(db, semantic, call).await,
-        MemoryAction::ListActivePolicies(call) => return worker.policies(db, call).await,
-        MemoryAction::ListMemoryDomains(_) => return worker.domains(db).await,
-        MemoryAction::GetMyNotes(_) => return worker.notes(db).await,
+        MemoryAction::SearchMemory(call) => return agent.search(db, semantic, call).await,
+        MemoryAction::ListActivePolicies(call) => return agent.policies(db, call).await,
+        MemoryAction::ListMemoryDomains(_) => return agent.domains(db).await,
+        MemoryAction::GetMyNotes(_) => return agent.notes(db).await,
         MemoryAction::ProposeFact(call) => Write::Fact(call),
         MemoryAction::ProposePolicy(call) => Write::Policy(call),
         MemoryAction::SupersedeFact(call) => Write::SupersedeFact(call),
@@ -98,43 +104,45 @@ async fn run(
         Record::Receipt(key) => {
             let receipt = match idempotency::reserve(&mut commit, &key, &to_json(&call)).await? {
                 Some(receipt) => receipt,
-                None => worker.write(&mut commit, write).await?,
+                None => agent.write(&mut commit, write).await?,
             };
             idempotency::remember(&mut commit, &key, &receipt).await?;
             receipt
         }
         Record::Audit(caller) => {
-            let receipt = worker.write(&mut commit, write).await?;
-            commit.audit(json!({"fact_id": receipt.written, "agent_role": worker.grants.role}));
+            let receipt = agent.write(&mut commit, write).await?;
+            commit.audit(json!({"fact_id": receipt.written, "agent_role": agent.grants.role}));
             commit.attribute(caller, &format!("mcp.{}", tool.name()));
             receipt
         }
     };
     commit.finish().await?;
-    Ok(text + &worker.close_facts(db, semantic, written).await)
+    Ok(text + &agent.close_facts(db, semantic, written).await)
 }
 
-impl Worker {
-    async fn new(db: &Db, agency: MemoryPrincipal) -> Result<Self> {
-        let (workspace, role) = (agency.workspace_id, agency.role.as_deref());
+impl AgentContext {
+    /// Loads the grants. A delegate gets no more than each agent that delegated to it has.
+    async fn new(db: &Db, principal: MemoryPrincipal) -> Result<Self> {
+        let (workspace, role) = (principal.workspace_id, principal.role.as_deref());
         let db = &mut *db.read().await?;
         let mut grants = Grants::of(db, workspace, role).await?;
-        for role in &agency.delegated_by {
+        for role in &principal.delegated_by {
             grants.limit_to(&Grants::of(db, workspace, role.as_deref()).await?);
         }
-        Ok(Self { agency, grants })
+        Ok(Self { principal, grants })
     }
 
-    /// Notes and the hot tier belong to an agent of the workspace.
+    /// Fails outside of a run, because notes and the hot tier belong to one of the workspace's
+    /// agents.
     fn session(&self) -> Result<Session, Problem> {
-        match self.agency.actor {
+        match self.principal.actor {
             Actor::Run(session) => Ok(session),
             Actor::Person(_) => Err(Problem::not_found("outside a run, this tool")),
         }
     }
 
     fn author(&self) -> Author {
-        match self.agency.actor {
+        match self.principal.actor {
             Actor::Run(Session { agent_id, run_id, .. }) => {
                 Author { user_id: None, agent_id: Some(agent_id), run_id: Some(run_id) }
             }
@@ -143,20 +151,26 @@ impl Worker {
     }
 
     /// An agent finds the facts of the whole workspace, and those of its space's repositories.
-    fn lens(&self) -> Lens {
-        let repos = Some(self.agency.repos.keys().copied().collect());
-        Lens { workspace: self.agency.workspace_id, sight: self.grants.sight(), repos }
+    fn search_scope(&self) -> SearchScope {
+        let repos = Some(self.principal.repos.keys().copied().collect());
+        SearchScope {
+            workspace: self.principal.workspace_id,
+            filter: self.grants.domain_filter(),
+            repos,
+        }
     }
 }
 
-/// Text from memory, as lines of JSON that cannot close their tag or pass for anything else.
+/// Wraps items in `<tag>` as lines of JSON. They are escaped, so stored text can neither close the
+/// tag nor pass for another part of the prompt.
 fn marked(tag: &str, items: impl IntoIterator<Item = impl Serialize>) -> String {
     let lines: String =
         items.into_iter().map(|item| to_json(&item).replace("</", "<\\/") + "\n").collect();
     format!("<{tag}>\n{lines}</{tag}>")
 }
 
-/// The first of `items` that fit in `budget` bytes, and the rest.
+/// Splits `items` into those that fit in `budget` bytes and the rest. The first always counts as
+/// fitting.
 fn within_budget<T: Serialize>(mut items: Vec<T>, budget: usize) -> (Vec<T>, Vec<T>) {
     let mut bytes = 0;
     let fitting = items.iter().take_while(|item| {

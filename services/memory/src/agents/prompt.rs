@@ -3,17 +3,18 @@
 use naqsha_db::{Db, Result};
 use naqsha_protocol::internal::memory::{Brief, Briefed};
 
-use super::{Worker, marked, within_budget};
+use super::{AgentContext, marked, within_budget};
 use crate::notes;
 
 const INTRODUCTION: &str = include_str!("../../prompts/memory.md");
 /// The bytes of a prompt that policies may take.
-const POLICIES: usize = 32 * 1024;
+const POLICY_BYTES: usize = 32 * 1024;
 
 /// The oldest policies go in first. If any do not fit, both the agent and its people are told.
-pub async fn brief(db: Db, Brief { agency }: Brief) -> Result<Briefed> {
-    let worker = Worker::new(&db, agency).await?;
-    let (shown, left_out) = within_budget(worker.active_policies(&db, None, None).await?, POLICIES);
+pub async fn brief(db: Db, Brief { agency: principal }: Brief) -> Result<Briefed> {
+    let agent = AgentContext::new(&db, principal).await?;
+    let (shown, left_out) =
+        within_budget(agent.active_policies(&db, None, None).await?, POLICY_BYTES);
     let mut sections = vec![INTRODUCTION.trim_end().to_owned()];
     if !shown.is_empty() {
         sections.push(marked("policies", &shown));
@@ -25,16 +26,15 @@ pub async fn brief(db: Db, Brief { agency }: Brief) -> Result<Briefed> {
              call `list_policies` with `after` set to {after}."
         ));
         format!(
-            "Only {} active policies fit in the {POLICIES} bytes that a prompt has for them. \
+            "Only {} active policies fit in the {POLICY_BYTES} bytes that a prompt has for them. \
              The agent was told to read the rest with a tool.",
             shown.len()
         )
     });
-    let own =
-        notes::read(&mut *db.read().await?, worker.agency.workspace_id, worker.session()?.agent_id)
-            .await?;
-    if !own.content.trim().is_empty() {
-        sections.push(marked("your_notes", [own.content]));
+    let (workspace, agent_id) = (agent.principal.workspace_id, agent.session()?.agent_id);
+    let notes = notes::read(&mut *db.read().await?, workspace, agent_id).await?;
+    if !notes.content.trim().is_empty() {
+        sections.push(marked("your_notes", [notes.content]));
     }
     Ok(Briefed { text: sections.join("\n\n"), warning })
 }

@@ -14,14 +14,14 @@ use naqsha_protocol::{
 };
 use serde_json::{Value, json};
 
-use super::{Worker, hot, marked, within_budget};
+use super::{AgentContext, hot, marked, within_budget};
 use crate::{facts, notes, policies, search, semantic::Semantic};
 
-/// Leaves room in a tool's output for what is said around the items.
+/// The bytes of a tool's output that its items may take. The rest is for the text around them.
 const OUTPUT: usize = limit::TOOL_OUTPUT * 3 / 4;
 const HOT_OUTPUT: usize = limit::TOOL_OUTPUT / 8;
 
-impl Worker {
+impl AgentContext {
     pub(super) async fn search(
         &self,
         db: &Db,
@@ -31,7 +31,7 @@ impl Worker {
         let hits = search::run(
             db,
             semantic,
-            &self.lens(),
+            &self.search_scope(),
             &call.query,
             call.mode.unwrap_or_default(),
             call.limit,
@@ -68,7 +68,8 @@ impl Worker {
         Ok(marked("policies", &shown) + &more.unwrap_or_default())
     }
 
-    /// More than any budget holds, if there are that many.
+    /// Returns one page of the visible active policies. A full page is larger than any caller's
+    /// budget, so a caller can tell that there are more from what it had to leave out.
     pub(super) async fn active_policies(
         &self,
         db: &Db,
@@ -78,21 +79,21 @@ impl Worker {
         let which = ListPolicies { domain, active: Some(true), limit: Limit::default(), after };
         let found = policies::visible(
             &mut *db.read().await?,
-            self.agency.workspace_id,
-            &self.grants.sight(),
+            self.principal.workspace_id,
+            &self.grants.domain_filter(),
             &which,
         )
         .await?;
         Ok(found
             .iter()
-            .map(|it| json!({"id": it.id, "domain": it.domain, "rule": it.rule}))
+            .map(|policy| json!({"id": policy.id, "domain": policy.domain, "rule": policy.rule}))
             .collect())
     }
 
     pub(super) async fn domains(&self, db: &Db) -> Result<String> {
         let all = facts::store::domains(
             &mut *db.read().await?,
-            self.agency.workspace_id,
+            self.principal.workspace_id,
             String::new(),
             Limit::default(),
         )
@@ -107,13 +108,18 @@ impl Worker {
     }
 
     pub(super) async fn notes(&self, db: &Db) -> Result<String> {
-        let own =
-            notes::read(&mut *db.read().await?, self.agency.workspace_id, self.session()?.agent_id)
-                .await?;
-        Ok(marked("your_notes", [own.content]))
+        let notes = notes::read(
+            &mut *db.read().await?,
+            self.principal.workspace_id,
+            self.session()?.agent_id,
+        )
+        .await?;
+        Ok(marked("your_notes", [notes.content]))
     }
 
-    /// A hint that follows a write. The write stands whether or not the hint can be made.
+    /// Lists the facts that are similar to one that was just written, so that the agent can
+    /// supersede them. The write is already committed, so a failure here only leaves the hint
+    /// empty.
     pub(super) async fn close_facts(
         &self,
         db: &Db,
@@ -121,7 +127,8 @@ impl Worker {
         written: Option<FactId>,
     ) -> String {
         let Some(id) = written else { return String::new() };
-        let close = search::close_to(db, semantic, &self.lens(), id).await.unwrap_or_default();
+        let close =
+            search::close_to(db, semantic, &self.search_scope(), id).await.unwrap_or_default();
         if close.is_empty() {
             return String::new();
         }
@@ -131,12 +138,13 @@ impl Worker {
         )
     }
 
+    /// A fact as the model sees it.
     fn shown(&self, fact: &Fact) -> Value {
         let mut shown = json!({
             "id": fact.id, "domain": fact.domain, "topic": fact.topic, "content": fact.content,
             "confidence": fact.confidence, "observed": fact.observed_at.date_naive(),
         });
-        if let Some(name) = fact.repo_id.and_then(|repo| self.agency.repos.get(&repo)) {
+        if let Some(name) = fact.repo_id.and_then(|repo| self.principal.repos.get(&repo)) {
             shown["repo"] = json!(name);
         }
         shown

@@ -18,7 +18,7 @@ use naqsha_protocol::{
     },
 };
 
-use super::{Receipt, Worker, hot};
+use super::{AgentContext, Receipt, hot};
 use crate::{
     facts::{self, Ledger, store::Row},
     notes, policies,
@@ -36,9 +36,9 @@ pub enum Write {
     Notes(UpdateMyNotes),
 }
 
-impl Worker {
+impl AgentContext {
     pub(super) async fn write(&self, commit: &mut Commit, write: Write) -> Result<Receipt> {
-        let ledger = &Ledger::lock(commit, self.agency.workspace_id).await?;
+        let ledger = &Ledger::lock(commit, self.principal.workspace_id).await?;
         let text = match write {
             Write::Fact(call) => return self.propose_fact(commit, ledger, call).await,
             Write::Policy(call) => self.propose_policy(commit, ledger, call).await?,
@@ -79,7 +79,7 @@ impl Worker {
         self.require_write_if_strict(&fact.domain)?;
         fact.confidence = call.confidence.map_or(fact.confidence, Confidence::get);
         if let Some(name) = call.repo {
-            let repos = &self.agency.repos;
+            let repos = &self.principal.repos;
             let repo = repos.iter().find(|(id, known)| **known == *name || id.to_string() == *name);
             let unknown = || {
                 let known = Vec::from_iter(repos.values().map(String::as_str)).join(", ");
@@ -89,7 +89,8 @@ impl Worker {
         }
         let (new_id, is_visible) = (fact.id, self.grants.can_see(&fact.domain));
         let id = ledger.write(commit, vec![fact]).await?[0];
-        // In a hidden domain even an id would tell, by its age, whether the fact was there before.
+        // An id holds the time of its creation, so in a hidden domain it would reveal whether the
+        // fact was already known.
         let text = match (is_visible, id == new_id) {
             (false, _) => "Stored.".to_owned(),
             (true, true) => format!("Stored as {id}."),
@@ -110,7 +111,7 @@ impl Worker {
         let Policy { id, active, .. } = policies::write(
             commit,
             ledger,
-            Policy { active: !self.agency.strict_memory, ..policy },
+            Policy { active: !self.principal.strict_memory, ..policy },
         )
         .await?;
         Ok(format!(
@@ -119,15 +120,16 @@ impl Worker {
         ))
     }
 
-    /// A successor has to stand itself, so no chain of them can loop.
+    /// Retires a fact, optionally in favour of another or of new content. The successor must be
+    /// live, so a chain of successors cannot loop.
     async fn supersede_fact(
         &self,
         commit: &mut Commit,
         ledger: &Ledger,
         call: SupersedeFact,
     ) -> Result<Receipt> {
-        let writes = call.content.is_some();
-        let old = self.standing_fact(commit, call.fact_id).await?;
+        let has_new_content = call.content.is_some();
+        let old = self.live_fact(commit, call.fact_id).await?;
         self.require_write_if_strict(&old.domain)?;
         let successor = match (call.superseded_by, call.content) {
             (Some(_), Some(_)) => {
@@ -135,7 +137,7 @@ impl Worker {
                     Problem::invalid("content", "give this or `superseded_by`, not both").into()
                 );
             }
-            (Some(id), None) => Some(self.standing_fact(commit, id).await?.id),
+            (Some(id), None) => Some(self.live_fact(commit, id).await?.id),
             (None, Some(content)) => {
                 let new = Fact {
                     repo_id: old.repo_id,
@@ -147,10 +149,13 @@ impl Worker {
         };
         let id = old.id;
         if successor == Some(id) {
-            return Err(own_successor(id).into());
+            return Err(replaces_itself(id).into());
         }
         ledger.supersede(commit, old, successor).await?;
-        Ok(Receipt { text: superseded(id, successor), written: successor.filter(|_| writes) })
+        Ok(Receipt {
+            text: superseded(id, successor),
+            written: successor.filter(|_| has_new_content),
+        })
     }
 
     async fn supersede_policy(
@@ -159,11 +164,11 @@ impl Worker {
         ledger: &Ledger,
         call: SupersedePolicy,
     ) -> Result<String> {
-        let old = self.standing_policy(commit, call.policy_id).await?;
+        let old = self.live_policy(commit, call.policy_id).await?;
         self.require_write_if_strict(&old.domain)?;
         match call.superseded_by {
-            Some(id) if id == old.id => return Err(own_successor(id).into()),
-            Some(id) => drop(self.standing_policy(commit, id).await?),
+            Some(id) if id == old.id => return Err(replaces_itself(id).into()),
+            Some(id) => drop(self.live_policy(commit, id).await?),
             None => {}
         }
         let (superseded_at, superseded_by) = (Some(SystemTime::now().into()), call.superseded_by);
@@ -173,51 +178,54 @@ impl Worker {
         Ok(superseded(retired.id, superseded_by))
     }
 
-    async fn standing_fact(&self, commit: &mut Commit, id: FactId) -> Result<Row> {
-        let fact = facts::store::get(commit, self.agency.workspace_id, id).await?;
-        self.require_standing(id, &fact.domain, fact.superseded_at.is_none())?;
+    async fn live_fact(&self, commit: &mut Commit, id: FactId) -> Result<Row> {
+        let fact = facts::store::get(commit, self.principal.workspace_id, id).await?;
+        self.require_visible_and_live(id, &fact.domain, fact.superseded_at.is_none())?;
         Ok(fact)
     }
 
-    async fn standing_policy(&self, commit: &mut Commit, id: PolicyId) -> Result<Policy> {
-        let policy = policies::get(commit, self.agency.workspace_id, id).await?;
-        self.require_standing(id, &policy.domain, policy.superseded_at.is_none())?;
+    async fn live_policy(&self, commit: &mut Commit, id: PolicyId) -> Result<Policy> {
+        let policy = policies::get(commit, self.principal.workspace_id, id).await?;
+        self.require_visible_and_live(id, &policy.domain, policy.superseded_at.is_none())?;
         Ok(policy)
     }
 
-    fn require_standing(
+    /// Something in a hidden domain is reported as not found, so that its existence stays hidden
+    /// too.
+    fn require_visible_and_live(
         &self,
         id: impl std::fmt::Display,
         domain: &str,
-        stands: bool,
+        is_live: bool,
     ) -> Result<(), Problem> {
         if !self.grants.can_see(domain) {
             return Err(Problem::not_found(id));
         }
         let why =
             "so it can neither be superseded again nor replace anything, which could form a loop";
-        stands.then_some(()).ok_or_else(|| {
+        is_live.then_some(()).ok_or_else(|| {
             Code::WrongState.because(format_args!("{id} is already superseded, {why}"))
         })
     }
 
     fn require_own_role(&self, claimed: Option<Name>) -> Result<(), Problem> {
-        let own = &self.grants.role;
+        let actual = &self.grants.role;
         let refusal = || {
             Problem::invalid(
                 "agent_role",
-                format_args!("your role is `{own}`, and you cannot act in another"),
+                format_args!("your role is `{actual}`, and you cannot act in another"),
             )
         };
-        claimed.is_none_or(|role| tidy(&role) == *own).then_some(()).ok_or_else(refusal)
+        claimed.is_none_or(|role| tidy(&role) == *actual).then_some(()).ok_or_else(refusal)
     }
 
+    /// Only a workspace with strict memory needs a `write` grant for this change.
     pub(super) fn require_write_if_strict(&self, domain: &str) -> Result<(), Problem> {
-        if self.agency.strict_memory { self.grants.require_write(domain) } else { Ok(()) }
+        if self.principal.strict_memory { self.grants.require_write(domain) } else { Ok(()) }
     }
 }
 
-fn own_successor(id: impl std::fmt::Display) -> Problem {
+fn replaces_itself(id: impl std::fmt::Display) -> Problem {
     Problem::invalid(
         "superseded_by",
         format_args!("{id} cannot replace itself, which would form a loop"),

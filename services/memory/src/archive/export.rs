@@ -19,12 +19,13 @@ use serde_json::{Value, json};
 use crate::{
     checks::bad_cursor,
     facts,
-    grants::{self, Sight},
+    grants::{self, DomainFilter},
     meetings, notes, policies,
 };
 
 const ROWS: i64 = 500;
 
+/// The kind of record that an export has reached, and the last one of that kind that it returned.
 #[derive(Serialize, Deserialize)]
 enum Cursor {
     Facts(i64),
@@ -34,7 +35,8 @@ enum Cursor {
     Notes(Option<AgentId>),
 }
 
-/// Its pages are not one snapshot, so writes in the meantime may or may not be among them.
+/// Returns the next page of an export. Pages are not read from one snapshot, so a write that is
+/// made during an export may or may not be in it.
 pub async fn export(db: Db, caller: Caller, request: ExportMemory) -> Result<Page<Record, String>> {
     let mut cursor = match request.after {
         Some(after) if after.contains("\\u0000") => return Err(bad_cursor().into()),
@@ -54,13 +56,8 @@ pub async fn export(db: Db, caller: Caller, request: ExportMemory) -> Result<Pag
     };
     let page = Page::of(rows, request.limit, |_| ()).items;
     let next = page.last().map(|(cursor, _)| to_json(cursor));
-    Ok(Page {
-        items: page
-            .into_iter()
-            .map(|(_, record)| Record::read(record))
-            .collect::<Result<_, _>>()?,
-        next,
-    })
+    let items = page.into_iter().map(|(_, record)| Record::read(record));
+    Ok(Page { items: items.collect::<Result<_, _>>()?, next })
 }
 
 /// The next records of the cursor's kind, each with the cursor that follows it.
@@ -74,7 +71,7 @@ async fn read(db: &Db, caller: &Caller, cursor: &Cursor) -> Result<Vec<(Cursor, 
             let record = |row: facts::store::Row| {
                 let (cursor, repo) =
                     (Cursor::Facts(row.key), row.repo_id.and_then(|id| repos.get(&id)));
-                let mut record = typed("fact", Fact::from(row));
+                let mut record = to_record("fact", Fact::from(row));
                 record["repo"] = json!(repo);
                 (cursor, record)
             };
@@ -94,9 +91,10 @@ async fn read(db: &Db, caller: &Caller, cursor: &Cursor) -> Result<Vec<(Cursor, 
         Cursor::Policies(after) => {
             let which = ListPolicies { domain: None, active: None, limit, after: *after };
             let rows =
-                policies::visible(connection, workspace_id, &Sight::default(), &which).await?;
+                policies::visible(connection, workspace_id, &DomainFilter::default(), &which)
+                    .await?;
             rows.into_iter()
-                .map(|policy| (Cursor::Policies(Some(policy.id)), typed("policy", policy)))
+                .map(|policy| (Cursor::Policies(Some(policy.id)), to_record("policy", policy)))
                 .collect()
         }
         Cursor::Grants(after) => {
@@ -107,7 +105,7 @@ async fn read(db: &Db, caller: &Caller, cursor: &Cursor) -> Result<Vec<(Cursor, 
             )
             .await?;
             let record =
-                |grant| (Cursor::Grants(Some(grants::cursor(grant))), typed("grant", grant));
+                |grant| (Cursor::Grants(Some(grants::cursor(grant))), to_record("grant", grant));
             rows.items.iter().map(record).collect()
         }
         Cursor::Notes(after) => {
@@ -124,8 +122,9 @@ async fn read(db: &Db, caller: &Caller, cursor: &Cursor) -> Result<Vec<(Cursor, 
     })
 }
 
-/// A stored thing as a record, without what means something only in this workspace.
-fn typed(kind: &str, thing: impl Serialize) -> Value {
+/// Serialises `thing` as a record of type `kind`. Its version and its repository's id are left out,
+/// because they mean nothing in another workspace.
+fn to_record(kind: &str, thing: impl Serialize) -> Value {
     let mut record = json!(thing);
     record
         .as_object_mut()

@@ -34,9 +34,9 @@ struct Import {
     repos: BTreeMap<RepoId, String>,
     fact_links: Links<FactId>,
     policy_links: Links<PolicyId>,
-    /// Where the workspace already had the same content under another id.
-    fact_twins: HashMap<FactId, FactId>,
-    policy_twins: HashMap<PolicyId, PolicyId>,
+    /// Maps an id in the file to the id under which the workspace already has the same content.
+    fact_duplicates: HashMap<FactId, FactId>,
+    policy_duplicates: HashMap<PolicyId, PolicyId>,
     decisions: Vec<(i64, DecisionRecord)>,
 }
 
@@ -51,34 +51,35 @@ pub async fn commit(
         author: facts::by_person(caller),
         fact_links: Links::new(),
         policy_links: Links::new(),
-        fact_twins: HashMap::new(),
-        policy_twins: HashMap::new(),
+        fact_duplicates: HashMap::new(),
+        policy_duplicates: HashMap::new(),
         decisions: Vec::new(),
     };
     let (mut records, mut last) = (0, -1);
     loop {
         let lines = take_lines(commit, &import.ledger, import_id, last).await?;
         let Some((number, _)) = lines.last() else { break };
-        (records, last) = (records + lines.len() as u32, *number);
+        last = *number;
+        records += lines.len() as u32;
         let mut facts = Vec::new();
         for (number, Json(record)) in lines {
-            facts.extend(
-                import.take(commit, number, record).await.map_err(|why| on_line(number, why))?,
-            );
+            let fact = import.handle_line(commit, number, record).await;
+            facts.extend(fact.map_err(|why| on_line(number, why))?);
         }
         import.write_facts(commit, facts).await?;
     }
     if records == 0 {
         return Err(Problem::not_found(import_id).into());
     }
-    import.tie_up(commit).await?;
+    import.resolve_references(commit).await?;
     commit.audit(json!({"import_id": import_id, "records": records}));
     Ok(ImportDone { records })
 }
 
 impl Import {
-    /// Writes a record, or gives back the fact that it holds, to be written with others.
-    async fn take(
+    /// Handles one line. A fact is returned, to be written in a batch. A decision is kept until
+    /// every fact is stored. Any other record is written at once.
+    async fn handle_line(
         &mut self,
         commit: &mut Commit,
         line: i64,
@@ -89,8 +90,9 @@ impl Import {
             Record::Fact(record) => return Ok(Some(self.fact(line, record)?)),
             Record::Policy(record) => {
                 let policy = self.policy(line, record)?;
-                self.policy_twins
-                    .insert(policy.id, policies::write(commit, &self.ledger, policy).await?.id);
+                let id_in_file = policy.id;
+                let stored = policies::write(commit, &self.ledger, policy).await?;
+                self.policy_duplicates.insert(id_in_file, stored.id);
             }
             Record::Grant(grant) => grants::add_if_missing(commit, workspace_id, &grant).await?,
             Record::Notes(record) => {
@@ -100,7 +102,8 @@ impl Import {
                     name: Some(record.agent.to_string()),
                 };
                 let agent = commit.bus().call(&wanted).await?.id;
-                // Notes that the agent already has are not lost.
+                // The imported notes are appended, so that those the agent already has are not
+                // lost.
                 let old = notes::read(commit, workspace_id, agent).await?.content;
                 if !old.contains(&record.content) {
                     let both = if old.is_empty() {
@@ -166,12 +169,14 @@ impl Import {
         let present = facts::store::by_id(commit, self.ledger.workspace, &ids(&facts)).await?;
         facts.retain(|fact| present.iter().all(|row| row.id != fact.id));
         let pairs = ids(&facts).into_iter().zip(self.ledger.write(commit, facts).await?);
-        self.fact_twins.extend(pairs.filter(|(asked, got)| asked != got));
+        self.fact_duplicates.extend(pairs.filter(|(asked, got)| asked != got));
         Ok(())
     }
 
-    /// Checks and repairs what points from one record to another, now that all are there.
-    async fn tie_up(self, commit: &mut Commit) -> Result<()> {
+    /// Runs once every record is stored. It checks that each successor exists and that none form a
+    /// loop, links decisions to their facts, and points references to a duplicate at the stored
+    /// one.
+    async fn resolve_references(self, commit: &mut Commit) -> Result<()> {
         let workspace = self.ledger.workspace;
         self.fact_links.require_no_loop()?;
         self.policy_links.require_no_loop()?;
@@ -182,12 +187,13 @@ impl Import {
             policies::get(commit, workspace, id).await.map_err(|why| on_line(line, why))?;
         }
         for (line, DecisionRecord { meeting_id, fact_id, digest }) in self.decisions {
-            let fact = *self.fact_twins.get(&fact_id).unwrap_or(&fact_id);
+            let fact = *self.fact_duplicates.get(&fact_id).unwrap_or(&fact_id);
             facts::store::get(commit, workspace, fact).await.map_err(|why| on_line(line, why))?;
             meetings::link(commit, workspace, &meeting_id, &[digest.to_string()], &[fact]).await?;
         }
-        let (old_facts, new_facts): (Vec<_>, Vec<_>) = self.fact_twins.into_iter().unzip();
-        let (old_policies, new_policies): (Vec<_>, Vec<_>) = self.policy_twins.into_iter().unzip();
+        let (old_facts, new_facts): (Vec<_>, Vec<_>) = self.fact_duplicates.into_iter().unzip();
+        let (old_policies, new_policies): (Vec<_>, Vec<_>) =
+            self.policy_duplicates.into_iter().unzip();
         let query = sqlx::query(
             "WITH repaired AS (
                  UPDATE facts SET superseded_by = twin.new FROM unnest($2::uuid[], $3::uuid[]) twin (old, new)
@@ -207,7 +213,8 @@ impl Import {
     }
 }
 
-/// What has a successor is superseded, whether or not the record says when.
+/// A record with a successor is superseded. If it does not say when, the time of the import is
+/// used.
 fn superseded_at(
     given: Option<DateTime<Utc>>,
     has_successor: bool,
@@ -216,6 +223,7 @@ fn superseded_at(
     at.map(|at| time("superseded_at", at)).transpose()
 }
 
+/// Removes and returns the next staged lines after line `after`, in order.
 async fn take_lines(
     db: &mut PgConnection,
     ledger: &Ledger,

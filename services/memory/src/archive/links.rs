@@ -1,4 +1,4 @@
-//! Checking what an import says was superseded by what.
+//! Checks the `superseded_by` links among the records of an import.
 
 use std::{
     collections::{BTreeMap, HashSet},
@@ -11,7 +11,7 @@ use naqsha_protocol::problem::Problem;
 
 use super::on_line;
 
-/// For each id in a file: its line, and its successor.
+/// Maps each id in a file to its line number and its successor.
 pub struct Links<Id>(BTreeMap<Id, (i64, Option<Id>)>);
 
 impl<Id: Copy + Ord + Hash + Display> Links<Id> {
@@ -35,10 +35,10 @@ impl<Id: Copy + Ord + Hash + Display> Links<Id> {
     }
 
     pub fn require_no_loop(&self) -> Result<()> {
-        let mut sound = HashSet::new();
+        let mut loop_free = HashSet::new();
         for (start, (line, _)) in &self.0 {
             let (mut walked, mut next) = (HashSet::new(), Some(*start));
-            while let Some(id) = next.filter(|id| !sound.contains(id)) {
+            while let Some(id) = next.filter(|id| !loop_free.contains(id)) {
                 if !walked.insert(id) {
                     return Err(on_line(
                         *line,
@@ -47,7 +47,7 @@ impl<Id: Copy + Ord + Hash + Display> Links<Id> {
                 }
                 next = self.0.get(&id).and_then(|(_, successor)| *successor);
             }
-            sound.extend(walked);
+            loop_free.extend(walked);
         }
         Ok(())
     }

@@ -1,5 +1,5 @@
-//! A workspace's whole memory, out and in. A file is larger than a message, so an import is staged
-//! in parts, and then written in one commit.
+//! Exports and imports a workspace's whole memory. A file may be larger than one message, so an
+//! import is staged in parts, and then written in one commit.
 
 mod export;
 mod import;
@@ -57,13 +57,14 @@ pub async fn stage(commit: &mut Commit, caller: &Caller, request: StageImport) -
 
 pub async fn expire_staged(db: &Db) -> Result<()> {
     let mut commit = db.begin().await?;
-    // A whole import goes at once, or what was left of it could be committed.
+    // An import expires as a whole. If only its old lines went, the rest could still be committed.
     let old = "DELETE FROM staged_lines WHERE import_id IN
         (SELECT import_id FROM staged_lines WHERE staged_at < now() - interval '1 day')";
     sqlx::query(old).execute(&mut *commit).await?;
     commit.finish().await
 }
 
+/// Adds the line's number to an error that the caller's input caused.
 fn on_line(number: i64, error: impl Into<Error>) -> Error {
     match error.into() {
         Error::Refused(problem) if problem.status < 500 => {

@@ -1,7 +1,7 @@
-//! Every change to a fact. Each keeps the counts behind BM25 true, and tells the index, in the
-//! same commit.
+//! Every change to a fact goes through here. In the same commit, each change updates the counts
+//! that BM25 uses, and adds the fact to the vector index's backlog.
 
-use std::collections::{BTreeMap, HashMap, hash_map::Entry};
+use std::collections::{BTreeMap, HashMap};
 
 use chrono::{DateTime, TimeDelta, Utc};
 use naqsha_db::{Commit, Json, Result};
@@ -22,20 +22,23 @@ use crate::{
     words::{Side, lexemes},
 };
 
-/// A longer pause, or this many facts, ends a sitting.
-const SITTING: (TimeDelta, i32) = (TimeDelta::hours(1), 64);
-/// A tsvector holds no more positions for one lexeme, and BM25 has long stopped counting.
+/// A writer's next fact starts a new sitting after a longer pause than this.
+const MAX_SITTING_PAUSE: TimeDelta = TimeDelta::hours(1);
+const MAX_SITTING_FACTS: i32 = 64;
+/// The most occurrences of one lexeme that are recorded. A tsvector holds no more, and by then a
+/// repeat adds almost nothing to a BM25 score.
 const MAX_REPEATS: usize = 255;
 
 /// Proof that a workspace's memory is locked until the commit.
 pub struct Ledger {
     pub workspace: WorkspaceId,
+    /// The number that prefixes each of the workspace's lexemes. See [`tagged`].
     tag: i32,
 }
 
-/// Where a writer's last fact stands.
+/// A fact's position in its sitting, the batch of facts that its writer observed around that time.
 #[derive(Clone, Copy, sqlx::FromRow)]
-struct Seat {
+struct BatchPosition {
     sitting: Uuid,
     place: i32,
     observed_at: DateTime<Utc>,
@@ -59,9 +62,11 @@ impl Ledger {
     /// and scope reinforces that fact. Facts that are merely alike are never merged.
     pub async fn write(&self, commit: &mut Commit, facts: Vec<Fact>) -> Result<Vec<FactId>> {
         let digests: Vec<String> = facts.iter().map(digest).collect();
-        let mut known = self.holders(commit, &digests).await?;
-        let (mut ids, mut rows, mut again, mut seats) =
-            (Vec::new(), Vec::new(), Vec::new(), HashMap::new());
+        let mut known = self.live_by_digest(commit, &digests).await?;
+        let mut ids = Vec::new();
+        let mut rows = Vec::new();
+        let mut repeated = Vec::new();
+        let mut last_positions = HashMap::new();
         for (fact, digest) in facts.iter().zip(digests) {
             let id = if fact.superseded_at.is_none() {
                 *known.entry(digest).or_insert(fact.id)
@@ -70,23 +75,21 @@ impl Ledger {
             };
             ids.push(id);
             if id != fact.id {
-                again.push((id, fact.confidence));
+                repeated.push((id, fact.confidence));
                 continue;
             }
-            let writer = fact
-                .author
-                .run_id
-                .map(Uuid::from)
-                .or(fact.author.user_id.map(Uuid::from))
-                .unwrap_or_default();
-            let seat = match seats.entry(writer) {
-                Entry::Occupied(seat) => seat.into_mut(),
-                Entry::Vacant(seat) => seat.insert(self.last_seat(commit, writer).await?),
+            let run = fact.author.run_id.map(Uuid::from);
+            let writer = run.or(fact.author.user_id.map(Uuid::from)).unwrap_or_default();
+            let last = match last_positions.get(&writer) {
+                Some(position) => Some(*position),
+                None => self.last_position(commit, writer).await?,
             };
-            let Seat { sitting, place, .. } = *seat.insert(Seat::after(*seat, fact.observed_at));
+            let position = BatchPosition::after(last, fact.observed_at);
+            last_positions.insert(writer, position);
             let mut row = self.columns(fact);
-            (row["writer"], row["sitting"], row["place"]) =
-                (json!(writer), json!(sitting), json!(place));
+            row["writer"] = json!(writer);
+            row["sitting"] = json!(position.sitting);
+            row["place"] = json!(position.place);
             rows.push(row);
         }
         let keys: Vec<i64> = sqlx::query_scalar(
@@ -103,21 +106,24 @@ impl Ledger {
         .bind(Json(rows))
         .fetch_all(&mut **commit)
         .await?;
-        self.reinforce(commit, again).await?;
-        self.count(commit, &keys, 1).await?;
+        self.reinforce(commit, repeated).await?;
+        self.update_counts(commit, &keys, 1).await?;
         Ok(ids)
     }
 
     /// Stores a fact that has been edited or superseded.
     pub async fn rewrite(&self, commit: &mut Commit, key: i64, fact: &Fact) -> Result<()> {
-        let twin =
-            self.holders(commit, &[digest(fact)]).await?.into_values().find(|id| *id != fact.id);
-        if let Some(twin) = twin.filter(|_| fact.superseded_at.is_none()) {
+        let duplicate = self
+            .live_by_digest(commit, &[digest(fact)])
+            .await?
+            .into_values()
+            .find(|id| *id != fact.id);
+        if let Some(duplicate) = duplicate.filter(|_| fact.superseded_at.is_none()) {
             return Err(Code::AlreadyExists
-                .because(format_args!("{twin} already says this in that domain"))
+                .because(format_args!("{duplicate} already says this in that domain"))
                 .into());
         }
-        self.count(commit, &[key], -1).await?;
+        self.update_counts(commit, &[key], -1).await?;
         sqlx::query(
             "UPDATE facts SET version = version + 1,
                  (domain, topic, content, confidence, superseded_at, superseded_by, lexemes, length,
@@ -130,19 +136,20 @@ impl Ledger {
         .bind(Json(self.columns(fact)))
         .execute(&mut **commit)
         .await?;
-        self.count(commit, &[key], 1).await
+        self.update_counts(commit, &[key], 1).await
     }
 
-    /// Retires a fact that still stands. Its row stays, as the record of what was once believed.
+    /// Retires a live fact. Its row stays, as a record of what was once believed.
     pub async fn supersede(&self, commit: &mut Commit, old: Row, by: Option<FactId>) -> Result<()> {
         let (key, superseded_at) = (old.key, Some(std::time::SystemTime::now().into()));
         self.rewrite(commit, key, &Fact { superseded_at, superseded_by: by, ..old.into() }).await
     }
 
-    /// What it had replaced stays superseded, and points to what replaced it in turn. An agent that
-    /// holds the same words in its hot tier loses them, or it could write them again.
+    /// Deletes a fact. Any fact that it had superseded stays superseded, and now points to its
+    /// successor. Hot items with the same content go too, or an agent could consolidate them into
+    /// the fact again.
     pub async fn delete(&self, commit: &mut Commit, fact: &Row) -> Result<()> {
-        self.count(commit, &[fact.key], -1).await?;
+        self.update_counts(commit, &[fact.key], -1).await?;
         let query = sqlx::query(
             "WITH gone AS (DELETE FROM facts WHERE key = $2),
                  held AS (DELETE FROM hot_items WHERE workspace_id = $1 AND content = $5)
@@ -159,7 +166,7 @@ impl Ledger {
         Ok(())
     }
 
-    async fn holders(
+    async fn live_by_digest(
         &self,
         db: &mut PgConnection,
         digests: &[String],
@@ -174,7 +181,11 @@ impl Ledger {
             .collect())
     }
 
-    async fn last_seat(&self, db: &mut PgConnection, writer: Uuid) -> Result<Option<Seat>> {
+    async fn last_position(
+        &self,
+        db: &mut PgConnection,
+        writer: Uuid,
+    ) -> Result<Option<BatchPosition>> {
         let query = sqlx::query_as(
             "SELECT sitting, place, observed_at FROM facts
              WHERE workspace_id = $1 AND writer = $2 ORDER BY key DESC LIMIT 1",
@@ -182,8 +193,9 @@ impl Ledger {
         Ok(query.bind(self.workspace).bind(writer).fetch_optional(db).await?)
     }
 
-    async fn reinforce(&self, db: &mut PgConnection, again: Vec<(FactId, f64)>) -> Result<()> {
-        let (ids, confidences): (Vec<_>, Vec<_>) = again.into_iter().unzip();
+    /// Counts each repeat of a known fact, and raises its confidence to the highest that was given.
+    async fn reinforce(&self, db: &mut PgConnection, repeated: Vec<(FactId, f64)>) -> Result<()> {
+        let (ids, confidences): (Vec<_>, Vec<_>) = repeated.into_iter().unzip();
         let query = sqlx::query(
             "UPDATE facts SET reinforcements = reinforcements + times, confidence = greatest(confidence, highest),
                  version = version + (highest > confidence)::int
@@ -195,8 +207,9 @@ impl Ledger {
         Ok(())
     }
 
-    /// Adds the facts that stand among `keys` to the counts, or with -1 takes them out.
-    async fn count(&self, commit: &mut Commit, keys: &[i64], sign: i32) -> Result<()> {
+    /// Adds the live facts among `keys` to the counts for BM25, or with a `sign` of -1 takes them
+    /// out. Either way, they join the backlog of the vector index.
+    async fn update_counts(&self, commit: &mut Commit, keys: &[i64], sign: i32) -> Result<()> {
         let query = sqlx::query(
             "WITH live AS (SELECT key, lexemes, length FROM facts WHERE key = ANY($2) AND superseded_at IS NULL),
              counted AS (
@@ -219,6 +232,7 @@ impl Ledger {
         Ok(())
     }
 
+    /// A fact's row as JSON, with the columns that are derived from its text.
     fn columns(&self, fact: &Fact) -> Value {
         let text = [&*fact.domain, &fact.topic, &fact.content].join("\n");
         let all = lexemes(&text, Side::Fact);
@@ -241,28 +255,33 @@ impl Ledger {
     }
 }
 
-impl Seat {
+impl BatchPosition {
+    /// The position of a writer's next fact: the next place in the same sitting, or the first in a
+    /// new one.
     fn after(last: Option<Self>, observed_at: DateTime<Utc>) -> Self {
-        match last.filter(|last| {
-            (observed_at - last.observed_at).abs() <= SITTING.0 && last.place < SITTING.1
-        }) {
+        let continues = |last: &Self| {
+            (observed_at - last.observed_at).abs() <= MAX_SITTING_PAUSE
+                && last.place < MAX_SITTING_FACTS
+        };
+        match last.filter(continues) {
             Some(last) => Self { place: last.place + 1, observed_at, ..last },
             None => Self { sitting: Uuid::now_v7(), place: 1, observed_at },
         }
     }
 }
 
-/// What makes two facts the same one.
+/// Hashes a fact's domain, repository and content. Two facts with the same digest are duplicates.
 pub fn digest(fact: &Fact) -> String {
     hex::encode(&Sha256::digest(to_json(&(&fact.domain, fact.repo_id, &fact.content)))[..16])
 }
 
-/// A lexeme as a workspace stores it.
+/// Prefixes a lexeme with its workspace's tag, so that the shared text index keeps workspaces
+/// apart.
 pub fn tagged(tag: i32, lexeme: &str) -> String {
     format!("{tag} {lexeme}")
 }
 
-/// A lexeme as it is written in a tsvector or a tsquery.
+/// Quotes a lexeme for a tsvector or a tsquery.
 pub fn quoted(lexeme: &str) -> String {
     format!("'{}'", lexeme.replace('\\', "\\\\").replace('\'', "''"))
 }

@@ -28,7 +28,7 @@ use crate::{
     words::tidy,
 };
 
-/// A fact that has not been written yet, observed now.
+/// Validates and builds a new fact that is observed now, without storing it.
 pub fn draft(domain: &str, topic: &str, content: &str, author: Author) -> Result<Fact, Problem> {
     let now = SystemTime::now().into();
     Ok(Fact {

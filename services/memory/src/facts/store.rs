@@ -66,31 +66,36 @@ impl From<Row> for Fact {
     }
 }
 
-pub async fn get(db: &mut PgConnection, within: WorkspaceId, id: FactId) -> Result<Row> {
-    Ok(by_id(db, within, &[id]).await?.pop().ok_or_else(|| Problem::not_found(id))?)
+pub async fn get(db: &mut PgConnection, workspace: WorkspaceId, id: FactId) -> Result<Row> {
+    Ok(by_id(db, workspace, &[id]).await?.pop().ok_or_else(|| Problem::not_found(id))?)
 }
 
-pub async fn by_id(db: &mut PgConnection, within: WorkspaceId, ids: &[FactId]) -> Result<Vec<Row>> {
+pub async fn by_id(
+    db: &mut PgConnection,
+    workspace: WorkspaceId,
+    ids: &[FactId],
+) -> Result<Vec<Row>> {
     let query = sqlx::query_as(select_facts!("WHERE workspace_id = $1 AND id = ANY($2)"));
-    Ok(query.bind(within).bind(ids).fetch_all(db).await?)
+    Ok(query.bind(workspace).bind(ids).fetch_all(db).await?)
 }
 
-/// In the order of writing, superseded ones included.
+/// Lists facts in the order of writing, including those that are superseded.
 pub async fn after_key(
     db: &mut PgConnection,
-    within: WorkspaceId,
+    workspace: WorkspaceId,
     after: i64,
     rows: i64,
 ) -> Result<Vec<Row>> {
     let query =
         sqlx::query_as(select_facts!("WHERE workspace_id = $1 AND key > $2 ORDER BY key LIMIT $3"));
-    Ok(query.bind(within).bind(after).bind(rows).fetch_all(db).await?)
+    Ok(query.bind(workspace).bind(after).bind(rows).fetch_all(db).await?)
 }
 
-/// Each fact with the cursor that follows it, which holds its place even if it is then deleted.
+/// Lists facts, each with the cursor for the page after it. A cursor holds the values that are
+/// sorted by, so it still works if its fact is deleted.
 pub(super) async fn list(
     db: &mut PgConnection,
-    within: WorkspaceId,
+    workspace: WorkspaceId,
     request: &ListFacts,
 ) -> Result<Vec<(String, Fact)>> {
     macro_rules! listed {
@@ -117,7 +122,7 @@ pub(super) async fn list(
         }
     };
     let rows: Vec<Row> = sqlx::query_as(sql)
-        .bind(within)
+        .bind(workspace)
         .bind(request.include_superseded.unwrap_or(false))
         .bind(tidy(request.contains.as_deref().unwrap_or_default()).to_lowercase())
         .bind(request.domain.as_deref().map(tidy))
@@ -137,7 +142,7 @@ pub(super) async fn list(
 /// A domain exists for as long as it holds a fact or a policy that is not superseded.
 pub async fn domains(
     db: &mut PgConnection,
-    within: WorkspaceId,
+    workspace: WorkspaceId,
     after: String,
     limit: Limit,
 ) -> Result<Vec<Domain>> {
@@ -150,12 +155,12 @@ pub async fn domains(
              WHERE workspace_id = $1 AND superseded_at IS NULL AND domain > $2
          ) counts GROUP BY domain ORDER BY domain LIMIT $3",
     );
-    Ok(query.bind(within).bind(after).bind(limit.rows()).fetch_all(db).await?)
+    Ok(query.bind(workspace).bind(after).bind(limit.rows()).fetch_all(db).await?)
 }
 
 pub(super) async fn topics(
     db: &mut PgConnection,
-    within: WorkspaceId,
+    workspace: WorkspaceId,
     domain: &str,
     after: String,
     limit: Limit,
@@ -165,5 +170,5 @@ pub(super) async fn topics(
          WHERE workspace_id = $1 AND superseded_at IS NULL AND domain = $2 AND topic > $3
          GROUP BY topic ORDER BY topic LIMIT $4",
     );
-    Ok(query.bind(within).bind(domain).bind(after).bind(limit.rows()).fetch_all(db).await?)
+    Ok(query.bind(workspace).bind(domain).bind(after).bind(limit.rows()).fetch_all(db).await?)
 }

@@ -1,5 +1,5 @@
-//! Adding the four voices up. Scores are scaled and weighted, because fusing ranks as equals does
-//! worse than the best voice alone.
+//! Combines the four voices into one ranking. Their scores are scaled, weighted and added, because
+//! fusing their ranks with equal weights does worse than the best voice alone.
 
 use std::{collections::HashMap, ops::Range};
 
@@ -10,29 +10,39 @@ use super::{DEPTH, Scores, graph::Candidate, period::When};
 use crate::words::{Side, lexemes};
 
 /// The lexical voice's share of a direct match. The semantic voice has the rest.
-const LEXICAL: f32 = 0.45;
+const LEXICAL_SHARE: f32 = 0.45;
 /// Below this relatedness, a fact is only the nearest of many that have nothing to do with the query.
 const UNRELATED: f32 = 0.15;
 
-/// What a fact gets for being in the named period, and the most by which that also doubles its match.
-/// Being in the period is little by itself, or a busy day would bury every real match.
-const IN_PERIOD: (f32, f32) = (0.3, 0.6);
+/// The bonus for a fact from the period that the query names. It is small, or the facts of a busy
+/// day would bury every real match.
+const IN_PERIOD: f32 = 0.3;
+/// A fact from that period also has its score counted twice, up to this much.
+const MAX_DOUBLED_IN_PERIOD: f32 = 0.6;
+/// The bonus for the newest strong match, when the query asks for the latest.
 const LATEST: f32 = 0.6;
 
 /// Over this range of a sitting's cohesion, its neighbours go from counting nothing to counting fully.
 pub const COHESION: Range<f32> = 0.04..0.10;
-/// What a fact gets of a match that is one place before it, and two.
+/// The share of a match's strength that goes to the fact one place after it, and two places after
+/// it.
 const NEIGHBOURS: [f32; 2] = [0.4, 0.3];
-/// A match after it counts less, because an answer follows its question.
+/// Scales those shares for the facts before a match, because an answer usually follows its
+/// question.
 const LOOKING_AHEAD: f32 = 0.6;
-/// The length, against the mean, past which a fact gains no more from its neighbours.
+/// Longer facts gain more from their neighbours, up to this multiple of the mean length.
 const FULL_LENGTH: f32 = 1.25;
+/// How many places away a fact can be from a match and still count as its neighbour.
 pub const REACH: i32 = NEIGHBOURS.len() as i32;
+/// The share of a sitting's strongest match that goes to each fact of that sitting.
 const SAME_SITTING: f32 = 0.35;
+/// The bonus for a fact whose topic the query names.
 const NAMED_TOPIC: f32 = 0.35;
+/// The share of a match's strength that goes to a fact which is linked to it.
 const LINKED: f32 = 0.15;
 
-/// How directly each fact matches the query, from 0 to 1 in all.
+/// The lexical and semantic scores of each fact that matched the query. The two add up to at most
+/// 1.
 pub struct Evidence {
     direct: HashMap<i64, Voices>,
     /// Pairs of a hit and a fact that shares a rare identifier or a small topic with it.
@@ -45,7 +55,7 @@ impl Evidence {
         let share = match (lexical.is_empty(), semantic.is_empty()) {
             (false, true) => 1.0,
             (true, false) => 0.0,
-            _ => LEXICAL,
+            _ => LEXICAL_SHARE,
         };
         let mut direct = HashMap::<i64, Voices>::new();
         scaled(&lexical, 0.0)
@@ -62,26 +72,28 @@ impl Evidence {
         ranked
     }
 
-    /// What a fact lends to those around it. It is squared, so that only a strong match carries far.
+    /// How much a match counts for the facts around it. Its score is squared, so that weak matches
+    /// have little effect.
     fn strength(&self, key: i64) -> f32 {
         self.direct.get(&key).map_or(0.0, total).powi(2)
     }
 }
 
-/// Best first. Time breaks ties, and otherwise speaks only when the query asks it to.
+/// Adds the graph and temporal voices to `evidence`, and returns the facts best first. Unless the
+/// query names a time, a fact's age only breaks ties.
 pub fn rank(
     evidence: &Evidence,
     facts: &[Candidate],
     query: &[String],
     when: &When,
 ) -> Vec<(i64, Voices)> {
-    let (mut by_seat, mut best_in_sitting) =
-        (HashMap::<(Uuid, i32), f32>::new(), HashMap::<Uuid, f32>::new());
+    let mut by_position = HashMap::<(Uuid, i32), f32>::new();
+    let mut best_in_sitting = HashMap::<Uuid, f32>::new();
     for fact in facts {
-        let (strength, best) =
-            (evidence.strength(fact.key), best_in_sitting.entry(fact.sitting).or_default());
+        let strength = evidence.strength(fact.key);
+        let best = best_in_sitting.entry(fact.sitting).or_default();
         *best = best.max(strength);
-        by_seat.insert((fact.sitting, fact.place), strength);
+        by_position.insert((fact.sitting, fact.place), strength);
     }
     let strongest = best_in_sitting.values().copied().fold(0.0, f32::max);
     let strong_times = facts
@@ -89,29 +101,32 @@ pub fn rank(
         .filter(|fact| evidence.strength(fact.key) >= strongest / 4.0)
         .map(|fact| fact.observed_at);
     let strong_times: Vec<_> = strong_times.collect();
-    let mut named = HashMap::<&str, bool>::new();
+    let mut topic_is_named = HashMap::<&str, bool>::new();
 
     let mut ranked = Vec::new();
     for fact in facts {
         let mut voices = evidence.direct.get(&fact.key).copied().unwrap_or_default();
-        let at = |place: i32| by_seat.get(&(fact.sitting, place)).copied().unwrap_or(0.0);
+        let strength_at =
+            |place: i32| by_position.get(&(fact.sitting, place)).copied().unwrap_or(0.0);
         let around: f32 = (1..)
             .zip(NEIGHBOURS)
-            .map(|(far, share)| {
-                share * (at(fact.place - far) + LOOKING_AHEAD * at(fact.place + far))
+            .map(|(distance, share)| {
+                share
+                    * (strength_at(fact.place - distance)
+                        + LOOKING_AHEAD * strength_at(fact.place + distance))
             })
             .sum();
-        let gate =
+        let cohesion_weight =
             ((fact.cohesion - COHESION.start) / (COHESION.end - COHESION.start)).clamp(0.0, 1.0);
         let linked = evidence.links.iter().filter(|(_, linked)| *linked == fact.key);
         let linked = linked.map(|(hit, _)| evidence.strength(*hit)).fold(0.0, f32::max);
         // A short remark between two hits is less likely to hold the answer than a full one.
-        let context = gate
-            * fact.substance.min(FULL_LENGTH)
+        let context = cohesion_weight
+            * fact.relative_length.min(FULL_LENGTH)
             * (around + SAME_SITTING * best_in_sitting[&fact.sitting]);
         voices.graph = context + LINKED * linked;
         if total(&voices) > 0.0
-            && *named.entry(&fact.topic).or_insert_with(|| is_named(&fact.topic, query))
+            && *topic_is_named.entry(&fact.topic).or_insert_with(|| is_named(&fact.topic, query))
         {
             voices.graph += NAMED_TOPIC;
         }
@@ -121,7 +136,7 @@ pub fn rank(
                 LATEST * evidence.strength(fact.key).sqrt() / (1 + newer) as f32
             }
             When::Anytime | When::During(_) | When::InMonth(_) => {
-                when.fit(fact.observed_at) * (IN_PERIOD.0 + total(&voices).min(IN_PERIOD.1))
+                when.fit(fact.observed_at) * (IN_PERIOD + total(&voices).min(MAX_DOUBLED_IN_PERIOD))
             }
         };
         if total(&voices) > 0.0 {
@@ -137,11 +152,15 @@ pub fn total(voices: &Voices) -> f32 {
     voices.lexical + voices.semantic + voices.temporal + voices.graph
 }
 
-/// From the last of a full list, or else from `nothing`, up to the best, as 0 to 1.
-fn scaled(scores: &Scores, nothing: f32) -> impl Iterator<Item = (i64, f32)> {
-    let best = scores.first().map_or(nothing, |(_, score)| *score);
-    let floor =
-        scores.get(DEPTH - 1).map(|(_, last)| *last).filter(|last| *last < best).unwrap_or(nothing);
+/// Scales a best-first list of scores to run from 0 to 1. The floor is the last score if the list
+/// is full, and otherwise `no_match`, the score of a fact that does not match at all.
+fn scaled(scores: &Scores, no_match: f32) -> impl Iterator<Item = (i64, f32)> {
+    let best = scores.first().map_or(no_match, |(_, score)| *score);
+    let floor = scores
+        .get(DEPTH - 1)
+        .map(|(_, last)| *last)
+        .filter(|last| *last < best)
+        .unwrap_or(no_match);
     scores
         .iter()
         .map(move |(key, score)| (*key, ((score - floor) / (best - floor)).max(f32::EPSILON)))

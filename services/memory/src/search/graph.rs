@@ -7,15 +7,17 @@ use sqlx::PgConnection;
 use uuid::Uuid;
 
 use super::{
-    DEPTH, Lens,
+    DEPTH, SearchScope,
     fusion::{COHESION, Evidence, REACH},
-    in_sight,
+    in_scope,
     period::When,
 };
 use crate::words::IDENTIFIER;
 
-/// The hits whose neighbours are looked at, and those whose links are.
-const SEEDS: (usize, usize) = (40, 3);
+/// How many of the best hits bring in the facts that were written next to them.
+const NEIGHBOUR_SEEDS: usize = 40;
+/// How many of the best hits bring in the facts that are linked to them.
+const LINK_SEEDS: usize = 3;
 /// An identifier or a topic with more facts than this says little about any two of them.
 const MAX_LINKED: i32 = 8;
 
@@ -29,34 +31,35 @@ pub struct Candidate {
     pub place: i32,
     pub cohesion: f32,
     /// Its length, where 1 is the workspace's mean.
-    pub substance: f32,
+    pub relative_length: f32,
 }
 
-/// Every fact that some voice may score, if it can be seen. It adds the links to `evidence`.
+/// Loads every fact in scope that any voice may score: the direct hits and the facts around them.
+/// It also records in `evidence` which facts are linked to which hits.
 pub async fn surroundings(
     db: &mut PgConnection,
-    lens: &Lens,
+    scope: &SearchScope,
     evidence: &mut Evidence,
     when: &When,
 ) -> Result<Vec<Candidate>> {
     let mut keys: Vec<i64> = evidence.ranked().into_iter().map(|(key, _)| key).collect();
-    let (near, linking) =
-        (keys[..keys.len().min(SEEDS.0)].to_vec(), &keys[..keys.len().min(SEEDS.1)]);
-    evidence.links = links(db, lens, linking).await?;
+    let neighbour_seeds = keys[..keys.len().min(NEIGHBOUR_SEEDS)].to_vec();
+    let link_seeds = &keys[..keys.len().min(LINK_SEEDS)];
+    evidence.links = links(db, scope, link_seeds).await?;
     keys.extend(evidence.links.iter().map(|(_, linked)| linked));
     if let Some(span) = when.span() {
         let sql = concat!(
             "SELECT key FROM facts WHERE workspace_id = $1 AND observed_at >= $5 AND observed_at < $6 AND",
-            in_sight!(),
+            in_scope!(),
             "ORDER BY observed_at DESC, key DESC LIMIT $7"
         );
-        let within = lens.scoped_query(sql).bind(span.start).bind(span.end).bind(DEPTH as i64);
+        let within = scope.scoped_query(sql).bind(span.start).bind(span.end).bind(DEPTH as i64);
         keys.extend(within.fetch_all(&mut *db).await?.into_iter().map(|(key,): (i64,)| key));
     }
     let sql = concat!(
         "SELECT key, topic, observed_at, sitting, place, coalesce(cohesion, 0) AS cohesion,
              (length / (SELECT greatest(length::real / greatest(facts, 1), 1)
-                        FROM workspaces WHERE id = $1))::real AS substance
+                        FROM workspaces WHERE id = $1))::real AS relative_length
          FROM facts LEFT JOIN sittings ON sittings.id = sitting
          WHERE key = ANY($5::bigint[] || ARRAY(
              SELECT near.key FROM facts seed
@@ -64,24 +67,28 @@ pub async fn surroundings(
              JOIN facts near ON near.sitting = seed.sitting AND near.place BETWEEN seed.place - $8 AND seed.place + $8
              WHERE seed.key = ANY($6)
          )) AND workspace_id = $1 AND",
-        in_sight!()
+        in_scope!()
     );
-    Ok(lens
+    Ok(scope
         .scoped_query(sql)
         .bind(keys)
-        .bind(near)
+        .bind(neighbour_seeds)
         .bind(COHESION.start)
         .bind(REACH)
         .fetch_all(db)
         .await?)
 }
 
-/// Pairs of a seed and a fact that is linked to it.
-async fn links(db: &mut PgConnection, lens: &Lens, seeds: &[i64]) -> Result<Vec<(i64, i64)>> {
+/// Returns pairs of a seed and a fact that shares a rare identifier or a small topic with it.
+async fn links(
+    db: &mut PgConnection,
+    scope: &SearchScope,
+    seeds: &[i64],
+) -> Result<Vec<(i64, i64)>> {
     let sql = concat!(
         "SELECT seed.key, linked.key
          FROM (SELECT key, domain, topic, lexemes FROM facts WHERE key = ANY($5) AND workspace_id = $1 AND",
-        in_sight!(),
+        in_scope!(),
         ") seed, LATERAL (
              SELECT unnest(ARRAY(
                  SELECT key FROM facts
@@ -97,7 +104,7 @@ async fn links(db: &mut PgConnection, lens: &Lens, seeds: &[i64]) -> Result<Vec<
              ) AS keys OFFSET 0) siblings WHERE cardinality(keys) <= $7
          ) linked WHERE linked.key <> seed.key"
     );
-    Ok(lens
+    Ok(scope
         .scoped_query(sql)
         .bind(seeds)
         .bind(IDENTIFIER.to_string())

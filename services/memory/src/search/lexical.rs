@@ -3,14 +3,15 @@
 use naqsha_db::Result;
 use sqlx::PgConnection;
 
-use super::{DEPTH, Lens, Scores, in_sight};
+use super::{DEPTH, Scores, SearchScope, in_scope};
 use crate::facts::ledger::quoted;
 
+/// BM25's usual parameters: how fast repeats stop counting, and how much a fact's length counts.
 const K1: f64 = 1.2;
 const B: f64 = 0.75;
 /// In a workspace of up to this many facts, every match is scored.
-const SMALL: i64 = 2000;
-/// In a larger one, the most facts that one way of matching puts forward to be scored.
+const SMALL_WORKSPACE: i64 = 2000;
+/// In a larger workspace, each text query finds at most this many facts to be scored.
 const CANDIDATES: i64 = 600;
 /// Of a longer query, only this many of the rarest lexemes count.
 const MAX_TERMS: i64 = 48;
@@ -18,20 +19,25 @@ const MAX_TERMS: i64 = 48;
 #[derive(sqlx::FromRow)]
 struct Term {
     lexeme: String,
-    /// The facts that hold it, of all in the workspace.
+    /// How many of the workspace's live facts hold this lexeme.
     facts: i64,
+    /// The number of live facts in the workspace, and below, the sum of their lengths.
     all_facts: i64,
     all_length: i64,
 }
 
-pub async fn scores(db: &mut PgConnection, lens: &Lens, lexemes: &[String]) -> Result<Scores> {
+pub async fn scores(
+    db: &mut PgConnection,
+    scope: &SearchScope,
+    lexemes: &[String],
+) -> Result<Scores> {
     let terms: Vec<Term> = sqlx::query_as(
         "SELECT lexeme, t.facts::bigint, w.facts AS all_facts, w.length AS all_length
          FROM workspaces w, terms t
          WHERE w.id = $1 AND lexeme = ANY(ARRAY(SELECT w.tag || ' ' || unnest($2::text[])))
          ORDER BY t.facts, lexeme LIMIT $3",
     )
-    .bind(lens.workspace)
+    .bind(scope.workspace)
     .bind(lexemes)
     .bind(MAX_TERMS)
     .fetch_all(&mut *db)
@@ -41,7 +47,8 @@ pub async fn scores(db: &mut PgConnection, lens: &Lens, lexemes: &[String]) -> R
         (1.0 + ((all_facts - term.facts) as f64 + 0.5) / (term.facts as f64 + 0.5)).ln()
     };
 
-    // The inner CTE keeps the limit from tempting the planner away from the index.
+    // The inner CTE is materialised because, if it saw the limit, Postgres would scan the table and
+    // not use the text index.
     let sql = concat!(
         "SELECT key, (
              SELECT sum(($7::float8[])[array_position($6::text[], lexeme)] * cardinality(positions)
@@ -53,19 +60,19 @@ pub async fn scores(db: &mut PgConnection, lens: &Lens, lexemes: &[String]) -> R
              FROM unnest($5::text[]) way, LATERAL (
                  WITH matches AS MATERIALIZED (
                      SELECT key, workspace_id, length, lexemes FROM facts WHERE lexemes @@ way::tsquery AND",
-        in_sight!(),
+        in_scope!(),
         "        ) SELECT key, workspace_id, length, lexemes FROM matches LIMIT $10
              ) found
          ) candidates WHERE workspace_id = $1 ORDER BY score DESC, key DESC LIMIT $11"
     );
-    let query = lens
+    let query = scope
         .scoped_query(sql)
-        .bind(ways_to_match(&terms))
+        .bind(text_queries(&terms))
         .bind(terms.iter().map(|term| term.lexeme.clone()).collect::<Vec<_>>())
         .bind(terms.iter().map(weight).collect::<Vec<_>>())
         .bind(K1 * (1.0 - B))
         .bind(K1 * B * all_facts as f64 / all_length as f64)
-        .bind(if all_facts <= SMALL { SMALL } else { CANDIDATES })
+        .bind(if all_facts <= SMALL_WORKSPACE { SMALL_WORKSPACE } else { CANDIDATES })
         .bind(DEPTH as i64);
     Ok(query.fetch_all(db).await?)
 }
@@ -74,28 +81,28 @@ pub async fn scores(db: &mut PgConnection, lens: &Lens, lexemes: &[String]) -> R
 ///
 /// A term that is in very many facts adds little to a score, so it only counts for the facts that a
 /// rarer one has found, or where it occurs together with another.
-fn ways_to_match(terms: &[Term]) -> Vec<String> {
+fn text_queries(terms: &[Term]) -> Vec<String> {
     let joined = |terms: &[Term], by: &str| {
         terms.iter().map(|term| quoted(&term.lexeme)).collect::<Vec<_>>().join(by)
     };
     let mut matches = 0;
     let rare = terms.iter().take_while(|term| {
         matches += term.facts;
-        term.all_facts <= SMALL || matches <= CANDIDATES
+        term.all_facts <= SMALL_WORKSPACE || matches <= CANDIDATES
     });
     let (rare, common) = terms.split_at(rare.count());
-    let mut ways = vec![joined(rare, " | ")];
+    let mut queries = vec![joined(rare, " | ")];
     if let [first, others @ ..] = common {
         if !others.is_empty() {
-            ways.push(joined(&common[..2], " & "));
+            queries.push(joined(&common[..2], " & "));
         }
         if others.len() > 1 {
-            ways.push(joined(&common[..3], " & "));
+            queries.push(joined(&common[..3], " & "));
         }
         if rare.iter().map(|term| term.facts).sum::<i64>() < DEPTH as i64 {
-            ways.push(quoted(&first.lexeme));
+            queries.push(quoted(&first.lexeme));
         }
     }
-    ways.retain(|way| !way.is_empty());
-    ways
+    queries.retain(|query| !query.is_empty());
+    queries
 }

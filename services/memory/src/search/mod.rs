@@ -1,5 +1,6 @@
-//! Search. Four voices each score what they can, and [`fusion`] adds them up. Every hit has been
-//! checked against Postgres, whatever the index said.
+//! Search. Four voices (lexical, semantic, temporal and graph) each score the facts that they find,
+//! and [`fusion`] adds the scores up. Every hit is read from Postgres, so a stale entry in the
+//! vector index cannot reach a caller.
 
 mod fusion;
 mod graph;
@@ -28,7 +29,7 @@ use sqlx::{PgConnection, Postgres, postgres::PgArguments, query::QueryAs};
 use self::{fusion::Evidence, period::When};
 use crate::{
     facts,
-    grants::{Grants, Sight},
+    grants::{DomainFilter, Grants},
     notes::find_agent,
     semantic::{Semantic, text_of},
     words::{Side, lexemes},
@@ -37,8 +38,10 @@ use crate::{
 const DEFAULT_HITS: u32 = 10;
 /// The most hits that a search gives, which is also how many each voice puts forward.
 const DEPTH: usize = 100;
-/// How many close facts a writer hears of, and how long it waits to hear of them by meaning.
-const HINT: (usize, Duration) = (3, Duration::from_millis(1500));
+/// How many similar facts an agent is shown after it writes one.
+const CLOSE_FACTS: usize = 3;
+/// How long that reply waits for the search by meaning, before it goes by words alone.
+const CLOSE_TIMEOUT: Duration = Duration::from_millis(1500);
 /// The share of words, or the relatedness, at which two facts are close.
 const CLOSE: f32 = 0.5;
 
@@ -46,36 +49,37 @@ const CLOSE: f32 = 0.5;
 type Scores = Vec<(i64, f32)>;
 
 /// The facts that a search may find.
-pub struct Lens {
+pub struct SearchScope {
     pub workspace: WorkspaceId,
-    pub sight: Sight,
+    pub filter: DomainFilter,
     /// The repositories whose facts count, beside those of the whole workspace. None means all.
     pub repos: Option<Vec<RepoId>>,
 }
 
-/// What a fact must be to be seen through a [`Lens`], apart from being in its workspace, `$1`.
-macro_rules! in_sight {
+/// The SQL condition for a fact to be in a [`SearchScope`]. The statement must also check that the
+/// fact is in the workspace `$1`.
+macro_rules! in_scope {
     () => {
         " superseded_at IS NULL AND (domain = ANY($2)) = $3
           AND ($4::uuid[] IS NULL OR repo_id IS NULL OR repo_id = ANY($4)) "
     };
 }
-use in_sight;
+use in_scope;
 
-impl Lens {
+impl SearchScope {
     fn of(workspace: WorkspaceId) -> Self {
-        Self { workspace, sight: Sight::default(), repos: None }
+        Self { workspace, filter: DomainFilter::default(), repos: None }
     }
 
-    /// A query with the first four parameters bound, for [`in_sight`].
+    /// Starts a query with `$1` to `$4` bound as [`in_scope`] expects.
     fn scoped_query<Row: for<'r> sqlx::FromRow<'r, sqlx::postgres::PgRow>>(
         &self,
         sql: &'static str,
     ) -> QueryAs<'_, Postgres, Row, PgArguments> {
         sqlx::query_as(sql)
             .bind(self.workspace)
-            .bind(&self.sight.domains)
-            .bind(self.sight.only_those)
+            .bind(&self.filter.domains)
+            .bind(self.filter.only_those)
             .bind(&self.repos)
     }
 }
@@ -89,7 +93,7 @@ pub async fn by_keyword(
     run(
         &db,
         &semantic,
-        &Lens::of(caller.workspace_id),
+        &SearchScope::of(caller.workspace_id),
         &request.query,
         SearchMode::Keyword,
         request.limit,
@@ -103,27 +107,27 @@ pub async fn recall(
     caller: Caller,
     request: Recall,
 ) -> Result<Hits> {
-    let mut lens = Lens { repos: request.repo_ids, ..Lens::of(caller.workspace_id) };
+    let mut scope = SearchScope { repos: request.repo_ids, ..SearchScope::of(caller.workspace_id) };
     if let Some(id) = request.agent_id {
-        let agent = find_agent(db.bus(), lens.workspace, id).await?;
-        lens.sight = Grants::of(&mut *db.read().await?, lens.workspace, agent.role.as_deref())
-            .await?
-            .sight();
+        let agent = find_agent(db.bus(), scope.workspace, id).await?;
+        let grants =
+            Grants::of(&mut *db.read().await?, scope.workspace, agent.role.as_deref()).await?;
+        scope.filter = grants.domain_filter();
     }
-    run(&db, &semantic, &lens, &request.query, request.mode.unwrap_or_default(), request.limit)
+    run(&db, &semantic, &scope, &request.query, request.mode.unwrap_or_default(), request.limit)
         .await
 }
 
 pub async fn run(
     db: &Db,
     semantic: &Semantic,
-    lens: &Lens,
+    scope: &SearchScope,
     query: &str,
     mode: SearchMode,
     limit: Option<u32>,
 ) -> Result<Hits> {
     let started = Instant::now();
-    let hits = search(db, semantic, lens, query, mode, limit).await;
+    let hits = search(db, semantic, scope, query, mode, limit).await;
     metrics::SEARCH_DURATION_SECONDS.since(started, [&mode]);
     hits
 }
@@ -131,7 +135,7 @@ pub async fn run(
 async fn search(
     db: &Db,
     semantic: &Semantic,
-    lens: &Lens,
+    scope: &SearchScope,
     query: &str,
     mode: SearchMode,
     limit: Option<u32>,
@@ -141,8 +145,8 @@ async fn search(
     let limit = limit
         .ok_or_else(|| Problem::invalid("limit", format_args!("must be from 1 to {DEPTH}")))?;
     let words = lexemes(query, Side::Query);
-    let by_words = async || lexical::scores(&mut *db.read().await?, lens, &words).await;
-    let by_meaning = semantic.nearest(lens, Purpose::Query, query, DEPTH);
+    let by_words = async || lexical::scores(&mut *db.read().await?, scope, &words).await;
+    let by_meaning = semantic.nearest(scope, Purpose::Query, query, DEPTH);
     let (lexical, meaning) = match mode {
         SearchMode::Keyword => (by_words().await?, Ok(Scores::new())),
         SearchMode::Semantic => match by_meaning.await {
@@ -163,52 +167,64 @@ async fn search(
     let connection = &mut *db.read().await?;
     let ranked = if mode == SearchMode::Hybrid {
         let when = When::named_in(query, SystemTime::now().into());
-        let facts = graph::surroundings(connection, lens, &mut evidence, &when).await?;
+        let facts = graph::surroundings(connection, scope, &mut evidence, &when).await?;
         fusion::rank(&evidence, &facts, &words, &when)
     } else {
         evidence.ranked()
     };
-    Ok(Hits { items: hits(connection, lens, ranked, limit).await?, notice })
+    Ok(Hits { items: hits(connection, scope, ranked, limit).await?, notice })
 }
 
-/// Facts that may say the same as this one, or the opposite. Only their writer can tell.
-pub async fn close_to(db: &Db, semantic: &Semantic, lens: &Lens, id: FactId) -> Result<Vec<Fact>> {
-    let own = facts::store::get(&mut *db.read().await?, lens.workspace, id).await?;
-    let (text, words) = (text_of(&own.topic, &own.content), lexemes(&own.content, Side::Query));
-    let by_meaning =
-        tokio::time::timeout(HINT.1, semantic.nearest(lens, Purpose::Passage, &text, HINT.0 + 1))
-            .await;
+/// Finds the facts that are similar to fact `id`. They may repeat it or contradict it, which only
+/// its writer can judge.
+pub async fn close_to(
+    db: &Db,
+    semantic: &Semantic,
+    scope: &SearchScope,
+    id: FactId,
+) -> Result<Vec<Fact>> {
+    let fact = facts::store::get(&mut *db.read().await?, scope.workspace, id).await?;
+    let (text, words) = (text_of(&fact.topic, &fact.content), lexemes(&fact.content, Side::Query));
+    let by_meaning = tokio::time::timeout(
+        CLOSE_TIMEOUT,
+        semantic.nearest(scope, Purpose::Passage, &text, CLOSE_FACTS + 1),
+    )
+    .await;
     let mut by_meaning = by_meaning.ok().and_then(Result::ok).unwrap_or_default();
     by_meaning.retain(|(_, relatedness)| *relatedness >= CLOSE);
 
     let connection = &mut *db.read().await?;
-    let by_words = lexical::scores(connection, lens, &words).await?;
-    let keys: Vec<i64> =
-        by_meaning.iter().chain(by_words.iter().take(2 * HINT.0)).map(|(key, _)| *key).collect();
+    let by_words = lexical::scores(connection, scope, &words).await?;
+    let keys: Vec<i64> = by_meaning
+        .iter()
+        .chain(by_words.iter().take(2 * CLOSE_FACTS))
+        .map(|(key, _)| *key)
+        .collect();
     let words: HashSet<String> = words.into_iter().collect();
     let shares_words = |content: &str| {
         let others: HashSet<String> = lexemes(content, Side::Query).into_iter().collect();
         words.intersection(&others).count() as f32 >= CLOSE * words.len().max(others.len()) as f32
     };
-    let mut close = visible(connection, lens, &keys).await?;
+    let mut close = visible(connection, scope, &keys).await?;
     close.retain(|row| {
         row.id != id
             && (by_meaning.iter().any(|(key, _)| *key == row.key) || shares_words(&row.content))
     });
-    Ok(close.into_iter().take(HINT.0).map(Fact::from).collect())
+    Ok(close.into_iter().take(CLOSE_FACTS).map(Fact::from).collect())
 }
 
-/// The best of `ranked` that can be seen, up to `limit` and to what a message can carry.
+/// Loads the best facts of `ranked` that are in scope, up to `limit` and to what one message can
+/// carry.
 async fn hits(
     db: &mut PgConnection,
-    lens: &Lens,
+    scope: &SearchScope,
     ranked: Vec<(i64, Voices)>,
     limit: usize,
 ) -> Result<Vec<Hit>> {
     let keys: Vec<i64> = ranked.iter().map(|(key, _)| *key).collect();
     let (voices, mut rows) = (HashMap::<i64, Voices>::from_iter(ranked), Vec::new());
-    for some in keys.chunks(limit) {
-        rows.extend(visible(db, lens, some).await?);
+    for chunk in keys.chunks(limit) {
+        rows.extend(visible(db, scope, chunk).await?);
         if rows.len() >= limit {
             break;
         }
@@ -220,16 +236,16 @@ async fn hits(
     Ok(Page::of(hits, Limit::default(), |_| ()).items)
 }
 
-/// In the order of `keys`.
+/// Loads those of `keys` that are in scope, in the same order.
 async fn visible(
     db: &mut PgConnection,
-    lens: &Lens,
+    scope: &SearchScope,
     keys: &[i64],
 ) -> Result<Vec<facts::store::Row>> {
     let sql = facts::store::select_facts!(
         "WHERE key = ANY($5) AND workspace_id = $1 AND",
-        in_sight!(),
+        in_scope!(),
         "ORDER BY array_position($5, key)"
     );
-    Ok(lens.scoped_query(sql).bind(keys).fetch_all(db).await?)
+    Ok(scope.scoped_query(sql).bind(keys).fetch_all(db).await?)
 }

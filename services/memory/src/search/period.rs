@@ -1,4 +1,4 @@
-//! The temporal voice's ear: which time, if any, a query is about. It reads ISO dates, and English.
+//! Works out which period, if any, a query is about. It understands ISO dates and English phrases.
 
 use std::{ops::Range, sync::LazyLock};
 
@@ -9,9 +9,10 @@ use crate::words::pattern;
 
 const MONTH: &str = "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|\
     aug(?:ust)?|sep(?:tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?";
-/// How long before a period, and after it, a fact still counts a little. Things are often written
-/// down some days after they happen.
-const SLACK: (TimeDelta, TimeDelta) = (TimeDelta::days(1), TimeDelta::days(7));
+/// How long before a period a fact still counts a little.
+const SLACK_BEFORE: TimeDelta = TimeDelta::days(1);
+/// The slack after a period is longer, because things are often written down some days late.
+const SLACK_AFTER: TimeDelta = TimeDelta::days(7);
 
 static DATE: LazyLock<Regex> = LazyLock::new(|| {
     let day = |name: &str| format!(r"(?<{name}>[0-9]{{1,2}})(?:st|nd|rd|th)?");
@@ -37,13 +38,13 @@ static LATEST: LazyLock<Regex> =
 pub enum When {
     Anytime,
     During(Range<DateTime<Utc>>),
-    /// Of any year.
+    /// A month from 1 to 12, in any year.
     InMonth(u32),
     Latest,
 }
 
 impl When {
-    /// What cannot be a date, such as 31 February, names no time at all.
+    /// Finds the period that `query` names. An impossible date, such as 31 February, names none.
     pub fn named_in(query: &str, now: DateTime<Utc>) -> Self {
         let (query, today) = (query.to_lowercase(), now.date_naive());
         let dates: Vec<_> = DATE.captures_iter(&query).map(|found| date(&found)).collect();
@@ -74,15 +75,15 @@ impl When {
         if let Self::During(span) = self { Some(span) } else { None }
     }
 
-    /// 1 within the period, and falling to 0 around it.
+    /// Scores how well `time` fits: 1 within the period, and falling to 0 over the slack around it.
     pub fn fit(&self, time: DateTime<Utc>) -> f32 {
         let share =
             |gap: TimeDelta, slack: TimeDelta| 1.0 - gap.as_seconds_f32() / slack.as_seconds_f32();
         match self {
             Self::During(span) if span.contains(&time) => 1.0,
             Self::During(span) => {
-                0.8 * share(span.start - time, SLACK.0)
-                    .min(share(time - span.end, SLACK.1))
+                0.8 * share(span.start - time, SLACK_BEFORE)
+                    .min(share(time - span.end, SLACK_AFTER))
                     .max(0.0)
             }
             Self::InMonth(month) => f32::from(time.month() == *month),
@@ -103,13 +104,9 @@ fn date(found: &Captures) -> Option<Range<NaiveDate>> {
     };
     let year = year.parse().ok().filter(|year| (1900..2200).contains(year))?;
     let start = NaiveDate::from_ymd_opt(year, month, day.unwrap_or("1").parse().ok()?)?;
-    Some(
-        start..if day.is_some() {
-            start.succ_opt()?
-        } else {
-            start.checked_add_months(Months::new(1))?
-        },
-    )
+    let end =
+        if day.is_some() { start.succ_opt()? } else { start.checked_add_months(Months::new(1))? };
+    Some(start..end)
 }
 
 fn relative(found: &Captures, today: NaiveDate) -> Option<Range<NaiveDate>> {
@@ -118,7 +115,7 @@ fn relative(found: &Captures, today: NaiveDate) -> Option<Range<NaiveDate>> {
         let day = if word == "today" { today } else { today.pred_opt()? };
         return Some(day..day.succ_opt()?);
     }
-    let (length, into_this_one) = match part("unit")? {
+    let (length, days_into_unit) = match part("unit")? {
         "day" => (1, 0),
         "week" => (7, today.weekday().num_days_from_monday()),
         "month" => (30, today.day0()),
@@ -135,9 +132,9 @@ fn relative(found: &Captures, today: NaiveDate) -> Option<Range<NaiveDate>> {
             back(count * length + length / 2)?
                 ..back((count * length).saturating_sub(length / 2))?.succ_opt()?,
         ),
-        (Some("this"), None, None) => Some(back(into_this_one)?..today.succ_opt()?),
+        (Some("this"), None, None) => Some(back(days_into_unit)?..today.succ_opt()?),
         // People mean the calendar's last week or the last seven days, so this covers both.
-        (Some("last"), None, None) => Some(back(into_this_one + length)?..today),
+        (Some("last"), None, None) => Some(back(days_into_unit + length)?..today),
         (Some(_), count, None) => Some(back(count.unwrap_or(1) * length)?..today.succ_opt()?),
         _ => None,
     }

@@ -1,4 +1,5 @@
-//! The facts for which the index may be out of date. A row goes only once Qdrant has answered.
+//! The queue of facts for which the vector index may be out of date. A row is removed only after
+//! Qdrant has confirmed the change, so a crash loses nothing.
 
 use std::time::Duration;
 
@@ -6,15 +7,16 @@ use naqsha_db::{Db, Result};
 use naqsha_telemetry::metrics;
 use sqlx::PgConnection;
 
-/// How long a worker has its rows to itself.
-pub const CLAIM: Duration = Duration::from_secs(20);
+/// How long claimed rows are hidden from other workers.
+pub const CLAIM_TIME: Duration = Duration::from_secs(20);
 /// The longest that a fact which keeps failing waits for its next try.
 const MAX_PAUSE_SECONDS: i32 = 60;
-const WATCH: Duration = Duration::from_secs(10);
+const METRIC_INTERVAL: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Copy, sqlx::FromRow)]
 pub struct Claimed {
     pub key: i64,
+    /// It rises whenever the fact changes, which shows whether the worker's copy is still current.
     version: i32,
 }
 
@@ -27,8 +29,9 @@ pub async fn add_everything(db: &mut PgConnection) -> Result<()> {
     Ok(())
 }
 
-/// The newest first, so that what an agent has just written does not wait behind a large import.
-/// Facts that have failed come last, so that they cannot starve the others.
+/// Claims up to `most` rows. The newest come first, so that what an agent has just written does not
+/// wait behind a large import. Facts that have failed come last, so that they cannot starve the
+/// others.
 pub async fn claim(db: &Db, most: usize, only_removals: bool) -> Result<Vec<Claimed>> {
     let mut commit = db.begin().await?;
     let query = sqlx::query_as(
@@ -38,14 +41,18 @@ pub async fn claim(db: &Db, most: usize, only_removals: bool) -> Result<Vec<Clai
              ORDER BY tries, key DESC LIMIT $2 FOR UPDATE SKIP LOCKED
          )) RETURNING key, version",
     );
-    let claimed =
-        query.bind(CLAIM).bind(most as i64).bind(only_removals).fetch_all(&mut *commit).await?;
+    let claimed = query
+        .bind(CLAIM_TIME)
+        .bind(most as i64)
+        .bind(only_removals)
+        .fetch_all(&mut *commit)
+        .await?;
     commit.finish().await?;
     Ok(claimed)
 }
 
-/// Gives rows back. Those that are `done` go, unless their fact has changed in the meantime, and
-/// those that have `failed` wait longer each time.
+/// Ends a claim. Rows that are `done` are removed, unless their fact has changed in the meantime.
+/// Those that have `failed` wait longer after each try, and the rest are due again at once.
 pub async fn release(db: &Db, claimed: &[Claimed], done: &[i64], failed: &[i64]) -> Result<()> {
     let (keys, versions): (Vec<i64>, Vec<i32>) =
         claimed.iter().map(|row| (row.key, row.version)).unzip();
@@ -64,23 +71,23 @@ pub async fn release(db: &Db, claimed: &[Claimed], done: &[i64], failed: &[i64])
     commit.finish().await
 }
 
-/// How many points the index should have. None while that is in flux.
+/// Returns how many points the index should have, or None while the backlog is not empty.
 pub async fn settled_count(db: &mut PgConnection) -> Result<Option<u64>> {
     let sql = "SELECT coalesce(sum(facts), 0)::bigint FROM workspaces HAVING NOT EXISTS (SELECT FROM backlog)";
     Ok(sqlx::query_scalar(sql).fetch_optional(db).await?.map(i64::unsigned_abs))
 }
 
-/// Keeps its length among the metrics.
+/// Publishes the backlog's length as a metric, until the future is dropped.
 pub async fn watch(db: &Db) {
     loop {
         let length = async || -> Result<i64> {
             let query = sqlx::query_scalar("SELECT count(*) FROM backlog");
             Ok(query.fetch_one(&mut *db.read().await?).await?)
         };
-        // The worker reports a database that is away.
+        // An error is ignored here, because the worker already reports an unreachable database.
         if let Ok(length) = length().await {
             metrics::EMBEDDING_BACKLOG.of([]).set(length as f64);
         }
-        tokio::time::sleep(WATCH).await;
+        tokio::time::sleep(METRIC_INTERVAL).await;
     }
 }

@@ -7,11 +7,12 @@ use uuid::Uuid;
 
 use super::vectors::decode;
 
-/// Earlier facts that show what is usual in the workspace.
+/// How many earlier facts are sampled to learn what the workspace's facts have in common anyway.
 const BACKGROUND: i64 = 64;
-/// With this many facts, a topic has a centre of its own.
+/// A topic with at least this many facts in the sample is measured against its own mean vector.
 const TOPIC_SAMPLE: usize = 6;
 
+/// Computes and stores a sitting's cohesion from the vectors that it has so far.
 pub async fn measure(db: &Db, model: Uuid, sitting: Uuid) -> Result<()> {
     let rows: Vec<(bool, String, Vec<u8>)> = sqlx::query_as(
         "WITH own AS (SELECT key, workspace_id, topic FROM facts WHERE sitting = $2),
@@ -30,7 +31,7 @@ pub async fn measure(db: &Db, model: Uuid, sitting: Uuid) -> Result<()> {
     .bind(BACKGROUND)
     .fetch_all(&mut *db.read().await?)
     .await?;
-    let own = rows.iter().filter(|(is_own, ..)| *is_own).count();
+    let in_sitting = rows.iter().filter(|(is_own, ..)| *is_own).count();
     let sample: Vec<(String, Vec<f32>)> =
         rows.into_iter().map(|(_, topic, bytes)| (topic, decode(&bytes))).collect();
 
@@ -39,28 +40,30 @@ pub async fn measure(db: &Db, model: Uuid, sitting: Uuid) -> Result<()> {
         "INSERT INTO sittings (id, cohesion) VALUES ($1, $2)
          ON CONFLICT (id) DO UPDATE SET cohesion = $2",
     );
-    save.bind(sitting).bind(cohesion(&sample, own)).execute(&mut *commit).await?;
+    save.bind(sitting).bind(cohesion(&sample, in_sitting)).execute(&mut *commit).await?;
     commit.finish().await
 }
 
-/// The mean cosine between each of the last `own` facts and the next, once what they share with
-/// their topic or with everything is taken away. For facts in no order it is about 0. A short
-/// sitting is pulled towards that, because it may look related by chance.
-fn cohesion(sample: &[(String, Vec<f32>)], own: usize) -> f32 {
-    let everything = mean(&sample.iter().map(|(_, vector)| &vector[..]).collect::<Vec<_>>());
+/// Returns the mean cosine between consecutive facts of the sitting, which are the last
+/// `in_sitting` of `sample`. Each vector first has the mean of its topic, or of the whole sample,
+/// subtracted, so unrelated facts score about 0. A short sitting is pulled towards 0, because it
+/// may look related by chance.
+fn cohesion(sample: &[(String, Vec<f32>)], in_sitting: usize) -> f32 {
+    let overall_mean = mean(&sample.iter().map(|(_, vector)| &vector[..]).collect::<Vec<_>>());
     let mut centres = std::collections::HashMap::new();
-    let directions: Vec<Vec<f32>> = (sample[sample.len() - own..].iter())
+    let directions: Vec<Vec<f32>> = (sample[sample.len() - in_sitting..].iter())
         .map(|(topic, vector)| {
             let centre = centres.entry(topic).or_insert_with(|| {
-                let alike: Vec<&[f32]> = sample
+                let same_topic: Vec<&[f32]> = sample
                     .iter()
                     .filter(|(other, _)| other == topic)
                     .map(|(_, v)| &v[..])
                     .collect();
-                (alike.len() >= TOPIC_SAMPLE).then(|| mean(&alike))
+                (same_topic.len() >= TOPIC_SAMPLE).then(|| mean(&same_topic))
             });
-            direction_from(centre.as_ref().unwrap_or(&everything), vector)
+            direction_from(centre.as_ref().unwrap_or(&overall_mean), vector)
         })
         .collect();
-    directions.windows(2).map(|pair| similarity(&pair[0], &pair[1])).sum::<f32>() / (own + 1) as f32
+    directions.windows(2).map(|pair| similarity(&pair[0], &pair[1])).sum::<f32>()
+        / (in_sitting + 1) as f32
 }

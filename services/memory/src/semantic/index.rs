@@ -1,5 +1,5 @@
-//! Qdrant: one collection for each model, with one point for each fact that stands. A point holds
-//! what a search filters by, and no text.
+//! Qdrant: one collection for each model, with one point for each live fact. A point holds the
+//! fields that a search filters by, and none of the fact's content.
 
 use std::{collections::HashMap, time::Duration};
 
@@ -16,7 +16,7 @@ use qdrant_client::{
 use uuid::Uuid;
 
 use super::Fault;
-use crate::search::Lens;
+use crate::search::SearchScope;
 
 const TIMEOUT: Duration = Duration::from_secs(20);
 const WORKSPACE: &str = "workspace";
@@ -25,7 +25,7 @@ const SCOPE: &str = "scope";
 
 /// It has no `Debug`, because it holds a key.
 pub struct QdrantAddress {
-    /// Of the gRPC port.
+    /// The URL of Qdrant's gRPC port.
     pub url: String,
     pub api_key: Option<String>,
 }
@@ -41,7 +41,7 @@ pub struct Point {
 }
 
 impl Index {
-    /// Makes no call, so it works while Qdrant is away.
+    /// Builds the client without contacting Qdrant, so it succeeds while Qdrant is down.
     pub fn connect(QdrantAddress { url, api_key }: QdrantAddress) -> Result<Self, Fault> {
         Ok(Self(
             Qdrant::from_url(&url)
@@ -52,7 +52,7 @@ impl Index {
         ))
     }
 
-    /// None if the model has no collection.
+    /// Counts the model's points. Returns None if it has no collection.
     pub async fn count(&self, model: Uuid) -> Result<Option<u64>, Fault> {
         let name = collection(model);
         if self.0.list_collections().await?.collections.iter().all(|known| known.name != name) {
@@ -87,7 +87,7 @@ impl Index {
     pub async fn upsert(&self, model: Uuid, points: Vec<Point>) -> Result<(), Fault> {
         let points = points.into_iter().map(|Point { key, workspace, domain, repo, vector }| {
             let fields =
-                [(WORKSPACE, workspace.to_string()), (DOMAIN, domain), (SCOPE, scope(repo))];
+                [(WORKSPACE, workspace.to_string()), (DOMAIN, domain), (SCOPE, repo_keyword(repo))];
             let payload = HashMap::from(fields.map(|(name, value)| (name, Value::from(value))));
             PointStruct::new(key.cast_unsigned(), vector, payload)
         });
@@ -103,11 +103,12 @@ impl Index {
         Ok(self.0.delete_points(delete).await.map(drop)?)
     }
 
-    /// Keys with their cosines, nearest first. The caller must check them against Postgres.
+    /// Returns the keys of the nearest facts with their cosines, nearest first. The index may be
+    /// stale, so the caller must check them against Postgres.
     pub async fn nearest(
         &self,
         model: Uuid,
-        lens: &Lens,
+        scope: &SearchScope,
         vector: Vec<f32>,
         most: usize,
     ) -> Result<Vec<(i64, f32)>, Fault> {
@@ -115,15 +116,15 @@ impl Index {
             |field: &str, values: Vec<String>| Condition::matches(field, MatchValue::from(values));
         let mut filter = Filter::must([Condition::matches(
             WORKSPACE,
-            MatchValue::Keyword(lens.workspace.to_string()),
+            MatchValue::Keyword(scope.workspace.to_string()),
         )]);
-        if let Some(repos) = &lens.repos {
+        if let Some(repos) = &scope.repos {
             filter.must.push(any(
                 SCOPE,
-                repos.iter().copied().map(Some).chain([None]).map(scope).collect(),
+                repos.iter().copied().map(Some).chain([None]).map(repo_keyword).collect(),
             ));
         }
-        match (lens.sight.only_those, lens.sight.domains.clone()) {
+        match (scope.filter.only_those, scope.filter.domains.clone()) {
             (true, domains) if domains.is_empty() => return Ok(Vec::new()),
             (false, domains) if domains.is_empty() => {}
             (true, domains) => filter.must.push(any(DOMAIN, domains)),
@@ -147,7 +148,8 @@ fn collection(model: Uuid) -> String {
     format!("naqsha_{}", model.simple())
 }
 
-fn scope(repo: Option<RepoId>) -> String {
+/// The value of a point's `scope` field: its repository, or a fixed word for a workspace-wide fact.
+fn repo_keyword(repo: Option<RepoId>) -> String {
     repo.map_or_else(|| WORKSPACE.to_owned(), String::from)
 }
 

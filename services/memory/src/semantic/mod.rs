@@ -1,5 +1,6 @@
-//! Search by meaning. The model installs in the background, and a worker carries each write to the
-//! index afterwards, so neither a start nor a write ever waits for them.
+//! Search by meaning. The model installs in the background, and a worker indexes each write after
+//! its commit, so neither starting the service nor writing a fact waits for the model or for
+//! Qdrant.
 
 mod backlog;
 mod cohesion;
@@ -24,12 +25,13 @@ use tokio::sync::{Notify, watch};
 
 use self::{index::Index, model::Model};
 pub use self::{index::QdrantAddress, vectors::text_of};
-use crate::search::Lens;
+use crate::search::SearchScope;
 
 /// How long a search waits for the model and the index before it goes on without them.
 const SEARCH_TIME: Duration = Duration::from_secs(4);
-/// The first and the longest pause before a failed install is tried again.
-const INSTALL_RETRY: (Duration, Duration) = (Duration::from_secs(1), Duration::from_secs(60));
+/// The pause before a failed install is tried again. It doubles each time, up to the maximum.
+const FIRST_INSTALL_PAUSE: Duration = Duration::from_secs(1);
+const MAX_INSTALL_PAUSE: Duration = Duration::from_secs(60);
 
 pub struct Semantic {
     source: Option<Source>,
@@ -49,7 +51,7 @@ enum State {
     Failed(String),
 }
 
-/// Why search by meaning cannot be had just now.
+/// Why search by meaning is not available just now.
 #[derive(Debug, thiserror::Error)]
 pub enum Fault {
     #[error(transparent)]
@@ -76,7 +78,8 @@ pub async fn wake(semantic: Arc<Semantic>, _: Db, _: Wake) -> Result<()> {
     Ok(())
 }
 
-/// It reaches one replica. The others try again by themselves, within a minute.
+/// Retries a failed install at once. The request reaches only one replica, and the others retry by
+/// themselves within a minute.
 pub async fn install(
     semantic: Arc<Semantic>,
     _: Db,
@@ -105,7 +108,8 @@ pub async fn status(
     caller: &Caller,
     _: GetMemoryStatus,
 ) -> Result<MemoryStatus> {
-    // Read first: once it says ready, the counts below include all that a new model has to do.
+    // The state is read before the counts. If it says ready, a new model has already filled the
+    // backlog, so the counts include that work.
     let (state, progress, error) = match semantic.state() {
         State::Off(_) => (ModelState::Off, None, None),
         State::Installing { progress } => (ModelState::Installing, Some(progress), None),
@@ -159,7 +163,7 @@ impl Semantic {
     /// do with it, and 1 for the same.
     pub async fn nearest(
         &self,
-        lens: &Lens,
+        scope: &SearchScope,
         purpose: Purpose,
         text: &str,
         most: usize,
@@ -176,9 +180,10 @@ impl Semantic {
         };
         let search = async {
             let vector = model.embed(purpose, &[text]).await?.remove(0);
-            // A lost index shows here first.
+            // A search is the first to notice a lost index. Reporting it wakes the worker to
+            // rebuild.
             index
-                .nearest(model.id, lens, vector, most)
+                .nearest(model.id, scope, vector, most)
                 .await
                 .inspect_err(|fault| self.report(Some(fault.to_string())))
         };
@@ -188,6 +193,8 @@ impl Semantic {
         Ok(found.into_iter().map(|(key, cosine)| (key, model.relatedness(cosine))).collect())
     }
 
+    /// Records the current fault, or that there is none. The first fault after a healthy spell is
+    /// logged, and wakes the worker.
     fn report(&self, fault: Option<String>) {
         if self.fault.send_replace(fault.clone()).is_none()
             && let Some(fault) = fault
@@ -204,25 +211,26 @@ impl Semantic {
     async fn install(&self, db: &Db, index: &Index) {
         let Some(source) = &self.source else { return };
         let progress = |done: u64, total: u64| {
-            let (progress, quarter) =
-                (done as f32 / total.max(1) as f32, |share: f32| (4.0 * share).ceil());
+            let progress = done as f32 / total.max(1) as f32;
             let before = self.state.send_replace(State::Installing { progress });
+            // Log once for each quarter of the download.
+            let quarter = |share: f32| (4.0 * share).ceil();
             if !matches!(before, State::Installing { progress: last } if quarter(last) == quarter(progress))
             {
-                let (name, percent, megabytes) =
-                    (source.name(), (100.0 * progress) as u32, total / 1_000_000);
+                let name = source.name();
+                let (percent, megabytes) = ((100.0 * progress) as u32, total / 1_000_000);
                 tracing::info!(
                     "installing the embedding model {name}: {percent}% of {megabytes} MB"
                 );
             }
         };
-        let mut pause = INSTALL_RETRY.0;
+        let mut pause = FIRST_INSTALL_PAUSE;
         let model = loop {
-            match async {
-                Model::adopt(db, source.name(), Embedder::open(source, &progress).await?).await
-            }
-            .await
-            {
+            let load = async {
+                let embedder = Embedder::open(source, &progress).await?;
+                Model::adopt(db, source.name(), embedder).await
+            };
+            match load.await {
                 Ok(model) => break model,
                 Err(fault) => {
                     tracing::warn!(%fault, ?pause, "the embedding model is not available, and will be tried again");
@@ -230,9 +238,10 @@ impl Semantic {
                 }
             }
             let _ = tokio::time::timeout(pause, self.install_now.notified()).await;
-            pause = INSTALL_RETRY.1.min(2 * pause);
+            pause = MAX_INSTALL_PAUSE.min(2 * pause);
         };
-        // So that "ready" with nothing pending means what it says. The worker tries again if need be.
+        // Check the index first, so that "ready" with nothing pending means that it is complete. If
+        // the check fails, the worker repeats it.
         self.report(worker::audit(db, index, &model).await.err().map(|fault| fault.to_string()));
         self.state.send_replace(State::Ready(Arc::new(model)));
         tracing::info!("search by meaning is ready, with {}", source.name());

@@ -1,5 +1,5 @@
-//! The model in use. It is known by its name and by what it makes of a fixed sentence, so a change
-//! is noticed even behind the same name and width, and vectors of two models never mix.
+//! The embedding model in use. It is identified by its name and by its vector for a fixed sentence,
+//! so a change is noticed even under the same name and width, and vectors of two models never mix.
 
 use naqsha_db::Db;
 use naqsha_embed::{Embedder, Purpose, similarity};
@@ -8,7 +8,8 @@ use uuid::Uuid;
 
 use super::{Fault, backlog};
 
-/// The first is the fingerprint, so it must never change. No two have anything to do with each other.
+/// These texts and [`QUERIES`] are all unrelated, and measure how a model scores unrelated texts.
+/// The first passage's vector is also the model's stored fingerprint, so it must never change.
 const PASSAGES: [&str; 4] = [
     "The nightly backup is copied to a second region.",
     "Knead the dough until it stops sticking to the bowl.",
@@ -17,6 +18,7 @@ const PASSAGES: [&str; 4] = [
 ];
 const QUERIES: [&str; 3] =
     ["Who won the chess tournament?", "tax on imported bicycles", "Why do cats purr?"];
+/// The cosine between two fingerprints from which they count as one model's.
 const SAME_MODEL: f32 = 0.999;
 
 pub struct Model {
@@ -43,9 +45,9 @@ impl Model {
         let known = sqlx::query_as("SELECT id, probe FROM models WHERE NOT retired AND name = $1")
             .bind(&name);
         let known: Option<(Uuid, Vec<f32>)> = known.fetch_optional(&mut *commit).await?;
-        let id = match known
-            .filter(|(_, old)| old.len() == probe.len() && similarity(old, probe) >= SAME_MODEL)
-        {
+        let is_same =
+            |old: &[f32]| old.len() == probe.len() && similarity(old, probe) >= SAME_MODEL;
+        let id = match known.filter(|(_, old)| is_same(old)) {
             Some((id, _)) => id,
             None => {
                 let id = Uuid::now_v7();
@@ -77,6 +79,8 @@ impl Model {
         self.embedder.batch()
     }
 
+    /// Rescales a cosine so that unrelated texts score about 0 and equal ones 1, whatever the
+    /// model.
     pub fn relatedness(&self, cosine: f32) -> f32 {
         (cosine - self.unrelated) / (1.0 - self.unrelated).max(f32::EPSILON)
     }
@@ -90,6 +94,7 @@ pub async fn retired(db: &mut PgConnection) -> Result<Vec<Uuid>, Fault> {
     Ok(sqlx::query_scalar("SELECT id FROM models WHERE retired").fetch_all(db).await?)
 }
 
+/// Deletes a retired model, and any vectors that were stored for it after it was retired.
 pub async fn forget(db: &Db, retired: Uuid) -> Result<(), Fault> {
     let mut commit = db.begin().await?;
     let sql =

@@ -1,4 +1,4 @@
-//! The vectors that Postgres keeps.
+//! Postgres keeps a copy of each vector, so that Qdrant can be rebuilt without embedding anything.
 
 use naqsha_db::{Db, Result};
 use naqsha_protocol::id::{RepoId, WorkspaceId};
@@ -6,9 +6,9 @@ use sha2::{Digest, Sha256};
 use sqlx::PgConnection;
 use uuid::Uuid;
 
-/// A fact that stands, with its vector if it has one.
+/// A fact that is not superseded, with its vector if it has one.
 #[derive(sqlx::FromRow)]
-pub struct Standing {
+pub struct LiveFact {
     pub key: i64,
     pub workspace_id: WorkspaceId,
     pub repo_id: Option<RepoId>,
@@ -20,7 +20,8 @@ pub struct Standing {
     vector: Option<Vec<u8>>,
 }
 
-/// What is embedded for a fact. A topic often names the subject that the content takes for granted.
+/// Returns the text that is embedded for a fact. The topic is put first unless the content has it,
+/// because it often names a subject that the content takes for granted.
 pub fn text_of(topic: &str, content: &str) -> String {
     if content.to_lowercase().contains(&topic.to_lowercase()) {
         content.to_owned()
@@ -29,7 +30,7 @@ pub fn text_of(topic: &str, content: &str) -> String {
     }
 }
 
-impl Standing {
+impl LiveFact {
     pub fn text(&self) -> String {
         text_of(&self.topic, &self.content)
     }
@@ -44,11 +45,11 @@ impl Standing {
     }
 }
 
-pub async fn standing(
+pub async fn live_facts(
     db: &mut PgConnection,
     model: Option<Uuid>,
     keys: &[i64],
-) -> Result<Vec<Standing>> {
+) -> Result<Vec<LiveFact>> {
     let query = sqlx::query_as(
         "SELECT f.key, workspace_id, repo_id, sitting, domain, topic, content, text_digest, vector
          FROM facts f LEFT JOIN vectors v ON v.key = f.key AND model_id = $1
@@ -58,8 +59,9 @@ pub async fn standing(
 }
 
 /// Stores new vectors, and drops those of the facts that are `gone`.
-pub async fn save(db: &Db, model: Uuid, new: &[(&Standing, Vec<f32>)], gone: &[i64]) -> Result<()> {
+pub async fn save(db: &Db, model: Uuid, new: &[(&LiveFact, Vec<f32>)], gone: &[i64]) -> Result<()> {
     let mut commit = db.begin().await?;
+    let encoded: Vec<Vec<u8>> = new.iter().map(|(_, vector)| encode(vector)).collect();
     sqlx::query(
         "WITH dropped AS (DELETE FROM vectors WHERE key = ANY($5))
          INSERT INTO vectors (key, model_id, text_digest, vector) SELECT key, $1, new.digest, vector
@@ -71,15 +73,15 @@ pub async fn save(db: &Db, model: Uuid, new: &[(&Standing, Vec<f32>)], gone: &[i
     .bind(model)
     .bind(new.iter().map(|(fact, _)| fact.key).collect::<Vec<_>>())
     .bind(new.iter().map(|(fact, _)| fact.digest()).collect::<Vec<_>>())
-    .bind(
-        new.iter()
-            .map(|(_, vector)| vector.iter().flat_map(|x| x.to_le_bytes()).collect())
-            .collect::<Vec<Vec<u8>>>(),
-    )
+    .bind(encoded)
     .bind(gone)
     .execute(&mut *commit)
     .await?;
     commit.finish().await
+}
+
+fn encode(vector: &[f32]) -> Vec<u8> {
+    vector.iter().flat_map(|value| value.to_le_bytes()).collect()
 }
 
 pub fn decode(bytes: &[u8]) -> Vec<f32> {

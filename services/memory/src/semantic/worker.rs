@@ -1,4 +1,5 @@
-//! Carries the backlog to the index, and rebuilds an index that has been lost. Every replica runs it.
+//! Applies the backlog to the vector index, and rebuilds an index that has been lost. Every replica
+//! runs this worker.
 
 use std::{
     collections::BTreeSet,
@@ -13,15 +14,17 @@ use super::{
     Fault, Semantic, State, backlog, cohesion,
     index::{Index, Point},
     model::{self, Model},
-    vectors::{self, Standing},
+    vectors::{self, LiveFact},
 };
 
-const IDLE: Duration = Duration::from_secs(3);
-const AUDIT: Duration = Duration::from_secs(30);
-/// Facts in one round. The number follows how long a round takes.
-const BATCH: (usize, usize) = (8, 512);
-const ROUND: Duration = Duration::from_secs(2);
-/// After this many facts have failed by themselves, the fault is the model's and not theirs.
+const IDLE_WAIT: Duration = Duration::from_secs(3);
+const AUDIT_INTERVAL: Duration = Duration::from_secs(30);
+/// The bounds on the facts in one round. The number doubles after a full round that was quick, and
+/// halves after any other.
+const MIN_BATCH: usize = 8;
+const MAX_BATCH: usize = 512;
+const TARGET_ROUND_TIME: Duration = Duration::from_secs(2);
+/// Once this many facts have failed, the model is taken to be at fault, and the round stops.
 const MAX_FAILURES: usize = 3;
 
 /// How far a round got with its facts.
@@ -33,30 +36,33 @@ struct Outcome {
 }
 
 pub async fn run(semantic: &Semantic, db: &Db, index: &Index) {
-    let (mut batch, mut audited) = (BATCH.0, Instant::now());
+    let (mut batch, mut audited) = (MIN_BATCH, Instant::now());
     loop {
         let started = Instant::now();
         let model = if let State::Ready(model) = semantic.state() { Some(model) } else { None };
         let mut audit_result = Ok(());
-        if let Some(model) = model
-            .as_ref()
-            .filter(|_| semantic.fault.borrow().is_some() || audited.elapsed() > AUDIT)
+        let is_audit_due = semantic.fault.borrow().is_some() || audited.elapsed() > AUDIT_INTERVAL;
+        if let Some(model) = &model
+            && is_audit_due
         {
-            (audit_result, audited) = (audit(db, index, model).await, started);
+            audit_result = audit(db, index, model).await;
+            audited = started;
         }
         let worked = round(db, index, model.as_deref(), batch).await;
         let was_full = worked.as_ref().is_ok_and(|claimed| *claimed == batch);
         semantic.report(worked.and(audit_result).err().map(|fault| fault.to_string()));
 
-        batch = if was_full && started.elapsed() < ROUND { 2 * batch } else { batch / 2 }
-            .clamp(BATCH.0, BATCH.1);
+        let can_grow = was_full && started.elapsed() < TARGET_ROUND_TIME;
+        batch = if can_grow { 2 * batch } else { batch / 2 };
+        batch = batch.clamp(MIN_BATCH, MAX_BATCH);
         if !was_full {
-            let _ = tokio::time::timeout(IDLE, semantic.woken.notified()).await;
+            let _ = tokio::time::timeout(IDLE_WAIT, semantic.woken.notified()).await;
         }
     }
 }
 
-/// Builds the index again from Postgres if it is missing, or has not the points that it should.
+/// Drops the collections of retired models, and rebuilds the current one from Postgres if it is
+/// missing or has the wrong number of points.
 pub async fn audit(db: &Db, index: &Index, model: &Model) -> Result<(), Fault> {
     if model::in_use(&mut *db.read().await?).await? != Some(model.id) {
         return Err(Fault::Other(
@@ -71,6 +77,7 @@ pub async fn audit(db: &Db, index: &Index, model: &Model) -> Result<(), Fault> {
     let before = backlog::settled_count(&mut *db.read().await?).await?;
     if let Some(points) = index.count(model.id).await? {
         let after = backlog::settled_count(&mut *db.read().await?).await?;
+        // The counts can be compared only if no fact changed while Qdrant was counting.
         if before.is_none() || before != after || after == Some(points) {
             return Ok(());
         }
@@ -88,7 +95,8 @@ pub async fn audit(db: &Db, index: &Index, model: &Model) -> Result<(), Fault> {
     index.create(model.id, model.width).await
 }
 
-/// Gives how many facts it claimed. With no model of its own, it only removes what is gone.
+/// Works through one batch of the backlog, and returns how many facts it claimed. If this replica
+/// does not have the model in use, it claims only facts that must be removed from the index.
 async fn round(
     db: &Db,
     index: &Index,
@@ -103,7 +111,7 @@ async fn round(
     }
     let keys: Vec<i64> = claimed.iter().map(|row| row.key).collect();
     let outcome = match in_use {
-        Some(collection) => carry(db, index, (collection, model), &keys).await,
+        Some(collection) => sync_index(db, index, collection, model, &keys).await,
         None => Ok(Outcome { done: keys, ..Outcome::default() }),
     };
     let outcome =
@@ -112,30 +120,33 @@ async fn round(
     outcome.fault.map_or(Ok(claimed.len()), Err)
 }
 
-async fn carry(
+/// Makes the index match Postgres for `keys`. Live facts are embedded if need be and upserted, and
+/// the others are removed.
+async fn sync_index(
     db: &Db,
     index: &Index,
-    (id, model): (Uuid, Option<&Model>),
+    model_id: Uuid,
+    model: Option<&Model>,
     keys: &[i64],
 ) -> Result<Outcome, Fault> {
-    let facts = vectors::standing(&mut *db.read().await?, Some(id), keys).await?;
-    let standing: BTreeSet<i64> = facts.iter().map(|fact| fact.key).collect();
-    let gone: Vec<i64> = keys.iter().copied().filter(|key| !standing.contains(key)).collect();
-    let (mut ready, mut bare, mut outcome) = (Vec::new(), Vec::new(), Outcome::default());
+    let facts = vectors::live_facts(&mut *db.read().await?, Some(model_id), keys).await?;
+    let live_keys: BTreeSet<i64> = facts.iter().map(|fact| fact.key).collect();
+    let gone: Vec<i64> = keys.iter().copied().filter(|key| !live_keys.contains(key)).collect();
+    let (mut ready, mut unembedded, mut outcome) = (Vec::new(), Vec::new(), Outcome::default());
     for fact in &facts {
         match fact.vector() {
             Some(vector) => ready.push((fact, vector)),
-            None => bare.push(fact),
+            None => unembedded.push(fact),
         }
     }
     let new = match model {
-        Some(model) => embed(model, &bare, &mut outcome).await,
+        Some(model) => embed(model, &unembedded, &mut outcome).await,
         None => Vec::new(),
     };
     // Qdrant is an index that we can rebuild, so it is written second.
-    vectors::save(db, id, &new, &gone).await?;
+    vectors::save(db, model_id, &new, &gone).await?;
     for sitting in new.iter().map(|(fact, _)| fact.sitting).collect::<BTreeSet<_>>() {
-        cohesion::measure(db, id, sitting).await?;
+        cohesion::measure(db, model_id, sitting).await?;
     }
     let points = ready.into_iter().chain(new).map(|(fact, vector)| Point {
         key: fact.key,
@@ -147,31 +158,30 @@ async fn carry(
     let points: Vec<Point> = points.collect();
     outcome.done = points.iter().map(|point| point.key).chain(gone.iter().copied()).collect();
     if !points.is_empty() {
-        index.upsert(id, points).await?;
+        index.upsert(model_id, points).await?;
     }
     if !gone.is_empty() {
-        index.delete(id, &gone).await?;
+        index.delete(model_id, &gone).await?;
     }
     Ok(outcome)
 }
 
-/// One fact that the model cannot take must not hold up the others, so after a failure each is
-/// tried by itself. It stops well before the claim runs out, and the rest wait for the next round.
+/// Embeds `facts` in groups. One fact that the model refuses must not hold up the others, so a
+/// group that fails is retried one fact at a time. It stops well before the claim runs out, and
+/// leaves the remaining facts for the next round.
 async fn embed<'a>(
     model: &Model,
-    facts: &[&'a Standing],
+    facts: &[&'a LiveFact],
     outcome: &mut Outcome,
-) -> Vec<(&'a Standing, Vec<f32>)> {
+) -> Vec<(&'a LiveFact, Vec<f32>)> {
     let (started, mut embedded) = (Instant::now(), Vec::new());
-    let mut groups: Vec<&[&Standing]> = facts.chunks(model.batch()).collect();
-    while let Some(group) = groups.pop().filter(|_| started.elapsed() < backlog::CLAIM / 3) {
+    let mut groups: Vec<&[&LiveFact]> = facts.chunks(model.batch()).collect();
+    while let Some(group) = groups.pop().filter(|_| started.elapsed() < backlog::CLAIM_TIME / 3) {
         let texts: Vec<String> = group.iter().map(|fact| fact.text()).collect();
-        match model
-            .embed(Purpose::Passage, &texts.iter().map(String::as_str).collect::<Vec<_>>())
-            .await
-        {
+        let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
+        match model.embed(Purpose::Passage, &texts).await {
             Ok(vectors) => embedded.extend(group.iter().copied().zip(vectors)),
-            Err(fault) if group.len() > 1 && started.elapsed() >= backlog::CLAIM / 3 => {
+            Err(fault) if group.len() > 1 && started.elapsed() >= backlog::CLAIM_TIME / 3 => {
                 outcome.fault = Some(fault);
                 outcome.failed.extend(group.iter().map(|fact| fact.key));
             }
