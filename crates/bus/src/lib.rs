@@ -70,7 +70,8 @@ impl Bus {
             (token, None) => options.token(decoded(token)),
             (user, Some(password)) => options.user_and_password(decoded(user), decoded(password)),
         };
-        // The address goes into logs and errors. Only a URL with no host refuses these.
+        // The address goes into logs and errors, so its credentials are removed. That can fail only
+        // for a URL with no host, which has none.
         let _ = (url.set_password(None), url.set_username(""));
         match options.connect(url.as_str()).await {
             Ok(client) => Ok(Self { client, service }),
@@ -88,8 +89,9 @@ impl Bus {
         (info.version, info.max_payload)
     }
 
-    /// Tells whoever is listening now. Every listener has another way to find out, so while NATS is
-    /// away the message is dropped, and the sender is not held up.
+    /// Publishes a message to whoever is listening now. Every listener has another way to learn the
+    /// same thing, so while NATS is unreachable the message is dropped, and the sender does not
+    /// wait.
     pub async fn broadcast(&self, subject: String, message: &impl Serialize) {
         self.broadcast_json(subject, to_json(message)).await;
     }

@@ -1,8 +1,9 @@
 //! The run queue: a JetStream work queue with one hint for each run that is due or live, and one
 //! consumer for each pool.
 //!
-//! A hint names no run. It only lets a runner make one claim, and Postgres decides which run that
-//! gets. So a lost hint is replaced by counting, and a spare one costs one empty claim.
+//! A hint is an empty message. It only wakes one runner, which then asks the planner for a run. So
+//! the planner can replace lost hints by comparing their number with that of its queued runs, and a
+//! spare hint costs only a claim that finds nothing.
 
 use std::time::Duration;
 
@@ -20,16 +21,18 @@ use crate::{Bus, Error};
 
 /// How long a hint stays with a runner that has stopped reporting progress.
 const ACK_WAIT: Duration = Duration::from_secs(30);
-/// How long one pull waits. A pull that NATS has forgotten in a restart is replaced after it.
+/// How long one pull waits for hints. NATS forgets open pulls when it restarts, so this is also the
+/// longest that a runner waits on a forgotten one.
 const PULL_WAIT: Duration = Duration::from_secs(2);
-/// NATS 2.9 often says nothing when a pull expires while hints are arriving, so after its time this
-/// much silence ends one. A hint that is slower than that counts as lost.
+/// NATS 2.9 often fails to say that a pull has expired if hints were arriving at the time. So once
+/// a pull's time is up, this much silence ends it. A hint that arrives later counts as lost.
 const PULL_SILENCE: Duration = Duration::from_millis(100);
 
 /// A runner's end of the queue.
 pub struct Puller(PullConsumer);
 
-/// Stays unacknowledged while its run is live, so that the queue's depth counts running work.
+/// A message that a runner has taken from the queue. It stays unacknowledged while its run is live,
+/// so that the queue's depth counts running work.
 pub struct Hint(jetstream::Message);
 
 impl Bus {
@@ -44,8 +47,8 @@ impl Bus {
         }
     }
 
-    /// The hints that no runner has taken. Makes the queue if it is not there, so that an autoscaler
-    /// finds it with no runner up.
+    /// Counts the hints that no runner has taken. It creates the queue if that is missing, so that
+    /// an autoscaler can find it while no runner is up.
     pub async fn untaken_hints(&self, pool: &Pool, replicas: usize) -> Result<u64, Error> {
         let consumer = match self.puller(pool).await {
             Ok(Puller(consumer)) => consumer,
@@ -87,7 +90,8 @@ impl Bus {
 }
 
 impl Puller {
-    /// As of when this was made: the hints that wait, those that runners hold, and runners' open pulls.
+    /// Returns the numbers of waiting hints, of hints that runners hold, and of runners' open
+    /// pulls. They are as of the time when this `Puller` was made.
     pub fn depth(&self) -> (u64, usize, usize) {
         let info = self.0.cached_info();
         (info.num_pending, info.num_ack_pending, info.num_waiting)
@@ -105,7 +109,8 @@ impl Puller {
     }
 }
 
-// A failed acknowledgement brings the hint back later, where it is a spare one.
+// Errors are ignored here. If an acknowledgement is lost, the hint is delivered again as a spare
+// one.
 impl Hint {
     pub async fn still_working(&self) {
         let _ = self.0.ack_with(AckKind::Progress).await;

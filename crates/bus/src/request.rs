@@ -22,18 +22,23 @@ pub(crate) const PROBLEM_HEADER: &str = "Naqsha-Problem";
 const PING_TIMEOUT: Duration = Duration::from_secs(2);
 
 impl Bus {
-    /// Sends a request in the service's own name. After `unavailable` it may or may not have
-    /// taken effect.
+    /// Sends a request in the service's own name. If it fails as `unavailable`, it may or may not
+    /// have taken effect.
     pub async fn call<M: Message>(&self, message: &M) -> Result<M::Reply, Problem> {
         read(&self.request(M::SUBJECT, None, to_json(message).into()).await?)
     }
 
     /// Sends a request for a person.
-    pub async fn call_as<M: Message>(&self, who: &Caller, m: &M) -> Result<M::Reply, Problem> {
-        read(&self.request(M::SUBJECT, Some(who), to_json(m).into()).await?)
+    pub async fn call_as<M: Message>(
+        &self,
+        caller: &Caller,
+        message: &M,
+    ) -> Result<M::Reply, Problem> {
+        read(&self.request(M::SUBJECT, Some(caller), to_json(message).into()).await?)
     }
 
-    /// Succeeds if a replica of `service` is serving, which also proves our own way to NATS.
+    /// Succeeds if a replica of `service` answers, which also shows that our connection to NATS
+    /// works.
     pub async fn ping(&self, service: Service) -> Result<(), Problem> {
         let subject = service.ping();
         match tokio::time::timeout(PING_TIMEOUT, self.request(&subject, None, Bytes::new())).await {
@@ -42,14 +47,14 @@ impl Bus {
         }
     }
 
-    /// Sends a body without reading it, and gives back the reply's.
+    /// Sends a body without parsing it, and returns the reply's body.
     pub async fn request(
         &self,
         subject: &str,
         caller: Option<&Caller>,
         body: Bytes,
     ) -> Result<Bytes, Problem> {
-        fits(&body)?;
+        require_within_limit(&body)?;
         if !self.is_connected() {
             return Err(Code::Unavailable.because("NATS is out of reach; try again"));
         }
@@ -75,7 +80,7 @@ impl Bus {
     }
 }
 
-pub(crate) fn fits(body: &[u8]) -> Result<(), Problem> {
+pub(crate) fn require_within_limit(body: &[u8]) -> Result<(), Problem> {
     if body.len() > limit::BODY {
         let detail =
             format!("a message of {} bytes is over the limit of {}", body.len(), limit::BODY);

@@ -19,7 +19,7 @@ use tracing::{Instrument, Span};
 
 use crate::{
     Bus, Error,
-    request::{CALLER_HEADER, PROBLEM_HEADER, fits},
+    request::{CALLER_HEADER, PROBLEM_HEADER, require_within_limit},
 };
 
 /// Requests that one replica works on at once. The rest wait in its subscriptions.
@@ -91,13 +91,15 @@ impl Server {
         self
     }
 
-    /// Subscribes now. The future answers requests until `shutdown`, then those already received.
+    /// Subscribes at once. The returned future answers requests until `shutdown`, and then finishes
+    /// those that it has already received.
     pub async fn listen(
         self,
         shutdown: CancellationToken,
     ) -> Result<impl Future<Output = ()>, Error> {
         let mut requests = SelectAll::<Subscriber>::new();
-        // Sorted, so that the ping comes after the subjects that it vouches for.
+        // Sorting puts the ping after the subjects that it vouches for, so a replica that answers a
+        // ping has already subscribed to them.
         let mut subjects: Vec<&String> = self.handlers.keys().collect();
         subjects.sort();
         for subject in subjects {
@@ -108,12 +110,12 @@ impl Server {
     }
 
     async fn serve(self, mut requests: SelectAll<Subscriber>, shutdown: CancellationToken) {
-        let (tasks, places) = (TaskTracker::new(), Arc::new(Semaphore::new(MAX_IN_FLIGHT)));
+        let (tasks, permits) = (TaskTracker::new(), Arc::new(Semaphore::new(MAX_IN_FLIGHT)));
         let start = async |request: async_nats::Message| {
-            let place = places.clone().acquire_owned().await;
+            let permit = permits.clone().acquire_owned().await;
             if let Some(handler) = self.handlers.get(request.subject.as_str()) {
                 let answered = answer(self.bus.clone(), handler.clone(), request);
-                tasks.spawn(answered.map(|()| drop(place)));
+                tasks.spawn(answered.map(|()| drop(permit)));
             }
         };
         while let Some(Some(request)) = shutdown.run_until_cancelled(requests.next()).await {
@@ -131,7 +133,7 @@ impl Server {
             tasks.wait().await;
             self.bus.client.flush().await
         };
-        // Past this, nobody is waiting for the replies.
+        // After the request timeout, no caller is still waiting for a reply.
         if self.bus.is_connected() {
             let _ = tokio::time::timeout(crate::REQUEST_TIMEOUT, drain).await;
         }
@@ -151,7 +153,7 @@ async fn answer(bus: Bus, handler: Handler, request: async_nats::Message) {
     let result = handler(Incoming { caller, body: request.payload.clone() })
         .instrument(span)
         .await
-        .and_then(|reply| fits(reply.as_bytes()).map(|()| reply));
+        .and_then(|reply| require_within_limit(reply.as_bytes()).map(|()| reply));
 
     let mut headers = HeaderMap::new();
     let (outcome, body) = match result {

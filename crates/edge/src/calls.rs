@@ -1,4 +1,4 @@
-//! Each gRPC call in the engine's terms.
+//! Translates each gRPC call into a call of the qdrant-edge engine.
 
 use qdrant_client::qdrant::{
     self as grpc, condition::ConditionOneOf, r#match::MatchValue, point_id::PointIdOptions,

@@ -18,32 +18,33 @@ use tonic_prost::ProstCodec;
 use self::shards::Shards;
 
 /// How often the engine is asked whether it has enough new points to build a graph over them.
-const OPTIMISE: Duration = Duration::from_secs(3);
+const OPTIMISE_INTERVAL: Duration = Duration::from_secs(3);
 const MAX_MESSAGE: usize = 64 * 1024 * 1024;
 
 /// Serves the collections in `folder` to callers that have `api_key`, until it is dropped.
 pub async fn serve(listener: TcpListener, folder: &Path, api_key: &str) -> io::Result<()> {
     std::fs::create_dir_all(folder)?;
-    let front = Front { shards: Arc::new(Shards::new(folder)), api_key: api_key.into() };
+    let state = AppState { shards: Arc::new(Shards::new(folder)), api_key: api_key.into() };
     let routes = Router::new()
-        .route("/qdrant.Qdrant/HealthCheck", front.unary(calls::health))
-        .route("/qdrant.Collections/List", front.unary(calls::list))
-        .route("/qdrant.Collections/Create", front.unary(calls::create))
-        .route("/qdrant.Collections/Delete", front.unary(calls::drop_collection))
-        .route("/qdrant.Points/CreateFieldIndex", front.unary(calls::create_index))
-        .route("/qdrant.Points/Upsert", front.unary(calls::upsert))
-        .route("/qdrant.Points/Delete", front.unary(calls::delete))
-        .route("/qdrant.Points/Count", front.unary(calls::count))
-        .route("/qdrant.Points/Query", front.unary(calls::query));
+        .route("/qdrant.Qdrant/HealthCheck", state.unary(calls::health))
+        .route("/qdrant.Collections/List", state.unary(calls::list))
+        .route("/qdrant.Collections/Create", state.unary(calls::create))
+        .route("/qdrant.Collections/Delete", state.unary(calls::drop_collection))
+        .route("/qdrant.Points/CreateFieldIndex", state.unary(calls::create_index))
+        .route("/qdrant.Points/Upsert", state.unary(calls::upsert))
+        .route("/qdrant.Points/Delete", state.unary(calls::delete))
+        .route("/qdrant.Points/Count", state.unary(calls::count))
+        .route("/qdrant.Points/Query", state.unary(calls::query));
 
-    // A thread of its own, which nothing waits for: a graph can take minutes and cannot be
-    // interrupted, and one that is left half built is thrown away.
-    let shards = Arc::downgrade(&front.shards);
+    // Optimising runs on a thread that nothing joins. Building a search graph can take minutes and
+    // cannot be interrupted, and it is safe to exit meanwhile, because a half-built one is
+    // discarded.
+    let shards = Arc::downgrade(&state.shards);
     std::thread::spawn(move || {
         while let Some(open) = shards.upgrade().map(|shards| shards.take_changed()) {
             open.iter().for_each(|shard| shard.optimise());
             drop(open);
-            std::thread::sleep(OPTIMISE);
+            std::thread::sleep(OPTIMISE_INTERVAL);
         }
     });
     let listener =
@@ -52,26 +53,25 @@ pub async fn serve(listener: TcpListener, folder: &Path, api_key: &str) -> io::R
 }
 
 #[derive(Clone)]
-struct Front {
+struct AppState {
     shards: Arc<Shards>,
     api_key: Arc<str>,
 }
 
-impl Front {
+impl AppState {
+    /// Makes a route for one gRPC method, which checks the API key and runs `call` on a blocking
+    /// thread.
     fn unary<In, Out>(&self, call: fn(&Shards, In) -> Result<Out, Status>) -> MethodRouter
     where
         In: prost::Message + Default + 'static,
         Out: prost::Message + 'static,
     {
-        let front = self.clone();
+        let state = self.clone();
         let service = tower::service_fn(move |request: tonic::Request<In>| {
-            let Self { shards, api_key } = front.clone();
+            let Self { shards, api_key } = state.clone();
             async move {
-                if request
-                    .metadata()
-                    .get("api-key")
-                    .is_none_or(|key| key.as_bytes() != api_key.as_bytes())
-                {
+                let key = request.metadata().get("api-key");
+                if key.is_none_or(|key| key.as_bytes() != api_key.as_bytes()) {
                     return Err(Status::unauthenticated("the API key is missing or wrong"));
                 }
                 let reply =

@@ -20,10 +20,10 @@ pub struct Shards {
 }
 
 pub struct Shard {
-    /// Always there until the shard is dropped.
+    /// It is None only during `drop`.
     engine: Option<EdgeShard>,
     is_removed: AtomicBool,
-    /// The engine panics if a flush meets another write.
+    /// Serialises writes, because the engine panics if a flush overlaps another write.
     writing: Mutex<()>,
     has_changed: AtomicBool,
 }
@@ -76,6 +76,7 @@ impl Shards {
         if path.exists() { fs::remove_dir_all(path).map_err(failed) } else { Ok(()) }
     }
 
+    /// Returns the shards that have been written since the last call.
     pub fn take_changed(&self) -> Vec<Arc<Shard>> {
         self.lock()
             .values()

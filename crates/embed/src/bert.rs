@@ -22,20 +22,21 @@ pub const SENTENCES: &str = "sentence_bert_config.json";
 pub struct Bert {
     encoder: Encoder,
     tokenizer: Tokenizer,
-    /// Whether the first token stands for the text. Otherwise the mean of all does.
+    /// If true, a text's vector is that of its first token. Otherwise it is the mean over all
+    /// tokens.
     uses_first_token: bool,
 }
 
 impl Bert {
     pub fn load(folder: &Path) -> Result<Self, Error> {
-        let about = |name: &str| folder.join(name).display().to_string();
-        let read = |name: &str| fs::read(folder.join(name)).map_err(because(about(name)));
+        let path_of = |name: &str| folder.join(name).display().to_string();
+        let read = |name: &str| fs::read(folder.join(name)).map_err(because(path_of(name)));
         let optional = |name: &str| {
             read(name).ok().and_then(|json| serde_json::from_slice::<Value>(&json).ok())
         };
 
         let config: Value =
-            serde_json::from_slice(&read(CONFIG)?).map_err(because(about(CONFIG)))?;
+            serde_json::from_slice(&read(CONFIG)?).map_err(because(path_of(CONFIG)))?;
         let built_in = [
             ("model_type", "bert"),
             ("hidden_act", "gelu"),
@@ -49,25 +50,25 @@ impl Bert {
                 "its {name} is {given}, and only {wanted} is built in; use NAQSHA_EMBEDDING_URL"
             )));
         }
-        let config: Config = serde_json::from_value(config).map_err(because(about(CONFIG)))?;
+        let config: Config = serde_json::from_value(config).map_err(because(path_of(CONFIG)))?;
         let trained_length =
             optional(SENTENCES).and_then(|settings| settings["max_seq_length"].as_u64());
         let max_length =
             config.max_position_embeddings.min(trained_length.map_or(usize::MAX, |n| n as usize));
         let mut tokenizer =
-            Tokenizer::from_bytes(read(TOKENIZER)?).map_err(because(about(TOKENIZER)))?;
+            Tokenizer::from_bytes(read(TOKENIZER)?).map_err(because(path_of(TOKENIZER)))?;
         let truncation = Some(TruncationParams { max_length, ..TruncationParams::default() });
         tokenizer
             .with_padding(None)
             .with_truncation(truncation)
-            .map_err(because(about(TOKENIZER)))?;
+            .map_err(because(path_of(TOKENIZER)))?;
 
         let weights =
             VarBuilder::from_buffered_safetensors(read(WEIGHTS)?, DType::F32, &Device::Cpu);
         Ok(Self {
             encoder: weights
                 .and_then(|weights| Encoder::load(config, weights))
-                .map_err(because(about(WEIGHTS)))?,
+                .map_err(because(path_of(WEIGHTS)))?,
             tokenizer,
             uses_first_token: optional(POOLING)
                 .is_some_and(|pooling| pooling["pooling_mode_cls_token"] == true),

@@ -1,8 +1,9 @@
 //! BERT's forward pass, for one text.
 //!
-//! States are laid out as features by tokens. Each layer's matrix is then the left operand, which
-//! the matrix library streams as it is. As the right one it would be repacked for every text, and
-//! for a short query that costs almost as much as the arithmetic.
+//! Hidden states have one row for each feature and one column for each token. That makes each
+//! layer's weights the left operand of a product, which the matrix library reads in place. It would
+//! repack a right operand for every text, which for a short query costs almost as much as the
+//! arithmetic.
 
 use candle_core::{Result, Tensor};
 use candle_nn::{VarBuilder, ops};
@@ -19,7 +20,7 @@ pub struct Config {
 pub struct Encoder {
     config: Config,
     words: Tensor,
-    /// With the embedding of the first segment added, which is the only one that is used.
+    /// The position embeddings. That of the first segment, the only one in use, is already added.
     positions: Tensor,
     norm: Affine,
     layers: Vec<Layer>,
@@ -29,10 +30,10 @@ struct Layer {
     query: Affine,
     key: Affine,
     value: Affine,
-    mix: Affine,
-    mix_norm: Affine,
-    widen: Affine,
-    narrow: Affine,
+    attention_output: Affine,
+    attention_norm: Affine,
+    intermediate: Affine,
+    output: Affine,
     norm: Affine,
 }
 
@@ -56,10 +57,10 @@ impl Encoder {
                 query: part("attention.self.query")?,
                 key: part("attention.self.key")?,
                 value: part("attention.self.value")?,
-                mix: part("attention.output.dense")?,
-                mix_norm: part("attention.output.LayerNorm")?,
-                widen: part("intermediate.dense")?,
-                narrow: part("output.dense")?,
+                attention_output: part("attention.output.dense")?,
+                attention_norm: part("attention.output.LayerNorm")?,
+                intermediate: part("intermediate.dense")?,
+                output: part("output.dense")?,
                 norm: part("output.LayerNorm")?,
             })
         };
@@ -72,7 +73,7 @@ impl Encoder {
         })
     }
 
-    /// One row for each token.
+    /// Returns the last hidden states, with one row for each token.
     pub fn encode(&self, ids: &Tensor) -> Result<Tensor> {
         let (tokens, epsilon) = (ids.dims1()?, self.config.layer_norm_eps);
         let embedded = (self.words.index_select(ids, 0)? + self.positions.narrow(0, 0, tokens)?)?;
@@ -85,10 +86,12 @@ impl Encoder {
                 (by_head(&layer.query)?, by_head(&layer.key)?, by_head(&layer.value)?);
             let scores = (&query / (query.dim(1)? as f64).sqrt())?.t()?.matmul(&key)?;
             let attended = value.matmul(&ops::softmax_last_dim(&scores)?.t()?)?.flatten_to(1)?;
-            let mixed =
-                layer.mix_norm.normalise(&(layer.mix.project(&attended)? + &states)?, epsilon)?;
-            let thought = layer.narrow.project(&layer.widen.project(&mixed)?.gelu_erf()?)?;
-            states = layer.norm.normalise(&(thought + mixed)?, epsilon)?;
+            let after_attention = layer
+                .attention_norm
+                .normalise(&(layer.attention_output.project(&attended)? + &states)?, epsilon)?;
+            let feed_forward =
+                layer.output.project(&layer.intermediate.project(&after_attention)?.gelu_erf()?)?;
+            states = layer.norm.normalise(&(feed_forward + after_attention)?, epsilon)?;
         }
         states.t()
     }

@@ -8,10 +8,10 @@ use serde_json::json;
 
 use crate::{Error, because};
 
-/// Texts in one request. Common servers take no more by default.
+/// The most texts in one request. Common servers accept no more by default.
 pub const BATCH: usize = 32;
 const TIMEOUT: Duration = Duration::from_secs(12);
-/// Bytes of text that no model is too small for.
+/// A text of this many bytes fits any model, so a refusal of it is not about its length.
 const SURELY_FITS: usize = 256;
 const FAILED: &str = "the embeddings endpoint failed";
 
@@ -79,11 +79,10 @@ impl Endpoint {
 
     async fn send(&self, texts: &[&str]) -> Result<reqwest::Response, Error> {
         let request = self.http.post(&self.url).json(&json!({"model": self.model, "input": texts}));
-        Ok(self
-            .api_key
-            .iter()
-            .fold(request, |request, key| request.bearer_auth(key))
-            .send()
-            .await?)
+        let request = match &self.api_key {
+            Some(key) => request.bearer_auth(key),
+            None => request,
+        };
+        Ok(request.send().await?)
     }
 }

@@ -13,9 +13,10 @@ use crate::{
     bert::{CONFIG, POOLING, SENTENCES, TOKENIZER, WEIGHTS},
 };
 
-const SILENCE: Duration = Duration::from_secs(120);
+const IDLE_TIMEOUT: Duration = Duration::from_secs(120);
 
-/// The folder that holds the model's files. One that is already whole needs no network.
+/// Downloads the model's files, and returns their folder. A model that is already complete in the
+/// cache needs no network.
 pub async fn install(
     name: &str,
     hub: &Url,
@@ -28,27 +29,29 @@ pub async fn install(
     }
     let home = home(name, cache);
     let download = async {
-        let http =
-            reqwest::Client::builder().read_timeout(SILENCE).connect_timeout(SILENCE).build()?;
+        let http = reqwest::Client::builder()
+            .read_timeout(IDLE_TIMEOUT)
+            .connect_timeout(IDLE_TIMEOUT)
+            .build()?;
         let get = async |revision: &str, file: &str| {
             let request = http.get(format!(
                 "{}/{name}/resolve/{revision}/{file}",
                 hub.as_str().trim_end_matches('/')
             ));
-            token
-                .into_iter()
-                .fold(request, |request, token| request.bearer_auth(token))
-                .send()
-                .await
+            match token {
+                Some(token) => request.bearer_auth(token).send().await,
+                None => request.send().await,
+            }
         };
         let first = get("main", CONFIG).await?.error_for_status()?;
         let commit = first.headers().get("x-repo-commit").and_then(|commit| commit.to_str().ok());
         let commit = commit
-            .filter(|it| it.chars().all(|c| c.is_ascii_hexdigit()))
+            .filter(|id| id.chars().all(|c| c.is_ascii_hexdigit()))
             .unwrap_or("main")
             .to_owned();
         let folder = home.join("snapshots").join(&commit);
-        // The configuration goes last, because a folder that has all three files counts as whole.
+        // A folder counts as complete once it has the three required files, so one of those goes
+        // last.
         for file in [POOLING, SENTENCES, TOKENIZER, WEIGHTS, CONFIG] {
             if folder.join(file).exists() {
                 continue;
@@ -83,7 +86,7 @@ fn home(name: &str, cache: &Path) -> PathBuf {
     cache.join(format!("models--{}", name.replace('/', "--")))
 }
 
-/// A file appears only once it is whole.
+/// Downloads under a temporary name, so that a file appears at `path` only once it is complete.
 async fn save(
     mut response: Response,
     path: &Path,

@@ -38,7 +38,7 @@ pub enum Source {
     },
 }
 
-/// Some models were trained to tell the two apart.
+/// What a text is embedded for. Some models expect queries and passages to be marked differently.
 #[derive(Debug, Clone, Copy)]
 pub enum Purpose {
     Query,
@@ -71,7 +71,8 @@ impl Source {
 }
 
 impl Embedder {
-    /// Installs the model if need be, and loads it. `progress` hears the bytes so far, and in all.
+    /// Installs the model if need be, and loads it. During a download, `progress` is called with
+    /// the bytes so far and the total.
     pub async fn open(
         source: &Source,
         progress: &(dyn Fn(u64, u64) + Sync),
@@ -85,7 +86,8 @@ impl Embedder {
                 load(hub::install(name, hub, cache, token.as_deref(), progress).await?).await?
             }
         };
-        // The E5 family says this only in its model cards, so it is known by its name.
+        // E5 models expect these prefixes. Only their model cards say so, so they are known by
+        // name.
         let name = source.name().to_lowercase();
         let is_e5 = name.split(|c: char| !c.is_alphanumeric()).any(|word| word == "e5");
         let prefixes = if is_e5 { ("query: ", "passage: ") } else { ("", "") };
@@ -123,7 +125,12 @@ impl Embedder {
                 let mut vectors = Vec::new();
                 for text in texts {
                     let (bert, core) = (bert.clone(), cores.clone().acquire_owned().await);
-                    vectors.push(blocking(move || (bert.embed(&text), drop(core)).0).await?);
+                    let embed = move || {
+                        // The thread keeps the permit even if the caller stops waiting.
+                        let _core = core;
+                        bert.embed(&text)
+                    };
+                    vectors.push(blocking(embed).await?);
                 }
                 vectors
             }
@@ -148,6 +155,7 @@ async fn blocking<T: Send + 'static>(
     tokio::task::spawn_blocking(work).await.map_err(because("the embedding model failed"))?
 }
 
+/// Returns a function for `map_err` that puts `what` before an error's own text.
 fn because<E: std::fmt::Display>(what: impl std::fmt::Display) -> impl FnOnce(E) -> Error {
     move |cause| Error(format!("{what}: {cause}"))
 }

@@ -18,7 +18,7 @@ pub fn direction_from(centre: &[f32], vector: &[f32]) -> Vec<f32> {
         .unwrap_or_default()
 }
 
-/// None for a vector that is empty, zero or not finite.
+/// Scales a vector to length 1. Returns None for one that is empty, zero or not finite.
 pub(crate) fn unit(mut vector: Vec<f32>) -> Option<Vec<f32>> {
     let length = similarity(&vector, &vector).sqrt();
     vector.iter_mut().for_each(|value| *value /= length);

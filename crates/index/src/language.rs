@@ -36,7 +36,7 @@ impl Language {
         })
     }
 
-    /// Compiled on first use, which takes a moment.
+    /// Returns the language's tag queries. They are compiled on first use, which takes a moment.
     pub(crate) fn configuration(self) -> &'static TagsConfiguration {
         static COMPILED: [OnceLock<TagsConfiguration>; 7] = [const { OnceLock::new() }; 7];
         let javascript = tree_sitter_javascript::TAGS_QUERY;
@@ -60,7 +60,7 @@ impl Language {
                 }
                 Self::TypeScript => (tree_sitter_typescript::LANGUAGE_TYPESCRIPT, &typescript),
                 Self::Tsx => (tree_sitter_typescript::LANGUAGE_TSX, &typescript),
-                // Its own query names constants without calling them definitions.
+                // Go's own query does not mark constants as definitions, so ours replaces it.
                 Self::Go => (tree_sitter_go::LANGUAGE, &[ours!("go")]),
                 Self::Java => {
                     (tree_sitter_java::LANGUAGE, &[tree_sitter_java::TAGS_QUERY, ours!("java")])

@@ -11,6 +11,7 @@ pub struct Index(pub Vec<(String, Arc<Tags>)>);
 /// Hits sort from the best to the worst.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Hit<'a> {
+    /// How loosely the name matches, and then its length. Lower is better.
     rank: (u8, usize),
     pub path: &'a str,
     pub line: u32,
@@ -18,8 +19,8 @@ pub struct Hit<'a> {
 }
 
 impl Index {
-    /// The definitions that have every word of `query` in their name, or some there and the rest in
-    /// their path. Case and the marks between words do not count.
+    /// Finds the definitions whose name has every word of `query`, or has some while the file's
+    /// path has the rest. Case and the separators between words are ignored.
     pub fn definitions(&self, query: &str) -> Vec<Hit<'_>> {
         let query = query.to_lowercase();
         let words = Vec::from_iter(
@@ -40,7 +41,7 @@ impl Index {
                     {
                         2
                     }
-                    // As for `Config::parse`.
+                    // The query may qualify the name, as `Config::parse` does.
                     _ if words.last() == Some(&name) => 3,
                     _ => continue,
                 };
@@ -56,7 +57,7 @@ impl Index {
         hits
     }
 
-    /// Every line that has this very name. Its definitions rank first.
+    /// Finds every line that has exactly this name. Its definitions rank first.
     pub fn references(&self, name: &str) -> Vec<Hit<'_>> {
         let hits = self.0.iter().flat_map(|(path, tags)| {
             tags.places_of(name).iter().map(move |place| Hit {

@@ -10,7 +10,7 @@ use std::{
 
 use crate::{At, Error};
 
-/// Below the range from which outgoing connections take their ports.
+/// Servers get ports from here, below the range from which outgoing connections take theirs.
 const PORTS: std::ops::Range<u16> = 20_000..32_000;
 
 pub struct DataDir {
@@ -47,7 +47,7 @@ impl DataDir {
         Ok(path)
     }
 
-    /// What a file holds. The first time, that is what `make` gives.
+    /// Reads a file. If it does not exist yet, it is first written with what `make` returns.
     pub fn remembered(&self, name: &str, make: impl FnOnce() -> String) -> Result<String, Error> {
         let path = self.path.join(name);
         if !path.exists() {
@@ -60,8 +60,8 @@ impl DataDir {
         self.remembered(name, || hex::encode(rand::random::<[u8; 24]>()))
     }
 
-    /// The port that `server` had last time if it is still free, so that services which have joined
-    /// find it again. Otherwise a new one.
+    /// Picks a free port for `server`. It keeps its last one if possible, so that services which
+    /// were connected to it find it again.
     pub fn port(&self, server: &str) -> Result<u16, Error> {
         let name = format!("{server}-port");
         let last = self.remembered(&name, String::new)?.parse().ok();

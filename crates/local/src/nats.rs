@@ -33,7 +33,7 @@ struct Server {
 }
 
 impl Nats {
-    /// Where its program is.
+    /// Finds the `nats-server` program.
     pub fn locate() -> Result<PathBuf, Error> {
         let program = find("nats-server", []).or_else(|| find("nats-server", ["/usr/sbin".into()]));
         program.ok_or(Error::Missing {

@@ -21,7 +21,7 @@ use crate::{
 };
 
 pub struct Postgres {
-    /// Its user may create databases.
+    /// The URL to connect with. Its user may create databases.
     pub url: String,
     _server: Supervisor,
 }
@@ -30,13 +30,13 @@ pub struct Postgres {
 struct Cluster {
     programs: PathBuf,
     folder: PathBuf,
-    /// Who runs it in root's place.
+    /// The user who runs Postgres, if this process is root.
     user: Option<User>,
     port: u16,
 }
 
 impl Postgres {
-    /// Where the programs of the newest version are.
+    /// Finds the folder of the newest installed version's programs.
     pub fn locate() -> Result<PathBuf, Error> {
         programs(None)
     }
@@ -44,8 +44,12 @@ impl Postgres {
     pub fn start(dir: &DataDir) -> Result<Self, Error> {
         let (folder, log) = (dir.path().join("postgres"), dir.path().join("postgres.log"));
         let version = fs::read_to_string(folder.join("data/PG_VERSION")).ok();
-        let cluster =
-            Cluster { programs: programs(version.as_deref())?, folder, user: stand_in()?, port: 0 };
+        let cluster = Cluster {
+            programs: programs(version.as_deref())?,
+            folder,
+            user: unprivileged_user()?,
+            port: 0,
+        };
         let password = dir.password("postgres-password")?;
         if version.is_none() {
             cluster.create(&password, &log)?;
@@ -62,7 +66,8 @@ impl Postgres {
 }
 
 impl Cluster {
-    /// It is made under another name, so that one which was cut off is never taken for whole.
+    /// Runs `initdb` in a temporary folder and then renames that, so that an interrupted run is
+    /// never mistaken for a complete cluster.
     fn create(&self, password: &str, log: &Path) -> Result<(), Error> {
         let (new, password_file) = (self.folder.join("new"), self.folder.join("password"));
         let create = || {
@@ -109,6 +114,7 @@ impl Cluster {
         Ok((command, tether))
     }
 
+    /// The path by which Postgres reaches `name` in its folder.
     fn inside(&self, name: &str) -> PathBuf {
         self.user.as_ref().map_or(&*self.folder, |_| Path::new("/proc/self/fd/9")).join(name)
     }
@@ -159,7 +165,7 @@ fn programs(version: Option<&str>) -> Result<PathBuf, Error> {
     })
 }
 
-fn stand_in() -> Result<Option<User>, Error> {
+fn unprivileged_user() -> Result<Option<User>, Error> {
     if !geteuid().is_root() {
         return Ok(None);
     }

@@ -17,7 +17,7 @@ use crate::{At, Error};
 const START_TIME: Duration = Duration::from_secs(60);
 const STOP_TIME: Duration = Duration::from_secs(20);
 const POLL: Duration = Duration::from_millis(10);
-const WATCH: Duration = Duration::from_millis(500);
+const CHECK_INTERVAL: Duration = Duration::from_millis(500);
 /// A first start can lose its port to another program, or meet a predecessor that is still ending.
 const FIRST_TRIES: u32 = 6;
 
@@ -53,14 +53,14 @@ impl Supervisor {
             match Running::start(&recipe, &log) {
                 Ok(running) => break (recipe, port, running),
                 Err(error) if tries == FIRST_TRIES => return Err(error),
-                Err(_) => thread::sleep(WATCH),
+                Err(_) => thread::sleep(CHECK_INTERVAL),
             }
             tries += 1;
         };
         let (stop, stopped) = mpsc::channel();
         let thread = thread::spawn(move || {
             let mut running = running;
-            while stopped.recv_timeout(WATCH) == Err(RecvTimeoutError::Timeout) {
+            while stopped.recv_timeout(CHECK_INTERVAL) == Err(RecvTimeoutError::Timeout) {
                 if running.has_ended() {
                     tracing::warn!("{} has ended, and is being started again", R::NAME);
                     match Running::start(&recipe, &log) {
@@ -76,7 +76,7 @@ impl Supervisor {
 
 impl Drop for Supervisor {
     fn drop(&mut self) {
-        // Either fails only if the thread has ended already.
+        // Both steps can fail only if the thread has already ended.
         let _ = (self.stop.send(()), self.thread.take().map(JoinHandle::join));
     }
 }
@@ -105,6 +105,7 @@ impl Running {
 
 impl Drop for Running {
     fn drop(&mut self) {
+        // Dropping the tether asks the server to stop. It is killed if that takes too long.
         self.tether = None;
         let asked = Instant::now();
         while !self.has_ended() && asked.elapsed() < STOP_TIME {

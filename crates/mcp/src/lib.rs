@@ -22,7 +22,7 @@ use serde_json::Value;
 pub trait Tools: Clone + Send + Sync + 'static {
     fn offers(&self) -> Vec<Offer>;
 
-    /// None if there is no such tool.
+    /// Runs a tool. Returns None if there is no tool of that name.
     fn call(&self, call: Call) -> impl Future<Output = Option<Output>> + Send;
 }
 
@@ -68,7 +68,7 @@ impl<T: Tools> ServerHandler for Server<T> {
             let hints = ToolAnnotations::new().read_only(is_read_only);
             Tool::new(spec.name, spec.description, schema).with_annotations(hints)
         });
-        // The list depends on the credential.
+        // The list depends on the caller's credential, so clients must not cache or share it.
         let (ttl_ms, cache_scope) = (Some(0), Some(CacheScope::Private));
         Ok(ListToolsResult {
             ttl_ms,

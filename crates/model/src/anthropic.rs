@@ -18,7 +18,7 @@ use crate::{
 };
 
 const VERSION: &str = "2023-06-01";
-/// The protocol has no default of its own.
+/// Our default limit on a reply. The protocol requires one, and has no default.
 pub const MAX_TOKENS: u32 = 32_000;
 
 #[derive(Serialize)]
@@ -198,7 +198,7 @@ impl stream::Reader for Reader {
 }
 
 impl Reader {
-    /// As far as the stream has said.
+    /// The usage that the stream has reported so far.
     pub fn usage(&self) -> Usage {
         let Counts { uncached, cache_read, cache_write, output } = self.usage;
         Usage {

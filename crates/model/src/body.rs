@@ -9,7 +9,7 @@ use crate::Error;
 /// request, so they are only checked here, and never parsed into a tree.
 pub fn raw_schema(tool: &ToolSpec) -> Result<&RawValue, Error> {
     serde_json::from_str(&tool.schema).map_err(|error| {
-        Error::lasting(format!("the schema of the tool `{}` is not JSON: {error}", tool.name))
+        Error::permanent(format!("the schema of the tool `{}` is not JSON: {error}", tool.name))
     })
 }
 

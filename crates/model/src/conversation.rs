@@ -38,15 +38,17 @@ impl<'a> Conversation<'a> {
 #[derive(Default)]
 struct Messages<'a> {
     messages: Vec<Message<'a>>,
-    /// A note for the results that have yet to come.
+    /// A note that is waiting to be appended to the next result.
     note: Option<&'a str>,
 }
 
 impl<'a> Messages<'a> {
-    /// The calls of the first `old` entries are told as text, in which a result that the model has
-    /// read is cut to `shown` bytes.
+    /// Converts a transcript to messages. The first `old` entries are from an earlier context, so
+    /// their calls become plain text, and results that the model has already read are cut to
+    /// `shown` bytes.
     fn of(transcript: &'a [Entry], old: usize, shown: usize) -> Vec<Message<'a>> {
-        let last_reply = transcript[..old].iter().rposition(|it| matches!(it, Entry::Reply(_)));
+        let last_reply =
+            transcript[..old].iter().rposition(|entry| matches!(entry, Entry::Reply(_)));
         let mut this = Self::default();
         let (mut old_calls, mut check): (Vec<&Call>, _) = (Vec::new(), None);
         for (position, entry) in transcript.iter().enumerate() {
@@ -55,19 +57,19 @@ impl<'a> Messages<'a> {
                 | Entry::CallStarted { .. }
                 | Entry::Spent { .. }
                 | Entry::Notice { .. } => {}
-                Entry::Prompt { text, .. } | Entry::Reminder { text } => this.tell(text),
+                Entry::Prompt { text, .. } | Entry::Reminder { text } => this.push_user_text(text),
                 Entry::Note { text } => this.add_note(text),
-                Entry::Briefing { text } => this.tell(briefing(text)),
+                Entry::Briefing { text } => this.push_user_text(briefing(text)),
                 Entry::Compaction(compaction) => {
                     this.messages.clear();
-                    compaction.briefing.iter().for_each(|text| this.tell(briefing(text)));
-                    this.tell(recap(compaction));
-                    this.tell(&compaction.prompt);
+                    compaction.briefing.iter().for_each(|text| this.push_user_text(briefing(text)));
+                    this.push_user_text(recap(compaction));
+                    this.push_user_text(&compaction.prompt);
                 }
                 Entry::Check(call) => check = Some(call),
                 Entry::CallResult(result) if let Some(call) = check.take() => {
                     if result.is_error {
-                        this.tell(failed_check(call, result));
+                        this.push_user_text(failed_check(call, result));
                     }
                 }
                 Entry::Reply(reply) if position < old => {
@@ -75,7 +77,8 @@ impl<'a> Messages<'a> {
                     this.assistant(reply.blocks.iter().filter(|b| matches!(b, Block::Text { .. })));
                 }
                 Entry::Reply(reply) => this.assistant(reply.blocks.iter()),
-                // Told from the user's side, so that the model does not learn to write calls as prose.
+                // An old call is described in a user message, so that the model does not learn to
+                // write its own calls as prose.
                 Entry::CallResult(result) if position < old => {
                     let call = old_calls.iter().position(|call| call.id == result.call_id);
                     let shown =
@@ -91,11 +94,12 @@ impl<'a> Messages<'a> {
         this.messages
     }
 
-    fn tell(&mut self, text: impl Into<Cow<'a, str>>) {
+    fn push_user_text(&mut self, text: impl Into<Cow<'a, str>>) {
         self.user(None, Some(text.into()));
     }
 
-    /// In the middle of its work, a model hears a note with a result. A message would read as a new request.
+    /// While the model is calling tools, a note is appended to a result. As a message of its own,
+    /// it would read as a new request.
     fn add_note(&mut self, text: &'a str) {
         match self.messages.last_mut() {
             Some(Message::User { results, texts }) => match results.last_mut() {
@@ -103,11 +107,11 @@ impl<'a> Messages<'a> {
                 None => texts.push(text.into()),
             },
             Some(Message::Assistant(blocks))
-                if blocks.iter().any(|it| matches!(it, Block::Call(_))) =>
+                if blocks.iter().any(|block| matches!(block, Block::Call(_))) =>
             {
                 self.note = Some(text)
             }
-            _ => self.tell(text),
+            _ => self.push_user_text(text),
         }
     }
 
@@ -143,16 +147,19 @@ pub fn rendered(transcript: &[Entry]) -> String {
     render(&Messages::of(transcript, transcript.len(), limit::PREVIEW))
 }
 
-/// A transcript as text, in two parts: all that the model has read and said, with every result
-/// whole, and then what has come since its last reply.
+/// Renders a transcript as two texts. The first runs to the model's last reply, with every result
+/// in full. The second is what has come since, which the model has not read.
 pub fn read_and_unread(transcript: &[Entry]) -> (String, String) {
     let messages = Messages::of(transcript, transcript.len(), limit::TOOL_OUTPUT);
     let last_reply = transcript.iter().rposition(|entry| matches!(entry, Entry::Reply(_)));
     let answered = &transcript[..last_reply.map_or(0, |at| at + 1)];
     let answered = Messages::of(answered, answered.len(), limit::TOOL_OUTPUT);
-    // A reply that has only calls is no message here, so what follows it may join what came before.
+    // A reply with only calls makes no message here, so unread texts may have been added to a user
+    // message that already had some. Those earlier ones are skipped.
     let texts = |messages: &[Message]| match messages.last() {
-        Some(Message::User { texts, .. }) => Vec::from_iter(texts.iter().map(|it| it.to_string())),
+        Some(Message::User { texts, .. }) => {
+            Vec::from_iter(texts.iter().map(|text| text.to_string()))
+        }
         Some(Message::Assistant(_)) | None => Vec::new(),
     };
     let unread = texts(&messages).split_off(texts(&answered).len());
@@ -170,15 +177,15 @@ fn render(messages: &[Message]) -> String {
     Vec::from_iter(parts).join("\n")
 }
 
-/// About how many tokens the next request has, erring on the high side. Three bytes count as one,
-/// unless the server has counted more in the request before.
+/// Estimates the tokens of the next request, erring on the high side. It counts three bytes as one
+/// token, unless the server's count for the last request leads to a higher figure.
 pub fn tokens_in(context: &Context, transcript: &[Entry]) -> u64 {
-    let weigh = |messages: &[Message]| {
+    let estimate = |messages: &[Message]| {
         let bytes = messages.iter().map(|message| match message {
             Message::User { results, texts } => results
                 .iter()
-                .map(|it| it.output.len())
-                .chain(texts.iter().map(|it| it.len()))
+                .map(|result| result.output.len())
+                .chain(texts.iter().map(|text| text.len()))
                 .sum(),
             Message::Assistant(blocks) => json_len(blocks),
         });
@@ -192,10 +199,10 @@ pub fn tokens_in(context: &Context, transcript: &[Entry]) -> u64 {
         _ => None,
     });
     let counted = last.map_or(0, |(next, tokens)| {
-        tokens.saturating_add(weigh(&Messages::of(&transcript[next..], 0, 0)))
+        tokens.saturating_add(estimate(&Messages::of(&transcript[next..], 0, 0)))
     });
     let fixed: usize = context.texts().map(String::len).sum();
-    counted.max(fixed as u64 / 3 + weigh(&Conversation::new(context, transcript).messages))
+    counted.max(fixed as u64 / 3 + estimate(&Conversation::new(context, transcript).messages))
 }
 
 fn briefing(text: &str) -> String {
@@ -224,8 +231,8 @@ fn failed_check(call: &Call, result: &CallResult) -> String {
     )
 }
 
-/// What went to or came from memory is left out. The reader may be another agent, with other grants
-/// and no right to this one's notes.
+/// Describes an old call as text. The arguments and results of memory tools are left out, because
+/// the reader may be another agent, with other grants and no right to this one's notes.
 fn as_text(call: &Call, result: &CallResult, shown: usize) -> String {
     if Tool::named(&call.name).is_some_and(Tool::is_in_memory) {
         let verdict = if result.is_error { "failed" } else { "succeeded" };
@@ -239,8 +246,8 @@ fn as_text(call: &Call, result: &CallResult, shown: usize) -> String {
     format!("[Earlier, you called {} with {arguments}. {verdict}:\n{output}]", call.name)
 }
 
-/// A call in a form that a server accepts back. One that is not has had an error for its result,
-/// and must not make every later request fail.
+/// Returns a call's name and arguments in a form that a server will accept back. A malformed call
+/// has already been answered with an error, and must not make every later request fail.
 pub fn acceptable(call: &Call) -> (&str, Map<String, Value>) {
     let plain = |c: char| c.is_ascii_alphanumeric() || "_-".contains(c);
     let is_name = (1..=64).contains(&call.name.len()) && call.name.chars().all(plain);

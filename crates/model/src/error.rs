@@ -27,7 +27,7 @@ impl Error {
         signs.iter().any(|sign| self.message.to_lowercase().contains(sign))
     }
 
-    /// For metrics and spans.
+    /// A short label for metrics and spans.
     pub(crate) fn kind(&self) -> String {
         self.status.map_or_else(|| "broken".to_owned(), |status| status.to_string())
     }
@@ -36,14 +36,14 @@ impl Error {
         Self { message: message.into(), status: None, is_retryable: true, retry_after: None }
     }
 
-    pub(crate) fn lasting(message: impl Into<String>) -> Self {
+    pub(crate) fn permanent(message: impl Into<String>) -> Self {
         Self { is_retryable: false, ..Self::retryable(message) }
     }
 
     pub(crate) async fn of_response(mut response: Response) -> Self {
         let body = response.chunk().await.ok().flatten().unwrap_or_default();
         let quote = match serde_json::from_slice::<Value>(&body) {
-            Ok(json) => words_of(json.get("error").unwrap_or(&json)),
+            Ok(json) => message_of(json.get("error").unwrap_or(&json)),
             Err(_) => clip(String::from_utf8_lossy(&body).trim(), QUOTE),
         };
         let status = response.status();
@@ -73,11 +73,11 @@ impl Error {
 
     /// An error that arrived after a status of 200.
     pub(crate) fn in_stream(error: &Value) -> Self {
-        const LASTING: [&str; 3] =
+        const PERMANENT: [&str; 3] =
             ["invalid_request_error", "authentication_error", "permission_error"];
-        let message = format!("the model's server broke off with an error ({})", words_of(error));
+        let message = format!("the model's server broke off with an error ({})", message_of(error));
         Self {
-            is_retryable: !LASTING.iter().any(|kind| error["type"] == *kind),
+            is_retryable: !PERMANENT.iter().any(|kind| error["type"] == *kind),
             ..Self::retryable(message)
         }
     }
@@ -97,7 +97,7 @@ impl From<reqwest::Error> for Error {
         let cause = std::iter::successors(error.source(), |&cause| cause.source()).last();
         let cause = cause.map_or_else(|| error.to_string(), ToString::to_string);
         if error.is_builder() {
-            Self::lasting(format!("the model's URL or API key cannot be used: {cause}"))
+            Self::permanent(format!("the model's URL or API key cannot be used: {cause}"))
         } else if error.is_connect() {
             Self::retryable(format!("the model's server is out of reach: {cause}"))
         } else if error.is_timeout() {
@@ -114,7 +114,7 @@ impl From<serde_json::Error> for Error {
     }
 }
 
-fn words_of(error: &Value) -> String {
+fn message_of(error: &Value) -> String {
     let words = error["message"].as_str().or(error.as_str());
     clip(&words.map_or_else(|| error.to_string(), str::to_owned), QUOTE)
 }

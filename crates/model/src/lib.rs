@@ -61,7 +61,7 @@ pub struct Client {
 /// What can be shown of a reply before it is whole.
 pub enum Progress<'a> {
     Text(&'a str),
-    /// The call is being tried again, and the text so far is void.
+    /// The try has failed, so the text that was shown so far must be discarded.
     Restart,
 }
 
@@ -88,7 +88,7 @@ impl Client {
     }
 
     /// Asks `model` for the reply that follows `transcript`, whose latest context is `context`.
-    /// Passing faults are tried again a few times. A reply that broke off is never given back.
+    /// Retryable errors are tried again a few times. A reply that broke off is never returned.
     pub async fn reply(
         &self,
         model: &str,

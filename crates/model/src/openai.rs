@@ -106,7 +106,7 @@ fn message(message: &Message) -> Vec<Value> {
 
 #[derive(Default)]
 pub struct Reader {
-    /// Makes the ids that a server leaves out unique in the conversation.
+    /// The number of messages before this reply. It keeps the ids that we make up for calls unique.
     position: usize,
     text: String,
     calls: Vec<(Option<u64>, Call)>,
@@ -217,7 +217,7 @@ impl stream::Reader for Reader {
             show(&delta.content.0);
             self.text += &delta.content.0;
             delta.tool_calls.into_iter().flatten().for_each(|fragment| self.join(fragment));
-            // Whether there are calls is read from the calls themselves, never from this.
+            // Whether the reply has calls is decided by the calls themselves, never by this reason.
             match finish_reason.0.as_str() {
                 "" if delta.refusal.0.is_empty() => {}
                 "" | "content_filter" => return Err(stream::refused()),

@@ -17,8 +17,8 @@ pub struct Relayed {
 }
 
 impl Client {
-    /// Sends `body` to `model`, whichever model it names. It may not have the provider reach out on
-    /// its behalf, which would be a way around the sandbox.
+    /// Sends `body` to `model`, whichever model the body names. A request that would have the
+    /// provider fetch or run something is refused, because that would be a way around the sandbox.
     pub async fn relay(
         &self,
         model: &str,
@@ -26,15 +26,15 @@ impl Client {
         headers: &HeaderMap,
         mut body: Value,
     ) -> Result<Relayed, Error> {
-        let is_own = |tool: &Value| tool.get("type").is_none_or(|kind| kind == "custom");
+        let runs_locally = |tool: &Value| tool.get("type").is_none_or(|kind| kind == "custom");
         if body["stream"] != true {
-            return Err(Error::lasting("only streaming requests are relayed"));
+            return Err(Error::permanent("only streaming requests are relayed"));
         } else if body.get("mcp_servers").is_some()
-            || !body["tools"].as_array().into_iter().flatten().all(is_own)
+            || !body["tools"].as_array().into_iter().flatten().all(runs_locally)
         {
-            return Err(Error::lasting("tools that run at the provider are not relayed"));
+            return Err(Error::permanent("tools that run at the provider are not relayed"));
         } else if links_out(&body["messages"]) {
-            return Err(Error::lasting(
+            return Err(Error::permanent(
                 "content that the provider would have to fetch is not relayed",
             ));
         }
@@ -63,7 +63,7 @@ impl Relayed {
     pub async fn next(&mut self) -> Option<String> {
         let Sse { event, data, .. } = self.events.next().await?.ok()?;
         let (event, data) = (event.unwrap_or_default(), data.unwrap_or_default());
-        // What is wrong with an event is for the program to find. Only the counts matter here.
+        // A bad event is passed on for the program to handle. It is read here only to count tokens.
         let _ = self.reader.take(&data, &|_| {});
         Some(format!("event: {event}\ndata: {}\n\n", data.replace('\n', "\ndata: ")))
     }

@@ -1,4 +1,4 @@
-//! Reading a streamed reply, in what the two protocols have in common.
+//! The part of reading a streamed reply that both protocols share.
 
 use std::{fmt, ops::ControlFlow};
 
@@ -19,7 +19,7 @@ const MAX_STREAM: usize = 128 * 1024 * 1024;
 
 /// Puts a reply together from one protocol's events.
 pub trait Reader {
-    /// Takes the data of one event, and breaks after the last.
+    /// Handles the data of one event. Returns `Break` after the reply's last event.
     fn take(&mut self, data: &str, show: &dyn Fn(&str)) -> Result<ControlFlow<()>, Error>;
 
     /// None if the stream ended before the reply did.
@@ -36,7 +36,7 @@ pub async fn read(
         let why = format!(
             "the model's server answered with {kind}, not a stream; check NAQSHA_MODEL_URL"
         );
-        return Err(Error::lasting(why));
+        return Err(Error::permanent(why));
     }
     let mut received = 0;
     let bytes = response.bytes_stream().map(|chunk| {
@@ -79,11 +79,11 @@ fn storable(mut reply: Reply) -> Result<Reply, Error> {
 }
 
 fn too_long(limit: usize) -> Error {
-    Error::lasting(format!("the model's reply is over the limit of {limit} bytes"))
+    Error::permanent(format!("the model's reply is over the limit of {limit} bytes"))
 }
 
 pub fn refused() -> Error {
-    Error::lasting("the model's provider refused to answer this request")
+    Error::permanent("the model's provider refused to answer this request")
 }
 
 /// A JSON string that may be null, or hold a lone surrogate, which becomes U+FFFD. As a `String`

@@ -1,4 +1,4 @@
-//! The form with namespaces. A program sees an empty root, with only what is mounted on it.
+//! The sandbox that uses namespaces. A program sees an empty root, and only what is mounted on it.
 
 use std::{
     collections::BTreeSet,
@@ -10,7 +10,7 @@ use std::{
 
 use crate::Readable;
 
-/// What a program's machine is called.
+/// The host name that a program sees.
 pub const HOST_NAME: &str = "sandbox";
 const NAMESPACES: &str = "--unshare-user --unshare-ipc --unshare-pid --unshare-net --unshare-uts \
     --as-pid-1 --new-session --cap-drop ALL --proc /proc --dev /dev";
@@ -69,7 +69,8 @@ impl View {
         for socket in listening_sockets().iter().filter(|socket| is_within(socket, places())) {
             add("--ro-bind", &["/dev/null".as_ref(), socket]);
         }
-        // These are in memory, which a program could otherwise fill.
+        // These file systems are held in memory, which a program could fill if it could write to
+        // them.
         let covered = covers.iter().filter(|folder| !is_within(folder, places()));
         for folder in covered.map(PathBuf::as_path).chain(["/dev", "/"].map(Path::new)) {
             add("--remount-ro", &[folder]);
@@ -77,8 +78,9 @@ impl View {
         Ok(line)
     }
 
-    /// The folders of `/tmp` under which something is mounted. Each becomes a mount itself, or one
-    /// command could put a link there, and `bwrap` would follow it when it prepares the next.
+    /// Returns the top-level folders of `/tmp` below which something is mounted. Each is covered
+    /// with a mount of its own. Otherwise one command could replace it with a link, which `bwrap`
+    /// would follow when it prepares the next command.
     fn covers_in_tmp<'a>(
         &self,
         paths: impl Iterator<Item = &'a PathBuf>,
@@ -89,16 +91,16 @@ impl View {
         };
         let names: BTreeSet<&OsStr> = paths.filter_map(first_name).collect();
         for name in &names {
-            let own = self.temporary.join(name);
-            if own.symlink_metadata().is_ok_and(|found| !found.is_dir()) {
-                fs::remove_file(own)?;
+            let in_sandbox = self.temporary.join(name);
+            if in_sandbox.symlink_metadata().is_ok_and(|found| !found.is_dir()) {
+                fs::remove_file(in_sandbox)?;
             }
         }
         Ok(names.into_iter().map(|name| Path::new("/tmp").join(name)).collect())
     }
 }
 
-/// False for what a program has its own of.
+/// False for `/proc`, `/dev` and `/tmp` itself, of which the sandbox has its own.
 fn is_from_machine(path: &Path) -> bool {
     !(path.starts_with("/proc") || path.starts_with("/dev") || path == "/tmp")
 }

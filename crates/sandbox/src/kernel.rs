@@ -1,5 +1,5 @@
-//! The rules as Linux takes them: Landlock for files, ports and signals, and seccomp for what that or
-//! a namespace misses.
+//! Confinement on Linux: Landlock for files, ports and signals, and seccomp for what Landlock or a
+//! namespace does not cover.
 
 use std::{collections::BTreeMap, error::Error, fs, io, path::Path};
 
@@ -29,11 +29,12 @@ use crate::{Network, Policy, Support, limits};
 /// A descriptor that is received must not pass to a program that another thread is starting.
 pub const RECEIVE_FLAGS: MsgFlags = MsgFlags::MSG_CMSG_CLOEXEC;
 
-/// Before this one, any file that can be read can be truncated.
+/// The oldest Landlock that we accept. In older ones, any file that can be read can be truncated.
 const OLDEST: ABI = ABI::V3;
 const NEWEST: ABI = ABI::V6;
 const DEVICES: [&str; 3] = ["/dev/null", "/dev/zero", "/dev/full"];
-/// Ways to reach what no namespace keeps apart, or to get around the rules on sockets.
+/// System calls that are always refused. They reach state that no namespace isolates, or get around
+/// the rules on sockets.
 const NEVER: [i64; 6] = [
     libc::SYS_io_uring_setup,
     libc::SYS_bpf,
@@ -42,7 +43,7 @@ const NEVER: [i64; 6] = [
     libc::SYS_keyctl,
     libc::SYS_request_key,
 ];
-/// Without a namespace of their own, these reach other processes.
+/// System V IPC calls, which reach other processes unless the program has an IPC namespace.
 const SHARED_MEMORY: [i64; 4] =
     [libc::SYS_shmat, libc::SYS_msgsnd, libc::SYS_msgrcv, libc::SYS_semctl];
 /// In a namespace of its own making, a program could mount the control groups of its user.
@@ -71,7 +72,7 @@ pub fn support() -> Result<Support, String> {
     })
 }
 
-/// Binds this process and all that it starts, for good.
+/// Confines this process and everything that it starts. This cannot be undone.
 pub fn confine(policy: &Policy) -> io::Result<()> {
     drop_capabilities()?;
     restrict(policy).and_then(|()| filter_calls(&policy.network)).map_err(io::Error::other)
@@ -90,7 +91,8 @@ pub fn task_limit() -> u64 {
     of_group.chain(of_user).min().unwrap_or(u64::MAX)
 }
 
-/// Also makes this process the first to be killed when memory runs out, and not the runner.
+/// Limits the number of tasks. It also asks the kernel to kill this process, and not the runner,
+/// when memory runs out.
 pub fn limit_tasks(most: u64) -> io::Result<()> {
     let _ = fs::write("/proc/self/oom_score_adj", "1000");
     limits::lower(Resource::RLIMIT_NPROC, most)
@@ -98,13 +100,15 @@ pub fn limit_tasks(most: u64) -> io::Result<()> {
 
 /// Finishes what `bwrap` has begun, as the first process in the namespaces.
 pub fn seal_namespaces() -> io::Result<()> {
-    // Root owns the devices and the files of `/proc`, whose modes are the whole machine's.
+    // Root owns the devices and the files of `/proc`, and needs no capability to change their
+    // modes. Such a change would affect the whole machine.
     if nix::unistd::geteuid().is_root() {
         for entry in fs::read_dir("/proc")?.chain(fs::read_dir("/dev")?) {
             let path = entry?.path();
             let name = path.file_name().unwrap_or_default().to_string_lossy();
-            let is_own = name.parse::<u32>().is_ok() || (path.starts_with("/dev") && path.is_dir());
-            if !is_own && !path.is_symlink() {
+            let is_private_to_sandbox =
+                name.parse::<u32>().is_ok() || (path.starts_with("/dev") && path.is_dir());
+            if !is_private_to_sandbox && !path.is_symlink() {
                 make_read_only(&path)?;
             }
         }
@@ -169,7 +173,8 @@ fn always(calls: impl Iterator<Item = i64>) -> Refused {
     calls.map(|call| (call, Vec::new())).collect()
 }
 
-/// Holds when each argument, by its position, compares so with its value.
+/// Builds a rule that matches when every condition holds. A condition is an argument's position, a
+/// comparison and a value.
 fn rule(conditions: &[(u8, SeccompCmpOp, i32)]) -> Result<SeccompRule, seccompiler::BackendError> {
     let each = conditions.iter().map(|(argument, op, value)| {
         SeccompCondition::new(*argument, Dword, op.clone(), *value as u64)
@@ -226,7 +231,8 @@ fn install(refused: Refused) -> Result<(), Fault> {
     Ok(seccompiler::apply_filter(&without_x32())?)
 }
 
-/// seccompiler matches numbers one by one, so this range needs four instructions of its own.
+/// Refuses every x32 system call. seccompiler matches numbers one by one, so this range is written
+/// as BPF by hand.
 fn without_x32() -> BpfProgram {
     let step = |code: u32, jf, k| seccompiler::sock_filter { code: code as u16, jt: 0, jf, k };
     vec![

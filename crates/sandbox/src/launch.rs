@@ -38,8 +38,9 @@ const CANNOT_RUN: i32 = 126;
 pub struct Running {
     /// The reaper. It exits with the program's code, once nothing that the program started is left.
     pub child: Child,
-    /// One for each address in [`Program::listen`], unless the sandbox failed to start.
+    /// One listener for each address in [`Program::listen`], unless the sandbox failed to start.
     pub listeners: Vec<TcpListener>,
+    /// The reaper ends the program when this socket closes.
     lifeline: UnixStream,
 }
 
@@ -91,7 +92,7 @@ impl Running {
 }
 
 fn receive_listeners(socket: &UnixStream) -> io::Result<Vec<TcpListener>> {
-    // The most that Linux passes in one message.
+    // Linux passes at most 253 descriptors in one message.
     let (mut byte, mut space) = ([0], nix::cmsg_space!([RawFd; 253]));
     let mut buffers = [IoSliceMut::new(&mut byte)];
     let message =
@@ -135,17 +136,17 @@ fn enter_bubblewrap(mut command_line: impl Iterator<Item = OsString>) -> io::Res
     Err(command.exec())
 }
 
-/// A descriptor is a way around any rule on paths. Through the executable's, a program could change its mode.
+/// Closes every descriptor but the standard three, because an open one gets around any rule on
+/// paths. With that of this executable, for example, a program could change the file's mode.
 fn close_inherited() -> io::Result<()> {
     let listed = std::fs::read_dir("/dev/fd")?.flatten();
     let numbers = Vec::from_iter(
         listed.filter_map(|entry| entry.file_name().to_str()?.parse::<RawFd>().ok()),
     );
     // The listing's own descriptor is among them, and is closed already.
-    numbers
-        .into_iter()
-        .filter(|number| *number > 2)
-        .for_each(|number| _ = nix::unistd::close(number));
+    for number in numbers.into_iter().filter(|number| *number > 2) {
+        let _ = nix::unistd::close(number);
+    }
     Ok(())
 }
 

@@ -32,10 +32,10 @@ pub use self::{
 pub struct Program {
     pub path: PathBuf,
     pub args: Vec<OsString>,
-    /// All of its variables. Nothing outside of the sandbox is started with them.
+    /// Its whole environment. No process outside of the sandbox is started with these variables.
     pub env: Vec<(OsString, OsString)>,
     pub folder: PathBuf,
-    /// The file that it reads. Without one it reads nothing.
+    /// The file to use as its standard input. Without one, its input is empty.
     pub input: Option<PathBuf>,
     /// Addresses on its own loopback at which the caller accepts connections. Only for namespaces.
     pub listen: Vec<SocketAddr>,
@@ -67,7 +67,7 @@ pub enum Network {
     Open,
 }
 
-/// What a kernel whose Landlock can confine files can also do.
+/// The optional features of this kernel's Landlock, beyond confining files.
 #[derive(Debug, Clone, Copy)]
 pub struct Support {
     /// It can enforce [`Network::Ports`].

@@ -11,7 +11,8 @@ const SYSTEM: &str = "/usr /bin /sbin /lib /lib32 /lib64 /opt /nix/store /dev/ra
     /proc/version /sys/devices/system/cpu /sys/fs/cgroup /sys/kernel/mm \
     /etc/ssl/certs /etc/ssl/cert.pem /etc/ssl/openssl.cnf /etc/pki/java /etc/pki/tls/cert.pem \
     /etc/pki/ca-trust /etc/pki/tls/certs /etc/pki/tls/openssl.cnf";
-/// The names in `/etc` that start with one of these. Secrets are often mounted beside them.
+/// Only the entries of `/etc` whose names start with one of these are readable, because secrets are
+/// often mounted beside them.
 const ETC: &str = "alternatives ca-certificates chromium crypto-policies debian_version fonts gai.conf \
     group host.conf hosts java ld.so. locale localtime lsb-release magic maven mime.types nsswitch.conf \
     os-release passwd perl php protocols python resolv.conf services shells terminfo timezone";
@@ -30,7 +31,8 @@ pub struct Readable {
     pub links: BTreeMap<PathBuf, PathBuf>,
 }
 
-/// The usual places and `more`, less `hidden` and the home folder wherever one lies inside of them.
+/// Returns what programs may read: the system, the toolchains and `more`. Where one of those
+/// contains the home folder or a `hidden` path, that part is left out.
 pub fn readable(more: &[PathBuf], hidden: &[PathBuf]) -> Readable {
     let (home, path) = (env::home_dir(), env::var_os("PATH").unwrap_or_default());
     let etc = entries(Path::new("/etc")).filter(|path| {
@@ -66,8 +68,8 @@ fn toolchain_of(programs: PathBuf) -> PathBuf {
     root.filter(is_installation).map_or_else(|| programs.clone(), Path::to_owned)
 }
 
-/// What the links in a folder of programs lead to. That is a whole installation where a link leads
-/// into one, as conda's `go` does, and otherwise the one file.
+/// Follows the links in a folder of programs. A link that leads into an installation, as conda's
+/// `go` does, yields that whole installation. Any other yields only its target.
 fn linked_toolchains(programs: &Path) -> Vec<PathBuf> {
     let next = |link: &PathBuf| {
         let target = link.parent()?.join(link.read_link().ok()?);
@@ -105,7 +107,7 @@ fn without(places: impl Iterator<Item = PathBuf>, hidden: &[PathBuf]) -> Readabl
     Readable { places: allowed.iter().filter(is_outermost).cloned().collect(), links }
 }
 
-/// If `path` is a link: where that really lies, and where it really leads.
+/// If `path` is a link, returns its own canonical location and its canonical target.
 fn link_at(path: &Path) -> Option<(PathBuf, PathBuf)> {
     let target = path.is_symlink().then(|| path.canonicalize().ok())??;
     Some((path.parent()?.canonicalize().ok()?.join(path.file_name()?), target))

@@ -1,8 +1,8 @@
 //! The reaper is the parent of every orphan in the sandbox. When the program ends, or the caller lets
 //! go or dies, it kills them all, however they have detached.
 //!
-//! With namespaces it is their process 1, so its own exit does that. Otherwise it stays outside of
-//! the rules that bind the program, and hunts them down.
+//! With namespaces it is their process 1, so the kernel kills the rest when it exits. Otherwise it
+//! stays outside of the rules that confine the program, and finds and kills the processes itself.
 
 use std::{
     fs::{self, File},
@@ -30,9 +30,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Policy, Program, kernel, limits};
 
-/// A shell adds the number of a signal to this.
+/// A shell reports death by a signal as this plus the signal's number.
 const SIGNALLED: i32 = 128;
-/// The processes and threads that one command may have, where the runner has four times as many.
+/// The most processes and threads of one command. It never gets more than a quarter of the
+/// runner's.
 const MAX_TASKS: u64 = 4096;
 const COUNT_EVERY: Duration = Duration::from_millis(100);
 
@@ -44,13 +45,13 @@ pub struct Orders {
 
 #[derive(Serialize, Deserialize)]
 pub enum Rules {
-    /// The reaper is already inside of them.
+    /// The reaper is already inside of the namespaces.
     Namespaces,
     Landlock(Policy),
     None,
 }
 
-/// Gives the program's exit code.
+/// Reads the orders from standard input, runs the program, and returns its exit code.
 pub fn run() -> io::Result<i32> {
     let mut line = String::new();
     io::stdin().read_line(&mut line)?;
@@ -68,6 +69,7 @@ pub fn run() -> io::Result<i32> {
     let task_limit = if has_namespaces { max_tasks + max_tasks / 8 } else { runner_tasks / 4 * 3 };
     let child = spawn(program, rules, task_limit)?;
     std::thread::spawn(move || {
+        // Standard input ends when the caller lets go or dies.
         let _ = io::copy(&mut io::stdin(), &mut io::sink());
         if has_namespaces {
             std::process::exit(SIGNALLED + SIGKILL as i32);
@@ -137,7 +139,7 @@ fn wait_for(program: Pid) -> i32 {
 fn exit_past(most: u64) {
     // A folder has two links, and one for each folder in it.
     let threads = |id: Pid| {
-        fs::metadata(format!("/proc/{id}/task")).map_or(0, |it| it.nlink().saturating_sub(2))
+        fs::metadata(format!("/proc/{id}/task")).map_or(0, |tasks| tasks.nlink().saturating_sub(2))
     };
     let is_past = || {
         let mut tasks = 0;

@@ -23,9 +23,9 @@ pub(crate) enum End {
     OutOfTokens,
     Error,
     Disconnect,
-    /// No stream at all, but this status, with these headers and this message.
+    /// The response is not a stream, but an error with this status, these headers and this message.
     Refusal(u16, Vec<(&'static str, &'static str)>, &'static str),
-    /// Not our own stream, but exactly these chunks.
+    /// The response's body is exactly these chunks.
     Raw(Vec<Vec<u8>>),
 }
 
@@ -53,7 +53,7 @@ impl Answer {
         self.then(Piece::Text(text.into()))
     }
 
-    /// Only Anthropic's protocol carries it.
+    /// Adds a block of thinking. Only Anthropic's protocol carries it.
     pub fn think(self, thought: &str, signature: &str) -> Self {
         self.then(Piece::Thinking { thought: thought.into(), signature: signature.into() })
     }

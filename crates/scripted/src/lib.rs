@@ -1,5 +1,5 @@
 //! A scripted model behind both real wire protocols. A script is a function from what the model was
-//! sent to what it answers. The demo and the tests use it, and nothing else about them is pretend.
+//! sent to what it answers. The demo and the tests use it, and fake nothing else.
 
 mod answer;
 mod request;

@@ -1,5 +1,5 @@
 //! Spans by OpenTelemetry's conventions for generative AI, version 1.41. Their names are still
-//! changing, so they stand only here. No span holds a prompt, a reply or a call's arguments.
+//! changing, so only this file has them. No span holds a prompt, a reply or a call's arguments.
 
 use std::fmt::Display;
 
@@ -14,19 +14,19 @@ pub struct Invocation<'a> {
     pub attempt: i32,
 }
 
-pub fn invoke_agent(it: Invocation) -> Span {
+pub fn invoke_agent(invocation: Invocation) -> Span {
     info_span!(
         "run",
-        otel.name = format!("invoke_agent {}", it.agent_name),
+        otel.name = format!("invoke_agent {}", invocation.agent_name),
         otel.status_code = Empty,
         "error.type" = Empty,
         gen_ai.operation.name = "invoke_agent",
         gen_ai.provider.name = "naqsha",
-        gen_ai.agent.name = it.agent_name,
-        gen_ai.agent.id = %it.agent_id,
-        gen_ai.conversation.id = %it.conversation_id,
-        naqsha.run.id = %it.run_id,
-        naqsha.run.attempt = it.attempt,
+        gen_ai.agent.name = invocation.agent_name,
+        gen_ai.agent.id = %invocation.agent_id,
+        gen_ai.conversation.id = %invocation.conversation_id,
+        naqsha.run.id = %invocation.run_id,
+        naqsha.run.attempt = invocation.attempt,
     )
 }
 

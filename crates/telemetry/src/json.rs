@@ -31,6 +31,8 @@ where
         if !ids.is_valid() {
             return json.format_event(spans, writer, event);
         }
+        // The formatter takes no extra fields, and parsing each line again would slow logging down. So
+        // the ids, which are plain hex, replace the opening brace of its output.
         let mut line = String::new();
         json.format_event(spans, Writer::new(&mut line), event)?;
         let (trace, span, fields) = (ids.trace_id(), ids.span_id(), &line[1..]);

@@ -93,7 +93,7 @@ fn seconds(factor: f64) -> Histogram {
 }
 
 impl<Kind: Clone, const LABELS: usize> Metric<Kind, LABELS> {
-    /// The series with these values for its labels, which is shown from now on.
+    /// Returns the series with these label values. It is exported from then on.
     pub fn of(&self, values: [&dyn Display; LABELS]) -> Kind {
         let labels = self.labels.into_iter().zip(values.map(ToString::to_string));
         self.series.get_or_create(&labels.collect()).clone()
@@ -107,7 +107,7 @@ impl<const LABELS: usize> Metric<Histogram, LABELS> {
 }
 
 impl<const LABELS: usize> Metric<Gauge, LABELS> {
-    /// Counts one more for as long as the result lives.
+    /// Adds one to the gauge until the returned guard is dropped.
     pub fn hold(&self, values: [&dyn Display; LABELS]) -> Held {
         let gauge = self.of(values);
         gauge.inc();

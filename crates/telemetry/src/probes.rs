@@ -8,7 +8,7 @@ use axum::{
 
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
-/// `/healthz`, and a `/readyz` that gives `ready`'s reason when it is not.
+/// Serves `/healthz`, and a `/readyz` that answers 503 with the reason if `ready` fails.
 pub fn routes<F, Check>(ready: F) -> Router
 where
     F: Fn() -> Check + Clone + Send + Sync + 'static,

@@ -31,7 +31,9 @@ pub enum Signal {
 #[must_use]
 pub struct Tether(#[expect(dead_code, reason = "only its closing matters")] PipeWriter);
 
-/// A command for `program`, whose standard input is taken. The child's id is the program's own.
+/// Builds a command that runs `program` on a tether. The tether uses its standard input, so the
+/// caller must not set that. The shell replaces itself with `program`, which keeps the child's
+/// process id.
 pub fn command(program: impl AsRef<OsStr>, signal: Signal) -> io::Result<(Command, Tether)> {
     let signal = match signal {
         Signal::Interrupt => "INT",

@@ -7,7 +7,7 @@ use naqsha_protocol::pool::Pool;
 use crate::sandbox::SandboxConfig;
 
 pub struct Config {
-    /// Whose runs it takes.
+    /// The pool whose runs it takes.
     pub pool: Pool,
     /// Runs that this runner holds at once.
     pub slots: NonZeroUsize,
@@ -23,7 +23,7 @@ pub struct Config {
     /// The `claude` program, as a path or as a name on the `PATH`.
     pub claude: PathBuf,
     pub limits: Limits,
-    /// By the name that agents use.
+    /// The client for each model, by the name that agents use.
     pub models: BTreeMap<String, Arc<naqsha_model::Client>>,
     pub default_model: Option<String>,
 }

@@ -1,4 +1,4 @@
-//! Asking a run to come to rest, so that it can still store what it has.
+//! Asks a run to stop at a safe point, so that it can still store its work.
 
 use std::sync::OnceLock;
 
@@ -17,7 +17,7 @@ pub enum Reason {
     Drain,
 }
 
-/// The first reason that is given stands.
+/// A signal for one run to stop. If it is raised more than once, the first reason is kept.
 #[derive(Default)]
 pub struct Halt {
     reason: OnceLock<Reason>,

@@ -15,7 +15,8 @@ use crate::{Runner, attempt};
 const QUEUE_RETRY: Duration = Duration::from_millis(250);
 /// How often a runner whose disk is full looks at it again.
 const FULL_DISK_RETRY: Duration = Duration::from_secs(1);
-/// How often the queue hears that a hint's run is still live. It is well under the queue's patience.
+/// How often NATS is told that a hint's run is still live. It is well under the time after which
+/// NATS would deliver the hint again.
 const PROGRESS: Duration = Duration::from_secs(5);
 /// How long runs get to store what they have, once they are asked to hand themselves back.
 const HAND_BACK: Duration = Duration::from_secs(5);
@@ -97,8 +98,8 @@ impl Intake {
     }
 }
 
-/// Makes the one claim that a hint is good for, and keeps the hint until that run has ended, and
-/// any that the planner hands over in its place.
+/// Asks the planner for one run. The hint stays unacknowledged until that run has ended, along with
+/// any that the planner hands over after it.
 async fn follow(hint: Hint, runner: Arc<Runner>, hand_back: CancellationToken) {
     let _busy = metrics::RUNNER_SLOTS_BUSY.hold([&runner.config.pool]);
     let run = attempt::claim_and_carry_out(&runner, &hand_back);

@@ -15,7 +15,8 @@ use crate::tools::{self, Allowance};
 const TRIES: u32 = 3;
 
 impl AgentLoop<'_, '_> {
-    /// Opens the next check that has not passed since the agent last acted. Says whether there is one.
+    /// Adds a call for the next check that has not passed since the agent last acted. Returns false
+    /// if all have passed.
     pub(super) fn open_next_check(&mut self) -> bool {
         let state = &self.journal.state;
         let Some(check) = self.task.checks.get(state.passed_checks) else { return false };
@@ -25,7 +26,8 @@ impl AgentLoop<'_, '_> {
         true
     }
 
-    /// A check runs on what the setup makes of the agent's changes, so a setup that those break fails it.
+    /// Runs one check. Setups whose inputs the agent has changed run first, so a change that breaks
+    /// a setup fails the check.
     pub(super) async fn check(&mut self, call: &NumberedCall) -> Result<Option<LoopExit>, Failure> {
         let check: Bash = serde_json::from_str(&call.call.arguments)
             .map_err(|error| Failure::Check(error.to_string()))?;
@@ -40,25 +42,25 @@ impl AgentLoop<'_, '_> {
             Ok(failures) => failures,
             Err(exit) => return Ok(Some(exit)),
         };
-        let of_setups =
+        let setup_errors =
             String::from_iter(failed_setups.iter().map(|setup| format!("{}\n\n", setup.text)));
         let output = match self.clear(call).await? {
             Cleared::ToRun(_) if failed_setups.iter().any(|setup| !setup.lacked_credentials) => {
-                Err(of_setups)
+                Err(setup_errors)
             }
             Cleared::ToRun(hosts) => {
-                if !of_setups.is_empty() {
-                    self.journal.push(Entry::Notice { text: of_setups.clone() });
+                if !setup_errors.is_empty() {
+                    self.journal.push(Entry::Notice { text: setup_errors.clone() });
                 }
                 let position = self.checkouts.position(check.repo.as_deref()).ok();
                 let allowance = Allowance { room: self.room_for_result(), hosts };
                 let before = self.checkouts.stamps().await?;
                 let output = tools::run_command(&check, position, self.checkouts, allowance).await;
                 self.checkouts.undo_changes(before).await?;
-                output.map_err(|output| of_setups + &output)
+                output.map_err(|output| setup_errors + &output)
             }
             Cleared::Not(exit) => return Ok(Some(exit)),
-            // No edit of the agent's could get it past the gate.
+            // The gate has refused the check. No edit could change that, so the run fails at once.
             Cleared::Answered(Ok(why) | Err(why)) => return Err(failure(&why)),
         };
         if let Some(reason) = self.halt.reason() {

@@ -10,13 +10,13 @@ use naqsha_protocol::{
 use super::{AgentLoop, Failure, LoopExit};
 
 const PROMPT: &str = include_str!("../../prompts/compaction.md");
-/// As [`tokens_in`] counts them.
+/// The ratio that [`tokens_in`] assumes.
 const BYTES_IN_A_TOKEN: usize = 3;
 /// How often a part of the record is halved when the server finds it too long.
 const HALVINGS: u32 = 6;
 /// How often the model is asked for notes on one part.
 const TRIES: u32 = 3;
-/// The most that is kept word for word.
+/// The most bytes at the end of the record that are kept word for word.
 const RECENT: usize = 32 * 1024;
 /// A result gets this much, however many others share its reply.
 const LEAST_ROOM: usize = 4096;
@@ -45,7 +45,9 @@ impl AgentLoop<'_, '_> {
             .rev()
             .take_while(|entry| !matches!(entry, Entry::Reply(_)));
         let taken: usize = unread
-            .map(|entry| if let Entry::CallResult(it) = entry { it.output.len() } else { 0 })
+            .map(
+                |entry| if let Entry::CallResult(result) = entry { result.output.len() } else { 0 },
+            )
             .sum();
         let for_later_calls = self.journal.state.open.len().saturating_sub(1) * LEAST_ROOM;
         self.room_for_unread()
@@ -60,8 +62,8 @@ impl AgentLoop<'_, '_> {
         (usable.saturating_sub(fixed + self.task.prompt.len()) / 2).max(LEAST_ROOM)
     }
 
-    /// Has the model take notes on all that it has read, a part at a time. What it has yet to read is
-    /// carried over as it is.
+    /// Replaces the history with notes. The model summarises all that it has read, one part at a
+    /// time, and what it has not read yet is carried over as it is.
     pub(super) async fn compact(&mut self) -> Result<Option<LoopExit>, Failure> {
         let (task, (name, client)) = (self.task, self.model()?);
         let window = self.config.limits.context_tokens as usize;
@@ -70,10 +72,10 @@ impl AgentLoop<'_, '_> {
         let is_yet_to_answer = entries
             .iter()
             .rev()
-            .take_while(|it| !matches!(it, Entry::Reply(_)))
-            .any(|it| is_own_prompt(&it));
+            .take_while(|entry| !matches!(entry, Entry::Reply(_)))
+            .any(|entry| is_own_prompt(&entry));
         let entries = Vec::from_iter(
-            entries.iter().filter(|it| !(is_yet_to_answer && is_own_prompt(it))).cloned(),
+            entries.iter().filter(|entry| !(is_yet_to_answer && is_own_prompt(entry))).cloned(),
         );
         let (record, unread) = read_and_unread(&entries);
         let context = Context { system: PROMPT.to_owned(), tools: Vec::new(), ..self.context()? };
@@ -100,8 +102,9 @@ impl AgentLoop<'_, '_> {
             self.journal.push(Entry::Spent { usage: reply.usage });
             tries += 1;
             if !reply.text().trim().is_empty() {
-                (notes, rest, tries) =
-                    (clip(&reply.text(), limit::SUMMARY.min(window / 2)), &rest[part.len()..], 0);
+                notes = clip(&reply.text(), limit::SUMMARY.min(window / 2));
+                rest = &rest[part.len()..];
+                tries = 0;
             } else if tries == TRIES {
                 return Err(Failure::NoNotes);
             }

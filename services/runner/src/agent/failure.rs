@@ -1,4 +1,4 @@
-//! What ends a run against its will.
+//! The ways in which a run can fail, and the outcome that each is reported as.
 
 use naqsha_protocol::{
     api::runs::Outcome, internal::attempt::Ending, limit, problem::Problem, text::clip,
@@ -62,7 +62,8 @@ pub enum Failure {
 }
 
 impl Failure {
-    /// `why` is what still stands in the way, unless the files that held the edits are gone.
+    /// `why` says what keeps the edits from being saved. It is None if the files that held them are
+    /// gone.
     pub fn unsaved(why: Option<&str>) -> Self {
         Self::Unsaved(
             why.unwrap_or("they were lost when the run moved to a new checkout").to_owned(),

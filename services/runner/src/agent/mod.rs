@@ -74,7 +74,7 @@ struct AgentLoop<'a, 'run> {
     instructions: instructions::Shown,
 }
 
-/// Plays the journal's task until it ends or has to wait.
+/// Works on the journal's task until it ends or has to wait.
 pub async fn run<'run>(
     config: &'run Config,
     halt: &'run Halt,
@@ -140,7 +140,8 @@ impl<'run> AgentLoop<'_, 'run> {
         }
     }
 
-    /// The model has nothing more to do. None if the run has.
+    /// Called when the model has nothing more to do. Returns None if the run must go on, for a
+    /// reminder or a check.
     async fn finish(&mut self) -> Result<Option<LoopExit>, Failure> {
         let tally = self.journal.state.tally;
         if self.task.is_conversation && !tally.reminded && self.journal.owes_plan().await? {
@@ -166,7 +167,8 @@ impl<'run> AgentLoop<'_, 'run> {
 
     async fn ask_model(&mut self) -> Result<Option<LoopExit>, Failure> {
         self.check_limits()?;
-        // Before the first reply there is nothing that another attempt could not add again.
+        // Nothing needs storing before the first reply, because another attempt would add the same
+        // entries.
         if self.journal.state.tally.model_calls > 0 {
             self.journal.flush().await?;
         }
@@ -177,7 +179,8 @@ impl<'run> AgentLoop<'_, 'run> {
         }
     }
 
-    /// Reserves a model call under whatever caps there are. None if it may be made.
+    /// Reserves the cost of a model call under any spending caps, and waits if need be. Returns
+    /// None if the call may be made.
     async fn afford(
         &mut self,
         input_tokens: u64,

@@ -21,15 +21,17 @@ const LOST_EDITS: &str = "# Lost edits\n\nYour checkout has been made again. The
     not be saved are gone, from the first call that said so on. Make them again.";
 
 /// What the gate has said of some setups.
-enum Leave {
-    /// With the hosts that people have approved for this work.
+enum Permission {
+    /// They may run, and reach these hosts, which people have approved for this work.
     Given(Vec<Host>),
     Denied(SetupFailure),
     NotYet(LoopExit),
 }
 
 impl AgentLoop<'_, '_> {
-    /// An agent that may have broken its checkout itself, or that has a person with it, is told and goes on.
+    /// Opens the checkouts, and runs their setups if need be. A problem fails the run, unless the
+    /// agent may have caused it or a person is present. In those cases the agent is told, and goes
+    /// on.
     pub(super) async fn open_checkouts(
         &mut self,
         needed: Readiness,
@@ -41,7 +43,9 @@ impl AgentLoop<'_, '_> {
             return Err(Failure::Setup(why.to_owned()));
         }
         let mut problems = Vec::new();
-        for checkout in self.checkouts.all().iter().filter(|it| !it.missing_content().is_empty()) {
+        for checkout in
+            self.checkouts.all().iter().filter(|checkout| !checkout.missing_content().is_empty())
+        {
             let text = clip(&checkout.missing_content().join("\n"), limit::NOTE);
             if self.task.needs_sound_checkout && !checkout.has_edits() {
                 return Err(Failure::MissingContent(text));
@@ -84,13 +88,13 @@ impl AgentLoop<'_, '_> {
 
     async fn set_up(&mut self) -> Result<Result<Vec<SetupFailure>, LoopExit>, Failure> {
         let positions = Vec::from_iter(0..self.checkouts.all().len());
-        match self.ask_leave(&positions).await? {
-            Leave::NotYet(exit) => Ok(Err(exit)),
-            Leave::Denied(failure) => {
+        match self.ask_permission(&positions).await? {
+            Permission::NotYet(exit) => Ok(Err(exit)),
+            Permission::Denied(failure) => {
                 self.checkouts.open_without_setup(Readiness::ForWork).await?;
                 Ok(Ok(vec![failure]))
             }
-            Leave::Given(hosts) => {
+            Permission::Given(hosts) => {
                 match self.halt.unless_raised(self.checkouts.set_up(&hosts)).await {
                     Ok(report) if self.halt.reason().is_none() => {
                         Ok(Ok(self.report(report?).await?))
@@ -109,10 +113,10 @@ impl AgentLoop<'_, '_> {
         if outdated.is_empty() {
             return Ok(Ok(Vec::new()));
         }
-        match self.ask_leave(&outdated).await? {
-            Leave::NotYet(exit) => Ok(Err(exit)),
-            Leave::Denied(failure) => Ok(Ok(vec![failure])),
-            Leave::Given(hosts) => {
+        match self.ask_permission(&outdated).await? {
+            Permission::NotYet(exit) => Ok(Err(exit)),
+            Permission::Denied(failure) => Ok(Ok(vec![failure])),
+            Permission::Given(hosts) => {
                 match self.halt.unless_raised(self.checkouts.update_setups(&hosts)).await {
                     Ok(report) if self.halt.reason().is_none() => {
                         Ok(Ok(self.save_updated(report?).await?))
@@ -142,7 +146,7 @@ impl AgentLoop<'_, '_> {
         Ok(report.failures)
     }
 
-    async fn ask_leave(&mut self, positions: &[usize]) -> Result<Leave, Failure> {
+    async fn ask_permission(&mut self, positions: &[usize]) -> Result<Permission, Failure> {
         // An approval of a setup holds only until the agent may have changed what it runs.
         let calls = if self.checkouts.checkpoint().is_empty() {
             0
@@ -158,12 +162,16 @@ impl AgentLoop<'_, '_> {
             let number = -(1 + calls * limit::SPACE_REPOS as i32 + *position as i32);
             let call = NumberedCall { number, call, by_runner: true };
             match self.journal.gate(&call, self.checkouts.bases()).await? {
-                GateDecision::Wait => return Ok(Leave::NotYet(LoopExit::Waiting(vec![call]))),
-                GateDecision::Stopping => return Ok(Leave::NotYet(LoopExit::Halted(Reason::Stop))),
-                GateDecision::Pausing => return Ok(Leave::NotYet(LoopExit::Halted(Reason::Drain))),
+                GateDecision::Wait => return Ok(Permission::NotYet(LoopExit::Waiting(vec![call]))),
+                GateDecision::Stopping => {
+                    return Ok(Permission::NotYet(LoopExit::Halted(Reason::Stop)));
+                }
+                GateDecision::Pausing => {
+                    return Ok(Permission::NotYet(LoopExit::Halted(Reason::Drain)));
+                }
                 GateDecision::Answer(Err(why)) => {
                     let text = format!("The setup of `{name}`, `{command}`, did not run: {why}");
-                    return Ok(Leave::Denied(SetupFailure {
+                    return Ok(Permission::Denied(SetupFailure {
                         repo_id: repo.id,
                         text,
                         lacked_credentials: false,
@@ -178,7 +186,7 @@ impl AgentLoop<'_, '_> {
         // A setup can take minutes, in which people should see why nothing else happens.
         notices.into_iter().for_each(|text| self.journal.push(Entry::Notice { text }));
         self.journal.flush().await?;
-        Ok(Leave::Given(approved))
+        Ok(Permission::Given(approved))
     }
 
     async fn report(&mut self, report: SetupReport) -> Result<Vec<SetupFailure>, Failure> {

@@ -10,7 +10,7 @@ use naqsha_protocol::{
 pub struct TranscriptState {
     pub run: Option<RunId>,
     pub tally: Tally,
-    /// Since the model last replied.
+    /// How many checks have passed since the model last replied.
     pub passed_checks: usize,
     /// The last text that the model wrote.
     pub last_words: Option<String>,
@@ -44,14 +44,19 @@ pub enum Next {
 }
 
 impl TranscriptState {
+    /// Updates the state with the next entry of the transcript.
     pub fn hear(&mut self, entry: &Entry) {
         match entry {
             Entry::Context { .. }
             | Entry::Briefing { .. }
             | Entry::Notice { .. }
             | Entry::Note { .. } => {}
-            Entry::Compaction(it) => {
-                *self = Self { run: Some(it.run_id), tally: it.tally, ..Self::default() }
+            Entry::Compaction(compaction) => {
+                *self = Self {
+                    run: Some(compaction.run_id),
+                    tally: compaction.tally,
+                    ..Self::default()
+                }
             }
             Entry::Check(call) => self.add(call, true),
             Entry::Prompt { run_id, .. } => *self = Self { run: Some(*run_id), ..Self::default() },
@@ -66,14 +71,14 @@ impl TranscriptState {
                 self.last_words = words.or(self.last_words.take());
             }
             Entry::CallStarted { call_id } => {
-                if let Some(open) = self.place_of(call_id).map(|at| &mut self.open[at]) {
+                if let Some(open) = self.index_of(call_id).map(|at| &mut self.open[at]) {
                     open.started = true;
                     self.tally.has_run_commands |= open.call.call.name == Tool::Bash.name();
                 }
             }
             Entry::CallResult(result) => {
                 if let Some(answered) =
-                    self.place_of(&result.call_id).map(|at| self.open.remove(at))
+                    self.index_of(&result.call_id).map(|at| self.open.remove(at))
                 {
                     if answered.started || result.is_unsaved {
                         self.tally.has_unsaved_edits = result.is_unsaved;
@@ -117,10 +122,10 @@ impl TranscriptState {
     }
 
     pub fn find(&self, call_id: &str) -> Option<&Open> {
-        self.place_of(call_id).map(|at| &self.open[at])
+        self.index_of(call_id).map(|at| &self.open[at])
     }
 
-    fn place_of(&self, call_id: &str) -> Option<usize> {
+    fn index_of(&self, call_id: &str) -> Option<usize> {
         self.open.iter().position(|open| open.call.call.id == call_id)
     }
 

@@ -39,7 +39,7 @@ impl Tokens {
         let mut changes = self.0.subscribe();
         let relay = async {
             loop {
-                // The sender is ours, so it cannot have gone.
+                // This cannot fail, because `self` holds the sender.
                 let _ = changes.changed().await;
                 self.send(watchers).await;
                 tokio::time::sleep(BATCH).await;

@@ -1,4 +1,5 @@
-//! The folder that an attempt works in. Afterwards it is swept, and waits for a run that can use it.
+//! The folder that an attempt works in. Afterwards, whatever the run changed is removed from it (it
+//! is *swept*), and it waits for another run that can use it.
 
 use std::{
     fs, io,
@@ -14,20 +15,22 @@ use super::{
     aside,
     files::{self, Manifest},
     prepared::Record,
-    store::{Section, Store, Use},
+    store::{Section, Store, UseGuard},
 };
 use crate::{halt::Halt, sandbox::Part};
 
-/// It exists only while the folder is idle and sound.
+/// Holds the folder's [`Contents`]. The file exists only while the folder is idle and fit for
+/// reuse.
 const STATE_FILE: &str = "state.json";
 /// Holds the [`Part`]s. Beside it are git's indexes, which no program may touch.
 const FILES: &str = "files";
 
-/// One that is dropped and not given back is thrown away, since nobody knows what state it is in.
+/// A folder that an attempt is using. If it is dropped without [`Self::give_back`], it is thrown
+/// away, because its state is unknown.
 pub struct AttemptDir {
     store: Arc<Store>,
     folder: PathBuf,
-    user: Arc<Use>,
+    user: Arc<UseGuard>,
     pub contents: Contents,
     is_given_back: bool,
 }
@@ -35,11 +38,12 @@ pub struct AttemptDir {
 /// What a folder holds.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Contents {
-    /// What a run asks for, to get this folder.
+    /// The key by which a run finds this folder while it is idle.
     label: String,
-    /// Names what its files were made from, apart from their commits.
+    /// Identifies the setup result and the layout that its files were made from, whatever their
+    /// commits.
     pub origin: String,
-    /// Of its files as the run got them.
+    /// The fingerprints of its files as they were when the run got them.
     manifest: Manifest,
     pub waiting: Option<Waiting>,
 }
@@ -49,7 +53,7 @@ pub struct Contents {
 pub struct Waiting {
     pub record: Record,
     pub layout: String,
-    /// What the folder is good for once the run has ended.
+    /// The label under which other runs may reuse the folder once this run has ended.
     pub label: Option<String>,
     pub unsaved: Option<String>,
 }
@@ -58,12 +62,12 @@ pub struct IdleDir {
     pub folder: PathBuf,
     label: String,
     pub is_waiting: bool,
-    /// It is not ready before this has ended.
+    /// The sweep in the background, which must end before the folder is used.
     sweep: Option<JoinHandle<()>>,
 }
 
 impl IdleDir {
-    /// For a folder that an earlier runner has left.
+    /// Reads a folder that an earlier runner has left. Returns None if it cannot be reused.
     pub fn found_at(folder: &Path) -> Option<Self> {
         let Contents { label, waiting, .. } = read_contents(folder).ok()?;
         Some(Self { folder: folder.to_owned(), label, is_waiting: waiting.is_some(), sweep: None })
@@ -96,7 +100,7 @@ impl AttemptDir {
         Some(dir)
     }
 
-    fn of(store: &Arc<Store>, halt: &Arc<Halt>, folder: PathBuf, user: Arc<Use>) -> Self {
+    fn of(store: &Arc<Store>, halt: &Arc<Halt>, folder: PathBuf, user: Arc<UseGuard>) -> Self {
         user.hand_to(Some(halt.clone()));
         store.taken.notify_one();
         Self {
@@ -108,7 +112,7 @@ impl AttemptDir {
         }
     }
 
-    /// What only the runner may touch.
+    /// The folder for files that only the runner may touch.
     pub fn private(&self) -> &Path {
         &self.folder
     }

@@ -21,7 +21,7 @@ pub struct Start {
     pub edits: Edits,
     /// For a repair: the merge whose conflicts are marked in its files.
     pub conflicted: Option<Merged>,
-    /// Or why they cannot be had.
+    /// The repository's secrets, or the reason why they are not available.
     pub secrets: Result<Secrets, String>,
 }
 

@@ -16,9 +16,9 @@ pub struct Script<'a> {
     pub text: &'a str,
     /// The checkout in which it starts. Without one, it starts in the folder that holds them all.
     pub position: Option<usize>,
-    /// Those that it may reach, beside its repository's.
+    /// The hosts that it may reach, in addition to those that its repository allows.
     pub hosts: Hosts,
-    /// It counts only if it is shorter than the runner's limit.
+    /// A limit that the caller asks for. It applies only if it is shorter than the runner's.
     pub time_limit: Option<Duration>,
     /// The bytes that its result may take.
     pub room: usize,
@@ -43,12 +43,13 @@ impl Checkouts<'_> {
     ) -> io::Result<Finished> {
         let command = shell::Command { script, paths, access, time_limit, mask: &self.mask, room };
         let finished = shell::run(self.sandbox, command, self.owner.halt.raised()).await;
-        // A command can fill the disk between two looks at it.
+        // A command can fill the disk between two of the periodic checks.
         self.store.relieve().await;
         finished
     }
 
-    /// For a program that starts in one checkout, or else beside them all.
+    /// The paths for a program that starts in the checkout at `position`, or else in the folder
+    /// above all.
     pub fn paths(&mut self, position: Option<usize>, may_write: bool) -> io::Result<SandboxPaths> {
         let folder = self.folder(position)?;
         let dir =
@@ -60,7 +61,7 @@ impl Checkouts<'_> {
         Ok(SandboxPaths { folder, ..paths })
     }
 
-    /// With no checkout in them yet.
+    /// The paths of `dir` alone, before any checkout is added to them.
     pub(super) fn paths_in(&self, dir: &AttemptDir) -> SandboxPaths {
         SandboxPaths {
             root: dir.files(),
@@ -91,7 +92,8 @@ impl Checkouts<'_> {
         paths
     }
 
-    /// For an agent's command or a check. One that starts beside the checkouts gets what each gives.
+    /// The variables and hosts for an agent's command or a check. One that starts above the
+    /// checkouts gets those of them all.
     pub fn access(&self, position: Option<usize>, more: Hosts) -> Access {
         let checkouts = position.map_or(&self.all[..], |position| &self.all[position..=position]);
         let mut access = self.access_without_exports(checkouts, more);

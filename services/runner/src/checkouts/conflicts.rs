@@ -9,9 +9,9 @@ impl Checkouts<'_> {
     /// What a repair has to resolve, for its prompt.
     pub fn conflicts(&self) -> Option<String> {
         let sections = self.all.iter().flat_map(|checkout| {
-            checkout.conflicts().iter().map(|it| {
-                let (name, (ours, theirs)) = (&checkout.repo.name, &it.sides);
-                format!("In `{name}`, between {ours} and {theirs}:\n{}", it.messages)
+            checkout.conflicts().iter().map(|conflict| {
+                let (name, (ours, theirs)) = (&checkout.repo.name, &conflict.sides);
+                format!("In `{name}`, between {ours} and {theirs}:\n{}", conflict.messages)
             })
         });
         Some(Vec::from_iter(sections).join("\n")).filter(|text| !text.is_empty())

@@ -23,8 +23,8 @@ const MAX_SUBMODULES: usize = 500;
 const MAX_FILES_NAMED: usize = 10;
 
 pub struct Content {
-    /// Each with its path among the checkouts. The repository's own is first, and a submodule comes
-    /// after its parent.
+    /// The work trees, each with its path among the checkouts. The repository's own is first, and a
+    /// submodule comes after its parent.
     pub trees: Vec<(PathBuf, WorkTree)>,
     /// A sentence for each thing that could not be had.
     pub problems: Vec<String>,
@@ -74,7 +74,8 @@ impl Content {
         }
     }
 
-    /// Changes when files that are the same in two commits would still be written differently.
+    /// A digest of whatever, beside their content, decides how files are written: attributes, LFS
+    /// pointers and missing submodules.
     pub fn layout(&self) -> String {
         let of_tree = |(path, tree): &(PathBuf, WorkTree)| {
             format!("{} {} {}", path.display(), tree.keeps_pointers, tree.attribute_files)
@@ -126,9 +127,10 @@ impl Content {
         let (folder, parent) = &self.trees[position];
         let mut found = Vec::new();
         for module in
-            parent.mirror.submodules(&parent.commit).await.iter().filter(|it| it.is_wanted)
+            parent.mirror.submodules(&parent.commit).await.iter().filter(|module| module.is_wanted)
         {
-            let Some((path, commit)) = parent.submodules.iter().find(|it| it.0 == module.path)
+            let Some((path, commit)) =
+                parent.submodules.iter().find(|(path, _)| *path == module.path)
             else {
                 continue;
             };
@@ -181,34 +183,35 @@ impl Submodule<'_> {
         sources: &Sources<'_>,
         proxies: &mut Vec<Proxy>,
     ) -> Result<Mirror, Error> {
-        let own = self.parent.mirror.remote();
+        let parent_remote = self.parent.mirror.remote();
         let from = |url: String, credentials: Credentials| {
             let remote =
                 Remote { name: url.clone(), url, base_branch: None, lfs_url: None, credentials };
             self.parent.mirror.of_submodule(self.name, remote)
         };
         if let Some(copy) = self.local_copy() {
-            let mirror = from(copy, own.credentials.clone());
+            let mirror = from(copy, parent_remote.credentials.clone());
             if mirror.obtain_pinned(self.commit).await.is_ok() {
                 return Ok(mirror);
             }
         }
-        let url = resolve_url(&own.url, self.url);
-        let credentials =
-            if sources.allow(&url) && matches!(own.credentials, Credentials::Operator(_)) {
-                own.credentials.clone()
-            } else if url.starts_with("http")
-                && repo_url::check(&url).is_ok()
-                && self.is_on_base_branch().await?
-            {
-                let (proxy, address) = sources.sandbox.public_proxy().await?;
-                proxies.push(proxy);
-                Credentials::Anonymous(address)
-            } else {
-                return Err(Error::Git(format!(
-                    "{url} is not under a prefix that the operator allows in NAQSHA_REPO_ALLOW."
-                )));
-            };
+        let url = resolve_url(&parent_remote.url, self.url);
+        let credentials = if sources.allow(&url)
+            && matches!(parent_remote.credentials, Credentials::Operator(_))
+        {
+            parent_remote.credentials.clone()
+        } else if url.starts_with("http")
+            && repo_url::check(&url).is_ok()
+            && self.is_on_base_branch().await?
+        {
+            let (proxy, address) = sources.sandbox.public_proxy().await?;
+            proxies.push(proxy);
+            Credentials::Anonymous(address)
+        } else {
+            return Err(Error::Git(format!(
+                "{url} is not under a prefix that the operator allows in NAQSHA_REPO_ALLOW."
+            )));
+        };
         let is_anonymous = matches!(credentials, Credentials::Anonymous(_));
         let mirror = from(url, credentials);
         match mirror.obtain_pinned(self.commit).await {

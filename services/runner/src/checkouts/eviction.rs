@@ -14,20 +14,20 @@ use super::{
 use crate::{git::Error, halt::Reason};
 
 /// The entries of one section that are kept. Each mirror keeps its code index in memory.
-const MOST: [(Section, usize); 3] =
+const MAX_ENTRIES: [(Section, usize); 3] =
     [(Section::Mirrors, 32), (Section::Prepared, 32), (Section::Runs, 128)];
 const MAX_IDLE: Duration = Duration::from_secs(14 * 24 * 60 * 60);
 /// A run that has waited longer than a weekend may have been cancelled, or gone on at another runner.
 const LIKELY_WAIT: Duration = Duration::from_secs(3 * 24 * 60 * 60);
 /// Tidying rests for this many times as long as it took.
-const REST: u32 = 20;
+const TIDY_PAUSE_FACTOR: u32 = 20;
 /// What is kept free for the runner's own work, unless that is more than a tenth of the disk.
 const RESERVE: u64 = 1024 * 1024 * 1024;
 /// How often the disk is looked at while runs have folders.
-const WATCH: Duration = Duration::from_millis(100);
+const DISK_CHECK_INTERVAL: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Copy)]
-struct Space {
+struct DiskSpace {
     free: u64,
     reserve: u64,
 }
@@ -35,17 +35,18 @@ struct Space {
 impl Store {
     /// False while the disk is too full to start a run on.
     pub fn has_room(&self) -> bool {
-        let Space { free, reserve } = self.space();
+        let DiskSpace { free, reserve } = self.space();
         free >= 2 * reserve
     }
 
-    /// The largest file that a command may write. One that large leaves the disk short, and not full.
+    /// The largest file that a command may write. A file that large leaves the disk low, but not
+    /// full.
     pub(super) fn max_file_bytes(&self) -> u64 {
-        let Space { free, reserve } = self.space();
+        let DiskSpace { free, reserve } = self.space();
         free.saturating_sub(reserve / 2).max(reserve / 4)
     }
 
-    /// Runs until it is dropped.
+    /// Evicts old entries and watches the free space, until the future is dropped.
     pub async fn keep_tidy(self: &Arc<Self>) {
         let tidy = async {
             loop {
@@ -54,7 +55,7 @@ impl Store {
                 if let Err(error) = self.tidy().await {
                     tracing::warn!(%error, "the work folder could not be tidied");
                 }
-                tokio::time::sleep(started.elapsed() * REST).await;
+                tokio::time::sleep(started.elapsed() * TIDY_PAUSE_FACTOR).await;
             }
         };
         let watch = async {
@@ -63,7 +64,7 @@ impl Store {
                 while self.state().users.values().any(|user| user.strong_count() > 0) {
                     let started = Instant::now();
                     self.relieve().await;
-                    tokio::time::sleep(WATCH + started.elapsed()).await;
+                    tokio::time::sleep(DISK_CHECK_INTERVAL + started.elapsed()).await;
                 }
             }
         };
@@ -73,7 +74,7 @@ impl Store {
     /// Evicts what is not in use, the least wanted first, until there is room again.
     pub async fn make_room(&self) {
         let _evicting = self.evicting.lock().await;
-        let mut entries = self.by_worth();
+        let mut entries = self.entries_by_value();
         while !self.has_room() {
             if let Err(error) = self.empty_trash().await {
                 tracing::warn!(%error, "the disk is full, and nothing can be removed");
@@ -86,7 +87,7 @@ impl Store {
 
     /// If the disk is short even without the caches, ends the run that has written the most.
     pub(super) async fn relieve(&self) {
-        let is_short = || matches!(self.space(), Space { free, reserve } if free < reserve);
+        let is_short = || matches!(self.space(), DiskSpace { free, reserve } if free < reserve);
         if !is_short() {
             return;
         }
@@ -109,9 +110,12 @@ impl Store {
     /// Keeps the most recently used entries that fit, and any that a run is using.
     async fn tidy(&self) -> Result<(), Error> {
         let (mut bytes, mut counts) = (0, HashMap::<PathBuf, usize>::new());
-        for entry in self.by_worth() {
+        for entry in self.entries_by_value() {
             let section = entry.parent().unwrap_or(&entry).to_owned();
-            let most = MOST.iter().find(|it| self.section(it.0) == section).map_or(0, |it| it.1);
+            let most = MAX_ENTRIES
+                .iter()
+                .find(|(kind, _)| self.section(*kind) == section)
+                .map_or(0, |(_, most)| *most);
             let (size, count) = (self.size_of(&entry).await?, counts.entry(section).or_default());
             let is_over =
                 bytes + size > self.budget || *count >= most || idle_time(&entry) > MAX_IDLE;
@@ -129,11 +133,11 @@ impl Store {
 
     /// Every entry, the last to be evicted first. What a waiting run has installed is worth the most,
     /// along with the mirrors, without which no folder can be used.
-    fn by_worth(&self) -> Vec<PathBuf> {
-        let mut entries = MOST.map(|(section, _)| self.entries(section)).concat();
+    fn entries_by_value(&self) -> Vec<PathBuf> {
+        let mut entries = MAX_ENTRIES.map(|(section, _)| self.entries(section)).concat();
         let mut precious = self.entries(Section::Mirrors);
         precious.extend(
-            self.state().idle.iter().filter(|it| it.is_waiting).map(|it| it.folder.clone()),
+            self.state().idle.iter().filter(|dir| dir.is_waiting).map(|dir| dir.folder.clone()),
         );
         entries.sort_by_cached_key(|entry| {
             let idle = idle_time(entry);
@@ -155,7 +159,7 @@ impl Store {
         Ok(size)
     }
 
-    /// False if it is in use.
+    /// Moves an entry to the trash. Returns false, and leaves it, if it is in use.
     fn evict(&self, entry: &PathBuf) -> bool {
         let mut state = self.state();
         if state.is_in_use(entry) {
@@ -176,15 +180,15 @@ impl Store {
     }
 
     #[allow(clippy::useless_conversion, reason = "these counts have other types on macOS")]
-    fn space(&self) -> Space {
+    fn space(&self) -> DiskSpace {
         let Ok(disk) = nix::sys::statvfs::statvfs(&self.home) else {
-            return Space { free: u64::MAX, reserve: 0 };
+            return DiskSpace { free: u64::MAX, reserve: 0 };
         };
         let [free, total] = [disk.blocks_available(), disk.blocks()]
             .map(|blocks| u64::from(blocks) * u64::from(disk.fragment_size()));
         // A disk can also run out of inodes. Some have no fixed number of them.
         let has_inodes =
             disk.files() == 0 || disk.files_available() > (disk.files() / 100).min(10_000);
-        Space { free: if has_inodes { free } else { 0 }, reserve: RESERVE.min(total / 10) }
+        DiskSpace { free: if has_inodes { free } else { 0 }, reserve: RESERVE.min(total / 10) }
     }
 }

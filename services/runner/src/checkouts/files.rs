@@ -1,4 +1,4 @@
-//! Putting a folder back as it was, at the cost of what has changed in it.
+//! Restores a folder to an earlier state, in time that depends on how much of it has changed.
 //!
 //! A step has written what is in these folders, so nothing here follows a link, and nothing recurses.
 
@@ -67,7 +67,7 @@ pub fn sweep(root: &Path, manifest: &Manifest) -> io::Result<()> {
 pub fn complete(root: &Path, pristine: Option<&Path>) -> io::Result<Manifest> {
     let (mut manifest, mut is_folder) = (Manifest::default(), HashMap::new());
     walk(root, |path, entry| {
-        let (name, found) = (hash_of(path), opened_up(path, entry.metadata()?)?);
+        let (name, found) = (hash_of(path), make_accessible(path, entry.metadata()?)?);
         is_folder.insert(name, found.is_dir());
         manifest.add(name, &found);
         Ok(true)
@@ -92,7 +92,8 @@ pub fn copy(from: &Path, to: &Path, left_out: &[PathBuf]) -> io::Result<()> {
         HashSet::<u64>::from_iter(left_out.iter().flat_map(|file| file.ancestors()).map(hash_of));
     fs::create_dir_all(to)?;
     walk(from, |source, entry| {
-        let (found, target) = (opened_up(source, entry.metadata()?)?, moved(source, from, to));
+        let (found, target) =
+            (make_accessible(source, entry.metadata()?)?, moved(source, from, to));
         if !left_out.contains(&hash_of(source)) {
             if source.parent().is_some_and(|parent| left_out.contains(&hash_of(parent))) {
                 fs::create_dir_all(target.parent().unwrap_or(to))?;
@@ -107,11 +108,11 @@ pub fn copy(from: &Path, to: &Path, left_out: &[PathBuf]) -> io::Result<()> {
 pub fn remove_secrets(root: &Path, secrets: &Mask) -> io::Result<Vec<PathBuf>> {
     let mut found = Vec::new();
     walk(root, |path, entry| {
-        let about = opened_up(path, entry.metadata()?)?;
+        let metadata = make_accessible(path, entry.metadata()?)?;
         let has_secret = secrets.is_in(entry.file_name().as_encoded_bytes())
-            || (about.is_symlink()
+            || (metadata.is_symlink()
                 && secrets.is_in(path.read_link()?.as_os_str().as_encoded_bytes()))
-            || (about.is_file() && secrets.is_in_file(File::open(path)?));
+            || (metadata.is_file() && secrets.is_in_file(File::open(path)?));
         found.extend(has_secret.then(|| path.to_owned()));
         Ok(!has_secret)
     })?;
@@ -153,7 +154,8 @@ impl Manifest {
     }
 }
 
-/// A folder's times change with its entries, which are judged by themselves.
+/// A folder's size and times are left out. They change with its entries, which have fingerprints of
+/// their own.
 fn fingerprint(name: u64, found: &Metadata) -> u64 {
     let content = [found.size(), found.ctime() as u64, found.ctime_nsec() as u64];
     let [size, seconds, nanoseconds] = if found.is_dir() { [0; 3] } else { content };
@@ -177,7 +179,7 @@ fn moved(path: &Path, from: &Path, to: &Path) -> PathBuf {
 }
 
 /// Makes sure that the runner can read an entry, and change it if it is a folder.
-fn opened_up(path: &Path, found: Metadata) -> io::Result<Metadata> {
+fn make_accessible(path: &Path, found: Metadata) -> io::Result<Metadata> {
     let needed = if found.is_dir() { 0o700 } else { 0o400 };
     if found.is_symlink() || found.mode() & needed == needed {
         return Ok(found);

@@ -65,7 +65,7 @@ pub struct Checkouts<'a> {
     all: Vec<Checkout>,
     /// With no repository, it is made when it is first needed, so that most such runs touch no disk.
     dir: Option<AttemptDir>,
-    /// What the folder is good for after this run. None if it is good for nothing.
+    /// The label under which another run may reuse the folder. None if it must not be reused.
     label: Option<String>,
     readiness: Readiness,
     packages: PackageSettings,

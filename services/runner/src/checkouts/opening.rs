@@ -1,4 +1,5 @@
-//! Getting a folder with the run's files in it, from whatever this runner has warm, and giving it back.
+//! Gets a folder with the run's files in it, reusing what this runner has cached, and gives it back
+//! afterwards.
 
 use std::{collections::BTreeMap, io};
 
@@ -27,16 +28,16 @@ pub enum Opened {
     NeedsSetup,
 }
 
-/// The names under which this runner keeps what can serve this run.
+/// The cache keys under which this runner keeps folders and setup results that this run can use.
 pub(super) struct Keys {
-    /// Of the repositories' mirrors.
+    /// A digest of the repositories' mirrors.
     pub repos: String,
-    /// Of those, and of all that a setup is given but its inputs.
+    /// A digest of those mirrors, and of all that a setup is given apart from its input files.
     settings: String,
 }
 
 impl Keys {
-    /// For the result of the setups, with one digest of inputs for each repository.
+    /// The key of the setups' result. `inputs` has one digest of input files for each repository.
     pub fn with_inputs(&self, inputs: &[String]) -> String {
         digest::of(inputs.iter().chain([&self.settings]))
     }
@@ -53,7 +54,7 @@ impl Checkouts<'_> {
             self.readiness = Readiness::ForWork;
             return Ok(Opened::Afresh);
         } else if wanted == Readiness::ForReading
-            || self.all.iter().all(|it| it.repo.setup.is_none())
+            || self.all.iter().all(|checkout| checkout.repo.setup.is_none())
         {
             self.open_without_setup(wanted).await?;
             return Ok(Opened::Afresh);
@@ -96,8 +97,11 @@ impl Checkouts<'_> {
             return self.close().await;
         };
         let Ok(label) = self.waiting_label(self.owner.lease.attempt + 1).await else { return };
-        let setups =
-            self.all.iter().filter_map(|it| Some((it.repo.id, it.setup.clone()?))).collect();
+        let setups = self
+            .all
+            .iter()
+            .filter_map(|checkout| Some((checkout.repo.id, checkout.setup.clone()?)))
+            .collect();
         let trees = record_trees(self.all.iter().map(|checkout| &checkout.content));
         dir.contents.waiting = Some(Waiting {
             record: Record { trees, setups, ..Record::default() },
@@ -108,7 +112,8 @@ impl Checkouts<'_> {
         dir.give_back(label);
     }
 
-    /// Says whether the folder that the last attempt left is still here.
+    /// Reopens the folder that the last attempt left. Returns false if it is gone or no longer
+    /// fits.
     async fn resume(&mut self) -> Result<bool, Error> {
         let label = self.waiting_label(self.owner.lease.attempt).await?;
         let Some(mut dir) = AttemptDir::idle(self.store, &self.owner.halt, &label).await else {
@@ -121,12 +126,13 @@ impl Checkouts<'_> {
             return Ok(false);
         };
         // A turn with no edits yet starts from the base branch, which may have moved.
-        let has_moved = self.all.iter().flat_map(|it| &it.content.trees).any(|(path, tree)| {
-            record
-                .trees
-                .get(&*path.to_string_lossy())
-                .is_none_or(|left| left.change.from != tree.tree)
-        });
+        let has_moved =
+            self.all.iter().flat_map(|checkout| &checkout.content.trees).any(|(path, tree)| {
+                record
+                    .trees
+                    .get(&*path.to_string_lossy())
+                    .is_none_or(|left| left.change.from != tree.tree)
+            });
         if has_moved && layout != old_layout {
             return Ok(false);
         }
@@ -201,7 +207,7 @@ impl Checkouts<'_> {
         })
     }
 
-    /// Of each repository, in the commit that the run starts from.
+    /// The digest of each repository's setup inputs, in the commit that the run starts from.
     pub(super) async fn inputs(&self) -> Result<Vec<String>, Error> {
         let mut digests = Vec::new();
         for checkout in &self.all {
@@ -214,7 +220,8 @@ impl Checkouts<'_> {
         Ok(digests)
     }
 
-    /// What a setup leaves holds its own paths, so it serves only where programs see the same ones.
+    /// A setup's result contains absolute paths, so it can be reused only where programs see the
+    /// same ones.
     pub(super) fn trusted_key(&self, label: &str, dir: &AttemptDir) -> String {
         digest::of([label, &self.paths_in(dir).inside(&dir.files()).to_string_lossy()])
     }
@@ -251,7 +258,7 @@ impl Checkouts<'_> {
         remove_git_dirs(content).await?;
         let paths = self.paths_in(dir);
         for (position, (_, tree)) in
-            content.trees.iter().enumerate().filter(|(_, it)| it.1.is_in_place())
+            content.trees.iter().enumerate().filter(|(_, (_, tree))| tree.is_in_place())
         {
             let head = if position == 0 { head } else { &tree.commit };
             tree.lend_git_dir(head, &paths.inside(&tree.mirror.objects())).await?;
@@ -277,8 +284,8 @@ pub(super) async fn fill(
         content.place_in(dir);
         for (path, tree) in &mut content.trees {
             let made = prepared.record.trees.get(&*path.to_string_lossy());
-            tree.baseline.cloned = made.map(|it| it.cloned.clone()).unwrap_or_default();
-            tree.check_out(made.map(|it| &it.change)).await?;
+            tree.baseline.cloned = made.map(|record| record.cloned.clone()).unwrap_or_default();
+            tree.check_out(made.map(|record| &record.change)).await?;
         }
     }
     dir.contents.origin = origin;
@@ -314,8 +321,8 @@ pub(super) fn record_trees<'a>(
 /// A program may have put a link in the place of a submodule's folder, which must not be followed.
 pub(super) async fn remove_git_dirs(content: &Content) -> io::Result<()> {
     let trees = content.trees.iter();
-    let own = Vec::from_iter(
+    let git_dirs = Vec::from_iter(
         trees.filter(|(_, tree)| tree.is_in_place()).map(|(_, tree)| tree.folder.join(".git")),
     );
-    aside(move || files::remove_all(&own)).await
+    aside(move || files::remove_all(&git_dirs)).await
 }

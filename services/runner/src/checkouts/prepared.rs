@@ -12,7 +12,7 @@ use super::{
     aside,
     attempt_dir::AttemptDir,
     files,
-    store::{Section, Store, Use, idle_time},
+    store::{Section, Store, UseGuard, idle_time},
 };
 use crate::{
     git::{TreeChange, is_real_folder},
@@ -38,17 +38,18 @@ const DOWNLOADS: [&str; 9] = [
 pub struct Prepared {
     pub record: Record,
     /// None for a checkout with no setup.
-    kept: Option<(PathBuf, Arc<Use>)>,
+    kept: Option<(PathBuf, Arc<UseGuard>)>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Record {
     /// Differs each time that setups run, even on the same inputs. It is 0 where none has.
     pub edition: u64,
-    /// By each work tree's path among the checkouts.
+    /// What the setups did to each work tree, by its path among the checkouts.
     pub trees: BTreeMap<String, TreeRecord>,
     pub setups: BTreeMap<RepoId, SetupRecord>,
-    /// For the result of trusted setups: names the repositories, whose next ones may use its downloads.
+    /// If the setups were trusted, the key of their repositories. The next trusted setups of those
+    /// repositories may reuse this result's downloads.
     pub trusted_for: Option<String>,
 }
 
@@ -63,7 +64,7 @@ pub struct SetupRecord {
     /// The digest of the inputs that it ran on.
     pub inputs: String,
     pub exports: Variables,
-    /// Those that it reached when it was trusted.
+    /// The hosts that it reached when it ran as a trusted setup.
     pub hosts: Vec<Host>,
     pub has_failed: bool,
 }
@@ -88,7 +89,7 @@ impl Prepared {
             .entries(Section::Prepared)
             .into_iter()
             .filter(is_wanted)
-            .min_by_key(|it| idle_time(it))?;
+            .min_by_key(|folder| idle_time(folder))?;
         Self::find(store, last.file_name()?.to_str()?)
     }
 
@@ -128,12 +129,12 @@ impl Prepared {
 
     /// Copies its downloads into an empty home folder.
     pub async fn lend_downloads(&self, home: PathBuf) -> io::Result<()> {
-        let Some(own) = self.pristine().map(|files| files.join(Part::Home.name())) else {
+        let Some(kept_home) = self.pristine().map(|files| files.join(Part::Home.name())) else {
             return Ok(());
         };
         aside(move || {
-            let mut present = DOWNLOADS.iter().filter(|name| is_real_folder(&own.join(name)));
-            present.try_for_each(|name| files::copy(&own.join(name), &home.join(name), &[]))
+            let mut present = DOWNLOADS.iter().filter(|name| is_real_folder(&kept_home.join(name)));
+            present.try_for_each(|name| files::copy(&kept_home.join(name), &home.join(name), &[]))
         })
         .await
     }

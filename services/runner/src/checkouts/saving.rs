@@ -12,7 +12,7 @@ use crate::{
 impl Checkouts<'_> {
     /// Commits whatever has changed, and pushes it to this attempt's own ref.
     pub async fn save(&mut self) -> Result<Result<(), Unsaved>, Error> {
-        // What has filled the disk would only fill it further.
+        // Saving the files that filled the disk would only fill it further.
         if let Some(Reason::FilledDisk { .. }) = self.owner.halt.reason() {
             return Ok(Ok(()));
         }
@@ -31,7 +31,8 @@ impl Checkouts<'_> {
         self.unsaved.as_deref()
     }
 
-    /// Of each work tree, to be taken before a check.
+    /// Records the times and modes of each work tree's files, for [`Self::undo_changes`] after a
+    /// check.
     pub async fn stamps(&self) -> Result<Vec<Stamps>, Error> {
         let mut stamps = Vec::new();
         for (_, tree) in self.all.iter().flat_map(|checkout| &checkout.content.trees) {
@@ -57,7 +58,7 @@ impl Checkouts<'_> {
             let refspec = format!("{}:{}", checkout.edits.tip, self.owner.checkpoint_ref);
             checkout.mirror().push(&[refspec]).await?;
         }
-        Ok(self.all.iter().map(|it| (it.repo.id, it.edits.tip.clone())).collect())
+        Ok(self.all.iter().map(|checkout| (checkout.repo.id, checkout.edits.tip.clone())).collect())
     }
 
     pub fn checkpoint(&self) -> Checkpoint {
@@ -72,8 +73,8 @@ impl Checkouts<'_> {
 }
 
 impl Checkout {
-    /// A checkpoint descends from the last one, which so stays on the remote in case this one is never
-    /// recorded.
+    /// Commits and pushes this checkout's edits. Each checkpoint descends from the one before, so
+    /// that one stays on the remote even if this one is never recorded.
     async fn save(
         &mut self,
         message: &str,

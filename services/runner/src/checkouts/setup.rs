@@ -86,7 +86,7 @@ impl Checkouts<'_> {
                     let setups = self
                         .all
                         .iter()
-                        .filter_map(|it| Some((it.repo.id, it.setup.clone()?)))
+                        .filter_map(|checkout| Some((checkout.repo.id, checkout.setup.clone()?)))
                         .collect();
                     let contents =
                         Vec::from_iter(self.all.iter().map(|checkout| &checkout.content));
@@ -160,9 +160,9 @@ impl Checkouts<'_> {
             };
             // With warm downloads, a setup reaches fewer hosts than it needs.
             let id = self.all[position].repo.id;
-            setup
-                .hosts
-                .extend(last.record.setups.get(&id).into_iter().flat_map(|it| it.hosts.clone()));
+            setup.hosts.extend(
+                last.record.setups.get(&id).into_iter().flat_map(|earlier| earlier.hosts.clone()),
+            );
             setup.hosts.sort();
             setup.hosts.dedup();
             setups.insert(id, SetupRecord { inputs, ..setup });
@@ -171,7 +171,8 @@ impl Checkouts<'_> {
         self.keep(dir, &key, &Vec::from_iter(&contents), record).await
     }
 
-    /// None for a repository with no setup.
+    /// Runs one repository's setup with full rights, and then removes whatever holds a secret.
+    /// Returns None if the repository has no setup.
     async fn run_trusted(
         &self,
         dir: &AttemptDir,
@@ -206,8 +207,10 @@ impl Checkouts<'_> {
         if !withheld.is_empty() {
             let root = dir.files();
             let removed = aside(move || files::remove_secrets(&root, &withheld)).await?;
-            for (_, tree) in
-                contents.iter().flat_map(|content| &content.trees).filter(|it| it.1.is_in_place())
+            for (_, tree) in contents
+                .iter()
+                .flat_map(|content| &content.trees)
+                .filter(|(_, tree)| tree.is_in_place())
             {
                 tree.restore(&Vec::from_iter(
                     removed.iter().filter_map(|path| path.strip_prefix(&tree.folder).ok()),
@@ -224,9 +227,11 @@ impl Checkouts<'_> {
         Ok(Some(setup))
     }
 
-    /// A secret that is also a common word takes files with it that the project needs.
+    /// Tells people which files were removed. If a secret is also a common word, the project may
+    /// need them.
     fn notice_of_removal(&self, dir: &AttemptDir, removed: &[PathBuf]) -> Option<String> {
-        let (root, gone) = (dir.files(), Vec::from_iter(removed.iter().filter(|it| !it.exists())));
+        let (root, gone) =
+            (dir.files(), Vec::from_iter(removed.iter().filter(|path| !path.exists())));
         let names = gone
             .iter()
             .take(MAX_FILES_NAMED)
@@ -259,8 +264,9 @@ impl Checkouts<'_> {
             let earlier = checkout.work_tree().baseline.tree.clone();
             let (mut setup, mut failure) = self.execute(&command, &paths, &access).await?;
 
-            // Many a setup, such as `mkdir build`, cannot run over its own result. What credentials have
-            // installed could not be had again, and unsaved edits are nowhere else.
+            // Many setups, such as `mkdir build`, cannot run over their own result, so this tries
+            // again on clean files. It does not if that would lose unsaved edits, or packages that
+            // only credentials could install again.
             if failure.is_some() && !lacked_credentials && self.unsaved.is_none() {
                 self.all[position].content.forget_setup().await?;
                 (setup, failure) = self.execute(&command, &paths, &access).await?;
@@ -274,7 +280,8 @@ impl Checkouts<'_> {
             report.failures.extend(
                 failure.map(|output| failed(checkout, &command, when, &output, lacked_credentials)),
             );
-            // A failure that the agent can mend must come back until it has.
+            // If the agent can fix the failure, the setup stays outdated, so that it runs again
+            // before the next check.
             let is_settled = !setup.has_failed || lacked_credentials;
             let inputs = if is_settled { present_inputs(checkout).await? } else { String::new() };
             let exports = if setup.has_failed { before.exports } else { setup.exports };
@@ -289,7 +296,8 @@ impl Checkouts<'_> {
         Ok(())
     }
 
-    /// Also gives the output of a setup that has failed.
+    /// Runs a setup's command, and records what it exported and reached. If it failed, its output
+    /// is returned too.
     async fn execute(
         &self,
         command: &str,
@@ -328,7 +336,7 @@ impl Checkouts<'_> {
         let (mut tracked, mut trees) = (Vec::new(), record_trees(contents.iter().copied()));
         for content in contents {
             remove_git_dirs(content).await?;
-            for (path, tree) in content.trees.iter().filter(|it| it.1.is_in_place()) {
+            for (path, tree) in content.trees.iter().filter(|(_, tree)| tree.is_in_place()) {
                 if let Some(record) = trees.get_mut(&*path.to_string_lossy()) {
                     record.change.stamps = tree.stamps_of_setup().await?;
                 }
@@ -350,7 +358,7 @@ impl Checkouts<'_> {
         let given = &checkout.repo.environment;
         let for_setup = checkout
             .secrets_named(&given.secrets)
-            .filter(|(name, _)| !given.command_secrets.iter().any(|it| it == name));
+            .filter(|(name, _)| !given.command_secrets.iter().any(|shared| shared == name));
         Mask::of(
             for_setup
                 .map(|(_, value)| value)
@@ -381,7 +389,7 @@ fn failed(
     SetupFailure { repo_id: checkout.repo.id, text, lacked_credentials }
 }
 
-/// With the agent's edits.
+/// The digest of a setup's inputs, including the agent's edits.
 async fn present_inputs(checkout: &Checkout) -> Result<String, Error> {
     let (tree, tip) = (checkout.work_tree(), &checkout.edits.tip);
     let later = if *tip == tree.commit { None } else { Some(tree.mirror.listing(tip).await?) };
@@ -389,7 +397,8 @@ async fn present_inputs(checkout: &Checkout) -> Result<String, Error> {
         .await
 }
 
-/// The setup could have put anything in the file's place.
+/// Reads and removes the file of exported variables. The setup could have put anything in its
+/// place, so only a small regular file is read.
 fn take_exports(file: &Path) -> Variables {
     let is_plain =
         file.symlink_metadata().is_ok_and(|found| found.is_file() && found.len() <= MAX_EXPORTS);

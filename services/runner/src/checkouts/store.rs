@@ -48,8 +48,9 @@ pub struct Store {
     /// The bytes past which what is not in use is removed.
     pub(super) budget: u64,
     state: Mutex<State>,
-    /// Told when a run has taken a folder, and when something may have grown.
+    /// Notified when a run has taken a folder.
     pub(super) taken: Notify,
+    /// Notified when the store may have grown.
     pub(super) grown: Notify,
     pub(super) evicting: tokio::sync::Mutex<()>,
 }
@@ -57,8 +58,8 @@ pub struct Store {
 #[derive(Default)]
 pub(super) struct State {
     pub mirrors: HashMap<PathBuf, Mirror>,
-    pub users: HashMap<PathBuf, Weak<Use>>,
-    /// Of the entries that have not been used since they were measured.
+    pub users: HashMap<PathBuf, Weak<UseGuard>>,
+    /// The sizes of the entries that have not been used since they were measured.
     pub sizes: HashMap<PathBuf, u64>,
     pub idle: Vec<IdleDir>,
     setups: HashMap<String, Weak<tokio::sync::Mutex<()>>>,
@@ -66,13 +67,13 @@ pub(super) struct State {
 
 /// Keeps an entry from being evicted, for as long as it is held.
 #[derive(Default)]
-pub struct Use {
+pub struct UseGuard {
     /// For a run's folder: how to end the run if it fills the disk, and the bytes that it was given.
     halt: Mutex<Option<Arc<Halt>>>,
     pub(super) given_bytes: AtomicU64,
 }
 
-impl Use {
+impl UseGuard {
     pub(super) fn hand_to(&self, run: Option<Arc<Halt>>) {
         *self.halt.lock().unwrap_or_else(PoisonError::into_inner) = run;
     }
@@ -108,7 +109,7 @@ impl Store {
         let abandoned =
             Vec::from_iter(free.filter(|(folder, _)| idle_time(&folder.join("runs")) > ABANDONED));
         tokio::task::spawn_blocking(move || {
-            files::remove_all(&Vec::from_iter(abandoned.iter().map(|it| it.0.clone())))
+            files::remove_all(&Vec::from_iter(abandoned.iter().map(|(folder, _)| folder.clone())))
         });
 
         let store = Self {
@@ -121,13 +122,13 @@ impl Store {
             grown: Notify::new(),
             evicting: tokio::sync::Mutex::default(),
         };
-        store.take_stock()?;
+        store.adopt_existing_entries()?;
         Ok(Arc::new(store))
     }
 
     /// Nothing here is synced to the disk, so what was written before the machine last started may
     /// be torn. It is thrown away, and so is what another release wrote.
-    fn take_stock(&self) -> io::Result<()> {
+    fn adopt_existing_entries(&self) -> io::Result<()> {
         let boot = fs::read_to_string("/proc/sys/kernel/random/boot_id").unwrap_or_default();
         let stamp = format!("{} {boot}", env!("CARGO_PKG_VERSION"));
         let is_sound = fs::read_to_string(self.home.join(STAMP)).is_ok_and(|old| old == stamp);
@@ -187,7 +188,7 @@ impl Store {
         self.home.join(section.name())
     }
 
-    /// A path that nothing has yet.
+    /// Returns a new, unused path in a section.
     pub(super) fn new_path(&self, section: Section) -> PathBuf {
         self.section(section).join(format!("{:016x}", rand::random::<u64>()))
     }
@@ -215,7 +216,7 @@ impl Store {
 }
 
 impl State {
-    pub fn start_using(&mut self, entry: &Path) -> Arc<Use> {
+    pub fn start_using(&mut self, entry: &Path) -> Arc<UseGuard> {
         self.note_use(entry);
         let user = self.users.get(entry).and_then(Weak::upgrade).unwrap_or_default();
         self.users.insert(entry.to_owned(), Arc::downgrade(&user));

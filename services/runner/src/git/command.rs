@@ -39,7 +39,8 @@ const SETTINGS: [&str; 9] = [
     "push.followTags=false",
     "protocol.ext.allow=never",
 ];
-/// Set for whatever a git hook or alias starts, and wrong for any other repository.
+/// Git sets these for a hook or an alias. If one started the runner, they name the wrong
+/// repository.
 const OF_ANOTHER_REPOSITORY: [&str; 4] =
     ["GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR"];
 
@@ -162,7 +163,8 @@ impl Git {
 
     pub async fn output(self) -> Result<Output, Error> {
         let Self { command, _tether } = self;
-        // In a checkout it could wait for ever on a pipe, and holds no lock that another run needs.
+        // In a checkout, git is killed if it is dropped. It could otherwise wait for ever on a
+        // named pipe, and there it holds no lock that another run needs.
         let in_checkout = command.get_current_dir() != Some("/".as_ref());
         let mut command = tokio::process::Command::from(command);
         command.kill_on_drop(in_checkout).stdout(Stdio::piped()).stderr(Stdio::piped());

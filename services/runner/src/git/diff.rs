@@ -67,7 +67,7 @@ impl Mirror {
         Ok(files)
     }
 
-    /// Cut to fit in one message. None if they have the same files.
+    /// The diff between two commits, cut to fit in one message. None if their files are the same.
     pub async fn diff(
         &self,
         repo_id: RepoId,

@@ -34,7 +34,10 @@ impl Mirror {
         // Runs that ask at once take turns, and the later ones find it done.
         let Cache(cache) = &mut *self.shared.symbols.lock().await;
         let new = Vec::from_iter(
-            files.iter().map(|(_, source)| source.clone()).filter(|it| !cache.contains_key(it)),
+            files
+                .iter()
+                .map(|(_, source)| source.clone())
+                .filter(|source| !cache.contains_key(source)),
         );
         tracing::debug!(files = files.len(), parsed = new.len(), "indexing");
         let batches = Vec::from_iter(new.chunks(BATCH).map(|batch| self.tag(batch.to_vec())));

@@ -16,7 +16,8 @@ use tokio::{
 
 use super::{Error, command::Git, index};
 
-/// About a minute in all, which only a push that got no answer waits out: it holds unsaved work.
+/// The pauses between tries, about a minute in all. Only a push that got no answer uses them all,
+/// because it holds unsaved work. Anything else gives up after [`QUICK_RETRIES`].
 const RETRIES: ExponentialBuilder = ExponentialBuilder::new()
     .with_min_delay(Duration::from_millis(200))
     .with_max_times(8)
@@ -54,7 +55,7 @@ pub struct Remote {
 pub enum Credentials {
     /// The runner's own, and those in this file of git settings.
     Operator(Option<PathBuf>),
-    /// None at all, and only what this proxy lets through.
+    /// It uses no credentials, and reaches only what this proxy lets through.
     Anonymous(SocketAddr),
 }
 
@@ -62,7 +63,8 @@ pub enum Credentials {
 pub(super) struct Objects {
     git_dir: PathBuf,
     pub symbols: Mutex<index::Cache>,
-    /// Held for a fetch, during which a commit may be here without its files. True once it exists.
+    /// Locked during a fetch, when a commit may be here without its files. The value says whether
+    /// the mirror has been initialised.
     fetching: Mutex<bool>,
     /// The tags as `packed-refs` lists them. A fetch clears it.
     tags: Mutex<Option<String>>,
@@ -271,7 +273,7 @@ impl Mirror {
             self.networked()?.args(action).args(["--", &self.remote.url]).args(names).run().await
         };
         let mut retries = 0;
-        let may_pass = |error: &Error| {
+        let is_retryable = |error: &Error| {
             let said = |words: &str| error.to_string().contains(words);
             retries += 1;
             let is_unanswered_push = action == PUSH && !said("rejected]");
@@ -283,7 +285,7 @@ impl Mirror {
         let failed = |error| {
             Error::Git(format!("git {} failed for {}: {error}", action[0], self.remote.name))
         };
-        run.retry(RETRIES).when(may_pass).await.map_err(failed)
+        run.retry(RETRIES).when(is_retryable).await.map_err(failed)
     }
 }
 

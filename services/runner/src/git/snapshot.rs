@@ -58,8 +58,11 @@ impl WorkTree {
         let (new, mut left_out) = self.new_files().await?;
         let cloned = Vec::from_iter(new.into_iter().filter(|path| self.is_repository(path)));
         left_out.extend(cloned.clone());
-        let filled =
-            self.submodules.iter().map(|it| it.0.clone()).filter(|path| self.is_repository(path));
+        let filled = self
+            .submodules
+            .iter()
+            .map(|(path, _)| path.clone())
+            .filter(|path| self.is_repository(path));
         self.baseline.cloned =
             [cloned, Vec::from_iter(filled), std::mem::take(&mut self.baseline.cloned)].concat();
         self.baseline.cloned.sort();
@@ -70,8 +73,9 @@ impl WorkTree {
         Ok(())
     }
 
-    /// Takes out of the baseline what has changed since `earlier` in the `wanted` files, if they were then
-    /// as the last commit has them. The next snapshot finds those as edits. Gives their paths.
+    /// Makes a setup's changes to the `wanted` files count as edits, by putting those files back in
+    /// the baseline as the tree `earlier` has them. A file that an earlier setup had already
+    /// changed is skipped. Returns the paths.
     pub async fn count_as_edits(
         &mut self,
         earlier: &str,
@@ -133,8 +137,8 @@ impl WorkTree {
         };
         let lines = changes
             .iter()
-            .filter(|it| is_suspect(it))
-            .map(|it| [it.path.as_os_str().as_bytes(), b"\n"].concat());
+            .filter(|change| is_suspect(change))
+            .map(|change| [change.path.as_os_str().as_bytes(), b"\n"].concat());
         let paths = Vec::from_iter(lines).concat();
         if self.attribute_files.is_empty() || paths.is_empty() {
             return Ok(changes);
@@ -150,20 +154,23 @@ impl WorkTree {
         Ok(changes)
     }
 
-    /// Those that count, and the folders of those that do not.
+    /// Returns the new files that count as edits, and the folders that are left out, such as
+    /// caches.
     async fn new_files(&self) -> Result<(Vec<PathBuf>, Vec<PathBuf>), Error> {
         let mut new = self.list(["--others"]).await?;
         let marks =
             new.iter().filter(|path| DISPOSABLE_MARKS.iter().any(|mark| path.ends_with(mark)));
-        let caches =
-            marks.filter_map(|mark| mark.parent()).filter(|it| *it != "").map(Path::to_owned);
+        let caches = marks
+            .filter_map(|mark| mark.parent())
+            .filter(|folder| *folder != "")
+            .map(Path::to_owned);
         let left_out = Vec::from_iter(
             caches.chain(new.iter().filter(|path| self.baseline.cloned.contains(path)).cloned()),
         );
         new.retain(|path| {
             !left_out
                 .iter()
-                .chain(self.submodules.iter().map(|it| &it.0))
+                .chain(self.submodules.iter().map(|(path, _)| path))
                 .any(|folder| path.starts_with(folder))
         });
         Ok((new, left_out))
@@ -192,10 +199,11 @@ impl WorkTree {
     /// Gives the tree of the files. A submodule that is there is left as its commit has it.
     async fn stage(&mut self, left_out: &[PathBuf]) -> Result<Result<String, Unsaved>, Error> {
         let populated =
-            self.submodules.iter().map(|it| &it.0).filter(|path| self.is_repository(path));
-        let but = left_out.iter().map(|path| pathspec("exclude,literal", path));
-        let but = Vec::from_iter(but.chain(populated.map(|path| except_submodule(path))));
-        let added = self.git().args(["add", "--all", "--", "."]).args(but).output().await?;
+            self.submodules.iter().map(|(path, _)| path).filter(|path| self.is_repository(path));
+        let exclusions = left_out.iter().map(|path| pathspec("exclude,literal", path));
+        let exclusions =
+            Vec::from_iter(exclusions.chain(populated.map(|path| except_submodule(path))));
+        let added = self.git().args(["add", "--all", "--", "."]).args(exclusions).output().await?;
         if !added.status.success() {
             let error = Error::Git(complaint(&added));
             if error.is_disk_full() {

@@ -17,7 +17,7 @@ use cap_std::{ambient_authority, fs::Dir};
 use serde::{Deserialize, Serialize};
 
 const MODE_BITS: u32 = 0o777;
-/// Those that git gives a file or a folder.
+/// The modes that git gives a file or a folder.
 const USUAL_MODES: [u32; 2] = [0o644, 0o755];
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -32,11 +32,12 @@ struct Stamp {
 }
 
 impl Stamps {
-    /// Of these files below `root`, and of the folders that hold them.
+    /// Reads the stamps of these files below `root`, and of the folders that hold them.
     pub(super) fn of(root: &Path, files: &[PathBuf]) -> Self {
         let paths = BTreeSet::from_iter(files.iter().flat_map(|file| file.ancestors()));
         let stamps = paths.into_iter().filter(|path| *path != "").filter_map(|path| {
-            let found = root.join(path).symlink_metadata().ok().filter(|it| !it.is_symlink())?;
+            let found =
+                root.join(path).symlink_metadata().ok().filter(|found| !found.is_symlink())?;
             let modified = found.modified().ok().filter(|_| found.is_file());
             Some(Stamp { path: path.into(), mode: found.mode() & MODE_BITS, modified })
         });
@@ -47,24 +48,27 @@ impl Stamps {
         self.0.is_empty()
     }
 
-    /// Those of the files that a setup has `made`, and of whatever it has given an unusual mode.
+    /// Keeps the stamps of the files that a setup has `made`, and of anything with an unusual mode.
     pub(super) fn of_setup(mut self, made: &BTreeSet<PathBuf>) -> Self {
-        self.0.retain(|it| made.contains(Path::new(&it.path)) || !USUAL_MODES.contains(&it.mode));
+        self.0.retain(|stamp| {
+            made.contains(Path::new(&stamp.path)) || !USUAL_MODES.contains(&stamp.mode)
+        });
         self
     }
 
-    /// Gives files that have been `rewritten` their old places in the order of time. They and all that
-    /// was newer move to the present, so that an ignored output of their other content counts as old.
+    /// Returns new times for files that git has `rewritten`, and for all that were newer than
+    /// those. They keep their old order but move to the present, so that an ignored build output,
+    /// made from the content that was just undone, counts as out of date.
     pub(super) fn reordered(mut self, rewritten: &BTreeSet<PathBuf>) -> Self {
-        let of_rewritten = self.0.iter().filter(|it| rewritten.contains(Path::new(&it.path)));
-        let Some(oldest) = of_rewritten.filter_map(|it| it.modified).min() else {
+        let of_rewritten = self.0.iter().filter(|stamp| rewritten.contains(Path::new(&stamp.path)));
+        let Some(oldest) = of_rewritten.filter_map(|stamp| stamp.modified).min() else {
             return Self::default();
         };
-        self.0.retain(|it| it.modified >= Some(oldest));
-        self.0.sort_by_key(|it| it.modified);
+        self.0.retain(|stamp| stamp.modified >= Some(oldest));
+        self.0.sort_by_key(|stamp| stamp.modified);
         let mut time = SystemTime::now();
         for equals in self.0.chunk_by_mut(|a, b| a.modified == b.modified) {
-            equals.iter_mut().for_each(|it| it.modified = Some(time));
+            equals.iter_mut().for_each(|stamp| stamp.modified = Some(time));
             time += Duration::from_nanos(100);
         }
         self
@@ -74,7 +78,9 @@ impl Stamps {
     pub(super) fn apply(&self, root: &Path, wanted: impl Fn(&Path) -> bool) -> io::Result<()> {
         // Through this handle, no link leads out of the folder.
         let root = Dir::open_ambient_dir(root, ambient_authority())?;
-        for Stamp { path, mode, modified } in self.0.iter().filter(|it| wanted(it.path.as_ref())) {
+        for Stamp { path, mode, modified } in
+            self.0.iter().filter(|stamp| wanted(stamp.path.as_ref()))
+        {
             let is_same_kind = root.symlink_metadata(path).is_ok_and(|found| match modified {
                 Some(_) => found.is_file(),
                 None => found.is_dir(),

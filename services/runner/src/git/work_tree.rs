@@ -179,12 +179,13 @@ impl WorkTree {
         self.git().args(["ls-files", "-z"]).paths().await
     }
 
-    /// Of every file of the baseline.
+    /// Reads the stamps of every file of the baseline.
     pub async fn stamps(&self) -> Result<Stamps, Error> {
         Ok(Stamps::of(&self.folder, &self.tracked_files().await?))
     }
 
-    /// Those that another folder needs, to be as the setup has left this one.
+    /// Reads the stamps that another folder needs in order to match what the setup has left in this
+    /// one.
     pub async fn stamps_of_setup(&self) -> Result<Stamps, Error> {
         let made = self.changed_paths(&self.tree, &self.baseline.tree).await?;
         Ok(self.stamps().await?.of_setup(&made))
@@ -208,22 +209,23 @@ impl WorkTree {
     /// Makes a `.git` in which `git diff`, `git log` and `git describe` work for the step, with `head`
     /// checked out. `objects` is the path at which the step sees the mirror's.
     pub async fn lend_git_dir(&self, head: &str, objects: &Path) -> Result<(), Error> {
-        let (own, mirror) = (self.folder.join(".git"), self.mirror.git_dir());
+        let (step_git_dir, mirror) = (self.folder.join(".git"), self.mirror.git_dir());
         for folder in ["objects/info", "refs", "hooks"] {
-            fs::create_dir_all(own.join(folder)).await?;
+            fs::create_dir_all(step_git_dir.join(folder)).await?;
         }
-        write_local_rules(&own).await?;
-        let of_lfs = if lfs::PROGRAM.is_some() { LENT_LFS_SETTINGS } else { "" };
-        fs::write(own.join("config"), [LENT_SETTINGS, of_lfs].concat()).await?;
-        fs::write(own.join("objects/info/alternates"), objects.as_os_str().as_bytes()).await?;
-        fs::write(own.join("HEAD"), format!("{head}\n")).await?;
-        fs::write(own.join("packed-refs"), self.mirror.tags().await?).await?;
+        write_local_rules(&step_git_dir).await?;
+        let lfs_settings = if lfs::PROGRAM.is_some() { LENT_LFS_SETTINGS } else { "" };
+        fs::write(step_git_dir.join("config"), [LENT_SETTINGS, lfs_settings].concat()).await?;
+        fs::write(step_git_dir.join("objects/info/alternates"), objects.as_os_str().as_bytes())
+            .await?;
+        fs::write(step_git_dir.join("HEAD"), format!("{head}\n")).await?;
+        fs::write(step_git_dir.join("packed-refs"), self.mirror.tags().await?).await?;
         if mirror.join("shallow").exists() {
-            fs::copy(mirror.join("shallow"), own.join("shallow")).await?;
+            fs::copy(mirror.join("shallow"), step_git_dir.join("shallow")).await?;
         }
-        fs::copy(&self.index, own.join("index")).await?;
+        fs::copy(&self.index, step_git_dir.join("index")).await?;
         if head != self.commit || self.baseline.tree != self.tree {
-            let git = self.mirror.git().in_tree(&self.folder, &own.join("index"));
+            let git = self.mirror.git().in_tree(&self.folder, &step_git_dir.join("index"));
             git.args(["read-tree", "--reset", head]).run().await?;
         }
         Ok(())

@@ -112,10 +112,10 @@ impl Form {
 async fn probe(bubblewrap: &Path, readable: &Readable) -> Result<(), String> {
     let printed =
         namespaces_inside(bubblewrap, readable).await.map_err(|error| error.to_string())?;
-    let own = NAMESPACES.map(|link| std::fs::read_link(link).unwrap_or_default());
+    let of_runner = NAMESPACES.map(|link| std::fs::read_link(link).unwrap_or_default());
     if !printed.starts_with("net:[") || printed.lines().count() != NAMESPACES.len() {
         Err(printed.trim().to_owned())
-    } else if printed.lines().any(|line| own.iter().any(|own| own == line)) {
+    } else if printed.lines().any(|line| of_runner.iter().any(|namespace| namespace == line)) {
         Err("the command shared a namespace with the runner".to_owned())
     } else {
         Ok(())

@@ -28,7 +28,8 @@ pub enum Refusal {
 
 /// What the operator has set up about the network.
 pub struct Routes {
-    /// Those that the operator has named, and the machine's package mirrors.
+    /// The hosts that may have private addresses: those that the operator has named, and the
+    /// machine's package mirrors.
     private_hosts: Vec<Host>,
     /// The operator's own proxy.
     upstream: Matcher,
@@ -116,15 +117,15 @@ impl Routes {
 /// None for a public address.
 fn refusal_of(address: IpAddr) -> Option<Refusal> {
     match address.to_canonical() {
-        IpAddr::V4(it) if it.is_link_local() || it == AZURE_PLATFORM => Some(Refusal::LinkLocal),
-        IpAddr::V4(it) => {
+        IpAddr::V4(ip) if ip.is_link_local() || ip == AZURE_PLATFORM => Some(Refusal::LinkLocal),
+        IpAddr::V4(ip) => {
             let is_reserved =
-                matches!(it.octets(), [0 | 224.., ..] | [100, 64..128, ..] | [192, 0, 0, _]);
-            (is_reserved || it.is_private() || it.is_loopback()).then_some(Refusal::Private)
+                matches!(ip.octets(), [0 | 224.., ..] | [100, 64..128, ..] | [192, 0, 0, _]);
+            (is_reserved || ip.is_private() || ip.is_loopback()).then_some(Refusal::Private)
         }
-        IpAddr::V6(it) => match it.segments() {
+        IpAddr::V6(ip) => match ip.segments() {
             // A NAT64 gateway passes these on to the IPv4 address at their end.
-            [0x64, 0xff9b, ..] => refusal_of(Ipv4Addr::from_bits(it.to_bits() as u32).into()),
+            [0x64, 0xff9b, ..] => refusal_of(Ipv4Addr::from_bits(ip.to_bits() as u32).into()),
             // Amazon's range for a machine's own settings.
             [0xfd00, 0xec2, ..] | [0xfe80..0xfec0, ..] => Some(Refusal::LinkLocal),
             [0x2000..0x4000, ..] => None,

@@ -30,9 +30,9 @@ impl Mask {
         let parts = values.into_iter().flat_map(|value| {
             let lines = value.lines().map(str::trim);
             let has_several = value.trim().contains('\n');
-            let own = lines
+            let distinctive = lines
                 .filter(move |line| has_several && line.len() >= 16 && !line.starts_with("-----"));
-            own.chain([value.trim()])
+            distinctive.chain([value.trim()])
         });
         let parts = Vec::from_iter(parts.filter(|part| part.len() >= SHORTEST_SECRET));
         if parts.is_empty() {
@@ -85,7 +85,8 @@ impl MaskedStream {
         self.release(self.held.len())
     }
 
-    /// Any value that starts before `until` is known to be whole.
+    /// Masks and returns the held bytes before `until`. The caller makes sure that any secret which
+    /// starts there has arrived in full.
     fn release(&mut self, until: usize) -> Vec<u8> {
         let (mut masked, mut done) = (Vec::new(), 0);
         let found = self.mask.0.iter().flat_map(|finders| finders.longest.find_iter(&self.held));

@@ -101,7 +101,7 @@ pub struct ServicePort {
 
 pub struct Started {
     pub process: Running,
-    /// None if the program is not held to one.
+    /// None if the program's connections do not go through a proxy.
     pub proxy: Option<Proxy>,
     /// For [`Launch::service`]. It is missing if the sandbox failed to start.
     pub service: Option<TcpListener>,
@@ -143,8 +143,8 @@ impl Sandbox {
         text.trim_end()
     }
 
-    /// Whether commands need no person's leave. `with_service` is for those of a program that has a
-    /// [`ServicePort`].
+    /// Whether commands are confined well enough to run without a person's approval. `with_service`
+    /// asks about the commands of a program that has a [`ServicePort`].
     pub fn confines(&self, with_service: bool) -> bool {
         match &self.form {
             Form::Namespaces { .. } | Form::External => true,
@@ -164,7 +164,7 @@ impl Sandbox {
         &self.inherited
     }
 
-    /// As they are now, since the tokens in them are often renewed.
+    /// Reads the machine's package settings afresh, because the tokens in them are often renewed.
     pub fn package_settings(&self) -> PackageSettings {
         PackageSettings::read(&self.machine)
     }
@@ -192,7 +192,9 @@ impl Sandbox {
             Form::Namespaces { bubblewrap } => {
                 forwarded = self.routes.on_loopback(&access.hosts);
                 forwarded.retain(|(address, _)| !ports.contains(address));
-                listen.extend(ports.iter().copied().chain(forwarded.iter().map(|it| it.0)));
+                listen.extend(
+                    ports.iter().copied().chain(forwarded.iter().map(|(address, _)| *address)),
+                );
                 Confinement::Namespaces(paths.view(bubblewrap, &self.readable, &self.shared)?)
             }
             Form::Landlock { .. } => {
@@ -222,8 +224,9 @@ impl Sandbox {
         let mut received = std::mem::take(&mut process.listeners).into_iter();
         let [proxy, service] =
             [proxy_port, service].map(|port| port?.listener.or_else(|| received.next()));
-        let forwards = received.zip(forwarded.into_iter().map(|it| it.1)).collect();
-        let serve = |own| Proxy::serve(own, forwards, access.hosts.clone(), self.routes.clone());
+        let forwards = received.zip(forwarded.into_iter().map(|(_, name)| name)).collect();
+        let serve =
+            |listener| Proxy::serve(listener, forwards, access.hosts.clone(), self.routes.clone());
         Ok(Started { process, proxy: proxy.map(serve), service, variables })
     }
 

@@ -78,7 +78,8 @@ impl Printed {
         let (head, tail) = bytes.split_at(bytes.len().min(self.kept - self.head.len()));
         self.head.extend(head);
         self.tail.extend(tail);
-        // In large pieces, so that few lines are searched in two halves.
+        // The tail is cut in large pieces, so that few lines are split while it is searched for
+        // errors.
         if self.tail.len() > 4 * self.kept {
             self.cut_tail();
         }

@@ -67,10 +67,10 @@ impl SandboxPaths {
     }
 
     pub(super) fn policy(&self, system: &Readable, shared: &[PathBuf], network: Network) -> Policy {
-        let own = [Part::Home, Part::Temporary].map(|part| self.part(part));
+        let writable = [Part::Home, Part::Temporary].map(|part| self.part(part));
         Policy {
             read: [&system.places[..], &[self.part(Part::Code)], &self.read].concat(),
-            write: [shared, &own, &self.write].concat(),
+            write: [shared, &writable, &self.write].concat(),
             network,
         }
     }
@@ -115,9 +115,9 @@ impl SandboxPaths {
         let (owner, all) =
             (self.root.metadata()?, fs::read_to_string("/etc/passwd").unwrap_or_default());
         let (user, group) = (owner.uid().to_string(), owner.gid());
-        let (own, others): (Vec<_>, Vec<_>) =
+        let (of_runner, others): (Vec<_>, Vec<_>) =
             all.lines().partition(|line| line.split(':').nth(2) == Some(&user));
-        let name = own.first().and_then(|line| line.split(':').next()).unwrap_or("naqsha");
+        let name = of_runner.first().and_then(|line| line.split(':').next()).unwrap_or("naqsha");
         let home = self.inside(&self.part(Part::Home));
         Ok(format!(
             "{name}:x:{user}:{group}::{}:/bin/bash\n{}\n",

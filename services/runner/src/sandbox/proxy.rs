@@ -224,7 +224,7 @@ impl State {
         name: &str,
         port: u16,
     ) -> Result<(TcpStream, Option<Intercept>), Failure> {
-        // Before any lookup, since a name can itself carry data out.
+        // This is checked before any DNS lookup, because the name itself could carry data out.
         if !self.hosts.has(name, port) {
             return Err(Failure::Refused(Refusal::NotAllowed));
         }

@@ -33,7 +33,7 @@ pub struct Command<'a> {
 pub struct Finished {
     pub output: Output,
     pub reached: Vec<Host>,
-    /// Those that it was started with.
+    /// The variables that it was started with.
     pub variables: Variables,
 }
 

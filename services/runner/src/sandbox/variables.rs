@@ -39,13 +39,13 @@ const JAVA_OPTIONS: &str = "JAVA_TOOL_OPTIONS";
 
 /// The runner's own variables that pass to every program, with those that the operator has named.
 pub fn inherited(named: &[String]) -> Variables {
-    let own = |name: &str| Some((name.to_owned(), std::env::var(name).ok()?));
+    let of_runner = |name: &str| Some((name.to_owned(), std::env::var(name).ok()?));
     let managers = MANAGERS.iter().filter_map(|(name, folder)| {
-        let usual = std::env::home_dir().map(|home| home.join(folder)).filter(|it| it.exists());
-        own(name).or_else(|| Some(((*name).to_owned(), usual?.to_str()?.to_owned())))
+        let usual = std::env::home_dir().map(|home| home.join(folder)).filter(|path| path.exists());
+        of_runner(name).or_else(|| Some(((*name).to_owned(), usual?.to_str()?.to_owned())))
     });
     let names = INHERITED.into_iter().chain(named.iter().map(String::as_str));
-    managers.chain(names.filter_map(own)).collect()
+    managers.chain(names.filter_map(of_runner)).collect()
 }
 
 impl Sandbox {

@@ -19,8 +19,8 @@ pub fn edit(folder: &Folder, attributes: &Attributes, call: &EditFile) -> Output
     })
 }
 
-/// Also gives how many pieces were replaced. Models write LF whatever the file uses, so matching
-/// ignores the difference.
+/// Returns the edited file, and how many pieces were replaced. Models write LF whatever the file
+/// uses, so matching ignores the difference.
 fn edited(
     file: &[u8],
     attributes: &Attributes,

@@ -15,7 +15,8 @@ pub enum Storage {
 }
 
 impl Storage {
-    /// Also gives the text as UTF-8 without a byte order mark, or if that cannot be, the bytes as they are.
+    /// Detects how a file is stored. Also returns its text as UTF-8 without a byte order mark, or
+    /// its bytes as they are if the encoding is unknown.
     pub fn of(file: &[u8], attributes: &Attributes) -> (Self, Vec<u8>) {
         let marked = Encoding::for_bom(file);
         let (encoding, mark) = marked.unwrap_or((declared(attributes).unwrap_or(UTF_8), 0));

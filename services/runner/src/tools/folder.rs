@@ -74,9 +74,9 @@ impl Folder {
             let twin =
                 name.to_str().filter(|name| !name.is_ascii() && is_missing).and_then(|name| {
                     let entries = self.handle.read_dir(Path::new(".").join(&above)).ok()?.flatten();
-                    entries
-                        .map(|entry| entry.file_name())
-                        .find(|other| other.to_str().is_some_and(|it| it.nfc().eq(name.nfc())))
+                    entries.map(|entry| entry.file_name()).find(|other| {
+                        other.to_str().is_some_and(|other| other.nfc().eq(name.nfc()))
+                    })
                 });
             above.join(twin.as_deref().unwrap_or(name))
         })

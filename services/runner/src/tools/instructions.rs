@@ -30,12 +30,12 @@ pub fn at_root(checkout: &Checkout, room: usize) -> Vec<String> {
     let section = |(path, text): &(PathBuf, String)| {
         format!("# {} of `{name}`\n\n{}", path.display(), clip(text, room / files.len()))
     };
-    let is_nested = |path: &&Path| NAMES.concat().iter().all(|own| path != own);
+    let is_nested = |path: &&Path| NAMES.concat().iter().all(|at_root| path != at_root);
     let entries = checkout
         .work_tree()
         .listing
         .entries()
-        .filter(|it| matches!(it.name, b"AGENTS.md" | b"CLAUDE.md"));
+        .filter(|entry| matches!(entry.name, b"AGENTS.md" | b"CLAUDE.md"));
     let nested = Vec::from_iter(
         entries
             .map(|entry| entry.path)
@@ -67,7 +67,7 @@ impl Shown {
         let Some((folder, path)) = folder.ok().zip(path) else { return String::new() };
         let path = folder.resolve(path).unwrap_or_default();
         let mut files = Vec::from_iter(
-            path.ancestors().filter(|it| *it != "").map(|it| in_folder(&folder, it)),
+            path.ancestors().filter(|above| *above != "").map(|above| in_folder(&folder, above)),
         );
         files.reverse();
         let mut files = files.concat();

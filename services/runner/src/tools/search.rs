@@ -151,23 +151,26 @@ fn walk(
     Ok(files.into_iter().filter_map(|file| Some(file.strip_prefix(&folder.root).ok()?.to_owned())))
 }
 
-/// Goes from the root, so that every ignore file of the repository counts, unless one ignores `start`
-/// itself, which was asked for by name. The library's own walk
-/// would read one that is a link to anywhere, or a pipe.
+/// Adds the files at or below `start` that git does not ignore. The walk begins at the root, so
+/// that every `.gitignore` above `start` counts, unless one ignores `start` itself, which was asked
+/// for by name. The `ignore` crate's own walk is not used, because it would read a `.gitignore`
+/// that is a link to anywhere, or a pipe.
 fn add_unignored(folder: &Folder, start: &Path, files: &mut BTreeSet<PathBuf>) {
     let (mut folders, mut heeds_rules) = (vec![(folder.root.clone(), Vec::new())], true);
     while let Some((here, mut rules)) = folders.pop() {
         let name = here.strip_prefix(&folder.root).unwrap_or(&here).join(".gitignore");
         if let Ok(text) = folder.text(&name.to_string_lossy()) {
-            let mut own = GitignoreBuilder::new(&here);
+            let mut builder = GitignoreBuilder::new(&here);
             // Git passes over a line that it cannot read, too.
-            text.lines().for_each(|line| drop(own.add_line(None, line)));
-            rules.extend(own.build().map(Rc::new));
+            text.lines().for_each(|line| drop(builder.add_line(None, line)));
+            rules.extend(builder.build().map(Rc::new));
         }
         for entry in here.read_dir().into_iter().flatten().flatten() {
             let (path, Ok(kind)) = (entry.path(), entry.file_type()) else { continue };
             let mut verdicts = rules.iter().rev().map(|rules| rules.matched(&path, kind.is_dir()));
-            let is_ignored = verdicts.find(|it| !it.is_none()).is_some_and(|it| it.is_ignore());
+            let is_ignored = verdicts
+                .find(|verdict| !verdict.is_none())
+                .is_some_and(|verdict| verdict.is_ignore());
             heeds_rules &= !(is_ignored && start.starts_with(&path));
             if (is_ignored && heeds_rules)
                 || entry.file_name() == ".git"

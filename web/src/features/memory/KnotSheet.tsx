@@ -4,20 +4,20 @@ import { t } from "i18next";
 import { X } from "lucide-react";
 import { Badge } from "@/ui/Badge";
 import { Button, IconButton } from "@/ui/Button";
-import type { Knot } from "./neighbourhood";
+import type { GraphNode } from "./neighbourhood";
 import { ReviewButtons } from "./review";
 import { FactView, PolicyView } from "./views";
 
 export const KNOT_TONES = { domain: "accent", topic: "busy", fact: "neutral", policy: "violet" } as const;
 
-export function countsOf(knot: Knot) {
+export function countsOf(knot: GraphNode) {
   if (!("facts" in knot)) return [];
   const facts = t("memory.factCount", { count: knot.facts });
   return knot.policies ? [facts, t("memory.policyCount", { count: knot.policies })] : [facts];
 }
 
 interface Props {
-  knot: Knot;
+  knot: GraphNode;
   onChoose: (id: string) => void;
   onExpand: () => void;
   onCollapse: () => void;

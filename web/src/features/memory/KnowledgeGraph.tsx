@@ -19,14 +19,14 @@ import { Canvas } from "@/ui/Canvas";
 import { formatCompact } from "@/ui/format";
 import { Empty, Failure, Loaded } from "@/ui/states";
 import { countsOf, KNOT_TONES, KnotSheet } from "./KnotSheet";
-import { type Knot, useNeighbourhood } from "./neighbourhood";
+import { type GraphNode, useNeighbourhood } from "./neighbourhood";
 import { layOut } from "./orbits";
 import { ReviewDialogs } from "./review";
 
 const DOMAINS_PAGE = 200;
 const SIZES = { domain: [28, 80], topic: [20, 38], fact: [14, 14], policy: [16, 16] } as const;
 
-type KnotNode = Node<{ knot: Knot }>;
+type FlowNode = Node<{ knot: GraphNode }>;
 
 const NODE_TYPES = { knot: KnotView };
 
@@ -47,7 +47,7 @@ export function KnowledgeGraph() {
 const weightOf = (it: { facts: number; policies?: number }) => it.facts + (it.policies ?? 0);
 
 /** A node's area follows what it holds, so the domains that are really populated stand out. */
-function sizeOf(knot: Knot, heaviest: number) {
+function sizeOf(knot: GraphNode, heaviest: number) {
   const [least, most] = SIZES[knot.kind];
   return "facts" in knot ? least + (most - least) * Math.sqrt(weightOf(knot) / heaviest) : least;
 }
@@ -60,7 +60,7 @@ function Graph({ domains, onMore }: { domains: Domain[]; onMore?: () => void }) 
   const heaviest = Math.max(1, ...domains.map(weightOf));
   const chosen = placed.find(({ node }) => node.id === chosenId)?.node;
 
-  const nodes = placed.map(({ node: knot, x, y }): KnotNode => {
+  const nodes = placed.map(({ node: knot, x, y }): FlowNode => {
     const size = sizeOf(knot, heaviest);
     return {
       id: knot.id,
@@ -126,7 +126,7 @@ function Graph({ domains, onMore }: { domains: Domain[]; onMore?: () => void }) 
   );
 }
 
-function KnotView({ data: { knot } }: NodeProps<KnotNode>) {
+function KnotView({ data: { knot } }: NodeProps<FlowNode>) {
   return (
     <div className="knot" data-kind={knot.kind} data-tone={KNOT_TONES[knot.kind]}>
       {"facts" in knot && formatCompact(weightOf(knot))}

@@ -13,7 +13,7 @@ const MAX_NEIGHBOURS = 1000;
 /** A workspace with no more than this opens whole. */
 const SMALL_WORKSPACE = 40;
 
-export type Knot = { id: string; label: string; children: Knot[] } & (
+export type GraphNode = { id: string; label: string; children: GraphNode[] } & (
   | { kind: "domain" | "topic"; facts: number; policies?: number; hasMore: boolean }
   | { kind: "fact"; item: Fact }
   | { kind: "policy"; item: Policy }
@@ -40,9 +40,9 @@ export function useNeighbourhood(domains: Domain[]) {
     .filter((it) => it.limit);
   const facts = useQueries({ queries: openTopics.map((body) => readQuery(workspaceId, "memory_fact.list", body)) });
 
-  const topicKnot = (domain: string, { name, facts: count }: { name: string; facts: number }): Knot => {
+  const topicKnot = (domain: string, { name, facts: count }: { name: string; facts: number }): GraphNode => {
     const page = facts[openTopics.findIndex((it) => it.domain === domain && it.topic === name)]?.data;
-    const children = (page?.items ?? []).map((item): Knot => ({
+    const children = (page?.items ?? []).map((item): GraphNode => ({
       kind: "fact",
       id: item.id,
       label: item.content,
@@ -59,12 +59,12 @@ export function useNeighbourhood(domains: Domain[]) {
     };
   };
 
-  const roots = domains.map(({ name, ...counts }): Knot => {
+  const roots = domains.map(({ name, ...counts }): GraphNode => {
     const index = open.findIndex((it) => it.domain === name);
     const pages = [topics[index]?.data, policies[index]?.data] as const;
     const children = [
       ...(pages[0]?.items ?? []).map((topic) => topicKnot(name, topic)),
-      ...(pages[1]?.items ?? []).map((item): Knot => ({
+      ...(pages[1]?.items ?? []).map((item): GraphNode => ({
         kind: "policy",
         id: item.id,
         label: item.rule,

@@ -32,15 +32,15 @@ use self::{
 };
 use super::{AgentLoop, Failure, LoopExit, calls::Cleared, tokens::Tokens};
 
-/// Whether the program goes on. If not, whether the run must stop too.
+/// `Break` ends the program. If it holds an exit, the agent loop ends too.
 type Flow = ControlFlow<Option<LoopExit>>;
 
-/// One life of the program.
+/// The state of one `claude` process, from its start to its end.
 struct Session<'s, 'a, 'run> {
     agent: &'s mut AgentLoop<'a, 'run>,
     tokens: &'s Tokens,
     folders: Folders,
-    /// What the program was told that it is in.
+    /// The mode and tools that the program was started with. It is restarted if they change.
     tool_set: ToolSet,
     known_calls: HashSet<String>,
     model_calls_in_flight: u32,
@@ -111,7 +111,7 @@ impl Session<'_, '_, '_> {
     ) -> Result<Option<LoopExit>, Failure> {
         loop {
             let may_call = self.model_calls_in_flight == 0 && !self.held.is_empty();
-            // What it has printed comes before what it asks for, as it did on its side.
+            // Its output is read before its requests, which is the order in which it made them.
             let flow = tokio::select! {
                 biased;
                 reason = self.agent.halt.raised() => Break(Some(LoopExit::Halted(reason))),
@@ -195,7 +195,8 @@ impl Session<'_, '_, '_> {
         self.learn_of(call);
         let open = self.agent.journal.state.find(&asked.id).filter(|open| !open.started);
         let output = match open.map(|open| open.call.clone()) {
-            // One of ours passes the gate when it is really called.
+            // Our own tools need no permission here, because they pass the gate when they are
+            // called.
             _ if asks_permission && !is_native => Ok(String::new()),
             Some(open) if open.call == asked && asks_permission => {
                 if native::is_untranslated(&asked) {
@@ -222,7 +223,7 @@ impl Session<'_, '_, '_> {
         {
             return Ok(Break(None));
         }
-        // It may have given up waiting.
+        // The program may have stopped waiting for this reply.
         let _ = reply.send(output);
         Ok(Continue(()))
     }

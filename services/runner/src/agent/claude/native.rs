@@ -1,4 +1,5 @@
-//! Claude Code's own tools as ours, so that one set of guardrails and one transcript serve both.
+//! Translates calls of Claude Code's own tools into calls of ours, so that one set of guardrails
+//! and one transcript serve both.
 
 use std::{
     io,
@@ -11,24 +12,25 @@ use serde_json::{Value, json};
 use super::{port::PREFIX, program::ToolUse};
 use crate::checkouts::Checkouts;
 
-/// Those that it is given, in every mode. The others need a terminal, the network or a scheduler.
+/// The tools of its own that it is given, in every mode. The others need a terminal, the network or
+/// a scheduler.
 pub const TOOLS: [&str; 6] = ["Read", "Grep", "Glob", "Write", "Edit", "Bash"];
 
 /// The checkouts, at the paths where the program sees them.
 pub struct Folders {
     /// Where the program starts.
     pub first: PathBuf,
-    /// With the name that a call needs for it, if there are several.
+    /// Each checkout's path. If there are several, each has the repository name that a call must
+    /// give.
     pub all: Vec<(Option<String>, PathBuf)>,
 }
 
 impl Folders {
     pub fn of(checkouts: &mut Checkouts) -> io::Result<Self> {
         let (paths, several) = (checkouts.paths(None, false)?, checkouts.all().len() > 1);
-        let named = checkouts
-            .all()
-            .iter()
-            .map(|it| (several.then(|| it.repo.name.clone()), paths.inside(it.folder())));
+        let named = checkouts.all().iter().map(|checkout| {
+            (several.then(|| checkout.repo.name.clone()), paths.inside(checkout.folder()))
+        });
         let mut all = Vec::from_iter(named);
         if all.is_empty() {
             all.push((None, paths.inside(&paths.folder)));
@@ -36,7 +38,7 @@ impl Folders {
         Ok(Self { first: all[0].1.clone(), all })
     }
 
-    /// A call that has no equal among our tools keeps its name, under which the gate knows nothing.
+    /// A call with no equivalent among our tools keeps its own name, which the gate does not know.
     pub fn translate(&self, ToolUse { id, name, input }: &ToolUse) -> Call {
         let (name, arguments) = match self.as_ours(name, input) {
             Some((tool, arguments)) => (tool.name(), arguments.to_string()),
@@ -48,7 +50,7 @@ impl Folders {
     }
 
     fn as_ours(&self, name: &str, input: &Value) -> Option<(Tool, Value)> {
-        let (tool, place, mut arguments) = match name {
+        let (tool, path_field, mut arguments) = match name {
             "Read" => (Tool::ReadFile, "file_path", json!({})),
             "Grep" => (Tool::Grep, "path", json!({"pattern": input["pattern"]})),
             "Glob" => (Tool::ListFiles, "path", json!({"glob": input["pattern"]})),
@@ -61,7 +63,7 @@ impl Folders {
             "Bash" => (Tool::Bash, "", json!({"command": input["command"]})),
             _ => return None,
         };
-        let path = self.first.join(input[place].as_str().unwrap_or_default());
+        let path = self.first.join(input[path_field].as_str().unwrap_or_default());
         let (repo, inside) =
             self.all.iter().find_map(|(repo, root)| Some((repo, path.strip_prefix(root).ok()?)))?;
         let inside = crate::tools::relative(inside.to_str()?).ok()?;

@@ -44,7 +44,8 @@ pub const PERMIT: &str = "permit";
 const MAX_REQUEST: usize = 32 * 1024 * 1024;
 
 pub struct Port {
-    /// Each sender waits for its answer or sends once for each model call, which bounds this.
+    /// The channel has no bound of its own. Each sender either waits for its answer or sends once
+    /// for each model call, which keeps it short.
     pub requests: mpsc::UnboundedReceiver<ProxyRequest>,
     open: DropGuard,
     _server: AbortOnDropHandle<io::Result<()>>,
@@ -52,7 +53,8 @@ pub struct Port {
 
 pub enum ProxyRequest {
     Tool(ToolRequest),
-    /// Asks for leave to call the model. A [`ProxyRequest::Spent`] follows each that gets it.
+    /// Asks for permission to call the model. Each call that gets it is followed by a
+    /// [`ProxyRequest::Spent`].
     ModelCall {
         input_tokens: u64,
         output_tokens: u64,
@@ -65,7 +67,7 @@ pub enum ProxyRequest {
 
 pub struct ToolRequest {
     pub call: ToolUse,
-    /// The program would run it itself, and any `Ok` lets it.
+    /// If true, the program only asks whether it may run the tool itself, and any `Ok` allows that.
     pub asks_permission: bool,
     pub reply: oneshot::Sender<Output>,
 }
@@ -117,17 +119,15 @@ impl Port {
         Self { requests, open: closed.drop_guard(), _server }
     }
 
-    /// Gives what the model calls that were not counted yet have used.
+    /// Closes the port, and returns the usage of the model calls that have not been counted yet.
     pub async fn close(self) -> Vec<Usage> {
         let (Self { mut requests, open, _server, .. }, mut spent) = (self, Vec::new());
         drop(open);
         let drain = async {
             while let Some(request) = requests.recv().await {
-                spent.extend(if let ProxyRequest::Spent(usage) = request {
-                    Some(usage)
-                } else {
-                    None
-                });
+                if let ProxyRequest::Spent(usage) = request {
+                    spent.push(usage);
+                }
             }
         };
         let _ = tokio::time::timeout(std::time::Duration::from_secs(1), drain).await;
@@ -151,11 +151,11 @@ async fn relay(
     headers: HeaderMap,
     Json(body): Json<Value>,
 ) -> Response {
-    let (go, leave) = oneshot::channel();
+    let (go, permission) = oneshot::channel();
     let (input_tokens, output_tokens) =
         (json_len(&body) as u64 / 3, body["max_tokens"].as_u64().unwrap_or(0));
     if proxy.requests.send(ProxyRequest::ModelCall { input_tokens, output_tokens, go }).is_err()
-        || leave.await.is_err()
+        || permission.await.is_err()
     {
         return StatusCode::GONE.into_response();
     }

@@ -31,7 +31,7 @@ const FLAGS: &str = "--print --output-format=stream-json --verbose --include-par
     --strict-mcp-config --setting-sources= --no-session-persistence --disable-slash-commands";
 const SWITCHES: [(&str, &str); 8] = [
     ("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1"),
-    // Or `@path` in a message would be read as a file.
+    // Without this, `@path` in a message would be read as a file.
     ("CLAUDE_CODE_DISABLE_ATTACHMENTS", "1"),
     ("CLAUDE_CODE_DISABLE_AUTO_MEMORY", "1"),
     ("CLAUDE_CODE_DISABLE_BACKGROUND_TASKS", "1"),
@@ -73,7 +73,8 @@ pub enum Line {
 }
 
 impl Program {
-    /// Also gives the listener at which it will ask for our tools and for the model, with `secret`.
+    /// Starts the program. Also returns the listener at which it will ask for our tools and for the
+    /// model, with `secret` as its key.
     pub async fn start(
         agent: &mut AgentLoop<'_, '_>,
         folders: &Folders,
@@ -85,13 +86,13 @@ impl Program {
         let first = (!agent.checkouts.all().is_empty()).then_some(0);
         let mut paths = agent.checkouts.paths(first, may_write).map_err(cannot_start)?;
         let folder = tempfile::tempdir_in(&paths.private).map_err(cannot_start)?;
-        let own = folder.path().join("config");
-        fs::create_dir(&own).await.map_err(cannot_start)?;
+        let config_dir = folder.path().join("config");
+        fs::create_dir(&config_dir).await.map_err(cannot_start)?;
         paths.read.extend([folder.path().to_owned(), package_of(&program).to_owned()]);
-        paths.write.push(own.clone());
+        paths.write.push(config_dir.clone());
         let service = sandbox.service_port().await.map_err(cannot_start)?;
 
-        // It compacts its own context, which keeps only the system prompt for sure.
+        // The program compacts its own context, and only the system prompt is sure to survive that.
         let task = if agent.task.is_conversation {
             String::new()
         } else {
@@ -143,7 +144,7 @@ impl Program {
                 config.limits.run_time.as_millis().min(i32::MAX as u128).to_string(),
             ),
             ("BASH_MAX_TIMEOUT_MS", config.limits.command_time.as_millis().to_string()),
-            ("CLAUDE_CONFIG_DIR", inside(&own)),
+            ("CLAUDE_CONFIG_DIR", inside(&config_dir)),
             ("CLAUDE_CODE_TMPDIR", inside(&paths.part(Part::Temporary))),
         ];
         let switches = SWITCHES.map(|(name, value)| (name, value.to_owned()));
@@ -171,7 +172,8 @@ impl Program {
         Ok((Self { process, output, unread: VecDeque::new(), _proxy: proxy, folder }, listener))
     }
 
-    /// Safe to cancel. Its exit code says nothing: it can be 1 after a success.
+    /// Reads the next thing that the program has printed, and is safe to cancel. Its exit code is
+    /// not used, because that can be 1 after a success.
     pub async fn next(&mut self) -> Result<Line, Failure> {
         loop {
             if let Some(line) = self.unread.pop_front() {
@@ -242,7 +244,8 @@ fn read(line: &Value) -> Result<Vec<Line>, Failure> {
         "stream_event" if event["delta"]["type"] == "text_delta" => {
             vec![Line::Token(text(&event["delta"]["text"]))]
         }
-        // It words an error as a message of the model's, and then again as its result.
+        // The program prints an error twice, as a message and then as its result. Only the result
+        // is used.
         "assistant" | "user" if line["error"].is_null() => blocks.filter_map(block).collect(),
         "result" if line["is_error"] == true => {
             let why =

@@ -6,7 +6,8 @@ use toml::{Table, Value};
 
 use super::Reader;
 
-/// By their paths, in which `*` is any name. Any other setting could run a program, or share a build.
+/// The settings that are passed on, by their paths, in which `*` matches any name. Any other
+/// setting could run a program, or share a build between runs.
 const HARMLESS: [&str; 11] = [
     "source.*.replace-with",
     "source.*.registry",
@@ -37,7 +38,7 @@ impl Reader<'_> {
         self.add_file(".cargo/config.toml", merged.to_string());
 
         let of_registries =
-            self.machine.variables.iter().filter(|it| it.0.starts_with("CARGO_REGISTRIES_"));
+            self.machine.variables.iter().filter(|(name, _)| name.starts_with("CARGO_REGISTRIES_"));
         for (name, value) in of_registries {
             if name.ends_with("_INDEX") || name.ends_with("_PROTOCOL") {
                 self.pass_variable(name);
@@ -58,10 +59,10 @@ impl Reader<'_> {
             };
             let copied = match value {
                 Value::Table(inner) => {
-                    let mut own =
+                    let mut table =
                         to.remove(key).and_then(|old| old.try_into().ok()).unwrap_or_default();
-                    self.copy_cargo_settings(inner, &mut own, &path, home);
-                    (!own.is_empty()).then_some(own.into())
+                    self.copy_cargo_settings(inner, &mut table, &path, home);
+                    (!table.is_empty()).then_some(table.into())
                 }
                 Value::String(token) if is("registries.*.token") => {
                     self.cargo_token(token).map(Value::from)

@@ -13,7 +13,7 @@ struct Dialect {
     delimiters: &'static [char],
     /// What the name of a variable has before a key, in any case.
     variable_prefix: &'static str,
-    /// In lower case, and with hyphens.
+    /// The keys that are passed on, in lower case and with hyphens.
     harmless: &'static str,
 }
 
@@ -45,13 +45,13 @@ impl Reader<'_> {
     pub(super) fn pip(&mut self) {
         let machine = self.machine;
         let files = ["etc/xdg/pip/pip.conf", "etc/pip.conf"].map(|file| machine.root.join(file));
-        let own = [
+        let of_user = [
             machine.home.join(".pip/pip.conf"),
             machine.place("XDG_CONFIG_HOME", ".config").join("pip/pip.conf"),
         ];
         let of_python = machine.installation_of("pip").map(|prefix| prefix.join("pip.conf"));
         let named = machine.variable("PIP_CONFIG_FILE").map(PathBuf::from);
-        self.merge(&PIP, files.into_iter().chain(own).chain(of_python).chain(named));
+        self.merge(&PIP, files.into_iter().chain(of_user).chain(of_python).chain(named));
     }
 
     pub(super) fn npm(&mut self) {

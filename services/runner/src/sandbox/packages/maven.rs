@@ -12,11 +12,11 @@ const SECRET_ELEMENTS: [&str; 3] = ["password", "passphrase", "value"];
 
 impl Reader<'_> {
     pub(super) fn maven(&mut self) {
-        let own = self.machine.home.join(".m2/settings.xml");
+        let of_user = self.machine.home.join(".m2/settings.xml");
         let global = self.machine.installation_of("mvn").map(|home| home.join("conf/settings.xml"));
         let mut sections = BTreeMap::<&str, String>::new();
         // The first mirror that matches is used, so the user's own come first.
-        for file in [own].into_iter().chain(global) {
+        for file in [of_user].into_iter().chain(global) {
             self.file(&file, |this, text| {
                 let document = Document::parse(text).map_err(|error| error.to_string())?;
                 let settings = document.root_element();
@@ -60,7 +60,8 @@ impl Reader<'_> {
         Some(self.maven_element(item))
     }
 
-    /// Without comments, and without a profile's properties, where passwords are often kept.
+    /// Copies an element without its comments, and without a profile's properties, where passwords
+    /// are often kept.
     fn maven_element(&mut self, element: Node) -> String {
         let (name, text) = (element.tag_name().name(), element.text().unwrap_or_default().trim());
         let text = match name {
@@ -70,7 +71,7 @@ impl Reader<'_> {
             }
             "url" => self.setting(text),
             _ if SECRET_ELEMENTS.contains(&name)
-                && element.ancestors().any(|it| it.has_tag_name("server")) =>
+                && element.ancestors().any(|node| node.has_tag_name("server")) =>
             {
                 self.credential(text.trim_start_matches("Bearer "));
                 self.expand(text)
@@ -79,7 +80,7 @@ impl Reader<'_> {
             _ => text.to_owned(),
         };
         let inner = String::from_iter(
-            element.children().filter(Node::is_element).map(|it| self.maven_element(it)),
+            element.children().filter(Node::is_element).map(|node| self.maven_element(node)),
         );
         format!("<{name}>{}{inner}</{name}>", text.replace('&', "&amp;").replace('<', "&lt;"))
     }
@@ -112,10 +113,10 @@ fn items<'a, 'text>(
     settings: Node<'a, 'text>,
     section: &'a str,
 ) -> impl Iterator<Item = Node<'a, 'text>> {
-    let sections = settings.children().filter(move |it| it.has_tag_name(section));
-    sections.flat_map(|it| it.children()).filter(Node::is_element)
+    let sections = settings.children().filter(move |node| node.has_tag_name(section));
+    sections.flat_map(|node| node.children()).filter(Node::is_element)
 }
 
 fn field<'a>(element: Node<'a, '_>, name: &str) -> Option<&'a str> {
-    element.children().find(|it| it.has_tag_name(name))?.text().map(str::trim)
+    element.children().find(|node| node.has_tag_name(name))?.text().map(str::trim)
 }

@@ -39,7 +39,7 @@ static REFERENCE: LazyLock<Regex> =
 pub struct Machine {
     pub variables: Variables,
     pub home: PathBuf,
-    /// `/`, but in tests.
+    /// The root of the file system. It is `/` except in tests.
     pub root: PathBuf,
 }
 
@@ -175,7 +175,7 @@ impl Reader<'_> {
         let rewritten = URL.replace_all(&value, |url: &Captures| {
             let public = format!("{}{}", &url[1], &url[3]);
             self.found.hosts.extend(host_of(&public));
-            let Some(login) = url.get(2).map(|it| it.as_str()) else { return public };
+            let Some(login) = url.get(2).map(|login| login.as_str()) else { return public };
             let password = login.split_once(':').map_or(login, |(_, password)| password);
             let decoded = percent_encoding::percent_decode_str(password).decode_utf8_lossy();
             self.found.credentials.push(format!("{login}@"));
@@ -207,7 +207,8 @@ impl Reader<'_> {
     fn is_mirror(&self, name: &str) -> bool {
         self.found.hosts.iter().any(|host| {
             let host = host.to_string();
-            host == name || host.rsplit_once(':').is_some_and(|(own, _)| own == name)
+            host == name
+                || host.rsplit_once(':').is_some_and(|(without_port, _)| without_port == name)
         })
     }
 
@@ -221,10 +222,12 @@ impl Reader<'_> {
                     |key| fields.chunks_exact(2).find(|pair| pair[0] == key).map(|pair| pair[1]);
                 let password = field("password")
                     .filter(|_| this.is_mirror(name))
-                    .and_then(|it| this.credential(it));
+                    .and_then(|password| this.credential(password));
                 let login = field("login").unwrap_or("token");
                 kept.extend(
-                    password.map(|it| format!("machine {name} login {login} password {it}\n")),
+                    password.map(|password| {
+                        format!("machine {name} login {login} password {password}\n")
+                    }),
                 );
             }
             this.add_file(".netrc", kept);
