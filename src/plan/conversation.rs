@@ -177,12 +177,12 @@ impl Conversation {
                 (None, Some(error)) => bail!("there is no plan: {error}"),
                 (None, None) => {}
             }
-            // The line about a decided request to leave plan mode names the turn that it started.
+            // The turn may have asked to leave plan mode, and the decision on that starts another.
             let space_id = run.space_id;
             let log =
                 all(&self.client, |limit, after| ListEvents { space_id, limit, after }).await?;
             let next = log.iter().find_map(|logged| match logged.event {
-                Event::Notice { run_id, .. } if run_id > turn => Some(run_id),
+                Event::ApprovalSettled { run_id, turn_id, .. } if run_id == turn => turn_id,
                 _ => None,
             });
             let Some(next) = next else { break };
@@ -215,11 +215,8 @@ impl Conversation {
                 let reason = Some(answer.parse().context("your answer")?);
                 self.client.call(&SetMode { space_id: plan.space_id, mode: Mode::Plan }).await?;
                 let rejected = self.client.call(&RejectPlan { plan_id, revision, reason }).await;
-                if rejected.is_ok() {
-                    let turn = |e: &Event| {
-                        if let Event::UserMessage { run_id, .. } = e { Some(*run_id) } else { None }
-                    };
-                    self.stage = Stage::Planning(self.watch(turn).await?);
+                if let Ok(Plan { turn_id: Some(turn), .. }) = rejected {
+                    self.stage = Stage::Planning(turn);
                 }
                 rejected
             }

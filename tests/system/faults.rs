@@ -176,7 +176,7 @@ async fn every_write_of_a_stale_attempt_is_refused_while_a_newer_one_runs() {
 
     let mut stream = w.stream(&space, 0).await;
     let forged = json!({"seq": 99, "at": "2026-01-01T00:00:00Z", "type": "notice", "run_id": lease.run_id, "text": "Stale"});
-    let delta = |Lease { run_id, attempt }, text| json!({"type": "delta", "run_id": run_id, "attempt": attempt, "offset": 0, "text": text});
+    let delta = |Lease { run_id, attempt, .. }, text| json!({"type": "delta", "run_id": run_id, "attempt": attempt, "offset": 0, "text": text});
     for frame in [delta(lease, "Stale"), forged, delta(Lease { attempt: 2, ..lease }, "Live")] {
         bus.broadcast(format!("run.live.{space}"), &frame).await;
     }
@@ -187,7 +187,7 @@ async fn every_write_of_a_stale_attempt_is_refused_while_a_newer_one_runs() {
     let refusals = [
         bus.call(&Heartbeat { lease }).await.unwrap_err(),
         bus.call(&Record { lease, batch: Batch::default() }).await.unwrap_err(),
-        bus.call(&Finish { lease, batch: Batch::default(), ending }).await.unwrap_err(),
+        bus.call(&Finish { lease, batch: Batch::default(), ending, next: None }).await.unwrap_err(),
     ];
     assert_eq!(refusals.map(|problem| problem.code), [Code::LeaseLost; 3]);
     gate.open();
@@ -322,9 +322,8 @@ async fn a_turn_that_resumes_after_its_plan_was_approved_does_nothing_more() {
         {"type": "reply", "blocks": [call], "end": "complete", "usage": usage},
     ]);
     let batch = Batch { entries: serde_json::from_value(entries).unwrap(), ..Batch::default() };
-    bus.call(&Record { lease, batch }).await.unwrap();
     let call = serde_json::from_value(json!({"number": 0, "call": call})).unwrap();
-    bus.call(&AtGate { lease, position: 2, call, bases: Default::default(), confines: true })
+    bus.call(&AtGate { lease, batch, call, bases: Default::default(), confines: true })
         .await
         .unwrap();
     let plan = id(&w.list("plan.list", json!({})).await[0]);

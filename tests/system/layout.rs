@@ -52,24 +52,27 @@ fn each_dependency_stays_in_its_place() {
 }
 
 #[test]
-fn the_planners_modules_depend_one_way() {
-    const LAYERS: [&str; 12] = [
+fn the_planners_modules_depend_one_way_and_its_lifecycle_is_pure() {
+    let layers = [
+        "graphs",
         "catalog",
-        "guardrails",
-        "budget",
-        "requests",
-        "spaces",
-        "runs",
-        "nodes",
-        "orchestration",
+        "guardrails budget",
+        "lifecycle",
+        "storage",
+        "spaces runs pipelines requests settings retention",
         "plans",
-        "pipelines",
         "attempts",
-        "retention",
     ];
     let source = Path::new(ROOT).join("services/planner/src");
-    assert_eq!(children(&source).len(), LAYERS.len() + 1);
-    check_layers(&source, &LAYERS.map(|layer| vec![layer]));
+    let layers = layers.map(|layer| Vec::from_iter(layer.split(' ')));
+    assert_eq!(children(&source).len(), layers.concat().len() + 1);
+    check_layers(&source, &layers);
+    for file in ["graphs", "lifecycle"].iter().flat_map(|module| files_of(&source, module)) {
+        let code = std::fs::read_to_string(&file).unwrap();
+        let impure =
+            ["async ", "naqsha_db", "naqsha_bus", "::now", "::generate", "store::", "rand::"];
+        assert_eq!(impure.iter().find(|word| code.contains(**word)), None, "{}", file.display());
+    }
 }
 
 #[test]
@@ -100,8 +103,8 @@ fn the_runners_layers_depend_one_way_and_only_the_attempt_knows_the_planner() {
 }
 
 #[test]
-fn the_protocol_the_executable_and_the_gateway_have_no_import_circle() {
-    for source in ["crates/protocol/src", "src", "services/gateway/src"] {
+fn the_protocol_the_executable_the_gateway_and_the_planner_have_no_import_circle() {
+    for source in ["crates/protocol/src", "src", "services/gateway/src", "services/planner/src"] {
         let modules = circles::read_modules(&Path::new(ROOT).join(source));
         assert!(modules.len() > 10, "{source}");
         assert_eq!(circles::find_circle(&modules), None, "in {source}");

@@ -21,14 +21,20 @@ const FOLDERS: &[(&str, &str, usize)] = &[
     ("services/gateway/src", "gateway", 25),
     ("services/approvals/src", "approvals", 8),
     ("services/memory/src", "memory", 55),
+    ("services/planner/src", "planner", 55),
+    ("crates/db/src", "planner", 10),
 ];
 
 /// The files that put SQL together at run time. [`composed`] must supply what they build.
-const COMPOSING_FILES: &[&str] = &[];
+const COMPOSING_FILES: &[&str] = &[
+    "services/planner/src/storage/compose.rs",
+    "services/planner/src/storage/loader.rs",
+    "services/planner/src/storage/writer.rs",
+];
 
 /// The statements that [`COMPOSING_FILES`] build, each after the name of its schema.
 fn composed() -> Vec<(&'static str, String)> {
-    Vec::new()
+    naqsha_planner::composed_statements().map(|sql| ("planner", sql)).into()
 }
 
 struct Statement {
@@ -74,12 +80,18 @@ fn find_statements() -> (Vec<Statement>, Vec<String>) {
             // In a composing file, a string that no query runs as it stands is only a fragment.
             if !COMPOSING_FILES.contains(&path) {
                 found.queries.extend(found.strings);
-                failures.extend(found.unresolved.iter().map(|line| {
-                    format!("{path}:{line}: this query's SQL cannot be worked out from the source")
+                failures.extend(found.unresolved.iter().map(|function| {
+                    format!(
+                        "{path}, in {function}: a query's SQL cannot be worked out from the source"
+                    )
                 }));
             }
-            for (sql, line) in found.queries {
-                statements.push(Statement { origin: format!("{path}:{line}"), schema, sql });
+            for (sql, function) in found.queries {
+                statements.push(Statement {
+                    origin: format!("{path}, in {function}"),
+                    schema,
+                    sql,
+                });
             }
         }
         let count = statements.len() - before;

@@ -43,25 +43,27 @@ async fn a_stream_that_drops_after_every_frame_joins_up_across_gateways() {
 #[tokio::test]
 async fn a_transaction_that_commits_late_is_still_announced() {
     let w = World::plain().await;
-    let (slow, quick) = (w.space("agent", &[]).await, w.space("agent", &[]).await);
+    let other = Api::in_new_workspace(&w.url, &w.token).await;
+    let (slow, quick) = (w.space("agent", &[]).await, other.space("agent", &[]).await);
     w.set_mode(&slow, "review").await;
     let mut on_nats =
         w.bus(Service::Gateway).await.listen(format!("log.live.{slow}")).await.unwrap();
     let mut stream = w.stream(&slow, 1).await;
 
-    // This lock holds the planner's transaction open after it has written to the outbox. The row is
+    // This lock holds the planner's transaction open. The row is
     // one that a planner would leave if it died straight after its commit.
     let (mut connection, mut observer) = (w.database().await, w.database().await);
     let mut open = connection.begin().await.unwrap();
-    sqlx::query("SELECT FROM planner.logs FOR UPDATE").execute(&mut *open).await.unwrap();
+    let lock = "SELECT FROM planner.spaces WHERE mode = 'review' FOR UPDATE";
+    sqlx::query(lock).execute(&mut *open).await.unwrap();
     let orphan = json!({
         "id": "aud_00000000000000000000000000000001", "workspace_id": w.workspace, "operation": "orphan",
         "user_id": "usr_00000000000000000000000000000001", "details": {}, "at": "2026-01-01T00:00:00Z",
     });
     let insert = "INSERT INTO planner.outbox VALUES (gen_random_uuid(), 'svc.gateway.audit', $1, NULL, now())";
     sqlx::query(insert).bind(orphan.to_string()).execute(&mut *open).await.unwrap();
-    let audited = async |wanted: &str| {
-        json!(w.list("audit.list", json!({})).await).to_string().contains(wanted)
+    let audited = async |api: &Api, wanted: &str| {
+        json!(api.list("audit.list", json!({})).await).to_string().contains(wanted)
     };
     let (slow_change, quick_change) =
         (format!("{slow}\",\"mode\":\"plan"), format!("{quick}\",\"mode\":\"plan"));
@@ -71,9 +73,9 @@ async fn a_transaction_that_commits_late_is_still_announced() {
             sqlx::query_scalar(waiting).fetch_one(&mut observer).await.unwrap()
         })
         .await;
-        w.set_mode(&quick, "plan").await;
-        eventually("the later commit", async || audited(&quick_change).await).await;
-        assert!(!audited(&slow_change).await);
+        other.set_mode(&quick, "plan").await;
+        eventually("the later commit", async || audited(&other, &quick_change).await).await;
+        assert!(!audited(&w, &slow_change).await);
         open.commit().await.unwrap();
     });
 
@@ -83,7 +85,7 @@ async fn a_transaction_that_commits_late_is_still_announced() {
     );
     assert_eq!(stream.next().await.unwrap()["mode"], "plan");
     eventually("both late entries", async || {
-        audited(&slow_change).await && audited("orphan").await
+        audited(&w, &slow_change).await && audited(&w, "orphan").await
     })
     .await;
 }
@@ -95,8 +97,9 @@ async fn an_event_that_was_never_announced_is_read_from_the_log() {
     let mut stream = w.stream(&space, 0).await;
     w.set_mode(&space, "plan").await;
     stream.next().await;
-    let unannounced = "WITH log AS (UPDATE planner.logs SET length = length + 1 RETURNING length)
-        INSERT INTO planner.events SELECT space_id, length, at, body FROM planner.events, log WHERE seq = 1";
+    let unannounced = "WITH log AS (UPDATE planner.workspaces SET log_length = log_length + 1 RETURNING log_length)
+        INSERT INTO planner.events (space_id, seq, at, body, workspace_id, workspace_seq)
+        SELECT space_id, log_length, at, body, workspace_id, log_length FROM planner.events, log WHERE seq = 1";
 
     // One is found through the gap that the next leaves, and one with nothing after it.
     sqlx::query(unannounced).execute(&mut w.database().await).await.unwrap();

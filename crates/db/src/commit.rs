@@ -1,4 +1,4 @@
-//! The commit helper: a change, its events, its outgoing messages, its audit entry and its
+//! The commit helper: a change, its outgoing messages, its audit entry and its
 //! idempotent reply are stored together or not at all, and are announced only afterwards.
 
 use std::{
@@ -10,29 +10,29 @@ use naqsha_bus::Bus;
 use naqsha_protocol::{
     access::Caller,
     api::{Operation, audit::AuditEntry},
-    event::Event,
-    id::{AuditId, RunId, SpaceId, UserId, WorkspaceId},
-    message::{Message, stop_subject},
+    id::{AuditId, UserId, WorkspaceId},
+    message::Message,
     pool::Pool,
     text::to_json,
 };
 use naqsha_telemetry::trace;
+use serde::Serialize;
 use serde_json::{Value, json};
-use sqlx::{PgConnection, Postgres, Transaction};
+use sqlx::{PgConnection, Postgres, Transaction, pool::PoolConnection};
 use tracing::Instrument;
 
 use crate::{
     Db, Handler, Result,
     idempotency::{self, Key},
-    log::Log,
     outbox::{self, Outgoing},
 };
 
 /// A transaction that collects its effects as values. Dropping it rolls all of them back.
 pub struct Commit {
     db: Db,
-    transaction: Transaction<'static, Postgres>,
-    log: Log,
+    connection: Connection,
+    /// The subject and the JSON of each.
+    broadcasts: Vec<(String, String)>,
     outgoing: Vec<Outgoing>,
     hints: BTreeMap<Pool, usize>,
     nudges: BTreeSet<String>,
@@ -42,12 +42,27 @@ pub struct Commit {
     reply_is_secret: bool,
 }
 
+enum Connection {
+    InTransaction(Transaction<'static, Postgres>),
+    Bare(PoolConnection<Postgres>),
+}
+
 impl Db {
     pub async fn begin(&self) -> Result<Commit> {
-        Ok(Commit {
+        Ok(self.commit_on(Connection::InTransaction(self.pool.begin().await?)))
+    }
+
+    /// A commit for a change that is a single statement, and so needs no transaction around it. It can
+    /// announce, but it cannot send messages, since those are stored by a statement of their own.
+    pub async fn single_statement(&self) -> Result<Commit> {
+        Ok(self.commit_on(Connection::Bare(self.pool.acquire().await?)))
+    }
+
+    fn commit_on(&self, connection: Connection) -> Commit {
+        Commit {
             db: self.clone(),
-            transaction: self.pool.begin().await?,
-            log: Log::default(),
+            connection,
+            broadcasts: Vec::new(),
             outgoing: Vec::new(),
             hints: BTreeMap::new(),
             nudges: BTreeSet::new(),
@@ -55,7 +70,7 @@ impl Db {
             audit_details: json!({}),
             audit_workspace: None,
             reply_is_secret: false,
-        })
+        }
     }
 
     /// Runs a person's operation in one commit with its audit entry. If the caller has sent this
@@ -102,9 +117,13 @@ impl Commit {
         Ok(())
     }
 
-    /// Appends an event to a space's log.
-    pub fn log(&mut self, space: SpaceId, event: Event) {
-        self.log.push(space, &event);
+    pub fn is_transaction(&self) -> bool {
+        matches!(self.connection, Connection::InTransaction(_))
+    }
+
+    /// Tells whoever listens on `subject`, after the commit.
+    pub fn broadcast(&mut self, subject: String, message: &impl Serialize) {
+        self.broadcasts.push((subject, to_json(message)));
     }
 
     /// Sends a request to another service, again and again until it has been answered.
@@ -112,24 +131,14 @@ impl Commit {
         self.outgoing.push(Outgoing::new(message));
     }
 
-    /// Tells runners that one more run is due. The run's own row is the durable record of that.
-    pub fn hint(&mut self, pool: Pool) {
-        *self.hints.entry(pool).or_default() += 1;
-    }
-
-    /// Takes one of this commit's hints back, for a runner that will use the one it has.
-    pub fn keep_hint(&mut self, pool: &Pool) -> bool {
-        self.hints.get_mut(pool).filter(|hints| **hints > 0).map(|hints| *hints -= 1).is_some()
+    /// Tells runners that this many more runs are due. Each run's own row is the durable record of that.
+    pub fn hint(&mut self, pool: Pool, runs: usize) {
+        *self.hints.entry(pool).or_default() += runs;
     }
 
     /// Updates a metric, if this commit succeeds.
     pub fn count(&mut self, update: impl FnOnce() + Send + 'static) {
         self.counts.push(Box::new(update));
-    }
-
-    /// Tells the holder of a run to stop now. Its next heartbeat would tell it otherwise.
-    pub fn interrupt(&mut self, run: RunId) {
-        self.nudge(stop_subject(run));
     }
 
     /// Tells whoever listens on `subject` to look again now, and not at their next poll.
@@ -177,12 +186,15 @@ impl Commit {
     /// Commits, then announces. A crash in between delays the announcements and loses none: the
     /// outbox is swept, hints are counted against runs, and streams read on from the log.
     pub async fn finish(self) -> Result<()> {
-        let Self { db, mut transaction, log, outgoing, hints, nudges, counts, .. } = self;
-        outbox::store(&mut transaction, &outgoing).await?;
-        let log = log.store(&mut transaction).await?;
-        transaction.commit().await?;
+        let Self { db, connection, broadcasts, outgoing, hints, nudges, counts, .. } = self;
+        if let Connection::InTransaction(mut transaction) = connection {
+            outbox::store(&mut transaction, &outgoing).await?;
+            transaction.commit().await?;
+        }
 
-        log.announce(&db.bus).await;
+        for (subject, json) in broadcasts {
+            db.bus.broadcast_json(subject, json).await;
+        }
         for subject in nudges {
             db.bus.broadcast(subject, &()).await;
         }
@@ -201,12 +213,18 @@ impl Deref for Commit {
     type Target = PgConnection;
 
     fn deref(&self) -> &PgConnection {
-        &self.transaction
+        match &self.connection {
+            Connection::InTransaction(transaction) => transaction,
+            Connection::Bare(connection) => connection,
+        }
     }
 }
 
 impl DerefMut for Commit {
     fn deref_mut(&mut self) -> &mut PgConnection {
-        &mut self.transaction
+        match &mut self.connection {
+            Connection::InTransaction(transaction) => transaction,
+            Connection::Bare(connection) => connection,
+        }
     }
 }

@@ -39,7 +39,7 @@ impl From<Error> for Problem {
     fn from(error: Error) -> Self {
         match error {
             Error::Refused(problem) => problem,
-            Error::Postgres(error) if is_passing(&error) => {
+            Error::Postgres(error) if is_retryable(&error) => {
                 tracing::warn!(%error, "Postgres is unavailable");
                 Code::Unavailable.because("the database is out of reach or busy; try again")
             }
@@ -51,13 +51,13 @@ impl From<Error> for Problem {
     }
 }
 
-fn is_passing(error: &sqlx::Error) -> bool {
+fn is_retryable(error: &sqlx::Error) -> bool {
     use sqlx::Error::{Database, Io, PoolClosed, PoolTimedOut, Protocol, Tls};
     // By SQLSTATE: a lost connection, a standby after a failover, an idle transaction that was cut,
     // a deadlock, no resources, a lock that was not had in time, and a shutdown.
-    const PASSING: [&str; 7] = ["08", "25006", "25P03", "40", "53", "55P03", "57"];
+    const RETRYABLE: [&str; 7] = ["08", "25006", "25P03", "40", "53", "55P03", "57"];
     match error {
-        Database(error) => error.code().is_some_and(|c| PASSING.iter().any(|p| c.starts_with(p))),
+        Database(error) => error.code().is_some_and(|c| RETRYABLE.iter().any(|p| c.starts_with(p))),
         other => matches!(other, Io(_) | Tls(_) | Protocol(_) | PoolTimedOut | PoolClosed),
     }
 }

@@ -5,7 +5,6 @@ mod commit;
 mod error;
 pub mod idempotency;
 mod json;
-mod log;
 mod outbox;
 mod routes;
 mod schema;
@@ -53,7 +52,7 @@ impl Db {
         &self.bus
     }
 
-    /// A connection for reading. A change goes through [`Db::begin`].
+    /// A connection outside any transaction. A change that has effects to announce goes through [`Db::begin`].
     pub async fn read(&self) -> Result<PoolConnection<Postgres>> {
         Ok(self.pool.acquire().await?)
     }

@@ -62,7 +62,8 @@ pub async fn store(db: &mut PgConnection, messages: &[Outgoing]) -> Result<()> {
     }
     sqlx::query(
         "INSERT INTO outbox (id, subject, body, trace, due_at)
-         SELECT *, clock_timestamp() + $5 FROM unnest($1, $2, $3, $4)",
+         SELECT unnest($1::uuid[]), unnest($2::text[]), unnest($3::text[]), unnest($4::text[]),
+             clock_timestamp() + $5::interval",
     )
     .bind(column(messages, |it| it.id))
     .bind(column(messages, |it| &*it.subject))

@@ -79,6 +79,9 @@ replies! {
             approval_id: ApprovalId,
             run_id: RunId,
             kind: ApprovalKind,
+            /// For a request to leave plan mode: the turn that the decision has started.
+            #[serde(default, skip_serializing_if = "Option::is_none")]
+            turn_id: Option<RunId>,
             #[serde(flatten)]
             state: ApprovalState,
         },

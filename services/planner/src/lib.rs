@@ -1,34 +1,31 @@
 //! The planner: what should run. It never calls a model and never touches git.
 //!
-//! Each module may use only those above it in this list:
+//! Its rules are the pure transitions of [`lifecycle`], and [`storage`] loads what they need and stores
+//! what they decide. Each module may use only those above it in this list:
 //!
-//! 1. [`catalog`]: agents, teams, repositories, secrets and settings
-//! 2. [`guardrails`]: the rules that allow, hold or deny a call
-//! 3. [`budget`]: what has been spent, and what fits under a cap
-//! 4. [`requests`]: what people have been asked
-//! 5. [`spaces`]: conversations, their modes and their logs
-//! 6. [`runs`]: the queue, leases and transcripts
-//! 7. [`nodes`]: what each kind of a pipeline's nodes does
-//! 8. [`orchestration`]: graphs, tickets, and the scheduler that starts them
-//! 9. [`plans`]: revisions and decisions
-//! 10. [`pipelines`]: templates and their runs
-//! 11. [`attempts`]: what runners ask, the gate, waits, and where a run's ending goes
-//! 12. [`retention`]: removing what is old
-//!
-//! Row locks are taken in one order: workspace, space, run, spending, log.
+//! 1. [`graphs`]: reading and checking the graphs of plans and pipelines
+//! 2. [`catalog`]: agents, teams, repositories, secrets and settings
+//! 3. [`guardrails`], [`budget`]: the rules that allow a call, and those that say what fits under a cap
+//! 4. [`lifecycle`]: how runs, tickets, requests and plans change
+//! 5. [`storage`]: the one loader and the one writer
+//! 6. [`spaces`], [`runs`], [`pipelines`], [`requests`], [`settings`], [`retention`]: handlers and sweeps
+//! 7. [`plans`]: the handlers of plans
+//! 8. [`attempts`]: what runners ask
 
 mod attempts;
 mod budget;
 mod catalog;
+mod graphs;
 mod guardrails;
-mod nodes;
-mod orchestration;
+mod lifecycle;
 mod pipelines;
 mod plans;
 mod requests;
 mod retention;
 mod runs;
+mod settings;
 mod spaces;
+mod storage;
 
 use std::{sync::Arc, time::Duration};
 
@@ -36,13 +33,17 @@ use naqsha_bus::Bus;
 use naqsha_db::{Database, Db, Routes, Schema, StartError, With};
 use tokio_util::sync::CancellationToken;
 
-pub use self::catalog::{Models, Offer, RepoGrant, SecretKeys};
+pub use self::{
+    catalog::{Models, Offer, RepoGrant, SecretKeys},
+    storage::composed_statements,
+};
 
 pub const SCHEMA: Schema = Schema {
     name: "planner",
     migrations: &[
         include_str!("../migrations/0001_planner.sql"),
         include_str!("../migrations/0002_environments.sql"),
+        include_str!("../migrations/0003_lifecycle.sql"),
     ],
     lock_timeout: Duration::from_secs(10),
     // Every query here follows an index. Planning one each time would cost more than running it, and
@@ -92,13 +93,13 @@ pub async fn start(
         .query(catalog::teams::list)
         .command(catalog::teams::delete)
         .command(With(offer.clone(), catalog::add_repo))
-        .command(With(offer.clone(), spaces::update_repo))
+        .command(With(offer.clone(), settings::update_repo))
         .query(catalog::list_repos)
         .operation(With(keys.clone(), catalog::secrets::set))
         .query(catalog::secrets::list)
         .command(catalog::secrets::delete)
         .query(catalog::get_settings)
-        .command(With(models.clone(), attempts::configure))
+        .command(With(models.clone(), settings::configure))
         .operation(With((models.clone(), offer), catalog::diagnostics))
         .query(budget::spending)
         .command(spaces::create)
@@ -106,12 +107,13 @@ pub async fn start(
         .query(spaces::list)
         .command(spaces::set_mode)
         .query(spaces::list_events)
-        .command(runs::send)
+        .query(spaces::list_workspace_events)
+        .command(spaces::send)
         .command(runs::dispatch)
         .query(runs::get)
         .query(runs::list_active)
-        .query(runs::diffs::list)
-        .operation(attempts::stop)
+        .query(runs::diffs)
+        .operation(runs::stop)
         .command(plans::submit)
         .command(plans::revise)
         .operation(plans::get)
@@ -120,7 +122,7 @@ pub async fn start(
         .query(With(models.clone(), plans::estimate))
         .query(plans::list)
         .operation(With(approver.clone(), plans::approve))
-        .command(With(models, attempts::set_cap))
+        .command(With(models, plans::set_cap))
         .command(plans::reject)
         .command(plans::cancel)
         .command(plans::retry)
@@ -136,29 +138,28 @@ pub async fn start(
         .command(pipelines::running::cancel)
         .command(pipelines::running::retry)
         .message(pipelines::running::decisions_recorded)
-        .request(With(dispatcher.clone(), attempts::claim))
-        .request(With(dispatcher, attempts::finish_step))
-        .message(With(lease, attempts::heartbeat))
-        .message(attempts::read_transcript)
-        .message(attempts::read_heads)
-        .message(attempts::pin)
-        .message(With(keys, attempts::read_secrets))
-        .message(attempts::report_setup)
-        .message(attempts::record)
-        .message(attempts::gate)
-        .message(attempts::park)
-        .message(attempts::settled)
+        .message(requests::settled)
         .request(requests::catch_up)
         .request(With(approver, plans::decide))
-        .message(attempts::reserve)
-        .message(attempts::attach)
-        .message(attempts::finish)
-        .message(attempts::hand_back)
+        .request(With(dispatcher.clone(), attempts::claim))
+        .request(With(dispatcher.clone(), attempts::heartbeat))
+        .request(With(dispatcher.clone(), attempts::record))
+        .request(With(dispatcher.clone(), attempts::gate))
+        .request(With(dispatcher.clone(), attempts::reserve))
+        .request(With(dispatcher.clone(), attempts::park))
+        .request(With(dispatcher.clone(), attempts::pin))
+        .request(With(dispatcher.clone(), attempts::attach))
+        .request(With(dispatcher.clone(), attempts::finish))
+        .request(With(dispatcher, attempts::hand_back))
+        .request(With(keys, attempts::read_secrets))
+        .request(attempts::read_transcript)
+        .request(attempts::read_heads)
+        .request(attempts::report_setup)
         .request(attempts::read_memory)
         .request(attempts::use_memory)
-        .message(attempts::vouch_for)
-        .message(catalog::find_agent)
-        .message(catalog::repo_names)
+        .request(attempts::vouch_for)
+        .request(attempts::find_agent)
+        .request(attempts::repo_names)
         .listen(shutdown.clone())
         .await?;
     Ok(async move {

@@ -49,6 +49,7 @@ struct Runner {
     bus: Bus,
     store: Arc<Store>,
     sandbox: Sandbox,
+    conversations: attempt::Conversations,
     shutdown: CancellationToken,
 }
 
@@ -89,7 +90,9 @@ pub async fn start(
         tracing::warn!("{detail}");
     }
     let health = Health(store.clone());
-    let runner = Arc::new(Runner { config, bus, store, sandbox, shutdown: shutdown.clone() });
+    let conversations = attempt::Conversations::default();
+    let runner =
+        Arc::new(Runner { config, bus, store, sandbox, conversations, shutdown: shutdown.clone() });
     let probes = probes::server(&runner).listen(shutdown.clone()).await;
     let probes = probes.map_err(|error| StartError(error.to_string()))?;
     Ok((health, async move {

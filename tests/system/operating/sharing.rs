@@ -80,21 +80,19 @@ async fn a_repository_is_worked_on_only_by_its_pool() {
 }
 
 #[tokio::test]
-async fn a_hint_is_not_used_up_while_another_commit_holds_the_run() {
+async fn a_workspace_that_is_locked_keeps_its_claim_and_holds_up_no_other() {
     let mut w = World::plain().await;
     w.runners[0].end_with(Signal::SIGTERM).await;
-    let run = w.send(&w.space("agent", &[]).await, "Go").await;
-    let mut other = w.database().await;
-    sqlx::raw_sql("BEGIN; SELECT FROM planner.runs FOR UPDATE").execute(&mut other).await.unwrap();
+    let blocked = w.send(&w.space("agent", &[]).await, "Go").await;
+    let mut frozen = w.database().await;
+    let lock = "BEGIN; SELECT FROM planner.workspaces FOR UPDATE";
+    sqlx::raw_sql(lock).execute(&mut frozen).await.unwrap();
     w.add_runner().await;
 
-    let claims = async |outcome: &str| {
-        let labels = format!(r#"work="message",name="run.claim",outcome="{outcome}""#);
-        w.planner.metric(&format!("naqsha_work_duration_seconds_count{{{labels}}}")).await
-    };
-    eventually("a claim", async || claims("unavailable").await.or(claims("ok").await).is_some())
-        .await;
-    assert_eq!(claims("ok").await, None);
-    sqlx::raw_sql("COMMIT").execute(&mut other).await.unwrap();
-    assert_eq!(w.ended(&run).await["outcome"], "done");
+    let other = Api::in_new_workspace(&w.url, &w.token).await;
+    assert_eq!(other.turn(&other.space("agent", &[]).await, "Go").await["outcome"], "done");
+    assert_eq!(w.run(&blocked).await["status"], "queued");
+    sqlx::raw_sql("COMMIT").execute(&mut frozen).await.unwrap();
+    let run = w.ended(&blocked).await;
+    assert_eq!((&run["outcome"], &run["attempt"]), (&json!("done"), &json!(1)));
 }

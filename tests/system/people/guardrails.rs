@@ -81,8 +81,15 @@ async fn the_strictest_rule_wins_and_nothing_rides_on_a_prefix() {
     assert_has(told[3].as_ref().unwrap_err(), "`deny` for `git push`");
     assert_eq!(repo.files(&format!("naqsha/{space}")), ["README", "new"]);
 
-    w.set_mode(&space, "review").await;
-    assert!(w.tools(&space, json!([read])).await[0].is_ok(), "only agent mode has rules");
+    for mode in ["review", "plan"] {
+        let earlier = w.model.requests().len();
+        let space = w.space(mode, &[&repo]).await;
+        w.turn(&space, &json!([read, ["list_files", {}]]).to_string()).await;
+        let request = w.model.requests().remove(earlier + 1);
+        let told = request.results();
+        assert_has(told[0].unwrap_err(), "`deny` for `read_file`");
+        assert!(told[1].is_ok(), "{mode}");
+    }
 }
 
 #[tokio::test]

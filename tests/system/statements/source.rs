@@ -13,7 +13,6 @@ use proc_macro2::{Group, TokenStream, TokenTree};
 use syn::{
     Expr, Token,
     punctuated::Punctuated,
-    spanned::Spanned,
     visit::{self, Visit},
 };
 
@@ -31,12 +30,12 @@ const FIRST_WORDS: [&str; 6] = ["SELECT", "INSERT", "UPDATE", "DELETE", "WITH", 
 /// What was found in one file.
 #[derive(Default)]
 pub struct Found {
-    /// The SQL of query calls, each with the line of a call that runs it.
-    pub queries: BTreeMap<String, usize>,
-    /// The other strings that begin like SQL, each with its line.
-    pub strings: BTreeMap<String, usize>,
-    /// The lines of the query calls whose SQL could not be worked out.
-    pub unresolved: Vec<usize>,
+    /// The SQL of query calls, each with the name of a function that runs it.
+    pub queries: BTreeMap<String, String>,
+    /// The other strings that begin like SQL, each with the name of its function.
+    pub strings: BTreeMap<String, String>,
+    /// The functions with a query call whose SQL could not be worked out.
+    pub unresolved: Vec<String>,
 }
 
 /// The Rust files under `folder`, with their text.
@@ -72,6 +71,7 @@ pub fn scan<'a>(sources: impl IntoIterator<Item = &'a str>) -> Vec<Found> {
                 definitions: &definitions,
                 wrappers: &mut wrappers,
                 file: number,
+                function: String::new(),
                 variables: Vec::new(),
                 found: Found::default(),
             };
@@ -133,6 +133,7 @@ struct Scanner<'a> {
     /// The functions that pass a parameter on as SQL, with that parameter's position.
     wrappers: &'a mut HashMap<String, usize>,
     file: usize,
+    function: String,
     /// The variables in scope, the innermost last.
     variables: Vec<(String, Variable)>,
     found: Found,
@@ -196,22 +197,25 @@ impl Scanner<'_> {
     }
 
     fn record_query(&mut self, sql: &Expr) {
-        let line = sql.span().start().line;
         if let Some(statements) = self.strings(sql) {
-            self.found.queries.extend(statements.into_iter().map(|sql| (sql, line)));
+            self.found
+                .queries
+                .extend(statements.into_iter().map(|sql| (sql, self.function.clone())));
         } else if let Some(Variable::Parameter { function, position }) = self.variable(sql) {
             self.wrappers.insert(function.clone(), *position);
         } else {
-            self.found.unresolved.push(line);
+            self.found.unresolved.push(self.function.clone());
         }
     }
 
-    fn record_strings(&mut self, strings: Vec<String>, line: usize) {
+    fn record_strings(&mut self, strings: Vec<String>) {
         let is_sql = |text: &String| {
             text.split_whitespace().next().is_some_and(|word| FIRST_WORDS.contains(&word))
                 && text.trim().contains(char::is_whitespace)
         };
-        self.found.strings.extend(strings.into_iter().filter(is_sql).map(|sql| (sql, line)));
+        self.found
+            .strings
+            .extend(strings.into_iter().filter(is_sql).map(|sql| (sql, self.function.clone())));
     }
 
     fn record_wrapped_query(&mut self, function: &str, arguments: &Punctuated<Expr, Token![,]>) {
@@ -223,6 +227,7 @@ impl Scanner<'_> {
 
     fn scan_function(&mut self, signature: &syn::Signature, body: &syn::Block) {
         let outer = std::mem::take(&mut self.variables);
+        let outer_function = std::mem::replace(&mut self.function, signature.ident.to_string());
         let parameters = signature.inputs.iter().filter_map(|input| match input {
             syn::FnArg::Typed(parameter) => Some(&*parameter.pat),
             syn::FnArg::Receiver(_) => None,
@@ -235,7 +240,7 @@ impl Scanner<'_> {
             }
         }
         self.visit_block(body);
-        self.variables = outer;
+        (self.variables, self.function) = (outer, outer_function);
     }
 }
 
@@ -283,7 +288,7 @@ impl Visit<'_> for Scanner<'_> {
             let segments = &function.path.segments;
             let is_sqlx = segments.len() == 1 || segments[0].ident == "sqlx";
             if segments.iter().any(|segment| segment.ident == "QueryBuilder") {
-                self.found.unresolved.push(call.span().start().line);
+                self.found.unresolved.push(self.function.clone());
             } else if is_sqlx && QUERY_FUNCTIONS.contains(&&*name) && !call.args.is_empty() {
                 self.record_query(&call.args[0]);
             } else {
@@ -299,18 +304,17 @@ impl Visit<'_> for Scanner<'_> {
     }
 
     fn visit_lit_str(&mut self, text: &syn::LitStr) {
-        self.record_strings(vec![text.value()], text.span().start().line);
+        self.record_strings(vec![text.value()]);
     }
 
     fn visit_macro(&mut self, call: &syn::Macro) {
-        let line = call.span().start().line;
         if let Some(strings) = self.expand(call) {
-            self.record_strings(strings, line);
+            self.record_strings(strings);
         } else if let Some(arguments) = arguments(call) {
             arguments.iter().for_each(|argument| self.visit_expr(argument));
         } else if call.tokens.to_string().replace(' ', "").contains("sqlx::query") {
             // A macro with a syntax of its own, such as `tokio::select!`, hides a query from us.
-            self.found.unresolved.push(line);
+            self.found.unresolved.push(self.function.clone());
         }
     }
 }
@@ -409,5 +413,5 @@ fn sql_is_followed_through_macros_variables_and_functions() {
         ["LOCK t", "SELECT a FROM t", "SELECT a FROM u"]
     );
     assert_eq!(Vec::from_iter(found.strings.keys()), ["DELETE FROM t"]);
-    assert_eq!(found.unresolved, [8, 9]);
+    assert_eq!(found.unresolved, ["f", "f"]);
 }

@@ -198,6 +198,9 @@ replies! {
         pub reason: Option<String>,
         /// When this revision was made.
         pub revised_at: DateTime<Utc>,
+        /// Only in the reply to `plan.reject`: the turn that the reason has started, if it has.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub turn_id: Option<RunId>,
     }
 
     pub struct PlanNode {

@@ -23,7 +23,7 @@ messages! {
 
 /// Tells the approvals service about a request. Each message holds the whole request, so it does no
 /// harm if a withdrawal arrives before the message that opened it.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Filing {
     pub id: ApprovalId,
     pub workspace_id: WorkspaceId,

@@ -1,9 +1,9 @@
 //! What a runner may ask of the planner. These requests have no HTTP route.
 //!
-//! A runner names only its lease. The planner works out the workspace, the agent and the mode from
+//! A runner names only its lease. The planner works out the space, the agent and the mode from
 //! that, and refuses a lease that is no longer the run's latest with `lease_lost`.
 
-use std::{collections::BTreeMap, time::Duration};
+use std::{collections::BTreeMap, ops::Range, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +19,7 @@ use crate::{
     id::{ClaimId, PlanId, RepoId, RunId, SpaceId, WorkspaceId},
     message::messages,
     pool::Pool,
+    problem::{Code, Problem},
     repo_url::UrlPrefix,
     tool::{Output, Todo, ToolSet},
     transcript::{Entry, NumberedCall},
@@ -38,7 +39,6 @@ messages! {
     Reserve => Reserved, on "run.reserve";
     Attach => (), on "run.attach";
     Finish => Finished, on "run.finish";
-    FinishStep => Option<Assignment>, on "run.finish_step";
     HandBack => (), on "run.hand_back";
 }
 
@@ -51,8 +51,18 @@ pub type Secrets = BTreeMap<String, SecretValue>;
 /// Names one attempt at a run.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Lease {
+    /// The planner looks for the run only in this workspace, so naming another gains nothing.
+    pub workspace_id: WorkspaceId,
     pub run_id: RunId,
     pub attempt: i32,
+}
+
+impl Lease {
+    /// The refusal of an attempt that does not hold its run.
+    pub fn lost(self) -> Problem {
+        let Self { run_id, attempt, .. } = self;
+        Code::LeaseLost.because(format_args!("attempt {attempt} no longer holds {run_id}"))
+    }
 }
 
 /// Takes the run of a pool that is due first: a person's turn, then what is already under way, and
@@ -72,7 +82,6 @@ pub struct Assignment {
     pub lease: Lease,
     pub lease_length: Duration,
     pub kind: RunKind,
-    pub workspace_id: WorkspaceId,
     pub space_id: SpaceId,
     /// The plan that a step or a merge belongs to.
     pub plan_id: Option<PlanId>,
@@ -91,8 +100,8 @@ pub struct Assignment {
     pub checks: Vec<Check>,
     /// True if each model call must be reserved first.
     pub is_capped: bool,
-    /// Where to read the transcript from, if there is one yet: its start, or its last compaction.
-    pub history: Option<i32>,
+    /// The positions of the stored entries that still matter: those from the last compaction on.
+    pub history: Range<i32>,
     pub sources: Vec<Source>,
     /// Where the operator lets this workspace fetch from, which binds submodules too.
     pub allowed_urls: Vec<UrlPrefix>,
@@ -218,12 +227,12 @@ pub struct Recorded {
     pub is_capped: bool,
 }
 
-/// Brings a call to the one gate that all of them pass. Everything before it must be stored.
+/// Brings a call to the one gate that all of them pass.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Gate {
     pub lease: Lease,
-    /// The length of the transcript. A call that changes something is marked as started there.
-    pub position: i32,
+    /// All that is not stored yet. A call that changes something is marked as started after it.
+    pub batch: Batch,
     pub call: NumberedCall,
     /// The commits that the run started from, which a plan pins.
     pub bases: Commits,
@@ -303,16 +312,8 @@ pub struct Finish {
     pub lease: Lease,
     pub batch: Batch,
     pub ending: Ending,
-}
-
-/// Ends a step that is done. If that makes a run due in the runner's pool, the reply may be the
-/// runner's next one, which then keeps this one's hint.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct FinishStep {
-    /// Steps of one workspace that end together share a commit. It is checked against the run's.
-    pub workspace_id: WorkspaceId,
-    pub finish: Finish,
-    /// None from a runner that takes no more work.
+    /// From a runner that would take another run. If this end makes one due in its pool, the reply may
+    /// hold it, and the runner then keeps the hint that it has.
     pub next: Option<Claim>,
 }
 
@@ -337,8 +338,11 @@ impl Ending {
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Finished {
-    /// Nothing needs the checkpoints under these folders of `refs/naqsha/` any more.
-    Accepted { prune: Vec<String> },
+    Accepted {
+        /// Nothing needs the checkpoints under these folders of `refs/naqsha/` any more.
+        prune: Vec<String>,
+        next: Option<Box<Assignment>>,
+    },
     /// The space's heads have moved. Merge them, publish and finish again.
     HeadsMoved,
 }

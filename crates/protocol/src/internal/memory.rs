@@ -75,7 +75,7 @@ pub struct Session {
 /// Asks the memory service for its part of an agent's system prompt.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Brief {
-    pub agency: MemoryPrincipal,
+    pub principal: MemoryPrincipal,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -89,7 +89,7 @@ pub struct Briefed {
 /// Relays a run's call of a memory tool from the planner to the memory service.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct RunTool {
-    pub agency: MemoryPrincipal,
+    pub principal: MemoryPrincipal,
     pub call: NumberedCall,
 }
 
@@ -130,7 +130,7 @@ pub struct NodeTry {
 }
 
 /// Records a meeting for a pipeline, in the name of the person who started it.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct RecordDecisions {
     pub node: NodeTry,
     pub user_id: UserId,

@@ -53,7 +53,7 @@ enum Record<'a> {
 pub async fn run_tool(
     semantic: Arc<Semantic>,
     db: Db,
-    RunTool { agency: principal, call }: RunTool,
+    RunTool { principal, call }: RunTool,
 ) -> Result<String> {
     let agent = AgentContext::new(&db, principal).await?;
     let (workspace, sender) = (agent.principal.workspace_id, agent.session()?.run_id.into());

@@ -11,7 +11,7 @@ const INTRODUCTION: &str = include_str!("../../prompts/memory.md");
 const POLICY_BYTES: usize = 32 * 1024;
 
 /// The oldest policies go in first. If any do not fit, both the agent and its people are told.
-pub async fn brief(db: Db, Brief { agency: principal }: Brief) -> Result<Briefed> {
+pub async fn brief(db: Db, Brief { principal }: Brief) -> Result<Briefed> {
     let agent = AgentContext::new(&db, principal).await?;
     let (shown, left_out) =
         within_budget(agent.active_policies(&db, None, None).await?, POLICY_BYTES);

@@ -4,17 +4,15 @@
 use std::time::{Duration, Instant};
 
 use naqsha_db::{Db, Result};
-use naqsha_protocol::{message::Service, pool::Pool, problem::Code};
+use naqsha_protocol::{
+    id::{RunId, WorkspaceId},
+    message::Service,
+    pool::Pool,
+    problem::Code,
+};
 use naqsha_telemetry::metrics;
 
-use super::{ending, spending};
-use crate::{
-    budget,
-    runs::{
-        lease,
-        queue::{self, Depth},
-    },
-};
+use crate::{budget, storage};
 
 const TICKS_PER_LEASE: u32 = 16;
 /// A run that has been queued for this long has had time to get its first hint.
@@ -50,45 +48,78 @@ pub async fn sweep(db: &Db, lease: Duration, queues: &Queues) {
 }
 
 async fn expire_leases(db: &Db) -> Result<()> {
-    let overdue = lease::overdue(&mut *db.read().await?).await?;
-    for run in overdue {
-        let mut commit = db.begin().await?;
-        ending::expire(&mut commit, run).await?;
-        commit.finish().await?;
+    let sql = "SELECT workspace_id, id FROM runs WHERE state = 'running' AND lease_until < now() LIMIT 1000";
+    let overdue: Vec<(WorkspaceId, RunId)> =
+        sqlx::query_as(sql).fetch_all(&mut *db.read().await?).await?;
+    let mut result = Ok(());
+    // A workspace that cannot be served must not keep the runs of the others from new runners.
+    let mut failed = Vec::new();
+    for (workspace, run) in overdue {
+        if !failed.contains(&workspace)
+            && let Err(error) = expire_lease(db, workspace, run).await
+        {
+            failed.push(workspace);
+            result = Err(error);
+        }
     }
-    Ok(())
+    result
+}
+
+async fn expire_lease(db: &Db, workspace: WorkspaceId, run: RunId) -> Result<()> {
+    let mut commit = db.begin().await?;
+    if storage::apply(&mut commit, workspace, |state| state.expire_lease(run)).await? {
+        tracing::warn!(%run, "a lease has expired");
+    }
+    commit.finish().await
 }
 
 async fn begin_month(db: &Db) -> Result<()> {
     let workspaces = budget::store::paused_before_this_month(&mut *db.read().await?).await?;
     for workspace in workspaces {
         let mut commit = db.begin().await?;
-        spending::resume(&mut commit, workspace, None).await?;
+        storage::apply(&mut commit, workspace, |state| state.resume_paused(None)).await?;
         commit.finish().await?;
     }
     Ok(())
 }
 
+/// Measures each queue that the operator offers or that has work, and replaces its lost hints.
 async fn tend(db: &Db, queues: &Queues) -> Result<()> {
-    let depths = queue::depths(&mut *db.read().await?, &queues.pools).await?;
-    for Depth { pool, queued, running, oldest_seconds } in depths {
+    let query = sqlx::query_as(
+        "SELECT pool, count(queued_at), count(running),
+             coalesce(extract(epoch FROM now() - min(queued_at)), 0)::float8
+         FROM (
+             SELECT pool, queued_at, NULL::boolean AS running FROM due_runs
+             UNION ALL SELECT pool, NULL, true FROM runs WHERE state = 'running'
+             UNION ALL SELECT unnest($1::text[]), NULL, NULL
+         ) work GROUP BY pool",
+    );
+    let depths: Vec<(Pool, i64, i64, f64)> =
+        query.bind(&queues.pools).fetch_all(&mut *db.read().await?).await?;
+    for (pool, queued, running, oldest_seconds) in depths {
         metrics::RUNS_QUEUED.of([&pool]).set(queued as f64);
         metrics::RUNS_RUNNING.of([&pool]).set(running as f64);
         metrics::OLDEST_QUEUED_RUN_SECONDS.of([&pool]).set(oldest_seconds);
         let untaken = db.bus().untaken_hints(&pool, queues.replicas).await;
         let untaken = untaken.map_err(|error| Code::Unavailable.because(error))?;
         if queued.unsigned_abs() > untaken {
-            replace_hints(db, &pool, untaken).await?;
+            replace_hints(db, pool, untaken).await?;
         }
     }
     Ok(())
 }
 
-/// Publishes only what the queue holds too few of, so that its depth stays true.
-async fn replace_hints(db: &Db, pool: &Pool, untaken: u64) -> Result<()> {
+/// Publishes only what the queue holds too few of, so that its depth stays true. The count is zero
+/// while another replica is counting, so that two do not both make up for the same lost hints.
+async fn replace_hints(db: &Db, pool: Pool, untaken: u64) -> Result<()> {
     let mut commit = db.begin().await?;
-    let unclaimed = queue::count_unclaimed(&mut commit, pool, PATIENCE).await?;
-    (0..unclaimed.saturating_sub(untaken).min(MAX_HINTS)).for_each(|_| commit.hint(pool.clone()));
+    let query = sqlx::query_scalar(
+        "SELECT CASE WHEN pg_try_advisory_xact_lock('runs'::regclass::oid::bigint)
+             THEN (SELECT count(*) FROM due_runs WHERE pool = $1 AND queued_at < now() - $2::interval)
+             ELSE 0 END",
+    );
+    let unclaimed: i64 = query.bind(&pool).bind(PATIENCE).fetch_one(&mut *commit).await?;
+    commit.hint(pool, unclaimed.unsigned_abs().saturating_sub(untaken).min(MAX_HINTS) as usize);
     commit.finish().await
 }
 

@@ -16,15 +16,6 @@ use sqlx::PgConnection;
 
 use crate::catalog::{self, Models};
 
-/// What some model calls have cost.
-#[derive(Default, PartialEq)]
-#[must_use]
-pub struct Charge {
-    pub cost: f64,
-    /// The calls whose cost is unknown.
-    pub unpriced: i64,
-}
-
 const MAX_DOLLARS: f64 = 1e9;
 const MAX_PRICES: usize = 200;
 

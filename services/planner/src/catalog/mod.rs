@@ -1,5 +1,6 @@
 //! What a workspace is set up with: agents, teams, repositories, secrets and settings.
 
+mod directory;
 mod environment;
 mod grant;
 mod keys;
@@ -7,7 +8,7 @@ pub mod secrets;
 pub mod store;
 pub mod teams;
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::sync::Arc;
 
 use naqsha_db::{Commit, Db, Result};
 use naqsha_protocol::{
@@ -18,10 +19,7 @@ use naqsha_protocol::{
         server::{Diagnostics, GetDiagnostics},
     },
     id::{AgentId, RepoId, WorkspaceId},
-    internal::{
-        memory::{FindAgent, RepoNames},
-        probe::DescribeSandbox,
-    },
+    internal::probe::DescribeSandbox,
     page::Page,
     pool::Pool,
     problem::{Code, Problem},
@@ -30,7 +28,7 @@ use naqsha_protocol::{
 use serde_json::{Value, json};
 use sqlx::PgConnection;
 
-pub use self::{grant::RepoGrant, keys::SecretKeys};
+pub use self::{directory::Directory, grant::RepoGrant, keys::SecretKeys};
 
 /// The models that the operator has configured.
 pub struct Models {
@@ -179,39 +177,4 @@ pub async fn get_settings(
     _: GetSettings,
 ) -> Result<Settings> {
     store::settings(db, caller.workspace_id).await
-}
-
-pub async fn find_agent(commit: &mut Commit, wanted: FindAgent) -> Result<Agent> {
-    only_agent(commit, wanted).await
-}
-
-/// By its id or its name.
-pub async fn agent_called(db: &mut PgConnection, within: WorkspaceId, name: &str) -> Result<Agent> {
-    let (id, name) = (name.parse().ok(), Some(name.to_owned()));
-    only_agent(db, FindAgent { workspace_id: within, id, name }).await
-}
-
-/// By its id or its name.
-pub async fn repo_called(db: &mut PgConnection, within: WorkspaceId, name: &str) -> Result<RepoId> {
-    let repos = store::repo_names(db, within).await?;
-    let found = repos
-        .iter()
-        .find(|(id, known)| name.parse().is_ok_and(|it: RepoId| it == *id) || known == name);
-    Ok(found.ok_or_else(|| Problem::not_found(format_args!("the repository {name}")))?.0)
-}
-
-async fn only_agent(db: &mut PgConnection, wanted: FindAgent) -> Result<Agent> {
-    let name = wanted.name.clone().or(wanted.id.map(String::from)).unwrap_or_default();
-    match &store::agents_like(db, &wanted).await?[..] {
-        [] => Err(Problem::not_found(format_args!("the agent {name}")).into()),
-        [first, rest @ ..] if rest.is_empty() || Some(first.id) == wanted.id => Ok(first.clone()),
-        _ => Err(Problem::invalid("agent", format_args!("several agents are named {name}")).into()),
-    }
-}
-
-pub async fn repo_names(
-    commit: &mut Commit,
-    request: RepoNames,
-) -> Result<BTreeMap<RepoId, String>> {
-    Ok(store::repo_names(commit, request.workspace_id).await?.into_iter().collect())
 }

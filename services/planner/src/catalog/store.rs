@@ -1,5 +1,7 @@
 //! The SQL of agents, repositories and settings.
 
+use std::collections::BTreeMap;
+
 use naqsha_db::{Json, Result};
 use naqsha_protocol::{
     api::{
@@ -8,62 +10,34 @@ use naqsha_protocol::{
     },
     host::{Host, MAX_HOSTS},
     id::{AgentId, RepoId, WorkspaceId},
-    internal::memory::FindAgent,
     page::Limit,
     problem::Problem,
 };
 use sqlx::PgConnection;
 
-/// Takes the workspace's scheduler lock, under which every ticket changes.
+/// Takes the workspace's lock until the commit, and raises its version, so that no decision which has
+/// loaded the workspace before can be stored. The workspace's row appears on first use.
 pub async fn lock_workspace(db: &mut PgConnection, id: WorkspaceId) -> Result<Settings> {
-    let lock = || {
-        sqlx::query_scalar("SELECT settings FROM workspaces WHERE id = $1 FOR NO KEY UPDATE")
-            .bind(id)
-    };
-    if let Some(Json(settings)) = lock().fetch_optional(&mut *db).await? {
-        return Ok(settings);
-    }
-    write_settings(db, id, &Settings::default(), false).await?;
-    let Json(settings) = lock().fetch_one(db).await?;
+    let query = sqlx::query_scalar(
+        "INSERT INTO workspaces (id, version) VALUES ($1, 1)
+         ON CONFLICT (id) DO UPDATE SET version = workspaces.version + 1 RETURNING settings",
+    );
+    let Json(settings) = query.bind(id).fetch_one(db).await?;
     Ok(settings)
-}
-
-pub async fn is_paused(db: &mut PgConnection, id: WorkspaceId) -> Result<bool> {
-    let sql = "SELECT EXISTS (SELECT FROM workspaces WHERE id = $1 AND is_paused)";
-    Ok(sqlx::query_scalar(sql).bind(id).fetch_one(db).await?)
 }
 
 pub async fn settings(db: &mut PgConnection, id: WorkspaceId) -> Result<Settings> {
     let query = sqlx::query_scalar("SELECT settings FROM workspaces WHERE id = $1");
-    Ok(query.bind(id).fetch_optional(db).await?.map(|Json(it)| it).unwrap_or_default())
+    Ok(query.bind(id).fetch_optional(db).await?.map(|Json(settings)| settings).unwrap_or_default())
 }
 
+/// The workspace must be locked. Two of the settings are also kept in columns, for queries that span
+/// all workspaces.
 pub async fn save_settings(db: &mut PgConnection, id: WorkspaceId, new: &Settings) -> Result<()> {
-    write_settings(db, id, new, true).await
-}
-
-async fn write_settings(
-    db: &mut PgConnection,
-    id: WorkspaceId,
-    new: &Settings,
-    replaces: bool,
-) -> Result<()> {
-    sqlx::query(
-        "INSERT INTO workspaces VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (id) DO UPDATE
-         SET (settings, max_steps, max_steps_per_plan, is_paused, is_capped, strict_memory, retention_days)
-             = ($2, $3, $4, $5, $6, $7, $8) WHERE $9",
-    )
-    .bind(id)
-    .bind(Json(new))
-    .bind(new.max_parallel_steps)
-    .bind(new.max_parallel_steps_per_plan)
-    .bind(new.paused)
-    .bind(new.max_monthly_cost_usd.is_some())
-    .bind(new.strict_memory)
-    .bind(new.retention_days)
-    .bind(replaces)
-    .execute(db)
-    .await?;
+    let sql =
+        "UPDATE workspaces SET settings = $2, is_paused = $3, retention_days = $4 WHERE id = $1";
+    let query = sqlx::query(sql).bind(id).bind(Json(new)).bind(new.paused).bind(new.retention_days);
+    query.execute(db).await?;
     Ok(())
 }
 
@@ -102,7 +76,7 @@ pub async fn agents(
 ) -> Result<Vec<Agent>> {
     let query = sqlx::query_as(
         "SELECT id, name, role, adapter, model FROM agents
-         WHERE workspace_id = $1 AND ($2 IS NULL OR id > $2) ORDER BY id LIMIT $3",
+         WHERE workspace_id = $1 AND ($2::uuid IS NULL OR id > $2) ORDER BY id LIMIT $3",
     );
     Ok(query.bind(within).bind(after).bind(limit.rows()).fetch_all(db).await?)
 }
@@ -162,7 +136,7 @@ pub async fn repos(
 ) -> Result<Vec<Repo>> {
     let query = sqlx::query_as(
         "SELECT id, name, url, base_branch, setup, pool, environment::json, setup_hosts FROM repos
-         WHERE workspace_id = $1 AND ($2 IS NULL OR id > $2) ORDER BY id LIMIT $3",
+         WHERE workspace_id = $1 AND ($2::uuid IS NULL OR id > $2) ORDER BY id LIMIT $3",
     );
     Ok(query.bind(within).bind(after).bind(limit.rows()).fetch_all(db).await?)
 }
@@ -187,19 +161,10 @@ pub async fn repos_by_id(
     }
 }
 
-/// The agents that have this id or this name, the former first.
-pub async fn agents_like(db: &mut PgConnection, wanted: &FindAgent) -> Result<Vec<Agent>> {
-    let query = sqlx::query_as(
-        "SELECT id, name, role, adapter, model FROM agents
-         WHERE workspace_id = $1 AND (id = $2 OR name = $3) ORDER BY id = $2 DESC LIMIT 2",
-    );
-    Ok(query.bind(wanted.workspace_id).bind(wanted.id).bind(&wanted.name).fetch_all(db).await?)
-}
-
 pub async fn repo_names(
     db: &mut PgConnection,
     within: WorkspaceId,
-) -> Result<Vec<(RepoId, String)>> {
+) -> Result<BTreeMap<RepoId, String>> {
     let sql = "SELECT id, name FROM repos WHERE workspace_id = $1";
-    Ok(sqlx::query_as(sql).bind(within).fetch_all(db).await?)
+    Ok(sqlx::query_as(sql).bind(within).fetch_all(db).await?.into_iter().collect())
 }

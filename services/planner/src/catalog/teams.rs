@@ -7,7 +7,7 @@ use naqsha_protocol::{
         Deleted,
         teams::{DeleteTeam, ListTeams, SaveTeam, Team},
     },
-    id::{TeamId, WorkspaceId},
+    id::TeamId,
     limit,
     page::Page,
     problem::Problem,
@@ -29,8 +29,9 @@ pub async fn save(commit: &mut Commit, caller: &Caller, request: SaveTeam) -> Re
         }
     }
     let team: Team = sqlx::query_as(
-        "INSERT INTO teams VALUES ($1, $2, $3, $4, $5)
-         ON CONFLICT (workspace_id, name) DO UPDATE SET leader_id = $4, member_ids = $5 RETURNING *",
+        "INSERT INTO teams (id, workspace_id, name, leader_id, member_ids) VALUES ($1, $2, $3, $4, $5)
+         ON CONFLICT (workspace_id, name) DO UPDATE SET leader_id = $4, member_ids = $5
+         RETURNING id, name, leader_id, member_ids",
     )
     .bind(TeamId::generate())
     .bind(caller.workspace_id)
@@ -50,7 +51,8 @@ pub async fn list(
     caller: &Caller,
     ListTeams { limit, after }: ListTeams,
 ) -> Result<Page<Team, TeamId>> {
-    let sql = "SELECT * FROM teams WHERE workspace_id = $1 AND ($2 IS NULL OR id > $2) ORDER BY id LIMIT $3";
+    let sql = "SELECT id, name, leader_id, member_ids FROM teams
+        WHERE workspace_id = $1 AND ($2::uuid IS NULL OR id > $2) ORDER BY id LIMIT $3";
     let query = sqlx::query_as(sql).bind(caller.workspace_id).bind(after).bind(limit.rows());
     Ok(Page::of(query.fetch_all(db).await?, limit, |team: &Team| team.id))
 }
@@ -63,12 +65,4 @@ pub async fn delete(commit: &mut Commit, caller: &Caller, request: DeleteTeam) -
     }
     commit.audit(json!(request));
     Ok(Deleted {})
-}
-
-/// By its id or its name.
-pub async fn called(db: &mut PgConnection, within: WorkspaceId, name: &str) -> Result<Team> {
-    let sql = "SELECT * FROM teams WHERE workspace_id = $1 AND (id = $2 OR name = $3) ORDER BY id = $2 DESC";
-    let query = sqlx::query_as(sql).bind(within).bind(name.parse::<TeamId>().ok()).bind(name);
-    let team = query.fetch_optional(db).await?;
-    Ok(team.ok_or_else(|| Problem::not_found(format_args!("the team {name}")))?)
 }

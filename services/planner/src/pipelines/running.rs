@@ -26,9 +26,9 @@ use sqlx::PgConnection;
 use super::store;
 use crate::{
     catalog,
-    nodes::{self, placeholders},
-    orchestration::{self, Step, graph::Graph, pipeline, store::Client},
-    runs,
+    graphs::placeholders,
+    lifecycle::{Decided, State},
+    storage,
 };
 
 /// The bytes of JSON that the outputs in one reply may take.
@@ -43,24 +43,12 @@ pub async fn start(
 ) -> Result<PipelineRun> {
     let (workspace, input) = (caller.workspace_id, request.input.unwrap_or_default());
     let version = store::get(commit, workspace, request.pipeline_id, None).await?;
-    let nodes = &version.nodes.0;
-    check_input(nodes, &input)?;
-    let graph = Graph::new(nodes.iter().map(|node| (&*node.key, &*node.depends_on)));
-    let graph = graph.map_err(Problem::invalid_pipeline)?;
-    let step = |(node, dependencies): (&PipelineNode, _)| Step {
-        key: node.key.clone(),
-        dependencies,
-        ..Step::default()
-    };
-    let steps = Vec::from_iter(nodes.iter().zip(graph.dependencies()).map(step));
-
-    catalog::store::lock_workspace(commit, workspace).await?;
+    check_input(&version.nodes.0, &input)?;
     let id = store::insert_run(commit, caller, &version, &input).await?;
-    orchestration::store::insert(commit, workspace, Client::Pipeline(id), &steps).await?;
     commit.audit(
         json!({"pipeline_id": version.id, "version": version.version, "pipeline_run_id": id}),
     );
-    carry_on(commit, workspace, id).await
+    change(commit, workspace, id, |state| state.start_pipeline(id)).await
 }
 
 pub async fn get(
@@ -86,10 +74,8 @@ pub async fn cancel(
     request: CancelPipelineRun,
 ) -> Result<PipelineRun> {
     let id = request.pipeline_run_id;
-    lock(commit, caller.workspace_id, id).await?;
-    pipeline::cancel(commit, id).await?;
     commit.audit(json!(request));
-    carry_on(commit, caller.workspace_id, id).await
+    change(commit, caller.workspace_id, id, |state| state.cancel_pipeline(id)).await
 }
 
 pub async fn retry(
@@ -98,37 +84,32 @@ pub async fn retry(
     request: RetryPipelineRun,
 ) -> Result<PipelineRun> {
     let id = request.pipeline_run_id;
-    lock(commit, caller.workspace_id, id).await?;
+    store::run(commit, caller.workspace_id, id).await?;
+    catalog::store::lock_workspace(commit, caller.workspace_id).await?;
     if store::lock_is_expired(commit, id).await? {
         let detail = format!("retention has removed the input of {id}; start a new run");
         return Err(Code::WrongState.because(detail).into());
     }
-    pipeline::retry(commit, id, request.key.as_deref()).await?;
     commit.audit(json!(request));
-    carry_on(commit, caller.workspace_id, id).await
+    change(commit, caller.workspace_id, id, |state| {
+        state.retry_pipeline(id, request.key.as_deref())
+    })
+    .await
 }
 
 pub async fn decisions_recorded(commit: &mut Commit, answer: DecisionsRecorded) -> Result<()> {
-    let node = answer.node;
-    lock(commit, node.workspace_id, node.pipeline_run_id).await?;
-    if let Some(standing) = nodes::recorded(commit, answer).await? {
-        pipeline::follow(commit, node.pipeline_run_id, node.position, standing).await?;
-        orchestration::release(commit, node.workspace_id).await?;
-    }
-    Ok(())
+    storage::apply(commit, answer.node.workspace_id, |state| state.decisions_recorded(&answer))
+        .await
 }
 
-async fn lock(commit: &mut Commit, workspace: WorkspaceId, id: PipelineRunId) -> Result<()> {
-    store::run(commit, workspace, id).await?;
-    catalog::store::lock_workspace(commit, workspace).await.map(drop)
-}
-
-async fn carry_on(
+/// Applies a transition to a run, and reads the run back.
+async fn change(
     commit: &mut Commit,
     workspace: WorkspaceId,
     id: PipelineRunId,
+    transition: impl Fn(&mut State) -> Decided<()>,
 ) -> Result<PipelineRun> {
-    orchestration::release(commit, workspace).await?;
+    storage::apply(commit, workspace, transition).await?;
     view(commit, workspace, id, None).await
 }
 
@@ -157,36 +138,38 @@ async fn view(
     only: Option<&str>,
 ) -> Result<PipelineRun> {
     // What is read later is no older, so a run that has ended has all of its outputs.
-    let run = store::run(db, within, id).await?;
-    let states = orchestration::tickets::states(db, run.board.id).await?;
-    let stored = nodes::store::nodes(db, id).await?;
-    if let Some(key) = only.filter(|key| stored.iter().all(|node| node.template.0.key != *key)) {
-        return Err(Problem::not_found(format_args!("node {key}")).into());
-    }
-    let ids = Vec::from_iter(stored.iter().flat_map(|node| node.run_ids.iter().copied()));
-    let turns = runs::store::get_all(db, &ids).await?;
+    let summary = store::run(db, within, id).await?.into();
+    let (input, nodes, mut outputs) = storage::read(db, within, |state| {
+        let (tickets, stored) = (state.ticket_states(id)?, state.nodes_of(id)?);
+        if let Some(key) = only.filter(|key| !tickets.contains_key(*key)) {
+            return Err(Problem::not_found(format_args!("node {key}")).into());
+        }
+        let ids = Vec::from_iter(stored.iter().flat_map(|(_, node)| node.run_ids.iter().copied()));
+        let turns = state.runs_by_id(&ids)?;
 
-    let (mut nodes, mut outputs) = (Vec::new(), BTreeMap::new());
-    for (node, state) in stored.into_iter().zip(states) {
-        let PipelineNode { key, depends_on, action } = node.template.0;
-        let runs =
-            turns.iter().filter(|turn| node.run_ids.contains(&turn.id)).map(|turn| NodeRun {
+        let (mut nodes, mut outputs) = (Vec::new(), BTreeMap::new());
+        for (_, node) in stored {
+            let PipelineNode { key, depends_on, action } = node.template.clone();
+            let runs = turns.iter().filter(|turn| node.run_ids.contains(&turn.id));
+            let runs = Vec::from_iter(runs.map(|turn| NodeRun {
                 run_id: turn.id,
-                space_id: turn.owner.space_id,
+                space_id: turn.space_id,
                 agent_id: turn.agent_id,
                 status: turn.status(),
-            });
-        let runs = Vec::from_iter(runs);
-        if !node.output.0.is_null() && only.is_none_or(|only| only == key) {
-            outputs.insert(key.clone(), node.output.0);
+            }));
+            if !node.output.is_null() && only.is_none_or(|only| only == key) {
+                outputs.insert(key.clone(), node.output.clone());
+            }
+            let ticket = tickets.get(&key).copied().unwrap_or(NodeState::Pending);
+            let error = node.error.clone().filter(|_| ticket == NodeState::Failed);
+            let state = shown(ticket, &runs);
+            nodes.push(RunningNode { key, kind: action.kind(), depends_on, state, error, runs });
         }
-        let (state, error) =
-            (shown(state, &runs), node.error.filter(|_| state == NodeState::Failed));
-        nodes.push(RunningNode { key, kind: action.kind(), depends_on, state, error, runs });
-    }
+        Ok((state.pipeline_run(id)?.input.clone(), nodes, outputs))
+    })
+    .await?;
     let is_cut = fit(&mut outputs);
-    let input = nodes::store::run(db, id).await?.input.0;
-    Ok(PipelineRun { summary: run.into(), input, nodes, outputs, is_cut })
+    Ok(PipelineRun { summary, input, nodes, outputs, is_cut })
 }
 
 /// Until a node has settled, its runs know best.

@@ -6,7 +6,7 @@ use naqsha_protocol::{
     access::Caller,
     api::{
         pipelines::{ListPipelineRuns, PipelineNode, PipelineRunSummary, PipelineStatus},
-        plans::Warning,
+        plans::{Progress, Warning},
     },
     id::{PipelineId, PipelineRunId, UserId, WorkspaceId},
     page::Limit,
@@ -16,13 +16,13 @@ use serde_json::{Map, Value};
 use sqlx::PgConnection;
 
 use super::template::Template;
-use crate::orchestration::{Board, Phase};
+use crate::lifecycle::records::Phase;
 
 macro_rules! select_runs {
     ($rest:literal) => {
         concat!(
-            "SELECT r.id AS run_id, pipeline_id, name, version, started_by, started_at, ended_at, o.id,
-                 phase, total, ready, settled, failed, released
+            "SELECT r.id AS run_id, pipeline_id, name, version, started_by, started_at, ended_at,
+                 phase, total, settled
              FROM pipeline_runs r JOIN orchestrations o ON pipeline_run_id = r.id
              WHERE r.workspace_id = $1 AND ",
             $rest
@@ -51,8 +51,9 @@ pub struct Run {
     started_by: UserId,
     started_at: DateTime<Utc>,
     ended_at: Option<DateTime<Utc>>,
-    #[sqlx(flatten)]
-    pub board: Board,
+    phase: Phase,
+    total: i32,
+    settled: i32,
 }
 
 /// The given version, or else the latest.
@@ -63,7 +64,7 @@ pub async fn get(
     version: Option<i32>,
 ) -> Result<Version> {
     let query = sqlx::query_as(
-        "SELECT id, name, v.* FROM pipelines p
+        "SELECT id, name, v.version, nodes, inputs, warnings, authors, saved_at FROM pipelines p
          JOIN pipeline_versions v ON pipeline_id = id AND v.version = coalesce($3, p.version)
          WHERE workspace_id = $1 AND id = $2",
     );
@@ -89,7 +90,7 @@ pub async fn ids(
     after: Option<PipelineId>,
     limit: Limit,
 ) -> Result<Vec<PipelineId>> {
-    let sql = "SELECT id FROM pipelines WHERE workspace_id = $1 AND ($2 IS NULL OR id > $2) ORDER BY id LIMIT $3";
+    let sql = "SELECT id FROM pipelines WHERE workspace_id = $1 AND ($2::uuid IS NULL OR id > $2) ORDER BY id LIMIT $3";
     Ok(sqlx::query_scalar(sql).bind(within).bind(after).bind(limit.rows()).fetch_all(db).await?)
 }
 
@@ -104,9 +105,11 @@ pub async fn insert(
 ) -> Result<()> {
     sqlx::query(
         "WITH pipeline AS (
-             INSERT INTO pipelines VALUES ($1, $2, $3, $4) ON CONFLICT (id) DO UPDATE SET name = $3, version = $4
+             INSERT INTO pipelines (id, workspace_id, name, version) VALUES ($1, $2, $3, $4)
+             ON CONFLICT (id) DO UPDATE SET name = $3, version = $4
          )
-         INSERT INTO pipeline_versions VALUES ($1, $4, $5, $6, $7, $8)",
+         INSERT INTO pipeline_versions (pipeline_id, version, nodes, inputs, warnings, authors)
+         VALUES ($1, $4, $5, $6, $7, $8)",
     )
     .bind(id)
     .bind(within)
@@ -134,9 +137,12 @@ pub async fn insert_run(
 ) -> Result<PipelineRunId> {
     let id = PipelineRunId::generate();
     sqlx::query(
-        "WITH run AS (INSERT INTO pipeline_runs VALUES ($1, $2, $3, $4, $5, $6, $7 || $8, $8))
+        "WITH run AS (
+             INSERT INTO pipeline_runs (id, workspace_id, pipeline_id, name, version, input, authors, started_by)
+             VALUES ($1, $2, $3, $4, $5, $6, $7::uuid[] || $8::uuid, $8)
+         )
          INSERT INTO pipeline_nodes (pipeline_run_id, position, key, template)
-         SELECT $1, n - 1, key, template FROM unnest($9, $10) WITH ORDINALITY node (key, template, n)",
+         SELECT $1, n - 1, key, template FROM unnest($9::text[], $10::text[]) WITH ORDINALITY node (key, template, n)",
     )
     .bind(id)
     .bind(by.workspace_id)
@@ -166,10 +172,12 @@ pub async fn runs(
 ) -> Result<Vec<Run>> {
     let sql = match which.pipeline_id {
         Some(_) => select_runs!(
-            "pipeline_id = $2 AND ($3 IS NULL OR r.id < $3) ORDER BY r.id DESC LIMIT $4"
+            "pipeline_id = $2 AND ($3::uuid IS NULL OR r.id < $3) ORDER BY r.id DESC LIMIT $4"
         ),
         None => {
-            select_runs!("$2 IS NULL AND ($3 IS NULL OR r.id < $3) ORDER BY r.id DESC LIMIT $4")
+            select_runs!(
+                "$2::uuid IS NULL AND ($3::uuid IS NULL OR r.id < $3) ORDER BY r.id DESC LIMIT $4"
+            )
         }
     };
     let query = sqlx::query_as(sql).bind(within).bind(which.pipeline_id).bind(which.after);
@@ -178,15 +186,14 @@ pub async fn runs(
 
 impl From<Run> for PipelineRunSummary {
     fn from(run: Run) -> Self {
-        let Run { run_id, pipeline_id, name, version, started_by, started_at, ended_at, board } =
-            run;
-        let status = match board.phase {
+        let Run { run_id, pipeline_id, name, version, started_by, started_at, ended_at, .. } = run;
+        let status = match run.phase {
             Phase::Stepping | Phase::Merging => PipelineStatus::Running,
             Phase::Completed => PipelineStatus::Completed,
             Phase::Failed => PipelineStatus::Failed,
             Phase::Cancelled => PipelineStatus::Cancelled,
         };
-        let (id, progress) = (run_id, board.progress());
+        let (id, progress) = (run_id, Progress { settled: run.settled, total: run.total });
         Self { id, pipeline_id, name, version, status, progress, started_by, started_at, ended_at }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use naqsha_db::{Error, Result};
+use naqsha_db::Result;
 use naqsha_protocol::{
     api::{
         nodes::{DispatchMode, NodeAction, NodeType},
@@ -19,9 +19,13 @@ use serde_json::{Map, Value, json};
 use sqlx::PgConnection;
 
 use crate::{
-    catalog,
-    nodes::{self, placeholders},
-    orchestration::graph::{Graph, bounded},
+    catalog::Directory,
+    graphs::{
+        placeholders,
+        shape::{Graph, bounded},
+    },
+    lifecycle::{MODE_KEY, mode_in},
+    storage,
 };
 
 const FIELDS: [&str; 4] = ["key", "type", "dependsOn", "config"];
@@ -58,9 +62,10 @@ pub async fn check(db: &mut PgConnection, within: WorkspaceId, nodes: &Value) ->
         Ok(graph) => found.check_placeholders(&sketches, &graph),
         Err(violations) => found.violations.extend(violations),
     }
+    let directory = storage::read(db, within, |state| state.directory().cloned()).await?;
     for Sketch { key, action, .. } in &sketches {
         if let Some(action) = action {
-            found.check_names(db, within, key, action).await?;
+            found.check_names(&directory, key, action);
         }
     }
     if !found.violations.is_empty() {
@@ -175,14 +180,14 @@ impl Findings {
             NodeAction::PromptAgent(config) => (&config.extras, None),
             NodeAction::AddDecisions(config) => (&config.extras, None),
         };
-        let mode = default.and_then(|default| match nodes::mode_in(extras) {
+        let mode = default.and_then(|default| match mode_in(extras) {
             Ok(mode) => Some(mode.unwrap_or(default)),
             Err(why) => {
                 self.fault(ViolationCode::InvalidField, key, why);
                 None
             }
         });
-        for name in extras.keys().filter(|name| default.is_none() || *name != nodes::MODE) {
+        for name in extras.keys().filter(|name| default.is_none() || *name != MODE_KEY) {
             let advice =
                 mode.map(|mode| format!("; only `extras.mode` sets the mode, which is {mode}"));
             self.ignore(key, &format!("extras.{name}"), &advice.unwrap_or_default());
@@ -225,13 +230,7 @@ impl Findings {
     }
 
     /// A name that holds a placeholder is looked up only when its node starts.
-    async fn check_names(
-        &mut self,
-        db: &mut PgConnection,
-        within: WorkspaceId,
-        key: &str,
-        action: &NodeAction,
-    ) -> Result<()> {
+    fn check_names(&mut self, directory: &Directory, key: &str, action: &NodeAction) {
         let (agent, team, repos): (_, _, &[String]) = match action {
             NodeAction::CreateSpace(config) => (Some(&config.agent_id), None, &config.repo_ids),
             NodeAction::PromptAgent(config) => (Some(&config.agent_id), None, &[]),
@@ -241,35 +240,23 @@ impl Findings {
         let is_fixed = |name: &&String| !placeholders::are_in(name) && !name.trim().is_empty();
         let mut lookups = Vec::new();
         if let Some(name) = agent.filter(is_fixed) {
-            lookups.push((
-                ViolationCode::UnknownAgent,
-                catalog::agent_called(db, within, name).await.err(),
-            ));
+            lookups.push((ViolationCode::UnknownAgent, directory.agent_called(name).err()));
         }
         if let Some(name) = team.filter(is_fixed) {
-            lookups.push((
-                ViolationCode::UnknownTeam,
-                catalog::teams::called(db, within, name).await.err(),
-            ));
+            lookups.push((ViolationCode::UnknownTeam, directory.team_called(name).err()));
         }
         if repos.len() > limit::SPACE_REPOS {
             let why = format!("`repoIds` may hold at most {} repositories", limit::SPACE_REPOS);
             self.fault(ViolationCode::InvalidField, key, why);
         }
         for name in repos.iter().take(limit::SPACE_REPOS).filter(is_fixed) {
-            lookups.push((
-                ViolationCode::UnknownRepo,
-                catalog::repo_called(db, within, name).await.err(),
-            ));
+            lookups.push((ViolationCode::UnknownRepo, directory.repo_called(name).err()));
         }
         for (code, error) in lookups {
-            match error {
-                Some(Error::Refused(why)) => self.fault(code, key, why),
-                Some(error) => return Err(error),
-                None => {}
+            if let Some(why) = error {
+                self.fault(code, key, why);
             }
         }
-        Ok(())
     }
 
     fn fault(&mut self, code: ViolationCode, key: &str, why: impl std::fmt::Display) {

@@ -1,40 +1,25 @@
-//! Approving a plan: one transaction holds its status, the mode, the goal, the tickets, the first
-//! runs and their events. Approvals take turns under their workspace's lock, so those that come
-//! together share a commit, and none holds a connection while it waits.
+//! Approving a plan. One commit holds its status, the space's mode and goal, the tickets, the first runs
+//! and their events. Approvals that come together share that commit, and none holds a connection while
+//! it waits for its turn.
 
 use std::sync::Arc;
 
-use naqsha_db::{Batches, Commit, Db, Result};
+use naqsha_db::{Batches, Db, Result};
 use naqsha_protocol::{
     access::Caller,
     api::{
-        approvals::ApprovalState,
-        catalog::Settings,
-        plans::{ApprovePlan, Plan, PlanStatus},
+        approvals::Decision,
+        plans::{ApprovePlan, Plan, RejectPlan},
     },
     id::WorkspaceId,
-    internal::approval::require_second_person,
-    mode::Mode,
-    problem::Problem,
+    internal::approval::DecidePlan,
 };
+use naqsha_telemetry::trace;
 use serde_json::json;
 use tracing::{Instrument, Span};
 
-use super::{
-    Revision,
-    decisions::{check_cap, require_none_running},
-    graph::PlanGraph,
-    lock_space,
-    revisions::repo_names,
-};
-use crate::{
-    catalog::{self, Models},
-    orchestration::{
-        self,
-        store::{Client, Terms},
-    },
-    spaces,
-};
+use super::commands::reject;
+use crate::{catalog::Models, storage};
 
 pub struct Approver {
     models: Arc<Models>,
@@ -44,8 +29,15 @@ pub struct Approver {
 struct Approval {
     caller: Caller,
     request: ApprovePlan,
-    /// Its plan's steps and its audit entry belong to this trace.
+    /// Its plan's steps and its audit entry belong to this span's trace.
     span: Span,
+    trace: Option<String>,
+}
+
+impl Approver {
+    pub fn new(models: Arc<Models>) -> Self {
+        Self { models, lines: Batches::default() }
+    }
 }
 
 pub async fn approve(
@@ -56,89 +48,62 @@ pub async fn approve(
 ) -> Result<Plan> {
     let (workspace, models) = (caller.workspace_id, approver.models.clone());
     let serve = move |all| approve_together(models.clone(), db.clone(), workspace, all);
-    let approval = Approval { caller, request, span: Span::current() };
+    let approval = Approval { caller, request, span: Span::current(), trace: trace::current() };
     Ok(approver.lines.join(workspace, approval, serve).await?)
 }
 
+/// A decision that came by way of the list of requests.
+pub async fn decide(approver: Arc<Approver>, db: Db, request: DecidePlan) -> Result<()> {
+    let DecidePlan { caller, plan_id, revision, decision, reason } = request;
+    match decision {
+        Decision::Approve => {
+            let request = ApprovePlan { plan_id, revision, max_cost_usd: None };
+            approve(approver, db, caller, request).await?
+        }
+        Decision::Reject => {
+            db.command(&caller, RejectPlan { plan_id, revision, reason }, reject).await?
+        }
+    };
+    Ok(())
+}
+
+/// If one is refused, the whole commit is, and each is then tried alone.
 async fn approve_together(
     models: Arc<Models>,
     db: Db,
     workspace: WorkspaceId,
     all: Vec<Arc<Approval>>,
 ) -> Result<Vec<Plan>> {
-    let (mut commit, mut replies) = (db.begin().await?, Vec::new());
-    for Approval { caller, request, .. } in all.iter().map(Arc::as_ref) {
-        replies.push(commit.earlier_reply(caller, request).await?);
+    let (mut commit, mut earlier_replies, mut new) = (db.begin().await?, Vec::new(), Vec::new());
+    for approval in &all {
+        let earlier = commit.earlier_reply(&approval.caller, &approval.request).await?;
+        new.extend(earlier.is_none().then_some(approval));
+        earlier_replies.push(earlier);
     }
-    let settings = catalog::store::lock_workspace(&mut commit, workspace).await?;
-    let mut started = Vec::new();
-    for (approval, reply) in all.iter().zip(&mut replies).filter(|(_, reply)| reply.is_none()) {
-        let plan = approval.start(&mut commit, &models, &settings);
-        started.push((approval, reply, plan.instrument(approval.span.clone()).await?));
-    }
-    orchestration::release(&mut commit, workspace).await?;
-    for (approval, reply, plan) in started {
-        *reply = Some(approval.answer(&mut commit, plan).instrument(approval.span.clone()).await?);
-    }
-    commit.finish().await?;
-    Ok(replies.into_iter().flatten().collect())
-}
+    let ((), state) = storage::apply_and_keep(&mut commit, workspace, |state| {
+        state.for_each(&new, |state, approval| {
+            state.trace.clone_from(&approval.trace);
+            state.approve(approval.caller.user_id, &approval.request, &models)
+        })
+    })
+    .await?;
 
-impl Approver {
-    pub fn new(models: Arc<Models>) -> Self {
-        Self { models, lines: Batches::default() }
-    }
-}
-
-impl Approval {
-    async fn start(
-        &self,
-        commit: &mut Commit,
-        models: &Models,
-        settings: &Settings,
-    ) -> Result<Revision> {
-        let Caller { workspace_id: workspace, user_id, .. } = self.caller;
-        let ApprovePlan { plan_id: id, revision, max_cost_usd: max_cost } = self.request;
-        let (mut space, mut plan) = lock_space(commit, workspace, id).await?;
-        plan.require_revision(revision)?;
-        let draft = plan.draft();
-        let graph = match plan.status {
-            PlanStatus::Draft => Err(plan.violations.0.clone()),
-            PlanStatus::Proposed => PlanGraph::new(&draft, &repo_names(commit, &space).await?),
-            PlanStatus::Rejected
-            | PlanStatus::Running
-            | PlanStatus::Paused
-            | PlanStatus::Completed
-            | PlanStatus::Failed
-            | PlanStatus::Cancelled => {
-                return Err(plan.already_decided(commit, "approved").await?.into());
-            }
-        };
-        let blueprint = graph.map_err(Problem::invalid_plan)?.compile();
-        if settings.require_second_person {
-            require_second_person(user_id, &plan.authors)?;
+    let mut replies = Vec::new();
+    for (approval, earlier) in all.iter().zip(earlier_replies) {
+        if let Some(reply) = earlier {
+            replies.push(reply);
+            continue;
         }
-        check_cap(models, commit, workspace, plan.agent_id, max_cost).await?;
-        require_none_running(commit, space.id).await?;
-
-        plan.close_request(commit, ApprovalState::Approved { decided_by: user_id }).await?;
-        let (agent_id, goal, pins) = (plan.agent_id, &blueprint.goal, &plan.starts(commit).await?);
-        let client = Client::Plan(Terms { id, space: &space, agent_id, goal, pins, max_cost });
-        orchestration::store::insert(commit, workspace, client, &blueprint.steps).await?;
-        spaces::store::set_goal(commit, space.id, id, &plan.goal).await?;
-        if space.mode == Mode::Plan {
-            space.change_mode(commit, user_id, Mode::Agent).await?;
-        }
-        plan.enter(commit, PlanStatus::Running, None, plan.unstarted()).await?;
-        Ok(plan)
-    }
-
-    async fn answer(&self, commit: &mut Commit, plan: Revision) -> Result<Plan> {
-        let ApprovePlan { plan_id, revision, max_cost_usd } = self.request;
-        let reply = plan.view(commit).await?;
+        let ApprovePlan { plan_id, revision, max_cost_usd } = approval.request;
+        let reply = state.approved_plan(plan_id)?;
         commit
             .audit(json!({"plan_id": plan_id, "revision": revision, "max_cost_usd": max_cost_usd}));
-        commit.answer::<ApprovePlan>(&self.caller, &reply).await?;
-        Ok(reply)
+        commit
+            .answer::<ApprovePlan>(&approval.caller, &reply)
+            .instrument(approval.span.clone())
+            .await?;
+        replies.push(reply);
     }
+    commit.finish().await?;
+    Ok(replies)
 }

@@ -9,7 +9,7 @@ use naqsha_protocol::{
 use sqlx::PgConnection;
 
 use super::store;
-use crate::orchestration;
+use crate::lifecycle::records::OPEN;
 
 const PLANS: i64 = 4;
 const BYTES_FOR_EACH: usize = 16 * 1024;
@@ -21,19 +21,18 @@ pub async fn briefing(
 ) -> Result<Option<String>> {
     let mut sections = Vec::new();
     for id in store::ids(db, workspace, Some(space), None, PLANS).await?.into_iter().rev() {
-        let revision = store::get(db, workspace, id, None).await?;
-        let plan = revision.view(db).await?;
+        let plan = store::view(db, workspace, id, None).await?;
         let mut lines =
             vec![format!("Plan (revision {}, {}): {}", plan.revision, plan.status, plan.goal)];
         lines.extend(plan.reason.map(|reason| format!("Reason: {reason}")));
         lines.extend(plan.branches.iter().map(|branch| format!("Branch: {}", branch.branch)));
-        if revision.is_open() {
+        if OPEN.contains(&plan.status) {
             // A person may have edited it, so the agent's own submission is not enough.
             lines.extend(plan.nodes.iter().map(|shown| to_json(&shown.node)));
         } else {
-            let mut reports = orchestration::store::reports(db, id).await?.into_iter();
+            let mut reports = store::reports(db, id).await?;
             lines.extend(plan.nodes.iter().map(|shown| {
-                let report = reports.next().flatten().unwrap_or_default();
+                let report = reports.remove(&shown.node.key).unwrap_or_default();
                 format!("- {} ({}): {}. {report}", shown.node.key, shown.state, shown.node.title)
             }));
         }

@@ -16,7 +16,7 @@ use naqsha_protocol::{
 use sqlx::PgConnection;
 
 use super::store;
-use crate::{orchestration, runs};
+use crate::runs;
 
 pub async fn diff(
     db: &mut PgConnection,
@@ -24,16 +24,16 @@ pub async fn diff(
     request: GetPlanDiff,
 ) -> Result<Page<Diff, RepoId>> {
     let GetPlanDiff { plan_id, key, limit, after } = request;
-    let plan = store::get(db, caller.workspace_id, plan_id, None).await?.view(db).await?;
+    let plan = store::view(db, caller.workspace_id, plan_id, None).await?;
     let run = match key {
         Some(key) => {
             let node = plan.nodes.iter().find(|shown| shown.node.key == *key);
             node.ok_or_else(|| Problem::not_found(format_args!("step {key}")))?.run_id
         }
-        None => orchestration::store::last_merge(db, plan_id).await?,
+        None => store::last_merge(db, plan_id).await?,
     };
     match run {
-        Some(run_id) => runs::diffs::list(db, caller, GetRunDiff { run_id, limit, after }).await,
+        Some(run_id) => runs::diffs(db, caller, GetRunDiff { run_id, limit, after }).await,
         None => Ok(Page { items: Vec::new(), next: None }),
     }
 }
@@ -43,8 +43,8 @@ pub async fn compare(
     caller: &Caller,
     request: ComparePlan,
 ) -> Result<Comparison> {
-    let old = store::get(db, caller.workspace_id, request.plan_id, Some(request.from)).await?;
-    let new = store::get(db, caller.workspace_id, request.plan_id, Some(request.to)).await?;
+    let old = store::revision(db, caller.workspace_id, request.plan_id, Some(request.from)).await?;
+    let new = store::revision(db, caller.workspace_id, request.plan_id, Some(request.to)).await?;
     Ok(Comparison {
         goal_changed: old.goal != new.goal,
         nodes: changes(&old.draft().nodes, &new.draft().nodes),

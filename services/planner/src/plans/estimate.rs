@@ -14,11 +14,8 @@ use naqsha_protocol::{
 };
 use sqlx::PgConnection;
 
-use super::{graph::PlanGraph, revisions::repo_names, store};
-use crate::{
-    catalog::{self, Models},
-    runs, spaces,
-};
+use super::store;
+use crate::{catalog::Models, graphs::plan::PlanGraph, storage};
 
 const PAST_STEPS: i64 = 200;
 /// Fewer past steps than this say little about the next.
@@ -35,14 +32,15 @@ pub async fn estimate(
     caller: &Caller,
     request: EstimatePlan,
 ) -> Result<Estimate> {
-    let workspace = caller.workspace_id;
-    let plan = store::get(db, workspace, request.plan_id, request.revision).await?;
-    let (space, draft) = (spaces::store::get(db, workspace, plan.space_id).await?, plan.draft());
-    let graph =
-        PlanGraph::new(&draft, &repo_names(db, &space).await?).map_err(Problem::invalid_plan)?;
-    let agent = catalog::store::agent(db, workspace, plan.agent_id).await?;
-    let settings = catalog::store::settings(db, workspace).await?;
-    let past = runs::store::past_steps(db, agent.id, PAST_STEPS).await?;
+    let (plan, repos, agent, settings) = storage::read(db, caller.workspace_id, |state| {
+        let plan = state.revision(request.plan_id, request.revision)?;
+        let (repos, agent) = (state.repo_names(plan.space_id)?, state.agent(plan.agent_id)?);
+        Ok((plan, repos, agent.clone(), state.settings().clone()))
+    })
+    .await?;
+    let draft = plan.draft();
+    let graph = PlanGraph::new(&draft, &repos).map_err(Problem::invalid_plan)?;
+    let past = store::past_steps(db, agent.id, PAST_STEPS).await?;
 
     let (basis, samples, explanation) = match past.len() {
         0 => (Basis::Assumptions, &ASSUMED[..], ASSUMPTIONS.to_owned()),

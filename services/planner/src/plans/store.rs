@@ -1,73 +1,103 @@
-//! The SQL of plans and their revisions.
+//! The SQL that reads plans for people and agents.
 
-use std::time::Duration;
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
-use naqsha_db::Result;
+use naqsha_db::{Json, Result};
 use naqsha_protocol::{
-    id::{PlanId, SpaceId, WorkspaceId},
-    problem::Problem,
+    api::{
+        plans::{NodeState, Plan},
+        runs::Usage,
+    },
+    id::{AgentId, OrchestrationId, PlanId, RunId, SpaceId, WorkspaceId},
 };
 use sqlx::PgConnection;
 
-use super::Revision;
+use crate::{
+    lifecycle::records::{Execution, Revision, StepView, TicketState},
+    storage,
+};
 
 /// The given revision, or else the latest.
-pub(super) async fn get(
+pub(super) async fn revision(
     db: &mut PgConnection,
     within: WorkspaceId,
     id: PlanId,
-    revision: Option<i32>,
-) -> Result<Revision> {
+    number: Option<i32>,
+) -> Result<Arc<Revision>> {
+    storage::read(db, within, |state| state.revision(id, number)).await
+}
+
+/// A revision as the API shows it, with the state of each step if it has been approved.
+pub(super) async fn view(
+    db: &mut PgConnection,
+    within: WorkspaceId,
+    id: PlanId,
+    number: Option<i32>,
+) -> Result<Plan> {
+    let revision = revision(db, within, id, number).await?;
+    let execution = if revision.is_open() { None } else { execution(db, id).await? };
+    Ok(revision.view(execution))
+}
+
+/// A cost is null if any part of it is unknown.
+async fn execution(db: &mut PgConnection, plan: PlanId) -> Result<Option<Execution>> {
     let query = sqlx::query_as(
-        "SELECT plan_id, space_id, r.revision, goal, nodes, violations, warnings, pins, authors, request_id,
-                revised_at, status, reason, branches, agent_id
-         FROM plans p JOIN revisions r ON plan_id = id AND r.revision = coalesce($3, p.revision)
-         WHERE workspace_id = $1 AND id = $2",
+        "SELECT id, max_cost, (
+             SELECT CASE WHEN bool_or(is_unpriced) IS NOT TRUE THEN coalesce(sum(cost), 0) END
+             FROM runs WHERE orchestration_id = orchestrations.id
+         ) FROM orchestrations WHERE plan_id = $1",
     );
-    let found = query.bind(within).bind(id).bind(revision).fetch_optional(db).await?;
-    Ok(found.ok_or_else(|| match revision {
-        Some(revision) => Problem::not_found(format_args!("revision {revision} of {id}")),
-        None => Problem::not_found(id),
-    })?)
+    let found: Option<(OrchestrationId, _, _)> = query.bind(plan).fetch_optional(&mut *db).await?;
+    let Some((id, max_cost_usd, cost_usd)) = found else { return Ok(None) };
+    type Row = (String, TicketState, Option<RunId>, bool, Option<f64>);
+    let query = sqlx::query_as(
+        "SELECT key, state, run_id, is_running, cost FROM tickets, LATERAL (
+             SELECT count(*) FILTER (WHERE runs.state = 'running' AND id = run_id) > 0 AS is_running,
+                    CASE WHEN bool_or(is_unpriced) IS NOT TRUE THEN coalesce(sum(cost), 0) END AS cost
+             FROM runs WHERE runs.orchestration_id = $1 AND runs.position = tickets.position
+         ) its_runs WHERE orchestration_id = $1",
+    );
+    let step = |(key, state, run_id, is_running, cost_usd): Row| match state {
+        TicketState::Released if is_running => {
+            (key, StepView { state: NodeState::Running, run_id, cost_usd })
+        }
+        state => (key, StepView { state: state.shown(), run_id, cost_usd }),
+    };
+    let steps = query.bind(id).fetch_all(db).await?.into_iter().map(step).collect();
+    Ok(Some(Execution { steps, cost_usd, max_cost_usd }))
 }
 
-pub(super) async fn space_of(
+/// By the key of each step that has one, the start of its summary or of its run's error.
+pub(super) async fn reports(
     db: &mut PgConnection,
-    within: WorkspaceId,
-    id: PlanId,
-) -> Result<SpaceId> {
-    let query =
-        sqlx::query_scalar("SELECT space_id FROM plans WHERE workspace_id = $1 AND id = $2");
-    let space = query.bind(within).bind(id).fetch_optional(db).await?;
-    Ok(space.ok_or_else(|| Problem::not_found(id))?)
+    plan: PlanId,
+) -> Result<HashMap<String, String>> {
+    let query = sqlx::query_as(
+        "SELECT key, left(coalesce(summary, (SELECT error FROM runs WHERE id = run_id), ''), 2000)
+         FROM tickets WHERE orchestration_id = (SELECT id FROM orchestrations WHERE plan_id = $1)",
+    );
+    Ok(query.bind(plan).fetch_all(db).await?.into_iter().collect())
 }
 
-/// The space's open plan, if it has one.
-pub(super) async fn open(
-    db: &mut PgConnection,
-    within: WorkspaceId,
-    space: SpaceId,
-) -> Result<Option<Revision>> {
-    match with_status(db, space, &["draft", "proposed", "rejected"]).await? {
-        Some(id) => Ok(Some(get(db, within, id, None).await?)),
-        None => Ok(None),
-    }
-}
-
-pub(super) async fn running(db: &mut PgConnection, space: SpaceId) -> Result<Option<PlanId>> {
-    with_status(db, space, &["running", "paused"]).await
-}
-
-async fn with_status(
-    db: &mut PgConnection,
-    space: SpaceId,
-    any: &[&str],
-) -> Result<Option<PlanId>> {
+pub(super) async fn last_merge(db: &mut PgConnection, plan: PlanId) -> Result<Option<RunId>> {
     let query = sqlx::query_scalar(
-        "SELECT id FROM plans p JOIN revisions r ON plan_id = id AND r.revision = p.revision
-         WHERE space_id = $1 AND status = ANY($2)",
+        "SELECT id FROM runs WHERE orchestration_id = (SELECT id FROM orchestrations WHERE plan_id = $1)
+             AND position IS NULL AND kind = 'merge' ORDER BY queued_at DESC LIMIT 1",
     );
-    Ok(query.bind(space).bind(any).fetch_optional(db).await?)
+    Ok(query.bind(plan).fetch_optional(db).await?)
+}
+
+/// The usage of an agent's latest finished steps, and the seconds of their last attempts.
+pub(super) async fn past_steps(
+    db: &mut PgConnection,
+    agent: AgentId,
+    count: i64,
+) -> Result<Vec<(Usage, f64)>> {
+    let sql = "SELECT usage, extract(epoch FROM ended_at - claimed_at)::float8 FROM runs
+        WHERE agent_id = $1 AND kind = 'step' AND outcome = 'done' ORDER BY id DESC LIMIT $2";
+    let rows: Vec<(Json<Usage>, f64)> =
+        sqlx::query_as(sql).bind(agent).bind(count).fetch_all(db).await?;
+    Ok(rows.into_iter().map(|(Json(usage), seconds)| (usage, seconds)).collect())
 }
 
 /// The latest plans that were cancelled more than `age` ago, in spaces that share a repository with
@@ -83,7 +113,7 @@ pub async fn long_cancelled(
          JOIN revisions ON plan_id = p.id
          JOIN spaces s ON s.id = space_id
          WHERE near.id = $1 AND s.repo_ids && near.repo_ids
-             AND status = 'cancelled' AND changed_at < now() - $2
+             AND status = 'cancelled' AND changed_at < now() - $2::interval
          ORDER BY changed_at DESC LIMIT 100",
     );
     Ok(query.bind(near).bind(age).fetch_all(db).await?)
@@ -100,11 +130,11 @@ pub(super) async fn ids(
     let sql = match space {
         Some(_) => {
             "SELECT id FROM plans WHERE workspace_id = $1 AND space_id = $2
-             AND ($3 IS NULL OR id < $3) ORDER BY id DESC LIMIT $4"
+             AND ($3::uuid IS NULL OR id < $3) ORDER BY id DESC LIMIT $4"
         }
         None => {
             "SELECT id FROM plans WHERE workspace_id = $1
-             AND ($3 IS NULL OR id < $3) ORDER BY id DESC LIMIT $4"
+             AND ($3::uuid IS NULL OR id < $3) ORDER BY id DESC LIMIT $4"
         }
     };
     Ok(sqlx::query_scalar(sql)
@@ -114,54 +144,4 @@ pub(super) async fn ids(
         .bind(rows)
         .fetch_all(db)
         .await?)
-}
-
-/// Stores a revision as its plan's latest, and gives it back as it will be read.
-pub(super) async fn insert(
-    db: &mut PgConnection,
-    within: WorkspaceId,
-    mut new: Revision,
-) -> Result<Revision> {
-    new.revised_at = sqlx::query_scalar(
-        "WITH plan AS (
-             INSERT INTO plans (id, workspace_id, space_id, revision) VALUES ($1, $2, $3, $4)
-             ON CONFLICT (id) DO UPDATE SET revision = $4
-         )
-         INSERT INTO revisions
-             (plan_id, revision, goal, nodes, violations, pins, status, revised_at, authors, request_id,
-              warnings, agent_id)
-         VALUES ($1, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14) RETURNING revised_at",
-    )
-    .bind(new.plan_id)
-    .bind(within)
-    .bind(new.space_id)
-    .bind(new.revision)
-    .bind(&new.goal)
-    .bind(&new.nodes)
-    .bind(&new.violations)
-    .bind(&new.pins)
-    .bind(new.status)
-    .bind(new.revised_at)
-    .bind(&new.authors)
-    .bind(new.request_id)
-    .bind(&new.warnings)
-    .bind(new.agent_id)
-    .fetch_one(db)
-    .await?;
-    Ok(new)
-}
-
-pub(super) async fn save_status(db: &mut PgConnection, plan: &Revision) -> Result<()> {
-    sqlx::query(
-        "UPDATE revisions SET status = $3, reason = $4, branches = $5, changed_at = now()
-         WHERE plan_id = $1 AND revision = $2",
-    )
-    .bind(plan.plan_id)
-    .bind(plan.revision)
-    .bind(plan.status)
-    .bind(&plan.reason)
-    .bind(&plan.branches)
-    .execute(db)
-    .await?;
-    Ok(())
 }

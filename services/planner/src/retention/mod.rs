@@ -12,7 +12,7 @@ use naqsha_protocol::{
 use sqlx::PgConnection;
 use uuid::Uuid;
 
-use crate::{catalog, spaces};
+use crate::{catalog, storage};
 
 const INTERVAL: Duration = Duration::from_hours(1);
 /// Spaces that are looked up at once. Each is removed in a commit of its own.
@@ -37,14 +37,17 @@ async fn expire_spaces(db: &Db, most: Option<i32>) -> Result<()> {
         range.0 = Uuid::from_u128(Uuid::from(*last).as_u128() + 1);
         for (workspace, space, _) in found {
             let mut commit = db.begin().await?;
-            // No run can be added under these two locks, but one may have been since the search.
+            // No run can be added under this lock, but one may have been since the search.
             catalog::store::lock_workspace(&mut commit, workspace).await?;
-            spaces::store::lock(&mut commit, workspace, space).await?;
             let still = idle(&mut commit, most, (space.into(), space.into())).await?;
             if let Some(&(.., retention_days)) = still.first() {
+                storage::apply(&mut commit, workspace, |state| {
+                    state.log(space, Event::LogExpired { retention_days });
+                    Ok(())
+                })
+                .await?;
                 empty(&mut commit, space).await?;
                 commit.send(&ForgetRequests { space_id: space, before: ApprovalId::generate() });
-                commit.log(space, Event::LogExpired { retention_days });
             }
             commit.finish().await?;
         }
@@ -76,6 +79,7 @@ async fn idle(
     Ok(query.bind(most).bind(first).bind(last).bind(PAGE).fetch_all(db).await?)
 }
 
+/// The last event stays. It says that the others have expired, and later ones are numbered on from it.
 async fn empty(db: &mut PgConnection, space: SpaceId) -> Result<()> {
     let query = sqlx::query(
         "WITH ended AS (
@@ -83,14 +87,14 @@ async fn empty(db: &mut PgConnection, space: SpaceId) -> Result<()> {
                  title = CASE WHEN orchestration_id IS NULL OR kind = 'delegate' THEN '' ELSE title END
              WHERE space_id = $1 AND state = 'ended' RETURNING id
          ),
-         entries AS (DELETE FROM transcript_entries WHERE transcript_id = ANY($1 || ARRAY(TABLE ended))),
+         entries AS (DELETE FROM transcript_entries WHERE transcript_id = ANY($1 || ARRAY(SELECT id FROM ended))),
          asked AS (
              DELETE FROM requests WHERE space_id = $1 AND run_id IS NOT NULL
                  AND id IS DISTINCT FROM (SELECT exit_id FROM spaces WHERE id = $1)
          ),
          hosts AS (DELETE FROM approved_hosts WHERE space_id = $1),
-         patches AS (DELETE FROM diffs WHERE run_id = ANY(ARRAY(TABLE ended)))
-         DELETE FROM events WHERE space_id = $1",
+         patches AS (DELETE FROM diffs WHERE run_id = ANY(ARRAY(SELECT id FROM ended)))
+         DELETE FROM events WHERE space_id = $1 AND seq < (SELECT max(seq) FROM events WHERE space_id = $1)",
     );
     query.bind(space).execute(db).await?;
     Ok(())
@@ -105,8 +109,8 @@ async fn expire_pipeline_runs(db: &Db, most: Option<i32>) -> Result<()> {
              WHERE NOT is_expired AND ended_at < now() - make_interval(
                  days => least($1, (SELECT retention_days FROM workspaces WHERE id = r.workspace_id))
              ) FOR NO KEY UPDATE SKIP LOCKED
-         ), runs AS (UPDATE pipeline_runs SET input = '{}', is_expired = true WHERE id IN (TABLE old))
-         UPDATE pipeline_nodes SET output = 'null' WHERE pipeline_run_id IN (TABLE old)",
+         ), runs AS (UPDATE pipeline_runs SET input = '{}', is_expired = true WHERE id IN (SELECT id FROM old))
+         UPDATE pipeline_nodes SET output = 'null' WHERE pipeline_run_id IN (SELECT id FROM old)",
     );
     query.bind(most).execute(&mut *commit).await?;
     commit.finish().await

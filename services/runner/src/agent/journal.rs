@@ -41,7 +41,7 @@ impl<'run> Journal<'run> {
             task,
             supervisor,
             entries: Vec::new(),
-            start: task.history.unwrap_or(0) as usize,
+            start: task.first_position as usize,
             compacted: 0,
             is_capped: task.is_capped,
             bytes: 0,
@@ -55,7 +55,8 @@ impl<'run> Journal<'run> {
 
     /// Reads what is stored, and adds the run's prompt unless an earlier attempt has.
     pub async fn open(&mut self) -> Result<(), Failure> {
-        self.load().await?;
+        self.supervisor.read_transcript().await?.into_iter().for_each(|entry| self.push(entry));
+        self.stored = self.entries.len();
         let task = self.task;
         if self.state.run != Some(task.run_id) {
             self.close_calls();
@@ -65,17 +66,6 @@ impl<'run> Journal<'run> {
                 self.push(Entry::Briefing { text: text.to_owned() });
             }
             self.push(Entry::Prompt { run_id: task.run_id, text: task.prompt.to_owned() });
-        }
-        Ok(())
-    }
-
-    async fn load(&mut self) -> Result<(), Problem> {
-        let mut has_more = self.task.history.is_some();
-        while has_more {
-            let page = self.supervisor.read_transcript(self.position()).await?;
-            has_more = !page.is_empty();
-            page.into_iter().for_each(|entry| self.push(entry));
-            self.stored = self.entries.len();
         }
         Ok(())
     }
@@ -166,14 +156,22 @@ impl<'run> Journal<'run> {
         self.todos = Some(todos);
     }
 
-    /// Brings a call to the gate, which records one that changes something as started.
+    /// Brings a call to the gate, with all that is not stored yet. The gate records a call that changes
+    /// something as started.
     pub(super) async fn gate(
         &mut self,
         call: &NumberedCall,
         bases: Commits,
     ) -> Result<GateDecision, Problem> {
-        self.flush().await?;
-        let gated = self.supervisor.gate(self.position(), call.clone(), bases).await?;
+        let mut batch = self.last_batch().await?;
+        // The call is sent twice, in its reply and by itself, and one message must hold both.
+        if json_len(&batch) + json_len(call) > limit::PAGE {
+            self.flush().await?;
+            batch = self.last_batch().await?;
+        }
+        let length = batch.entries.len();
+        let gated = self.supervisor.gate(batch, call.clone(), bases).await?;
+        self.mark_stored(length);
         self.tool_set = gated.tool_set;
         if let GateDecision::Run { is_recorded: true, .. } = gated.decision {
             self.push(Entry::CallStarted { call_id: call.call.id.clone() });
@@ -223,10 +221,14 @@ impl<'run> Journal<'run> {
         let length = batch.entries.len();
         let recorded = self.supervisor.record(batch).await?;
         (self.tool_set, self.is_capped) = (recorded.tool_set, recorded.is_capped);
-        self.stored += length;
+        self.mark_stored(length);
+        Ok(recorded.owes_plan)
+    }
+
+    fn mark_stored(&mut self, entries: usize) {
+        self.stored += entries;
         if self.stored == self.entries.len() {
             (self.checkpoint, self.todos) = (None, None);
         }
-        Ok(recorded.owes_plan)
     }
 }

@@ -22,8 +22,8 @@ pub struct Task<'a> {
     pub memory: Option<&'a str>,
     /// What must pass before the run is done.
     pub checks: &'a [Check],
-    /// Where to read the transcript from, if there is one yet.
-    pub history: Option<i32>,
+    /// The position of the first entry that the supervisor gives of the transcript.
+    pub first_position: i32,
     /// These two are as of the start. Each answer of the supervisor brings them up to date.
     pub tool_set: ToolSet,
     pub is_capped: bool,
@@ -42,11 +42,11 @@ pub type Answer<'a, T> = BoxFuture<'a, Result<T, Problem>>;
 /// Whoever holds the run's lease. It keeps the transcript, and rules on every call. In a runner that is
 /// the planner, reached through the attempt, and in the loop's own tests it is a list in memory.
 pub trait Supervisor: Sync {
-    /// An empty page is the end.
-    fn read_transcript(&self, from: i32) -> Answer<'_, Vec<Entry>>;
+    /// Gives all the stored entries that still matter.
+    fn read_transcript(&self) -> Answer<'_, Vec<Entry>>;
     fn record(&self, batch: Batch) -> Answer<'_, Recorded>;
-    /// `position` is the length of the transcript, all of which is recorded.
-    fn gate(&self, position: i32, call: NumberedCall, bases: Commits) -> Answer<'_, Gated>;
+    /// Records `batch`, which is all that is not recorded yet, and rules on a call.
+    fn gate(&self, batch: Batch, call: NumberedCall, bases: Commits) -> Answer<'_, Gated>;
     /// Sets aside the most that a model call of this size can cost.
     fn reserve(&self, input_tokens: u64, output_tokens: u64) -> Answer<'_, Reserved>;
     fn read_memory(&self) -> Answer<'_, String>;

@@ -31,8 +31,8 @@ fn at_once<'a, T: Send + 'a>(reply: T) -> Answer<'a, T> {
 }
 
 impl Supervisor for InMemory {
-    fn read_transcript(&self, from: i32) -> Answer<'_, Vec<Entry>> {
-        at_once(self.transcript.lock().unwrap()[from as usize..].to_vec())
+    fn read_transcript(&self) -> Answer<'_, Vec<Entry>> {
+        at_once(self.transcript.lock().unwrap().clone())
     }
 
     fn record(&self, batch: Batch) -> Answer<'_, Recorded> {
@@ -42,8 +42,8 @@ impl Supervisor for InMemory {
         at_once(Recorded { tool_set: TOOLS, owes_plan: false, is_capped: false })
     }
 
-    fn gate(&self, position: i32, _: NumberedCall, _: Commits) -> Answer<'_, Gated> {
-        assert_eq!(position as usize, self.transcript.lock().unwrap().len());
+    fn gate(&self, batch: Batch, _: NumberedCall, _: Commits) -> Answer<'_, Gated> {
+        drop(self.record(batch));
         at_once(Gated { tool_set: TOOLS, decision: self.decide.lock().unwrap()() })
     }
 
@@ -86,7 +86,7 @@ async fn attempt(run_id: RunId, supervisor: &InMemory) -> Result<LoopExit, Failu
         briefing: None,
         memory: None,
         checks: &[Check { command: "make test".into(), repo: None, network: false }],
-        history: Some(0),
+        first_position: 0,
         tool_set: TOOLS,
         is_capped: false,
         has_model: false,
@@ -113,7 +113,17 @@ async fn attempt(run_id: RunId, supervisor: &InMemory) -> Result<LoopExit, Failu
     };
     let mut journal = Journal::new(&task, supervisor);
     journal.open().await?;
-    run(&config, &halt, &mut bench.without_repo(Lease { run_id, attempt: 1 }), &mut journal).await
+    run(
+        &config,
+        &halt,
+        &mut bench.without_repo(Lease {
+            workspace_id: naqsha_protocol::id::WorkspaceId::SERVER,
+            run_id,
+            attempt: 1,
+        }),
+        &mut journal,
+    )
+    .await
 }
 
 #[tokio::test]

@@ -1,11 +1,12 @@
 //! One attempt at a run, from its claim to its ending. Only this layer talks to the planner, and only
 //! it knows the kinds of run.
 //!
-//! - [`planner`], [`heartbeat`], [`supervisor`]: asking the planner, under a lease
+//! - [`planner`], [`heartbeat`], [`supervisor`], [`history`]: asking the planner, under a lease
 //! - [`start`], [`delivery`], [`remote`]: the commits that a run starts from, and where its own go
 
 mod delivery;
 mod heartbeat;
+mod history;
 mod planner;
 mod remote;
 mod start;
@@ -23,8 +24,7 @@ use naqsha_protocol::{
     },
     id::ClaimId,
     internal::attempt::{
-        Assignment, Attach, Batch, Claim, Commits, Ending, Finish, FinishStep, Finished, HandBack,
-        Heads, Park,
+        Assignment, Attach, Batch, Claim, Commits, Ending, Finish, Finished, HandBack, Heads, Park,
     },
     message::Message,
     problem::{Code, Problem},
@@ -36,7 +36,7 @@ use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
 
-pub use self::remote::space_refs;
+pub use self::{history::Conversations, remote::space_refs};
 use self::{remote::Remote, start::Work};
 use crate::{
     Runner,
@@ -249,7 +249,9 @@ impl Attempt<'_> {
             // The planner cannot take what we have. Say so, or the run would only be tried again.
             Err(problem) if !is_fatal(&problem) => {
                 let (lease, ending) = (self.run.lease, Failure::Planner(problem).into());
-                self.ask(&Finish { lease, batch: Batch::default(), ending }).await.map(|_| NOTHING)
+                self.ask(&Finish { lease, batch: Batch::default(), ending, next: None })
+                    .await
+                    .map(|_| NOTHING)
             }
             result => result,
         }
@@ -286,22 +288,19 @@ impl Attempt<'_> {
             if ending.outcome.status() == RunStatus::Failed {
                 genai::record_error(&tracing::Span::current(), ending.outcome);
             }
-            let lease = self.run.lease;
-            if (self.run.kind, ending.outcome) == (RunKind::Step, Outcome::Done) {
-                return self.finish_step(Finish { lease, batch, ending }).await;
+            // A step that is done leaves nothing to clean up, so its runner can take another at once.
+            let is_done_step = (self.run.kind, ending.outcome) == (RunKind::Step, Outcome::Done);
+            let next = is_done_step.then(|| new_claim(self.runner)).flatten();
+            if next.is_some() {
+                self.reported.get_or_init(|| ());
             }
-            match self.ask(&Finish { lease, batch: batch.clone(), ending: ending.clone() }).await? {
-                Finished::Accepted { prune } => return Ok(After::Prune(prune)),
+            let (lease, batch, ending) = (self.run.lease, batch.clone(), ending.clone());
+            match self.ask(&Finish { lease, batch, ending, next }).await? {
+                Finished::Accepted { next: Some(run), .. } => return Ok(After::Next(run)),
+                Finished::Accepted { prune, next: None } => return Ok(After::Prune(prune)),
                 Finished::HeadsMoved => {}
             }
         }
-    }
-
-    async fn finish_step(&self, finish: Finish) -> Result<After, Problem> {
-        self.reported.get_or_init(|| ());
-        let (workspace_id, next) = (self.run.workspace_id, new_claim(self.runner));
-        let next = self.ask(&FinishStep { workspace_id, finish, next }).await?;
-        Ok(next.map_or(NOTHING, |run| After::Next(Box::new(run))))
     }
 
     async fn watch_limits<Never>(&self, hand_back: &CancellationToken) -> Never {

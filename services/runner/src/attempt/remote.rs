@@ -39,7 +39,7 @@ impl<'run> Remote<'run> {
     }
 
     pub(super) fn mirror(&self, source: &Source) -> Mirror {
-        self.attempt.runner.store.mirror(self.attempt.run.workspace_id, &source.repo)
+        self.attempt.runner.store.mirror(self.attempt.run.lease.workspace_id, &source.repo)
     }
 
     pub(super) async fn obtain(&self, mirror: &Mirror, commits: &[String]) -> Result<(), Error> {
@@ -151,7 +151,7 @@ impl<'run> Remote<'run> {
     }
 
     fn own_refs(&self) -> String {
-        let Assignment { space_id, plan_id, root_id, lease: Lease { run_id, attempt }, .. } =
+        let Assignment { space_id, plan_id, root_id, lease: Lease { run_id, attempt, .. }, .. } =
             self.attempt.run;
         format!("{REFS}/{}/{run_id}-{attempt}", checkpoint_folder(*space_id, *plan_id, *root_id))
     }

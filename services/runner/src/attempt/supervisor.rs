@@ -8,8 +8,8 @@ use naqsha_protocol::{
     id::RepoId,
     internal::{
         attempt::{
-            Assignment, Batch, Commits, Gate, Gated, ReadTranscript, Record, Recorded, ReportSetup,
-            Reserve, Reserved,
+            Assignment, Batch, Commits, Gate, Gated, Record, Recorded, ReportSetup, Reserve,
+            Reserved,
         },
         memory::{ReadMemory, UseMemory},
     },
@@ -34,7 +34,7 @@ pub fn task_of(run: &Assignment) -> Task<'_> {
         briefing: run.briefing.as_deref(),
         memory: run.memory.as_deref(),
         checks: &run.checks,
-        history: run.history,
+        first_position: run.history.start,
         tool_set: run.tool_set,
         is_capped: run.is_capped,
         has_model: run.kind != RunKind::Merge,
@@ -51,16 +51,16 @@ impl Attempt<'_> {
 }
 
 impl Supervisor for Attempt<'_> {
-    fn read_transcript(&self, from: i32) -> Answer<'_, Vec<Entry>> {
-        self.send(ReadTranscript { lease: self.run.lease, from })
+    fn read_transcript(&self) -> Answer<'_, Vec<Entry>> {
+        self.history().boxed()
     }
 
     fn record(&self, batch: Batch) -> Answer<'_, Recorded> {
         self.send(Record { lease: self.run.lease, batch })
     }
 
-    fn gate(&self, position: i32, call: NumberedCall, bases: Commits) -> Answer<'_, Gated> {
-        self.send(Gate { lease: self.run.lease, position, call, bases, confines: self.confines() })
+    fn gate(&self, batch: Batch, call: NumberedCall, bases: Commits) -> Answer<'_, Gated> {
+        self.send(Gate { lease: self.run.lease, batch, call, bases, confines: self.confines() })
     }
 
     fn reserve(&self, input_tokens: u64, output_tokens: u64) -> Answer<'_, Reserved> {
@@ -96,8 +96,9 @@ mod tests {
     /// Whether it has a model, is a conversation, needs a sound checkout, and has few calls.
     fn meaning_of(kind: &str) -> [bool; 4] {
         let run = json!({
-            "lease": {"run_id": RunId::generate(), "attempt": 1}, "lease_length": {"secs": 1, "nanos": 0},
-            "kind": kind, "workspace_id": WorkspaceId::generate(), "space_id": SpaceId::generate(),
+            "history": {"start": 0, "end": 0},
+            "lease": {"workspace_id": WorkspaceId::generate(), "run_id": RunId::generate(), "attempt": 1}, "lease_length": {"secs": 1, "nanos": 0},
+            "kind": kind, "space_id": SpaceId::generate(),
             "root_id": RunId::generate(), "agent": {"id": AgentId::generate(), "name": "A", "adapter": "harness"},
             "tool_set": {"mode": "agent", "attended": true}, "title": "", "prompt": "", "checks": [],
             "is_capped": false, "sources": [], "allowed_urls": [], "checkpoint": {},

@@ -4,7 +4,7 @@ use std::{fs, os::unix::fs::MetadataExt};
 
 use naqsha_protocol::{
     api::repos::Repo,
-    id::{RepoId, RunId},
+    id::{RepoId, RunId, WorkspaceId},
     internal::attempt::Edits,
 };
 
@@ -50,11 +50,12 @@ impl Bench {
     }
 
     async fn open(&self, run_id: RunId, attempt: i32) -> (Checkouts<'_>, Opened) {
-        let mirror = self.store.mirror(naqsha_protocol::id::WorkspaceId::SERVER, &self.repo);
+        let mirror = self.store.mirror(WorkspaceId::SERVER, &self.repo);
         let base = mirror.base().await.unwrap();
         let (edits, secrets) =
             (Edits { tip: base.clone(), base, start: None }, Ok(Default::default()));
-        let mut checkouts = self.without_repo(Lease { run_id, attempt });
+        let mut checkouts =
+            self.without_repo(Lease { workspace_id: WorkspaceId::SERVER, run_id, attempt });
         checkouts
             .add(Start { repo: self.repo.clone(), mirror, edits, conflicted: None, secrets })
             .await

@@ -1,0 +1,74 @@
+//! What a runner may look up, or note about a repository, while its lease holds.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use naqsha_db::{Db, Json, Result};
+use naqsha_protocol::{
+    id::RepoId,
+    internal::attempt::{
+        Heads, Lease, ReadHeads, ReadSecrets, ReadTranscript, ReportSetup, Secrets,
+    },
+    limit,
+    problem::Problem,
+    transcript::Entry,
+};
+use sqlx::PgConnection;
+
+use crate::{
+    catalog::{self, SecretKeys},
+    lifecycle::records::Space,
+    storage,
+};
+
+/// Gives as many entries as one message can carry, and at least one if there is any.
+pub async fn read_transcript(
+    db: Db,
+    ReadTranscript { lease, from }: ReadTranscript,
+) -> Result<Vec<Entry>> {
+    let db = &mut *db.read().await?;
+    let run = storage::read(db, lease.workspace_id, |state| state.leased(lease)).await?;
+    let entries: Vec<Json<Entry>> = sqlx::query_scalar(
+        "SELECT body FROM (
+             SELECT position, body, sum(octet_length(body)) OVER (ORDER BY position) AS bytes FROM (
+                 SELECT position, body
+                 FROM transcript_entries WHERE transcript_id = $1 AND position >= $2
+                 ORDER BY position LIMIT 1000
+             ) entries
+         ) page WHERE bytes <= $3 OR position = $2 ORDER BY position",
+    )
+    .bind(run.transcript_id())
+    .bind(from)
+    .bind(limit::PAGE as i64)
+    .fetch_all(db)
+    .await?;
+    Ok(entries.into_iter().map(|Json(entry)| entry).collect())
+}
+
+pub async fn read_heads(db: Db, ReadHeads { lease }: ReadHeads) -> Result<Heads> {
+    Ok(space_of(&mut *db.read().await?, lease).await?.heads.clone())
+}
+
+pub async fn read_secrets(
+    keys: Arc<SecretKeys>,
+    db: Db,
+    ReadSecrets { lease }: ReadSecrets,
+) -> Result<BTreeMap<RepoId, Result<Secrets, String>>> {
+    let (db, workspace) = (&mut *db.read().await?, lease.workspace_id);
+    let (space, mut secrets) = (space_of(db, lease).await?, BTreeMap::new());
+    for repo in catalog::store::repos_by_id(db, workspace, &space.repo_ids).await? {
+        secrets.insert(repo.id, catalog::secrets::values(db, &keys, workspace, &repo).await?);
+    }
+    Ok(secrets)
+}
+
+pub async fn report_setup(db: Db, report: ReportSetup) -> Result<()> {
+    let db = &mut *db.read().await?;
+    if !space_of(db, report.lease).await?.repo_ids.contains(&report.repo_id) {
+        return Err(Problem::not_found(report.repo_id).into());
+    }
+    catalog::store::add_setup_hosts(db, report.repo_id, &report.hosts).await
+}
+
+async fn space_of(db: &mut PgConnection, lease: Lease) -> Result<Arc<Space>> {
+    storage::read(db, lease.workspace_id, |state| state.space(state.leased(lease)?.space_id)).await
+}

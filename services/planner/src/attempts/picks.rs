@@ -1,0 +1,87 @@
+//! Picking the run that a claim will ask for. A pick takes no lock, so the claim may still lose the run.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
+
+use naqsha_db::{Batches, Db, Result};
+use naqsha_protocol::{
+    id::{ClaimId, RunId, WorkspaceId},
+    internal::attempt::Claim,
+    pool::Pool,
+};
+
+/// Picks runs for the claims of each pool, and never the same run for two claims of this replica.
+#[derive(Default)]
+pub struct Pickers {
+    lines: Batches<Pool, ClaimId, Option<Picked>>,
+    picks: Picks,
+}
+
+/// The runs that claims have picked, and are still waiting for.
+type Picks = Arc<Mutex<HashMap<ClaimId, (RunId, WorkspaceId)>>>;
+
+/// Keeps a run for its claim until it is dropped.
+pub struct Picked {
+    picks: Picks,
+    claim: ClaimId,
+    pub run: RunId,
+    pub workspace: WorkspaceId,
+}
+
+impl Pickers {
+    /// None if nothing is due.
+    pub async fn pick(&self, db: &Db, claim: &Claim) -> Result<Option<Picked>> {
+        let (db, picks, pool) = (db.clone(), self.picks.clone(), claim.pool.clone());
+        let serve = move |claims| pick_together(db.clone(), picks.clone(), pool.clone(), claims);
+        Ok(self.lines.join(claim.pool.clone(), claim.claim_id, serve).await?)
+    }
+}
+
+/// A claim that arrives again gets the run that it has taken or picked before.
+async fn pick_together(
+    db: Db,
+    picks: Picks,
+    pool: Pool,
+    claims: Vec<Arc<ClaimId>>,
+) -> Result<Vec<Option<Picked>>> {
+    let claims = Vec::from_iter(claims.iter().map(|claim| **claim));
+    let mut known = lock(&picks).clone();
+    let query = sqlx::query_as(
+        "SELECT claim_id, id, workspace_id FROM runs WHERE state = 'running' AND claim_id = ANY($1)
+         UNION ALL (
+             SELECT NULL, id, workspace_id FROM due_runs WHERE pool = $2 AND id <> ALL($3)
+             ORDER BY rank, id LIMIT $4
+         )",
+    );
+    let picked_runs = Vec::from_iter(known.values().map(|(run, _)| *run));
+    let query = query.bind(&claims).bind(&pool).bind(picked_runs).bind(claims.len() as i64);
+    let rows: Vec<(Option<ClaimId>, RunId, WorkspaceId)> =
+        query.fetch_all(&mut *db.read().await?).await?;
+
+    known.extend(
+        rows.iter().filter_map(|&(claim, run, workspace)| Some((claim?, (run, workspace)))),
+    );
+    let mut due = rows
+        .iter()
+        .filter(|(claim, ..)| claim.is_none())
+        .map(|&(_, run, workspace)| (run, workspace));
+    let pick = |claim| {
+        let (run, workspace) = known.get(&claim).copied().or_else(|| due.next())?;
+        known.insert(claim, (run, workspace));
+        lock(&picks).insert(claim, (run, workspace));
+        Some(Picked { picks: picks.clone(), claim, run, workspace })
+    };
+    Ok(claims.into_iter().map(pick).collect())
+}
+
+fn lock(picks: &Picks) -> MutexGuard<'_, HashMap<ClaimId, (RunId, WorkspaceId)>> {
+    picks.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Drop for Picked {
+    fn drop(&mut self) {
+        lock(&self.picks).remove(&self.claim);
+    }
+}

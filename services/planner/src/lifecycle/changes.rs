@@ -1,0 +1,77 @@
+//! What a decision does, apart from adding and editing records: rows that are only ever appended, and
+//! what must be announced once it is stored.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    time::Duration,
+};
+
+use naqsha_protocol::{
+    api::{
+        changes::Diff,
+        runs::{Outcome, RunKind, Usage},
+    },
+    event::Event,
+    host::Host,
+    id::{ClaimId, OrchestrationId, PipelineRunId, RepoId, RunId, SpaceId},
+    internal::{
+        approval::Filing,
+        attempt::{Assignment, Claim},
+        memory::{MemoryPrincipal, RecordDecisions},
+    },
+    pool::Pool,
+};
+use uuid::Uuid;
+
+#[derive(Clone, Default)]
+pub struct Changes {
+    pub events: Vec<(SpaceId, Event)>,
+    /// New entries as JSON, by their transcript and their position in it.
+    pub entries: BTreeMap<(Uuid, i32), String>,
+    /// By the work that each is approved for.
+    pub approved_hosts: BTreeMap<(Uuid, Host), SpaceId>,
+    pub diffs: BTreeMap<(RunId, RepoId), Diff>,
+    /// What model calls have cost, each with its plan. None stands for a cost that is unknown.
+    pub charges: Vec<(Option<OrchestrationId>, Option<f64>)>,
+
+    /// Requests to other services, which go through the outbox.
+    pub messages: Vec<Message>,
+    /// How many queue messages to publish for each pool. Each wakes one runner, which then claims a run.
+    pub hints: BTreeMap<Pool, usize>,
+    /// The runs whose runners should send a heartbeat now, to learn of a stop.
+    pub interrupts: BTreeSet<RunId>,
+    /// The runs of pipelines whose watchers should look again.
+    pub pipeline_runs: BTreeSet<PipelineRunId>,
+    pub counts: Vec<Count>,
+    /// The runs that have been given to runners.
+    pub started: BTreeMap<ClaimId, Started>,
+
+    /// The claims of runners that have just finished a run, and would take another for a lease of this length.
+    pub(super) offers: Vec<(Claim, Duration)>,
+    /// The last rank that new work has been given in each pool.
+    pub(super) last_ranks: BTreeMap<Pool, i64>,
+    /// The caps have changed, so tickets may fit that did not.
+    pub(super) has_new_caps: bool,
+}
+
+#[derive(Clone)]
+pub enum Message {
+    Filing(Filing),
+    RecordDecisions(RecordDecisions),
+}
+
+/// Something that a metric counts.
+#[derive(Clone)]
+pub enum Count {
+    RunEnded(RunKind, Outcome),
+    LeaseExpired,
+    ModelCall { model: String, usage: Usage, cost: f64 },
+}
+
+/// A run as its runner gets it, less what other services and other tables have to add.
+#[derive(Clone)]
+pub struct Started {
+    pub assignment: Assignment,
+    /// Who to ask the memory service about. None if the runner has to ask for itself, or need not.
+    pub principal: Option<MemoryPrincipal>,
+}

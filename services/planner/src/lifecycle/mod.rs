@@ -1,0 +1,57 @@
+//! The life of runs, tickets, requests and plans, as pure transitions.
+//!
+//! A transition is a method of [`State`], which holds the part of one workspace that has been loaded.
+//! It reads records, changes them in memory, and notes what must be announced. It does no I/O, reads
+//! no clock and draws no random number, so it can be run again. When it needs a record that has not been
+//! loaded, it stops with [`Undecided::Missing`], and `storage` loads that and runs it from the start.
+//!
+//! | Files | What they decide |
+//! |---|---|
+//! | [`records`], [`state`], [`changes`], [`batch`] | What there is, and how inputs are run against it |
+//! | [`spaces`], [`turns`], [`requests`] | Modes, messages, and what is asked of people |
+//! | [`queue`], [`recording`], [`waiting`], [`spending`], [`ending`] | A run, from its claim to its end |
+//! | [`gate`], [`rulings`], [`questions`], [`delegation`], [`plan_mode`] | Each tool call |
+//! | [`revisions`], [`plans`] | Proposing a plan, and people's decisions on it |
+//! | [`tickets`], [`scheduler`], [`steps`], [`step_prompt`], [`repair`] | Running an approved plan |
+//! | [`pipelines`], [`nodes`], [`agent_nodes`], [`meeting_node`] | Running a pipeline |
+
+mod agent_nodes;
+mod batch;
+mod changes;
+mod delegation;
+mod ending;
+mod gate;
+mod meeting_node;
+mod nodes;
+mod pipelines;
+mod plan_mode;
+mod plans;
+mod questions;
+mod queue;
+mod recording;
+pub mod records;
+mod repair;
+mod requests;
+mod revisions;
+mod rulings;
+mod scheduler;
+mod spaces;
+mod spending;
+mod state;
+mod step_prompt;
+mod steps;
+#[cfg(test)]
+mod tests;
+mod tickets;
+mod turns;
+mod waiting;
+
+pub use self::{
+    batch::{Decision, decide},
+    changes::{Count, Message, Started},
+    ending::FinishOutcome,
+    nodes::{MODE_KEY, mode_in},
+    revisions::Submission,
+    spaces::Audience,
+    state::{Decided, Demand, DueRun, Facts, Need, Queue, State, Undecided},
+};

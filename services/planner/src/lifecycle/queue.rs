@@ -1,0 +1,214 @@
+//! The queue of runs: how they enter it, and how they are given to runners.
+//!
+//! Runs are served by rank. A person's turn has -1, and work that is under way has 0. New work is ranked
+//! in rounds from 1 up. A workspace's next run comes a round after its last, and never before the round
+//! that is being served, so workspaces take turns however many steps each has.
+
+use std::time::Duration;
+
+use naqsha_protocol::{
+    event::Event,
+    id::{AgentId, RunId, SpaceId},
+    internal::{
+        attempt::{Assignment, Claim, Lease, Source},
+        memory::{Actor, MemoryPrincipal, Session},
+    },
+    pool::Pool,
+};
+
+use super::{
+    changes::Started,
+    records::{Holder, Kind, Run, RunData, RunState, Task},
+    state::{Decided, DueRun, Need, Queue, State},
+};
+
+pub(super) struct NewRun {
+    pub space_id: SpaceId,
+    pub agent_id: AgentId,
+    pub kind: Kind,
+    pub task: Task,
+    pub urgency: Urgency,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Urgency {
+    /// A person is waiting for it.
+    Turn,
+    /// Other work has been started that cannot end without it.
+    UnderWay,
+    NewWork,
+}
+
+impl State {
+    /// Gives a queued run to a claim, with a lease of this length. A claim that arrives again gets the
+    /// run again. If another claim has taken the run, or its workspace is paused, nothing happens.
+    pub fn start_run(&mut self, id: RunId, claim: &Claim, length: Duration) -> Decided<()> {
+        self.require([Need::Run(id), Need::Task(id)])?;
+        let (run, now) = (self.run(id)?, self.now());
+        let agent_model = self.agent(run.agent_id)?.model.clone();
+        let holder =
+            Holder { claim_id: claim.claim_id, lease_until: now + length, is_stopping: false };
+        match *run.state() {
+            RunState::Running(Holder { claim_id, is_stopping, .. })
+                if claim_id == claim.claim_id =>
+            {
+                self.runs.edit(id)?.enter(RunState::Running(Holder { is_stopping, ..holder }))?;
+            }
+            RunState::Queued if !self.settings().paused => {
+                let (attempt, kind) = (run.data.attempt + 1, run.kind.shown());
+                let taken = self.runs.edit(id)?;
+                taken.enter(RunState::Running(holder))?;
+                taken.data.attempt = attempt;
+                taken.data.claimed_at = Some(now);
+                taken.data.rank = run.data.rank.min(0);
+                taken.data.reserved = 0.0;
+                taken.data.model = agent_model.or(claim.default_model.clone());
+                self.log(run.space_id, Event::RunStarted { run_id: id, kind, attempt });
+                self.changes.pipeline_runs.extend(run.kind.pipeline_run());
+            }
+            _ => return Ok(()),
+        }
+        let started = self.describe(&*self.run(id)?, length)?;
+        self.changes.started.insert(claim.claim_id, started);
+        Ok(())
+    }
+
+    /// Who a run is to the memory service. None of this comes from its runner.
+    pub fn memory_principal(&self, run: &Run) -> Decided<MemoryPrincipal> {
+        let chain = run.kind.waiting_agents();
+        self.require(chain.iter().chain([&run.agent_id]).map(|agent| Need::Agent(*agent)))?;
+        let role_of = |agent: &AgentId| Ok(self.agent(*agent)?.role.clone());
+        let repos = self.repos(&self.space(run.space_id)?.repo_ids)?;
+        let session = Session { agent_id: run.agent_id, space_id: run.space_id, run_id: run.id };
+        Ok(MemoryPrincipal {
+            workspace_id: self.workspace_id,
+            actor: Actor::Run(session),
+            role: role_of(&run.agent_id)?,
+            delegated_by: chain.iter().map(role_of).collect::<Decided<_>>()?,
+            repos: repos.iter().map(|repo| (repo.id, repo.name.clone())).collect(),
+            strict_memory: self.settings().strict_memory,
+        })
+    }
+
+    pub(super) fn add_run(&mut self, new: NewRun) -> Decided<RunId> {
+        let id = self.add_held_run(new)?;
+        self.enqueue(id).map(|()| id)
+    }
+
+    pub(super) fn add_held_run(&mut self, new: NewRun) -> Decided<RunId> {
+        let pool = self.space(new.space_id)?.pool.clone();
+        let rank = match new.urgency {
+            Urgency::Turn => -1,
+            Urgency::UnderWay => 0,
+            Urgency::NewWork => self.next_round(&pool)?,
+        };
+        let (id, data) =
+            (self.new_id(), RunData { rank, queued_at: self.now(), ..RunData::default() });
+        let run = Run::new(id, (new.space_id, pool), new.agent_id, new.kind, RunState::Held, data);
+        self.runs.add(id, run);
+        self.tasks.add(id, new.task);
+        Ok(id)
+    }
+
+    /// Makes a run due, and wakes one runner for it.
+    pub(super) fn enqueue(&mut self, id: RunId) -> Decided<()> {
+        let now = self.now();
+        let run = self.runs.edit(id)?;
+        run.enter(RunState::Queued)?;
+        run.data.queued_at = now;
+        *self.changes.hints.entry(run.pool.clone()).or_default() += 1;
+        Ok(())
+    }
+
+    /// Gives each runner that has just finished a run the first one that is due, if that is of this
+    /// workspace. It gets one only in the place of a hint that this decision would have published, so
+    /// that the queue's depth stays true.
+    pub(super) fn hand_over(&mut self) -> Decided<()> {
+        if self.settings().paused {
+            return Ok(());
+        }
+        let offers = std::mem::take(&mut self.changes.offers);
+        let mut chosen = Vec::new();
+        for (claim, length) in offers {
+            let Some(hints) = self.changes.hints.get(&claim.pool).filter(|hints| **hints > 0)
+            else {
+                continue;
+            };
+            let hints = hints - 1;
+            let is_taken = |id| chosen.iter().any(|(taken, _, _)| *taken == id);
+            let first = self.first_due(&claim.pool, is_taken)?;
+            if let Some(due) = first.filter(|due| due.workspace_id == self.workspace_id) {
+                self.changes.hints.insert(claim.pool.clone(), hints);
+                chosen.push((due.id, claim, length));
+            }
+        }
+        self.for_each(chosen, |state, (id, claim, length)| state.start_run(id, &claim, length))
+    }
+
+    /// None also if it lies past the part of the queue that is loaded.
+    fn first_due(&self, pool: &Pool, is_taken: impl Fn(RunId) -> bool) -> Decided<Option<DueRun>> {
+        let head = &self.queue(pool)?.head;
+        let stored = head.iter().copied().filter(|due| self.runs.get(due.id).is_none());
+        let queued =
+            self.runs.values().filter(|run| *run.state() == RunState::Queued && run.pool == *pool);
+        let workspace_id = self.workspace_id;
+        let loaded = queued.map(|run| DueRun { rank: run.data.rank, id: run.id, workspace_id });
+        let first = stored.chain(loaded).filter(|due| !is_taken(due.id)).min();
+        Ok(first.filter(|first| head.get(Queue::HEAD - 1).is_none_or(|last| first <= last)))
+    }
+
+    fn next_round(&mut self, pool: &Pool) -> Decided<i64> {
+        let queue = self.queue(pool)?;
+        let before_the_present = queue.round.map(|round| round - 1);
+        let stored = queue.last_rank.max(before_the_present).unwrap_or(0).max(0);
+        let last = self.changes.last_ranks.entry(pool.clone()).or_insert(stored);
+        *last += 1;
+        Ok(*last)
+    }
+
+    fn queue(&self, pool: &Pool) -> Decided<&Queue> {
+        static EMPTY: Queue = Queue { last_rank: None, round: None, head: Vec::new() };
+        self.require([Need::Queue(pool.clone())])?;
+        Ok(self.facts.queues.get(pool).unwrap_or(&EMPTY))
+    }
+
+    fn describe(&self, run: &Run, lease_length: Duration) -> Decided<Started> {
+        let (space, plan) = (self.space(run.space_id)?, self.terms_of(run)?);
+        let Task { title, prompt, mut work, trace } = Task::clone(&*self.task(run.id)?);
+        let mut starts = plan.as_ref().map_or(&space.heads.commits, |plan| &plan.pins).clone();
+        starts.append(&mut work.starts);
+        let sources = self.repos(&space.repo_ids)?.into_iter().map(|repo| Source {
+            start: starts.remove(&repo.id),
+            inputs: work.inputs.remove(&repo.id).unwrap_or_default(),
+            repo: repo.clone(),
+        });
+        let workspace_id = self.workspace_id;
+        let assignment = Assignment {
+            lease: Lease { workspace_id, run_id: run.id, attempt: run.data.attempt },
+            lease_length,
+            kind: run.kind.shown(),
+            space_id: run.space_id,
+            plan_id: plan.map(|plan| plan.plan_id),
+            root_id: run.root_id(),
+            agent: self.agent(run.agent_id)?.clone(),
+            tool_set: self.tool_set(run)?,
+            title,
+            prompt,
+            briefing: None,
+            memory: None,
+            checks: work.checks,
+            is_capped: self.is_capped(run)?,
+            history: 0..0,
+            sources: sources.collect(),
+            allowed_urls: Vec::new(),
+            checkpoint: run.data.checkpoint.clone(),
+            trace,
+        };
+        // A merge has no model, and a delegate's grants depend on its whole chain.
+        let principal = match run.kind {
+            Kind::Merge(_) | Kind::Delegate(_) => None,
+            _ => Some(self.memory_principal(run)?),
+        };
+        Ok(Started { assignment, principal })
+    }
+}

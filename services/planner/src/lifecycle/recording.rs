@@ -1,0 +1,172 @@
+//! What a runner stores while it holds a run: its transcript, with the events that show it and the cost
+//! of its model calls, and its diffs.
+
+use std::sync::Arc;
+
+use naqsha_protocol::{
+    api::{changes::Diff, runs::Usage},
+    event::Event,
+    id::RunId,
+    internal::attempt::{Batch, Lease, Recorded},
+    limit,
+    mode::Mode,
+    problem::Problem,
+    text::{clip, to_json},
+    tool::ToolSet,
+    transcript::{Call, Entry, Reply, ReplyEnd},
+};
+
+use super::{
+    changes::Count,
+    records::{Kind, Run},
+    state::{Decided, State},
+};
+
+impl State {
+    /// The run that a lease holds. Any other attempt at it is refused.
+    pub fn leased(&self, lease: Lease) -> Decided<Arc<Run>> {
+        let run = self.run(lease.run_id)?;
+        run.holder(lease)?;
+        Ok(run)
+    }
+
+    pub fn record(&mut self, lease: Lease, batch: &Batch) -> Decided<Recorded> {
+        let run = self.leased(lease)?;
+        let recorded = Recorded {
+            tool_set: self.tool_set(&run)?,
+            owes_plan: self.owes_plan(&run)?,
+            is_capped: self.is_capped(&run)?,
+        };
+        self.append(&run, batch).map(|()| recorded)
+    }
+
+    pub fn attach(&mut self, lease: Lease, diff: &Diff) -> Decided<()> {
+        self.leased(lease)?;
+        self.changes.diffs.insert((lease.run_id, diff.repo_id), diff.clone());
+        Ok(())
+    }
+
+    /// A plan's runs keep the mode that its approval gave them. A turn follows its space's mode, and so
+    /// do its delegates, except that they never owe a plan.
+    pub fn tool_set(&self, run: &Run) -> Decided<ToolSet> {
+        let space = self.space(run.space_id)?;
+        let mode = match (&run.kind, space.mode) {
+            (kind, _) if kind.orchestration().is_some() => Mode::Agent,
+            (Kind::Delegate(_), Mode::Plan) => Mode::Review,
+            (_, mode) => mode,
+        };
+        Ok(ToolSet { mode, attended: !space.unattended })
+    }
+
+    pub(super) fn transcript_length(&self, run: &Run) -> i32 {
+        let id = run.transcript_id();
+        match self.changes.entries.range((id, 0)..=(id, i32::MAX)).next_back() {
+            Some(((_, last), _)) => last + 1,
+            None => self.facts.transcripts.get(&id).copied().unwrap_or(0),
+        }
+    }
+
+    /// Stores the entries of a batch that are new. A batch with none is a repeat, and is ignored
+    /// altogether, because its checkpoint may be out of date by now.
+    pub(super) fn append(&mut self, run: &Run, batch: &Batch) -> Decided<()> {
+        if !batch.entries.is_empty() {
+            let length = self.transcript_length(run);
+            let seen = usize::try_from(length - batch.from).map_err(|_| {
+                Problem::invalid("batch.from", format_args!("the next entry is {length}"))
+            })?;
+            if seen >= batch.entries.len() {
+                return Ok(());
+            }
+            for (position, entry) in (length..).zip(&batch.entries[seen..]) {
+                self.changes.entries.insert((run.transcript_id(), position), to_json(entry));
+                self.charge(run.id, entry)?;
+                events(run.id, entry).into_iter().for_each(|event| self.log(run.space_id, event));
+            }
+        }
+        if let Some(checkpoint) =
+            batch.checkpoint.as_ref().filter(|new| **new != run.data.checkpoint)
+        {
+            self.runs.edit(run.id)?.data.checkpoint = checkpoint.clone();
+        }
+        if let Some(todos) = &batch.todos {
+            self.runs.edit(run.id)?.data.todos = todos.clone();
+            self.log(run.space_id, Event::TodosChanged { run_id: run.id, todos: todos.clone() });
+        }
+        Ok(())
+    }
+
+    /// Puts what a model call has cost in the place of what was reserved for it. A reply whose usage
+    /// the server never gave costs all that was reserved, and without a reservation its cost is unknown.
+    fn charge(&mut self, id: RunId, entry: &Entry) -> Decided<()> {
+        let run = self.run(id)?;
+        let (model, plan) = (run.data.model.clone().unwrap_or_default(), run.kind.orchestration());
+        let cost = match (usage_in(entry), entry) {
+            (Some(usage), _) => self.settings().prices.get(&model).map(|price| price.of(usage)),
+            // An adapter reports its usage apart from the pieces of its reply.
+            (None, Entry::Reply(reply))
+                if reply.end != ReplyEnd::Continued && !reply.blocks.is_empty() =>
+            {
+                Some(run.data.reserved).filter(|reserved| *reserved > 0.0)
+            }
+            (None, _) => return Ok(()),
+        };
+        let usage = usage_in(entry).unwrap_or_default();
+        let data = &mut self.runs.edit(id)?.data;
+        data.usage += usage;
+        data.cost += cost.unwrap_or(0.0);
+        data.is_unpriced |= cost.is_none();
+        data.reserved = 0.0;
+        self.changes.charges.push((plan, cost));
+        self.changes.counts.push(Count::ModelCall { model, usage, cost: cost.unwrap_or(0.0) });
+        Ok(())
+    }
+}
+
+fn usage_in(entry: &Entry) -> Option<Usage> {
+    match entry {
+        Entry::Reply(Reply { usage, .. }) | Entry::Spent { usage } => {
+            Some(*usage).filter(|usage| *usage != Usage::default())
+        }
+        _ => None,
+    }
+}
+
+/// The events in which the conversation shows an entry.
+fn events(run_id: RunId, entry: &Entry) -> Vec<Event> {
+    let called = |call: &Call| Event::ToolCall {
+        run_id,
+        call_id: call.id.clone(),
+        tool: clip(&call.name, limit::NAME),
+        arguments: clip(&call.arguments, limit::PREVIEW),
+    };
+    match entry {
+        Entry::Check(call) => vec![called(call)],
+        Entry::Notice { text } => vec![Event::Notice { run_id, text: clip(text, limit::PREVIEW) }],
+        Entry::Compaction(_) => {
+            let text = "The agent's context was nearly full, so its older part was summarised.";
+            vec![Event::Notice { run_id, text: text.to_owned() }]
+        }
+        Entry::Reply(reply) => {
+            let (text, stopped) = (reply.text(), reply.end == ReplyEnd::Interrupted);
+            let message = (!text.is_empty()).then(|| Event::AgentMessage {
+                run_id,
+                text: clip(&text, limit::MESSAGE),
+                stopped,
+            });
+            message.into_iter().chain(reply.calls().map(called)).collect()
+        }
+        Entry::CallResult(result) => vec![Event::ToolResult {
+            run_id,
+            call_id: result.call_id.clone(),
+            output: clip(&result.output, limit::PREVIEW),
+            is_error: result.is_error,
+        }],
+        Entry::Context { .. }
+        | Entry::Briefing { .. }
+        | Entry::Prompt { .. }
+        | Entry::Reminder { .. }
+        | Entry::Note { .. }
+        | Entry::Spent { .. }
+        | Entry::CallStarted { .. } => Vec::new(),
+    }
+}

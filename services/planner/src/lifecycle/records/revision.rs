@@ -1,0 +1,135 @@
+//! One revision of a plan. Its content never changes. Its status does, until the next one replaces it.
+
+use std::{collections::HashMap, sync::Arc};
+
+use chrono::{DateTime, Utc};
+use naqsha_protocol::{
+    api::{
+        plans::{NodeState, Plan, PlanNode, PlanStatus, Progress, Violation, Warning},
+        runs::Branch,
+    },
+    id::{AgentId, ApprovalId, PlanId, RunId, SpaceId, UserId},
+    internal::attempt::Commits,
+    problem::{Code, Problem},
+};
+use serde_json::{Value, json};
+
+use crate::graphs::draft::Draft;
+
+/// The statuses of an open plan, which the next submission in its space revises.
+pub const OPEN: [PlanStatus; 3] = [PlanStatus::Draft, PlanStatus::Proposed, PlanStatus::Rejected];
+/// A space has at most one plan with one of these statuses.
+pub const UNDER_WAY: [PlanStatus; 2] = [PlanStatus::Running, PlanStatus::Paused];
+
+#[derive(Debug, Clone)]
+pub struct Revision {
+    pub plan_id: PlanId,
+    pub space_id: SpaceId,
+    pub revision: i32,
+    pub goal: String,
+    /// As they were sent, so that a draft keeps even what is wrong with it.
+    pub nodes: Arc<Value>,
+    pub violations: Vec<Violation>,
+    pub warnings: Vec<Warning>,
+    /// The commits that the agent read while it wrote the plan.
+    pub pins: Commits,
+    /// The agent that wrote it, or else its space's. Its steps run as that agent.
+    pub agent_id: AgentId,
+    /// Who prompted, submitted or edited it or an earlier revision.
+    pub authors: Vec<UserId>,
+    /// Its entry in the list of what waits for people. A draft has none.
+    pub request_id: Option<ApprovalId>,
+    pub revised_at: DateTime<Utc>,
+    pub status: PlanStatus,
+    pub reason: Option<String>,
+    pub branches: Vec<Branch>,
+}
+
+/// How far an approved plan has come.
+pub struct Execution {
+    /// By the key of each step.
+    pub steps: HashMap<String, StepView>,
+    pub cost_usd: Option<f64>,
+    pub max_cost_usd: Option<f64>,
+}
+
+pub struct StepView {
+    pub state: NodeState,
+    pub run_id: Option<RunId>,
+    /// None if any part of it is unknown.
+    pub cost_usd: Option<f64>,
+}
+
+impl Revision {
+    pub fn draft(&self) -> Draft {
+        Draft::read(&json!(self.goal), &self.nodes)
+    }
+
+    pub fn is_open(&self) -> bool {
+        OPEN.contains(&self.status)
+    }
+
+    /// The commits that its steps would start from, given its space's heads. A repository that is left
+    /// out starts from its base branch.
+    pub fn starts(&self, heads: &Commits) -> Commits {
+        heads.clone().into_iter().chain(self.pins.clone()).collect()
+    }
+
+    /// The progress of a plan that has not been approved.
+    pub fn unstarted(&self) -> Progress {
+        Progress { settled: 0, total: self.nodes.as_array().map_or(0, Vec::len) as i32 }
+    }
+
+    pub fn require_revision(&self, seen: i32) -> Result<(), Problem> {
+        let Self { plan_id, revision, .. } = self;
+        (seen == *revision).then_some(()).ok_or_else(|| {
+            let detail = format!("{plan_id} is now at revision {revision}; review that one first");
+            Code::StaleRevision.because(detail)
+        })
+    }
+
+    pub fn cannot_be(&self, verb: &str) -> Problem {
+        let Self { plan_id, status, .. } = self;
+        Code::WrongState.because(format_args!("{plan_id} is {status}, so it cannot be {verb}"))
+    }
+
+    /// The plan as the API shows it. One that was never approved has no `execution`.
+    pub fn view(&self, execution: Option<Execution>) -> Plan {
+        let unstarted = match self.status {
+            PlanStatus::Cancelled => NodeState::Cancelled,
+            _ => NodeState::Pending,
+        };
+        let Execution { mut steps, cost_usd, max_cost_usd } = execution.unwrap_or(Execution {
+            steps: HashMap::new(),
+            cost_usd: Some(0.0),
+            max_cost_usd: None,
+        });
+        let nodes =
+            Vec::from_iter(self.draft().nodes.into_iter().map(
+                |node| match steps.remove(&node.key) {
+                    Some(StepView { state, run_id, cost_usd }) => {
+                        PlanNode { node, state, run_id, cost_usd }
+                    }
+                    None => PlanNode { node, state: unstarted, run_id: None, cost_usd: Some(0.0) },
+                },
+            ));
+        let settled = nodes.iter().filter(|node| node.state.is_settled()).count();
+        Plan {
+            id: self.plan_id,
+            space_id: self.space_id,
+            revision: self.revision,
+            status: self.status,
+            goal: self.goal.clone(),
+            progress: Progress { settled: settled as i32, total: nodes.len() as i32 },
+            nodes,
+            violations: self.violations.clone(),
+            warnings: self.warnings.clone(),
+            cost_usd,
+            max_cost_usd,
+            branches: self.branches.clone(),
+            reason: self.reason.clone(),
+            revised_at: self.revised_at,
+            turn_id: None,
+        }
+    }
+}

@@ -1,0 +1,349 @@
+//! A run: one turn, step, merge, repair or delegation, through all of its attempts.
+
+use chrono::{DateTime, Utc};
+use naqsha_protocol::{
+    api::{
+        plans::Violation,
+        runs::{self as api, Branch, Outcome, RunKind, RunStatus, Usage},
+    },
+    id::{AgentId, ClaimId, OrchestrationId, PipelineRunId, PlanId, RunId, SpaceId},
+    internal::attempt::{Check, Checkpoint, Commits, Lease},
+    pool::Pool,
+    problem::{Code, Problem},
+    tool::{Output, Todo},
+};
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+use super::{
+    node::NodeKey,
+    ticket::{Inputs, TicketKey},
+};
+
+/// The length of a commit subject, in characters.
+const TITLE_LENGTH: usize = 72;
+
+#[derive(Debug, Clone)]
+pub struct Run {
+    pub id: RunId,
+    pub space_id: SpaceId,
+    pub agent_id: AgentId,
+    pub kind: Kind,
+    pub pool: Pool,
+    /// Only [`Run::enter`] changes it.
+    state: RunState,
+    pub data: RunData,
+}
+
+/// What a run has gathered so far, whatever its state.
+#[derive(Debug, Clone, Default)]
+pub struct RunData {
+    /// Its place in its pool's queue. Lower ranks are served first.
+    pub rank: i64,
+    pub queued_at: DateTime<Utc>,
+    pub claimed_at: Option<DateTime<Utc>>,
+    pub attempt: i32,
+    /// The attempts whose runner went silent.
+    pub losses: i32,
+    pub model: Option<String>,
+    pub usage: Usage,
+    /// In dollars. It is only a part of the whole if `is_unpriced`.
+    pub cost: f64,
+    pub is_unpriced: bool,
+    /// The dollars that are set aside for the model call that it is making.
+    pub reserved: f64,
+    pub checkpoint: Checkpoint,
+    pub todos: Vec<Todo>,
+    pub proposal: Option<Proposal>,
+    /// The number and the result of the last call that the planner carried out, in case the runner
+    /// brings it again.
+    pub last_answer: Option<(i32, Output)>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Kind {
+    /// The answer to a message, which a pipeline's node may have sent.
+    Turn(Option<NodeKey>),
+    Step(TicketKey),
+    Merge(OrchestrationId),
+    RepairOfStep(TicketKey),
+    RepairOfMerge(OrchestrationId),
+    Delegate(Delegation),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Delegation {
+    pub parent_id: RunId,
+    /// The number of the parent's call that started it.
+    pub call: i32,
+    /// The first run of the chain, and what that run works for.
+    pub root_id: RunId,
+    pub purpose: Purpose,
+    /// The agents that wait for it, the outermost first.
+    pub delegated_by: Vec<AgentId>,
+}
+
+/// What a run works for, in the end.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Conversation,
+    Node(NodeKey),
+    Step(TicketKey),
+    Merge(OrchestrationId),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum RunState {
+    /// A turn that waits for the one before it, or a step that waits to get its place back.
+    Held,
+    Queued,
+    Running(Holder),
+    /// It has no runner until its requests and its delegates have ended, and any cap that it met at
+    /// `paused_at` has changed.
+    Waiting {
+        paused_at: Option<DateTime<Utc>>,
+    },
+    Ended(End),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Holder {
+    pub claim_id: ClaimId,
+    pub lease_until: DateTime<Utc>,
+    /// A person has stopped the run, and its runner has yet to report.
+    pub is_stopping: bool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct End {
+    pub at: DateTime<Utc>,
+    pub outcome: Outcome,
+    pub summary: Option<String>,
+    pub error: Option<String>,
+    pub result: Commits,
+    pub branches: Vec<Branch>,
+    /// The claim whose runner reported the end. None if the planner ended the run.
+    pub reported_by: Option<ClaimId>,
+}
+
+/// What came of a run's last `submit_plan` call.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Proposal {
+    Accepted { plan_id: PlanId, revision: i32 },
+    Refused { violations: Vec<Violation> },
+}
+
+/// What a run is asked to do. It never changes, and can be large, so it is loaded apart from the run.
+#[derive(Debug, Clone)]
+pub struct Task {
+    pub title: String,
+    pub prompt: String,
+    pub work: Work,
+    pub trace: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Work {
+    /// What it starts from, if not its plan's pins or its space's heads.
+    pub starts: Commits,
+    pub inputs: Inputs,
+    pub checks: Vec<Check>,
+    /// For a repair: the run that met the conflict.
+    pub repairs: Option<RunId>,
+    /// It has had its one repair.
+    pub is_repaired: bool,
+    /// The only agents that it may delegate to, if it works for a team.
+    pub team: Option<Vec<AgentId>>,
+}
+
+/// The start of the first line of `text`, as the subject of a run's commit.
+pub fn title_of(text: &str) -> String {
+    text.trim().chars().take_while(|c| *c != '\n').take(TITLE_LENGTH).collect()
+}
+
+impl Run {
+    pub fn new(
+        id: RunId,
+        (space_id, pool): (SpaceId, Pool),
+        agent_id: AgentId,
+        kind: Kind,
+        state: RunState,
+        data: RunData,
+    ) -> Self {
+        Self { id, space_id, agent_id, kind, pool, state, data }
+    }
+
+    pub fn state(&self) -> &RunState {
+        &self.state
+    }
+
+    /// The one way in which a run's state changes. An illegal change is a fault in a transition, and
+    /// fails its input with nothing stored.
+    pub fn enter(&mut self, next: RunState) -> Result<(), Problem> {
+        use RunState::{Ended, Held, Queued, Running, Waiting};
+        let is_legal = match (&self.state, &next) {
+            (Ended(_), _) => false,
+            (Held | Queued | Running(_) | Waiting { .. }, Ended(_)) => true,
+            (Held, next) => matches!(next, Queued),
+            (Queued, next) => matches!(next, Running(_)),
+            (Running(old), Running(new)) => old.claim_id == new.claim_id,
+            (Running(holder), next) => !holder.is_stopping && !matches!(next, Held),
+            (Waiting { .. }, next) => !matches!(next, Running(_)),
+        };
+        if !is_legal {
+            let detail = format!("{} cannot go from {:?} to {next:?}", self.id, self.state);
+            return Err(Code::Internal.because(detail));
+        }
+        self.state = next;
+        Ok(())
+    }
+
+    /// Refuses any attempt but the one that holds the run.
+    pub fn holder(&self, lease: Lease) -> Result<Holder, Problem> {
+        match self.state {
+            RunState::Running(holder) if self.data.attempt == lease.attempt => Ok(holder),
+            _ => Err(lease.lost()),
+        }
+    }
+
+    pub fn end(&self) -> Option<&End> {
+        match &self.state {
+            RunState::Ended(end) => Some(end),
+            _ => None,
+        }
+    }
+
+    pub fn paused_at(&self) -> Option<DateTime<Utc>> {
+        match self.state {
+            RunState::Waiting { paused_at } => paused_at,
+            _ => None,
+        }
+    }
+
+    pub fn status(&self) -> RunStatus {
+        match &self.state {
+            RunState::Held | RunState::Queued => RunStatus::Queued,
+            RunState::Running(_) => RunStatus::Running,
+            RunState::Waiting { .. } => RunStatus::Waiting,
+            RunState::Ended(end) => end.outcome.status(),
+        }
+    }
+
+    /// The plan that it has submitted, with the revision.
+    pub fn submitted(&self) -> Option<(PlanId, i32)> {
+        match self.data.proposal {
+            Some(Proposal::Accepted { plan_id, revision }) => Some((plan_id, revision)),
+            Some(Proposal::Refused { .. }) | None => None,
+        }
+    }
+
+    pub fn cost_usd(&self) -> Option<f64> {
+        Some(self.data.cost).filter(|_| !self.data.is_unpriced)
+    }
+
+    /// The turns of a space share one transcript, and every other run has its own.
+    pub fn transcript_id(&self) -> Uuid {
+        if self.kind.is_turn() { self.space_id.into() } else { self.id.into() }
+    }
+
+    /// The run that its chain of delegations began with, or else itself.
+    pub fn root_id(&self) -> RunId {
+        self.kind.delegation().map_or(self.id, |delegation| delegation.root_id)
+    }
+
+    /// What an approved host stays approved for: the whole plan, or else the turn and its delegates.
+    pub fn work_id(&self) -> Uuid {
+        self.kind.orchestration().map_or(self.root_id().into(), Uuid::from)
+    }
+
+    /// True if its checkpoint holds edits that reached none of `branches`.
+    pub fn has_edits_outside(&self, branches: &[Branch]) -> bool {
+        let is_published = |repo| branches.iter().any(|branch| branch.repo_id == repo);
+        !self.data.checkpoint.keys().copied().all(is_published)
+    }
+
+    /// The run as the API shows it.
+    pub fn view(&self) -> api::Run {
+        let end = self.end();
+        api::Run {
+            id: self.id,
+            space_id: self.space_id,
+            kind: self.kind.shown(),
+            agent_id: self.agent_id,
+            parent_id: self.kind.delegation().map(|delegation| delegation.parent_id),
+            status: self.status(),
+            outcome: end.map(|end| end.outcome),
+            attempt: self.data.attempt,
+            plan_id: self.submitted().map(|(plan, _)| plan),
+            cost_usd: self.cost_usd(),
+            summary: end.and_then(|end| end.summary.clone()),
+            error: end.and_then(|end| end.error.clone()),
+            todos: self.data.todos.clone(),
+            usage: self.data.usage,
+            branches: end.map(|end| end.branches.clone()).unwrap_or_default(),
+        }
+    }
+}
+
+impl Kind {
+    pub fn shown(&self) -> RunKind {
+        match self {
+            Self::Turn(_) => RunKind::Turn,
+            Self::Step(_) => RunKind::Step,
+            Self::Merge(_) => RunKind::Merge,
+            Self::RepairOfStep(_) | Self::RepairOfMerge(_) => RunKind::Repair,
+            Self::Delegate(_) => RunKind::Delegate,
+        }
+    }
+
+    pub fn purpose(&self) -> Purpose {
+        match self {
+            Self::Turn(node) => node.map_or(Purpose::Conversation, Purpose::Node),
+            Self::Step(ticket) | Self::RepairOfStep(ticket) => Purpose::Step(*ticket),
+            Self::Merge(plan) | Self::RepairOfMerge(plan) => Purpose::Merge(*plan),
+            Self::Delegate(delegation) => delegation.purpose,
+        }
+    }
+
+    pub fn is_turn(&self) -> bool {
+        matches!(self, Self::Turn(_))
+    }
+
+    pub fn delegation(&self) -> Option<&Delegation> {
+        match self {
+            Self::Delegate(delegation) => Some(delegation),
+            _ => None,
+        }
+    }
+
+    /// The agents that wait for the run, the outermost first.
+    pub fn waiting_agents(&self) -> &[AgentId] {
+        self.delegation().map_or(&[], |delegation| &delegation.delegated_by)
+    }
+
+    /// The ticket whose place under the caps the run holds. A delegate holds none.
+    pub fn ticket(&self) -> Option<TicketKey> {
+        match self {
+            Self::Step(ticket) | Self::RepairOfStep(ticket) => Some(*ticket),
+            Self::Turn(_) | Self::Merge(_) | Self::RepairOfMerge(_) | Self::Delegate(_) => None,
+        }
+    }
+
+    /// The orchestration of the plan that the run works for.
+    pub fn orchestration(&self) -> Option<OrchestrationId> {
+        match self.purpose() {
+            Purpose::Step(ticket) => Some(ticket.orchestration),
+            Purpose::Merge(plan) => Some(plan),
+            Purpose::Conversation | Purpose::Node(_) => None,
+        }
+    }
+
+    pub fn pipeline_run(&self) -> Option<PipelineRunId> {
+        match self.purpose() {
+            Purpose::Node(node) => Some(node.pipeline_run),
+            Purpose::Conversation | Purpose::Step(_) | Purpose::Merge(_) => None,
+        }
+    }
+}

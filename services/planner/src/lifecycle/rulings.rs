@@ -1,0 +1,153 @@
+//! What a tool call needs: nothing, a person or a delegate. These rules change nothing, so the gate and
+//! the parking of a run can both ask them.
+
+use naqsha_protocol::{
+    api::{
+        approvals::{ApprovalState, Matter},
+        guardrails::Verdict,
+    },
+    host::{Host, MAX_HOSTS},
+    internal::attempt::GateDecision,
+    limit,
+    tool::{Action, Bash, DelegateTask, Effect, Tool},
+    transcript::{CHECK, NumberedCall, SETUP},
+};
+
+use super::{
+    records::Run,
+    state::{Decided, State},
+};
+use crate::guardrails::{self, Ruling};
+
+const UNCONFINED: &str = "the runner cannot sandbox commands";
+
+#[derive(Debug)]
+pub(super) enum CallRuling {
+    Run(Tool),
+    /// It is a command that may run. `asked` are the hosts that it names.
+    Command {
+        asked: Vec<Host>,
+        is_approved: bool,
+    },
+    /// It needs a person.
+    Ask(Matter),
+    /// It needs a teammate's run, which has yet to be started.
+    Delegate(DelegateTask),
+    AwaitDelegate,
+    /// It has had its answer, or is refused.
+    Answered(GateDecision),
+}
+
+impl CallRuling {
+    pub(super) fn refused(why: impl Into<String>) -> Self {
+        Self::Answered(GateDecision::Answer(Err(why.into())))
+    }
+}
+
+impl State {
+    /// `confines` is false if the run's runner cannot sandbox a command.
+    pub(super) fn rule_on_call(
+        &self,
+        run: &Run,
+        numbered: &NumberedCall,
+        confines: bool,
+    ) -> Decided<CallRuling> {
+        let (call, tool_set) = (&numbered.call, self.tool_set(run)?);
+        let is_runners_command = numbered.by_runner && [CHECK, SETUP].contains(&&*call.name);
+        let name = if is_runners_command { Tool::Bash.name() } else { &call.name };
+        let tool = match tool_set.find(name) {
+            // A plan's faults are reported all at once, by its own validation.
+            Ok(tool) if tool.effect() == Effect::Propose => return Ok(CallRuling::Run(tool)),
+            Ok(tool) => tool,
+            Err(why) => return Ok(CallRuling::refused(why)),
+        };
+        let action = match tool.action(&call.arguments) {
+            Ok(action) => action,
+            Err(problem) => {
+                let why = format!("The call was not run. Its arguments are wrong: {problem}");
+                return Ok(CallRuling::refused(why));
+            }
+        };
+
+        let mut is_approved = false;
+        if let Some(wait) = self.wait_of_call(run.id, numbered.number)? {
+            match (&wait.state, &wait.matter) {
+                (ApprovalState::Pending, matter) => return Ok(CallRuling::Ask(matter.clone())),
+                (
+                    ApprovalState::Approved { .. },
+                    Matter::ToolCall { tool: name, arguments, .. },
+                ) => {
+                    if *name != call.name || *arguments != tool.arguments(&call.arguments)? {
+                        let why = "Denied: this is not the call that was approved.";
+                        return Ok(CallRuling::refused(why));
+                    }
+                    is_approved = true;
+                }
+                (_, _) => return Ok(CallRuling::Answered(GateDecision::Answer(wait.told()))),
+            }
+        }
+        if let Action::AskUser(ask) = action {
+            return self.rule_on_questions(run, ask.questions);
+        }
+
+        let new_hosts = match &action {
+            Action::Bash(command) => self.new_hosts(run, command)?,
+            _ => Vec::new(),
+        };
+        if new_hosts.len() > MAX_HOSTS {
+            return Ok(CallRuling::refused(format!(
+                "A call may ask for at most {MAX_HOSTS} hosts."
+            )));
+        }
+        // An admin wrote a setup command, so only the lack of a sandbox holds one up.
+        let mut ruling = match is_runners_command && call.name == SETUP {
+            true => guardrails::ALLOWED,
+            false => guardrails::rule_on(self.settings(), tool, &action, &new_hosts),
+        };
+        if tool == Tool::Bash && !confines && ruling.verdict != Verdict::Deny {
+            ruling = Ruling { verdict: Verdict::Ask, why: UNCONFINED.to_owned() };
+        }
+
+        let why = ruling.why;
+        Ok(match (ruling.verdict, action) {
+            (Verdict::Deny, _) => {
+                CallRuling::refused(format!("Denied, and nothing was done: {why}."))
+            }
+            (Verdict::Ask, _) if !is_approved && !tool_set.attended => CallRuling::refused(
+                format!("Denied, because {why}, and this run has nobody to ask."),
+            ),
+            (Verdict::Ask, _) if !is_approved && call.arguments.len() > limit::MESSAGE => {
+                CallRuling::refused(format!(
+                    "Denied: {why}, and a person is shown at most {} bytes. Make smaller calls.",
+                    limit::MESSAGE
+                ))
+            }
+            (Verdict::Ask, _) if !is_approved => {
+                let arguments = tool.arguments(&call.arguments)?;
+                CallRuling::Ask(Matter::ToolCall { tool: call.name.clone(), arguments, why })
+            }
+            (_, Action::DelegateTask(task)) => {
+                self.rule_on_delegation(run, numbered.number, task)?
+            }
+            (_, Action::Bash(command)) => {
+                CallRuling::Command { asked: command.hosts.unwrap_or_default(), is_approved }
+            }
+            (Verdict::Allow | Verdict::Ask, _) => CallRuling::Run(tool),
+        })
+    }
+
+    /// The hosts that a command asks for, and that neither its repository nor an approval covers yet.
+    fn new_hosts(&self, run: &Run, command: &Bash) -> Decided<Vec<Host>> {
+        let Some(mut asked) = command.hosts.clone().filter(|hosts| !hosts.is_empty()) else {
+            return Ok(Vec::new());
+        };
+        let repos = self.repos(&self.space(run.space_id)?.repo_ids)?;
+        let is_only = repos.len() == 1;
+        let chosen =
+            repos.iter().filter(|repo| is_only || command.repo.as_ref() == Some(&repo.name));
+        let mut allowed = self.approved_hosts(run)?;
+        allowed.extend(chosen.flat_map(|repo| repo.environment.allowed_hosts.clone()));
+        asked.retain(|host| !allowed.iter().any(|allowed| allowed.includes(host)));
+        Ok(asked)
+    }
+}

@@ -1,0 +1,370 @@
+//! The one writer. It stores all that a decision has changed in a single statement, whose first part
+//! raises the workspace's version. If that is no longer the version that was loaded, nothing is stored.
+
+use std::collections::BTreeMap;
+
+use naqsha_db::{Commit, Json, Result};
+use naqsha_protocol::{
+    api::runs::Branch,
+    id::{OrchestrationId, PlanId, RunId, SpaceId, WorkspaceId},
+    internal::attempt::Commits,
+};
+use uuid::Uuid;
+
+use super::{
+    compose::{Statement, Table},
+    effects::{self, NumberedEvent},
+    rows::{StateWord, TicketWord},
+};
+use crate::lifecycle::{State, records::*};
+
+/// Stores a decision, and leaves its announcements with `commit`. False if it has lost to another.
+pub async fn store(commit: &mut Commit, state: &State, version: i64) -> Result<bool> {
+    let events = effects::number_events(state);
+    if state.has_changed() {
+        let statement = compose(Statement::default(), state, &events, version);
+        if statement.fetch(commit).await?.is_none() {
+            return Ok(false);
+        }
+    }
+    effects::announce(commit, state, &events);
+    Ok(true)
+}
+
+pub fn whole_statement() -> String {
+    compose(Statement::whole(), &State::new(WorkspaceId::SERVER), &[], 0).into_sql()
+}
+
+fn compose(mut sql: Statement, state: &State, events: &[NumberedEvent], version: i64) -> Statement {
+    let (workspace, version) = (sql.bind(state.workspace_id), sql.bind(version));
+    let new_events = sql.bind(events.len() as i64);
+    sql.push(format_args!(
+        "WITH guard AS (
+             UPDATE workspaces SET version = version + 1, log_length = log_length + {new_events}
+             WHERE id = {workspace} AND version = {version} RETURNING id
+         )"
+    ));
+    spaces(&mut sql, state);
+    runs(&mut sql, state);
+    requests(&mut sql, state);
+    plans(&mut sql, state);
+    orchestrations(&mut sql, state);
+    tickets(&mut sql, state);
+    appended_rows(&mut sql, state, events);
+    sql.push("\nSELECT id FROM guard");
+    sql
+}
+
+fn spaces(sql: &mut Statement, state: &State) {
+    fn changing<'a>(table: Table<'a, (SpaceId, &'a Space)>) -> Table<'a, (SpaceId, &'a Space)> {
+        table
+            .column("id", |(id, _)| *id)
+            .column("mode", |(_, space)| space.mode)
+            .column("exit_id", |(_, space)| space.exit_id)
+            .list("authors", |(_, space)| uuids(&space.authors))
+            .column("goal_plan_id", |(_, space)| space.goal.as_ref().map(|(plan, _)| *plan))
+            .column("goal", |(_, space)| space.goal.as_ref().map(|(_, goal)| &**goal))
+            .column("heads", |(_, space)| Json(&space.heads))
+    }
+    if let Some(table) = sql.table("spaces", &state.spaces.added()) {
+        changing(table)
+            .column("workspace_id", |_| state.workspace_id)
+            .column("agent_id", |(_, space)| space.agent_id)
+            .column("title", |(_, space)| &*space.title)
+            .list("repo_ids", |(_, space)| uuids(&space.repo_ids))
+            .column("pool", |(_, space)| &space.pool)
+            .column("unattended", |(_, space)| space.unattended)
+            .insert();
+    }
+    if let Some(table) = sql.table("spaces", &state.spaces.edited()) {
+        changing(table).update(1, &[]);
+    }
+}
+
+/// The id of a run, and the columns that can change.
+fn changing_run_columns<'a>(table: Table<'a, (RunId, &'a Run)>) -> Table<'a, (RunId, &'a Run)> {
+    static NO_COMMITS: Commits = Commits::new();
+    const NO_BRANCHES: &[Branch] = &[];
+    table
+        .column("id", |(id, _)| *id)
+        .column("state", |(_, run)| state_word(run.state()))
+        .column("claim_id", |(_, run)| {
+            holder(run).map(|holder| holder.claim_id).or(run.end().and_then(|end| end.reported_by))
+        })
+        .column("lease_until", |(_, run)| holder(run).map(|holder| holder.lease_until))
+        .column("stop_requested", |(_, run)| holder(run).is_some_and(|holder| holder.is_stopping))
+        .column("paused_at", |(_, run)| run.paused_at())
+        .column("ended_at", |(_, run)| run.end().map(|end| end.at))
+        .column("outcome", |(_, run)| run.end().map(|end| end.outcome))
+        .column("summary", |(_, run)| run.end().and_then(|end| end.summary.as_deref()))
+        .column("error", |(_, run)| run.end().and_then(|end| end.error.as_deref()))
+        .column("result", |(_, run)| Json(run.end().map_or(&NO_COMMITS, |end| &end.result)))
+        .column("branches", |(_, run)| Json(run.end().map_or(NO_BRANCHES, |end| &end.branches)))
+        .column("rank", |(_, run)| run.data.rank)
+        .column("queued_at", |(_, run)| run.data.queued_at)
+        .column("claimed_at", |(_, run)| run.data.claimed_at)
+        .column("attempt", |(_, run)| run.data.attempt)
+        .column("losses", |(_, run)| run.data.losses)
+        .column("model", |(_, run)| run.data.model.as_deref())
+        .column("usage", |(_, run)| Json(run.data.usage))
+        .column("cost", |(_, run)| run.data.cost)
+        .column("is_unpriced", |(_, run)| run.data.is_unpriced)
+        .column("reserved", |(_, run)| run.data.reserved)
+        .column("checkpoint", |(_, run)| Json(&run.data.checkpoint))
+        .column("todos", |(_, run)| Json(&run.data.todos))
+        .column("proposal", |(_, run)| Json(&run.data.proposal))
+        .column("last_answer", |(_, run)| Json(&run.data.last_answer))
+}
+
+fn runs(sql: &mut Statement, state: &State) {
+    let (added, tasks) = (state.runs.added(), BTreeMap::from_iter(state.tasks.added()));
+    let ticket = |run: &Run| match run.kind.purpose() {
+        Purpose::Step(ticket) => Some(ticket.position),
+        Purpose::Conversation | Purpose::Node(_) | Purpose::Merge(_) => None,
+    };
+    let node = |run: &Run| match run.kind.purpose() {
+        Purpose::Node(node) => Some(node.position),
+        Purpose::Conversation | Purpose::Step(_) | Purpose::Merge(_) => None,
+    };
+    if let Some(table) = sql.table("runs", &added) {
+        changing_run_columns(table)
+            .column("workspace_id", |_| state.workspace_id)
+            .column("space_id", |(_, run)| run.space_id)
+            .column("agent_id", |(_, run)| run.agent_id)
+            .column("pool", |(_, run)| &run.pool)
+            .column("kind", |(_, run)| run.kind.shown())
+            .column("orchestration_id", |(_, run)| run.kind.orchestration())
+            .column("position", |(_, run)| ticket(run))
+            .column("pipeline_run_id", |(_, run)| run.kind.pipeline_run())
+            .column("node", |(_, run)| node(run))
+            .column("parent_id", |(_, run)| run.kind.delegation().map(|chain| chain.parent_id))
+            .column("call", |(_, run)| run.kind.delegation().map(|chain| chain.call))
+            .column("root_id", |(_, run)| run.kind.delegation().map(|chain| chain.root_id))
+            .list("delegated_by", |(_, run)| uuids(run.kind.waiting_agents()))
+            .column("title", |(id, _)| &*tasks[id].title)
+            .column("prompt", |(id, _)| &*tasks[id].prompt)
+            .column("work", |(id, _)| Json(&tasks[id].work))
+            .column("trace", |(id, _)| tasks[id].trace.as_deref())
+            .insert();
+    }
+    if let Some(table) = sql.table("runs", &state.runs.edited()) {
+        // A heartbeat may have extended a lease since it was loaded.
+        changing_run_columns(table).update(1, &["lease_until"]);
+    }
+}
+
+fn requests(sql: &mut Statement, state: &State) {
+    if let Some(table) = sql.table("requests", &state.requests.added()) {
+        table
+            .column("id", |(id, _)| *id)
+            .column("workspace_id", |_| state.workspace_id)
+            .column("space_id", |(_, request)| request.space_id)
+            .column("run_id", |(_, request)| request.asker.run_id())
+            .column("call", |(_, request)| request.asker.call())
+            .column("matter", |(_, request)| Json(&request.matter))
+            .column("state", |(_, request)| Json(&request.state))
+            .list("authors", |(_, request)| uuids(&request.authors))
+            .insert();
+    }
+    if let Some(table) = sql.table("requests", &state.requests.edited()) {
+        table
+            .column("id", |(id, _)| *id)
+            .column("state", |(_, request)| Json(&request.state))
+            .update(1, &[]);
+    }
+}
+
+fn plans(sql: &mut Statement, state: &State) {
+    type Row<'a> = ((PlanId, i32), &'a Revision);
+    fn changing<'a>(table: Table<'a, Row<'a>>, state: &State) -> Table<'a, Row<'a>> {
+        table
+            .column("plan_id", |(_, plan)| plan.plan_id)
+            .column("revision", |(_, plan)| plan.revision)
+            .column("status", |(_, plan)| plan.status)
+            .column("reason", |(_, plan)| plan.reason.as_deref())
+            .column("branches", |(_, plan)| Json(&plan.branches))
+            .column("changed_at", |_| state.now())
+    }
+    let added = state.revisions.added();
+    let latest = BTreeMap::from_iter(added.iter().map(|(_, plan)| (plan.plan_id, *plan)));
+    if let Some(table) = sql.table("plans", &Vec::from_iter(latest.into_values())) {
+        table
+            .column("id", |plan| plan.plan_id)
+            .column("workspace_id", |_| state.workspace_id)
+            .column("space_id", |plan| plan.space_id)
+            .column("revision", |plan| plan.revision)
+            .insert_or("ON CONFLICT (id) DO UPDATE SET revision = excluded.revision");
+    }
+    if let Some(table) = sql.table("revisions", &added) {
+        changing(table, state)
+            .column("goal", |(_, plan)| &*plan.goal)
+            .column("nodes", |(_, plan)| Json(&*plan.nodes))
+            .column("violations", |(_, plan)| Json(&plan.violations))
+            .column("warnings", |(_, plan)| Json(&plan.warnings))
+            .column("pins", |(_, plan)| Json(&plan.pins))
+            .column("agent_id", |(_, plan)| plan.agent_id)
+            .list("authors", |(_, plan)| uuids(&plan.authors))
+            .column("request_id", |(_, plan)| plan.request_id)
+            .column("revised_at", |(_, plan)| plan.revised_at)
+            .insert();
+    }
+    if let Some(table) = sql.table("revisions", &state.revisions.edited()) {
+        changing(table, state).update(2, &[]);
+    }
+}
+
+fn orchestrations(sql: &mut Statement, state: &State) {
+    type Row<'a> = (OrchestrationId, &'a Orchestration);
+    fn terms<'a>((_, orchestration): &Row<'a>) -> Option<&'a Terms> {
+        match &orchestration.owner {
+            Owner::Plan(terms) => Some(terms),
+            Owner::Pipeline(_) => None,
+        }
+    }
+    fn changing<'a>(table: Table<'a, Row<'a>>) -> Table<'a, Row<'a>> {
+        table
+            .column("id", |(id, _)| *id)
+            .column("phase", |(_, graph)| graph.phase)
+            .column("ended_at", |(_, graph)| graph.ended_at)
+            .column("ready", |(_, graph)| graph.tally.ready)
+            .column("settled", |(_, graph)| graph.tally.settled)
+            .column("failed", |(_, graph)| graph.tally.failed)
+            .column("released", |(_, graph)| graph.tally.released)
+            .column("pins", |row| terms(row).map(|terms| Json(&terms.pins)))
+            .column("max_cost", |row| terms(row).and_then(|terms| terms.max_cost))
+    }
+    if let Some(table) = sql.table("orchestrations", &state.orchestrations.added()) {
+        changing(table)
+            .column("workspace_id", |_| state.workspace_id)
+            .column("trace", |(_, graph)| graph.trace.as_deref())
+            .column("total", |(_, graph)| graph.tally.total)
+            .column("pipeline_run_id", |(_, graph)| match graph.owner {
+                Owner::Pipeline(run) => Some(run),
+                Owner::Plan(_) => None,
+            })
+            .column("plan_id", |row| terms(row).map(|terms| terms.plan_id))
+            .column("space_id", |row| terms(row).map(|terms| terms.space_id))
+            .column("agent_id", |row| terms(row).map(|terms| terms.agent_id))
+            .column("goal", |row| terms(row).map(|terms| &*terms.goal))
+            .column("needs_merge", |row| terms(row).map(|terms| terms.needs_merge))
+            .insert();
+    }
+    if let Some(table) = sql.table("orchestrations", &state.orchestrations.edited()) {
+        changing(table).update(1, &[]);
+    }
+}
+
+fn tickets(sql: &mut Statement, state: &State) {
+    type Row<'a> = (TicketKey, &'a Ticket);
+    fn step<'a>((_, ticket): &Row<'a>) -> Option<&'a Step> {
+        match &ticket.kind {
+            TicketKind::Step(step) => Some(step),
+            TicketKind::Node => None,
+        }
+    }
+    fn changing<'a>(table: Table<'a, Row<'a>>) -> Table<'a, Row<'a>> {
+        static NO_OUTPUTS: Inputs = Inputs::new();
+        table
+            .column("orchestration_id", |(key, _)| key.orchestration)
+            .column("position", |(key, _)| key.position)
+            .column("state", |(_, ticket)| ticket.state)
+            .column("unmet", |(_, ticket)| ticket.unmet)
+            .column("blockers", |(_, ticket)| ticket.blockers)
+            .column("run_id", |row| step(row).and_then(|step| step.run_id))
+            .column("summary", |row| step(row).and_then(|step| step.summary.as_deref()))
+            .column("outputs", |row| Json(step(row).map_or(&NO_OUTPUTS, |step| &step.outputs)))
+    }
+    if let Some(table) = sql.table("tickets", &state.tickets.added()) {
+        changing(table)
+            .column("key", |(_, ticket)| &*ticket.key)
+            .column("kind", |row| step(row).map_or(TicketWord::Node, |_| TicketWord::Step))
+            .list("dependencies", |(_, ticket)| ticket.dependencies.iter().copied())
+            .list("dependents", |(_, ticket)| ticket.dependents.iter().copied())
+            .column("title", |row| step(row).map_or("", |step| &step.spec.title))
+            .column("brief", |row| step(row).map_or("", |step| &step.spec.brief))
+            .column("checks", |row| Json(step(row).map_or(&[][..], |step| &step.spec.checks)))
+            .insert();
+    }
+    if let Some(table) = sql.table("tickets", &state.tickets.edited()) {
+        changing(table).update(2, &[]);
+    }
+    if let Some(table) = sql.table("pipeline_nodes", &state.nodes.edited()) {
+        table
+            .column("pipeline_run_id", |(key, _)| key.pipeline_run)
+            .column("position", |(key, _)| key.position)
+            .column("tries", |(_, node)| node.tries)
+            .list("run_ids", |(_, node)| uuids(&node.run_ids))
+            .column("output", |(_, node)| Json(&node.output))
+            .column("error", |(_, node)| node.error.as_deref())
+            .update(2, &[]);
+    }
+}
+
+fn appended_rows(sql: &mut Statement, state: &State, events: &[NumberedEvent]) {
+    let changes = &state.changes;
+    if let Some(table) = sql.table("events", events) {
+        table
+            .column("space_id", |event| event.space_id)
+            .column("seq", |event| event.seq)
+            .column("workspace_id", |_| state.workspace_id)
+            .column("workspace_seq", |event| event.workspace_seq)
+            .column("at", |_| state.now())
+            .column("body", |event| Json(event.event))
+            .insert();
+    }
+    if let Some(table) = sql.table("transcript_entries", &Vec::from_iter(&changes.entries)) {
+        table
+            .column("transcript_id", |((id, _), _)| *id)
+            .column("position", |((_, position), _)| *position)
+            .column("body", |(_, body)| body.as_str())
+            .insert();
+    }
+    if let Some(table) = sql.table("approved_hosts", &Vec::from_iter(&changes.approved_hosts)) {
+        table
+            .column("work_id", |((work, _), _)| *work)
+            .column("host", |((_, host), _)| host)
+            .column("space_id", |(_, space)| **space)
+            .insert();
+    }
+    if let Some(table) = sql.table("diffs", &Vec::from_iter(&changes.diffs)) {
+        table
+            .column("run_id", |((run, _), _)| *run)
+            .column("repo_id", |((_, repo), _)| *repo)
+            .column("body", |(_, diff)| Json(*diff))
+            .insert_or("ON CONFLICT (run_id, repo_id) DO UPDATE SET body = excluded.body");
+    }
+    if sql.wants(!changes.charges.is_empty()) {
+        let costs = || changes.charges.iter().map(|(_, cost)| *cost);
+        let cost = sql.bind(costs().flatten().fold(0.0, |sum, cost| sum + cost));
+        let unpriced = sql.bind(costs().filter(Option::is_none).count() as i64);
+        sql.push(format_args!(
+            ",\ncharge AS (
+                 INSERT INTO spending AS old (workspace_id, month, cost, unpriced)
+                 SELECT id, date_trunc('month', now(), 'UTC'), {cost}, {unpriced} FROM guard
+                 ON CONFLICT (workspace_id, month) DO UPDATE
+                 SET cost = old.cost + excluded.cost, unpriced = old.unpriced + excluded.unpriced
+             )"
+        ));
+    }
+}
+
+fn holder(run: &Run) -> Option<&Holder> {
+    match run.state() {
+        RunState::Running(holder) => Some(holder),
+        _ => None,
+    }
+}
+
+fn state_word(state: &RunState) -> StateWord {
+    match state {
+        RunState::Held => StateWord::Held,
+        RunState::Queued => StateWord::Queued,
+        RunState::Running(_) => StateWord::Running,
+        RunState::Waiting { .. } => StateWord::Waiting,
+        RunState::Ended(_) => StateWord::Ended,
+    }
+}
+
+fn uuids<Id: Copy + Into<Uuid>>(ids: &[Id]) -> impl Iterator<Item = Uuid> {
+    ids.iter().map(|id| (*id).into())
+}
