@@ -19,8 +19,8 @@ RIVALS = ("langgraph", "dbos")
 # The baseline is no engine: only the model's calls.
 ENGINES = ("naqsha", *RIVALS, "baseline")
 # How many times as fast as the best rival Naqsha has to be.
-SPEEDUPS = {"chain": 1.0, "fan": 1.5, "many": 2.0}
-SKEW_OVERHEAD = 0.05
+SPEEDUPS = {"chain": 1.0, "fan": 2.0, "many": 2.0}
+SKEW_OVERHEAD = 0.03
 
 # By engine.
 Samples = dict[str, list[Sample]]

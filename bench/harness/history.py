@@ -3,7 +3,7 @@
 from harness.stack import Stack
 
 # Each comes after those that it refers to.
-TABLES = """spaces logs events plans revisions orchestrations tickets runs
+TABLES = """spaces events plans revisions orchestrations tickets runs
 transcript_entries""".split()
 SHARED_IDS = ("workspace_id", "agent_id")
 

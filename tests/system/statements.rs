@@ -28,7 +28,7 @@ const FOLDERS: &[(&str, &str, usize)] = &[
 /// The files that put SQL together at run time. [`composed`] must supply what they build.
 const COMPOSING_FILES: &[&str] = &[
     "services/planner/src/storage/compose.rs",
-    "services/planner/src/storage/loader.rs",
+    "services/planner/src/storage/needs.rs",
     "services/planner/src/storage/writer.rs",
 ];
 

@@ -55,7 +55,7 @@ impl Db {
     /// A commit for a change that is a single statement, and so needs no transaction around it. It can
     /// announce, but it cannot send messages, since those are stored by a statement of their own.
     pub async fn single_statement(&self) -> Result<Commit> {
-        Ok(self.commit_on(Connection::Bare(self.pool.acquire().await?)))
+        Ok(self.commit_on(Connection::Bare(self.warm.acquire(&self.pool).await?)))
     }
 
     fn commit_on(&self, connection: Connection) -> Commit {
@@ -187,9 +187,12 @@ impl Commit {
     /// outbox is swept, hints are counted against runs, and streams read on from the log.
     pub async fn finish(self) -> Result<()> {
         let Self { db, connection, broadcasts, outgoing, hints, nudges, counts, .. } = self;
-        if let Connection::InTransaction(mut transaction) = connection {
-            outbox::store(&mut transaction, &outgoing).await?;
-            transaction.commit().await?;
+        match connection {
+            Connection::InTransaction(mut transaction) => {
+                outbox::store(&mut transaction, &outgoing).await?;
+                transaction.commit().await?;
+            }
+            Connection::Bare(connection) => db.warm.put_back(connection, &db.pool),
         }
 
         for (subject, json) in broadcasts {

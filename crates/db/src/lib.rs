@@ -8,6 +8,7 @@ mod json;
 mod outbox;
 mod routes;
 mod schema;
+mod warm;
 
 use std::{sync::Arc, time::Duration};
 
@@ -34,6 +35,7 @@ const SWEEPS_PER_PURGE: u32 = 300;
 pub struct Db {
     name: &'static str,
     pool: PgPool,
+    warm: Arc<warm::WarmConnection>,
     bus: Bus,
     deliveries: TaskTracker,
     /// The ids of messages that can leave the outbox.
@@ -44,8 +46,8 @@ impl Db {
     /// Connects, and refuses a database that lacks one of the schema's migrations.
     pub async fn open(database: &Database, schema: &Schema, bus: &Bus) -> Result<Self, StartError> {
         let pool = schema.open(database).await?;
-        let (deliveries, answered) = Default::default();
-        Ok(Self { name: schema.name, pool, bus: bus.clone(), deliveries, answered })
+        let (warm, deliveries, answered) = Default::default();
+        Ok(Self { name: schema.name, pool, warm, bus: bus.clone(), deliveries, answered })
     }
 
     pub fn bus(&self) -> &Bus {

@@ -1,12 +1,14 @@
 //! Joins a service's handlers to the bus, so that a handler is a plain async function and none can
 //! forget the commit helper.
 
+use std::{hash::Hash, sync::Arc};
+
 use naqsha_bus::Server;
 use naqsha_protocol::{access::Caller, api::Operation, message::Message};
 use sqlx::PgConnection;
 use tokio_util::sync::CancellationToken;
 
-use crate::{Commit, Db, Result, StartError};
+use crate::{Batches, Commit, Db, Result, StartError};
 
 /// An async function of `Args`. This is `AsyncFn`, with a future that is known to be `Send`.
 pub trait Handler<Args, Reply>: Clone + Send + Sync + 'static {
@@ -111,6 +113,29 @@ impl Routes {
                 commit.finish().await?;
                 Ok(reply)
             }
+        })
+    }
+
+    /// The same, for a request that comes in bursts. Those with one `key` that arrive together share a commit.
+    pub fn messages<M: Message + Clone, Key: Eq + Hash + Clone + Send + Sync + 'static>(
+        self,
+        key: fn(&M) -> Key,
+        handle: impl for<'a> Handler<(&'a mut Commit, M), M::Reply>,
+    ) -> Self {
+        let batches = Arc::new(Batches::default());
+        self.request(move |db: Db, message: M| {
+            let (batches, handle) = (batches.clone(), handle.clone());
+            let serve = move |messages: Vec<Arc<M>>| {
+                let (db, handle) = (db.clone(), handle.clone());
+                async move {
+                    let (mut commit, mut replies) = (db.begin().await?, Vec::new());
+                    for message in messages {
+                        replies.push(handle.call((&mut commit, M::clone(&message))).await?);
+                    }
+                    commit.finish().await.map(|()| replies)
+                }
+            };
+            async move { Ok(batches.join(key(&message), message, serve).await?) }
         })
     }
 

@@ -15,7 +15,7 @@ const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(8);
 /// A frozen replica would otherwise hold its row locks for good.
 const IDLE_IN_TRANSACTION: &str = "15s";
 /// A connection that has been idle this long is tested before it is used.
-const TEST_AFTER_IDLE: Duration = Duration::from_secs(1);
+pub(crate) const TEST_AFTER_IDLE: Duration = Duration::from_secs(1);
 
 const SHARED_MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0001_commit.sql"),

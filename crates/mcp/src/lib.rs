@@ -64,7 +64,7 @@ impl<T: Tools> ServerHandler for Server<T> {
     ) -> Result<ListToolsResult, ErrorData> {
         let tools = self.0.offers().into_iter().map(|Offer { spec, is_read_only }| {
             let schema: serde_json::Map<_, _> =
-                serde_json::from_str(&spec.schema).unwrap_or_default();
+                serde_json::from_str(spec.schema.get()).unwrap_or_default();
             let hints = ToolAnnotations::new().read_only(is_read_only);
             Tool::new(spec.name, spec.description, schema).with_annotations(hints)
         });

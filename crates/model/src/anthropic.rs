@@ -12,7 +12,6 @@ use serde_json::{Value, json, value::RawValue};
 
 use crate::{
     Endpoint, Error,
-    body::raw_schema,
     conversation::{Conversation, Message, acceptable},
     stream::{self, Lossy},
 };
@@ -45,10 +44,10 @@ pub fn body(
     model: &str,
     max_tokens: Option<u32>,
     Conversation { context, messages }: &Conversation,
-) -> Result<String, Error> {
+) -> String {
     let mut tools = Vec::with_capacity(context.tools.len());
     for tool in &context.tools {
-        let input_schema = raw_schema(tool)?;
+        let input_schema = &*tool.schema;
         tools.push(Tool { name: &tool.name, description: &tool.description, input_schema });
     }
     // There are two cache breakpoints. The first follows the tools and the system prompt, which
@@ -60,7 +59,7 @@ pub fn body(
         last["cache_control"] = cache;
     }
     let max_tokens = max_tokens.unwrap_or(MAX_TOKENS);
-    Ok(to_json(&Body { tools, model, max_tokens, stream: true, system, messages }))
+    to_json(&Body { tools, model, max_tokens, stream: true, system, messages })
 }
 
 pub fn post(http: &reqwest::Client, endpoint: &Endpoint, body: String) -> reqwest::RequestBuilder {

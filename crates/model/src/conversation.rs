@@ -201,7 +201,7 @@ pub fn tokens_in(context: &Context, transcript: &[Entry]) -> u64 {
     let counted = last.map_or(0, |(next, tokens)| {
         tokens.saturating_add(estimate(&Messages::of(&transcript[next..], 0, 0)))
     });
-    let fixed: usize = context.texts().map(String::len).sum();
+    let fixed: usize = context.texts().map(str::len).sum();
     counted.max(fixed as u64 / 3 + estimate(&Conversation::new(context, transcript).messages))
 }
 

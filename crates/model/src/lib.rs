@@ -2,12 +2,13 @@
 //! transcript and give back one whole reply.
 
 mod anthropic;
-mod body;
 mod conversation;
 mod error;
 mod openai;
 mod relay;
 mod stream;
+#[cfg(test)]
+mod tests;
 
 use std::{fmt, str::FromStr, time::Duration};
 
@@ -137,13 +138,11 @@ impl Client {
             Provider::Anthropic => anthropic::post(
                 http,
                 endpoint,
-                anthropic::body(model, endpoint.max_tokens, conversation)?,
+                anthropic::body(model, endpoint.max_tokens, conversation),
             ),
-            Provider::OpenAi => openai::post(
-                http,
-                endpoint,
-                openai::body(model, endpoint.max_tokens, conversation)?,
-            ),
+            Provider::OpenAi => {
+                openai::post(http, endpoint, openai::body(model, endpoint.max_tokens, conversation))
+            }
         };
         if let Some(parent) = trace::current() {
             request = request.header(trace::HEADER, parent);

@@ -12,7 +12,6 @@ use serde_json::{Value, json, value::RawValue};
 
 use crate::{
     Endpoint, Error,
-    body::raw_schema,
     conversation::{Conversation, Message, acceptable},
     stream::{self, Lossy},
 };
@@ -41,22 +40,22 @@ pub fn body(
     model: &str,
     max_tokens: Option<u32>,
     Conversation { context, messages }: &Conversation,
-) -> Result<String, Error> {
+) -> String {
     let mut tools = Vec::with_capacity(context.tools.len());
     for tool in &context.tools {
-        let parameters = raw_schema(tool)?;
+        let parameters = &*tool.schema;
         tools.push(Tool::Function { name: &tool.name, description: &tool.description, parameters });
     }
     let system = json!({"role": "system", "content": context.system});
     let messages = std::iter::once(system).chain(messages.iter().flat_map(message)).collect();
-    Ok(to_json(&Body {
+    to_json(&Body {
         tools,
         model,
         stream: true,
         stream_options: json!({"include_usage": true}),
         messages,
         max_completion_tokens: max_tokens,
-    }))
+    })
 }
 
 pub fn post(http: &reqwest::Client, endpoint: &Endpoint, body: String) -> reqwest::RequestBuilder {

@@ -94,3 +94,6 @@ pub fn delta_subject(space: SpaceId) -> String {
 pub fn live_subject(space: SpaceId) -> String {
     format!("*.live.{space}")
 }
+
+/// Matches the [`stop_subject`] of every run.
+pub const ALL_STOPS: &str = "stop.*";

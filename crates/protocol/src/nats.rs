@@ -12,7 +12,7 @@ use crate::{
             VouchFor,
         },
     },
-    message::{Message, QUEUE_STREAM, Service},
+    message::{ALL_STOPS, Message, QUEUE_STREAM, Service},
     operations::OPERATIONS,
 };
 
@@ -59,7 +59,7 @@ fn requests_from(service: Service) -> Vec<String> {
         ],
         Service::Planner => &[
             "queue.*",
-            "stop.*",
+            ALL_STOPS,
             "runner.*",
             "log.live.*",
             "pipeline.*",
@@ -136,7 +136,7 @@ fn messages_to(service: Service) -> Vec<String> {
         Service::Planner => &["svc.planner.*", "run.*"],
         Service::Approvals => &["svc.approvals.*"],
         Service::Memory => &["svc.memory.*"],
-        Service::Runner => &["stop.*", "runner.*"],
+        Service::Runner => &[ALL_STOPS, "runner.*"],
     };
     let mut all = vec![format!("{}.>", service.inbox())];
     all.extend(subjects.iter().map(ToString::to_string));

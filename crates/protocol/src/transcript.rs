@@ -5,6 +5,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 use sha2::{Digest, Sha256};
 
 use crate::{api::runs::Usage, id::RunId};
@@ -98,23 +99,23 @@ pub struct Context {
     pub tools: Vec<Arc<ToolSpec>>,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone)]
 pub struct ToolSpec {
     pub name: String,
     pub description: String,
     /// The schema is kept as JSON text, because it is sent far more often than it is parsed.
-    pub schema: String,
+    pub schema: Box<RawValue>,
 }
 
 impl Context {
-    pub fn texts(&self) -> impl Iterator<Item = &String> {
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
         let tools =
-            self.tools.iter().flat_map(|tool| [&tool.name, &tool.description, &tool.schema]);
-        [&self.model, &self.system].into_iter().chain(tools)
+            self.tools.iter().flat_map(|tool| [&tool.name, &tool.description, tool.schema.get()]);
+        [&*self.model, &self.system].into_iter().chain(tools)
     }
 
     pub fn digest(&self) -> String {
-        let add = |hash: Sha256, text: &String| hash.chain_update(text).chain_update([0xff]);
+        let add = |hash: Sha256, text: &str| hash.chain_update(text).chain_update([0xff]);
         hex::encode(&self.texts().fold(Sha256::new(), add).finalize()[..16])
     }
 }

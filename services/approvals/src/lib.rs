@@ -12,6 +12,7 @@ use std::time::Duration;
 
 use naqsha_bus::Bus;
 use naqsha_db::{Database, Db, Routes, Schema, StartError, With};
+use naqsha_protocol::internal::approval::Filing;
 use tokio_util::sync::CancellationToken;
 
 pub const SCHEMA: Schema = Schema {
@@ -46,7 +47,7 @@ pub async fn start(
         .operation(inbox::get)
         .operation(decisions::decide)
         .operation(decisions::answer)
-        .message(With(config.patience, inbox::file))
+        .messages(|filing: &Filing| filing.workspace_id, With(config.patience, inbox::file))
         .message(inbox::forget)
         .request(inbox::changes)
         .listen(shutdown.clone())

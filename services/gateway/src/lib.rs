@@ -68,7 +68,7 @@ pub async fn start(
         .command(With(config.token_life, tokens::create))
         .query(tokens::list)
         .command(tokens::revoke)
-        .message(audit::append)
+        .messages(|_| (), audit::append)
         .query(audit::list)
         .query(audit::list_all)
         .listen(shutdown.clone())

@@ -1,8 +1,9 @@
--- Whatever changes a workspace's spaces, runs, requests, plans or settings raises its `version` in
--- the same commit, and numbers its events on from `log_length`. The settings that only Rust goes by
--- need no copies any more.
+-- Whatever changes a workspace's spaces, runs, requests, plans or settings replaces its `version` in
+-- the same commit, and numbers its events on from `log_length`. A version is random, so that one
+-- which a failover or a restore has undone never comes back. The settings that only Rust goes by need
+-- no copies any more.
 ALTER TABLE workspaces
-    ADD COLUMN version bigint NOT NULL DEFAULT 0,
+    ADD COLUMN version uuid NOT NULL DEFAULT gen_random_uuid(),
     ADD COLUMN log_length bigint NOT NULL DEFAULT 0,
     ALTER COLUMN settings SET DEFAULT '{}',
     ALTER COLUMN is_paused SET DEFAULT false,

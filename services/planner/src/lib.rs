@@ -154,7 +154,7 @@ pub async fn start(
         .request(With(keys, attempts::read_secrets))
         .request(attempts::read_transcript)
         .request(attempts::read_heads)
-        .request(attempts::report_setup)
+        .message(attempts::report_setup)
         .request(attempts::read_memory)
         .request(attempts::use_memory)
         .request(attempts::vouch_for)

@@ -48,7 +48,7 @@ pub async fn configure(
         budget::check(commit, workspace, &settings, &models).await?;
     }
     storage::apply(commit, workspace, |state| {
-        state.settings_changed();
+        state.reschedule()?;
         if is_about_money { state.resume_paused(None) } else { Ok(()) }
     })
     .await?;

@@ -27,6 +27,7 @@ use std::{sync::Arc, time::Duration};
 
 use naqsha_bus::Bus;
 use naqsha_protocol::api::server::{SandboxForm, SandboxReport, SandboxState};
+use naqsha_protocol::message::ALL_STOPS;
 use tokio_util::sync::CancellationToken;
 
 use self::{checkouts::Store, sandbox::Sandbox};
@@ -50,6 +51,7 @@ struct Runner {
     store: Arc<Store>,
     sandbox: Sandbox,
     conversations: attempt::Conversations,
+    nudges: attempt::Nudges,
     shutdown: CancellationToken,
 }
 
@@ -90,16 +92,31 @@ pub async fn start(
         tracing::warn!("{detail}");
     }
     let health = Health(store.clone());
-    let conversations = attempt::Conversations::default();
-    let runner =
-        Arc::new(Runner { config, bus, store, sandbox, conversations, shutdown: shutdown.clone() });
+    let (conversations, nudges) = Default::default();
+    let runner = Arc::new(Runner {
+        config,
+        bus,
+        store,
+        sandbox,
+        conversations,
+        nudges,
+        shutdown: shutdown.clone(),
+    });
     let probes = probes::server(&runner).listen(shutdown.clone()).await;
     let probes = probes.map_err(|error| StartError(error.to_string()))?;
+    let stops = runner.bus.listen(ALL_STOPS.to_owned()).await;
+    let stops = stops.map_err(|error| StartError(error.to_string()))?;
     Ok((health, async move {
         // A probe may be in the middle of a long fetch, which is not worth waiting for.
         let upkeep =
             shutdown.run_until_cancelled(async { tokio::join!(probes, runner.store.keep_tidy()) });
-        tokio::join!(intake::serve(runner.clone()), upkeep);
+        let runs = async {
+            tokio::select! {
+                () = intake::serve(runner.clone()) => {}
+                never = runner.nudges.pass_on(stops) => never,
+            }
+        };
+        tokio::join!(runs, upkeep);
         let _ = tokio::time::timeout(LAST_TIDYING, runner.store.empty_trash()).await;
     }))
 }

@@ -83,6 +83,7 @@ async fn a_repository_is_worked_on_only_by_its_pool() {
 async fn a_workspace_that_is_locked_keeps_its_claim_and_holds_up_no_other() {
     let mut w = World::plain().await;
     w.runners[0].end_with(Signal::SIGTERM).await;
+    w.env.push(("NAQSHA_RUNNER_SLOTS".into(), "1".into()));
     let blocked = w.send(&w.space("agent", &[]).await, "Go").await;
     let mut frozen = w.database().await;
     let lock = "BEGIN; SELECT FROM planner.workspaces FOR UPDATE";

@@ -7,7 +7,7 @@ mod memory;
 use std::sync::{Arc, LazyLock};
 
 use schemars::{JsonSchema, generate::SchemaSettings, transform::RecursiveTransform};
-use serde_json::{Value, json};
+use serde_json::{Value, json, value::to_raw_value};
 
 pub use self::{arguments::*, memory::*};
 use crate::{
@@ -180,7 +180,9 @@ impl Tool {
     /// A call's arguments as JSON, before they are held to the schema.
     pub fn arguments(self, text: &str) -> Result<Value, Problem> {
         let mut value = if text.trim().is_empty() { json!({}) } else { decode(text.as_bytes())? };
-        unquote(&mut value, &self.schema());
+        static SCHEMAS: LazyLock<Vec<Value>> =
+            LazyLock::new(|| Tool::ALL.iter().map(|tool| tool.schema()).collect());
+        unquote(&mut value, &SCHEMAS[self as usize]);
         Ok(value)
     }
 }
@@ -200,7 +202,7 @@ fn spec(name: &str, mut schema: Value) -> ToolSpec {
     ToolSpec {
         name: name.to_owned(),
         description: description.to_owned(),
-        schema: schema.to_string(),
+        schema: to_raw_value(&schema).expect("a value is JSON"),
     }
 }
 
@@ -274,7 +276,7 @@ mod tests {
     fn every_tool_describes_itself_in_a_plain_schema() {
         for spec in Tool::ALL.iter().map(|tool| tool.spec()) {
             assert!(!spec.description.is_empty(), "{}", spec.name);
-            let schema = &spec.schema;
+            let schema = spec.schema.get();
             assert_eq!(schema.parse::<Value>().unwrap()["type"], "object");
             assert!(!schema.contains("$ref") && !schema.contains("null"), "{schema}");
         }

@@ -21,6 +21,7 @@ use naqsha_protocol::{
 };
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+use sqlx::PgConnection;
 
 use self::writing::Write;
 pub use self::{hot::expire as expire_hot_items, prompt::brief};
@@ -55,7 +56,7 @@ pub async fn run_tool(
     db: Db,
     RunTool { principal, call }: RunTool,
 ) -> Result<String> {
-    let agent = AgentContext::new(&db, principal).await?;
+    let agent = AgentContext::new(&mut *db.read().await?, principal).await?;
     let (workspace, sender) = (agent.principal.workspace_id, agent.session()?.run_id.into());
     let key = idempotency::Key { workspace, sender, key: call.number.to_string() };
     run(&semantic, &db, &agent, call.call, Record::Receipt(key)).await
@@ -69,8 +70,8 @@ pub async fn run_tool_as(
     RunToolAs { caller, call }: RunToolAs,
 ) -> Result<String> {
     let principal = db.bus().call(&VouchFor { caller: caller.clone() }).await?;
-    run(&semantic, &db, &AgentContext::new(&db, principal).await?, call, Record::Audit(&caller))
-        .await
+    let agent = AgentContext::new(&mut *db.read().await?, principal).await?;
+    run(&semantic, &db, &agent, call, Record::Audit(&caller)).await
 }
 
 async fn run(
@@ -122,9 +123,8 @@ async fn run(
 
 impl AgentContext {
     /// Loads the grants. A delegate gets no more than each agent that delegated to it has.
-    async fn new(db: &Db, principal: MemoryPrincipal) -> Result<Self> {
+    async fn new(db: &mut PgConnection, principal: MemoryPrincipal) -> Result<Self> {
         let (workspace, role) = (principal.workspace_id, principal.role.as_deref());
-        let db = &mut *db.read().await?;
         let mut grants = Grants::of(db, workspace, role).await?;
         for role in &principal.delegated_by {
             grants.limit_to(&Grants::of(db, workspace, role.as_deref()).await?);

@@ -12,9 +12,10 @@ const POLICY_BYTES: usize = 32 * 1024;
 
 /// The oldest policies go in first. If any do not fit, both the agent and its people are told.
 pub async fn brief(db: Db, Brief { principal }: Brief) -> Result<Briefed> {
-    let agent = AgentContext::new(&db, principal).await?;
+    let db = &mut *db.read().await?;
+    let agent = AgentContext::new(db, principal).await?;
     let (shown, left_out) =
-        within_budget(agent.active_policies(&db, None, None).await?, POLICY_BYTES);
+        within_budget(agent.active_policies(db, None, None).await?, POLICY_BYTES);
     let mut sections = vec![INTRODUCTION.trim_end().to_owned()];
     if !shown.is_empty() {
         sections.push(marked("policies", &shown));
@@ -32,7 +33,7 @@ pub async fn brief(db: Db, Brief { principal }: Brief) -> Result<Briefed> {
         )
     });
     let (workspace, agent_id) = (agent.principal.workspace_id, agent.session()?.agent_id);
-    let notes = notes::read(&mut *db.read().await?, workspace, agent_id).await?;
+    let notes = notes::read(db, workspace, agent_id).await?;
     if !notes.content.trim().is_empty() {
         sections.push(marked("your_notes", [notes.content]));
     }

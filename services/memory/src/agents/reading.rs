@@ -59,8 +59,10 @@ impl AgentContext {
     }
 
     pub(super) async fn policies(&self, db: &Db, call: ListActivePolicies) -> Result<String> {
-        let (shown, left_out) =
-            within_budget(self.active_policies(db, call.domain, call.after).await?, OUTPUT);
+        let (shown, left_out) = within_budget(
+            self.active_policies(&mut *db.read().await?, call.domain, call.after).await?,
+            OUTPUT,
+        );
         let last = shown.last().filter(|_| !left_out.is_empty());
         let more = last.map(|last| {
             format!("\nThere are more. Call again with `after` set to {}.", last["id"])
@@ -72,13 +74,13 @@ impl AgentContext {
     /// budget, so a caller can tell that there are more from what it had to leave out.
     pub(super) async fn active_policies(
         &self,
-        db: &Db,
+        db: &mut sqlx::PgConnection,
         domain: Option<Name>,
         after: Option<PolicyId>,
     ) -> Result<Vec<Value>> {
         let which = ListPolicies { domain, active: Some(true), limit: Limit::default(), after };
         let found = policies::visible(
-            &mut *db.read().await?,
+            db,
             self.principal.workspace_id,
             &self.grants.domain_filter(),
             &which,

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use naqsha_db::{Db, Result};
 use naqsha_protocol::{
     internal::attempt::{Assignment, Claim},
-    problem::Code,
+    problem::{Code, Problem},
 };
 
 use super::dispatcher::Dispatcher;
+use crate::lifecycle::State;
 
 /// How often a claim may lose its pick to another replica before its runner has to ask again.
 const MAX_PICKS: usize = 16;
@@ -21,22 +22,25 @@ pub async fn claim(
     claim: Claim,
 ) -> Result<Option<Assignment>> {
     let (claim_id, length) = (claim.claim_id, dispatcher.lease);
+    // The workspaces that could not be served, as when a frozen replica holds their lock.
+    let mut passed_over = Vec::new();
     for _ in 0..MAX_PICKS {
-        let Some(picked) = dispatcher.pickers.pick(&db, &claim).await? else { return Ok(None) };
-        let (run, claim) = (picked.run, claim.clone());
+        let picked = match dispatcher.pickers.pick(&db, &claim, &passed_over).await? {
+            Some(picked) => picked,
+            None if passed_over.is_empty() => return Ok(None),
+            None => break,
+        };
+        let (run, workspace, claim) = (picked.run, picked.workspace, claim.clone());
+        let start = move |state: &mut State| state.start_run(run, &claim, length);
         let brief = dispatcher.briefer.follow(&db, claim_id);
-        let lines = &dispatcher.lines;
-        let decided = lines.decide_and_follow(
-            &db,
-            picked.workspace,
-            move |state| state.start_run(run, &claim, length),
-            brief,
-        );
-        let ((), briefing) = decided.await?;
+        let decided = dispatcher.lines.decide_and_follow(&db, workspace, start, brief).await;
         drop(picked);
-        if let Some(briefing) = briefing {
-            return briefing.complete(&db).await.map(Some);
+        match decided.map_err(Problem::from) {
+            Ok(((), Some(briefing))) => return briefing.complete(&db).await.map(Some),
+            Ok(((), None)) => {}
+            Err(problem) if problem.code == Code::Unavailable => passed_over.push(workspace),
+            Err(problem) => return Err(problem.into()),
         }
     }
-    Err(Code::Unavailable.because("other claims took each run that was due; try again").into())
+    Err(Code::Unavailable.because("the runs that are due could not be had; try again").into())
 }

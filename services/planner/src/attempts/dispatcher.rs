@@ -1,4 +1,5 @@
-//! What one replica keeps in order to serve runners. None of it outlasts a request.
+//! What one replica keeps in order to serve runners. None of it is needed for a right answer, so any
+//! replica can serve any request.
 
 use std::{sync::Arc, time::Duration};
 

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use naqsha_db::{Db, Json, Result};
+use naqsha_db::{Commit, Db, Json, Result};
 use naqsha_protocol::{
     id::RepoId,
     internal::attempt::{
@@ -61,12 +61,12 @@ pub async fn read_secrets(
     Ok(secrets)
 }
 
-pub async fn report_setup(db: Db, report: ReportSetup) -> Result<()> {
-    let db = &mut *db.read().await?;
-    if !space_of(db, report.lease).await?.repo_ids.contains(&report.repo_id) {
+pub async fn report_setup(commit: &mut Commit, report: ReportSetup) -> Result<()> {
+    catalog::store::lock_workspace(commit, report.lease.workspace_id).await?;
+    if !space_of(commit, report.lease).await?.repo_ids.contains(&report.repo_id) {
         return Err(Problem::not_found(report.repo_id).into());
     }
-    catalog::store::add_setup_hosts(db, report.repo_id, &report.hosts).await
+    catalog::store::add_setup_hosts(commit, report.repo_id, &report.hosts).await
 }
 
 async fn space_of(db: &mut PgConnection, lease: Lease) -> Result<Arc<Space>> {

@@ -15,7 +15,7 @@ use naqsha_protocol::{
 /// Picks runs for the claims of each pool, and never the same run for two claims of this replica.
 #[derive(Default)]
 pub struct Pickers {
-    lines: Batches<Pool, ClaimId, Option<Picked>>,
+    lines: Batches<(Pool, Vec<WorkspaceId>), ClaimId, Option<Picked>>,
     picks: Picks,
 }
 
@@ -31,11 +31,18 @@ pub struct Picked {
 }
 
 impl Pickers {
-    /// None if nothing is due.
-    pub async fn pick(&self, db: &Db, claim: &Claim) -> Result<Option<Picked>> {
-        let (db, picks, pool) = (db.clone(), self.picks.clone(), claim.pool.clone());
-        let serve = move |claims| pick_together(db.clone(), picks.clone(), pool.clone(), claims);
-        Ok(self.lines.join(claim.pool.clone(), claim.claim_id, serve).await?)
+    /// None if nothing is due outside of the workspaces in `passed_over`.
+    pub async fn pick(
+        &self,
+        db: &Db,
+        claim: &Claim,
+        passed_over: &[WorkspaceId],
+    ) -> Result<Option<Picked>> {
+        let (db, picks, line) =
+            (db.clone(), self.picks.clone(), (claim.pool.clone(), passed_over.to_vec()));
+        let key = line.clone();
+        let serve = move |claims| pick_together(db.clone(), picks.clone(), line.clone(), claims);
+        Ok(self.lines.join(key, claim.claim_id, serve).await?)
     }
 }
 
@@ -43,7 +50,7 @@ impl Pickers {
 async fn pick_together(
     db: Db,
     picks: Picks,
-    pool: Pool,
+    (pool, passed_over): (Pool, Vec<WorkspaceId>),
     claims: Vec<Arc<ClaimId>>,
 ) -> Result<Vec<Option<Picked>>> {
     let claims = Vec::from_iter(claims.iter().map(|claim| **claim));
@@ -51,12 +58,18 @@ async fn pick_together(
     let query = sqlx::query_as(
         "SELECT claim_id, id, workspace_id FROM runs WHERE state = 'running' AND claim_id = ANY($1)
          UNION ALL (
-             SELECT NULL, id, workspace_id FROM due_runs WHERE pool = $2 AND id <> ALL($3)
+             SELECT NULL, id, workspace_id FROM due_runs
+             WHERE pool = $2 AND id <> ALL($3) AND workspace_id <> ALL($5)
              ORDER BY rank, id LIMIT $4
          )",
     );
     let picked_runs = Vec::from_iter(known.values().map(|(run, _)| *run));
-    let query = query.bind(&claims).bind(&pool).bind(picked_runs).bind(claims.len() as i64);
+    let query = query
+        .bind(&claims)
+        .bind(&pool)
+        .bind(picked_runs)
+        .bind(claims.len() as i64)
+        .bind(passed_over);
     let rows: Vec<(Option<ClaimId>, RunId, WorkspaceId)> =
         query.fetch_all(&mut *db.read().await?).await?;
 
@@ -82,6 +95,10 @@ fn lock(picks: &Picks) -> MutexGuard<'_, HashMap<ClaimId, (RunId, WorkspaceId)>>
 
 impl Drop for Picked {
     fn drop(&mut self) {
-        lock(&self.picks).remove(&self.claim);
+        let mut picks = lock(&self.picks);
+        // A twin of this claim may have picked another run since.
+        if picks.get(&self.claim).is_some_and(|(run, _)| *run == self.run) {
+            picks.remove(&self.claim);
+        }
     }
 }

@@ -12,7 +12,7 @@ use naqsha_protocol::{
 };
 use naqsha_telemetry::metrics;
 
-use crate::{budget, storage};
+use crate::{budget, catalog, storage};
 
 const TICKS_PER_LEASE: u32 = 16;
 /// A run that has been queued for this long has had time to get its first hint.
@@ -67,6 +67,12 @@ async fn expire_leases(db: &Db) -> Result<()> {
 
 async fn expire_lease(db: &Db, workspace: WorkspaceId, run: RunId) -> Result<()> {
     let mut commit = db.begin().await?;
+    catalog::store::lock_workspace(&mut commit, workspace).await?;
+    // A heartbeat takes only this lock, and one that is answered must not be overruled.
+    sqlx::query("SELECT FROM runs WHERE id = $1 FOR NO KEY UPDATE")
+        .bind(run)
+        .execute(&mut *commit)
+        .await?;
     if storage::apply(&mut commit, workspace, |state| state.expire_lease(run)).await? {
         tracing::warn!(%run, "a lease has expired");
     }

@@ -15,12 +15,12 @@ use naqsha_protocol::{
 };
 use sqlx::PgConnection;
 
-/// Takes the workspace's lock until the commit, and raises its version, so that no decision which has
+/// Takes the workspace's lock until the commit, and replaces its version, so that no decision which has
 /// loaded the workspace before can be stored. The workspace's row appears on first use.
 pub async fn lock_workspace(db: &mut PgConnection, id: WorkspaceId) -> Result<Settings> {
     let query = sqlx::query_scalar(
-        "INSERT INTO workspaces (id, version) VALUES ($1, 1)
-         ON CONFLICT (id) DO UPDATE SET version = workspaces.version + 1 RETURNING settings",
+        "INSERT INTO workspaces (id) VALUES ($1)
+         ON CONFLICT (id) DO UPDATE SET version = excluded.version RETURNING settings",
     );
     let Json(settings) = query.bind(id).fetch_one(db).await?;
     Ok(settings)

@@ -45,13 +45,14 @@ pub struct Changes {
     pub counts: Vec<Count>,
     /// The runs that have been given to runners.
     pub started: BTreeMap<ClaimId, Started>,
+    /// The scheduler has stopped early, so the same commit must go on with another decision.
+    pub has_more_to_schedule: bool,
 
     /// The claims of runners that have just finished a run, and would take another for a lease of this length.
     pub(super) offers: Vec<(Claim, Duration)>,
     /// The last rank that new work has been given in each pool.
     pub(super) last_ranks: BTreeMap<Pool, i64>,
-    /// The caps have changed, so tickets may fit that did not.
-    pub(super) has_new_caps: bool,
+    pub(super) is_rescheduled: bool,
 }
 
 #[derive(Clone)]

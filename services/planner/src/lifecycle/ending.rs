@@ -36,10 +36,9 @@ impl State {
     pub fn finish(&mut self, request: &Finish, length: Duration) -> Decided<FinishOutcome> {
         let Finish { lease, batch, ending, next } = request;
         let (id, mut ending) = (lease.run_id, ending.clone());
-        let for_next = next.iter().flat_map(|claim| {
-            [Need::Successors(id), Need::Demand, Need::Queue(claim.pool.clone())]
-        });
-        self.require(for_next.chain([Need::Run(id)]))?;
+        let for_next =
+            next.iter().flat_map(|claim| [Need::Demand, Need::Queue(claim.pool.clone())]);
+        self.require(for_next.chain([Need::Run(id), Need::Successors(id)]))?;
         let run = self.run(id)?;
         if run.data.attempt == lease.attempt
             && run.end().is_some_and(|end| end.reported_by.is_some())
@@ -153,7 +152,7 @@ impl State {
     ) -> Decided<()> {
         let run = self.run(id)?;
         if matches!(run.state(), RunState::Waiting { .. }) {
-            self.require([Need::Waits(id), Need::Delegates(id)])?;
+            self.require([Need::Waits(id, 0), Need::Delegates(id)])?;
             self.withdraw_waits(id)?;
             self.delegates(id)?
                 .iter()

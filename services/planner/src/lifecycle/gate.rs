@@ -21,7 +21,9 @@ impl State {
         let id = request.lease.run_id;
         let is_command = request.call.by_runner || request.call.call.name == Tool::Bash.name();
         let hosts = is_command.then_some(Need::ApprovedHosts(id));
-        self.require([Need::Run(id), Need::Waits(id)].into_iter().chain(hosts))?;
+        self.require(
+            [Need::Run(id), Need::Waits(id, request.call.number)].into_iter().chain(hosts),
+        )?;
         self.append(&*self.leased(request.lease)?, &request.batch)?;
 
         let run = self.run(id)?;

@@ -7,7 +7,7 @@
 //!
 //! | Files | What they decide |
 //! |---|---|
-//! | [`records`], [`state`], [`changes`], [`batch`] | What there is, and how inputs are run against it |
+//! | [`records`], [`state`], [`changes`], [`batch`], [`carrying`] | What there is, and how inputs are run against it |
 //! | [`spaces`], [`turns`], [`requests`] | Modes, messages, and what is asked of people |
 //! | [`queue`], [`recording`], [`waiting`], [`spending`], [`ending`] | A run, from its claim to its end |
 //! | [`gate`], [`rulings`], [`questions`], [`delegation`], [`plan_mode`] | Each tool call |
@@ -17,6 +17,7 @@
 
 mod agent_nodes;
 mod batch;
+mod carrying;
 mod changes;
 mod delegation;
 mod ending;

@@ -137,7 +137,7 @@ impl State {
         if !run.kind.is_turn() || space.mode != Mode::Plan {
             return Ok(false);
         }
-        self.require(space.exit_id.map(Need::Request).into_iter().chain([Need::Waits(run.id)]))?;
+        self.require(space.exit_id.map(Need::Request).into_iter().chain([Need::Waits(run.id, 0)]))?;
         // An approval that came during this run has a turn of its own to follow.
         let is_leaving = self.exit_request(&space)?.is_some_and(|request| {
             let is_approved = matches!(request.state, ApprovalState::Approved { .. });

@@ -4,7 +4,7 @@
 //! in rounds from 1 up. A workspace's next run comes a round after its last, and never before the round
 //! that is being served, so workspaces take turns however many steps each has.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use naqsha_protocol::{
     event::Event,
@@ -147,27 +147,36 @@ impl State {
 
     /// None also if it lies past the part of the queue that is loaded.
     fn first_due(&self, pool: &Pool, is_taken: impl Fn(RunId) -> bool) -> Decided<Option<DueRun>> {
-        let head = &self.queue(pool)?.head;
+        let Queue { head, horizon, .. } = self.queue(pool)?;
         let stored = head.iter().copied().filter(|due| self.runs.get(due.id).is_none());
-        let queued =
-            self.runs.values().filter(|run| *run.state() == RunState::Queued && run.pool == *pool);
+        let queued = self.queued_in(pool);
         let workspace_id = self.workspace_id;
         let loaded = queued.map(|run| DueRun { rank: run.data.rank, id: run.id, workspace_id });
         let first = stored.chain(loaded).filter(|due| !is_taken(due.id)).min();
-        Ok(first.filter(|first| head.get(Queue::HEAD - 1).is_none_or(|last| first <= last)))
+        Ok(first.filter(|first| horizon.is_none_or(|last| *first <= last)))
     }
 
     fn next_round(&mut self, pool: &Pool) -> Decided<i64> {
-        let queue = self.queue(pool)?;
-        let before_the_present = queue.round.map(|round| round - 1);
-        let stored = queue.last_rank.max(before_the_present).unwrap_or(0).max(0);
-        let last = self.changes.last_ranks.entry(pool.clone()).or_insert(stored);
-        *last += 1;
-        Ok(*last)
+        let last = match self.changes.last_ranks.get(pool) {
+            Some(last) => *last,
+            None => {
+                let queue = self.queue(pool)?;
+                let stored = queue.last_rank.max(queue.round.map(|round| round - 1));
+                let loaded = self.queued_in(pool).map(|run| run.data.rank).max();
+                stored.max(loaded).unwrap_or(0).max(0)
+            }
+        };
+        self.changes.last_ranks.insert(pool.clone(), last + 1);
+        Ok(last + 1)
+    }
+
+    fn queued_in(&self, pool: &Pool) -> impl Iterator<Item = &Arc<Run>> {
+        self.runs.values().filter(move |run| *run.state() == RunState::Queued && run.pool == *pool)
     }
 
     fn queue(&self, pool: &Pool) -> Decided<&Queue> {
-        static EMPTY: Queue = Queue { last_rank: None, round: None, head: Vec::new() };
+        static EMPTY: Queue =
+            Queue { last_rank: None, round: None, head: Vec::new(), horizon: None };
         self.require([Need::Queue(pool.clone())])?;
         Ok(self.facts.queues.get(pool).unwrap_or(&EMPTY))
     }

@@ -89,13 +89,14 @@ impl State {
 
     /// Every question and blocked call that a run has had.
     pub(super) fn waits(&self, run: RunId) -> Decided<Vec<Arc<Request>>> {
-        self.require([Need::Waits(run)])?;
+        self.require([Need::Waits(run, 0)])?;
         let is_own = |request: &&Arc<Request>| matches!(request.asker, Asker::Call(asker, _) if asker == run);
         Ok(self.requests.values().filter(is_own).cloned().collect())
     }
 
     pub(super) fn wait_of_call(&self, run: RunId, number: i32) -> Decided<Option<Arc<Request>>> {
-        Ok(self.waits(run)?.into_iter().find(|wait| wait.asker.call() == Some(number)))
+        self.require([Need::Waits(run, number)])?;
+        Ok(self.requests.values().find(|wait| wait.asker == Asker::Call(run, number)).cloned())
     }
 
     pub(super) fn withdraw_waits(&mut self, run: RunId) -> Decided<()> {

@@ -9,22 +9,26 @@ use super::{
     state::{Decided, Demand, Need, State},
 };
 
+/// Each round may need loads, and each load runs the decision again. So a long backlog of nodes that end
+/// at once is worked off in several decisions.
+const MAX_ROUNDS: usize = 8;
+
 impl State {
-    /// Takes in that the workspace's settings have changed. A higher cap on steps takes effect at once,
-    /// and a lower one as steps end.
-    pub fn settings_changed(&mut self) {
-        self.changes.has_new_caps = true;
+    /// Has the scheduler run even if no ticket moves, as after a change of the caps.
+    pub fn reschedule(&mut self) -> Decided<()> {
+        self.changes.is_rescheduled = true;
+        Ok(())
     }
 
     /// Fills the workspace's free places. It runs at the end of every decision.
     pub(super) fn schedule(&mut self) -> Decided<()> {
-        let may_have_room = self.orchestrations.has_changed() || self.changes.has_new_caps;
+        let may_have_room = self.orchestrations.has_changed() || self.changes.is_rescheduled;
         if !may_have_room || self.settings().paused {
             return Ok(());
         }
         self.require([Need::Demand])?;
         // A node that is done at once, or waits, leaves its place free, so this goes round again.
-        loop {
+        for _ in 0..MAX_ROUNDS {
             let settings = self.settings();
             let (most, most_for_one) =
                 (settings.max_parallel_steps, settings.max_parallel_steps_per_plan);
@@ -35,10 +39,12 @@ impl State {
             let tickets = self.tickets_for(&places)?;
             self.for_each(tickets, Self::release)?;
         }
+        self.changes.has_more_to_schedule = true;
+        Ok(())
     }
 
     /// The stored demand, brought up to date with this decision.
-    fn demand(&self) -> BTreeMap<OrchestrationId, Demand> {
+    pub(super) fn demand(&self) -> BTreeMap<OrchestrationId, Demand> {
         let mut demand = self.facts.demand.clone();
         for orchestration in self.orchestrations.values() {
             let (id, tally) = (orchestration.id, orchestration.tally);

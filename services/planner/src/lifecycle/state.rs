@@ -58,18 +58,18 @@ pub enum Need {
     ActiveTurns(SpaceId),
     OpenPlan(SpaceId),
     PlanUnderWay(SpaceId),
-    /// A plan's latest revision, with its space and its request.
+    /// A plan's latest revision. Its space and its request come with it, to save a second load.
     Plan(PlanId),
     /// One revision of a plan. Only a reader asks for it, since it would pass for the latest.
     Revision(PlanId, i32),
     OrchestrationOfPlan(PlanId),
     Request(ApprovalId),
-    /// A run, with its space and its plan's orchestration.
+    /// A run. Its space and its plan's orchestration come with it, to save a second load.
     Run(RunId),
     Task(RunId),
     Delegates(RunId),
-    /// Every question and blocked call that a run has had.
-    Waits(RunId),
+    /// The questions and blocked calls of a run, from the call with this number on.
+    Waits(RunId, i32),
     ApprovedHosts(RunId),
     /// What the step after this run is likely to need: the run's ticket and its dependents, its agent
     /// and its repositories. Asking for it saves a second load, and nothing relies on it.
@@ -154,12 +154,18 @@ pub struct Queue {
     pub last_rank: Option<i64>,
     /// The lowest rank among the new steps that are due, of any workspace.
     pub round: Option<i64>,
-    /// The first [`Queue::HEAD`] runs that are due, in order.
+    /// The first [`Queue::HEAD`] runs that are due.
     pub head: Vec<DueRun>,
+    /// The last of them, if more may follow.
+    pub horizon: Option<DueRun>,
 }
 
 impl Queue {
     pub const HEAD: usize = 16;
+
+    pub fn new(last_rank: Option<i64>, round: Option<i64>, head: Vec<DueRun>) -> Self {
+        Self { last_rank, round, horizon: head.get(Self::HEAD - 1).copied(), head }
+    }
 }
 
 /// These sort in the order in which runs are served.
@@ -227,6 +233,13 @@ impl<Key: Ord + Copy + std::fmt::Debug, Record: Clone> Rows<Key, Record> {
         self.load(key, record);
     }
 
+    /// Takes all changes as stored, and forgets the records that are not wanted.
+    pub(super) fn keep(&mut self, is_wanted: impl Fn(Key, &Record) -> bool) {
+        self.records.retain(|key, record| is_wanted(*key, record));
+        self.added.clear();
+        self.edited.clear();
+    }
+
     /// A record that the transition has read, to be changed.
     pub(super) fn edit(&mut self, key: Key) -> Result<&mut Record, Problem> {
         let record = self
@@ -267,7 +280,8 @@ impl State {
         if missing.is_empty() { Ok(()) } else { Err(Undecided::Missing(missing)) }
     }
 
-    /// Nothing is stored yet about a record that this decision has added.
+    /// A need is also met by the record itself, and nothing is stored yet about one that this decision
+    /// has added.
     fn has(&self, need: &Need) -> bool {
         use Need::*;
         self.facts.known.contains(need)
@@ -280,16 +294,24 @@ impl State {
                 Ticket(key) => self.tickets.get(key).is_some(),
                 ActiveTurns(id) | OpenPlan(id) | PlanUnderWay(id) => self.spaces.is_new(id),
                 Plan(id) | OrchestrationOfPlan(id) => self.revisions.is_new((id, 1)),
-                Run(id) | Task(id) | Delegates(id) | Waits(id) | ApprovedHosts(id)
-                | Successors(id) => self.runs.is_new(id),
+                Run(id) => self.runs.get(id).is_some(),
+                Task(id) => self.tasks.get(id).is_some(),
+                Delegates(id) => self.runs.is_new(id),
+                Waits(id, from) => {
+                    let wider = self.facts.known.range(Waits(id, i32::MIN)..Waits(id, from)).next();
+                    wider.is_some() || self.runs.is_new(id)
+                }
+                Successors(id) => self.runs.get(id).is_some_and(|run| {
+                    run.kind.ticket().is_none_or(|key| self.tickets.get(key).is_some())
+                }),
                 AllTickets(id) => self.orchestrations.get(id).is_some_and(|orchestration| {
                     self.loaded_tickets(id).count() == orchestration.tally.total as usize
                 }),
                 ActiveRuns(id) | Merges(id) | ReadyTickets(id, _) | PlanSpending(id) => {
                     self.orchestrations.is_new(id)
                 }
-                Directory | Revision(..) | PausedRuns | PipelineRun(_) | Demand | Queue(_)
-                | Spending => false,
+                Directory | Revision(..) | ApprovedHosts(_) | PausedRuns | PipelineRun(_)
+                | Demand | Queue(_) | Spending => false,
             }
     }
 
@@ -346,9 +368,7 @@ impl State {
 
     /// Every one of `ids`, in their order.
     pub fn runs_by_id(&self, ids: &[RunId]) -> Decided<Vec<Arc<Run>>> {
-        self.require(
-            ids.iter().filter(|id| self.runs.get(**id).is_none()).map(|id| Need::Run(*id)),
-        )?;
+        self.require(ids.iter().copied().map(Need::Run))?;
         ids.iter().map(|id| self.run(*id)).collect()
     }
 

@@ -15,6 +15,9 @@ use super::{
     state::{Decided, Need, State},
 };
 
+/// How many tickets are loaded along with a dependent that is missing.
+const READ_AHEAD: i32 = 32;
+
 impl State {
     /// Adds a graph of tickets. Each is given as its key, the positions of its dependencies, and its kind.
     pub(super) fn add_orchestration(
@@ -46,6 +49,13 @@ impl State {
     pub(super) fn move_ticket(&mut self, key: TicketKey, state: TicketState) -> Decided<()> {
         let mut wave = BTreeMap::new();
         self.enter(key, state, &mut wave)?;
+        if wave.keys().any(|position| self.tickets.get(key.sibling(*position)).is_none()) {
+            // Plans are mostly written in the order in which they run, so the next tickets are needed soon.
+            let total = self.orchestration(key.orchestration)?.tally.total;
+            let positions =
+                wave.keys().copied().chain(key.position..total.min(key.position + READ_AHEAD));
+            self.require(positions.map(|position| Need::Ticket(key.sibling(position))))?;
+        }
         while !wave.is_empty() {
             // A failure can spread through a whole graph, which is cheaper to load at once.
             if wave.keys().any(|position| self.tickets.get(key.sibling(*position)).is_none()) {

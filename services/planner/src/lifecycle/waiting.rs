@@ -20,7 +20,7 @@ impl State {
     /// runner. A person thereby sees all that one reply asks for at once.
     pub fn park(&mut self, Park { lease, calls, tips, confines }: &Park) -> Decided<()> {
         let id = lease.run_id;
-        self.require([Need::Run(id), Need::Waits(id), Need::Successors(id)])?;
+        self.require([Need::Run(id), Need::Waits(id, 0), Need::Successors(id)])?;
         let run = self.run(id)?;
         if run.holder(*lease)?.is_stopping {
             return self.suspend(id, None);
@@ -73,7 +73,7 @@ impl State {
         if *run.state() != (RunState::Waiting { paused_at: None }) {
             return Ok(());
         }
-        self.require([Need::Waits(id), Need::Delegates(id)])?;
+        self.require([Need::Waits(id, 0), Need::Delegates(id)])?;
         if self.waits(id)?.iter().any(|wait| wait.is_pending())
             || self.delegates(id)?.iter().any(|delegate| delegate.end().is_none())
         {
@@ -89,7 +89,7 @@ impl State {
         if !matches!(self.run(id)?.state(), RunState::Waiting { .. }) {
             return Ok(());
         }
-        self.require([Need::Waits(id), Need::Delegates(id)])?;
+        self.require([Need::Waits(id, 0), Need::Delegates(id)])?;
         self.withdraw_waits(id)?;
         self.delegates(id)?.iter().try_for_each(|delegate| self.stop_asking(delegate.id))?;
         self.wake(id)

@@ -57,6 +57,7 @@ impl Statement {
             name,
             rows,
             columns: Vec::new(),
+            is_wide: false,
         })
     }
 
@@ -80,15 +81,29 @@ pub struct Table<'part, Row> {
     rows: &'part [Row],
     /// The name of each, and the SQL for its values.
     columns: Vec<(&'static str, String)>,
+    is_wide: bool,
 }
 
 impl<'part, Row> Table<'part, Row> {
-    pub fn column<Value>(mut self, name: &'static str, of: impl FnMut(&'part Row) -> Value) -> Self
+    /// Sends a lone row as plain values. With many columns, arrays cost Postgres more than the row does.
+    /// Narrow tables do without, because each form is one more statement to prepare.
+    pub fn wide(self) -> Self {
+        Self { is_wide: true, ..self }
+    }
+
+    pub fn column<Value>(
+        mut self,
+        name: &'static str,
+        mut of: impl FnMut(&'part Row) -> Value,
+    ) -> Self
     where
         Value: Encode<'part, Postgres> + Type<Postgres> + PgHasArrayType,
     {
-        let values = self.statement.bind(Vec::from_iter(self.rows.iter().map(of)));
-        self.columns.push((name, format!("unnest({values})")));
+        let values = match self.rows {
+            [only] if self.is_wide => self.statement.bind(of(only)),
+            rows => format!("unnest({})", self.statement.bind(Vec::from_iter(rows.iter().map(of)))),
+        };
+        self.columns.push((name, values));
         self
     }
 

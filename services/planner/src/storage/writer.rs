@@ -1,5 +1,5 @@
 //! The one writer. It stores all that a decision has changed in a single statement, whose first part
-//! raises the workspace's version. If that is no longer the version that was loaded, nothing is stored.
+//! gives the workspace a new version. If it no longer has the version that was loaded, nothing is stored.
 
 use std::collections::BTreeMap;
 
@@ -9,6 +9,7 @@ use naqsha_protocol::{
     id::{OrchestrationId, PlanId, RunId, SpaceId, WorkspaceId},
     internal::attempt::Commits,
 };
+use sqlx::Row as _;
 use uuid::Uuid;
 
 use super::{
@@ -18,30 +19,39 @@ use super::{
 };
 use crate::lifecycle::{State, records::*};
 
-/// Stores a decision, and leaves its announcements with `commit`. False if it has lost to another.
-pub async fn store(commit: &mut Commit, state: &State, version: i64) -> Result<bool> {
+/// Stores a decision that was made at `version`, and leaves its announcements with `commit`. Gives the
+/// workspace's version after it, or None if it has lost to another commit.
+pub async fn store(commit: &mut Commit, state: &State, mut version: Uuid) -> Result<Option<Uuid>> {
     let events = effects::number_events(state);
     if state.has_changed() {
         let statement = compose(Statement::default(), state, &events, version);
-        if statement.fetch(commit).await?.is_none() {
-            return Ok(false);
-        }
+        let Some(row) = statement.fetch(commit).await? else { return Ok(None) };
+        version = row.try_get(0)?;
     }
     effects::announce(commit, state, &events);
-    Ok(true)
+    Ok(Some(version))
 }
 
 pub fn whole_statement() -> String {
-    compose(Statement::whole(), &State::new(WorkspaceId::SERVER), &[], 0).into_sql()
+    compose(Statement::whole(), &State::new(WorkspaceId::SERVER), &[], Uuid::nil()).into_sql()
 }
 
-fn compose(mut sql: Statement, state: &State, events: &[NumberedEvent], version: i64) -> Statement {
+fn compose(
+    mut sql: Statement,
+    state: &State,
+    events: &[NumberedEvent],
+    version: Uuid,
+) -> Statement {
     let (workspace, version) = (sql.bind(state.workspace_id), sql.bind(version));
     let new_events = sql.bind(events.len() as i64);
+    // It does not wait for another commit's lock, since the decision's times would be stale by then.
     sql.push(format_args!(
         "WITH guard AS (
-             UPDATE workspaces SET version = version + 1, log_length = log_length + {new_events}
-             WHERE id = {workspace} AND version = {version} RETURNING id
+             UPDATE workspaces SET version = gen_random_uuid(), log_length = log_length + {new_events}
+             WHERE id = (
+                 SELECT id FROM workspaces WHERE id = {workspace} AND version = {version}
+                 FOR NO KEY UPDATE SKIP LOCKED
+             ) RETURNING id, version
          )"
     ));
     spaces(&mut sql, state);
@@ -51,7 +61,7 @@ fn compose(mut sql: Statement, state: &State, events: &[NumberedEvent], version:
     orchestrations(&mut sql, state);
     tickets(&mut sql, state);
     appended_rows(&mut sql, state, events);
-    sql.push("\nSELECT id FROM guard");
+    sql.push("\nSELECT version FROM guard");
     sql
 }
 
@@ -86,6 +96,7 @@ fn changing_run_columns<'a>(table: Table<'a, (RunId, &'a Run)>) -> Table<'a, (Ru
     static NO_COMMITS: Commits = Commits::new();
     const NO_BRANCHES: &[Branch] = &[];
     table
+        .wide()
         .column("id", |(id, _)| *id)
         .column("state", |(_, run)| state_word(run.state()))
         .column("claim_id", |(_, run)| {

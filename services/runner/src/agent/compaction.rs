@@ -57,7 +57,7 @@ impl AgentLoop<'_, '_> {
 
     fn room_for_unread(&self) -> usize {
         let Ok(context) = self.context() else { return limit::TOOL_OUTPUT };
-        let fixed: usize = context.texts().map(String::len).sum();
+        let fixed: usize = context.texts().map(str::len).sum();
         let usable = self.config.limits.context_tokens as usize * BYTES_IN_A_TOKEN / 4 * 3;
         (usable.saturating_sub(fixed + self.task.prompt.len()) / 2).max(LEAST_ROOM)
     }

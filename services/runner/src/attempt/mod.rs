@@ -36,7 +36,7 @@ use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
 
-pub use self::{history::Conversations, remote::space_refs};
+pub use self::{heartbeat::Nudges, history::Conversations, remote::space_refs};
 use self::{remote::Remote, start::Work};
 use crate::{
     Runner,
@@ -126,7 +126,8 @@ impl Attempt<'_> {
     }
 
     async fn keep_lease(&self) -> Problem {
-        let lost = heartbeat::keep(&self.runner.bus, self.run, &self.halt).await;
+        let lost =
+            heartbeat::keep(&self.runner.bus, &self.runner.nudges, self.run, &self.halt).await;
         // The report may be what has ended the lease, and its reply may hold the next run.
         if self.reported.get().is_some() {
             std::future::pending::<()>().await;

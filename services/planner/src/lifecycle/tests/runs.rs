@@ -53,6 +53,19 @@ fn a_step_that_waits_gives_its_place_to_another() {
 }
 
 #[test]
+fn one_free_place_passes_through_any_backlog_of_nodes_that_need_none() {
+    let (mut world, _) = with_plan(json!({"max_parallel_steps": 1}), "a");
+    let lease = world.claim().unwrap();
+    for _ in 0..150 {
+        let meeting = json!({"key": "meeting", "type": "meeting.addDecisions",
+            "config": {"meetingId": "m", "title": "T", "decisions": ["Ship"]}});
+        world.start_pipeline(&[meeting]);
+    }
+    world.finish(lease, Outcome::Done);
+    assert_eq!(world.tickets().matches("meeting:Parked").count(), 150);
+}
+
+#[test]
 fn a_conflict_gets_one_repair() {
     let (mut world, _) = with_plan(json!({}), "a");
     for outcome in [Outcome::MergeConflict, Outcome::Done, Outcome::MergeConflict] {

@@ -217,8 +217,7 @@ fn input_for(world: &mut World, (act, subject, choice, _): Move) -> Option<Input
             None
         }
         Act::StartPipeline => {
-            let id = add_pipeline_run(world, &space.to_string());
-            world.apply(move |state| state.start_pipeline(id));
+            world.start_pipeline(&one_node_of_each_kind(&space.to_string()));
             None
         }
         Act::RetryPipeline => {
@@ -249,16 +248,12 @@ fn recorded(all: &State, key: NodeKey, node: &Node, is_accepted: bool) -> Decisi
 
 fn set_paused(world: &mut World, paused: bool) {
     Arc::make_mut(&mut world.all.facts).settings.paused = paused;
-    world.apply(|state| {
-        state.settings_changed();
-        Ok(())
-    });
+    world.apply(State::reschedule);
 }
 
-/// Stores a run with one node of each kind, one of which posts to a space that people use.
-fn add_pipeline_run(world: &mut World, space: &str) -> naqsha_protocol::id::PipelineRunId {
-    let (id, started_at) = (world.new_id(), world.all.now());
-    let templates = [
+/// One of them posts to a space that people use.
+fn one_node_of_each_kind(space: &str) -> [serde_json::Value; 4] {
+    [
         json!({"key": "space", "type": "messaging.createSpace", "config": {"agentId": "agent0"}}),
         json!({"key": "ask", "type": "promptAgent", "dependsOn": ["space"],
             "config": {"agentId": "agent1", "prompt": "Go", "spaceId": space}}),
@@ -266,22 +261,7 @@ fn add_pipeline_run(world: &mut World, space: &str) -> naqsha_protocol::id::Pipe
             "config": {"teamId": "crew", "prompt": "Go", "dispatchMode": "allParallel"}}),
         json!({"key": "meeting", "type": "meeting.addDecisions", "dependsOn": ["team"],
             "config": {"meetingId": "m", "title": "T", "decisions": ["Ship"]}}),
-    ];
-    for (position, template) in (0..).zip(templates) {
-        let template = serde_json::from_value(template).unwrap();
-        let node =
-            Node { template, tries: 0, run_ids: Vec::new(), output: json!(null), error: None };
-        world.all.nodes.load(NodeKey { pipeline_run: id, position }, node);
-    }
-    let run = PipelineRun {
-        id,
-        input: Default::default(),
-        authors: Vec::new(),
-        started_by: PERSON,
-        started_at,
-    };
-    Arc::make_mut(&mut world.all.facts).pipeline_runs.insert(id, run);
-    id
+    ]
 }
 
 /// Lets everything that is left succeed, as people and runners would in the end.
@@ -322,13 +302,15 @@ fn no_sequence_of_inputs_reaches_an_illegal_state_and_all_work_can_end() {
         ..Default::default()
     };
     let reached = std::cell::RefCell::new(BTreeSet::new());
-    let result =
-        TestRunner::new(config).run(&(1..6, 1..4, moves()), |(most, most_for_one, moves)| {
+    let result = TestRunner::new(config).run(
+        &(1..6, 1..4, any::<bool>(), moves()),
+        |(most, most_for_one, carries_over, moves)| {
             let mut world = World::new(
                 json!({"max_parallel_steps": most, "max_parallel_steps_per_plan": most_for_one}),
             );
             world.space(Mode::Plan, true);
             world.space(Mode::Agent, false);
+            world.carries_over = carries_over;
             let mut batch = Vec::new();
             for one in moves {
                 batch.extend(input_for(&mut world, one));
@@ -352,7 +334,8 @@ fn no_sequence_of_inputs_reaches_an_illegal_state_and_all_work_can_end() {
                 .borrow_mut()
                 .extend(world.all.changes.events.iter().filter_map(|(_, event)| milestone(event)));
             Ok(())
-        });
+        },
+    );
     result.unwrap();
 
     // The sequences prove something only if they get this far.

@@ -54,9 +54,9 @@ pub fn load(all: &State, state: &mut State, need: &Need) {
         Need::Delegates(id) => {
             runs(&|run| run.kind.delegation().is_some_and(|chain| chain.parent_id == id))
         }
-        Need::Waits(id) => {
-            copy(&all.requests, &mut state.requests, |_, wait| wait.asker.run_id() == Some(id))
-        }
+        Need::Waits(id, from) => copy(&all.requests, &mut state.requests, |_, wait| {
+            wait.asker.run_id() == Some(id) && wait.asker.call() >= Some(from)
+        }),
         Need::ApprovedHosts(_) => facts.approved_hosts = all.facts.approved_hosts.clone(),
         Need::Successors(_) | Need::Revision(..) => {}
         Need::PausedRuns => runs(&|run| run.paused_at().is_some()),
@@ -91,7 +91,7 @@ pub fn load(all: &State, state: &mut State, need: &Need) {
             let last_rank = head.last().map(|run| run.rank);
             let round = head.iter().map(|run| run.rank).find(|rank| *rank > 0);
             head.truncate(Queue::HEAD);
-            facts.queues.insert(pool.clone(), Queue { last_rank, round, head });
+            facts.queues.insert(pool.clone(), Queue::new(last_rank, round, head));
         }
         Need::Spending => {
             facts.spent_this_month = all.runs.values().map(|run| run.data.cost).sum();
@@ -105,6 +105,21 @@ pub fn load(all: &State, state: &mut State, need: &Need) {
             facts.spent_by_plan.insert(id, runs.map(|run| run.data.cost).sum());
         }
     }
+}
+
+/// Gives each loaded run and space the length of its transcript or its log, as their rows do.
+pub fn add_lengths(all: &State, before: &State, state: &mut State) {
+    let facts = Arc::make_mut(&mut state.facts);
+    for run in state.runs.values().filter(|run| before.runs.get(run.id).is_none()) {
+        facts.transcripts.insert(run.transcript_id(), all.transcript_length(run));
+    }
+    for space in state.spaces.values().filter(|space| before.spaces.get(space.id).is_none()) {
+        facts.space_logs.insert(space.id, log_length(all, space.id));
+    }
+}
+
+fn log_length(all: &State, space: naqsha_protocol::id::SpaceId) -> i64 {
+    all.changes.events.iter().filter(|(of, _)| *of == space).count() as i64
 }
 
 /// The queued runs, in the order in which they are served.
@@ -130,6 +145,10 @@ pub fn write(all: &mut State, decided: &State) {
     }
     for (id, _) in decided.runs.edited() {
         assert!(all.run(id).unwrap().end().is_none(), "a run that had ended was changed");
+    }
+    for (space, _) in &decided.changes.events {
+        let loaded = decided.facts.space_logs.get(space).copied().unwrap_or(0);
+        assert_eq!(loaded, log_length(all, *space), "a log would get a gap or a repeat");
     }
     store(&decided.spaces, &mut all.spaces);
     store(&decided.runs, &mut all.runs);

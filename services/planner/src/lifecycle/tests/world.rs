@@ -16,7 +16,10 @@ use uuid::Uuid;
 use super::{invariants, store};
 use crate::{
     catalog::Models,
-    lifecycle::{Audience, Decided, State, Submission, Undecided, decide, records::Run},
+    lifecycle::{
+        Audience, Decided, State, Submission, Undecided, decide,
+        records::{Node, NodeKey, PipelineRun, Run},
+    },
 };
 
 pub const LEASE: Duration = Duration::from_secs(10);
@@ -29,6 +32,9 @@ pub struct World {
     pub all: State,
     /// The hints that have been published, and that no claim has used.
     pub hints: usize,
+    /// Whether each batch starts from what the one before has left, as on a replica that serves them all.
+    pub carries_over: bool,
+    carried: Option<State>,
     last_id: u128,
 }
 
@@ -91,26 +97,33 @@ impl World {
         facts.directory.teams.push(serde_json::from_value(team).unwrap());
         let repo = json!({"id": format!("repo_{:032}", 1), "name": "app", "url": "/app"});
         facts.repos.insert(Uuid::from_u128(1).into(), serde_json::from_value(repo).unwrap());
-        Self { all, hints: 0, last_id: 1000 }
+        Self { all, hints: 0, carries_over: true, carried: None, last_id: 1000 }
     }
 
     /// Decides inputs in one batch, from a state that has only what they ask for, and checks the result.
     pub fn batch<Reply>(&mut self, inputs: &[Input<Reply>]) -> Vec<Result<Reply, Problem>> {
         Arc::make_mut(&mut self.all.facts).now += Duration::from_millis(1);
-        let mut state = State { last_id: self.all.last_id, ..State::new(self.all.workspace_id) };
+        let start = self.carried.take().unwrap_or_else(|| State::new(self.all.workspace_id));
+        let mut state = State { last_id: self.all.last_id, ..start };
         let facts = Arc::make_mut(&mut state.facts);
         (facts.now, facts.settings) = (self.all.now(), self.all.settings().clone());
-        facts.transcripts = self.all.facts.transcripts.clone();
         for _ in 0..100 {
             match decide(&state, inputs.len(), |state, index| inputs[index](state)) {
                 Err(Undecided::Missing(needs)) => {
-                    needs.iter().for_each(|need| store::load(&self.all, &mut state, need))
+                    let before = state.clone();
+                    needs.iter().for_each(|need| store::load(&self.all, &mut state, need));
+                    store::add_lengths(&self.all, &before, &mut state);
                 }
                 Err(Undecided::Refused(problem)) => panic!("a whole batch failed: {problem}"),
                 Ok(decision) => {
                     store::write(&mut self.all, &decision.state);
                     self.hints += decision.state.changes.hints.values().sum::<usize>();
-                    invariants::check(self);
+                    let has_more = decision.state.changes.has_more_to_schedule;
+                    self.carried = self.carries_over.then(|| decision.state.carry_over());
+                    match has_more {
+                        true => drop(self.batch::<()>(&[Box::new(State::reschedule)])),
+                        false => invariants::check(self),
+                    }
                     return decision.replies;
                 }
             }
@@ -156,6 +169,20 @@ impl World {
         let request = ApprovePlan { plan_id, revision: 1, max_cost_usd: None };
         self.apply(move |state| state.approve(PERSON, &request, &models()));
         plan_id
+    }
+
+    pub fn start_pipeline(&mut self, templates: &[Value]) {
+        let (id, started_at) = (self.new_id(), self.all.now());
+        for (position, template) in (0..).zip(templates) {
+            let template = serde_json::from_value(template.clone()).unwrap();
+            let node =
+                Node { template, tries: 0, run_ids: Vec::new(), output: Value::Null, error: None };
+            self.all.nodes.load(NodeKey { pipeline_run: id, position }, node);
+        }
+        let (input, authors) = Default::default();
+        let run = PipelineRun { id, input, authors, started_by: PERSON, started_at };
+        Arc::make_mut(&mut self.all.facts).pipeline_runs.insert(id, run);
+        self.apply(move |state| state.start_pipeline(id));
     }
 
     pub fn new_claim(&mut self) -> Claim {

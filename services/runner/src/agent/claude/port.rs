@@ -206,7 +206,8 @@ impl Tools for ProxyState {
         let spec = ToolSpec {
             name: PERMIT.to_owned(),
             description,
-            schema: json!({"type": "object"}).to_string(),
+            schema: serde_json::value::to_raw_value(&json!({"type": "object"}))
+                .expect("a value is JSON"),
         };
         ours.chain([Offer { spec, is_read_only: true }]).collect()
     }
