@@ -16,7 +16,6 @@ use naqsha_protocol::{
     text::to_json,
 };
 use naqsha_telemetry::trace;
-use serde::Serialize;
 use serde_json::{Value, json};
 use sqlx::{PgConnection, Postgres, Transaction, pool::PoolConnection};
 use tracing::Instrument;
@@ -122,8 +121,8 @@ impl Commit {
     }
 
     /// Tells whoever listens on `subject`, after the commit.
-    pub fn broadcast(&mut self, subject: String, message: &impl Serialize) {
-        self.broadcasts.push((subject, to_json(message)));
+    pub fn broadcast(&mut self, subject: String, json: String) {
+        self.broadcasts.push((subject, json));
     }
 
     /// Sends a request to another service, again and again until it has been answered.

@@ -46,8 +46,9 @@ pub const SCHEMA: Schema = Schema {
         include_str!("../migrations/0003_lifecycle.sql"),
     ],
     lock_timeout: Duration::from_secs(10),
-    // Every query here follows an index. Planning one each time would cost more than running it, and
-    // a plan that was made while a table was empty must still do when it is large.
+    // Planning the loader's or the writer's statement each time would cost more than running it. So a plan
+    // is kept, and one that was made while the tables were small must still do after a burst has filled
+    // them. Every statement here can follow an index. Left to choose, Postgres reads ten times the rows.
     settings: &[
         ("plan_cache_mode", "force_generic_plan"),
         ("enable_seqscan", "off"),

@@ -1,4 +1,4 @@
-//! A workspace's rules for what agents may do in agent mode.
+//! A workspace's rules for what agents may do, in any mode.
 
 use crate::{
     macros::{requests, words},

@@ -1,4 +1,4 @@
-//! Guardrails: whether a call in agent mode runs, asks or is denied. These are plain rules, with
+//! Guardrails: whether a call runs, asks or is denied. These are plain rules, with
 //! no I/O. They aid review, and are not the boundary: what a script does inside is not seen here.
 
 mod prefix;

@@ -62,7 +62,8 @@ pub async fn list_workspace_events(
             before.await?.unwrap_or(0)
         }
     };
-    let rows: Vec<(i64, SpaceId, i64, DateTime<Utc>, Json<Event>)> = sqlx::query_as(
+    type Row = (i64, SpaceId, i64, DateTime<Utc>, Json<Event>);
+    let rows: Vec<Row> = sqlx::query_as(
         "SELECT workspace_seq, space_id, seq, at, body FROM (
              SELECT workspace_seq, space_id, seq, at, body, sum(octet_length(body))
                  OVER (ORDER BY workspace_seq ROWS BETWEEN UNBOUNDED PRECEDING AND 2 PRECEDING) AS earlier

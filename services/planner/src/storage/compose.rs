@@ -141,6 +141,9 @@ impl<'part, Row> Table<'part, Row> {
     /// The first `keys` columns find each row. A column that is `rising` never goes back.
     pub fn update(self, keys: usize, rising: &[&str]) {
         let (table, source) = (self.name, self.source());
+        // The limit cuts nothing. Postgres guesses that it leaves one row, and so looks each row up by its
+        // key. Otherwise a plan that was made while the table was tiny would read all of it.
+        let source = format!("{source} LIMIT {}", self.statement.bind(self.rows.len() as i64));
         let (keys, others) = self.columns.split_at(keys);
         let found = keys.iter().map(|(name, _)| format!("{table}.{name} = new.{name}"));
         let set = others.iter().map(|(name, _)| match rising.contains(name) {

@@ -8,6 +8,8 @@ use naqsha_protocol::{
     id::SpaceId,
     limit,
     message::{events_subject, log_subject, pipeline_subject, stop_subject},
+    pool::Pool,
+    text::to_json,
 };
 use naqsha_telemetry::metrics;
 use serde_json::value::{RawValue, to_raw_value};
@@ -33,41 +35,64 @@ pub fn number_events(state: &State) -> Vec<NumberedEvent<'_>> {
     numbered.collect()
 }
 
-pub fn announce(commit: &mut Commit, state: &State, events: &[NumberedEvent]) {
-    let changes = &state.changes;
-    broadcast_events(commit, state, events);
-    if !events.is_empty() {
-        commit.nudge(events_subject(state.workspace_id));
-    }
-    changes.interrupts.iter().for_each(|run| commit.nudge(stop_subject(*run)));
-    changes.pipeline_runs.iter().for_each(|run| commit.nudge(pipeline_subject(*run)));
-    changes.hints.iter().for_each(|(pool, runs)| commit.hint(pool.clone(), *runs));
-    for message in &changes.messages {
-        match message {
-            Message::Filing(filing) => commit.send(filing),
-            Message::RecordDecisions(meeting) => commit.send(meeting),
-        }
-    }
-    let counts = changes.counts.clone();
-    commit.count(move || counts.into_iter().for_each(count));
+/// What is announced once a decision is stored.
+pub struct Effects {
+    /// The subject and the JSON of each.
+    broadcasts: Vec<(String, String)>,
+    nudges: Vec<String>,
+    hints: BTreeMap<Pool, usize>,
+    messages: Vec<Message>,
+    counts: Vec<Count>,
 }
 
-/// Sends each space's events as lists of `Logged`, as few as will carry them.
-fn broadcast_events(commit: &mut Commit, state: &State, events: &[NumberedEvent]) {
+impl Effects {
+    pub fn of(state: &State) -> Self {
+        let changes = &state.changes;
+        let stops = changes.interrupts.iter().map(|run| stop_subject(*run));
+        let pipelines = changes.pipeline_runs.iter().map(|run| pipeline_subject(*run));
+        let events = changes.events.first().map(|_| events_subject(state.workspace_id));
+        Self {
+            broadcasts: event_lists(state),
+            nudges: stops.chain(pipelines).chain(events).collect(),
+            hints: changes.hints.clone(),
+            messages: changes.messages.clone(),
+            counts: changes.counts.clone(),
+        }
+    }
+
+    pub fn announce_after(self, commit: &mut Commit) {
+        self.broadcasts.into_iter().for_each(|(subject, json)| commit.broadcast(subject, json));
+        self.nudges.into_iter().for_each(|subject| commit.nudge(subject));
+        self.hints.into_iter().for_each(|(pool, runs)| commit.hint(pool, runs));
+        for message in &self.messages {
+            match message {
+                Message::Filing(filing) => commit.send(filing),
+                Message::RecordDecisions(meeting) => commit.send(meeting),
+            }
+        }
+        commit.count(move || self.counts.into_iter().for_each(count));
+    }
+}
+
+/// Each space's events as lists of `Logged`, as few as will carry them.
+fn event_lists(state: &State) -> Vec<(String, String)> {
     let mut lists = BTreeMap::<SpaceId, (Vec<Box<RawValue>>, usize)>::new();
-    for NumberedEvent { space_id, seq, event, .. } in events {
-        let logged = Logged { seq: *seq, at: state.now(), event: Event::clone(event) };
+    let mut broadcasts = Vec::new();
+    for NumberedEvent { space_id, seq, event, .. } in number_events(state) {
+        let logged = Logged { seq, at: state.now(), event: event.clone() };
         // A stream reads from the log whatever it was not sent.
         let Ok(json) = to_raw_value(&logged) else { continue };
-        let (list, bytes) = lists.entry(*space_id).or_default();
+        let (list, bytes) = lists.entry(space_id).or_default();
         if !list.is_empty() && *bytes + json.get().len() > limit::PAGE {
-            commit.broadcast(log_subject(*space_id), &std::mem::take(list));
+            broadcasts.push((log_subject(space_id), to_json(&std::mem::take(list))));
             *bytes = 0;
         }
         *bytes += json.get().len();
         list.push(json);
     }
-    lists.into_iter().for_each(|(space, (list, _))| commit.broadcast(log_subject(space), &list));
+    broadcasts
+        .extend(lists.into_iter().map(|(space, (list, _))| (log_subject(space), to_json(&list))));
+    broadcasts
 }
 
 fn count(count: Count) {

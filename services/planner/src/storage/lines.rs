@@ -11,7 +11,7 @@ use naqsha_protocol::{
 };
 use naqsha_telemetry::trace;
 
-use super::{loader::Loader, locked, writer};
+use super::{effects::Effects, loader::Loader, locked, writer::Write};
 use crate::{
     catalog,
     lifecycle::{self, Decided, Decision, State},
@@ -150,11 +150,15 @@ async fn attempt(
 
     let follow = |(reply, input): (Result<_, _>, &Arc<Input>)| Ok((reply?, (input.follow)(&state)));
     let replies = Vec::from_iter(replies.into_iter().zip(inputs).map(follow));
-    let Some(version) = writer::store(&mut commit, &state, loader.version()).await? else {
-        return Ok(Attempt::Outdated);
-    };
-    locked::finish_scheduling(&mut commit, &state).await?;
+    let (workspace, write) = (state.workspace_id, Write::of(&state, loader.version()));
+    // What follows the write is made ready while Postgres works.
+    let (version, (effects, next)) = tokio::join!(biased; write.run(&mut commit), async { (Effects::of(&state), state.carry_over()) });
+    let Some(version) = version? else { return Ok(Attempt::Outdated) };
+    effects.announce_after(&mut commit);
+    if has_more {
+        locked::finish_scheduling(&mut commit, workspace).await?;
+    }
     commit.finish().await?;
-    kept.insert(state.workspace_id, Arc::new(loader.after(state, version)));
+    kept.insert(workspace, Arc::new(loader.after(next, version)));
     Ok(Attempt::Stored(replies))
 }

@@ -46,11 +46,9 @@ impl Loader {
         }
     }
 
-    /// Goes on from the state that a decision has left, which is stored with this version.
-    pub fn after(mut self, decided: State, version: Uuid) -> Self {
-        // The two share their facts, which would otherwise have to be copied.
-        self.state = decided;
-        Self { state: self.state.carry_over(), version: Some(version), is_checked: false, ..self }
+    /// Goes on from a state that has been carried over, and is stored with this version.
+    pub fn after(self, state: State, version: Uuid) -> Self {
+        Self { state, version: Some(version), is_checked: false, ..self }
     }
 
     /// Brings a state that has been kept for a while up to the present.

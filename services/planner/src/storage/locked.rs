@@ -4,7 +4,7 @@ use naqsha_db::{Commit, Result};
 use naqsha_protocol::{id::WorkspaceId, problem::Code};
 use naqsha_telemetry::trace;
 
-use super::{loader::Loader, writer};
+use super::{effects::Effects, loader::Loader, writer::Write};
 use crate::{
     catalog,
     lifecycle::{self, Decided, State},
@@ -26,7 +26,9 @@ pub async fn apply_and_keep<Reply>(
     transition: impl Fn(&mut State) -> Decided<Reply>,
 ) -> Result<(Reply, State)> {
     let (reply, state) = apply_once(commit, workspace, transition).await?;
-    finish_scheduling(commit, &state).await?;
+    if state.changes.has_more_to_schedule {
+        finish_scheduling(commit, workspace).await?;
+    }
     Ok((reply, state))
 }
 
@@ -45,18 +47,15 @@ async fn apply_once<Reply>(
     };
     let mut decision = loader.load_for(commit, decide).await?;
     let reply = decision.replies.remove(0)?;
-    if writer::store(commit, &decision.state, loader.version()).await?.is_none() {
+    if Write::of(&decision.state, loader.version()).run(commit).await?.is_none() {
         return Err(Code::Internal.because("a workspace changed under its lock").into());
     }
+    Effects::of(&decision.state).announce_after(commit);
     Ok((reply, decision.state))
 }
 
 /// Goes on until the scheduler has started all that it can.
-pub(super) async fn finish_scheduling(commit: &mut Commit, decided: &State) -> Result<()> {
-    let mut has_more = decided.changes.has_more_to_schedule;
-    while has_more {
-        let ((), state) = apply_once(commit, decided.workspace_id, State::reschedule).await?;
-        has_more = state.changes.has_more_to_schedule;
-    }
+pub(super) async fn finish_scheduling(commit: &mut Commit, workspace: WorkspaceId) -> Result<()> {
+    while apply_once(commit, workspace, State::reschedule).await?.1.changes.has_more_to_schedule {}
     Ok(())
 }

@@ -21,8 +21,9 @@ use crate::lifecycle::{
     records::{OPEN, UNDER_WAY},
 };
 
-const LATEST_REVISIONS: &str =
-    "FROM plans JOIN revisions ON plan_id = id AND revisions.revision = plans.revision";
+/// Finds the latest revision of a row of `plans`.
+const LATEST: &str =
+    "FROM revisions WHERE plan_id = plans.id AND revisions.revision = plans.revision";
 
 pub fn whole_statement() -> String {
     Load::compose(Statement::whole(), WorkspaceId::SERVER, &BTreeSet::new()).statement.into_sql()
@@ -107,33 +108,33 @@ impl<'needs> Load<'needs> {
             ));
         }
         if let Some(ids) = wanted!(self, Need::Plan(id) => *id) {
-            let plans = format!("{LATEST_REVISIONS} WHERE id = ANY({ids}) AND {OWN_WORKSPACE}");
-            self.rows::<RevisionRow>(&plans);
+            let plans = format!("FROM plans WHERE id = ANY({ids}) AND {OWN_WORKSPACE}");
+            self.probes::<RevisionRow>(LATEST, &plans);
             self.rows::<SpaceRow>(format_args!(
                 "FROM spaces WHERE id = ANY(ARRAY(SELECT space_id {plans}))"
             ));
             self.rows::<RequestRow>(format_args!(
-                "FROM requests WHERE id = ANY(ARRAY(SELECT request_id {plans}))"
+                "FROM requests WHERE id = ANY(ARRAY(SELECT (SELECT request_id {LATEST}) {plans}))"
             ));
         }
         let plans = wanted!(self, Need::Revision(id, _) => *id);
         if let Some((plans, numbers)) =
             plans.zip(wanted!(self, Need::Revision(_, number) => *number))
         {
-            self.rows::<RevisionRow>(format_args!(
-                "FROM plans JOIN revisions ON plan_id = id
-                 WHERE id = ANY({plans}) AND {OWN_WORKSPACE} AND revisions.revision = ANY({numbers})"
-            ));
+            self.probes::<RevisionRow>(
+                "FROM revisions WHERE plan_id = plans.id AND revisions.revision = number",
+                format_args!("FROM plans, unnest({numbers}) number WHERE id = ANY({plans}) AND {OWN_WORKSPACE}"),
+            );
         }
         let open = wanted!(self, Need::OpenPlan(space) => *space).map(|spaces| (spaces, &OPEN[..]));
         let under_way = wanted!(self, Need::PlanUnderWay(space) => *space)
             .map(|spaces| (spaces, &UNDER_WAY[..]));
         for (spaces, statuses) in open.into_iter().chain(under_way) {
             let statuses = self.statement.bind(statuses);
-            self.rows::<RevisionRow>(format_args!(
-                "{LATEST_REVISIONS} WHERE space_id = ANY({spaces}) AND status = ANY({statuses})
-                 AND {OWN_WORKSPACE}"
-            ));
+            self.probes::<RevisionRow>(
+                format_args!("{LATEST} AND status = ANY({statuses})"),
+                format_args!("FROM plans WHERE space_id = ANY({spaces}) AND {OWN_WORKSPACE}"),
+            );
         }
     }
 
@@ -324,14 +325,19 @@ impl<'needs> Load<'needs> {
         self.column(select, |state, row: Record| Ok(row.load(state)?));
     }
 
-    /// Loads the tickets whose orchestrations and positions `keys` selects, each with one probe of the index.
+    /// Loads the tickets whose orchestrations and positions `keys` selects.
     fn tickets(&mut self, keys: impl Display) {
-        let select = format_args!(
-            "SELECT (SELECT ROW({}) FROM tickets WHERE orchestration_id = wanted.id AND position = wanted.at)
-             FROM ({keys}) wanted (id, at)",
-            &TicketRow::COLUMNS[1..]
+        self.probes::<TicketRow>(
+            "FROM tickets WHERE orchestration_id = wanted.id AND position = wanted.at",
+            format_args!("FROM ({keys}) wanted (id, at)"),
         );
-        self.column(select, |state, row: Option<TicketRow>| {
+    }
+
+    /// Looks one row up for each row of `for_each`. Unlike a join, Postgres cannot turn this round.
+    fn probes<Record: Loadable + 'static>(&mut self, from: impl Display, for_each: impl Display) {
+        let select =
+            format_args!("SELECT (SELECT ROW({}) {from}) {for_each}", &Record::COLUMNS[1..]);
+        self.column(select, |state, row: Option<Record>| {
             Ok(row.map_or(Ok(()), |row| row.load(state))?)
         });
     }

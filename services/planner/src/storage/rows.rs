@@ -107,7 +107,7 @@ rows! {
         matter: Json<Matter>, state: Json<ApprovalState>, authors: Vec<UserId>,
     }
     RevisionRow {
-        plan_id: PlanId, space_id: SpaceId, revision: i32 = "revisions.revision", goal: String,
+        plan_id: PlanId, space_id: SpaceId, revision: i32, goal: String,
         nodes: Json<Value>, violations: Json<Vec<Violation>>, warnings: Json<Vec<Warning>>,
         pins: Json<Commits>, agent_id: AgentId, authors: Vec<UserId>, request_id: Option<ApprovalId>,
         revised_at: DateTime<Utc>, status: PlanStatus, reason: Option<String>, branches: Json<Vec<Branch>>,

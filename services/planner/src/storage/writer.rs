@@ -3,45 +3,49 @@
 
 use std::collections::BTreeMap;
 
-use naqsha_db::{Commit, Json, Result};
+use naqsha_db::{Json, Result};
 use naqsha_protocol::{
     api::runs::Branch,
     id::{OrchestrationId, PlanId, RunId, SpaceId, WorkspaceId},
     internal::attempt::Commits,
 };
-use sqlx::Row as _;
+use sqlx::{PgConnection, Row as _};
 use uuid::Uuid;
 
 use super::{
     compose::{Statement, Table},
-    effects::{self, NumberedEvent},
+    effects::{NumberedEvent, number_events},
     rows::{StateWord, TicketWord},
 };
 use crate::lifecycle::{State, records::*};
 
-/// Stores a decision that was made at `version`, and leaves its announcements with `commit`. Gives the
-/// workspace's version after it, or None if it has lost to another commit.
-pub async fn store(commit: &mut Commit, state: &State, mut version: Uuid) -> Result<Option<Uuid>> {
-    let events = effects::number_events(state);
-    if state.has_changed() {
-        let statement = compose(Statement::default(), state, &events, version);
-        let Some(row) = statement.fetch(commit).await? else { return Ok(None) };
-        version = row.try_get(0)?;
+/// The write of one decision. It holds all that it needs, so the state is free while it runs.
+pub struct Write {
+    /// None if the decision has changed nothing.
+    statement: Option<Statement>,
+    version: Uuid,
+}
+
+impl Write {
+    /// `version` is the one that the decision was made at.
+    pub fn of(state: &State, version: Uuid) -> Self {
+        let statement = state.has_changed().then(|| compose(Statement::default(), state, version));
+        Self { statement, version }
     }
-    effects::announce(commit, state, &events);
-    Ok(Some(version))
+
+    /// Gives the workspace's version after the decision, or None if it has lost to another commit.
+    pub async fn run(self, db: &mut PgConnection) -> Result<Option<Uuid>> {
+        let Some(statement) = self.statement else { return Ok(Some(self.version)) };
+        Ok(statement.fetch(db).await?.map(|row| row.try_get(0)).transpose()?)
+    }
 }
 
 pub fn whole_statement() -> String {
-    compose(Statement::whole(), &State::new(WorkspaceId::SERVER), &[], Uuid::nil()).into_sql()
+    compose(Statement::whole(), &State::new(WorkspaceId::SERVER), Uuid::nil()).into_sql()
 }
 
-fn compose(
-    mut sql: Statement,
-    state: &State,
-    events: &[NumberedEvent],
-    version: Uuid,
-) -> Statement {
+fn compose(mut sql: Statement, state: &State, version: Uuid) -> Statement {
+    let events = number_events(state);
     let (workspace, version) = (sql.bind(state.workspace_id), sql.bind(version));
     let new_events = sql.bind(events.len() as i64);
     // It does not wait for another commit's lock, since the decision's times would be stale by then.
@@ -60,7 +64,7 @@ fn compose(
     plans(&mut sql, state);
     orchestrations(&mut sql, state);
     tickets(&mut sql, state);
-    appended_rows(&mut sql, state, events);
+    appended_rows(&mut sql, state, &events);
     sql.push("\nSELECT version FROM guard");
     sql
 }
