@@ -19,12 +19,17 @@ def multiply(stack: Stack, copies: int) -> None:
         stack.sql(f"""
             INSERT INTO planner.{table} ({names})
             SELECT {values} FROM generate_series(1, {copies}) AS copy, planner.{table}""")
+    stack.sql("""
+        UPDATE planner.workspaces SET version = gen_random_uuid(), log_length = coalesce(
+            (SELECT max(workspace_seq) FROM planner.events WHERE workspace_id = workspaces.id), 0)""")
     # Over the months that such a history takes, both would have happened by themselves.
     stack.sql("VACUUM ANALYZE")
     stack.sql("CHECKPOINT")
 
 
 def _copy_of(column: str, kind: str) -> str:
+    if column == "workspace_seq":
+        return "workspace_seq + copy * (SELECT max(workspace_seq) FROM planner.events)"
     if kind != "uuid" or column in SHARED_IDS:
         return f'"{column}"'
     # An id starts with its time, so the copy is as if it were made long ago.

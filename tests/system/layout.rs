@@ -69,8 +69,16 @@ fn the_planners_modules_depend_one_way_and_its_lifecycle_is_pure() {
     check_layers(&source, &layers);
     for file in ["graphs", "lifecycle"].iter().flat_map(|module| files_of(&source, module)) {
         let code = std::fs::read_to_string(&file).unwrap();
-        let impure =
-            ["async ", "naqsha_db", "naqsha_bus", "::now", "::generate", "store::", "rand::"];
+        let impure = [
+            "async ",
+            "naqsha_db",
+            "naqsha_bus",
+            "::now",
+            "::generate",
+            "sqlx::query",
+            "catalog::store",
+            "rand::",
+        ];
         assert_eq!(impure.iter().find(|word| code.contains(**word)), None, "{}", file.display());
     }
 }

@@ -249,7 +249,9 @@ async fn the_reason_for_a_rejection_reaches_the_agent(protocol: Protocol) {
     let space = w.space("plan", &[]).await;
     let plan = w.turn(&space, "Plan it").await["plan_id"].take();
     let rejection = json!({"plan_id": plan, "revision": 1, "reason": "Add a test step"});
-    assert_eq!(w.ok("plan.reject", rejection).await["status"], "rejected");
+    let rejected = w.ok("plan.reject", rejection).await;
+    assert_eq!(rejected["status"], "rejected");
+    assert_eq!(w.ended(&text(&rejected["turn_id"])).await["plan_id"], plan);
 
     w.stream(&space, 0).await.until(|event| event["revision"] == 2).await;
     let revised = w.plan(&text(&plan)).await;
@@ -264,7 +266,8 @@ async fn outside_plan_mode_a_reason_waits_for_the_next_turn() {
     let w = World::plain().await;
     let space = w.space("agent", &[]).await;
     let plan = w.submit(&space, graph("a")).await;
-    w.ok("plan.reject", json!({"plan_id": plan, "revision": 1, "reason": "Too risky"})).await;
+    let rejection = json!({"plan_id": plan, "revision": 1, "reason": "Too risky"});
+    assert_eq!(w.ok("plan.reject", rejection).await.get("turn_id"), None);
     w.expect(409, "plan.approve", json!({"plan_id": plan, "revision": 1})).await;
     w.turn(&space, "Why?").await;
     assert_eq!(w.model.requests().len(), 1);

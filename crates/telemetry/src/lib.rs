@@ -46,7 +46,6 @@ pub fn init(config: Config) -> Result<Telemetry, ExporterBuildError> {
         .with_threads(false)
         .with_target(false)
         .with_tracked_inactivity(false)
-        .with_context_activation(false)
         .with_filter(Targets::new().with_target("naqsha", Level::INFO));
     let logs = match config.logs_are_json {
         true => fmt::layer().json().event_format(json::Lines).with_writer(stderr).boxed(),

@@ -70,5 +70,8 @@ async fn retention_empties_idle_conversations_and_no_others() {
         .map(|word| stored.contains(&format!("{word} words")));
     assert_eq!(is_kept, [false, true, true, true]);
     assert_eq!(states(&w.plan(&plan).await), "a:done");
+
     assert_eq!(w.turn(&old, "Again").await["status"], "completed");
+    let request = w.model.last().body.to_string();
+    assert!(!request.contains("Forgettable"), "the runner used the transcript that it remembered");
 }

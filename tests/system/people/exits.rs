@@ -20,10 +20,12 @@ fn eager(request: &Request) -> Answer {
 
 /// The turn that a decision has started, once it has ended.
 async fn turn_after_decision(w: &World, space: &str) -> Value {
-    let notices =
-        Vec::from_iter(w.events(space).await.into_iter().filter(|e| e["type"] == "notice"));
+    let events = w.events(space).await;
+    let notices = Vec::from_iter(events.iter().filter(|e| e["type"] == "notice"));
     let line =
         notices.iter().rfind(|e| text(&e["text"]).starts_with("The request to leave")).unwrap();
+    let settled = events.iter().rfind(|e| e["type"] == "approval_settled").unwrap();
+    assert_eq!(settled["turn_id"], line["run_id"]);
     w.ended(&text(&line["run_id"])).await
 }
 

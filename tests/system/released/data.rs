@@ -141,5 +141,20 @@ async fn the_data_of_every_release_opens_whole_and_its_work_goes_on() {
         }
         assert!(w.model.for_step("first").is_empty());
         assert_eq!(member.outcome(&text(&state["pipeline_run"])).await["status"], "completed");
+        assert_workspace_log_is_whole(&member).await;
+    }
+}
+
+/// The events that were stored and those that have been added are one log, with each space's in its order.
+async fn assert_workspace_log_is_whole(api: &Api) {
+    let log = api.list("workspace.events", json!({})).await;
+    assert!((1..).zip(&log).all(|(seq, event)| event["seq"] == seq));
+    for space in api.list("space.list", json!({})).await {
+        let of_space = log.iter().filter(|event| event["space_id"] == space["id"]);
+        let own = api.events(&id(&space)).await;
+        assert_eq!(
+            Vec::from_iter(of_space.map(|event| (&event["space_seq"], &event["type"]))),
+            Vec::from_iter(own.iter().map(|event| (&event["seq"], &event["type"])))
+        );
     }
 }

@@ -64,27 +64,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/v1/server.diagnostics": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /**
-         * @description Reads which models there are, and asks one runner how it confines commands.
-         *
-         *     Needs the `read` scope.
-         */
-        post: operations["server.diagnostics"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/api/v1/server.audit": {
         parameters: {
             query?: never;
@@ -201,7 +180,8 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * @description Gives everyone in a group of the identity provider a role. A person has the highest of theirs.
+         * @description Gives a role to everyone in a group of the identity provider. A person in several groups has
+         *     the highest of their roles.
          *
          *     Needs the `admin` role and the `admin` scope.
          */
@@ -264,8 +244,8 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * @description Makes a bearer token for this workspace, with no scope that the calling token lacks, and no
-         *     longer life.
+         * @description Creates a bearer token for this workspace. It cannot have a scope that the calling token
+         *     lacks, or expire later than that token.
          *
          *     Needs the `viewer` role and the `write` scope.
          */
@@ -339,6 +319,27 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/server.diagnostics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Reads which models there are, and asks one runner how it confines commands.
+         *
+         *     Needs the `read` scope.
+         */
+        post: operations["server.diagnostics"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/workspaces/{workspace_id}/workspace.configure": {
         parameters: {
             query?: never;
@@ -396,6 +397,27 @@ export interface paths {
          *     Needs the `viewer` role and the `read` scope.
          */
         post: operations["workspace.spending"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/workspace.events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Reads the events of all of the workspace's spaces in the order of their commits, oldest first.
+         *
+         *     Needs the `viewer` role and the `read` scope.
+         */
+        post: operations["workspace.events"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1025,7 +1047,8 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * @description Changes the cap of a plan that has been approved. A plan that it had paused goes on.
+         * @description Changes the cap on the cost of an approved plan. If the old cap had paused the plan, it
+         *     resumes.
          *
          *     Needs the `member` role and the `approve` scope.
          */
@@ -1130,7 +1153,8 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * @description Gives up on a failed step. Those that depend on it start from what it started from.
+         * @description Skips a failed step. The steps that depend on it start from the commits that it started
+         *     from.
          *
          *     Needs the `member` role and the `write` scope.
          */
@@ -1258,7 +1282,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * @description Runs a pipeline's latest version, which the run keeps.
+         * @description Runs a pipeline's latest version. Later edits do not affect the run.
          *
          *     Needs the `member` role and the `write` scope.
          */
@@ -1491,7 +1515,8 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * @description Searches as an agent's `search_memory` does, and shows each voice's share of every hit.
+         * @description Searches as an agent's `search_memory` does, and shows how much each ranking signal (a
+         *     voice) adds to every hit.
          *
          *     Needs the `viewer` role and the `read` scope.
          */
@@ -1533,7 +1558,8 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * @description Checks some lines of an import and holds them for a day. Memory does not change yet.
+         * @description Checks some lines of an import and stores them for a day. Memory does not change until
+         *     `memory_import.commit`.
          *
          *     Needs the `admin` role and the `admin` scope.
          */
@@ -1575,7 +1601,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * @description Lists the domains that hold something, by name.
+         * @description Lists the domains that have facts or policies, by name.
          *
          *     Needs the `viewer` role and the `read` scope.
          */
@@ -1786,7 +1812,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * @description Changes the fields that are given. A superseded policy that is activated stands again.
+         * @description Changes the fields that are given. Activating a superseded policy puts it back in force.
          *
          *     Needs the `member` role and the `write` scope.
          */
@@ -1940,6 +1966,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/workspaces/{workspace_id}/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The events of all of the workspace's spaces from a cursor on, then live. The id of each server-sent event is its `seq`. `after=now` starts at the present end. It has no deltas. */
+        get: operations["workspace.stream"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/workspaces/{workspace_id}/approvals/events": {
         parameters: {
             query?: never;
@@ -1985,12 +2028,12 @@ export interface components {
         Workspace: {
             id: components["schemas"]["WorkspaceId"];
             name: string;
-            /** @description The caller's. */
+            /** @description The caller's role in the workspace. */
             role: components["schemas"]["Role"];
         };
         WorkspaceId: string;
         /**
-         * @description A person's standing in a workspace. Each role may do all that the ones before it may.
+         * @description A person's role in a workspace. Each role may do all that the ones before it may.
          * @enum {string}
          */
         Role: "viewer" | "member" | "admin";
@@ -1999,12 +2042,12 @@ export interface components {
             status: number;
             code: components["schemas"]["Code"];
             title: string;
-            /** @description What is wrong, and the way out. */
+            /** @description What is wrong, and how to fix it. */
             detail: string;
             /** @description The field of the request that is at fault. */
             field?: string | null;
             violations?: components["schemas"]["Violation"][];
-            /** @description Who got there first. */
+            /** @description For `already_settled`, the person who settled the request. */
             decided_by?: components["schemas"]["UserId"] | null;
         };
         /** @description The stable name of a kind of problem. */
@@ -2041,7 +2084,10 @@ export interface components {
         Person: {
             user_id: components["schemas"]["UserId"];
             name: string;
-            /** @description In the token's workspace. For a session, `workspace.list` has the role in each. */
+            /**
+             * @description The person's role in the token's workspace. For a session, `workspace.list` gives the
+             *     role in each workspace.
+             */
             role: components["schemas"]["Role"];
             scopes: components["schemas"]["Scope"][];
             server_admin: boolean;
@@ -2051,29 +2097,6 @@ export interface components {
          * @enum {string}
          */
         Scope: "read" | "write" | "approve" | "admin";
-        /** @description Reads which models there are, and asks one runner how it confines commands. */
-        GetDiagnostics: Record<string, never>;
-        Diagnostics: {
-            /** @description Null if none is configured. */
-            default_model?: string | null;
-            /** @description The names that an agent may be given. */
-            models: string[];
-            /** @description The pools of runners that a repository may name. */
-            pools: components["schemas"]["Pool"][];
-            /** @description Null if no runner answered. */
-            sandbox?: components["schemas"]["SandboxReport"] | null;
-        };
-        /** @description A name that is safe in a NATS subject and in the name of a Kubernetes object. */
-        Pool: string;
-        SandboxReport: {
-            state: components["schemas"]["SandboxState"];
-            /** @description Null unless the state is `enforced`. */
-            form?: components["schemas"]["SandboxForm"] | null;
-            /** @description Why, what this machine cannot do, and the remedy. */
-            detail: string;
-        };
-        SandboxState: "enforced" | "unavailable" | "external";
-        SandboxForm: "namespaces" | "landlock";
         /** @description Lists who changed what in every workspace, and who signed in, newest first. */
         ListServerAudit: components["schemas"]["ListAudit"];
         /** @description Lists who changed what in the workspace, newest first. */
@@ -2081,7 +2104,7 @@ export interface components {
             user_id?: components["schemas"]["UserId"] | null;
             /** @description An operation's name, or its start, such as `plan.` or `memory_`. */
             operation?: string | null;
-            /** @description An id that the entry's details hold, such as a plan's. */
+            /** @description Only entries whose details hold this id, such as a plan's. */
             about?: string | null;
             /** Format: date-time */
             since?: string | null;
@@ -2103,10 +2126,10 @@ export interface components {
         /** @description One committed operation. It holds ids and settings, never what people wrote. */
         AuditEntry: {
             id: components["schemas"]["AuditId"];
-            /** @description Null for what concerns the whole server. */
+            /** @description It is null for an operation on the whole server. */
             workspace_id?: components["schemas"]["WorkspaceId"] | null;
             user_id: components["schemas"]["UserId"];
-            /** @description As it was when the entry was stored. */
+            /** @description The person's name at the time when the entry was stored. */
             user_name?: string | null;
             operation: string;
             details: unknown;
@@ -2150,7 +2173,10 @@ export interface components {
             user_id: components["schemas"]["UserId"];
         };
         Deleted: Record<string, never>;
-        /** @description Gives everyone in a group of the identity provider a role. A person has the highest of theirs. */
+        /**
+         * @description Gives a role to everyone in a group of the identity provider. A person in several groups has
+         *     the highest of their roles.
+         */
         SetGroup: {
             group: string;
             role: components["schemas"]["Role"];
@@ -2175,8 +2201,8 @@ export interface components {
             group: string;
         };
         /**
-         * @description Makes a bearer token for this workspace, with no scope that the calling token lacks, and no
-         *     longer life.
+         * @description Creates a bearer token for this workspace. It cannot have a scope that the calling token
+         *     lacks, or expire later than that token.
          */
         CreateToken: {
             /**
@@ -2192,7 +2218,7 @@ export interface components {
             agent_role?: string | null;
             /**
              * Format: date-time
-             * @description As late as is allowed if it is left out.
+             * @description When the token expires. If it is left out, that is as late as is allowed.
              */
             expires_at?: string | null;
         };
@@ -2232,45 +2258,69 @@ export interface components {
         RevokeToken: {
             token_id: components["schemas"]["TokenId"];
         };
+        /** @description Reads which models there are, and asks one runner how it confines commands. */
+        GetDiagnostics: Record<string, never>;
+        Diagnostics: {
+            /** @description The model of an agent that names none. It is null if no model is configured. */
+            default_model?: string | null;
+            /** @description The names that an agent may be given. */
+            models: string[];
+            /** @description The pools of runners that a repository may name. */
+            pools: components["schemas"]["Pool"][];
+            /** @description How one runner confines commands. It is null if no runner answered. */
+            sandbox?: components["schemas"]["SandboxReport"] | null;
+        };
+        /** @description A name that is safe in a NATS subject and in the name of a Kubernetes object. */
+        Pool: string;
+        SandboxReport: {
+            state: components["schemas"]["SandboxState"];
+            /** @description Which form of the sandbox is in use. It is null unless the state is `enforced`. */
+            form?: components["schemas"]["SandboxForm"] | null;
+            /** @description Explains the state: its cause, what the machine cannot do, and how to fix that. */
+            detail: string;
+        };
+        SandboxState: "enforced" | "unavailable" | "external";
+        SandboxForm: "namespaces" | "landlock";
         /** @description Changes the settings that are given, and leaves the others. */
         Configure: {
             /**
              * Format: int32
-             * @description From 1 to 10,000.
+             * @description How many steps may run at once across the workspace, from 1 to 10,000.
              */
             max_parallel_steps?: number | null;
             /**
              * Format: int32
-             * @description From 1 to 10,000.
+             * @description How many steps of one plan may run at once, from 1 to 10,000.
              */
             max_parallel_steps_per_plan?: number | null;
             /**
              * Format: uint
-             * @description From 0, for no delegation, to 10.
+             * @description How long a chain of delegations may be, from 0 to 10. With 0, agents cannot delegate.
              */
             max_delegation_depth?: number | null;
             /**
              * Format: double
-             * @description Null lifts the cap.
+             * @description The most that the workspace may spend in a calendar month. Null removes the cap.
              */
             max_monthly_cost_usd?: number | null;
-            /** @description By the model's name. Replaces all the prices. */
+            /** @description The price of each model, by its name. This replaces all the stored prices. */
             prices?: {
                 [key: string]: components["schemas"]["Price"];
             } | null;
             strict_memory?: boolean | null;
             require_second_person?: boolean | null;
-            /** @description Replaces all the rules. At most 200. */
+            /** @description This replaces all the stored guardrails. There may be at most 200. */
             guardrails?: components["schemas"]["Guardrail"][] | null;
             unlisted_commands?: components["schemas"]["Verdict"] | null;
             paused?: boolean | null;
             /**
              * Format: int32
-             * @description From 1 to 36,500. Null keeps conversations for as long as the operator does.
+             * @description How many days an idle conversation is kept, from 1 to 36,500. With null, only the
+             *     operator's limit applies.
              */
             retention_days?: number | null;
         };
-        /** @description Dollars for a million tokens. */
+        /** @description A model's prices, in dollars for a million tokens. */
         Price: {
             /** Format: double */
             input: number;
@@ -2278,39 +2328,43 @@ export interface components {
             output: number;
             /**
              * Format: double
-             * @description The price of input if it is left out.
+             * @description If it is left out, these tokens cost the same as `input`.
              */
             cache_read?: number | null;
             /**
              * Format: double
-             * @description The price of input if it is left out.
+             * @description If it is left out, these tokens cost the same as `input`.
              */
             cache_write?: number | null;
         };
-        /** @description Of the rules that match a call, the strictest wins. */
+        /** @description A rule about tool calls. If several rules match a call, the strictest wins. */
         Guardrail: {
             /** @description A tool's name. `bash` if it is left out. */
             tool?: string | null;
             /** @description For `bash`: only commands that start with these words, such as `git push`. */
             command?: string | null;
-            /** @description For `bash`: the rule is about using the network, which otherwise asks. */
+            /**
+             * @description For `bash`: makes this a rule about commands that ask for the network. Without such a
+             *     rule, a person is asked.
+             */
             network?: boolean;
             verdict: components["schemas"]["Verdict"];
         };
         /**
-         * @description From the least strict to the strictest.
+         * @description What a guardrail does with a call. The verdicts are ordered from the least strict to the
+         *     strictest.
          * @enum {string}
          */
         Verdict: "allow" | "ask" | "deny";
         Settings: {
             /**
              * Format: int32
-             * @description Steps that may be with runners at once, across the workspace.
+             * @description How many steps may run at once, across the workspace.
              */
             max_parallel_steps: number;
             /**
              * Format: int32
-             * @description Steps of one plan that may be with runners at once.
+             * @description How many steps of one plan may run at once.
              */
             max_parallel_steps_per_plan: number;
             /**
@@ -2320,7 +2374,7 @@ export interface components {
             max_delegation_depth: number;
             /**
              * Format: double
-             * @description For a calendar month, in UTC.
+             * @description The most that the workspace may spend in a calendar month, in UTC.
              */
             max_monthly_cost_usd?: number | null;
             prices: {
@@ -2336,7 +2390,10 @@ export interface components {
             guardrails: components["schemas"]["Guardrail"][];
             /** @description The verdict on a shell command that no guardrail matches. */
             unlisted_commands: components["schemas"]["Verdict"];
-            /** @description No run starts, and those at work go back to the queue with what they have done. */
+            /**
+             * @description While this is true no run starts, and running ones return to the queue with their work
+             *     kept.
+             */
             paused: boolean;
             /**
              * Format: int32
@@ -2356,12 +2413,290 @@ export interface components {
             cost_usd: number;
             /**
              * Format: int64
-             * @description Calls of models that had none, whose cost is unknown.
+             * @description How many calls went to models without a price. Their cost is unknown.
              */
             unpriced_calls: number;
             /** Format: double */
             max_monthly_cost_usd?: number | null;
         };
+        /** @description Reads the events of all of the workspace's spaces in the order of their commits, oldest first. */
+        ListWorkspaceEvents: {
+            /**
+             * Format: int64
+             * @description The `seq` of the last event that the caller has.
+             */
+            after?: number | null;
+            /** @description Gives only this many of the latest events, oldest first. It is refused together with `after`. */
+            last?: components["schemas"]["Limit"] | null;
+            /** @default null */
+            limit?: components["schemas"]["Limit"];
+        };
+        WorkspaceEventPage: {
+            items: components["schemas"]["WorkspaceEvent"][];
+            /**
+             * Format: int64
+             * @description Pass this as `after` for the next page. Null on the last one.
+             */
+            next?: number | null;
+        };
+        /** @description An event of any space, in its place among all the events of its workspace. */
+        WorkspaceEvent: {
+            /**
+             * Format: int64
+             * @description It rises in commit order across the workspace's spaces. It has gaps only where retention
+             *     has removed events.
+             */
+            seq: number;
+            space_id: components["schemas"]["SpaceId"];
+            /**
+             * Format: int64
+             * @description The `seq` that the event has in the log of its space.
+             */
+            space_seq: number;
+            /** Format: date-time */
+            at: string;
+        } & ({
+            /** @constant */
+            type: "user_message";
+            run_id: components["schemas"]["RunId"];
+            user_id: components["schemas"]["UserId"];
+            text: string;
+            /** @description The pipeline that sent it, in the name of the person who started that. */
+            pipeline_run_id?: components["schemas"]["PipelineRunId"] | null;
+        } | {
+            /** @constant */
+            type: "agent_message";
+            run_id: components["schemas"]["RunId"];
+            text: string;
+            stopped: boolean;
+        } | {
+            /** @constant */
+            type: "notice";
+            run_id: components["schemas"]["RunId"];
+            text: string;
+        } | {
+            /** @constant */
+            type: "tool_call";
+            run_id: components["schemas"]["RunId"];
+            call_id: string;
+            tool: string;
+            arguments: string;
+        } | {
+            /** @constant */
+            type: "tool_result";
+            run_id: components["schemas"]["RunId"];
+            call_id: string;
+            output: string;
+            is_error: boolean;
+        } | {
+            /** @constant */
+            type: "todos_changed";
+            run_id: components["schemas"]["RunId"];
+            todos: components["schemas"]["Todo"][];
+        } | {
+            /** @constant */
+            type: "mode_changed";
+            mode: components["schemas"]["Mode"];
+            user_id: components["schemas"]["UserId"];
+        } | {
+            /** @constant */
+            type: "run_started";
+            run_id: components["schemas"]["RunId"];
+            kind: components["schemas"]["RunKind"];
+            /** Format: int32 */
+            attempt: number;
+        } | {
+            /** @constant */
+            type: "run_requeued";
+            run_id: components["schemas"]["RunId"];
+            /** Format: int32 */
+            attempt: number;
+            reason: string;
+        } | {
+            /** @constant */
+            type: "run_waiting";
+            run_id: components["schemas"]["RunId"];
+        } | ({
+            /** @constant */
+            type: "approval_opened";
+            approval_id: components["schemas"]["ApprovalId"];
+            run_id: components["schemas"]["RunId"];
+        } & ({
+            /** @constant */
+            kind: "plan";
+            plan_id: components["schemas"]["PlanId"];
+            /** Format: int32 */
+            revision: number;
+            goal: string;
+            /** Format: uint */
+            steps: number;
+        } | {
+            /** @constant */
+            kind: "plan_exit";
+            summary?: string | null;
+        } | {
+            /** @constant */
+            kind: "tool_call";
+            tool: string;
+            arguments: unknown;
+            why: string;
+        } | {
+            /** @constant */
+            kind: "question";
+            questions: components["schemas"]["Question"][];
+        })) | ({
+            /** @constant */
+            type: "approval_settled";
+            approval_id: components["schemas"]["ApprovalId"];
+            run_id: components["schemas"]["RunId"];
+            kind: components["schemas"]["ApprovalKind"];
+            /** @description For a request to leave plan mode: the turn that the decision has started. */
+            turn_id?: components["schemas"]["RunId"] | null;
+        } & ({
+            /** @constant */
+            status: "pending";
+        } | {
+            /** @constant */
+            status: "approved";
+            decided_by: components["schemas"]["UserId"];
+        } | {
+            /** @constant */
+            status: "rejected";
+            decided_by: components["schemas"]["UserId"];
+            reason?: string | null;
+        } | {
+            /** @constant */
+            status: "answered";
+            decided_by: components["schemas"]["UserId"];
+            answers: components["schemas"]["Answer"][];
+        } | {
+            /** @constant */
+            status: "expired";
+        } | {
+            /** @constant */
+            status: "withdrawn";
+        })) | {
+            /** @constant */
+            type: "run_finished";
+            run_id: components["schemas"]["RunId"];
+            status: components["schemas"]["RunStatus"];
+            outcome: components["schemas"]["Outcome"];
+            error?: string | null;
+            usage: components["schemas"]["Usage"];
+            /** Format: double */
+            cost_usd?: number | null;
+            branches: components["schemas"]["Branch"][];
+        } | {
+            /** @constant */
+            type: "plan_changed";
+            plan_id: components["schemas"]["PlanId"];
+            /** Format: int32 */
+            revision: number;
+            status: components["schemas"]["PlanStatus"];
+            goal: string;
+            progress: components["schemas"]["Progress"];
+            branches: components["schemas"]["Branch"][];
+            reason?: string | null;
+        } | {
+            /** @constant */
+            type: "delegated";
+            run_id: components["schemas"]["RunId"];
+            parent_id: components["schemas"]["RunId"];
+            agent_id: components["schemas"]["AgentId"];
+            task: string;
+        } | {
+            /** @constant */
+            type: "repair_asked";
+            plan_id: components["schemas"]["PlanId"];
+            key?: string | null;
+            run_id: components["schemas"]["RunId"];
+            conflict_run_id: components["schemas"]["RunId"];
+            conflict: string;
+        } | {
+            /** @constant */
+            type: "step_asked";
+            plan_id: components["schemas"]["PlanId"];
+            key: string;
+            run_id: components["schemas"]["RunId"];
+            text: string;
+        } | {
+            /** @constant */
+            type: "step_changed";
+            plan_id: components["schemas"]["PlanId"];
+            key: string;
+            state: components["schemas"]["NodeState"];
+            progress: components["schemas"]["Progress"];
+        } | {
+            /** @constant */
+            type: "log_expired";
+            /** Format: int32 */
+            retention_days: number;
+        });
+        SpaceId: string;
+        RunId: string;
+        PipelineRunId: string;
+        Todo: {
+            content: string;
+            status: components["schemas"]["TodoStatus"];
+        };
+        /** @enum {string} */
+        TodoStatus: "pending" | "in_progress" | "completed";
+        Mode: "agent" | "plan" | "review";
+        RunKind: "turn" | "step" | "merge" | "repair" | "delegate";
+        ApprovalId: string;
+        PlanId: string;
+        Question: {
+            question: string;
+            /** @description Answers to choose from. Leave it out for an answer in free text. */
+            options?: string[] | null;
+            /** @description Whether free text is accepted beside the options. False if it is left out. */
+            allow_free_text?: boolean | null;
+            /** @description Whether several options may be chosen. False if it is left out. */
+            multi_select?: boolean | null;
+        };
+        /** @enum {string} */
+        ApprovalKind: "plan" | "plan_exit" | "tool_call" | "question";
+        Answer: {
+            /** @description The options that were chosen, word for word. */
+            selected?: components["schemas"]["Selected"] | null;
+            text?: string | null;
+        };
+        Selected: string[] | string;
+        RunStatus: ("queued" | "running" | "completed" | "failed" | "stopped") | "waiting";
+        /** @description How a run ended. Each outcome belongs to one status. */
+        Outcome: ("stopped" | "model_call_limit" | "time_limit" | "transcript_limit" | "model_error" | "git_error" | "merge_conflict" | "setup_failed" | "check_failed" | "internal_error") | "done" | "plan_submitted" | "missing_deliverable" | "outdated" | "cut_off" | "adapter_error" | "blocked" | "lost";
+        /** @description Tokens, as the provider counted them. Zero where it did not say. */
+        Usage: {
+            /**
+             * Format: uint64
+             * @description All input tokens, whether they were cached or not.
+             */
+            input_tokens: number;
+            /** Format: uint64 */
+            output_tokens: number;
+            /** Format: uint64 */
+            cache_read_tokens: number;
+            /** Format: uint64 */
+            cache_write_tokens: number;
+        };
+        Branch: {
+            repo_id: components["schemas"]["RepoId"];
+            branch: string;
+            commit: string;
+        };
+        RepoId: string;
+        PlanStatus: ("proposed" | "rejected" | "running" | "completed" | "cancelled") | "draft" | "paused" | "failed";
+        Progress: {
+            /**
+             * Format: int32
+             * @description How many nodes are done, failed, blocked, skipped or cancelled.
+             */
+            settled: number;
+            /** Format: int32 */
+            total: number;
+        };
+        AgentId: string;
+        NodeState: ("running" | "done" | "failed" | "skipped" | "cancelled") | "pending" | "queued" | "waiting" | "blocked";
         /** @description Creates an agent. */
         CreateAgent: {
             name: string;
@@ -2380,7 +2715,6 @@ export interface components {
             adapter: components["schemas"]["Adapter"];
             model?: string | null;
         };
-        AgentId: string;
         /** @description Lists the workspace's agents, oldest first. */
         ListAgents: {
             /** @default null */
@@ -2397,7 +2731,8 @@ export interface components {
             name: string;
             leader_id: components["schemas"]["AgentId"];
             /**
-             * @description At most 16, with the leader, who is a member whether or not this says so.
+             * @description A team has at most 16 members, counting the leader, who is a member even if this list
+             *     leaves them out.
              * @default []
              */
             member_ids?: components["schemas"]["AgentId"][];
@@ -2450,9 +2785,9 @@ export interface components {
              *     lock files and the files that the setup names.
              */
             setup_inputs?: string[] | null;
-            /** @description False leaves submodules empty. True at first. */
+            /** @description With false, submodules are left empty. It is true for a new repository. */
             fetch_submodules?: boolean | null;
-            /** @description False leaves Git LFS files as their pointers. True at first. */
+            /** @description With false, Git LFS files are left as pointers. It is true for a new repository. */
             fetch_lfs?: boolean | null;
         };
         /** @description What a repository's checkouts hold, and what the commands in them are given. */
@@ -2479,13 +2814,15 @@ export interface components {
              */
             setup_hosts?: string[];
         };
-        RepoId: string;
         /** @description Changes the settings of a repository that are given, for the runs that start from now on. */
         UpdateRepo: {
             repo_id: components["schemas"]["RepoId"];
-            /** @description Null removes it. */
+            /** @description The shell command that prepares a checkout. Null removes it. */
             setup?: string | null;
-            /** @description Null leaves it to the pool of the space's other repositories, or else to `default`. */
+            /**
+             * @description The pool of runners. With null, a run uses the pool of its space's other repositories,
+             *     or else `default`.
+             */
             pool?: components["schemas"]["Pool"] | null;
             /** @description Variables for the setup, commands and checks. Everyone in the workspace can read them. */
             env?: {
@@ -2502,9 +2839,9 @@ export interface components {
              *     lock files and the files that the setup names.
              */
             setup_inputs?: string[] | null;
-            /** @description False leaves submodules empty. True at first. */
+            /** @description With false, submodules are left empty. It is true for a new repository. */
             fetch_submodules?: boolean | null;
-            /** @description False leaves Git LFS files as their pointers. True at first. */
+            /** @description With false, Git LFS files are left as pointers. It is true for a new repository. */
             fetch_lfs?: boolean | null;
         };
         /** @description Lists the workspace's repositories, oldest first. */
@@ -2554,7 +2891,6 @@ export interface components {
             mode?: components["schemas"]["Mode"] | null;
             repo_ids?: components["schemas"]["RepoId"][] | null;
         };
-        Mode: "agent" | "plan" | "review";
         Space: {
             id: components["schemas"]["SpaceId"];
             agent_id: components["schemas"]["AgentId"];
@@ -2565,7 +2901,7 @@ export interface components {
             enforcement_reason?: string | null;
             /** @description The goal of the plan that was approved last. */
             goal?: string | null;
-            /** @description That plan, which has the goal's progress. */
+            /** @description The plan that `goal` comes from. Read it for the progress towards the goal. */
             goal_plan_id?: components["schemas"]["PlanId"] | null;
             repo_ids: components["schemas"]["RepoId"][];
             /** @description True for the hidden space of a dispatch or a pipeline, which takes no messages. */
@@ -2573,10 +2909,8 @@ export interface components {
             /** Format: date-time */
             created_at: string;
         };
-        SpaceId: string;
-        /** @description What keeps an agent to its space's mode. */
+        /** @description How strictly an agent is held to its space's mode. */
         Enforcement: "enforced" | "requested";
-        PlanId: string;
         /** @description Reads a space. */
         GetSpace: {
             space_id: components["schemas"]["SpaceId"];
@@ -2607,10 +2941,9 @@ export interface components {
         };
         Sent: {
             mode: components["schemas"]["Mode"];
-            /** @description Null for a bare `/plan`. */
+            /** @description The run that answers the message. It is null if the message was only `/plan`. */
             run_id?: components["schemas"]["RunId"] | null;
         };
-        RunId: string;
         /** @description Reads a space's log, oldest first. */
         ListEvents: {
             space_id: components["schemas"]["SpaceId"];
@@ -2630,7 +2963,7 @@ export interface components {
              */
             next?: number | null;
         };
-        /** @description An event in its place in the log. */
+        /** @description An event with its number and its time in the log of its space. */
         Logged: {
             /**
              * Format: int64
@@ -2734,6 +3067,8 @@ export interface components {
             approval_id: components["schemas"]["ApprovalId"];
             run_id: components["schemas"]["RunId"];
             kind: components["schemas"]["ApprovalKind"];
+            /** @description For a request to leave plan mode: the turn that the decision has started. */
+            turn_id?: components["schemas"]["RunId"] | null;
         } & ({
             /** @constant */
             status: "pending";
@@ -2814,70 +3149,11 @@ export interface components {
             /** Format: int32 */
             retention_days: number;
         });
-        PipelineRunId: string;
-        Todo: {
-            content: string;
-            status: components["schemas"]["TodoStatus"];
-        };
-        /** @enum {string} */
-        TodoStatus: "pending" | "in_progress" | "completed";
-        RunKind: "turn" | "step" | "merge" | "repair" | "delegate";
-        ApprovalId: string;
-        Question: {
-            question: string;
-            /** @description Answers to choose from. Leave it out for an answer in free text. */
-            options?: string[] | null;
-            /** @description Whether free text is accepted beside the options. False if it is left out. */
-            allow_free_text?: boolean | null;
-            /** @description Whether several options may be chosen. False if it is left out. */
-            multi_select?: boolean | null;
-        };
-        /** @enum {string} */
-        ApprovalKind: "plan" | "plan_exit" | "tool_call" | "question";
-        Answer: {
-            /** @description The options that were chosen, word for word. */
-            selected?: components["schemas"]["Selected"] | null;
-            text?: string | null;
-        };
-        Selected: string[] | string;
-        RunStatus: ("queued" | "running" | "completed" | "failed" | "stopped") | "waiting";
-        /** @description How a run ended. Each outcome belongs to one status. */
-        Outcome: ("stopped" | "model_call_limit" | "time_limit" | "transcript_limit" | "model_error" | "git_error" | "merge_conflict" | "setup_failed" | "check_failed" | "internal_error") | "done" | "plan_submitted" | "missing_deliverable" | "outdated" | "cut_off" | "adapter_error" | "blocked" | "lost";
-        /** @description Tokens, as the provider counted them. Zero where it did not say. */
-        Usage: {
-            /**
-             * Format: uint64
-             * @description All input, cached or not.
-             */
-            input_tokens: number;
-            /** Format: uint64 */
-            output_tokens: number;
-            /** Format: uint64 */
-            cache_read_tokens: number;
-            /** Format: uint64 */
-            cache_write_tokens: number;
-        };
-        Branch: {
-            repo_id: components["schemas"]["RepoId"];
-            branch: string;
-            commit: string;
-        };
-        PlanStatus: ("proposed" | "rejected" | "running" | "completed" | "cancelled") | "draft" | "paused" | "failed";
-        Progress: {
-            /**
-             * Format: int32
-             * @description Nodes that are done, failed, blocked, skipped or cancelled.
-             */
-            settled: number;
-            /** Format: int32 */
-            total: number;
-        };
-        NodeState: ("running" | "done" | "failed" | "skipped" | "cancelled") | "pending" | "queued" | "waiting" | "blocked";
         /** @description Runs an agent once, without a conversation. Its log and its plan go to a hidden space. */
         Dispatch: {
             agent_id: components["schemas"]["AgentId"];
             text: string;
-            /** @description `agent` if it is left out. */
+            /** @description The mode of the run. It is `agent` if it is left out. */
             mode?: components["schemas"]["Mode"] | null;
             repo_ids?: components["schemas"]["RepoId"][] | null;
         };
@@ -2897,7 +3173,7 @@ export interface components {
             /** @description The run that delegated to it. */
             parent_id?: components["schemas"]["RunId"] | null;
             status: components["schemas"]["RunStatus"];
-            /** @description Null until the run has ended. */
+            /** @description How the run has ended. It is null until then. */
             outcome?: components["schemas"]["Outcome"] | null;
             /**
              * Format: int32
@@ -2913,7 +3189,7 @@ export interface components {
             usage: components["schemas"]["Usage"];
             /**
              * Format: double
-             * @description Without its delegates'. Null if its model had no price.
+             * @description What the run has cost, not counting its delegates. It is null if its model had no price.
              */
             cost_usd?: number | null;
             /** @description Where its edits were published. */
@@ -2955,7 +3231,7 @@ export interface components {
             base: string;
             commit: string;
             files: components["schemas"]["FileChange"][];
-            /** @description In git's unified format. */
+            /** @description The changes in git's unified diff format. */
             patch: string;
             /** @description True if `files` or `patch` ends early. `git diff` of the two commits has it all. */
             is_cut: boolean;
@@ -2964,7 +3240,7 @@ export interface components {
             path: string;
             /**
              * Format: uint64
-             * @description Lines. Null for a binary file.
+             * @description How many lines were added. Both counts are null for a binary file.
              */
             added?: number | null;
             /** Format: uint64 */
@@ -3021,7 +3297,10 @@ export interface components {
             nodes: components["schemas"]["PlanNode"][];
             /** @description Why a draft cannot be approved. */
             violations: components["schemas"]["Violation"][];
-            /** @description What to weigh before approving. Only `plan.get` looks whether the base has moved. */
+            /**
+             * @description What to consider before approving. Only `plan.get` checks whether the base branch has
+             *     moved.
+             */
             warnings: components["schemas"]["Warning"][];
             progress: components["schemas"]["Progress"];
             /**
@@ -3031,7 +3310,7 @@ export interface components {
             cost_usd?: number | null;
             /** Format: double */
             max_cost_usd?: number | null;
-            /** @description One for each repository, once the plan has completed. */
+            /** @description The published branch of each repository, once the plan has completed. */
             branches: components["schemas"]["Branch"][];
             /** @description Why it was rejected, is paused or has failed. */
             reason?: string | null;
@@ -3040,6 +3319,8 @@ export interface components {
              * @description When this revision was made.
              */
             revised_at: string;
+            /** @description Only in the reply to `plan.reject`: the turn that the reason has started, if it has. */
+            turn_id?: components["schemas"]["RunId"] | null;
         };
         /** @description One step of a plan. */
         PlanNode: {
@@ -3070,7 +3351,8 @@ export interface components {
             run_id?: components["schemas"]["RunId"] | null;
             /**
              * Format: double
-             * @description Of all its runs, with their repairs and delegates. Null if a model had no price.
+             * @description The cost of all its runs, with their repairs and delegates. It is null if a model had no
+             *     price.
              */
             cost_usd?: number | null;
         };
@@ -3088,9 +3370,9 @@ export interface components {
              * @description The revision that was edited.
              */
             revision: number;
-            /** @description Unchanged if it is left out. */
+            /** @description If it is left out, it stays as it is. */
             goal?: string | null;
-            /** @description Unchanged if it is left out. */
+            /** @description If it is left out, it stays as it is. */
             nodes?: components["schemas"]["Node"][] | null;
         };
         /** @description Reads a plan, with the state of each node. */
@@ -3124,7 +3406,7 @@ export interface components {
         };
         Comparison: {
             goal_changed: boolean;
-            /** @description Those of the revision `to` in its order, and then the removed ones. */
+            /** @description The nodes of the revision `to` in their order, and then the nodes that were removed. */
             nodes: components["schemas"]["NodeChange"][];
         };
         NodeChange: {
@@ -3140,7 +3422,7 @@ export interface components {
             plan_id: components["schemas"]["PlanId"];
             /**
              * Format: int32
-             * @description The latest if it is left out.
+             * @description The revision to estimate. It is the latest if it is left out.
              */
             revision?: number | null;
         };
@@ -3148,11 +3430,11 @@ export interface components {
             /** Format: int32 */
             revision: number;
             basis: components["schemas"]["Basis"];
-            /** @description The basis in words, with its figures. */
+            /** @description Explains in words what the estimate is based on, with the figures that were used. */
             explanation: string;
             model?: string | null;
             nodes: components["schemas"]["NodeEstimate"][];
-            /** @description Null if the model has no price. */
+            /** @description The cost of the whole plan. It is null if the model has no price. */
             cost_usd?: components["schemas"]["Range"] | null;
             seconds: components["schemas"]["Range"];
             /** @description The keys of the longest chain of steps, in the order in which they run. */
@@ -3176,18 +3458,21 @@ export interface components {
          */
         GetPlanDiff: {
             plan_id: components["schemas"]["PlanId"];
-            /** @description The step. The whole plan if it is left out. */
+            /** @description The key of a step. If it is left out, the diff is that of the whole plan. */
             key?: string | null;
             /** @default null */
             limit?: components["schemas"]["Limit"];
             after?: components["schemas"]["RepoId"] | null;
         };
-        /** @description Changes the cap of a plan that has been approved. A plan that it had paused goes on. */
+        /**
+         * @description Changes the cap on the cost of an approved plan. If the old cap had paused the plan, it
+         *     resumes.
+         */
         SetPlanCap: {
             plan_id: components["schemas"]["PlanId"];
             /**
              * Format: double
-             * @description Null lifts the cap.
+             * @description The most that the plan may cost. Null removes the cap.
              */
             max_cost_usd: number | null;
         };
@@ -3216,13 +3501,16 @@ export interface components {
         /** @description Runs a failed step again, from its last checkpoint. */
         RetryTicket: {
             plan_id: components["schemas"]["PlanId"];
-            /** @description The step. Leave it out to retry a final merge that failed. */
+            /** @description The key of the step. Leave it out to retry a final merge that failed. */
             key?: string | null;
         };
-        /** @description Gives up on a failed step. Those that depend on it start from what it started from. */
+        /**
+         * @description Skips a failed step. The steps that depend on it start from the commits that it started
+         *     from.
+         */
         SkipTicket: {
             plan_id: components["schemas"]["PlanId"];
-            /** @description The step. Leave it out to publish a final merge whose checks failed. */
+            /** @description The key of the step. Leave it out to publish a final merge whose checks failed. */
             key?: string | null;
         };
         /**
@@ -3283,11 +3571,11 @@ export interface components {
             agentId: string;
             prompt: string;
             /**
-             * @description The space that it joins, whose mode it leaves alone. Without one it works in a hidden
-             *     space, in review mode.
+             * @description The space in which the agent is prompted, whose mode is not changed. Without one, the
+             *     agent works in a hidden space, in review mode.
              */
             spaceId?: string | null;
-            /** @description Nothing in it is read. */
+            /** @description It is stored with the node, and has no effect. */
             extras?: {
                 [key: string]: unknown;
             };
@@ -3305,16 +3593,19 @@ export interface components {
                 [key: string]: unknown;
             };
         };
-        /** @description Who of a team gets the prompt. It has no bearing on a conversation's mode. */
+        /** @description Which members of a team get the prompt. It is unrelated to a conversation's mode. */
         DispatchMode: "allParallel" | "manager";
         AddDecisionsConfig: {
             /** @description Recording the same meeting again replaces its decisions. */
             meetingId: string;
             title: string;
-            /** @description An RFC 3339 time or a date. The start of the run if it is left out. */
+            /**
+             * @description When the meeting was held, as an RFC 3339 time or a date. It is the start of the run if
+             *     it is left out.
+             */
             heldAt?: string | null;
             decisions: components["schemas"]["Decisions"];
-            /** @description Nothing in it is read. */
+            /** @description It is stored with the node, and has no effect. */
             extras?: {
                 [key: string]: unknown;
             };
@@ -3352,7 +3643,7 @@ export interface components {
             pipeline_id: components["schemas"]["PipelineId"];
             /**
              * Format: int32
-             * @description The latest if it is left out.
+             * @description The version to read. It is the latest if it is left out.
              */
             version?: number | null;
         };
@@ -3371,10 +3662,10 @@ export interface components {
         DeletePipeline: {
             pipeline_id: components["schemas"]["PipelineId"];
         };
-        /** @description Runs a pipeline's latest version, which the run keeps. */
+        /** @description Runs a pipeline's latest version. Later edits do not affect the run. */
         StartPipeline: {
             pipeline_id: components["schemas"]["PipelineId"];
-            /** @description What `{{input.name}}` stands for. */
+            /** @description The values of the template's `{{input.name}}` placeholders, by name. */
             input?: {
                 [key: string]: unknown;
             } | null;
@@ -3382,7 +3673,7 @@ export interface components {
         PipelineRun: {
             id: components["schemas"]["PipelineRunId"];
             pipeline_id: components["schemas"]["PipelineId"];
-            /** @description The pipeline's, when the run started. */
+            /** @description The name that the pipeline had when the run started. */
             name: string;
             /** Format: int32 */
             version: number;
@@ -3397,7 +3688,7 @@ export interface components {
                 [key: string]: unknown;
             };
             nodes: components["schemas"]["RunningNode"][];
-            /** @description By key, for the nodes that have one. */
+            /** @description The output of each node that has one, by the node's key. */
             outputs: {
                 [key: string]: unknown;
             };
@@ -3444,7 +3735,7 @@ export interface components {
         PipelineRunSummary: {
             id: components["schemas"]["PipelineRunId"];
             pipeline_id: components["schemas"]["PipelineId"];
-            /** @description The pipeline's, when the run started. */
+            /** @description The name that the pipeline had when the run started. */
             name: string;
             /** Format: int32 */
             version: number;
@@ -3463,7 +3754,7 @@ export interface components {
         /** @description Runs failed nodes again, in the spaces that they had. */
         RetryPipelineRun: {
             pipeline_run_id: components["schemas"]["PipelineRunId"];
-            /** @description Every failed node if it is left out. */
+            /** @description The node to run again. If it is left out, every failed node runs again. */
             key?: string | null;
         };
         /** @description Lists requests, newest first. With `status: pending`, that is all that waits for a person. */
@@ -3482,24 +3773,27 @@ export interface components {
             /** @description Pass this as `after` for the next page. Null on the last one. */
             next?: components["schemas"]["ApprovalId"] | null;
         };
-        /** @description Exactly what a request is for. */
+        /** @description What a request asks a person to decide or answer. */
         Approval: {
             id: components["schemas"]["ApprovalId"];
             /**
              * Format: int64
-             * @description Rises with each change to any request of the workspace.
+             * @description A counter for the whole workspace, which rises whenever any of its requests changes.
              */
             seq: number;
             space_id: components["schemas"]["SpaceId"];
-            /** @description The run that asked. Null for a plan. */
+            /** @description The run that asked. It is null for a plan. */
             run_id?: components["schemas"]["RunId"] | null;
-            /** @description Who prompted, submitted or edited it. None of them counts as a second person. */
+            /**
+             * @description The people who prompted, submitted or edited what is asked for. Where a second person is
+             *     required, none of them may approve it.
+             */
             authors: components["schemas"]["UserId"][];
             /** Format: date-time */
             created_at: string;
             /**
              * Format: date-time
-             * @description Null for a plan, which waits for ever.
+             * @description When the request expires. It is null for a plan, which never does.
              */
             expires_at?: string | null;
             /** Format: date-time */
@@ -3572,7 +3866,7 @@ export interface components {
         /** @description Answers a request's questions. The first answer stands. */
         AnswerApproval: {
             approval_id: components["schemas"]["ApprovalId"];
-            /** @description One for each question, in their order. */
+            /** @description One answer for each question, in the order of the questions. */
             answers: components["schemas"]["Answer"][];
         };
         /** @description Reads the workspace's counts, and the state of search by meaning. */
@@ -3589,12 +3883,12 @@ export interface components {
             error?: string | null;
             /**
              * Format: int64
-             * @description Facts that are not yet searchable by meaning.
+             * @description How many facts cannot be found by meaning yet.
              */
             pending: number;
             /**
              * Format: int64
-             * @description Facts that are not superseded.
+             * @description How many facts are not superseded.
              */
             facts: number;
             /** Format: int64 */
@@ -3610,13 +3904,16 @@ export interface components {
         Installing: {
             model: string;
         };
-        /** @description Searches as an agent's `search_memory` does, and shows each voice's share of every hit. */
+        /**
+         * @description Searches as an agent's `search_memory` does, and shows how much each ranking signal (a
+         *     voice) adds to every hit.
+         */
         Recall: {
             query: string;
             mode?: components["schemas"]["SearchMode"] | null;
             /**
              * Format: uint32
-             * @description From 1 to 100, and 10 if it is left out.
+             * @description The most hits to give, from 1 to 100. It is 10 if it is left out.
              */
             limit?: number | null;
             /** @description Hides what this agent's role may not read. */
@@ -3627,9 +3924,9 @@ export interface components {
         /** @enum {string} */
         SearchMode: "keyword" | "semantic" | "hybrid";
         Hits: {
-            /** @description Best first. */
+            /** @description The hits, with the best first. */
             items: components["schemas"]["Hit"][];
-            /** @description Why the search went without meaning, if it did. */
+            /** @description If semantic search could not be used, this says why. */
             notice?: string | null;
         };
         Hit: {
@@ -3639,7 +3936,7 @@ export interface components {
             content: string;
             /** Format: double */
             confidence: number;
-            /** @description Null for a fact of the whole workspace. */
+            /** @description The repository that the fact is about. It is null for a fact of the whole workspace. */
             repo_id?: components["schemas"]["RepoId"] | null;
             author: components["schemas"]["Author"];
             /** Format: date-time */
@@ -3648,7 +3945,7 @@ export interface components {
             created_at: string;
             /**
              * Format: int32
-             * @description Rises with every change.
+             * @description The version rises with every change.
              */
             version: number;
             /**
@@ -3661,13 +3958,13 @@ export interface components {
             superseded_by?: components["schemas"]["FactId"] | null;
             /**
              * Format: float
-             * @description The sum of the voices.
+             * @description The sum of the four parts in `voices`.
              */
             score: number;
             voices: components["schemas"]["Voices"];
         };
         FactId: string;
-        /** @description A person, or an agent in a run. */
+        /** @description Who wrote something: a person, or an agent in a run. */
         Author: {
             user_id?: components["schemas"]["UserId"] | null;
             agent_id?: components["schemas"]["AgentId"] | null;
@@ -3724,7 +4021,7 @@ export interface components {
             id?: components["schemas"]["PolicyId"] | null;
             domain: string;
             rule: string;
-            /** @description True if it is left out. */
+            /** @description Whether the policy is active. It is true if it is left out. */
             active?: boolean | null;
             author?: components["schemas"]["Author"] | null;
             /** Format: date-time */
@@ -3737,13 +4034,16 @@ export interface components {
             type: "grant";
             /** @description An agent with no role has the role `general`. */
             role: string;
-            /** @description It need not exist yet. `*` stands for every domain that has no grant of its own. */
+            /** @description The domain need not exist yet. `*` stands for every domain that has no grant of its own. */
             domain: string;
             permission: components["schemas"]["Permission"];
         } | {
             /** @constant */
             type: "notes";
-            /** @description The agent's name, which decides where the id is unknown. */
+            /**
+             * @description The agent's name. It is used to find the agent if this workspace has none with
+             *     `agent_id`.
+             */
             agent: string;
             agent_id?: components["schemas"]["AgentId"] | null;
             content: string;
@@ -3758,9 +4058,12 @@ export interface components {
         PolicyId: string;
         /** @enum {string} */
         Permission: "none" | "read" | "write";
-        /** @description Checks some lines of an import and holds them for a day. Memory does not change yet. */
+        /**
+         * @description Checks some lines of an import and stores them for a day. Memory does not change until
+         *     `memory_import.commit`.
+         */
         StageImport: {
-            /** @description Null for the first lines. */
+            /** @description The import that these lines continue. Null starts a new import. */
             import_id?: components["schemas"]["ImportId"] | null;
             lines: components["schemas"]["Line"][];
         };
@@ -3768,7 +4071,8 @@ export interface components {
         Line: {
             /**
              * Format: uint32
-             * @description Its number in the file, by which errors name it and records are put in order.
+             * @description The line's number in the file. Errors name the line by it, and records are applied in
+             *     its order.
              */
             number: number;
             record: components["schemas"]["Record"];
@@ -3784,7 +4088,7 @@ export interface components {
             /** Format: uint32 */
             records: number;
         };
-        /** @description Lists the domains that hold something, by name. */
+        /** @description Lists the domains that have facts or policies, by name. */
         ListDomains: {
             /** @default null */
             limit?: components["schemas"]["Limit"];
@@ -3799,12 +4103,12 @@ export interface components {
             name: string;
             /**
              * Format: int64
-             * @description Those that are not superseded.
+             * @description How many of its facts are not superseded.
              */
             facts: number;
             /**
              * Format: int64
-             * @description Those that are active.
+             * @description How many of its policies are active.
              */
             policies: number;
         };
@@ -3835,19 +4139,22 @@ export interface components {
             content: string;
             /**
              * Format: date-time
-             * @description When it was true. Now, if it is left out.
+             * @description When the fact was observed. It is the present time if it is left out.
              */
             observed_at?: string | null;
             /**
              * Format: double
-             * @description 0.8 if it is left out.
+             * @description How sure the author is. It is 0.8 if it is left out.
              */
             confidence?: number | null;
-            /** @description The one repository that it is about. The whole workspace if it is left out. */
+            /**
+             * @description The one repository that the fact is about. If it is left out, the fact applies to the
+             *     whole workspace.
+             */
             repo_id?: components["schemas"]["RepoId"] | null;
         };
         Imported: {
-            /** @description One for each fact, in order. */
+            /** @description The id of each fact, in the order of the request. */
             ids: components["schemas"]["FactId"][];
         };
         /** @description Searches by keyword alone, which needs no embedding model. */
@@ -3855,7 +4162,7 @@ export interface components {
             query: string;
             /**
              * Format: uint32
-             * @description From 1 to 100, and 10 if it is left out.
+             * @description The most hits to give, from 1 to 100. It is 10 if it is left out.
              */
             limit?: number | null;
         };
@@ -3888,7 +4195,7 @@ export interface components {
             content: string;
             /** Format: double */
             confidence: number;
-            /** @description Null for a fact of the whole workspace. */
+            /** @description The repository that the fact is about. It is null for a fact of the whole workspace. */
             repo_id?: components["schemas"]["RepoId"] | null;
             author: components["schemas"]["Author"];
             /** Format: date-time */
@@ -3897,7 +4204,7 @@ export interface components {
             created_at: string;
             /**
              * Format: int32
-             * @description Rises with every change.
+             * @description The version rises with every change.
              */
             version: number;
             /**
@@ -3946,7 +4253,7 @@ export interface components {
             decisions: string[];
         };
         MeetingRecorded: {
-            /** @description One for each decision, in order. */
+            /** @description The id of each decision's fact, in the order of the request. */
             fact_ids: components["schemas"]["FactId"][];
         };
         /** @description Lists policies, oldest first. */
@@ -3973,14 +4280,14 @@ export interface components {
             created_at: string;
             /**
              * Format: int32
-             * @description Rises with every change.
+             * @description The version rises with every change.
              */
             version: number;
             /** Format: date-time */
             superseded_at?: string | null;
             superseded_by?: components["schemas"]["PolicyId"] | null;
         };
-        /** @description Changes the fields that are given. A superseded policy that is activated stands again. */
+        /** @description Changes the fields that are given. Activating a superseded policy puts it back in force. */
         UpdatePolicy: {
             policy_id: components["schemas"]["PolicyId"];
             /**
@@ -4000,7 +4307,7 @@ export interface components {
         UpsertGrant: {
             /** @description An agent with no role has the role `general`. */
             role: string;
-            /** @description It need not exist yet. `*` stands for every domain that has no grant of its own. */
+            /** @description The domain need not exist yet. `*` stands for every domain that has no grant of its own. */
             domain: string;
             permission: components["schemas"]["Permission"];
         };
@@ -4038,7 +4345,7 @@ export interface components {
         /** @description Replaces an agent's private notes. */
         SetNotes: {
             agent_id: components["schemas"]["AgentId"];
-            /** @description Empty to clear them. */
+            /** @description The new notes. Empty text clears them. */
             content: string;
             /**
              * Format: int32
@@ -4055,8 +4362,8 @@ export interface components {
             attempt: number;
             /**
              * Format: uint
-             * @description Where `text` goes in the message, in bytes of UTF-8. What the client holds from there on
-             *     is void, as when a model call is tried again.
+             * @description Where `text` goes in the message, in bytes of UTF-8. The client must discard what it
+             *     holds from there on, which happens when a model call is tried again.
              */
             offset: number;
             text: string;
@@ -4167,42 +4474,6 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Person"];
-                };
-            };
-            /** @description A problem */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    "server.diagnostics": {
-        parameters: {
-            query?: never;
-            header?: {
-                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
-                "Idempotency-Key"?: string;
-            };
-            path?: never;
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["GetDiagnostics"];
-            };
-        };
-        responses: {
-            /** @description Success */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Diagnostics"];
                 };
             };
             /** @description A problem */
@@ -4670,6 +4941,42 @@ export interface operations {
             };
         };
     };
+    "server.diagnostics": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GetDiagnostics"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Diagnostics"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "workspace.configure": {
         parameters: {
             query?: never;
@@ -4771,6 +5078,44 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Spending"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "workspace.events": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ListWorkspaceEvents"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WorkspaceEventPage"];
                 };
             };
             /** @description A problem */
@@ -7529,6 +7874,44 @@ export interface operations {
             path: {
                 workspace_id: components["schemas"]["WorkspaceId"];
                 space_id: components["schemas"]["SpaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": {
+                        id?: string;
+                        data?: string;
+                    };
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "workspace.stream": {
+        parameters: {
+            query?: {
+                after?: number | "now";
+            };
+            header?: {
+                "Last-Event-ID"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
             };
             cookie?: never;
         };

@@ -19,7 +19,7 @@ use naqsha_protocol::{
 use serde_json::json;
 use sqlx::PgConnection;
 
-use super::{SecretKeys, store};
+use super::{keys::SecretKeys, store};
 
 /// The values of one repository's secrets, as JSON. Those of a whole space then fit in one message.
 const MAX_REPO_SECRETS: usize = 96 * 1024;

@@ -7,7 +7,7 @@
 //!
 //! | Files | What they decide |
 //! |---|---|
-//! | [`records`], [`state`], [`changes`], [`batch`], [`carrying`] | What there is, and how inputs are run against it |
+//! | [`records`], [`state`], [`rows`], [`changes`], [`batch`], [`carrying`] | What there is, and how inputs are run against it |
 //! | [`spaces`], [`turns`], [`requests`] | Modes, messages, and what is asked of people |
 //! | [`queue`], [`recording`], [`waiting`], [`spending`], [`ending`] | A run, from its claim to its end |
 //! | [`gate`], [`rulings`], [`questions`], [`delegation`], [`plan_mode`] | Each tool call |
@@ -34,6 +34,7 @@ pub mod records;
 mod repair;
 mod requests;
 mod revisions;
+mod rows;
 mod rulings;
 mod scheduler;
 mod spaces;

@@ -17,7 +17,7 @@ use naqsha_protocol::{
     page::{Filler, Page},
     problem::{Code, Problem, require_version},
 };
-use serde_json::{Value, json};
+use serde_json::json;
 use sqlx::PgConnection;
 
 use self::store::Version;
@@ -116,18 +116,6 @@ async fn publish(
     let saved = store::get(commit, caller.workspace_id, id, None).await?;
     commit.audit(json!({"pipeline_id": id, "version": saved.version}));
     Ok(saved.into())
-}
-
-/// No query and no prompt could take such a text.
-fn holds_nul(value: &Value) -> bool {
-    match value {
-        Value::String(text) => text.contains('\0'),
-        Value::Array(items) => items.iter().any(holds_nul),
-        Value::Object(fields) => {
-            fields.iter().any(|(name, it)| name.contains('\0') || holds_nul(it))
-        }
-        Value::Null | Value::Bool(_) | Value::Number(_) => false,
-    }
 }
 
 impl From<Version> for Pipeline {

@@ -23,7 +23,7 @@ use naqsha_protocol::{
 use serde_json::{Map, Value, json};
 use sqlx::PgConnection;
 
-use super::store;
+use super::{store, template::holds_nul};
 use crate::{
     catalog,
     graphs::placeholders,
@@ -124,7 +124,7 @@ fn check_input(nodes: &[PipelineNode], input: &Map<String, Value>) -> Result<(),
         bytes if bytes > limit::PIPELINE => {
             format!("is {bytes} bytes of JSON, and the limit is {}", limit::PIPELINE)
         }
-        _ if super::holds_nul(&values[placeholders::INPUT]) => "holds a NUL character".to_owned(),
+        _ if holds_nul(&values[placeholders::INPUT]) => "holds a NUL character".to_owned(),
         _ if !missing.is_empty() => format!("has no value for {}", missing.join(", ")),
         _ => return Ok(()),
     };

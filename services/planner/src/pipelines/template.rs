@@ -93,7 +93,7 @@ fn list(nodes: &Value) -> Result<&[Value], (ViolationCode, String)> {
             let why = format!("it is {bytes} bytes of JSON, and the limit is {}", limit::PIPELINE);
             Err((ViolationCode::TooLarge, why))
         }
-        _ if super::holds_nul(nodes) => {
+        _ if holds_nul(nodes) => {
             Err((ViolationCode::InvalidField, "it holds a NUL character".into()))
         }
         Some(nodes) if !nodes.is_empty() => Ok(nodes),
@@ -271,5 +271,17 @@ impl Findings {
     fn warn(&mut self, code: WarningCode, key: &str, why: String) {
         let (keys, message) = (vec![key.to_owned()], format!("node `{key}`: {why}"));
         self.warnings.push(Warning { code, keys, message });
+    }
+}
+
+/// No query and no prompt could take such a text.
+pub(super) fn holds_nul(value: &Value) -> bool {
+    match value {
+        Value::String(text) => text.contains('\0'),
+        Value::Array(items) => items.iter().any(holds_nul),
+        Value::Object(fields) => {
+            fields.iter().any(|(name, it)| name.contains('\0') || holds_nul(it))
+        }
+        Value::Null | Value::Bool(_) | Value::Number(_) => false,
     }
 }

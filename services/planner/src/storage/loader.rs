@@ -6,6 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use chrono::SubsecRound;
 use naqsha_db::{Json, Result};
 use naqsha_protocol::{api::catalog::Settings, id::WorkspaceId, problem::Code};
 use sqlx::{PgConnection, Row};
@@ -53,7 +54,9 @@ impl Loader {
 
     /// Brings a state that has been kept for a while up to the present.
     pub fn resume(mut self) -> Self {
-        Arc::make_mut(&mut self.state.facts).now += self.clock_read.elapsed();
+        // Postgres keeps microseconds, and an event must read the same live as it does from the log.
+        let now = (self.state.now() + self.clock_read.elapsed()).trunc_subsecs(6);
+        Arc::make_mut(&mut self.state.facts).now = now;
         (self.clock_read, self.state.last_id) = (Instant::now(), Uuid::now_v7());
         if self.queues_read.elapsed() > QUEUE_LIFETIME {
             self.state.forget_queues();

@@ -3,12 +3,11 @@
 
 use naqsha_protocol::api::plans::PlanStatus;
 
-use super::{store, world::World};
+use super::store;
 use crate::lifecycle::{State, records::*};
 
-pub fn check(world: &World) {
-    let all = &world.all;
-    assert!(world.hints >= store::due(all).len(), "a run is due, and no hint would wake a runner");
+pub fn check(all: &State, hints: usize) {
+    assert!(hints >= store::due(all).len(), "a run is due, and no hint would wake a runner");
     all.spaces.values().for_each(|space| check_space(all, space));
     all.runs.values().for_each(|run| check_run(all, run));
     all.orchestrations.values().for_each(|orchestration| check_orchestration(all, orchestration));

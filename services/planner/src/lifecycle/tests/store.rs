@@ -3,7 +3,7 @@
 
 use std::{fmt::Debug, sync::Arc};
 
-use crate::lifecycle::{Demand, DueRun, Need, Queue, State, records::*, state::Rows};
+use crate::lifecycle::{Demand, DueRun, Need, Queue, State, records::*, rows::Rows};
 
 fn copy<Key: Ord + Copy + Debug, Record: Clone>(
     from: &Rows<Key, Record>,

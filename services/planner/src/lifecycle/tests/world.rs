@@ -122,7 +122,7 @@ impl World {
                     self.carried = self.carries_over.then(|| decision.state.carry_over());
                     match has_more {
                         true => drop(self.batch::<()>(&[Box::new(State::reschedule)])),
-                        false => invariants::check(self),
+                        false => invariants::check(&self.all, self.hints),
                     }
                     return decision.replies;
                 }
