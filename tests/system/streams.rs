@@ -1,6 +1,7 @@
 //! A space's stream, and the commits behind it.
 
 use futures::StreamExt;
+use nix::sys::signal::Signal;
 use sqlx::Connection;
 
 use crate::world::*;
@@ -38,6 +39,32 @@ async fn a_stream_that_drops_after_every_frame_joins_up_across_gateways() {
     let mut live = unbroken.until(is_last).await;
     live.retain(|frame| frame["type"] != "delta");
     assert_eq!(live, log);
+}
+
+#[tokio::test]
+async fn a_list_of_active_runs_shows_one_moment() {
+    let mut w = World::plain().await;
+    w.runners[0].end_with(Signal::SIGTERM).await;
+    let space = w.space("agent", &[]).await;
+    let run = w.send(&space, "Hello").await;
+
+    // The list finds the run, and then waits for this lock while the run changes.
+    let (mut connection, mut observer) = (w.database().await, w.database().await);
+    let mut open = connection.begin().await.unwrap();
+    sqlx::query("LOCK TABLE planner.spaces").execute(&mut *open).await.unwrap();
+    let (active, ()) = tokio::join!(w.list("run.active", json!({"space_id": space})), async {
+        let waiting =
+            "SELECT EXISTS (SELECT FROM pg_stat_activity WHERE datname = current_database()
+            AND wait_event_type = 'Lock' AND query LIKE 'SELECT version, log_length%')";
+        eventually("the wait", async || {
+            sqlx::query_scalar(waiting).fetch_one(&mut observer).await.unwrap()
+        })
+        .await;
+        let change = "UPDATE planner.runs SET state = 'waiting'";
+        sqlx::query(change).execute(&mut *open).await.unwrap();
+        open.commit().await.unwrap();
+    });
+    assert_eq!((id(&active[0]), &active[0]["status"]), (run, &json!("queued")));
 }
 
 #[tokio::test]

@@ -14,7 +14,7 @@ use std::{sync::Arc, time::Duration};
 
 use naqsha_bus::Bus;
 use naqsha_telemetry::metrics;
-use sqlx::{PgPool, Postgres, pool::PoolConnection};
+use sqlx::{PgPool, Postgres, Transaction, pool::PoolConnection};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 pub use self::{
@@ -57,6 +57,11 @@ impl Db {
     /// A connection outside any transaction. A change that has effects to announce goes through [`Db::begin`].
     pub async fn read(&self) -> Result<PoolConnection<Postgres>> {
         Ok(self.pool.acquire().await?)
+    }
+
+    /// A connection whose statements all see the database as it was at the first of them.
+    pub async fn snapshot(&self) -> Result<Transaction<'static, Postgres>> {
+        Ok(self.pool.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await?)
     }
 
     pub async fn ping(&self) -> Result<()> {

@@ -79,6 +79,17 @@ impl Routes {
         })
     }
 
+    /// An operation that reads with several statements, whose results must fit together.
+    pub fn snapshot<O: Operation>(
+        self,
+        handle: impl for<'a> Handler<(&'a mut PgConnection, &'a Caller, O), O::Reply>,
+    ) -> Self {
+        self.operation(move |db: Db, caller: Caller, operation: O| {
+            let handle = handle.clone();
+            async move { handle.call((&mut *db.snapshot().await?, &caller, operation)).await }
+        })
+    }
+
     /// An operation that changes something, in one commit.
     pub fn command<O: Operation>(
         self,

@@ -137,7 +137,6 @@ async fn view(
     id: PipelineRunId,
     only: Option<&str>,
 ) -> Result<PipelineRun> {
-    // What is read later is no older, so a run that has ended has all of its outputs.
     let summary = store::run(db, within, id).await?.into();
     let (input, nodes, mut outputs) = storage::read(db, within, |state| {
         let (tickets, stored) = (state.ticket_states(id)?, state.nodes_of(id)?);

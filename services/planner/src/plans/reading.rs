@@ -21,7 +21,7 @@ const PROBE: Duration = Duration::from_secs(4);
 
 /// For a plan that waits for a decision, a runner is asked whether its base has moved.
 pub async fn get(db: Db, caller: Caller, GetPlan { plan_id, revision }: GetPlan) -> Result<Plan> {
-    let (workspace_id, mut connection) = (caller.workspace_id, db.read().await?);
+    let (workspace_id, mut connection) = (caller.workspace_id, db.snapshot().await?);
     let mut plan = store::view(&mut connection, workspace_id, plan_id, revision).await?;
     if plan.status != PlanStatus::Proposed || revision.is_some() {
         return Ok(plan);

@@ -58,12 +58,7 @@ pub async fn list_active(
         status: run.status(),
         attempt: run.data.attempt,
     });
-    let mut page = Page::of(runs, limit, |run| run.id);
-    // A run may have ended between the two reads.
-    page.items.retain(|run| {
-        matches!(run.status, RunStatus::Queued | RunStatus::Running | RunStatus::Waiting)
-    });
-    Ok(page)
+    Ok(Page::of(runs, limit, |run| run.id))
 }
 
 /// What a run has changed. Its runner works that out, because the planner never touches git.

@@ -32,8 +32,8 @@ pub use self::{
 };
 use crate::lifecycle::{Decided, State};
 
-/// Answers a question about a workspace. It takes no lock, and if the question needs several loads, a
-/// later one may see later commits.
+/// Answers a question about a workspace. It takes no lock, so if the question needs several loads
+/// that must fit together, `db` must be a snapshot.
 pub async fn read<Answer>(
     db: &mut PgConnection,
     workspace: WorkspaceId,
