@@ -6,7 +6,7 @@ use std::{
     fs,
     path::{Path, PathBuf},
     sync::{
-        Arc, Mutex, MutexGuard, PoisonError,
+        Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard,
         atomic::{AtomicBool, Ordering},
     },
 };
@@ -22,7 +22,8 @@ pub struct Shards {
 pub struct Shard {
     /// It is None only during `drop`.
     engine: Option<EdgeShard>,
-    is_removed: AtomicBool,
+    /// Whatever makes files holds this for reading, so that none appears while the folder is removed.
+    is_removed: RwLock<bool>,
     /// Serialises writes, because the engine panics if a flush overlaps another write.
     writing: Mutex<()>,
     has_changed: AtomicBool,
@@ -71,7 +72,7 @@ impl Shards {
     pub fn remove(&self, name: &str) -> Result<(), Status> {
         let (mut open, path) = (self.lock(), self.path(name)?);
         if let Some(Err(in_use)) = open.remove(name).map(Arc::try_unwrap) {
-            in_use.is_removed.store(true, Ordering::Relaxed);
+            *in_use.is_removed.write().unwrap_or_else(PoisonError::into_inner) = true;
         }
         if path.exists() { fs::remove_dir_all(path).map_err(failed) } else { Ok(()) }
     }
@@ -102,7 +103,7 @@ impl Shard {
     fn new(engine: EdgeShard) -> Arc<Self> {
         Arc::new(Self {
             engine: Some(engine),
-            is_removed: AtomicBool::new(false),
+            is_removed: RwLock::new(false),
             writing: Mutex::new(()),
             has_changed: AtomicBool::new(true),
         })
@@ -114,6 +115,8 @@ impl Shard {
 
     /// The engine loses what has not been flushed, so nothing is acknowledged before that.
     pub fn write(&self, operation: UpdateOperation) -> Result<(), Status> {
+        let _kept =
+            self.keep_folder().ok_or(Status::not_found("the collection has been removed"))?;
         let _writing = self.writing.lock().unwrap_or_else(PoisonError::into_inner);
         self.engine().update(operation).map_err(failed)?;
         self.engine().flush();
@@ -122,16 +125,23 @@ impl Shard {
     }
 
     pub fn optimise(&self) {
+        let Some(_kept) = self.keep_folder() else { return };
         if let Err(error) = self.engine().optimize() {
             tracing::warn!(%error, "a collection could not be optimised");
         }
+    }
+
+    /// Holds off the shard's removal. None if it has been removed already.
+    fn keep_folder(&self) -> Option<RwLockReadGuard<'_, bool>> {
+        let is_removed = self.is_removed.read().unwrap_or_else(PoisonError::into_inner);
+        (!*is_removed).then_some(is_removed)
     }
 }
 
 impl Drop for Shard {
     /// The engine flushes when it is dropped, and panics if its files have gone.
     fn drop(&mut self) {
-        if *self.is_removed.get_mut() || !self.engine().path().exists() {
+        if self.keep_folder().is_none() || !self.engine().path().exists() {
             std::mem::forget(self.engine.take());
         }
     }
