@@ -45,7 +45,8 @@ export function file(name, content, options) {
 /** Gives the program's output, or throws with it. */
 export async function run(program, args, { env, input, ...options } = {}) {
   const ended = promisify(execFile)(program, args, { cwd: scratch, env: { ...CLEAN, ...env }, ...options });
-  ended.child.stdin.end(input);
+  // A program may end before it has read its input. Its exit status says whether that is a fault.
+  ended.child.stdin.on("error", () => {}).end(input);
   const { stdout } = await ended.catch((error) => {
     throw new Error(`${error.message}\n${error.stdout}`);
   });
