@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use super::{new_release, pin, read, releases};
+use super::{new_release, pin, pin_database, read, releases};
 use crate::world::*;
 
 const SETTINGS: [(&str, &str); 4] = [
@@ -82,16 +82,7 @@ async fn record(release: &Path) {
         "workspace": w.workspace, "token": member.token, "replies": replies,
         "asking": asking, "plans": [running, proposed], "pipeline_run": pipeline_run,
     });
-    // These lines are for one version of psql.
-    let dump = dump(&w.database_url).await;
-    let lines = dump
-        .lines()
-        .filter(|line| !["--", "\\restrict", "\\unrestrict"].iter().any(|it| line.starts_with(it)));
-    pin(
-        release,
-        "data.sql",
-        &String::from_iter(lines.filter(|line| !line.is_empty()).map(|line| format!("{line}\n"))),
-    );
+    pin_database(release, "data.sql", &w.database_url).await;
     pin(release, "data.json", &format!("{state}\n"));
 }
 

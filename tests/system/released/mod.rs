@@ -5,6 +5,7 @@
 
 mod data;
 mod interface;
+mod remote;
 mod schemas;
 mod upgrade;
 
@@ -33,4 +34,14 @@ fn new_release() -> Option<PathBuf> {
 fn pin(release: &Path, file: &str, text: &str) {
     let mut file = std::fs::File::create_new(release.join(file)).expect("a release is pinned once");
     std::io::Write::write_all(&mut file, text.as_bytes()).unwrap();
+}
+
+async fn pin_database(release: &Path, file: &str, url: &str) {
+    let dump = crate::world::dump(url).await;
+    // These lines are for one version of psql.
+    let is_left_out = |line: &str| {
+        line.is_empty() || ["--", "\\restrict", "\\unrestrict"].iter().any(|it| line.starts_with(it))
+    };
+    let lines = dump.lines().filter(|line| !is_left_out(line));
+    pin(release, file, &String::from_iter(lines.map(|line| format!("{line}\n"))));
 }
