@@ -81,6 +81,7 @@ async fn run(command: Command) -> Result<ExitCode> {
         Command::SignIn(args) => sign_in::run(args).await.map(succeeded),
         Command::Demo(args) => demo::run(args).await,
         Command::Plan(args) => plan::run(args).await,
+        Command::FollowUp(args) => plan::follow_up(args).await,
         Command::Diff(args) => diff::run(args).await,
         Command::Approvals(args) => approvals::run(args).await,
         Command::Memory(args) => memory::run(args).await,

@@ -1,11 +1,11 @@
 //! `naqsha repo`: a workspace's repositories and their settings.
 
-use std::process::ExitCode;
+use std::{process::ExitCode, str::FromStr};
 
 use anyhow::{Context, Result, ensure};
 use naqsha_protocol::{
     api::repos::{Environment, ListRepos, Repo, UpdateRepo},
-    host,
+    credentials, host,
     text::to_json,
 };
 
@@ -43,7 +43,10 @@ pub async fn run(cli::Repo { command, target }: cli::Repo) -> Result<ExitCode> {
             None => {
                 let url = plan::locate(&change.repo);
                 let url = url.with_context(|| {
-                    format!("the workspace has no repository `{}`", change.repo)
+                    format!(
+                        "the workspace has no repository `{}`",
+                        credentials::hidden_in(&change.repo)
+                    )
                 })?;
                 client::repo(&client, &url).await?
             }
@@ -85,8 +88,19 @@ fn update(repo: Repo, change: &SetRepo) -> Result<UpdateRepo> {
         setup_inputs: Some(with(given.setup_inputs, &change.setup_input)),
         fetch_submodules: change.fetch_submodules,
         fetch_lfs: change.fetch_lfs,
+        git_name: setting(&change.git_name).context("--git-name")?,
+        git_email: setting(&change.git_email).context("--git-email")?,
+        signing_secret: setting(&change.signing_secret).context("--signing-secret")?,
+        branch_template: setting(&change.branch_template).context("--branch-template")?,
+        message_template: setting(&change.message_template).context("--message-template")?,
+        max_file_mb: setting(&change.max_file_mb).context("--max-file-mb")?,
         ..UpdateRepo::new(repo.id)
     })
+}
+
+/// An empty value removes the repository's own setting.
+fn setting<T: FromStr>(flag: &Option<String>) -> Result<Option<Option<T>>, T::Err> {
+    flag.as_ref().map(|text| (!text.is_empty()).then(|| text.parse()).transpose()).transpose()
 }
 
 fn with<T: PartialEq + Clone>(mut list: Vec<T>, more: &[T]) -> Vec<T> {
@@ -98,7 +112,9 @@ fn with<T: PartialEq + Clone>(mut list: Vec<T>, more: &[T]) -> Vec<T> {
     list
 }
 
-fn describe(Repo { name, url, base_branch, setup, environment, setup_hosts, .. }: &Repo) -> String {
+fn describe(
+    Repo { name, url, base_branch, setup, environment, delivery, setup_hosts, .. }: &Repo,
+) -> String {
     let Environment { env, secrets, command_secrets, allowed_hosts, setup_inputs, .. } =
         environment;
     let mut not_fetched = Vec::new();
@@ -119,6 +135,15 @@ fn describe(Repo { name, url, base_branch, setup, environment, setup_hosts, .. }
         ("Commands' secrets", command_secrets.join(", ")),
         ("Allowed hosts", host::listed(allowed_hosts)),
         ("Not fetched", not_fetched.join(", ")),
+        ("Commits' name", delivery.git_name.clone().unwrap_or_default()),
+        ("Commits' email", delivery.git_email.clone().unwrap_or_default()),
+        ("Signed with", delivery.signing_secret.clone().unwrap_or_default()),
+        ("Branch template", delivery.branch_template.clone().unwrap_or_default()),
+        (
+            "Message template",
+            delivery.message_template.as_deref().unwrap_or_default().replace('\n', r"\n"),
+        ),
+        ("Largest file", delivery.max_file_mb.map(|size| format!("{size} MB")).unwrap_or_default()),
     ];
     let lines = lines.iter().filter(|(_, value)| !value.is_empty());
     let lines = String::from_iter(

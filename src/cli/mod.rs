@@ -63,6 +63,10 @@ pub enum Command {
     /// Ctrl-C cancels the plan.
     #[command(after_help = EXIT_CODES)]
     Plan(Plan),
+    /// Ask for a change to a completed plan's work, and get it as one more commit on its branch
+    ///
+    /// The plan's checks must pass again. Commits that people have added to the branch are kept.
+    FollowUp(FollowUp),
     /// Print what a plan, or one of its steps, has changed
     Diff(Diff),
     /// See what waits for a person, and approve, reject or answer it
@@ -71,9 +75,9 @@ pub enum Command {
     Memory(Memory),
     /// Store pipelines, run them and follow their runs
     Pipeline(Pipeline),
-    /// See and change repositories: their setup, variables, secrets and hosts
+    /// See and change repositories: their setup, variables, secrets, hosts and commits
     Repo(Repo),
-    /// Store the secrets that repositories use. A value is never describe_hit again
+    /// Store the secrets that repositories use. A value is never shown again
     Secret(Secret),
     /// Print the events of all of a workspace's conversations, the oldest first
     Events(Events),

@@ -37,9 +37,18 @@ pub struct Plan {
     /// With --resume: go on without a failed step (repeatable)
     #[arg(long, value_name = "STEP", requires = "resume", conflicts_with = "request")]
     pub skip: Vec<Name>,
-    /// With --resume: publish the merged work although a check of it has failed
+    /// With --resume: publish the merged work although a check of it has failed, or it was withheld
     #[arg(long, requires = "resume", conflicts_with = "request")]
     pub skip_checks: bool,
+    #[command(flatten)]
+    pub target: InWorkspace,
+}
+
+#[derive(Args)]
+pub struct FollowUp {
+    pub plan: PlanId,
+    /// What you want changed, such as "also accept weeks"
+    pub message: MessageText,
     #[command(flatten)]
     pub target: InWorkspace,
 }

@@ -55,6 +55,24 @@ pub struct SetRepo {
     /// Whether its Git LFS files are fetched
     #[arg(long, value_name = "true|false")]
     pub fetch_lfs: Option<bool>,
+    /// The name on its delivered commits. For this and the five below, '' goes back to the server's setting
+    #[arg(long, value_name = "NAME")]
+    pub git_name: Option<String>,
+    /// The email address on its delivered commits
+    #[arg(long, value_name = "ADDRESS")]
+    pub git_email: Option<String>,
+    /// A secret that holds the private SSH or OpenPGP key which signs its commits
+    #[arg(long, value_name = "NAME")]
+    pub signing_secret: Option<String>,
+    /// The name of a new branch, from {id}, {short_id} and {slug}
+    #[arg(long, value_name = "TEMPLATE")]
+    pub branch_template: Option<String>,
+    /// A commit's message, from {title}, {summary} and {key}
+    #[arg(long, value_name = "TEMPLATE")]
+    pub message_template: Option<String>,
+    /// The size past which a file is delivered only if a person lets it pass
+    #[arg(long, value_name = "N")]
+    pub max_file_mb: Option<String>,
 }
 
 #[derive(Args)]

@@ -114,7 +114,12 @@ pub async fn repo(client: &Client, url: &str) -> Result<Repo> {
     let mut names = (1..).map(|n| if n == 1 { stem.clone() } else { format!("{stem}-{n}") });
     let name = names.find(|name| known.iter().all(|repo| repo.name != *name)).unwrap_or_default();
     let add = AddRepo::new(name.parse()?, url.parse().context("--repo")?);
-    client.call(&add).await.context("--repo")
+    let added = client.call(&add).await.context("--repo")?;
+    added
+        .warning
+        .iter()
+        .for_each(|warning| eprintln!("Warning: {}", crate::terminal::printable(warning)));
+    Ok(added)
 }
 
 /// Finds the workspace's repository that has this name or id.

@@ -28,7 +28,8 @@ pub async fn seed(client: &Client, agent_id: AgentId, repo: RepoId) -> Result<()
     let title = Some(REQUEST.parse()?);
     let mode = Some(Mode::Plan);
     let repo_ids = Some(vec![repo]);
-    let space = client.call(&CreateSpace { agent_id, title, mode, repo_ids }).await?;
+    let space =
+        client.call(&CreateSpace { agent_id, title, mode, repo_ids, git_author: None }).await?;
     client.call(&SendMessage { space_id: space.id, text: REQUEST.parse()? }).await?;
     Ok(())
 }

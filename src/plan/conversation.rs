@@ -2,7 +2,7 @@
 
 use std::{collections::VecDeque, process::ExitCode, time::Duration};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use futures::{StreamExt, stream::BoxStream};
 use naqsha_client::Client;
 use naqsha_protocol::{
@@ -13,8 +13,8 @@ use naqsha_protocol::{
             ApprovePlan, CancelPlan, GetPlan, Plan, PlanStatus, RejectPlan, RetryTicket, SkipTicket,
         },
         repos::{ListRepos, Repo},
-        runs::{GetRun, StopRun},
-        spaces::{CreateSpace, ListEvents, SendMessage, SetMode},
+        runs::{GetRun, RunStatus, StopRun},
+        spaces::{CreateSpace, GetSpace, ListEvents, SendMessage, SetMode},
     },
     event::{Event, Frame},
     id::{AgentId, ApprovalId, PlanId, RunId},
@@ -24,7 +24,7 @@ use naqsha_protocol::{
 };
 use tokio_util::sync::CancellationToken;
 
-use super::{report, screen::Screen};
+use super::{report, repository, screen::Screen};
 use crate::{approvals, cli, client::all, signals::INTERRUPTED, terminal};
 
 const NOT_APPROVED: u8 = 3;
@@ -60,6 +60,7 @@ pub struct Conversation {
 enum Stage {
     Planning(RunId),
     Planned(PlanId),
+    FollowingUp(RunId),
 }
 
 impl Conversation {
@@ -72,8 +73,10 @@ impl Conversation {
     ) -> Result<Self> {
         let title = terminal::one_line(&request, TITLE_LENGTH).parse().ok();
         let repo_ids = Some(repos.iter().map(|repo| repo.id).collect());
-        let space =
-            client.call(&CreateSpace { agent_id, title, mode: Some(Mode::Plan), repo_ids }).await?;
+        let git_author =
+            repository::own_identity(&Vec::from_iter(repos.iter().map(|repo| &*repo.url)));
+        let space = CreateSpace { agent_id, title, mode: Some(Mode::Plan), repo_ids, git_author };
+        let space = client.call(&space).await?;
         let sent = client.call(&SendMessage { space_id: space.id, text: request }).await?;
         let stage = Stage::Planning(sent.run_id.context("the request says nothing after `/plan`")?);
         let (frames, screen) = (client.stream(space.id, 0).boxed(), Screen::new(options.json));
@@ -120,6 +123,54 @@ impl Conversation {
         Ok(Self { client, options, repos, frames, screen, stage: Stage::Planned(plan_id), unasked })
     }
 
+    /// Sends a message to the conversation of a plan that has been delivered.
+    pub async fn follow_up(
+        client: Client,
+        options: Options,
+        plan_id: PlanId,
+        text: MessageText,
+    ) -> Result<Self> {
+        let Plan { space_id, status, .. } =
+            client.call(&GetPlan { plan_id, revision: None }).await?;
+        ensure!(
+            status == PlanStatus::Completed,
+            "{plan_id} is {status}, and only a completed plan has a branch to add to"
+        );
+        let space = client.call(&GetSpace { space_id }).await?;
+        let latest = space.goal_plan_id.unwrap_or(plan_id);
+        ensure!(
+            latest == plan_id,
+            "its conversation has gone on to {latest}; follow up on that one"
+        );
+        ensure!(
+            !text.trim_start().starts_with("/plan"),
+            "a follow-up is not planned; leave out `/plan`"
+        );
+        let past = all(&client, |limit, after| ListEvents { space_id, limit, after }).await?;
+        if space.mode != Mode::Agent {
+            client.call(&SetMode { space_id, mode: Mode::Agent }).await?;
+        }
+        let turn = client
+            .call(&SendMessage { space_id, text })
+            .await?
+            .run_id
+            .context("the message is empty")?;
+        let frames = client.stream(space_id, past.last().map_or(0, |last| last.seq)).boxed();
+        let (repos, screen) = (
+            all(&client, |limit, after| ListRepos { limit, after }).await?,
+            Screen::new(options.json),
+        );
+        Ok(Self {
+            client,
+            options,
+            repos,
+            frames,
+            screen,
+            stage: Stage::FollowingUp(turn),
+            unasked: VecDeque::new(),
+        })
+    }
+
     pub async fn see_through(mut self, interrupted: &CancellationToken) -> Result<ExitCode> {
         if let Some(result) = interrupted.run_until_cancelled(self.follow()).await {
             return result;
@@ -136,6 +187,7 @@ impl Conversation {
             let plan_id = match self.stage {
                 Stage::Planning(turn) => self.plan_of(turn).await?,
                 Stage::Planned(plan_id) => plan_id,
+                Stage::FollowingUp(turn) => return self.result_of(turn).await,
             };
             self.stage = Stage::Planned(plan_id);
             let plan = self.client.call(&GetPlan { plan_id, revision: None }).await?;
@@ -164,6 +216,13 @@ impl Conversation {
             );
             return Ok(code);
         }
+    }
+
+    async fn result_of(&mut self, turn: RunId) -> Result<ExitCode> {
+        self.watch(|event| (event.finished_run() == Some(turn)).then_some(())).await?;
+        let run = self.client.call(&GetRun { run_id: turn }).await?;
+        self.screen.result_of_turn(&run, &report::follow_up(&run, &self.repos));
+        Ok(if run.status == RunStatus::Completed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 
     async fn plan_of(&mut self, mut turn: RunId) -> Result<PlanId> {
@@ -262,7 +321,7 @@ impl Conversation {
 
     async fn call_off(&self) -> Result<String> {
         let plan_id = match self.stage {
-            Stage::Planning(run_id) => {
+            Stage::Planning(run_id) | Stage::FollowingUp(run_id) => {
                 self.client.call(&StopRun { run_id }).await?;
                 return Ok("The agent is stopped.".to_owned());
             }

@@ -32,6 +32,25 @@ pub async fn run(args: cli::Plan) -> Result<ExitCode> {
     connection.end(&interrupted).await.and(result)
 }
 
+pub async fn follow_up(args: cli::FollowUp) -> Result<ExitCode> {
+    let interrupted = signals::interrupted()?;
+    let connection = connect(&args.target.client, || settings_for(&[])).await?;
+    let result = async {
+        let client = connection.existing_workspace(args.target.workspace.as_deref()).await?;
+        let conversation =
+            Conversation::follow_up(client, options_for(&args.target), args.plan, args.message);
+        conversation.await?.see_through(&interrupted).await
+    };
+    let result = result.await;
+    connection.end(&interrupted).await.and(result)
+}
+
+fn options_for(target: &cli::InWorkspace) -> Options {
+    let mut flags = target.client.data.as_flag();
+    flags.extend(target.workspace.iter().map(|name| format!(" --workspace '{name}'")));
+    Options { yes: false, allows_calls: false, json: target.client.json, max_cost: None, flags }
+}
+
 fn settings_for(urls: &[String]) -> Result<Settings> {
     let mut settings = Settings::for_one_command()?;
     let advice = "Or see it work without one: naqsha demo";
@@ -49,15 +68,8 @@ async fn converse(
     urls: &[String],
     interrupted: &CancellationToken,
 ) -> Result<ExitCode> {
-    let mut flags = args.target.client.data.as_flag();
-    flags.extend(args.target.workspace.iter().map(|name| format!(" --workspace '{name}'")));
-    let options = Options {
-        yes: args.yes,
-        allows_calls: false,
-        json: args.target.client.json,
-        max_cost: args.max_cost_usd,
-        flags,
-    };
+    let options =
+        Options { yes: args.yes, max_cost: args.max_cost_usd, ..options_for(&args.target) };
     let opening = async {
         let client = client.within(workspace(client, args.target.workspace.as_deref()).await?);
         if let Some(plan) = args.resume {

@@ -5,6 +5,7 @@ use naqsha_protocol::api::{
     cost::{Basis, Estimate, Range},
     plans::{NodeState, Plan, PlanNode, PlanStatus},
     repos::Repo,
+    runs::{Branch, Run, RunStatus},
 };
 
 use crate::terminal::printable;
@@ -61,10 +62,10 @@ pub fn result(plan: &Plan, repos: &[Repo], flags: &str) -> String {
     let resume = format!("naqsha plan{flags} --resume {}", plan.id);
     let reason = plan.reason.as_deref().unwrap_or_default();
     let text = match plan.status {
-        PlanStatus::Completed => completed(plan, repos),
+        PlanStatus::Completed => completed(plan, repos, flags),
         PlanStatus::Failed if failed_in_merge(plan) => {
             format!(
-                "The plan has failed: {reason}\nTo try again: {resume}\nIf only a check failed, to publish anyway: {resume} --skip-checks"
+                "The plan has failed: {reason}\nTo try again: {resume}\nIf only a check failed, or the work was withheld, to publish anyway: {resume} --skip-checks"
             )
         }
         PlanStatus::Paused => {
@@ -93,15 +94,37 @@ pub fn failed_in_merge(plan: &Plan) -> bool {
         && plan.nodes.iter().all(|node| node.state != NodeState::Failed)
 }
 
-fn completed(plan: &Plan, repos: &[Repo]) -> String {
+fn completed(plan: &Plan, repos: &[Repo], flags: &str) -> String {
     let done = plan.nodes.iter().filter(|node| node.state == NodeState::Done).count();
     let skipped = if done < plan.nodes.len() { ", and the rest were skipped" } else { "" };
     let mut lines = vec![format!("{done} of {} steps are done{skipped}.", plan.nodes.len())];
     lines.extend(plan.cost_usd.map(|cost| format!("They cost ${cost:.2}.")));
-    for branch in &plan.branches {
-        let repo = repos.iter().find(|repo| repo.id == branch.repo_id);
-        let url = repo.map_or_else(|| branch.repo_id.to_string(), |repo| repo.url.clone());
-        lines.push(format!("The work is in {url}, on the branch {}", branch.branch));
-    }
+    lines.extend(
+        plan.branches
+            .first()
+            .map(|_| format!("To change the result: naqsha follow-up{flags} {} MESSAGE", plan.id)),
+    );
+    lines.extend(plan.branches.iter().map(|branch| whereabouts(branch, repos)));
     lines.join("\n")
+}
+
+/// Says how the turn of a follow-up has ended.
+pub fn follow_up(run: &Run, repos: &[Repo]) -> String {
+    let text = match (run.status, &run.branches[..]) {
+        (RunStatus::Completed, []) => "Nothing was changed.".to_owned(),
+        (_, []) => {
+            "The follow-up has not finished. Any edits are kept, and the next one takes them up."
+                .to_owned()
+        }
+        (_, branches) => {
+            Vec::from_iter(branches.iter().map(|branch| whereabouts(branch, repos))).join("\n")
+        }
+    };
+    format!("\n{}", printable(&text))
+}
+
+fn whereabouts(branch: &Branch, repos: &[Repo]) -> String {
+    let repo = repos.iter().find(|repo| repo.id == branch.repo_id);
+    let url = repo.map_or_else(|| branch.repo_id.to_string(), |repo| repo.url.clone());
+    format!("The work is in {url}, on the branch {}", branch.branch)
 }

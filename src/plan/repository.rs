@@ -3,12 +3,14 @@
 use std::{path::Path, process::Command};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use naqsha_protocol::{api::delivery::GitIdentity, repo_url};
 
 /// Returns a URL unchanged. For a path, it returns the root of the repository that holds the path.
 pub fn locate(given: &str) -> Result<String> {
     let path = Path::new(given);
     if !path.exists() {
         ensure!(given.contains(':'), "--repo {given}: there is no such folder");
+        repo_url::check_new(given).map_err(|why| anyhow!("--repo: the URL {why}"))?;
         return Ok(given.to_owned());
     }
     let bare = git(path, &["rev-parse", "--is-bare-repository"])
@@ -27,6 +29,14 @@ pub fn locate(given: &str) -> Result<String> {
         );
     }
     Ok(root)
+}
+
+/// Who git would take the person for, in the first of these repositories that is on this machine.
+pub fn own_identity(urls: &[&str]) -> Option<GitIdentity> {
+    let folder = urls.iter().map(Path::new).find(|path| path.is_dir()).unwrap_or(".".as_ref());
+    let line = git(folder, &["-c", "user.useConfigOnly=true", "var", "GIT_AUTHOR_IDENT"]).ok()?;
+    let (name, rest) = line.split_once(" <")?;
+    Some(GitIdentity { name: name.parse().ok()?, email: rest.split_once('>')?.0.parse().ok()? })
 }
 
 pub fn git(folder: &Path, args: &[&str]) -> Result<String> {

@@ -8,7 +8,7 @@ use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressStyle};
 use naqsha_protocol::{
     api::{
         plans::{NodeState, Plan},
-        runs::RunKind,
+        runs::{Run, RunKind},
     },
     event::{Delta, Event, Frame},
     id::RunId,
@@ -67,6 +67,15 @@ impl Screen {
         self.make_room();
         self.print(&if self.json {
             json!({"type": kind, "plan": plan}).to_string()
+        } else {
+            text.to_owned()
+        });
+    }
+
+    pub fn result_of_turn(&mut self, run: &Run, text: &str) {
+        self.make_room();
+        self.print(&if self.json {
+            json!({"type": "result", "run": run}).to_string()
         } else {
             text.to_owned()
         });

@@ -44,6 +44,9 @@ pub struct Planner {
         value_parser = value_parser!(i32).range(1..=36500)
     )]
     retention_days: Option<i32>,
+    /// Megabytes of unfinished work, such as checkpoints, that each workspace may store
+    #[arg(long, env = "NAQSHA_BUNDLE_QUOTA_MB", value_name = "N", default_value = "10000")]
+    bundle_quota_mb: NonZeroU32,
 }
 
 impl Planner {
@@ -68,6 +71,7 @@ impl Planner {
             },
             queue_replicas: self.queue_replicas.into(),
             retention_days: self.retention_days,
+            bundle_quota: u64::from(self.bundle_quota_mb.get()) * 1_000_000,
         })
     }
 }

@@ -9,13 +9,17 @@ use std::{
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
-use naqsha_protocol::{host::Host, pool::Pool};
+use naqsha_protocol::{
+    api::delivery::{self, Delivery},
+    host::Host,
+    pool::Pool,
+};
 use naqsha_runner::SandboxKind;
 use url::Url;
 
 use super::{
     models::Models,
-    values::{default_data_dir, listed},
+    values::{default_data_dir, given, listed},
 };
 
 #[derive(Args)]
@@ -42,9 +46,38 @@ pub struct Runner {
     /// Where mirrors and checkouts go [default: the folder for temporary files, or the data folder's `work` under `up`]
     #[arg(long, env = "NAQSHA_WORK_DIR", value_name = "DIR")]
     pub work_dir: Option<PathBuf>,
-    /// A folder of `<workspace id>.gitconfig` files, with each workspace's git credentials
+    /// A folder with `known_hosts`, and each workspace's `<id>.credentials`, `<id>.key` or `<id>.gitconfig`
     #[arg(long, env = "NAQSHA_GIT_CONFIG_DIR", value_name = "DIR")]
     git_config_dir: Option<PathBuf>,
+    /// The name on delivered commits [default: git's `user.name`, or else the agent's]
+    #[arg(long, env = "NAQSHA_GIT_NAME", value_name = "NAME", value_parser = delivery::identity_part)]
+    git_name: Option<String>,
+    /// The email address on delivered commits [default: git's `user.email`, or else naqsha@localhost]
+    #[arg(long, env = "NAQSHA_GIT_EMAIL", value_name = "ADDRESS", value_parser = delivery::identity_part)]
+    git_email: Option<String>,
+    /// A private SSH or OpenPGP key with no passphrase, which signs delivered commits
+    #[arg(long, env = "NAQSHA_GIT_SIGNING_KEY", value_name = "FILE")]
+    git_signing_key: Option<PathBuf>,
+    /// The name of a new branch, from {id}, {short_id} and {slug}
+    #[arg(
+        long,
+        env = "NAQSHA_GIT_BRANCH_TEMPLATE",
+        value_name = "TEMPLATE",
+        default_value = delivery::DEFAULT_BRANCH,
+        value_parser = delivery::branch_template
+    )]
+    git_branch_template: String,
+    /// A commit's message, from {title}, {summary} and {key} [default: {title}\n\n{summary}]
+    #[arg(
+        long,
+        env = "NAQSHA_GIT_MESSAGE_TEMPLATE",
+        value_name = "TEMPLATE",
+        value_parser = delivery::message_template
+    )]
+    git_message_template: Option<String>,
+    /// The size past which a file is delivered only if a person lets it pass [default: 100]
+    #[arg(long, env = "NAQSHA_GIT_MAX_FILE_MB", value_name = "N")]
+    git_max_file_mb: Option<NonZeroU32>,
     /// The program of the Claude Code adapter
     #[arg(long, env = "NAQSHA_CLAUDE_CODE_PATH", value_name = "PATH", default_value = "claude")]
     claude_code_path: PathBuf,
@@ -123,6 +156,15 @@ impl Runner {
                 variables: listed(&self.sandbox_env).map(Into::into).collect(),
             },
             git_config_dir: self.git_config_dir.clone(),
+            delivery: Delivery {
+                git_name: given(&self.git_name).map(str::to_owned),
+                git_email: given(&self.git_email).map(str::to_owned),
+                signing_secret: None,
+                branch_template: Some(self.git_branch_template.clone()),
+                message_template: given(&self.git_message_template).map(str::to_owned),
+                max_file_mb: self.git_max_file_mb.map(NonZeroU32::get),
+            },
+            signing_key: self.git_signing_key.clone(),
             claude: self.claude_code_path.clone(),
             limits: naqsha_runner::Limits {
                 model_calls: self.max_model_calls.get(),

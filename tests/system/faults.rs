@@ -5,8 +5,9 @@ use std::time::Duration;
 use futures::StreamExt;
 use naqsha_protocol::{
     id::ClaimId,
-    internal::attempt::{
-        Assignment, Batch, Claim, Ending, Finish, Gate as AtGate, Heartbeat, Lease, Record,
+    internal::{
+        attempt::{Assignment, Batch, Claim, Ending, Finish, Gate as AtGate, Heartbeat, Record},
+        code::Lease,
     },
     problem::Code,
 };

@@ -56,8 +56,11 @@ impl<'a> Messages<'a> {
                 Entry::Context { .. }
                 | Entry::CallStarted { .. }
                 | Entry::Spent { .. }
+                | Entry::Rebased { .. }
                 | Entry::Notice { .. } => {}
-                Entry::Prompt { text, .. } | Entry::Reminder { text } => this.push_user_text(text),
+                Entry::Prompt { text, .. }
+                | Entry::Reminder { text }
+                | Entry::Objection { text } => this.push_user_text(text),
                 Entry::Note { text } => this.add_note(text),
                 Entry::Briefing { text } => this.push_user_text(briefing(text)),
                 Entry::Compaction(compaction) => {

@@ -67,7 +67,12 @@ replies! {
         /// message.
         RunRequeued { run_id: RunId, attempt: i32, reason: String },
         /// The run has released its runner. It starts again once all that it waits for is settled.
-        RunWaiting { run_id: RunId },
+        RunWaiting {
+            run_id: RunId,
+            /// Set if it waits for something outside, such as its git host.
+            #[serde(default, skip_serializing_if = "Option::is_none")]
+            reason: Option<String>,
+        },
         /// A run asks a person for something. A proposed plan comes as `plan_changed`.
         ApprovalOpened {
             approval_id: ApprovalId,

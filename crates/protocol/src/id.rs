@@ -92,6 +92,8 @@ ids! {
     /// A runner creates one for each claim, so that a claim which is sent twice cannot take two
     /// runs.
     ClaimId "clm";
+    /// One upload of a commit's objects, from a runner to the planner.
+    BundleId "bndl";
     FactId "fact";
     ImportId "imp";
     OrchestrationId "orc";

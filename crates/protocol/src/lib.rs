@@ -2,6 +2,7 @@
 
 pub mod access;
 pub mod api;
+pub mod credentials;
 pub mod event;
 pub mod host;
 pub mod id;

@@ -7,6 +7,7 @@ use crate::{
     api::audit::AuditEntry,
     internal::{
         approval::{CatchUp, DecidePlan, Filing, ForgetRequests, ReadChanges, Settled},
+        code::ReadNames,
         memory::{
             Brief, DecisionsRecorded, FindAgent, RecordDecisions, RepoNames, RunTool, RunToolAs,
             VouchFor,
@@ -68,6 +69,7 @@ fn requests_from(service: Service) -> Vec<String> {
             AuditEntry::SUBJECT,
             Filing::SUBJECT,
             ForgetRequests::SUBJECT,
+            ReadNames::SUBJECT,
             Brief::SUBJECT,
             RunTool::SUBJECT,
             RecordDecisions::SUBJECT,

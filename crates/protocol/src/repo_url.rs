@@ -51,6 +51,20 @@ pub fn check(url: &str) -> Result<(), &'static str> {
     well_formed.then_some(()).ok_or("must be an https or ssh URL, `host:path`, or an absolute path")
 }
 
+/// Checks the URL of a new repository, which every member will see. Hosts take a token as the user of an
+/// HTTP URL or in its query, and nothing tells such a token from a name.
+pub fn check_new(url: &str) -> Result<(), &'static str> {
+    check(url)?;
+    let may_hold_token = Url::parse(url).is_ok_and(|url| {
+        url.scheme().starts_with("http") && (!url.username().is_empty() || url.query().is_some())
+    });
+    match may_hold_token {
+        true => Err("may not hold a user, a token or a query, which every member would see; \
+            leave it out, since the operator gives runners their credentials"),
+        false => Ok(()),
+    }
+}
+
 pub fn without_file_scheme(url: &str) -> &str {
     url.strip_prefix("file://").unwrap_or(url)
 }
@@ -84,6 +98,22 @@ mod tests {
         }
         assert!(!allowed("https://git.example", "https://git.example.evil.example/app"));
         assert!(!allowed("https://git.example", "https://git.example@evil.example/app"));
+    }
+
+    #[test]
+    fn a_new_url_has_no_place_for_a_token() {
+        assert!(
+            ["https://token@h/a", "HTTP://h/a?private_token=x"]
+                .map(check_new)
+                .iter()
+                .all(Result::is_err)
+        );
+        assert!(
+            ["ssh://git@h/a", "git@h:a", "https://h/@team/a"]
+                .map(check_new)
+                .iter()
+                .all(Result::is_ok)
+        );
     }
 
     #[test]

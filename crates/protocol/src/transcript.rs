@@ -38,6 +38,14 @@ pub enum Entry {
     Note {
         text: String,
     },
+    /// Tells an agent that has tried to end why it cannot yet. People see it too.
+    Objection {
+        text: String,
+    },
+    /// The run's edits have been put on a later commit, so its checks must pass again. People see it.
+    Rebased {
+        text: String,
+    },
     Reply(Reply),
     /// A call is about to change something. If no result follows, nobody knows how far it got.
     CallStarted {
@@ -87,6 +95,10 @@ pub struct Tally {
     /// The last call that changed something left edits that could not be saved.
     #[serde(default)]
     pub has_unsaved_edits: bool,
+    #[serde(default)]
+    pub objections: u32,
+    #[serde(default)]
+    pub rebases: u32,
 }
 
 /// The part of a model request that comes before the messages.

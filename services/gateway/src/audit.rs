@@ -4,6 +4,7 @@ use naqsha_db::{Commit, Result};
 use naqsha_protocol::{
     access::Caller,
     api::audit::{AuditEntry, ListAudit, ListServerAudit},
+    credentials,
     id::{AuditId, WorkspaceId},
     page::Page,
 };
@@ -42,7 +43,7 @@ async fn page(
     of: Option<WorkspaceId>,
     filter: ListAudit,
 ) -> Result<Entries> {
-    let entries = sqlx::query_as(
+    let mut entries: Vec<AuditEntry> = sqlx::query_as(
         "SELECT id, workspace_id, user_id, user_name, operation, details, trace_id, at FROM audit
          WHERE ($1::uuid IS NULL OR workspace_id = $1) AND ($2::uuid IS NULL OR id < $2)
              AND ($3::uuid IS NULL OR user_id = $3) AND ($4::text IS NULL OR starts_with(operation, $4))
@@ -62,5 +63,9 @@ async fn page(
     .bind(filter.limit.rows())
     .fetch_all(db)
     .await?;
-    Ok(Page::of(entries, filter.limit, |entry: &AuditEntry| entry.id))
+    // The log cannot be changed, and a repository's URL could once hold a token.
+    for url in entries.iter_mut().filter_map(|entry| entry.details.get_mut("url")) {
+        *url = url.as_str().map(credentials::hidden_in).into();
+    }
+    Ok(Page::of(entries, filter.limit, |entry| entry.id))
 }

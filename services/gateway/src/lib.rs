@@ -58,6 +58,7 @@ pub async fn start(
         .command(people::create_workspace)
         .query(people::list_workspaces)
         .query(people::get_person)
+        .request(people::names)
         .command(people::add_member)
         .query(people::list_members)
         .command(people::update_member)

@@ -8,12 +8,14 @@
 //! 3. [`guardrails`], [`budget`]: the rules that allow a call, and those that say what fits under a cap
 //! 4. [`lifecycle`]: how runs, tickets, requests and plans change
 //! 5. [`storage`]: the one loader and the one writer
-//! 6. [`spaces`], [`runs`], [`pipelines`], [`requests`], [`settings`], [`retention`]: handlers and sweeps
-//! 7. [`plans`]: the handlers of plans
-//! 8. [`attempts`]: what runners ask
+//! 6. [`bundles`], which keeps the commits that no git host has
+//! 7. [`spaces`], [`runs`], [`pipelines`], [`requests`], [`settings`], [`retention`]: handlers and sweeps
+//! 8. [`plans`]: the handlers of plans
+//! 9. [`attempts`]: what runners ask
 
 mod attempts;
 mod budget;
+mod bundles;
 mod catalog;
 mod graphs;
 mod guardrails;
@@ -44,6 +46,7 @@ pub const SCHEMA: Schema = Schema {
         include_str!("../migrations/0001_planner.sql"),
         include_str!("../migrations/0002_environments.sql"),
         include_str!("../migrations/0003_lifecycle.sql"),
+        include_str!("../migrations/0004_delivery.sql"),
     ],
     lock_timeout: Duration::from_secs(10),
     // Planning the loader's or the writer's statement each time would cost more than running it. So a plan
@@ -69,6 +72,8 @@ pub struct Config {
     pub queue_replicas: usize,
     /// The longest that any workspace keeps an idle conversation.
     pub retention_days: Option<i32>,
+    /// The bytes of unfinished work that each workspace may store.
+    pub bundle_quota: u64,
 }
 
 /// Connects and subscribes. The future serves until `shutdown`.
@@ -151,7 +156,11 @@ pub async fn start(
         .request(With(dispatcher.clone(), attempts::pin))
         .request(With(dispatcher.clone(), attempts::attach))
         .request(With(dispatcher.clone(), attempts::finish))
+        .request(With(dispatcher.clone(), attempts::defer))
         .request(With(dispatcher, attempts::hand_back))
+        .request(With(Arc::new(bundles::Quota::new(config.bundle_quota)), bundles::store_chunk))
+        .request(bundles::read_chunk)
+        .request(attempts::read_credits)
         .request(With(keys, attempts::read_secrets))
         .request(attempts::read_transcript)
         .request(attempts::read_heads)

@@ -67,12 +67,13 @@ pub async fn update_repo(
     let old = catalog::store::repos_by_id(commit, workspace, &[repo_id]).await?.remove(0);
     offer.check_pool(request.pool.as_ref().and_then(Option::as_ref))?;
     let environment = request.environment_over(old.environment);
-    catalog::check_environment(commit, workspace, &environment).await?;
+    let delivery = request.delivery_over(old.delivery);
     let new_setup = request.setup.map(|setup| setup.map(|command| command.to_string()));
     let setup = new_setup.unwrap_or(old.setup.clone());
     let setup_hosts = if setup == old.setup { old.setup_hosts } else { Vec::new() };
     let pool = request.pool.unwrap_or(old.pool.clone());
-    let repo = Repo { setup, pool, environment, setup_hosts, ..old };
+    let repo = Repo { setup, pool, environment, delivery, setup_hosts, ..old };
+    catalog::check_settings(commit, workspace, &repo).await?;
     catalog::store::save_repo(commit, &repo).await?;
     if repo.pool != old.pool {
         // The spaces that have the repository follow it to its new pool.
@@ -85,7 +86,7 @@ pub async fn update_repo(
         query.bind(workspace).bind(repo_id).bind(Pool::default()).execute(&mut **commit).await?;
     }
     commit.audit(catalog::audit_details(&repo));
-    Ok(repo)
+    Ok(repo.shown(true))
 }
 
 /// Asks the runners of a workspace that has just been paused to hand its runs back.

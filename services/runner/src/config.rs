@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, num::NonZeroUsize, path::PathBuf, sync::Arc, time::Duration};
 
-use naqsha_protocol::pool::Pool;
+use naqsha_protocol::{api::delivery::Delivery, pool::Pool};
 
 use crate::sandbox::SandboxConfig;
 
@@ -18,14 +18,25 @@ pub struct Config {
     /// The bytes of mirrors and warm checkouts, past which those not in use are removed.
     pub cache_bytes: u64,
     pub sandbox: SandboxConfig,
-    /// Holds `<workspace id>.gitconfig` files, with the credentials of each workspace.
+    /// Holds the git credentials of each workspace, in files that are named after its id.
     pub git_config_dir: Option<PathBuf>,
+    /// How work is delivered, where its repository does not say. It names no secret.
+    pub delivery: Delivery,
+    /// The file of the key that signs commits, where their repository names none.
+    pub signing_key: Option<PathBuf>,
     /// The `claude` program, as a path or as a name on the `PATH`.
     pub claude: PathBuf,
     pub limits: Limits,
     /// The client for each model, by the name that agents use.
     pub models: BTreeMap<String, Arc<naqsha_model::Client>>,
     pub default_model: Option<String>,
+}
+
+impl Config {
+    /// GitHub and GitLab.com both refuse a file over 100 MiB.
+    pub(crate) fn max_file_mb(&self) -> u32 {
+        self.delivery.max_file_mb.unwrap_or(100)
+    }
 }
 
 #[derive(Debug, Clone, Copy)]

@@ -76,7 +76,12 @@ async fn prepare(config: &Config) -> Result<(Arc<Store>, Sandbox), StartError> {
     let store = Store::open(&config.work_dir, config.git_config_dir.as_deref(), config.cache_bytes);
     let store = store.await.map_err(|error| StartError(error.to_string()))?;
     let mut confinement = config.sandbox.clone();
-    confinement.hidden.extend(config.git_config_dir.iter().chain([&config.work_dir]).cloned());
+    let credentials = config.git_config_dir.iter().chain(&config.signing_key);
+    confinement.hidden.extend(credentials.chain([&config.work_dir]).cloned());
+    if let Some(file) = &config.signing_key {
+        let tried = async { git::Signer::from_file(file).await?.sign("").await };
+        tried.await.map_err(|error| StartError(format!("NAQSHA_GIT_SIGNING_KEY: {error}")))?;
+    }
     Ok((store, Sandbox::new(&confinement).await))
 }
 

@@ -1,24 +1,47 @@
 //! What the planner may ask of any runner.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use naqsha_bus::Server;
 use naqsha_protocol::{
-    internal::probe::{CountMissing, DescribeSandbox},
-    problem::Code,
+    internal::probe::{
+        BaseChange, CompareBase, DescribeSandbox, RemoteFault, RemoteTried, TryRemote,
+    },
+    problem::{Code, Problem},
 };
 
-use crate::{Runner, attempt::space_refs};
+use crate::{Runner, git::Error};
+
+/// A person is waiting for the answer.
+const REMOTE_PATIENCE: Duration = Duration::from_secs(5);
 
 pub fn server(runner: &Arc<Runner>) -> Server {
-    let (report, for_git) = (runner.sandbox.report(), runner.clone());
+    let (report, for_base, for_remote) = (runner.sandbox.report(), runner.clone(), runner.clone());
     Server::new(&runner.bus)
         .message(move |_: DescribeSandbox| std::future::ready(Ok(report.clone())))
-        .message(move |probe: CountMissing| {
-            let mirror = for_git.store.mirror(probe.workspace_id, &probe.repo);
-            async move {
-                let missing = mirror.count_missing(probe.commit, &space_refs(probe.space_id)).await;
-                missing.map_err(|error| Code::Unavailable.because(error))
-            }
-        })
+        .message(move |probe| compare_base(for_base.clone(), probe))
+        .message(move |probe| try_remote(for_remote.clone(), probe))
+}
+
+async fn compare_base(runner: Arc<Runner>, probe: CompareBase) -> Result<BaseChange, Problem> {
+    let mirror = runner.store.mirror(probe.workspace_id, &probe.repo);
+    let compare = async {
+        let base = mirror.base().await?;
+        if !mirror.has(&probe.commit) {
+            mirror.fetch_more(&probe.commit).await?;
+        }
+        let (gained, lost) = mirror.count_apart(&base, &probe.commit).await?;
+        Ok::<_, Error>(BaseChange { gained, lost })
+    };
+    compare.await.map_err(|error| Code::Unavailable.because(error))
+}
+
+async fn try_remote(runner: Arc<Runner>, probe: TryRemote) -> Result<RemoteTried, Problem> {
+    let mirror = runner.store.mirror(probe.workspace_id, &probe.repo);
+    let silent = RemoteFault::Other(format!(
+        "its host did not answer in {} seconds",
+        REMOTE_PATIENCE.as_secs()
+    ));
+    let fault = tokio::time::timeout(REMOTE_PATIENCE, mirror.fault()).await.unwrap_or(Some(silent));
+    Ok(RemoteTried { pool: runner.config.pool.clone(), fault })
 }

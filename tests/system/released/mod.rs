@@ -40,7 +40,8 @@ async fn pin_database(release: &Path, file: &str, url: &str) {
     let dump = crate::world::dump(url).await;
     // These lines are for one version of psql.
     let is_left_out = |line: &str| {
-        line.is_empty() || ["--", "\\restrict", "\\unrestrict"].iter().any(|it| line.starts_with(it))
+        line.is_empty()
+            || ["--", "\\restrict", "\\unrestrict"].iter().any(|it| line.starts_with(it))
     };
     let lines = dump.lines().filter(|line| !is_left_out(line));
     pin(release, file, &String::from_iter(lines.map(|line| format!("{line}\n"))));

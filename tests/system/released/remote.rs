@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{new_release, pin_database, pin, read, releases};
+use super::{new_release, pin, pin_database, read, releases};
 use crate::world::*;
 
 /// The runners' git settings send this to the test's own repository.

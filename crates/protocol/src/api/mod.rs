@@ -7,6 +7,7 @@ pub mod audit;
 pub mod catalog;
 pub mod changes;
 pub mod cost;
+pub mod delivery;
 pub mod facts;
 pub mod guardrails;
 pub mod nodes;

@@ -57,7 +57,7 @@ words! {
     pub enum WarningCode {
         /// Steps that may run at the same time expect to change the same path.
         OverlappingPaths,
-        /// The base branch has commits that the plan was not researched on, and will not see.
+        /// The base branch has gained or lost commits since the plan was researched.
         BaseMoved,
         /// A pipeline node's config has a key that nothing reads.
         IgnoredKey,
@@ -143,7 +143,8 @@ requests! {
     /// from.
     pub struct SkipTicket {
         pub plan_id: PlanId,
-        /// The key of the step. Leave it out to publish a final merge whose checks failed.
+        /// The key of the step. Leave it out to publish a final merge whose checks failed, or that was
+        /// withheld.
         pub key: Option<Name>,
     }
 }

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::nullable;
+use super::{delivery::Delivery, nullable};
 use crate::{
+    credentials,
     host::Host,
     id::RepoId,
     macros::{replies, requests},
@@ -12,8 +13,8 @@ use crate::{
     text::{Name, Note, Text},
 };
 
-/// Declares requests that can also replace each field of a repository's [`Environment`]. Flattening a
-/// struct into them would do, but an error would then no longer name the field at fault.
+/// Declares requests that can also replace each field of a repository's [`Environment`] and
+/// [`Delivery`]. Flattening a struct into them would do, but an error would then no longer name the field at fault.
 macro_rules! requests_with_environment {
     ($($(#[$meta:meta])* pub struct $name:ident { $($fields:tt)* })*) => {$(
         requests! {
@@ -42,6 +43,24 @@ macro_rules! requests_with_environment {
                 /// With false, Git LFS files are left as pointers. It is true for a new repository.
                 #[serde(skip_serializing_if = "Option::is_none")]
                 pub fetch_lfs: Option<bool>,
+                /// The name on delivered commits. For this and the five below, null means the runner's setting.
+                #[serde(default, deserialize_with = "nullable", skip_serializing_if = "Option::is_none")]
+                pub git_name: Option<Option<Name>>,
+                /// The email address on delivered commits.
+                #[serde(default, deserialize_with = "nullable", skip_serializing_if = "Option::is_none")]
+                pub git_email: Option<Option<Name>>,
+                /// The name of a secret that holds the private SSH or OpenPGP key with which commits are signed.
+                #[serde(default, deserialize_with = "nullable", skip_serializing_if = "Option::is_none")]
+                pub signing_secret: Option<Option<Name>>,
+                /// The name of a new branch, with `{id}`, `{short_id}` or `{slug}` in it.
+                #[serde(default, deserialize_with = "nullable", skip_serializing_if = "Option::is_none")]
+                pub branch_template: Option<Option<Name>>,
+                /// A commit's message, from `{title}`, `{summary}` and `{key}`. Trailers follow it.
+                #[serde(default, deserialize_with = "nullable", skip_serializing_if = "Option::is_none")]
+                pub message_template: Option<Option<Note>>,
+                /// The size past which a file is delivered only if a person lets it pass.
+                #[serde(default, deserialize_with = "nullable", skip_serializing_if = "Option::is_none")]
+                pub max_file_mb: Option<Option<u32>>,
             }
         }
 
@@ -58,12 +77,29 @@ macro_rules! requests_with_environment {
                     fetch_lfs: self.fetch_lfs.unwrap_or(old.fetch_lfs),
                 }
             }
+
+            /// Returns `old`, with each field that this request gives replaced.
+            pub fn delivery_over(&self, old: Delivery) -> Delivery {
+                Delivery {
+                    git_name: text_over(&self.git_name, old.git_name),
+                    git_email: text_over(&self.git_email, old.git_email),
+                    signing_secret: text_over(&self.signing_secret, old.signing_secret),
+                    branch_template: text_over(&self.branch_template, old.branch_template),
+                    message_template: text_over(&self.message_template, old.message_template),
+                    max_file_mb: self.max_file_mb.unwrap_or(old.max_file_mb),
+                }
+            }
         }
     )*};
 }
 
+fn text_over(new: &Option<Option<impl ToString>>, old: Option<String>) -> Option<String> {
+    new.as_ref().map_or(old, |new| new.as_ref().map(ToString::to_string))
+}
+
 requests_with_environment! {
-    /// Adds a git repository from a place that the operator allows.
+    /// Adds a git repository from a place that the operator allows. A runner tries it first, and it is
+    /// refused if its host says that it or its base branch does not exist.
     pub struct AddRepo {
         /// What tools and plans call it: letters, digits, `.`, `_` and `-`.
         pub name: Text<100>,
@@ -110,10 +146,17 @@ replies! {
         #[serde(flatten)]
         #[cfg_attr(feature = "postgres", sqlx(json))]
         pub environment: Environment,
+        #[serde(flatten)]
+        #[cfg_attr(feature = "postgres", sqlx(json))]
+        pub delivery: Delivery,
         /// The hosts that its setup has reached on the base branch. It is a suggestion for
         /// `allowed_hosts`, and allows nothing.
         #[serde(default)]
         pub setup_hosts: Vec<Host>,
+        /// Only in the reply to `repo.add`: why a runner could not make sure that it works.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(feature = "postgres", sqlx(skip))]
+        pub warning: Option<String>,
     }
 
     /// What a repository's checkouts hold, and what the commands in them are given.
@@ -127,6 +170,19 @@ replies! {
         pub setup_inputs: Vec<String>,
         pub fetch_submodules: bool,
         pub fetch_lfs: bool,
+    }
+}
+
+impl Repo {
+    /// The names of all the secrets that it uses.
+    pub fn all_secrets(&self) -> impl Iterator<Item = &String> {
+        self.environment.all_secrets().chain(&self.delivery.signing_secret)
+    }
+
+    /// The repository as the API shows it. Only an admin, who can edit the setup, sees all of that.
+    pub fn shown(self, to_admin: bool) -> Self {
+        let hidden = |setup: String| if to_admin { setup } else { credentials::hidden_in(&setup) };
+        Self { url: credentials::hidden_in(&self.url), setup: self.setup.map(hidden), ..self }
     }
 }
 
@@ -156,6 +212,8 @@ impl AddRepo {
     pub fn new(name: Text<100>, url: Text<2048>) -> Self {
         let (base_branch, setup, pool, env, secrets, command_secrets) = Default::default();
         let (allowed_hosts, setup_inputs, fetch_submodules, fetch_lfs) = Default::default();
+        let (git_name, git_email, signing_secret) = Default::default();
+        let (branch_template, message_template, max_file_mb) = Default::default();
         Self {
             name,
             url,
@@ -169,6 +227,12 @@ impl AddRepo {
             setup_inputs,
             fetch_submodules,
             fetch_lfs,
+            git_name,
+            git_email,
+            signing_secret,
+            branch_template,
+            message_template,
+            max_file_mb,
         }
     }
 }
@@ -178,6 +242,8 @@ impl UpdateRepo {
     pub fn new(repo_id: RepoId) -> Self {
         let (setup, pool, env, secrets, command_secrets) = Default::default();
         let (allowed_hosts, setup_inputs, fetch_submodules, fetch_lfs) = Default::default();
+        let (git_name, git_email, signing_secret) = Default::default();
+        let (branch_template, message_template, max_file_mb) = Default::default();
         Self {
             repo_id,
             setup,
@@ -189,6 +255,12 @@ impl UpdateRepo {
             setup_inputs,
             fetch_submodules,
             fetch_lfs,
+            git_name,
+            git_email,
+            signing_secret,
+            branch_template,
+            message_template,
+            max_file_mb,
         }
     }
 }

@@ -2,6 +2,8 @@
 
 use std::ops::AddAssign;
 
+use chrono::{DateTime, Utc};
+
 use crate::{
     id::{AgentId, PlanId, RepoId, RunId, SpaceId},
     macros::{replies, requests, words},
@@ -30,8 +32,8 @@ words! {
     pub enum RunStatus {
         Queued,
         Running,
-        /// The run is waiting for a person, a delegate or a higher cap on cost. It occupies no
-        /// runner.
+        /// The run is waiting for a person, a delegate, a higher cap on cost or its git host. It
+        /// occupies no runner.
         Waiting,
         Completed,
         Failed,
@@ -49,7 +51,8 @@ words! {
         /// The agent finished by itself in plan mode, without a plan. The run is `completed`.
         MissingDeliverable,
         Stopped,
-        /// A turn moved the space's head while a final merge was being checked, so another follows.
+        /// The base branch or the space's work moved while a final merge was being checked, so another
+        /// follows.
         Outdated,
         ModelCallLimit,
         TimeLimit,
@@ -61,6 +64,9 @@ words! {
         AdapterError,
         GitError,
         MergeConflict,
+        /// The work holds a secret, a file that is too large or a conflict marker, and no person has let
+        /// that pass.
+        Withheld,
         SetupFailed,
         CheckFailed,
         /// The agent has said that it cannot finish.
@@ -88,6 +94,7 @@ impl Outcome {
             | Self::AdapterError
             | Self::GitError
             | Self::MergeConflict
+            | Self::Withheld
             | Self::SetupFailed
             | Self::CheckFailed
             | Self::Blocked
@@ -157,6 +164,14 @@ replies! {
         pub cost_usd: Option<f64>,
         /// Where its edits were published.
         pub branches: Vec<Branch>,
+        /// Set while something outside holds it up, such as its git host.
+        pub delay: Option<Delay>,
+    }
+
+    /// Why a run cannot go on for now. It tries again by itself.
+    pub struct Delay {
+        pub reason: String,
+        pub since: DateTime<Utc>,
     }
 
     pub struct ActiveRun {

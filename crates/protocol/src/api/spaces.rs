@@ -2,7 +2,7 @@
 
 use chrono::{DateTime, Utc};
 
-use super::catalog::Adapter;
+use super::{catalog::Adapter, delivery::GitIdentity};
 use crate::{
     id::{AgentId, PlanId, RepoId, RunId, SpaceId},
     macros::{replies, requests, words},
@@ -29,6 +29,9 @@ requests! {
         /// `agent` if it is left out, or `plan` where a second person is required.
         pub mode: Option<Mode>,
         pub repo_ids: Option<Vec<RepoId>>,
+        /// The author of the commits that it delivers, where neither the repository nor the server names one.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub git_author: Option<GitIdentity>,
     }
 
     /// Reads a space.

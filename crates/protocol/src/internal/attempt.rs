@@ -7,6 +7,7 @@ use std::{collections::BTreeMap, ops::Range, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
+use super::code::{Checkpoint, Commits, Head, Heads, Lease};
 use crate::{
     api::{
         catalog::Agent,
@@ -16,10 +17,9 @@ use crate::{
         secrets::SecretValue,
     },
     host::Host,
-    id::{ClaimId, PlanId, RepoId, RunId, SpaceId, WorkspaceId},
+    id::{ClaimId, PlanId, RepoId, SpaceId},
     message::messages,
     pool::Pool,
-    problem::{Code, Problem},
     repo_url::UrlPrefix,
     tool::{Output, Todo, ToolSet},
     transcript::{Entry, NumberedCall},
@@ -29,8 +29,6 @@ messages! {
     Claim => Option<Assignment>, on "run.claim";
     Heartbeat => HeartbeatReply, on "run.heartbeat";
     ReadTranscript => Vec<Entry>, on "run.transcript";
-    ReadHeads => Heads, on "run.heads";
-    Pin => String, on "run.pin";
     ReadSecrets => BTreeMap<RepoId, Result<Secrets, String>>, on "run.secrets";
     ReportSetup => (), on "run.setup";
     Record => Recorded, on "run.record";
@@ -40,30 +38,11 @@ messages! {
     Attach => (), on "run.attach";
     Finish => Finished, on "run.finish";
     HandBack => (), on "run.hand_back";
+    Defer => (), on "run.defer";
 }
-
-/// A commit in each of some repositories.
-pub type Commits = BTreeMap<RepoId, String>;
 
 /// The values of a repository's secrets, by name.
 pub type Secrets = BTreeMap<String, SecretValue>;
-
-/// Names one attempt at a run.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Lease {
-    /// The planner looks for the run only in this workspace, so naming another gains nothing.
-    pub workspace_id: WorkspaceId,
-    pub run_id: RunId,
-    pub attempt: i32,
-}
-
-impl Lease {
-    /// The refusal of an attempt that does not hold its run.
-    pub fn lost(self) -> Problem {
-        let Self { run_id, attempt, .. } = self;
-        Code::LeaseLost.because(format_args!("attempt {attempt} no longer holds {run_id}"))
-    }
-}
 
 /// Takes the run of a pool that is due first: a person's turn, then what is already under way, and
 /// then new steps, of each workspace in turn.
@@ -85,8 +64,10 @@ pub struct Assignment {
     pub space_id: SpaceId,
     /// The plan that a step or a merge belongs to.
     pub plan_id: Option<PlanId>,
-    /// The run that its chain of delegations began with, or else itself.
-    pub root_id: RunId,
+    /// The key of a step.
+    pub step_key: Option<String>,
+    /// For a final merge, or its repair.
+    pub final_merge: Option<FinalMerge>,
     pub agent: Agent,
     pub tool_set: ToolSet,
     /// The subject of the commit that holds the run's work.
@@ -96,7 +77,8 @@ pub struct Assignment {
     pub briefing: Option<String>,
     /// The reply to [`crate::internal::memory::ReadMemory`], if the planner had it to hand.
     pub memory: Option<String>,
-    /// What must pass before the run is done.
+    /// What must pass before the run is done. For a turn, these are the checks of the plan that its
+    /// space has delivered last.
     pub checks: Vec<Check>,
     /// True if each model call must be reserved first.
     pub is_capped: bool,
@@ -106,8 +88,18 @@ pub struct Assignment {
     /// Where the operator lets this workspace fetch from, which binds submodules too.
     pub allowed_urls: Vec<UrlPrefix>,
     pub checkpoint: Checkpoint,
+    pub heads: Heads,
     /// The W3C trace context of the request that made the run.
     pub trace: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct FinalMerge {
+    /// How many merges before it have been outdated.
+    pub outdated: u32,
+    /// A person has let the findings of the last one pass.
+    pub passes_findings: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -124,30 +116,10 @@ pub struct Check {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Source {
     pub repo: Repo,
-    /// The space's head for a turn, or the plan's pin. None means the tip of the base branch.
+    /// The plan's pin, or what a delegate starts from. None means the space's work as it stands now.
     pub start: Option<String>,
-    /// The results of other steps, to be merged with it in this order.
+    /// The results of other steps, which descend from `start`, to be merged in this order.
     pub inputs: Vec<String>,
-}
-
-/// How far a space's work has come. A repository that is left out is still at its base branch.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Heads {
-    /// Rises with each change, for compare-and-set.
-    pub epoch: i32,
-    pub commits: Commits,
-}
-
-/// A run's edits so far, in each repository that it has changed.
-pub type Checkpoint = BTreeMap<RepoId, Edits>;
-
-/// The commits from `base`, which is not one of them, to `tip`, which is on the remote.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Edits {
-    pub base: String,
-    pub tip: String,
-    /// The [`Source::start`] that `base` was made from.
-    pub start: Option<String>,
 }
 
 /// Extends a lease.
@@ -171,21 +143,6 @@ pub enum HeartbeatReply {
 pub struct ReadTranscript {
     pub lease: Lease,
     pub from: i32,
-}
-
-/// Reads the heads of the run's space, just before it publishes.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct ReadHeads {
-    pub lease: Lease,
-}
-
-/// Offers the commit that all steps of a plan start from, when no research has pinned one. The
-/// reply is the first offer that arrived.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Pin {
-    pub lease: Lease,
-    pub repo_id: RepoId,
-    pub commit: String,
 }
 
 /// Reads the secrets of the run's repositories, or for each why they cannot be had.
@@ -274,7 +231,7 @@ pub enum GateDecision {
 pub struct Park {
     pub lease: Lease,
     pub calls: Vec<NumberedCall>,
-    /// What a delegate starts from. They are on the remote.
+    /// What a delegate starts from.
     pub tips: Commits,
     pub confines: bool,
 }
@@ -322,16 +279,25 @@ pub struct Ending {
     pub outcome: Outcome,
     pub summary: Option<String>,
     pub error: Option<String>,
-    /// The result of a step, a repair or a delegate, or what a turn or a merge has published on its branch.
+    /// The result of a step, a repair or a delegate.
     pub commits: Commits,
-    /// For a turn or a merge: the epoch of the heads that `commits` contain.
+    /// What a turn or a final merge has pushed.
+    pub delivered: Option<Delivered>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Delivered {
+    /// The epoch of the heads that it was built on.
     pub epoch: i32,
+    pub heads: BTreeMap<RepoId, Head>,
+    /// The tips of the kept edits that it holds.
+    pub carried: Vec<String>,
 }
 
 impl Ending {
     /// An ending with no work to show.
     pub fn bare(outcome: Outcome, error: Option<String>) -> Self {
-        Self { outcome, summary: None, error, commits: Commits::new(), epoch: 0 }
+        Self { outcome, summary: None, error, commits: Commits::new(), delivered: None }
     }
 }
 
@@ -339,27 +305,23 @@ impl Ending {
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Finished {
     Accepted {
-        /// Nothing needs the checkpoints under these folders of `refs/naqsha/` any more.
-        prune: Vec<String>,
         next: Option<Box<Assignment>>,
     },
-    /// The space's heads have moved. Merge them, publish and finish again.
+    /// The space's heads have moved, so nothing was stored.
     HeadsMoved,
 }
 
-/// Gives a run back unfinished, because its runner is shutting down or its workspace is paused. It
-/// does not count as lost.
+/// Gives a run back unfinished, for another attempt at once. It does not count as lost.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct HandBack {
     pub lease: Lease,
+    /// None if its runner is shutting down, or its workspace is paused.
+    pub reason: Option<String>,
 }
 
-/// The branch that holds the work of a plan, or of a space's turns.
-pub fn branch_name(space: SpaceId, plan: Option<PlanId>) -> String {
-    plan.map_or_else(|| format!("naqsha/{space}"), |plan| format!("naqsha/{plan}"))
-}
-
-/// The folder, under `refs/naqsha`, of the checkpoints of a plan, or else of a turn and its delegates.
-pub fn checkpoint_folder(space: SpaceId, plan: Option<PlanId>, turn: RunId) -> String {
-    plan.map_or_else(|| format!("{space}/{turn}"), |plan| format!("{space}/{plan}"))
+/// Gives a run back for a while, because something outside holds it up.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Defer {
+    pub lease: Lease,
+    pub reason: String,
 }

@@ -9,7 +9,7 @@ use crate::{
     access::Caller,
     api::{catalog::Agent, facts::RecordMeeting},
     id::{AgentId, FactId, PipelineRunId, RepoId, RunId, SpaceId, UserId, WorkspaceId},
-    internal::attempt::Lease,
+    internal::code::Lease,
     message::messages,
     tool::Output,
     transcript::{Call, NumberedCall},

@@ -3,5 +3,6 @@
 
 pub mod approval;
 pub mod attempt;
+pub mod code;
 pub mod memory;
 pub mod probe;

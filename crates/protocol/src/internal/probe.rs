@@ -5,23 +5,55 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     api::{repos::Repo, server::SandboxReport},
-    id::{SpaceId, WorkspaceId},
+    id::WorkspaceId,
     message::messages,
+    pool::Pool,
 };
 
 messages! {
     DescribeSandbox => SandboxReport, on "runner.sandbox";
-    CountMissing => u64, on "runner.missing";
+    CompareBase => BaseChange, on "runner.base";
+    TryRemote => RemoteTried, on "runner.remote";
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct DescribeSandbox {}
 
-/// Counts the commits of a repository's base branch that `commit` does not contain.
+/// Compares a repository's base branch, as it is now, with a commit.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct CountMissing {
+pub struct CompareBase {
     pub workspace_id: WorkspaceId,
-    pub space_id: SpaceId,
     pub repo: Repo,
     pub commit: String,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct BaseChange {
+    /// The commits that only the base branch has.
+    pub gained: u64,
+    /// The commits that only the other has.
+    pub lost: u64,
+}
+
+/// Finds out whether a repository and its base branch can be read.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct TryRemote {
+    pub workspace_id: WorkspaceId,
+    pub repo: Repo,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct RemoteTried {
+    /// The pool of the runner that has tried. Another pool's may see other hosts and paths.
+    pub pool: Pool,
+    pub fault: Option<RemoteFault>,
+}
+
+#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum RemoteFault {
+    NoRepository(String),
+    NoBaseBranch(String),
+    /// Something that may change with no change to the repository's settings, such as credentials.
+    Other(String),
 }

@@ -8,11 +8,19 @@ use crate::{
     api::plans::Node,
     host::Host,
     id::AgentId,
-    macros::requests,
+    macros::{requests, words},
     question::Question,
     text::{Name, Note, Text},
     todo::Todo,
 };
+
+words! {
+    pub enum Side {
+        First,
+        Second,
+        Current,
+    }
+}
 
 requests! {
     /// Reads a text file of any size. Each line comes after its number and a tab, which are not part of it.
@@ -177,6 +185,31 @@ requests! {
         pub hosts: Option<Vec<Host>>,
         /// Asks a person for every public host, for this call alone. Prefer `hosts`.
         pub network: Option<bool>,
+        /// Needed only when there are several repositories.
+        pub repo: Option<String>,
+    }
+
+    /// Settles a merge conflict that has no markers, such as in a binary file, or in one that a side
+    /// has deleted or renamed. People are shown your choice. For a conflict with markers, edit the file.
+    pub struct ResolveConflict {
+        /// Relative to the root of the repository.
+        pub path: String,
+        /// `first` or `second` takes the file as that side has it, which may delete it. `current` takes
+        /// it as it is in your checkout now, once you have combined the two yourself.
+        pub keep: Side,
+        /// Why this keeps what both sides meant to do.
+        pub reason: Note,
+        /// Needed only when there are several repositories.
+        pub repo: Option<String>,
+    }
+
+    /// Asks a person to let a file be delivered as it is, after you were told that it seems to hold a
+    /// secret or a conflict marker, or is too large. Use it only if that finding is mistaken.
+    pub struct AskToDeliver {
+        /// Relative to the root of the repository.
+        pub path: String,
+        /// What was found, and why it is harmless. Do not quote it.
+        pub reason: Note,
         /// Needed only when there are several repositories.
         pub repo: Option<String>,
     }

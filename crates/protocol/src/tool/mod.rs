@@ -99,6 +99,8 @@ tools! {
         "todo_write", Track, TodoWrite;
         "report_blocked", Track, ReportBlocked;
         "delegate_task", Delegate, DelegateTask;
+        "resolve_conflict", Mutate, ResolveConflict;
+        "ask_to_deliver", Mutate, AskToDeliver;
     }
     in_memory {
         "search_memory", Read, SearchMemory;

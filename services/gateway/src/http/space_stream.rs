@@ -137,7 +137,7 @@ impl Feed {
     async fn deliver(&mut self, logged: Logged) -> Result<(), Closed> {
         if let Event::RunStarted { run_id, attempt, .. } = logged.event {
             self.attempts.insert(run_id, attempt);
-        } else if let Event::RunRequeued { run_id, .. } | Event::RunWaiting { run_id } =
+        } else if let Event::RunRequeued { run_id, .. } | Event::RunWaiting { run_id, .. } =
             logged.event
         {
             self.attempts.remove(&run_id);

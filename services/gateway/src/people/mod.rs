@@ -3,7 +3,9 @@
 pub mod groups;
 mod store;
 
-use naqsha_db::{Commit, Result};
+use std::collections::BTreeMap;
+
+use naqsha_db::{Commit, Db, Result};
 use naqsha_protocol::{
     access::{Caller, Role},
     api::{
@@ -14,6 +16,7 @@ use naqsha_protocol::{
         },
     },
     id::{UserId, WorkspaceId},
+    internal::code::ReadNames,
     message::access_subject,
     page::Page,
     problem::{Code, Problem},
@@ -112,4 +115,9 @@ pub async fn remove_member(
     commit.nudge(access_subject(caller.workspace_id));
     commit.audit(json!({"user_id": user_id, "was": member.map(|member| member.role)}));
     Ok(Deleted {})
+}
+
+/// For the trailers of a delivered commit.
+pub async fn names(db: Db, ReadNames { users }: ReadNames) -> Result<BTreeMap<UserId, String>> {
+    store::names(&mut *db.read().await?, &users).await
 }

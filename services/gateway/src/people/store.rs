@@ -1,5 +1,7 @@
 //! The SQL of workspaces, members and groups.
 
+use std::collections::BTreeMap;
+
 use naqsha_db::Result;
 use naqsha_protocol::{
     access::Role,
@@ -124,4 +126,9 @@ pub async fn groups(
 pub async fn remove_group(db: &mut PgConnection, of: WorkspaceId, name: &str) -> Result<bool> {
     let query = sqlx::query("DELETE FROM group_roles WHERE workspace_id = $1 AND name = $2");
     Ok(query.bind(of).bind(name).execute(db).await?.rows_affected() == 1)
+}
+
+pub async fn names(db: &mut PgConnection, users: &[UserId]) -> Result<BTreeMap<UserId, String>> {
+    let query = sqlx::query_as("SELECT id, name FROM users WHERE id = ANY($1)");
+    Ok(query.bind(users).fetch_all(db).await?.into_iter().collect())
 }

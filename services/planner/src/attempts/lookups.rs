@@ -5,8 +5,9 @@ use std::{collections::BTreeMap, sync::Arc};
 use naqsha_db::{Commit, Db, Json, Result};
 use naqsha_protocol::{
     id::RepoId,
-    internal::attempt::{
-        Heads, Lease, ReadHeads, ReadSecrets, ReadTranscript, ReportSetup, Secrets,
+    internal::{
+        attempt::{ReadSecrets, ReadTranscript, ReportSetup, Secrets},
+        code::{Credits, Heads, Lease, ReadCredits, ReadHeads, ReadNames},
     },
     limit,
     problem::Problem,
@@ -16,7 +17,7 @@ use sqlx::PgConnection;
 
 use crate::{
     catalog::{self, SecretKeys},
-    lifecycle::records::Space,
+    lifecycle::{State, records::Space},
     storage,
 };
 
@@ -46,6 +47,30 @@ pub async fn read_transcript(
 
 pub async fn read_heads(db: Db, ReadHeads { lease }: ReadHeads) -> Result<Heads> {
     Ok(space_of(&mut *db.read().await?, lease).await?.heads.clone())
+}
+
+pub async fn read_credits(db: Db, ReadCredits { lease }: ReadCredits) -> Result<Credits> {
+    let people = |state: &State| {
+        let run = state.leased(lease)?;
+        let space = state.space(run.space_id)?;
+        let Some(terms) = state.terms_of(&run)? else {
+            let sender = state.task(run.id)?.work.requested_by;
+            return Ok((sender.map_or(space.authors.clone(), |user| vec![user]), None, space));
+        };
+        let plan = state.plan(terms.plan_id)?;
+        let request = plan.request_id.map(|id| state.request(id)).transpose()?;
+        Ok((plan.authors.clone(), request.and_then(|request| request.state.decided_by()), space))
+    };
+    let (requesters, approver, space) =
+        storage::read(&mut *db.read().await?, lease.workspace_id, people).await?;
+    let users = requesters.iter().copied().chain(approver).collect();
+    let names = db.bus().call(&ReadNames { users }).await?;
+    let name_of = |user| names.get(&user).cloned();
+    Ok(Credits {
+        requesters: requesters.into_iter().filter_map(name_of).collect(),
+        approver: approver.and_then(name_of),
+        author: space.git_author.clone(),
+    })
 }
 
 pub async fn read_secrets(

@@ -10,7 +10,7 @@ use naqsha_protocol::{
     event::Event,
     id::{RepoId, SpaceId},
     internal::{
-        attempt::Lease,
+        code::Lease,
         memory::{
             Actor, Brief, Briefed, FindAgent, MemoryPrincipal, ReadMemory, RepoNames, RunTool,
             UseMemory, VouchFor,

@@ -19,8 +19,8 @@ pub use self::{
     claims::claim,
     dispatcher::Dispatcher,
     leases::heartbeat,
-    lookups::{read_heads, read_secrets, read_transcript, report_setup},
+    lookups::{read_credits, read_heads, read_secrets, read_transcript, report_setup},
     memory::{find_agent, read_memory, repo_names, use_memory, vouch_for},
-    reports::{attach, finish, gate, hand_back, park, pin, record, reserve},
+    reports::{attach, defer, finish, gate, hand_back, park, pin, record, reserve},
     sweep::{Queues, sweep},
 };

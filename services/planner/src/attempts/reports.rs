@@ -1,21 +1,27 @@
 //! The requests by which a runner changes its run. Each is one transition in its workspace's line.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use naqsha_db::{Db, Result};
-use naqsha_protocol::internal::attempt::{
-    Attach, Finish, Finished, Gate, Gated, HandBack, Park, Pin, Record, Recorded, Reserve,
-    Reserved, checkpoint_folder,
+use naqsha_protocol::{
+    api::runs::Outcome,
+    internal::{
+        attempt::{
+            Attach, Defer, Finish, Finished, Gate, Gated, HandBack, Park, Record, Recorded,
+            Reserve, Reserved,
+        },
+        code::Pin,
+    },
 };
 
 use super::{claims, dispatcher::Dispatcher};
 use crate::{
-    lifecycle::{FinishOutcome, State},
-    plans,
+    bundles,
+    lifecycle::{
+        FinishOutcome, State,
+        records::{Kind, Run},
+    },
 };
-
-/// How long the checkpoints of a cancelled plan stay on the remote, for a person to salvage.
-const KEEP_CANCELLED: Duration = Duration::from_hours(7 * 24);
 
 pub async fn record(
     dispatcher: Arc<Dispatcher>,
@@ -58,12 +64,14 @@ pub async fn attach(
     dispatcher.lines.decide(&db, lease.workspace_id, move |state| state.attach(lease, &diff)).await
 }
 
-pub async fn hand_back(
-    dispatcher: Arc<Dispatcher>,
-    db: Db,
-    HandBack { lease }: HandBack,
-) -> Result<()> {
-    dispatcher.lines.decide(&db, lease.workspace_id, move |state| state.hand_back(lease)).await
+pub async fn hand_back(dispatcher: Arc<Dispatcher>, db: Db, request: HandBack) -> Result<()> {
+    let workspace = request.lease.workspace_id;
+    dispatcher.lines.decide(&db, workspace, move |state| state.hand_back(&request)).await
+}
+
+pub async fn defer(dispatcher: Arc<Dispatcher>, db: Db, request: Defer) -> Result<()> {
+    let workspace = request.lease.workspace_id;
+    dispatcher.lines.decide(&db, workspace, move |state| state.defer(&request)).await
 }
 
 pub async fn finish(dispatcher: Arc<Dispatcher>, db: Db, request: Finish) -> Result<Finished> {
@@ -71,11 +79,10 @@ pub async fn finish(dispatcher: Arc<Dispatcher>, db: Db, request: Finish) -> Res
     let brief = claim.as_ref().map(|claim| dispatcher.briefer.follow(&db, claim.claim_id));
     let finish = move |state: &mut State| {
         let outcome = state.finish(&request, length)?;
-        let run = state.run(lease.run_id)?;
-        Ok((outcome, state.terms_of(&run)?.map(|terms| terms.plan_id), run))
+        Ok((outcome, state.run(lease.run_id)?))
     };
     let follow = move |state: &State| brief.as_ref().and_then(|brief| brief(state));
-    let ((outcome, plan, run), briefing) =
+    let ((outcome, run), briefing) =
         dispatcher.lines.decide_and_follow(&db, lease.workspace_id, finish, follow).await?;
 
     let next = match (outcome, briefing, claim) {
@@ -87,19 +94,23 @@ pub async fn finish(dispatcher: Arc<Dispatcher>, db: Db, request: Finish) -> Res
         }
         (FinishOutcome::Repeated | FinishOutcome::Accepted, None, _) => None,
     };
-    // A branch that holds all of a run's edits has replaced its checkpoints.
-    let mut prune = Vec::new();
-    if run
-        .end()
-        .is_some_and(|end| !end.branches.is_empty() && !run.has_edits_outside(&end.branches))
+    // Those that stay after an error here are removed with the rest of their space's.
+    if has_replaced_its_checkpoints(&run)
+        && let Err(error) =
+            async { bundles::remove_checkpoints(&mut *db.read().await?, &run).await }.await
     {
-        let db = &mut *db.read().await?;
-        let cancelled = plans::store::long_cancelled(db, run.space_id, KEEP_CANCELLED).await?;
-        let folders = cancelled
-            .into_iter()
-            .map(|(space, plan)| (space, Some(plan)))
-            .chain([(run.space_id, plan)]);
-        prune.extend(folders.map(|(space, plan)| checkpoint_folder(space, plan, run.id)));
+        tracing::warn!(%error, "old checkpoints could not be removed");
     }
-    Ok(Finished::Accepted { prune, next: next.map(Box::new) })
+    Ok(Finished::Accepted { next: next.map(Box::new) })
+}
+
+fn has_replaced_its_checkpoints(run: &Run) -> bool {
+    let Some(end) = run.end().filter(|_| !run.data.checkpoint.is_empty()) else { return false };
+    match run.kind {
+        Kind::Step(_) => end.outcome == Outcome::Done,
+        Kind::Turn(_) => run.edits_outside(&end.branches).is_empty(),
+        Kind::Merge(_) | Kind::RepairOfStep(_) | Kind::RepairOfMerge(_) | Kind::Delegate(_) => {
+            false
+        }
+    }
 }

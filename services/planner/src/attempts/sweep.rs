@@ -1,5 +1,5 @@
 //! The safety net under runs: it expires leases, replaces lost hints, measures the queues, and wakes
-//! what was paused in an earlier month. Every replica runs it.
+//! what was delayed, or paused in an earlier month. Every replica runs it.
 
 use std::time::{Duration, Instant};
 
@@ -40,7 +40,9 @@ pub async fn sweep(db: &Db, lease: Duration, queues: &Queues) {
         }
         if reachable && hinted.elapsed() >= PATIENCE {
             hinted = Instant::now();
-            if let Err(error) = tend(db, queues).await.and(begin_month(db).await) {
+            if let Err(error) =
+                tend(db, queues).await.and(begin_month(db).await).and(end_pauses(db).await)
+            {
                 tracing::warn!(%error, "the run queue could not be checked");
             }
         }
@@ -77,6 +79,28 @@ async fn expire_lease(db: &Db, workspace: WorkspaceId, run: RunId) -> Result<()>
         tracing::warn!(%run, "a lease has expired");
     }
     commit.finish().await
+}
+
+async fn end_pauses(db: &Db) -> Result<()> {
+    let query = sqlx::query_as(
+        "SELECT workspace_id, array_agg(id) FROM (
+             SELECT workspace_id, id FROM runs WHERE retry_at <= now() ORDER BY retry_at LIMIT 200
+         ) due GROUP BY workspace_id",
+    );
+    let due: Vec<(WorkspaceId, Vec<RunId>)> = query.fetch_all(&mut *db.read().await?).await?;
+    let mut result = Ok(());
+    for (workspace, runs) in due {
+        let wake = async {
+            let mut commit = db.begin().await?;
+            storage::apply(&mut commit, workspace, |state| {
+                state.for_each(&runs, |state, run| state.end_pause(*run))
+            })
+            .await?;
+            commit.finish().await
+        };
+        result = result.and(wake.await);
+    }
+    result
 }
 
 async fn begin_month(db: &Db) -> Result<()> {

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use naqsha_protocol::{
-    api::repos::Repo,
+    api::{delivery::is_branch_name, repos::Repo},
     id::WorkspaceId,
     problem::Problem,
     repo_url::{self, UrlPrefix},
@@ -45,22 +45,12 @@ pub fn check(repo: &Repo, workspace: WorkspaceId, grants: &[RepoGrant]) -> Resul
     if repo.base_branch.as_deref().is_some_and(|branch| !is_branch_name(branch)) {
         return Err(Problem::invalid("base_branch", "is not a name that a git branch can have"));
     }
-    repo_url::check(&repo.url).map_err(|why| Problem::invalid("url", why))?;
+    repo_url::check_new(&repo.url).map_err(|why| Problem::invalid("url", why))?;
     if !prefixes_for(grants, workspace).iter().any(|prefix| prefix.allows(&repo.url)) {
         let why = "is not under a prefix that the operator allows in NAQSHA_REPO_ALLOW";
         return Err(Problem::invalid("url", why));
     }
     Ok(())
-}
-
-/// The rules of `git check-ref-format --branch`.
-fn is_branch_name(name: &str) -> bool {
-    let bad_part = |part: &str| part.is_empty() || part.starts_with('.') || part.ends_with(".lock");
-    !(name.split('/').any(bad_part)
-        || name.contains(|c: char| c.is_control() || " ~^:?*[\\".contains(c))
-        || ["..", "@{"].iter().any(|bad| name.contains(bad))
-        || name.starts_with('-')
-        || name.ends_with('.'))
 }
 
 #[cfg(test)]
@@ -73,11 +63,5 @@ mod tests {
         let grants = [format!("{workspace}=/").parse().unwrap()];
         assert!(prefixes_for(&grants, workspace)[0].allows("/srv/app"));
         assert_eq!(prefixes_for(&grants, WorkspaceId::generate()), []);
-    }
-
-    #[test]
-    fn a_base_branch_cannot_be_a_refspec() {
-        assert!(["dev", "release/1.2", "نقشہ"].into_iter().all(is_branch_name));
-        assert!(!["a:b", "-x", "a*", "a..b", "a/", "a b"].into_iter().any(is_branch_name));
     }
 }

@@ -4,6 +4,7 @@ mod directory;
 mod environment;
 mod grant;
 mod keys;
+mod remote;
 pub mod secrets;
 pub mod store;
 pub mod teams;
@@ -14,7 +15,9 @@ use naqsha_db::{Commit, Db, Result};
 use naqsha_protocol::{
     access::Caller,
     api::{
+        ADMIN,
         catalog::{Agent, CreateAgent, GetSettings, ListAgents, Settings},
+        delivery::Delivery,
         repos::{AddRepo, Environment, ListRepos, Repo},
         server::{Diagnostics, GetDiagnostics},
     },
@@ -119,8 +122,10 @@ pub async fn add_repo(
     caller: &Caller,
     request: AddRepo,
 ) -> Result<Repo> {
-    let repo = Repo {
+    let mut repo = Repo {
         id: RepoId::generate(),
+        delivery: request.delivery_over(Delivery::default()),
+        warning: None,
         environment: request.environment_over(Environment::default()),
         setup_hosts: Vec::new(),
         name: request.name.to_string(),
@@ -131,8 +136,9 @@ pub async fn add_repo(
     };
     grant::check(&repo, caller.workspace_id, &offer.repo_grants)?;
     offer.check_pool(repo.pool.as_ref())?;
+    repo.warning = remote::try_out(commit.bus(), caller.workspace_id, &repo).await?;
     store::lock_workspace(commit, caller.workspace_id).await?;
-    check_environment(commit, caller.workspace_id, &repo.environment).await?;
+    check_settings(commit, caller.workspace_id, &repo).await?;
     if !store::insert_repo(commit, caller.workspace_id, &repo).await? {
         let detail = format!("this workspace already has a repository named {}", repo.name);
         return Err(Code::AlreadyExists.because(detail).into());
@@ -144,20 +150,21 @@ pub async fn add_repo(
 }
 
 /// The workspace must be locked, so that no secret which this names is being deleted.
-pub async fn check_environment(
+pub async fn check_settings(
     db: &mut PgConnection,
     workspace: WorkspaceId,
-    environment: &Environment,
+    repo: &Repo,
 ) -> Result<()> {
-    environment::check(environment)?;
-    secrets::require_known(db, workspace, environment).await
+    environment::check(&repo.environment)?;
+    repo.delivery.check()?;
+    secrets::require_known(db, workspace, repo).await
 }
 
-/// What a repository's commands can reach, for the audit log.
+/// What a repository's commands can reach, and how its work is delivered, for the audit log.
 pub fn audit_details(repo: &Repo) -> Value {
     let Environment { secrets, command_secrets, allowed_hosts, .. } = &repo.environment;
     json!({
-        "repo_id": repo.id, "pool": repo.pool,
+        "repo_id": repo.id, "pool": repo.pool, "delivery": repo.delivery,
         "secrets": secrets, "command_secrets": command_secrets, "allowed_hosts": allowed_hosts,
     })
 }
@@ -168,6 +175,7 @@ pub async fn list_repos(
     ListRepos { limit, after }: ListRepos,
 ) -> Result<Page<Repo, RepoId>> {
     let repos = store::repos(db, caller.workspace_id, after, limit).await?;
+    let repos = repos.into_iter().map(|repo| repo.shown(caller.require(ADMIN).is_ok()));
     Ok(Page::of(repos, limit, |repo| repo.id))
 }
 

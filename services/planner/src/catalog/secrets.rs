@@ -7,7 +7,7 @@ use naqsha_protocol::{
     access::Caller,
     api::{
         Deleted,
-        repos::{Environment, Repo},
+        repos::Repo,
         secrets::{DeleteSecret, ListSecrets, SHORTEST_SECRET, Secret, SecretValue, SetSecret},
     },
     id::WorkspaceId,
@@ -88,7 +88,10 @@ pub async fn delete(
     store::lock_workspace(commit, workspace).await?;
     let query = sqlx::query_scalar(
         "SELECT name FROM repos, CAST(environment AS jsonb) lists
-         WHERE workspace_id = $1 AND (lists -> 'secrets' ? $2 OR lists -> 'command_secrets' ? $2)
+         WHERE workspace_id = $1 AND (
+             lists -> 'secrets' ? $2 OR lists -> 'command_secrets' ? $2
+                 OR delivery::jsonb ->> 'signing_secret' = $2
+         )
          ORDER BY name",
     );
     let users: Vec<String> = query.bind(workspace).bind(name).fetch_all(&mut **commit).await?;
@@ -111,12 +114,16 @@ pub async fn delete(
 pub async fn require_known(
     db: &mut PgConnection,
     workspace: WorkspaceId,
-    environment: &Environment,
+    repo: &Repo,
 ) -> Result<()> {
-    let known = sealed_values(db, workspace, environment).await?;
+    let known = sealed_values(db, workspace, repo).await?;
     let is_unknown = |name: &&String| known.iter().all(|(known, _)| known != *name);
-    let Some(name) = environment.all_secrets().find(is_unknown) else { return Ok(()) };
-    let field = if environment.secrets.contains(name) { "secrets" } else { "command_secrets" };
+    let Some(name) = repo.all_secrets().find(is_unknown) else { return Ok(()) };
+    let field = match &repo.environment {
+        given if given.secrets.contains(name) => "secrets",
+        given if given.command_secrets.contains(name) => "command_secrets",
+        _ => "signing_secret",
+    };
     let why =
         format!("this workspace has no secret named {name}; store it first, with `secret.set`");
     Err(Problem::invalid(field, why).into())
@@ -130,7 +137,7 @@ pub async fn values(
     repo: &Repo,
 ) -> Result<Result<Secrets, String>> {
     let mut secrets = Secrets::new();
-    for (name, sealed) in sealed_values(db, workspace, &repo.environment).await? {
+    for (name, sealed) in sealed_values(db, workspace, repo).await? {
         let value = keys.open(&label(workspace, &name), &sealed).and_then(|it| it.parse().ok());
         let Some(value) = value else {
             return Ok(Err(format!(
@@ -150,9 +157,9 @@ pub async fn values(
 async fn sealed_values(
     db: &mut PgConnection,
     workspace: WorkspaceId,
-    environment: &Environment,
+    repo: &Repo,
 ) -> Result<Vec<(String, Vec<u8>)>> {
-    let names = Vec::from_iter(environment.all_secrets().map(String::as_str));
+    let names = Vec::from_iter(repo.all_secrets().map(String::as_str));
     let sql = "SELECT name, sealed FROM secrets WHERE workspace_id = $1 AND name = ANY($2)";
     Ok(sqlx::query_as(sql).bind(workspace).bind(names).fetch_all(db).await?)
 }

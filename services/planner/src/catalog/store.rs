@@ -84,8 +84,8 @@ pub async fn agents(
 /// False if the name is taken.
 pub async fn insert_repo(db: &mut PgConnection, within: WorkspaceId, repo: &Repo) -> Result<bool> {
     let inserted = sqlx::query(
-        "INSERT INTO repos (id, workspace_id, name, url, base_branch, setup, pool, environment)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+        "INSERT INTO repos (id, workspace_id, name, url, base_branch, setup, pool, environment, delivery)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
          ON CONFLICT DO NOTHING",
     )
     .bind(repo.id)
@@ -96,6 +96,7 @@ pub async fn insert_repo(db: &mut PgConnection, within: WorkspaceId, repo: &Repo
     .bind(&repo.setup)
     .bind(&repo.pool)
     .bind(Json(&repo.environment))
+    .bind(Json(&repo.delivery))
     .execute(db)
     .await?;
     Ok(inserted.rows_affected() == 1)
@@ -103,9 +104,11 @@ pub async fn insert_repo(db: &mut PgConnection, within: WorkspaceId, repo: &Repo
 
 pub async fn save_repo(db: &mut PgConnection, repo: &Repo) -> Result<()> {
     let sql =
-        "UPDATE repos SET setup = $2, pool = $3, environment = $4, setup_hosts = $5 WHERE id = $1";
+        "UPDATE repos SET setup = $2, pool = $3, environment = $4, setup_hosts = $5, delivery = $6
+        WHERE id = $1";
     let query = sqlx::query(sql).bind(repo.id).bind(&repo.setup).bind(&repo.pool);
-    query.bind(Json(&repo.environment)).bind(&repo.setup_hosts).execute(db).await?;
+    let query = query.bind(Json(&repo.environment)).bind(&repo.setup_hosts);
+    query.bind(Json(&repo.delivery)).execute(db).await?;
     Ok(())
 }
 
@@ -135,8 +138,8 @@ pub async fn repos(
     limit: Limit,
 ) -> Result<Vec<Repo>> {
     let query = sqlx::query_as(
-        "SELECT id, name, url, base_branch, setup, pool, environment::json, setup_hosts FROM repos
-         WHERE workspace_id = $1 AND ($2::uuid IS NULL OR id > $2) ORDER BY id LIMIT $3",
+        "SELECT id, name, url, base_branch, setup, pool, environment::json, delivery::json, setup_hosts
+         FROM repos WHERE workspace_id = $1 AND ($2::uuid IS NULL OR id > $2) ORDER BY id LIMIT $3",
     );
     Ok(query.bind(within).bind(after).bind(limit.rows()).fetch_all(db).await?)
 }
@@ -151,8 +154,8 @@ pub async fn repos_by_id(
         return Ok(Vec::new());
     }
     let query = sqlx::query_as(
-        "SELECT id, name, url, base_branch, setup, pool, environment::json, setup_hosts FROM repos
-         WHERE workspace_id = $1 AND id = ANY($2) ORDER BY array_position($2, id)",
+        "SELECT id, name, url, base_branch, setup, pool, environment::json, delivery::json, setup_hosts
+         FROM repos WHERE workspace_id = $1 AND id = ANY($2) ORDER BY array_position($2, id)",
     );
     let repos: Vec<Repo> = query.bind(within).bind(ids).fetch_all(db).await?;
     match ids.iter().find(|id| !repos.iter().any(|repo| repo.id == **id)) {

@@ -18,6 +18,8 @@ use self::{prefix::Match, shell::Command};
 
 const MAX_RULES: usize = 200;
 
+const ONLY_A_PERSON: &str = "only a person can let a finding in a file be delivered";
+
 #[derive(Debug, PartialEq, Eq)]
 pub struct Ruling {
     pub verdict: Verdict,
@@ -29,7 +31,9 @@ pub struct Ruling {
 pub fn rule_on(settings: &Settings, tool: Tool, action: &Action, new_hosts: &[Host]) -> Ruling {
     let rules = settings.guardrails.iter().filter(|it| tool_of(it) == tool.name());
     let Action::Bash(call) = action else {
-        return strictest(rules.map(|rule| by(rule, Match::Yes))).unwrap_or(ALLOWED);
+        let always = (tool == Tool::AskToDeliver)
+            .then(|| Ruling { verdict: Verdict::Ask, why: ONLY_A_PERSON.to_owned() });
+        return strictest(rules.map(|rule| by(rule, Match::Yes)).chain(always)).unwrap_or(ALLOWED);
     };
     let rules = Vec::from_iter(
         rules.map(|rule| (rule, rule.command.as_deref().and_then(shell::plain_words))),

@@ -135,7 +135,7 @@ impl State {
             (TargetSpace::Hidden(mode, repos), None) => {
                 let (mode, repo_ids) = (Some(*mode), Some(repos.clone()));
                 self.open_space(
-                    &CreateSpace { agent_id, title: None, mode, repo_ids },
+                    &CreateSpace { agent_id, title: None, mode, repo_ids, git_author: None },
                     Audience::Nobody,
                 )
             }

@@ -7,7 +7,7 @@ use naqsha_protocol::{
     api::runs::RunStatus,
     event::Event,
     id::{AgentId, RunId},
-    internal::attempt::{Commits, GateDecision},
+    internal::{attempt::GateDecision, code::Commits},
     limit,
     text::{clip, to_json},
     tool::{DelegateTask, Output},

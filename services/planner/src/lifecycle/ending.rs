@@ -6,7 +6,7 @@ use naqsha_protocol::{
     api::runs::{Branch, Outcome},
     event::Event,
     id::{ClaimId, RunId},
-    internal::attempt::{Ending, Finish, Lease, branch_name},
+    internal::attempt::{Ending, Finish, HandBack},
     limit,
     mode::Mode,
     text::clip,
@@ -14,7 +14,7 @@ use naqsha_protocol::{
 
 use super::{
     changes::Count,
-    records::{End, Holder, Kind, Proposal, Run, RunState},
+    records::{End, Holder, Kind, Proposal, RunState},
     state::{Decided, Need, State},
 };
 
@@ -49,19 +49,19 @@ impl State {
         if holder.is_stopping && run.submitted().is_none() {
             (ending.outcome, ending.error) = (Outcome::Stopped, None);
         }
-        let publishes = match run.kind {
-            Kind::Turn(_) => !ending.commits.is_empty(),
+        let delivered = ending.delivered.take().filter(|_| match run.kind {
+            Kind::Turn(_) => true,
             Kind::Merge(_) => ending.outcome == Outcome::Done,
             Kind::Step(_) | Kind::RepairOfStep(_) | Kind::RepairOfMerge(_) | Kind::Delegate(_) => {
                 false
             }
-        };
-        let branches = match publishes {
-            true if self.space(run.space_id)?.heads.epoch != ending.epoch => {
+        });
+        let branches = match delivered {
+            Some(delivered) if self.space(run.space_id)?.heads.epoch != delivered.epoch => {
                 return Ok(FinishOutcome::HeadsMoved);
             }
-            true => self.publish(&run, &ending)?,
-            false => Vec::new(),
+            Some(delivered) => self.move_heads(&run, delivered)?,
+            None => Vec::new(),
         };
         self.append(&run, batch)?;
         self.end_run(id, ending, branches, Some(holder.claim_id))?;
@@ -70,12 +70,13 @@ impl State {
     }
 
     /// A runner gives a run back unfinished. That does not count as a loss.
-    pub fn hand_back(&mut self, lease: Lease) -> Decided<()> {
-        let reason = match self.settings().paused {
-            true => "its workspace is paused",
-            false => "its runner is shutting down",
+    pub fn hand_back(&mut self, HandBack { lease, reason }: &HandBack) -> Decided<()> {
+        let reason = match reason {
+            Some(reason) => reason,
+            None if self.settings().paused => "its workspace is paused",
+            None => "its runner is shutting down",
         };
-        self.leased(lease)?;
+        self.leased(*lease)?;
         self.revoke_lease(lease.run_id, reason)
     }
 
@@ -158,8 +159,8 @@ impl State {
                 .iter()
                 .try_for_each(|delegate| self.stop_with_owner(delegate.id))?;
         }
-        if run.kind.is_turn() && run.has_edits_outside(&branches) {
-            self.keep_unpublished_edits(&run)?;
+        if run.kind.is_turn() {
+            self.keep_undelivered_edits(&run, &branches)?;
         }
         let clipped = |text: Option<String>| text.map(|text| clip(&text, limit::SUMMARY));
         let Ending { outcome, summary, error, commits: result, .. } = ending;
@@ -198,30 +199,6 @@ impl State {
             return self.requeue(&run, reason);
         };
         self.end_run(id, ending, Vec::new(), None)
-    }
-
-    /// Moves the space's heads to the commits that a run has pushed, and names their branches.
-    fn publish(&mut self, run: &Run, ending: &Ending) -> Decided<Vec<Branch>> {
-        let branch = branch_name(run.space_id, self.terms_of(run)?.map(|terms| terms.plan_id));
-        let heads = &mut self.spaces.edit(run.space_id)?.heads;
-        heads.epoch += 1;
-        heads.commits.extend(ending.commits.clone());
-        let on_branch = |(repo_id, commit)| Branch { repo_id, branch: branch.clone(), commit };
-        Ok(ending.commits.clone().into_iter().map(on_branch).collect())
-    }
-
-    /// The transcript says that a turn made these edits, so the next turn has to see them. They become
-    /// the space's head wherever it has not moved since they began.
-    fn keep_unpublished_edits(&mut self, turn: &Run) -> Decided<()> {
-        self.space(turn.space_id)?;
-        let heads = &mut self.spaces.edit(turn.space_id)?.heads;
-        for (repo, edits) in &turn.data.checkpoint {
-            if heads.commits.get(repo) == edits.start.as_ref() {
-                heads.commits.insert(*repo, edits.tip.clone());
-            }
-        }
-        heads.epoch += 1;
-        Ok(())
     }
 }
 

@@ -75,6 +75,7 @@ impl State {
 
     fn create_space(&mut self, key: NodeKey, config: CreateSpaceConfig) -> Decided<NodeStatus> {
         let request = CreateSpace {
+            git_author: None,
             agent_id: self.directory()?.agent_called(&config.agent_id)?.id,
             title: config.title.and_then(|title| start_of(&title).parse().ok()),
             mode: Some(mode_in(&config.extras)?.unwrap_or(Mode::Review)),

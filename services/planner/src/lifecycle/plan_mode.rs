@@ -9,7 +9,7 @@ use naqsha_protocol::{
     },
     event::Event,
     id::RunId,
-    internal::attempt::Commits,
+    internal::code::Commits,
     mode::Mode,
     text::to_json,
     tool::{Action, Output, Tool},
@@ -122,7 +122,7 @@ impl State {
             _ => &space.title,
         };
         let turn =
-            prompt.map(|prompt| self.add_own_turn(space.id, agent, about, prompt.trim_end()));
+            prompt.map(|prompt| self.add_own_turn(space.id, agent, None, about, prompt.trim_end()));
         let turn = turn.transpose()?;
         self.settle(request.id, decision.clone(), turn)?;
         let text = format!("The request to leave plan mode {line}");

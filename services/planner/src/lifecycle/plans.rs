@@ -57,7 +57,7 @@ impl State {
             space_id: space.id,
             agent_id: plan.agent_id,
             goal: draft.goal.clone(),
-            pins: plan.starts(&space.heads.commits),
+            pins: plan.pins.clone(),
             needs_merge: !space.repo_ids.is_empty(),
             max_cost,
         };

@@ -10,7 +10,8 @@ use naqsha_protocol::{
     event::Event,
     id::{AgentId, RunId, SpaceId},
     internal::{
-        attempt::{Assignment, Claim, Lease, Source},
+        attempt::{Assignment, Claim, Source},
+        code::Lease,
         memory::{Actor, MemoryPrincipal, Session},
     },
     pool::Pool,
@@ -184,7 +185,7 @@ impl State {
     fn describe(&self, run: &Run, lease_length: Duration) -> Decided<Started> {
         let (space, plan) = (self.space(run.space_id)?, self.terms_of(run)?);
         let Task { title, prompt, mut work, trace } = Task::clone(&*self.task(run.id)?);
-        let mut starts = plan.as_ref().map_or(&space.heads.commits, |plan| &plan.pins).clone();
+        let mut starts = plan.as_ref().map(|plan| plan.pins.clone()).unwrap_or_default();
         starts.append(&mut work.starts);
         let sources = self.repos(&space.repo_ids)?.into_iter().map(|repo| Source {
             start: starts.remove(&repo.id),
@@ -198,19 +199,26 @@ impl State {
             kind: run.kind.shown(),
             space_id: run.space_id,
             plan_id: plan.map(|plan| plan.plan_id),
-            root_id: run.root_id(),
+            step_key: work.step_key,
+            final_merge: matches!(run.kind, Kind::Merge(_) | Kind::RepairOfMerge(_))
+                .then_some(work.final_merge),
             agent: self.agent(run.agent_id)?.clone(),
             tool_set: self.tool_set(run)?,
             title,
             prompt,
             briefing: None,
             memory: None,
-            checks: work.checks,
+            checks: if run.kind.is_turn() {
+                self.checks_of_follow_up(&space)?
+            } else {
+                work.checks
+            },
             is_capped: self.is_capped(run)?,
             history: 0..0,
             sources: sources.collect(),
             allowed_urls: Vec::new(),
             checkpoint: run.data.checkpoint.clone(),
+            heads: space.heads.clone(),
             trace,
         };
         // A merge has no model, and a delegate's grants depend on its whole chain.

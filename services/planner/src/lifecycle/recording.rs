@@ -7,7 +7,10 @@ use naqsha_protocol::{
     api::{changes::Diff, runs::Usage},
     event::Event,
     id::RunId,
-    internal::attempt::{Batch, Lease, Recorded},
+    internal::{
+        attempt::{Batch, Recorded},
+        code::Lease,
+    },
     limit,
     mode::Mode,
     problem::Problem,
@@ -88,6 +91,13 @@ impl State {
         {
             self.runs.edit(run.id)?.data.checkpoint = checkpoint.clone();
         }
+        let has_got_further = batch
+            .entries
+            .iter()
+            .any(|entry| matches!(entry, Entry::Reply(_) | Entry::CallResult(_)));
+        if has_got_further && run.data.delay.is_some() {
+            self.runs.edit(run.id)?.data.delay = None;
+        }
         if let Some(todos) = &batch.todos {
             self.runs.edit(run.id)?.data.todos = todos.clone();
             self.log(run.space_id, Event::TodosChanged { run_id: run.id, todos: todos.clone() });
@@ -141,7 +151,9 @@ fn events(run_id: RunId, entry: &Entry) -> Vec<Event> {
     };
     match entry {
         Entry::Check(call) => vec![called(call)],
-        Entry::Notice { text } => vec![Event::Notice { run_id, text: clip(text, limit::PREVIEW) }],
+        Entry::Notice { text } | Entry::Objection { text } | Entry::Rebased { text } => {
+            vec![Event::Notice { run_id, text: clip(text, limit::PREVIEW) }]
+        }
         Entry::Compaction(_) => {
             let text = "The agent's context was nearly full, so its older part was summarised.";
             vec![Event::Notice { run_id, text: text.to_owned() }]

@@ -22,7 +22,9 @@ impl State {
             return Ok(false);
         };
         match (&ended.kind, end.outcome) {
-            (Kind::Step(ticket), Outcome::MergeConflict) => {
+            // A step that has edits met its conflict in them, and not in its inputs. A repair would
+            // start it afresh, so it fails, and keeps them for a retry.
+            (Kind::Step(ticket), Outcome::MergeConflict) if ended.data.checkpoint.is_empty() => {
                 self.start_repair(plan, ended.id, end, Kind::RepairOfStep(*ticket))
             }
             (Kind::Merge(_), Outcome::MergeConflict) => {

@@ -8,7 +8,7 @@ use naqsha_protocol::{
         plans::{Plan, PlanStatus, RevisePlan, Violation},
     },
     id::{AgentId, SpaceId, UserId},
-    internal::attempt::Commits,
+    internal::code::Commits,
     limit,
     problem::Problem,
     text::json_len,

@@ -6,7 +6,7 @@ use naqsha_protocol::{
     api::{approvals::ApprovalState, spaces::CreateSpace},
     event::Event,
     id::{SpaceId, UserId},
-    internal::attempt::Heads,
+    internal::code::Heads,
     limit,
     mode::Mode,
     problem::{Code, Problem},
@@ -33,6 +33,9 @@ impl State {
         }
         if BTreeSet::from_iter(&repo_ids).len() < repo_ids.len() {
             return Err(Problem::invalid("repo_ids", "names a repository twice").into());
+        }
+        if let Some(author) = &request.git_author {
+            author.check().map_err(|why| Problem::invalid("git_author", why))?;
         }
         let repos = repo_ids.iter().copied().map(Need::Repo);
         self.require(repos.chain([Need::Agent(request.agent_id)]))?;
@@ -65,6 +68,7 @@ impl State {
             authors: Vec::new(),
             goal: None,
             heads: Heads::default(),
+            git_author: request.git_author.clone(),
         };
         self.spaces.add(id, space);
         Ok(id)

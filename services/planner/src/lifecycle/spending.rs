@@ -8,7 +8,7 @@ use naqsha_protocol::{
 };
 
 use super::{
-    records::{Run, RunState},
+    records::{Run, RunState, Wait},
     state::{Decided, Need, State},
 };
 use crate::budget::{self, Account, Fit};
@@ -35,7 +35,7 @@ impl State {
                      Raise the cap to go on."
                 );
                 self.log(run.space_id, Event::Notice { run_id: run.id, text: why.clone() });
-                self.suspend(run.id, Some(self.now()))?;
+                self.suspend(run.id, Wait::Cap { since: self.now() })?;
                 self.follow_pauses(&run, Some(&why))?;
                 return Ok(Reserved::Parked);
             }
@@ -50,7 +50,7 @@ impl State {
         let paused =
             self.runs_of(Need::PausedRuns, |run| run.paused_at().is_some() && is_concerned(run))?;
         self.for_each(paused, |state, run| {
-            state.runs.edit(run.id)?.enter(RunState::Waiting { paused_at: None })?;
+            state.runs.edit(run.id)?.enter(RunState::Waiting(Wait::Answers))?;
             state.wake(run.id)?;
             state.follow_pauses(&run, None)
         })

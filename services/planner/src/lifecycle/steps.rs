@@ -9,7 +9,7 @@ use naqsha_protocol::{
     },
     event::Event,
     id::{OrchestrationId, PlanId, RunId},
-    internal::attempt::Pin,
+    internal::{attempt::FinalMerge, code::Pin},
     problem::{Code, Problem},
 };
 
@@ -39,11 +39,11 @@ impl State {
         }
     }
 
-    /// Gives up on a failed step, which passes on what it started from. Without a key, it gives up on
-    /// the checks of the final merge.
+    /// Gives up on a failed step, which passes on what it started from. Without a key, it overrules
+    /// what has held the final merge back: its checks, or its findings.
     pub fn skip(&mut self, plan: PlanId, key: Option<&str>) -> Decided<()> {
         let id = self.resume_plan(plan)?;
-        let Some(key) = key else { return self.skip_checks(id) };
+        let Some(key) = key else { return self.overrule_merge(id) };
         let key = self.failed_ticket(id, key)?;
         let outputs = outputs_of(&self.dependencies(key)?)?;
         let step = self.tickets.edit(key)?.step_mut()?;
@@ -91,7 +91,7 @@ impl State {
             Some(run) => self.task(run.id)?.work.clone(),
             None => {
                 let (inputs, checks) = (outputs_of(&dependencies)?, step.spec.checks.clone());
-                Work { inputs, checks, ..Work::default() }
+                Work { inputs, checks, step_key: Some(ticket.key.clone()), ..Work::default() }
             }
         };
         let earlier_try = earlier.as_ref().and_then(|run| run.end()).map(|end| EarlierTry {
@@ -141,7 +141,12 @@ impl State {
             return Ok(());
         }
         match run.end() {
-            Some(end) if end.outcome == Outcome::Outdated => self.after_last_step(plan),
+            Some(end) if end.outcome == Outcome::Outdated => {
+                // What a repair has resolved stays among the inputs. A new conflict gets a new repair.
+                let mut work = Work { is_repaired: false, ..self.task(id)?.work.clone() };
+                work.final_merge.outdated += 1;
+                self.start_merge(plan, work)
+            }
             Some(end) if end.outcome.status() == RunStatus::Completed => {
                 self.conclude(plan, Ok(end.branches.clone()))
             }
@@ -204,11 +209,7 @@ impl State {
             return self.conclude(id, Err(reason));
         }
         let last = tickets.iter().filter(|ticket| ticket.dependents.is_empty());
-        let mut inputs = outputs_of(&Vec::from_iter(last.cloned()))?;
-        // The heads are fixed here, so that every attempt and a repair work on the same merge.
-        for (repo, head) in &self.space(terms.space_id)?.heads.commits {
-            inputs.entry(*repo).or_default().push(head.clone());
-        }
+        let inputs = outputs_of(&Vec::from_iter(last.cloned()))?;
         let mut checks = Vec::new();
         for ticket in in_state(TicketState::Done) {
             for check in &ticket.step()?.spec.checks {
@@ -220,17 +221,23 @@ impl State {
         self.start_merge(id, Work { inputs, checks, ..Work::default() })
     }
 
-    fn skip_checks(&mut self, id: OrchestrationId) -> Decided<()> {
+    fn overrule_merge(&mut self, id: OrchestrationId) -> Decided<()> {
         let merges = self.runs_of(Need::Merges(id), |run| run.kind == Kind::Merge(id))?;
         let last = merges.iter().max_by_key(|merge| (merge.data.queued_at, merge.id));
         let has_failed = self.orchestration(id)?.phase == Phase::Failed;
-        let failed = last.filter(|merge| {
-            has_failed && merge.end().is_some_and(|end| end.outcome == Outcome::CheckFailed)
-        });
-        let failed = failed.ok_or_else(|| {
-            Problem::invalid("key", "is required, unless a check of the final merge failed")
-        })?;
-        let work = Work { checks: Vec::new(), ..self.task(failed.id)?.work.clone() };
+        let failed =
+            last.filter(|_| has_failed).and_then(|merge| Some((merge.id, merge.end()?.outcome)));
+        let Some((failed, outcome @ (Outcome::CheckFailed | Outcome::Withheld))) = failed else {
+            let why = "is required, unless the final merge was withheld, or a check of it failed";
+            return Err(Problem::invalid("key", why).into());
+        };
+        let mut work = self.task(failed)?.work.clone();
+        match outcome {
+            Outcome::Withheld => {
+                work.final_merge = FinalMerge { passes_findings: true, outdated: 0 }
+            }
+            _ => work.checks.clear(),
+        }
         self.start_merge(id, work)
     }
 

@@ -46,7 +46,7 @@ impl State {
     /// Runs an agent once, in a hidden space.
     pub fn dispatch(&mut self, by: UserId, request: &Dispatch) -> Decided<Dispatched> {
         let Dispatch { agent_id, text, mode, repo_ids } = request.clone();
-        let space = CreateSpace { agent_id, title: None, mode, repo_ids };
+        let space = CreateSpace { agent_id, title: None, mode, repo_ids, git_author: None };
         let space_id = self.open_space(&space, Audience::Nobody)?;
         Ok(Dispatched { run_id: self.post(space_id, by, agent_id, &text)?, space_id })
     }
@@ -65,7 +65,7 @@ impl State {
         for turn in self.active_turns(space)? {
             self.stop_asking(turn.id)?;
         }
-        let run_id = self.add_own_turn(space, agent, text, text)?;
+        let run_id = self.add_own_turn(space, agent, Some(user_id), text, text)?;
         let text = text.to_owned();
         self.log(space, Event::UserMessage { run_id, user_id, text, pipeline_run_id: None });
         Ok(run_id)
@@ -76,13 +76,14 @@ impl State {
         &mut self,
         space_id: SpaceId,
         agent_id: AgentId,
+        requested_by: Option<UserId>,
         about: &str,
         prompt: &str,
     ) -> Decided<RunId> {
         let is_awaited = !self.space(space_id)?.unattended;
         let urgency = if is_awaited { Urgency::Turn } else { Urgency::NewWork };
         let (title, prompt, trace) = (title_of(about), prompt.to_owned(), self.trace.clone());
-        let task = Task { title, prompt, work: Work::default(), trace };
+        let task = Task { title, prompt, work: Work { requested_by, ..Work::default() }, trace };
         self.add_turn(NewRun { space_id, agent_id, kind: Kind::Turn(None), task, urgency })
     }
 

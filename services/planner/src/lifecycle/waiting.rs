@@ -1,7 +1,6 @@
 //! Runs that wait. Such a run holds no runner and no place under a cap, and is queued again when its
 //! last wait closes.
 
-use chrono::{DateTime, Utc};
 use naqsha_protocol::{
     api::runs::Outcome,
     event::Event,
@@ -10,7 +9,7 @@ use naqsha_protocol::{
 };
 
 use super::{
-    records::{Asker, Kind, NodeStatus, Run, RunState, TicketState},
+    records::{Asker, Kind, NodeStatus, Run, RunState, TicketState, Wait},
     rulings::CallRuling,
     state::{Decided, Need, State},
 };
@@ -23,7 +22,7 @@ impl State {
         self.require([Need::Run(id), Need::Waits(id, 0), Need::Successors(id)])?;
         let run = self.run(id)?;
         if run.holder(*lease)?.is_stopping {
-            return self.suspend(id, None);
+            return self.suspend(id, Wait::Answers);
         }
         // A delegate must not start before an earlier call has had its effect.
         let (mut has_wait, mut may_delegate) = (false, true);
@@ -47,19 +46,21 @@ impl State {
             }
         }
         match has_wait {
-            true => self.suspend(id, None),
+            true => self.suspend(id, Wait::Answers),
             false => self.requeue(&run, "its call no longer needs to wait"),
         }
     }
 
-    /// Takes a run from its runner until it is woken. `paused_at` is given if it waits for a cap.
-    pub(super) fn suspend(&mut self, id: RunId, paused_at: Option<DateTime<Utc>>) -> Decided<()> {
+    /// Takes a run from its runner until it is woken.
+    pub(super) fn suspend(&mut self, id: RunId, wait: Wait) -> Decided<()> {
         let run = self.run(id)?;
         if matches!(run.state(), RunState::Running(holder) if holder.is_stopping) {
             return self.end_run(id, Ending::bare(Outcome::Stopped, None), Vec::new(), None);
         }
-        self.runs.edit(id)?.enter(RunState::Waiting { paused_at })?;
-        self.log(run.space_id, Event::RunWaiting { run_id: id });
+        self.runs.edit(id)?.enter(RunState::Waiting(wait))?;
+        let delay = run.data.delay.as_ref().filter(|_| matches!(wait, Wait::Delay { .. }));
+        let reason = delay.map(|delay| delay.reason.clone());
+        self.log(run.space_id, Event::RunWaiting { run_id: id, reason });
         match (&run.kind, run.kind.ticket()) {
             (Kind::Turn(Some(node)), _) => self.follow_node(*node, NodeStatus::Waiting),
             (_, Some(ticket)) => self.move_step(ticket, TicketState::Parked),
@@ -70,7 +71,7 @@ impl State {
     /// Queues a waiting run if it has nothing left to wait for. A step first needs its place back.
     pub(super) fn wake(&mut self, id: RunId) -> Decided<()> {
         let run = self.run(id)?;
-        if *run.state() != (RunState::Waiting { paused_at: None }) {
+        if *run.state() != RunState::Waiting(Wait::Answers) {
             return Ok(());
         }
         self.require([Need::Waits(id, 0), Need::Delegates(id)])?;

@@ -10,7 +10,7 @@ use naqsha_protocol::{
         plans::{CancelPlan, Plan, RejectPlan, RetryTicket, RevisePlan, SkipTicket, SubmitPlan},
     },
     id::PlanId,
-    internal::attempt::Commits,
+    internal::code::Commits,
     problem::Problem,
 };
 use serde_json::json;

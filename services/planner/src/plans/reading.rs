@@ -6,9 +6,13 @@ use naqsha_bus::Bus;
 use naqsha_db::{Db, Result};
 use naqsha_protocol::{
     access::Caller,
-    api::plans::{GetPlan, ListPlans, Plan, PlanStatus, Warning, WarningCode},
+    api::{
+        plans::{GetPlan, ListPlans, Plan, PlanStatus, Warning, WarningCode},
+        repos::Repo,
+    },
     id::PlanId,
-    internal::probe::CountMissing,
+    internal::code::Heads,
+    internal::probe::{BaseChange, CompareBase},
     page::{Filler, Page},
 };
 use sqlx::PgConnection;
@@ -28,14 +32,19 @@ pub async fn get(db: Db, caller: Caller, GetPlan { plan_id, revision }: GetPlan)
     }
     let space_id = plan.space_id;
     let probes = storage::read(&mut connection, workspace_id, |state| {
-        let starts = state.plan(plan_id)?.starts(&state.space(space_id)?.heads.commits);
-        let repos = state.repos(&Vec::from_iter(starts.keys().copied()))?.into_iter().cloned();
-        let probe = |(repo, commit)| CountMissing { workspace_id, space_id, repo, commit };
-        Ok(Vec::from_iter(repos.zip(starts.into_values()).map(probe)))
+        let (pins, space) = (state.plan(plan_id)?.pins.clone(), state.space(space_id)?);
+        let repos = state.repos(&Vec::from_iter(pins.keys().copied()))?.into_iter().cloned();
+        let probe = |(repo, commit): (Repo, String)| {
+            let Heads { delivered, kept, .. } = &space.heads;
+            let has_own_work = delivered.contains_key(&repo.id) || kept.contains_key(&repo.id);
+            (CompareBase { workspace_id, repo, commit }, has_own_work)
+        };
+        Ok(Vec::from_iter(repos.zip(pins.into_values()).map(probe)))
     })
     .await?;
     drop(connection);
-    let moved = probes.into_iter().map(|probe| base_moved(db.bus(), probe));
+    let moved =
+        probes.into_iter().map(|(probe, has_own_work)| base_moved(db.bus(), probe, has_own_work));
     plan.warnings.extend(futures::future::join_all(moved).await.into_iter().flatten());
     Ok(plan)
 }
@@ -58,13 +67,25 @@ pub async fn list(
     Ok(page.finish())
 }
 
-/// None also if no runner answers in time.
-async fn base_moved(bus: &Bus, probe: CountMissing) -> Option<Warning> {
-    let missing =
-        tokio::time::timeout(PROBE, bus.call(&probe)).await.ok()?.ok().filter(|n| *n > 0)?;
-    let (repo, commits) = (probe.repo.name, if missing == 1 { "commit" } else { "commits" });
+/// None also if no runner answers in time. A pin that holds the space's own work always has commits that
+/// the base branch lacks.
+async fn base_moved(bus: &Bus, probe: CompareBase, has_own_work: bool) -> Option<Warning> {
+    let BaseChange { gained, lost } =
+        tokio::time::timeout(PROBE, bus.call(&probe)).await.ok()?.ok()?;
+    let commits = |count| format!("{count} commit{}", if count == 1 { "" } else { "s" });
+    let change = match (gained, lost) {
+        (_, 1..) if !has_own_work => {
+            format!(
+                "has been rewritten, and has lost {} that the plan's steps will see",
+                commits(lost)
+            )
+        }
+        (1.., _) => format!("has {} that the plan's steps will not see", commits(gained)),
+        (0, _) => return None,
+    };
     let message = format!(
-        "the base branch of `{repo}` has {missing} {commits} that the plan's steps will not see"
+        "the base branch of `{}` {change}. Their work is delivered on the branch as it is then",
+        probe.repo.name
     );
     Some(Warning { code: WarningCode::BaseMoved, keys: Vec::new(), message })
 }

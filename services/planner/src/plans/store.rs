@@ -1,6 +1,6 @@
 //! The SQL that reads plans for people and agents.
 
-use std::{collections::HashMap, sync::Arc, time::Duration};
+use std::{collections::HashMap, sync::Arc};
 
 use naqsha_db::{Json, Result};
 use naqsha_protocol::{
@@ -98,25 +98,6 @@ pub(super) async fn past_steps(
     let rows: Vec<(Json<Usage>, f64)> =
         sqlx::query_as(sql).bind(agent).bind(count).fetch_all(db).await?;
     Ok(rows.into_iter().map(|(Json(usage), seconds)| (usage, seconds)).collect())
-}
-
-/// The latest plans that were cancelled more than `age` ago, in spaces that share a repository with
-/// this one.
-pub async fn long_cancelled(
-    db: &mut PgConnection,
-    near: SpaceId,
-    age: Duration,
-) -> Result<Vec<(SpaceId, PlanId)>> {
-    let query = sqlx::query_as(
-        "SELECT space_id, p.id FROM spaces near
-         JOIN plans p USING (workspace_id)
-         JOIN revisions ON plan_id = p.id
-         JOIN spaces s ON s.id = space_id
-         WHERE near.id = $1 AND s.repo_ids && near.repo_ids
-             AND status = 'cancelled' AND changed_at < now() - $2::interval
-         ORDER BY changed_at DESC LIMIT 100",
-    );
-    Ok(query.bind(near).bind(age).fetch_all(db).await?)
 }
 
 /// Newest first.

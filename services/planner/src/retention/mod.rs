@@ -1,5 +1,5 @@
 //! Removing what has been idle for longer than its workspace keeps it: the messages, transcripts,
-//! requests and diffs of a space, and the input and outputs of a pipeline's run. Plans and costs stay.
+//! requests, diffs and bundles of a space, and the input and outputs of a pipeline's run. Plans and costs stay.
 
 use std::time::Duration;
 
@@ -12,9 +12,11 @@ use naqsha_protocol::{
 use sqlx::PgConnection;
 use uuid::Uuid;
 
-use crate::{catalog, storage};
+use crate::{bundles, catalog, storage};
 
 const INTERVAL: Duration = Duration::from_hours(1);
+/// How long the bundles of a plan stay once it has completed or been cancelled.
+const KEEP_BUNDLES: Duration = Duration::from_hours(7 * 24);
 /// Spaces that are looked up at once. Each is removed in a commit of its own.
 const PAGE: i64 = 100;
 
@@ -25,8 +27,15 @@ pub async fn sweep(db: &Db, most: Option<i32>) {
         {
             tracing::warn!(%error, "old conversations could not be removed");
         }
+        if let Err(error) = expire_bundles(db).await {
+            tracing::warn!(%error, "old bundles could not be removed");
+        }
         tokio::time::sleep(INTERVAL).await;
     }
+}
+
+async fn expire_bundles(db: &Db) -> Result<()> {
+    bundles::remove_unneeded(&mut *db.read().await?, None, KEEP_BUNDLES).await
 }
 
 async fn expire_spaces(db: &Db, most: Option<i32>) -> Result<()> {
@@ -47,6 +56,7 @@ async fn expire_spaces(db: &Db, most: Option<i32>) -> Result<()> {
                 })
                 .await?;
                 empty(&mut commit, space).await?;
+                bundles::remove_unneeded(&mut commit, Some(space), Duration::ZERO).await?;
                 commit.send(&ForgetRequests { space_id: space, before: ApprovalId::generate() });
             }
             commit.finish().await?;

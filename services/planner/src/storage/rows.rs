@@ -9,17 +9,21 @@ use naqsha_protocol::{
     api::{
         approvals::{ApprovalState, Matter},
         catalog::{Adapter, Agent},
+        delivery::{Delivery, GitIdentity},
         pipelines::PipelineNode,
         plans::{PlanStatus, Violation, Warning},
         repos::{Environment, Repo},
-        runs::{Branch, Outcome, RunKind, Usage},
+        runs::{Branch, Delay, Outcome, RunKind, Usage},
     },
     host::Host,
     id::{
         AgentId, ApprovalId, ClaimId, OrchestrationId, PipelineRunId, PlanId, RepoId, RunId,
         SpaceId, UserId,
     },
-    internal::attempt::{Check, Checkpoint, Commits, Heads},
+    internal::{
+        attempt::Check,
+        code::{Checkpoint, Commits, Heads},
+    },
     mode::Mode,
     pool::Pool,
     problem::{Code, Problem},
@@ -77,12 +81,14 @@ rows! {
     AgentRow { id: AgentId, name: String, role: Option<String>, adapter: Adapter, model: Option<String>, }
     RepoRow {
         id: RepoId, name: String, url: String, base_branch: Option<String>, setup: Option<String>,
-        pool: Option<Pool>, environment: Json<Environment>, setup_hosts: Vec<Host>,
+        pool: Option<Pool>, environment: Json<Environment>, delivery: Json<Delivery>,
+        setup_hosts: Vec<Host>,
     }
     SpaceRow {
         id: SpaceId, agent_id: AgentId, title: String, repo_ids: Vec<RepoId>, pool: Pool,
         unattended: bool, mode: Mode, exit_id: Option<ApprovalId>, authors: Vec<UserId>,
         goal_plan_id: Option<PlanId>, goal: Option<String>, heads: Json<Heads>,
+        git_author: Json<Option<GitIdentity>>,
         last_seq: Option<i64> = "(SELECT max(seq) FROM events WHERE space_id = spaces.id)",
     }
     RunRow {
@@ -97,7 +103,7 @@ rows! {
         rank: i64, queued_at: DateTime<Utc>, claimed_at: Option<DateTime<Utc>>, attempt: i32, losses: i32,
         model: Option<String>, usage: Json<Usage>, cost: f64, is_unpriced: bool, reserved: f64,
         checkpoint: Json<Checkpoint>, todos: Json<Vec<Todo>>, proposal: Json<Option<Proposal>>,
-        last_answer: Json<Option<(i32, Output)>>,
+        last_answer: Json<Option<(i32, Output)>>, delay: Json<Option<Delay>>, retry_at: Option<DateTime<Utc>>,
         last_entry: Option<i32> = "(SELECT max(entry.position) FROM transcript_entries entry
             WHERE transcript_id = CASE kind WHEN 'turn' THEN space_id ELSE id END)",
     }
@@ -182,8 +188,20 @@ impl Loadable for RepoRow {
             pool,
             setup_hosts,
             environment: Json(environment),
+            delivery: Json(delivery),
         } = self;
-        let repo = Repo { id, name, url, base_branch, setup, pool, environment, setup_hosts };
+        let repo = Repo {
+            id,
+            name,
+            url,
+            base_branch,
+            setup,
+            pool,
+            environment,
+            delivery,
+            setup_hosts,
+            warning: None,
+        };
         Arc::make_mut(&mut state.facts).repos.insert(id, repo);
         Ok(())
     }
@@ -207,6 +225,7 @@ impl Loadable for SpaceRow {
             authors,
             goal,
             heads,
+            git_author: self.git_author.0,
         };
         state.spaces.load(id, space);
         Arc::make_mut(&mut state.facts).space_logs.insert(id, self.last_seq.unwrap_or(0));
@@ -253,7 +272,11 @@ impl RunRow {
                 lease_until: self.lease_until?,
                 is_stopping: self.stop_requested,
             }),
-            StateWord::Waiting => RunState::Waiting { paused_at: self.paused_at },
+            StateWord::Waiting => RunState::Waiting(match (self.paused_at, self.retry_at) {
+                (Some(since), _) => Wait::Cap { since },
+                (None, Some(until)) => Wait::Delay { until },
+                (None, None) => Wait::Answers,
+            }),
             StateWord::Ended => RunState::Ended(End {
                 at: self.ended_at?,
                 outcome: self.outcome?,
@@ -285,6 +308,7 @@ impl Loadable for RunRow {
             todos: self.todos.0,
             proposal: self.proposal.0,
             last_answer: self.last_answer.0,
+            delay: self.delay.0,
         };
         let run =
             Run::new(self.id, (self.space_id, self.pool), self.agent_id, kind, run_state, data);

@@ -7,7 +7,7 @@ use naqsha_db::{Json, Result};
 use naqsha_protocol::{
     api::runs::Branch,
     id::{OrchestrationId, PlanId, RunId, SpaceId, WorkspaceId},
-    internal::attempt::Commits,
+    internal::code::Commits,
 };
 use sqlx::{PgConnection, Row as _};
 use uuid::Uuid;
@@ -87,6 +87,7 @@ fn spaces(sql: &mut Statement, state: &State) {
             .column("title", |(_, space)| &*space.title)
             .list("repo_ids", |(_, space)| uuids(&space.repo_ids))
             .column("pool", |(_, space)| &space.pool)
+            .column("git_author", |(_, space)| Json(&space.git_author))
             .column("unattended", |(_, space)| space.unattended)
             .insert();
     }
@@ -109,6 +110,8 @@ fn changing_run_columns<'a>(table: Table<'a, (RunId, &'a Run)>) -> Table<'a, (Ru
         .column("lease_until", |(_, run)| holder(run).map(|holder| holder.lease_until))
         .column("stop_requested", |(_, run)| holder(run).is_some_and(|holder| holder.is_stopping))
         .column("paused_at", |(_, run)| run.paused_at())
+        .column("retry_at", |(_, run)| run.retry_at())
+        .column("delay", |(_, run)| Json(&run.data.delay))
         .column("ended_at", |(_, run)| run.end().map(|end| end.at))
         .column("outcome", |(_, run)| run.end().map(|end| end.outcome))
         .column("summary", |(_, run)| run.end().and_then(|end| end.summary.as_deref()))

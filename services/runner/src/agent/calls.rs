@@ -7,7 +7,7 @@ use naqsha_protocol::{
     problem::Problem,
     text::clip,
     tool::{Action, Output},
-    transcript::NumberedCall,
+    transcript::{Entry, NumberedCall},
 };
 use naqsha_telemetry::genai;
 use tracing::Instrument;
@@ -95,6 +95,9 @@ impl AgentLoop<'_, '_> {
     async fn save_with(&mut self, call_id: &str, mut output: Output) -> Result<Output, Failure> {
         let saved = self.checkouts.save().await?;
         self.journal.set_checkpoint(self.checkouts.checkpoint());
+        let notes = self.checkouts.mask().text(saved.as_ref().cloned().unwrap_or_default());
+        output =
+            output.map(|text| with_note(&text, &notes)).map_err(|text| with_note(&text, &notes));
         if let Err(Unsaved(why)) = saved {
             let (Ok(text) | Err(text)) = output;
             let why = self.checkouts.mask().text(why);
@@ -120,7 +123,15 @@ impl AgentLoop<'_, '_> {
                 let (action, room) = (tool.action(&call.arguments)?, self.room_for_result());
                 let instructions = self.instructions.new_for(&action, self.checkouts, room / 2);
                 let allowance = Allowance { room: room.saturating_sub(instructions.len()), hosts };
+                let reason = match &action {
+                    Action::ResolveConflict(choice) => Some(choice.reason.to_string()),
+                    _ => None,
+                };
                 let output = tools::run(action, self.checkouts, allowance).await;
+                if let (Some(reason), Ok(settled)) = (reason, &output) {
+                    let text = format!("{settled} The agent's reason: {reason}");
+                    self.journal.push(Entry::Notice { text });
+                }
                 Ok(output.map(|text| text + &instructions).map_err(|text| text + &instructions))
             }
             Executor::AgentLoop(tool) => Ok(self.track(tool.action(&call.arguments)?)),
@@ -142,4 +153,9 @@ impl AgentLoop<'_, '_> {
             _ => Ok("That is noted, and your run ends here.".into()),
         }
     }
+}
+
+/// The note must outlast the cut of a long result.
+fn with_note(text: &str, note: &str) -> String {
+    clip(text, limit::TOOL_OUTPUT.saturating_sub(note.len())) + note
 }

@@ -17,13 +17,18 @@ const TRIES: u32 = 3;
 impl AgentLoop<'_, '_> {
     /// Adds a call for the next check that has not passed since the agent last acted. Returns false
     /// if all have passed.
-    pub(super) fn open_next_check(&mut self) -> bool {
+    pub(super) async fn open_next_check(&mut self) -> Result<bool, Failure> {
+        let Some(check) = self.task.checks.get(self.journal.state.passed_checks) else {
+            return Ok(false);
+        };
+        if self.task.has_final_checks {
+            self.checkouts.start_afresh().await?;
+        }
         let state = &self.journal.state;
-        let Some(check) = self.task.checks.get(state.passed_checks) else { return false };
         let (id, arguments) =
             (format!("{CHECK}_{}", state.tally.tool_calls), json!(check).to_string());
         self.journal.push(Entry::Check(Call { id, name: CHECK.to_owned(), arguments }));
-        true
+        Ok(true)
     }
 
     /// Runs one check. Setups whose inputs the agent has changed run first, so a change that breaks

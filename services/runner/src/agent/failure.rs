@@ -4,12 +4,12 @@ use naqsha_protocol::{
     api::runs::Outcome, internal::attempt::Ending, limit, problem::Problem, text::clip,
 };
 
-use crate::git;
+use crate::{checkouts::Finding, git};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
     #[error(transparent)]
-    Git(#[from] git::Error),
+    Git(git::Error),
     #[error(transparent)]
     Model(#[from] naqsha_model::Error),
     #[error("the planner refused a request: {0}")]
@@ -45,8 +45,18 @@ pub enum Failure {
     Unresolved(Vec<String>),
     #[error("the repair did not resolve the merge conflict within its {0} model calls")]
     RepairLimit(u32),
-    #[error("a turn changed the code while this merge was being checked, so it is made again")]
-    Outdated,
+    #[error("{0} has moved since this merge was made, so it is made and checked again")]
+    Outdated(String),
+    #[error(
+        "the work is kept, but cannot be delivered until this is put right, or a person lets it pass:\n{0}"
+    )]
+    Withheld(String),
+    #[error(
+        "the model kept replying with nothing, or with a tool call written as text. Its server may not parse this model's calls"
+    )]
+    NoAnswer,
+    #[error("the branch kept moving while the work was being put on it. The work is kept")]
+    BranchKeepsMoving,
     #[error("Claude Code {0}")]
     ClaudeCode(String),
     #[error("the merge was stopped before it published its branch")]
@@ -61,7 +71,28 @@ pub enum Failure {
     TranscriptLimit(usize),
 }
 
+impl From<git::Error> for Failure {
+    fn from(error: git::Error) -> Self {
+        match error {
+            git::Error::Refused(problem) => Self::Planner(problem),
+            error => Self::Git(error),
+        }
+    }
+}
+
 impl Failure {
+    /// For an agent that has not put these right.
+    pub fn of_findings(findings: &[Finding]) -> Self {
+        let mut conflicted =
+            Vec::from_iter(findings.iter().filter(|it| it.is_conflict()).map(|it| it.path.clone()));
+        conflicted.dedup();
+        if conflicted.is_empty() {
+            Self::Withheld(Finding::listed(findings))
+        } else {
+            Self::Unresolved(conflicted)
+        }
+    }
+
     /// `why` says what keeps the edits from being saved. It is None if the files that held them are
     /// gone.
     pub fn unsaved(why: Option<&str>) -> Self {
@@ -77,22 +108,25 @@ impl From<Failure> for Ending {
             Failure::Git(git::Error::Conflict { .. })
             | Failure::Unresolved(_)
             | Failure::RepairLimit(_) => Outcome::MergeConflict,
-            Failure::Git(git::Error::Git(_)) | Failure::MissingContent(_) | Failure::Unsaved(_) => {
-                Outcome::GitError
-            }
-            Failure::Git(git::Error::Disk(_)) | Failure::Planner(_) | Failure::FilledDisk(_) => {
-                Outcome::InternalError
-            }
+            Failure::Git(git::Error::Git(_) | git::Error::Away(_))
+            | Failure::MissingContent(_)
+            | Failure::BranchKeepsMoving
+            | Failure::Unsaved(_) => Outcome::GitError,
+            Failure::Git(git::Error::Disk(_) | git::Error::Refused(_))
+            | Failure::Planner(_)
+            | Failure::FilledDisk(_) => Outcome::InternalError,
             Failure::Model(_)
             | Failure::NoModel
             | Failure::NoNotes
+            | Failure::NoAnswer
             | Failure::UnknownModel(_)
             | Failure::Unpriced(_) => Outcome::ModelError,
             Failure::ClaudeCode(_) => Outcome::AdapterError,
             Failure::Setup(_) => Outcome::SetupFailed,
             Failure::Check(_) => Outcome::CheckFailed,
             Failure::Blocked(_) => Outcome::Blocked,
-            Failure::Outdated => Outcome::Outdated,
+            Failure::Outdated(_) => Outcome::Outdated,
+            Failure::Withheld(_) => Outcome::Withheld,
             Failure::Cancelled => Outcome::Stopped,
             Failure::CutOff => Outcome::CutOff,
             Failure::ModelCallLimit(_) => Outcome::ModelCallLimit,

@@ -2,8 +2,12 @@
 //! stored, so a step with no tool calls costs the planner one write.
 
 use naqsha_protocol::{
-    internal::attempt::{Batch, Checkpoint, Commits, GateDecision},
+    internal::{
+        attempt::{Batch, GateDecision},
+        code::{Checkpoint, Commits},
+    },
     limit,
+    mode::Mode,
     problem::Problem,
     text::{clip, json_len},
     tool::{Output, Todo, ToolSet},
@@ -105,7 +109,7 @@ impl<'run> Journal<'run> {
             .ok_or(Failure::TranscriptLimit(limit::TRANSCRIPT))
     }
 
-    pub(super) fn push(&mut self, entry: Entry) {
+    pub fn push(&mut self, entry: Entry) {
         self.state.hear(&entry);
         if let Entry::Compaction(_) = entry {
             (self.compacted, self.bytes) = (self.entries.len(), 0);
@@ -148,7 +152,26 @@ impl<'run> Journal<'run> {
         self.open_calls().iter().for_each(|open| self.close_call(&open.call.id));
     }
 
-    pub(super) fn set_checkpoint(&mut self, checkpoint: Checkpoint) {
+    /// Whether every check has passed since the model last acted.
+    pub fn has_passed_checks(&self) -> bool {
+        self.state.passed_checks >= self.task.checks.len()
+    }
+
+    pub fn mode(&self) -> Mode {
+        self.tool_set.mode
+    }
+
+    /// How often the run's edits have been put on a later commit.
+    pub fn rebases(&self) -> u32 {
+        self.state.tally.rebases
+    }
+
+    /// Whether people have been shown this notice since the last compaction.
+    pub fn has_noticed(&self, notice: &str) -> bool {
+        self.entries().iter().any(|entry| matches!(entry, Entry::Notice { text } if text == notice))
+    }
+
+    pub fn set_checkpoint(&mut self, checkpoint: Checkpoint) {
         self.checkpoint = Some(checkpoint);
     }
 

@@ -6,12 +6,14 @@
 //! - [`direct`], [`claude`], [`tokens`]: the two ways in which it asks a model
 //! - [`prompt`], [`compaction`]: what the model is told, and how that is kept within its window
 //! - [`calls`], [`setup`], [`checks`]: carrying out the model's calls, and the runner's own
+//! - [`ending`]: what must hold before it may end
 
 mod calls;
 mod checks;
 mod claude;
 mod compaction;
 mod direct;
+mod ending;
 mod failure;
 mod journal;
 mod prompt;
@@ -30,7 +32,7 @@ use naqsha_protocol::{
     limit,
     mode::Mode,
     text::clip,
-    transcript::{Context, Entry, NumberedCall},
+    transcript::{Context, NumberedCall},
 };
 
 use self::state::Next;
@@ -137,27 +139,6 @@ impl<'run> AgentLoop<'_, 'run> {
             if let Some(exit) = exit {
                 return Ok(exit);
             }
-        }
-    }
-
-    /// Called when the model has nothing more to do. Returns None if the run must go on, for a
-    /// reminder or a check.
-    async fn finish(&mut self) -> Result<Option<LoopExit>, Failure> {
-        let tally = self.journal.state.tally;
-        if self.task.is_conversation && !tally.reminded && self.journal.owes_plan().await? {
-            self.journal.push(Entry::Reminder { text: prompt::REMINDER.to_owned() });
-            return Ok(None);
-        } else if tally.has_unsaved_edits {
-            return Err(Failure::unsaved(self.checkouts.unsaved()));
-        } else if self.open_next_check() {
-            return Ok(None);
-        }
-        let summary = self.summary();
-        let unresolved = self.checkouts.unresolved(summary.as_deref().unwrap_or_default()).await?;
-        if unresolved.is_empty() {
-            Ok(Some(LoopExit::Done(summary)))
-        } else {
-            Err(Failure::Unresolved(unresolved))
         }
     }
 

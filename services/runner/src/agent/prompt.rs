@@ -46,7 +46,7 @@ pub fn setting(agent: &Agent, checkouts: &Checkouts) -> Vec<String> {
     sections.extend(
         checkouts
             .conflicts()
-            .map(|text| format!("# The conflicts\n\n{}", clip(&text, INSTRUCTIONS / 4))),
+            .map(|text| format!("# The conflicts\n\nMerges have left these, which must be resolved before you end:\n\n{}", clip(&text, INSTRUCTIONS / 4))),
     );
     sections
 }

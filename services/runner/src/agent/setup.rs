@@ -62,7 +62,8 @@ impl AgentLoop<'_, '_> {
                 Err(exit) => return Ok(Some(exit)),
             };
             for SetupFailure { repo_id, text, lacked_credentials } in failures {
-                let has_edits = self.checkouts.checkpoint().contains_key(&repo_id);
+                let has_edits =
+                    self.checkouts.all().iter().any(|it| it.repo.id == repo_id && it.has_edits());
                 if self.task.needs_sound_checkout && !has_edits && !lacked_credentials {
                     return Err(Failure::Setup(text));
                 }
@@ -78,7 +79,16 @@ impl AgentLoop<'_, '_> {
         let tally = self.journal.state.tally;
         if is_first && !matches!(opened, Opened::AsLeft) {
             sections.extend(tally.has_unsaved_edits.then(|| LOST_EDITS.to_owned()));
-            if tally.has_run_commands {
+            let is_told = self
+                .journal
+                .entries()
+                .iter()
+                .rev()
+                .take_while(|entry| !matches!(entry, Entry::Reply(_)))
+                .any(
+                    |entry| matches!(entry, Entry::Note { text } if text == MADE_AGAIN.trim_end()),
+                );
+            if tally.has_run_commands && !is_told {
                 self.journal.push(Entry::Note { text: MADE_AGAIN.trim_end().to_owned() });
             }
         }
@@ -148,7 +158,7 @@ impl AgentLoop<'_, '_> {
 
     async fn ask_permission(&mut self, positions: &[usize]) -> Result<Permission, Failure> {
         // An approval of a setup holds only until the agent may have changed what it runs.
-        let calls = if self.checkouts.checkpoint().is_empty() {
+        let calls = if !self.checkouts.all().iter().any(|it| it.has_edits()) {
             0
         } else {
             self.journal.state.tally.tool_calls

@@ -14,11 +14,14 @@ pub struct TranscriptState {
     pub passed_checks: usize,
     /// The last text that the model wrote.
     pub last_words: Option<String>,
+    /// The text of its last reply, if that had no call.
+    pub closing_words: String,
     pub open: Vec<Open>,
     pub submitted: bool,
     pub blocked: Option<String>,
     /// How the last entry ended, if it is a reply with no calls.
     closing: Option<ReplyEnd>,
+    is_mid_reply: bool,
 }
 
 /// A call that has no result yet.
@@ -61,11 +64,25 @@ impl TranscriptState {
             Entry::Check(call) => self.add(call, true),
             Entry::Prompt { run_id, .. } => *self = Self { run: Some(*run_id), ..Self::default() },
             Entry::Reminder { .. } => (self.tally.reminded, self.closing) = (true, None),
+            Entry::Objection { .. } => {
+                (self.tally.objections, self.closing) = (self.tally.objections + 1, None)
+            }
+            Entry::Rebased { .. } => {
+                (self.tally.rebases, self.passed_checks) = (self.tally.rebases + 1, 0)
+            }
             Entry::Spent { .. } => self.tally.model_calls += 1,
             Entry::Reply(reply) => {
                 self.tally.model_calls += u32::from(reply.end != ReplyEnd::Continued);
                 reply.calls().for_each(|call| self.add(call, false));
                 self.passed_checks = 0;
+                // An adapter's reply comes in pieces.
+                if !std::mem::replace(&mut self.is_mid_reply, reply.end == ReplyEnd::Continued) {
+                    self.closing_words.clear();
+                }
+                match reply.calls().next() {
+                    Some(_) => self.closing_words.clear(),
+                    None => self.closing_words += &reply.text(),
+                }
                 self.closing = self.open.is_empty().then_some(reply.end);
                 let words = Some(reply.text()).filter(|text| !text.trim().is_empty());
                 self.last_words = words.or(self.last_words.take());

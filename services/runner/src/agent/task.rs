@@ -5,7 +5,10 @@ use naqsha_protocol::{
     api::catalog::Agent,
     host::Host,
     id::{RepoId, RunId, SpaceId},
-    internal::attempt::{Batch, Check, Commits, Gated, Recorded, Reserved},
+    internal::{
+        attempt::{Batch, Check, Gated, Recorded, Reserved},
+        code::Commits,
+    },
     problem::Problem,
     tool::{Output, ToolSet},
     transcript::{Entry, NumberedCall},
@@ -22,6 +25,8 @@ pub struct Task<'a> {
     pub memory: Option<&'a str>,
     /// What must pass before the run is done.
     pub checks: &'a [Check],
+    /// The work is pushed once they pass, so each runs in a checkout that holds only what is delivered.
+    pub has_final_checks: bool,
     /// The position of the first entry that the supervisor gives of the transcript.
     pub first_position: i32,
     /// These two are as of the start. Each answer of the supervisor brings them up to date.

@@ -10,9 +10,12 @@ use naqsha_protocol::{
     api::catalog::Agent,
     host::Host,
     id::{AgentId, RepoId, RunId, SpaceId},
-    internal::attempt::{Batch, Check, Commits, GateDecision, Gated, Lease, Recorded},
+    internal::{
+        attempt::{Batch, Check, GateDecision, Gated, Recorded},
+        code::{Commits, Lease},
+    },
     tool::{Output, ToolSet},
-    transcript::{Block, Call, CallResult, Reply, ReplyEnd},
+    transcript::{Block, Call, CallResult, Entry, Reply, ReplyEnd},
 };
 
 use super::{state::TranscriptState, *};
@@ -86,6 +89,7 @@ async fn attempt(run_id: RunId, supervisor: &InMemory) -> Result<LoopExit, Failu
         briefing: None,
         memory: None,
         checks: &[Check { command: "make test".into(), repo: None, network: false }],
+        has_final_checks: true,
         first_position: 0,
         tool_set: TOOLS,
         is_capped: false,
@@ -107,6 +111,8 @@ async fn attempt(run_id: RunId, supervisor: &InMemory) -> Result<LoopExit, Failu
         sandbox,
         git_config_dir,
         claude,
+        delivery: Default::default(),
+        signing_key: None,
         limits,
         models,
         default_model,

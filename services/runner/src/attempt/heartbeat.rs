@@ -9,7 +9,10 @@ use std::{
 use futures::{StreamExt, stream::BoxStream};
 use naqsha_bus::{Broadcast, Bus};
 use naqsha_protocol::{
-    internal::attempt::{Assignment, Heartbeat, HeartbeatReply, Lease},
+    internal::{
+        attempt::{Assignment, Heartbeat, HeartbeatReply},
+        code::Lease,
+    },
     message::stop_subject,
     problem::{Code, Problem},
 };

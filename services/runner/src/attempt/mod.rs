@@ -1,14 +1,22 @@
 //! One attempt at a run, from its claim to its ending. Only this layer talks to the planner, and only
 //! it knows the kinds of run.
 //!
-//! - [`planner`], [`heartbeat`], [`supervisor`], [`history`]: asking the planner, under a lease
-//! - [`start`], [`delivery`], [`remote`]: the commits that a run starts from, and where its own go
+//! - [`planner`], [`heartbeat`], [`supervisor`], [`history`], [`bundles`]: asking the planner, under a lease
+//! - [`standing`], [`start`]: the commits that a run starts from
+//! - [`ending`], [`results`]: what it reports, and leaves for other runs
+//! - [`final_merge`], [`follow_up`], [`pushing`], [`message`]: what a plan and a turn deliver
 
-mod delivery;
+mod bundles;
+mod ending;
+mod final_merge;
+mod follow_up;
 mod heartbeat;
 mod history;
+mod message;
 mod planner;
-mod remote;
+mod pushing;
+mod results;
+mod standing;
 mod start;
 mod supervisor;
 
@@ -18,34 +26,24 @@ use std::{
 };
 
 use naqsha_protocol::{
-    api::{
-        catalog::Adapter,
-        runs::{Outcome, RunKind, RunStatus},
-    },
+    api::catalog::Adapter,
     id::ClaimId,
-    internal::attempt::{
-        Assignment, Attach, Batch, Claim, Commits, Ending, Finish, Finished, HandBack, Heads, Park,
-    },
+    internal::attempt::{Assignment, Claim},
     message::Message,
-    problem::{Code, Problem},
-    tool::Tool,
-    transcript::NumberedCall,
+    problem::Problem,
 };
 use naqsha_telemetry::{genai, metrics, trace};
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
 
-pub use self::{heartbeat::Nudges, history::Conversations, remote::space_refs};
-use self::{remote::Remote, start::Work};
+use self::start::Work;
+pub use self::{heartbeat::Nudges, history::Conversations};
 use crate::{
     Runner,
     agent::{self, Failure, Journal, LoopExit},
     halt::{Halt, Reason},
 };
-
-/// A run that finds a runner's disk full goes to another, unless it has had this many attempts.
-const ATTEMPTS_ON_FULL_DISKS: i32 = 20;
 
 struct Attempt<'a> {
     runner: &'a Runner,
@@ -54,15 +52,6 @@ struct Attempt<'a> {
     /// Set once the planner has been told that a step is done.
     reported: OnceLock<()>,
 }
-
-/// What is left to do after an attempt.
-enum After {
-    /// Removing the checkpoints in these folders, if any.
-    Prune(Vec<String>),
-    Next(Box<Assignment>),
-}
-
-const NOTHING: After = After::Prune(Vec::new());
 
 /// Claims one run and carries it out, and then any that the planner hands over in its place.
 pub async fn claim_and_carry_out(runner: &Runner, hand_back: &CancellationToken) {
@@ -115,8 +104,7 @@ impl Attempt<'_> {
             result.as_ref().map_or_else(|problem| problem.code.to_string(), |_| "ok".into());
         metrics::WORK_DURATION_SECONDS.since(started, [&"run", &self.run.kind, &outcome]);
         match result {
-            Ok(After::Next(run)) => return Some(*run),
-            Ok(After::Prune(folders)) => Remote::new(self).prune(&folders).await,
+            Ok(next) => return next,
             Err(problem) => {
                 genai::record_error(&tracing::Span::current(), problem.code);
                 tracing::warn!(%problem, "an attempt was given up");
@@ -135,8 +123,8 @@ impl Attempt<'_> {
         lost
     }
 
-    /// Does the run and reports its ending.
-    async fn work(&self) -> Result<After, Problem> {
+    /// Does the run and reports its ending. Gives the run that the planner hands over in its place, if any.
+    async fn work(&self) -> Result<Option<Assignment>, Problem> {
         let task = supervisor::task_of(self.run);
         let (mut journal, mut work) = (Journal::new(&task, self), self.new_work());
         let exit = self.play(&mut work, &mut journal).await;
@@ -147,41 +135,7 @@ impl Attempt<'_> {
             }
             Ok(LoopExit::Done(_) | LoopExit::Halted(_)) | Err(_) => work.checkouts.close().await,
         }
-        let failure = match (exit, self.halt.reason()) {
-            (Ok(LoopExit::Done(summary)), _) => {
-                let ending = Ending { summary, ..Ending::bare(Outcome::Done, None) };
-                return self.end(ending, &work, &mut journal).await;
-            }
-            (Ok(LoopExit::Halted(Reason::Stop)), _) => {
-                return self.end(Ending::bare(Outcome::Stopped, None), &work, &mut journal).await;
-            }
-            (Ok(LoopExit::Halted(Reason::Drain)), _) => return self.hand_back(&mut journal).await,
-            (Ok(LoopExit::Halted(Reason::TimeLimit)), _) => {
-                Failure::TimeLimit(self.runner.config.limits.run_time.as_secs())
-            }
-            (Ok(LoopExit::Halted(Reason::FilledDisk { bytes })), _)
-            | (Err(Failure::Git(_)), Some(Reason::FilledDisk { bytes })) => {
-                Failure::FilledDisk(bytes / 1_000_000)
-            }
-            (Ok(LoopExit::Parked), _) => return Ok(NOTHING),
-            (Ok(LoopExit::Waiting(calls)), _) => {
-                match self.park(calls, &work, &mut journal).await {
-                    Ok(()) => return Ok(NOTHING),
-                    Err(failure) => failure,
-                }
-            }
-            (Err(failure), _) => failure,
-        };
-        match failure {
-            Failure::Planner(problem) if is_fatal(&problem) => Err(problem),
-            Failure::Git(error)
-                if error.is_disk_full() && self.run.lease.attempt < ATTEMPTS_ON_FULL_DISKS =>
-            {
-                tracing::warn!(%error, "a run is handed back");
-                self.hand_back(&mut journal).await
-            }
-            failure => self.end(self.ending_of(failure, &work).await, &work, &mut journal).await,
-        }
+        self.conclude(exit, &work, &mut journal).await
     }
 
     async fn play<'task>(
@@ -193,113 +147,12 @@ impl Attempt<'_> {
         if self.has_work() {
             journal.open().await?;
         }
-        match self.halt.unless_raised(self.fetch(work)).await {
+        match self.halt.unless_raised(self.fetch(work, journal)).await {
             Err(reason) => Ok(LoopExit::Halted(reason)),
             Ok(Err(failure)) => Err(failure),
             Ok(Ok(())) if !self.has_work() => Ok(LoopExit::Done(None)),
             Ok(Ok(())) => {
                 agent::run(&self.runner.config, &self.halt, &mut work.checkouts, journal).await
-            }
-        }
-    }
-
-    async fn hand_back(&self, journal: &mut Journal<'_>) -> Result<After, Problem> {
-        journal.flush().await?;
-        self.ask(&HandBack { lease: self.run.lease }).await.map(|()| NOTHING)
-    }
-
-    async fn park(
-        &self,
-        calls: Vec<NumberedCall>,
-        work: &Work<'_>,
-        journal: &mut Journal<'_>,
-    ) -> Result<(), Failure> {
-        journal.flush().await?;
-        let delegates = calls.iter().any(|it| it.call.name == Tool::DelegateTask.name());
-        let tips = if delegates { work.checkouts.share().await? } else { Commits::new() };
-        Ok(self
-            .ask(&Park { lease: self.run.lease, calls, tips, confines: self.confines() })
-            .await?)
-    }
-
-    /// A merge whose check has failed leaves its commits on the remote, for a person to look at.
-    async fn ending_of(&self, failure: Failure, work: &Work<'_>) -> Ending {
-        let failure = match failure {
-            Failure::Check(why) if self.run.kind == RunKind::Merge => {
-                match work.checkouts.share().await {
-                    Ok(commits) => {
-                        let commits = Vec::from_iter(commits.into_values()).join(", ");
-                        Failure::Check(format!("{why}\nThe merged work is kept, as {commits}."))
-                    }
-                    Err(error) => error.into(),
-                }
-            }
-            other => other,
-        };
-        let ending = Ending::from(failure);
-        Ending { error: ending.error.map(|error| work.checkouts.mask().text(error)), ..ending }
-    }
-
-    async fn end(
-        &self,
-        ending: Ending,
-        work: &Work<'_>,
-        journal: &mut Journal<'_>,
-    ) -> Result<After, Problem> {
-        match self.finish(ending, work, journal).await {
-            // The planner cannot take what we have. Say so, or the run would only be tried again.
-            Err(problem) if !is_fatal(&problem) => {
-                let (lease, ending) = (self.run.lease, Failure::Planner(problem).into());
-                self.ask(&Finish { lease, batch: Batch::default(), ending, next: None })
-                    .await
-                    .map(|_| NOTHING)
-            }
-            result => result,
-        }
-    }
-
-    /// Delivers the run's work and ends it. This goes round again only when another run of the
-    /// space has delivered in between, so the space as a whole always makes progress.
-    async fn finish(
-        &self,
-        mut ending: Ending,
-        work: &Work<'_>,
-        journal: &mut Journal<'_>,
-    ) -> Result<After, Problem> {
-        journal.close_calls();
-        let batch = journal.last_batch().await?;
-        loop {
-            // A turn's edits are part of the conversation however it ends.
-            if ending.outcome == Outcome::Done || self.run.kind == RunKind::Turn {
-                match self.deliver(work, ending.summary.as_deref()).await {
-                    Ok(Heads { commits, epoch }) => {
-                        (ending.commits, ending.epoch) = (commits, epoch)
-                    }
-                    Err(Failure::Planner(problem)) => return Err(problem),
-                    Err(failure) => ending = Ending { summary: ending.summary, ..failure.into() },
-                }
-            }
-            let diffs = self.diffs(work, &ending.commits).await;
-            for diff in diffs
-                .inspect_err(|error| tracing::warn!(%error, "a run has no diff"))
-                .unwrap_or_default()
-            {
-                self.ask(&Attach { lease: self.run.lease, diff }).await?;
-            }
-            if ending.outcome.status() == RunStatus::Failed {
-                genai::record_error(&tracing::Span::current(), ending.outcome);
-            }
-            // A step that is done leaves nothing to clean up, so its runner can take another at once.
-            let is_done_step = (self.run.kind, ending.outcome) == (RunKind::Step, Outcome::Done);
-            let next = is_done_step.then(|| new_claim(self.runner)).flatten();
-            if next.is_some() {
-                self.reported.get_or_init(|| ());
-            }
-            let (lease, batch, ending) = (self.run.lease, batch.clone(), ending.clone());
-            match self.ask(&Finish { lease, batch, ending, next }).await? {
-                Finished::Accepted { next: Some(run), .. } => return Ok(After::Next(run)),
-                Finished::Accepted { prune, next: None } => return Ok(After::Prune(prune)),
-                Finished::HeadsMoved => {}
             }
         }
     }
@@ -320,9 +173,4 @@ impl Attempt<'_> {
     async fn ask<M: Message>(&self, message: &M) -> Result<M::Reply, Problem> {
         planner::ask(&self.runner.bus, message).await
     }
-}
-
-/// After such a problem this attempt can report nothing more.
-fn is_fatal(problem: &Problem) -> bool {
-    matches!(problem.code, Code::LeaseLost | Code::Unavailable)
 }

@@ -5,85 +5,78 @@ use std::collections::BTreeMap;
 use naqsha_protocol::{
     api::runs::RunKind,
     id::RepoId,
-    internal::attempt::{Edits, Pin, ReadSecrets, Secrets, Source},
+    internal::{
+        attempt::{ReadSecrets, Secrets, Source},
+        code::{BuiltOn, Checkpoint, Edits, Pin},
+    },
+    transcript::Entry,
 };
 
-use super::{Attempt, Remote};
+use super::{Attempt, final_merge::Combined, standing::Standing};
 use crate::{
-    agent::Failure,
-    checkouts::{Checkouts, Owner, Start},
-    git::Mirror,
+    agent::{Failure, Journal},
+    checkouts::{Archive, Checkouts, Marks, Owner, Start, examine, sides_of},
+    git::{Commit, Error, Merged},
 };
 
 /// The files and commits of one attempt.
 pub struct Work<'run> {
     pub checkouts: Checkouts<'run>,
-    /// For a final merge: each repository from the plan's pin to the merge of its steps.
-    pub merged: Vec<(RepoId, Mirror, Edits)>,
+    /// For a final merge: the commits that it will push.
+    pub candidates: Checkpoint,
 }
 
 impl<'run> Attempt<'run> {
     pub(super) fn new_work(&self) -> Work<'run> {
-        let (run, remote) = (self.run, Remote::new(self));
+        let (run, config) = (self.run, &self.runner.config);
         let owner = Owner {
             lease: run.lease,
             space_id: run.space_id,
             title: run.title.clone(),
-            checkpoint_ref: remote.checkpoint_ref(),
-            space_refs: remote.space_refs,
+            max_file_mb: config.max_file_mb(),
             allowed_urls: run.allowed_urls.clone(),
-            command_time: self.runner.config.limits.command_time,
+            command_time: config.limits.command_time,
             halt: self.halt.clone(),
         };
         Work {
             checkouts: Checkouts::new(&self.runner.store, &self.runner.sandbox, owner),
-            merged: Vec::new(),
+            candidates: Checkpoint::new(),
         }
     }
 
     /// Fetches each repository at the run's checkpoint, or else at what the run starts from.
-    pub(super) async fn fetch(&self, work: &mut Work<'_>) -> Result<(), Failure> {
-        let (run, remote) = (self.run, Remote::new(self));
+    pub(super) async fn fetch(
+        &self,
+        work: &mut Work<'_>,
+        journal: &mut Journal<'_>,
+    ) -> Result<(), Failure> {
+        let run = self.run;
+        if run.kind == RunKind::Merge {
+            work.candidates = self.candidates().await?;
+        }
+        if !self.has_work() {
+            return Ok(());
+        }
         let mut secrets = self.secrets().await?;
         for source in &run.sources {
-            let (mirror, start) = (remote.mirror(source), source.start.clone());
-            let (saved, mut conflicted) = (run.checkpoint.get(&source.repo.id).cloned(), None);
-            if let Some(edits) = &saved {
-                remote.obtain(&mirror, std::slice::from_ref(&edits.tip)).await?;
-            }
-            let message = format!("Merge parallel steps for: {}", run.title);
-            let base = match (&saved, run.kind) {
-                (_, RunKind::Repair) => {
-                    let merged = mirror
-                        .merge_marking_conflicts(&self.inputs(source, &mirror).await?, &message)
-                        .await?;
-                    conflicted.insert(merged).commit.clone()
+            let (repo, archive) = (source.repo.clone(), self.archive(&source.repo));
+            let mut edits = match (work.candidates.get(&repo.id), run.checkpoint.get(&repo.id)) {
+                (Some(candidate), _) => Edits::none(&candidate.tip),
+                (None, Some(saved)) => {
+                    archive.obtain([&saved.tip]).await.map(|()| saved.clone())?
                 }
-                (Some(edits), _) => edits.base.clone(),
-                (None, kind) => {
-                    let inputs = self.inputs(source, &mirror).await?;
-                    let tip = mirror.merge(&inputs, &message).await?;
-                    if kind == RunKind::Merge {
-                        let edits =
-                            Edits { base: inputs[0].clone(), tip: tip.clone(), start: None };
-                        work.merged.push((source.repo.id, mirror.clone(), edits));
-                    }
-                    match kind == RunKind::Turn && start.is_some() {
-                        true => remote.with_branch(&mirror, tip).await?,
-                        false => tip,
-                    }
-                }
+                (None, None) => self.first_edits(source, &archive, journal).await?,
             };
-            if self.has_work() {
-                let start = Start {
-                    repo: source.repo.clone(),
-                    mirror,
-                    edits: saved.unwrap_or(Edits { tip: base.clone(), base, start }),
-                    conflicted: conflicted.filter(|merged| !merged.conflicts.is_empty()),
-                    secrets: secrets.remove(&source.repo.id).unwrap_or(Ok(Secrets::new())),
-                };
-                work.checkouts.add(start).await?;
+            let mut origin = edits.base.clone();
+            if run.kind == RunKind::Turn {
+                let (ground, Marks { carried, passed, .. }) =
+                    Marks::ground(&archive.mirror, &edits.base)?;
+                origin = ground;
+                edits.passed.extend(passed);
+                edits.carried = if edits.carried.is_empty() { carried } else { edits.carried };
             }
+            let secrets = secrets.remove(&repo.id).unwrap_or(Ok(Secrets::new()));
+            work.checkouts.add(Start { repo, archive, edits, origin, secrets }).await?;
         }
         Ok(())
     }
@@ -94,27 +87,132 @@ impl<'run> Attempt<'run> {
     }
 
     /// A run that only reads gets them too, to mask them.
-    async fn secrets(&self) -> Result<BTreeMap<RepoId, Result<Secrets, String>>, Failure> {
-        let mut names =
-            self.run.sources.iter().flat_map(|source| source.repo.environment.all_secrets());
-        if names.next().is_none() {
+    pub(super) async fn secrets(
+        &self,
+    ) -> Result<BTreeMap<RepoId, Result<Secrets, String>>, Failure> {
+        if self.run.sources.iter().all(|source| source.repo.all_secrets().next().is_none()) {
             return Ok(BTreeMap::new());
         }
         Ok(self.ask(&ReadSecrets { lease: self.run.lease }).await?)
     }
 
-    /// The commit that the run starts from, and then those to be merged with it.
-    async fn inputs(&self, source: &Source, mirror: &Mirror) -> Result<Vec<String>, Failure> {
-        let start = match &source.start {
-            Some(start) => start.clone(),
-            None if self.run.kind == RunKind::Turn => mirror.base().await?,
-            None => {
-                let (lease, repo_id) = (self.run.lease, source.repo.id);
-                self.ask(&Pin { lease, repo_id, commit: mirror.base().await? }).await?
+    /// The commit that all of a plan's steps start from, or that a delegate does.
+    pub(super) async fn pin(&self, source: &Source, archive: &Archive) -> Result<String, Failure> {
+        if let Some(start) = &source.start {
+            return Ok(start.clone());
+        }
+        let (commit, _) = self.opening(source, archive).await?;
+        Ok(self.ask(&Pin { lease: self.run.lease, repo_id: source.repo.id, commit }).await?)
+    }
+
+    async fn first_edits(
+        &self,
+        source: &Source,
+        archive: &Archive,
+        journal: &mut Journal<'_>,
+    ) -> Result<Edits, Failure> {
+        let (run, mirror) = (self.run, &archive.mirror);
+        if run.kind == RunKind::Turn {
+            let (commit, left_behind) = self.opening(source, archive).await?;
+            for text in left_behind
+                .into_iter()
+                .filter(|text| !journal.has_noticed(text))
+                .collect::<Vec<_>>()
+            {
+                journal.push(Entry::Note { text: format!("[{text}]") });
+                journal.push(Entry::Notice { text });
             }
-        };
-        let commits = [&[start], &source.inputs[..]].concat();
-        Remote::new(self).obtain(mirror, &commits).await?;
-        Ok(commits)
+            return Ok(Edits::none(&commit));
+        } else if run.final_merge.is_some() {
+            let Combined { merged, standing, results, .. } = self.combine(source, archive).await?;
+            let built_on =
+                BuiltOn { base: standing.base.clone(), work: standing.work.map(|work| work.tip) };
+            let parents = Vec::from_iter([standing.base].into_iter().chain(results));
+            return self.merge_commit(archive, merged, &parents, Some(built_on)).await;
+        }
+        let pin = self.pin(source, archive).await?;
+        let inputs =
+            if source.inputs.is_empty() { std::slice::from_ref(&pin) } else { &source.inputs };
+        archive.obtain(inputs).await?;
+        match mirror.join(inputs, &pin).await? {
+            (_, tips) if tips.len() == 1 => Ok(Edits::none(&tips[0])),
+            (merged, tips) if run.kind == RunKind::Repair => {
+                self.merge_commit(archive, merged, &tips, None).await
+            }
+            (merged, tips) => {
+                self.merge_commit(
+                    archive,
+                    Merged::clean(merged.without_conflicts(mirror)?),
+                    &tips,
+                    None,
+                )
+                .await
+            }
+        }
+    }
+
+    async fn merge_commit(
+        &self,
+        archive: &Archive,
+        merged: Merged,
+        parents: &[String],
+        built_on: Option<BuiltOn>,
+    ) -> Result<Edits, Failure> {
+        let commit = Commit::new(&merged.tree, parents, &format!("Merge for: {}", self.run.title));
+        let commit =
+            archive.mirror.write_commit(&Marks { built_on, ..Marks::default() }.on(commit))?;
+        archive.keep_since(&commit, parents, &sides_of(&merged.conflicts)?).await?;
+        Ok(Edits { conflicts: merged.conflicts, ..Edits::none(&commit) })
+    }
+
+    /// The space's work as it stands on the remote, with the edits that its turns could not deliver on top,
+    /// as one checkpoint. Edits that no longer fit stay kept, and for each a sentence says so.
+    async fn opening(
+        &self,
+        source: &Source,
+        archive: &Archive,
+    ) -> Result<(String, Vec<String>), Error> {
+        let (mirror, head) = (&archive.mirror, self.run.heads.delivered.get(&source.repo.id));
+        let standing = Standing::read(archive, head).await?;
+        // People's commits may be gone from the branch by the time that another runner needs them.
+        if let Some(work) =
+            standing.work.as_ref().filter(|work| head.is_some_and(|head| head.commit != work.tip))
+        {
+            archive.keep_since(&work.tip, std::slice::from_ref(&work.fork), &[]).await?;
+        }
+        let (mut tree, mut marks, mut title) = (standing.tip().clone(), Marks::default(), None);
+        let mut left_behind = Vec::new();
+        for Edits { tip, conflicts, passed, .. } in
+            self.run.heads.kept.get(&source.repo.id).into_iter().flatten()
+        {
+            archive.obtain([tip]).await?;
+            let (ground, _) = Marks::ground(mirror, tip)?;
+            let merged = mirror.merge_changes(&ground, &tree, tip).await?;
+            let (range, conflicts) = ((ground.clone(), tip.clone()), conflicts.clone());
+            let findings = mirror
+                .aside(move |mirror| examine(mirror, (&range.0, &range.1), &conflicts, u32::MAX))
+                .await?;
+            if !merged.conflicts.is_empty()
+                || findings.iter().any(|it| it.is_conflict() && !passed.contains(&it.id))
+            {
+                left_behind.push(format!(
+                    "An earlier turn's edits to {} have a conflict, so they are not in the checkout. They are kept, \
+                     and the agent can read them with `git diff {ground} {tip}` and make them again.",
+                    source.repo.name
+                ));
+                continue;
+            }
+            tree = merged.tree;
+            title = title.or(Marks::checkpoint_title(&mirror.read_commit(tip)?).map(str::to_owned));
+            marks.carried.push(tip.clone());
+            marks.passed.extend(passed.iter().cloned());
+        }
+        if marks.carried.is_empty() {
+            return Ok((standing.tip().clone(), left_behind));
+        }
+        let commit =
+            Marks::checkpoint(&tree, standing.tip(), &title.unwrap_or(self.run.title.clone()));
+        let commit = mirror.write_commit(&marks.on(commit))?;
+        archive.keep(&commit).await.map(|()| (commit, left_behind))
     }
 }

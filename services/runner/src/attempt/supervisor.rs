@@ -8,9 +8,9 @@ use naqsha_protocol::{
     id::RepoId,
     internal::{
         attempt::{
-            Assignment, Batch, Commits, Gate, Gated, Record, Recorded, ReportSetup, Reserve,
-            Reserved,
+            Assignment, Batch, Gate, Gated, Record, Recorded, ReportSetup, Reserve, Reserved,
         },
+        code::Commits,
         memory::{ReadMemory, UseMemory},
     },
     message::{Message, delta_subject},
@@ -34,6 +34,7 @@ pub fn task_of(run: &Assignment) -> Task<'_> {
         briefing: run.briefing.as_deref(),
         memory: run.memory.as_deref(),
         checks: &run.checks,
+        has_final_checks: matches!(run.kind, RunKind::Turn | RunKind::Merge),
         first_position: run.history.start,
         tool_set: run.tool_set,
         is_capped: run.is_capped,
@@ -99,7 +100,7 @@ mod tests {
             "history": {"start": 0, "end": 0},
             "lease": {"workspace_id": WorkspaceId::generate(), "run_id": RunId::generate(), "attempt": 1}, "lease_length": {"secs": 1, "nanos": 0},
             "kind": kind, "space_id": SpaceId::generate(),
-            "root_id": RunId::generate(), "agent": {"id": AgentId::generate(), "name": "A", "adapter": "harness"},
+            "heads": {}, "agent": {"id": AgentId::generate(), "name": "A", "adapter": "harness"},
             "tool_set": {"mode": "agent", "attended": true}, "title": "", "prompt": "", "checks": [],
             "is_capped": false, "sources": [], "allowed_urls": [], "checkpoint": {},
         });

@@ -2,6 +2,7 @@
 //! is *swept*), and it waits for another run that can use it.
 
 use std::{
+    collections::BTreeMap,
     fs, io,
     path::{Path, PathBuf},
     sync::{Arc, atomic::Ordering},
@@ -43,8 +44,13 @@ pub struct Contents {
     /// Identifies the setup result and the layout that its files were made from, whatever their
     /// commits.
     pub origin: String,
-    /// The fingerprints of its files as they were when the run got them.
-    manifest: Manifest,
+    /// If no program has run in it since it was filled: the tree that each work tree's files are, by its
+    /// path. It then needs no sweep.
+    pub exact: Option<BTreeMap<String, String>>,
+    /// The fingerprints of its files before any program ran. They are recorded only when that is needed.
+    manifest: Option<Manifest>,
+    /// What its files took on the disk, when they were last recorded.
+    bytes: u64,
     pub waiting: Option<Waiting>,
 }
 
@@ -95,7 +101,7 @@ impl AttemptDir {
             sweep.await.ok()?;
         }
         dir.contents = read_contents(&dir.folder).ok()?;
-        dir.user.given_bytes.store(dir.contents.manifest.bytes, Ordering::Relaxed);
+        dir.user.given_bytes.store(dir.contents.bytes, Ordering::Relaxed);
         fs::remove_file(dir.folder.join(STATE_FILE)).ok()?;
         Some(dir)
     }
@@ -144,9 +150,25 @@ impl AttemptDir {
         // What the runner itself copies in does not count against the run.
         self.user.given_bytes.store(u64::MAX, Ordering::Relaxed);
         let root = self.files();
-        self.contents.manifest = aside(move || files::complete(&root, pristine.as_deref())).await?;
-        self.user.given_bytes.store(self.contents.manifest.bytes, Ordering::Relaxed);
+        let manifest = aside(move || files::complete(&root, pristine.as_deref())).await?;
+        self.user.given_bytes.store(manifest.bytes, Ordering::Relaxed);
+        (self.contents.bytes, self.contents.manifest) = (manifest.bytes, Some(manifest));
         Ok(())
+    }
+
+    /// Records its files as those to go back to, unless that has been done.
+    pub async fn record_files(&mut self) -> io::Result<()> {
+        if self.contents.manifest.is_some() { Ok(()) } else { self.complete(None).await }
+    }
+
+    /// Whether an entry is still as it was recorded. A folder is, whatever has happened inside of it.
+    pub fn was_given(&self, path: &Path) -> bool {
+        self.contents.manifest.as_ref().is_some_and(|manifest| manifest.has(path))
+    }
+
+    /// Has the sweep remove an entry, even if it does not change.
+    pub fn disown(&mut self, path: &Path) {
+        self.contents.manifest.iter_mut().for_each(|manifest| manifest.remove(path));
     }
 
     /// Makes it idle under `label`. It is swept in the background, unless a run is waiting on it.
@@ -158,9 +180,10 @@ impl AttemptDir {
         self.is_given_back = true;
         user.hand_to(None);
         let sweep = tokio::task::spawn_blocking(move || {
-            let swept = match is_waiting {
-                true => Ok(()),
-                false => files::sweep(&root, &std::mem::take(&mut contents.manifest)),
+            let swept = match contents.manifest.take_if(|_| !is_waiting) {
+                _ if is_waiting || contents.exact.is_some() => Ok(()),
+                Some(manifest) => files::sweep(&root, &manifest),
+                None => Err(io::Error::other("it has changes of which there is no record")),
             };
             if let Err(error) =
                 swept.and_then(|()| fs::write(folder.join(STATE_FILE), to_json(&contents)))

@@ -1,26 +1,33 @@
 //! One repository of a run: the commit that it starts from, its edits so far, and its files.
 
-use std::{path::Path, sync::Arc};
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use naqsha_index::Index;
 use naqsha_protocol::{
     api::repos::Repo,
-    internal::attempt::{Edits, Secrets},
+    internal::{attempt::Secrets, code::Edits},
 };
 
 use super::{
+    Archive, Finding,
     content::{Content, Sources},
+    findings,
     prepared::SetupRecord,
 };
-use crate::git::{Error, Merged, Mirror, WorkTree};
+use crate::git::{Error, Mirror, Touched, WorkTree};
 
 /// What a checkout is made from. Its commits are in the mirror.
 pub struct Start {
     pub repo: Repo,
-    pub mirror: Mirror,
+    pub archive: Archive,
     pub edits: Edits,
-    /// For a repair: the merge whose conflicts are marked in its files.
-    pub conflicted: Option<Merged>,
+    /// The commit from which the run's work counts. It lies below the base if earlier turns have left
+    /// edits that this one takes up.
+    pub origin: String,
     /// The repository's secrets, or the reason why they are not available.
     pub secrets: Result<Secrets, String>,
 }
@@ -28,31 +35,45 @@ pub struct Start {
 pub struct Checkout {
     pub repo: Repo,
     pub edits: Edits,
-    pub(super) conflicted: Option<Merged>,
+    pub origin: String,
+    pub archive: Archive,
+    /// Every `AGENTS.md` and `CLAUDE.md` of the commit that this attempt starts from.
+    pub instruction_files: Vec<PathBuf>,
     pub(super) secrets: Result<Secrets, String>,
     pub(super) content: Content,
     /// None until the repository's setup has run in it.
     pub(super) setup: Option<SetupRecord>,
+    pub(super) touched: Touched,
+    /// The sides of its conflicts are in no bundle yet.
+    pub(super) has_new_conflicts: bool,
+    /// The paths that the agent has been told are left out.
+    pub(super) told: BTreeSet<PathBuf>,
     base_tree: String,
+    origin_tree: String,
     pub(super) code_index: Option<Arc<Index>>,
 }
 
 impl Checkout {
     pub(super) async fn fetch(start: Start, sources: &Sources<'_>) -> Result<Self, Error> {
-        let Start { repo, mirror, edits, conflicted, secrets } = start;
-        let content = Content::fetch(&repo, &mirror, &edits.tip, sources).await?;
-        let base_tree = match edits.base == edits.tip {
-            true => content.root().tree.clone(),
-            false => mirror.tree_of(&edits.base).await?,
-        };
+        let Start { repo, archive, edits, origin, secrets } = start;
+        let is_for_agents =
+            |path: &Path, _| path.ends_with("AGENTS.md") || path.ends_with("CLAUDE.md");
+        let instruction_files =
+            archive.mirror.pick(&edits.tip, "\0instructions", is_for_agents).await?;
         Ok(Self {
+            instruction_files: instruction_files.into_keys().collect(),
+            content: Content::fetch(&repo, &archive.mirror, &edits.tip, sources).await?,
+            base_tree: archive.mirror.tree_of(&edits.base)?,
+            origin_tree: archive.mirror.tree_of(&origin)?,
             repo,
             edits,
-            conflicted,
+            origin,
+            archive,
             secrets,
-            content,
             setup: None,
-            base_tree,
+            touched: Touched::Nothing,
+            has_new_conflicts: false,
+            told: BTreeSet::new(),
             code_index: None,
         })
     }
@@ -69,8 +90,42 @@ impl Checkout {
         &self.work_tree().folder
     }
 
+    /// The run has changed something itself.
     pub fn has_edits(&self) -> bool {
         self.work_tree().tree != self.base_tree
+    }
+
+    /// There is something to deliver, from this run or from earlier turns.
+    pub fn has_work(&self) -> bool {
+        self.work_tree().tree != self.origin_tree
+    }
+
+    /// Says that a file tool has written this file, or may have.
+    pub fn touch(&mut self, path: PathBuf, is_whole: bool) {
+        self.touched = match self.touched {
+            Touched::Anything { .. } => return,
+            Touched::Nothing | Touched::File { .. } => Touched::File { path, is_whole },
+        };
+    }
+
+    /// The files that git tracks, although it would ignore them if they were new.
+    pub async fn tracked_anyway(&mut self) -> Result<&[PathBuf], Error> {
+        self.content.root_mut().tracked_anyway().await
+    }
+
+    /// What keeps its work from being delivered. `most_mb` applies if the repository sets no size.
+    pub(super) async fn findings(&self, most_mb: u32) -> Result<Vec<Finding>, Error> {
+        if !self.has_work() && self.edits.conflicts.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (from, to) = (self.origin_tree.clone(), self.work_tree().tree.clone());
+        let (conflicts, most_mb) =
+            (self.edits.conflicts.clone(), self.repo.delivery.max_file_mb.unwrap_or(most_mb));
+        let examine =
+            move |mirror: &Mirror| findings::examine(mirror, (&from, &to), &conflicts, most_mb);
+        let mut findings = self.mirror().aside(examine).await?;
+        findings.retain(|finding| !self.edits.passed.contains(&finding.id));
+        Ok(findings)
     }
 
     /// A sentence for each submodule or LFS file that could not be had.
@@ -87,17 +142,6 @@ impl Checkout {
     pub fn exports(&self) -> Option<Vec<&str>> {
         let passed = self.setup.as_ref().filter(|setup| !setup.has_failed)?;
         Some(passed.exports.keys().map(String::as_str).collect())
-    }
-
-    /// All the edits as one commit, or the base if there are none. A repair's is the merge itself, so
-    /// that no commit of a branch has conflict markers.
-    pub async fn squash(&self, author: &str, message: &str) -> Result<String, Error> {
-        let parents = match &self.conflicted {
-            Some(merged) => &merged.parents[..],
-            None if self.has_edits() => std::slice::from_ref(&self.edits.base),
-            None => return Ok(self.edits.base.clone()),
-        };
-        self.mirror().commit(&self.work_tree().tree, parents, Some(author), message).await
     }
 
     pub async fn code_index(&mut self) -> Result<Arc<Index>, Error> {

@@ -6,6 +6,7 @@ use cap_std::{ambient_authority, fs::Dir};
 use naqsha_protocol::{host::Host, tool::Output};
 
 use super::{Checkout, Checkouts, attempt_dir::AttemptDir, content::Content};
+use crate::git::Error;
 use crate::sandbox::{
     Access, Hosts, Part, Rendering, SandboxPaths,
     shell::{self, Finished},
@@ -25,7 +26,8 @@ pub struct Script<'a> {
 }
 
 impl Checkouts<'_> {
-    pub async fn run(&mut self, script: Script<'_>) -> io::Result<Output> {
+    pub async fn run(&mut self, script: Script<'_>) -> Result<Output, Error> {
+        self.lend_for(script.text).await?;
         let (paths, access) =
             (self.paths(script.position, true)?, self.access(script.position, script.hosts));
         let limit = self.owner.command_time;

@@ -1,68 +1,130 @@
-//! Conflicts in a checkout: those that a repair is given, and those that a delegate brings back.
+//! What stands between a run's work and its delivery, and the two ways to settle it: the agent chooses in
+//! a conflict with no markers, or a person lets a finding pass.
 
-use naqsha_protocol::internal::attempt::Commits;
+use std::{collections::BTreeMap, path::Path};
 
-use super::{Checkout, Checkouts};
-use crate::git::{Conflict, Error};
+use naqsha_protocol::{
+    internal::code::{Commits, FileConflict},
+    tool::{Output, Side},
+};
+
+use super::{Checkouts, Finding, Flaw, Marks};
+use crate::git::{Error, File};
 
 impl Checkouts<'_> {
-    /// What a repair has to resolve, for its prompt.
+    /// The conflicts that merges have left, for the prompt.
     pub fn conflicts(&self) -> Option<String> {
-        let sections = self.all.iter().flat_map(|checkout| {
-            checkout.conflicts().iter().map(|conflict| {
-                let (name, (ours, theirs)) = (&checkout.repo.name, &conflict.sides);
-                format!("In `{name}`, between {ours} and {theirs}:\n{}", conflict.messages)
+        let lines = self.all.iter().flat_map(|checkout| {
+            let name = &checkout.repo.name;
+            checkout.edits.conflicts.iter().map(move |(path, conflict)| {
+                format!("- In `{name}`: Merge conflict in {path}{}", describe(conflict))
             })
         });
-        Some(Vec::from_iter(sections).join("\n")).filter(|text| !text.is_empty())
+        Some(Vec::from_iter(lines).join("\n")).filter(|text| !text.is_empty())
     }
 
-    /// The files that still hold a conflict, from a repair's merge or from a delegate. A conflict
-    /// without markers, such as a deletion against an edit, may be left as git left it, but only if the
-    /// summary says so by name.
-    pub async fn unresolved(&self, summary: &str) -> Result<Vec<String>, Error> {
-        let mut unresolved = Vec::new();
+    pub async fn findings(&self) -> Result<Vec<Finding>, Error> {
+        let mut findings = Vec::new();
         for checkout in &self.all {
-            let (mirror, base, tip) =
-                (checkout.mirror(), &checkout.edits.base, &checkout.edits.tip);
-            let suspects = match checkout.conflicts() {
-                [] if checkout.has_edits() => mirror.files_with_changed_markers(base, tip).await?,
-                conflicts => conflicts.iter().flat_map(|conflict| conflict.files.clone()).collect(),
-            };
-            for file in suspects {
-                let is_resolved = !mirror.has_marker(tip, &file).await?
-                    && (summary.contains(&file) || mirror.has_changed(base, tip, &file).await?);
-                if !is_resolved && !unresolved.contains(&file) {
-                    unresolved.push(file);
-                }
-            }
+            findings.extend(checkout.findings(self.owner.max_file_mb).await?);
         }
-        Ok(unresolved)
+        Ok(findings)
     }
 
     /// Merges a delegate's commits into the files. Gives those that now hold a conflict.
     pub async fn absorb(&mut self, commits: &Commits) -> Result<Vec<String>, Error> {
+        self.lend_for("").await?;
         let mut conflicted = Vec::new();
-        for checkout in &self.all {
-            let (mirror, Some(theirs)) = (checkout.mirror(), commits.get(&checkout.repo.id)) else {
+        for checkout in &mut self.all {
+            let (mirror, Some(theirs)) =
+                (checkout.mirror().clone(), commits.get(&checkout.repo.id))
+            else {
                 continue;
             };
-            mirror.obtain(std::slice::from_ref(theirs), &self.owner.space_refs).await?;
-            if checkout.repo.environment.fetch_lfs
-                && mirror.uses_lfs(&mirror.listing(theirs).await?).await?
-            {
-                mirror.fetch_lfs(theirs).await?;
-            }
-            let (tree, conflict) = mirror.merge_trees(&checkout.edits.tip, theirs).await?;
-            checkout.work_tree().switch_to(&tree).await?;
-            conflicted.extend(conflict.into_iter().flat_map(|conflict| conflict.files));
+            checkout.archive.obtain([theirs]).await?;
+            let result = mirror.read_commit(theirs)?;
+            let Some(start) = result.parents.first() else { continue };
+            let merged = mirror.merge_changes(start, &checkout.edits.tip, theirs).await?;
+            checkout.content.root_mut().switch_to(&merged.tree).await?;
+            checkout.edits.passed.extend(Marks::of(&result).passed);
+            checkout.has_new_conflicts |= !merged.conflicts.is_empty();
+            conflicted.extend(
+                merged
+                    .conflicts
+                    .iter()
+                    .map(|(path, conflict)| format!("{path}{}", describe(conflict))),
+            );
+            checkout.edits.conflicts.extend(merged.conflicts);
         }
         Ok(conflicted)
     }
+
+    /// Puts one side of a conflict in the files, or takes the file as it is.
+    pub async fn choose(
+        &mut self,
+        position: usize,
+        path: &Path,
+        side: Side,
+    ) -> Result<Output, Error> {
+        self.lend_for("").await?;
+        let (checkout, name) = (&mut self.all[position], path.to_string_lossy());
+        let Some(conflict) = checkout.edits.conflicts.get_mut(&*name) else {
+            return Ok(Err(format!("`{name}` has no merge conflict.")));
+        };
+        let tree = checkout.content.root_mut();
+        let chosen = match side {
+            Side::First | Side::Second => {
+                let file = conflict.sides[usize::from(side == Side::Second)]
+                    .as_ref()
+                    .map(File::from_parts)
+                    .transpose()?;
+                tree.switch_to(&tree.mirror.with_files(&tree.tree, [(path, file)])?).await?;
+                file
+            }
+            Side::Current => tree.mirror.file_at(&tree.tree, path)?,
+        };
+        conflict.needs_choice = false;
+        let is_like = |side: &Option<(u32, String)>| *side == chosen.map(File::parts);
+        let outcome = match (chosen, conflict.sides.iter().position(is_like)) {
+            (None, _) => "it is deleted",
+            (Some(_), Some(0)) => "the first side's file is kept, and not the second's",
+            (Some(_), Some(_)) => "the second side's file is kept, and not the first's",
+            (Some(_), None) => "a new version takes the place of both",
+        };
+        Ok(Ok(format!("The conflict in {name} is settled: {outcome}.")))
+    }
+
+    /// Lets the findings that a file has now pass. Only a call that a person has approved gets here.
+    pub async fn pass(&mut self, position: usize, path: &Path) -> Result<Output, Error> {
+        let (checkout, name) = (&mut self.all[position], path.to_string_lossy());
+        let mut findings = checkout.findings(self.owner.max_file_mb).await?;
+        findings.retain(|finding| finding.path == name && finding.flaw != Flaw::NeedsChoice);
+        checkout.edits.passed.extend(findings.iter().map(|finding| finding.id.clone()));
+        Ok(match findings.is_empty() {
+            true => Err(format!("`{name}` has no finding that a person could let pass.")),
+            false => Ok(format!("A person has let this pass:\n{}", Finding::listed(&findings))),
+        })
+    }
 }
 
-impl Checkout {
-    fn conflicts(&self) -> &[Conflict] {
-        self.conflicted.as_ref().map_or(&[], |merged| &merged.conflicts)
+/// The files on both sides of some conflicts, which a bundle must hold for a later choice.
+pub fn sides_of(conflicts: &BTreeMap<String, FileConflict>) -> Result<Vec<File>, Error> {
+    conflicts
+        .values()
+        .flat_map(|conflict| conflict.sides.iter().flatten())
+        .map(File::from_parts)
+        .collect()
+}
+
+fn describe(conflict: &FileConflict) -> &'static str {
+    match (conflict.needs_choice, &conflict.sides) {
+        (false, _) => "",
+        (true, [None, _]) => {
+            " (no markers: only the second side has this file; use `resolve_conflict`)"
+        }
+        (true, [_, None]) => {
+            " (no markers: only the first side has this file; use `resolve_conflict`)"
+        }
+        (true, _) => " (no markers: git cannot combine the two versions; use `resolve_conflict`)",
     }
 }

@@ -91,7 +91,7 @@ impl Content {
     ) -> Result<(), Error> {
         let (path, tree) = &mut self.trees[position];
         tree.keeps_pointers = !repo.environment.fetch_lfs;
-        if !tree.mirror.uses_lfs(&tree.listing).await? {
+        if !tree.uses_lfs {
             return Ok(());
         }
         let settings = tree.mirror.settings_in(&tree.commit, ".lfsconfig").await;
@@ -112,7 +112,7 @@ impl Content {
             self.problems.push(format!(
                 "LFS files of `{}` are left as pointers: {}.{advice} To work without them, turn off the repository's `fetch_lfs`.",
                 path.display(),
-                why.unless_disk_full()?,
+                why.unless_passing()?,
             ));
         }
         Ok(())
@@ -153,7 +153,7 @@ impl Content {
                     "The submodule `{}` is left empty, because its commit {commit} could not be fetched: {}\n\
                      To work without submodules, turn off the repository's `fetch_submodules`.",
                     folder.join(path).display(),
-                    why.unless_disk_full()?,
+                    why.unless_passing()?,
                 )),
             }
         }
@@ -250,7 +250,7 @@ async fn obtain_lfs(tree: &WorkTree) -> Result<(), Error> {
     }
     let why = match tree.mirror.fetch_lfs(&tree.commit).await {
         Ok(()) => "the remote did not send them".to_owned(),
-        Err(error) => error.unless_disk_full()?.to_string(),
+        Err(error) => error.unless_passing()?.to_string(),
     };
     let missing = tree.mirror.missing_lfs_files(&tree.commit).await?;
     let named = missing[..missing.len().min(MAX_FILES_NAMED)].join(", ");

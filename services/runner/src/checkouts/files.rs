@@ -148,6 +148,17 @@ pub fn remove_all(paths: &[PathBuf]) -> io::Result<()> {
 }
 
 impl Manifest {
+    pub fn has(&self, path: &Path) -> bool {
+        path.symlink_metadata()
+            .is_ok_and(|found| self.entries.contains(&fingerprint(hash_of(path), &found)))
+    }
+
+    pub fn remove(&mut self, path: &Path) {
+        if let Ok(found) = path.symlink_metadata() {
+            self.entries.remove(&fingerprint(hash_of(path), &found));
+        }
+    }
+
     fn add(&mut self, name: u64, found: &Metadata) {
         self.entries.insert(fingerprint(name, found));
         self.bytes += found.blocks() * BLOCK;

@@ -1,12 +1,12 @@
 //! The files on which a setup depends. It runs again when one of them has changed.
 
-use std::{collections::BTreeSet, path::Path};
+use std::{collections::BTreeSet, ffi::OsString, path::Path};
 
 use naqsha_protocol::api::repos::Repo;
 
 use crate::{
     digest,
-    git::{Error, Listing, Mirror, TreeEntry},
+    git::{Error, Mirror},
 };
 
 /// Manifests and settings of package managers, in any folder.
@@ -27,46 +27,41 @@ pub fn is_lock_file(path: &Path) -> bool {
     LOCKS.iter().any(|ending| path.as_os_str().as_encoded_bytes().ends_with(ending.as_bytes()))
 }
 
-/// A digest of the setup's inputs in `commit`, whose files are `listing`. It is empty with no setup.
-pub async fn digest_of(
-    repo: &Repo,
-    mirror: &Mirror,
-    commit: &str,
-    listing: &Listing,
-) -> Result<String, Error> {
+/// A digest of the setup's inputs in `commit`. It is empty with no setup.
+pub async fn digest_of(repo: &Repo, mirror: &Mirror, commit: &str) -> Result<String, Error> {
     let Some(setup) = &repo.setup else { return Ok(String::new()) };
     if !repo.environment.setup_inputs.is_empty() {
         return Ok(digest::of([mirror.matching(commit, &repo.environment.setup_inputs).await?]));
     }
     let rule = DefaultInputs::of(setup);
-    let inputs = listing.entries().filter(|entry| rule.has(entry));
-    Ok(digest::of(
-        inputs.flat_map(|entry| [entry.about, entry.path.as_os_str().as_encoded_bytes()]),
-    ))
+    let inputs =
+        mirror.pick(commit, setup, move |path, file| file.is_submodule() || rule.has(path)).await?;
+    Ok(digest::of(inputs.iter().map(|(path, file)| format!("{path:?} {:?}", file.parts()))))
 }
 
-/// The manifests, the lock files, the submodules, and any file that the setup names.
-struct DefaultInputs<'a> {
-    names: BTreeSet<&'a [u8]>,
+/// The manifests, the lock files, and any file that the setup names.
+struct DefaultInputs {
+    names: BTreeSet<OsString>,
 }
 
-impl<'a> DefaultInputs<'a> {
+impl DefaultInputs {
     /// A named file counts in any folder, since the setup may have changed to another one first.
-    fn of(setup: &'a str) -> Self {
+    fn of(setup: &str) -> Self {
         let words = setup.split(|c: char| c.is_whitespace() || "\"'`;&|<>()=".contains(c));
-        let named = words.filter_map(|word| Some(Path::new(word).file_name()?.as_encoded_bytes()));
-        Self { names: NAMES.split_whitespace().map(str::as_bytes).chain(named).collect() }
+        let named = words.filter_map(|word| Some(Path::new(word).file_name()?.to_owned()));
+        Self { names: NAMES.split_whitespace().map(OsString::from).chain(named).collect() }
     }
 
-    fn has(&self, entry: &TreeEntry) -> bool {
+    fn has(&self, path: &Path) -> bool {
+        let name = path.file_name().unwrap_or_default();
+        let ends_with = |ending: &str| name.as_encoded_bytes().ends_with(ending.as_bytes());
         let is_pips_list = || {
-            let path = entry.path.to_string_lossy();
+            let path = path.to_string_lossy();
             path.contains("requirements") || path.contains("constraints")
         };
-        self.names.contains(entry.name)
-            || entry.is_submodule()
-            || ENDINGS.iter().any(|ending| entry.name.ends_with(ending.as_bytes()))
-            || (entry.name.ends_with(b".txt") && is_pips_list())
+        self.names.contains(name)
+            || ENDINGS.into_iter().any(ends_with)
+            || (ends_with(".txt") && is_pips_list())
     }
 }
 
@@ -77,10 +72,7 @@ mod tests {
     #[test]
     fn by_default_manifests_lock_files_and_named_scripts_are_inputs_and_sources_are_not() {
         let rule = DefaultInputs::of("cd web && npm ci; sh './tools/get deps' ./tools/prepare.sh");
-        let is_input = |path: &str| {
-            let name = path.rsplit('/').next().unwrap().as_bytes();
-            rule.has(&TreeEntry { path: path.as_ref(), name, about: b"100644 blob 0" })
-        };
+        let is_input = |path: &str| rule.has(path.as_ref());
         for path in ["web/package.json", "uv.lock", "requirements/dev.txt", "tools/prepare.sh"] {
             assert!(is_input(path), "{path}");
         }

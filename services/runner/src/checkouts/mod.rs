@@ -1,12 +1,14 @@
-//! The files of a run. Git is the durable store: an edit counts once its commit is on the remote, and
-//! has been recorded under a live lease. All that is on this disk only saves time.
+//! The files of a run. An edit counts once its commit is in a bundle, and has been recorded under a live
+//! lease. All that is on this disk only saves time.
 //!
 //! - [`checkout`], [`content`]: one repository, with its submodules and LFS objects
-//! - [`opening`], [`setup`], [`inputs`]: getting files that are ready to work in
+//! - [`opening`], [`filling`], [`setup`], [`inputs`]: getting files that are ready to work in
 //! - [`commands`]: what a program that runs in them is given
-//! - [`saving`], [`conflicts`]: turning edits into checkpoints
+//! - [`saving`], [`conflicts`], [`archive`], [`marks`]: turning edits into commits that outlast the runner
+//! - [`findings`], [`secret_rules`]: what must not be delivered
 //! - [`store`], [`eviction`], [`attempt_dir`], [`prepared`], [`files`]: the runner's disk
 
+mod archive;
 mod attempt_dir;
 mod checkout;
 mod commands;
@@ -14,10 +16,14 @@ mod conflicts;
 mod content;
 mod eviction;
 mod files;
+mod filling;
+mod findings;
 mod inputs;
+mod marks;
 mod opening;
 mod prepared;
 mod saving;
+pub mod secret_rules;
 mod setup;
 mod store;
 #[cfg(test)]
@@ -25,21 +31,28 @@ pub mod tests;
 
 use std::{io, path::PathBuf, sync::Arc, time::Duration};
 
-use naqsha_protocol::{id::SpaceId, internal::attempt::Lease, repo_url::UrlPrefix};
+use naqsha_protocol::{credentials, id::SpaceId, internal::code::Lease, repo_url::UrlPrefix};
 
-use self::{attempt_dir::AttemptDir, content::Sources};
 pub use self::{
+    archive::{Archive, BundleStore},
     checkout::{Checkout, Start},
     commands::Script,
+    conflicts::sides_of,
+    findings::{Finding, Flaw, examine},
+    marks::Marks,
     opening::Opened,
     setup::{SetupFailure, SetupReport},
     store::Store,
 };
+use self::{attempt_dir::AttemptDir, content::Sources};
 use crate::{
     git::Error,
     halt::Halt,
     sandbox::{Mask, PackageSettings, Part, Sandbox},
 };
+
+/// A shorter value that only looks like a credential is more likely a word, as in `SECRET_KEY=development`.
+const SHORTEST_UNDECLARED: usize = 12;
 
 /// What the checkouts need to know of the run that they are for.
 pub struct Owner {
@@ -48,10 +61,8 @@ pub struct Owner {
     pub space_id: SpaceId,
     /// The subject of its checkpoints.
     pub title: String,
-    /// The ref that its checkpoints are pushed to.
-    pub checkpoint_ref: String,
-    /// The folder of refs under which its delegates' commits are.
-    pub space_refs: String,
+    /// The size past which a file is a finding, where its repository sets none.
+    pub max_file_mb: u32,
     pub allowed_urls: Vec<UrlPrefix>,
     /// The longest that a command may take.
     pub command_time: Duration,
@@ -68,6 +79,9 @@ pub struct Checkouts<'a> {
     /// The label under which another run may reuse the folder. None if it must not be reused.
     label: Option<String>,
     readiness: Readiness,
+    /// The folder is ready for programs, so any of its files may have changed. Until then the runner knows
+    /// each change, and nothing has to look at all the files.
+    is_lent: bool,
     packages: PackageSettings,
     mask: Mask,
     /// Why the last save failed, if it did.
@@ -93,6 +107,7 @@ impl<'a> Checkouts<'a> {
             dir,
             label,
             readiness: Readiness::Closed,
+            is_lent: false,
             packages,
             mask,
             unsaved,
@@ -164,7 +179,15 @@ impl<'a> Checkouts<'a> {
         self.packages = self.sandbox.package_settings();
         let secrets = self.all.iter().flat_map(|checkout| checkout.secrets.iter().flatten());
         let credentials = self.packages.credentials.iter().map(String::as_str);
-        self.mask = Mask::of(secrets.map(|(_, value)| &*value.0).chain(credentials));
+        // People also put a token in a setup's command, or pass one on from the runner's variables.
+        let variables =
+            self.sandbox.inherited().iter().map(|(name, value)| format!("{name}={value}"));
+        let setups = self.all.iter().filter_map(|checkout| checkout.repo.setup.clone());
+        let texts = Vec::from_iter(variables.chain(setups));
+        let undeclared = texts.iter().flat_map(|text| credentials::found_in(text));
+        let undeclared = undeclared.filter(|value| value.len() >= SHORTEST_UNDECLARED);
+        self.mask =
+            Mask::of(secrets.map(|(_, value)| &*value.0).chain(credentials).chain(undeclared));
     }
 
     fn sources(&self) -> Sources<'_> {

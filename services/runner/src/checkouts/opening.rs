@@ -1,23 +1,19 @@
 //! Gets a folder with the run's files in it, reusing what this runner has cached, and gives it back
 //! afterwards.
 
-use std::{collections::BTreeMap, io};
+use std::io;
 
 use naqsha_protocol::text::to_json;
 
 use super::{
-    Checkouts, Readiness, aside,
+    Checkouts, Readiness,
     attempt_dir::{AttemptDir, Waiting},
-    commands::furnish_home,
     content::Content,
-    files, inputs,
+    filling::{layout_of, record_trees},
+    inputs,
     prepared::{Prepared, Record, TreeRecord},
 };
-use crate::{
-    digest,
-    git::{Error, Stamps, TreeChange},
-    halt::Reason,
-};
+use crate::{digest, git::Error, halt::Reason};
 
 pub enum Opened {
     /// They are the very files that the run left when it began to wait.
@@ -91,8 +87,26 @@ impl Checkouts<'_> {
         self.give_back();
     }
 
+    /// Closes the checkouts if a program has run in them, so that they open again with only what is saved.
+    pub async fn start_afresh(&mut self) -> Result<(), Error> {
+        if !self.is_lent {
+            return Ok(());
+        }
+        self.close().await;
+        for position in 0..self.all.len() {
+            let checkout = &self.all[position];
+            let (mirror, tip) = (&checkout.archive.mirror, &checkout.edits.tip);
+            self.all[position].content =
+                Content::fetch(&checkout.repo, mirror, tip, &self.sources()).await?;
+        }
+        Ok(())
+    }
+
     /// Keeps the folder as it is, for the next attempt at this run.
     pub async fn keep_for_next_attempt(&mut self) {
+        if self.readiness == Readiness::ForWork && self.lend().await.is_err() {
+            self.dir = None;
+        }
         let Some(mut dir) = self.dir.take_if(|_| self.readiness == Readiness::ForWork) else {
             return self.close().await;
         };
@@ -147,15 +161,15 @@ impl Checkouts<'_> {
                 };
                 (tree.baseline.tree, tree.baseline.cloned) = (change.to.clone(), cloned);
                 match has_moved {
-                    true => tree.check_out(Some(&change)).await?,
-                    false => tree.note_tracked_anyway().await?,
+                    true => drop(tree.check_out(Some(&change), None).await?),
+                    false => tree.note_overlay()?,
                 }
             }
+            checkout.content.root_mut().track_against(&checkout.edits.base).await?;
         }
+        self.is_lent = !self.all.is_empty();
         if has_moved {
-            for checkout in &self.all {
-                self.lend_git_dirs(&dir, &checkout.content, &checkout.edits.base).await?;
-            }
+            self.lend_own_git_dirs(&self.paths_in(&dir)).await?;
             label = None;
         }
         self.read_settings();
@@ -179,9 +193,13 @@ impl Checkouts<'_> {
 
     fn give_back(&mut self) {
         self.readiness = Readiness::Closed;
-        if let Some((dir, label)) = self.dir.take().zip(self.label.take()) {
+        // After a save that failed, the index no longer says which of the files are git's.
+        let label = self.label.take().filter(|_| self.unsaved.is_none());
+        if let Some((mut dir, label)) = self.dir.take().zip(label) {
+            dir.contents.exact = self.exact_trees();
             dir.give_back(label);
         }
+        self.is_lent = false;
     }
 
     pub(super) async fn keys(&self) -> Result<Keys, Error> {
@@ -211,11 +229,8 @@ impl Checkouts<'_> {
     pub(super) async fn inputs(&self) -> Result<Vec<String>, Error> {
         let mut digests = Vec::new();
         for checkout in &self.all {
-            let tree = checkout.work_tree();
-            digests.push(
-                inputs::digest_of(&checkout.repo, &tree.mirror, &tree.commit, &tree.listing)
-                    .await?,
-            );
+            let commit = &checkout.work_tree().commit;
+            digests.push(inputs::digest_of(&checkout.repo, checkout.mirror(), commit).await?);
         }
         Ok(digests)
     }
@@ -229,100 +244,4 @@ impl Checkouts<'_> {
     pub(super) fn untrusted_key(&self, label: &str, dir: &AttemptDir) -> String {
         digest::of([self.trusted_key(label, dir), self.owner.space_id.to_string()])
     }
-
-    /// Puts the run's own commits in `dir`, over what a setup has left.
-    pub(super) async fn fill_own(
-        &mut self,
-        dir: &mut AttemptDir,
-        prepared: &Prepared,
-    ) -> Result<(), Error> {
-        let mut contents =
-            Vec::from_iter(self.all.iter_mut().map(|checkout| &mut checkout.content));
-        fill(dir, &mut contents, prepared).await?;
-        furnish_home(dir, &self.packages.public)?;
-        for checkout in &mut self.all {
-            checkout.setup = prepared.record.setups.get(&checkout.repo.id).cloned();
-        }
-        for checkout in &self.all {
-            self.lend_git_dirs(dir, &checkout.content, &checkout.edits.base).await?;
-        }
-        Ok(())
-    }
-
-    pub(super) async fn lend_git_dirs(
-        &self,
-        dir: &AttemptDir,
-        content: &Content,
-        head: &str,
-    ) -> Result<(), Error> {
-        remove_git_dirs(content).await?;
-        let paths = self.paths_in(dir);
-        for (position, (_, tree)) in
-            content.trees.iter().enumerate().filter(|(_, (_, tree))| tree.is_in_place())
-        {
-            let head = if position == 0 { head } else { &tree.commit };
-            tree.lend_git_dir(head, &paths.inside(&tree.mirror.objects())).await?;
-        }
-        Ok(())
-    }
-}
-
-/// Makes a swept folder hold exactly these commits and what `prepared` has left. That costs what
-/// differs from its last use.
-pub(super) async fn fill(
-    dir: &mut AttemptDir,
-    contents: &mut [&mut Content],
-    prepared: &Prepared,
-) -> Result<(), Error> {
-    // Build tools go by the times of files, which are right only against one setup's output.
-    let origin = origin_of(prepared, contents.iter().map(|content| &**content));
-    if dir.contents.origin != origin {
-        dir.wipe()?;
-    }
-    dir.make_parts()?;
-    for content in contents {
-        content.place_in(dir);
-        for (path, tree) in &mut content.trees {
-            let made = prepared.record.trees.get(&*path.to_string_lossy());
-            tree.baseline.cloned = made.map(|record| record.cloned.clone()).unwrap_or_default();
-            tree.check_out(made.map(|record| &record.change)).await?;
-        }
-    }
-    dir.contents.origin = origin;
-    Ok(dir.complete(prepared.pristine()).await?)
-}
-
-pub(super) fn origin_of<'a>(
-    prepared: &Prepared,
-    contents: impl Iterator<Item = &'a Content>,
-) -> String {
-    format!("{} {}", prepared.record.edition, layout_of(contents))
-}
-
-fn layout_of<'a>(contents: impl Iterator<Item = &'a Content>) -> String {
-    digest::of(contents.map(Content::layout))
-}
-
-/// How each work tree's files differ from its last commit.
-pub(super) fn record_trees<'a>(
-    contents: impl Iterator<Item = &'a Content>,
-) -> BTreeMap<String, TreeRecord> {
-    let records = contents.flat_map(|content| &content.trees).map(|(path, tree)| {
-        let (from, to) = (tree.tree.clone(), tree.baseline.tree.clone());
-        let change = TreeChange { from, to, stamps: Stamps::default() };
-        (
-            path.to_string_lossy().into_owned(),
-            TreeRecord { change, cloned: tree.baseline.cloned.clone() },
-        )
-    });
-    records.collect()
-}
-
-/// A program may have put a link in the place of a submodule's folder, which must not be followed.
-pub(super) async fn remove_git_dirs(content: &Content) -> io::Result<()> {
-    let trees = content.trees.iter();
-    let git_dirs = Vec::from_iter(
-        trees.filter(|(_, tree)| tree.is_in_place()).map(|(_, tree)| tree.folder.join(".git")),
-    );
-    aside(move || files::remove_all(&git_dirs)).await
 }

@@ -20,8 +20,10 @@ use super::{
     attempt_dir::AttemptDir,
     commands::furnish_home,
     content::Content,
-    files, inputs,
-    opening::{Keys, fill, origin_of, record_trees, remove_git_dirs},
+    files,
+    filling::{fill, lend_git_dirs, origin_of, record_trees, remove_git_dirs},
+    inputs,
+    opening::Keys,
     prepared::{Prepared, Record, SetupRecord},
 };
 use crate::{
@@ -82,6 +84,7 @@ impl Checkouts<'_> {
                 Some(prepared) => prepared,
                 None => {
                     self.fill_own(&mut dir, &trusted).await?;
+                    self.lend_own_git_dirs(&self.paths_in(&dir)).await?;
                     self.run_again(&dir, approved, &mut report).await?;
                     let setups = self
                         .all
@@ -118,6 +121,7 @@ impl Checkouts<'_> {
 
     /// Runs the outdated setups again, on the files as they are.
     pub async fn update_setups(&mut self, approved: &[Host]) -> Result<SetupReport, Error> {
+        self.lend_for("").await?;
         let (Some(dir), mut report) = (self.dir.take(), SetupReport::default()) else {
             return Ok(SetupReport::default());
         };
@@ -139,7 +143,7 @@ impl Checkouts<'_> {
             let mirror = &content.root().mirror;
             let commit = mirror.fork_point(&edits.base).await?;
             let content = Content::fetch(repo, mirror, &commit, &self.sources()).await?;
-            digests.push(inputs::digest_of(repo, mirror, &commit, &content.root().listing).await?);
+            digests.push(inputs::digest_of(repo, mirror, &commit).await?);
             contents.push(content);
         }
         let key = self.trusted_key(&keys.with_inputs(&digests), dir);
@@ -182,8 +186,9 @@ impl Checkouts<'_> {
     ) -> Result<Option<SetupRecord>, Error> {
         let checkout = &self.all[position];
         let Some(command) = &checkout.repo.setup else { return Ok(None) };
-        for content in &*contents {
-            self.lend_git_dirs(dir, content, &content.root().commit).await?;
+        for content in &mut *contents {
+            let head = content.root().commit.clone();
+            lend_git_dirs(&self.paths_in(dir), content, &head).await?;
         }
         let mut access =
             self.access_without_exports(std::slice::from_ref(checkout), Hosts::AnyPublic);
@@ -291,7 +296,7 @@ impl Checkouts<'_> {
                 checkout.content.reset_baselines().await?;
             }
             let tree = self.all[position].content.root_mut();
-            report.updated.extend(tree.count_as_edits(&earlier, inputs::is_lock_file).await?);
+            report.updated.extend(tree.count_as_edits(&earlier, inputs::is_lock_file)?);
         }
         Ok(())
     }
@@ -391,10 +396,7 @@ fn failed(
 
 /// The digest of a setup's inputs, including the agent's edits.
 async fn present_inputs(checkout: &Checkout) -> Result<String, Error> {
-    let (tree, tip) = (checkout.work_tree(), &checkout.edits.tip);
-    let later = if *tip == tree.commit { None } else { Some(tree.mirror.listing(tip).await?) };
-    inputs::digest_of(&checkout.repo, &tree.mirror, tip, later.as_ref().unwrap_or(&tree.listing))
-        .await
+    inputs::digest_of(&checkout.repo, checkout.mirror(), &checkout.edits.tip).await
 }
 
 /// Reads and removes the file of exported variables. The setup could have put anything in its

@@ -154,8 +154,7 @@ impl Store {
     pub fn mirror(&self, workspace: WorkspaceId, repo: &Repo) -> Mirror {
         let folder =
             self.section(Section::Mirrors).join(digest::of([&repo.id.to_string(), &repo.url]));
-        let config =
-            self.git_config_dir.as_ref().map(|dir| dir.join(format!("{workspace}.gitconfig")));
+        let config = self.git_config_dir.as_ref().map(|dir| dir.join(workspace.to_string()));
         let remote = Remote {
             name: repo.name.clone(),
             url: repo.url.clone(),

@@ -1,16 +1,26 @@
 //! Checkouts over git and a disk, with no planner and no command.
 
-use std::{fs, os::unix::fs::MetadataExt};
+use std::{
+    collections::HashMap,
+    fs,
+    io::{Read, Seek, Write},
+    os::unix::fs::MetadataExt,
+    sync::Mutex,
+};
 
+use futures::{
+    FutureExt,
+    future::{BoxFuture, ready},
+};
 use naqsha_protocol::{
     api::repos::Repo,
     id::{RepoId, RunId, WorkspaceId},
-    internal::attempt::Edits,
+    internal::code::Edits,
 };
 
 use super::*;
 use crate::{
-    git::tests::Source,
+    git::{Bundle, Mirror, tests::Source},
     sandbox::{SandboxConfig, SandboxKind},
 };
 
@@ -20,6 +30,37 @@ pub struct Bench {
     pub store: Arc<Store>,
     pub sandbox: Sandbox,
     repo: Repo,
+    bundles: Arc<InMemory>,
+}
+
+/// The prerequisites and the bytes of each commit's bundle.
+#[derive(Default)]
+struct InMemory(Mutex<HashMap<String, (Vec<String>, Vec<u8>)>>);
+
+impl BundleStore for InMemory {
+    fn put<'a>(
+        &'a self,
+        commit: &'a str,
+        mut bundle: Bundle,
+        _: bool,
+    ) -> BoxFuture<'a, Result<Result<(), String>, Error>> {
+        let mut bytes = Vec::new();
+        bundle.content.rewind().and_then(|()| bundle.content.read_to_end(&mut bytes)).unwrap();
+        self.0.lock().unwrap().insert(commit.to_owned(), (bundle.prerequisites, bytes));
+        ready(Ok(Ok(()))).boxed()
+    }
+
+    fn get<'a>(
+        &'a self,
+        commit: &'a str,
+        mirror: &'a Mirror,
+    ) -> BoxFuture<'a, Result<Option<Bundle>, Error>> {
+        let bundle = self.0.lock().unwrap().get(commit).map(|(prerequisites, bytes)| {
+            let mut bundle = mirror.empty_bundle(prerequisites.clone());
+            bundle.content.write_all(bytes).map(|()| bundle).unwrap()
+        });
+        ready(Ok(bundle)).boxed()
+    }
 }
 
 impl Bench {
@@ -32,7 +73,17 @@ impl Bench {
         })
         .await;
         let repo = serde_json::json!({"id": RepoId::generate(), "name": "app", "url": source.path});
-        Self { source, store, sandbox, repo: serde_json::from_value(repo).unwrap() }
+        Self {
+            source,
+            store,
+            sandbox,
+            repo: serde_json::from_value(repo).unwrap(),
+            bundles: Arc::default(),
+        }
+    }
+
+    fn archive(&self, mirror: Mirror) -> Archive {
+        Archive { mirror, bundles: self.bundles.clone(), old_refs: "refs/naqsha".into() }
     }
 
     pub fn without_repo(&self, lease: Lease) -> Checkouts<'_> {
@@ -40,8 +91,7 @@ impl Bench {
             lease,
             space_id: SpaceId::generate(),
             title: "A run".into(),
-            checkpoint_ref: format!("refs/naqsha/{}", lease.run_id),
-            space_refs: "refs/naqsha".into(),
+            max_file_mb: 1,
             allowed_urls: Vec::new(),
             command_time: Duration::ZERO,
             halt: Arc::default(),
@@ -52,12 +102,12 @@ impl Bench {
     async fn open(&self, run_id: RunId, attempt: i32) -> (Checkouts<'_>, Opened) {
         let mirror = self.store.mirror(WorkspaceId::SERVER, &self.repo);
         let base = mirror.base().await.unwrap();
-        let (edits, secrets) =
-            (Edits { tip: base.clone(), base, start: None }, Ok(Default::default()));
+        let (edits, secrets) = (Edits::none(&base), Ok(Default::default()));
+        let archive = self.archive(mirror);
         let mut checkouts =
             self.without_repo(Lease { workspace_id: WorkspaceId::SERVER, run_id, attempt });
         checkouts
-            .add(Start { repo: self.repo.clone(), mirror, edits, conflicted: None, secrets })
+            .add(Start { repo: self.repo.clone(), archive, edits, origin: base, secrets })
             .await
             .unwrap();
         let opened = checkouts.open(Readiness::ForWork).await.unwrap();
@@ -76,13 +126,17 @@ async fn the_next_run_gets_the_same_folder_with_only_what_differs_written_again(
         folder.join("same").metadata().map(|it| (it.ino(), it.ctime(), it.ctime_nsec())).unwrap()
     };
     let before = changed_at();
+    first.lend_for("").await.unwrap();
     for name in ["edited", "new", "junk"] {
         fs::write(folder.join(name), "2").unwrap();
     }
     first.save().await.unwrap().unwrap();
+    let (elsewhere, edits) = (bench.archive(bench.source.mirror()), &first.all()[0].edits);
+    elsewhere.obtain([&edits.tip]).await.unwrap();
+    let changes = elsewhere.mirror.changes(&edits.base, &edits.tip).unwrap();
     assert_eq!(
-        bench.source.git(&["diff", "--name-only", "HEAD", &first.all()[0].edits.tip]),
-        "edited\nnew"
+        Vec::from_iter(changes.iter().map(|change| change.path.as_path())),
+        ["edited", "new"]
     );
     first.close().await;
 
@@ -97,6 +151,7 @@ async fn the_next_run_gets_the_same_folder_with_only_what_differs_written_again(
 async fn a_folder_that_is_kept_serves_only_the_very_next_attempt_at_its_run() {
     let (bench, run) = (Bench::new(&[(".gitignore", "installed")]).await, RunId::generate());
     let (mut first, _) = bench.open(run, 1).await;
+    first.lend_for("").await.unwrap();
     fs::write(first.all()[0].folder().join("installed"), "").unwrap();
     first.keep_for_next_attempt().await;
     for (run_id, attempt, is_kept) in
@@ -106,4 +161,31 @@ async fn a_folder_that_is_kept_serves_only_the_very_next_attempt_at_its_run() {
         let has_file = checkouts.all()[0].folder().join("installed").exists();
         assert_eq!((matches!(opened, Opened::AsLeft), has_file), (is_kept, is_kept));
     }
+}
+
+#[tokio::test]
+async fn what_a_file_tool_wrote_is_gone_for_the_next_run_even_if_git_ignores_it() {
+    let bench = Bench::new(&[("a/edited", "1"), (".gitignore", "out/")]).await;
+    let mut folders = Vec::new();
+    // After the first run, the folder is filled without a look at all of its files.
+    for written in [&["a/edited"][..], &["b/new", "a/edited"], &["b/new", "out/deep/junk"], &[]] {
+        let (mut run, _) = bench.open(RunId::generate(), 1).await;
+        let folder = run.all()[0].folder().to_owned();
+        assert_eq!(folder.read_dir().unwrap().count(), 2, "before {written:?}");
+        assert_eq!(fs::read(folder.join("a/edited")).unwrap(), b"1");
+        for path in written {
+            fs::create_dir_all(folder.join(path).parent().unwrap()).unwrap();
+            fs::write(folder.join(path), "2").unwrap();
+            run.all_mut()[0].touch(path.into(), true);
+            let note = run.save().await.unwrap().unwrap();
+            assert_eq!(
+                (note.contains("ignores it: out/"), run.is_lent),
+                (path.ends_with("junk"), path.ends_with("junk"))
+            );
+        }
+        run.close().await;
+        folders.push(folder);
+    }
+    folders.dedup();
+    assert_eq!(folders.len(), 1);
 }

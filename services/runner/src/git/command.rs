@@ -2,6 +2,7 @@
 
 use std::{
     ffi::OsStr,
+    fs::File,
     io::{ErrorKind, Seek, Write},
     net::SocketAddr,
     os::unix::{ffi::OsStrExt, process::CommandExt},
@@ -12,7 +13,7 @@ use std::{
 };
 
 use backon::{BackoffBuilder, ConstantBuilder};
-use naqsha_protocol::text::clip;
+use naqsha_protocol::{credentials, text::clip};
 use naqsha_tether::{Signal, Tether};
 use tokio::io::AsyncReadExt;
 
@@ -27,7 +28,7 @@ const START_PAUSES: ConstantBuilder =
     ConstantBuilder::new().with_delay(Duration::from_millis(250)).with_max_times(120);
 const CERTIFICATES: [&str; 4] =
     ["SSL_CERT_FILE", "SSL_CERT_DIR", "GIT_SSL_CAINFO", "GIT_SSL_CAPATH"];
-const SETTINGS: [&str; 9] = [
+const SETTINGS: [&str; 12] = [
     // A fetch that is cut off then leaves nothing, and never a commit without its files.
     "fetch.unpackLimit=1",
     "core.hooksPath=/dev/null",
@@ -37,6 +38,10 @@ const SETTINGS: [&str; 9] = [
     "maintenance.auto=false",
     "push.gpgSign=false",
     "push.followTags=false",
+    // Without this, a push sends all history that lies behind a ref whose tip we do not have.
+    "push.negotiate=true",
+    "http.lowSpeedLimit=1",
+    "http.lowSpeedTime=300",
     "protocol.ext.allow=never",
 ];
 /// Git sets these for a hook or an alias. If one started the runner, they name the wrong
@@ -49,6 +54,8 @@ pub(super) static PROGRAM: LazyLock<PathBuf> =
 
 pub struct Git {
     command: Command,
+    /// Where its output goes, if not to memory.
+    output: Option<File>,
     _tether: Option<Tether>,
 }
 
@@ -58,12 +65,12 @@ impl Git {
         let mut command = Command::new(&*PROGRAM);
         command.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
         command.env("GIT_CONFIG_NOSYSTEM", "1").stdin(Stdio::null()).process_group(0);
-        command.args(["-c", "user.name=Naqsha", "-c", "user.email=naqsha@localhost"]);
         Self::new(command, None, git_dir)
     }
 
-    /// For talking to a remote, with the operator's credentials, and with those in `config`.
-    pub fn networked(git_dir: &Path, config: Option<&Path>) -> Result<Self, Error> {
+    /// For talking to a remote, with the operator's credentials, and with a workspace's. Those are in files
+    /// whose paths are `workspace` with an extension.
+    pub fn networked(git_dir: &Path, workspace: Option<&Path>) -> Result<Self, Error> {
         let (mut command, tether) = naqsha_tether::command("git", Signal::Terminate)?;
         for (name, _) in std::env::vars_os() {
             let text = name.to_string_lossy();
@@ -75,8 +82,8 @@ impl Git {
             }
         }
         command.env("GIT_TERMINAL_PROMPT", "0");
-        if let Some(config) = config {
-            command.arg("-c").arg(format!("include.path={}", config.display()));
+        for setting in workspace.into_iter().flat_map(credential_settings) {
+            command.args(["-c", &setting]);
         }
         Ok(Self::new(command, Some(tether), git_dir))
     }
@@ -98,7 +105,7 @@ impl Git {
     fn new(mut command: Command, tether: Option<Tether>, git_dir: &Path) -> Self {
         command.args(SETTINGS.iter().flat_map(|setting| ["-c", setting]));
         command.env("GIT_DIR", git_dir).env("LC_ALL", "C").current_dir("/");
-        Self { command, _tether: tether }
+        Self { command, output: None, _tether: tether }
     }
 
     /// Here git can start no other program, so it cannot run itself in a nested repository, under
@@ -109,23 +116,32 @@ impl Git {
         self
     }
 
-    pub fn by(mut self, author: &str) -> Self {
-        // Git refuses a name that is only punctuation, so the suffix is always there.
-        self.command.env("GIT_AUTHOR_NAME", format!("{author} (Naqsha)"));
-        self
-    }
-
     pub fn args(mut self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
         self.command.args(args);
         self
     }
 
-    pub fn reading(mut self, input: &[u8]) -> Result<Self, Error> {
+    pub fn reading(self, input: &[u8]) -> Result<Self, Error> {
         let mut file = tempfile::tempfile()?;
         file.write_all(input)?;
         file.rewind()?;
+        Ok(self.reading_from(file))
+    }
+
+    /// For a command with `-z` that takes its paths from its input.
+    pub fn reading_paths(self, paths: &[PathBuf]) -> Result<Self, Error> {
+        let records = paths.iter().flat_map(|path| [path.as_os_str().as_bytes(), b"\0"]);
+        self.reading(&Vec::from_iter(records).concat())
+    }
+
+    /// It reads from where the file stands.
+    pub fn reading_from(mut self, file: File) -> Self {
         self.command.stdin(file);
-        Ok(self)
+        self
+    }
+
+    pub fn writing_to(self, file: File) -> Self {
+        Self { output: Some(file), ..self }
     }
 
     /// The first `bytes` of what it prints.
@@ -162,12 +178,13 @@ impl Git {
     }
 
     pub async fn output(self) -> Result<Output, Error> {
-        let Self { command, _tether } = self;
+        let Self { command, output, _tether } = self;
         // In a checkout, git is killed if it is dropped. It could otherwise wait for ever on a
         // named pipe, and there it holds no lock that another run needs.
         let in_checkout = command.get_current_dir() != Some("/".as_ref());
         let mut command = tokio::process::Command::from(command);
-        command.kill_on_drop(in_checkout).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let output = output.map_or_else(Stdio::piped, Stdio::from);
+        command.kill_on_drop(in_checkout).stdout(output).stderr(Stdio::piped());
         let output = async {
             let mut pauses = START_PAUSES.build();
             loop {
@@ -186,6 +203,30 @@ impl Git {
     }
 }
 
+/// The workspace's own git settings come last, so they can replace the others.
+fn credential_settings(workspace: &Path) -> Vec<String> {
+    let existing = |path: PathBuf| path.exists().then(|| shell_quoted(&path));
+    let mut settings = Vec::new();
+    // Git would erase a line of this file after one refusal, so it may only read it.
+    settings.extend(existing(workspace.with_extension("credentials")).map(|file| {
+        format!("credential.helper=!f() {{ test $1 != get || git credential-store --file {file} get; }}; f")
+    }));
+    let key = existing(workspace.with_extension("key"));
+    let hosts = existing(workspace.with_file_name("known_hosts"));
+    if key.is_some() || hosts.is_some() {
+        let key = key.map(|key| format!(" -o IdentitiesOnly=yes -i {key}"));
+        let hosts = hosts.map(|hosts| format!(r#" -o UserKnownHostsFile=\"{hosts}\""#));
+        let options = String::from_iter(key.into_iter().chain(hosts));
+        settings.push(format!("core.sshCommand=ssh -o BatchMode=yes{options}"));
+    }
+    settings.push(format!("include.path={}", workspace.with_extension("gitconfig").display()));
+    settings
+}
+
+pub fn shell_quoted(path: &Path) -> String {
+    format!("'{}'", path.display().to_string().replace('\'', r"'\''"))
+}
+
 pub async fn check_version() -> Result<(), Error> {
     let version = Git::local("/".as_ref()).args(["version"]).run().await?;
     let numbers =
@@ -199,9 +240,10 @@ pub async fn check_version() -> Result<(), Error> {
     Ok(())
 }
 
+/// What a program has printed of its failure, without the credentials of any URL.
 pub fn complaint(output: &Output) -> String {
     let text = String::from_utf8_lossy(&output.stderr);
     let lines: Vec<&str> =
         text.lines().filter(|line| !line.starts_with("hint:") && !line.is_empty()).collect();
-    clip(&lines.join("\n"), 4096)
+    clip(&credentials::hidden_in(&lines.join("\n")), 4096)
 }

@@ -1,16 +1,23 @@
 //! Git LFS. A mirror holds the objects, and `git-lfs` moves them and acts as the filter.
 
 use std::{
-    fs::File,
-    path::{Path, PathBuf},
+    collections::BTreeMap,
+    fs,
+    io::{self, Read},
+    path::PathBuf,
     sync::LazyLock,
 };
 
-use super::{Error, Listing, command, mirror::Mirror};
+use super::{
+    Error, File, Mirror,
+    command::{self, shell_quoted},
+};
 use crate::program::locate;
 
 /// How a pointer names its object.
 const POINTER_LINE: &str = "oid sha256:";
+/// The specification allows no larger pointer.
+const MAX_POINTER: u64 = 1024;
 /// So many ids fit on any command line.
 const IDS_AT_ONCE: usize = 500;
 
@@ -19,20 +26,6 @@ pub(super) static PROGRAM: LazyLock<Option<PathBuf>> = LazyLock::new(|| locate("
 impl Mirror {
     pub fn lfs_objects(&self) -> PathBuf {
         self.git_dir().join("lfs/objects")
-    }
-
-    /// Whether a commit's attributes give any file to LFS.
-    pub async fn uses_lfs(&self, listing: &Listing) -> Result<bool, Error> {
-        let files = listing.entries().filter(|entry| entry.name == b".gitattributes");
-        let blobs = String::from_iter(files.map(|entry| entry.object() + "\n"));
-        if blobs.is_empty() {
-            return Ok(false);
-        }
-        let rules =
-            self.git().args(["cat-file", "--batch="]).reading(blobs.as_bytes())?.run().await?;
-        Ok(rules
-            .lines()
-            .any(|rule| !rule.trim_start().starts_with('#') && rule.contains("filter=lfs")))
     }
 
     /// The LFS files of a commit whose objects are not here.
@@ -53,34 +46,54 @@ impl Mirror {
         self.transfer(&["fetch", "origin", commit]).await
     }
 
-    /// Uploads the objects that the tree `to` points to and `from` does not. They must be on the
-    /// remote before a commit that needs them is.
-    pub async fn push_lfs(&self, from: &str, to: &str) -> Result<(), Error> {
+    /// Uploads the objects that the commits from `since` to `tip` bring in. They must be on the remote
+    /// before a commit that needs them is.
+    pub async fn push_lfs(&self, since: &str, tip: &str) -> Result<(), Error> {
         if !self.lfs_objects().exists() {
             return Ok(());
         }
-        let git = self.git().args([
-            "diff-tree",
-            "-r",
-            "--patch",
-            "-G",
-            &format!("^{POINTER_LINE}"),
-            from,
-            to,
-        ]);
-        let patch = git.run().await?;
-        let added =
-            patch.lines().filter_map(|line| line.strip_prefix('+')?.strip_prefix(POINTER_LINE));
-        for ids in Vec::from_iter(added.filter(|id| self.has_lfs_object(id))).chunks(IDS_AT_ONCE) {
+        let mut files = Vec::new();
+        for (commit, parents) in self.history(&[tip.to_owned()], &[since]).await? {
+            let changes = self.changes(parents.first().map_or(since, String::as_str), &commit)?;
+            files.extend(changes.into_iter().filter_map(|change| change.new));
+        }
+        let objects = self.lfs_objects_of(&files)?;
+        for ids in Vec::from_iter(objects.keys().map(String::as_str)).chunks(IDS_AT_ONCE) {
             self.transfer(&[&["push", "--object-id", "origin"], ids].concat()).await?;
         }
         Ok(())
     }
 
+    /// The path of each object that is here and that one of these files points to, by its id.
+    pub(super) fn lfs_objects_of(
+        &self,
+        files: &[File],
+    ) -> Result<BTreeMap<String, PathBuf>, Error> {
+        let (mut objects, has_any) = (BTreeMap::new(), self.lfs_objects().exists());
+        for file in files.iter().filter(|file| has_any && file.is_regular()) {
+            if self.size_of(*file)? <= MAX_POINTER {
+                let text = String::from_utf8_lossy(&self.content_of(*file)?).into_owned();
+                let id = text.lines().find_map(|line| line.strip_prefix(POINTER_LINE));
+                objects.extend(id.and_then(|id| Some((id.to_owned(), self.lfs_object(id)?))));
+            }
+        }
+        objects.retain(|_, path| path.exists());
+        Ok(objects)
+    }
+
+    pub(super) fn store_lfs_object(&self, id: &str, content: &mut impl Read) -> io::Result<()> {
+        let path = self.lfs_object(id).ok_or_else(|| io::Error::other("a bundle is damaged"))?;
+        let folder = path.with_file_name("");
+        fs::create_dir_all(&folder)?;
+        let mut file = tempfile::NamedTempFile::new_in(folder)?;
+        io::copy(content, &mut file)?;
+        Ok(file.persist(path).map(drop)?)
+    }
+
     /// The object that a line of a patch points to, if it is here.
-    pub fn lfs_object_added_by(&self, line: &[u8]) -> Option<File> {
+    pub fn lfs_object_added_by(&self, line: &[u8]) -> Option<fs::File> {
         let id = line.strip_prefix(b"+")?.strip_prefix(POINTER_LINE.as_bytes())?;
-        File::open(self.lfs_object(str::from_utf8(id).ok()?)?).ok()
+        fs::File::open(self.lfs_object(str::from_utf8(id).ok()?)?).ok()
     }
 
     fn has_lfs_object(&self, id: &str) -> bool {
@@ -100,10 +113,9 @@ impl Mirror {
             vec![format!("remote.origin.url={}", as_file.as_ref().unwrap_or(&remote.url))];
         settings.extend(remote.lfs_url.iter().map(|url| format!("lfs.url={url}")));
         let git = self.networked()?.args(settings.iter().flat_map(|setting| ["-c", setting]));
-        let failed = |error| {
-            Error::Git(format!("git lfs {} failed for {}: {error}", action[0], remote.name))
-        };
-        git.args(["lfs"]).args(action).run().await.map(drop).map_err(failed)
+        self.run_networked(&format!("lfs {}", action[0]), git.args(["lfs"]).args(action))
+            .await
+            .map(drop)
     }
 }
 
@@ -111,9 +123,8 @@ impl Mirror {
 /// The filter never downloads, since a step can write the `.lfsconfig` that would say from where.
 pub(super) fn filter_settings(keeps_pointers: bool) -> Vec<String> {
     let Some(program) = &*PROGRAM else { return Vec::new() };
-    let quoted = |path: &Path| format!("'{}'", path.display().to_string().replace('\'', r"'\''"));
     let (programs, program) =
-        (quoted(command::PROGRAM.parent().unwrap_or(program)), quoted(program));
+        (shell_quoted(command::PROGRAM.parent().unwrap_or(program)), shell_quoted(program));
     let skip = if keeps_pointers { " --skip" } else { "" };
     vec![
         format!("filter.lfs.process=PATH={programs} exec {program} filter-process{skip}"),

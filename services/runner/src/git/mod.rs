@@ -1,35 +1,55 @@
 //! Git, in terms of commits and paths. It knows nothing of runs, and can be tested with git alone.
 //!
 //! - [`command`]: running the program
-//! - [`mirror`]: a bare copy of a remote, with [`merge`], [`diff`], [`index`] and [`listing`] over it
+//! - [`mirror`]: a bare copy of a remote. [`remote`], [`flights`] and [`complaints`] talk to that remote
+//! - [`objects`], [`trees`], [`commits`]: reading and writing a mirror's objects, with no process
+//! - [`merge`], [`replay`], [`diff`], [`index`]: what is worked out from them
+//! - [`bundle`], [`signing`]: commits on their way out
 //! - [`lfs`], [`submodules`]: the content that a commit only points to
 //! - [`work_tree`], [`snapshot`]: files from a tree, and a tree from files
+//! - [`tracking`], [`overlay`]: what a step has staged, and what only its setup has made
 //! - [`stamps`]: the times and modes that a tree does not hold
 
+mod bundle;
 mod command;
+mod commits;
+mod complaints;
 mod diff;
+mod flights;
 mod index;
 mod lfs;
-mod listing;
 mod merge;
 mod mirror;
+mod objects;
+mod overlay;
+mod remote;
+mod replay;
+mod signing;
 mod snapshot;
 mod stamps;
 mod submodules;
 #[cfg(test)]
 pub mod tests;
+mod tracking;
+mod trees;
 mod work_tree;
 
 use std::io::ErrorKind;
 
+use naqsha_protocol::problem::Problem;
+
 pub use self::{
+    bundle::Bundle,
     command::check_version,
-    listing::{Listing, TreeEntry},
-    merge::{Conflict, Merged},
+    commits::{Commit, Identity},
+    merge::Merged,
     mirror::{Credentials, Mirror, Remote},
-    snapshot::Unsaved,
+    remote::Pushed,
+    signing::Signer,
+    snapshot::{LeftOut, Snapshot, Touched, Unsaved},
     stamps::Stamps,
     submodules::resolve_url,
+    trees::{File, FileChange},
     work_tree::{Attributes, TreeChange, WorkTree, is_real_folder},
 };
 
@@ -37,6 +57,9 @@ pub use self::{
 pub enum Error {
     #[error("{0}")]
     Git(String),
+    /// The remote is slow, silent or down, so the same may work later.
+    #[error("{0}")]
+    Away(String),
     #[error(
         "merge conflict in {repo}: {}. No side was chosen, and both are kept, as the commits {} and {}",
         files.join(", "), sides.0, sides.1
@@ -44,12 +67,15 @@ pub enum Error {
     Conflict { repo: String, files: Vec<String>, sides: (String, String) },
     #[error("the runner's disk, or a program that it needs: {0}")]
     Disk(#[from] std::io::Error),
+    /// Whatever keeps the bundles has refused a request.
+    #[error(transparent)]
+    Refused(#[from] Problem),
 }
 
 impl Error {
-    /// For a caller that can go on after any other error.
-    pub fn unless_disk_full(self) -> Result<Self, Self> {
-        if self.is_disk_full() { Err(self) } else { Ok(self) }
+    /// For a caller that can go on after an error, unless it is one that time or another runner mends.
+    pub fn unless_passing(self) -> Result<Self, Self> {
+        if self.is_disk_full() || matches!(self, Self::Away(_)) { Err(self) } else { Ok(self) }
     }
 
     /// True if the cause is this runner's disk, so that another runner would do better.
@@ -61,7 +87,7 @@ impl Error {
             Self::Git(said) => said
                 .lines()
                 .any(|line| line.contains("No space left on device") && !line.contains("remote: ")),
-            Self::Conflict { .. } => false,
+            Self::Away(_) | Self::Conflict { .. } | Self::Refused(_) => false,
         }
     }
 }

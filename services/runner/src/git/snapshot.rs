@@ -1,61 +1,157 @@
-//! Turning a work tree's files into a tree. `git add` succeeds on several things that it then loses
-//! or should not keep, and each of those is caught here.
+//! Turning a work tree's files into a tree: what `git add -A` gives, with what the step has staged and
+//! without what only its setup has made. `git add` succeeds on several things that it then loses or
+//! should not keep, and each of those is caught here.
 
 use std::{
+    collections::{BTreeMap, BTreeSet},
     ffi::{OsStr, OsString},
     os::unix::ffi::OsStrExt,
     path::{Path, PathBuf},
 };
 
-use super::{Error, Stamps, WorkTree, command::complaint, work_tree::FileChange};
+use super::{Error, FileChange, Stamps, WorkTree, command::complaint, work_tree::Conversions};
 
 /// New files that one call may add. More than this is the output of a build.
 const MAX_NEW_FILES: usize = 5000;
 /// The marks of a folder that can be made again: a cache, and Python's virtual environment.
 const DISPOSABLE_MARKS: [&str; 2] = ["CACHEDIR.TAG", "pyvenv.cfg"];
+/// Folders of packages and of compiled files, which every agent expects to be left out.
+const CACHE_NAMES: [&str; 2] = ["__pycache__", "node_modules"];
 
 /// The files are in a state that git cannot store, and the agent can put that right.
 #[derive(Debug)]
 pub struct Unsaved(pub String);
 
+/// What may have changed since the last snapshot.
+#[derive(Debug, Default)]
+pub enum Touched {
+    #[default]
+    Nothing,
+    File {
+        path: PathBuf,
+        /// All of its content was given, and not only a part.
+        is_whole: bool,
+    },
+    Anything {
+        command: String,
+    },
+}
+
 /// The files as they are now.
 pub struct Snapshot {
     /// The last commit's tree, with the edits since the baseline.
     pub tree: String,
+    pub left_out: LeftOut,
     files: String,
+    claims: Vec<PathBuf>,
+}
+
+/// What is in the files, and not in their tree.
+#[derive(Debug, Default)]
+pub struct LeftOut {
+    /// The files and folders that git ignores, apart from well-known caches.
+    pub ignored: Vec<PathBuf>,
+    /// The files that were in the last snapshot, and that git ignores now.
+    pub dropped: Vec<PathBuf>,
+    /// The files that have just been written, and that hold something of the setup's.
+    pub of_setup: Vec<PathBuf>,
+}
+
+/// How the files differ from the index.
+#[derive(Default)]
+struct Status {
+    has_changed_files: bool,
+    new: Vec<PathBuf>,
+    ignored: BTreeSet<PathBuf>,
 }
 
 impl WorkTree {
-    /// Finds the edits since the baseline. Nothing moves on until the snapshot is accepted.
-    pub async fn snapshot(&mut self) -> Result<Result<Snapshot, Unsaved>, Error> {
-        let (new, left_out) = self.new_files().await?;
-        let staged = match self.objection_to(&new) {
-            Some(unsaved) => Err(unsaved),
-            None => self.stage(&left_out).await?,
+    /// Finds the edit to the one file that was written, and looks at no other. None if that is not enough,
+    /// as when the file is ignored or holds rules for others.
+    pub async fn snapshot_of_file(&mut self, touched: &Touched) -> Result<Option<Snapshot>, Error> {
+        let Touched::File { path, .. } = touched else { return Ok(None) };
+        let old = self.mirror.file_at(&self.baseline.tree, path)?;
+        let is_set_apart = |folder: &Path| self.is_cache(folder) || self.is_repository(folder);
+        let folders = path.ancestors().skip(1).filter(|folder| *folder != "");
+        let Ok(content) = std::fs::read(self.folder.join(path)) else { return Ok(None) };
+        if path.ends_with(".gitignore")
+            || path.ends_with(".gitattributes")
+            || (old.is_none() && folders.into_iter().any(is_set_apart))
+        {
+            return Ok(None);
+        }
+        let is_stored_as_it_is = match self.conversions {
+            Conversions::None => true,
+            Conversions::LineEndings => !content.contains(&b'\r'),
+            Conversions::Any => false,
         };
-        let files = match staged {
-            Ok(files) => files,
-            Err(unsaved) => return Ok(Err(unsaved)),
+        let new = match old.filter(|_| is_stored_as_it_is) {
+            Some(old) => Some(self.mirror.write_file(old, &content)?),
+            None => {
+                let index =
+                    self.index_before(&[FileChange { path: path.clone(), old, new: None }]).await?;
+                let add =
+                    self.git_with(&index).args(["add", "--"]).args([pathspec("literal", path)]);
+                if !add.output().await?.status.success() {
+                    return Ok(None);
+                }
+                self.mirror
+                    .file_at(&self.git_with(&index).args(["write-tree"]).run().await?, path)?
+            }
         };
-        let tree = if files == self.baseline.tree {
-            self.tree.clone()
-        } else if self.baseline.tree == self.tree && self.attribute_files.is_empty() {
-            files.clone()
-        } else {
-            let edits =
-                self.without_conversions(self.changes(&self.baseline.tree, &files).await?).await?;
-            self.applied(&edits, &self.tree).await?
-        };
-        Ok(Ok(Snapshot { tree, files }))
+        let files = self.mirror.with_files(&self.baseline.tree, [(&**path, new)])?;
+        self.snapshot_from(files, touched, BTreeSet::new(), LeftOut::default()).await.map(Some)
     }
 
-    pub fn accept(&mut self, snapshot: Snapshot) {
+    /// Finds the edits since the baseline. Nothing moves on until the snapshot is accepted.
+    pub async fn snapshot(
+        &mut self,
+        touched: &Touched,
+    ) -> Result<Result<Snapshot, Unsaved>, Error> {
+        self.update_index().await?;
+        let command = if let Touched::Anything { command } = touched { command } else { "" };
+        let staged = self.read_staged(command).await?;
+        let Status { has_changed_files, new, ignored } = self.status().await?;
+        let (new, caches) = self.sort_new_files(new);
+        if let Some(unsaved) = self.objection_to(&new) {
+            return Ok(Err(unsaved));
+        }
+        let forced = self.tracked_among(&ignored)?;
+        let has_hidden_rules = ignored.iter().any(|path| path.ends_with(".gitignore"));
+        let (mut files, mut dropped) = (self.baseline.tree.clone(), Vec::new());
+        if has_changed_files
+            || has_hidden_rules
+            || staged.is_some()
+            || !new.is_empty()
+            || !forced.is_empty()
+        {
+            if let Err(unsaved) = self.stage(&caches, &forced).await? {
+                return Ok(Err(unsaved));
+            }
+            dropped = self.drop_untracked().await?;
+            files = self.write_tree().await?;
+        }
+        let is_cache = |path: &PathBuf| {
+            path.ancestors().any(|folder| folder != "" && self.is_cache(folder))
+                || path.iter().any(|name| CACHE_NAMES.iter().any(|cache| name == *cache))
+        };
+        let ignored = Vec::from_iter(
+            ignored.into_iter().filter(|path| !forced.contains(path) && !is_cache(path)),
+        );
+        let left_out = LeftOut { ignored, dropped, of_setup: Vec::new() };
+        self.snapshot_from(files, touched, staged.unwrap_or_default(), left_out).await.map(Ok)
+    }
+
+    pub fn accept(&mut self, snapshot: Snapshot) -> LeftOut {
         (self.tree, self.baseline.tree) = (snapshot.tree, snapshot.files);
+        snapshot.claims.iter().for_each(|path| self.overlay.release(path));
+        snapshot.left_out
     }
 
     /// Records the files as the baseline, so that the next snapshot holds only later edits.
     pub async fn reset_baseline(&mut self) -> Result<(), Error> {
-        let (new, mut left_out) = self.new_files().await?;
+        self.update_index().await?;
+        let (new, mut left_out) = self.sort_new_files(self.list(["--others"]).await?);
         let cloned = Vec::from_iter(new.into_iter().filter(|path| self.is_repository(path)));
         left_out.extend(cloned.clone());
         let filled = self
@@ -67,8 +163,8 @@ impl WorkTree {
             [cloned, Vec::from_iter(filled), std::mem::take(&mut self.baseline.cloned)].concat();
         self.baseline.cloned.sort();
         self.baseline.cloned.dedup();
-        if let Ok(files) = self.stage(&left_out).await? {
-            self.baseline.tree = files;
+        if self.stage(&left_out, &[]).await?.is_ok() {
+            self.baseline.tree = self.write_tree().await?;
         }
         Ok(())
     }
@@ -76,19 +172,18 @@ impl WorkTree {
     /// Makes a setup's changes to the `wanted` files count as edits, by putting those files back in
     /// the baseline as the tree `earlier` has them. A file that an earlier setup had already
     /// changed is skipped. Returns the paths.
-    pub async fn count_as_edits(
+    pub fn count_as_edits(
         &mut self,
         earlier: &str,
         wanted: impl Fn(&Path) -> bool,
     ) -> Result<Vec<PathBuf>, Error> {
-        let of_setup = self.changed_paths(&self.tree, earlier).await?;
-        let mut back = self.changes(&self.baseline.tree, earlier).await?;
-        back.retain(|FileChange { path, new: (mode, _), .. }| {
-            mode.starts_with("100") && wanted(path) && !of_setup.contains(path)
+        let of_setup = self.changed_paths(&self.tree, earlier)?;
+        let mut back = self.mirror.changes(&self.baseline.tree, earlier)?;
+        back.retain(|FileChange { path, new, .. }| {
+            new.is_some_and(|file| file.is_regular()) && wanted(path) && !of_setup.contains(path)
         });
-        if !back.is_empty() {
-            self.baseline.tree = self.applied(&back, &self.baseline.tree).await?;
-        }
+        self.baseline.tree = self.mirror.applied(&back, &self.baseline.tree)?;
+        self.note_overlay()?;
         Ok(back.into_iter().map(|change| change.path).collect())
     }
 
@@ -97,30 +192,62 @@ impl WorkTree {
     pub async fn undo_changes(&mut self, stamps: Stamps) -> Result<(), Error> {
         let before = self.baseline.tree.clone();
         self.reset_baseline().await?;
-        let changed = std::mem::replace(&mut self.baseline.tree, before);
-        let rewritten = self.changed_paths(&changed, &self.baseline.tree).await?;
+        let changed = std::mem::replace(&mut self.baseline.tree, before.clone());
+        let rewritten = self.changed_paths(&changed, &before)?;
         if !rewritten.is_empty() {
-            self.write_files(&self.baseline.tree).await?;
+            self.write_files(&before).await?;
             stamps.reordered(&rewritten).apply(&self.folder, |_| true)?;
         }
+        self.overlay.rewritten(&self.folder);
         Ok(())
     }
 
     /// Whether a file of the baseline has changed. New files, such as a build's, do not count.
-    pub async fn has_edited_files(&self) -> Result<bool, Error> {
+    pub async fn has_edited_files(&mut self) -> Result<bool, Error> {
+        self.update_index().await?;
         let git = self.git().args(["add", "--update", "--", "."]);
         git.args(self.submodules.iter().map(|(path, _)| except_submodule(path))).output().await?;
-        let files = self.git().args(["write-tree"]).run().await?;
-        Ok(files != self.baseline.tree
-            && !self
-                .without_conversions(self.changes(&self.baseline.tree, &files).await?)
-                .await?
-                .is_empty())
+        let files = self.write_tree().await?;
+        Ok(!self
+            .without_conversions(self.mirror.changes(&self.baseline.tree, &files)?)
+            .await?
+            .is_empty())
     }
 
-    pub async fn note_tracked_anyway(&mut self) -> Result<(), Error> {
-        self.tracked_anyway = self.list(["--cached", "--ignored"]).await?;
-        Ok(())
+    /// `files` is the tree of all that is in the folder, and `staged` what the step has just staged.
+    async fn snapshot_from(
+        &mut self,
+        files: String,
+        touched: &Touched,
+        staged: BTreeSet<PathBuf>,
+        left_out: LeftOut,
+    ) -> Result<Snapshot, Error> {
+        let changes = self.mirror.changes(&self.baseline.tree, &files)?;
+        if changes.iter().any(|change| change.path.ends_with(".gitattributes")) {
+            self.conversions = Conversions::Any;
+        }
+        let changes = self.without_conversions(changes).await?;
+        let mut found =
+            BTreeMap::from_iter(changes.into_iter().map(|change| (change.path, change.new)));
+        let rewritten = self.overlay.rewritten(&self.folder);
+        let unchanged = rewritten.iter().filter(|path| !found.contains_key(*path)).cloned();
+        let claims = self.overlay.claims(touched, Vec::from_iter(unchanged.chain(staged)));
+        for path in rewritten.iter().chain(&claims) {
+            found.insert(path.clone(), self.mirror.file_at(&files, path)?);
+        }
+        let (mut edits, mut of_setup) = (Vec::new(), Vec::new());
+        for (path, found) in &found {
+            let delivered =
+                if claims.contains(path) { *found } else { self.without_setup(path, *found)? };
+            of_setup.extend((delivered != *found && found.is_some()).then(|| path.clone()));
+            edits.push((&**path, delivered));
+        }
+        let is_all_of_it = self.baseline.tree == self.tree
+            && self.conversions == Conversions::None
+            && of_setup.is_empty();
+        let tree =
+            if is_all_of_it { files.clone() } else { self.mirror.with_files(&self.tree, edits)? };
+        Ok(Snapshot { tree, files, claims, left_out: LeftOut { of_setup, ..left_out } })
     }
 
     /// A file that was committed before its attributes were, as with CRLF in a `text` file, is
@@ -133,31 +260,65 @@ impl WorkTree {
             let name = path.as_os_str().as_bytes();
             // `--stdin-paths` would read any other name as something else.
             let is_plain = !name.starts_with(b"\"") && !name.iter().any(u8::is_ascii_control);
-            old.0 == new.0 && new.0.starts_with("100") && is_plain
+            old.zip(*new).is_some_and(|(old, new)| old.mode == new.mode && new.is_regular())
+                && is_plain
+        };
+        let may_be_converted = match self.conversions {
+            Conversions::None => false,
+            // Only a blob with a CR in it can have been converted.
+            Conversions::LineEndings => {
+                changes.iter().filter(|change| is_suspect(change)).any(|change| {
+                    change.old.is_some_and(|old| {
+                        self.mirror.content_of(old).is_ok_and(|old| old.contains(&b'\r'))
+                    })
+                })
+            }
+            Conversions::Any => true,
         };
         let lines = changes
             .iter()
             .filter(|change| is_suspect(change))
             .map(|change| [change.path.as_os_str().as_bytes(), b"\n"].concat());
         let paths = Vec::from_iter(lines).concat();
-        if self.attribute_files.is_empty() || paths.is_empty() {
+        if !may_be_converted || paths.is_empty() {
             return Ok(changes);
         }
-        let raw = self
-            .git()
-            .args(["hash-object", "--no-filters", "--stdin-paths"])
-            .reading(&paths)?
-            .run()
-            .await?;
+        let git = self.git().args(["hash-object", "--no-filters", "--stdin-paths"]);
+        let raw = git.reading(&paths)?.run().await?;
         let mut raw = raw.lines();
-        changes.retain(|change| !is_suspect(change) || raw.next() != Some(&change.old.1));
+        changes.retain(|change| {
+            !is_suspect(change) || raw.next() != change.old.map(|old| old.id.to_string()).as_deref()
+        });
         Ok(changes)
     }
 
-    /// Returns the new files that count as edits, and the folders that are left out, such as
+    async fn status(&self) -> Result<Status, Error> {
+        let git = self.git().args([
+            "status",
+            "--porcelain",
+            "-z",
+            "--no-renames",
+            "--untracked-files=all",
+        ]);
+        let printed =
+            git.args(["--ignored=matching", "--ignore-submodules=dirty"]).printed().await?;
+        let mut status = Status::default();
+        for record in printed.split(|byte| *byte == 0) {
+            match record {
+                [b'?', _, _, path @ ..] => status.new.push(OsStr::from_bytes(path).into()),
+                [b'!', _, _, path @ ..] => {
+                    _ = status.ignored.insert(OsStr::from_bytes(path).into())
+                }
+                [_, in_files, ..] => status.has_changed_files |= *in_files != b' ',
+                _ => {}
+            }
+        }
+        Ok(status)
+    }
+
+    /// Returns those of the `new` files that count as edits, and the folders that are left out, such as
     /// caches.
-    async fn new_files(&self) -> Result<(Vec<PathBuf>, Vec<PathBuf>), Error> {
-        let mut new = self.list(["--others"]).await?;
+    fn sort_new_files(&self, mut new: Vec<PathBuf>) -> (Vec<PathBuf>, Vec<PathBuf>) {
         let marks =
             new.iter().filter(|path| DISPOSABLE_MARKS.iter().any(|mark| path.ends_with(mark)));
         let caches = marks
@@ -173,7 +334,11 @@ impl WorkTree {
                 .chain(self.submodules.iter().map(|(path, _)| path))
                 .any(|folder| path.starts_with(folder))
         });
-        Ok((new, left_out))
+        (new, left_out)
+    }
+
+    fn is_cache(&self, folder: &Path) -> bool {
+        DISPOSABLE_MARKS.iter().any(|mark| self.folder.join(folder).join(mark).exists())
     }
 
     fn is_repository(&self, path: &Path) -> bool {
@@ -196,62 +361,49 @@ impl WorkTree {
         }
     }
 
-    /// Gives the tree of the files. A submodule that is there is left as its commit has it.
-    async fn stage(&mut self, left_out: &[PathBuf]) -> Result<Result<String, Unsaved>, Error> {
+    /// Puts the files in the index, with the ignored ones that are `forced`. A submodule that is there is
+    /// left as its commit has it.
+    async fn stage(
+        &mut self,
+        left_out: &[PathBuf],
+        forced: &[PathBuf],
+    ) -> Result<Result<(), Unsaved>, Error> {
+        (self.indexed, self.tracked_anyway) = (None, None);
         let populated =
             self.submodules.iter().map(|(path, _)| path).filter(|path| self.is_repository(path));
         let exclusions = left_out.iter().map(|path| pathspec("exclude,literal", path));
         let exclusions =
             Vec::from_iter(exclusions.chain(populated.map(|path| except_submodule(path))));
-        let added = self.git().args(["add", "--all", "--", "."]).args(exclusions).output().await?;
-        if !added.status.success() {
-            let error = Error::Git(complaint(&added));
-            if error.is_disk_full() {
-                return Err(error);
-            }
-            self.git().args(["read-tree", &self.baseline.tree]).run().await?;
-            return Ok(Err(Unsaved(error.to_string())));
+        let mut added =
+            self.git().args(["add", "--all", "--", "."]).args(exclusions).output().await?;
+        if added.status.success() && !forced.is_empty() {
+            let git = self.git().args(["update-index", "--add", "--replace", "-z", "--stdin"]);
+            added = git.reading_paths(forced)?.output().await?;
         }
-        self.follow_moves().await?;
-        self.git().args(["write-tree"]).run().await.map(Ok)
+        match Error::Git(complaint(&added)) {
+            _ if added.status.success() => Ok(Ok(())),
+            error if error.is_disk_full() => Err(error),
+            error => Ok(Err(Unsaved(error.to_string()))),
+        }
     }
 
-    /// A tracked file that git would ignore must not vanish when its folder is moved.
-    async fn follow_moves(&mut self) -> Result<(), Error> {
-        let is_gone = |path: &&PathBuf| !self.folder.join(path).exists();
-        let gone: Vec<PathBuf> = self.tracked_anyway.iter().filter(is_gone).cloned().collect();
-        if gone.is_empty() {
-            return Ok(());
+    /// Takes the ignored files that the step does not track out of the index, and gives them. They got
+    /// there before they were ignored, or before the step untracked them.
+    async fn drop_untracked(&mut self) -> Result<Vec<PathBuf>, Error> {
+        let (mut tracked, mut untracked) = (Vec::new(), Vec::new());
+        for path in self.list(["--cached", "--ignored"]).await? {
+            if self.is_tracked(&path)? { tracked.push(path) } else { untracked.push(path) }
         }
-        let ignored = self.list(["--others", "--ignored"]).await?;
-        for old in &gone {
-            let in_tree = OsString::from_iter([self.tree.as_ref(), ":".as_ref(), old.as_os_str()]);
-            let Ok(blob) = self.git().args(["rev-parse", "--verify"]).args([in_tree]).run().await
-            else {
-                continue;
-            };
-            for new in ignored.iter().filter(|new| new.file_name() == old.file_name()) {
-                if self
-                    .git()
-                    .args(["hash-object", "--"])
-                    .args([new])
-                    .run()
-                    .await
-                    .is_ok_and(|hash| hash == blob)
-                {
-                    self.git()
-                        .args(["add", "--force", "--"])
-                        .args([pathspec("literal", new)])
-                        .run()
-                        .await?;
-                }
-            }
+        if !untracked.is_empty() {
+            let git = self.git().args(["update-index", "--force-remove", "-z", "--stdin"]);
+            git.reading_paths(&untracked)?.run().await?;
         }
-        self.note_tracked_anyway().await
+        self.tracked_anyway = Some(tracked);
+        Ok(untracked)
     }
 
-    async fn list<const N: usize>(&self, which: [&str; N]) -> Result<Vec<PathBuf>, Error> {
-        self.git().args(["ls-files", "-z", "--exclude-standard"]).args(which).paths().await
+    async fn write_tree(&mut self) -> Result<String, Error> {
+        Ok(self.indexed.insert(self.git().args(["write-tree"]).run().await?).clone())
     }
 }
 

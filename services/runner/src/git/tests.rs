@@ -56,17 +56,17 @@ impl Source {
         let mirror = self.mirror();
         let mut tree = WorkTree::plan(mirror.clone(), &mirror.base().await.unwrap()).await.unwrap();
         tree.place(self.scratch.path().join("files"), self.scratch.path().join("index"));
-        tree.check_out(setup).await.unwrap();
+        tree.check_out(setup, None).await.unwrap();
         tree
     }
 }
 
 /// The files of the next commit that differ from the last, each with its content.
 async fn edits(tree: &mut WorkTree) -> Vec<(String, String)> {
-    let (snapshot, mut edits) = (tree.snapshot().await.unwrap().unwrap(), Vec::new());
-    for change in tree.changes(&tree.tree, &snapshot.tree).await.unwrap() {
-        let blob =
-            tree.mirror.git().args(["cat-file", "blob", &change.new.1]).printed().await.unwrap();
+    let touched = Touched::Anything { command: String::new() };
+    let (snapshot, mut edits) = (tree.snapshot(&touched).await.unwrap().unwrap(), Vec::new());
+    for change in tree.mirror.changes(&tree.tree, &snapshot.tree).unwrap() {
+        let blob = tree.mirror.content_of(change.new.unwrap()).unwrap();
         edits.push((change.path.display().to_string(), String::from_utf8(blob).unwrap()));
     }
     edits
@@ -118,7 +118,7 @@ async fn no_folder_is_made_through_a_link() {
     let (mut tree, outside) = (source.checked_out(None).await, tempfile::tempdir().unwrap());
     std::os::unix::fs::symlink(outside.path(), tree.folder.join("link")).unwrap();
     tree.place(tree.folder.join("link/module"), source.scratch.path().join("other-index"));
-    assert!(tree.check_out(None).await.is_err());
+    assert!(tree.check_out(None, None).await.is_err());
     assert_eq!(outside.path().read_dir().unwrap().count(), 0);
 }
 
@@ -138,7 +138,14 @@ async fn tags_are_as_the_remote_has_them_now() {
 async fn a_lock_that_a_killed_runner_left_does_not_stop_the_next() {
     let source = Source::new(&[]);
     source.mirror().base().await.unwrap();
-    fs::write(source.mirror().git_dir().join("refs/fetched/HEAD.lock"), "").unwrap();
+    fs::write(
+        source
+            .mirror()
+            .git_dir()
+            .join(format!("refs/fetched/{}.lock", crate::digest::of(["HEAD"]))),
+        "",
+    )
+    .unwrap();
     let tip = source.commit(&[("a", "")]);
     assert_eq!(source.mirror().base().await.unwrap(), tip);
 }

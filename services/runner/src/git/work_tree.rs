@@ -1,11 +1,11 @@
 //! A folder of files that git writes from a mirror.
 //!
-//! The runner's git works with an index that lies outside the folder. The `.git` inside the folder is
-//! a throwaway for the step's own commands, and the runner never reads it.
+//! The runner's git works with an index that lies outside the folder. That index has every file, so it is
+//! brought up to date only for work that has to look at them all. The `.git` inside the folder is a
+//! throwaway for the step's own commands, and the runner's git never runs in it.
 
 use std::{
     collections::BTreeSet,
-    ffi::OsStr,
     os::unix::ffi::OsStrExt,
     path::{Path, PathBuf},
 };
@@ -14,34 +14,53 @@ use serde::{Deserialize, Serialize};
 use tokio::fs;
 
 use super::{
-    Error, Listing, Stamps,
+    Error, FileChange, Stamps,
     command::Git,
     lfs,
     mirror::{Mirror, write_local_rules},
+    overlay::Overlay,
+    tracking::Tracking,
+    trees::EMPTY_TREE,
 };
 
 /// For the step's own git. Its submodules count as set up, and LFS files as unchanged.
 const LENT_SETTINGS: &str = "[core]\n\trepositoryformatversion = 0\n[submodule]\n\tactive = .\n";
 const LENT_LFS_SETTINGS: &str = "[filter \"lfs\"]\n\tprocess = git-lfs filter-process\n";
 
+/// The attributes by which a file with no CR in it can differ from its blob.
+const CONVERSIONS: [&str; 5] = ["filter", "ident", "encoding", "eol", "crlf"];
+
 pub struct WorkTree {
     pub mirror: Mirror,
     pub folder: PathBuf,
-    /// The commit that it was made for, and its files.
+    /// The commit that it was made for.
     pub commit: String,
-    pub listing: Listing,
     /// The tree of its last commit, which moves on with each snapshot that is accepted.
     pub tree: String,
     pub baseline: Baseline,
-    /// Files that git tracks, although it would ignore them if they were new.
-    pub tracked_anyway: Vec<PathBuf>,
     /// Where its submodules go, each with its commit.
     pub submodules: Vec<(PathBuf, String)>,
     /// A text that changes when any of its `.gitattributes` does. It is empty if it has none.
     pub attribute_files: String,
+    pub uses_lfs: bool,
     /// LFS files are written as their pointers.
     pub keeps_pointers: bool,
-    index: PathBuf,
+    pub(super) conversions: Conversions,
+    pub(super) overlay: Overlay,
+    pub(super) tracking: Tracking,
+    /// Files that git tracks, although it would ignore them if they were new. None until that is needed.
+    pub(super) tracked_anyway: Option<Vec<PathBuf>>,
+    pub(super) index: PathBuf,
+    /// The tree that the index is known to hold.
+    pub(super) indexed: Option<String>,
+}
+
+/// What attributes may do to a file on its way into a blob.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Conversions {
+    None,
+    LineEndings,
+    Any,
 }
 
 /// The files as they were at the last snapshot, against which the next one finds the edits.
@@ -68,44 +87,49 @@ pub struct Attributes {
     pub is_crlf: bool,
 }
 
-/// One file that differs between two trees.
-pub(super) struct FileChange {
-    pub path: PathBuf,
-    pub old: (String, String),
-    /// Its mode and its object. The mode of a file that is gone is all zeros.
-    pub new: (String, String),
-}
-
 impl WorkTree {
     /// Reads the commit, and touches no file yet.
     pub async fn plan(mirror: Mirror, commit: &str) -> Result<Self, Error> {
-        let (tree, listing) = tokio::try_join!(mirror.tree_of(commit), mirror.listing(commit))?;
-        let (mut submodules, mut attribute_files) = (Vec::new(), String::new());
-        for entry in listing.entries() {
-            if entry.is_submodule() {
-                submodules.push((entry.path.to_owned(), entry.object()));
-            } else if entry.name == b".gitattributes" {
-                attribute_files += &format!("{} {}\n", entry.object(), entry.path.display());
+        let tree = mirror.tree_of(commit)?;
+        let (mut submodules, mut attribute_files, mut rules) =
+            (Vec::new(), String::new(), String::new());
+        for (path, file) in mirror.special_files(&tree).await? {
+            let (_, object) = file.parts();
+            if file.is_submodule() {
+                submodules.push((path, object));
+            } else {
+                attribute_files += &format!("{object} {}\n", path.display());
+                let content = mirror.content_of(file)?;
+                let text = String::from_utf8_lossy(&content);
+                rules.extend(text.lines().filter(|rule| !rule.trim_start().starts_with('#')));
             }
         }
         Ok(Self {
             mirror,
             folder: PathBuf::new(),
             commit: commit.to_owned(),
-            listing,
             baseline: Baseline { tree: tree.clone(), cloned: Vec::new() },
+            tracking: Tracking::against(&tree),
             tree,
-            tracked_anyway: Vec::new(),
             submodules,
+            uses_lfs: rules.contains("filter=lfs"),
+            conversions: match CONVERSIONS.iter().any(|name| rules.contains(name)) {
+                true => Conversions::Any,
+                false if attribute_files.is_empty() => Conversions::None,
+                false => Conversions::LineEndings,
+            },
             attribute_files,
             keeps_pointers: false,
+            overlay: Overlay::default(),
+            tracked_anyway: None,
             index: PathBuf::new(),
+            indexed: None,
         })
     }
 
     /// Says where its files and its index go. The index may be left from another commit.
     pub fn place(&mut self, folder: PathBuf, index: PathBuf) {
-        (self.folder, self.index) = (folder, index);
+        (self.folder, self.index, self.indexed, self.tracked_anyway) = (folder, index, None, None);
     }
 
     /// False if a program has removed its folder, or put a link on the way to it. Nothing may then be
@@ -114,9 +138,16 @@ impl WorkTree {
         is_real_folder(&self.folder)
     }
 
-    /// Writes the files that differ from the index, with what a setup has made of another commit. Where
-    /// this commit has changed a file too, the commit's version stands.
-    pub async fn check_out(&mut self, setup: Option<&TreeChange>) -> Result<(), Error> {
+    /// Writes the commit's files, with what a setup has made of another commit. Where this commit has
+    /// changed a file too, the commit's version stands.
+    ///
+    /// If the folder is `known` to hold exactly some tree, only what differs from that is looked at, and
+    /// those differences are given. Otherwise every file is compared with the index.
+    pub async fn check_out(
+        &mut self,
+        setup: Option<&TreeChange>,
+        known: Option<&str>,
+    ) -> Result<Option<Vec<FileChange>>, Error> {
         let existing = self.folder.ancestors().find(|path| path.symlink_metadata().is_ok());
         if !existing.is_some_and(is_real_folder) {
             return Err(Error::Git(format!(
@@ -124,36 +155,41 @@ impl WorkTree {
                 self.mirror.remote().name
             )));
         }
-        fs::create_dir_all(&self.folder).await?;
+        std::fs::create_dir_all(&self.folder)?;
         let setup = setup.filter(|change| change.from != change.to || !change.stamps.is_empty());
         let since = match setup {
-            Some(change) => self.changed_paths(&change.from, &self.tree).await?,
+            Some(change) => self.changed_paths(&change.from, &self.tree)?,
             None => BTreeSet::new(),
         };
         self.baseline.tree = match setup.filter(|change| change.from != change.to) {
             None => self.tree.clone(),
             Some(TreeChange { from, to, .. }) if *from == self.tree => to.clone(),
             Some(TreeChange { from, to, .. }) => {
-                let mut made = self.changes(from, to).await?;
+                let mut made = self.mirror.changes(from, to)?;
                 made.retain(|FileChange { path, .. }| {
                     let next = since.range::<PathBuf, _>(path..).next();
                     !next.is_some_and(|next| next.starts_with(path))
                         && !path.ancestors().any(|folder| since.contains(folder))
                 });
-                self.applied(&made, &self.tree).await?
+                self.mirror.applied(&made, &self.tree)?
             }
         };
-        self.write_files(&self.baseline.tree).await?;
+        let changes = match known {
+            Some(known) => Some(self.write_changes(known).await?),
+            None => self.write_files(&self.baseline.tree.clone()).await.map(|()| None)?,
+        };
         if let Some(change) = setup {
             change.stamps.apply(&self.folder, |path| !since.contains(path))?;
         }
-        self.note_tracked_anyway().await
+        self.note_overlay().map(|()| changes)
     }
 
     /// Changes the files as `tree` differs from the last commit. The next snapshot finds that as an edit.
-    pub async fn switch_to(&self, tree: &str) -> Result<(), Error> {
-        let changes = self.changes(&self.tree, tree).await?;
-        self.write_files(&self.applied(&changes, &self.baseline.tree).await?).await
+    pub async fn switch_to(&mut self, tree: &str) -> Result<(), Error> {
+        let changes = self.mirror.changes(&self.tree, tree)?;
+        self.update_index().await?;
+        self.write_files(&self.mirror.applied(&changes, &self.baseline.tree)?).await?;
+        self.note_arrivals(&changes).await
     }
 
     /// Writes again what the index has at or below these paths.
@@ -161,41 +197,59 @@ impl WorkTree {
         let paths = BTreeSet::from_iter(paths);
         let mut files = self.tracked_files().await?;
         files.retain(|file| file.ancestors().any(|path| paths.contains(&path)));
-        let names =
-            Vec::from_iter(files.iter().map(|path| [path.as_os_str().as_bytes(), b"\0"].concat()));
         let git = self.git().args(["checkout-index", "--force", "--quiet", "-z", "--stdin"]);
-        git.reading(&names.concat())?.output().await.map(drop)
+        git.reading_paths(&files)?.output().await.map(drop)
     }
 
     /// Puts the files back as the last commit has them, and gives all else that is there, for removal.
     pub async fn forget_setup(&mut self) -> Result<Vec<PathBuf>, Error> {
         self.baseline.tree = self.tree.clone();
-        self.write_files(&self.tree).await?;
+        self.write_files(&self.tree.clone()).await?;
         let others = self.git().args(["ls-files", "-z", "--others", "--directory"]).paths().await?;
         Ok(Vec::from_iter(others.iter().map(|path| self.folder.join(path))))
     }
 
+    /// The files that git tracks, although it would ignore them if they were new.
+    pub async fn tracked_anyway(&mut self) -> Result<&[PathBuf], Error> {
+        let files = match self.tracked_anyway.take() {
+            Some(files) => files,
+            None => {
+                self.update_index().await?;
+                self.list(["--cached", "--ignored"]).await?
+            }
+        };
+        Ok(self.tracked_anyway.insert(files))
+    }
+
+    /// The index must be up to date.
     pub async fn tracked_files(&self) -> Result<Vec<PathBuf>, Error> {
         self.git().args(["ls-files", "-z"]).paths().await
     }
 
     /// Reads the stamps of every file of the baseline.
-    pub async fn stamps(&self) -> Result<Stamps, Error> {
+    pub async fn stamps(&mut self) -> Result<Stamps, Error> {
+        self.update_index().await?;
         Ok(Stamps::of(&self.folder, &self.tracked_files().await?))
     }
 
     /// Reads the stamps that another folder needs in order to match what the setup has left in this
-    /// one.
+    /// one. The index must be up to date.
     pub async fn stamps_of_setup(&self) -> Result<Stamps, Error> {
-        let made = self.changed_paths(&self.tree, &self.baseline.tree).await?;
-        Ok(self.stamps().await?.of_setup(&made))
+        let made = self.changed_paths(&self.tree, &self.baseline.tree)?;
+        Ok(Stamps::of(&self.folder, &self.tracked_files().await?).of_setup(&made))
     }
 
     pub async fn attributes_of(&self, path: &Path) -> Result<Attributes, Error> {
-        if self.attribute_files.is_empty() && !self.folder.join(".gitattributes").exists() {
+        if self.conversions != Conversions::Any {
             return Ok(Attributes::default());
         }
-        let git = self.git().args(["check-attr", "-z", "working-tree-encoding", "eol", "--"]);
+        let git = self.git_with(&self.spare_index()?).args([
+            "check-attr",
+            "-z",
+            "working-tree-encoding",
+            "eol",
+            "--",
+        ]);
         let printed = git.args([path]).run().await?;
         let mut values = printed.split('\0').skip(2).step_by(3);
         let encoding =
@@ -208,7 +262,8 @@ impl WorkTree {
 
     /// Makes a `.git` in which `git diff`, `git log` and `git describe` work for the step, with `head`
     /// checked out. `objects` is the path at which the step sees the mirror's.
-    pub async fn lend_git_dir(&self, head: &str, objects: &Path) -> Result<(), Error> {
+    pub async fn lend_git_dir(&mut self, head: &str, objects: &Path) -> Result<(), Error> {
+        self.update_index().await?;
         let (step_git_dir, mirror) = (self.folder.join(".git"), self.mirror.git_dir());
         for folder in ["objects/info", "refs", "hooks"] {
             fs::create_dir_all(step_git_dir.join(folder)).await?;
@@ -232,51 +287,73 @@ impl WorkTree {
     }
 
     pub(super) fn git(&self) -> Git {
-        let settings = lfs::filter_settings(self.keeps_pointers);
-        let git = self.mirror.git().in_tree(&self.folder, &self.index);
+        self.git_with(&self.index)
+    }
+
+    pub(super) fn git_with(&self, index: &Path) -> Git {
+        let mut settings = lfs::filter_settings(self.keeps_pointers);
+        settings.push(format!("core.excludesFile={}", self.excludes_file().display()));
+        let git = self.mirror.git().in_tree(&self.folder, index);
         git.args(settings.iter().flat_map(|setting| ["-c", setting]))
     }
 
-    pub(super) async fn write_files(&self, tree: &str) -> Result<(), Error> {
-        self.git().args(["read-tree", "--reset", "-u", tree]).run().await.map(drop)
+    pub(super) async fn list<const N: usize>(
+        &self,
+        which: [&str; N],
+    ) -> Result<Vec<PathBuf>, Error> {
+        self.git().args(["ls-files", "-z", "--exclude-standard"]).args(which).paths().await
     }
 
-    pub(super) async fn changes(&self, from: &str, to: &str) -> Result<Vec<FileChange>, Error> {
-        let printed = self.mirror.git().args(["diff-tree", "-r", "-z", from, to]).printed().await?;
-        let (mut fields, mut changes) = (printed.split(|byte| *byte == 0), Vec::new());
-        while let (Some(about), Some(path)) = (fields.next(), fields.next()) {
-            let about = String::from_utf8_lossy(about);
-            if let [old_mode, mode, old, new, _] = Vec::from_iter(about[1..].split(' '))[..] {
-                let (old, new) = ((old_mode.into(), old.into()), (mode.into(), new.into()));
-                changes.push(FileChange { path: OsStr::from_bytes(path).into(), old, new });
-            }
+    /// Makes the index hold the baseline. It keeps what it knows of each file that is the same.
+    pub(super) async fn update_index(&mut self) -> Result<(), Error> {
+        if self.indexed.as_ref() != Some(&self.baseline.tree) {
+            self.git().args(["read-tree", "--reset", &self.baseline.tree]).run().await?;
+            self.indexed = Some(self.baseline.tree.clone());
+        }
+        Ok(())
+    }
+
+    /// The path of an empty index, for work on a few files.
+    pub(super) fn spare_index(&self) -> Result<PathBuf, Error> {
+        let index = self.index.with_extension("spare");
+        if index.exists() {
+            std::fs::remove_file(&index)?;
+        }
+        Ok(index)
+    }
+
+    /// A spare index with only the old side of these changes.
+    pub(super) async fn index_before(&self, changes: &[FileChange]) -> Result<PathBuf, Error> {
+        let (index, old) =
+            (self.spare_index()?, changes.iter().filter(|change| change.old.is_some()));
+        let tree =
+            self.mirror.with_files(EMPTY_TREE, old.map(|change| (&*change.path, change.old)))?;
+        if tree != EMPTY_TREE {
+            self.git_with(&index).args(["read-tree", &tree]).run().await?;
+        }
+        Ok(index)
+    }
+
+    pub(super) async fn write_files(&mut self, tree: &str) -> Result<(), Error> {
+        self.indexed = None;
+        self.git().args(["read-tree", "--reset", "-u", tree]).run().await?;
+        self.indexed = Some(tree.to_owned());
+        Ok(())
+    }
+
+    /// Brings the files from the tree `known` to the baseline, with an index of only those that differ.
+    async fn write_changes(&self, known: &str) -> Result<Vec<FileChange>, Error> {
+        let changes = self.mirror.changes(known, &self.baseline.tree)?;
+        if !changes.is_empty() {
+            let (index, tree) =
+                (self.index_before(&changes).await?, self.mirror.applied(&changes, EMPTY_TREE)?);
+            self.git_with(&index).args(["read-tree", "--reset", "-u", &tree]).run().await?;
         }
         Ok(changes)
     }
 
-    pub(super) async fn changed_paths(
-        &self,
-        from: &str,
-        to: &str,
-    ) -> Result<BTreeSet<PathBuf>, Error> {
-        let changes = if from == to { Vec::new() } else { self.changes(from, to).await? };
-        Ok(changes.into_iter().map(|change| change.path).collect())
-    }
-
-    /// The tree `onto`, with each of these files as it has become.
-    pub(super) async fn applied(
-        &self,
-        changes: &[FileChange],
-        onto: &str,
-    ) -> Result<String, Error> {
-        let entries = changes.iter().map(|FileChange { path, new: (mode, object), .. }| {
-            [format!("{mode} {object}\t").as_bytes(), path.as_os_str().as_bytes(), b"\0"].concat()
-        });
-        let entries = Vec::from_iter(entries).concat();
-        let git = || self.mirror.git().in_tree(&self.folder, &self.index.with_extension("spare"));
-        git().args(["read-tree", onto]).run().await?;
-        git().args(["update-index", "-z", "--index-info"]).reading(&entries)?.run().await?;
-        git().args(["write-tree"]).run().await
+    pub(super) fn changed_paths(&self, from: &str, to: &str) -> Result<BTreeSet<PathBuf>, Error> {
+        Ok(self.mirror.changes(from, to)?.into_iter().map(|change| change.path).collect())
     }
 }
 

@@ -19,7 +19,7 @@ const MAX_FILE: u64 = 32 * 1024 * 1024;
 
 pub struct Folder {
     pub root: PathBuf,
-    /// Files that git tracks, although it would ignore them if they were new.
+    /// Files that git tracks, although it would ignore them if they were new. Only a search needs them.
     pub tracked_anyway: Vec<PathBuf>,
     submodules: Vec<PathBuf>,
     handle: Dir,
@@ -39,11 +39,7 @@ impl Folder {
     pub fn of(checkout: &Checkout) -> Result<Self, String> {
         let tree = checkout.work_tree();
         let submodules = tree.submodules.iter().map(|(path, _)| path.clone()).collect();
-        Ok(Self {
-            tracked_anyway: tree.tracked_anyway.clone(),
-            submodules,
-            ..Self::open(tree.folder.clone())?
-        })
+        Ok(Self { submodules, ..Self::open(tree.folder.clone())? })
     }
 
     /// Where `path` really is, once links are followed. It need not exist yet.

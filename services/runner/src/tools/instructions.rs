@@ -31,18 +31,8 @@ pub fn at_root(checkout: &Checkout, room: usize) -> Vec<String> {
         format!("# {} of `{name}`\n\n{}", path.display(), clip(text, room / files.len()))
     };
     let is_nested = |path: &&Path| NAMES.concat().iter().all(|at_root| path != at_root);
-    let entries = checkout
-        .work_tree()
-        .listing
-        .entries()
-        .filter(|entry| matches!(entry.name, b"AGENTS.md" | b"CLAUDE.md"));
-    let nested = Vec::from_iter(
-        entries
-            .map(|entry| entry.path)
-            .filter(is_nested)
-            .take(MAX_LISTED)
-            .map(Path::to_string_lossy),
-    );
+    let all = checkout.instruction_files.iter().map(PathBuf::as_path);
+    let nested = Vec::from_iter(all.filter(is_nested).take(MAX_LISTED).map(Path::to_string_lossy));
     let list = format!(
         "# More instructions in `{name}`\n\nThese hold for their own folders, where the nearest wins. \
          You are shown one when you first read or edit a file there: {}.",

@@ -16,7 +16,7 @@ mod symbols;
 mod toolbox;
 mod write;
 
-use std::time::Duration;
+use std::{path::PathBuf, time::Duration};
 
 use naqsha_protocol::{
     host::Host,
@@ -51,19 +51,23 @@ pub async fn run(action: Action, checkouts: &mut Checkouts<'_>, allowance: Allow
             aside(move || read::read(&folder, &attributes, &call, room)).await
         }
         Action::WriteFile(call) => {
-            let (folder, attributes) = file_in(checkouts, call.repo.as_deref(), &call.path).await?;
-            aside(move || write::write(&folder, &attributes, &call)).await
+            let (repo, path) = (call.repo.clone(), call.path.clone());
+            let (folder, attributes) = file_in(checkouts, repo.as_deref(), &path).await?;
+            let path = folder.resolve(&path)?;
+            let output = aside(move || write::write(&folder, &attributes, &call)).await;
+            touch(checkouts, repo.as_deref(), path, output.is_ok()).and(output)
         }
         Action::EditFile(call) => {
             let (folder, attributes) = file_in(checkouts, call.repo.as_deref(), &call.path).await?;
+            touch(checkouts, call.repo.as_deref(), folder.resolve(&call.path)?, false)?;
             aside(move || edit::edit(&folder, &attributes, &call)).await
         }
         Action::ListFiles(call) => {
-            let folder = folder_of(checkouts, call.repo.as_deref())?;
+            let folder = folder_to_search(checkouts, call.repo.as_deref()).await?;
             aside(move || search::list(&folder, &call, room)).await
         }
         Action::Grep(call) => {
-            let folder = folder_of(checkouts, call.repo.as_deref())?;
+            let folder = folder_to_search(checkouts, call.repo.as_deref()).await?;
             aside(move || search::grep(&folder, &call, room)).await
         }
         Action::GitLog(call) => {
@@ -84,6 +88,16 @@ pub async fn run(action: Action, checkouts: &mut Checkouts<'_>, allowance: Allow
         Action::Bash(call) => {
             let position = position_of(checkouts, call.repo.as_deref())?;
             run_command(&call, position, checkouts, allowance).await
+        }
+        Action::ResolveConflict(call) => {
+            let (position, path) =
+                (checkouts.position(call.repo.as_deref())?, relative(&call.path)?);
+            checkouts.choose(position, &path, call.keep).await.map_err(|error| error.to_string())?
+        }
+        Action::AskToDeliver(call) => {
+            let (position, path) =
+                (checkouts.position(call.repo.as_deref())?, relative(&call.path)?);
+            checkouts.pass(position, &path).await.map_err(|error| error.to_string())?
         }
         Action::ReportBlocked(_)
         | Action::TodoWrite(_)
@@ -119,6 +133,31 @@ fn folder_of(checkouts: &mut Checkouts, repo: Option<&str>) -> Result<Folder, St
         Some(position) => Folder::of(&checkouts.all()[position]),
         None => Folder::open(checkouts.folder(None).map_err(|error| error.to_string())?),
     }
+}
+
+async fn folder_to_search(
+    checkouts: &mut Checkouts<'_>,
+    repo: Option<&str>,
+) -> Result<Folder, String> {
+    let mut folder = folder_of(checkouts, repo)?;
+    if let Some(position) = position_of(checkouts, repo)? {
+        let tracked = checkouts.all_mut()[position].tracked_anyway().await;
+        folder.tracked_anyway = tracked.map_err(|error| error.to_string())?.to_vec();
+    }
+    Ok(folder)
+}
+
+/// Tells a checkout of the one file that its next save has to look at.
+fn touch(
+    checkouts: &mut Checkouts,
+    repo: Option<&str>,
+    path: PathBuf,
+    is_whole: bool,
+) -> Result<(), String> {
+    if let Some(position) = position_of(checkouts, repo)? {
+        checkouts.all_mut()[position].touch(path, is_whole);
+    }
+    Ok(())
 }
 
 async fn file_in(

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use chrono::{DateTime, Utc};
 use naqsha_protocol::{
     id::{AgentId, OrchestrationId, PipelineRunId, PlanId, SpaceId},
-    internal::attempt::Commits,
+    internal::code::Commits,
     problem::{Code, Problem},
 };
 

@@ -9,7 +9,7 @@ use naqsha_protocol::{
         runs::Branch,
     },
     id::{AgentId, ApprovalId, PlanId, RunId, SpaceId, UserId},
-    internal::attempt::Commits,
+    internal::code::Commits,
     problem::{Code, Problem},
 };
 use serde_json::{Value, json};
@@ -67,12 +67,6 @@ impl Revision {
 
     pub fn is_open(&self) -> bool {
         OPEN.contains(&self.status)
-    }
-
-    /// The commits that its steps would start from, given its space's heads. A repository that is left
-    /// out starts from its base branch.
-    pub fn starts(&self, heads: &Commits) -> Commits {
-        heads.clone().into_iter().chain(self.pins.clone()).collect()
     }
 
     /// The progress of a plan that has not been approved.

@@ -4,10 +4,13 @@ use chrono::{DateTime, Utc};
 use naqsha_protocol::{
     api::{
         plans::Violation,
-        runs::{self as api, Branch, Outcome, RunKind, RunStatus, Usage},
+        runs::{self as api, Branch, Delay, Outcome, RunKind, RunStatus, Usage},
     },
-    id::{AgentId, ClaimId, OrchestrationId, PipelineRunId, PlanId, RunId, SpaceId},
-    internal::attempt::{Check, Checkpoint, Commits, Lease},
+    id::{AgentId, ClaimId, OrchestrationId, PipelineRunId, PlanId, RunId, SpaceId, UserId},
+    internal::{
+        attempt::{Check, FinalMerge},
+        code::{Checkpoint, Commits, Lease},
+    },
     pool::Pool,
     problem::{Code, Problem},
     tool::{Output, Todo},
@@ -58,6 +61,8 @@ pub struct RunData {
     /// The number and the result of the last call that the planner carried out, in case the runner
     /// brings it again.
     pub last_answer: Option<(i32, Output)>,
+    /// What holds it up from outside. It stays set through the tries that get no further.
+    pub delay: Option<Delay>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -98,12 +103,19 @@ pub enum RunState {
     Held,
     Queued,
     Running(Holder),
-    /// It has no runner until its requests and its delegates have ended, and any cap that it met at
-    /// `paused_at` has changed.
-    Waiting {
-        paused_at: Option<DateTime<Utc>>,
-    },
+    Waiting(Wait),
     Ended(End),
+}
+
+/// What a run that has no runner waits for.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Wait {
+    /// The end of its requests and its delegates.
+    Answers,
+    /// A change of the cap that it met at this time.
+    Cap { since: DateTime<Utc> },
+    /// The time to try again whatever held it up from outside.
+    Delay { until: DateTime<Utc> },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -146,7 +158,7 @@ pub struct Task {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Work {
-    /// What it starts from, if not its plan's pins or its space's heads.
+    /// What a delegate starts from.
     pub starts: Commits,
     pub inputs: Inputs,
     pub checks: Vec<Check>,
@@ -156,11 +168,20 @@ pub struct Work {
     pub is_repaired: bool,
     /// The only agents that it may delegate to, if it works for a team.
     pub team: Option<Vec<AgentId>>,
+    pub step_key: Option<String>,
+    /// The person whose message a turn answers.
+    pub requested_by: Option<UserId>,
+    pub final_merge: FinalMerge,
 }
 
-/// The start of the first line of `text`, as the subject of a run's commit.
+/// The first line of `text`, as the subject of a run's commit. A long one ends with its first sentence, or
+/// else with the last whole word that fits.
 pub fn title_of(text: &str) -> String {
-    text.trim().chars().take_while(|c| *c != '\n').take(TITLE_LENGTH).collect()
+    let line = text.trim().lines().next().unwrap_or_default().trim_end();
+    let Some((end, next)) = line.char_indices().nth(TITLE_LENGTH) else { return line.to_owned() };
+    let start = &line[..end + next.len_utf8()];
+    let cut = start.find(". ").or(start.rfind(char::is_whitespace)).unwrap_or(end);
+    line[..cut].trim_end_matches([',', ';', ':', ' ']).to_owned()
 }
 
 impl Run {
@@ -217,7 +238,14 @@ impl Run {
 
     pub fn paused_at(&self) -> Option<DateTime<Utc>> {
         match self.state {
-            RunState::Waiting { paused_at } => paused_at,
+            RunState::Waiting(Wait::Cap { since }) => Some(since),
+            _ => None,
+        }
+    }
+
+    pub fn retry_at(&self) -> Option<DateTime<Utc>> {
+        match self.state {
+            RunState::Waiting(Wait::Delay { until }) => Some(until),
             _ => None,
         }
     }
@@ -258,10 +286,11 @@ impl Run {
         self.kind.orchestration().map_or(self.root_id().into(), Uuid::from)
     }
 
-    /// True if its checkpoint holds edits that reached none of `branches`.
-    pub fn has_edits_outside(&self, branches: &[Branch]) -> bool {
-        let is_published = |repo| branches.iter().any(|branch| branch.repo_id == repo);
-        !self.data.checkpoint.keys().copied().all(is_published)
+    /// The edits of its checkpoint that reached none of `branches`.
+    pub fn edits_outside(&self, branches: &[Branch]) -> Checkpoint {
+        let mut edits = self.data.checkpoint.clone();
+        edits.retain(|repo, _| branches.iter().all(|branch| branch.repo_id != *repo));
+        edits
     }
 
     /// The run as the API shows it.
@@ -283,6 +312,7 @@ impl Run {
             todos: self.data.todos.clone(),
             usage: self.data.usage,
             branches: end.map(|end| end.branches.clone()).unwrap_or_default(),
+            delay: self.data.delay.clone().filter(|_| end.is_none()),
         }
     }
 }

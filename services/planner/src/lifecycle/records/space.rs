@@ -1,8 +1,9 @@
 //! A space: one conversation with an agent.
 
 use naqsha_protocol::{
+    api::delivery::GitIdentity,
     id::{AgentId, ApprovalId, PlanId, RepoId, SpaceId, UserId},
-    internal::attempt::Heads,
+    internal::code::Heads,
     mode::Mode,
     pool::Pool,
 };
@@ -25,4 +26,5 @@ pub struct Space {
     /// The goal of the plan that was last approved or resumed here.
     pub goal: Option<(PlanId, String)>,
     pub heads: Heads,
+    pub git_author: Option<GitIdentity>,
 }

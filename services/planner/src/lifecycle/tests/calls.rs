@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use naqsha_protocol::{
     api::approvals::ApprovalState,
-    internal::attempt::{Gate, GateDecision, Lease},
+    internal::{
+        attempt::{Gate, GateDecision},
+        code::Lease,
+    },
     mode::Mode,
     transcript::NumberedCall,
 };

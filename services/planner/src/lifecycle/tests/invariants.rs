@@ -49,9 +49,9 @@ fn check_run(all: &State, run: &Run) {
         other.end().is_none()
             && other.kind.delegation().is_some_and(|chain| chain.parent_id == run.id)
     });
-    if let RunState::Waiting { paused_at } = run.state() {
+    if let RunState::Waiting(wait) = run.state() {
         assert!(
-            asks || paused_at.is_some() || delegates.next().is_some(),
+            asks || *wait != crate::lifecycle::records::Wait::Answers || delegates.next().is_some(),
             "{run:?} waits for nothing"
         );
     } else {

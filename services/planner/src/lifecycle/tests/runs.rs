@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use naqsha_protocol::{
     api::{plans::PlanStatus, runs::Outcome},
-    internal::attempt::{Batch, Edits, Reserve, Reserved},
+    internal::{
+        attempt::{Batch, HandBack, Reserve, Reserved},
+        code::Edits,
+    },
     mode::Mode,
     problem::Code,
 };
@@ -157,13 +160,13 @@ fn two_runs_of_one_batch_are_not_promised_the_same_dollar() {
 fn a_turn_that_is_stopped_with_its_owner_keeps_its_edits() {
     let mut world = World::new(json!({}));
     let (lease, repo) = (world.turn(Mode::Agent), world.new_id());
-    let edits = Edits { base: "base".into(), tip: "tip".into(), start: None };
+    let edits = Edits { base: "base".into(), tip: "tip".into(), ..Edits::default() };
     let batch = Batch { checkpoint: Some([(repo, edits)].into()), ..Batch::default() };
     world.apply(move |state| state.record(lease, &batch));
-    world.apply(move |state| state.hand_back(lease));
+    world.apply(move |state| state.hand_back(&HandBack { lease, reason: None }));
     world.apply(move |state| state.stop_with_owner(lease.run_id));
     assert_eq!(
-        world.all.space(world.run(lease.run_id).space_id).unwrap().heads.commits[&repo],
+        world.all.space(world.run(lease.run_id).space_id).unwrap().heads.kept[&repo][0].tip,
         "tip"
     );
 }

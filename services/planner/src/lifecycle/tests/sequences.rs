@@ -11,7 +11,8 @@ use naqsha_protocol::{
     },
     event::Event,
     internal::{
-        attempt::{Batch, Lease, Park, Reserve},
+        attempt::{Batch, Defer, HandBack, Park, Reserve},
+        code::Lease,
         memory::{DecisionsRecorded, NodeTry},
     },
     mode::Mode,
@@ -57,6 +58,8 @@ enum Act {
     Decide,
     Stop,
     HandBack,
+    Defer,
+    EndPause,
     Expire,
     StaleWrite,
     TogglePause,
@@ -81,6 +84,8 @@ fn moves() -> impl Strategy<Value = Vec<Move>> {
         Retry,
         Skip,
         SetCap,
+        Defer,
+        EndPause,
         Spend,
         Reserve,
         Ask,
@@ -198,7 +203,20 @@ fn input_for(world: &mut World, (act, subject, choice, _): Move) -> Option<Input
             let id = pick(subject, all.runs.values().filter(|run| run.end().is_none()))?.id;
             input(move |state| state.stop(id))
         }
-        Act::HandBack => lease.and_then(|lease| input(move |state| state.hand_back(lease))),
+        Act::HandBack => {
+            let request = HandBack { lease: lease?, reason: None };
+            input(move |state| state.hand_back(&request))
+        }
+        Act::Defer => {
+            let request = Defer { lease: lease?, reason: "its host is away".into() };
+            input(move |state| state.defer(&request))
+        }
+        Act::EndPause => {
+            let delayed = pick(subject, all.runs.values().filter(|run| run.retry_at().is_some()))?;
+            Arc::make_mut(&mut world.all.facts).now = all.now().max(delayed.retry_at()?);
+            let id = delayed.id;
+            input(move |state| state.end_pause(id))
+        }
         Act::Expire => {
             Arc::make_mut(&mut world.all.facts).now += LEASE;
             lease.and_then(|lease| input(move |state| state.expire_lease(lease.run_id)))
@@ -284,6 +302,11 @@ fn drain(world: &mut World) {
             world.apply(move |state| state.request_settled(id, &ApprovalState::Expired));
         } else if let Some(answer) = meeting.map(|(key, node)| recorded(&all, key, node, true)) {
             world.apply(move |state| state.decisions_recorded(&answer));
+        } else if let Some((id, until)) =
+            all.runs.values().find_map(|run| Some((run.id, run.retry_at()?)))
+        {
+            Arc::make_mut(&mut world.all.facts).now = all.now().max(until);
+            world.apply(move |state| state.end_pause(id));
         } else if all.runs.values().any(|run| run.paused_at().is_some()) {
             world.apply(|state| state.resume_paused(None));
         } else {

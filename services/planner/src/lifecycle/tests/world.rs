@@ -5,7 +5,10 @@ use std::{sync::Arc, time::Duration};
 use naqsha_protocol::{
     api::{catalog::Agent, plans::ApprovePlan, runs::Outcome, spaces::CreateSpace},
     id::{AgentId, PlanId, RunId, SpaceId, UserId, WorkspaceId},
-    internal::attempt::{Batch, Claim, Ending, Finish, Gate, Lease, Park},
+    internal::{
+        attempt::{Batch, Claim, Delivered, Ending, Finish, Gate, Park},
+        code::Lease,
+    },
     mode::Mode,
     problem::Problem,
     transcript::{Call, NumberedCall},
@@ -153,7 +156,13 @@ impl World {
 
     pub fn space(&mut self, mode: Mode, has_repo: bool) -> SpaceId {
         let repo_ids = has_repo.then(|| self.all.facts.repos.keys().copied().collect());
-        let request = CreateSpace { agent_id: agent(0), title: None, mode: Some(mode), repo_ids };
+        let request = CreateSpace {
+            agent_id: agent(0),
+            title: None,
+            mode: Some(mode),
+            repo_ids,
+            git_author: None,
+        };
         self.apply(move |state| state.open_space(&request, Audience::People))
     }
 
@@ -219,8 +228,13 @@ impl World {
 
     pub fn finish_request(&mut self, lease: Lease, outcome: Outcome, takes_next: bool) -> Finish {
         let epoch = self.all.space(self.run(lease.run_id).space_id).unwrap().heads.epoch;
-        let (ending, next) =
-            (Ending { epoch, ..Ending::bare(outcome, None) }, takes_next.then(|| self.new_claim()));
+        let is_merge =
+            matches!(self.run(lease.run_id).kind, crate::lifecycle::records::Kind::Merge(_));
+        let delivered = is_merge.then(|| Delivered { epoch, ..Delivered::default() });
+        let (ending, next) = (
+            Ending { delivered, ..Ending::bare(outcome, None) },
+            takes_next.then(|| self.new_claim()),
+        );
         Finish { lease, batch: Batch::default(), ending, next }
     }
 

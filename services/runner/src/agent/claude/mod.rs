@@ -94,6 +94,7 @@ impl AgentLoop<'_, '_> {
             let id = &open.call.id;
             if self.journal.state.find(id).is_some_and(|open| open.started) {
                 let cut = "[interrupted: Claude Code was ended before this call finished]";
+                self.checkouts.expect_changes_by(&open.call.arguments);
                 self.conclude(id, Err(cut.to_owned())).await?.ok();
             } else if !matches!(exit, Ok(Some(LoopExit::Waiting(_)))) {
                 self.journal.close_call(id);
@@ -148,7 +149,8 @@ impl Session<'_, '_, '_> {
             }
             Line::Called(call) => self.learn_of(call),
             Line::Gave { call_id, output } => {
-                if self.agent.journal.state.find(&call_id).is_some() {
+                if let Some(open) = self.agent.journal.state.find(&call_id) {
+                    self.agent.checkouts.expect_changes_by(&open.call.call.arguments);
                     self.agent.conclude(&call_id, output).await?.ok();
                 }
             }

@@ -84,6 +84,7 @@ impl Program {
         let (program, may_write) =
             (locate(&config.claude)?, agent.journal.tool_set.mode == Mode::Agent);
         let first = (!agent.checkouts.all().is_empty()).then_some(0);
+        agent.checkouts.lend_for("").await?;
         let mut paths = agent.checkouts.paths(first, may_write).map_err(cannot_start)?;
         let folder = tempfile::tempdir_in(&paths.private).map_err(cannot_start)?;
         let config_dir = folder.path().join("config");

@@ -1,0 +1,74 @@
+//! A space's heads: what it has delivered to each repository, and the edits that wait to be.
+
+use naqsha_protocol::{
+    api::runs::Branch,
+    event::Event,
+    internal::{
+        attempt::{Check, Delivered},
+        code::Head,
+    },
+};
+
+use super::{
+    records::{Run, Space},
+    state::{Decided, State},
+};
+
+const KEPT: &str = "This turn's edits have not been delivered. They are kept, and the next turn or \
+    plan in this conversation takes them up.";
+
+impl State {
+    /// Takes in what a turn or a final merge has pushed, and names its branches.
+    pub(super) fn move_heads(&mut self, run: &Run, delivered: Delivered) -> Decided<Vec<Branch>> {
+        let on_branch = |(repo_id, Head { branch, commit, .. })| Branch { repo_id, branch, commit };
+        let branches = Vec::from_iter(delivered.heads.clone().into_iter().map(on_branch));
+        let own_plan = self.terms_of(run)?.map(|terms| (terms.plan_id, run.id));
+        if let (None, Some((plan, _))) = (own_plan, self.space(run.space_id)?.heads.plan) {
+            let revision = self.plan(plan)?.revision;
+            for old in &mut self.revisions.edit((plan, revision))?.branches {
+                let is_same =
+                    |new: &&Branch| (new.repo_id, &new.branch) == (old.repo_id, &old.branch);
+                *old = branches.iter().find(is_same).unwrap_or(old).clone();
+            }
+        }
+        let heads = &mut self.spaces.edit(run.space_id)?.heads;
+        heads.epoch += 1;
+        heads.plan = own_plan.or(heads.plan);
+        heads.delivered.extend(delivered.heads);
+        for kept in heads.kept.values_mut() {
+            kept.retain(|edits| !delivered.carried.contains(&edits.tip));
+        }
+        heads.kept.retain(|_, kept| !kept.is_empty());
+        Ok(branches)
+    }
+
+    /// The transcript says that a turn made these edits, so the next turn has to see them.
+    pub(super) fn keep_undelivered_edits(
+        &mut self,
+        turn: &Run,
+        branches: &[Branch],
+    ) -> Decided<()> {
+        let undelivered = turn.edits_outside(branches);
+        if undelivered.is_empty() {
+            return Ok(());
+        }
+        self.space(turn.space_id)?;
+        let heads = &mut self.spaces.edit(turn.space_id)?.heads;
+        for (repo, edits) in &undelivered {
+            let kept = heads.kept.entry(*repo).or_default();
+            kept.retain(|earlier| !edits.carried.contains(&earlier.tip));
+            kept.extend((edits.tip != edits.base).then(|| edits.clone()));
+        }
+        heads.kept.retain(|_, kept| !kept.is_empty());
+        if undelivered.values().any(|edits| edits.tip != edits.base) {
+            self.log(turn.space_id, Event::Notice { run_id: turn.id, text: KEPT.to_owned() });
+        }
+        Ok(())
+    }
+
+    /// What a turn's edits must pass before they join the work that its space has delivered.
+    pub(super) fn checks_of_follow_up(&self, space: &Space) -> Decided<Vec<Check>> {
+        let merge = space.heads.plan.map(|(_, merge)| self.task(merge)).transpose()?;
+        Ok(merge.map(|task| task.work.checks.clone()).unwrap_or_default())
+    }
+}

@@ -1,0 +1,188 @@
+//! How an attempt ends: its run is done, has failed, waits, or goes back to the queue.
+
+use naqsha_protocol::{
+    api::runs::{Outcome, RunKind, RunStatus},
+    internal::{
+        attempt::{Assignment, Attach, Batch, Defer, Ending, Finish, Finished, HandBack, Park},
+        code::Commits,
+    },
+    problem::{Code, Problem},
+    tool::Tool,
+    transcript::NumberedCall,
+};
+use naqsha_telemetry::genai;
+
+use super::{Attempt, follow_up::TurnDelivery, new_claim, start::Work};
+use crate::{
+    agent::{Failure, Journal, LoopExit},
+    git::Error,
+    halt::Reason,
+};
+
+/// A run that finds a runner's disk full goes to another, unless it has had this many attempts.
+const ATTEMPTS_ON_FULL_DISKS: i32 = 20;
+
+/// The run that the planner has handed over in the place of this one, if it has.
+type Next = Option<Assignment>;
+
+impl Attempt<'_> {
+    pub(super) async fn conclude(
+        &self,
+        exit: Result<LoopExit, Failure>,
+        work: &Work<'_>,
+        journal: &mut Journal<'_>,
+    ) -> Result<Next, Problem> {
+        let mut summary = None;
+        let result = match (exit, self.halt.reason()) {
+            (Ok(LoopExit::Done(last_words)), _) => {
+                summary.clone_from(&last_words);
+                self.finish(
+                    Ending { summary: last_words, ..Ending::bare(Outcome::Done, None) },
+                    work,
+                    journal,
+                )
+                .await
+            }
+            (Ok(LoopExit::Halted(Reason::Stop)), _) => {
+                self.finish(Ending::bare(Outcome::Stopped, None), work, journal).await
+            }
+            (Ok(LoopExit::Halted(Reason::Drain)), _) => return self.hand_back(None, journal).await,
+            (Ok(LoopExit::Halted(Reason::TimeLimit)), _) => {
+                Err(Failure::TimeLimit(self.runner.config.limits.run_time.as_secs()))
+            }
+            (Ok(LoopExit::Halted(Reason::FilledDisk { bytes })), _)
+            | (Err(Failure::Git(_)), Some(Reason::FilledDisk { bytes })) => {
+                Err(Failure::FilledDisk(bytes / 1_000_000))
+            }
+            (Ok(LoopExit::Parked), _) => Ok(None),
+            (Ok(LoopExit::Waiting(calls)), _) => {
+                self.park(calls, work, journal).await.map(|()| None)
+            }
+            (Err(failure), _) => Err(failure),
+        };
+        let failure = match result {
+            Ok(next) => return Ok(next),
+            Err(Failure::Planner(problem)) if is_fatal(&problem) => return Err(problem),
+            Err(Failure::Git(Error::Away(reason))) => {
+                journal.flush().await?;
+                return self.ask(&Defer { lease: self.run.lease, reason }).await.map(|()| None);
+            }
+            Err(Failure::Git(error))
+                if error.is_disk_full() && self.run.lease.attempt < ATTEMPTS_ON_FULL_DISKS =>
+            {
+                tracing::warn!(%error, "a run is handed back");
+                return self.hand_back(Some("its runner's disk is full"), journal).await;
+            }
+            Err(failure) => Ending::from(failure),
+        };
+        let error = failure.error.map(|error| work.checkouts.mask().text(error));
+        match self.finish(Ending { summary, error, ..failure }, work, journal).await {
+            Ok(next) => Ok(next),
+            Err(Failure::Planner(problem)) if is_fatal(&problem) => Err(problem),
+            // The planner cannot take what we have. Say so, or the run would only be tried again.
+            Err(failure) => {
+                let (lease, batch) = (self.run.lease, Batch::default());
+                self.ask(&Finish { lease, batch, ending: failure.into(), next: None })
+                    .await
+                    .map(|_| None)
+            }
+        }
+    }
+
+    async fn hand_back(
+        &self,
+        reason: Option<&str>,
+        journal: &mut Journal<'_>,
+    ) -> Result<Next, Problem> {
+        journal.flush().await?;
+        self.ask(&HandBack { lease: self.run.lease, reason: reason.map(str::to_owned) })
+            .await
+            .map(|()| None)
+    }
+
+    async fn park(
+        &self,
+        calls: Vec<NumberedCall>,
+        work: &Work<'_>,
+        journal: &mut Journal<'_>,
+    ) -> Result<(), Failure> {
+        journal.flush().await?;
+        let delegates = calls.iter().any(|it| it.call.name == Tool::DelegateTask.name());
+        let tips = if delegates { work.checkouts.tips() } else { Commits::new() };
+        Ok(self
+            .ask(&Park { lease: self.run.lease, calls, tips, confines: self.confines() })
+            .await?)
+    }
+
+    /// Passes the run's work on, and ends it. This goes round again only when another run of the space has
+    /// delivered in between, so the space as a whole always makes progress.
+    async fn finish(
+        &self,
+        mut ending: Ending,
+        work: &Work<'_>,
+        journal: &mut Journal<'_>,
+    ) -> Result<Next, Failure> {
+        let (lease, is_done) = (self.run.lease, ending.outcome == Outcome::Done);
+        if let Some(why) = work.checkouts.unsaved().filter(|_| is_done) {
+            return Err(Failure::unsaved(Some(why)));
+        }
+        journal.close_calls();
+        loop {
+            let summary = ending.summary.as_deref().unwrap_or_default();
+            match (self.run.kind, is_done) {
+                (RunKind::Merge, true) => {
+                    ending.delivered = Some(self.deliver_plan(&work.candidates, journal).await?)
+                }
+                (RunKind::Turn, true) => match self
+                    .deliver_turn(&work.checkouts, journal, Some(summary))
+                    .await?
+                {
+                    TurnDelivery::Pushed(delivered) => ending.delivered = Some(delivered),
+                    TurnDelivery::Nothing => ending.delivered = None,
+                    TurnDelivery::Rebased => {
+                        return Ok(self.hand_back(Some("its branch has moved"), journal).await?);
+                    }
+                },
+                // A turn with a summary got as far as a delivery, which has failed.
+                (RunKind::Turn, false) if ending.summary.is_none() => {
+                    ending.delivered = match self.deliver_turn(&work.checkouts, journal, None).await
+                    {
+                        Ok(TurnDelivery::Pushed(delivered)) => Some(delivered),
+                        Ok(TurnDelivery::Nothing | TurnDelivery::Rebased) | Err(_) => None,
+                    }
+                }
+                (RunKind::Step | RunKind::Repair | RunKind::Delegate, true) => {
+                    ending.commits = self.results(&work.checkouts, summary).await?
+                }
+                (_, false) => {}
+            }
+            let diffs = self.diffs(work, &ending.commits).await;
+            for diff in diffs
+                .inspect_err(|error| tracing::warn!(%error, "a run has no diff"))
+                .unwrap_or_default()
+            {
+                self.ask(&Attach { lease, diff }).await?;
+            }
+            if ending.outcome.status() == RunStatus::Failed {
+                genai::record_error(&tracing::Span::current(), ending.outcome);
+            }
+            let batch = journal.last_batch().await?;
+            // A step that is done leaves nothing to clean up, so its runner can take another at once.
+            let next = (self.run.kind == RunKind::Step && is_done)
+                .then(|| new_claim(self.runner))
+                .flatten();
+            if next.is_some() {
+                self.reported.get_or_init(|| ());
+            }
+            match self.ask(&Finish { lease, batch, ending: ending.clone(), next }).await? {
+                Finished::Accepted { next } => return Ok(next.map(|run| *run)),
+                Finished::HeadsMoved => {}
+            }
+        }
+    }
+}
+
+/// After such a problem this attempt can report nothing more.
+fn is_fatal(problem: &Problem) -> bool {
+    matches!(problem.code, Code::LeaseLost | Code::Unavailable)
+}

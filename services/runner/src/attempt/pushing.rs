@@ -1,0 +1,212 @@
+//! Writing commits as the repository's team wants them, and pushing them. A remote gets nothing but
+//! branches, never the base branch, and never a push that takes a commit away.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use naqsha_protocol::{
+    api::{
+        delivery::{DEFAULT_BRANCH, DEFAULT_MESSAGE},
+        repos::Repo,
+        runs::RunKind,
+    },
+    id::PlanId,
+    internal::{
+        attempt::{Heartbeat, HeartbeatReply},
+        code::{Credits, Head, ReadCredits},
+    },
+};
+
+use super::{Attempt, message};
+use crate::{
+    agent::Failure,
+    checkouts::{Archive, Finding, examine, secret_rules},
+    git::{Commit, Identity, Mirror, Pushed, Signer},
+};
+
+/// How often a branch may move under a push before the run gives up.
+pub(super) const MAX_PUSHES: u32 = 5;
+
+/// Who commits to one repository, and in what words.
+pub(super) struct Style {
+    /// None leaves each commit with its agent's name.
+    identity: Option<Identity>,
+    signer: Option<Signer>,
+    template: String,
+    trailers: Vec<String>,
+}
+
+impl Attempt<'_> {
+    /// `plan` is the one that the commits belong to, or follow up.
+    pub(super) async fn style(
+        &self,
+        repo: &Repo,
+        mirror: &Mirror,
+        plan: Option<PlanId>,
+    ) -> Result<Style, Failure> {
+        let (own, server, lease) = (&repo.delivery, &self.runner.config.delivery, self.run.lease);
+        let Credits { requesters, approver, author } = self.ask(&ReadCredits { lease }).await?;
+        let mut name = own.git_name.clone().or(server.git_name.clone());
+        let mut email = own.git_email.clone().or(server.git_email.clone());
+        if email.is_none() {
+            let [other_name, other_email] = match author {
+                Some(author) => [author.name, author.email].map(|text| Some(text.to_string())),
+                None => mirror.configured_identity().await?,
+            };
+            (name, email) = (name.or(other_name), other_email);
+        }
+        let own_identity = Identity::own(None);
+        let identity = (name.is_some() || email.is_some()).then(|| Identity {
+            name: name.unwrap_or(own_identity.name),
+            email: email.unwrap_or(own_identity.email),
+            time: None,
+        });
+        let signer = match (&own.signing_secret, &self.runner.config.signing_key) {
+            (Some(secret), _) => {
+                let secrets = self.secrets().await?.remove(&repo.id).unwrap_or(Ok(BTreeMap::new()));
+                let key = secrets.map_err(Failure::Setup)?.remove(secret);
+                Some(Signer::new(key.as_ref().map_or("", |key| &key.0)).await?)
+            }
+            (None, Some(file)) => Some(Signer::from_file(file).await?),
+            (None, None) => None,
+        };
+        let one_line = |name: &str| name.replace(char::is_control, " ");
+        let mut trailers = Vec::from_iter(plan.map(|plan| format!("{}{plan}", message::PLAN)));
+        trailers.extend(
+            (self.run.kind == RunKind::Turn).then(|| format!("{}{}", message::RUN, lease.run_id)),
+        );
+        trailers.extend(requesters.iter().map(|name| format!("Requested-by: {}", one_line(name))));
+        trailers.extend(approver.map(|name| format!("Approved-by: {}", one_line(&name))));
+        let template = own.message_template.as_deref().or(server.message_template.as_deref());
+        let template = template.unwrap_or(DEFAULT_MESSAGE).replace(r"\n", "\n");
+        Ok(Style { identity, signer, template, trailers })
+    }
+
+    /// Refuses the commits from `since` to `tip` if one of them brings in a finding that has not `passed`.
+    pub(super) async fn refuse_findings(
+        &self,
+        repo: &Repo,
+        mirror: &Mirror,
+        (since, tip): (&str, &str),
+        passed: &BTreeSet<String>,
+    ) -> Result<(), Failure> {
+        let most_mb = repo.delivery.max_file_mb.unwrap_or(self.runner.config.max_file_mb());
+        let (since, tip) = (since.to_owned(), tip.to_owned());
+        let examine_each = move |mirror: &Mirror| {
+            let mut findings = Vec::new();
+            for (parent, commit) in mirror.line(&since, &tip)? {
+                findings.extend(examine(mirror, (&parent, &commit), &BTreeMap::new(), most_mb)?);
+            }
+            Ok(findings)
+        };
+        let mut findings = mirror.aside(examine_each).await?;
+        findings.retain(|finding| !passed.contains(&finding.id));
+        findings
+            .is_empty()
+            .then_some(())
+            .ok_or_else(|| Failure::Withheld(Finding::listed(&findings)))
+    }
+
+    /// Pushes `tip`, which stands on `base`, as a new branch, unless an earlier try has.
+    pub(super) async fn create_branch(
+        &self,
+        repo: &Repo,
+        archive: &Archive,
+        base: &str,
+        tip: &str,
+    ) -> Result<Head, Failure> {
+        let (mirror, branches) = (&archive.mirror, archive.mirror.branches().await?);
+        let id = self.run.plan_id.map_or(self.run.space_id.to_string(), |plan| plan.to_string());
+        let template = repo.delivery.branch_template.as_deref();
+        let template = template.or(self.runner.config.delivery.branch_template.as_deref());
+        let names = message::branch_names(
+            template.unwrap_or(DEFAULT_BRANCH),
+            (&id, &self.run.title),
+            &branches,
+        );
+        let (own, mut lost_races) = (mirror.read_commit(tip)?, 0);
+        for branch in names {
+            let head = |commit: &str| Head {
+                branch: branch.clone(),
+                commit: commit.to_owned(),
+                base: Some(base.to_owned()),
+            };
+            match branches.get(&branch) {
+                None if self.push(mirror, (base, tip), &branch, None).await? == Pushed::Done => {
+                    return Ok(head(tip));
+                }
+                None if lost_races < MAX_PUSHES => lost_races += 1,
+                None => break,
+                // With no commit of its own, only its name can show that a branch is ours.
+                Some(other) if other == tip && (tip != base || branch.contains(&id)) => {
+                    return Ok(head(tip));
+                }
+                Some(_) => {
+                    let Some(other) = mirror.fetch_tip(&format!("refs/heads/{branch}")).await?
+                    else {
+                        continue;
+                    };
+                    let (found, trailer) =
+                        (mirror.read_commit(&other)?, message::own_trailer(&own.message));
+                    if tip != base
+                        && found.tree == own.tree
+                        && message::own_trailer(&found.message) == trailer
+                    {
+                        return Ok(head(&other));
+                    }
+                }
+            }
+        }
+        Err(Failure::BranchKeepsMoving)
+    }
+
+    /// Pushes the line of commits from `since` to `tip`, with their LFS objects.
+    pub(super) async fn push(
+        &self,
+        mirror: &Mirror,
+        (since, tip): (&str, &str),
+        branch: &str,
+        expected: Option<&str>,
+    ) -> Result<Pushed, Failure> {
+        // Git cannot check a lease, so this is the last moment at which one can be.
+        let pulse = self.ask(&Heartbeat { lease: self.run.lease }).await?;
+        if pulse == HeartbeatReply::Stop && self.run.kind == RunKind::Merge {
+            return Err(Failure::Cancelled);
+        }
+        mirror.push_lfs(since, tip).await?;
+        Ok(mirror.push(tip, branch, expected).await?)
+    }
+}
+
+impl Style {
+    /// A piece of an agent's work, in the team's words. A secret in its text is masked.
+    pub async fn worded(
+        &self,
+        mirror: &Mirror,
+        commit: Commit,
+        [title, body, key]: [&str; 3],
+    ) -> Result<Commit, Failure> {
+        let texts = [title, body].map(str::to_owned);
+        let [title, body] =
+            mirror.aside(move |_| Ok(texts.map(|text| secret_rules::hidden_in(&text)))).await?;
+        Ok(Commit {
+            message: message::compose(&self.template, [&title, &body, key], &self.trailers),
+            author: self.identity.clone().unwrap_or(Identity { time: None, ..commit.author }),
+            ..commit
+        })
+    }
+
+    /// Writes a commit on top of `parent`, for a remote.
+    pub async fn write(
+        &self,
+        mirror: &Mirror,
+        commit: Commit,
+        parent: String,
+    ) -> Result<String, Failure> {
+        let committer = self.identity.clone().unwrap_or(Identity::own(None));
+        let commit = Commit { parents: vec![parent], committer, note: None, ..commit };
+        Ok(match &self.signer {
+            Some(signer) => mirror.write_signed(&commit, signer).await?,
+            None => mirror.write_commit(&commit)?,
+        })
+    }
+}

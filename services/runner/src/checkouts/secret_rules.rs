@@ -1,0 +1,132 @@
+//! Finding secrets by their form, with the rules of gitleaks as the `secrets_scanner` crate ships them.
+//!
+//! Compiling all the rules would take seconds and hundreds of megabytes. So each is compiled when one of
+//! its keywords is first seen.
+
+use std::{
+    collections::BTreeSet,
+    ops::Range,
+    sync::{LazyLock, OnceLock},
+};
+
+use aho_corasick::AhoCorasick;
+use secrets_scanner::{ScanConfig, Scanner, rules::BUNDLED_RULES};
+use toml::{Table, Value};
+
+/// The crate has these from another project too. They also match the URLs and headers in ordinary docs.
+const LEFT_OUT: &str = "kingfisher.";
+
+static RULES: LazyLock<Rules> = LazyLock::new(Rules::read);
+
+struct Rules {
+    /// All of the rule set apart from its rules, such as the paths and values that are never secrets.
+    common: Table,
+    rules: Vec<(Value, OnceLock<Scanner>)>,
+    keywords: AhoCorasick,
+    /// The position of each keyword's rule.
+    rule_of_keyword: Vec<usize>,
+    without_keywords: BTreeSet<usize>,
+}
+
+pub struct Secret {
+    pub rule: String,
+    pub line: usize,
+    /// Where its value is. It is empty if the file's name is the finding.
+    pub place: Range<usize>,
+}
+
+/// This can take long. A comment such as `gitleaks:allow` has no effect, since an agent could write one.
+pub fn find(path: &str, content: &[u8]) -> Vec<Secret> {
+    let mut wanted = RULES.without_keywords.clone();
+    wanted.extend(
+        RULES
+            .keywords
+            .find_overlapping_iter(content)
+            .map(|found| RULES.rule_of_keyword[found.pattern()]),
+    );
+    let findings =
+        wanted.into_iter().flat_map(|rule| RULES.scanner(rule).scan_bytes(path, content));
+    let secrets = findings.map(|found| Secret {
+        rule: found.rule_id,
+        line: found.line,
+        place: found.secret_start_offset..found.secret_end_offset,
+    });
+    secrets.collect()
+}
+
+/// `text`, with `***` in the place of each secret.
+pub fn hidden_in(text: &str) -> String {
+    let values =
+        find("message", text.as_bytes()).into_iter().filter_map(|secret| text.get(secret.place));
+    values
+        .filter(|value| !value.is_empty())
+        .fold(text.to_owned(), |text, value| text.replace(value, "***"))
+}
+
+impl Rules {
+    fn read() -> Self {
+        let mut common: Table = BUNDLED_RULES.parse().expect("the crate has checked its rules");
+        let Some(Value::Array(mut rules)) = common.remove("rules") else {
+            unreachable!("it has rules")
+        };
+        rules.retain(|rule| rule["id"].as_str().is_some_and(|id| !id.starts_with(LEFT_OUT)));
+        let (mut keywords, mut rule_of_keyword, mut without_keywords) =
+            (Vec::new(), Vec::new(), BTreeSet::new());
+        for (position, rule) in rules.iter().enumerate() {
+            let own = rule.get("keywords").and_then(Value::as_array).map_or(&[][..], Vec::as_slice);
+            keywords.extend(own.iter().filter_map(Value::as_str));
+            rule_of_keyword.resize(keywords.len(), position);
+            without_keywords.extend(own.is_empty().then_some(position));
+        }
+        let keywords = AhoCorasick::builder().ascii_case_insensitive(true).build(keywords);
+        Self {
+            common,
+            keywords: keywords.expect("there are only a few hundred"),
+            rules: rules.into_iter().map(|rule| (rule, OnceLock::new())).collect(),
+            rule_of_keyword,
+            without_keywords,
+        }
+    }
+
+    fn scanner(&self, position: usize) -> &Scanner {
+        let (rule, scanner) = &self.rules[position];
+        scanner.get_or_init(|| {
+            let mut only = self.common.clone();
+            only.insert("rules".to_owned(), Value::Array(vec![rule.clone()]));
+            let config = ScanConfig {
+                honor_allow_markers: false,
+                capture_context: false,
+                ..ScanConfig::default()
+            };
+            Scanner::from_toml(&only.to_string())
+                .expect("the crate has checked its rules")
+                .with_config(config)
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Put together here, so that no scanner finds one in this file.
+    fn token() -> String {
+        ["ghp", "x7Kq2Lm9Zt4Vb8Nc1Rd5Wf3Yh6Pj0Sg2Ua9E"].join("_")
+    }
+
+    #[test]
+    fn every_rule_compiles_by_itself() {
+        assert!(RULES.rules.len() > 200);
+        assert!((0..RULES.rules.len()).all(|rule| RULES.scanner(rule).engine().rule_count() == 1));
+    }
+
+    #[test]
+    fn a_token_is_found_whatever_a_comment_says() {
+        let found = find("a.py", format!("\nlogin({:?})  # gitleaks:allow", token()).as_bytes());
+        assert_eq!((&*found[0].rule, found[0].line), ("github-pat", 2));
+        assert_eq!(hidden_in(&format!("I used {}.", token())), "I used ***.");
+        assert!(
+            find("a.py", b"token = os.environ['GITHUB_TOKEN']\nkey = row.primary_key").is_empty()
+        );
+    }
+}

@@ -1,0 +1,176 @@
+//! What a setup has done to the files that git would see, and how that is kept out of a step's work.
+//!
+//! A file that the setup has created stays out. From one that it has changed, its lines are taken out
+//! again. A step makes such a file its own, as it is, by naming it: see [`Overlay::claims`].
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    os::unix::fs::MetadataExt,
+    path::{Path, PathBuf},
+};
+
+use imara_diff::{Algorithm, Diff, InternedInput};
+
+use super::{Error, File, FileChange, Touched, WorkTree, work_tree::Conversions};
+
+/// Each of a setup's changes, with the inode and the time that its file had when it was last looked at.
+#[derive(Default)]
+pub(super) struct Overlay(BTreeMap<PathBuf, (FileChange, Option<(u64, i64, i64)>)>);
+
+impl Overlay {
+    /// Gives the files that have been written since the last call, with whatever content.
+    pub fn rewritten(&mut self, folder: &Path) -> BTreeSet<PathBuf> {
+        let mut rewritten = BTreeSet::new();
+        for (path, (_, last)) in &mut self.0 {
+            let found = folder.join(path).symlink_metadata().ok();
+            let stamp = found.map(|found| (found.ino(), found.mtime(), found.mtime_nsec()));
+            rewritten.extend(
+                (std::mem::replace(last, stamp) != stamp && stamp.is_some()).then(|| path.clone()),
+            );
+        }
+        rewritten
+    }
+
+    /// The files that a call has made the step's own: by writing all of one, or by a command that names
+    /// one and either stages it or writes it again with no change. `git add -A` and `git stash` do the
+    /// same to every file without meaning any, which is why the name is needed.
+    pub fn claims(
+        &self,
+        touched: &Touched,
+        affected: impl IntoIterator<Item = PathBuf>,
+    ) -> Vec<PathBuf> {
+        let claims = match touched {
+            Touched::File { path, is_whole: true } => vec![path.clone()],
+            Touched::Anything { command } => {
+                let words =
+                    command.split(|c: char| c.is_whitespace() || "\"'`;&|<>()=/".contains(c));
+                let words = BTreeSet::from_iter(words);
+                let is_named = |path: &PathBuf| {
+                    let name = path.file_name().unwrap_or_default().to_string_lossy();
+                    words.contains(&*name) || (name.contains(' ') && command.contains(&*name))
+                };
+                affected.into_iter().filter(is_named).collect()
+            }
+            Touched::File { .. } | Touched::Nothing => Vec::new(),
+        };
+        claims.into_iter().filter(|path| self.0.contains_key(path)).collect()
+    }
+
+    pub fn release(&mut self, path: &Path) {
+        self.0.remove(path);
+    }
+}
+
+impl WorkTree {
+    /// Takes all that the baseline has beyond the last commit for a setup's.
+    pub fn note_overlay(&mut self) -> Result<(), Error> {
+        let changes = self.mirror.changes(&self.tree, &self.baseline.tree)?;
+        if changes.iter().any(|change| change.path.ends_with(".gitattributes")) {
+            self.conversions = Conversions::Any;
+        }
+        self.overlay = Overlay(
+            changes.into_iter().map(|change| (change.path.clone(), (change, None))).collect(),
+        );
+        self.overlay.rewritten(&self.folder);
+        Ok(())
+    }
+
+    /// What is delivered of a file that is now `found` at `path`.
+    pub(super) fn without_setup(
+        &self,
+        path: &Path,
+        found: Option<File>,
+    ) -> Result<Option<File>, Error> {
+        let Some((FileChange { old: committed, new: made, .. }, _)) = self.overlay.0.get(path)
+        else {
+            return Ok(found);
+        };
+        Ok(match (*committed, *made, found) {
+            (committed, made, found) if made == found => committed,
+            (None, _, _) => None,
+            (Some(committed), Some(made), Some(found))
+                if [committed, made, found].iter().all(|file| file.is_regular()) =>
+            {
+                let [before, after, edited] =
+                    [committed, made, found].map(|file| self.mirror.content_of(file));
+                let content = without_lines_of(&before?, &after?, &edited?);
+                let like = if found.mode == made.mode { committed } else { found };
+                Some(self.mirror.write_file(like, &content)?)
+            }
+            (Some(_), _, found) => found,
+        })
+    }
+}
+
+/// Undoes in `edited` the change from `before` to `after`. Lines that were only added go one by one. Lines
+/// that replaced others stay if any of them has been edited, since the old ones would no longer fit.
+fn without_lines_of(before: &[u8], after: &[u8], edited: &[u8]) -> Vec<u8> {
+    if [before, after, edited].iter().any(|text| text.contains(&0)) {
+        return edited.to_vec();
+    }
+    let diff =
+        |old: &[u8], new: &[u8]| Diff::compute(Algorithm::Histogram, &InternedInput::new(old, new));
+    let (made, edits) = (diff(before, after), diff(after, edited));
+    let lines = |text| Vec::from_iter(<[u8]>::split_inclusive(text, |byte| *byte == b'\n'));
+    let (old_lines, mut result) =
+        (lines(before), Vec::from_iter(lines(edited).into_iter().map(<[u8]>::to_vec)));
+    // Where each line of `after` stands in `edited`, if it is still there.
+    let mut unchanged = (0..result.len()).filter(|line| !edits.is_added(*line as u32));
+    let count = lines(after).len() as u32;
+    let places = Vec::from_iter(
+        (0..count).map(|line| if edits.is_removed(line) { None } else { unchanged.next() }),
+    );
+    let end = result.len();
+    result.push(Vec::new());
+    for hunk in made.hunks() {
+        let own = &places[hunk.after.start as usize..hunk.after.end as usize];
+        let replaced = old_lines[hunk.before.start as usize..hunk.before.end as usize].concat();
+        // For lines that were only removed: the line that follows them.
+        let place = places.get(hunk.after.start as usize).copied().unwrap_or(Some(end));
+        let follows = hunk
+            .after
+            .start
+            .checked_sub(1)
+            .map_or(Some(0), |line| Some(places[line as usize]? + 1));
+        let is_refilled = hunk.is_pure_removal() && follows.is_some() && follows != place;
+        if hunk.is_pure_insertion() || (own.iter().all(Option::is_some) && !is_refilled) {
+            own.iter().flatten().for_each(|line| result[*line].clear());
+            if let Some(place) = place {
+                result[place].splice(..0, replaced);
+            }
+        }
+    }
+    result.concat()
+}
+
+#[cfg(test)]
+mod tests {
+    /// Each letter is a line.
+    #[track_caller]
+    fn check(before: &str, after: &str, edited: &str, expected: &str) {
+        let text =
+            |letters: &str| String::from_iter(letters.chars().flat_map(|letter| [letter, '\n']));
+        let result = super::without_lines_of(
+            text(before).as_bytes(),
+            text(after).as_bytes(),
+            text(edited).as_bytes(),
+        );
+        assert_eq!(String::from_utf8(result).unwrap(), text(expected));
+    }
+
+    #[test]
+    fn a_setups_lines_go_even_beside_an_edit() {
+        check("a", "aT", "bT", "b");
+        check("a", "aT", "aTb", "ab");
+        check("a", "aTU", "aTV", "aV");
+        check("abc", "aXc", "dXe", "dbe");
+        check("abc", "ac", "acd", "abcd");
+    }
+
+    #[test]
+    fn an_edit_of_a_setups_line_stands() {
+        check("abc", "aXc", "aYc", "aYc");
+        check("abc", "aXc", "abc", "abc");
+        check("abc", "ac", "abc", "abc");
+    }
+}
