@@ -10,9 +10,9 @@ RUN --mount=type=cache,target=/usr/local/cargo/registry \
     && cp target/release/naqsha /naqsha
 
 FROM debian:bookworm-slim
-# ssh refuses a user id that has no name.
+# ssh and ssh-keygen refuse a user id that has no name. gpg signs only through gpg-agent.
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends ca-certificates curl git git-lfs openssh-client tini \
+    && apt-get install --yes --no-install-recommends ca-certificates curl git git-lfs gpg gpg-agent openssh-client tini \
     && rm -rf /var/lib/apt/lists/* \
     && groupadd --gid 65532 naqsha \
     && useradd --uid 65532 --gid 65532 --create-home naqsha \

@@ -59,6 +59,7 @@ services:
       NAQSHA_NATS_URL: nats://planner:${NAQSHA_NATS_PASSWORD_PLANNER:?}@nats:4222
       NAQSHA_REPO_ALLOW: ${NAQSHA_REPO_ALLOW:-}
       NAQSHA_SECRET_KEY: ${NAQSHA_SECRET_KEY:-}
+      NAQSHA_BUNDLE_QUOTA_MB: # From .env, and unset if it is not there
 
   approvals:
     <<: *service
@@ -91,9 +92,16 @@ services:
       NAQSHA_NATS_URL: nats://runner:${NAQSHA_NATS_PASSWORD_RUNNER:?}@nats:4222
       NAQSHA_MODEL_URL: ${NAQSHA_MODEL_URL:-}
       NAQSHA_MODEL_API_KEY: ${NAQSHA_MODEL_API_KEY:?put the model's key in .env}
-      NAQSHA_OUTBOUND_ALLOW: # From .env, and unset if it is not there
       NAQSHA_WORK_DIR: /var/cache/naqsha
       NAQSHA_GIT_CONFIG_DIR: /etc/naqsha/git
+      # Each of these comes from .env, and is unset if it is not there.
+      NAQSHA_OUTBOUND_ALLOW:
+      NAQSHA_GIT_NAME:
+      NAQSHA_GIT_EMAIL:
+      NAQSHA_GIT_SIGNING_KEY:
+      NAQSHA_GIT_BRANCH_TEMPLATE:
+      NAQSHA_GIT_MESSAGE_TEMPLATE:
+      NAQSHA_GIT_MAX_FILE_MB:
 
   postgres:
     image: postgres:17-bookworm

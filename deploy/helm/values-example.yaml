@@ -11,7 +11,16 @@ postgres:
 nats: { url: "tls://nats.nats.svc:4222", queueReplicas: 3 }
 qdrant: { url: "https://qdrant.qdrant.svc:6334", apiKey: { name: naqsha-qdrant } }
 
-git: { allow: ["https://git.example.com/"], secret: naqsha-git }
+git:
+  allow: ["https://git.example.com/", "ssh://git@git.example.com/"]
+  secret: naqsha-git
+  name: Naqsha
+  email: naqsha@example.com
+  signingKey: { name: naqsha-signing }
+  branchTemplate: "agents/{slug}-{short_id}"
+  messageTemplate: "{title}\n\n{summary}\n\nWritten by an agent."
+  maxFileMb: 50
+  bundleQuotaMb: 20000
 
 oidc:
   issuer: https://id.example.com
@@ -46,7 +55,7 @@ networkPolicy:
   metricsFrom: [{ namespaceSelector: { matchLabels: { kubernetes.io/metadata.name: monitoring } } }]
   egress:
     postgres: [{ to: [{ ipBlock: { cidr: 10.20.0.0/24 } }], ports: [{ port: 5432 }] }]
-    git: [{ to: [{ ipBlock: { cidr: 10.30.0.0/24 } }], ports: [{ port: 443 }] }]
+    git: [{ to: [{ ipBlock: { cidr: 10.30.0.0/24 } }], ports: [{ port: 443 }, { port: 22 }] }]
     # The provider has no fixed address, so this is everything that is not private or link-local.
     model:
       - to:

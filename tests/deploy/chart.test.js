@@ -36,7 +36,7 @@ test("each pod gets only its own secrets, and a runner none of the database's", 
       ...volumes.flatMap((it) => it.secret?.secretName ?? []),
     ].sort();
   };
-  const runner = ["naqsha-git", "naqsha-model/api-key", "naqsha-nats/runner"];
+  const runner = ["naqsha-git", "naqsha-model/api-key", "naqsha-nats/runner", "naqsha-signing"];
   assert.deepEqual(Object.fromEntries(workloads(example).map((it) => [it.metadata.name, secrets(it)])), {
     "naqsha-migrate": ["naqsha-postgres/migrate"],
     "naqsha-gateway": [
@@ -75,8 +75,8 @@ test("a policy opens only the ports that its pods use", () => {
     "naqsha-planner": "in 9470 out 53,4222,4318,5432",
     "naqsha-approvals": "in 9470 out 53,4222,4318,5432",
     "naqsha-memory": "in 9470 out 53,443,4222,4318,5432,6334",
-    "naqsha-runner-default": "in 9470 out 53,443,4222,4318",
-    "naqsha-runner-jvm": "in 9470 out 53,443,4222,4318",
+    "naqsha-runner-default": "in 9470 out 22,53,443,4222,4318",
+    "naqsha-runner-jvm": "in 9470 out 22,53,443,4222,4318",
   });
 });
 
@@ -119,6 +119,31 @@ const setting = (chart, pod, name) => chart.pod(pod).containers[0].env.find((it)
 test("the key for secrets can be left out", async () => {
   const chart = await render(EXAMPLE, { secretKey: { name: "" } });
   assert.equal(setting(chart, "planner", "NAQSHA_SECRET_KEY"), undefined);
+});
+
+const deliverySettings = (chart, pod) =>
+  Object.fromEntries(
+    chart.pod(pod).containers[0].env.flatMap((it) => (/_(GIT|BUNDLE)_/.test(it.name) ? [[it.name, it.value]] : [])),
+  );
+
+test("runners are told how to deliver, and the planner how much to keep", () => {
+  assert.deepEqual(deliverySettings(example, "runner-jvm"), {
+    NAQSHA_GIT_BRANCH_TEMPLATE: "agents/{slug}-{short_id}",
+    NAQSHA_GIT_CONFIG_DIR: "/etc/naqsha/git",
+    NAQSHA_GIT_EMAIL: "naqsha@example.com",
+    NAQSHA_GIT_MAX_FILE_MB: "50",
+    NAQSHA_GIT_MESSAGE_TEMPLATE: "{title}\n\n{summary}\n\nWritten by an agent.",
+    NAQSHA_GIT_NAME: "Naqsha",
+    NAQSHA_GIT_SIGNING_KEY: "/etc/naqsha/signing/key",
+  });
+  assert.deepEqual(deliverySettings(example, "planner"), { NAQSHA_BUNDLE_QUOTA_MB: "20000" });
+  assert.deepEqual(deliverySettings(example, "gateway"), {});
+});
+
+test("by default no setting of delivery is given, and runners may use SSH", async () => {
+  const trial = await render(TRIAL);
+  for (const pod of ["runner-default", "planner"]) assert.deepEqual(deliverySettings(trial, pod), {});
+  assert.deepEqual(ports(trial.get("NetworkPolicy", "naqsha-runner-default").spec.egress), [22, 53, 443, 4222]);
 });
 
 test("private hosts go only to runners, and a pool's list replaces the runners'", async () => {
@@ -194,6 +219,10 @@ const MISTAKES = [
   ["the key for secrets as a value", { secretKey: "dummy-secret-key-of-32-characters" }, /secretKey/],
   ["a private host that is not a URL", { runners: { outboundAllow: ["mirror.example.com"] } }, /outboundAllow/],
   ["private hosts for a service", { planner: { outboundAllow: ["https://mirror.example.com"] } }, /outboundAllow/],
+  ["a signing key as a value", { git: { signingKey: "dummy-key" } }, /signingKey/],
+  ["an address in git's name", { git: { name: "Naqsha <naqsha@example.com>" } }, /git.name/],
+  ["one branch for all work", { git: { branchTemplate: "agents" } }, /branchTemplate/],
+  ["no room for any file", { git: { maxFileMb: 0 } }, /maxFileMb/],
   ["NATS in plain text", { nats: { url: "nats://nats:4222" } }, /nats.url is in plain text/],
   ["Qdrant in plain text", { qdrant: { url: "http://qdrant:6334" } }, /qdrant.url is in plain text/],
   ["KEDA with nothing to read", { keda: { natsMonitor: "" } }, /set keda.natsMonitor/],

@@ -48,9 +48,22 @@ test("only the runner is given private hosts, and only if .env has some", async 
   assert.deepEqual(holders(services, "NAQSHA_OUTBOUND_ALLOW"), []);
 });
 
+test("each setting of delivery that new-env suggests goes to its service, and is unset until then", async () => {
+  const suggested = readFileSync(join(folder("compose"), "whole"), "utf8").match(/(?<=^# )NAQSHA_(GIT|BUNDLE)_.*/gm);
+  const { services: given } = await config("delivery", `NAQSHA_MODEL_API_KEY=dummy\n${suggested.join("\n")}\n`);
+  assert.equal(suggested.length, 7);
+  for (const [name, value] of suggested.map((line) => line.split("="))) {
+    const service = name.startsWith("NAQSHA_GIT_") ? "runner" : "planner";
+    assert.deepEqual(holders(given, name), [service]);
+    assert.equal(given[service].environment[name], value);
+    assert.deepEqual(holders(services, name), []);
+  }
+});
+
 test("the image has the programs that a runner starts", () => {
   const installed = /apt-get install (.*)/.exec(readFileSync(join(ROOT, "deploy/Dockerfile"), "utf8"))[1].split(" ");
-  for (const name of ["git", "git-lfs", "openssh-client"]) assert.ok(installed.includes(name), name);
+  for (const name of ["git", "git-lfs", "gpg", "gpg-agent", "openssh-client"])
+    assert.ok(installed.includes(name), name);
 });
 
 test("only the gateway has a port, and that is on loopback", () => {

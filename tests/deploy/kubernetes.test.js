@@ -128,6 +128,24 @@ test("the trial's pods are admitted, and an upgrade keeps its passwords", async 
   assert.equal(await secret(), generated);
 });
 
+test("the manual's trial gives its runner a workspace's git token", async () => {
+  const section = /^## Try it\n(.*?)^## /ms.exec(readFileSync(join(ROOT, "docs/kubernetes.md"), "utf8"))[1];
+  const script = [...section.matchAll(/```sh\n(.*?)```/gs)].map((it) => it[1]).join("");
+  await cluster.shell(
+    "ANTHROPIC_API_KEY=dummy GITHUB_TOKEN=dummy WORKSPACE_ID=ws_1\n" +
+      script
+        .replace(/^(docker|kind) .*\n/gm, "")
+        .replaceAll("deploy/helm/naqsha", CHART)
+        .replace(" --wait", ""),
+  );
+  const runner = await until(async () =>
+    (await cluster.list("naqsha", "pods")).find((it) => componentOf(it) === "runner"),
+  );
+  const { secretName } = runner.spec.volumes.find((it) => it.name === "git").secret;
+  const { data } = (await cluster.list("naqsha", "secrets")).find((it) => it.metadata.name === secretName);
+  assert.equal(atob(data["ws_1.credentials"]), "https://x-access-token:dummy@github.com");
+});
+
 test("the same check refuses a runner that runs as root", async () => {
   await install("rooted", "-f", TRIAL, "--set=runners.securityContext.runAsUser=0");
   await admitted("rooted", "approvals gateway memory migrate nats planner postgres qdrant");

@@ -9,18 +9,20 @@ import { connect } from "nats";
 import { newWorkspace } from "./world/api.js";
 import { call, gate } from "./world/model.js";
 import { KEYS, newRepo } from "./world/outside.js";
+import { startPod } from "./world/pods.js";
 import { naqsha, run, stopAll, until } from "./world/process.js";
 import { startPrometheus } from "./world/prometheus.js";
 import { ADMIN_TOKEN, startRelease } from "./world/release.js";
 import { NATS_PASSWORDS, SERVICES } from "./world/servers.js";
+import { newOpenPgpKey } from "./world/signing.js";
 
 let release, workspace, jvmRunners;
 
 before(async () => {
   release = await startRelease();
   workspace = await newWorkspace(release.gateways, ADMIN_TOKEN);
-  release.store["naqsha-git"][`${workspace.id}.gitconfig`] =
-    `[http "${release.outside.url}/git/"]\nextraHeader = Authorization: Bearer ${KEYS.git}\n`;
+  const line = release.outside.url.replace("://", `://x-access-token:${KEYS.git}@`);
+  release.store["naqsha-git"][`${workspace.id}.credentials`] = `${line}\n`;
 });
 after(stopAll);
 
@@ -36,8 +38,8 @@ async function lag(pool) {
 
 async function addRepo(name, pool) {
   const git = await newRepo(name);
-  const { id } = await workspace.call("repo.add", { name, pool, url: `${release.outside.url}/git/${name}` });
-  return { git, repo_ids: [id] };
+  const { id, warning } = await workspace.call("repo.add", { name, pool, url: `${release.outside.url}/git/${name}` });
+  return { git, repo_ids: [id], warning };
 }
 
 const dispatch = async (text, more) =>
@@ -47,7 +49,8 @@ test("with no runner up, KEDA's consumers exist, and count their own pool's queu
   assert.deepEqual([await lag("default"), await lag("jvm")], [0, 0]);
   const held = gate();
   release.outside.script = () => [held, "Done."];
-  const { repo_ids } = await addRepo("ledger", "jvm");
+  const { repo_ids, warning } = await addRepo("ledger", "jvm");
+  assert.match(warning, /no runner is up/);
   const runs = [await dispatch("One"), await dispatch("Two"), await dispatch("Three")];
   const inPool = await dispatch("Four", { repo_ids });
   await until(async () => (await lag("default")) === 3 && (await lag("jvm")) === 1);
@@ -95,6 +98,46 @@ test("a plan is made, approved and run, and its branch lands on the git host", a
     stream.close();
   }
   await until(async () => (await workspace.call("audit.list", { operation: "plan." })).items.length > 0);
+});
+
+/** Has a run write one file, and describes the commit that the git host then has. */
+async function deliver(name, key, pool) {
+  const { git, repo_ids } = await addRepo(name, pool);
+  release.outside.script = ({ results }) => [
+    results.length > 0 ? "It greets." : call("write_file", { path: "hello.txt", content: "Hello" }),
+  ];
+  const { outcome, error, branches } = await workspace.ended(await dispatch("Add a greeting", { repo_ids }));
+  assert.equal(outcome, "done", error);
+  const [{ branch }] = branches;
+  const show = async (format) => (await git(...key.trust, "log", "-1", `--format=${format}`, branch)).trim();
+  return { branch, show, refs: await git("for-each-ref", "--format=%(refname)") };
+}
+
+test("a commit has the chart's identity, templates and signature, and its branch is all that is pushed", async () => {
+  const { branch, show, refs } = await deliver("signed", release.signingKey);
+  assert.match(branch, /^agents\/add-a-greeting-\w{8}$/);
+  assert.equal(refs, `refs/heads/${branch}\nrefs/heads/main\n`);
+  assert.equal(await show("%an <%ae>, %cn <%ce>"), "Naqsha <naqsha@example.com>, Naqsha <naqsha@example.com>");
+  assert.equal(await show("%G? %GS"), "G naqsha@example.com");
+  assert.match(await show("%B"), /^Add a greeting\n\nIt greets\.\n\nWritten by an agent\.\n/);
+});
+
+test("a file over the chart's limit is withheld", async () => {
+  const { git, repo_ids } = await addRepo("large");
+  release.outside.script = ({ prompt, results }) => [
+    prompt.includes("Fill it") && results.length === 0 ? call("bash", { command: "truncate -s 51MB big" }) : "Done.",
+  ];
+  const { outcome, error } = await workspace.ended(await dispatch("Fill it", { repo_ids }));
+  assert.equal(outcome, "withheld", error);
+  assert.match(error, /big: .* 50 MB/);
+  assert.equal(await git("branch", "--format=%(refname:short)"), "main\n");
+});
+
+test("a workspace's token opens the git host to that workspace alone", async () => {
+  assert.equal((await addRepo("private")).warning, undefined);
+  const other = await newWorkspace(release.gateways, ADMIN_TOKEN);
+  const { warning } = await other.call("repo.add", { name: "private", url: `${release.outside.url}/git/private` });
+  assert.match(warning, /could not use it/);
 });
 
 test("a secret is stored under the planners' key, and reaches a command, whose output hides it", async () => {
@@ -209,6 +252,24 @@ test("on SIGTERM a runner stops being ready, stays alive, and finishes its run",
   held.open();
   assert.equal(await runner.ended, 0);
   assert.equal((await workspace.call("run.get", { run_id })).outcome, "done");
+});
+
+const signingWith = (text) => ({ ...release.store, "naqsha-signing": { "signing-key": text } });
+
+test("an OpenPGP key signs as well", async () => {
+  const key = await newOpenPgpKey("naqsha@example.com");
+  // The pool has had no other runner since the last test.
+  const runner = startPod(release.chart.pod("runner-jvm"), signingWith(key.text));
+  await runner.ready();
+  const { show } = await deliver("openpgp", key, "jvm");
+  assert.equal(await show("%G? %GS"), "G naqsha@example.com");
+  assert.equal(await runner.stop(), 0);
+});
+
+test("a runner whose key cannot sign does not start", async () => {
+  const runner = startPod(release.chart.pod("runner-jvm"), signingWith("not a key"));
+  assert.equal(await runner.ended, 1);
+  assert.match(runner.stderr, /NAQSHA_GIT_SIGNING_KEY/);
 });
 
 test("so far no service was refused by NATS or Postgres, and every line of their logs is JSON", () => {

@@ -53,7 +53,17 @@ model:
 
 git:
   allow: [] # URL prefixes that repositories may have, each as [workspace id=]prefix
-  secret: "" # Has a key `<workspace id>.gitconfig` with each workspace's credentials
+  # Credentials, without which runners cannot push. Its keys are `<workspace id>.credentials`, `<workspace id>.key`,
+  # `<workspace id>.gitconfig` and `known_hosts`.
+  secret: ""
+  # How work is delivered, unless a repository has its own setting. An empty one keeps Naqsha's default.
+  name: "" # On commits. By default, the agent's
+  email: "" # naqsha@localhost
+  signingKey: { name: "", key: signing-key } # A private SSH or OpenPGP key with no passphrase
+  branchTemplate: "" # naqsha/{id}. It may also hold {short_id} and {slug}
+  messageTemplate: "" # "{title}\n\n{summary}". It may also hold {key}
+  maxFileMb: null # 100. A larger file is delivered only if a person lets it pass
+  bundleQuotaMb: null # 10000. The unfinished work that each workspace may keep in Postgres
 
 oidc:
   issuer: ""
@@ -111,7 +121,7 @@ networkPolicy:
     oidc: [{ ports: [{ port: 443 }] }]
     embeddings: [{ ports: [{ port: 443 }] }] # The endpoint, or the hub
     model: [{ ports: [{ port: 443 }] }]
-    git: [{ ports: [{ port: 443 }] }]
+    git: [{ ports: [{ port: 443 }, { port: 22 }] }]
 
 # For every pod. A service, the migration, `runners` and a pool can each override any of these.
 pods:

@@ -3,6 +3,8 @@
 import assert from "node:assert/strict";
 import { until } from "./process.js";
 
+let workspaces = 0;
+
 export async function newWorkspace(gateways, token) {
   const headers = {
     Authorization: `Bearer ${token}`,
@@ -17,7 +19,7 @@ export async function newWorkspace(gateways, token) {
     assert.ok(response.ok, `${path}: ${text}`);
     return JSON.parse(text);
   }
-  const { id } = await post("workspace.create", { name: "Payments" });
+  const { id } = await post("workspace.create", { name: `Payments ${++workspaces}` });
   const call = (operation, body = {}) => post(`workspaces/${id}/${operation}`, body);
   const agent_id = (await call("agent.create", { name: "Engineer" })).id;
 

@@ -13,6 +13,10 @@ export const KEYS = {
   otlp: "dummy-otlp",
 };
 
+/** Like GitHub, the git host takes a token only as a password. */
+const authorizationFor = (name) =>
+  name === "git" ? `Basic ${btoa(`x-access-token:${KEYS.git}`)}` : `Bearer ${KEYS[name]}`;
+
 export async function startOutside(ca) {
   const outside = { script: () => ["Done."], spans: "" };
   const routes = {
@@ -28,7 +32,9 @@ export async function startOutside(ca) {
   };
   const server = createServer(ca.server, (request, response) => {
     const name = request.url.split("/")[1];
-    if (KEYS[name] && request.headers.authorization !== `Bearer ${KEYS[name]}`) return response.writeHead(401).end();
+    if (KEYS[name] && request.headers.authorization !== authorizationFor(name)) {
+      return response.writeHead(401, { "WWW-Authenticate": 'Basic realm="outside"' }).end();
+    }
     routes[name](request, response).catch((error) => response.destroy(error));
   });
   outside.url = `https://localhost:${await listen(server)}`;

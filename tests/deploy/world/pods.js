@@ -50,6 +50,6 @@ export function variables(container, store) {
 function mount({ configMap, secret }, path, store) {
   folder(path);
   const data = store[configMap?.name ?? secret?.secretName] ?? {};
-  const items = configMap?.items ?? Object.keys(data).map((key) => ({ key, path: key }));
+  const items = (configMap ?? secret)?.items ?? Object.keys(data).map((key) => ({ key, path: key }));
   for (const item of items) file(`${path}/${item.path}`, data[item.key]);
 }

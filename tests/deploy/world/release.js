@@ -6,6 +6,7 @@ import { EXAMPLE, render } from "./chart.js";
 import { KEYS, startOutside } from "./outside.js";
 import { startPod } from "./pods.js";
 import { freePort } from "./process.js";
+import { newSshKey } from "./signing.js";
 import { NATS_PASSWORDS, SERVICES, startNats, startPostgres, startQdrant } from "./servers.js";
 
 export const ADMIN_TOKEN = "dummy-admin-token-of-32-characters";
@@ -27,6 +28,7 @@ export async function startRelease() {
     oidc: { issuer: `${outside.url}/oidc` },
     otlp: { endpoint: `${outside.url}/otlp`, headers: { name: "naqsha-otlp" } },
   });
+  const signingKey = await newSshKey("naqsha@example.com");
   const store = {
     "private-ca": { "ca.crt": ca.root },
     "naqsha-admin": { "admin-token": ADMIN_TOKEN },
@@ -39,6 +41,7 @@ export async function startRelease() {
     "naqsha-oidc": { "client-secret": "dummy-client-secret" },
     "naqsha-otlp": { headers: `Authorization=Bearer%20${KEYS.otlp}` },
     "naqsha-git": {},
+    "naqsha-signing": { "signing-key": signingKey.text },
   };
   const nats = await startNats(ca, address, chart.get("ConfigMap", "naqsha-nats").data["nats-account.conf"]);
 
@@ -56,7 +59,7 @@ export async function startRelease() {
   const [gateways] = await Promise.all(SERVICES.map((name) => scaleUp(name)));
 
   return {
-    ...{ ca, chart, store, outside, postgres, nats, pods, migrate, scaleUp },
+    ...{ ca, chart, store, outside, postgres, nats, pods, migrate, scaleUp, signingKey },
     natsAddress: `localhost:${address.port}`,
     gateways: gateways.map((pod) => `http://${pod.host("http")}`),
   };

@@ -56,6 +56,7 @@
     "NAQSHA_POOLS" (omit $v.pools "default" | keys | sortAlpha | join ",")
     "NAQSHA_QUEUE_REPLICAS" $v.nats.queueReplicas
     "NAQSHA_REPO_ALLOW" (join "," $v.git.allow)
+    "NAQSHA_BUNDLE_QUOTA_MB" ($v.git.bundleQuotaMb | default "")
   ) }}
 {{- end }}
 
@@ -81,6 +82,12 @@
     "NAQSHA_CACHE_MB" (toJson .it.cacheMb)
     "NAQSHA_OUTBOUND_ALLOW" (join "," .it.outboundAllow)
     "NAQSHA_GIT_CONFIG_DIR" (ternary "" "/etc/naqsha/git" (empty $v.git.secret))
+    "NAQSHA_GIT_NAME" $v.git.name
+    "NAQSHA_GIT_EMAIL" $v.git.email
+    "NAQSHA_GIT_SIGNING_KEY" (ternary "" "/etc/naqsha/signing/key" (empty $v.git.signingKey.name))
+    "NAQSHA_GIT_BRANCH_TEMPLATE" $v.git.branchTemplate
+    "NAQSHA_GIT_MESSAGE_TEMPLATE" $v.git.messageTemplate
+    "NAQSHA_GIT_MAX_FILE_MB" ($v.git.maxFileMb | default "")
   ) }}
   {{- if $v.privateCa.name }}
     {{- $_ := merge $env (dict "GIT_SSL_CAINFO" $env.SSL_CERT_FILE "GIT_SSL_CAPATH" $env.SSL_CERT_DIR) }}

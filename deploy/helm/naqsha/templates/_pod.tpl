@@ -10,7 +10,8 @@ securityContext:
 {{- define "naqsha.pod" -}}
 {{- $v := .top.Values }}
 {{- $it := .it }}
-{{- $hasGit := and (eq $it.kind "runner") $v.git.secret -}}
+{{- $hasGit := and (eq $it.kind "runner") $v.git.secret }}
+{{- $signs := and (eq $it.kind "runner") $v.git.signingKey.name -}}
 metadata:
   labels: {{- include "naqsha.labels" . | nindent 4 }}
   {{- with $it.annotations }}
@@ -95,6 +96,9 @@ spec:
         {{- if $hasGit }}
         - { name: git, mountPath: /etc/naqsha/git, readOnly: true }
         {{- end }}
+        {{- if $signs }}
+        - { name: signing-key, mountPath: /etc/naqsha/signing, readOnly: true }
+        {{- end }}
         {{- with $it.volumeMounts }}
         {{- toYaml . | nindent 8 }}
         {{- end }}
@@ -110,6 +114,13 @@ spec:
     {{- if $hasGit }}
     - name: git
       secret: { secretName: {{ quote $v.git.secret }}, defaultMode: 0440 }
+    {{- end }}
+    {{- if $signs }}
+    - name: signing-key
+      secret:
+        secretName: {{ quote $v.git.signingKey.name }}
+        items: [{ key: {{ quote $v.git.signingKey.key }}, path: key }]
+        defaultMode: 0440
     {{- end }}
     {{- with $it.volumes }}
     {{- toYaml . | nindent 4 }}
