@@ -3,8 +3,17 @@
 import { type Draft, extend } from "./draft";
 import type { EventOf, Frame, Logged, Schemas, Todo } from "./types";
 
+/** One outage of a git host, however often the run has tried again. It has the latest reason. */
+export interface Delay {
+  type: "delay";
+  seq: number;
+  since: string;
+  reason: string;
+}
+
 export type Entry =
   | EventOf<"agent_message" | "notice" | "run_requeued">
+  | Delay
   | (EventOf<"tool_call"> & { result?: EventOf<"tool_result"> })
   | (EventOf<"approval_opened"> & { settled?: EventOf<"approval_settled"> });
 
@@ -16,7 +25,11 @@ export interface Run {
   attempt: number;
   /** What it was asked, if that was not a person's message. */
   brief?: EventOf<"step_asked" | "repair_asked" | "delegated">;
+  /** The plan whose final merge it is. */
+  mergeOf?: string;
   entries: Entry[];
+  /** The one of its entries that still holds it up. */
+  delay?: Delay;
   draft?: Draft;
   todos: Todo[];
   ending?: EventOf<"run_finished">;
@@ -40,6 +53,9 @@ export const EMPTY_LOG: Log = { seq: 0, rows: [], runs: new Map(), plans: new Ma
 
 export const isActive = (run: Run) => !run.ending;
 
+/** A run's status, with a wait for its git host told apart from a wait for a person. */
+export const stateOf = (run: Run) => (run.delay && run.status === "waiting" ? "delayed" : run.status);
+
 /** A run or a row that no frame touches keeps its identity, so it is not drawn again. */
 export function fold(before: Log, frames: Frame[]): Log {
   const log = { seq: before.seq, rows: [...before.rows], runs: new Map(before.runs), plans: new Map(before.plans) };
@@ -57,7 +73,7 @@ export function fold(before: Log, frames: Frame[]): Log {
 function addDelta(log: Log, { run_id, attempt, offset, text }: Exclude<Frame, Logged>) {
   const run = log.runs.get(run_id);
   if (run?.status !== "running" || attempt !== run.attempt) return;
-  log.runs.set(run_id, { ...run, draft: extend(run.draft, offset, text) });
+  log.runs.set(run_id, { ...run, delay: undefined, draft: extend(run.draft, offset, text) });
 }
 
 function addEvent(log: Log, event: Logged) {
@@ -76,8 +92,13 @@ function addEvent(log: Log, event: Logged) {
   const change = changeOf(run, event);
   if (!change) return;
   if (!known) log.rows.push({ type: "run", seq: event.seq, runId: run.id });
+  if (change.kind === "merge") change.mergeOf = run.mergeOf ?? planAtWork(log);
   log.runs.set(run.id, { ...run, ...change });
 }
+
+/** No event names a merge's plan, but a space runs one plan at a time. */
+const planAtWork = (log: Log) =>
+  [...log.plans.values()].find(({ status }) => status === "running" || status === "paused")?.plan_id;
 
 function addPlanChange(log: Log, event: EventOf<"plan_changed">) {
   const { plan_id: planId, seq, revision, status } = event;
@@ -103,16 +124,16 @@ function changeOf(run: Run, event: Logged): Partial<Run> | undefined {
     case "run_started":
       return { kind: event.kind, status: "running", attempt: event.attempt, draft: undefined };
     case "run_waiting":
-      return { status: "waiting", draft: undefined };
+      return { status: "waiting", draft: undefined, ...delayed(run, event) };
     case "run_requeued":
       return { status: "queued", draft: undefined, entries: [...run.entries, event] };
     case "run_finished":
-      return { status: event.status, draft: undefined, ending: event };
+      return { status: event.status, delay: undefined, draft: undefined, ending: event };
     case "todos_changed":
       return { todos: event.todos };
     case "agent_message":
     case "tool_call":
-      return { draft: undefined, entries: [...run.entries, event] };
+      return { delay: undefined, draft: undefined, entries: [...run.entries, event] };
     case "notice":
     case "approval_opened":
       return { entries: [...run.entries, event] };
@@ -133,6 +154,15 @@ function changeOf(run: Run, event: Logged): Partial<Run> | undefined {
       // A later release may add types. One of those must not add a run that would look queued for ever.
       return undefined;
   }
+}
+
+function delayed(run: Run, { seq, at, reason }: EventOf<"run_waiting">): Partial<Run> {
+  if (!reason) return { delay: undefined };
+  const delay: Delay = { type: "delay", seq, since: at, ...run.delay, reason };
+  if (run.delay) return { delay, entries: run.entries.map((entry) => (entry === run.delay ? delay : entry)) };
+  // The server has just said the same in a notice.
+  const isSame = (entry: Entry) => entry.type === "notice" && entry.seq === seq - 1 && entry.text.endsWith(reason);
+  return { delay, entries: [...run.entries.filter((entry) => !isSame(entry)), delay] };
 }
 
 function amend(run: Run, addition: object, isWanted: (entry: Entry) => boolean): Partial<Run> {

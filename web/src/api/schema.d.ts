@@ -539,7 +539,8 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * @description Adds a git repository from a place that the operator allows.
+         * @description Adds a git repository from a place that the operator allows. A runner tries it first, and it is
+         *     refused if its host says that it or its base branch does not exist.
          *
          *     Needs the `admin` role and the `admin` scope.
          */
@@ -2516,6 +2517,8 @@ export interface components {
             /** @constant */
             type: "run_waiting";
             run_id: components["schemas"]["RunId"];
+            /** @description Set if it waits for something outside, such as its git host. */
+            reason?: string | null;
         } | ({
             /** @constant */
             type: "approval_opened";
@@ -2664,7 +2667,7 @@ export interface components {
         Selected: string[] | string;
         RunStatus: ("queued" | "running" | "completed" | "failed" | "stopped") | "waiting";
         /** @description How a run ended. Each outcome belongs to one status. */
-        Outcome: ("stopped" | "model_call_limit" | "time_limit" | "transcript_limit" | "model_error" | "git_error" | "merge_conflict" | "setup_failed" | "check_failed" | "internal_error") | "done" | "plan_submitted" | "missing_deliverable" | "outdated" | "cut_off" | "adapter_error" | "blocked" | "lost";
+        Outcome: ("stopped" | "model_call_limit" | "time_limit" | "transcript_limit" | "model_error" | "git_error" | "merge_conflict" | "setup_failed" | "check_failed" | "internal_error") | "done" | "plan_submitted" | "missing_deliverable" | "outdated" | "cut_off" | "adapter_error" | "withheld" | "blocked" | "lost";
         /** @description Tokens, as the provider counted them. Zero where it did not say. */
         Usage: {
             /**
@@ -2759,7 +2762,10 @@ export interface components {
         DeleteTeam: {
             team_id: components["schemas"]["TeamId"];
         };
-        /** @description Adds a git repository from a place that the operator allows. */
+        /**
+         * @description Adds a git repository from a place that the operator allows. A runner tries it first, and it is
+         *     refused if its host says that it or its base branch does not exist.
+         */
         AddRepo: {
             /** @description What tools and plans call it: letters, digits, `.`, `_` and `-`. */
             name: string;
@@ -2789,6 +2795,21 @@ export interface components {
             fetch_submodules?: boolean | null;
             /** @description With false, Git LFS files are left as pointers. It is true for a new repository. */
             fetch_lfs?: boolean | null;
+            /** @description The name on delivered commits. For this and the five below, null means the runner's setting. */
+            git_name?: string | null;
+            /** @description The email address on delivered commits. */
+            git_email?: string | null;
+            /** @description The name of a secret that holds the private SSH or OpenPGP key with which commits are signed. */
+            signing_secret?: string | null;
+            /** @description The name of a new branch, with `{id}`, `{short_id}` or `{slug}` in it. */
+            branch_template?: string | null;
+            /** @description A commit's message, from `{title}`, `{summary}` and `{key}`. Trailers follow it. */
+            message_template?: string | null;
+            /**
+             * Format: uint32
+             * @description The size past which a file is delivered only if a person lets it pass.
+             */
+            max_file_mb?: number | null;
         };
         /** @description What a repository's checkouts hold, and what the commands in them are given. */
         Repo: {
@@ -2807,12 +2828,21 @@ export interface components {
             setup_inputs: string[];
             fetch_submodules: boolean;
             fetch_lfs: boolean;
+            git_name?: string | null;
+            git_email?: string | null;
+            signing_secret?: string | null;
+            branch_template?: string | null;
+            message_template?: string | null;
+            /** Format: uint32 */
+            max_file_mb?: number | null;
             /**
              * @description The hosts that its setup has reached on the base branch. It is a suggestion for
              *     `allowed_hosts`, and allows nothing.
              * @default []
              */
             setup_hosts?: string[];
+            /** @description Only in the reply to `repo.add`: why a runner could not make sure that it works. */
+            warning?: string | null;
         };
         /** @description Changes the settings of a repository that are given, for the runs that start from now on. */
         UpdateRepo: {
@@ -2843,6 +2873,21 @@ export interface components {
             fetch_submodules?: boolean | null;
             /** @description With false, Git LFS files are left as pointers. It is true for a new repository. */
             fetch_lfs?: boolean | null;
+            /** @description The name on delivered commits. For this and the five below, null means the runner's setting. */
+            git_name?: string | null;
+            /** @description The email address on delivered commits. */
+            git_email?: string | null;
+            /** @description The name of a secret that holds the private SSH or OpenPGP key with which commits are signed. */
+            signing_secret?: string | null;
+            /** @description The name of a new branch, with `{id}`, `{short_id}` or `{slug}` in it. */
+            branch_template?: string | null;
+            /** @description A commit's message, from `{title}`, `{summary}` and `{key}`. Trailers follow it. */
+            message_template?: string | null;
+            /**
+             * Format: uint32
+             * @description The size past which a file is delivered only if a person lets it pass.
+             */
+            max_file_mb?: number | null;
         };
         /** @description Lists the workspace's repositories, oldest first. */
         ListRepos: {
@@ -2890,6 +2935,13 @@ export interface components {
             /** @description `agent` if it is left out, or `plan` where a second person is required. */
             mode?: components["schemas"]["Mode"] | null;
             repo_ids?: components["schemas"]["RepoId"][] | null;
+            /** @description The author of the commits that it delivers, where neither the repository nor the server names one. */
+            git_author?: components["schemas"]["GitIdentity"] | null;
+        };
+        /** @description A person, as git knows them. */
+        GitIdentity: {
+            name: string;
+            email: string;
         };
         Space: {
             id: components["schemas"]["SpaceId"];
@@ -3033,6 +3085,8 @@ export interface components {
             /** @constant */
             type: "run_waiting";
             run_id: components["schemas"]["RunId"];
+            /** @description Set if it waits for something outside, such as its git host. */
+            reason?: string | null;
         } | ({
             /** @constant */
             type: "approval_opened";
@@ -3194,6 +3248,14 @@ export interface components {
             cost_usd?: number | null;
             /** @description Where its edits were published. */
             branches: components["schemas"]["Branch"][];
+            /** @description Set while something outside holds it up, such as its git host. */
+            delay?: components["schemas"]["Delay"] | null;
+        };
+        /** @description Why a run cannot go on for now. It tries again by itself. */
+        Delay: {
+            reason: string;
+            /** Format: date-time */
+            since: string;
         };
         /** @description Lists the runs of a space that have not ended, oldest first. */
         ListActiveRuns: {
@@ -3510,7 +3572,10 @@ export interface components {
          */
         SkipTicket: {
             plan_id: components["schemas"]["PlanId"];
-            /** @description The key of the step. Leave it out to publish a final merge whose checks failed. */
+            /**
+             * @description The key of the step. Leave it out to publish a final merge whose checks failed, or that was
+             *     withheld.
+             */
             key?: string | null;
         };
         /**

@@ -49,37 +49,44 @@ function NoModelNotice() {
 
 function Start({ agents: [first, ...others], repos }: { agents: Agent[]; repos: Schemas["Repo"][] }) {
   const canWrite = useCan().write;
+  // The list of steps goes once a repository is added, and the dialog may still have a warning to show.
+  const [open, setOpen] = useState<"agent" | "repo">();
+  const close = () => setOpen(undefined);
   if (!canWrite) return <Callout>{t("conversation.readOnly")}</Callout>;
   return (
     <>
-      {(!first || repos.length === 0) && <Setup hasAgent={!!first} hasRepo={repos.length > 0} />}
+      {(!first || repos.length === 0) && <Setup hasAgent={!!first} hasRepo={repos.length > 0} onOpen={setOpen} />}
       {first && <NewConversation agents={[first, ...others]} repos={repos} />}
+      {open === "agent" && <NewAgentDialog onClose={close} />}
+      {open === "repo" && <NewRepoDialog onClose={close} />}
     </>
   );
 }
 
-function Setup({ hasAgent, hasRepo }: { hasAgent: boolean; hasRepo: boolean }) {
+interface SetupProps {
+  hasAgent: boolean;
+  hasRepo: boolean;
+  onOpen: (dialog: "agent" | "repo") => void;
+}
+
+function Setup({ hasAgent, hasRepo, onOpen }: SetupProps) {
   const canConfigure = useCan().configure;
-  const [open, setOpen] = useState<"agent" | "repo">();
-  const close = () => setOpen(undefined);
   if (!canConfigure) return hasAgent ? null : <Callout>{t("home.needsAdmin")}</Callout>;
   return (
     <Section title={t("home.setup")}>
       <ol className="card rows">
         <SetupStep name="agent" isDone={hasAgent}>
-          <Button variant="primary" onClick={() => setOpen("agent")}>
+          <Button variant="primary" onClick={() => onOpen("agent")}>
             {t("agents.create")}
           </Button>
         </SetupStep>
         <SetupStep name="repo" isDone={hasRepo}>
-          <Button variant={hasAgent ? "primary" : "plain"} onClick={() => setOpen("repo")}>
+          <Button variant={hasAgent ? "primary" : "plain"} onClick={() => onOpen("repo")}>
             {t("repos.add")}
           </Button>
         </SetupStep>
         <SetupStep name="plan" isDone={false} />
       </ol>
-      {open === "agent" && <NewAgentDialog onClose={close} />}
-      {open === "repo" && <NewRepoDialog onClose={close} />}
     </Section>
   );
 }

@@ -12,9 +12,9 @@ import { Loaded } from "./states";
 const MAX_OPEN_LINES = 200;
 
 /** Of one step, or without a key, of the whole plan. */
-export function PlanChanges({ planId, stepKey }: { planId: string; stepKey?: string }) {
+export function PlanChanges({ planId, stepKey, hint }: { planId: string; stepKey?: string; hint?: string }) {
   return (
-    <Section title={t("changes.title")}>
+    <Section title={t("changes.title")} hint={hint}>
       <Loaded query={useList("plan.diff", { plan_id: planId, key: stepKey })}>
         {(diffs) => <Files diffs={diffs} />}
       </Loaded>

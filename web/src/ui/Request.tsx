@@ -24,6 +24,11 @@ type Settled = EventOf<"approval_settled">;
 
 const ICONS = { question: MessageCircleQuestion, plan_exit: LogOut, tool_call: ShieldAlert };
 
+const isDelivery = (matter: Matter) => matter.kind === "tool_call" && matter.tool === "ask_to_deliver";
+
+export const titleOf = (matter: Matter) =>
+  isDelivery(matter) ? t("request.delivery") : t([`request.${matter.kind}`, "request.unknown"]);
+
 interface Props {
   id: string;
   matter: Matter;
@@ -37,7 +42,7 @@ export function Request({ id, matter, settled, origin }: Props) {
   if (matter.kind === "plan") return null;
   if (!Object.hasOwn(ICONS, matter.kind)) return <UnknownRequest settled={settled} origin={origin} />;
   const Icon = ICONS[matter.kind];
-  const title = t(`request.${matter.kind}`);
+  const title = titleOf(matter);
 
   return (
     <div className="request card padded stack" role="group" aria-label={title} data-tone={settled ? undefined : "warn"}>
@@ -54,9 +59,7 @@ export function Request({ id, matter, settled, origin }: Props) {
         <Answers questions={matter.questions} answers={settled.status === "answered" ? settled.answers : []} />
       )}
       {matter.kind === "question" && !settled && <QuestionForm id={id} questions={matter.questions} />}
-      {matter.kind !== "question" && !settled && canDecide && (
-        <Decision id={id} kind={matter.kind} hasHosts={matter.kind === "tool_call" && hostsOf(matter).length > 0} />
-      )}
+      {matter.kind !== "question" && !settled && canDecide && <Decision id={id} matter={matter} />}
       {!settled && !canDecide && <p className="muted">{t("request.cannotDecide")}</p>}
       {settled?.status === "rejected" && settled.reason && <p dir="auto">{settled.reason}</p>}
     </div>
@@ -100,6 +103,7 @@ function BlockedCall({ call }: { call: ToolCall }) {
         const text = typeof value === "string" ? value : JSON.stringify(value);
         return <ExactCode key={name} text={name === "command" ? text : `${name}: ${text}`} />;
       })}
+      {isDelivery(call) && <Callout tone="warn">{t("request.deliveryHint")}</Callout>}
       {wantsNetwork && <Callout tone="warn">{t("request.networkHint")}</Callout>}
       {hosts.length > 0 && (
         <div className="stack tight" role="group" aria-label={t("request.hosts")}>
@@ -112,12 +116,18 @@ function BlockedCall({ call }: { call: ToolCall }) {
   );
 }
 
-function Decision({ id, kind, hasHosts }: { id: string; kind: "plan_exit" | "tool_call"; hasHosts: boolean }) {
+function allowLabel(call: ToolCall) {
+  if (isDelivery(call)) return t("request.allowDelivery");
+  return t(hostsOf(call).length > 0 ? "request.allowHosts" : "request.allow");
+}
+
+function Decision({ id, matter }: { id: string; matter: Extract<Matter, { kind: "plan_exit" | "tool_call" }> }) {
+  const { kind } = matter;
   const [isRejecting, setRejecting] = useState(false);
   const approve = useAction("approval.decide");
   const reject = useWrite("approval.decide");
-  const allow = t(hasHosts ? "request.allowHosts" : "request.allow");
-  const [yes, no] = kind === "tool_call" ? [allow, t("request.deny")] : [t("request.approve"), t("request.reject")];
+  const [yes, no] =
+    kind === "tool_call" ? [allowLabel(matter), t("request.deny")] : [t("request.approve"), t("request.reject")];
 
   return (
     <div className="actions">
@@ -132,7 +142,7 @@ function Decision({ id, kind, hasHosts }: { id: string; kind: "plan_exit" | "too
       </Button>
       {isRejecting && (
         <RejectDialog
-          title={t(`request.${kind}`)}
+          title={titleOf(matter)}
           action={no}
           change={reject}
           onReject={(reason) => reject.mutateAsync({ approval_id: id, kind, decision: "reject", reason })}

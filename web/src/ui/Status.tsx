@@ -11,6 +11,7 @@ import {
   CircleStop,
   CircleX,
   Clock,
+  CloudOff,
   Hand,
   LoaderCircle,
   type LucideIcon,
@@ -20,7 +21,7 @@ import {
 import type { Schemas } from "@/api/types";
 import type { Tone } from "./Badge";
 
-export type State = Schemas["PlanStatus"] | Schemas["NodeState"] | Schemas["RunStatus"];
+export type State = Schemas["PlanStatus"] | Schemas["NodeState"] | Schemas["RunStatus"] | "delayed";
 
 const LOOKS: Record<State, [Tone, LucideIcon]> = {
   draft: ["warn", PencilLine],
@@ -30,6 +31,7 @@ const LOOKS: Record<State, [Tone, LucideIcon]> = {
   queued: ["neutral", Clock],
   running: ["busy", LoaderCircle],
   waiting: ["warn", Hand],
+  delayed: ["neutral", CloudOff],
   paused: ["warn", CirclePause],
   done: ["good", CircleCheck],
   completed: ["good", CircleCheck],

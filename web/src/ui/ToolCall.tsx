@@ -12,6 +12,9 @@ import { StateIcon } from "./Status";
 /** The arguments that say most about a call, best first. */
 const TELLING = ["command", "commit", "path", "pattern", "query", "name", "topic", "goal", "task", "rule"];
 
+/** What `resolve_conflict` can keep. */
+const SIDES = ["first", "second", "current"] as const;
+
 /** The log cuts long arguments short, and then they are no longer JSON. */
 function parse(json: string): Record<string, unknown> | undefined {
   try {
@@ -28,6 +31,7 @@ function describe(tool: string, json: string) {
   const [before, after] = tool === "write_file" ? ["", text("content")] : [text("old"), text("new")];
   return {
     subject: TELLING.map(text).find(Boolean) ?? /"path":\s*"([^"]+)"/.exec(json)?.[1],
+    kept: tool === "resolve_conflict" ? SIDES.find((side) => side === text("keep")) : undefined,
     diff: before !== undefined && after !== undefined ? compareTexts(before, after) : undefined,
     input: text("command") ?? (fields ? JSON.stringify(fields, null, 2) : json),
   };
@@ -39,11 +43,12 @@ interface Props {
 }
 
 export const ToolCall = memo(function ToolCall({ call: { tool, arguments: json, result }, isRunning }: Props) {
-  const { subject, diff, input } = useMemo(() => describe(tool, json), [tool, json]);
+  const { subject, kept, diff, input } = useMemo(() => describe(tool, json), [tool, json]);
   const summary = (
     <>
       <code className="tool-name">{tool}</code> <code className="truncate">{subject}</code>
       {diff && !result?.is_error && <DiffCount lines={diff} />}
+      {kept && !result?.is_error && <Badge>{t(`run.kept.${kept}`)}</Badge>}
       {result?.is_error && <Badge tone="bad">{t("state.failed")}</Badge>}
       {!result && isRunning && <StateIcon state="running" />}
     </>

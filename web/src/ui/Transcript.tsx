@@ -4,6 +4,7 @@ import { t } from "i18next";
 import { useDeferredValue, useState } from "react";
 import type { Entry, Run } from "@/api/log";
 import { Button } from "./Button";
+import { DelayNote } from "./DelayNote";
 import { Markdown } from "./Markdown";
 import { Remark } from "./Remark";
 import { Request } from "./Request";
@@ -30,7 +31,7 @@ export function Transcript({ run, recent }: { run: Run; recent: number }) {
         </div>
       )}
       {shown.map((entry) => (
-        <EntryView key={entry.seq} entry={entry} isRunning={run.status === "running"} />
+        <EntryView key={entry.seq} entry={entry} run={run} />
       ))}
       {run.draft && <Streaming text={(run.draft.start > 0 ? "…" : "") + run.draft.text} />}
       {run.ending && <Ending ending={run.ending} />}
@@ -43,12 +44,14 @@ function Streaming({ text }: { text: string }) {
   return <Markdown text={useDeferredValue(text)} />;
 }
 
-function EntryView({ entry, isRunning }: { entry: Entry; isRunning: boolean }) {
+function EntryView({ entry, run }: { entry: Entry; run: Run }) {
   switch (entry.type) {
     case "agent_message":
       return entry.text && <Markdown text={entry.text} />;
     case "tool_call":
-      return <ToolCall call={entry} isRunning={isRunning} />;
+      return <ToolCall call={entry} isRunning={run.status === "running"} />;
+    case "delay":
+      return <DelayNote run={run} delay={entry} />;
     case "approval_opened":
       return <Request id={entry.approval_id} matter={entry} settled={entry.settled} />;
     case "run_requeued":

@@ -121,7 +121,7 @@ test("the graph follows a run, and failed steps are retried or skipped until the
   await button(inspector, "Skip").click();
   await button(inspector, "Close").click();
 
-  const branch = await region(page, "Branches").locator("code").innerText();
+  const branch = await region(page, "Branches").locator("code").first().innerText();
   const [repo] = (await w.call("repo.list", {})).items;
   expect(git(repo!.url, "ls-tree", "--name-only", branch)).toBe("base.txt\ndocs.txt\ngreeting.txt\nleft.txt\n");
   await expect(region(page, "Changes").getByRole("button")).toHaveCount(3);
@@ -170,6 +170,7 @@ test("a conflict is foreseen, its repair is shown, and a merge that failed is re
   await expect(field(page, "Violations and warnings")).toContainText("greeting.txt");
   await button(page, "Approve plan").click();
   await expect(button(page, "Retry the merge")).toBeVisible();
+  await expect(button(page, /anyway$/)).toBeHidden();
 
   model.script = overwrite("a and b\n");
   await button(page, "Retry the merge").click();

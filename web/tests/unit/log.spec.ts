@@ -1,5 +1,5 @@
 import { expect, test } from "@playwright/test";
-import { EMPTY_LOG, fold } from "@/api/log";
+import { EMPTY_LOG, fold, stateOf } from "@/api/log";
 import type { Frame } from "@/api/types";
 
 const started = (attempt = 1) => ({ type: "run_started", run_id: "r", kind: "turn", attempt });
@@ -37,6 +37,27 @@ test("calls that share an id get their results in order", () => {
   const result = (output: string) => ({ type: "tool_result", run_id: "r", call_id: "c", output });
   const { entries } = logOf(call, call, result("one"), result("two")).runs.get("r")!;
   expect(entries).toMatchObject([{ result: { output: "one" } }, { result: { output: "two" } }]);
+});
+
+const waiting = (reason?: string) => ({ type: "run_waiting", run_id: "r", reason });
+
+test("an outage is one entry with its latest reason, in the place of the server's notice", () => {
+  const notice = { type: "notice", run_id: "r", text: "This waits: slow" };
+  const run = logOf(started(), notice, waiting("slow"), started(2), waiting("down")).runs.get("r")!;
+  expect(run.entries).toMatchObject([{ type: "delay", seq: 3, reason: "down" }]);
+  expect(stateOf(run)).toBe("delayed");
+});
+
+test("an outage is over once the run gets further, or waits for a person", () => {
+  const after = (frame: { type: string }) => logOf(started(), waiting("down"), started(2), frame).runs.get("r")!;
+  expect(after(delta(0, "Hi", 2)).delay).toBeUndefined();
+  expect(stateOf(after(waiting()))).toBe("waiting");
+});
+
+test("a merge belongs to the plan that is at work when it starts", () => {
+  const other = { ...plan(1, "failed"), plan_id: "other" };
+  const log = logOf(other, plan(1, "running"), { ...started(), kind: "merge" }, plan(1, "failed"));
+  expect(log.runs.get("r")?.mergeOf).toBe("p");
 });
 
 test("a plan has one row, at its last revision, and its ending goes when it resumes", () => {

@@ -1,6 +1,7 @@
 /** What every journey starts with: a real server, a workspace of its own, and a browser that is signed in. */
 
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
+import { GitHost } from "./gitHost";
 import { Mirror } from "./mirror";
 import { Model } from "./model";
 import { Provider } from "./provider";
@@ -19,60 +20,74 @@ interface Stack {
   model: Model;
   provider: Provider;
   mirror: Mirror;
+  gitHost: GitHost;
 }
 
-export const test = base.extend<{ model: Model; provider: Provider; w: Workspace }, { stack: Stack }>({
-  stack: [
-    // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
-    async ({}, use) => {
-      const model = new Model();
-      const provider = await Provider.start();
-      const mirror = await Mirror.start();
-      const server = await startServer({
-        ...provider.settings(),
-        NAQSHA_OUTBOUND_ALLOW: `http://${mirror.host}`,
-        NAQSHA_POOLS: "gpu",
-        NAQSHA_MODEL_PROVIDER: "openai",
-        NAQSHA_MODEL_URL: await model.start(),
-        NAQSHA_MODEL: "scripted",
-        NAQSHA_MODEL_API_KEY: "dummy",
-      });
-      provider.register(server.url);
-      await use({ server, model, provider, mirror });
-      await server.stop();
-      provider.stop();
-      mirror.stop();
-      model.stop();
+export const test = base.extend<{ model: Model; provider: Provider; gitHost: GitHost; w: Workspace }, { stack: Stack }>(
+  {
+    stack: [
+      // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+      async ({}, use) => {
+        const model = new Model();
+        const provider = await Provider.start();
+        const mirror = await Mirror.start();
+        const gitHost = await GitHost.start();
+        const server = await startServer({
+          ...provider.settings(),
+          NAQSHA_OUTBOUND_ALLOW: `http://${mirror.host}`,
+          NAQSHA_REPO_ALLOW: `/,${gitHost.url}`,
+          NAQSHA_POOLS: "gpu",
+          NAQSHA_MODEL_PROVIDER: "openai",
+          NAQSHA_MODEL_URL: await model.start(),
+          NAQSHA_MODEL: "scripted",
+          NAQSHA_MODEL_API_KEY: "dummy",
+        });
+        provider.register(server.url);
+        await use({ server, model, provider, mirror, gitHost });
+        await server.stop();
+        provider.stop();
+        mirror.stop();
+        gitHost.stop();
+        model.stop();
+      },
+      { scope: "worker", timeout: 180_000 },
+    ],
+
+    model: async ({ stack }, use) => {
+      await use(stack.model);
+      stack.model.reset();
     },
-    { scope: "worker", timeout: 180_000 },
-  ],
 
-  model: async ({ stack }, use) => {
-    await use(stack.model);
-    stack.model.reset();
-  },
+    provider: async ({ stack }, use) => {
+      await use(stack.provider);
+      stack.provider.reset();
+    },
 
-  provider: async ({ stack }, use) => {
-    await use(stack.provider);
-    stack.provider.reset();
-  },
+    gitHost: async ({ stack }, use) => {
+      await use(stack.gitHost);
+      stack.gitHost.isAway = false;
+    },
 
-  w: async ({ stack, page }, use) => {
-    const workspace = await Workspace.create(stack.server);
-    await signIn(page, stack.server, (await workspace.token("admin")).token);
-    await use(workspace);
-  },
+    w: async ({ stack, page }, use) => {
+      const workspace = await Workspace.create(stack.server);
+      await signIn(page, stack.server, (await workspace.token("admin")).token);
+      await use(workspace);
+    },
 
-  /** Any journey fails on an uncaught error, a breach of the content security policy, or a request to another host. */
-  page: async ({ page }, use) => {
-    const faults: string[] = [];
-    page.on("pageerror", (error) => faults.push(error.stack ?? error.message));
-    page.on("console", (line) => /Content.Security.Policy/i.test(line.text()) && faults.push(line.text()));
-    page.on("request", (request) => OWN_HOSTS.includes(new URL(request.url()).hostname) || faults.push(request.url()));
-    await use(page);
-    expect(faults).toEqual([]);
+    /** Any journey fails on an uncaught error, a breach of the content security policy, or a request to another host. */
+    page: async ({ page }, use) => {
+      const faults: string[] = [];
+      page.on("pageerror", (error) => faults.push(error.stack ?? error.message));
+      page.on("console", (line) => /Content.Security.Policy/i.test(line.text()) && faults.push(line.text()));
+      page.on(
+        "request",
+        (request) => OWN_HOSTS.includes(new URL(request.url()).hostname) || faults.push(request.url()),
+      );
+      await use(page);
+      expect(faults).toEqual([]);
+    },
   },
-});
+);
 
 export async function signIn(page: Page, server: Server, token: string) {
   const headers = { "X-Naqsha-CSRF": "1" };

@@ -1,6 +1,7 @@
 import { t } from "i18next";
 import { useState } from "react";
 import type { Log, Run } from "@/api/log";
+import { titleOf } from "@/ui/Request";
 
 const MAX_SPOKEN = 400;
 
@@ -9,7 +10,7 @@ function lastWords(run: Run) {
   return `${t(`state.${run.status}`)}. ${message?.text.slice(0, MAX_SPOKEN) ?? ""}`;
 }
 
-/** Tells a screen reader when a run ends or needs a person. Reading out tokens as they come would be noise. */
+/** Tells a screen reader when a run ends, is held up or needs a person. Reading out tokens as they come would be noise. */
 export function Announcer({ log }: { log: Log }) {
   const [history] = useState(log.seq);
   let latest = { seq: history, text: "" };
@@ -18,7 +19,9 @@ export function Announcer({ log }: { log: Log }) {
     if (run.ending && run.ending.seq > latest.seq) {
       latest = { seq: run.ending.seq, text: lastWords(run) };
     } else if (entry?.type === "approval_opened" && !entry.settled && entry.seq > latest.seq) {
-      latest = { seq: entry.seq, text: t([`request.${entry.kind}`, "request.unknown"]) };
+      latest = { seq: entry.seq, text: titleOf(entry) };
+    } else if (run.delay && run.delay.seq > latest.seq) {
+      latest = { seq: run.delay.seq, text: t("delay.waiting") };
     }
   }
   return (

@@ -1,6 +1,7 @@
 import { t } from "i18next";
 import { Workflow } from "lucide-react";
 import { Link } from "wouter";
+import { useRead } from "@/api/hooks";
 import { useCan } from "@/api/session";
 import type { EventOf } from "@/api/types";
 import { planPath } from "@/ui/address";
@@ -42,6 +43,8 @@ export function PlanRow({ plan: { plan_id, revision, goal, status, progress, rea
 }
 
 export function PlanEnded({ plan: { plan_id, status, reason, branches }, spaceId }: Props) {
+  // A later message can add a commit to a branch, which the event knows nothing of.
+  const plan = useRead("plan.get", { plan_id }, { enabled: branches.length > 0 }).data;
   const title = t("plan.ended", { status: t(`state.${status}`) });
   return (
     <article className="plan-row card stack tight" aria-label={title}>
@@ -50,7 +53,7 @@ export function PlanEnded({ plan: { plan_id, status, reason, branches }, spaceId
         <Link href={planPath(spaceId, plan_id)}>{title}</Link>
       </div>
       <Remark text={reason} />
-      <Branches branches={branches} />
+      <Branches branches={plan?.branches.length ? plan.branches : branches} />
     </article>
   );
 }

@@ -5,7 +5,7 @@ import { Bot, GitMerge } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import { Link } from "wouter";
 import { useNames, useRead } from "@/api/hooks";
-import { isActive, type Run } from "@/api/log";
+import { isActive, type Run, stateOf } from "@/api/log";
 import type { EventOf, Space } from "@/api/types";
 import { planPath } from "@/ui/address";
 import { Branches } from "@/ui/Branches";
@@ -33,7 +33,7 @@ function Turn({ run, agentId }: { run: Run; agentId: string }) {
       <header className="row">
         <Bot className="muted" />
         <bdi className="caption">{name}</bdi>
-        {isActive(run) && <Status state={run.status} />}
+        {isActive(run) && <Status state={stateOf(run)} />}
         {isActive(run) && <StopButton runId={run.id} name={name} />}
       </header>
       <Transcript run={run} recent={RECENT.turn} />
@@ -85,7 +85,7 @@ function Task({ run, title, asked, children }: { run: Run; title: string; asked:
       <header className="row">
         {children}
         <span className="grow" />
-        <Status state={run.status === "completed" ? "done" : run.status} />
+        <Status state={run.status === "completed" ? "done" : stateOf(run)} />
         {isActive(run) && <StopButton runId={run.id} name={title} />}
       </header>
       <Fold summary={t("run.asked")}>
@@ -105,7 +105,7 @@ function Merge({ run }: { run: Run }) {
       <header className="row">
         <GitMerge className="muted" />
         <span className="caption">{t("run.merge")}</span>
-        <Status state={run.status} />
+        <Status state={stateOf(run)} />
       </header>
       <Transcript run={run} recent={RECENT.step} />
     </article>

@@ -1,4 +1,4 @@
-/** Edits a repository: its setup, and what its checkouts and commands are given. */
+/** Edits a repository: its setup, what its checkouts and commands are given, and how its work is delivered. */
 
 import { t } from "i18next";
 import { useState } from "react";
@@ -8,12 +8,22 @@ import { FormDialog } from "@/ui/Dialog";
 import { Choice, FieldGroup, TextArea } from "@/ui/fields";
 import type { Values } from "@/ui/Form";
 import { isolate } from "@/ui/format";
+import { DELIVERY_FIELDS, DeliveryFields, deliveryOf } from "./DeliveryFields";
 import { changedFields, linesOf, type SecretLists } from "./environment";
 import { HostsField, SecretsField, VariablesField } from "./environmentFields";
 import { PoolField } from "./PoolField";
 import "./settings.css";
 
-const FIELDS = ["setup", "setup_inputs", "env", "secrets", "command_secrets", "allowed_hosts", "pool"];
+const FIELDS = [
+  "setup",
+  "setup_inputs",
+  "env",
+  "secrets",
+  "command_secrets",
+  "allowed_hosts",
+  "pool",
+  ...DELIVERY_FIELDS,
+];
 
 export function RepoDialog({ repo, onClose }: { repo: Repo; onClose: () => void }) {
   const update = useWrite("repo.update");
@@ -38,9 +48,10 @@ export function RepoDialog({ repo, onClose }: { repo: Repo; onClose: () => void 
       fetch_submodules: !!values.text("fetch_submodules"),
       fetch_lfs: !!values.text("fetch_lfs"),
       pool: values.optional("pool") ?? null,
+      ...deliveryOf(values),
     };
-    const before = { ...opened, setup: opened.setup?.trim() ?? null, pool: opened.pool ?? null };
-    return update.mutateAsync({ repo_id: repo.id, ...changedFields<typeof edited>(before, edited) });
+    const before = { ...opened, setup: opened.setup?.trim(), message_template: opened.message_template?.trim() };
+    return update.mutateAsync({ repo_id: repo.id, ...changedFields(before, edited) });
   };
 
   return (
@@ -85,6 +96,7 @@ export function RepoDialog({ repo, onClose }: { repo: Repo; onClose: () => void 
         </FieldGroup>
         <PoolField pool={opened.pool} />
       </div>
+      <DeliveryFields repo={opened} />
     </FormDialog>
   );
 }

@@ -53,6 +53,7 @@ function SecretRow({ secret, repos }: { secret: Secret; repos: Repo[] }) {
   const [dialog, setDialog] = useState<"replace" | "delete">();
   const close = () => setDialog(undefined);
   const uses = repos.map((repo) => ({ repo, reach: reachOf(repo, secret.name) })).filter((it) => it.reach !== "none");
+  const signed = repos.filter((repo) => repo.signing_secret === secret.name);
   return (
     <tr>
       <th scope="row">
@@ -60,11 +61,14 @@ function SecretRow({ secret, repos }: { secret: Secret; repos: Repo[] }) {
       </th>
       <td>
         <div className="row wrap">
-          {uses.length === 0 && <span className="muted">{t("secrets.unused")}</span>}
+          {uses.length + signed.length === 0 && <span className="muted">{t("secrets.unused")}</span>}
           {uses.map(({ repo, reach }) => (
             <Badge key={repo.id} tone={reach === "commands" ? "warn" : "neutral"}>
               {`${isolate(repo.name)} · ${t(`repos.reach.${reach}`)}`}
             </Badge>
+          ))}
+          {signed.map((repo) => (
+            <Badge key={repo.id}>{`${isolate(repo.name)} · ${t("delivery.signs")}`}</Badge>
           ))}
         </div>
       </td>

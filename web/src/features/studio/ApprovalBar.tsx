@@ -3,6 +3,7 @@
 import { t } from "i18next";
 import { useState } from "react";
 import { useWrite } from "@/api/hooks";
+import type { Run } from "@/api/log";
 import { useCan } from "@/api/session";
 import type { Estimate, Plan } from "@/api/types";
 import { Meter } from "@/ui/Badge";
@@ -15,12 +16,13 @@ import { RejectDialog } from "@/ui/RejectDialog";
 import { toneOf } from "@/ui/Status";
 import { useAction } from "@/ui/Toast";
 import { isOpen } from "./edits";
+import { MergeRecovery } from "./MergeRecovery";
 import { CostRange } from "./ranges";
 
-export function ApprovalBar({ plan, estimate }: { plan: Plan; estimate?: Estimate }) {
+export function ApprovalBar({ plan, merge, estimate }: { plan: Plan; merge?: Run; estimate?: Estimate }) {
   return (
     <section className="toolbar approval-bar" aria-label={t("studio.bar")}>
-      {isOpen(plan) ? <Decision plan={plan} estimate={estimate} /> : <Execution plan={plan} />}
+      {isOpen(plan) ? <Decision plan={plan} estimate={estimate} /> : <Execution plan={plan} merge={merge} />}
     </section>
   );
 }
@@ -74,7 +76,7 @@ function Decision({ plan, estimate }: { plan: Plan; estimate?: Estimate }) {
   );
 }
 
-function Execution({ plan }: { plan: Plan }) {
+function Execution({ plan, merge }: { plan: Plan; merge?: Run }) {
   const can = useCan();
   const [dialog, setDialog] = useState<"cap" | "cancel">();
   const close = () => setDialog(undefined);
@@ -101,7 +103,7 @@ function Execution({ plan }: { plan: Plan }) {
           {t("studio.changeCap")}
         </Button>
       )}
-      {hasMergeFailed && can.write && <MergeRecovery planId={plan.id} />}
+      {hasMergeFailed && can.write && <MergeRecovery planId={plan.id} ending={merge?.ending} />}
       {isLive && can.write && (
         <Button variant="danger" onClick={() => setDialog("cancel")}>
           {t("plan.cancel")}
@@ -109,21 +111,6 @@ function Execution({ plan }: { plan: Plan }) {
       )}
       {dialog === "cap" && <CapDialog plan={plan} onClose={close} />}
       {dialog === "cancel" && <CancelPlanDialog planId={plan.id} onClose={close} />}
-    </>
-  );
-}
-
-function MergeRecovery({ planId }: { planId: string }) {
-  const retry = useAction("ticket.retry");
-  const skip = useAction("ticket.skip");
-  return (
-    <>
-      <Button variant="primary" busy={retry.isPending} onClick={() => retry.mutate({ plan_id: planId })}>
-        {t("studio.retryMerge")}
-      </Button>
-      <Button busy={skip.isPending} onClick={() => skip.mutate({ plan_id: planId })}>
-        {t("studio.publishAnyway")}
-      </Button>
     </>
   );
 }

@@ -46,7 +46,7 @@ export function Inspector({ plan, step, steps, log, canEdit, onChoose }: Props) 
     <NodePanel label={t("studio.inspector")} onClose={() => onChoose(undefined)}>
       <div className="stack tight">
         <div className="row">
-          <Status state={node.state} />
+          <Status state={step.state} />
           {step.critical >= 0 && <Badge tone="accent">{t("studio.criticalPath")}</Badge>}
           <span className="grow" />
           {activeRun && <StopButton runId={activeRun.id} name={node.title} />}

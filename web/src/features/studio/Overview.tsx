@@ -2,9 +2,11 @@
 
 import type { UseQueryResult } from "@tanstack/react-query";
 import { t } from "i18next";
+import type { Run } from "@/api/log";
 import type { Estimate, Plan } from "@/api/types";
 import { Branches } from "@/ui/Branches";
 import { PlanChanges } from "@/ui/Changes";
+import { DelayNote } from "@/ui/DelayNote";
 import { Findings } from "@/ui/flow/Findings";
 import { Detail, Section } from "@/ui/layout";
 import { Remark } from "@/ui/Remark";
@@ -15,12 +17,14 @@ import { EstimateDetails } from "./ranges";
 
 interface Props {
   plan: Plan;
+  merge?: Run;
   estimate: UseQueryResult<Estimate>;
   onChoose: (id: string) => void;
 }
 
-export function Overview({ plan, estimate, onChoose }: Props) {
+export function Overview({ plan, merge, estimate, onChoose }: Props) {
   const checked = plan.nodes.filter((it) => it.check);
+  const hasFollowUps = merge?.ending?.branches.some(({ commit }) => plan.branches.every((it) => it.commit !== commit));
   return (
     <aside className="side-panel inspector stack" aria-label={t("studio.overview")} tabIndex={0}>
       {plan.reason && (
@@ -28,13 +32,16 @@ export function Overview({ plan, estimate, onChoose }: Props) {
           <Remark text={plan.reason} />
         </Callout>
       )}
+      {merge?.delay && <DelayNote run={merge} delay={merge.delay} />}
       <Findings violations={plan.violations} warnings={plan.warnings} />
       {plan.branches.length > 0 && (
         <Section title={t("studio.branches")}>
           <Branches branches={plan.branches} />
         </Section>
       )}
-      {plan.status === "completed" && <PlanChanges planId={plan.id} />}
+      {plan.status === "completed" && (
+        <PlanChanges planId={plan.id} hint={hasFollowUps ? t("studio.followUps") : undefined} />
+      )}
       <Section title={t("studio.estimate")}>
         {plan.violations.length > 0 ? (
           <p className="muted">{t("studio.noEstimate")}</p>

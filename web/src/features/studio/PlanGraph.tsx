@@ -50,7 +50,7 @@ export const PlanGraph = memo(function PlanGraph({ plan, steps, chosen, canEdit,
 });
 
 const faceOf = (step: Step): Face => ({
-  tone: step.violations.length > 0 ? "bad" : toneOf(step.node.state),
+  tone: step.violations.length > 0 ? "bad" : toneOf(step.state),
   content: <StepLines step={step} />,
 });
 
@@ -60,7 +60,7 @@ function StepLines({ step }: { step: Step }) {
   return (
     <>
       <div className="row">
-        <StateIcon state={state} />
+        <StateIcon state={step.state} />
         <strong className="truncate" dir="auto" title={title}>
           {title}
         </strong>

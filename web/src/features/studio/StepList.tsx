@@ -39,7 +39,7 @@ export const StepList = memo(function StepList({
               </div>
             </th>
             <td>
-              <Status state={step.node.state} />
+              <Status state={step.state} />
             </td>
             <td>{step.dependsOn.length > 0 ? <code>{step.dependsOn.join(", ")}</code> : t("common.none")}</td>
             <td>

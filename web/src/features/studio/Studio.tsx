@@ -21,7 +21,7 @@ import { Inspector } from "./Inspector";
 import { Overview } from "./Overview";
 import { PlanGraph } from "./PlanGraph";
 import { StepList } from "./StepList";
-import { stepsOf } from "./steps";
+import { delayedKeys, stepsOf } from "./steps";
 import "./studio.css";
 
 const VIEWS = ["graph", "list", "revisions"] as const;
@@ -38,8 +38,10 @@ function Workbench({ plan, log }: { plan: Plan; log: Log }) {
   const [dialog, setDialog] = useState<"goal" | "step">();
   const canEdit = useCan().write && isOpen(plan);
   const estimate = useEstimate(plan);
+  const merge = [...log.runs.values()].findLast((run) => run.mergeOf === plan.id);
   // The log changes with every token, and the graph and the list must not be drawn again for that.
-  const steps = useMemo(() => stepsOf(plan, estimate.data), [plan, estimate.data]);
+  const delayed = delayedKeys(plan.id, log).join("\n");
+  const steps = useMemo(() => stepsOf(plan, estimate.data, delayed.split("\n")), [plan, estimate.data, delayed]);
   const chosen = steps.find((it) => it.id === chosenId);
   const close = () => setDialog(undefined);
 
@@ -88,10 +90,10 @@ function Workbench({ plan, log }: { plan: Plan; log: Log }) {
             onChoose={choose}
           />
         ) : (
-          <Overview plan={plan} estimate={estimate} onChoose={choose} />
+          <Overview plan={plan} merge={merge} estimate={estimate} onChoose={choose} />
         )}
       </div>
-      <ApprovalBar plan={plan} estimate={estimate.data} />
+      <ApprovalBar plan={plan} merge={merge} estimate={estimate.data} />
       {dialog === "goal" && <GoalDialog plan={plan} onClose={close} />}
       {dialog === "step" && <StepDialog plan={plan} onSaved={choose} onClose={close} />}
     </div>

@@ -1,12 +1,16 @@
 /** A plan's nodes with all that is shown about them, for the graph, the list and the inspector alike. */
 
+import type { Log } from "@/api/log";
 import type { Estimate, Plan, PlanNode, Schemas } from "@/api/types";
+import type { State } from "@/ui/Status";
 
 export interface Step {
   /** Its key, unless a draft has that key twice. */
   id: string;
   index: number;
   node: PlanNode;
+  /** The node's, with a wait for the git host told apart from a wait for a person. */
+  state: State;
   dependsOn: string[];
   violations: Schemas["Violation"][];
   estimate?: Estimate["nodes"][number];
@@ -14,7 +18,13 @@ export interface Step {
   critical: number;
 }
 
-export function stepsOf(plan: Plan, estimate?: Estimate): Step[] {
+/** The keys of the steps that their git host holds up. */
+export const delayedKeys = (planId: string, log: Log) =>
+  [...log.runs.values()].flatMap(({ brief, delay }) =>
+    delay && brief && "key" in brief && brief.plan_id === planId && brief.key ? [brief.key] : [],
+  );
+
+export function stepsOf(plan: Plan, estimate: Estimate | undefined, delayed: string[]): Step[] {
   const estimates = new Map(estimate?.nodes.map((it) => [it.key, it]));
   const seen = new Set<string>();
   return plan.nodes.map((node, index) => {
@@ -24,6 +34,7 @@ export function stepsOf(plan: Plan, estimate?: Estimate): Step[] {
       id,
       index,
       node,
+      state: node.state === "waiting" && delayed.includes(node.key) ? "delayed" : node.state,
       dependsOn: [...new Set(node.dependsOn)],
       violations: plan.violations.filter((it) => it.keys.includes(node.key)),
       estimate: estimates.get(node.key),

@@ -16,6 +16,10 @@ export const studio = {
     connectHint: "Drag from the foot of a step to another to order them",
     cost: "Real cost",
     criticalPath: "Critical path",
+    deliverAnyway: "Deliver anyway",
+    deliverHint:
+      "The work is merged again with no scan for secrets, conflict markers or large files, and is pushed if its checks pass. Treat a secret that is pushed as leaked. The git host may still refuse the push.",
+    deliverTitle: "Deliver the withheld work?",
     dependsOn: "Depends on",
     description: "Description",
     edge: "{{to}} depends on {{from}}",
@@ -27,6 +31,7 @@ export const studio = {
     findings: "Violations and warnings",
     fixFirst_one: "Fix {{count}} violation before approving.",
     fixFirst_other: "Fix {{count}} violations before approving.",
+    followUps: "The plan's own. What later messages added to its branch is in the conversation.",
     graph: "Graph",
     inspector: "Step inspector",
     key: "Key",
