@@ -72,7 +72,7 @@ install_node() {
 # What the tests build and run inside of the sandbox. Maven works offline there, on Debian's libraries.
 install_toolchains() {
     local package missing=() packages=(curl make perl python3-venv util-linux maven default-jdk-headless junit4
-        libsurefire-java libmaven-{compiler,resources}-plugin-java)
+        libsurefire-java libmaven-{compiler,resources}-plugin-java gnupg openssh-client)
     has dpkg || fail "the tests of the sandbox need Debian or Ubuntu, for: ${packages[*]}"
     for package in "${packages[@]}"; do
         dpkg --status "$package" >/dev/null 2>&1 || missing+=("$package")
@@ -86,6 +86,14 @@ install_toolchains() {
     else
         install_with_apt golang-go
     fi
+}
+
+# The git host of the tests. Debian has none.
+install_gitea() {
+    export NAQSHA_GITEA=${NAQSHA_GITEA:-$(command -v gitea || echo "$CARGO_TARGET_DIR/gitea/bin/gitea")}
+    [ -x "$NAQSHA_GITEA" ] || ! has micromamba ||
+        micromamba create --quiet --yes -p "$CARGO_TARGET_DIR/gitea" -c conda-forge gitea=1.25
+    [ -x "$NAQSHA_GITEA" ] || fail "the tests need Gitea; install it, or micromamba"
 }
 
 # From conda-forge, because Debian has no Helm or API server, and its other packages would start daemons.

@@ -36,13 +36,15 @@ def git(repo: Path, *arguments: str, stdin: bytes = b"") -> str:
     return subprocess.run(command, input=stdin, stdout=subprocess.PIPE, check=True).stdout.decode()
 
 
-def make_repository(repo: Path, files: int) -> str:
+def make_repository(repo: Path, files: int, attributes: str = "") -> str:
     """A bare one with one commit, packed as a server would hold it. Gives its URL."""
     repo.mkdir(parents=True)
     git(repo, "init", "--quiet", "--bare", "--initial-branch=main")
     parts = ["commit refs/heads/main\ncommitter Bench <bench@localhost> 0 +0000\ndata 4\nAll\n"]
-    for path in map(path_of, range(files)):
-        text = source(path)
+    texts = {path: source(path) for path in map(path_of, range(files))}
+    if attributes:
+        texts[".gitattributes"] = attributes
+    for path, text in texts.items():
         parts.append(f"M 100644 inline {path}\ndata {len(text)}\n{text}\n")
     git(repo, "fast-import", "--quiet", stdin="".join(parts).encode())
     return str(repo)

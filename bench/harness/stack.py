@@ -68,8 +68,8 @@ class Stack:
         """Of each service and NATS. `kind` is a line of /proc/PID/status."""
         return {name: processes.megabytes(self.pids[name], kind) for name in (*SERVICES, "nats")}
 
-    def repository(self, name: str, files: int) -> str:
-        return make_repository(self.folder / "repos" / name, files)
+    def repository(self, name: str, files: int, attributes: str = "") -> str:
+        return make_repository(self.folder / "repos" / name, files, attributes)
 
     async def check_sandbox(self) -> None:
         """Without one, every command would wait for a person."""

@@ -1,6 +1,7 @@
 """What the mock model says: the tool calls of each script, and the text that ends them all."""
 
 from collections.abc import Callable
+from functools import partial
 
 from gateway import Json
 from harness.sources import FIRST_LINE, path_of, source
@@ -12,10 +13,28 @@ EXPECTED_TEXT = "".join(TOKENS)
 # What it says before each tool call.
 REMARK = [f"{word} " for word in source("remark", 300).split()]
 CODING_FILES = 200
+# The edits of `ten_edits` fall among this many files.
+EDITED_FILES = 5000
+EDITED_LINE = "# state: edited"
 
 
 def write(name: str) -> list[Call]:
     return [("write_file", {"path": f"{name}.txt", "content": f"Written by {name}\n"})]
+
+
+def edited_paths(name: str, count: int) -> list[str]:
+    """Files in different folders. No two steps of a chain get the same one."""
+    position = int(name.split("_")[1]) if "_" in name else 0
+    return [path_of((position * count + n) * 503 % EDITED_FILES) for n in range(count)]
+
+
+def edits(name: str, count: int) -> list[Call]:
+    change = {"old": FIRST_LINE, "new": EDITED_LINE}
+    return [("edit_file", {"path": path, **change}) for path in edited_paths(name, count)]
+
+
+def ten_edits_and_command(name: str) -> list[Call]:
+    return [*edits(name, 10), ("bash", {"command": "true"})]
 
 
 def coding(name: str) -> list[Call]:
@@ -77,6 +96,9 @@ def questions(count: str) -> list[Call]:
 
 SCRIPTS: dict[str, Callable[[str], list[Call]]] = {
     "write": write,
+    "one_edit": partial(edits, count=1),
+    "ten_edits": partial(edits, count=10),
+    "ten_edits_and_command": ten_edits_and_command,
     "coding": coding,
     "suite": suite,
     "loud_command": loud_command,

@@ -82,7 +82,7 @@ async fn it_asks_a_question_and_submits_a_plan_whose_steps_it_then_carries_out()
                 "Write",
                 json!({"file_path": in_checkout(request, "new.txt"), "content": "Written\n"}),
             )
-            .call("Bash", json!({"command": "env > env.txt"})),
+            .call("Bash", json!({"command": "env | cut -d= -f2- > env.txt"})),
         (step, _) if step.contains("# Your step") => Answer::new().say("Wrote it."),
         (answered, _) if answered.contains("Postgres, please") => Answer::new()
             .call("mcp__naqsha__submit_plan", json!({"goal": "The goal", "nodes": graph("a")})),

@@ -2,7 +2,7 @@
 
 use crate::world::*;
 
-/// Each step writes a file named after itself. A turn writes one named after its prompt's last word.
+/// Each step writes a file named after itself. A turn writes one named after the last word of its message.
 fn writer(request: &Request) -> Answer {
     let name = request.step().or(request.prompt().split_whitespace().next_back()).unwrap();
     match request.results().len() {
@@ -32,20 +32,15 @@ async fn a_plan_ends_as_one_branch_and_the_persons_own_work_is_not_touched() {
         (files_seen(&w, "b"), files_seen(&w, "d")),
         ("a b base ".into(), "a b base c d ".into())
     );
-    let log = repo.git(&["log", "--no-merges", "--format=%an|%s|%b", &format!("main..{branch}")]);
-    assert_eq!(log.split_terminator("\n\n").count(), 5);
+    assert_eq!(repo.subjects(&branch).len(), 5);
+    let log = repo.git(&["log", "--format=%an|%s|%b", &branch]);
     assert_has(log, "Builder (Naqsha)|Title of d|Wrote d.");
 
     assert_eq!(
         (repo.git(&["rev-parse", "main"]), repo.git(&["status", "--short"])),
         (main, " M base\n".into())
     );
-    let kept = [
-        "refs/heads/main".into(),
-        format!("refs/heads/{branch}"),
-        format!("refs/naqsha/{space}/heads/{plan}"),
-    ];
-    eventually("checkpoints to be pruned", async || repo.refs() == kept).await;
+    assert_eq!(repo.refs(), ["refs/heads/main".into(), format!("refs/heads/{branch}")]);
 }
 
 #[tokio::test]
@@ -78,9 +73,10 @@ async fn a_conflict_is_visible_and_no_side_is_chosen() {
     let repairs = of_type(&w.events(&text(&run["space_id"])).await, "repair_asked", "conflict");
     let [error] = &Vec::from_iter(repairs.iter().map(text))[..] else { panic!("{repairs:?}") };
     assert_has(error, "merge conflict in app: line.");
-    let sides =
-        error.split(' ').filter(|word| word.len() == 40).map(|commit| repo.show(commit, "line"));
-    assert_eq!(Vec::from_iter(sides), ["b\n", "c\n"]);
+    for side in ["b", "c"] {
+        let diff = w.list("plan.diff", json!({"plan_id": plan, "key": side})).await.remove(0);
+        assert_has(diff.to_string(), &format!("+{side}"));
+    }
 
     // Skipping the join only moves the conflict to the final merge.
     w.ok("ticket.skip", json!({"plan_id": plan, "key": "d"})).await;
@@ -133,7 +129,8 @@ async fn turns_and_plans_build_on_each_others_work() {
     repo.git(&["switch", "--quiet", "main"]);
     gate.open();
     assert_eq!(w.ended(&slow).await["outcome"], "done");
-    assert_eq!(repo.files(&branch), ["by-hand", "first", "slow", "step"]);
+    assert_eq!(repo.files(&branch), ["by-hand", "first"]);
+    assert_eq!(repo.files(&format!("naqsha/{plan}")), ["first", "slow", "step"]);
 
     // The head outlives its branches, for a runner that has never seen it.
     repo.git(&["branch", "-D", &branch, &format!("naqsha/{plan}")]);
@@ -142,21 +139,20 @@ async fn turns_and_plans_build_on_each_others_work() {
     repo.git(&["gc", "--quiet", "--prune=now"]);
     w.add_runner().await;
     w.turn(&space, "last").await;
-    assert_eq!(repo.files(&branch), ["by-hand", "first", "last", "slow", "step"]);
+    assert_eq!(repo.files(&format!("naqsha/{plan}")), ["first", "last", "slow", "step"]);
 }
 
 #[tokio::test]
 async fn work_that_cannot_be_published_is_kept() {
     let w = World::new(Protocol::OpenAi, writer).await;
     let repo = w.repo("app", &[]).await;
-    // With a branch of this name, git can make no branch below it.
-    repo.git(&["branch", "naqsha"]);
+    repo.refuse_pushes_unless("{ echo closed for today; false; }");
     let space = w.space("agent", &[&repo]).await;
     assert_eq!(w.turn(&space, "turn").await["outcome"], "git_error");
     let plan = w.start(&space, "step").await;
-    assert_has(text(&w.settled(&plan).await["reason"]), "refs/heads/naqsha");
+    assert_has(text(&w.settled(&plan).await["reason"]), "closed for today");
 
-    repo.git(&["branch", "-D", "naqsha"]);
+    repo.refuse_pushes_unless("true");
     w.ok("ticket.retry", json!({"plan_id": plan})).await;
     assert_eq!(w.settled(&plan).await["status"], "completed");
     assert_eq!(repo.files(&format!("naqsha/{plan}")), ["step", "turn"]);
@@ -193,14 +189,16 @@ async fn each_repository_gets_its_own_branch_even_a_shallow_clone() {
 #[tokio::test]
 async fn a_repository_that_cannot_be_read_fails_the_run_with_the_cause() {
     let w = World::plain().await;
-    let repo = w.repo("app", &[]).await;
-    for (name, url, base, cause) in [
-        ("gone", w.dir.path().join("gone"), None, "does not appear to be a git repository"),
-        ("no-branch", repo.path, Some("dev"), "The base branch must exist"),
-    ] {
-        let id =
-            id(&w.ok("repo.add", json!({"name": name, "url": url, "base_branch": base})).await);
-        let run = w.turn(&w.space("plan", &[&Repo { id, path: url }]).await, "Plan it").await;
+    let gone = w.repo("gone", &[]).await;
+    let mut renamed = Repo::create(&w.dir.path().join("renamed"), &[]);
+    let request = json!({"name": "renamed", "url": renamed.path, "base_branch": "main"});
+    renamed.id = id(&w.ok("repo.add", request).await);
+    std::fs::remove_dir_all(&gone.path).unwrap();
+    renamed.git(&["branch", "--move", "trunk"]);
+    for (repo, cause) in
+        [(gone, "does not appear to be a git repository"), (renamed, "The base branch must exist")]
+    {
+        let run = w.turn(&w.space("plan", &[&repo]).await, "Plan it").await;
         assert_eq!(run["outcome"], "git_error");
         assert_has(text(&run["error"]), cause);
     }
@@ -216,11 +214,11 @@ async fn a_workspaces_git_settings_are_used_for_it_alone() {
     let config = format!("[url \"{}\"]\ninsteadOf = {}\n", repo.path.display(), alias.display());
     std::fs::write(settings.path().join(format!("{}.gitconfig", w.workspace)), config).unwrap();
     let other = Api::in_new_workspace(&w.url, &w.token).await;
-    for (api, outcome) in [(&w.api, "done"), (&other, "git_error")] {
-        let id = id(&api.ok("repo.add", json!({"name": "alias", "url": alias})).await);
-        let space = api.space("review", &[&Repo { id, path: alias.clone() }]).await;
-        assert_eq!(api.turn(&space, "Look").await["outcome"], outcome);
-    }
+    let request = json!({"name": "alias", "url": alias});
+    let id = id(&w.ok("repo.add", request.clone()).await);
+    let space = w.space("review", &[&Repo { id, path: alias }]).await;
+    assert_eq!(w.turn(&space, "Look").await["outcome"], "done");
+    assert_eq!(other.call("repo.add", request).await.0, 422);
 }
 
 #[tokio::test]
@@ -231,6 +229,7 @@ async fn a_turn_that_conflicts_with_a_plan_does_not_spoil_later_turns() {
         match (request.step().unwrap_or(request.prompt()), request.results().len()) {
             (who @ ("turn" | "step"), 0) => write("line", who),
             ("turn", _) => held.then().say("Done."),
+            (told, 0) if told.contains("They are kept") => write("later", ""),
             _ => writer(request),
         }
     })
@@ -239,15 +238,14 @@ async fn a_turn_that_conflicts_with_a_plan_does_not_spoil_later_turns() {
     let space = w.space("agent", &[&repo]).await;
     let turn = w.send(&space, "turn").await;
     w.model.asked(|request| request.results().len() == 1).await;
-    w.settled(&w.start(&space, "step").await).await;
+    let plan = w.start(&space, "step").await;
+    w.settled(&plan).await;
     gate.open();
     assert_eq!(w.ended(&turn).await["outcome"], "merge_conflict");
     assert_eq!(w.turn(&space, "later").await["outcome"], "done");
 
     // The next turn also sees what a person has added to the branch.
-    repo.git(&["switch", "--quiet", &format!("naqsha/{space}")]);
-    repo.commit(&[("by-hand", "")]);
-    repo.git(&["switch", "--quiet", "main"]);
+    repo.commit_on(&format!("naqsha/{plan}"), &[("by-hand", "")]);
     w.turn(&space, "last").await;
     assert_eq!(w.model.last().results()[1], Ok("by-hand\nlast\nlater\nline\n"));
 }
@@ -262,25 +260,4 @@ async fn a_message_is_remembered_even_if_its_turn_never_reached_the_model() {
     repo.git(&["symbolic-ref", "HEAD", "refs/heads/main"]);
     w.turn(&space, "Try again").await;
     assert_eq!(w.model.last().prompt(), "Add a flag\n\nTry again");
-}
-
-#[tokio::test]
-async fn the_checkpoints_of_a_cancelled_plan_go_after_a_week() {
-    let w = World::new(Protocol::OpenAi, |request| match request.step() {
-        Some(_) if !request.results().is_empty() => Gate::default().then(),
-        _ => writer(request),
-    })
-    .await;
-    let repo = w.repo("app", &[]).await;
-    let mut plans = Vec::new();
-    for key in ["old", "recent"] {
-        plans.push(w.start(&w.space("plan", &[&repo]).await, key).await);
-        w.model.asked(|request| request.step() == Some(key) && !request.results().is_empty()).await;
-        let a_week_passes = "UPDATE planner.revisions SET changed_at = now() - interval '8 days'";
-        sqlx::query(a_week_passes).execute(&mut w.database().await).await.unwrap();
-        w.ok("plan.cancel", json!({"plan_id": plans.last()})).await;
-    }
-    w.turn(&w.space("agent", &[&repo]).await, "elsewhere").await;
-    eventually("the pruning", async || !repo.refs().concat().contains(&plans[0])).await;
-    assert_has(repo.refs().concat(), &plans[1]);
 }

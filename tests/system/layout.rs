@@ -58,7 +58,7 @@ fn the_planners_modules_depend_one_way_and_its_lifecycle_is_pure() {
         "catalog",
         "guardrails budget",
         "lifecycle",
-        "storage",
+        "storage bundles",
         "spaces runs pipelines requests settings retention",
         "plans",
         "attempts",

@@ -25,6 +25,7 @@ mod chaos;
 mod claude;
 mod code;
 mod commands;
+mod delivery;
 mod environment;
 mod faults;
 mod input;

@@ -70,7 +70,8 @@ async fn tools_and_prompt_follow_the_stored_mode(protocol: Protocol) {
             "agent",
             "# Agent mode",
             format!(
-                "{READ_CODE} write_file edit_file bash todo_write report_blocked delegate_task {READ_MEMORY} {WRITE_MEMORY}"
+                "{READ_CODE} write_file edit_file bash todo_write report_blocked delegate_task resolve_conflict \
+                 ask_to_deliver {READ_MEMORY} {WRITE_MEMORY}"
             ),
             "done",
         ),

@@ -108,7 +108,8 @@ async fn reading_tools_see_the_repository_as_git_does() {
     let space = w.space("agent", &[&repo]).await;
     let results = w.tools(&space, calls).await;
     let expected = [
-        "?? src/c.rs\n[exit code 0]",
+        "?? src/c.rs\n[exit code 0]\n\n[Not delivered, because git ignores it: src/b.log. Use `git add -f` for any \
+         that is part of the work.]",
         "src/a.rs\nsrc/c.rs\n",
         "AGENTS.md\n",
         "src/a.rs:1:fn a() {}\nsrc/c.rs:1:fn c\n",
@@ -188,7 +189,7 @@ async fn a_commit_holds_the_agents_edits_and_nothing_else() {
         ["grep", {"pattern": "\\{"}],
         ["write_file", {"path": "vendor/patch", "content": "x"}],
         ["bash", {"command": "rm vendor/patch; mkdir out; cd out; seq 5001 | xargs touch"}],
-        ["bash", {"command": "touch out/CACHEDIR.TAG dos.txt; mv src lib"}],
+        ["bash", {"command": "touch out/CACHEDIR.TAG dos.txt; git mv src lib"}],
     ]);
     let space = w.space("agent", &[&repo]).await;
     let results = w.tools(&space, calls).await;

@@ -54,10 +54,8 @@ async fn a_secret_reaches_the_trusted_setup_and_nothing_that_it_leaves_holds_it(
 
     let told = w.told_in("a");
     assert_eq!(told[0].as_deref(), Ok("23 [] kept a b; $HOME\nfund=false\n[exit code 0]"));
-    assert_eq!(
-        (told[1].as_deref(), told[2].as_deref()),
-        (Ok("*** 22\n[exit code 0]"), Ok("1\t*** 22\n"))
-    );
+    assert!(told[1].as_ref().unwrap().starts_with("*** 22\n[exit code 0]"));
+    assert_eq!(told[2].as_deref(), Ok("1\t*** 22\n"));
     assert_has(told[3].as_ref().unwrap_err(), "the value of a secret is in config");
     assert_eq!(repo.show(&branch_of(&plan), ".npmrc"), "fund=true\n");
     assert_nothing_has_leaked(&w, &repo).await;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{new_release, pin, pin_database, read, releases};
-use crate::world::*;
+use crate::{delivery::branch_of, world::*};
 
 /// The runners' git settings send this to the test's own repository.
 const URL: &str = "https://dummy-url-token@git.example/shop.git";
@@ -13,9 +13,9 @@ const SETTINGS: [(&str, &str); 3] = [
     ("NAQSHA_REPO_ALLOW", "https://git.example,https://dummy-url-token@git.example"),
 ];
 
-fn serve_at_url(w: &World, repo: &Repo) {
+fn serve_at_url(home: &Path, repo: &Repo) {
     let rule = format!("[url \"{}\"]\ninsteadOf = {URL}\n", repo.path.display());
-    std::fs::write(w.dir.path().join(".gitconfig"), rule).unwrap();
+    std::fs::write(home.join(".gitconfig"), rule).unwrap();
 }
 
 /// Each run writes a file that is named after it, and then ends as its name says.
@@ -35,7 +35,7 @@ fn unfinished(request: &Request) -> Answer {
 async fn record(release: &Path) {
     let w = World::with(&SETTINGS, Protocol::Anthropic, unfinished).await;
     let mut repo = Repo::create(&w.dir.path().join("shop"), &[("base", "base")]);
-    serve_at_url(&w, &repo);
+    serve_at_url(w.dir.path(), &repo);
     repo.id = id(&w.ok("repo.add", json!({"name": "shop", "url": URL})).await);
     let space = async || w.space("agent", &[&repo]).await;
     let (delivered, deleted, asking, stopped) =
@@ -65,5 +65,59 @@ async fn record(release: &Path) {
 async fn the_unfinished_work_that_a_release_left_in_git_is_delivered() {
     if let Some(release) = new_release() {
         record(&release).await;
+    }
+    for release in releases() {
+        let state: Value = serde_json::from_str(&read(&release, "remote.json")).unwrap();
+        let (url, scratch) =
+            (restored(&read(&release, "remote.sql")).await, tempfile::tempdir().unwrap());
+        let repo = Repo { id: String::new(), path: scratch.path().to_owned() };
+        repo.git(&[
+            "clone",
+            "--quiet",
+            "--mirror",
+            release.join("remote.bundle").to_str().unwrap(),
+            ".",
+        ]);
+        let home = tempfile::tempdir().unwrap();
+        serve_at_url(home.path(), &repo);
+        let settings = [&SETTINGS[..], &[("HOME", home.path().to_str().unwrap())]].concat();
+        // The steps that were under way have made their edits, so only a new run writes one.
+        let script =
+            |request: &Request| match request.step().or(request.prompt().lines().next_back()) {
+                Some(name @ ("last" | "more")) if request.results().is_empty() => write(name, ""),
+                _ => done(),
+            };
+        let w = World::over(url, &settings, Protocol::Anthropic, script).await;
+        let api = Api { workspace: text(&state["workspace"]), ..w.clone() };
+        let (refs_before, name) = (repo.refs(), |name: &str| text(&state[name]));
+        let files = |delivered: Value| repo.files(&branch_of(&delivered)).join(" ");
+
+        let running = api.settled(&name("running")).await;
+        assert_eq!(
+            repo.subjects(&branch_of(&running)),
+            ["left", "right", "held", "last"].map(|key| format!("Title of {key}"))
+        );
+        assert_eq!(files(running), "base held last left right");
+        api.ok("ticket.retry", json!({"plan_id": name("failed"), "key": "failed"})).await;
+        assert_eq!(files(api.settled(&name("failed")).await), "base failed first");
+        api.reply_to(&api.pending().await[0], json!([{"text": "This"}])).await;
+        assert_eq!(files(api.ended(&name("question")).await), "asking base");
+        assert_eq!(files(api.turn(&name("stopped"), "more").await), "base more stopped");
+        assert_eq!(files(api.turn(&name("deleted"), "more").await), "a base more");
+        let follow_up = api.turn(&text(&state["delivered"][0]), "more").await;
+        assert_eq!(branch_of(&follow_up), format!("naqsha/{}", text(&state["delivered"][1])));
+        assert_eq!(files(follow_up), "a b base more");
+
+        assert!(
+            repo.refs()
+                .iter()
+                .all(|name| refs_before.contains(name) || name.starts_with("refs/heads/"))
+        );
+        let shown = json!([
+            api.list("repo.list", json!({})).await,
+            api.list("audit.list", json!({})).await
+        ])
+        .to_string();
+        assert!(shown.contains("https://***@git.example") && !shown.contains("dummy-url-token"));
     }
 }

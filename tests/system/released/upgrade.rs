@@ -66,3 +66,23 @@ async fn edits_that_the_old_release_could_not_save_are_still_known_to_be_unsaved
         "SELECT body::json ->> 'is_unsaved' FROM planner.transcript_entries WHERE position = 999";
     assert_eq!(sqlx::query_scalar::<_, String>(select).fetch_one(&mut db).await.unwrap(), "true");
 }
+
+#[tokio::test]
+async fn a_token_that_git_has_printed_is_taken_out_of_what_the_old_release_stored() {
+    let url = old_database().await;
+    let mut db = PgConnection::connect(&url).await.unwrap();
+    let store = r#"
+        UPDATE planner.runs SET error = 'no Password for ''http://dummy-token@h'': https://h/a?private_token=dummy-token';
+        UPDATE planner.events SET body = replace(body, '"error":null', '"error":"at ''https://dummy-token@h''\nnext"')"#;
+    sqlx::raw_sql(store).execute(&mut db).await.unwrap();
+    assert_eq!(migrate(&url).await.0, 0);
+    let select = "SELECT concat((SELECT min(error) FROM planner.runs), (SELECT string_agg(body::json ->> 'error', '') FROM planner.events))";
+    let errors: String = sqlx::query_scalar(select).fetch_one(&mut db).await.unwrap();
+    assert!(
+        errors.starts_with(
+            "no Password for 'http://***@h': https://h/a?private_token=***at 'https://***@h'\nnext"
+        ),
+        "{errors}"
+    );
+    assert!(!errors.contains("dummy-token"));
+}

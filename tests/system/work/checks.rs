@@ -68,7 +68,7 @@ async fn checks_run_again_on_the_merged_result() {
     );
     let reason = text(&failed["reason"]);
     assert_has(&reason, "a check did not pass: `test ! -e b`");
-    assert_eq!(repo.files(reason.rsplit(' ').next().unwrap().trim_end_matches('.')), ["a", "b"]);
+    assert_eq!(repo.refs(), ["refs/heads/main"]);
     assert_eq!(w.model.requests().len(), 4, "no model takes part in the merge");
 
     let (code, ..) = run(&["plan", "--resume", &plan, "--skip-checks"], to_gateway(&w), "").await;
@@ -101,7 +101,7 @@ async fn setup_prepares_the_checkout_and_is_not_delivered() {
     );
 
     w.set_mode(&space, "agent").await;
-    let told = w.tools(&space, json!([["read_file", {"path": "tool"}], bash("cat tool > new; rm old"), bash("echo 2 > lock")])).await;
+    let told = w.tools(&space, json!([["read_file", {"path": "tool"}], bash("cat tool > new; rm old"), bash("echo 2 > lock; git add lock")])).await;
     assert_has(told[0].as_ref().unwrap(), "made");
     assert_eq!(
         repo.git(&["diff", "--name-status", "main", &format!("naqsha/{space}")]),

@@ -34,33 +34,19 @@ async fn a_repair_resolves_a_conflict_at_a_join_or_in_the_final_merge() {
 }
 
 #[tokio::test]
-async fn a_repair_is_bounded_and_a_conflict_without_markers_must_be_named() {
-    let phase = std::sync::atomic::AtomicUsize::new(0);
+async fn a_repair_is_bounded() {
     let w = World::new(Protocol::OpenAi, move |request| {
         match (request.step(), request.results().len()) {
-            (Some("a"), 0) => write("gone.txt", "edited"),
-            (Some("b"), 0) => Answer::new().call("bash", json!({"command": "rm gone.txt"})),
+            (Some(key), 0) => write("line", key),
             (Some(_), _) => done(),
-            (None, calls) => match phase
-                .fetch_add(usize::from(calls == 0), std::sync::atomic::Ordering::SeqCst)
-                + usize::from(calls == 0)
-            {
-                1 => Answer::new().call("list_files", "{}"),
-                2 => done(),
-                _ => Answer::new().say("I kept gone.txt, since it is needed."),
-            },
+            (None, _) => Answer::new().call("list_files", "{}"),
         }
     })
     .await;
-    let repo = w.repo("app", &[("gone.txt", "base")]).await;
+    let repo = w.repo("app", &[]).await;
     let plan = w.start(&w.space("plan", &[&repo]).await, "a>c b>c").await;
-    for cause in ["within its 30 model calls", "conflict is left in gone.txt"] {
-        w.settled(&plan).await;
-        assert_has(text(&w.run_of(&plan, "c").await["error"]), cause);
-        w.ok("ticket.retry", json!({"plan_id": plan, "key": "c"})).await;
-    }
-    assert_eq!(w.settled(&plan).await["status"], "completed");
-    assert_eq!(repo.show(&format!("naqsha/{plan}"), "gone.txt"), "edited");
+    w.settled(&plan).await;
+    assert_has(text(&w.run_of(&plan, "c").await["error"]), "within its 30 model calls");
 }
 
 #[tokio::test]

@@ -44,7 +44,7 @@ async fn a_delegate_starts_from_its_parents_files_and_its_edits_come_back(protoc
     );
     assert_eq!(of_type(&events, "run_waiting", "run_id").len(), 1, "the two ran side by side");
     assert_has(&w.model.requests()[1].system, "Your name is The tester");
-    eventually("checkpoints to be pruned", async || repo.refs().len() == 3).await;
+    assert_eq!(repo.refs().len(), 2);
 }
 
 #[tokio::test]

@@ -176,10 +176,11 @@ test("a file with a finding is withheld, until a person lets it pass", async ({ 
   await expect(article(page, "Engineer")).toContainText(/The work was withheld.*big\.bin.*1 MB/s);
   expect(branchesOf(repo.url)).toEqual(["main"]);
 
-  model.script = act([call("ask_to_deliver", { path: "big.bin", reason: "The tests read it" })]);
+  const findings = ["big.bin: over this repository's limit of 1 MB for a file"];
+  model.script = act([call("ask_to_deliver", { path: "big.bin", findings, reason: "The tests read it" })]);
   await say(page, "Then ask me");
   const card = group(panel(page, "Guardrails"), "The agent asks to deliver a flagged file");
-  await expect(card).toContainText(/big\.bin.*The tests read it.*pushed to the git host as it is/s);
+  await expect(card).toContainText(/limit of 1 MB.*The tests read it.*the findings listed here/s);
   await button(card, "Let this file pass").click();
   const turn = article(page, "Engineer").last();
   await expect(turn).toContainText(/ask_to_deliver big\.bin.*Approved.*naqsha\//s);
@@ -198,7 +199,7 @@ test("a final merge that is withheld is delivered only after a second look", asy
   gate.open();
 
   await button(page, "Deliver anyway").click();
-  await expect(page.getByRole("dialog")).toContainText(/big\.bin.*no scan for secrets/s);
+  await expect(page.getByRole("dialog")).toContainText(/big\.bin.*These findings pass/s);
   expect(branchesOf(repo.url)).toEqual(["main"]);
   await submitDialog(page, "Deliver anyway");
   await expect(region(page, "Branches")).toContainText("naqsha/");

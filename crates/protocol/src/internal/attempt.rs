@@ -93,13 +93,13 @@ pub struct Assignment {
     pub trace: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct FinalMerge {
     /// How many merges before it have been outdated.
     pub outdated: u32,
-    /// A person has let the findings of the last one pass.
-    pub passes_findings: bool,
+    /// The errors of the withheld merges that a person has overruled. Only findings that these list pass.
+    pub overruled: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

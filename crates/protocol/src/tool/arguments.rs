@@ -208,7 +208,9 @@ requests! {
     pub struct AskToDeliver {
         /// Relative to the root of the repository.
         pub path: String,
-        /// What was found, and why it is harmless. Do not quote it.
+        /// Each of its findings, word for word as you were told it. Only these can pass.
+        pub findings: Vec<String>,
+        /// Why they are harmless. Do not quote what was found.
         pub reason: Note,
         /// Needed only when there are several repositories.
         pub repo: Option<String>,

@@ -33,7 +33,7 @@ pub async fn store_chunk(
     let query = sqlx::query(
         "WITH holder AS (
              SELECT space_id, root_id, id FROM runs
-             WHERE id = $1 AND attempt = $2 AND workspace_id = $3 AND lease_until IS NOT NULL
+             WHERE id = $1 AND attempt = $2 AND workspace_id = $3 AND state = 'running'
          ), stored AS (
              INSERT INTO bundle_chunks (
                  bundle_id, position, count, workspace_id, space_id, repo_id, run_id, commit,
@@ -64,7 +64,7 @@ pub async fn read_chunk(db: Db, request: ReadChunk) -> Result<Option<Chunk>> {
                  ORDER BY is_checkpoint, bundle_id LIMIT 1
              )
          ) chunk ON true
-         WHERE id = $1 AND attempt = $2 AND workspace_id = $3 AND lease_until IS NOT NULL",
+         WHERE id = $1 AND attempt = $2 AND workspace_id = $3 AND state = 'running'",
     );
     let query = query.bind(lease.run_id).bind(lease.attempt).bind(lease.workspace_id);
     let query = query.bind(repo_id).bind(commit).bind(bundle_id).bind(position);

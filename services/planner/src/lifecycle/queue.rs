@@ -201,7 +201,7 @@ impl State {
             plan_id: plan.map(|plan| plan.plan_id),
             step_key: work.step_key,
             final_merge: matches!(run.kind, Kind::Merge(_) | Kind::RepairOfMerge(_))
-                .then_some(work.final_merge),
+                .then(|| work.final_merge.clone()),
             agent: self.agent(run.agent_id)?.clone(),
             tool_set: self.tool_set(run)?,
             title,

@@ -9,7 +9,7 @@ use naqsha_protocol::{
     },
     event::Event,
     id::{OrchestrationId, PlanId, RunId},
-    internal::{attempt::FinalMerge, code::Pin},
+    internal::code::Pin,
     problem::{Code, Problem},
 };
 
@@ -234,7 +234,9 @@ impl State {
         let mut work = self.task(failed)?.work.clone();
         match outcome {
             Outcome::Withheld => {
-                work.final_merge = FinalMerge { passes_findings: true, outdated: 0 }
+                let shown = self.run(failed)?.end().and_then(|end| end.error.clone());
+                work.final_merge.overruled.extend(shown);
+                work.final_merge.outdated = 0;
             }
             _ => work.checks.clear(),
         }

@@ -112,7 +112,8 @@ impl Attempt<'_> {
                 && let now = archive.mirror.base().await?
                 && now != *base
             {
-                let has_tries_left = run.final_merge.unwrap_or_default().outdated < MAX_OUTDATED;
+                let has_tries_left =
+                    run.final_merge.iter().all(|merge| merge.outdated < MAX_OUTDATED);
                 if has_tries_left || !archive.mirror.is_ancestor(base, &now).await? {
                     return Err(Failure::Outdated(format!("the base branch of {}", repo.name)));
                 }
@@ -180,9 +181,7 @@ impl Attempt<'_> {
                 own_start.clone_from(&tip);
             }
         }
-        if !self.run.final_merge.unwrap_or_default().passes_findings {
-            self.refuse_findings(repo, mirror, (&own_start, &tip), &passed).await?;
-        }
+        self.refuse_findings(repo, mirror, (&own_start, &tip), &passed).await?;
         if tip != standing.base {
             archive.keep_since(&tip, std::slice::from_ref(&standing.base), &[]).await?;
         }

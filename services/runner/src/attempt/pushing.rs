@@ -99,7 +99,9 @@ impl Attempt<'_> {
             Ok(findings)
         };
         let mut findings = mirror.aside(examine_each).await?;
-        findings.retain(|finding| !passed.contains(&finding.id));
+        let overruled = self.run.final_merge.iter().flat_map(|merge| &merge.overruled);
+        let shown = Vec::from_iter(overruled.flat_map(|error| error.lines()));
+        findings.retain(|finding| !passed.contains(&finding.id) && !finding.is_among(&shown));
         findings
             .is_empty()
             .then_some(())

@@ -94,15 +94,27 @@ impl Checkouts<'_> {
         Ok(Ok(format!("The conflict in {name} is settled: {outcome}.")))
     }
 
-    /// Lets the findings that a file has now pass. Only a call that a person has approved gets here.
-    pub async fn pass(&mut self, position: usize, path: &Path) -> Result<Output, Error> {
+    /// Lets those of a file's findings pass that the call has `listed`. Only a call that a person has
+    /// approved gets here, so they have read that list.
+    pub async fn pass(
+        &mut self,
+        position: usize,
+        path: &Path,
+        listed: &[String],
+    ) -> Result<Output, Error> {
         let (checkout, name) = (&mut self.all[position], path.to_string_lossy());
         let mut findings = checkout.findings(self.owner.max_file_mb).await?;
         findings.retain(|finding| finding.path == name && finding.flaw != Flaw::NeedsChoice);
-        checkout.edits.passed.extend(findings.iter().map(|finding| finding.id.clone()));
-        Ok(match findings.is_empty() {
-            true => Err(format!("`{name}` has no finding that a person could let pass.")),
-            false => Ok(format!("A person has let this pass:\n{}", Finding::listed(&findings))),
+        let (passed, others): (Vec<_>, Vec<_>) =
+            findings.into_iter().partition(|finding| finding.is_among(listed));
+        checkout.edits.passed.extend(passed.iter().map(|finding| finding.id.clone()));
+        Ok(match (&passed[..], &others[..]) {
+            ([], []) => Err(format!("`{name}` has no finding that a person could let pass.")),
+            (_, []) => Ok(format!("A person has let this pass:\n{}", Finding::listed(&passed))),
+            _ => Err(format!(
+                "These were not in `findings` word for word, so they have not passed:\n{}",
+                Finding::listed(&others)
+            )),
         })
     }
 }

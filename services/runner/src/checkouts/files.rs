@@ -47,20 +47,24 @@ fn walk(
     Ok(())
 }
 
-/// Removes whatever is not exactly as the manifest has it.
+/// Removes whatever is not exactly as the manifest has it. Empty folders go too: git would leave one whose
+/// files a step has deleted, although a fresh clone lacks it.
 pub fn sweep(root: &Path, manifest: &Manifest) -> io::Result<()> {
-    let mut folders = Vec::new();
+    let (mut folders, mut kept) = (Vec::new(), Vec::new());
     walk(root, |path, entry| {
         let found = entry.metadata()?;
         let is_same = manifest.entries.contains(&fingerprint(hash_of(path), &found));
         match (is_same, found.is_dir()) {
-            (true, _) => {}
+            (true, false) => {}
+            (true, true) => kept.push(path.to_owned()),
             (false, true) => folders.push(path.to_owned()),
             (false, false) => fs::remove_file(path)?,
         }
         Ok(is_same)
     })?;
-    remove_all(&folders)
+    remove_all(&folders)?;
+    kept.iter().rev().for_each(|folder| drop(fs::remove_dir(folder)));
+    Ok(())
 }
 
 /// Copies in whatever `pristine` has and `root` lacks, and records all that `root` then holds.

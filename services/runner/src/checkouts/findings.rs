@@ -1,5 +1,5 @@
-//! What must not be delivered unless a person lets it pass: a secret, a conflict marker, or a file that
-//! the git host would refuse for its size. Only what a change brings in counts, so a file may keep, or
+//! What must not be delivered unless a person lets it pass: a secret, a conflict marker, or a file over
+//! the size limit. Only what a change brings in counts, so a file may keep, or
 //! be moved with, what it already had.
 
 use std::{
@@ -173,6 +173,12 @@ impl Finding {
         matches!(self.flaw, Flaw::Marker { .. } | Flaw::NeedsChoice)
     }
 
+    /// Whether one of these lines, which a person has been shown, is this finding as it is listed.
+    pub fn is_among(&self, lines: &[impl AsRef<str>]) -> bool {
+        let own = self.to_string();
+        lines.iter().any(|line| line.as_ref().trim().trim_start_matches("- ") == own)
+    }
+
     /// A line for each of the first findings. None of them quotes a value.
     pub fn listed(findings: &[Self]) -> String {
         const MOST: usize = 20;
@@ -192,7 +198,7 @@ impl fmt::Display for Finding {
             }
             Flaw::Marker { line } => write!(f, "{path}, line {line}: a conflict marker"),
             Flaw::TooLarge { most_mb } => {
-                write!(f, "{path}: over the git host's limit of {most_mb} MB for a file")
+                write!(f, "{path}: over this repository's limit of {most_mb} MB for a file")
             }
             Flaw::NeedsChoice => {
                 write!(f, "{path}: a conflict with no markers, which needs `resolve_conflict`")

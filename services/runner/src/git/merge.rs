@@ -163,11 +163,12 @@ impl Mirror {
             conflicts.entry(path.to_owned()).or_insert(new).sides[usize::from(stage == "3")] =
                 u32::from_str_radix(mode, 8).ok().map(|mode| (mode, object.to_owned()));
         }
-        if conflicts.len() > MAX_CONFLICTS || (conflicts.is_empty() && !output.status.success()) {
+        // Git also complains, with no file in conflict, when one side has split a folder to which the other
+        // has added. The new file then stays where it was put, and nothing of either side is lost.
+        if conflicts.len() > MAX_CONFLICTS {
             let (name, count) = (&self.remote().name, conflicts.len());
             return Err(Error::Git(format!(
-                "{ours} and {theirs} conflict in {name}, in a way that no repair can take on: in {count} files, \
-                 where the limit is {MAX_CONFLICTS}, or over a folder that was split"
+                "{count} files conflict in {name}, and a repair takes on at most {MAX_CONFLICTS}"
             )));
         }
         let marker = format!("<<<<<<< {ours}");

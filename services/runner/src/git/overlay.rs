@@ -31,34 +31,46 @@ impl Overlay {
         rewritten
     }
 
-    /// The files that a call has made the step's own: by writing all of one, or by a command that names
-    /// one and either stages it or writes it again with no change. `git add -A` and `git stash` do the
-    /// same to every file without meaning any, which is why the name is needed.
+    /// The files that a call has made the step's own: by writing all of one, by a command that names one
+    /// and writes it again with no change, or by naming one to `git add`. `git add -A` and `git stash` do
+    /// the same to every file without meaning any, which is why the name is needed.
+    ///
+    /// A command that edits a committed file and adds it at once means only its own edit: nobody has yet
+    /// told the agent of the setup's lines there.
     pub fn claims(
         &self,
         touched: &Touched,
-        affected: impl IntoIterator<Item = PathBuf>,
+        rewritten: &BTreeSet<PathBuf>,
+        is_edited: impl Fn(&Path) -> bool,
     ) -> Vec<PathBuf> {
-        let claims = match touched {
-            Touched::File { path, is_whole: true } => vec![path.clone()],
-            Touched::Anything { command } => {
-                let words =
-                    command.split(|c: char| c.is_whitespace() || "\"'`;&|<>()=/".contains(c));
-                let words = BTreeSet::from_iter(words);
-                let is_named = |path: &PathBuf| {
-                    let name = path.file_name().unwrap_or_default().to_string_lossy();
-                    words.contains(&*name) || (name.contains(' ') && command.contains(&*name))
-                };
-                affected.into_iter().filter(is_named).collect()
+        let command = match touched {
+            Touched::File { path, is_whole: true } if self.0.contains_key(path) => {
+                return vec![path.clone()];
             }
-            Touched::File { .. } | Touched::Nothing => Vec::new(),
+            Touched::File { .. } | Touched::Nothing => return Vec::new(),
+            Touched::Anything { command } => command,
         };
-        claims.into_iter().filter(|path| self.0.contains_key(path)).collect()
+        let adds = command.split([';', '&', '|', '\n']);
+        let adds = Vec::from_iter(adds.filter(|part| names(part, "git") && names(part, "add")));
+        let claimed = self.0.iter().filter(|(path, (change, _))| {
+            let name = &path.file_name().unwrap_or_default().to_string_lossy();
+            let is_added = adds.iter().any(|add| names(add, name));
+            match is_edited(path) {
+                true => is_added && change.old.is_none(),
+                false => is_added || (rewritten.contains(*path) && names(command, name)),
+            }
+        });
+        claimed.map(|(path, _)| path.clone()).collect()
     }
 
     pub fn release(&mut self, path: &Path) {
         self.0.remove(path);
     }
+}
+
+fn names(command: &str, name: &str) -> bool {
+    let mut words = command.split(|c: char| c.is_whitespace() || "\"'`;&|<>()=/".contains(c));
+    command.contains(name) && (name.contains(' ') || words.any(|word| word == name))
 }
 
 impl WorkTree {

@@ -100,7 +100,7 @@ impl WorkTree {
             }
         };
         let files = self.mirror.with_files(&self.baseline.tree, [(&**path, new)])?;
-        self.snapshot_from(files, touched, BTreeSet::new(), LeftOut::default()).await.map(Some)
+        self.snapshot_from(files, touched, LeftOut::default()).await.map(Some)
     }
 
     /// Finds the edits since the baseline. Nothing moves on until the snapshot is accepted.
@@ -110,7 +110,7 @@ impl WorkTree {
     ) -> Result<Result<Snapshot, Unsaved>, Error> {
         self.update_index().await?;
         let command = if let Touched::Anything { command } = touched { command } else { "" };
-        let staged = self.read_staged(command).await?;
+        let has_staged = self.read_staged(command).await?;
         let Status { has_changed_files, new, ignored } = self.status().await?;
         let (new, caches) = self.sort_new_files(new);
         if let Some(unsaved) = self.objection_to(&new) {
@@ -121,7 +121,7 @@ impl WorkTree {
         let (mut files, mut dropped) = (self.baseline.tree.clone(), Vec::new());
         if has_changed_files
             || has_hidden_rules
-            || staged.is_some()
+            || has_staged
             || !new.is_empty()
             || !forced.is_empty()
         {
@@ -139,7 +139,7 @@ impl WorkTree {
             ignored.into_iter().filter(|path| !forced.contains(path) && !is_cache(path)),
         );
         let left_out = LeftOut { ignored, dropped, of_setup: Vec::new() };
-        self.snapshot_from(files, touched, staged.unwrap_or_default(), left_out).await.map(Ok)
+        self.snapshot_from(files, touched, left_out).await.map(Ok)
     }
 
     pub fn accept(&mut self, snapshot: Snapshot) -> LeftOut {
@@ -214,12 +214,11 @@ impl WorkTree {
             .is_empty())
     }
 
-    /// `files` is the tree of all that is in the folder, and `staged` what the step has just staged.
+    /// `files` is the tree of all that is in the folder.
     async fn snapshot_from(
         &mut self,
         files: String,
         touched: &Touched,
-        staged: BTreeSet<PathBuf>,
         left_out: LeftOut,
     ) -> Result<Snapshot, Error> {
         let changes = self.mirror.changes(&self.baseline.tree, &files)?;
@@ -230,8 +229,7 @@ impl WorkTree {
         let mut found =
             BTreeMap::from_iter(changes.into_iter().map(|change| (change.path, change.new)));
         let rewritten = self.overlay.rewritten(&self.folder);
-        let unchanged = rewritten.iter().filter(|path| !found.contains_key(*path)).cloned();
-        let claims = self.overlay.claims(touched, Vec::from_iter(unchanged.chain(staged)));
+        let claims = self.overlay.claims(touched, &rewritten, |path| found.contains_key(path));
         for path in rewritten.iter().chain(&claims) {
             found.insert(path.clone(), self.mirror.file_at(&files, path)?);
         }

@@ -94,12 +94,8 @@ impl WorkTree {
         Ok(tracked)
     }
 
-    /// Reads what the step has staged and excluded. Gives the paths that are staged otherwise than
-    /// before, or None if nothing has changed.
-    pub(super) async fn read_staged(
-        &mut self,
-        command: &str,
-    ) -> Result<Option<BTreeSet<PathBuf>>, Error> {
+    /// Reads what the step has staged and excluded. Returns whether either has changed.
+    pub(super) async fn read_staged(&mut self, command: &str) -> Result<bool, Error> {
         let folder = Dir::open_ambient_dir(&self.folder, ambient_authority())?;
         let has_new_excludes =
             self.copy_if_changed(&folder, 1, ".git/info/exclude", &self.excludes_file())?;
@@ -127,7 +123,7 @@ impl WorkTree {
                 )?;
             }
         }
-        Ok((has_new_excludes || !changed.is_empty()).then_some(changed))
+        Ok(has_new_excludes || !changed.is_empty())
     }
 
     /// The copy of the step's `info/exclude`.

@@ -97,7 +97,10 @@ pub async fn run(action: Action, checkouts: &mut Checkouts<'_>, allowance: Allow
         Action::AskToDeliver(call) => {
             let (position, path) =
                 (checkouts.position(call.repo.as_deref())?, relative(&call.path)?);
-            checkouts.pass(position, &path).await.map_err(|error| error.to_string())?
+            checkouts
+                .pass(position, &path, &call.findings)
+                .await
+                .map_err(|error| error.to_string())?
         }
         Action::ReportBlocked(_)
         | Action::TodoWrite(_)

@@ -104,7 +104,7 @@ export const conversation = {
     decline: "Decline to answer",
     delivery: "The agent asks to deliver a flagged file",
     deliveryHint:
-      "Approval lets this file be pushed to the git host as it is, with any secret or conflict marker in it, and whatever its size. Treat a secret that is pushed as leaked. The reason above is the agent's own, and nothing has checked it.",
+      "Approval lets this file be pushed to the git host with the findings listed here, and no others. Treat a secret that is pushed as leaked. The reason above is the agent's own, and nothing has checked it.",
     deny: "Deny",
     hosts: "Hosts that it asks for",
     hostsHint: "Approval lets every command reach these hosts for the rest of this plan or turn.",

@@ -18,7 +18,7 @@ export const studio = {
     criticalPath: "Critical path",
     deliverAnyway: "Deliver anyway",
     deliverHint:
-      "The work is merged again with no scan for secrets, conflict markers or large files, and is pushed if its checks pass. Treat a secret that is pushed as leaked. The git host may still refuse the push.",
+      "These findings pass, and no others. The work is merged again, and is pushed if its checks pass. Treat a secret that is pushed as leaked. The git host may still refuse the push.",
     deliverTitle: "Deliver the withheld work?",
     dependsOn: "Depends on",
     description: "Description",

@@ -1,0 +1,160 @@
+//! A real Gitea, whose branches take only signed commits, over HTTP with a token and over SSH.
+
+use std::{os::unix::process::CommandExt, path::Path, process::Stdio};
+
+use naqsha_tether::Signal;
+use nix::unistd::{User, geteuid};
+
+use super::{history::new_key, *};
+
+const PASSWORD: &str = "dummy-password";
+
+struct Gitea {
+    url: String,
+    ssh_port: u16,
+    _server: Process,
+    _folder: tempfile::TempDir,
+}
+
+fn free_port() -> u16 {
+    std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
+}
+
+impl Gitea {
+    /// It has one user, `bot`. Gitea refuses to run as root, and may not be able to read root's folders.
+    async fn start() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let user =
+            if geteuid().is_root() { User::from_name("nobody") } else { User::from_uid(geteuid()) };
+        let (user, home, (port, ssh_port)) =
+            (user.unwrap().unwrap(), folder.path(), (free_port(), free_port()));
+        let installed = std::env::var_os("NAQSHA_GITEA")
+            .expect("scripts/test sets NAQSHA_GITEA to the gitea program");
+        std::fs::copy(installed, home.join("gitea")).unwrap();
+        let url = format!("http://127.0.0.1:{port}");
+        let settings = format!(
+            "RUN_USER={}\nWORK_PATH={}\n[server]\nHTTP_ADDR=127.0.0.1\nHTTP_PORT={port}\nROOT_URL={url}/\nOFFLINE_MODE=true\n\
+             START_SSH_SERVER=true\nSSH_LISTEN_HOST=127.0.0.1\nSSH_PORT={ssh_port}\nBUILTIN_SSH_SERVER_USER=git\n\
+             [database]\nDB_TYPE=sqlite3\n[security]\nINSTALL_LOCK=true\n[cron.update_checker]\nENABLED=false\n[log]\nLEVEL=Error\n",
+            user.name,
+            home.display(),
+        );
+        std::fs::write(home.join("app.ini"), settings).unwrap();
+        for path in [home, &home.join("app.ini")] {
+            std::os::unix::fs::chown(path, Some(user.uid.as_raw()), None).unwrap();
+        }
+        let gitea = |arguments: &str| {
+            let (mut command, tether) =
+                naqsha_tether::command(home.join("gitea"), Signal::Kill).unwrap();
+            command
+                .env_clear()
+                .envs([("PATH", "/usr/bin:/bin"), ("USER", &user.name)])
+                .env("HOME", home);
+            command.current_dir(home).uid(user.uid.as_raw()).stdout(Stdio::null());
+            command.arg("--config").arg(home.join("app.ini")).args(arguments.split(' '));
+            (tokio::process::Command::from(command), tether)
+        };
+        let create = format!(
+            "admin user create --username bot --password {PASSWORD} --email bot@example.com --must-change-password=false"
+        );
+        for arguments in ["migrate", &create] {
+            let (mut command, _tether) = gitea(arguments);
+            assert!(command.status().await.unwrap().success());
+        }
+        let (command, tether) = gitea("web");
+        let _server = Process::spawn(command, tether);
+        eventually("Gitea", async || http().get(format!("{url}/api/healthz")).send().await.is_ok())
+            .await;
+        Self { url, ssh_port, _server, _folder: folder }
+    }
+
+    /// Posts `body`, or reads if that is null.
+    async fn api(&self, path: &str, body: Value) -> Value {
+        let url = format!("{}/api/v1/{path}", self.url);
+        let request = if body.is_null() { http().get(url) } else { http().post(url).json(&body) };
+        let response = request.basic_auth("bot", Some(PASSWORD)).send().await.unwrap();
+        let (status, reply): (_, Value) = (response.status(), response.json().await.unwrap());
+        assert!(status.is_success(), "{path}: {reply}");
+        reply
+    }
+}
+
+fn shell(folder: &Path, script: &str) -> String {
+    let output = std::process::Command::new("sh")
+        .args(["-ec", script])
+        .current_dir(folder)
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{output:?}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[tokio::test]
+async fn a_gitea_that_requires_signatures_takes_the_work_by_token_and_by_ssh() {
+    let (gitea, keys) =
+        (Gitea::start().await, tempfile::Builder::new().prefix("git keys").tempdir().unwrap());
+    let (openpgp, _) = new_key(tempfile::tempdir().unwrap().path(), true);
+    let ssh_url = format!("ssh://git@127.0.0.1:{}", gitea.ssh_port);
+    let (w, script) = scripted(&[
+        ("NAQSHA_REPO_ALLOW", &format!("{},{ssh_url}", gitea.url)),
+        ("NAQSHA_GIT_CONFIG_DIR", keys.path().to_str().unwrap()),
+        ("NAQSHA_GIT_EMAIL", "bot@example.com"),
+        ("NAQSHA_SECRET_KEY", &"k".repeat(32)),
+    ])
+    .await;
+    let (workspace, port) = (&w.workspace, gitea.ssh_port);
+    std::fs::write(keys.path().join("private"), &openpgp).unwrap();
+    let public = shell(
+        keys.path(),
+        "export GNUPGHOME=$(mktemp -d); gpg -q --import private; gpg --armor --export; rm -r $GNUPGHOME private",
+    );
+    gitea.api("user/gpg_keys", json!({"armored_public_key": public})).await;
+    eventually("Gitea's SSH server", async || {
+        std::net::TcpStream::connect(("127.0.0.1", port)).is_ok()
+    })
+    .await;
+    let login = format!(
+        "ssh-keygen -q -t ed25519 -N '' -f {workspace}.key; ssh-keyscan -p {port} 127.0.0.1 > known_hosts; cat {workspace}.key.pub"
+    );
+    gitea
+        .api("user/keys", json!({"title": "runner", "key": shell(keys.path(), &login).trim()}))
+        .await;
+    let token = gitea
+        .api("users/bot/tokens", json!({"name": "runner", "scopes": ["write:repository"]}))
+        .await;
+    let line = gitea.url.replace("//", &format!("//bot:{}@", text(&token["sha1"])));
+    std::fs::write(keys.path().join(format!("{workspace}.credentials")), format!("{line}\n"))
+        .unwrap();
+    w.ok("secret.set", json!({"name": "signing", "value": openpgp})).await;
+
+    for (name, host) in [("token", &gitea.url), ("ssh", &ssh_url)] {
+        gitea.api("user/repos", json!({"name": name, "private": true, "auto_init": true})).await;
+        let rule = json!({"rule_name": "**", "enable_push": true, "require_signed_commits": true});
+        gitea.api(&format!("repos/bot/{name}/branch_protections"), rule).await;
+        let missing = w
+            .expect(422, "repo.add", json!({"name": name, "url": format!("{host}/bot/typo.git")}))
+            .await;
+        assert_has(text(&missing["detail"]), "is no repository");
+        let added =
+            w.ok("repo.add", json!({"name": name, "url": format!("{host}/bot/{name}.git")})).await;
+        assert_eq!(added["warning"], Value::Null);
+        let repo = Repo { id: id(&added), path: keys.path().to_owned() };
+        ["a", "b", "More"].iter().for_each(|key| script.set(key, [write(key, "")]));
+        let plan = w.carry_out(&repo, graph("a b")).await;
+        assert_has(text(&plan["reason"]), "unverified commit");
+
+        w.ok("repo.update", json!({"repo_id": repo.id, "signing_secret": "signing"})).await;
+        w.ok("ticket.retry", json!({"plan_id": plan["id"]})).await;
+        let branch = branch_of(&w.settled(&id(&plan)).await);
+        assert_eq!(branch_of(&w.turn(&text(&plan["space_id"]), "More").await), branch);
+        let commits = gitea
+            .api(&format!("repos/bot/{name}/commits?sha={branch}&not=main"), Value::Null)
+            .await;
+        let verified = commits
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|commit| &commit["commit"]["verification"]["verified"]);
+        assert_eq!(Vec::from_iter(verified), [true; 3].map(Value::from).iter().collect::<Vec<_>>());
+    }
+}
