@@ -37,9 +37,12 @@ pub struct Plan {
     /// With --resume: go on without a failed step (repeatable)
     #[arg(long, value_name = "STEP", requires = "resume", conflicts_with = "request")]
     pub skip: Vec<Name>,
-    /// With --resume: publish the merged work although a check of it has failed, or it was withheld
+    /// With --resume: publish the merged work although a check of it has failed
     #[arg(long, requires = "resume", conflicts_with = "request")]
     pub skip_checks: bool,
+    /// With --resume: publish work that was withheld, with the secrets or large files that were listed
+    #[arg(long, requires = "resume", conflicts_with_all = ["request", "skip_checks"])]
+    pub pass_findings: bool,
     #[command(flatten)]
     pub target: InWorkspace,
 }

@@ -87,7 +87,7 @@ impl Conversation {
         client: Client,
         options: Options,
         plan_id: PlanId,
-        cli::Plan { retry, skip, skip_checks, .. }: &cli::Plan,
+        cli::Plan { retry, skip, skip_checks, pass_findings, .. }: &cli::Plan,
     ) -> Result<Self> {
         let plan = client.call(&GetPlan { plan_id, revision: None }).await?;
         let space_id = plan.space_id;
@@ -98,13 +98,15 @@ impl Conversation {
             client.call(&SetPlanCap { plan_id, max_cost_usd: options.max_cost }).await?;
         }
         for key in skip {
-            client.call(&SkipTicket { plan_id, key: Some(key.clone()) }).await?;
+            client
+                .call(&SkipTicket { plan_id, key: Some(key.clone()), pass_findings: false })
+                .await?;
         }
         for key in retry {
             client.call(&RetryTicket { plan_id, key: Some(key.clone()) }).await?;
         }
-        if *skip_checks {
-            client.call(&SkipTicket { plan_id, key: None }).await?;
+        if *skip_checks || *pass_findings {
+            client.call(&SkipTicket { plan_id, key: None, pass_findings: *pass_findings }).await?;
         } else if report::failed_in_merge(&plan) {
             client.call(&RetryTicket { plan_id, key: None }).await?;
         }

@@ -65,7 +65,9 @@ pub fn result(plan: &Plan, repos: &[Repo], flags: &str) -> String {
         PlanStatus::Completed => completed(plan, repos, flags),
         PlanStatus::Failed if failed_in_merge(plan) => {
             format!(
-                "The plan has failed: {reason}\nTo try again: {resume}\nIf only a check failed, or the work was withheld, to publish anyway: {resume} --skip-checks"
+                "The plan has failed: {reason}\nTo try again: {resume}\n\
+                 If only a check failed, to publish anyway: {resume} --skip-checks\n\
+                 If it was withheld, to push it with those findings: {resume} --pass-findings"
             )
         }
         PlanStatus::Paused => {

@@ -111,3 +111,12 @@ async fn a_folder_that_a_step_has_emptied_is_gone_for_the_next() {
     let plan = w.carry_out(&repo, checked("a>b", &["true", "test ! -e old"])).await;
     assert_eq!(plan["status"], "completed", "{plan}");
 }
+
+#[tokio::test]
+async fn what_a_file_tool_has_written_is_not_staged() {
+    let (w, script) = scripted(&[]).await;
+    let repo = w.repo("app", &[]).await;
+    script.set("a", [write(".env", ""), sh("git status --short"), write(".gitignore", ".env\n")]);
+    assert_eq!(repo.files(&branch_of(&w.carry_out(&repo, graph("a")).await)), [".gitignore"]);
+    assert_eq!(w.told()[1].as_deref(), Ok("?? .env\n[exit code 0]"));
+}

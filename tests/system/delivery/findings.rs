@@ -103,10 +103,13 @@ async fn the_final_merge_looks_again_and_a_person_can_overrule_it() {
     gate.open();
     assert_has(text(&w.settled(&plan).await["reason"]), "large: over this repository's limit");
     assert_eq!(repo.refs(), ["refs/heads/main"]);
+    w.expect(422, "ticket.skip", json!({"plan_id": plan})).await;
+    let passing = json!({"plan_id": plan, "pass_findings": true});
+    w.member("member", &["write"]).await.expect(403, "ticket.skip", passing.clone()).await;
     // Twenty findings were shown, and only those pass.
-    w.ok("ticket.skip", json!({"plan_id": plan})).await;
+    w.ok("ticket.skip", passing).await;
     assert_has(text(&w.settled(&plan).await["reason"]), "pass:\n- 9.large: over");
-    w.ok("ticket.skip", json!({"plan_id": plan})).await;
+    assert_eq!(run(&["plan", "--resume", &plan, "--pass-findings"], to_gateway(&w), "").await.0, 0);
     assert_eq!(repo.files(&branch_of(&w.settled(&plan).await)).len(), 21);
 }
 

@@ -34,7 +34,8 @@ requests! {
 
 impl Delivery {
     pub fn check(&self) -> Result<(), Problem> {
-        let texts: [(_, _, fn(&str) -> Result<String, String>); 4] = [
+        type Check = fn(&str) -> Result<String, String>;
+        let texts: [(_, _, Check); 4] = [
             ("git_name", &self.git_name, identity_part),
             ("git_email", &self.git_email, identity_part),
             ("branch_template", &self.branch_template, branch_template),

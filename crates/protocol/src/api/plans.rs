@@ -146,6 +146,10 @@ requests! {
         /// The key of the step. Leave it out to publish a final merge whose checks failed, or that was
         /// withheld.
         pub key: Option<Name>,
+        /// Needed for a final merge that was withheld: the findings that its error lists may be pushed.
+        /// It needs the scope `approve` too.
+        #[serde(default)]
+        pub pass_findings: bool,
     }
 }
 

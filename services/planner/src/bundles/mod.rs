@@ -68,8 +68,9 @@ pub async fn read_chunk(db: Db, request: ReadChunk) -> Result<Option<Chunk>> {
     );
     let query = query.bind(lease.run_id).bind(lease.attempt).bind(lease.workspace_id);
     let query = query.bind(repo_id).bind(commit).bind(bundle_id).bind(position);
-    let row: Option<(Option<BundleId>, Option<i32>, Option<Vec<String>>, Option<Vec<u8>>)> =
-        query.fetch_optional(&mut *db.read().await?).await?;
+    // A run that holds its lease gets a row, which is all null if there is no such chunk.
+    type Row = (Option<BundleId>, Option<i32>, Option<Vec<String>>, Option<Vec<u8>>);
+    let row: Option<Row> = query.fetch_optional(&mut *db.read().await?).await?;
     Ok(match row.ok_or_else(|| lease.lost())? {
         (Some(bundle_id), Some(count), Some(prerequisites), Some(bytes)) => {
             Some(Chunk { bundle_id, position, count, prerequisites, bytes })

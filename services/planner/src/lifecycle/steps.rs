@@ -41,9 +41,9 @@ impl State {
 
     /// Gives up on a failed step, which passes on what it started from. Without a key, it overrules
     /// what has held the final merge back: its checks, or its findings.
-    pub fn skip(&mut self, plan: PlanId, key: Option<&str>) -> Decided<()> {
+    pub fn skip(&mut self, plan: PlanId, key: Option<&str>, passes_findings: bool) -> Decided<()> {
         let id = self.resume_plan(plan)?;
-        let Some(key) = key else { return self.overrule_merge(id) };
+        let Some(key) = key else { return self.overrule_merge(id, passes_findings) };
         let key = self.failed_ticket(id, key)?;
         let outputs = outputs_of(&self.dependencies(key)?)?;
         let step = self.tickets.edit(key)?.step_mut()?;
@@ -221,7 +221,7 @@ impl State {
         self.start_merge(id, Work { inputs, checks, ..Work::default() })
     }
 
-    fn overrule_merge(&mut self, id: OrchestrationId) -> Decided<()> {
+    fn overrule_merge(&mut self, id: OrchestrationId, passes_findings: bool) -> Decided<()> {
         let merges = self.runs_of(Need::Merges(id), |run| run.kind == Kind::Merge(id))?;
         let last = merges.iter().max_by_key(|merge| (merge.data.queued_at, merge.id));
         let has_failed = self.orchestration(id)?.phase == Phase::Failed;
@@ -233,6 +233,15 @@ impl State {
         };
         let mut work = self.task(failed)?.work.clone();
         match outcome {
+            Outcome::Withheld if !passes_findings => {
+                let why = "must be true, since the final merge was withheld for its findings";
+                return Err(Problem::invalid("pass_findings", why).into());
+            }
+            Outcome::CheckFailed if passes_findings => {
+                let why =
+                    "is only for a final merge that was withheld, and this one's check has failed";
+                return Err(Problem::invalid("pass_findings", why).into());
+            }
             Outcome::Withheld => {
                 let shown = self.run(failed)?.end().and_then(|end| end.error.clone());
                 work.final_merge.overruled.extend(shown);

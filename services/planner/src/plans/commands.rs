@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use naqsha_db::{Commit, Result};
 use naqsha_protocol::{
-    access::Caller,
+    access::{Access, Caller, Role, Scope},
     api::{
         cost::SetPlanCap,
         plans::{CancelPlan, Plan, RejectPlan, RetryTicket, RevisePlan, SkipTicket, SubmitPlan},
@@ -68,9 +68,13 @@ pub async fn retry(commit: &mut Commit, caller: &Caller, request: RetryTicket) -
 }
 
 pub async fn skip(commit: &mut Commit, caller: &Caller, request: SkipTicket) -> Result<Plan> {
-    let SkipTicket { plan_id, key } = request;
-    commit.audit(json!({"plan_id": plan_id, "key": key}));
-    change(commit, caller, plan_id, |state| state.skip(plan_id, key.as_deref())).await
+    commit.audit(json!(request));
+    let SkipTicket { plan_id, key, pass_findings } = request;
+    if pass_findings {
+        caller.require(Access::Workspace(Role::Member, Scope::Approve))?;
+    }
+    change(commit, caller, plan_id, |state| state.skip(plan_id, key.as_deref(), pass_findings))
+        .await
 }
 
 pub async fn set_cap(

@@ -33,9 +33,11 @@ pub struct Bench {
     bundles: Arc<InMemory>,
 }
 
-/// The prerequisites and the bytes of each commit's bundle.
+/// The prerequisites and the bytes of a bundle.
+type Stored = (Vec<String>, Vec<u8>);
+
 #[derive(Default)]
-struct InMemory(Mutex<HashMap<String, (Vec<String>, Vec<u8>)>>);
+struct InMemory(Mutex<HashMap<String, Stored>>);
 
 impl BundleStore for InMemory {
     fn put<'a>(

@@ -13,9 +13,12 @@ use imara_diff::{Algorithm, Diff, InternedInput};
 
 use super::{Error, File, FileChange, Touched, WorkTree, work_tree::Conversions};
 
-/// Each of a setup's changes, with the inode and the time that its file had when it was last looked at.
+/// A file's inode, and its time in seconds and nanoseconds.
+type Stamp = (u64, i64, i64);
+
+/// Each of a setup's changes, with the stamp that its file had when it was last looked at.
 #[derive(Default)]
-pub(super) struct Overlay(BTreeMap<PathBuf, (FileChange, Option<(u64, i64, i64)>)>);
+pub(super) struct Overlay(BTreeMap<PathBuf, (FileChange, Option<Stamp>)>);
 
 impl Overlay {
     /// Gives the files that have been written since the last call, with whatever content.

@@ -279,7 +279,7 @@ impl WorkTree {
             fs::copy(mirror.join("shallow"), step_git_dir.join("shallow")).await?;
         }
         fs::copy(&self.index, step_git_dir.join("index")).await?;
-        if head != self.commit || self.baseline.tree != self.tree {
+        if self.baseline.tree != self.mirror.tree_of(head)? {
             let git = self.mirror.git().in_tree(&self.folder, &step_git_dir.join("index"));
             git.args(["read-tree", "--reset", head]).run().await?;
         }

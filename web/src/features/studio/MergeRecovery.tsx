@@ -41,7 +41,7 @@ function DeliverAnyway({ planId, findings }: { planId: string; findings?: string
           title={t("studio.deliverTitle")}
           action={t("studio.deliverAnyway")}
           change={skip}
-          onSubmit={() => skip.mutateAsync({ plan_id: planId })}
+          onSubmit={() => skip.mutateAsync({ plan_id: planId, pass_findings: true })}
           onClose={() => setAsking(false)}
         >
           <Remark text={findings} />

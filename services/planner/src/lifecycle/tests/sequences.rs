@@ -153,7 +153,9 @@ fn input_for(world: &mut World, (act, subject, choice, _): Move) -> Option<Input
             plan().and_then(|plan| input(move |state| state.cancel_plan(plan.plan_id)))
         }
         Act::Retry => plan().and_then(|plan| input(move |state| state.retry(plan.plan_id, key))),
-        Act::Skip => plan().and_then(|plan| input(move |state| state.skip(plan.plan_id, key))),
+        Act::Skip => {
+            plan().and_then(|plan| input(move |state| state.skip(plan.plan_id, key, false)))
+        }
         Act::SetCap => {
             let (plan, cap) = (plan()?.plan_id, *choice.get(&[None, Some(0.5), Some(9.0)]));
             input(move |state| state.set_cap(plan, cap, &models()))
