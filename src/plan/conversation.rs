@@ -160,7 +160,7 @@ impl Conversation {
         let frames = client.stream(space_id, past.last().map_or(0, |last| last.seq)).boxed();
         let (repos, screen) = (
             all(&client, |limit, after| ListRepos { limit, after }).await?,
-            Screen::new(options.json),
+            Screen::for_follow_up(options.json),
         );
         Ok(Self {
             client,

@@ -23,6 +23,8 @@ const SPIN: Duration = Duration::from_millis(120);
 
 pub struct Screen {
     json: bool,
+    /// Its turns edit the files, and do not plan.
+    is_follow_up: bool,
     bars: MultiProgress,
     names: HashMap<RunId, String>,
     live: HashMap<RunId, (ProgressBar, String)>,
@@ -33,10 +35,15 @@ impl Screen {
         let target = if json { ProgressDrawTarget::hidden() } else { ProgressDrawTarget::stdout() };
         Self {
             json,
+            is_follow_up: false,
             bars: MultiProgress::with_draw_target(target),
             names: HashMap::new(),
             live: HashMap::new(),
         }
+    }
+
+    pub fn for_follow_up(json: bool) -> Self {
+        Self { is_follow_up: true, ..Self::new(json) }
     }
 
     pub fn show(&mut self, frame: &Frame) {
@@ -96,6 +103,7 @@ impl Screen {
             Event::RunStarted { run_id, kind, attempt } => {
                 let doing = match kind {
                     _ if *attempt > 1 => "resumed",
+                    RunKind::Turn if self.is_follow_up => "started",
                     RunKind::Turn => "researching, read-only",
                     RunKind::Step | RunKind::Delegate => "started",
                     RunKind::Repair => "resolving the conflict",
@@ -185,7 +193,9 @@ impl Screen {
     }
 
     fn name(&self, run: RunId) -> &str {
-        self.names.get(&run).map_or("plan", String::as_str)
+        self.names
+            .get(&run)
+            .map_or(if self.is_follow_up { "follow-up" } else { "plan" }, String::as_str)
     }
 
     fn line(&self, run: RunId, text: &str) {

@@ -128,6 +128,7 @@ async fn the_command_line_commits_as_the_person_and_follows_up() {
     script.set("Add b too", [write("b", "")]);
     let (code, shown, errors) = run(&["follow-up", &plan, "Add b too"], to_gateway(&w), "").await;
     assert_eq!(code, 0, "{errors}");
+    assert_has(&shown, "[follow-up] started");
     assert_has(shown, &format!("on the branch naqsha/{plan}"));
     let log = repo.git(&["log", "--format=%s, %an, %ce", &format!("main..naqsha/{plan}")]);
     assert_eq!(

@@ -236,13 +236,16 @@ async fn adding_a_repository_says_what_is_wrong_and_shows_no_token() {
     let rule = format!("[url \"{with_token}\"]\ninsteadOf = {url}\n");
     std::fs::write(settings.path().join(format!("{}.gitconfig", w.workspace)), rule).unwrap();
     host.health.send_replace(Health::Refusing(401));
-    for (name, url, cause) in
-        [("partial", json!(partial), "is a partial clone"), ("locked", json!(url), "http://***@")]
-    {
-        let added = w.ok("repo.add", json!({"name": name, "url": url})).await;
-        assert_has(text(&added["warning"]), cause);
-        let space = w.space("review", &[&Repo { id: id(&added), path: PathBuf::new() }]).await;
-        assert_has(text(&w.turn(&space, "Look").await["error"]), cause);
-    }
+    let added = w.ok("repo.add", json!({"name": "locked", "url": url})).await;
+    assert_has(text(&added["warning"]), "http://***@");
+    let space = w.space("review", &[&Repo { id: id(&added), path: PathBuf::new() }]).await;
+    assert_has(text(&w.turn(&space, "Look").await["error"]), "http://***@");
+
+    let added = w.ok("repo.add", json!({"name": "partial", "url": partial})).await;
+    let partial = Repo { id: id(&added), path: partial };
+    let space = w.space("review", &[&partial]).await;
+    assert_has(text(&w.turn(&space, "Look").await["error"]), "`git fetch --refetch --no-filter`");
+    partial.git(&["fetch", "--quiet", "--refetch", "--no-filter"]);
+    assert_eq!(w.turn(&space, "Look").await["outcome"], "done");
     assert!(!w.everything().await.contains("dummy-token"));
 }

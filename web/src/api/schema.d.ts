@@ -3577,6 +3577,12 @@ export interface components {
              *     withheld.
              */
             key?: string | null;
+            /**
+             * @description Needed for a final merge that was withheld: the findings that its error lists may be pushed.
+             *     It needs the scope `approve` too.
+             * @default false
+             */
+            pass_findings?: boolean;
         };
         /**
          * @description Stores a template as the next version of the pipeline that has its name, or as a new one.

@@ -61,6 +61,7 @@ pub fn from_summary(summary: &str) -> (Option<String>, String) {
 
 /// Trailers come last, where git looks for them.
 pub fn compose(template: &str, [title, summary, key]: [&str; 3], trailers: &[String]) -> String {
+    let summary = if summary.trim_end_matches('.') == title { "" } else { summary };
     let text = filled(template, &[("title", title), ("summary", summary), ("key", key)]);
     format!("{}\n\n{}", text.trim().replace("\n\n\n\n", "\n\n"), trailers.join("\n"))
 }
@@ -151,6 +152,12 @@ mod tests {
         );
         assert_eq!(from_summary("Done.").1, "");
         assert_eq!(from_summary("Okta now works.").1, "Okta now works.");
+    }
+
+    #[test]
+    fn a_body_does_not_repeat_the_subject() {
+        let message = compose("{title}\n\n{summary}", ["Add a", "Add a.", ""], &["T: 1".into()]);
+        assert_eq!(message, "Add a\n\nT: 1");
     }
 
     #[test]

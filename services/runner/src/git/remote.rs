@@ -128,9 +128,7 @@ impl Mirror {
             }
             Err(error) => return Some(RemoteFault::Other(error.to_string())),
         };
-        if let Some(why) = self.as_partial_clone() {
-            return Some(RemoteFault::Other(why));
-        } else if branches.is_empty() {
+        if branches.is_empty() {
             return Some(RemoteFault::Other("it has no branch yet".to_owned()));
         }
         let names =
@@ -193,7 +191,7 @@ impl Mirror {
         let fetched = self.ask_remote(&FETCH, &[refspecs, &[TAGS.to_owned()]].concat()).await;
         *self.shared.tags.lock().await = None;
         match fetched {
-            Err(error) if !error.to_string().contains(NO_SUCH_REF) => {
+            Err(error) if error.to_string().contains("possible repository corruption") => {
                 Err(self.as_partial_clone().map_or(error, Error::Git))
             }
             fetched => fetched.map(drop),
@@ -216,7 +214,8 @@ impl Mirror {
         run.retry(RETRIES).when(is_retryable).await
     }
 
-    /// The remedy for a local repository that is a partial clone. Git would call it corrupt.
+    /// The remedy for a local repository that git calls corrupt, if it is a partial clone. One that has all
+    /// of its objects works, and looks the same from outside.
     fn as_partial_clone(&self) -> Option<String> {
         let root = Path::new(repo_url::without_file_scheme(&self.remote().url));
         let packs =
