@@ -113,8 +113,9 @@ async fn a_gitea_that_requires_signatures_takes_the_work_by_token_and_by_ssh() {
         std::net::TcpStream::connect(("127.0.0.1", port)).is_ok()
     })
     .await;
+    // The key lacks its last line break, and the token is saved as Windows would.
     let login = format!(
-        "ssh-keygen -q -t ed25519 -N '' -f {workspace}.key; ssh-keyscan -p {port} 127.0.0.1 > known_hosts; cat {workspace}.key.pub"
+        "ssh-keygen -q -t ed25519 -N '' -f {workspace}.key; ssh-keyscan -p {port} 127.0.0.1 > known_hosts; truncate -s -1 {workspace}.key; cat {workspace}.key.pub"
     );
     gitea
         .api("user/keys", json!({"title": "runner", "key": shell(keys.path(), &login).trim()}))
@@ -123,8 +124,11 @@ async fn a_gitea_that_requires_signatures_takes_the_work_by_token_and_by_ssh() {
         .api("users/bot/tokens", json!({"name": "runner", "scopes": ["write:repository"]}))
         .await;
     let line = gitea.url.replace("//", &format!("//bot:{}@", text(&token["sha1"])));
-    std::fs::write(keys.path().join(format!("{workspace}.credentials")), format!("{line}\n"))
-        .unwrap();
+    std::fs::write(
+        keys.path().join(format!("{workspace}.credentials")),
+        format!("\u{feff}{line}\r\n"),
+    )
+    .unwrap();
     w.ok("secret.set", json!({"name": "signing", "value": openpgp})).await;
 
     for (name, host) in [("token", &gitea.url), ("ssh", &ssh_url)] {

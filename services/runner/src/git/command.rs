@@ -17,7 +17,7 @@ use naqsha_protocol::{credentials, text::clip};
 use naqsha_tether::{Signal, Tether};
 use tokio::io::AsyncReadExt;
 
-use super::Error;
+use super::{Error, credential_files::CredentialFiles};
 use crate::program::locate;
 
 const TIME_LIMIT: Duration = Duration::from_secs(30 * 60);
@@ -57,6 +57,7 @@ pub struct Git {
     /// Where its output goes, if not to memory.
     output: Option<File>,
     _tether: Option<Tether>,
+    _credentials: CredentialFiles,
 }
 
 impl Git {
@@ -82,10 +83,12 @@ impl Git {
             }
         }
         command.env("GIT_TERMINAL_PROMPT", "0");
-        for setting in workspace.into_iter().flat_map(credential_settings) {
-            command.args(["-c", &setting]);
+        let mut credentials = CredentialFiles::default();
+        if let Some(workspace) = workspace {
+            command
+                .args(credentials.settings(workspace)?.iter().flat_map(|setting| ["-c", setting]));
         }
-        Ok(Self::new(command, Some(tether), git_dir))
+        Ok(Self { _credentials: credentials, ..Self::new(command, Some(tether), git_dir) })
     }
 
     /// For a URL that only a repository has named: over HTTP through `proxy`, with no credentials.
@@ -105,7 +108,7 @@ impl Git {
     fn new(mut command: Command, tether: Option<Tether>, git_dir: &Path) -> Self {
         command.args(SETTINGS.iter().flat_map(|setting| ["-c", setting]));
         command.env("GIT_DIR", git_dir).env("LC_ALL", "C").current_dir("/");
-        Self { command, output: None, _tether: tether }
+        Self { command, output: None, _tether: tether, _credentials: CredentialFiles::default() }
     }
 
     /// Here git can start no other program, so it cannot run itself in a nested repository, under
@@ -178,7 +181,7 @@ impl Git {
     }
 
     pub async fn output(self) -> Result<Output, Error> {
-        let Self { command, output, _tether } = self;
+        let Self { command, output, _tether, _credentials } = self;
         // In a checkout, git is killed if it is dropped. It could otherwise wait for ever on a
         // named pipe, and there it holds no lock that another run needs.
         let in_checkout = command.get_current_dir() != Some("/".as_ref());
@@ -201,26 +204,6 @@ impl Git {
         let output = tokio::time::timeout(TIME_LIMIT, output).await.map_err(|_| too_slow())?;
         output.map_err(|error| Error::Git(format!("git could not run: {error}")))
     }
-}
-
-/// The workspace's own git settings come last, so they can replace the others.
-fn credential_settings(workspace: &Path) -> Vec<String> {
-    let existing = |path: PathBuf| path.exists().then(|| shell_quoted(&path));
-    let mut settings = Vec::new();
-    // Git would erase a line of this file after one refusal, so it may only read it.
-    settings.extend(existing(workspace.with_extension("credentials")).map(|file| {
-        format!("credential.helper=!f() {{ test $1 != get || git credential-store --file {file} get; }}; f")
-    }));
-    let key = existing(workspace.with_extension("key"));
-    let hosts = existing(workspace.with_file_name("known_hosts"));
-    if key.is_some() || hosts.is_some() {
-        let key = key.map(|key| format!(" -o IdentitiesOnly=yes -i {key}"));
-        let hosts = hosts.map(|hosts| format!(r#" -o UserKnownHostsFile=\"{hosts}\""#));
-        let options = String::from_iter(key.into_iter().chain(hosts));
-        settings.push(format!("core.sshCommand=ssh -o BatchMode=yes{options}"));
-    }
-    settings.push(format!("include.path={}", workspace.with_extension("gitconfig").display()));
-    settings
 }
 
 pub fn shell_quoted(path: &Path) -> String {

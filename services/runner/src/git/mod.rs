@@ -14,6 +14,7 @@ mod bundle;
 mod command;
 mod commits;
 mod complaints;
+mod credential_files;
 mod diff;
 mod flights;
 mod index;

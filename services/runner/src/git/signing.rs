@@ -12,7 +12,7 @@ use std::{
 use tempfile::TempDir;
 use tokio::process::Command;
 
-use super::{Error, command::complaint};
+use super::{Error, command::complaint, credential_files::with_plain_lines};
 
 const TIME_LIMIT: Duration = Duration::from_secs(30);
 const KEY_FILE: &str = "key";
@@ -30,10 +30,8 @@ impl Signer {
             return Err(failed("the key is neither a private SSH key nor an armoured OpenPGP one"));
         }
         let home = tempfile::Builder::new().permissions(Permissions::from_mode(0o700)).tempdir()?;
-        // OpenSSH refuses a key with CRLF, or with no line break at its end.
-        let lines = key.trim_start_matches('\u{feff}').trim().lines();
         let file = home.path().join(KEY_FILE);
-        fs::write(&file, String::from_iter(lines.flat_map(|line| [line.trim(), "\n"])))?;
+        fs::write(&file, with_plain_lines(key))?;
         fs::set_permissions(file, Permissions::from_mode(0o600))?;
         let signer = Self { home, is_openpgp: key.contains("BEGIN PGP") };
         if signer.is_openpgp {
