@@ -29,6 +29,10 @@ x-models: &models
   NAQSHA_MODEL_PROVIDER: ${NAQSHA_MODEL_PROVIDER:-anthropic}
   NAQSHA_MODEL: ${NAQSHA_MODEL:-}
   NAQSHA_MODELS: ${NAQSHA_MODELS:-}
+  NAQSHA_MODELS_FILE: ${NAQSHA_MODELS_FILE:-}
+
+# Compose stops here unless one of the three is set.
+x-needs-a-model: ${NAQSHA_MODELS_FILE:-${NAQSHA_MODEL_API_KEY_FILE:-${NAQSHA_MODEL_API_KEY:?put the model's key in .env}}}
 
 services:
   migrate:
@@ -54,6 +58,7 @@ services:
   planner:
     <<: *service
     command: [serve, planner]
+    volumes: ["./models:/etc/naqsha/models:ro"]
     environment:
       <<: [*database, *models]
       NAQSHA_NATS_URL: nats://planner:${NAQSHA_NATS_PASSWORD_PLANNER:?}@nats:4222
@@ -85,16 +90,22 @@ services:
     <<: *service
     command: [serve, runner]
     networks: [bus, work]
-    volumes: ["work:/var/cache/naqsha", "./git:/etc/naqsha/git:ro"]
+    volumes:
+      - work:/var/cache/naqsha
+      - ./git:/etc/naqsha/git:ro
+      - ./models:/etc/naqsha/models:ro
+      - ./keys:/etc/naqsha/keys:ro
     stop_grace_period: 30s
     environment:
       <<: *models
       NAQSHA_NATS_URL: nats://runner:${NAQSHA_NATS_PASSWORD_RUNNER:?}@nats:4222
       NAQSHA_MODEL_URL: ${NAQSHA_MODEL_URL:-}
-      NAQSHA_MODEL_API_KEY: ${NAQSHA_MODEL_API_KEY:?put the model's key in .env}
+      NAQSHA_MODEL_API_KEY: ${NAQSHA_MODEL_API_KEY:-}
       NAQSHA_WORK_DIR: /var/cache/naqsha
       NAQSHA_GIT_CONFIG_DIR: /etc/naqsha/git
       # Each of these comes from .env, and is unset if it is not there.
+      NAQSHA_MODEL_API_KEY_FILE:
+      NAQSHA_MODEL_EFFORT:
       NAQSHA_OUTBOUND_ALLOW:
       NAQSHA_GIT_NAME:
       NAQSHA_GIT_EMAIL:

@@ -132,6 +132,26 @@ tests:
         exp_samples:
           - { labels: '{alertname="NaqshaModelErrors",namespace="sick"}', value: 1 }
 
+  - name: the few probes of an outage are an alert, and a blip on an idle server is not
+    interval: 1m
+    input_series:
+      - series: naqsha_model_calls_total{job="naqsha",namespace="silent",outcome="ok"}
+        values: 50x90
+      # One probe in four minutes
+      - series: naqsha_model_calls_total{job="naqsha",namespace="silent",outcome="broken"}
+        values: 0+0.25x90
+      - series: naqsha_model_calls_total{job="naqsha",namespace="blip",outcome="503"}
+        values: 0x15 5x75
+      - series: naqsha_model_calls_total{job="naqsha",namespace="flaky",outcome="ok"}
+        values: 0+1x90
+      - series: naqsha_model_calls_total{job="naqsha",namespace="flaky",outcome="503"}
+        values: 0+0.25x90
+    promql_expr_test:
+      - expr: sum without (alertstate, severity) (ALERTS{alertname="NaqshaModelErrors",alertstate="firing"})
+        eval_time: 25m
+        exp_samples:
+          - { labels: '{alertname="NaqshaModelErrors",namespace="silent"}', value: 1 }
+
   - name: a failed check is the agent's own failure
     interval: 1m
     input_series:

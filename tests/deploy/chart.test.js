@@ -34,9 +34,10 @@ test("each pod gets only its own secrets, and a runner none of the database's", 
     return [
       ...keys.map((it) => `${it.name}/${it.key}`),
       ...volumes.flatMap((it) => it.secret?.secretName ?? []),
+      ...volumes.flatMap((it) => it.projected?.sources ?? []).flatMap((it) => it.secret?.name ?? []),
     ].sort();
   };
-  const runner = ["naqsha-git", "naqsha-model/api-key", "naqsha-nats/runner", "naqsha-signing"];
+  const runner = ["naqsha-git", "naqsha-model", "naqsha-nats/runner", "naqsha-signing"];
   assert.deepEqual(Object.fromEntries(workloads(example).map((it) => [it.metadata.name, secrets(it)])), {
     "naqsha-migrate": ["naqsha-postgres/migrate"],
     "naqsha-gateway": [

@@ -60,6 +60,26 @@ test("each setting of delivery that new-env suggests goes to its service, and is
   }
 });
 
+test("a catalogue goes to the planner and the runner, needs no key in .env, and its keys are the runner's", async () => {
+  const path = "/etc/naqsha/models/models.yaml";
+  const { services: given } = await config("catalogue", `NAQSHA_MODELS_FILE=${path}\n`);
+  assert.deepEqual(holders(given, "NAQSHA_MODELS_FILE"), ["planner", "runner"]);
+  assert.equal(given.planner.environment.NAQSHA_MODELS_FILE, path);
+  const mounting = (target) => Object.keys(given).filter((it) => given[it].volumes?.some((it) => it.target === target));
+  assert.deepEqual(mounting("/etc/naqsha/models"), ["planner", "runner"]);
+  assert.deepEqual(mounting("/etc/naqsha/keys"), ["runner"]);
+});
+
+test("one model's key file and effort go to the runner alone", async () => {
+  const settings = { NAQSHA_MODEL_API_KEY_FILE: "/etc/naqsha/keys/api-key", NAQSHA_MODEL_EFFORT: "high" };
+  const lines = Object.entries(settings).map(([name, value]) => `${name}=${value}\n`);
+  const { services: given } = await config("key-file", lines.join(""));
+  for (const [name, value] of Object.entries(settings)) {
+    assert.deepEqual(holders(given, name), ["runner"]);
+    assert.equal(given.runner.environment[name], value);
+  }
+});
+
 test("the image has the programs that a runner starts", () => {
   const installed = /apt-get install (.*)/.exec(readFileSync(join(ROOT, "deploy/Dockerfile"), "utf8"))[1].split(" ");
   for (const name of ["git", "git-lfs", "gpg", "gpg-agent", "openssh-client"])

@@ -7,6 +7,7 @@ import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { connect } from "nats";
 import { newWorkspace } from "./world/api.js";
+import { EXAMPLE, render } from "./world/chart.js";
 import { call, gate } from "./world/model.js";
 import { KEYS, newRepo } from "./world/outside.js";
 import { startPod } from "./world/pods.js";
@@ -237,6 +238,14 @@ test("every query of the dashboard has data, and the alerts name only metrics an
   assert.doesNotMatch(await (await fetch(`${gateways[0]}/metrics`)).text(), /naqsha_http_responses/);
 });
 
+test("a new key in the model's Secret is used with no restart", async () => {
+  release.outside.script = () => ["Done."];
+  KEYS.model = release.store["naqsha-model"]["api-key"] = "dummy-second-model-key";
+  for (const pod of release.pods) pod.syncVolumes();
+  const { outcome, error } = await workspace.ended(await dispatch("Use the new key"));
+  assert.equal(outcome, "done", error);
+});
+
 test("on SIGTERM a runner stops being ready, stays alive, and finishes its run", async () => {
   const [asked, held] = [gate(), gate()];
   release.outside.script = () => (asked.open(), [held, "Done."]);
@@ -270,6 +279,32 @@ test("a runner whose key cannot sign does not start", async () => {
   const runner = startPod(release.chart.pod("runner-jvm"), signingWith("not a key"));
   assert.equal(await runner.ended, 1);
   assert.match(runner.stderr, /NAQSHA_GIT_SIGNING_KEY/);
+});
+
+test("with a catalogue, the planner knows the prices, and a runner finds each key beside it", async () => {
+  const entry = { protocol: "openai", url: `${release.outside.url}/model/v1`, key_file: "ours" };
+  const models = {
+    small: { ...entry, context_tokens: 1_000_000, price: { input: 0.5, output: 5 } },
+    large: { ...entry, fallback: "small" },
+  };
+  const chart = await render(EXAMPLE, {
+    ...release.values,
+    model: { catalogue: { default: "small", models }, keysSecret: "model-keys" },
+  });
+  const store = {
+    ...release.store,
+    "naqsha-models": chart.get("ConfigMap", "naqsha-models").data,
+    "model-keys": { ours: KEYS.model },
+  };
+  for (const pod of release.pods.filter((it) => ["planner", "runner"].includes(it.component))) await pod.stop();
+  const pods = ["planner", "runner-default"].map((name) => startPod(chart.pod(name), store));
+  release.pods.push(...pods);
+  await Promise.all(pods.map((pod) => pod.ready()));
+
+  release.outside.script = () => ["Done."];
+  await workspace.call("agent.create", { name: "Architect", model: "large" });
+  const { outcome, error, model, cost_usd } = await workspace.ended(await dispatch("Use the catalogue"));
+  assert.deepEqual([outcome, model, cost_usd], ["done", "small", 0.001], error);
 });
 
 test("so far no service was refused by NATS or Postgres, and every line of their logs is JSON", () => {

@@ -45,11 +45,16 @@ embeddings:
   apiKey: { name: "", key: api-key }
 
 model:
-  provider: anthropic # Or openai, for any server that speaks Chat Completions
+  # One server. Beside a catalogue, `provider` and `apiKey` are not used, and `name` overrides its default.
+  provider: anthropic # Or openai_responses, or openai for any server that speaks Chat Completions
   url: "" # The provider's own
-  name: claude-sonnet-5
+  name: "" # claude-sonnet-5. With openai_responses, or openai and no URL, gpt-6.1-sol
   others: [] # More names that agents may be given
-  apiKey: { name: naqsha-model, key: api-key }
+  effort: "" # The model's own. Or none, minimal, low, medium, high, xhigh or max
+  apiKey: { name: naqsha-model, key: api-key } # Mounted as a file, so a new key needs no restart
+  # Any number of models: `default` and `models`, as in the file that docs/models.md describes.
+  catalogue: {}
+  keysSecret: "" # A Secret that only runners mount. A `key_file` in the catalogue names one of its keys
 
 git:
   allow: [] # URL prefixes that repositories may have, each as [workspace id=]prefix
@@ -121,6 +126,7 @@ networkPolicy:
     oidc: [{ ports: [{ port: 443 }] }]
     embeddings: [{ ports: [{ port: 443 }] }] # The endpoint, or the hub
     model: [{ ports: [{ port: 443 }] }]
+    identity: [] # For runners, the cloud's token service, if a model is called with the pod's identity
     git: [{ ports: [{ port: 443 }, { port: 22 }] }]
 
 # For every pod. A service, the migration, `runners` and a pool can each override any of these.
@@ -129,7 +135,7 @@ pods:
   secretEnv: {} # NAME: {name, key}
   labels: {}
   annotations: {}
-  serviceAccountAnnotations: {}
+  serviceAccountAnnotations: {} # For a cloud's workload identity, set these and `labels` under `runners`
   nodeSelector: {}
   tolerations: []
   affinity: {}

@@ -16,7 +16,10 @@ export function startPod(spec, store) {
   const address = `${NETWORK}.${++pods}`;
   const root = `pods/${address}`;
   const volume = (name) => spec.volumes.find((it) => it.name === name);
-  for (const it of container.volumeMounts) mount(volume(it.name), root + it.mountPath, store);
+  const syncVolumes = () => {
+    for (const it of container.volumeMounts) mount(volume(it.name), root + it.mountPath, store);
+  };
+  syncVolumes();
   const onThisMachine = (value) =>
     container.volumeMounts.some((it) => value.startsWith(it.mountPath))
       ? folder(root) + value
@@ -30,6 +33,8 @@ export function startPod(spec, store) {
   return Object.assign(pod, {
     component: container.name,
     host,
+    /** Writes what `store` holds now, as the kubelet does from time to time. */
+    syncVolumes,
     isAlive: () => passes(container.livenessProbe),
     isReady: () => passes(container.readinessProbe),
     ready: () => pod.until(async () => (await Promise.all(probes.map(passes))).every(Boolean)),
@@ -47,9 +52,10 @@ export function variables(container, store) {
   return env;
 }
 
-function mount({ configMap, secret }, path, store) {
+function mount({ configMap, secret, projected }, path, store) {
   folder(path);
-  const data = store[configMap?.name ?? secret?.secretName] ?? {};
+  for (const source of projected?.sources ?? []) mount(source, path, store);
+  const data = store[configMap?.name ?? secret?.secretName ?? secret?.name] ?? {};
   const items = (configMap ?? secret)?.items ?? Object.keys(data).map((key) => ({ key, path: key }));
   for (const item of items) file(`${path}/${item.path}`, data[item.key]);
 }

@@ -18,7 +18,7 @@ export async function startRelease() {
   const qdrant = await startQdrant(ca, postgres);
   const address = { port: await freePort(), monitor: `127.0.0.1:${await freePort()}` };
 
-  const chart = await render(EXAMPLE, {
+  const values = {
     nats: { url: `tls://localhost:${address.port}`, queueReplicas: 1 },
     keda: { natsMonitor: address.monitor },
     qdrant: { url: qdrant.url },
@@ -27,7 +27,8 @@ export async function startRelease() {
     git: { allow: [`${outside.url}/git/`] },
     oidc: { issuer: `${outside.url}/oidc` },
     otlp: { endpoint: `${outside.url}/otlp`, headers: { name: "naqsha-otlp" } },
-  });
+  };
+  const chart = await render(EXAMPLE, values);
   const signingKey = await newSshKey("naqsha@example.com");
   const store = {
     "private-ca": { "ca.crt": ca.root },
@@ -59,7 +60,7 @@ export async function startRelease() {
   const [gateways] = await Promise.all(SERVICES.map((name) => scaleUp(name)));
 
   return {
-    ...{ ca, chart, store, outside, postgres, nats, pods, migrate, scaleUp, signingKey },
+    ...{ ca, values, chart, store, outside, postgres, nats, pods, migrate, scaleUp, signingKey },
     natsAddress: `localhost:${address.port}`,
     gateways: gateways.map((pod) => `http://${pod.host("http")}`),
   };

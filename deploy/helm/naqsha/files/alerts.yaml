@@ -70,12 +70,21 @@ groups:
           summary: A message from the {{ $labels.owner }} service has gone unanswered for over a minute
           runbook_url: docs/runbook.md#naqshaoutboxstuck
 
+      # In an outage runs wait, and the few probes that are sent never make ten failures. The part after `or` sees those.
       - alert: NaqshaModelErrors
         expr: |
           sum by (namespace, provider) (increase(naqsha_model_calls_total{job="naqsha",outcome!="ok"}[10m])) >= 10
             and
           sum by (namespace, provider) (increase(naqsha_model_calls_total{job="naqsha",outcome!="ok"}[10m]))
             / sum by (namespace, provider) (increase(naqsha_model_calls_total{job="naqsha"}[10m])) > 0.2
+            or
+          (
+            sum by (namespace, provider) (increase(naqsha_model_calls_total{job="naqsha",outcome=~"429|5..|broken"}[20m])) >= 4
+              and
+            sum by (namespace, provider) (increase(naqsha_model_calls_total{job="naqsha",outcome=~"429|5..|broken"}[5m])) > 0
+              unless
+            sum by (namespace, provider) (increase(naqsha_model_calls_total{job="naqsha",outcome="ok"}[10m])) > 0
+          )
         for: 5m
         labels: { severity: warning }
         annotations:

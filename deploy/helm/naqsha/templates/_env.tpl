@@ -46,8 +46,16 @@
   {{- end }}
 {{- end }}
 
-{{- if has $kind (list "planner" "runner") }}
-  {{- $_ := merge $env (dict "NAQSHA_MODEL" $v.model.name "NAQSHA_MODELS" (join "," $v.model.others)) }}
+{{- if include "naqsha.hasCatalogue" . }}
+  {{- $_ := merge $env (dict "NAQSHA_MODELS_FILE" "/etc/naqsha/models/models.yaml" "NAQSHA_MODEL" $v.model.name) }}
+{{- else if has $kind (list "planner" "runner") }}
+  {{- /* Installs that name no model for a server of their own rely on this one. */}}
+  {{- $usual := ternary "claude-sonnet-5" "" (and (eq $v.model.provider "openai") (not (empty $v.model.url))) }}
+  {{- $_ := merge $env (dict
+    "NAQSHA_MODEL_PROVIDER" $v.model.provider
+    "NAQSHA_MODEL" ($v.model.name | default $usual)
+    "NAQSHA_MODELS" (join "," $v.model.others)
+  ) }}
 {{- end }}
 
 {{- if eq $kind "planner" }}
@@ -71,10 +79,10 @@
 {{- end }}
 
 {{- if eq $kind "runner" }}
-  {{- $_ := set $secrets "NAQSHA_MODEL_API_KEY" $v.model.apiKey }}
   {{- $_ := merge $env (dict
-    "NAQSHA_MODEL_PROVIDER" $v.model.provider
     "NAQSHA_MODEL_URL" $v.model.url
+    "NAQSHA_MODEL_EFFORT" ($v.model.effort | default "")
+    "NAQSHA_MODEL_API_KEY_FILE" (ternary "" "/etc/naqsha/models/api-key" (empty (include "naqsha.hasKeyFile" .)))
     "NAQSHA_RUNNER_POOL" .it.pool
     "NAQSHA_RUNNER_SLOTS" .it.slots
     "NAQSHA_DRAIN_SECONDS" (toJson .it.drainSeconds)

@@ -14,6 +14,7 @@
   "qdrant" $searches
   "embeddings" $searches
   "model" (eq $kind "runner")
+  "identity" (eq $kind "runner")
   "git" (eq $kind "runner")
 }}
 {{- $egress := .it.egress }}

@@ -11,10 +11,16 @@ securityContext:
 {{- $v := .top.Values }}
 {{- $it := .it }}
 {{- $hasGit := and (eq $it.kind "runner") $v.git.secret }}
-{{- $signs := and (eq $it.kind "runner") $v.git.signingKey.name -}}
+{{- $signs := and (eq $it.kind "runner") $v.git.signingKey.name }}
+{{- $modelFiles := include "naqsha.modelFiles" . | trim }}
+{{- $annotations := deepCopy $it.annotations }}
+{{- /* The catalogue is read only at the start, so a new one needs new pods. */}}
+{{- if include "naqsha.hasCatalogue" . }}
+  {{- $_ := set $annotations "checksum/models" (include "naqsha.catalogue" .top | sha256sum) }}
+{{- end -}}
 metadata:
   labels: {{- include "naqsha.labels" . | nindent 4 }}
-  {{- with $it.annotations }}
+  {{- with $annotations }}
   annotations: {{- toYaml . | nindent 4 }}
   {{- end }}
 spec:
@@ -93,6 +99,9 @@ spec:
         {{- if $v.privateCa.name }}
         - { name: ca, mountPath: /etc/naqsha/ca, readOnly: true }
         {{- end }}
+        {{- if $modelFiles }}
+        - { name: model-files, mountPath: /etc/naqsha/models, readOnly: true }
+        {{- end }}
         {{- if $hasGit }}
         - { name: git, mountPath: /etc/naqsha/git, readOnly: true }
         {{- end }}
@@ -110,6 +119,12 @@ spec:
       configMap:
         name: {{ quote $v.privateCa.name }}
         items: [{ key: {{ quote $v.privateCa.key }}, path: ca.crt }]
+    {{- end }}
+    {{- with $modelFiles }}
+    - name: model-files
+      projected:
+        defaultMode: 0440
+        sources: {{- nindent 10 . }}
     {{- end }}
     {{- if $hasGit }}
     - name: git
