@@ -18,7 +18,9 @@ mod server;
 mod settings;
 mod sign_in;
 mod signals;
+mod spending;
 mod terminal;
+mod text_file;
 mod up;
 
 use std::process::ExitCode;
@@ -89,6 +91,7 @@ async fn run(command: Command) -> Result<ExitCode> {
         Command::Repo(args) => repo::run(args).await,
         Command::Secret(args) => secret::run(args).await,
         Command::Events(args) => events::run(args).await,
+        Command::Spending(args) => spending::run(args).await,
         Command::Audit(args) => audit::run(args).await,
     }
 }

@@ -9,12 +9,13 @@ mod plans;
 mod repos;
 mod servers;
 mod shared;
+mod spending;
 
 use clap::{Parser, Subcommand, ValueEnum};
 
 pub use self::{
     approvals::*, audit::*, events::*, memory::*, pipelines::*, plans::*, repos::*, servers::*,
-    shared::*,
+    shared::*, spending::*,
 };
 
 const EXIT_CODES: &str = "Exit codes: 0 the plan completed, 1 it or something else failed, \
@@ -81,6 +82,8 @@ pub enum Command {
     Secret(Secret),
     /// Print the events of all of a workspace's conversations, the oldest first
     Events(Events),
+    /// Print what a workspace's model calls have cost in a month, by person, agent or model
+    Spending(Spending),
     /// Print who changed what, the newest first
     Audit(Audit),
     /// Run every service in one process, over a Postgres, a NATS and a Qdrant of its own

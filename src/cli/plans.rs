@@ -34,6 +34,9 @@ pub struct Plan {
     /// With --resume: run a failed step again, from its last checkpoint (repeatable)
     #[arg(long, value_name = "STEP", requires = "resume", conflicts_with = "request")]
     pub retry: Vec<Name>,
+    /// With --resume: run every failed step again
+    #[arg(long, requires = "resume", conflicts_with_all = ["request", "retry"])]
+    pub retry_all: bool,
     /// With --resume: go on without a failed step (repeatable)
     #[arg(long, value_name = "STEP", requires = "resume", conflicts_with = "request")]
     pub skip: Vec<Name>,

@@ -87,7 +87,7 @@ impl Conversation {
         client: Client,
         options: Options,
         plan_id: PlanId,
-        cli::Plan { retry, skip, skip_checks, pass_findings, .. }: &cli::Plan,
+        cli::Plan { retry, retry_all, skip, skip_checks, pass_findings, .. }: &cli::Plan,
     ) -> Result<Self> {
         let plan = client.call(&GetPlan { plan_id, revision: None }).await?;
         let space_id = plan.space_id;
@@ -107,7 +107,7 @@ impl Conversation {
         }
         if *skip_checks || *pass_findings {
             client.call(&SkipTicket { plan_id, key: None, pass_findings: *pass_findings }).await?;
-        } else if report::failed_in_merge(&plan) {
+        } else if *retry_all || report::failed_in_merge(&plan) {
             client.call(&RetryTicket { plan_id, key: None }).await?;
         }
         let frames = client.stream(space_id, past.last().map_or(0, |last| last.seq)).boxed();

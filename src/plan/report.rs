@@ -76,7 +76,7 @@ pub fn result(plan: &Plan, repos: &[Repo], flags: &str) -> String {
             )
         }
         PlanStatus::Failed => format!(
-            "The plan has failed: {reason}\n  {resume} --retry STEP\n  {resume} --skip STEP"
+            "The plan has failed: {reason}\n  {resume} --retry-all\n  {resume} --retry STEP\n  {resume} --skip STEP"
         ),
         PlanStatus::Cancelled => "The plan is cancelled. No branch was published.".to_owned(),
         PlanStatus::Rejected => "The plan is rejected. Nothing was changed.".to_owned(),

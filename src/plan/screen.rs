@@ -1,7 +1,11 @@
 //! A space's stream in a terminal. Finished lines scroll by under their step's name, and below them
 //! each running step has one live line with what it is writing.
 
-use std::{collections::HashMap, io::Write, time::Duration};
+use std::{
+    collections::{HashMap, HashSet},
+    io::Write,
+    time::Duration,
+};
 
 use console::style;
 use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressStyle};
@@ -27,6 +31,8 @@ pub struct Screen {
     is_follow_up: bool,
     bars: MultiProgress,
     names: HashMap<RunId, String>,
+    /// The runs that wait for a git host or a model.
+    delayed: HashSet<RunId>,
     live: HashMap<RunId, (ProgressBar, String)>,
 }
 
@@ -38,6 +44,7 @@ impl Screen {
             is_follow_up: false,
             bars: MultiProgress::with_draw_target(target),
             names: HashMap::new(),
+            delayed: HashSet::new(),
             live: HashMap::new(),
         }
     }
@@ -100,6 +107,9 @@ impl Screen {
 
     fn event(&mut self, event: &Event) {
         match event {
+            // Its notice has said that it waits, and most of its tries will get no further.
+            Event::RunWaiting { run_id, reason: Some(_), .. } => _ = self.delayed.insert(*run_id),
+            Event::RunStarted { run_id, .. } if self.delayed.remove(run_id) => {}
             Event::RunStarted { run_id, kind, attempt } => {
                 let doing = match kind {
                     _ if *attempt > 1 => "resumed",

@@ -65,10 +65,7 @@ impl Planner {
                 repo_grants: grants.map_err(|why| anyhow!("NAQSHA_REPO_ALLOW: {why}"))?,
                 pools: Vec::from_iter(pools),
             },
-            models: naqsha_planner::Models {
-                default: models.default_for_planner(),
-                names: models.names(),
-            },
+            models: models.for_planner()?,
             queue_replicas: self.queue_replicas.into(),
             retention_days: self.retention_days,
             bundle_quota: u64::from(self.bundle_quota_mb.get()) * 1_000_000,

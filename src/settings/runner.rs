@@ -125,7 +125,6 @@ impl Runner {
         let mut config = self.without_models();
         config.models = models.clients()?;
         config.default_model = models.default_name()?;
-        config.limits.context_tokens = models.model_context_tokens.into();
         Ok(config)
     }
 
@@ -170,7 +169,6 @@ impl Runner {
                 model_calls: self.max_model_calls.get(),
                 run_time: Duration::from_secs(self.run_seconds.get()),
                 command_time: Duration::from_secs(self.command_seconds.get()),
-                context_tokens: 0,
             },
             models: BTreeMap::new(),
             default_model: None,

@@ -299,3 +299,23 @@ async fn its_model_calls_are_reserved_under_a_cap() {
     w.configure(json!({"max_monthly_cost_usd": 100})).await;
     assert_eq!(w.ended(&run).await["cost_usd"], 0.001);
 }
+
+#[tokio::test]
+async fn it_waits_out_an_outage_and_a_broken_reply_is_charged() {
+    if !is_offline().await {
+        return;
+    }
+    let calls = std::sync::atomic::AtomicUsize::new(0);
+    let w = with_claude(move |_| match calls.fetch_add(1, std::sync::atomic::Ordering::SeqCst) {
+        0 => Answer::new().say("Hal").disconnect(),
+        1 | 2 => Answer::refusal(529, &[]),
+        _ => done(),
+    })
+    .await;
+    w.configure(json!({"prices": {"scripted": {"input": 0, "output": 100_000}}})).await;
+    let run = w.turn(&w.space("agent", &[]).await, "Go").await;
+    assert_eq!(run["summary"], "Done.", "{run}");
+    let [cost, assumed] = ["cost_usd", "assumed_usd"].map(|field| run[field].as_f64().unwrap());
+    let most = w.model.requests()[0].body["max_tokens"].as_f64().unwrap() / 10.0;
+    assert_eq!((cost - assumed, assumed, w.model.requests().len()), (1.0, most, 4));
+}

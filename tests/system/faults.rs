@@ -152,6 +152,7 @@ async fn claim_and_vanish(bus: &naqsha_bus::Bus) -> Assignment {
             claim_id: ClaimId::generate(),
             pool: Default::default(),
             default_model: None,
+            shunned_models: Vec::new(),
         },
         None,
     );

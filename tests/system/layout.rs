@@ -89,7 +89,7 @@ fn the_runners_layers_depend_one_way_and_only_the_attempt_knows_the_planner() {
         "digest halt program",
         "git sandbox",
         "config",
-        "checkouts",
+        "checkouts refused_keys",
         "tools",
         "agent",
         "attempt",

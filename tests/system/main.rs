@@ -3,7 +3,7 @@
 
 #![allow(clippy::unwrap_used, reason = "a helper that fails should fail its test")]
 
-/// Makes two tests of each function, one for each model protocol.
+/// Makes two tests of each function, one for each of the two model protocols that differ the most.
 macro_rules! in_both_protocols {
     ($($name:ident),* $(,)?) => {$(
         mod $name {
@@ -18,6 +18,20 @@ macro_rules! in_both_protocols {
             }
         }
     )*};
+}
+
+/// Makes three tests of each function, for what each protocol does in its own way.
+macro_rules! in_all_protocols {
+    ($($name:ident),* $(,)?) => {
+        in_both_protocols! { $($name),* }
+
+        mod responses {$(
+            #[tokio::test]
+            async fn $name() {
+                super::$name(super::Protocol::Responses).await;
+            }
+        )*}
+    };
 }
 
 mod access;

@@ -80,9 +80,7 @@ async fn a_failed_step_blocks_only_its_descendants_until_it_is_retried(protocol:
     assert_eq!((&failed["status"], &failed["progress"]["settled"]), (&json!("failed"), &json!(5)));
     assert!(!repo.refs().iter().any(|name| name.starts_with("refs/heads/naqsha")));
 
-    for (key, status) in
-        [(json!("b"), 409), (json!("d"), 409), (json!("z"), 404), (json!(null), 422)]
-    {
+    for (key, status) in [(json!("b"), 409), (json!("d"), 409), (json!("z"), 404)] {
         w.expect(status, "ticket.retry", json!({"plan_id": plan, "key": key})).await;
     }
     assert_eq!(w.plan(&plan).await, failed);

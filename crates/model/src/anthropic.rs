@@ -11,23 +11,30 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json, value::RawValue};
 
 use crate::{
-    Endpoint, Error,
+    Effort, Error, Fault, Model,
     conversation::{Conversation, Message, acceptable},
     stream::{self, Lossy},
 };
 
-const VERSION: &str = "2023-06-01";
-/// Our default limit on a reply. The protocol requires one, and has no default.
-pub const MAX_TOKENS: u32 = 32_000;
+pub const VERSION: &str = "2023-06-01";
+/// Vertex wants this in the body, and the model in the URL.
+pub const VERTEX_VERSION: &str = "vertex-2023-10-16";
 
 #[derive(Serialize)]
 struct Body<'a> {
     /// Some servers refuse an empty list.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     tools: Vec<Tool<'a>>,
-    model: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    model: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    anthropic_version: Option<&'a str>,
     max_tokens: u32,
     stream: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    thinking: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    output_config: Option<Value>,
     system: [Value; 1],
     messages: Vec<Value>,
 }
@@ -41,8 +48,8 @@ struct Tool<'a> {
 
 /// The JSON body of a streaming request.
 pub fn body(
-    model: &str,
-    max_tokens: Option<u32>,
+    model: &Model,
+    max_tokens: u32,
     Conversation { context, messages }: &Conversation,
 ) -> String {
     let mut tools = Vec::with_capacity(context.tools.len());
@@ -50,26 +57,34 @@ pub fn body(
         let input_schema = &*tool.schema;
         tools.push(Tool { name: &tool.name, description: &tool.description, input_schema });
     }
-    // There are two cache breakpoints. The first follows the tools and the system prompt, which
-    // other runs share, and the second follows the last message.
+    // There are three cache breakpoints. The first follows the tools and the system prompt, which other
+    // runs share, and the last follows the last message. The cache looks only 20 blocks back from that,
+    // so another stands where the request before this one had its last.
     let cache = json!({"type": "ephemeral"});
     let system = [json!({"type": "text", "text": context.system, "cache_control": cache})];
     let mut messages: Vec<Value> = messages.iter().map(message).collect();
-    if let Some(last) = messages.last_mut().and_then(|m| m["content"].as_array_mut()?.last_mut()) {
-        last["cache_control"] = cache;
+    for message in messages.iter_mut().rev().filter(|message| message["role"] == "user").take(2) {
+        if let Some(last) = message["content"].as_array_mut().and_then(|blocks| blocks.last_mut()) {
+            last["cache_control"] = cache.clone();
+        }
     }
-    let max_tokens = max_tokens.unwrap_or(MAX_TOKENS);
-    to_json(&Body { tools, model, max_tokens, stream: true, system, messages })
-}
-
-pub fn post(http: &reqwest::Client, endpoint: &Endpoint, body: String) -> reqwest::RequestBuilder {
-    let root = endpoint.url.as_str().trim_end_matches('/').trim_end_matches("/v1");
-    let request = http.post(format!("{root}/v1/messages")).header("anthropic-version", VERSION);
-    let request = request.header("content-type", "application/json").body(body);
-    match &endpoint.api_key {
-        Some(key) => request.header("x-api-key", key),
-        None => request,
-    }
+    let (thinking, output_config) = match model.effort {
+        None => (None, None),
+        Some(Effort::None) => (Some(json!({"type": "disabled"})), None),
+        Some(effort) => (Some(json!({"type": "adaptive"})), Some(json!({"effort": effort}))),
+    };
+    let is_vertex = model.endpoint.is_vertex();
+    to_json(&Body {
+        tools,
+        model: (!is_vertex).then_some(&model.id),
+        anthropic_version: is_vertex.then_some(VERTEX_VERSION),
+        max_tokens,
+        stream: true,
+        thinking,
+        output_config,
+        system,
+        messages,
+    })
 }
 
 fn message(message: &Message) -> Value {
@@ -89,7 +104,8 @@ fn message(message: &Message) -> Value {
             let content = blocks.iter().filter_map(|block| match block {
                 Block::Text { text: words } => Some(text(words)),
                 Block::Call(call) => {
-                    let (name, input) = acceptable(call);
+                    let (name, arguments) = acceptable(call);
+                    let input: Value = arguments.parse().ok()?;
                     Some(json!({"type": "tool_use", "id": call.id, "name": name, "input": input}))
                 }
                 Block::Opaque { json } => serde_json::from_str(json).ok(),
@@ -103,8 +119,9 @@ fn message(message: &Message) -> Value {
 pub struct Reader {
     blocks: BTreeMap<usize, Partial>,
     usage: Counts,
-    cut_off: bool,
-    stopped: bool,
+    stop_reason: String,
+    explanation: String,
+    pub stopped: bool,
 }
 
 /// A block as it started, and what has been added to each of its fields since.
@@ -138,6 +155,7 @@ struct Delta {
     thinking: Lossy,
     signature: Lossy,
     stop_reason: Lossy,
+    stop_details: Value,
 }
 
 /// Each count is a running total, so a later one replaces an earlier one.
@@ -173,11 +191,9 @@ impl stream::Reader for Reader {
             "message_delta" => {
                 let Event { delta, usage, .. } = event()?;
                 self.usage.update(&usage);
-                match delta.stop_reason.0.as_str() {
-                    "max_tokens" | "model_context_window_exceeded" => self.cut_off = true,
-                    "refusal" => return Err(stream::refused()),
-                    _ => {}
-                }
+                self.stop_reason = delta.stop_reason.0;
+                self.explanation =
+                    delta.stop_details["explanation"].as_str().unwrap_or_default().into();
             }
             "message_stop" => self.stopped = true,
             "error" => return Err(Error::in_stream(&event()?.error)),
@@ -186,19 +202,28 @@ impl stream::Reader for Reader {
         Ok(if self.stopped { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     }
 
-    fn finish(self) -> Option<Reply> {
-        let usage = self.usage();
-        self.stopped.then(|| Reply {
-            blocks: self.blocks.into_values().map(Partial::into_block).collect(),
-            end: if self.cut_off { ReplyEnd::CutOff } else { ReplyEnd::Complete },
-            usage,
-        })
+    fn finish(self) -> Option<Result<Reply, Error>> {
+        let usage = self.stopped.then(|| self.usage())?;
+        let end = match self.stop_reason.as_str() {
+            _ if let Some(refusal) = self.refusal() => return Some(Err(refusal)),
+            "model_context_window_exceeded" => {
+                return Some(Err(Error::new(
+                    Fault::Overflow,
+                    "the reply filled the model's window",
+                )));
+            }
+            "max_tokens" => ReplyEnd::CutOff,
+            _ => ReplyEnd::Complete,
+        };
+        let blocks = self.blocks.into_values().map(Partial::into_block).collect();
+        Some(Ok(Reply { blocks, end, usage }))
     }
-}
 
-impl Reader {
-    /// The usage that the stream has reported so far.
-    pub fn usage(&self) -> Usage {
+    fn has_output(&self) -> bool {
+        !self.blocks.is_empty()
+    }
+
+    fn usage(&self) -> Usage {
         let Counts { uncached, cache_read, cache_write, output } = self.usage;
         Usage {
             input_tokens: uncached.saturating_add(cache_read).saturating_add(cache_write),
@@ -206,6 +231,12 @@ impl Reader {
             cache_read_tokens: cache_read,
             cache_write_tokens: cache_write,
         }
+    }
+}
+
+impl Reader {
+    pub fn refusal(&self) -> Option<Error> {
+        (self.stop_reason == "refusal").then(|| Error::refusal(&self.explanation))
     }
 }
 

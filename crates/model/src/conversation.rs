@@ -1,4 +1,4 @@
-//! A transcript as alternating messages, in the shape that both protocols start from.
+//! A transcript as alternating messages, in the shape that all protocols start from.
 //!
 //! As a transcript grows, the messages that a model has answered never change: prompt caches and
 //! signed thinking both depend on that.
@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use naqsha_protocol::{
     limit,
-    text::{clip, json_len},
+    text::clip,
     tool::Tool,
     transcript::{Block, Call, CallResult, Compaction, Context, Entry},
 };
@@ -57,9 +57,11 @@ impl<'a> Messages<'a> {
                 | Entry::CallStarted { .. }
                 | Entry::Spent { .. }
                 | Entry::Rebased { .. }
+                | Entry::Refused { .. }
                 | Entry::Notice { .. } => {}
                 Entry::Prompt { text, .. }
                 | Entry::Reminder { text }
+                | Entry::Nudge { text }
                 | Entry::Objection { text } => this.push_user_text(text),
                 Entry::Note { text } => this.add_note(text),
                 Entry::Briefing { text } => this.push_user_text(briefing(text)),
@@ -180,34 +182,6 @@ fn render(messages: &[Message]) -> String {
     Vec::from_iter(parts).join("\n")
 }
 
-/// Estimates the tokens of the next request, erring on the high side. It counts three bytes as one
-/// token, unless the server's count for the last request leads to a higher figure.
-pub fn tokens_in(context: &Context, transcript: &[Entry]) -> u64 {
-    let estimate = |messages: &[Message]| {
-        let bytes = messages.iter().map(|message| match message {
-            Message::User { results, texts } => results
-                .iter()
-                .map(|result| result.output.len())
-                .chain(texts.iter().map(|text| text.len()))
-                .sum(),
-            Message::Assistant(blocks) => json_len(blocks),
-        });
-        bytes.sum::<usize>() as u64 / 3
-    };
-    let last = transcript.iter().enumerate().rev().find_map(|(at, entry)| match entry {
-        Entry::Reply(reply) => {
-            Some((at + 1, reply.usage.input_tokens.saturating_add(reply.usage.output_tokens)))
-        }
-        Entry::Context { .. } => Some((at, 0)),
-        _ => None,
-    });
-    let counted = last.map_or(0, |(next, tokens)| {
-        tokens.saturating_add(estimate(&Messages::of(&transcript[next..], 0, 0)))
-    });
-    let fixed: usize = context.texts().map(str::len).sum();
-    counted.max(fixed as u64 / 3 + estimate(&Conversation::new(context, transcript).messages))
-}
-
 fn briefing(text: &str) -> String {
     format!("<plans of this conversation>\n{text}\n</plans>")
 }
@@ -251,9 +225,15 @@ fn as_text(call: &Call, result: &CallResult, shown: usize) -> String {
 
 /// Returns a call's name and arguments in a form that a server will accept back. A malformed call
 /// has already been answered with an error, and must not make every later request fail.
-pub fn acceptable(call: &Call) -> (&str, Map<String, Value>) {
+pub fn acceptable(call: &Call) -> (&str, &str) {
     let plain = |c: char| c.is_ascii_alphanumeric() || "_-".contains(c);
     let is_name = (1..=64).contains(&call.name.len()) && call.name.chars().all(plain);
     let name = if is_name { &call.name } else { "unknown" };
-    (name, serde_json::from_str(&call.arguments).unwrap_or_default())
+    let is_object = serde_json::from_str::<Map<String, Value>>(&call.arguments).is_ok();
+    (name, if is_object { &call.arguments } else { "{}" })
+}
+
+/// A result's text, for a protocol that has no flag for a call that failed.
+pub fn marked(result: &CallResult) -> String {
+    format!("{}{}", if result.is_error { "Error: " } else { "" }, result.output)
 }

@@ -1,62 +1,85 @@
-//! Streaming clients for Anthropic Messages and for OpenAI-compatible servers. Both take a
-//! transcript and give back one whole reply.
+//! Streaming clients for the models of a catalogue. Each takes a transcript, and makes one try at the
+//! whole reply that follows it. Trying again is the caller's business, since every try may cost money.
+//!
+//! - [`anthropic`], [`responses`], [`chat`]: the three protocols
+//! - [`conversation`], [`stream`], [`size`]: what they share
+//! - [`endpoint`], [`credential`]: where a model is served, and how a request proves who sent it
+//! - [`health`], [`error`]: whether its server is away
 
 mod anthropic;
+mod chat;
 mod conversation;
+mod credential;
+mod endpoint;
 mod error;
-mod openai;
+mod health;
 mod relay;
+mod responses;
+mod size;
 mod stream;
 #[cfg(test)]
 mod tests;
 
-use std::{fmt, str::FromStr, time::Duration};
+use std::time::Duration;
 
-use backon::{BackoffBuilder, ExponentialBuilder};
 use naqsha_protocol::{
+    api::cost::Price,
     id::SpaceId,
     transcript::{Context, Entry, Reply},
 };
 use naqsha_telemetry::{genai, metrics, trace};
-use reqwest::Url;
+use reqwest::{Response, header::HeaderMap};
 use tracing::Instrument;
 
 use self::conversation::Conversation;
 pub use self::{
-    conversation::{read_and_unread, rendered, tokens_in},
-    error::Error,
+    conversation::{read_and_unread, rendered},
+    credential::{Credential, Key},
+    endpoint::{Cloud, Effort, Endpoint, Protocol},
+    error::{Error, Fault},
+    health::{Health, Probe},
     relay::Relayed,
+    size::{most_tokens_in, tokens_in, was_truncated},
 };
 
-const RETRIES: ExponentialBuilder = ExponentialBuilder::new()
-    .with_min_delay(Duration::from_millis(500))
-    .with_max_times(5)
-    .with_jitter();
-/// The longest `retry-after` that is waited out in one go.
-const MAX_RETRY_AFTER: Duration = Duration::from_secs(120);
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
+/// The limit on a reply where the operator has set none. It covers the model's reasoning too.
+const DEFAULT_MAX_TOKENS: u32 = 64_000;
+/// The same for Chat Completions, whose servers often allow less.
+const DEFAULT_CHAT_MAX_TOKENS: u32 = 32_000;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Provider {
-    Anthropic,
-    OpenAi,
-}
-
-/// Where a model is served. It has no `Debug`, because it holds a key.
-#[derive(Clone)]
-pub struct Endpoint {
-    pub provider: Provider,
-    pub url: Url,
-    pub api_key: Option<String>,
-    /// How long the server may send nothing before the call is tried again.
-    pub idle_timeout: Duration,
-    /// The most tokens in one reply, if not the provider's default or ours.
+/// One entry of the catalogue.
+pub struct Model {
+    /// What agents, prices and reports call it.
+    pub name: String,
+    /// What its server calls it.
+    pub id: String,
+    pub endpoint: Endpoint,
+    /// The tokens that its window holds.
+    pub window: u32,
     pub max_tokens: Option<u32>,
+    pub effort: Option<Effort>,
+    pub price: Option<Price>,
+    /// The name of the model that stands in while this one's server is away.
+    pub fallback: Option<String>,
 }
 
 pub struct Client {
-    endpoint: Endpoint,
+    pub model: Model,
+    pub health: Health,
     http: reqwest::Client,
+}
+
+/// One request to a model.
+pub struct Question<'a> {
+    /// The latest context of `transcript`.
+    pub context: &'a Context,
+    pub transcript: &'a [Entry],
+    pub space: Option<SpaceId>,
+    /// Is the same for the requests that share a prefix, so that they reach the same cache.
+    pub cache_key: &'a str,
+    /// The reply must stay within [`Client::most_output`], even where the server could choose its own limit.
+    pub is_capped: bool,
 }
 
 /// What can be shown of a reply before it is whole.
@@ -67,116 +90,118 @@ pub enum Progress<'a> {
 }
 
 impl Client {
-    pub fn new(endpoint: Endpoint) -> Result<Self, Error> {
+    pub fn new(model: Model) -> Result<Self, Error> {
         let mut http = reqwest::Client::builder()
             .connect_timeout(CONNECT_TIMEOUT)
-            .read_timeout(endpoint.idle_timeout)
+            .read_timeout(model.endpoint.idle_timeout)
             // A redirect would carry the key to another host.
             .redirect(reqwest::redirect::Policy::none());
-        if matches!(endpoint.url.host_str(), Some("127.0.0.1" | "localhost" | "[::1]")) {
+        if matches!(model.endpoint.url.host_str(), Some("127.0.0.1" | "localhost" | "[::1]")) {
             http = http.no_proxy();
         }
-        Ok(Self { http: http.build()?, endpoint })
+        Ok(Self { http: http.build()?, model, health: Health::default() })
     }
 
-    pub fn provider(&self) -> Provider {
-        self.endpoint.provider
+    /// Tells this model apart from any that could not read its reasoning.
+    pub fn label(&self) -> String {
+        let Model { name, id, endpoint: Endpoint { protocol, .. }, .. } = &self.model;
+        if name == id { format!("{protocol}/{name}") } else { format!("{protocol}/{name}/{id}") }
     }
 
-    /// The most tokens in one reply. For a server with a limit of its own, this is an assumption.
-    pub fn most_output(&self) -> u64 {
-        self.endpoint.max_tokens.unwrap_or(anthropic::MAX_TOKENS).into()
+    /// The most tokens in one reply. For a server that chooses its own limit, this is an assumption.
+    pub fn most_output(&self) -> u32 {
+        let default = match self.model.endpoint.protocol {
+            Protocol::Anthropic | Protocol::Responses => DEFAULT_MAX_TOKENS,
+            Protocol::Chat => DEFAULT_CHAT_MAX_TOKENS,
+        };
+        self.model.max_tokens.unwrap_or(default.min(self.model.window / 3))
     }
 
-    /// Asks `model` for the reply that follows `transcript`, whose latest context is `context`.
-    /// Retryable errors are tried again a few times. A reply that broke off is never returned.
+    /// How long ago its server refused the key that it still has. None if that has not happened.
+    pub fn key_refused_for(&self) -> Option<Duration> {
+        self.health.key_refused_for(|| self.model.endpoint.credential.key().ok().flatten())
+    }
+
+    /// A reply that broke off is never returned.
     pub async fn reply(
         &self,
-        model: &str,
-        space: Option<SpaceId>,
-        context: &Context,
-        transcript: &[Entry],
+        question: &Question<'_>,
         show: &(dyn Fn(Progress) + Sync),
     ) -> Result<Reply, Error> {
-        let span = genai::chat(self.provider(), model, space);
-        let conversation = Conversation::new(context, transcript);
-        let mut pauses = RETRIES.build();
-        loop {
-            let tried = self.try_once(model, &conversation, show).instrument(span.clone()).await;
-            self.count(tried.as_ref().err());
-            let error = match tried {
-                Ok(reply) => {
-                    genai::record_usage(&span, reply.usage.counts().map(|(_, tokens)| tokens));
-                    return Ok(reply);
-                }
-                Err(error) => error.without(self.endpoint.api_key.as_deref()),
-            };
-            show(Progress::Restart);
-            let Some(pause) = pauses.next().filter(|_| error.is_retryable) else {
-                genai::record_error(&span, error.kind());
-                return Err(error);
-            };
-            let pause = error.retry_after.map_or(pause, |asked| asked.min(MAX_RETRY_AFTER));
-            span.in_scope(|| tracing::warn!(%error, ?pause, "a model call will be tried again"));
-            tokio::time::sleep(pause).await;
+        let span = self.span(question.space);
+        let tried = self.ask(question, show).instrument(span.clone()).await;
+        match &tried {
+            Ok(reply) => genai::record_usage(&span, reply.usage.counts().map(|(_, tokens)| tokens)),
+            Err(_) => show(Progress::Restart),
         }
+        self.observe(tried, &span)
     }
 
-    fn count(&self, error: Option<&Error>) {
-        let outcome = error.map_or_else(|| "ok".to_owned(), Error::kind);
-        metrics::MODEL_CALLS.of([&self.provider(), &outcome]).inc();
-    }
-
-    async fn try_once(
+    async fn ask(
         &self,
-        model: &str,
-        conversation: &Conversation<'_>,
+        question: &Question<'_>,
         show: &(dyn Fn(Progress) + Sync),
     ) -> Result<Reply, Error> {
-        let Self { endpoint, http } = self;
-        let mut request = match endpoint.provider {
-            Provider::Anthropic => anthropic::post(
-                http,
-                endpoint,
-                anthropic::body(model, endpoint.max_tokens, conversation),
-            ),
-            Provider::OpenAi => {
-                openai::post(http, endpoint, openai::body(model, endpoint.max_tokens, conversation))
+        let conversation = Conversation::new(question.context, question.transcript);
+        let response = self.post(self.body(question, &conversation), HeaderMap::new()).await?;
+        match self.model.endpoint.protocol {
+            Protocol::Anthropic => stream::read(response, anthropic::Reader::default(), show).await,
+            Protocol::Responses => stream::read(response, responses::Reader::default(), show).await,
+            Protocol::Chat => {
+                stream::read(response, chat::Reader::new(conversation.messages.len()), show).await
             }
+        }
+    }
+
+    fn body(&self, question: &Question, conversation: &Conversation) -> String {
+        let (model, most) = (&self.model, self.most_output());
+        match model.endpoint.protocol {
+            Protocol::Anthropic => anthropic::body(model, most, conversation),
+            Protocol::Responses => responses::body(model, most, question.cache_key, conversation),
+            Protocol::Chat => {
+                let has_limit = question.is_capped || model.max_tokens.is_some();
+                chat::body(model, has_limit.then_some(most), conversation)
+            }
+        }
+    }
+
+    /// Gives a response whose status is a success.
+    async fn post(&self, body: String, headers: HeaderMap) -> Result<Response, Error> {
+        let Model { id, endpoint, .. } = &self.model;
+        let mut request = self.http.post(endpoint.url_for(id)).headers(headers);
+        if endpoint.protocol == Protocol::Anthropic {
+            request = request.header("anthropic-version", anthropic::VERSION);
+        }
+        let request = request.header("content-type", "application/json").body(body).build()?;
+        let mut request = endpoint.authorize(request).await?;
+        // A proxy may change this header, so no signature covers it.
+        if let Some(parent) = trace::current().and_then(|parent| parent.parse().ok()) {
+            request.headers_mut().insert(trace::HEADER, parent);
+        }
+        match self.http.execute(request).await? {
+            response if response.status().is_success() => Ok(response),
+            response => Err(Error::of_response(response, &endpoint.credential.source()).await),
+        }
+    }
+
+    fn span(&self, space: Option<SpaceId>) -> tracing::Span {
+        genai::chat(self.model.endpoint.protocol.vendor(), &self.model.name, space)
+    }
+
+    /// Counts how a try has ended, and takes the key out of its error.
+    fn observe<T>(&self, tried: Result<T, Error>, span: &tracing::Span) -> Result<T, Error> {
+        let outcome = tried.as_ref().map_or_else(Error::label, |_| "ok".to_owned());
+        metrics::MODEL_CALLS.of([&self.model.endpoint.protocol.vendor(), &outcome]).inc();
+        let Err(error) = tried else {
+            self.health.answered();
+            return tried;
         };
-        if let Some(parent) = trace::current() {
-            request = request.header(trace::HEADER, parent);
-        }
-        let response = request.send().await?;
-        if !response.status().is_success() {
-            return Err(Error::of_response(response).await);
-        }
-        match endpoint.provider {
-            Provider::Anthropic => stream::read(response, anthropic::Reader::default(), show).await,
-            Provider::OpenAi => {
-                stream::read(response, openai::Reader::new(conversation.messages.len()), show).await
-            }
-        }
-    }
-}
-
-impl FromStr for Provider {
-    type Err = &'static str;
-
-    fn from_str(name: &str) -> Result<Self, Self::Err> {
-        match name {
-            "anthropic" => Ok(Self::Anthropic),
-            "openai" => Ok(Self::OpenAi),
-            _ => Err("must be `anthropic` or `openai`"),
-        }
-    }
-}
-
-impl fmt::Display for Provider {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Anthropic => "anthropic",
-            Self::OpenAi => "openai",
-        })
+        let key = self.model.endpoint.credential.key().ok().flatten();
+        let error = self.health.failed(error.without(key.as_deref()), key);
+        genai::record_error(span, outcome);
+        span.in_scope(
+            || tracing::warn!(model = self.model.name, %error, "a model call has failed"),
+        );
+        Err(error)
     }
 }

@@ -1,27 +1,35 @@
 //! Passing on the Messages requests of a program that must not hold the key.
 
+use std::sync::Arc;
+
 use futures::StreamExt;
-use naqsha_protocol::{api::runs::Usage, id::SpaceId};
+use naqsha_protocol::{
+    id::SpaceId,
+    transcript::{Billing, Entry},
+};
 use naqsha_telemetry::genai;
 use reqwest::header::HeaderMap;
-use serde_json::Value;
+use serde_json::{Value, json};
 use sse_stream::{Sse, SseStream};
 
-use crate::{Client, Error, anthropic, stream::Reader};
+use crate::{
+    Client, Error, anthropic,
+    stream::{self, Reader},
+};
 
 /// A reply that is on its way back.
 pub struct Relayed {
     events: futures::stream::BoxStream<'static, Result<Sse, sse_stream::Error>>,
     reader: anthropic::Reader,
     span: tracing::Span,
+    client: Arc<Client>,
 }
 
 impl Client {
-    /// Sends `body` to `model`, whichever model the body names. A request that would have the
+    /// Sends `body` to this model, whichever the body names. A request that would have the
     /// provider fetch or run something is refused, because that would be a way around the sandbox.
     pub async fn relay(
-        &self,
-        model: &str,
+        self: &Arc<Self>,
         space: SpaceId,
         headers: &HeaderMap,
         mut body: Value,
@@ -38,44 +46,70 @@ impl Client {
                 "content that the provider would have to fetch is not relayed",
             ));
         }
-        body["model"] = model.into();
-        let mut request = anthropic::post(&self.http, &self.endpoint, body.to_string());
-        if let Some(features) = headers.get("anthropic-beta") {
-            request = request.header("anthropic-beta", features);
+        body["model"] = json!(self.model.id);
+        if self.model.endpoint.is_vertex() {
+            body.as_object_mut().map(|fields| fields.shift_remove("model"));
+            body["anthropic_version"] = anthropic::VERTEX_VERSION.into();
         }
-        let span = genai::chat(self.provider(), model, Some(space));
-        let sent = async {
-            match request.send().await? {
-                response if response.status().is_success() => Ok(response),
-                response => Err(Error::of_response(response).await),
-            }
+        let features = headers.iter().filter(|(name, _)| *name == "anthropic-beta");
+        let features = features.map(|(name, value)| (name.clone(), value.clone())).collect();
+        let span = self.span(Some(space));
+        let response = match self.post(body.to_string(), features).await {
+            Ok(response) => response,
+            Err(error) => return self.observe(Err(error), &span),
         };
-        let sent = sent.await.inspect_err(|error| genai::record_error(&span, error.kind()));
-        self.count(sent.as_ref().err());
-        let response = sent.map_err(|error| error.without(self.endpoint.api_key.as_deref()))?;
         let events = SseStream::from_bytes_stream(response.bytes_stream()).boxed();
-        Ok(Relayed { events, reader: anthropic::Reader::default(), span })
+        Ok(Relayed { events, reader: anthropic::Reader::default(), span, client: self.clone() })
     }
 }
 
 impl Relayed {
-    /// The next event, as it goes on the wire. None at the end, whether or not the reply is whole.
-    pub async fn next(&mut self) -> Option<String> {
-        let Sse { event, data, .. } = self.events.next().await?.ok()?;
-        let (event, data) = (event.unwrap_or_default(), data.unwrap_or_default());
-        // A bad event is passed on for the program to handle. It is read here only to count tokens.
-        let _ = self.reader.take(&data, &|_| {});
-        Some(format!("event: {event}\ndata: {}\n\n", data.replace('\n', "\ndata: ")))
+    /// The next event, as it goes on the wire. None at the end of a whole reply. After an error, that says
+    /// what the call has cost.
+    pub async fn next(&mut self) -> Option<Result<String, Error>> {
+        if self.reader.stopped {
+            return None;
+        }
+        let event = match self.events.next().await {
+            Some(Ok(Sse { event, data, .. })) => {
+                let (event, data) = (event.unwrap_or_default(), data.unwrap_or_default());
+                let taken = if data.is_empty() {
+                    Ok(())
+                } else {
+                    self.reader.take(&data, &|_| {}).map(drop)
+                };
+                taken.map(|()| {
+                    format!("event: {event}\ndata: {}\n\n", data.replace('\n', "\ndata: "))
+                })
+            }
+            Some(Err(_)) | None => Err(Error::passing("the model's stream ended early")),
+        };
+        let event = event.map_err(|error| stream::with_cost(error, &self.reader));
+        let event =
+            event.and_then(|event| match self.reader.refusal().filter(|_| self.reader.stopped) {
+                Some(mut refusal) => {
+                    refusal.spent = Some((self.reader.usage(), Billing::Exact));
+                    Err(refusal)
+                }
+                None => Ok(event),
+            });
+        Some(if event.is_err() || self.reader.stopped {
+            self.client.observe(event, &self.span)
+        } else {
+            event
+        })
     }
 
-    pub fn usage(&self) -> Usage {
-        self.reader.usage()
+    /// What a transcript must record of the call's cost.
+    pub fn spent(&self) -> Entry {
+        let billing = if self.reader.stopped { Billing::Exact } else { Billing::BrokeOff };
+        Entry::Spent { usage: self.reader.usage(), billing }
     }
 }
 
 impl Drop for Relayed {
     fn drop(&mut self) {
-        genai::record_usage(&self.span, self.usage().counts().map(|(_, tokens)| tokens));
+        genai::record_usage(&self.span, self.reader.usage().counts().map(|(_, tokens)| tokens));
     }
 }
 

@@ -1,15 +1,21 @@
-//! The part of reading a streamed reply that both protocols share.
+//! The part of reading a streamed reply that all protocols share.
 
-use std::{fmt, ops::ControlFlow};
+use std::{
+    collections::{BTreeMap, HashSet},
+    fmt,
+    ops::ControlFlow,
+};
 
 use futures::StreamExt;
 use naqsha_protocol::{
+    api::runs::Usage,
     limit,
     text::{clip, json_len},
-    transcript::{Block, Reply, ReplyEnd},
+    transcript::{Billing, Block, Reply, ReplyEnd},
 };
 use reqwest::{Response, header::CONTENT_TYPE};
 use serde::{Deserialize, Deserializer, de::Visitor};
+use serde_json::{Map, Value, value::RawValue};
 use sse_stream::SseStream;
 
 use crate::{Error, Progress};
@@ -22,20 +28,51 @@ pub trait Reader {
     /// Handles the data of one event. Returns `Break` after the reply's last event.
     fn take(&mut self, data: &str, show: &dyn Fn(&str)) -> Result<ControlFlow<()>, Error>;
 
+    /// What the stream has reported so far.
+    fn usage(&self) -> Usage;
+
+    fn has_output(&self) -> bool;
+
     /// None if the stream ended before the reply did.
-    fn finish(self) -> Option<Reply>;
+    fn finish(self) -> Option<Result<Reply, Error>>;
 }
 
+/// The server has taken the request on, so each error says what it may have cost.
 pub async fn read(
     response: Response,
     mut reader: impl Reader,
     show: &(dyn Fn(Progress) + Sync),
 ) -> Result<Reply, Error> {
+    read_events(response, &mut reader, show).await.map_err(|error| with_cost(error, &reader))?;
+    let usage = reader.usage();
+    let ended_early = with_cost(Error::passing("the model's stream ended early"), &reader);
+    reader.finish().ok_or(ended_early)?.and_then(storable).map_err(|mut error| {
+        let is_counted = usage != Usage::default();
+        error.spent = Some((usage, if is_counted { Billing::Exact } else { Billing::Unknown }));
+        error
+    })
+}
+
+/// Adds what a call may have cost to the error that has ended its stream.
+pub fn with_cost(mut error: Error, reader: &impl Reader) -> Error {
+    let usage = reader.usage();
+    let billing = match reader.has_output() {
+        true => Billing::BrokeOff,
+        false if error.is_last_word && usage != Usage::default() => Billing::Exact,
+        false => Billing::Unknown,
+    };
+    error.spent = Some((usage, billing));
+    error
+}
+
+async fn read_events(
+    response: Response,
+    reader: &mut impl Reader,
+    show: &(dyn Fn(Progress) + Sync),
+) -> Result<(), Error> {
     let kind = response.headers().get(CONTENT_TYPE).and_then(|kind| kind.to_str().ok());
     if let Some(kind) = kind.filter(|kind| kind.contains("json") || kind.contains("html")) {
-        let why = format!(
-            "the model's server answered with {kind}, not a stream; check NAQSHA_MODEL_URL"
-        );
+        let why = format!("the model's server answered with {kind}, not a stream; check its URL");
         return Err(Error::permanent(why));
     }
     let mut received = 0;
@@ -49,8 +86,8 @@ pub async fn read(
         let event = event.map_err(|error| match error {
             sse_stream::Error::Body(cause) => cause
                 .downcast()
-                .map_or_else(|other| Error::retryable(other.to_string()), |ours| *ours),
-            other => Error::retryable(format!("the model's stream cannot be read: {other}")),
+                .map_or_else(|other| Error::passing(other.to_string()), |ours| *ours),
+            other => Error::passing(format!("the model's stream cannot be read: {other}")),
         })?;
         if let Some(data) = event.data.filter(|data| !data.trim().is_empty())
             && reader.take(data.trim(), &|text| show(Progress::Text(text)))?.is_break()
@@ -58,20 +95,25 @@ pub async fn read(
             break;
         }
     }
-    let reply =
-        reader.finish().ok_or_else(|| Error::retryable("the model's stream ended early"))?;
-    storable(reply)
+    Ok(())
 }
 
 /// Cuts text to its limit. A reply that was cut off keeps only text, so none of its calls can run.
-fn storable(mut reply: Reply) -> Result<Reply, Error> {
+/// Each call gets an id that no other in the reply has.
+pub fn storable(mut reply: Reply) -> Result<Reply, Error> {
     if reply.end != ReplyEnd::Complete {
         reply.blocks.retain(|block| matches!(block, Block::Text { .. }));
     }
-    for block in &mut reply.blocks {
+    let mut ids = HashSet::new();
+    for (position, block) in reply.blocks.iter_mut().enumerate() {
         match block {
             Block::Text { text } => *text = clip(text, limit::MESSAGE),
-            Block::Call(call) => call.id = clip(&call.id, limit::NAME),
+            Block::Call(call) => {
+                call.id = clip(&call.id, limit::NAME);
+                while !ids.insert(call.id.clone()) {
+                    call.id += &format!("_{position}");
+                }
+            }
             Block::Opaque { .. } => {}
         }
     }
@@ -82,8 +124,44 @@ fn too_long(limit: usize) -> Error {
     Error::permanent(format!("the model's reply is over the limit of {limit} bytes"))
 }
 
-pub fn refused() -> Error {
-    Error::permanent("the model's provider refused to answer this request")
+/// A JSON object whose fields are read one by one, so that an odd one does not spoil the others.
+#[derive(Default, Deserialize)]
+pub struct Fields<'a>(#[serde(borrow)] BTreeMap<String, &'a RawValue>);
+
+impl<'a> Fields<'a> {
+    pub fn has(&self, name: &str) -> bool {
+        self.0.get(name).is_some_and(|value| value.get() != "null")
+    }
+
+    pub fn is_list(&self, name: &str) -> bool {
+        self.0.get(name).is_some_and(|value| value.get().starts_with('['))
+    }
+
+    /// A value that is no string counts as its JSON, which is how some servers send a call's arguments.
+    pub fn text(&self, name: &str) -> String {
+        let json = self.0.get(name).map_or("null", |value| value.get());
+        let is_text = json == "null" || json.starts_with('"');
+        let text = serde_json::from_str(json).ok().filter(|_| is_text);
+        text.map_or_else(|| json.to_owned(), |Lossy(text)| text)
+    }
+
+    pub fn take_text(&mut self, name: &str) -> String {
+        let text = self.text(name);
+        self.0.remove(name);
+        text
+    }
+
+    /// Gives the default for a field that is missing or null.
+    pub fn take<T: Deserialize<'a> + Default>(&mut self, name: &str) -> Result<T, Error> {
+        let json = self.0.remove(name).map_or("null", RawValue::get);
+        Ok(serde_json::from_str::<Option<T>>(json)?.unwrap_or_default())
+    }
+
+    /// The fields that have not been taken.
+    pub fn into_map(self) -> Map<String, Value> {
+        let parsed = |(name, json): (String, &RawValue)| Some((name, json.get().parse().ok()?));
+        self.0.into_iter().filter_map(parsed).collect()
+    }
 }
 
 /// A JSON string that may be null, or hold a lone surrogate, which becomes U+FFFD. As a `String`

@@ -11,7 +11,7 @@ use crate::{
     api::{
         approvals::{ApprovalKind, ApprovalState, Matter},
         plans::{NodeState, PlanStatus, Progress},
-        runs::{Branch, Outcome, RunKind, RunStatus, Usage},
+        runs::{Branch, DelayCause, Outcome, RunKind, RunStatus, Usage},
     },
     id::{AgentId, ApprovalId, PipelineRunId, PlanId, RunId, SpaceId, UserId},
     macros::{one_of_known_variants, replies},
@@ -72,6 +72,9 @@ replies! {
             /// Set if it waits for something outside, such as its git host.
             #[serde(default, skip_serializing_if = "Option::is_none")]
             reason: Option<String>,
+            /// What that is.
+            #[serde(default, skip_serializing_if = "Option::is_none")]
+            cause: Option<DelayCause>,
         },
         /// A run asks a person for something. A proposed plan comes as `plan_changed`.
         ApprovalOpened {

@@ -42,6 +42,15 @@ pub enum Entry {
     Objection {
         text: String,
     },
+    /// Tells the model that its reply was cut off, and asks for it again. People see it too.
+    Nudge {
+        text: String,
+    },
+    /// The provider has refused to answer, which ends the run. It would refuse any later request that
+    /// held the same, so other runs of the conversation are not shown this one.
+    Refused {
+        text: String,
+    },
     /// The run's edits have been put on a later commit, so its checks must pass again. People see it.
     Rebased {
         text: String,
@@ -60,10 +69,31 @@ pub enum Entry {
         text: String,
     },
     Compaction(Compaction),
-    /// Records the usage of a model call whose reply is not stored as an entry.
+    /// Records a model call whose cost no stored reply gives.
     Spent {
         usage: Usage,
+        #[serde(default)]
+        billing: Billing,
     },
+}
+
+/// How far the usage of a call can be trusted. One that is not exact is charged the most that it can cost.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Billing {
+    #[default]
+    Exact,
+    /// The server may have worked on the request, and has not said how much.
+    Unknown,
+    /// The same, and it had begun to reply.
+    BrokeOff,
+}
+
+impl Entry {
+    /// For a model call that may have been billed, and whose usage never came.
+    pub fn unknown_cost() -> Self {
+        Self::Spent { usage: Usage::default(), billing: Billing::Unknown }
+    }
 }
 
 /// Replaces all earlier entries, which are not read again. Only `summary` is written by a model.

@@ -53,7 +53,7 @@ impl Answer {
         self.then(Piece::Text(text.into()))
     }
 
-    /// Adds a block of thinking. Only Anthropic's protocol carries it.
+    /// Adds a block of thinking. Chat Completions does not carry it.
     pub fn think(self, thought: &str, signature: &str) -> Self {
         self.then(Piece::Thinking { thought: thought.into(), signature: signature.into() })
     }

@@ -1,8 +1,9 @@
-//! A scripted model behind both real wire protocols. A script is a function from what the model was
+//! A scripted model behind the three real wire protocols. A script is a function from what the model was
 //! sent to what it answers. The demo and the tests use it, and fake nothing else.
 
 mod answer;
 mod request;
+mod responses;
 mod wire;
 
 use std::{io, sync::Arc};
@@ -25,6 +26,7 @@ pub use self::{
 pub enum Protocol {
     Anthropic,
     OpenAi,
+    Responses,
 }
 
 pub type Script = Arc<dyn Fn(&Request) -> Answer + Send + Sync>;
@@ -44,6 +46,7 @@ pub async fn serve(listener: TcpListener, script: Script) -> io::Result<()> {
     let routes = Router::new()
         .route("/v1/messages", route(Protocol::Anthropic))
         .route("/v1/chat/completions", route(Protocol::OpenAi))
+        .route("/v1/responses", route(Protocol::Responses))
         .layer(DefaultBodyLimit::disable());
     axum::serve(listener, routes.with_state(script)).await
 }

@@ -1,4 +1,4 @@
-//! What a model was sent, read the same way from either protocol.
+//! What a model was sent, read the same way from every protocol.
 
 use axum::http::HeaderMap;
 use serde_json::Value;
@@ -29,15 +29,18 @@ impl Request {
         let (system, name) = match protocol {
             Protocol::Anthropic => (&body["system"], "/name"),
             Protocol::OpenAi => (&body["messages"][0]["content"], "/function/name"),
+            Protocol::Responses => (&body["instructions"], "/name"),
         };
         let read = match protocol {
             Protocol::Anthropic => anthropic_message,
             Protocol::OpenAi => openai_message,
+            Protocol::Responses => responses_item,
         };
+        let history = if protocol == Protocol::Responses { "input" } else { "messages" };
         Self {
             system: text(system),
             tools: items(&body["tools"]).filter_map(|tool| tool.pointer(name).map(text)).collect(),
-            said: items(&body["messages"]).flat_map(read).collect(),
+            said: items(&body[history]).flat_map(read).collect(),
             protocol,
             headers,
             body,
@@ -89,15 +92,27 @@ fn openai_message(message: &Value) -> Vec<Said> {
     let first = match message["role"].as_str() {
         Some("user") => Some(Said::User(content)),
         Some("assistant") if !content.is_empty() => Some(Said::Assistant(content)),
-        Some("tool") => Some(Said::Result(match content.strip_prefix("Error: ") {
-            Some(why) => Err(why.to_owned()),
-            None => Ok(content),
-        })),
+        Some("tool") => Some(result(content)),
         _ => None,
     };
     let calls =
         items(&message["tool_calls"]).map(|call| Said::Call(text(&call["function"]["name"])));
     first.into_iter().chain(calls).collect()
+}
+
+fn responses_item(item: &Value) -> Vec<Said> {
+    match item["type"].as_str() {
+        Some("function_call") => vec![Said::Call(text(&item["name"]))],
+        Some("function_call_output") => vec![result(text(&item["output"]))],
+        _ => openai_message(item),
+    }
+}
+
+fn result(content: String) -> Said {
+    Said::Result(match content.strip_prefix("Error: ") {
+        Some(why) => Err(why.to_owned()),
+        None => Ok(content),
+    })
 }
 
 fn items(list: &Value) -> impl Iterator<Item = &Value> {

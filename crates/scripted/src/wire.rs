@@ -13,12 +13,13 @@ use serde_json::{Value, json};
 use crate::{
     Answer, Protocol,
     answer::{End, Piece},
+    responses::Items,
 };
 
 /// Every reply reports this usage.
-const UNCACHED: u64 = 70;
-const CACHED: u64 = 30;
-const OUTPUT: u64 = 10;
+pub const UNCACHED: u64 = 70;
+pub const CACHED: u64 = 30;
+pub const OUTPUT: u64 = 10;
 
 /// `position` keeps the ids of calls unique in a conversation.
 pub fn respond(protocol: Protocol, position: usize, Answer { pieces, end }: Answer) -> Response {
@@ -35,7 +36,7 @@ pub fn respond(protocol: Protocol, position: usize, Answer { pieces, end }: Answ
             }
             return;
         }
-        let mut writer = Writer { protocol, position, blocks: 0, calls: 0, in_text: false, out: String::new() };
+        let mut writer = Writer { protocol, position, blocks: 0, calls: 0, in_text: false, items: Items::default(), out: String::new() };
         writer.start();
         for piece in pieces {
             match piece {
@@ -61,6 +62,7 @@ struct Writer {
     blocks: usize,
     calls: usize,
     in_text: bool,
+    items: Items,
     out: String,
 }
 
@@ -77,12 +79,15 @@ impl Writer {
                 self.event(json!({"type": "ping"}));
             }
             Protocol::OpenAi => self.choice(json!({"role": "assistant", "content": null}), None),
+            Protocol::Responses => self.event(self.items.start()),
         }
     }
 
     fn text(&mut self, text: &str) {
         if self.protocol == Protocol::OpenAi {
             return self.choice(json!({"content": text}), None);
+        } else if self.protocol == Protocol::Responses {
+            return self.items.text(text).into_iter().for_each(|event| self.event(event));
         }
         if !self.in_text {
             self.open(json!({"type": "text", "text": ""}));
@@ -95,6 +100,8 @@ impl Writer {
             self.open(json!({"type": "thinking", "thinking": ""}));
             self.delta(json!({"type": "thinking_delta", "thinking": thought}));
             self.delta(json!({"type": "signature_delta", "signature": signature}));
+        } else if self.protocol == Protocol::Responses {
+            self.items.thinking(thought, signature).into_iter().for_each(|event| self.event(event));
         }
     }
 
@@ -115,11 +122,19 @@ impl Writer {
                 self.choice(json!({"tool_calls": [first]}), None);
                 self.choice(json!({"tool_calls": [second]}), None);
             }
+            Protocol::Responses => self
+                .items
+                .call(&id, tool, arguments)
+                .into_iter()
+                .for_each(|event| self.event(event)),
         }
     }
 
     fn end(&mut self, end: &End) {
         let (anthropic, openai) = match end {
+            _ if self.protocol == Protocol::Responses => {
+                return self.items.end(end).into_iter().for_each(|event| self.event(event));
+            }
             End::Complete if self.calls > 0 => ("tool_use", "tool_calls"),
             End::Complete => ("end_turn", "stop"),
             End::OutOfTokens => ("max_tokens", "length"),
@@ -137,7 +152,7 @@ impl Writer {
                 self.event(json!({"type": "message_delta", "delta": delta, "usage": usage}));
                 self.event(json!({"type": "message_stop"}));
             }
-            Protocol::OpenAi => {
+            Protocol::OpenAi | Protocol::Responses => {
                 self.choice(json!({}), Some(openai));
                 self.event(json!({"choices": [], "usage": {
                     "prompt_tokens": UNCACHED + CACHED, "completion_tokens": OUTPUT,
@@ -176,7 +191,9 @@ impl Writer {
     }
 
     fn event(&mut self, data: Value) {
-        if let (Protocol::Anthropic, Some(kind)) = (self.protocol, data["type"].as_str()) {
+        if let (Protocol::Anthropic | Protocol::Responses, Some(kind)) =
+            (self.protocol, data["type"].as_str())
+        {
             self.out += &format!("event: {kind}\n");
         }
         self.out += &format!("data: {data}\n\n");

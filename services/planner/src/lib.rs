@@ -47,6 +47,7 @@ pub const SCHEMA: Schema = Schema {
         include_str!("../migrations/0002_environments.sql"),
         include_str!("../migrations/0003_lifecycle.sql"),
         include_str!("../migrations/0004_delivery.sql"),
+        include_str!("../migrations/0005_models.sql"),
     ],
     lock_timeout: Duration::from_secs(10),
     // Planning the loader's or the writer's statement each time would cost more than running it. So a plan
@@ -107,7 +108,7 @@ pub async fn start(
         .query(catalog::get_settings)
         .command(With(models.clone(), settings::configure))
         .operation(With((models.clone(), offer), catalog::diagnostics))
-        .query(budget::spending)
+        .operation(budget::spending)
         .command(spaces::create)
         .query(spaces::get)
         .query(spaces::list)
@@ -161,6 +162,7 @@ pub async fn start(
         .request(With(Arc::new(bundles::Quota::new(config.bundle_quota)), bundles::store_chunk))
         .request(bundles::read_chunk)
         .request(attempts::read_credits)
+        .request(attempts::find_other_runner)
         .request(With(keys, attempts::read_secrets))
         .request(attempts::read_transcript)
         .request(attempts::read_heads)

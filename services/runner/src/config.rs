@@ -47,6 +47,4 @@ pub struct Limits {
     pub run_time: Duration,
     /// The length of one shell command.
     pub command_time: Duration,
-    /// The window of the models.
-    pub context_tokens: u64,
 }

@@ -20,12 +20,14 @@ mod halt;
 mod intake;
 mod probes;
 mod program;
+mod refused_keys;
 mod sandbox;
 mod tools;
 
 use std::{sync::Arc, time::Duration};
 
 use naqsha_bus::Bus;
+use naqsha_model::{Credential, Key};
 use naqsha_protocol::api::server::{SandboxForm, SandboxReport, SandboxState};
 use naqsha_protocol::message::ALL_STOPS;
 use tokio_util::sync::CancellationToken;
@@ -40,6 +42,8 @@ pub use self::{
 const LAST_TIDYING: Duration = Duration::from_secs(2);
 const DISK_IS_FULL: &str =
     "the disk of NAQSHA_WORK_DIR is nearly full, so this runner takes no runs";
+const KEY_IS_REFUSED: &str =
+    "a model's server refuses this runner's key, so it leaves those runs to others";
 
 #[derive(Debug, thiserror::Error)]
 #[error("the runner cannot start: {0}")]
@@ -52,24 +56,26 @@ struct Runner {
     sandbox: Sandbox,
     conversations: attempt::Conversations,
     nudges: attempt::Nudges,
+    refused_keys: refused_keys::RefusedKeys,
     shutdown: CancellationToken,
 }
 
 /// Says whether a runner is fit to take runs.
 #[derive(Clone)]
-pub struct Health(Arc<Store>);
+pub struct Health(Arc<Runner>);
 
 impl Health {
     pub fn check(&self) -> Result<(), &'static str> {
-        self.0.has_room().then_some(()).ok_or(DISK_IS_FULL)
+        let Runner { store, refused_keys, config, .. } = &*self.0;
+        store.has_room().then_some(()).ok_or(DISK_IS_FULL)?;
+        refused_keys.refusals(config).is_empty().then_some(()).ok_or(KEY_IS_REFUSED)
     }
 }
 
 /// Checks git and the work folder, and says how commands would be confined on this machine.
 pub async fn check(config: &Config) -> Result<SandboxReport, StartError> {
     let (store, sandbox) = prepare(config).await?;
-    Health(store).check().map_err(|why| StartError(why.to_owned()))?;
-    Ok(sandbox.report())
+    store.has_room().then(|| sandbox.report()).ok_or(StartError(DISK_IS_FULL.to_owned()))
 }
 
 async fn prepare(config: &Config) -> Result<(Arc<Store>, Sandbox), StartError> {
@@ -78,6 +84,11 @@ async fn prepare(config: &Config) -> Result<(Arc<Store>, Sandbox), StartError> {
     let mut confinement = config.sandbox.clone();
     let credentials = config.git_config_dir.iter().chain(&config.signing_key);
     confinement.hidden.extend(credentials.chain([&config.work_dir]).cloned());
+    for client in config.models.values() {
+        if let Credential::Key(Key::File(file)) = &client.model.endpoint.credential {
+            confinement.hidden.push(file.clone());
+        }
+    }
     if let Some(file) = &config.signing_key {
         let tried = async { git::Signer::from_file(file).await?.sign("").await };
         tried.await.map_err(|error| StartError(format!("NAQSHA_GIT_SIGNING_KEY: {error}")))?;
@@ -96,8 +107,7 @@ pub async fn start(
     if state != SandboxState::External && form != Some(SandboxForm::Namespaces) {
         tracing::warn!("{detail}");
     }
-    let health = Health(store.clone());
-    let (conversations, nudges) = Default::default();
+    let (conversations, nudges, refused_keys) = Default::default();
     let runner = Arc::new(Runner {
         config,
         bus,
@@ -105,13 +115,14 @@ pub async fn start(
         sandbox,
         conversations,
         nudges,
+        refused_keys,
         shutdown: shutdown.clone(),
     });
     let probes = probes::server(&runner).listen(shutdown.clone()).await;
     let probes = probes.map_err(|error| StartError(error.to_string()))?;
     let stops = runner.bus.listen(ALL_STOPS.to_owned()).await;
     let stops = stops.map_err(|error| StartError(error.to_string()))?;
-    Ok((health, async move {
+    Ok((Health(runner.clone()), async move {
         // A probe may be in the middle of a long fetch, which is not worth waiting for.
         let upkeep =
             shutdown.run_until_cancelled(async { tokio::join!(probes, runner.store.keep_tidy()) });

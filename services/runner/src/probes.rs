@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use naqsha_bus::Server;
 use naqsha_protocol::{
     internal::probe::{
-        BaseChange, CompareBase, DescribeSandbox, RemoteFault, RemoteTried, TryRemote,
+        BaseChange, CompareBase, DescribeSandbox, RemoteFault, RemoteTried, ServesModel, TryRemote,
     },
     problem::{Code, Problem},
 };
@@ -17,10 +17,17 @@ const REMOTE_PATIENCE: Duration = Duration::from_secs(5);
 
 pub fn server(runner: &Arc<Runner>) -> Server {
     let (report, for_base, for_remote) = (runner.sandbox.report(), runner.clone(), runner.clone());
+    let for_model = runner.clone();
     Server::new(&runner.bus)
+        .message(move |probe| std::future::ready(Ok(serves_model(&for_model, probe))))
         .message(move |_: DescribeSandbox| std::future::ready(Ok(report.clone())))
         .message(move |probe| compare_base(for_base.clone(), probe))
         .message(move |probe| try_remote(for_remote.clone(), probe))
+}
+
+fn serves_model(runner: &Runner, ServesModel { pool, model }: ServesModel) -> bool {
+    let client = runner.config.models.get(&model);
+    runner.config.pool == pool && client.is_some_and(|client| client.key_refused_for().is_none())
 }
 
 async fn compare_base(runner: Arc<Runner>, probe: CompareBase) -> Result<BaseChange, Problem> {

@@ -268,6 +268,7 @@ async fn the_planner_holds_a_runners_call_to_the_mode_and_to_one_effect() {
             claim_id: ClaimId::generate(),
             pool: Default::default(),
             default_model: None,
+            shunned_models: Vec::new(),
         })
         .await
         .unwrap()

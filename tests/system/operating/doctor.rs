@@ -16,12 +16,21 @@ async fn doctor(args: &[&str], env: Env, changes: &[(&str, &str)]) -> (i32, Stri
     (code, lines.chain([errors]).collect())
 }
 
+fn reads_a_file(request: &Request) -> Answer {
+    match (request.body["model"].as_str(), request.results().len()) {
+        (Some("no-tools"), _) => Answer::new().say("I cannot."),
+        (_, 0) => Answer::new().call("read_file", json!({"path": "README.md"})),
+        (Some("no-results"), _) => Answer::refusal(400, &[]),
+        _ => done(),
+    }
+}
+
 #[tokio::test]
 async fn the_doctor_passes_a_healthy_server_and_names_each_fault() {
     let script = |request: &Request| match format!("{:?}", request.headers["authorization"])
         .contains(Model::KEY)
     {
-        true => done(),
+        true => reads_a_file(request),
         false => Answer::refusal(401, &[]),
     };
     let mut w = World::new(Protocol::OpenAi, script).await;
@@ -50,6 +59,8 @@ async fn the_doctor_passes_a_healthy_server_and_names_each_fault() {
         ("gateway", &not_a_provider, "sign-in failed", "identity provider"),
         ("memory", &not_qdrant, "qdrant failed", ""),
         ("runner", &[("NAQSHA_MODEL_API_KEY", "a-wrong-dummy-key")], "model failed", "401"),
+        ("runner", &[("NAQSHA_MODEL", "no-tools")], "model failed", "made no tool call"),
+        ("runner", &[("NAQSHA_MODEL", "no-results")], "model failed", "did not take its result"),
     ] {
         let (code, report) = doctor(&[service, "--ask-model"], w.settings(), changes).await;
         assert_has(
@@ -84,9 +95,11 @@ async fn without_settings_the_doctor_looks_at_the_local_stack() {
 
 #[tokio::test]
 async fn a_vendors_key_alone_chooses_its_model_and_goes_to_no_other_server() {
-    let w = World::plain().await;
+    let w = World::new(Protocol::OpenAi, reads_a_file).await;
     let nats = vec![("NAQSHA_NATS_URL".to_owned(), w.nats.as_ref().unwrap().url.clone())];
-    for (key, model) in [("ANTHROPIC_API_KEY", "claude-sonnet-5"), ("OPENAI_API_KEY", "gpt-5")] {
+    for (key, model) in
+        [("ANTHROPIC_API_KEY", "claude-sonnet-5"), ("OPENAI_API_KEY", "gpt-6.1-sol")]
+    {
         let settings = [(key, "dummy-vendor-key"), ("NAQSHA_RUNNER_SLOTS", "")];
         assert_has(
             doctor(&["runner"], nats.clone(), &settings).await.1,

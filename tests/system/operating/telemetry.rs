@@ -146,8 +146,7 @@ async fn a_providers_error_is_logged_as_json_in_its_trace_and_counted() {
     runner.child.stderr.take().unwrap().read_to_string(&mut logs).await.unwrap();
     let lines =
         Vec::from_iter(logs.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()));
-    let retry =
-        lines.iter().find(|line| line["message"] == "a model call will be tried again").unwrap();
+    let retry = lines.iter().find(|line| line["message"] == "a model call has failed").unwrap();
     assert_eq!((&retry["trace_id"], &retry["level"]), (&json!(TRACE), &json!("WARN")));
     assert!(!logs.contains("Private words") && !logs.contains(Model::KEY));
 }

@@ -39,7 +39,7 @@ async fn a_repair_is_bounded() {
         match (request.step(), request.results().len()) {
             (Some(key), 0) => write("line", key),
             (Some(_), _) => done(),
-            (None, _) => Answer::new().call("list_files", "{}"),
+            (None, calls) => Answer::new().call("grep", json!({"pattern": calls.to_string()})),
         }
     })
     .await;

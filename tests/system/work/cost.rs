@@ -219,7 +219,6 @@ async fn a_reply_without_usage_is_never_free() {
         World::with(&TEN_TOKENS, Protocol::OpenAi, move |_| Answer::raw(vec![reply.into()])).await;
     w.configure(dollar_a_call()).await;
     let space = w.space("agent", &[]).await;
-    assert_eq!(w.turn(&space, "Hello").await["cost_usd"], Value::Null);
-    w.configure(json!({"max_monthly_cost_usd": 5})).await;
-    assert_eq!(w.turn(&space, "Hello").await["cost_usd"], 1.0);
+    let run = w.turn(&space, "Hello").await;
+    assert_eq!([&run["cost_usd"], &run["assumed_usd"]], [1.0, 1.0]);
 }

@@ -9,7 +9,7 @@ use super::{Answer, Protocol, Request, Value, json, patiently};
 
 pub struct Model {
     protocol: Protocol,
-    url: String,
+    pub url: String,
     requests: watch::Receiver<Vec<Request>>,
     _server: AbortOnDropHandle<std::io::Result<()>>,
 }
@@ -38,11 +38,23 @@ impl Model {
         Self { protocol, url, requests, _server }
     }
 
-    pub fn env(&self) -> Vec<(String, String)> {
-        let (provider, url) = match self.protocol {
+    /// The protocol's name, and the URL that goes with it.
+    fn server(&self) -> (&str, String) {
+        match self.protocol {
             Protocol::Anthropic => ("anthropic", self.url.clone()),
             Protocol::OpenAi => ("openai", format!("{}/v1", self.url)),
-        };
+            Protocol::Responses => ("openai_responses", format!("{}/v1", self.url)),
+        }
+    }
+
+    /// Its entry in a catalogue.
+    pub fn entry(&self) -> Value {
+        let (protocol, url) = self.server();
+        json!({"protocol": protocol, "url": url})
+    }
+
+    pub fn env(&self) -> Vec<(String, String)> {
+        let (provider, url) = self.server();
         let settings =
             [("_PROVIDER", provider), ("_URL", &url), ("", "scripted"), ("_API_KEY", Self::KEY)];
         settings.map(|(name, value)| (format!("NAQSHA_MODEL{name}"), value.to_owned())).into()

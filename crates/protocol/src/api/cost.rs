@@ -4,6 +4,7 @@ use super::runs::Usage;
 use crate::{
     id::PlanId,
     macros::{replies, requests, words},
+    text::Name,
 };
 
 requests! {
@@ -35,8 +36,14 @@ requests! {
         pub max_cost_usd: Option<f64>,
     }
 
-    /// Reads what the workspace has spent in this calendar month, in UTC.
-    pub struct GetSpending {}
+    /// Reads what the workspace has spent in one calendar month, in UTC.
+    #[derive(Default)]
+    pub struct GetSpending {
+        /// A month such as `2027-01`. It is the present one if it is left out.
+        pub month: Option<Name>,
+        /// Has the total broken down in `lines`.
+        pub by: Option<Breakdown>,
+    }
 }
 
 words! {
@@ -44,6 +51,15 @@ words! {
         /// The estimate comes from this agent's past steps.
         History,
         Assumptions,
+    }
+}
+
+words! {
+    pub enum Breakdown {
+        /// Who sent the message, approved the plan or started the pipeline.
+        Person,
+        Agent,
+        Model,
     }
 }
 
@@ -77,15 +93,45 @@ replies! {
     pub struct Spending {
         /// What was spent on models that had a price.
         pub cost_usd: f64,
+        /// The part of `cost_usd` for calls whose usage never came, each at the most that it can have cost.
+        pub assumed_usd: f64,
+        /// The most that the model calls under way can cost. It is no part of `cost_usd`.
+        pub reserved_usd: f64,
         /// How many calls went to models without a price. Their cost is unknown.
         pub unpriced_calls: i64,
         pub max_monthly_cost_usd: Option<f64>,
+        /// With `by`: the thousand that have cost the most, in that order.
+        pub lines: Vec<SpendingLine>,
+    }
+
+    pub struct SpendingLine {
+        /// The id of a person or an agent, or a model's name. It is null for what 0.1.0 has counted.
+        pub id: Option<String>,
+        pub name: Option<String>,
+        pub cost_usd: f64,
+        pub assumed_usd: f64,
+        pub calls: i64,
+        pub unpriced_calls: i64,
     }
 }
 
 const MILLION: f64 = 1e6;
+const MAX_DOLLARS: f64 = 1e9;
+
+pub fn check_dollars(amount: f64) -> Result<(), String> {
+    (0.0..=MAX_DOLLARS)
+        .contains(&amount)
+        .then_some(())
+        .ok_or(format!("must be from 0 to {MAX_DOLLARS}"))
+}
 
 impl Price {
+    /// Refuses what is no amount of dollars.
+    pub fn check(self) -> Result<(), String> {
+        let amounts = [Some(self.input), Some(self.output), self.cache_read, self.cache_write];
+        amounts.into_iter().flatten().try_for_each(check_dollars)
+    }
+
     pub fn of(self, usage: Usage) -> f64 {
         let cached = usage.cache_read_tokens.saturating_add(usage.cache_write_tokens);
         let parts = [

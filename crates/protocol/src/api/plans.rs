@@ -135,7 +135,7 @@ requests! {
     /// Runs a failed step again, from its last checkpoint.
     pub struct RetryTicket {
         pub plan_id: PlanId,
-        /// The key of the step. Leave it out to retry a final merge that failed.
+        /// The key of the step. Leave it out to retry every failed step, or a final merge that failed.
         pub key: Option<Name>,
     }
 
@@ -196,6 +196,10 @@ replies! {
         pub progress: Progress,
         /// What its steps have cost so far. Null if a model had no price.
         pub cost_usd: Option<f64>,
+        /// The part of `cost_usd` for calls whose usage never came, each at the most that it can have cost.
+        pub assumed_usd: f64,
+        /// The most that its model calls under way can cost. It is no part of `cost_usd`.
+        pub reserved_usd: f64,
         pub max_cost_usd: Option<f64>,
         /// The published branch of each repository, once the plan has completed.
         pub branches: Vec<Branch>,

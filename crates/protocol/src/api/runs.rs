@@ -60,6 +60,10 @@ words! {
         /// The model's reply ended early, at its limit of tokens.
         CutOff,
         ModelError,
+        /// The model's provider refused to answer.
+        Refused,
+        /// The model kept making the same calls, with the same results.
+        Repeating,
         /// An adapter's program is missing, or failed.
         AdapterError,
         GitError,
@@ -91,6 +95,8 @@ impl Outcome {
             | Self::TranscriptLimit
             | Self::CutOff
             | Self::ModelError
+            | Self::Refused
+            | Self::Repeating
             | Self::AdapterError
             | Self::GitError
             | Self::MergeConflict
@@ -135,6 +141,14 @@ requests! {
     }
 }
 
+words! {
+    /// What is away.
+    pub enum DelayCause {
+        GitHost,
+        Model,
+    }
+}
+
 replies! {
     pub struct Dispatched {
         pub run_id: RunId,
@@ -162,14 +176,21 @@ replies! {
         pub usage: Usage,
         /// What the run has cost, not counting its delegates. It is null if its model had no price.
         pub cost_usd: Option<f64>,
+        /// The part of `cost_usd` for calls whose usage never came, each at the most that it can have cost.
+        pub assumed_usd: f64,
+        /// The most that its model call under way can cost. It is no part of `cost_usd`.
+        pub reserved_usd: f64,
+        /// The model that it called last, which may be a fallback.
+        pub model: Option<String>,
         /// Where its edits were published.
         pub branches: Vec<Branch>,
-        /// Set while something outside holds it up, such as its git host.
+        /// Set while something outside holds it up, such as its git host or its model.
         pub delay: Option<Delay>,
     }
 
     /// Why a run cannot go on for now. It tries again by itself.
     pub struct Delay {
+        pub cause: DelayCause,
         pub reason: String,
         pub since: DateTime<Utc>,
     }

@@ -12,8 +12,9 @@ use crate::{
     api::{
         catalog::Agent,
         changes::Diff,
+        cost::Price,
         repos::Repo,
-        runs::{Outcome, RunKind},
+        runs::{DelayCause, Outcome, RunKind},
         secrets::SecretValue,
     },
     host::Host,
@@ -39,6 +40,7 @@ messages! {
     Finish => Finished, on "run.finish";
     HandBack => (), on "run.hand_back";
     Defer => (), on "run.defer";
+    FindOtherRunner => bool, on "run.other_runner";
 }
 
 /// The values of a repository's secrets, by name.
@@ -54,6 +56,8 @@ pub struct Claim {
     pub release: String,
     /// What this runner uses for an agent that names no model.
     pub default_model: Option<String>,
+    /// The models whose runs it leaves to other runners, because its key for them is refused.
+    pub shunned_models: Vec<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -80,8 +84,7 @@ pub struct Assignment {
     /// What must pass before the run is done. For a turn, these are the checks of the plan that its
     /// space has delivered last.
     pub checks: Vec<Check>,
-    /// True if each model call must be reserved first.
-    pub is_capped: bool,
+    pub metering: Metering,
     /// The positions of the stored entries that still matter: those from the last compaction on.
     pub history: Range<i32>,
     pub sources: Vec<Source>,
@@ -166,6 +169,8 @@ pub struct Batch {
     /// The position of the first entry.
     pub from: i32,
     pub entries: Vec<Entry>,
+    /// The model that made any replies among them.
+    pub model: Option<CalledModel>,
     pub checkpoint: Option<Checkpoint>,
     pub todos: Option<Vec<Todo>>,
 }
@@ -181,7 +186,27 @@ pub struct Recorded {
     pub tool_set: ToolSet,
     /// True if the run should be reminded of its plan before it ends without one.
     pub owes_plan: bool,
-    pub is_capped: bool,
+    pub metering: Metering,
+}
+
+/// How closely the cost of a run's model calls is watched.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Metering {
+    /// The workspace has no prices. A call is reserved only if the catalogue has one for its model.
+    #[default]
+    Off,
+    /// Each call is reserved first, so that it is charged even if its runner dies.
+    Priced,
+    /// The same, and a reply must stay within what was reserved.
+    Capped,
+}
+
+/// The model that a call goes to, with its price in the catalogue. A workspace's own price comes first.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct CalledModel {
+    pub name: String,
+    pub price: Option<Price>,
 }
 
 /// Brings a call to the one gate that all of them pass.
@@ -241,6 +266,7 @@ pub struct Park {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Reserve {
     pub lease: Lease,
+    pub model: CalledModel,
     pub input_tokens: u64,
     pub output_tokens: u64,
 }
@@ -323,5 +349,13 @@ pub struct HandBack {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Defer {
     pub lease: Lease,
+    pub cause: DelayCause,
     pub reason: String,
+}
+
+/// Asks whether some runner of a pool has a key for this model that is not known to be refused.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct FindOtherRunner {
+    pub pool: Pool,
+    pub model: String,
 }

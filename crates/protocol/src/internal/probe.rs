@@ -14,10 +14,18 @@ messages! {
     DescribeSandbox => SandboxReport, on "runner.sandbox";
     CompareBase => BaseChange, on "runner.base";
     TryRemote => RemoteTried, on "runner.remote";
+    ServesModel => bool, on "runner.model";
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct DescribeSandbox {}
+
+/// Asks whether the runner is of this pool, and has a key for this model that is not known to be refused.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ServesModel {
+    pub pool: Pool,
+    pub model: String,
+}
 
 /// Compares a repository's base branch, as it is now, with a commit.
 #[derive(Debug, Serialize, Deserialize)]

@@ -212,7 +212,8 @@ fn spec(name: &str, mut schema: Value) -> ToolSpec {
 fn schema_of<T: JsonSchema>() -> Value {
     let plain = RecursiveTransform(|schema: &mut schemars::Schema| {
         let keys = schema.ensure_object();
-        keys.retain(|key, _| !["title", "format", "default"].contains(&key.as_str()));
+        // A server that compiles schemas to a grammar can fail on a large `maxLength`.
+        keys.retain(|key, _| !["title", "format", "default", "maxLength"].contains(&key.as_str()));
         let choices = keys.get("anyOf").and_then(|choices| choices[0].as_object()).cloned();
         if let Some(first) = choices {
             keys.shift_remove("anyOf");
@@ -235,13 +236,15 @@ fn schema_of<T: JsonSchema>() -> Value {
     settings.into_generator().into_root_schema_for::<T>().to_value()
 }
 
-/// Models sometimes send an array or an object as a string that holds its JSON. Such a string is
-/// decoded where the schema expects an array or an object, and nowhere else: a title `[1]` is text.
+/// Models sometimes send a value as a string that holds its JSON. Such a string is decoded where the
+/// schema expects a value of that kind, and nowhere else: a title `[1]` is text.
 fn unquote(value: &mut Value, schema: &Value) {
     if let Some(text) = value.as_str() {
         let decoded: Option<Value> = match schema["type"].as_str() {
             Some("array") => serde_json::from_str(text).ok().filter(Value::is_array),
             Some("object") => serde_json::from_str(text).ok().filter(Value::is_object),
+            Some("integer" | "number") => serde_json::from_str(text).ok().filter(Value::is_number),
+            Some("boolean") => serde_json::from_str(text).ok().filter(Value::is_boolean),
             _ => None,
         };
         let Some(decoded) = decoded else { return };

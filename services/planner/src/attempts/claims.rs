@@ -3,9 +3,13 @@
 
 use std::sync::Arc;
 
+use futures::{StreamExt, stream::FuturesUnordered};
 use naqsha_db::{Db, Result};
 use naqsha_protocol::{
-    internal::attempt::{Assignment, Claim},
+    internal::{
+        attempt::{Assignment, Claim, FindOtherRunner},
+        probe::ServesModel,
+    },
     problem::{Code, Problem},
 };
 
@@ -14,6 +18,8 @@ use crate::lifecycle::State;
 
 /// How often a claim may lose its pick to another replica before its runner has to ask again.
 const MAX_PICKS: usize = 16;
+/// One runner among twenty is missed once in seven hundred times.
+const RUNNERS_ASKED: usize = 128;
 
 /// None if nothing is due, which means that the runner's hint was a spare one.
 pub async fn claim(
@@ -43,4 +49,20 @@ pub async fn claim(
         }
     }
     Err(Code::Unavailable.because("the runs that are due could not be had; try again").into())
+}
+
+/// Each question reaches one runner at random, and there is no list of them, so several are asked.
+pub async fn find_other_runner(
+    db: Db,
+    FindOtherRunner { pool, model }: FindOtherRunner,
+) -> Result<bool> {
+    let question = ServesModel { pool, model };
+    let mut answers =
+        FuturesUnordered::from_iter((0..RUNNERS_ASKED).map(|_| db.bus().call(&question)));
+    while let Some(answer) = answers.next().await {
+        if answer.unwrap_or(false) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }

@@ -16,7 +16,7 @@ mod reports;
 mod sweep;
 
 pub use self::{
-    claims::claim,
+    claims::{claim, find_other_runner},
     dispatcher::Dispatcher,
     leases::heartbeat,
     lookups::{read_credits, read_heads, read_secrets, read_transcript, report_setup},

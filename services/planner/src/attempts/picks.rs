@@ -15,8 +15,17 @@ use naqsha_protocol::{
 /// Picks runs for the claims of each pool, and never the same run for two claims of this replica.
 #[derive(Default)]
 pub struct Pickers {
-    lines: Batches<(Pool, Vec<WorkspaceId>), ClaimId, Option<Picked>>,
+    lines: Batches<Line, ClaimId, Option<Picked>>,
     picks: Picks,
+}
+
+/// The claims that may have the same runs, and so are served together.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Line {
+    pool: Pool,
+    passed_over: Vec<WorkspaceId>,
+    /// An empty name stands for the model of the agents that name none.
+    shunned_models: Vec<String>,
 }
 
 /// The runs that claims have picked, and are still waiting for.
@@ -38,8 +47,13 @@ impl Pickers {
         claim: &Claim,
         passed_over: &[WorkspaceId],
     ) -> Result<Option<Picked>> {
-        let (db, picks, line) =
-            (db.clone(), self.picks.clone(), (claim.pool.clone(), passed_over.to_vec()));
+        let mut shunned_models = claim.shunned_models.clone();
+        if claim.default_model.as_ref().is_some_and(|model| shunned_models.contains(model)) {
+            shunned_models.push(String::new());
+        }
+        let line =
+            Line { pool: claim.pool.clone(), passed_over: passed_over.to_vec(), shunned_models };
+        let (db, picks) = (db.clone(), self.picks.clone());
         let key = line.clone();
         let serve = move |claims| pick_together(db.clone(), picks.clone(), line.clone(), claims);
         Ok(self.lines.join(key, claim.claim_id, serve).await?)
@@ -50,7 +64,7 @@ impl Pickers {
 async fn pick_together(
     db: Db,
     picks: Picks,
-    (pool, passed_over): (Pool, Vec<WorkspaceId>),
+    Line { pool, passed_over, shunned_models }: Line,
     claims: Vec<Arc<ClaimId>>,
 ) -> Result<Vec<Option<Picked>>> {
     let claims = Vec::from_iter(claims.iter().map(|claim| **claim));
@@ -59,7 +73,12 @@ async fn pick_together(
         "SELECT claim_id, id, workspace_id FROM runs WHERE state = 'running' AND claim_id = ANY($1)
          UNION ALL (
              SELECT NULL, id, workspace_id FROM due_runs
-             WHERE pool = $2 AND id <> ALL($3) AND workspace_id <> ALL($5)
+             WHERE pool = $2 AND id <> ALL($3) AND workspace_id <> ALL($5) AND (
+                 cardinality($6::text[]) = 0 OR (
+                     SELECT kind = 'merge' OR coalesce(agents.model, '') <> ALL($6)
+                     FROM runs JOIN agents ON agents.id = agent_id WHERE runs.id = due_runs.id
+                 )
+             )
              ORDER BY rank, id LIMIT $4
          )",
     );
@@ -69,7 +88,8 @@ async fn pick_together(
         .bind(&pool)
         .bind(picked_runs)
         .bind(claims.len() as i64)
-        .bind(passed_over);
+        .bind(passed_over)
+        .bind(shunned_models);
     let rows: Vec<(Option<ClaimId>, RunId, WorkspaceId)> =
         query.fetch_all(&mut *db.read().await?).await?;
 

@@ -1,22 +1,22 @@
 //! Money: what runs have cost, and whether another model call fits under the caps.
 
+mod report;
 pub mod store;
 
 use naqsha_db::Result;
 use naqsha_protocol::{
-    access::Caller,
     api::{
         catalog::Settings,
-        cost::{GetSpending, Spending},
+        cost::{Price, check_dollars},
     },
     id::WorkspaceId,
     problem::Problem,
 };
 use sqlx::PgConnection;
 
+pub use self::report::spending;
 use crate::catalog::{self, Models};
 
-const MAX_DOLLARS: f64 = 1e9;
 const MAX_PRICES: usize = 200;
 
 /// The state of one cap.
@@ -48,12 +48,6 @@ impl Account {
     }
 }
 
-pub async fn spending(db: &mut PgConnection, caller: &Caller, _: GetSpending) -> Result<Spending> {
-    let settings = catalog::store::settings(db, caller.workspace_id).await?;
-    let (cost_usd, unpriced_calls) = store::this_month(db, caller.workspace_id).await?;
-    Ok(Spending { cost_usd, unpriced_calls, max_monthly_cost_usd: settings.max_monthly_cost_usd })
-}
-
 /// Refuses prices that are no amounts, and a monthly cap that some agent's calls would escape.
 pub async fn check(
     db: &mut PgConnection,
@@ -70,20 +64,14 @@ pub async fn check(
         model
             .parse::<naqsha_protocol::text::Name>()
             .map_err(|why| Problem::invalid("prices", format_args!("a model's name {why}")))?;
-        let amounts = [Some(price.input), Some(price.output), price.cache_read, price.cache_write];
-        if !amounts.into_iter().flatten().all(|amount| (0.0..=MAX_DOLLARS).contains(&amount)) {
-            return Err(Problem::invalid(
-                &format!("prices.{model}"),
-                format_args!("must be from 0 to {MAX_DOLLARS}"),
-            )
-            .into());
-        }
+        price.check().map_err(|why| Problem::invalid(&format!("prices.{model}"), why))?;
     }
     if let Some(cap) = new.max_monthly_cost_usd {
         let mut used = catalog::store::models_of_agents(db, within).await?;
         used.extend(used.is_empty().then_some(None));
         for model in &used {
-            check_cap("max_monthly_cost_usd", cap, new, models.or_default(model))?;
+            let model = models.or_default(model);
+            check_cap("max_monthly_cost_usd", cap, models.price_of(model, new), model)?;
         }
     }
     Ok(())
@@ -93,16 +81,11 @@ pub async fn check(
 pub fn check_cap(
     field: &str,
     cap: f64,
-    settings: &Settings,
+    price: Option<Price>,
     model: Option<&str>,
 ) -> Result<(), Problem> {
-    if !(0.0..=MAX_DOLLARS).contains(&cap) {
-        Err(Problem::invalid(field, format_args!("must be from 0 to {MAX_DOLLARS}")))
-    } else if model.is_none_or(|model| !settings.prices.contains_key(model)) {
-        Err(Problem::invalid(field, unpriced(model)))
-    } else {
-        Ok(())
-    }
+    check_dollars(cap).map_err(|why| Problem::invalid(field, why))?;
+    price.map(drop).ok_or_else(|| Problem::invalid(field, unpriced(model)))
 }
 
 pub fn unpriced(model: Option<&str>) -> String {

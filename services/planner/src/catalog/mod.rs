@@ -9,7 +9,7 @@ pub mod secrets;
 pub mod store;
 pub mod teams;
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use naqsha_db::{Commit, Db, Result};
 use naqsha_protocol::{
@@ -17,6 +17,7 @@ use naqsha_protocol::{
     api::{
         ADMIN,
         catalog::{Agent, CreateAgent, GetSettings, ListAgents, Settings},
+        cost::Price,
         delivery::Delivery,
         repos::{AddRepo, Environment, ListRepos, Repo},
         server::{Diagnostics, GetDiagnostics},
@@ -38,6 +39,7 @@ pub struct Models {
     pub default: Option<String>,
     /// The names that an agent may be given.
     pub names: Vec<String>,
+    pub prices: BTreeMap<String, Price>,
 }
 
 /// What the operator offers to repositories.
@@ -66,6 +68,11 @@ impl Offer {
 impl Models {
     pub fn or_default<'a>(&'a self, of_agent: &'a Option<String>) -> Option<&'a str> {
         of_agent.as_deref().or(self.default.as_deref())
+    }
+
+    /// A workspace's own price comes before the operator's.
+    pub fn price_of(&self, model: Option<&str>, settings: &Settings) -> Option<Price> {
+        settings.prices.get(model?).or(self.prices.get(model?)).copied()
     }
 }
 
@@ -98,8 +105,10 @@ pub async fn create_agent(
         model: request.model.map(|model| model.to_string()),
     };
     if agent.model.as_ref().is_some_and(|model| !models.names.contains(model)) {
-        let why =
-            format!("is not among the models in NAQSHA_MODELS: [{}]", models.names.join(", "));
+        let why = format!(
+            "is not among the models that the operator has configured: [{}]",
+            models.names.join(", ")
+        );
         return Err(Problem::invalid("model", why).into());
     }
     store::insert_agent(commit, caller.workspace_id, &agent).await?;

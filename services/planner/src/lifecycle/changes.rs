@@ -13,7 +13,7 @@ use naqsha_protocol::{
     },
     event::Event,
     host::Host,
-    id::{ClaimId, OrchestrationId, PipelineRunId, RepoId, RunId, SpaceId},
+    id::{AgentId, ClaimId, OrchestrationId, PipelineRunId, RepoId, RunId, SpaceId, UserId},
     internal::{
         approval::Filing,
         attempt::{Assignment, Claim},
@@ -31,8 +31,7 @@ pub struct Changes {
     /// By the work that each is approved for.
     pub approved_hosts: BTreeMap<(Uuid, Host), SpaceId>,
     pub diffs: BTreeMap<(RunId, RepoId), Diff>,
-    /// What model calls have cost, each with its plan. None stands for a cost that is unknown.
-    pub charges: Vec<(Option<OrchestrationId>, Option<f64>)>,
+    pub charges: Vec<Charge>,
 
     /// Requests to other services, which go through the outbox.
     pub messages: Vec<Message>,
@@ -53,6 +52,19 @@ pub struct Changes {
     /// The last rank that new work has been given in each pool.
     pub(super) last_ranks: BTreeMap<Pool, i64>,
     pub(super) is_rescheduled: bool,
+}
+
+/// What one model call has cost.
+#[derive(Clone)]
+pub struct Charge {
+    pub plan: Option<OrchestrationId>,
+    pub person: Option<UserId>,
+    pub agent: AgentId,
+    pub model: String,
+    /// None if its model has no price.
+    pub cost: Option<f64>,
+    /// The call's usage never came, so this is the most that it can have cost.
+    pub is_assumed: bool,
 }
 
 #[derive(Clone)]

@@ -1,9 +1,9 @@
-//! Runs that something outside holds up, such as a git host that is away. Such a run waits with no
+//! Runs that something outside holds up, such as a git host or a model that is away. Such a run waits with no
 //! runner, and tries again after a pause that grows with the time for which it has been held up.
 
 use chrono::TimeDelta;
 use naqsha_protocol::{
-    api::runs::{Delay, Outcome},
+    api::runs::{Delay, DelayCause, Outcome},
     event::Event,
     id::RunId,
     internal::attempt::{Defer, Ending},
@@ -21,20 +21,24 @@ const LONGEST_PAUSE: TimeDelta = TimeDelta::seconds(60);
 const PATIENCE: TimeDelta = TimeDelta::hours(24);
 
 impl State {
-    pub fn defer(&mut self, Defer { lease, reason }: &Defer) -> Decided<()> {
+    pub fn defer(&mut self, Defer { lease, cause, reason }: &Defer) -> Decided<()> {
         let (id, now, reason) = (lease.run_id, self.now(), clip(reason, limit::NOTE));
         self.require([Need::Run(id), Need::Successors(id)])?;
         let run = self.leased(*lease)?;
-        let since = run.data.delay.as_ref().map_or(now, |delay| delay.since);
+        let earlier = run.data.delay.as_ref().filter(|delay| delay.cause == *cause);
+        let since = earlier.map_or(now, |delay| delay.since);
         if now - since >= PATIENCE {
             let error = format!("it has waited for {} hours: {reason}", PATIENCE.num_hours());
-            let ending = Ending::bare(Outcome::GitError, Some(error));
-            return self.end_run(id, ending, Vec::new(), None);
-        } else if run.data.delay.is_none() {
+            let outcome = match cause {
+                DelayCause::GitHost => Outcome::GitError,
+                DelayCause::Model => Outcome::ModelError,
+            };
+            return self.end_run(id, Ending::bare(outcome, Some(error)), Vec::new(), None);
+        } else if earlier.is_none() {
             let text = format!("This waits, and will go on by itself: {reason}");
             self.log(run.space_id, Event::Notice { run_id: id, text });
         }
-        self.runs.edit(id)?.data.delay = Some(Delay { reason, since });
+        self.runs.edit(id)?.data.delay = Some(Delay { cause: *cause, reason, since });
         let pause = ((now - since) / 4).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
         self.suspend(id, Wait::Delay { until: now + pause })
     }

@@ -64,6 +64,10 @@ impl State {
             None => Vec::new(),
         };
         self.append(&run, batch)?;
+        // Its runner may have been unable to store its last entries.
+        if ending.outcome == Outcome::InternalError {
+            self.forfeit_reservation(id)?;
+        }
         self.end_run(id, ending, branches, Some(holder.claim_id))?;
         self.changes.offers.extend(next.clone().map(|claim| (claim, length)));
         Ok(FinishOutcome::Accepted)
@@ -88,6 +92,7 @@ impl State {
         }
         self.runs.edit(id)?.data.losses += 1;
         self.changes.counts.push(Count::LeaseExpired);
+        self.forfeit_reservation(id)?;
         self.revoke_lease(id, "its runner went silent").map(|()| true)
     }
 

@@ -52,7 +52,7 @@ mod waiting;
 
 pub use self::{
     batch::{Decision, decide},
-    changes::{Count, Message, Started},
+    changes::{Charge, Count, Message, Started},
     ending::FinishOutcome,
     nodes::{MODE_KEY, mode_in},
     revisions::Submission,

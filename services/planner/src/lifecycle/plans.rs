@@ -60,6 +60,7 @@ impl State {
             pins: plan.pins.clone(),
             needs_merge: !space.repo_ids.is_empty(),
             max_cost,
+            approved_by: Some(by),
         };
         let tickets = steps.into_iter().map(|step| {
             let (spec, outputs) = (Arc::new(step.spec), Default::default());
@@ -85,7 +86,12 @@ impl State {
         let steps = steps.collect::<Result<_, Problem>>()?;
         let max_cost_usd = orchestration.terms()?.max_cost;
         let plan = self.plan(id).map_err(|_| missing())?;
-        Ok(plan.view(Some(Execution { steps, cost_usd: Some(0.0), max_cost_usd })))
+        Ok(plan.view(Some(Execution {
+            steps,
+            cost_usd: Some(0.0),
+            max_cost_usd,
+            ..Execution::default()
+        })))
     }
 
     /// Gives the turn that the reason has started, if it has started one.
@@ -218,7 +224,7 @@ impl State {
     fn check_cap(&self, agent: AgentId, cap: Option<f64>, models: &Models) -> Decided<()> {
         let Some(cap) = cap else { return Ok(()) };
         let model = models.or_default(&self.agent(agent)?.model);
-        Ok(budget::check_cap("max_cost_usd", cap, self.settings(), model)?)
+        Ok(budget::check_cap("max_cost_usd", cap, models.price_of(model, self.settings()), model)?)
     }
 
     fn require_none_under_way(&self, space: SpaceId) -> Decided<()> {

@@ -62,7 +62,6 @@ impl State {
                 taken.data.attempt = attempt;
                 taken.data.claimed_at = Some(now);
                 taken.data.rank = run.data.rank.min(0);
-                taken.data.reserved = 0.0;
                 taken.data.model = agent_model.or(claim.default_model.clone());
                 self.log(run.space_id, Event::RunStarted { run_id: id, kind, attempt });
                 self.changes.pipeline_runs.extend(run.kind.pipeline_run());
@@ -103,8 +102,11 @@ impl State {
             Urgency::UnderWay => 0,
             Urgency::NewWork => self.next_round(&pool)?,
         };
-        let (id, data) =
-            (self.new_id(), RunData { rank, queued_at: self.now(), ..RunData::default() });
+        let person_id = new.task.work.requested_by.or(self.person_behind(&new.kind)?);
+        let (id, data) = (
+            self.new_id(),
+            RunData { rank, person_id, queued_at: self.now(), ..RunData::default() },
+        );
         let run = Run::new(id, (new.space_id, pool), new.agent_id, new.kind, RunState::Held, data);
         self.runs.add(id, run);
         self.tasks.add(id, new.task);
@@ -213,7 +215,7 @@ impl State {
             } else {
                 work.checks
             },
-            is_capped: self.is_capped(run)?,
+            metering: self.metering(run)?,
             history: 0..0,
             sources: sources.collect(),
             allowed_urls: Vec::new(),

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use naqsha_protocol::{
-    api::{changes::Diff, runs::Usage},
+    api::changes::Diff,
     event::Event,
     id::RunId,
     internal::{
@@ -16,11 +16,10 @@ use naqsha_protocol::{
     problem::Problem,
     text::{clip, to_json},
     tool::ToolSet,
-    transcript::{Call, Entry, Reply, ReplyEnd},
+    transcript::{Call, Entry, ReplyEnd},
 };
 
 use super::{
-    changes::Count,
     records::{Kind, Run},
     state::{Decided, State},
 };
@@ -38,7 +37,7 @@ impl State {
         let recorded = Recorded {
             tool_set: self.tool_set(&run)?,
             owes_plan: self.owes_plan(&run)?,
-            is_capped: self.is_capped(&run)?,
+            metering: self.metering(&run)?,
         };
         self.append(&run, batch).map(|()| recorded)
     }
@@ -82,7 +81,7 @@ impl State {
             }
             for (position, entry) in (length..).zip(&batch.entries[seen..]) {
                 self.changes.entries.insert((run.transcript_id(), position), to_json(entry));
-                self.charge(run.id, entry)?;
+                self.charge_for(run.id, entry, batch.model.as_ref())?;
                 events(run.id, entry).into_iter().for_each(|event| self.log(run.space_id, event));
             }
         }
@@ -104,41 +103,6 @@ impl State {
         }
         Ok(())
     }
-
-    /// Puts what a model call has cost in the place of what was reserved for it. A reply whose usage
-    /// the server never gave costs all that was reserved, and without a reservation its cost is unknown.
-    fn charge(&mut self, id: RunId, entry: &Entry) -> Decided<()> {
-        let run = self.run(id)?;
-        let (model, plan) = (run.data.model.clone().unwrap_or_default(), run.kind.orchestration());
-        let cost = match (usage_in(entry), entry) {
-            (Some(usage), _) => self.settings().prices.get(&model).map(|price| price.of(usage)),
-            // An adapter reports its usage apart from the pieces of its reply.
-            (None, Entry::Reply(reply))
-                if reply.end != ReplyEnd::Continued && !reply.blocks.is_empty() =>
-            {
-                Some(run.data.reserved).filter(|reserved| *reserved > 0.0)
-            }
-            (None, _) => return Ok(()),
-        };
-        let usage = usage_in(entry).unwrap_or_default();
-        let data = &mut self.runs.edit(id)?.data;
-        data.usage += usage;
-        data.cost += cost.unwrap_or(0.0);
-        data.is_unpriced |= cost.is_none();
-        data.reserved = 0.0;
-        self.changes.charges.push((plan, cost));
-        self.changes.counts.push(Count::ModelCall { model, usage, cost: cost.unwrap_or(0.0) });
-        Ok(())
-    }
-}
-
-fn usage_in(entry: &Entry) -> Option<Usage> {
-    match entry {
-        Entry::Reply(Reply { usage, .. }) | Entry::Spent { usage } => {
-            Some(*usage).filter(|usage| *usage != Usage::default())
-        }
-        _ => None,
-    }
 }
 
 /// The events in which the conversation shows an entry.
@@ -151,7 +115,10 @@ fn events(run_id: RunId, entry: &Entry) -> Vec<Event> {
     };
     match entry {
         Entry::Check(call) => vec![called(call)],
-        Entry::Notice { text } | Entry::Objection { text } | Entry::Rebased { text } => {
+        Entry::Notice { text }
+        | Entry::Objection { text }
+        | Entry::Nudge { text }
+        | Entry::Rebased { text } => {
             vec![Event::Notice { run_id, text: clip(text, limit::PREVIEW) }]
         }
         Entry::Compaction(_) => {
@@ -179,6 +146,7 @@ fn events(run_id: RunId, entry: &Entry) -> Vec<Event> {
         | Entry::Reminder { .. }
         | Entry::Note { .. }
         | Entry::Spent { .. }
+        | Entry::Refused { .. }
         | Entry::CallStarted { .. } => Vec::new(),
     }
 }

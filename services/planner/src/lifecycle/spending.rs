@@ -1,28 +1,29 @@
-//! Caps on cost. A model call is reserved before it is made, a run that meets a cap waits, and a change
-//! of a cap lets it try again.
+//! What model calls cost, and the caps on that. A call is reserved before it is made and charged after it,
+//! a run that meets a cap waits, and a change of a cap lets it try again.
 
 use naqsha_protocol::{
+    api::{cost::Price, runs::Usage},
     event::Event,
-    id::{OrchestrationId, RunId},
-    internal::attempt::{Reserve, Reserved},
+    id::{OrchestrationId, RunId, UserId},
+    internal::attempt::{CalledModel, Metering, Reserve, Reserved},
+    transcript::{Billing, Entry, Reply},
 };
 
 use super::{
-    records::{Run, RunState, Wait},
+    changes::{Charge, Count},
+    records::{Kind, Run, RunState, Wait},
     state::{Decided, Need, State},
 };
 use crate::budget::{self, Account, Fit};
 
 impl State {
     pub fn reserve(&mut self, request: &Reserve) -> Decided<Reserved> {
-        self.require([Need::Run(request.lease.run_id), Need::Spending])?;
         let run = self.leased(request.lease)?;
-        let accounts = self.accounts(&run)?;
-        let model = run.data.model.as_deref();
-        let cost = match model.and_then(|model| self.settings().prices.get(model)) {
+        let (accounts, model) = (self.accounts(&run)?, &request.model);
+        let cost = match self.price_of(model) {
             Some(price) => price.at_most(request.input_tokens, request.output_tokens),
             None if accounts.is_empty() => 0.0,
-            None => return Ok(Reserved::Unpriced(budget::unpriced(model))),
+            None => return Ok(Reserved::Unpriced(budget::unpriced(Some(&model.name)))),
         };
         let fits = accounts.iter().map(|(name, account)| (account.fit(cost), name, account));
         let (reserved, reply) = match fits.max_by_key(|(fit, ..)| *fit) {
@@ -40,8 +41,78 @@ impl State {
                 return Ok(Reserved::Parked);
             }
         };
-        self.runs.edit(run.id)?.data.reserved = reserved;
+        let data = &mut self.runs.edit(run.id)?.data;
+        (data.reserved, data.model) = (reserved, Some(model.name.clone()));
         Ok(reply)
+    }
+
+    /// Puts what a model call has cost in the place of what was reserved for it. One whose usage never
+    /// came costs all that was reserved.
+    pub(super) fn charge_for(
+        &mut self,
+        id: RunId,
+        entry: &Entry,
+        model: Option<&CalledModel>,
+    ) -> Decided<()> {
+        let (usage, is_assumed) = match *entry {
+            Entry::Spent { usage, billing } => (usage, billing != Billing::Exact),
+            Entry::Reply(Reply { usage, .. }) => (usage, false),
+            _ => return Ok(()),
+        };
+        // A reply with no usage has been accounted for by an entry of its own.
+        if usage == Usage::default() && !is_assumed {
+            return Ok(());
+        }
+        let counted = model.and_then(|model| self.price_of(model)).map(|price| price.of(usage));
+        let data = &mut self.runs.edit(id)?.data;
+        data.model = model.map(|model| model.name.clone()).or(data.model.take());
+        let cost = match counted {
+            Some(counted) if is_assumed => Some(counted.max(data.reserved)),
+            counted => counted,
+        };
+        self.charge(id, usage, cost, is_assumed)
+    }
+
+    /// Charges the call that a runner may have been making when it was lost.
+    pub(super) fn forfeit_reservation(&mut self, id: RunId) -> Decided<()> {
+        match self.run(id)?.data.reserved {
+            0.0 => Ok(()),
+            reserved => self.charge(id, Usage::default(), Some(reserved), true),
+        }
+    }
+
+    fn charge(
+        &mut self,
+        id: RunId,
+        usage: Usage,
+        cost: Option<f64>,
+        is_assumed: bool,
+    ) -> Decided<()> {
+        let (run, known) = (self.runs.edit(id)?, cost.unwrap_or(0.0));
+        run.data.usage += usage;
+        run.data.cost += known;
+        run.data.assumed += if is_assumed { known } else { 0.0 };
+        run.data.is_unpriced |= cost.is_none();
+        run.data.reserved = 0.0;
+        let (plan, person, agent) = (run.kind.orchestration(), run.data.person_id, run.agent_id);
+        let model = run.data.model.clone().unwrap_or_default();
+        self.changes.counts.push(Count::ModelCall { model: model.clone(), usage, cost: known });
+        self.changes.charges.push(Charge { plan, person, agent, model, cost, is_assumed });
+        Ok(())
+    }
+
+    fn price_of(&self, model: &CalledModel) -> Option<Price> {
+        self.settings().prices.get(&model.name).copied().or(model.price)
+    }
+
+    /// Who has agreed to the cost of a run that answers no message of theirs.
+    pub(super) fn person_behind(&self, kind: &Kind) -> Decided<Option<UserId>> {
+        Ok(match (kind.delegation(), kind.orchestration(), kind.pipeline_run()) {
+            (Some(delegation), ..) => self.run(delegation.parent_id)?.data.person_id,
+            (_, Some(plan), _) => self.orchestration(plan)?.terms()?.approved_by,
+            (.., Some(pipeline_run)) => Some(self.pipeline_run(pipeline_run)?.started_by),
+            (None, None, None) => None,
+        })
     }
 
     /// Wakes the runs that have met a cap, in one plan or in all. One that still does not fit parks again.
@@ -56,22 +127,26 @@ impl State {
         })
     }
 
-    /// True if each of the run's model calls must be reserved first.
-    pub(super) fn is_capped(&self, run: &Run) -> Decided<bool> {
+    pub(super) fn metering(&self, run: &Run) -> Decided<Metering> {
         let plan_cap = self.terms_of(run)?.and_then(|terms| terms.max_cost);
-        Ok(plan_cap.or(self.settings().max_monthly_cost_usd).is_some())
+        Ok(match plan_cap.or(self.settings().max_monthly_cost_usd) {
+            Some(_) => Metering::Capped,
+            None if self.settings().prices.is_empty() => Metering::Off,
+            None => Metering::Priced,
+        })
     }
 
     /// Each cap that a run is under, with the name that people are told.
     fn accounts(&self, run: &Run) -> Decided<Vec<(&'static str, Account)>> {
         let mut accounts = Vec::new();
         if let Some(cap) = self.settings().max_monthly_cost_usd {
+            self.require([Need::Spending])?;
             let account = self.account(cap, self.facts.spent_this_month, run.id, |_| true);
             accounts.push(("the workspace's cap for this month", account));
         }
         let plan_cap = self.terms_of(run)?.and_then(|terms| terms.max_cost);
         if let Some((id, cap)) = run.kind.orchestration().zip(plan_cap) {
-            self.require([Need::PlanSpending(id)])?;
+            self.require([Need::Spending, Need::PlanSpending(id)])?;
             let spent = self.facts.spent_by_plan.get(&id).copied().unwrap_or(0.0);
             accounts.push((
                 "the plan's cap",
@@ -90,14 +165,12 @@ impl State {
         asking: RunId,
         covers: impl Fn(Option<OrchestrationId>) -> bool,
     ) -> Account {
-        let charges = self.changes.charges.iter().filter(|(plan, _)| covers(*plan));
-        let spent = stored + charges.filter_map(|(_, cost)| *cost).sum::<f64>();
+        let charges = self.changes.charges.iter().filter(|charge| covers(charge.plan));
+        let spent = stored + charges.filter_map(|charge| charge.cost).sum::<f64>();
 
         let mut reservations = self.facts.reservations.clone();
         for run in self.runs.values() {
-            let is_running = matches!(run.state(), RunState::Running(_));
-            let reserved = if is_running { run.data.reserved } else { 0.0 };
-            reservations.insert(run.id, (run.kind.orchestration(), reserved));
+            reservations.insert(run.id, (run.kind.orchestration(), run.data.reserved));
         }
         reservations.remove(&asking);
         let covered = reservations.into_values().filter(|(plan, _)| covers(*plan));

@@ -24,7 +24,7 @@ use super::{
 };
 
 impl State {
-    /// Runs a failed step again, or without a key the final merge.
+    /// Runs a failed step again. Without a key it does so for all of them, or else for the final merge.
     pub fn retry(&mut self, plan: PlanId, key: Option<&str>) -> Decided<()> {
         let id = self.resume_plan(plan)?;
         let orchestration = self.orchestration(id)?;
@@ -33,8 +33,17 @@ impl State {
             None if orchestration.phase == Phase::Failed && orchestration.tally.failed == 0 => {
                 self.after_last_step(id)
             }
+            None if orchestration.tally.failed == 0 => Err(Problem::invalid(
+                "key",
+                "is required, unless a step or the final merge has failed",
+            )
+            .into()),
             None => {
-                Err(Problem::invalid("key", "is required, unless the final merge failed").into())
+                let tickets = self.all_tickets(id)?.into_iter();
+                let failed = tickets.filter(|(_, ticket)| ticket.state == TicketState::Failed);
+                self.for_each(Vec::from_iter(failed), |state, (key, _)| {
+                    state.move_step(key, TicketState::Ready)
+                })
             }
         }
     }

@@ -59,8 +59,8 @@ impl State {
         }
         self.runs.edit(id)?.enter(RunState::Waiting(wait))?;
         let delay = run.data.delay.as_ref().filter(|_| matches!(wait, Wait::Delay { .. }));
-        let reason = delay.map(|delay| delay.reason.clone());
-        self.log(run.space_id, Event::RunWaiting { run_id: id, reason });
+        let (reason, cause) = delay.map(|delay| (delay.reason.clone(), delay.cause)).unzip();
+        self.log(run.space_id, Event::RunWaiting { run_id: id, reason, cause });
         match (&run.kind, run.kind.ticket()) {
             (Kind::Turn(Some(node)), _) => self.follow_node(*node, NodeStatus::Waiting),
             (_, Some(ticket)) => self.move_step(ticket, TicketState::Parked),

@@ -59,7 +59,7 @@ pub async fn estimate(
     };
     let doubt = if (1..FEW).contains(&past.len()) { 2.0 } else { 1.0 };
     let model = models.or_default(&agent.model);
-    let price = model.and_then(|model| settings.prices.get(model));
+    let price = models.price_of(model, &settings);
     let cost_usd =
         price.map(|price| spread(samples.iter().map(|(usage, _)| price.of(*usage)), doubt));
     let seconds = spread(samples.iter().map(|(_, seconds)| *seconds), doubt);

@@ -42,13 +42,17 @@ pub(super) async fn view(
 /// A cost is null if any part of it is unknown.
 async fn execution(db: &mut PgConnection, plan: PlanId) -> Result<Option<Execution>> {
     let query = sqlx::query_as(
-        "SELECT id, max_cost, (
-             SELECT CASE WHEN bool_or(is_unpriced) IS NOT TRUE THEN coalesce(sum(cost), 0) END
+        "SELECT id, max_cost, cost, assumed, reserved FROM orchestrations, LATERAL (
+             SELECT CASE WHEN bool_or(is_unpriced) IS NOT TRUE THEN coalesce(sum(cost), 0) END AS cost,
+                    coalesce(sum(assumed), 0) AS assumed, coalesce(sum(reserved), 0) AS reserved
              FROM runs WHERE orchestration_id = orchestrations.id
-         ) FROM orchestrations WHERE plan_id = $1",
+         ) its_runs WHERE plan_id = $1",
     );
-    let found: Option<(OrchestrationId, _, _)> = query.bind(plan).fetch_optional(&mut *db).await?;
-    let Some((id, max_cost_usd, cost_usd)) = found else { return Ok(None) };
+    let found: Option<(OrchestrationId, _, _, _, _)> =
+        query.bind(plan).fetch_optional(&mut *db).await?;
+    let Some((id, max_cost_usd, cost_usd, assumed_usd, reserved_usd)) = found else {
+        return Ok(None);
+    };
     type Row = (String, TicketState, Option<RunId>, bool, Option<f64>);
     let query = sqlx::query_as(
         "SELECT key, state, run_id, is_running, cost FROM tickets, LATERAL (
@@ -64,7 +68,7 @@ async fn execution(db: &mut PgConnection, plan: PlanId) -> Result<Option<Executi
         state => (key, StepView { state: state.shown(), run_id, cost_usd }),
     };
     let steps = query.bind(id).fetch_all(db).await?.into_iter().map(step).collect();
-    Ok(Some(Execution { steps, cost_usd, max_cost_usd }))
+    Ok(Some(Execution { steps, cost_usd, assumed_usd, reserved_usd, max_cost_usd }))
 }
 
 /// By the key of each step that has one, the start of its summary or of its run's error.

@@ -284,7 +284,8 @@ impl<'needs> Load<'needs> {
         }
         if self.wants(&Need::Spending) {
             self.facts(
-                "SELECT cost FROM spending WHERE workspace_id = $1 AND month = date_trunc('month', now(), 'UTC')",
+                "SELECT coalesce(sum(cost), 0) FROM spending
+                 WHERE workspace_id = $1 AND month = date_trunc('month', now(), 'UTC')",
                 |facts, cost: f64| facts.spent_this_month = cost,
             );
             self.facts(

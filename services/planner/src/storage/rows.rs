@@ -102,6 +102,7 @@ rows! {
         result: Json<Commits>, branches: Json<Vec<Branch>>,
         rank: i64, queued_at: DateTime<Utc>, claimed_at: Option<DateTime<Utc>>, attempt: i32, losses: i32,
         model: Option<String>, usage: Json<Usage>, cost: f64, is_unpriced: bool, reserved: f64,
+        assumed: f64, person_id: Option<UserId>,
         checkpoint: Json<Checkpoint>, todos: Json<Vec<Todo>>, proposal: Json<Option<Proposal>>,
         last_answer: Json<Option<(i32, Output)>>, delay: Json<Option<Delay>>, retry_at: Option<DateTime<Utc>>,
         last_entry: Option<i32> = "(SELECT max(entry.position) FROM transcript_entries entry
@@ -123,7 +124,7 @@ rows! {
         total: i32, ready: i32, settled: i32, failed: i32, released: i32,
         pipeline_run_id: Option<PipelineRunId>, plan_id: Option<PlanId>, space_id: Option<SpaceId>,
         agent_id: Option<AgentId>, goal: Option<String>, pins: Option<Json<Commits>>,
-        needs_merge: Option<bool>, max_cost: Option<f64>,
+        needs_merge: Option<bool>, max_cost: Option<f64>, approved_by: Option<UserId>,
     }
     TicketRow {
         orchestration_id: OrchestrationId, position: i32, key: String, kind: TicketWord,
@@ -304,6 +305,8 @@ impl Loadable for RunRow {
             cost: self.cost,
             is_unpriced: self.is_unpriced,
             reserved: self.reserved,
+            assumed: self.assumed,
+            person_id: self.person_id,
             checkpoint: self.checkpoint.0,
             todos: self.todos.0,
             proposal: self.proposal.0,
@@ -377,6 +380,7 @@ impl Loadable for OrchestrationRow {
                 pins: self.pins?.0,
                 needs_merge: self.needs_merge?,
                 max_cost: self.max_cost,
+                approved_by: self.approved_by,
             })))
         };
         let owner = self.pipeline_run_id.map(Owner::Pipeline).or_else(terms);

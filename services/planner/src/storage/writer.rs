@@ -17,7 +17,7 @@ use super::{
     effects::{NumberedEvent, number_events},
     rows::{StateWord, TicketWord},
 };
-use crate::lifecycle::{State, records::*};
+use crate::lifecycle::{Charge, State, records::*};
 
 /// The write of one decision. It holds all that it needs, so the state is free while it runs.
 pub struct Write {
@@ -127,6 +127,7 @@ fn changing_run_columns<'a>(table: Table<'a, (RunId, &'a Run)>) -> Table<'a, (Ru
         .column("usage", |(_, run)| Json(run.data.usage))
         .column("cost", |(_, run)| run.data.cost)
         .column("is_unpriced", |(_, run)| run.data.is_unpriced)
+        .column("assumed", |(_, run)| run.data.assumed)
         .column("reserved", |(_, run)| run.data.reserved)
         .column("checkpoint", |(_, run)| Json(&run.data.checkpoint))
         .column("todos", |(_, run)| Json(&run.data.todos))
@@ -150,6 +151,7 @@ fn runs(sql: &mut Statement, state: &State) {
             .column("space_id", |(_, run)| run.space_id)
             .column("agent_id", |(_, run)| run.agent_id)
             .column("pool", |(_, run)| &run.pool)
+            .column("person_id", |(_, run)| run.data.person_id)
             .column("kind", |(_, run)| run.kind.shown())
             .column("orchestration_id", |(_, run)| run.kind.orchestration())
             .column("position", |(_, run)| ticket(run))
@@ -249,6 +251,7 @@ fn orchestrations(sql: &mut Statement, state: &State) {
             .column("failed", |(_, graph)| graph.tally.failed)
             .column("released", |(_, graph)| graph.tally.released)
             .column("pins", |row| terms(row).map(|terms| Json(&terms.pins)))
+            .column("approved_by", |row| terms(row).and_then(|terms| terms.approved_by))
             .column("max_cost", |row| terms(row).and_then(|terms| terms.max_cost))
     }
     if let Some(table) = sql.table("orchestrations", &state.orchestrations.added()) {
@@ -352,15 +355,27 @@ fn appended_rows(sql: &mut Statement, state: &State, events: &[NumberedEvent]) {
             .insert_or("ON CONFLICT (run_id, repo_id) DO UPDATE SET body = excluded.body");
     }
     if sql.wants(!changes.charges.is_empty()) {
-        let costs = || changes.charges.iter().map(|(_, cost)| *cost);
-        let cost = sql.bind(costs().flatten().fold(0.0, |sum, cost| sum + cost));
-        let unpriced = sql.bind(costs().filter(Option::is_none).count() as i64);
+        let charges = || changes.charges.iter();
+        let person = |charge: &Charge| charge.person.map_or_else(String::new, |id| id.to_string());
+        let columns = [
+            sql.bind(Vec::from_iter(charges().map(person))),
+            sql.bind(Vec::from_iter(charges().map(|charge| charge.agent.to_string()))),
+            sql.bind(Vec::from_iter(charges().map(|charge| charge.model.clone()))),
+            sql.bind(Vec::from_iter(charges().map(|charge| charge.cost))),
+            sql.bind(Vec::from_iter(charges().map(|charge| charge.is_assumed))),
+        ]
+        .join(", ");
         sql.push(format_args!(
             ",\ncharge AS (
-                 INSERT INTO spending AS old (workspace_id, month, cost, unpriced)
-                 SELECT id, date_trunc('month', now(), 'UTC'), {cost}, {unpriced} FROM guard
-                 ON CONFLICT (workspace_id, month) DO UPDATE
-                 SET cost = old.cost + excluded.cost, unpriced = old.unpriced + excluded.unpriced
+                 INSERT INTO spending AS old
+                     (workspace_id, month, person, agent, model, cost, assumed, calls, unpriced)
+                 SELECT id, date_trunc('month', now(), 'UTC'), person, agent, model, coalesce(sum(cost), 0),
+                     coalesce(sum(cost) FILTER (WHERE is_assumed), 0), count(*), count(*) - count(cost)
+                 FROM guard, unnest({columns}) charges (person, agent, model, cost, is_assumed)
+                 GROUP BY id, person, agent, model
+                 ON CONFLICT (workspace_id, month, person, agent, model) DO UPDATE
+                 SET cost = old.cost + excluded.cost, assumed = old.assumed + excluded.assumed,
+                     calls = old.calls + excluded.calls, unpriced = old.unpriced + excluded.unpriced
              )"
         ));
     }

@@ -4,10 +4,10 @@ use naqsha_model::{read_and_unread, tokens_in};
 use naqsha_protocol::{
     limit,
     text::clip,
-    transcript::{Compaction, Context, Entry},
+    transcript::{Billing, Compaction, Context, Entry},
 };
 
-use super::{AgentLoop, Failure, LoopExit};
+use super::{AgentLoop, Failure, LoopExit, asking::Tried, tokens::Tokens};
 
 const PROMPT: &str = include_str!("../../prompts/compaction.md");
 /// The ratio that [`tokens_in`] assumes.
@@ -27,11 +27,23 @@ impl AgentLoop<'_, '_> {
     /// A quarter of the window is left for the reply, and for the error of our count.
     pub(super) fn is_nearly_full(&self) -> Result<bool, Failure> {
         let tokens = tokens_in(&self.context()?, self.journal.entries());
-        Ok(tokens > self.config.limits.context_tokens / 4 * 3 && self.can_compact())
+        Ok(tokens > self.window() as u64 / 4 * 3 && self.can_compact())
+    }
+
+    fn window(&self) -> usize {
+        self.models.client().map_or(0, |client| client.model.window as usize)
+    }
+
+    /// For a request that the server has found too long.
+    pub(super) async fn shorten(
+        &mut self,
+        overflow: naqsha_model::Error,
+    ) -> Result<Option<LoopExit>, Failure> {
+        if self.can_compact() { self.compact().await } else { Err(overflow.into()) }
     }
 
     /// False when there is nothing but the request itself, which is never cut.
-    pub(super) fn can_compact(&self) -> bool {
+    fn can_compact(&self) -> bool {
         self.journal.entries().iter().any(|entry| matches!(entry, Entry::Reply(_)))
     }
 
@@ -58,15 +70,14 @@ impl AgentLoop<'_, '_> {
     fn room_for_unread(&self) -> usize {
         let Ok(context) = self.context() else { return limit::TOOL_OUTPUT };
         let fixed: usize = context.texts().map(str::len).sum();
-        let usable = self.config.limits.context_tokens as usize * BYTES_IN_A_TOKEN / 4 * 3;
+        let usable = self.window() * BYTES_IN_A_TOKEN / 4 * 3;
         (usable.saturating_sub(fixed + self.task.prompt.len()) / 2).max(LEAST_ROOM)
     }
 
     /// Replaces the history with notes. The model summarises all that it has read, one part at a
     /// time, and what it has not read yet is carried over as it is.
     pub(super) async fn compact(&mut self) -> Result<Option<LoopExit>, Failure> {
-        let (task, (name, client)) = (self.task, self.model()?);
-        let window = self.config.limits.context_tokens as usize;
+        let (task, window) = (self.task, self.window());
         let is_own_prompt = |entry: &&Entry| matches!(entry, Entry::Prompt { run_id, .. } if *run_id == task.run_id);
         let entries = self.journal.entries();
         let is_yet_to_answer = entries
@@ -85,21 +96,22 @@ impl AgentLoop<'_, '_> {
         while !rest.is_empty() {
             let part = first_part(rest, room.saturating_sub(notes.len()).max(room / 2));
             let asked = [Entry::Prompt { run_id: task.run_id, text: ask_for_notes(&notes, part) }];
-            if let Some(exit) =
-                self.afford(tokens_in(&context, &asked), client.most_output()).await?
-            {
-                return Ok(Some(exit));
-            }
-            let reply = client.reply(name, Some(task.space_id), &context, &asked, &|_| {});
-            let reply = match self.halt.unless_raised(reply).await {
-                Err(reason) => return Ok(Some(LoopExit::Halted(reason))),
-                Ok(Err(error)) if error.is_overflow() && halvings < HALVINGS => {
+            self.choose_model().await?;
+            let reply = match self.try_model(&context, Some(&asked), &Tokens::default()).await? {
+                Tried::Replied(reply) => reply,
+                Tried::TooLong(_) if halvings < HALVINGS => {
                     (room, halvings) = ((notes.len() + part.len()) / 2, halvings + 1);
                     continue;
                 }
-                Ok(reply) => reply?,
+                Tried::TooLong(error) => return Err(error.into()),
+                Tried::Again if self.journal.is_models_turn() && self.halt.reason().is_none() => {
+                    continue;
+                }
+                Tried::Again => return Ok(None),
+                Tried::Halted(reason) => return Ok(Some(LoopExit::Halted(reason))),
+                Tried::NotNow(exit) => return Ok(Some(exit)),
             };
-            self.journal.push(Entry::Spent { usage: reply.usage });
+            self.journal.push(Entry::Spent { usage: reply.usage, billing: Billing::Exact });
             tries += 1;
             if !reply.text().trim().is_empty() {
                 notes = clip(&reply.text(), limit::SUMMARY.min(window / 2));

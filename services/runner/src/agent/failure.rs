@@ -19,8 +19,23 @@ pub enum Failure {
          NAQSHA_MODEL_PROVIDER, NAQSHA_MODEL_URL and NAQSHA_MODEL"
     )]
     NoModel,
-    #[error("the model `{0}` is not configured on the runner; add it to NAQSHA_MODELS")]
+    #[error(
+        "the model `{0}` is not configured on the runner; give runners and planners the same models"
+    )]
     UnknownModel(String),
+    #[error("{0}")]
+    ModelAway(String),
+    /// With the model's name.
+    #[error("{1}")]
+    KeyRefused(String, naqsha_model::Error),
+    #[error("{0}. Later turns of a conversation leave this one out")]
+    Refused(String),
+    #[error("{0} replies in a row broke off, and each may have been billed. The last: {1}")]
+    KeepsBreaking(u32, naqsha_model::Error),
+    #[error(
+        "the model made the same calls {0} times in a row with the same results, although it was told so"
+    )]
+    Repeating(usize),
     #[error("{0}")]
     Unpriced(String),
     #[error("{0}")]
@@ -61,7 +76,9 @@ pub enum Failure {
     ClaudeCode(String),
     #[error("the merge was stopped before it published its branch")]
     Cancelled,
-    #[error("the model's reply was cut off at its limit of tokens (NAQSHA_MODEL_MAX_TOKENS)")]
+    #[error(
+        "the model's replies kept being cut off at their limit of tokens (NAQSHA_MODEL_MAX_TOKENS, or its `max_tokens`)"
+    )]
     CutOff,
     #[error("the run reached its limit of {0} model calls (NAQSHA_MAX_MODEL_CALLS)")]
     ModelCallLimit(u32),
@@ -116,11 +133,16 @@ impl From<Failure> for Ending {
             | Failure::Planner(_)
             | Failure::FilledDisk(_) => Outcome::InternalError,
             Failure::Model(_)
+            | Failure::ModelAway(_)
+            | Failure::KeyRefused(..)
+            | Failure::KeepsBreaking(..)
             | Failure::NoModel
             | Failure::NoNotes
             | Failure::NoAnswer
             | Failure::UnknownModel(_)
             | Failure::Unpriced(_) => Outcome::ModelError,
+            Failure::Refused(_) => Outcome::Refused,
+            Failure::Repeating(_) => Outcome::Repeating,
             Failure::ClaudeCode(_) => Outcome::AdapterError,
             Failure::Setup(_) => Outcome::SetupFailed,
             Failure::Check(_) => Outcome::CheckFailed,

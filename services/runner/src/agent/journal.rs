@@ -3,7 +3,7 @@
 
 use naqsha_protocol::{
     internal::{
-        attempt::{Batch, GateDecision},
+        attempt::{Batch, CalledModel, GateDecision, Metering},
         code::{Checkpoint, Commits},
     },
     limit,
@@ -14,8 +14,13 @@ use naqsha_protocol::{
     transcript::{CallResult, Context, Entry, NumberedCall},
 };
 
-use super::{Failure, Supervisor, Task, state::TranscriptState};
+use super::{
+    Failure, Supervisor, Task,
+    state::{Next, TranscriptState},
+};
 
+const LEFT_OUT: &str = "[An earlier request was refused by the model's provider, and is left out here. Any edits that \
+    were made for it are in the files.]";
 const NOT_STARTED: &str = "This call was not started, because the run ended first.";
 const OUTCOME_UNKNOWN: &str = "Outcome unknown: this call was cut off before its result was saved. \
     The files are as they were before it, but anything else that it did may or may not have happened.";
@@ -36,7 +41,9 @@ pub struct Journal<'run> {
     pub(super) state: TranscriptState,
     /// As of the planner's last answer.
     pub(super) tool_set: ToolSet,
-    pub(super) is_capped: bool,
+    pub(super) metering: Metering,
+    /// The model whose calls the entries that are not stored yet may hold.
+    model: Option<CalledModel>,
 }
 
 impl<'run> Journal<'run> {
@@ -47,7 +54,8 @@ impl<'run> Journal<'run> {
             entries: Vec::new(),
             start: task.first_position as usize,
             compacted: 0,
-            is_capped: task.is_capped,
+            metering: task.metering,
+            model: None,
             bytes: 0,
             stored: 0,
             checkpoint: None,
@@ -61,6 +69,7 @@ impl<'run> Journal<'run> {
     pub async fn open(&mut self) -> Result<(), Failure> {
         self.supervisor.read_transcript().await?.into_iter().for_each(|entry| self.push(entry));
         self.stored = self.entries.len();
+        self.hide_refused_runs();
         let task = self.task;
         if self.state.run != Some(task.run_id) {
             self.close_calls();
@@ -72,6 +81,49 @@ impl<'run> Journal<'run> {
             self.push(Entry::Prompt { run_id: task.run_id, text: task.prompt.to_owned() });
         }
         Ok(())
+    }
+
+    /// Blanks the stored entries of each run that was refused, in this copy only, and leaves a word of it.
+    fn hide_refused_runs(&mut self) {
+        let mut start = 0;
+        for position in 0..self.entries.len() {
+            match self.entries[position] {
+                Entry::Prompt { .. } => start = position,
+                Entry::Refused { .. } => {
+                    for entry in &mut self.entries[start..position] {
+                        if !matches!(entry, Entry::Context { .. }) {
+                            *entry = Entry::Notice { text: String::new() };
+                        }
+                    }
+                    self.entries[position] = Entry::Reminder { text: LEFT_OUT.to_owned() };
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// A batch names one model, so another's calls are stored first.
+    pub(super) async fn use_model(&mut self, model: CalledModel) -> Result<(), Problem> {
+        if self.model.as_ref().is_some_and(|last| *last != model) {
+            self.flush().await?;
+        }
+        self.model = Some(model);
+        Ok(())
+    }
+
+    /// Whether the run's next move is a model call.
+    pub fn is_models_turn(&self) -> bool {
+        self.task.has_model && self.state.next() == Next::AskModel
+    }
+
+    /// Tells people, unless this run has since the last compaction.
+    pub(super) fn notice_once(&mut self, text: String) {
+        let notice = Entry::Notice { text };
+        let mut own =
+            self.entries().iter().rev().take_while(|it| !matches!(it, Entry::Prompt { .. }));
+        if !own.any(|entry| *entry == notice) {
+            self.push(notice);
+        }
     }
 
     /// Where the next entry that the planner gets will stand.
@@ -227,7 +279,12 @@ impl<'run> Journal<'run> {
             });
             let entries: Vec<Entry> = fitting.cloned().collect();
             let is_last = entries.len() == new.len();
-            let batch = Batch { from: self.position(), entries, checkpoint: None, todos: None };
+            let batch = Batch {
+                from: self.position(),
+                entries,
+                model: self.model.clone(),
+                ..Batch::default()
+            };
             if is_last {
                 return Ok(Batch {
                     checkpoint: self.checkpoint.clone(),
@@ -243,7 +300,7 @@ impl<'run> Journal<'run> {
     async fn record(&mut self, batch: Batch) -> Result<bool, Problem> {
         let length = batch.entries.len();
         let recorded = self.supervisor.record(batch).await?;
-        (self.tool_set, self.is_capped) = (recorded.tool_set, recorded.is_capped);
+        (self.tool_set, self.metering) = (recorded.tool_set, recorded.metering);
         self.mark_stored(length);
         Ok(recorded.owes_plan)
     }

@@ -4,10 +4,12 @@
 //! - [`task`]: what it is given
 //! - [`state`], [`journal`]: where the transcript stands, and how it is stored
 //! - [`direct`], [`claude`], [`tokens`]: the two ways in which it asks a model
+//! - [`asking`], [`repeats`]: what it does when the model is away, or gets nowhere
 //! - [`prompt`], [`compaction`]: what the model is told, and how that is kept within its window
 //! - [`calls`], [`setup`], [`checks`]: carrying out the model's calls, and the runner's own
 //! - [`ending`]: what must hold before it may end
 
+mod asking;
 mod calls;
 mod checks;
 mod claude;
@@ -17,6 +19,7 @@ mod ending;
 mod failure;
 mod journal;
 mod prompt;
+mod repeats;
 mod setup;
 mod state;
 mod task;
@@ -24,19 +27,17 @@ mod task;
 mod tests;
 mod tokens;
 
-use std::{sync::Arc, time::Duration};
-
 use naqsha_protocol::{
     api::catalog::Adapter,
-    internal::attempt::Reserved,
     limit,
     mode::Mode,
     text::clip,
-    transcript::{Context, NumberedCall},
+    transcript::{Context, Entry, NumberedCall},
 };
 
 use self::state::Next;
 pub use self::{
+    asking::Models,
     failure::Failure,
     journal::Journal,
     task::{Answer, Supervisor, Task},
@@ -48,8 +49,10 @@ use crate::{
     tools::{Toolbox, instructions},
 };
 
-/// The pause before a call that does not fit under a cap yet is offered again.
-const RESERVE_RETRY: Duration = Duration::from_millis(250);
+/// A run fails when one more reply than this is cut off in a row.
+const MAX_CUT_OFF: u32 = 2;
+const CUT_OFF: &str = "Your reply was cut off at its limit of tokens, so none of its calls was run. Go on from \
+    there. Think more briefly, and write a large file in several smaller calls.";
 
 /// Why the work on a run is over.
 pub enum LoopExit {
@@ -70,6 +73,7 @@ struct AgentLoop<'a, 'run> {
     checkouts: &'a mut Checkouts<'run>,
     journal: &'a mut Journal<'run>,
     toolbox: Toolbox,
+    models: Models<'run>,
     memory: String,
     /// The part of the system prompt that says where the agent works. It is written when the checkouts open.
     setting: String,
@@ -84,7 +88,7 @@ pub async fn run<'run>(
     journal: &mut Journal<'run>,
 ) -> Result<LoopExit, Failure> {
     let (task, supervisor, toolbox) = (journal.task, journal.supervisor, Toolbox::built_in());
-    let (memory, setting, instructions) = Default::default();
+    let (models, memory, setting, instructions) = Default::default();
     let mut agent = AgentLoop {
         config,
         task,
@@ -93,12 +97,13 @@ pub async fn run<'run>(
         checkouts,
         journal,
         toolbox,
+        models,
         memory,
         setting,
         instructions,
     };
     if task.has_model {
-        agent.model()?;
+        agent.models = Models::of(config, task.agent.model.as_ref(), task.agent.adapter)?;
         agent.memory = match task.memory {
             Some(memory) => memory.to_owned(),
             None => supervisor.read_memory().await?,
@@ -122,7 +127,14 @@ impl<'run> AgentLoop<'_, 'run> {
             let exit = match (next, self.halt.reason()) {
                 (Next::Submitted, _) => Some(LoopExit::Done(self.summary())),
                 (Next::Blocked(reason), _) => return Err(Failure::Blocked(reason)),
-                (Next::Fail, _) => return Err(Failure::CutOff),
+                (Next::Refused(words), _) => return Err(Failure::Refused(words)),
+                (Next::CutOff, _) if self.journal.state.cut_off_replies > MAX_CUT_OFF => {
+                    return Err(Failure::CutOff);
+                }
+                (Next::CutOff, _) => {
+                    self.journal.push(Entry::Nudge { text: CUT_OFF.to_owned() });
+                    None
+                }
                 (Next::Finish, _) => self.finish().await?,
                 (_, Some(reason)) => Some(LoopExit::Halted(reason)),
                 (_, None) if self.checkouts.readiness() < needed => {
@@ -148,11 +160,15 @@ impl<'run> AgentLoop<'_, 'run> {
 
     async fn ask_model(&mut self) -> Result<Option<LoopExit>, Failure> {
         self.check_limits()?;
+        if self.must_warn_of_repeats() {
+            self.journal.push(Entry::Note { text: repeats::WARNING.to_owned() });
+        }
         // Nothing needs storing before the first reply, because another attempt would add the same
         // entries.
         if self.journal.state.tally.model_calls > 0 {
             self.journal.flush().await?;
         }
+        self.choose_model().await?;
         match self.task.agent.adapter {
             _ if self.is_nearly_full()? => self.compact().await,
             Adapter::Harness => self.ask_directly().await,
@@ -160,26 +176,15 @@ impl<'run> AgentLoop<'_, 'run> {
         }
     }
 
-    /// Reserves the cost of a model call under any spending caps, and waits if need be. Returns
-    /// None if the call may be made.
-    async fn afford(
-        &mut self,
-        input_tokens: u64,
-        output_tokens: u64,
-    ) -> Result<Option<LoopExit>, Failure> {
-        while self.journal.is_capped {
-            self.journal.flush().await?;
-            match self.supervisor.reserve(input_tokens, output_tokens).await? {
-                Reserved::Granted => break,
-                Reserved::Parked => return Ok(Some(LoopExit::Parked)),
-                Reserved::Unpriced(why) => return Err(Failure::Unpriced(why)),
-                Reserved::Later => {}
-            }
-            if let Err(reason) = self.halt.unless_raised(tokio::time::sleep(RESERVE_RETRY)).await {
-                return Ok(Some(LoopExit::Halted(reason)));
-            }
-        }
-        Ok(None)
+    fn must_warn_of_repeats(&self) -> bool {
+        let mut since_result = self
+            .journal
+            .entries()
+            .iter()
+            .rev()
+            .take_while(|it| !matches!(it, Entry::CallResult(_)));
+        self.journal.state.repeats.count() >= repeats::TOLD_AT
+            && !since_result.any(|it| matches!(it, Entry::Note { .. } | Entry::Reply(_)))
     }
 
     fn check_limits(&self) -> Result<(), Failure> {
@@ -188,22 +193,17 @@ impl<'run> AgentLoop<'_, 'run> {
             Err(Failure::ModelCallLimit(most))
         } else if let Some(most) = self.task.repair_calls.filter(|most| made >= *most) {
             Err(Failure::RepairLimit(most))
+        } else if self.journal.state.repeats.count() >= repeats::STOPPED_AT {
+            Err(Failure::Repeating(repeats::STOPPED_AT))
         } else {
             self.journal.check_size()
         }
     }
 
-    fn model(&self) -> Result<(&'run str, &'run Arc<naqsha_model::Client>), Failure> {
-        let (config, agent) = (self.config, self.task.agent);
-        let name =
-            agent.model.as_ref().or(config.default_model.as_ref()).ok_or(Failure::NoModel)?;
-        Ok((name, config.models.get(name).ok_or_else(|| Failure::UnknownModel(name.clone()))?))
-    }
-
     fn context(&self) -> Result<Context, Failure> {
-        let ((name, client), tool_set) = (self.model()?, self.journal.tool_set);
+        let tool_set = self.journal.tool_set;
         Ok(Context {
-            model: format!("{}/{name}", client.provider()),
+            model: self.models.client()?.label(),
             system: prompt::system(tool_set.mode, &self.setting, &self.memory),
             tools: self.toolbox.offered(tool_set).map(|tool| tool.spec.clone()).collect(),
         })

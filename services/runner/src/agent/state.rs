@@ -3,8 +3,10 @@
 use naqsha_protocol::{
     id::RunId,
     tool::{Action, Tool},
-    transcript::{Call, CallResult, Entry, NumberedCall, ReplyEnd, Tally},
+    transcript::{Billing, Call, CallResult, Entry, NumberedCall, ReplyEnd, Tally},
 };
+
+use super::repeats::Repeats;
 
 #[derive(Default)]
 pub struct TranscriptState {
@@ -19,6 +21,11 @@ pub struct TranscriptState {
     pub open: Vec<Open>,
     pub submitted: bool,
     pub blocked: Option<String>,
+    refused: Option<String>,
+    /// The latest replies that were cut off in a row, and the latest tries that broke off.
+    pub cut_off_replies: u32,
+    pub broken_replies: u32,
+    pub repeats: Repeats,
     /// How the last entry ended, if it is a reply with no calls.
     closing: Option<ReplyEnd>,
     is_mid_reply: bool,
@@ -42,8 +49,10 @@ pub enum Next {
     Submitted,
     /// The agent has given up, for this reason.
     Blocked(String),
+    /// The provider has refused to answer, in these words.
+    Refused(String),
     /// The model's reply was cut off.
-    Fail,
+    CutOff,
 }
 
 impl TranscriptState {
@@ -70,8 +79,18 @@ impl TranscriptState {
             Entry::Rebased { .. } => {
                 (self.tally.rebases, self.passed_checks) = (self.tally.rebases + 1, 0)
             }
-            Entry::Spent { .. } => self.tally.model_calls += 1,
+            Entry::Nudge { .. } => self.closing = None,
+            Entry::Refused { text } => self.refused = Some(text.clone()),
+            Entry::Spent { billing: Billing::Exact, .. } => self.tally.model_calls += 1,
+            Entry::Spent { billing: Billing::BrokeOff, .. } => self.broken_replies += 1,
+            Entry::Spent { billing: Billing::Unknown, .. } => {}
             Entry::Reply(reply) => {
+                self.broken_replies = 0;
+                match reply.end {
+                    ReplyEnd::CutOff => self.cut_off_replies += 1,
+                    ReplyEnd::Complete => self.cut_off_replies = 0,
+                    ReplyEnd::Interrupted | ReplyEnd::Continued => {}
+                }
                 self.tally.model_calls += u32::from(reply.end != ReplyEnd::Continued);
                 reply.calls().for_each(|call| self.add(call, false));
                 self.passed_checks = 0;
@@ -101,6 +120,9 @@ impl TranscriptState {
                         self.tally.has_unsaved_edits = result.is_unsaved;
                     }
                     self.hear_result(&answered.call, result);
+                    if !answered.call.by_runner {
+                        self.repeats.hear(&answered.call.call, result, self.open.is_empty());
+                    }
                 }
             }
         }
@@ -130,10 +152,11 @@ impl TranscriptState {
         match (self.open.first(), self.closing) {
             _ if self.submitted => Next::Submitted,
             _ if let Some(reason) = &self.blocked => Next::Blocked(reason.clone()),
+            _ if let Some(words) = &self.refused => Next::Refused(words.clone()),
             (Some(Open { call, started: true }), _) => Next::Recover(call.call.clone()),
             (Some(Open { call, started: false }), _) => Next::Call(call.clone()),
             (None, Some(ReplyEnd::Complete)) => Next::Finish,
-            (None, Some(ReplyEnd::CutOff)) => Next::Fail,
+            (None, Some(ReplyEnd::CutOff)) => Next::CutOff,
             (None, Some(ReplyEnd::Interrupted | ReplyEnd::Continued) | None) => Next::AskModel,
         }
     }

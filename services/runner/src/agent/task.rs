@@ -6,7 +6,7 @@ use naqsha_protocol::{
     host::Host,
     id::{RepoId, RunId, SpaceId},
     internal::{
-        attempt::{Batch, Check, Gated, Recorded, Reserved},
+        attempt::{Batch, CalledModel, Check, Gated, Metering, Recorded, Reserved},
         code::Commits,
     },
     problem::Problem,
@@ -31,7 +31,7 @@ pub struct Task<'a> {
     pub first_position: i32,
     /// These two are as of the start. Each answer of the supervisor brings them up to date.
     pub tool_set: ToolSet,
-    pub is_capped: bool,
+    pub metering: Metering,
     /// False if there are only checks to run, and the first that fails ends the run.
     pub has_model: bool,
     /// A person has sent the prompt, in a conversation that goes on. They may be owed a plan.
@@ -53,7 +53,12 @@ pub trait Supervisor: Sync {
     /// Records `batch`, which is all that is not recorded yet, and rules on a call.
     fn gate(&self, batch: Batch, call: NumberedCall, bases: Commits) -> Answer<'_, Gated>;
     /// Sets aside the most that a model call of this size can cost.
-    fn reserve(&self, input_tokens: u64, output_tokens: u64) -> Answer<'_, Reserved>;
+    fn reserve(
+        &self,
+        model: CalledModel,
+        input_tokens: u64,
+        output_tokens: u64,
+    ) -> Answer<'_, Reserved>;
     fn read_memory(&self) -> Answer<'_, String>;
     fn use_memory(&self, call: NumberedCall) -> Answer<'_, Output>;
     fn report_setup_hosts(&self, repo_id: RepoId, hosts: Vec<Host>) -> Answer<'_, ()>;

@@ -11,7 +11,7 @@ use naqsha_protocol::{
     host::Host,
     id::{AgentId, RepoId, RunId, SpaceId},
     internal::{
-        attempt::{Batch, Check, GateDecision, Gated, Recorded},
+        attempt::{Batch, CalledModel, Check, GateDecision, Gated, Metering, Recorded, Reserved},
         code::{Commits, Lease},
     },
     tool::{Output, ToolSet},
@@ -42,7 +42,7 @@ impl Supervisor for InMemory {
         let mut transcript = self.transcript.lock().unwrap();
         assert_eq!(batch.from as usize, transcript.len());
         transcript.extend(batch.entries);
-        at_once(Recorded { tool_set: TOOLS, owes_plan: false, is_capped: false })
+        at_once(Recorded { tool_set: TOOLS, owes_plan: false, metering: Metering::Off })
     }
 
     fn gate(&self, batch: Batch, _: NumberedCall, _: Commits) -> Answer<'_, Gated> {
@@ -50,7 +50,7 @@ impl Supervisor for InMemory {
         at_once(Gated { tool_set: TOOLS, decision: self.decide.lock().unwrap()() })
     }
 
-    fn reserve(&self, _: u64, _: u64) -> Answer<'_, Reserved> {
+    fn reserve(&self, _: CalledModel, _: u64, _: u64) -> Answer<'_, Reserved> {
         at_once(Reserved::Granted)
     }
 
@@ -92,7 +92,7 @@ async fn attempt(run_id: RunId, supervisor: &InMemory) -> Result<LoopExit, Failu
         has_final_checks: true,
         first_position: 0,
         tool_set: TOOLS,
-        is_capped: false,
+        metering: Metering::Off,
         has_model: false,
         is_conversation: false,
         needs_sound_checkout: true,
@@ -100,7 +100,7 @@ async fn attempt(run_id: RunId, supervisor: &InMemory) -> Result<LoopExit, Failu
     };
     let (pool, drain, work_dir, sandbox, git_config_dir, claude, models, default_model) =
         Default::default();
-    let limits = Limits { model_calls: 1, run_time: drain, command_time: drain, context_tokens: 0 };
+    let limits = Limits { model_calls: 1, run_time: drain, command_time: drain };
     let slots = NonZeroUsize::MIN;
     let config = Config {
         pool,

@@ -1,9 +1,12 @@
 //! How an attempt ends: its run is done, has failed, waits, or goes back to the queue.
 
 use naqsha_protocol::{
-    api::runs::{Outcome, RunKind, RunStatus},
+    api::runs::{DelayCause, Outcome, RunKind, RunStatus},
     internal::{
-        attempt::{Assignment, Attach, Batch, Defer, Ending, Finish, Finished, HandBack, Park},
+        attempt::{
+            Assignment, Attach, Batch, Defer, Ending, FindOtherRunner, Finish, Finished, HandBack,
+            Park,
+        },
         code::Commits,
     },
     problem::{Code, Problem},
@@ -64,8 +67,22 @@ impl Attempt<'_> {
             Ok(next) => return Ok(next),
             Err(Failure::Planner(problem)) if is_fatal(&problem) => return Err(problem),
             Err(Failure::Git(Error::Away(reason))) => {
-                journal.flush().await?;
-                return self.ask(&Defer { lease: self.run.lease, reason }).await.map(|()| None);
+                return self.defer(DelayCause::GitHost, reason, journal).await;
+            }
+            Err(Failure::ModelAway(reason)) => {
+                return self.defer(DelayCause::Model, reason, journal).await;
+            }
+            Err(Failure::KeyRefused(model, error)) => {
+                tracing::error!(model, %error, "this runner's key is refused");
+                let search = FindOtherRunner { pool: self.runner.config.pool.clone(), model };
+                let has_other_runner = self.ask(&search).await?;
+                self.runner.refused_keys.note(&search.model, has_other_runner);
+                if has_other_runner {
+                    let reason =
+                        format!("its runner's key for the model `{}` is refused", search.model);
+                    return self.hand_back(Some(&reason), journal).await;
+                }
+                Ending::from(Failure::Model(error))
             }
             Err(Failure::Git(error))
                 if error.is_disk_full() && self.run.lease.attempt < ATTEMPTS_ON_FULL_DISKS =>
@@ -87,6 +104,16 @@ impl Attempt<'_> {
                     .map(|_| None)
             }
         }
+    }
+
+    async fn defer(
+        &self,
+        cause: DelayCause,
+        reason: String,
+        journal: &mut Journal<'_>,
+    ) -> Result<Next, Problem> {
+        journal.flush().await?;
+        self.ask(&Defer { lease: self.run.lease, cause, reason }).await.map(|()| None)
     }
 
     async fn hand_back(
@@ -170,7 +197,9 @@ impl Attempt<'_> {
             // A step that is done leaves nothing to clean up, so its runner can take another at once.
             let next = (self.run.kind == RunKind::Step && is_done)
                 .then(|| new_claim(self.runner))
-                .flatten();
+                .flatten()
+                // Only a claim from the queue can pass some runs over.
+                .filter(|claim| claim.shunned_models.is_empty());
             if next.is_some() {
                 self.reported.get_or_init(|| ());
             }

@@ -41,7 +41,7 @@ use self::start::Work;
 pub use self::{heartbeat::Nudges, history::Conversations};
 use crate::{
     Runner,
-    agent::{self, Failure, Journal, LoopExit},
+    agent::{self, Failure, Journal, LoopExit, Models},
     halt::{Halt, Reason},
 };
 
@@ -71,6 +71,7 @@ fn new_claim(runner: &Runner) -> Option<Claim> {
         pool: runner.config.pool.clone(),
         release: env!("CARGO_PKG_VERSION").to_owned(),
         default_model: runner.config.default_model.clone(),
+        shunned_models: runner.refused_keys.shunned_models(&runner.config),
     })
 }
 
@@ -130,9 +131,8 @@ impl Attempt<'_> {
         let exit = self.play(&mut work, &mut journal).await;
         // The folder is given back before the planner hears anything, so the run that comes next finds it.
         match exit {
-            Ok(LoopExit::Waiting(_) | LoopExit::Parked | LoopExit::Halted(Reason::Drain)) => {
-                work.checkouts.keep_for_next_attempt().await
-            }
+            Ok(LoopExit::Waiting(_) | LoopExit::Parked | LoopExit::Halted(Reason::Drain))
+            | Err(Failure::ModelAway(_)) => work.checkouts.keep_for_next_attempt().await,
             Ok(LoopExit::Done(_) | LoopExit::Halted(_)) | Err(_) => work.checkouts.close().await,
         }
         self.conclude(exit, &work, &mut journal).await
@@ -146,6 +146,11 @@ impl Attempt<'_> {
         // First, so that a later turn hears this message even if this one gets no further.
         if self.has_work() {
             journal.open().await?;
+        }
+        // No checkout is worth making for a run that would only wait.
+        if self.has_work() && journal.is_models_turn() {
+            let agent = &self.run.agent;
+            Models::of(&self.runner.config, agent.model.as_ref(), agent.adapter)?.choose()?;
         }
         match self.halt.unless_raised(self.fetch(work, journal)).await {
             Err(reason) => Ok(LoopExit::Halted(reason)),

@@ -8,7 +8,8 @@ use naqsha_protocol::{
     id::RepoId,
     internal::{
         attempt::{
-            Assignment, Batch, Gate, Gated, Record, Recorded, ReportSetup, Reserve, Reserved,
+            Assignment, Batch, CalledModel, Gate, Gated, Record, Recorded, ReportSetup, Reserve,
+            Reserved,
         },
         code::Commits,
         memory::{ReadMemory, UseMemory},
@@ -37,7 +38,7 @@ pub fn task_of(run: &Assignment) -> Task<'_> {
         has_final_checks: matches!(run.kind, RunKind::Turn | RunKind::Merge),
         first_position: run.history.start,
         tool_set: run.tool_set,
-        is_capped: run.is_capped,
+        metering: run.metering,
         has_model: run.kind != RunKind::Merge,
         is_conversation: run.kind == RunKind::Turn,
         needs_sound_checkout: matches!(run.kind, RunKind::Step | RunKind::Merge),
@@ -64,8 +65,13 @@ impl Supervisor for Attempt<'_> {
         self.send(Gate { lease: self.run.lease, batch, call, bases, confines: self.confines() })
     }
 
-    fn reserve(&self, input_tokens: u64, output_tokens: u64) -> Answer<'_, Reserved> {
-        self.send(Reserve { lease: self.run.lease, input_tokens, output_tokens })
+    fn reserve(
+        &self,
+        model: CalledModel,
+        input_tokens: u64,
+        output_tokens: u64,
+    ) -> Answer<'_, Reserved> {
+        self.send(Reserve { lease: self.run.lease, model, input_tokens, output_tokens })
     }
 
     fn read_memory(&self) -> Answer<'_, String> {
@@ -102,7 +108,7 @@ mod tests {
             "kind": kind, "space_id": SpaceId::generate(),
             "heads": {}, "agent": {"id": AgentId::generate(), "name": "A", "adapter": "harness"},
             "tool_set": {"mode": "agent", "attended": true}, "title": "", "prompt": "", "checks": [],
-            "is_capped": false, "sources": [], "allowed_urls": [], "checkpoint": {},
+            "metering": "off", "sources": [], "allowed_urls": [], "checkpoint": {},
         });
         let run = serde_json::from_value(run).unwrap();
         let task = task_of(&run);

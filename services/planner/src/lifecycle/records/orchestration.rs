@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use chrono::{DateTime, Utc};
 use naqsha_protocol::{
-    id::{AgentId, OrchestrationId, PipelineRunId, PlanId, SpaceId},
+    id::{AgentId, OrchestrationId, PipelineRunId, PlanId, SpaceId, UserId},
     internal::code::Commits,
     problem::{Code, Problem},
 };
@@ -40,6 +40,8 @@ pub struct Terms {
     /// False for a plan in a space without a repository.
     pub needs_merge: bool,
     pub max_cost: Option<f64>,
+    /// None for a plan that 0.1.0 has started.
+    pub approved_by: Option<UserId>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, sqlx::Type)]

@@ -46,10 +46,13 @@ pub struct Revision {
 }
 
 /// How far an approved plan has come.
+#[derive(Default)]
 pub struct Execution {
     /// By the key of each step.
     pub steps: HashMap<String, StepView>,
     pub cost_usd: Option<f64>,
+    pub assumed_usd: f64,
+    pub reserved_usd: f64,
     pub max_cost_usd: Option<f64>,
 }
 
@@ -93,11 +96,8 @@ impl Revision {
             PlanStatus::Cancelled => NodeState::Cancelled,
             _ => NodeState::Pending,
         };
-        let Execution { mut steps, cost_usd, max_cost_usd } = execution.unwrap_or(Execution {
-            steps: HashMap::new(),
-            cost_usd: Some(0.0),
-            max_cost_usd: None,
-        });
+        let Execution { mut steps, cost_usd, assumed_usd, reserved_usd, max_cost_usd } =
+            execution.unwrap_or(Execution { cost_usd: Some(0.0), ..Execution::default() });
         let nodes =
             Vec::from_iter(self.draft().nodes.into_iter().map(
                 |node| match steps.remove(&node.key) {
@@ -119,6 +119,8 @@ impl Revision {
             violations: self.violations.clone(),
             warnings: self.warnings.clone(),
             cost_usd,
+            assumed_usd,
+            reserved_usd,
             max_cost_usd,
             branches: self.branches.clone(),
             reason: self.reason.clone(),

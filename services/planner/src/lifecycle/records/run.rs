@@ -53,6 +53,10 @@ pub struct RunData {
     /// In dollars. It is only a part of the whole if `is_unpriced`.
     pub cost: f64,
     pub is_unpriced: bool,
+    /// The part of `cost` for calls whose usage never came.
+    pub assumed: f64,
+    /// Whose spending it counts as.
+    pub person_id: Option<UserId>,
     /// The dollars that are set aside for the model call that it is making.
     pub reserved: f64,
     pub checkpoint: Checkpoint,
@@ -217,6 +221,9 @@ impl Run {
             let detail = format!("{} cannot go from {:?} to {next:?}", self.id, self.state);
             return Err(Code::Internal.because(detail));
         }
+        if !matches!(next, Running(_)) {
+            self.data.reserved = 0.0;
+        }
         self.state = next;
         Ok(())
     }
@@ -307,6 +314,9 @@ impl Run {
             attempt: self.data.attempt,
             plan_id: self.submitted().map(|(plan, _)| plan),
             cost_usd: self.cost_usd(),
+            assumed_usd: self.data.assumed,
+            reserved_usd: self.data.reserved,
+            model: self.data.model.clone(),
             summary: end.and_then(|end| end.summary.clone()),
             error: end.and_then(|end| end.error.clone()),
             todos: self.data.todos.clone(),

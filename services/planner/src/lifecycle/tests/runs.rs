@@ -148,8 +148,12 @@ fn the_fifth_silent_runner_fails_a_run() {
 fn two_runs_of_one_batch_are_not_promised_the_same_dollar() {
     let (mut world, _) = with_plan(json!({"max_monthly_cost_usd": 1.5}), "a b");
     let reserve = |world: &mut World| -> Input<Reserved> {
-        let request =
-            Reserve { lease: world.claim().unwrap(), input_tokens: 1_000_000, output_tokens: 0 };
+        let request = Reserve {
+            lease: world.claim().unwrap(),
+            model: super::world::called_model(),
+            input_tokens: 1_000_000,
+            output_tokens: 0,
+        };
         Box::new(move |state| state.reserve(&request))
     };
     let inputs = [reserve(&mut world), reserve(&mut world)];

@@ -7,7 +7,7 @@ use naqsha_protocol::{
     api::{
         approvals::ApprovalState,
         plans::{ApprovePlan, RejectPlan},
-        runs::{Outcome, Usage},
+        runs::{DelayCause, Outcome, Usage},
     },
     event::Event,
     internal::{
@@ -168,11 +168,21 @@ fn input_for(world: &mut World, (act, subject, choice, _): Move) -> Option<Input
         Act::Spend => {
             let (lease, usage) = (lease?, Usage { input_tokens: 1_000_000, ..Usage::default() });
             let from = all.transcript_length(&world.run(lease.run_id));
-            let batch = Batch { from, entries: vec![Entry::Spent { usage }], ..Batch::default() };
+            let batch = Batch {
+                from,
+                entries: vec![Entry::Spent { usage, billing: Default::default() }],
+                model: Some(super::world::called_model()),
+                ..Batch::default()
+            };
             input(move |state| state.record(lease, &batch))
         }
         Act::Reserve => {
-            let request = Reserve { lease: lease?, input_tokens: 1_000_000, output_tokens: 0 };
+            let request = Reserve {
+                lease: lease?,
+                model: super::world::called_model(),
+                input_tokens: 1_000_000,
+                output_tokens: 0,
+            };
             input(move |state| state.reserve(&request))
         }
         Act::Ask => {
@@ -210,7 +220,11 @@ fn input_for(world: &mut World, (act, subject, choice, _): Move) -> Option<Input
             input(move |state| state.hand_back(&request))
         }
         Act::Defer => {
-            let request = Defer { lease: lease?, reason: "its host is away".into() };
+            let request = Defer {
+                lease: lease?,
+                cause: DelayCause::GitHost,
+                reason: "its host is away".into(),
+            };
             input(move |state| state.defer(&request))
         }
         Act::EndPause => {

@@ -6,7 +6,7 @@ use naqsha_protocol::{
     api::{catalog::Agent, plans::ApprovePlan, runs::Outcome, spaces::CreateSpace},
     id::{AgentId, PlanId, RunId, SpaceId, UserId, WorkspaceId},
     internal::{
-        attempt::{Batch, Claim, Delivered, Ending, Finish, Gate, Park},
+        attempt::{Batch, CalledModel, Claim, Delivered, Ending, Finish, Gate, Park},
         code::Lease,
     },
     mode::Mode,
@@ -46,7 +46,11 @@ pub fn agent(number: u128) -> AgentId {
 }
 
 pub fn models() -> Models {
-    Models { default: Some("model".into()), names: Vec::new() }
+    Models { default: Some("model".into()), names: Vec::new(), prices: Default::default() }
+}
+
+pub fn called_model() -> CalledModel {
+    CalledModel { name: "model".into(), price: None }
 }
 
 /// Reads `a>b c` as steps, of which `b` depends on `a`.
@@ -201,6 +205,7 @@ impl World {
             pool: Default::default(),
             release: String::new(),
             default_model,
+            shunned_models: Vec::new(),
         }
     }
 

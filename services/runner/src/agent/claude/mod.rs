@@ -16,7 +16,7 @@ use std::{
     ops::ControlFlow::{self, Break, Continue},
 };
 
-use naqsha_model::{Progress, Provider};
+use naqsha_model::Progress;
 use naqsha_protocol::{
     api::runs::Usage,
     limit,
@@ -30,7 +30,7 @@ use self::{
     port::{Port, ProxyRequest, ToolRequest},
     program::{Line, Program, ToolUse},
 };
-use super::{AgentLoop, Failure, LoopExit, calls::Cleared, tokens::Tokens};
+use super::{AgentLoop, Failure, LoopExit, asking::Tried, calls::Cleared, tokens::Tokens};
 
 /// `Break` ends the program. If it holds an exit, the agent loop ends too.
 type Flow = ControlFlow<Option<LoopExit>>;
@@ -50,23 +50,13 @@ struct Session<'s, 'a, 'run> {
 
 impl AgentLoop<'_, '_> {
     pub(super) async fn ask_through_claude(&mut self) -> Result<Option<LoopExit>, Failure> {
-        let (supervisor, tool_set, (model, client)) =
-            (self.supervisor, self.journal.tool_set, self.model()?);
-        if client.provider() != Provider::Anthropic {
-            let why = "needs a model server that speaks Anthropic Messages; set NAQSHA_MODEL_PROVIDER to `anthropic`";
-            return Err(Failure::ClaudeCode(why.to_owned()));
-        }
+        let (supervisor, tool_set, client) =
+            (self.supervisor, self.journal.tool_set, self.models.client()?);
         let folders = Folders::of(self.checkouts).map_err(program::cannot_start)?;
         let secret = format!("{:032x}", rand::random::<u128>());
         let (mut program, listener) = Program::start(self, &folders, &secret).await?;
         let tools = self.toolbox.offered(tool_set).cloned().collect();
-        let mut port = Port::open(
-            listener,
-            secret,
-            (model.to_owned(), client.clone()),
-            self.task.space_id,
-            tools,
-        );
+        let mut port = Port::open(listener, secret, client.clone(), self.task.space_id, tools);
         let tokens = Tokens::default();
         let (known_calls, held) = Default::default();
         let mut session = Session {
@@ -80,9 +70,7 @@ impl AgentLoop<'_, '_> {
         };
         let exit = tokens.relay(supervisor, session.follow(&mut program, &mut port)).await;
         program.end().await;
-        for usage in port.close().await {
-            self.journal.push(Entry::Spent { usage });
-        }
+        port.close().await.into_iter().for_each(|spent| self.journal.push(spent));
 
         match exit {
             Ok(Some(LoopExit::Parked)) => return exit,
@@ -100,7 +88,13 @@ impl AgentLoop<'_, '_> {
                 self.journal.close_call(id);
             }
         }
-        exit
+        match exit {
+            Err(Failure::Model(error)) => match self.after_failure(error).await? {
+                Tried::TooLong(error) => self.shorten(error).await,
+                _ => Ok(None),
+            },
+            exit => exit,
+        }
     }
 }
 
@@ -172,16 +166,18 @@ impl Session<'_, '_, '_> {
             ProxyRequest::ModelCall { input_tokens, output_tokens, go } => {
                 self.agent.check_limits()?;
                 self.agent.journal.flush().await?;
-                if self.agent.journal.tool_set != self.tool_set {
+                // It hears of either only through the prompt that it is started with.
+                if self.agent.journal.tool_set != self.tool_set || self.agent.must_warn_of_repeats()
+                {
                     return Ok(Break(None));
                 } else if let Some(exit) = self.agent.afford(input_tokens, output_tokens).await? {
                     return Ok(Break(Some(exit)));
                 }
                 self.model_calls_in_flight += u32::from(go.send(()).is_ok());
             }
-            ProxyRequest::Spent(usage) => {
+            ProxyRequest::Spent(spent) => {
                 self.model_calls_in_flight = self.model_calls_in_flight.saturating_sub(1);
-                self.agent.journal.push(Entry::Spent { usage });
+                spent.into_iter().for_each(|entry| self.agent.journal.push(entry));
             }
             ProxyRequest::Refused(error) => return Err(error.into()),
         }

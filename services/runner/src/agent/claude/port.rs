@@ -1,7 +1,14 @@
 //! The program's one way out: a loopback port that serves our tools over MCP and relays its model
 //! calls. It takes only its own secret, which is worth nothing once the port has closed.
 
-use std::{convert::Infallible, io, sync::Arc};
+use std::{
+    convert::Infallible,
+    io,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+};
 
 use axum::{
     Json, Router,
@@ -14,13 +21,12 @@ use axum::{
 };
 use futures::StreamExt;
 use naqsha_mcp::{Offer, Tools};
-use naqsha_model::{Client, Relayed};
+use naqsha_model::{Client, Fault, Relayed};
 use naqsha_protocol::{
-    api::runs::Usage,
     id::SpaceId,
     text::json_len,
     tool::{Effect, Output},
-    transcript::ToolSpec,
+    transcript::{Entry, ToolSpec},
 };
 use serde_json::{Value, json};
 use tokio::{
@@ -60,8 +66,9 @@ pub enum ProxyRequest {
         output_tokens: u64,
         go: oneshot::Sender<()>,
     },
-    Spent(Usage),
-    /// The model's server has refused a call for good.
+    /// None if the call has cost nothing, or its error says what.
+    Spent(Option<Entry>),
+    /// A call has failed in a way that the program should not deal with.
     Refused(naqsha_model::Error),
 }
 
@@ -77,20 +84,27 @@ struct ProxyState {
     secret: String,
     space: SpaceId,
     tools: Arc<[Descriptor]>,
-    model: (String, Arc<Client>),
+    model: Arc<Client>,
+    /// Whether the last call failed.
+    has_failed: Arc<AtomicBool>,
     requests: mpsc::UnboundedSender<ProxyRequest>,
     closed: CancellationToken,
     run: Span,
 }
 
 /// Counts a model call however it ends.
-struct Metered(Option<Relayed>, mpsc::UnboundedSender<ProxyRequest>);
+struct Metered {
+    reply: Option<Relayed>,
+    /// What it has cost if it gets no reply.
+    otherwise: Option<Entry>,
+    proxy: ProxyState,
+}
 
 impl Port {
     pub fn open(
         listener: TcpListener,
         secret: String,
-        model: (String, Arc<Client>),
+        model: Arc<Client>,
         space: SpaceId,
         tools: Arc<[Descriptor]>,
     ) -> Self {
@@ -100,6 +114,7 @@ impl Port {
             space,
             tools,
             model,
+            has_failed: Arc::default(),
             requests: sender,
             closed: closed.clone(),
             run: Span::current(),
@@ -119,14 +134,14 @@ impl Port {
         Self { requests, open: closed.drop_guard(), _server }
     }
 
-    /// Closes the port, and returns the usage of the model calls that have not been counted yet.
-    pub async fn close(self) -> Vec<Usage> {
+    /// Closes the port, and returns the cost of the model calls that have not been counted yet.
+    pub async fn close(self) -> Vec<Entry> {
         let (Self { mut requests, open, _server, .. }, mut spent) = (self, Vec::new());
         drop(open);
         let drain = async {
             while let Some(request) = requests.recv().await {
-                if let ProxyRequest::Spent(usage) = request {
-                    spent.push(usage);
+                if let ProxyRequest::Spent(entry) = request {
+                    spent.extend(entry);
                 }
             }
         };
@@ -152,45 +167,65 @@ async fn relay(
     Json(body): Json<Value>,
 ) -> Response {
     let (go, permission) = oneshot::channel();
+    // No token has less than a byte.
     let (input_tokens, output_tokens) =
-        (json_len(&body) as u64 / 3, body["max_tokens"].as_u64().unwrap_or(0));
+        (json_len(&body) as u64, body["max_tokens"].as_u64().unwrap_or(0));
     if proxy.requests.send(ProxyRequest::ModelCall { input_tokens, output_tokens, go }).is_err()
         || permission.await.is_err()
     {
         return StatusCode::GONE.into_response();
     }
-    let (mut metered, (model, client)) = (Metered(None, proxy.requests.clone()), &proxy.model);
-    match client.relay(model, proxy.space, &headers, body).instrument(proxy.run.clone()).await {
-        Ok(reply) => metered.0 = Some(reply),
-        // The program tries the first kind again, and compacts its context after the second.
-        Err(error) if error.is_retryable || error.is_overflow() => return refusal(&error),
+    let mut metered =
+        Metered { reply: None, otherwise: Some(Entry::unknown_cost()), proxy: proxy.clone() };
+    match proxy.model.relay(proxy.space, &headers, body).instrument(proxy.run.clone()).await {
+        Ok(reply) => metered.reply = Some(reply),
+        // The program compacts its context after the first kind, and may try the second once more.
+        Err(error)
+            if error.fault == Fault::Overflow
+                || (error.fault == Fault::Passing
+                    && !proxy.has_failed.swap(true, Ordering::Relaxed)) =>
+        {
+            metered.otherwise = error.spent();
+            return refusal(&error);
+        }
         Err(error) => {
+            metered.otherwise = None;
             let _ = proxy.requests.send(ProxyRequest::Refused(error));
             return std::future::pending().await;
         }
     }
     let events = futures::stream::unfold(metered, async |mut metered| {
-        Some((Ok::<_, Infallible>(metered.0.as_mut()?.next().await?), metered))
+        let (reply, proxy) = (metered.reply.as_mut()?, &metered.proxy);
+        match reply.next().await? {
+            Ok(event) => Some((Ok::<_, Infallible>(event), metered)),
+            Err(error) => {
+                let _ = proxy.requests.send(ProxyRequest::Refused(error));
+                metered.reply = None;
+                metered.otherwise = None;
+                std::future::pending().await
+            }
+        }
     });
     let events = Body::from_stream(events.take_until(proxy.closed.cancelled_owned()));
     ([(header::CONTENT_TYPE, "text/event-stream")], events).into_response()
 }
 
 fn refusal(error: &naqsha_model::Error) -> Response {
-    let (status, kind) = match error.is_retryable {
+    let (status, kind) = match error.is_passing() {
         true => (StatusCode::BAD_GATEWAY, "api_error"),
         false => (StatusCode::BAD_REQUEST, "invalid_request_error"),
     };
-    let pause = error.retry_after.map(|pause| [(header::RETRY_AFTER, pause.as_secs())]);
     let body = json!({"type": "error", "error": {"type": kind, "message": error.to_string()}});
-    (status, pause, Json(body)).into_response()
+    (status, Json(body)).into_response()
 }
 
 impl Drop for Metered {
     fn drop(&mut self) {
-        let _ = self
-            .1
-            .send(ProxyRequest::Spent(self.0.as_ref().map(Relayed::usage).unwrap_or_default()));
+        if self.reply.is_some() {
+            self.proxy.has_failed.store(false, Ordering::Relaxed);
+        }
+        let spent = self.reply.as_ref().map(Relayed::spent).or(self.otherwise.take());
+        let _ = self.proxy.requests.send(ProxyRequest::Spent(spent));
     }
 }
 

@@ -115,7 +115,7 @@ impl Program {
         let ours =
             Vec::from_iter(context.tools.iter().map(|tool| format!("{PREFIX}{}", tool.name)));
         let options = [
-            ("--model", agent.model()?.0.to_owned()),
+            ("--model", agent.models.client()?.model.id.clone()),
             ("--permission-mode", if may_write { "default" } else { "plan" }.to_owned()),
             ("--tools", native::TOOLS.join(",")),
             (

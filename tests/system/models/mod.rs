@@ -1,4 +1,11 @@
-//! The two protocols, with the habits and the faults of real servers.
+//! The three protocols, with the habits and the faults of real servers.
+
+mod billing;
+mod catalogue;
+mod clouds;
+mod history;
+mod outages;
+mod recovery;
 
 use std::{
     hash::{DefaultHasher, Hash, Hasher},
@@ -9,14 +16,44 @@ use nix::sys::signal::Signal;
 
 use crate::world::*;
 
-in_both_protocols! {
+in_all_protocols! {
     a_call_that_stops_half_way_is_neither_repaired_nor_run,
     a_stop_during_the_second_of_three_calls_answers_all_three,
     a_stop_keeps_the_text_so_far,
     passing_faults_are_retried_with_no_doubled_text,
-    retries_are_bounded_and_a_wrong_key_fails_at_once,
+    a_wrong_key_that_no_runner_has_better_fails_at_once,
     nul_and_lone_surrogates_from_a_model_or_a_tool_are_stored_safely,
     a_request_carries_the_key_and_the_trace_and_its_usage_is_kept,
+}
+
+/// A world whose models are those of `catalogue`, in a folder that also has these files.
+async fn with_catalogue(
+    settings: &[(&str, &str)],
+    files: &[(&str, &str)],
+    catalogue: Value,
+) -> (World, tempfile::TempDir) {
+    let (folder, text) = (tempfile::tempdir().unwrap(), catalogue.to_string());
+    for (name, content) in files.iter().chain([&("models.yaml", &*text)]) {
+        std::fs::write(folder.path().join(name), content).unwrap();
+    }
+    let file = folder.path().join("models.yaml");
+    let own = [
+        ("NAQSHA_MODELS_FILE", file.to_str().unwrap()),
+        ("NAQSHA_MODEL_URL", ""),
+        ("NAQSHA_MODEL", ""),
+    ];
+    (World::with(&[settings, &own].concat(), Protocol::OpenAi, |_| done()).await, folder)
+}
+
+/// A conversation with a new agent that has this model.
+async fn space_with(w: &World, model: &str) -> String {
+    let agent = w.ok("agent.create", json!({"name": format!("On {model}"), "model": model})).await;
+    id(&w.ok("space.create", json!({"agent_id": agent["id"]})).await)
+}
+
+/// A stream of exactly these events.
+fn events(events: &[Value]) -> Answer {
+    Answer::raw(events.iter().map(|event| format!("data: {event}\n\n").into()).collect())
 }
 
 /// An OpenAI stream of these fragments of calls, sent one byte at a time.
@@ -73,7 +110,7 @@ async fn a_call_that_stops_half_way_is_neither_repaired_nor_run(protocol: Protoc
     assert_eq!(repo.refs(), ["refs/heads/main"]);
     // What goes back is something that a server accepts.
     assert!(request.said.contains(&Said::Call("unknown".into())));
-    assert!(!request.body["messages"].to_string().contains(":\\\"hal"));
+    assert!(!request.body.to_string().contains(":\\\"hal"));
 }
 
 async fn a_stop_during_the_second_of_three_calls_answers_all_three(protocol: Protocol) {
@@ -198,8 +235,8 @@ async fn signed_thinking_survives_a_compaction() {
         thinking(request, |answer| {
             if request.system.starts_with("You keep the notes") {
                 answer.say("Notes.")
-            } else if calls.fetch_add(1, Ordering::Relaxed) < 10 {
-                answer.call("read_file", json!({"path": "long"}))
+            } else if let offset @ ..10 = calls.fetch_add(1, Ordering::Relaxed) {
+                answer.call("read_file", json!({"path": "long", "offset": offset + 1}))
             } else {
                 answer.say("Done.")
             }
@@ -252,16 +289,13 @@ async fn passing_faults_are_retried_with_no_doubled_text(protocol: Protocol) {
     assert_eq!(w.model.requests().len(), 16);
 }
 
-async fn retries_are_bounded_and_a_wrong_key_fails_at_once(protocol: Protocol) {
+async fn a_wrong_key_that_no_runner_has_better_fails_at_once(protocol: Protocol) {
     let w = World::new(protocol, |request| match request.prompt() {
-        "busy" => Answer::refusal(503, &[("retry-after-ms", "1")]),
         "hopeless" => Answer::refusal(500, &[("x-should-retry", "false")]),
         _ => Answer::refusal(401, &[]),
     })
     .await;
-    for (prompt, calls, cause) in
-        [("busy", 6, "503"), ("hopeless", 1, "500"), ("key", 1, "refused the API key")]
-    {
+    for (prompt, calls, cause) in [("hopeless", 1, "500"), ("key", 1, "refused the API key")] {
         let run = w.turn(&w.space("agent", &[]).await, prompt).await;
         assert_eq!(run["outcome"], "model_error");
         assert_has(text(&run["error"]), cause);
@@ -277,6 +311,12 @@ async fn nul_and_lone_surrogates_from_a_model_or_a_tool_are_stored_safely(protoc
         Protocol::OpenAi => {
             [r#"{"choices":[{"delta":{"content":"a\u0000b\ud800c"}}]}"#, "[DONE]"].as_slice()
         }
+        Protocol::Responses => &[
+            r#"{"type":"response.output_text.delta","delta":"a\u0000b\ud800c"}"#,
+            r#"{"type":"of_the_future","item":7}"#,
+            r#"{"type":"response.output_item.done","item":{"type":"message","content":[{"text":"a\u0000b\ud800c"}]}}"#,
+            r#"{"type":"response.completed","response":{}}"#,
+        ],
         Protocol::Anthropic => &[
             r#"{"type":"content_block_start","index":0,"content_block":{"type":"text","text":""}}"#,
             r#"{"type":"of_the_future","index":"none"}"#,
@@ -325,7 +365,7 @@ async fn a_request_carries_the_key_and_the_trace_and_its_usage_is_kept(protocol:
     assert_eq!(request.body["model"], "larger");
     assert_has(request.headers["traceparent"].to_str().unwrap(), TRACE);
     let (key_header, cache_marks) =
-        if protocol == Protocol::Anthropic { ("x-api-key", 2) } else { ("authorization", 0) };
+        if protocol == Protocol::Anthropic { ("x-api-key", 3) } else { ("authorization", 0) };
     assert_has(request.headers[key_header].to_str().unwrap(), Model::KEY);
     assert_eq!(request.body.to_string().matches("cache_control").count(), cache_marks);
     let is_ours =

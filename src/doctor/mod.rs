@@ -1,6 +1,8 @@
 //! `naqsha doctor`: whether the services could start and work with these settings. It uses the code
 //! that they start with, so its messages are theirs.
 
+mod round_trip;
+
 use std::{path::Path, process::ExitCode, time::Duration};
 
 use anyhow::{Context as _, Result, anyhow, ensure};
@@ -10,11 +12,9 @@ use naqsha_db::Schema;
 use naqsha_local::{DataDir, Nats, Postgres};
 use naqsha_protocol::{
     api::server::{SandboxForm, SandboxState},
-    id::RunId,
     limit,
     message::Service,
     text::to_json,
-    transcript::{Context, Entry},
 };
 use serde::Serialize;
 
@@ -26,6 +26,8 @@ use crate::{
 };
 
 const CHECK_TIME: Duration = Duration::from_secs(30);
+/// For two replies of a model that thinks first, or that its server has yet to load.
+const MODEL_TIME: Duration = Duration::from_secs(300);
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -130,7 +132,7 @@ impl Doctor {
                     self.check("model", model(name, client, asks)).await;
                 }
             }
-            Err(error) if needs_model || settings.models.default_for_planner().is_some() => {
+            Err(error) if needs_model || settings.models.are_named() => {
                 self.check("model", async { Err(error) }).await;
             }
             Err(error) => self.check("model", async { warning(error) }).await,
@@ -151,8 +153,9 @@ impl Doctor {
     /// Runs one check and prints its result. Services share their servers, so a result that was
     /// already printed is skipped.
     async fn check(&mut self, name: &str, finding: impl Future<Output = Finding>) {
-        let finding = tokio::time::timeout(CHECK_TIME, finding).await;
-        let finding = finding.unwrap_or_else(|_| Err(anyhow!("no answer came in {CHECK_TIME:?}")));
+        let patience = if name == "model" { MODEL_TIME } else { CHECK_TIME };
+        let finding = tokio::time::timeout(patience, finding).await;
+        let finding = finding.unwrap_or_else(|_| Err(anyhow!("no answer came in {patience:?}")));
         let (status, detail) = finding.unwrap_or_else(|error| (Status::Failed, explained(&error)));
         let line = Line { check: name.to_owned(), status, detail };
         let is_passed =
@@ -243,15 +246,8 @@ async fn model(name: &str, client: &naqsha_model::Client, asks: bool) -> Finding
     if !asks {
         return ok(format_args!("{name} is configured; --ask-model tries it"));
     }
-    let context =
-        Context { model: name.to_owned(), system: "Answer in one word.".into(), tools: Vec::new() };
-    let prompt = Entry::Prompt { run_id: RunId::generate(), text: "Are you there?".into() };
-    let transcript = [prompt];
-    client
-        .reply(name, None, &context, &transcript, &|_| {})
-        .await
-        .with_context(|| name.to_owned())?;
-    ok(format_args!("{name} answers"))
+    round_trip::with_tools(client).await.with_context(|| name.to_owned())?;
+    ok(format_args!("{name} answers, calls a tool and takes its result"))
 }
 
 fn ok(detail: impl ToString) -> Finding {
