@@ -6,6 +6,9 @@ import { read, write } from "./client";
 import { useWorkspace } from "./session";
 import type { Body, Item, ListOperation, Operation, Reply } from "./types";
 
+/** No event announces a reservation, so a cost that can change is read again this often. */
+export const LIVE_COST_MS = 3000;
+
 interface ReadOptions {
   enabled?: boolean;
   refetchInterval?: number;
@@ -33,6 +36,15 @@ export function readQuery<Name extends Operation>(workspaceId: string, name: Nam
 
 export function useRead<Name extends Operation>(name: Name, body: Body<Name>, options: ReadOptions = {}) {
   return useQuery({ ...readQuery(useWorkspace().id, name, body), ...tuning(options) });
+}
+
+/** A plan whose costs stay current while it has work under way. */
+export function useLivePlan(planId: string) {
+  return useQuery({
+    ...readQuery(useWorkspace().id, "plan.get", { plan_id: planId }),
+    refetchInterval: ({ state: { data: plan } }) =>
+      plan && (plan.status === "running" || plan.reserved_usd > 0) ? LIVE_COST_MS : false,
+  });
 }
 
 function readPage<Name extends ListOperation>(workspaceId: string, name: Name, body: object, signal: AbortSignal) {

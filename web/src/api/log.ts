@@ -3,11 +3,12 @@
 import { type Draft, extend } from "./draft";
 import type { EventOf, Frame, Logged, Schemas, Todo } from "./types";
 
-/** One outage of a git host, however often the run has tried again. It has the latest reason. */
+/** One outage of a git host or a model, however often the run has tried again. It has the latest reason. */
 export interface Delay {
   type: "delay";
   seq: number;
   since: string;
+  cause: Schemas["DelayCause"];
   reason: string;
 }
 
@@ -53,8 +54,10 @@ export const EMPTY_LOG: Log = { seq: 0, rows: [], runs: new Map(), plans: new Ma
 
 export const isActive = (run: Run) => !run.ending;
 
-/** A run's status, with a wait for its git host told apart from a wait for a person. */
-export const stateOf = (run: Run) => (run.delay && run.status === "waiting" ? "delayed" : run.status);
+/** A run's status, with a wait for its git host or its model told apart from a wait for a person. */
+export const stateOf = (run: Run) => (run.delay && run.status === "waiting" ? delayedBy(run.delay.cause) : run.status);
+
+export const delayedBy = (cause: Delay["cause"]) => `delayed.${cause}` as const;
 
 /** A run or a row that no frame touches keeps its identity, so it is not drawn again. */
 export function fold(before: Log, frames: Frame[]): Log {
@@ -156,10 +159,14 @@ function changeOf(run: Run, event: Logged): Partial<Run> | undefined {
   }
 }
 
-function delayed(run: Run, { seq, at, reason }: EventOf<"run_waiting">): Partial<Run> {
+function delayed(run: Run, event: EventOf<"run_waiting">): Partial<Run> {
+  const { seq, at, reason } = event;
   if (!reason) return { delay: undefined };
-  const delay: Delay = { type: "delay", seq, since: at, ...run.delay, reason };
-  if (run.delay) return { delay, entries: run.entries.map((entry) => (entry === run.delay ? delay : entry)) };
+  // Older logs name no cause, because only a git host could be one.
+  const cause = event.cause ?? "git_host";
+  const earlier = run.delay?.cause === cause ? run.delay : undefined;
+  const delay: Delay = { type: "delay", seq, since: at, ...earlier, cause, reason };
+  if (earlier) return { delay, entries: run.entries.map((entry) => (entry === earlier ? delay : entry)) };
   // The server has just said the same in a notice.
   const isSame = (entry: Entry) => entry.type === "notice" && entry.seq === seq - 1 && entry.text.endsWith(reason);
   return { delay, entries: [...run.entries.filter((entry) => !isSame(entry)), delay] };

@@ -392,7 +392,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * @description Reads what the workspace has spent in this calendar month, in UTC.
+         * @description Reads what the workspace has spent in one calendar month, in UTC.
          *
          *     Needs the `viewer` role and the `read` scope.
          */
@@ -2404,8 +2404,14 @@ export interface components {
         };
         /** @description Reads the workspace's settings. */
         GetSettings: Record<string, never>;
-        /** @description Reads what the workspace has spent in this calendar month, in UTC. */
-        GetSpending: Record<string, never>;
+        /** @description Reads what the workspace has spent in one calendar month, in UTC. */
+        GetSpending: {
+            /** @description A month such as `2027-01`. It is the present one if it is left out. */
+            month?: string | null;
+            /** @description Has the total broken down in `lines`. */
+            by?: components["schemas"]["Breakdown"] | null;
+        };
+        Breakdown: ("agent" | "model") | "person";
         Spending: {
             /**
              * Format: double
@@ -2413,12 +2419,37 @@ export interface components {
              */
             cost_usd: number;
             /**
+             * Format: double
+             * @description The part of `cost_usd` for calls whose usage never came, each at the most that it can have cost.
+             */
+            assumed_usd: number;
+            /**
+             * Format: double
+             * @description The most that the model calls under way can cost. It is no part of `cost_usd`.
+             */
+            reserved_usd: number;
+            /**
              * Format: int64
              * @description How many calls went to models without a price. Their cost is unknown.
              */
             unpriced_calls: number;
             /** Format: double */
             max_monthly_cost_usd?: number | null;
+            /** @description With `by`: the thousand that have cost the most, in that order. */
+            lines: components["schemas"]["SpendingLine"][];
+        };
+        SpendingLine: {
+            /** @description The id of a person or an agent, or a model's name. It is null for what 0.1.0 has counted. */
+            id?: string | null;
+            name?: string | null;
+            /** Format: double */
+            cost_usd: number;
+            /** Format: double */
+            assumed_usd: number;
+            /** Format: int64 */
+            calls: number;
+            /** Format: int64 */
+            unpriced_calls: number;
         };
         /** @description Reads the events of all of the workspace's spaces in the order of their commits, oldest first. */
         ListWorkspaceEvents: {
@@ -2519,6 +2550,8 @@ export interface components {
             run_id: components["schemas"]["RunId"];
             /** @description Set if it waits for something outside, such as its git host. */
             reason?: string | null;
+            /** @description What that is. */
+            cause?: components["schemas"]["DelayCause"] | null;
         } | ({
             /** @constant */
             type: "approval_opened";
@@ -2646,6 +2679,11 @@ export interface components {
         TodoStatus: "pending" | "in_progress" | "completed";
         Mode: "agent" | "plan" | "review";
         RunKind: "turn" | "step" | "merge" | "repair" | "delegate";
+        /**
+         * @description What is away.
+         * @enum {string}
+         */
+        DelayCause: "git_host" | "model";
         ApprovalId: string;
         PlanId: string;
         Question: {
@@ -2667,7 +2705,7 @@ export interface components {
         Selected: string[] | string;
         RunStatus: ("queued" | "running" | "completed" | "failed" | "stopped") | "waiting";
         /** @description How a run ended. Each outcome belongs to one status. */
-        Outcome: ("stopped" | "model_call_limit" | "time_limit" | "transcript_limit" | "model_error" | "git_error" | "merge_conflict" | "setup_failed" | "check_failed" | "internal_error") | "done" | "plan_submitted" | "missing_deliverable" | "outdated" | "cut_off" | "adapter_error" | "withheld" | "blocked" | "lost";
+        Outcome: ("stopped" | "model_call_limit" | "time_limit" | "transcript_limit" | "model_error" | "git_error" | "merge_conflict" | "setup_failed" | "check_failed" | "internal_error") | "done" | "plan_submitted" | "missing_deliverable" | "outdated" | "cut_off" | "refused" | "repeating" | "adapter_error" | "withheld" | "blocked" | "lost";
         /** @description Tokens, as the provider counted them. Zero where it did not say. */
         Usage: {
             /**
@@ -3087,6 +3125,8 @@ export interface components {
             run_id: components["schemas"]["RunId"];
             /** @description Set if it waits for something outside, such as its git host. */
             reason?: string | null;
+            /** @description What that is. */
+            cause?: components["schemas"]["DelayCause"] | null;
         } | ({
             /** @constant */
             type: "approval_opened";
@@ -3246,13 +3286,26 @@ export interface components {
              * @description What the run has cost, not counting its delegates. It is null if its model had no price.
              */
             cost_usd?: number | null;
+            /**
+             * Format: double
+             * @description The part of `cost_usd` for calls whose usage never came, each at the most that it can have cost.
+             */
+            assumed_usd: number;
+            /**
+             * Format: double
+             * @description The most that its model call under way can cost. It is no part of `cost_usd`.
+             */
+            reserved_usd: number;
+            /** @description The model that it called last, which may be a fallback. */
+            model?: string | null;
             /** @description Where its edits were published. */
             branches: components["schemas"]["Branch"][];
-            /** @description Set while something outside holds it up, such as its git host. */
+            /** @description Set while something outside holds it up, such as its git host or its model. */
             delay?: components["schemas"]["Delay"] | null;
         };
         /** @description Why a run cannot go on for now. It tries again by itself. */
         Delay: {
+            cause: components["schemas"]["DelayCause"];
             reason: string;
             /** Format: date-time */
             since: string;
@@ -3370,6 +3423,16 @@ export interface components {
              * @description What its steps have cost so far. Null if a model had no price.
              */
             cost_usd?: number | null;
+            /**
+             * Format: double
+             * @description The part of `cost_usd` for calls whose usage never came, each at the most that it can have cost.
+             */
+            assumed_usd: number;
+            /**
+             * Format: double
+             * @description The most that its model calls under way can cost. It is no part of `cost_usd`.
+             */
+            reserved_usd: number;
             /** Format: double */
             max_cost_usd?: number | null;
             /** @description The published branch of each repository, once the plan has completed. */
@@ -3563,7 +3626,7 @@ export interface components {
         /** @description Runs a failed step again, from its last checkpoint. */
         RetryTicket: {
             plan_id: components["schemas"]["PlanId"];
-            /** @description The key of the step. Leave it out to retry a final merge that failed. */
+            /** @description The key of the step. Leave it out to retry every failed step, or a final merge that failed. */
             key?: string | null;
         };
         /**

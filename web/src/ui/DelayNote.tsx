@@ -5,18 +5,18 @@ import { Time } from "./format";
 import { Remark } from "./Remark";
 import { Callout } from "./states";
 
-/** Why a run waits for its git host. It folds to one line once the wait is over. */
+/** Why a run waits for its git host or its model. It folds to one line once the wait is over. */
 export function DelayNote({ run, delay }: { run: Run; delay: Delay }) {
   if (delay !== run.delay) {
     return (
-      <Fold summary={t("delay.over")}>
+      <Fold summary={t(`delay.${delay.cause}.over`)}>
         <Remark className="muted" text={delay.reason} />
       </Fold>
     );
   }
   return (
     <Callout>
-      <strong>{t(run.status === "running" ? "delay.trying" : "delay.waiting")}</strong>
+      <strong>{t(`delay.${delay.cause}.${run.status === "running" ? "trying" : "waiting"}`)}</strong>
       <Remark text={delay.reason} />
       <p className="small">
         {t("delay.hint")} {t("delay.began")} <Time at={delay.since} />

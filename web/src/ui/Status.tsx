@@ -21,7 +21,8 @@ import {
 import type { Schemas } from "@/api/types";
 import type { Tone } from "./Badge";
 
-export type State = Schemas["PlanStatus"] | Schemas["NodeState"] | Schemas["RunStatus"] | "delayed";
+export type State =
+  Schemas["PlanStatus"] | Schemas["NodeState"] | Schemas["RunStatus"] | `delayed.${Schemas["DelayCause"]}`;
 
 const LOOKS: Record<State, [Tone, LucideIcon]> = {
   draft: ["warn", PencilLine],
@@ -31,7 +32,8 @@ const LOOKS: Record<State, [Tone, LucideIcon]> = {
   queued: ["neutral", Clock],
   running: ["busy", LoaderCircle],
   waiting: ["warn", Hand],
-  delayed: ["neutral", CloudOff],
+  "delayed.git_host": ["neutral", CloudOff],
+  "delayed.model": ["neutral", CloudOff],
   paused: ["warn", CirclePause],
   done: ["good", CircleCheck],
   completed: ["good", CircleCheck],

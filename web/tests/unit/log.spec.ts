@@ -39,13 +39,22 @@ test("calls that share an id get their results in order", () => {
   expect(entries).toMatchObject([{ result: { output: "one" } }, { result: { output: "two" } }]);
 });
 
-const waiting = (reason?: string) => ({ type: "run_waiting", run_id: "r", reason });
+const waiting = (reason?: string, cause?: string) => ({ type: "run_waiting", run_id: "r", reason, cause });
 
 test("an outage is one entry with its latest reason, in the place of the server's notice", () => {
   const notice = { type: "notice", run_id: "r", text: "This waits: slow" };
   const run = logOf(started(), notice, waiting("slow"), started(2), waiting("down")).runs.get("r")!;
   expect(run.entries).toMatchObject([{ type: "delay", seq: 3, reason: "down" }]);
-  expect(stateOf(run)).toBe("delayed");
+  expect(stateOf(run)).toBe("delayed.git_host");
+});
+
+test("an outage of the model that follows one of the git host is an entry of its own", () => {
+  const run = logOf(started(), waiting("down", "git_host"), started(2), waiting("busy", "model")).runs.get("r")!;
+  expect(run.entries).toMatchObject([
+    { cause: "git_host", seq: 2 },
+    { cause: "model", seq: 4 },
+  ]);
+  expect(stateOf(run)).toBe("delayed.model");
 });
 
 test("an outage is over once the run gets further, or waits for a person", () => {

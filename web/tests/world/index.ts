@@ -54,6 +54,8 @@ export const test = base.extend<{ model: Model; provider: Provider; gitHost: Git
     ],
 
     model: async ({ stack }, use) => {
+      // A journey that does not ask for this fixture may have called the model all the same.
+      stack.model.reset();
       await use(stack.model);
       stack.model.reset();
     },

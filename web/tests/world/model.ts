@@ -19,7 +19,8 @@ export class Gate {
   readonly opened = new Promise<void>((resolve) => (this.open = resolve));
 }
 
-export type Part = string | Gate | { tool: string; input: object } | { refuse: string };
+export type Part =
+  string | Gate | { tool: string; input: object } | { refuse: string; status?: number } | { finish: string };
 export type Script = (ask: Ask) => Part[];
 
 export const call = (tool: string, input: object): Part => ({ tool, input });
@@ -78,8 +79,12 @@ export class Model {
         this.gates.push(part);
         await part.opened;
       } else if ("refuse" in part) {
-        response.writeHead(400, { "Content-Type": "application/json" });
+        response.writeHead(part.status ?? 400, { "Content-Type": "application/json" });
         return response.end(JSON.stringify({ error: { message: part.refuse } }));
+      } else if ("finish" in part) {
+        // The stream ends here, with no usage.
+        send({ choices: [{ delta: {}, finish_reason: part.finish }] });
+        return response.end("data: [DONE]\n\n");
       } else {
         const called = { name: part.tool, arguments: JSON.stringify(part.input) };
         send({

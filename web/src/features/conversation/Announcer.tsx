@@ -21,7 +21,7 @@ export function Announcer({ log }: { log: Log }) {
     } else if (entry?.type === "approval_opened" && !entry.settled && entry.seq > latest.seq) {
       latest = { seq: entry.seq, text: titleOf(entry) };
     } else if (run.delay && run.delay.seq > latest.seq) {
-      latest = { seq: run.delay.seq, text: t("delay.waiting") };
+      latest = { seq: run.delay.seq, text: t(`delay.${run.delay.cause}.waiting`) };
     }
   }
   return (

@@ -4,7 +4,7 @@ import { t } from "i18next";
 import { CircleStop } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
-import { useNames, useRead } from "@/api/hooks";
+import { useLivePlan, useNames } from "@/api/hooks";
 import { isActive, type Log } from "@/api/log";
 import { useCan } from "@/api/session";
 import type { Plan, Space } from "@/api/types";
@@ -12,6 +12,7 @@ import { planPath } from "@/ui/address";
 import { Meter } from "@/ui/Badge";
 import { IconButton } from "@/ui/Button";
 import { canBeCancelled, CancelPlanDialog } from "@/ui/CancelPlanDialog";
+import { AssumedNote, Reserved } from "@/ui/costs";
 import { Cost, Time } from "@/ui/format";
 import { Detail, Section } from "@/ui/layout";
 import { Loaded } from "@/ui/states";
@@ -63,7 +64,7 @@ function Todos({ log }: { log: Log }) {
 }
 
 function Goal({ planId }: { planId: string }) {
-  const query = useRead("plan.get", { plan_id: planId });
+  const query = useLivePlan(planId);
   return (
     <Section title={t("panel.goal")}>
       <Loaded query={query}>{(plan) => <GoalRow plan={plan} />}</Loaded>
@@ -90,6 +91,12 @@ function GoalRow({ plan }: { plan: Plan }) {
           <IconButton icon={CircleStop} label={t("panel.stopGoal")} onClick={() => setStopping(true)} />
         )}
       </div>
+      {plan.reserved_usd > 0 && (
+        <p className="muted small">
+          <Reserved usd={plan.reserved_usd} />
+        </p>
+      )}
+      <AssumedNote usd={plan.assumed_usd} />
       {isStopping && <CancelPlanDialog planId={plan.id} onClose={() => setStopping(false)} />}
     </div>
   );

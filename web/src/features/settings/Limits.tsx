@@ -2,17 +2,15 @@
 
 import { t } from "i18next";
 import { useState } from "react";
-import { useRead, useWrite } from "@/api/hooks";
+import { useWrite } from "@/api/hooks";
 import { useCan } from "@/api/session";
 import type { Settings } from "@/api/types";
-import { Meter } from "@/ui/Badge";
 import { DOLLARS, TextField } from "@/ui/fields";
 import { Form, type Values } from "@/ui/Form";
-import { Cost } from "@/ui/format";
 import { Page } from "@/ui/layout";
-import { Loaded } from "@/ui/states";
 import { Prices } from "./Prices";
 import { SaveBar } from "./SaveBar";
+import { SpendingBreakdown, SpentThisMonth } from "./Spending";
 import { WithSettings } from "./WithSettings";
 import "./settings.css";
 
@@ -24,38 +22,14 @@ export function Limits() {
       <WithSettings>
         {(settings) => (
           <>
-            <Spending />
+            <SpentThisMonth />
             <LimitsForm settings={settings} />
+            <SpendingBreakdown />
             <Prices prices={settings.prices} />
           </>
         )}
       </WithSettings>
     </Page>
-  );
-}
-
-function Spending() {
-  return (
-    <Loaded query={useRead("workspace.spending", {})}>
-      {({ cost_usd, unpriced_calls, max_monthly_cost_usd: budget }) => (
-        <div className="card padded stack tight">
-          <p className="caption">{t("limits.spent")}</p>
-          <p className="spent">
-            <Cost usd={cost_usd} />
-            {budget != null && (
-              <span className="muted">
-                {" "}
-                / <Cost usd={budget} />
-              </span>
-            )}
-          </p>
-          {unpriced_calls > 0 && <p className="muted">{t("limits.unpriced", { count: unpriced_calls })}</p>}
-          {budget != null && (
-            <Meter label={t("limits.spent")} share={cost_usd / budget} tone={cost_usd < budget ? "accent" : "bad"} />
-          )}
-        </div>
-      )}
-    </Loaded>
   );
 }
 

@@ -1,6 +1,7 @@
 /** The bar under a plan: the decision while it is open, and afterwards its progress, its cost and its brake. */
 
 import { t } from "i18next";
+import { RotateCw } from "lucide-react";
 import { useState } from "react";
 import { useWrite } from "@/api/hooks";
 import type { Run } from "@/api/log";
@@ -9,6 +10,7 @@ import type { Estimate, Plan } from "@/api/types";
 import { Meter } from "@/ui/Badge";
 import { Button } from "@/ui/Button";
 import { canBeCancelled, CancelPlanDialog } from "@/ui/CancelPlanDialog";
+import { AssumedNote, Reserved } from "@/ui/costs";
 import { FormDialog } from "@/ui/Dialog";
 import { DOLLARS, TextField } from "@/ui/fields";
 import { Cost } from "@/ui/format";
@@ -82,27 +84,33 @@ function Execution({ plan, merge }: { plan: Plan; merge?: Run }) {
   const close = () => setDialog(undefined);
   const { settled, total } = plan.progress;
   const isLive = canBeCancelled(plan);
-  const hasMergeFailed = plan.status === "failed" && plan.nodes.every((it) => it.state !== "failed");
+  const failedSteps = plan.nodes.filter((it) => it.state === "failed").length;
+  const hasMergeFailed = plan.status === "failed" && failedSteps === 0;
 
   return (
     <>
       <span className="figure">{`${settled}/${total}`}</span>
       <Meter label={t("plan.progress")} share={settled / total} tone={toneOf(plan.status)} />
-      <p className="grow dotted">
-        <span>
-          {t("studio.cost")} <Cost usd={plan.cost_usd} />
-        </span>
-        {plan.max_cost_usd != null && (
+      <div className="plan-costs">
+        <p className="dotted">
           <span>
-            {t("studio.capShort")} <Cost usd={plan.max_cost_usd} />
+            {t("studio.cost")} <Cost usd={plan.cost_usd} />
           </span>
-        )}
-      </p>
+          {plan.reserved_usd > 0 && <Reserved usd={plan.reserved_usd} />}
+          {plan.max_cost_usd != null && (
+            <span>
+              {t("studio.capShort")} <Cost usd={plan.max_cost_usd} />
+            </span>
+          )}
+        </p>
+        <AssumedNote usd={plan.assumed_usd} />
+      </div>
       {isLive && can.decide && (
         <Button variant={plan.status === "paused" ? "primary" : "plain"} onClick={() => setDialog("cap")}>
           {t("studio.changeCap")}
         </Button>
       )}
+      {failedSteps > 1 && plan.status !== "cancelled" && can.write && <RetryAll planId={plan.id} />}
       {hasMergeFailed && can.write && <MergeRecovery planId={plan.id} ending={merge?.ending} />}
       {isLive && can.write && (
         <Button variant="danger" onClick={() => setDialog("cancel")}>
@@ -112,6 +120,15 @@ function Execution({ plan, merge }: { plan: Plan; merge?: Run }) {
       {dialog === "cap" && <CapDialog plan={plan} onClose={close} />}
       {dialog === "cancel" && <CancelPlanDialog planId={plan.id} onClose={close} />}
     </>
+  );
+}
+
+function RetryAll({ planId }: { planId: string }) {
+  const retry = useAction("ticket.retry");
+  return (
+    <Button variant="primary" icon={RotateCw} busy={retry.isPending} onClick={() => retry.mutate({ plan_id: planId })}>
+      {t("studio.retryAll")}
+    </Button>
   );
 }
 

@@ -77,7 +77,7 @@ function StepLines({ step }: { step: Step }) {
         ) : (
           <>
             {cost_usd != null && <Cost usd={cost_usd} />}
-            <span className="toned">{t(`state.${state}`)}</span>
+            <span className="toned">{t(`state.${step.state}`)}</span>
           </>
         )}
       </div>

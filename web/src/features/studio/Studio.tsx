@@ -3,7 +3,7 @@
 import { t } from "i18next";
 import { Pencil, Plus } from "lucide-react";
 import { useMemo, useState } from "react";
-import { useRead } from "@/api/hooks";
+import { useLivePlan, useRead } from "@/api/hooks";
 import type { Log } from "@/api/log";
 import { useCan } from "@/api/session";
 import type { Plan } from "@/api/types";
@@ -21,15 +21,13 @@ import { Inspector } from "./Inspector";
 import { Overview } from "./Overview";
 import { PlanGraph } from "./PlanGraph";
 import { StepList } from "./StepList";
-import { delayedKeys, stepsOf } from "./steps";
+import { delaysOf, type StepDelay, stepsOf } from "./steps";
 import "./studio.css";
 
 const VIEWS = ["graph", "list", "revisions"] as const;
 
 export function Studio({ planId, log }: { planId: string; log: Log }) {
-  return (
-    <Loaded query={useRead("plan.get", { plan_id: planId })}>{(plan) => <Workbench plan={plan} log={log} />}</Loaded>
-  );
+  return <Loaded query={useLivePlan(planId)}>{(plan) => <Workbench plan={plan} log={log} />}</Loaded>;
 }
 
 function Workbench({ plan, log }: { plan: Plan; log: Log }) {
@@ -40,8 +38,11 @@ function Workbench({ plan, log }: { plan: Plan; log: Log }) {
   const estimate = useEstimate(plan);
   const merge = [...log.runs.values()].findLast((run) => run.mergeOf === plan.id);
   // The log changes with every token, and the graph and the list must not be drawn again for that.
-  const delayed = delayedKeys(plan.id, log).join("\n");
-  const steps = useMemo(() => stepsOf(plan, estimate.data, delayed.split("\n")), [plan, estimate.data, delayed]);
+  const delays = JSON.stringify(delaysOf(plan.id, log));
+  const steps = useMemo(
+    () => stepsOf(plan, estimate.data, JSON.parse(delays) as StepDelay[]),
+    [plan, estimate.data, delays],
+  );
   const chosen = steps.find((it) => it.id === chosenId);
   const close = () => setDialog(undefined);
 

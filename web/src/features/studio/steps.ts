@@ -1,6 +1,6 @@
 /** A plan's nodes with all that is shown about them, for the graph, the list and the inspector alike. */
 
-import type { Log } from "@/api/log";
+import { type Delay, delayedBy, type Log } from "@/api/log";
 import type { Estimate, Plan, PlanNode, Schemas } from "@/api/types";
 import type { State } from "@/ui/Status";
 
@@ -9,7 +9,7 @@ export interface Step {
   id: string;
   index: number;
   node: PlanNode;
-  /** The node's, with a wait for the git host told apart from a wait for a person. */
+  /** The node's, with a wait for the git host or the model told apart from a wait for a person. */
   state: State;
   dependsOn: string[];
   violations: Schemas["Violation"][];
@@ -18,23 +18,27 @@ export interface Step {
   critical: number;
 }
 
-/** The keys of the steps that their git host holds up. */
-export const delayedKeys = (planId: string, log: Log) =>
-  [...log.runs.values()].flatMap(({ brief, delay }) =>
-    delay && brief && "key" in brief && brief.plan_id === planId && brief.key ? [brief.key] : [],
+/** The key of a step, and what holds it up. */
+export type StepDelay = [key: string, cause: Delay["cause"]];
+
+export const delaysOf = (planId: string, log: Log) =>
+  [...log.runs.values()].flatMap(({ brief, delay }): StepDelay[] =>
+    delay && brief && "key" in brief && brief.plan_id === planId && brief.key ? [[brief.key, delay.cause]] : [],
   );
 
-export function stepsOf(plan: Plan, estimate: Estimate | undefined, delayed: string[]): Step[] {
+export function stepsOf(plan: Plan, estimate: Estimate | undefined, delays: StepDelay[]): Step[] {
+  const causes = new Map(delays);
   const estimates = new Map(estimate?.nodes.map((it) => [it.key, it]));
   const seen = new Set<string>();
   return plan.nodes.map((node, index) => {
     const id = seen.has(node.key) || !node.key ? `${node.key}#${index}` : node.key;
     seen.add(node.key);
+    const cause = causes.get(node.key);
     return {
       id,
       index,
       node,
-      state: node.state === "waiting" && delayed.includes(node.key) ? "delayed" : node.state,
+      state: node.state === "waiting" && cause ? delayedBy(cause) : node.state,
       dependsOn: [...new Set(node.dependsOn)],
       violations: plan.violations.filter((it) => it.keys.includes(node.key)),
       estimate: estimates.get(node.key),

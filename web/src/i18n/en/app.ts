@@ -31,6 +31,12 @@ export const app = {
     when: "{{amount, relativetime}}",
     you: "You",
   },
+  cost: {
+    assumed:
+      "{{amount}} of the cost is assumed: calls whose usage never came are charged the most that they can have cost.",
+    reserved: "Reserved",
+    reservedHint: "The most that the model calls under way can cost. It has not been spent.",
+  },
   problem: {
     already_exists: "That already exists",
     already_settled: "This has already been decided",

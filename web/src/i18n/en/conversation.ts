@@ -45,7 +45,7 @@ export const conversation = {
     blocked: "Blocked",
     cancelled: "Cancelled",
     completed: "Completed",
-    delayed: "Waiting for git host",
+    delayed: { git_host: "Waiting for git host", model: "Waiting for model" },
     done: "Done",
     draft: "Draft",
     failed: "Failed",
@@ -72,10 +72,17 @@ export const conversation = {
   },
   delay: {
     began: "The wait began:",
+    git_host: {
+      over: "It had to wait for the git host",
+      trying: "Trying the git host again",
+      waiting: "The git host is slow or away",
+    },
     hint: "It tries again by itself, and needs no answer from you.",
-    over: "It had to wait for the git host",
-    trying: "Trying the git host again",
-    waiting: "The git host is slow or away",
+    model: {
+      over: "It had to wait for the model",
+      trying: "Trying the model again",
+      waiting: "The model is busy or away",
+    },
   },
   outcome: {
     adapter_error: "The agent's program failed",
@@ -87,6 +94,8 @@ export const conversation = {
     merge_conflict: "The changes conflict",
     model_error: "The model failed",
     other: "The run failed",
+    refused: "The model's provider refused to answer",
+    repeating: "The model kept repeating the same calls",
     setup_failed: "The repository's setup command failed",
     stopped: "Stopped before it finished.",
     time_limit: "It ran out of time",

@@ -48,6 +48,7 @@ export const studio = {
     removeStep: "Remove step",
     removeStepHint: "The steps that wait for it will wait for its dependencies instead.",
     retry: "Retry",
+    retryAll: "Retry all failed steps",
     retryMerge: "Retry the merge",
     revisions: "Revisions",
     saveRevision: "Save as a new revision",

@@ -33,6 +33,12 @@ export const app: typeof english = {
     when: "{{amount, relativetime}}",
     you: "آپ",
   },
+  cost: {
+    assumed:
+      "لاگت میں سے {{amount}} فرض کیے گئے ہیں: جن کالوں کے استعمال کا حساب نہیں ملا، ان کی زیادہ سے زیادہ ممکنہ لاگت لگائی جاتی ہے۔",
+    reserved: "مختص",
+    reservedHint: "ماڈل کی جاری کالوں کی زیادہ سے زیادہ ممکنہ لاگت۔ یہ رقم ابھی خرچ نہیں ہوئی۔",
+  },
   problem: {
     already_exists: "یہ پہلے سے موجود ہے",
     already_settled: "اس کا فیصلہ ہو چکا ہے",

@@ -47,7 +47,7 @@ export const conversation: typeof english = {
     blocked: "رکا ہوا",
     cancelled: "منسوخ",
     completed: "مکمل",
-    delayed: "گِٹ میزبان کا منتظر",
+    delayed: { git_host: "گِٹ میزبان کا منتظر", model: "ماڈل کا منتظر" },
     done: "ہو گیا",
     draft: "مسودہ",
     failed: "ناکام",
@@ -74,10 +74,17 @@ export const conversation: typeof english = {
   },
   delay: {
     began: "انتظار کا آغاز:",
+    git_host: {
+      over: "گِٹ میزبان کا انتظار کرنا پڑا",
+      trying: "گِٹ میزبان سے دوبارہ رابطے کی کوشش جاری ہے",
+      waiting: "گِٹ میزبان سست ہے یا دستیاب نہیں",
+    },
     hint: "یہ خود دوبارہ کوشش کرتا ہے، آپ کے جواب کی ضرورت نہیں۔",
-    over: "گِٹ میزبان کا انتظار کرنا پڑا",
-    trying: "گِٹ میزبان سے دوبارہ رابطے کی کوشش جاری ہے",
-    waiting: "گِٹ میزبان سست ہے یا دستیاب نہیں",
+    model: {
+      over: "ماڈل کا انتظار کرنا پڑا",
+      trying: "ماڈل سے دوبارہ رابطے کی کوشش جاری ہے",
+      waiting: "ماڈل مصروف ہے یا دستیاب نہیں",
+    },
   },
   outcome: {
     adapter_error: "ایجنٹ کا پروگرام ناکام ہو گیا",
@@ -89,6 +96,8 @@ export const conversation: typeof english = {
     merge_conflict: "تبدیلیاں آپس میں ٹکراتی ہیں",
     model_error: "ماڈل ناکام ہو گیا",
     other: "کام ناکام ہو گیا",
+    refused: "ماڈل کے فراہم کنندہ نے جواب دینے سے انکار کر دیا",
+    repeating: "ماڈل ایک ہی کالیں دہراتا رہا",
     setup_failed: "ریپوزٹری کی تیاری کی کمانڈ ناکام ہو گئی",
     stopped: "مکمل ہونے سے پہلے روک دیا گیا۔",
     time_limit: "وقت ختم ہو گیا",

@@ -50,6 +50,7 @@ export const studio: typeof english = {
     removeStep: "مرحلہ نکال دیں",
     removeStepHint: "جو مراحل اس کے منتظر ہیں وہ اب اس سے پہلے والے مراحل کا انتظار کریں گے۔",
     retry: "دوبارہ چلائیں",
+    retryAll: "تمام ناکام مراحل دوبارہ چلائیں",
     retryMerge: "دوبارہ یکجا کریں",
     revisions: "نسخے",
     saveRevision: "نئے نسخے کے طور پر محفوظ کریں",
