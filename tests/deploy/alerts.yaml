@@ -137,6 +137,8 @@ tests:
     input_series:
       - series: naqsha_model_calls_total{job="naqsha",namespace="silent",outcome="ok"}
         values: 50x90
+      - series: naqsha_model_calls_total{job="naqsha",namespace="silent",model="another",outcome="ok"}
+        values: 0+9x90
       # One probe in four minutes
       - series: naqsha_model_calls_total{job="naqsha",namespace="silent",outcome="broken"}
         values: 0+0.25x90

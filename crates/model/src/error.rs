@@ -82,6 +82,11 @@ impl Error {
         self.spent.map(|(usage, billing)| Entry::Spent { usage, billing })
     }
 
+    /// Whether the server has declined the request, and so has done no work on it.
+    pub(crate) fn is_turned_away(&self) -> bool {
+        self.status.is_some_and(|status| status < 500)
+    }
+
     /// A short label for metrics and spans.
     pub(crate) fn label(&self) -> String {
         self.status.map_or_else(|| "broken".to_owned(), |status| status.to_string())
@@ -140,11 +145,20 @@ impl Error {
 
     /// An error that arrived after a status of 200.
     pub(crate) fn in_stream(error: &Value) -> Self {
-        let is_invalid = error["type"] == "invalid_request_error";
-        let code = error["code"].as_u64().and_then(|code| u16::try_from(code).ok());
-        let status = code.filter(|code| *code >= 400).unwrap_or(if is_invalid { 400 } else { 500 });
+        let named = format!("{} {}", error["type"], error["code"]);
+        let is = |kinds: &[&str]| kinds.iter().any(|kind| named.contains(kind));
+        let status = match error["code"].as_u64().and_then(|code| u16::try_from(code).ok()) {
+            Some(status @ 400..) => status,
+            _ if is(&["rate_limit", "quota"]) => 429,
+            _ if is(&["invalid_", "data_residency"]) => 400,
+            _ => 500,
+        };
         let message = format!("the model's server broke off with an error ({})", message_of(error));
-        Self { is_last_word: true, ..Self::new(fault_of(status, error, None), message) }
+        Self {
+            is_last_word: true,
+            status: (status < 500).then_some(status),
+            ..Self::new(fault_of(status, error, None), message)
+        }
     }
 
     /// Some servers quote the key that they refuse, and errors end up in the conversation. A short

@@ -20,7 +20,10 @@ mod stream;
 #[cfg(test)]
 mod tests;
 
-use std::time::Duration;
+use std::{
+    sync::atomic::{AtomicBool, Ordering},
+    time::Duration,
+};
 
 use naqsha_protocol::{
     api::cost::Price,
@@ -68,6 +71,8 @@ pub struct Client {
     pub model: Model,
     pub health: Health,
     http: reqwest::Client,
+    /// Its server has asked for [`chat::NEW_LIMIT`].
+    wants_new_limit: AtomicBool,
 }
 
 /// One request to a model.
@@ -99,7 +104,12 @@ impl Client {
         if matches!(model.endpoint.url.host_str(), Some("127.0.0.1" | "localhost" | "[::1]")) {
             http = http.no_proxy();
         }
-        Ok(Self { http: http.build()?, model, health: Health::default() })
+        Ok(Self {
+            http: http.build()?,
+            model,
+            health: Health::default(),
+            wants_new_limit: false.into(),
+        })
     }
 
     /// Tells this model apart from any that could not read its reasoning.
@@ -119,7 +129,11 @@ impl Client {
 
     /// How long ago its server refused the key that it still has. None if that has not happened.
     pub fn key_refused_for(&self) -> Option<Duration> {
-        self.health.key_refused_for(|| self.model.endpoint.credential.key().ok().flatten())
+        self.health.key_refused_for(|| self.key())
+    }
+
+    fn key(&self) -> Option<String> {
+        self.model.endpoint.credential.key().ok().flatten()
     }
 
     /// A reply that broke off is never returned.
@@ -128,13 +142,13 @@ impl Client {
         question: &Question<'_>,
         show: &(dyn Fn(Progress) + Sync),
     ) -> Result<Reply, Error> {
-        let span = self.span(question.space);
+        let (span, key) = (self.span(question.space), self.key());
         let tried = self.ask(question, show).instrument(span.clone()).await;
         match &tried {
             Ok(reply) => genai::record_usage(&span, reply.usage.counts().map(|(_, tokens)| tokens)),
             Err(_) => show(Progress::Restart),
         }
-        self.observe(tried, &span)
+        self.observe(tried, key, &span)
     }
 
     async fn ask(
@@ -143,7 +157,17 @@ impl Client {
         show: &(dyn Fn(Progress) + Sync),
     ) -> Result<Reply, Error> {
         let conversation = Conversation::new(question.context, question.transcript);
-        let response = self.post(self.body(question, &conversation), HeaderMap::new()).await?;
+        let post = || self.post(self.body(question, &conversation), HeaderMap::new());
+        let response = match post().await {
+            Err(error)
+                if error.fault == Fault::Permanent
+                    && error.to_string().contains(chat::NEW_LIMIT) =>
+            {
+                self.wants_new_limit.store(true, Ordering::Relaxed);
+                post().await?
+            }
+            response => response?,
+        };
         match self.model.endpoint.protocol {
             Protocol::Anthropic => stream::read(response, anthropic::Reader::default(), show).await,
             Protocol::Responses => stream::read(response, responses::Reader::default(), show).await,
@@ -160,7 +184,9 @@ impl Client {
             Protocol::Responses => responses::body(model, most, question.cache_key, conversation),
             Protocol::Chat => {
                 let has_limit = question.is_capped || model.max_tokens.is_some();
-                chat::body(model, has_limit.then_some(most), conversation)
+                let is_new = self.wants_new_limit.load(Ordering::Relaxed);
+                let field = if is_new { chat::NEW_LIMIT } else { chat::OLD_LIMIT };
+                chat::body(model, has_limit.then_some((field, most)), conversation)
             }
         }
     }
@@ -188,15 +214,21 @@ impl Client {
         genai::chat(self.model.endpoint.protocol.vendor(), &self.model.name, space)
     }
 
-    /// Counts how a try has ended, and takes the key out of its error.
-    fn observe<T>(&self, tried: Result<T, Error>, span: &tracing::Span) -> Result<T, Error> {
+    /// Counts how a try has ended, and takes the key that it was made with out of its error.
+    fn observe<T>(
+        &self,
+        tried: Result<T, Error>,
+        key: Option<String>,
+        span: &tracing::Span,
+    ) -> Result<T, Error> {
         let outcome = tried.as_ref().map_or_else(Error::label, |_| "ok".to_owned());
-        metrics::MODEL_CALLS.of([&self.model.endpoint.protocol.vendor(), &outcome]).inc();
+        metrics::MODEL_CALLS
+            .of([&self.model.endpoint.protocol.vendor(), &outcome, &self.model.name])
+            .inc();
         let Err(error) = tried else {
             self.health.answered();
             return tried;
         };
-        let key = self.model.endpoint.credential.key().ok().flatten();
         let error = self.health.failed(error.without(key.as_deref()), key);
         genai::record_error(span, outcome);
         span.in_scope(

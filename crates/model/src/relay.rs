@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use futures::StreamExt;
 use naqsha_protocol::{
+    api::runs::Usage,
     id::SpaceId,
     transcript::{Billing, Entry},
 };
@@ -23,6 +24,7 @@ pub struct Relayed {
     reader: anthropic::Reader,
     span: tracing::Span,
     client: Arc<Client>,
+    key: Option<String>,
 }
 
 impl Client {
@@ -53,13 +55,19 @@ impl Client {
         }
         let features = headers.iter().filter(|(name, _)| *name == "anthropic-beta");
         let features = features.map(|(name, value)| (name.clone(), value.clone())).collect();
-        let span = self.span(Some(space));
+        let (span, key) = (self.span(Some(space)), self.key());
         let response = match self.post(body.to_string(), features).await {
             Ok(response) => response,
-            Err(error) => return self.observe(Err(error), &span),
+            Err(error) => return self.observe(Err(error), key, &span),
         };
         let events = SseStream::from_bytes_stream(response.bytes_stream()).boxed();
-        Ok(Relayed { events, reader: anthropic::Reader::default(), span, client: self.clone() })
+        Ok(Relayed {
+            events,
+            reader: anthropic::Reader::default(),
+            span,
+            client: self.clone(),
+            key,
+        })
     }
 }
 
@@ -88,13 +96,13 @@ impl Relayed {
         let event =
             event.and_then(|event| match self.reader.refusal().filter(|_| self.reader.stopped) {
                 Some(mut refusal) => {
-                    refusal.spent = Some((self.reader.usage(), Billing::Exact));
+                    refusal.spent = Some((self.reader.usage(), self.billing()));
                     Err(refusal)
                 }
                 None => Ok(event),
             });
         Some(if event.is_err() || self.reader.stopped {
-            self.client.observe(event, &self.span)
+            self.client.observe(event, self.key.clone(), &self.span)
         } else {
             event
         })
@@ -102,8 +110,15 @@ impl Relayed {
 
     /// What a transcript must record of the call's cost.
     pub fn spent(&self) -> Entry {
-        let billing = if self.reader.stopped { Billing::Exact } else { Billing::BrokeOff };
-        Entry::Spent { usage: self.reader.usage(), billing }
+        Entry::Spent { usage: self.reader.usage(), billing: self.billing() }
+    }
+
+    fn billing(&self) -> Billing {
+        match self.reader.stopped {
+            true if self.reader.usage() == Usage::default() => Billing::Unreported,
+            true => Billing::Exact,
+            false => Billing::Unknown,
+        }
     }
 }
 

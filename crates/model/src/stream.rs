@@ -56,12 +56,12 @@ pub async fn read(
 /// Adds what a call may have cost to the error that has ended its stream.
 pub fn with_cost(mut error: Error, reader: &impl Reader) -> Error {
     let usage = reader.usage();
-    let billing = match reader.has_output() {
-        true => Billing::BrokeOff,
-        false if error.is_last_word && usage != Usage::default() => Billing::Exact,
-        false => Billing::Unknown,
+    let is_over = error.is_last_word && !reader.has_output();
+    error.spent = match usage == Usage::default() {
+        true if is_over && error.is_turned_away() => None,
+        false if is_over => Some((usage, Billing::Exact)),
+        _ => Some((usage, Billing::Unknown)),
     };
-    error.spent = Some((usage, billing));
     error
 }
 

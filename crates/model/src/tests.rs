@@ -148,14 +148,18 @@ fn calls_with_one_id_stay_apart_and_each_keeps_its_signature() {
 }
 
 #[test]
-fn a_stream_that_breaks_is_never_free() {
-    let billing = |deltas: &[Value]| {
-        stream::with_cost(Error::passing("broke"), &reader_after(deltas)).spent.unwrap().1
+fn a_stream_that_fails_is_free_only_if_the_server_has_turned_it_away() {
+    let billing = |error, deltas: &[Value]| {
+        stream::with_cost(error, &reader_after(deltas)).spent.map(|spent| spent.1)
     };
+    let said = |code| Error::in_stream(&json!({"code": code}));
+    assert_eq!(billing(said("rate_limit_exceeded"), &[]), None);
     assert_eq!(
-        [billing(&[]), billing(&[json!({"reasoning": "Hm"})])],
-        [Billing::Unknown, Billing::BrokeOff]
+        billing(said("rate_limit_exceeded"), &[json!({"reasoning": "Hm"})]),
+        Some(Billing::Unknown)
     );
+    assert_eq!(billing(said("server_error"), &[]), Some(Billing::Unknown));
+    assert_eq!(billing(Error::passing("broke"), &[]), Some(Billing::Unknown));
 }
 
 #[test]

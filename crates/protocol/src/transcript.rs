@@ -85,8 +85,8 @@ pub enum Billing {
     Exact,
     /// The server may have worked on the request, and has not said how much.
     Unknown,
-    /// The same, and it had begun to reply.
-    BrokeOff,
+    /// The same, and its reply was whole.
+    Unreported,
 }
 
 impl Entry {

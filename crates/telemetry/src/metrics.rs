@@ -80,7 +80,7 @@ metrics! {
     /// Runs that this runner holds.
     RUNNER_SLOTS_BUSY: Gauge ["pool"] = Gauge::default;
     /// Tries at a model call.
-    MODEL_CALLS: Counter ["provider", "outcome"] = Counter::default;
+    MODEL_CALLS: Counter ["provider", "outcome", "model"] = Counter::default;
 
     /// Searches of memory, by people and by agents.
     SEARCH_DURATION_SECONDS: Histogram ["mode"] = || seconds(2.0);

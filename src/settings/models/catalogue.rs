@@ -96,6 +96,11 @@ impl Entry {
 
     fn check(&self) -> Result<()> {
         let protocol = self.protocol()?;
+        // Without it, a cloud's key would go to the model's vendor.
+        ensure!(
+            self.cloud.is_some() || (self.region.is_none() && self.project.is_none()),
+            "it has a `region` or a `project`, but no `cloud`"
+        );
         ensure!(
             self.key_file.is_none() || self.key_variable.is_none(),
             "it has both `key_file` and `key_variable`"

@@ -117,6 +117,7 @@ async fn what_is_reserved_and_what_is_assumed_are_shown_apart_from_the_cost() {
     }
     gate.open();
     assert_eq!(figures(w.settled(&plan).await), json!([3.0, 1.0, 0.0]));
+    assert_eq!(w.ok("plan.estimate", json!({"plan_id": plan})).await["basis"], "assumptions");
 }
 
 #[tokio::test]
@@ -146,4 +147,24 @@ async fn spending_is_listed_by_person_agent_and_model() {
         run(&["spending", "--by", "agent"], to_gateway(&w), "").await.1,
         "$2.00        2 calls  Builder",
     );
+}
+
+#[tokio::test]
+async fn under_a_cap_the_limit_on_a_reply_is_sent_by_the_name_that_its_server_reads() {
+    let w = World::new(Protocol::OpenAi, |request| match request.body.get("max_tokens") {
+        Some(_) if request.prompt() == "New" => Answer::refusal_saying(
+            400,
+            "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens'.",
+        ),
+        _ => done(),
+    })
+    .await;
+    w.configure(
+        json!({"prices": {"scripted": {"input": 1, "output": 1}}, "max_monthly_cost_usd": 5}),
+    )
+    .await;
+    for (prompt, field) in [("Old", "max_tokens"), ("New", "max_completion_tokens")] {
+        assert_eq!(w.turn(&w.space("agent", &[]).await, prompt).await["outcome"], "done");
+        assert_eq!(w.model.last().body[field], 32_000);
+    }
 }

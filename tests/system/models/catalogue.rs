@@ -86,6 +86,7 @@ async fn a_catalogue_that_cannot_work_is_refused_at_start_by_name() {
         ),
         (format!("models: {{a: {{{own}, key_file: gone}}}}"), "gone: No such file"),
         ("models: {a: {protocol: anthropic}}".to_owned(), "it has no key; set ANTHROPIC_API_KEY"),
+        ("models: {a: {protocol: anthropic, region: eu}}".to_owned(), "but no `cloud`"),
         ("models: {a: {protocol: anthropic, cloud: bedrock}}".to_owned(), "it needs a `region`"),
     ] {
         std::fs::write(&file, text).unwrap();

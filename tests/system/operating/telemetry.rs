@@ -128,7 +128,11 @@ async fn a_providers_error_is_logged_as_json_in_its_trace_and_counted() {
 
     let tokens = |kind: &str| run["usage"][format!("{kind}_tokens")].as_f64();
     for (process, series, value) in [
-        (&runner, r#"model_calls_total{provider="openai",outcome="529"}"#, Some(1.0)),
+        (
+            &runner,
+            r#"model_calls_total{provider="openai",outcome="529",model="scripted"}"#,
+            Some(1.0),
+        ),
         (&runner, r#"runner_slots{pool="default"}"#, Some(8.0)),
         (&w.planner, r#"runs_ended_total{kind="turn",outcome="missing_deliverable"}"#, Some(1.0)),
         (&w.planner, r#"model_tokens_total{model="scripted",type="output"}"#, tokens("output")),

@@ -19,6 +19,11 @@ use crate::{
     conversation::{Conversation, Message, acceptable, marked},
 };
 
+/// The two names of the limit on a reply. Some servers overlook the new one in silence, which would let a
+/// reply pass a cap. Those that refuse the old one say so, and so that is sent first.
+pub const OLD_LIMIT: &str = "max_tokens";
+pub const NEW_LIMIT: &str = "max_completion_tokens";
+
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 struct Extras {
@@ -41,8 +46,8 @@ struct Body<'a> {
     stream: bool,
     stream_options: Value,
     messages: Vec<Value>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    max_completion_tokens: Option<u32>,
+    #[serde(flatten)]
+    limit: BTreeMap<&'a str, u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     reasoning_effort: Option<Effort>,
 }
@@ -53,10 +58,10 @@ enum Tool<'a> {
     Function { name: &'a str, description: &'a str, parameters: &'a RawValue },
 }
 
-/// The JSON body of a streaming request.
+/// The JSON body of a streaming request. `limit` is a field's name, and the most tokens in the reply.
 pub fn body(
     model: &Model,
-    max_tokens: Option<u32>,
+    limit: Option<(&str, u32)>,
     Conversation { context, messages }: &Conversation,
 ) -> String {
     let mut tools = Vec::with_capacity(context.tools.len());
@@ -72,7 +77,7 @@ pub fn body(
         stream: true,
         stream_options: json!({"include_usage": true}),
         messages,
-        max_completion_tokens: max_tokens,
+        limit: limit.into_iter().collect(),
         reasoning_effort: model.effort,
     })
 }

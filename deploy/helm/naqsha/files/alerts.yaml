@@ -73,22 +73,22 @@ groups:
       # In an outage runs wait, and the few probes that are sent never make ten failures. The part after `or` sees those.
       - alert: NaqshaModelErrors
         expr: |
-          sum by (namespace, provider) (increase(naqsha_model_calls_total{job="naqsha",outcome!="ok"}[10m])) >= 10
+          sum by (namespace, provider, model) (increase(naqsha_model_calls_total{job="naqsha",outcome!="ok"}[10m])) >= 10
             and
-          sum by (namespace, provider) (increase(naqsha_model_calls_total{job="naqsha",outcome!="ok"}[10m]))
-            / sum by (namespace, provider) (increase(naqsha_model_calls_total{job="naqsha"}[10m])) > 0.2
+          sum by (namespace, provider, model) (increase(naqsha_model_calls_total{job="naqsha",outcome!="ok"}[10m]))
+            / sum by (namespace, provider, model) (increase(naqsha_model_calls_total{job="naqsha"}[10m])) > 0.2
             or
           (
-            sum by (namespace, provider) (increase(naqsha_model_calls_total{job="naqsha",outcome=~"429|5..|broken"}[20m])) >= 4
+            sum by (namespace, provider, model) (increase(naqsha_model_calls_total{job="naqsha",outcome=~"429|5..|broken"}[20m])) >= 4
               and
-            sum by (namespace, provider) (increase(naqsha_model_calls_total{job="naqsha",outcome=~"429|5..|broken"}[5m])) > 0
+            sum by (namespace, provider, model) (increase(naqsha_model_calls_total{job="naqsha",outcome=~"429|5..|broken"}[5m])) > 0
               unless
-            sum by (namespace, provider) (increase(naqsha_model_calls_total{job="naqsha",outcome="ok"}[10m])) > 0
+            sum by (namespace, provider, model) (increase(naqsha_model_calls_total{job="naqsha",outcome="ok"}[10m])) > 0
           )
         for: 5m
         labels: { severity: warning }
         annotations:
-          summary: Over 20% of calls to {{ $labels.provider }} fail
+          summary: Calls to the model {{ $labels.model }} fail
           runbook_url: docs/runbook.md#naqshamodelerrors
 
       - alert: NaqshaRunsFailing

@@ -90,10 +90,10 @@ impl State {
         {
             self.runs.edit(run.id)?.data.checkpoint = checkpoint.clone();
         }
-        let has_got_further = batch
-            .entries
-            .iter()
-            .any(|entry| matches!(entry, Entry::Reply(_) | Entry::CallResult(_)));
+        let has_got_further = batch.entries.iter().any(|entry| match entry {
+            Entry::Reply(reply) => reply.end != ReplyEnd::Continued,
+            entry => matches!(entry, Entry::CallResult(_)),
+        });
         if has_got_further && run.data.delay.is_some() {
             self.runs.edit(run.id)?.data.delay = None;
         }

@@ -98,7 +98,7 @@ pub(super) async fn past_steps(
     count: i64,
 ) -> Result<Vec<(Usage, f64)>> {
     let sql = "SELECT usage, extract(epoch FROM ended_at - claimed_at)::float8 FROM runs
-        WHERE agent_id = $1 AND kind = 'step' AND outcome = 'done' ORDER BY id DESC LIMIT $2";
+        WHERE agent_id = $1 AND kind = 'step' AND outcome = 'done' AND assumed = 0 ORDER BY id DESC LIMIT $2";
     let rows: Vec<(Json<Usage>, f64)> =
         sqlx::query_as(sql).bind(agent).bind(count).fetch_all(db).await?;
     Ok(rows.into_iter().map(|(Json(usage), seconds)| (usage, seconds)).collect())

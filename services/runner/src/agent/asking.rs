@@ -18,8 +18,8 @@ const TRIES: u32 = 3;
 const FIRST_PAUSE: Duration = Duration::from_millis(500);
 /// A run keeps its slot through no longer a pause than this.
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);
-/// Each reply that breaks off is paid for, so a run fails after this many in a row.
-const MAX_BROKEN_REPLIES: u32 = 25;
+/// Each call that breaks off or goes silent is paid for, so a run fails after this many in a row.
+const MAX_BROKEN_CALLS: u32 = 40;
 /// The pause before a call that does not fit under a cap yet is offered again.
 const RESERVE_RETRY: Duration = Duration::from_millis(250);
 
@@ -78,6 +78,14 @@ impl<'run> Models<'run> {
 
     pub fn client(&self) -> Result<&'run Arc<Client>, Failure> {
         Ok(self.all.get(self.chosen).ok_or(Failure::NoModel)?.client)
+    }
+
+    /// Stops using the model in use if it is a fallback. Says whether it is.
+    pub(super) fn give_up_fallback(&mut self, why: &Error) -> bool {
+        if self.chosen > 0 {
+            self.all[self.chosen].given_up = Some(why.to_string());
+        }
+        self.chosen > 0
     }
 
     /// Fails if the server of every one is away.
@@ -184,8 +192,8 @@ impl AgentLoop<'_, '_> {
         match error.fault {
             Fault::Overflow => return Ok(Tried::TooLong(error)),
             Fault::Refusal => self.journal.push(Entry::Refused { text: error.to_string() }),
-            _ if self.journal.state.broken_replies >= MAX_BROKEN_REPLIES => {
-                return Err(Failure::KeepsBreaking(MAX_BROKEN_REPLIES, error));
+            _ if self.journal.state.broken_calls >= MAX_BROKEN_CALLS => {
+                return Err(Failure::KeepsBreaking(MAX_BROKEN_CALLS, error));
             }
             Fault::Passing if model.failed_tries < TRIES && pause <= LONGEST_PAUSE => {
                 self.journal.flush().await?;

@@ -39,7 +39,13 @@ impl AgentLoop<'_, '_> {
         &mut self,
         overflow: naqsha_model::Error,
     ) -> Result<Option<LoopExit>, Failure> {
-        if self.can_compact() { self.compact().await } else { Err(overflow.into()) }
+        if self.can_compact() {
+            self.compact().await
+        } else if self.models.give_up_fallback(&overflow) {
+            Ok(None)
+        } else {
+            Err(overflow.into())
+        }
     }
 
     /// False when there is nothing but the request itself, which is never cut.

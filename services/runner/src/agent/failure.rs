@@ -30,7 +30,9 @@ pub enum Failure {
     KeyRefused(String, naqsha_model::Error),
     #[error("{0}. Later turns of a conversation leave this one out")]
     Refused(String),
-    #[error("{0} replies in a row broke off, and each may have been billed. The last: {1}")]
+    #[error(
+        "{0} model calls in a row broke off or went silent, and each may have been billed. The last: {1}"
+    )]
     KeepsBreaking(u32, naqsha_model::Error),
     #[error(
         "the model made the same calls {0} times in a row with the same results, although it was told so"

@@ -91,8 +91,14 @@ impl<'run> Journal<'run> {
                 Entry::Prompt { .. } => start = position,
                 Entry::Refused { .. } => {
                     for entry in &mut self.entries[start..position] {
-                        if !matches!(entry, Entry::Context { .. }) {
-                            *entry = Entry::Notice { text: String::new() };
+                        match entry {
+                            Entry::Context { .. } => {}
+                            // Notes from before the run's first call cover only earlier turns.
+                            Entry::Compaction(notes) if notes.tally.tool_calls == 0 => {
+                                (notes.prompt, notes.unread) =
+                                    ("[Left out]".to_owned(), String::new())
+                            }
+                            _ => *entry = Entry::Notice { text: String::new() },
                         }
                     }
                     self.entries[position] = Entry::Reminder { text: LEFT_OUT.to_owned() };

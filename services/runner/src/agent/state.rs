@@ -22,9 +22,9 @@ pub struct TranscriptState {
     pub submitted: bool,
     pub blocked: Option<String>,
     refused: Option<String>,
-    /// The latest replies that were cut off in a row, and the latest tries that broke off.
+    /// The latest replies that were cut off in a row, and the latest calls that failed at a cost.
     pub cut_off_replies: u32,
-    pub broken_replies: u32,
+    pub broken_calls: u32,
     pub repeats: Repeats,
     /// How the last entry ended, if it is a reply with no calls.
     closing: Option<ReplyEnd>,
@@ -81,11 +81,14 @@ impl TranscriptState {
             }
             Entry::Nudge { .. } => self.closing = None,
             Entry::Refused { text } => self.refused = Some(text.clone()),
-            Entry::Spent { billing: Billing::Exact, .. } => self.tally.model_calls += 1,
-            Entry::Spent { billing: Billing::BrokeOff, .. } => self.broken_replies += 1,
-            Entry::Spent { billing: Billing::Unknown, .. } => {}
+            Entry::Spent { billing: Billing::Exact | Billing::Unreported, .. } => {
+                (self.tally.model_calls, self.broken_calls) = (self.tally.model_calls + 1, 0)
+            }
+            Entry::Spent { billing: Billing::Unknown, .. } => self.broken_calls += 1,
             Entry::Reply(reply) => {
-                self.broken_replies = 0;
+                if reply.end != ReplyEnd::Continued {
+                    self.broken_calls = 0;
+                }
                 match reply.end {
                     ReplyEnd::CutOff => self.cut_off_replies += 1,
                     ReplyEnd::Complete => self.cut_off_replies = 0,

@@ -24,6 +24,8 @@ use crate::{
 
 /// A run that finds a runner's disk full goes to another, unless it has had this many attempts.
 const ATTEMPTS_ON_FULL_DISKS: i32 = 20;
+/// The same for a key that is refused. A firewall may refuse one run's requests alone, on every runner.
+const ATTEMPTS_WITH_REFUSED_KEYS: i32 = 100;
 
 /// The run that the planner has handed over in the place of this one, if it has.
 type Next = Option<Assignment>;
@@ -75,7 +77,8 @@ impl Attempt<'_> {
             Err(Failure::KeyRefused(model, error)) => {
                 tracing::error!(model, %error, "this runner's key is refused");
                 let search = FindOtherRunner { pool: self.runner.config.pool.clone(), model };
-                let has_other_runner = self.ask(&search).await?;
+                let has_other_runner = self.run.lease.attempt < ATTEMPTS_WITH_REFUSED_KEYS
+                    && self.ask(&search).await?;
                 self.runner.refused_keys.note(&search.model, has_other_runner);
                 if has_other_runner {
                     let reason =

@@ -140,8 +140,10 @@ impl Port {
         drop(open);
         let drain = async {
             while let Some(request) = requests.recv().await {
-                if let ProxyRequest::Spent(entry) = request {
-                    spent.extend(entry);
+                match request {
+                    ProxyRequest::Spent(entry) => spent.extend(entry),
+                    ProxyRequest::Refused(error) => spent.extend(error.spent()),
+                    ProxyRequest::Tool(_) | ProxyRequest::ModelCall { .. } => {}
                 }
             }
         };
