@@ -8,6 +8,9 @@ const WRITE_PAUSE_MS = 400;
 const LIMITED_ATTEMPTS = 3;
 const MAX_LIMITED_PAUSE_MS = 5_000;
 
+/** How long a change that got no answer is taken to be the same one when a person makes it again. */
+const UNANSWERED_MS = 5 * 60_000;
+
 /** The operations that have no workspace in their path. The type keeps the list complete. */
 const ON_SERVER: Record<ServerOperation, true> = {
   "memory.install": true,
@@ -92,16 +95,33 @@ export async function read<Name extends Operation>(
   return (await response.json()) as Reply<Name>;
 }
 
-/** Makes a change once, even if its reply is lost and it has to be sent again. */
-export async function write<Name extends Operation>(workspaceId: string, name: Name, body: Body<Name>) {
+/** The last change, if nobody knows whether it took effect. */
+let unanswered: { request: string; key: string; at: number } | undefined;
+
+/** Making an unanswered change again, with no other in between, is one more attempt at it. */
+function idempotencyKeyFor(request: string) {
+  const last = unanswered;
+  unanswered = undefined;
+  if (last?.request === request && Date.now() - last.at < UNANSWERED_MS) return last.key;
   // `randomUUID` is missing from pages that are served over plain HTTP.
-  const headers = { "Idempotency-Key": crypto.getRandomValues(new Uint32Array(4)).join("-") };
+  return crypto.getRandomValues(new Uint32Array(4)).join("-");
+}
+
+/** Makes a change once, even if its reply is lost and this code or a person sends it again. */
+export async function write<Name extends Operation>(workspaceId: string, name: Name, body: Body<Name>) {
+  const request = JSON.stringify([workspaceId, name, body]);
+  const key = idempotencyKeyFor(request);
   for (let attempt = 1; ; attempt++) {
     try {
-      const response = await post(pathOf(workspaceId, name), body, headers);
-      return (await response.json()) as Reply<Name>;
+      const response = await post(pathOf(workspaceId, name), body, { "Idempotency-Key": key });
+      return (await response.json().catch(() => Promise.reject(new ApiError(0, "unreachable")))) as Reply<Name>;
     } catch (error) {
-      if (!isTransient(error) || attempt === WRITE_ATTEMPTS) throw error;
+      if (!isTransient(error)) throw error;
+      if (attempt === WRITE_ATTEMPTS) {
+        // Storing a secret twice does no harm, and its value must not linger here.
+        if (name !== "secret.set") unanswered = { request, key, at: Date.now() };
+        throw error;
+      }
       await sleep(WRITE_PAUSE_MS * attempt);
     }
   }

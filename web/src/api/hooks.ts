@@ -4,10 +4,11 @@ import { keepPreviousData, queryOptions, useInfiniteQuery, useMutation, useQuery
 import { noticeRefusal, refreshAfter } from "./cache";
 import { read, write } from "./client";
 import { useWorkspace } from "./session";
-import type { Body, Item, ListOperation, Operation, Reply } from "./types";
+import type { Body, Item, ListOperation, Operation, Plan, Reply } from "./types";
 
 /** No event announces a reservation, so a cost that can change is read again this often. */
 export const LIVE_COST_MS = 3000;
+const PLAN_POLL_MS = 3000;
 
 interface ReadOptions {
   enabled?: boolean;
@@ -44,6 +45,15 @@ export function useLivePlan(planId: string) {
     ...readQuery(useWorkspace().id, "plan.get", { plan_id: planId }),
     refetchInterval: ({ state: { data: plan } }) =>
       plan && (plan.status === "running" || plan.reserved_usd > 0) ? LIVE_COST_MS : false,
+  });
+}
+
+/** A plan away from its conversation, where no event tells of a change. It is read again for as long as one is awaited. */
+export function usePolledPlan(planId: string, awaitsChange: (plan: Plan) => boolean) {
+  return useQuery({
+    ...readQuery(useWorkspace().id, "plan.get", { plan_id: planId }),
+    staleTime: 0,
+    refetchInterval: ({ state: { data: plan } }) => (plan && awaitsChange(plan) ? PLAN_POLL_MS : false),
   });
 }
 
@@ -86,21 +96,28 @@ export function usePages<Name extends ListOperation>(name: Name, body: Body<Name
   });
 }
 
-export interface WriteOptions {
+export interface WriteOptions<Name extends Operation> {
   /** Changes in one queue reach the server in the order in which they were made. */
   queue?: string;
   /** The cache keeps no copy of the request once its form has closed. */
   holdsSecret?: boolean;
+  onStart?: () => void;
+  /** It is called before what the change affects is read again. */
+  onSuccess?: (reply: Reply<Name>, body: Body<Name>) => void;
   onError?: (error: Error) => void;
 }
 
 /** A change. It stays pending until what it affects has been read again, so nothing stale shows in between. */
-export function useWrite<Name extends Operation>(name: Name, { queue, holdsSecret, onError }: WriteOptions = {}) {
+export function useWrite<Name extends Operation>(name: Name, options: WriteOptions<Name> = {}) {
+  const { queue, holdsSecret, onStart, onSuccess, onError } = options;
   const workspaceId = useWorkspace().id;
   return useMutation<Reply<Name>, Error, Body<Name>>({
+    mutationKey: [name],
     mutationFn: (body) => write(workspaceId, name, body),
     scope: queue === undefined ? undefined : { id: queue },
     ...(holdsSecret && { gcTime: 0 }),
+    onMutate: onStart,
+    onSuccess,
     onError: (error) => {
       noticeRefusal(error);
       onError?.(error);

@@ -15,6 +15,7 @@ export interface Delay {
 export type Entry =
   | EventOf<"agent_message" | "notice" | "run_requeued">
   | Delay
+  | (EventOf<"run_steered"> & { isHeard?: boolean })
   | (EventOf<"tool_call"> & { result?: EventOf<"tool_result"> })
   | (EventOf<"approval_opened"> & { settled?: EventOf<"approval_settled"> });
 
@@ -26,6 +27,8 @@ export interface Run {
   attempt: number;
   /** What it was asked, if that was not a person's message. */
   brief?: EventOf<"step_asked" | "repair_asked" | "delegated">;
+  /** For a step whose work a person has to review: what became of that request. */
+  review?: Schemas["ApprovalStatus"];
   /** The plan whose final merge it is. */
   mergeOf?: string;
   entries: Entry[];
@@ -52,7 +55,11 @@ export interface Log {
 
 export const EMPTY_LOG: Log = { seq: 0, rows: [], runs: new Map(), plans: new Map() };
 
-export const isActive = (run: Run) => !run.ending;
+/** A run that gathers evidence posts no ending, and is in the log only for what it asks of a person. */
+export const isActive = (run: Run) => !run.ending && run.kind !== "evidence";
+
+/** Whether it is a step, a repair or a delegated task that can still be told something. */
+export const canBeSteered = (run: Run) => !!run.brief && isActive(run);
 
 /** A run's status, with a wait for its git host or its model told apart from a wait for a person. */
 export const stateOf = (run: Run) => (run.delay && run.status === "waiting" ? delayedBy(run.delay.cause) : run.status);
@@ -95,6 +102,7 @@ function addEvent(log: Log, event: Logged) {
   const change = changeOf(run, event);
   if (!change) return;
   if (!known) log.rows.push({ type: "run", seq: event.seq, runId: run.id });
+  if (!known && event.type === "approval_opened" && event.kind === "tool_call") change.kind = "evidence";
   if (change.kind === "merge") change.mergeOf = run.mergeOf ?? planAtWork(log);
   log.runs.set(run.id, { ...run, ...change });
 }
@@ -104,16 +112,18 @@ const planAtWork = (log: Log) =>
   [...log.plans.values()].find(({ status }) => status === "running" || status === "paused")?.plan_id;
 
 function addPlanChange(log: Log, event: EventOf<"plan_changed">) {
-  const { plan_id: planId, seq, revision, status } = event;
-  const isNewRevision = log.plans.get(planId)?.revision !== revision;
+  const { plan_id: planId, seq, revision, amendment, status } = event;
+  const last = log.plans.get(planId);
+  const isNewRevision = last?.revision !== revision || (amendment != null && amendment !== last.amendment);
   const hasEnded = status === "completed" || status === "failed" || status === "cancelled";
   log.plans.set(planId, event);
 
-  // A plan has one row, at its latest revision, and one more for how it ended, unless it has since resumed.
+  // A plan has one row, at its latest revision or amendment, and one more for how it ended, unless it has since resumed.
   const isOutdated = (row: Row) =>
     "planId" in row && row.planId === planId && (isNewRevision || row.type === "plan_ended");
   log.rows = log.rows.filter((row) => !isOutdated(row));
-  if (isNewRevision || hasEnded) log.rows.push({ type: isNewRevision ? "plan" : "plan_ended", seq, planId, event });
+  if (hasEnded) log.rows.push({ type: "plan_ended", seq, planId, event });
+  if (isNewRevision) log.rows.push({ type: "plan", seq, planId, event });
 }
 
 function changeOf(run: Run, event: Logged): Partial<Run> | undefined {
@@ -138,8 +148,12 @@ function changeOf(run: Run, event: Logged): Partial<Run> | undefined {
     case "tool_call":
       return { delay: undefined, draft: undefined, entries: [...run.entries, event] };
     case "notice":
-    case "approval_opened":
+    case "run_steered":
       return { entries: [...run.entries, event] };
+    case "steer_heard":
+      return amend(run, { isHeard: true }, (it) => it.type === "run_steered" && it.number === event.number);
+    case "approval_opened":
+      return { entries: [...run.entries, event], ...(event.kind === "step_review" && { review: "pending" }) };
     case "tool_result":
       // Some models give every call the same id.
       return amend(
@@ -148,11 +162,14 @@ function changeOf(run: Run, event: Logged): Partial<Run> | undefined {
         (it) => it.type === "tool_call" && it.call_id === event.call_id && !it.result,
       );
     case "approval_settled":
-      return amend(
-        run,
-        { settled: event },
-        (it) => it.type === "approval_opened" && it.approval_id === event.approval_id,
-      );
+      return {
+        ...amend(
+          run,
+          { settled: event },
+          (it) => it.type === "approval_opened" && it.approval_id === event.approval_id,
+        ),
+        ...(event.kind === "step_review" && { review: event.status }),
+      };
     default:
       // A later release may add types. One of those must not add a run that would look queued for ever.
       return undefined;

@@ -889,6 +889,28 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/workspaces/{workspace_id}/run.steer": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Sends a message to a step, a repair or a delegate that has not ended. Its model gets the message
+         *     once, at its next call, and the run does not finish before that.
+         *
+         *     Needs the `member` role and the `write` scope.
+         */
+        post: operations["run.steer"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/workspaces/{workspace_id}/plan.submit": {
         parameters: {
             query?: never;
@@ -926,6 +948,28 @@ export interface paths {
          *     Needs the `member` role and the `write` scope.
          */
         post: operations["plan.revise"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/plan.amend": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Proposes a change to the steps of a running, paused or failed plan. Nothing changes until
+         *     `plan.approve` names the amendment's revision. It takes the place of one that still waits.
+         *
+         *     Needs the `member` role and the `write` scope.
+         */
+        post: operations["plan.amend"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1070,7 +1114,8 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * @description Approves exactly this revision and starts its steps. The space leaves plan mode.
+         * @description Approves exactly this revision and starts its steps. The space leaves plan mode. If the revision
+         *     is an amendment, it takes effect.
          *
          *     Needs the `member` role and the `approve` scope.
          */
@@ -2061,7 +2106,7 @@ export interface components {
             path?: string[];
             message: string;
         };
-        ViolationCode: ("malformed" | "blank_field" | "invalid_field" | "unknown_field" | "no_nodes" | "too_many_nodes" | "too_large" | "duplicate_key" | "self_dependency" | "dangling_dependency" | "cycle" | "unknown_repo" | "unknown_node_type" | "unknown_agent" | "unknown_team") | "bad_placeholder" | "more_violations";
+        ViolationCode: ("malformed" | "blank_field" | "invalid_field" | "unknown_field" | "no_nodes" | "too_many_nodes" | "too_large" | "duplicate_key" | "self_dependency" | "dangling_dependency" | "cycle" | "unknown_repo" | "unknown_node_type" | "unknown_agent" | "unknown_team") | "step_is_done" | "bad_placeholder" | "more_violations";
         UserId: string;
         /** @description Lists the workspaces that the caller can enter, oldest first. */
         ListWorkspaces: {
@@ -2338,7 +2383,7 @@ export interface components {
              */
             cache_write?: number | null;
         };
-        /** @description A rule about tool calls. If several rules match a call, the strictest wins. */
+        /** @description A rule about tool calls, or about changes to files. If several rules match, the strictest wins. */
         Guardrail: {
             /** @description A tool's name. `bash` if it is left out. */
             tool?: string | null;
@@ -2349,6 +2394,11 @@ export interface components {
              *     rule, a person is asked.
              */
             network?: boolean;
+            /**
+             * @description Makes this a rule about changes to these files and folders, however they were made. `*` and
+             *     `**` are wildcards, and a lone name matches at any depth.
+             */
+            paths?: string[];
             verdict: components["schemas"]["Verdict"];
         };
         /**
@@ -2566,6 +2616,8 @@ export interface components {
             goal: string;
             /** Format: uint */
             steps: number;
+            /** @description It changes a plan that has been approved. */
+            is_amendment?: boolean;
         } | {
             /** @constant */
             kind: "plan_exit";
@@ -2580,6 +2632,12 @@ export interface components {
             /** @constant */
             kind: "question";
             questions: components["schemas"]["Question"][];
+        } | {
+            /** @constant */
+            kind: "step_review";
+            plan_id: components["schemas"]["PlanId"];
+            key: string;
+            title: string;
         })) | ({
             /** @constant */
             type: "approval_settled";
@@ -2633,6 +2691,11 @@ export interface components {
             progress: components["schemas"]["Progress"];
             branches: components["schemas"]["Branch"][];
             reason?: string | null;
+            /**
+             * Format: int32
+             * @description The revision of the amendment that waits for a decision.
+             */
+            amendment?: number | null;
         } | {
             /** @constant */
             type: "delegated";
@@ -2664,6 +2727,26 @@ export interface components {
             progress: components["schemas"]["Progress"];
         } | {
             /** @constant */
+            type: "evidence_changed";
+            plan_id: components["schemas"]["PlanId"];
+            key: string;
+            proof?: components["schemas"]["Proof"] | null;
+        } | {
+            /** @constant */
+            type: "run_steered";
+            run_id: components["schemas"]["RunId"];
+            user_id: components["schemas"]["UserId"];
+            /** Format: uint */
+            number: number;
+            text: string;
+        } | {
+            /** @constant */
+            type: "steer_heard";
+            run_id: components["schemas"]["RunId"];
+            /** Format: uint */
+            number: number;
+        } | {
+            /** @constant */
             type: "log_expired";
             /** Format: int32 */
             retention_days: number;
@@ -2678,7 +2761,7 @@ export interface components {
         /** @enum {string} */
         TodoStatus: "pending" | "in_progress" | "completed";
         Mode: "agent" | "plan" | "review";
-        RunKind: "turn" | "step" | "merge" | "repair" | "delegate";
+        RunKind: "turn" | "step" | "merge" | "repair" | "delegate" | "evidence";
         /**
          * @description What is away.
          * @enum {string}
@@ -2696,7 +2779,7 @@ export interface components {
             multi_select?: boolean | null;
         };
         /** @enum {string} */
-        ApprovalKind: "plan" | "plan_exit" | "tool_call" | "question";
+        ApprovalKind: "plan" | "plan_exit" | "tool_call" | "question" | "step_review";
         Answer: {
             /** @description The options that were chosen, word for word. */
             selected?: components["schemas"]["Selected"] | null;
@@ -2738,6 +2821,8 @@ export interface components {
         };
         AgentId: string;
         NodeState: ("running" | "done" | "failed" | "skipped" | "cancelled") | "pending" | "queued" | "waiting" | "blocked";
+        /** @description What a step's check does with the step's test changes, and without its other changes. */
+        Proof: "no_check" | "fails_without_change" | "passes_without_change" | "no_new_tests";
         /** @description Creates an agent. */
         CreateAgent: {
             name: string;
@@ -3141,6 +3226,8 @@ export interface components {
             goal: string;
             /** Format: uint */
             steps: number;
+            /** @description It changes a plan that has been approved. */
+            is_amendment?: boolean;
         } | {
             /** @constant */
             kind: "plan_exit";
@@ -3155,6 +3242,12 @@ export interface components {
             /** @constant */
             kind: "question";
             questions: components["schemas"]["Question"][];
+        } | {
+            /** @constant */
+            kind: "step_review";
+            plan_id: components["schemas"]["PlanId"];
+            key: string;
+            title: string;
         })) | ({
             /** @constant */
             type: "approval_settled";
@@ -3208,6 +3301,11 @@ export interface components {
             progress: components["schemas"]["Progress"];
             branches: components["schemas"]["Branch"][];
             reason?: string | null;
+            /**
+             * Format: int32
+             * @description The revision of the amendment that waits for a decision.
+             */
+            amendment?: number | null;
         } | {
             /** @constant */
             type: "delegated";
@@ -3237,6 +3335,26 @@ export interface components {
             key: string;
             state: components["schemas"]["NodeState"];
             progress: components["schemas"]["Progress"];
+        } | {
+            /** @constant */
+            type: "evidence_changed";
+            plan_id: components["schemas"]["PlanId"];
+            key: string;
+            proof?: components["schemas"]["Proof"] | null;
+        } | {
+            /** @constant */
+            type: "run_steered";
+            run_id: components["schemas"]["RunId"];
+            user_id: components["schemas"]["UserId"];
+            /** Format: uint */
+            number: number;
+            text: string;
+        } | {
+            /** @constant */
+            type: "steer_heard";
+            run_id: components["schemas"]["RunId"];
+            /** Format: uint */
+            number: number;
         } | {
             /** @constant */
             type: "log_expired";
@@ -3369,6 +3487,14 @@ export interface components {
             run_id: components["schemas"]["RunId"];
         };
         /**
+         * @description Sends a message to a step, a repair or a delegate that has not ended. Its model gets the message
+         *     once, at its next call, and the run does not finish before that.
+         */
+        SteerRun: {
+            run_id: components["schemas"]["RunId"];
+            text: string;
+        };
+        /**
          * @description Proposes a plan, or the next revision of the space's open one. A plan with violations is
          *     refused with all of them, and is not stored.
          */
@@ -3401,6 +3527,8 @@ export interface components {
             check?: string | null;
             /** @description Set it if the check needs the network, even only loopback. A person may then be asked. */
             checkNetwork?: boolean;
+            /** @description Set it if a person must see the step's diff, and approve it, before any later work builds on it. */
+            review?: boolean;
         };
         Plan: {
             id: components["schemas"]["PlanId"];
@@ -3437,8 +3565,18 @@ export interface components {
             max_cost_usd?: number | null;
             /** @description The published branch of each repository, once the plan has completed. */
             branches: components["schemas"]["Branch"][];
-            /** @description Why it was rejected, is paused or has failed. */
+            /**
+             * @description Why it was rejected, is paused or has failed. A completed plan has one if it was published
+             *     although a check had failed.
+             */
             reason?: string | null;
+            paused_by?: components["schemas"]["CapOwner"] | null;
+            /** @description The final merge, if that is what has failed. */
+            merge?: components["schemas"]["FailedMerge"] | null;
+            /** @description The change to its steps that waits for a decision. */
+            amendment?: components["schemas"]["Amendment"] | null;
+            /** @description Who made this revision. Null if the agent did, or if 0.1.0 stored it. */
+            revised_by?: components["schemas"]["UserId"] | null;
             /**
              * Format: date-time
              * @description When this revision was made.
@@ -3471,6 +3609,8 @@ export interface components {
             check?: string | null;
             /** @description Set it if the check needs the network, even only loopback. A person may then be asked. */
             checkNetwork?: boolean;
+            /** @description Set it if a person must see the step's diff, and approve it, before any later work builds on it. */
+            review?: boolean;
             state: components["schemas"]["NodeState"];
             /** @description Its latest run, which has its summary or its error. */
             run_id?: components["schemas"]["RunId"] | null;
@@ -3480,6 +3620,29 @@ export interface components {
              *     price.
              */
             cost_usd?: number | null;
+            /** @description For a failed node: how its run ended. `stopped` says that a person stopped it. */
+            outcome?: components["schemas"]["Outcome"] | null;
+            /** @description The request that waits for a person to review its work. */
+            review_id?: components["schemas"]["ApprovalId"] | null;
+            /** @description It has this once its work is finished. */
+            evidence?: components["schemas"]["Evidence"] | null;
+        };
+        Evidence: {
+            /** @description Null while the check runs, or if it could not be run. */
+            proof?: components["schemas"]["Proof"] | null;
+            /** @description Why the check could not be run. */
+            problem?: string | null;
+            /** @description The run of the check. If that has failed, the run's `summary` has its output. */
+            run_id?: components["schemas"]["RunId"] | null;
+            /** @description The changed files that the step's `paths` do not cover. A step with no `paths` has none. */
+            outside_paths: string[];
+            /** @description The test files that are new, or have only gained lines. */
+            new_tests?: string[];
+            /** @description The existing test files in which lines were rewritten or removed, or a test was switched off. */
+            changed_tests?: string[];
+            deleted_tests?: string[];
+            /** @description True if a list ends early. The step's diff has every file. */
+            is_cut?: boolean;
         };
         Warning: {
             code: components["schemas"]["WarningCode"];
@@ -3487,6 +3650,41 @@ export interface components {
             message: string;
         };
         WarningCode: "overlapping_paths" | "base_moved" | "ignored_key" | "cannot_delegate";
+        /**
+         * @description Whose cap on cost has been reached.
+         * @enum {string}
+         */
+        CapOwner: "plan" | "workspace";
+        FailedMerge: {
+            run_id: components["schemas"]["RunId"];
+            outcome: components["schemas"]["Outcome"];
+        };
+        /** @description An amendment that waits for a decision. `plan.get` of its revision has all of its nodes. */
+        Amendment: {
+            /** Format: int32 */
+            revision: number;
+            /** @description Null if the agent has proposed it. */
+            revised_by?: components["schemas"]["UserId"] | null;
+            /** Format: date-time */
+            revised_at: string;
+            reason?: string | null;
+            /** @description The steps that differ from the plan's, each with what an approval would do to it now. */
+            changes: components["schemas"]["AmendedStep"][];
+            /** @description Why it can no longer be approved: a step that it changes has finished since. */
+            violations: components["schemas"]["Violation"][];
+            warnings: components["schemas"]["Warning"][];
+        };
+        AmendedStep: {
+            key: string;
+            change: components["schemas"]["Change"];
+            /** @description The fields that differ, for a changed node. `plan.get` has each revision's text. */
+            fields: string[];
+            effect: components["schemas"]["StepEffect"];
+        };
+        /** @enum {string} */
+        Change: "added" | "removed" | "changed" | "unchanged";
+        /** @description What approving an amendment does to a step that it adds, changes or removes. */
+        StepEffect: "runs" | "restarts" | "rechecks" | "goes_on" | "removed";
         /** @description Edits an open plan into its next revision, which is a `draft` if it has violations. */
         RevisePlan: {
             plan_id: components["schemas"]["PlanId"];
@@ -3500,12 +3698,28 @@ export interface components {
             /** @description If it is left out, it stays as it is. */
             nodes?: components["schemas"]["Node"][] | null;
         };
+        /**
+         * @description Proposes a change to the steps of a running, paused or failed plan. Nothing changes until
+         *     `plan.approve` names the amendment's revision. It takes the place of one that still waits.
+         */
+        AmendPlan: {
+            plan_id: components["schemas"]["PlanId"];
+            /**
+             * Format: int32
+             * @description The revision that was edited: the plan's, or that of its waiting amendment.
+             */
+            revision: number;
+            /** @description All of the plan's steps. Those that are done or skipped must be as they were. */
+            nodes: components["schemas"]["Node"][];
+            /** @description Why, for the approver. */
+            reason?: string | null;
+        };
         /** @description Reads a plan, with the state of each node. */
         GetPlan: {
             plan_id: components["schemas"]["PlanId"];
             /**
              * Format: int32
-             * @description An earlier revision, as it was when the next one replaced it.
+             * @description An amendment, or an earlier revision as it was when the next one replaced it.
              */
             revision?: number | null;
         };
@@ -3540,8 +3754,6 @@ export interface components {
             /** @description The fields that differ, for a changed node. `plan.get` has each revision's text. */
             fields: string[];
         };
-        /** @enum {string} */
-        Change: "added" | "removed" | "changed" | "unchanged";
         /** @description Estimates what a plan will cost, and how long it will take. */
         EstimatePlan: {
             plan_id: components["schemas"]["PlanId"];
@@ -3601,14 +3813,18 @@ export interface components {
              */
             max_cost_usd: number | null;
         };
-        /** @description Approves exactly this revision and starts its steps. The space leaves plan mode. */
+        /**
+         * @description Approves exactly this revision and starts its steps. The space leaves plan mode. If the revision
+         *     is an amendment, it takes effect.
+         */
         ApprovePlan: {
             plan_id: components["schemas"]["PlanId"];
             /** Format: int32 */
             revision: number;
             /**
              * Format: double
-             * @description The plan pauses before a model call that could take its cost past this.
+             * @description The plan pauses before a model call that could take its cost past this. Without it, an
+             *     amended plan keeps its cap.
              */
             max_cost_usd?: number | null;
         };
@@ -3628,6 +3844,8 @@ export interface components {
             plan_id: components["schemas"]["PlanId"];
             /** @description The key of the step. Leave it out to retry every failed step, or a final merge that failed. */
             key?: string | null;
+            /** @description What the step's agent is told. */
+            note?: string | null;
         };
         /**
          * @description Skips a failed step. The steps that depend on it start from the commits that it started
@@ -3799,6 +4017,11 @@ export interface components {
         /** @description Runs a pipeline's latest version. Later edits do not affect the run. */
         StartPipeline: {
             pipeline_id: components["schemas"]["PipelineId"];
+            /**
+             * Format: int32
+             * @description The version that the caller has seen. If a later one has been saved, nothing is started.
+             */
+            version?: number | null;
             /** @description The values of the template's `{{input.name}}` placeholders, by name. */
             input?: {
                 [key: string]: unknown;
@@ -3927,7 +4150,7 @@ export interface components {
             created_at: string;
             /**
              * Format: date-time
-             * @description When the request expires. It is null for a plan, which never does.
+             * @description When the request expires. It is null for a plan or a review, which never does.
              */
             expires_at?: string | null;
             /** Format: date-time */
@@ -3941,6 +4164,8 @@ export interface components {
             goal: string;
             /** Format: uint */
             steps: number;
+            /** @description It changes a plan that has been approved. */
+            is_amendment?: boolean;
         } | {
             /** @constant */
             kind: "plan_exit";
@@ -3955,6 +4180,12 @@ export interface components {
             /** @constant */
             kind: "question";
             questions: components["schemas"]["Question"][];
+        } | {
+            /** @constant */
+            kind: "step_review";
+            plan_id: components["schemas"]["PlanId"];
+            key: string;
+            title: string;
         }) & ({
             /** @constant */
             status: "pending";
@@ -6099,6 +6330,44 @@ export interface operations {
             };
         };
     };
+    "run.steer": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SteerRun"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "plan.submit": {
         parameters: {
             query?: never;
@@ -6152,6 +6421,44 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["RevisePlan"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "plan.amend": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AmendPlan"];
             };
         };
         responses: {

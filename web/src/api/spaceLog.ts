@@ -11,10 +11,11 @@ import type { Frame, Logged, Operation } from "./types";
 /** The answers that each event puts out of date. */
 const OUTDATES: Partial<Record<Logged["type"], Operation[]>> = {
   mode_changed: ["space.get", "space.list"],
-  plan_changed: ["plan.get", "space.get"],
+  plan_changed: ["plan.get", "plan.diff", "space.get"],
   step_asked: ["plan.get"],
   step_changed: ["plan.get", "plan.diff"],
   run_finished: ["plan.get"],
+  evidence_changed: ["plan.get"],
 };
 
 const newborn = new Set<string>();

@@ -5,12 +5,14 @@ import type { components, operations } from "./schema";
 export type Schemas = components["schemas"];
 
 export type Agent = Schemas["Agent"];
+export type Amendment = Schemas["Amendment"];
 export type Answer = Schemas["Answer"];
 export type Approval = Schemas["Approval"];
 export type AuditEntry = Schemas["AuditEntry"];
 export type Branch = Schemas["Branch"];
 export type Domain = Schemas["Domain"];
 export type Estimate = Schemas["Estimate"];
+export type Evidence = Schemas["Evidence"];
 export type Fact = Schemas["Fact"];
 export type Frame = Schemas["Frame"];
 export type Guardrail = Schemas["Guardrail"];

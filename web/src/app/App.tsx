@@ -17,7 +17,6 @@ import { SignIn } from "@/features/entry/SignIn";
 import { workspacePath } from "@/ui/address";
 import { language } from "@/ui/preferences";
 import { Loaded } from "@/ui/states";
-import { Toast } from "@/ui/Toast";
 import { Boundary, NotFound } from "./Boundary";
 import { LAST_WORKSPACE, Shell } from "./Shell";
 import "./app.css";
@@ -32,7 +31,6 @@ export function App() {
           <Boundary>
             <Gate />
           </Boundary>
-          <Toast />
         </DirectionProvider>
       </CSPProvider>
     </QueryClientProvider>

@@ -11,7 +11,9 @@ import { lostStreams } from "@/api/stream";
 import type { Workspace } from "@/api/types";
 import { GuardrailOverlay } from "@/features/inbox/GuardrailOverlay";
 import { Inbox } from "@/features/inbox/Inbox";
+import { OvertakenNotices } from "@/features/inbox/OvertakenNotices";
 import { Button, IconButton } from "@/ui/Button";
+import { Toast } from "@/ui/Toast";
 import { Boundary, NotFound } from "./Boundary";
 import { CommandMenu, useCommandKey } from "./CommandMenu";
 import { Home } from "./Home";
@@ -55,6 +57,8 @@ export function Shell({ workspaces }: { workspaces: Workspace[] }) {
       <main ref={main} className="fill" tabIndex={-1}>
         <ConnectionNotice />
         <PauseNotice />
+        <OvertakenNotices />
+        <Toast />
         <Boundary key={path.split("/")[1]}>
           <Switch>
             <Route path="/" component={Home} />
@@ -65,9 +69,9 @@ export function Shell({ workspaces }: { workspaces: Workspace[] }) {
             <Route component={NotFound} />
           </Switch>
         </Boundary>
+        {/* The inbox lists the same calls. */}
+        {path !== "/inbox" && <GuardrailOverlay />}
       </main>
-      {/* The inbox lists the same calls. */}
-      {path !== "/inbox" && <GuardrailOverlay />}
       {isJumping && <CommandMenu workspaces={workspaces} onClose={() => setJumping(false)} />}
     </div>
   );

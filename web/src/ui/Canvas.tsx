@@ -19,6 +19,8 @@ import "./styles/canvas.css";
 
 /** Below this zoom no text can be read. */
 const FAR_ZOOM = 0.3;
+/** On a canvas this narrow, a graph opens at a zoom that can be read, even if it then has to be dragged. */
+const NARROW = { width: 600, minZoom: 0.65 };
 /** Up to here every node is drawn, and so can be reached with Tab. */
 const ALWAYS_DRAWN = 300;
 
@@ -27,6 +29,8 @@ interface Framing {
   key: string;
   /** The ids of the nodes to fit, if not all. */
   around?: string[];
+  /** The nodes are worth reading even where they do not all fit. */
+  staysReadable?: boolean;
 }
 
 interface Props<N extends Node, E extends Edge> extends ReactFlowProps<N, E> {
@@ -82,7 +86,8 @@ function Zoom({ framing, margin }: { framing?: Framing; margin: number }) {
   const isFar = useStore((state) => state.transform[2] < FAR_ZOOM);
   const flow = useReactFlow();
   const width = useStore((state) => (state.panZoom ? state.width : 0));
-  const frame = useEffectEvent(() => flow.fitView({ ...fit, nodes: framing?.around?.map((id) => ({ id })) }));
+  const minZoom = framing?.staysReadable && width < NARROW.width ? NARROW.minZoom : undefined;
+  const frame = useEffectEvent(() => flow.fitView({ ...fit, minZoom, nodes: framing?.around?.map((id) => ({ id })) }));
   const key = framing?.key;
   useEffect(() => {
     if (width > 0 && key !== undefined) void frame();

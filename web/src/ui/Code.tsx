@@ -13,13 +13,13 @@ export function CodeBlock({ children, className = "" }: { children?: ReactNode; 
   );
 }
 
-/** For what a person approves. Characters that hide or reorder text could disguise it, so they are spelt out. */
+/** Characters that hide or reorder text could disguise what a person approves. */
+export const spellOut = (text: string) =>
+  text.replace(/[\p{Cf}\r]/gu, (it) => `\\u{${it.codePointAt(0)?.toString(16)}}`);
+
+/** For what a person approves: all of it, with nothing hidden. */
 export function ExactCode({ text }: { text: string }) {
-  return (
-    <CodeBlock className="exact">
-      {text.replace(/[\p{Cf}\r]/gu, (it) => `\\u{${it.codePointAt(0)?.toString(16)}}`)}
-    </CodeBlock>
-  );
+  return <CodeBlock className="exact">{spellOut(text)}</CodeBlock>;
 }
 
 export function CopyButton({ text }: { text: string }) {

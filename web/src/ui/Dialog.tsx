@@ -4,6 +4,7 @@ import { Dialog as Base } from "@base-ui/react/dialog";
 import { t } from "i18next";
 import { X } from "lucide-react";
 import { type ReactNode, useRef } from "react";
+import { ApproveButton } from "./ApproveButton";
 import { Button, IconButton } from "./Button";
 import { Form, type Values } from "./Form";
 import { RefusalContext, refusalOf } from "./refusal";
@@ -41,6 +42,10 @@ interface FormProps extends Props {
   /** The label of the button that does not. */
   dismissal?: string;
   danger?: boolean;
+  /** Names what submitting lets happen, if that is an approval or the start of work. */
+  approves?: string;
+  /** There is nothing to submit yet, or no longer. */
+  disabled?: boolean;
   /** Success is followed by more to see, so it does not close the dialog. */
   staysOpen?: boolean;
   /** Left out when nothing is sent to the server. */
@@ -55,6 +60,8 @@ export function FormDialog({
   action,
   dismissal,
   danger,
+  approves,
+  disabled,
   staysOpen,
   change,
   fields = [],
@@ -65,6 +72,13 @@ export function FormDialog({
   const stay = () => {};
   const error = change?.error ?? null;
   const refusal = refusalOf(error, fields);
+  const submit = {
+    type: "submit",
+    variant: danger ? "danger" : "primary",
+    busy: change?.isPending,
+    disabled,
+    children: action,
+  } as const;
   return (
     <Dialog holdsInput {...dialog}>
       <Form onSubmit={(values) => void Promise.resolve(onSubmit(values)).then(staysOpen ? stay : dialog.onClose, stay)}>
@@ -73,9 +87,7 @@ export function FormDialog({
           <Failure error={refusal ? null : error} />
           <div className="actions">
             <Button onClick={dialog.onClose}>{dismissal ?? t("common.cancel")}</Button>
-            <Button type="submit" variant={danger ? "danger" : "primary"} busy={change?.isPending}>
-              {action}
-            </Button>
+            {approves ? <ApproveButton subject={approves} {...submit} /> : <Button {...submit} />}
           </div>
         </div>
       </Form>

@@ -1,5 +1,5 @@
 import { diffLines } from "diff";
-import { CodeBlock } from "./Code";
+import { CodeBlock, spellOut } from "./Code";
 
 /** Comparing two texts that share little takes quadratic time, and shows nothing more. */
 const MAX_EDITS = 500;
@@ -20,7 +20,9 @@ export function compareTexts(before: string, after: string) {
 export function DiffLines({ lines }: { lines: string[] }) {
   return (
     <CodeBlock className="diff">
-      {lines.map((line, index) => {
+      {lines.map((written, index) => {
+        // The carriage return that ends each line of a Windows file hides nothing.
+        const line = spellOut(written.replace(/\r$/, ""));
         if (line.startsWith("+")) return <ins key={index}>{line}</ins>;
         if (line.startsWith("-")) return <del key={index}>{line}</del>;
         return (

@@ -11,6 +11,12 @@ export class Values {
   exact = (name: string) => this.all(name)[0] ?? "";
   text = (name: string) => this.exact(name).trim();
   optional = (name: string) => this.text(name) || undefined;
+  /** The lines that are not blank. */
+  lines = (name: string) =>
+    this.exact(name)
+      .split("\n")
+      .map((it) => it.trim())
+      .filter(Boolean);
   number = (name: string) => (this.text(name) ? Number(this.text(name)) : undefined);
   /** The value of a select, whose options are all of this type. */
   choice = <Choice extends string>(name: string) => this.text(name) as Choice;

@@ -1,7 +1,7 @@
 /** An agent's questions: as a form while they wait, and with their answers afterwards. */
 
 import { t } from "i18next";
-import { useId, useState } from "react";
+import { useId } from "react";
 import { useWrite } from "@/api/hooks";
 import { useCan } from "@/api/session";
 import type { Answer, Question } from "@/api/types";
@@ -9,16 +9,9 @@ import { Button } from "./Button";
 import { Choice } from "./fields";
 import { Form } from "./Form";
 import { Failure } from "./states";
-
-interface Reply {
-  selected: string[];
-  text: string;
-}
+import { type Reply, useUnsent } from "./unsent";
 
 const BLANK: Reply = { selected: [], text: "" };
-
-/** What has been filled in, by request. A conversation drops its rows as they scroll away, and a form with them. */
-const unsent = new Map<string, Reply[]>();
 
 const toAnswer = ({ selected, text }: Reply): Answer => ({
   selected: selected.length > 0 ? selected : undefined,
@@ -27,19 +20,18 @@ const toAnswer = ({ selected, text }: Reply): Answer => ({
 
 export function QuestionForm({ id, questions }: { id: string; questions: Question[] }) {
   const canDecide = useCan().decide;
-  const [replies, setReplies] = useState(() => unsent.get(id) ?? questions.map(() => BLANK));
+  const { unsent, set, send } = useUnsent(id);
+  const replies = unsent?.replies ?? questions.map(() => BLANK);
   const answer = useWrite("approval.answer");
   const decline = useWrite("approval.decide");
   const answers = replies.map(toAnswer);
 
-  const change = (index: number, reply: Reply) => {
-    const next = replies.with(index, reply);
-    unsent.set(id, next);
-    setReplies(next);
-  };
+  const change = (index: number, reply: Reply) => set({ replies: replies.with(index, reply) });
+  // A refusal is shown under the form.
+  const settle = (decide: () => Promise<unknown>) => void send(decide).catch(() => {});
 
   return (
-    <Form onSubmit={() => answer.mutate({ approval_id: id, answers })}>
+    <Form onSubmit={() => settle(() => answer.mutateAsync({ approval_id: id, answers }))}>
       {questions.map((question, index) => (
         <fieldset key={index} disabled={!canDecide}>
           <legend dir="auto">{question.question}</legend>
@@ -48,7 +40,10 @@ export function QuestionForm({ id, questions }: { id: string; questions: Questio
       ))}
       <Failure error={answer.error ?? decline.error} />
       <div className="actions" hidden={!canDecide}>
-        <Button busy={decline.isPending} onClick={() => decline.mutate({ approval_id: id, decision: "reject" })}>
+        <Button
+          busy={decline.isPending}
+          onClick={() => settle(() => decline.mutateAsync({ approval_id: id, decision: "reject" }))}
+        >
           {t("request.decline")}
         </Button>
         <Button
@@ -69,10 +64,12 @@ function Choices({ question, reply, onChange }: { question: Question; reply: Rep
   const options = question.options ?? [];
   const textLabel = t(options.length > 0 ? "request.otherAnswer" : "request.yourAnswer");
 
-  const toggle = (option: string) => {
-    if (!question.multi_select) return [option];
-    return options.filter((it) => reply.selected.includes(it) !== (it === option));
-  };
+  // Where there is one answer, an option and the person's own words each take the place of the other.
+  const toggle = (option: string): Reply =>
+    question.multi_select
+      ? { ...reply, selected: options.filter((it) => reply.selected.includes(it) !== (it === option)) }
+      : { selected: [option], text: "" };
+  const write = (text: string): Reply => ({ selected: question.multi_select ? reply.selected : [], text });
 
   return (
     <div className="stack tight">
@@ -83,7 +80,7 @@ function Choices({ question, reply, onChange }: { question: Question; reply: Rep
           type={question.multi_select ? "checkbox" : "radio"}
           name={name}
           checked={reply.selected.includes(option)}
-          onChange={() => onChange({ ...reply, selected: toggle(option) })}
+          onChange={() => onChange(toggle(option))}
         >
           <span dir="auto">{option}</span>
         </Choice>
@@ -95,7 +92,7 @@ function Choices({ question, reply, onChange }: { question: Question; reply: Rep
           aria-label={textLabel}
           placeholder={textLabel}
           value={reply.text}
-          onChange={(event) => onChange({ ...reply, text: event.target.value })}
+          onChange={(event) => onChange(write(event.target.value))}
         />
       )}
     </div>

@@ -1,33 +1,35 @@
-/** What a run asks of a person: answers, leave to quit plan mode, or leave to make a blocked call. */
+/** What a run asks of a person: answers, leave to quit plan mode, leave to make a blocked call, or a review. */
 
 import { t } from "i18next";
-import { LogOut, MessageCircleQuestion, ShieldAlert } from "lucide-react";
+import { Eye, LogOut, MessageCircleQuestion, ShieldAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useNames, useWrite } from "@/api/hooks";
 import { useCan } from "@/api/session";
-import type { EventOf } from "@/api/types";
+import { Store } from "@/api/store";
+import type { Approval, EventOf } from "@/api/types";
+import { ApproveButton } from "./ApproveButton";
 import { Badge } from "./Badge";
+import { allowLabel, BlockedCall, titleOfCall } from "./BlockedCall";
 import { Button } from "./Button";
-import { ExactCode } from "./Code";
+import { useRunDiff } from "./Changes";
 import { isolate } from "./format";
 import { Markdown } from "./Markdown";
 import { Answers, QuestionForm } from "./Questions";
 import { RejectDialog } from "./RejectDialog";
-import { Remark } from "./Remark";
-import { Callout } from "./states";
+import { StepReview } from "./StepReview";
 import { useAction } from "./Toast";
+import { useUnsent } from "./unsent";
 
-type Without<Union, Keys extends PropertyKey> = Union extends unknown ? Omit<Union, Keys> : never;
-type Matter = Without<EventOf<"approval_opened">, "type" | "seq" | "at" | "run_id" | "approval_id">;
-type ToolCall = Extract<Matter, { kind: "tool_call" }>;
+type Matter = EventOf<"approval_opened"> | Approval;
 type Settled = EventOf<"approval_settled">;
 
-const ICONS = { question: MessageCircleQuestion, plan_exit: LogOut, tool_call: ShieldAlert };
+const ICONS = { question: MessageCircleQuestion, plan_exit: LogOut, tool_call: ShieldAlert, step_review: Eye };
 
-const isDelivery = (matter: Matter) => matter.kind === "tool_call" && matter.tool === "ask_to_deliver";
+/** The id of the blocked call that the overlay has open, which a transcript then does not repeat. */
+export const callInOverlay = new Store<string | undefined>(undefined);
 
 export const titleOf = (matter: Matter) =>
-  isDelivery(matter) ? t("request.delivery") : t([`request.${matter.kind}`, "request.unknown"]);
+  matter.kind === "tool_call" ? titleOfCall(matter) : t([`request.${matter.kind}`, "request.unknown"]);
 
 interface Props {
   id: string;
@@ -55,6 +57,7 @@ export function Request({ id, matter, settled, origin }: Props) {
       </div>
       {matter.kind === "plan_exit" && <Markdown text={matter.summary ?? t("request.noSummary")} />}
       {matter.kind === "tool_call" && <BlockedCall call={matter} />}
+      {matter.kind === "step_review" && !settled && <StepReview request={matter} />}
       {matter.kind === "question" && settled && (
         <Answers questions={matter.questions} answers={settled.status === "answered" ? settled.answers : []} />
       )}
@@ -79,74 +82,55 @@ function UnknownRequest({ settled, origin }: Pick<Props, "settled" | "origin">) 
   );
 }
 
-function Outcome({ settled }: { settled: Settled }) {
+export function Outcome({ settled }: { settled: Settled | Approval }) {
   const name = useNames().member("decided_by" in settled ? settled.decided_by : undefined);
   const isGranted = settled.status === "approved" || settled.status === "answered";
   const outcome = t(`request.status.${settled.status}`);
   return <Badge tone={isGranted ? "good" : "neutral"}>{name ? `${outcome} · ${isolate(name)}` : outcome}</Badge>;
 }
 
-/** The hosts that a command asks for. Unlike the call itself, they stay allowed after it. */
-function hostsOf(call: ToolCall) {
-  const hosts = (call.arguments as { hosts?: unknown } | null)?.hosts;
-  return Array.isArray(hosts) ? hosts.map(String) : [];
-}
-
-function BlockedCall({ call }: { call: ToolCall }) {
-  const hosts = hostsOf(call);
-  const fields = Object.entries(call.arguments ?? {}).filter(([name]) => name !== "hosts" || hosts.length === 0);
-  const wantsNetwork = fields.some(([name, value]) => name === "network" && value === true);
-  return (
-    <div className="stack tight">
-      <Remark className="muted" text={`\`${call.tool}\` · ${call.why}`} />
-      {fields.map(([name, value]) => {
-        const text = typeof value === "string" ? value : JSON.stringify(value);
-        return <ExactCode key={name} text={name === "command" ? text : `${name}: ${text}`} />;
-      })}
-      {isDelivery(call) && <Callout tone="warn">{t("request.deliveryHint")}</Callout>}
-      {wantsNetwork && <Callout tone="warn">{t("request.networkHint")}</Callout>}
-      {hosts.length > 0 && (
-        <div className="stack tight" role="group" aria-label={t("request.hosts")}>
-          <strong>{t("request.hosts")}</strong>
-          <ExactCode text={hosts.join("\n")} />
-          <Callout tone="warn">{t("request.hostsHint")}</Callout>
-        </div>
-      )}
-    </div>
-  );
-}
-
-function allowLabel(call: ToolCall) {
-  if (isDelivery(call)) return t("request.allowDelivery");
-  return t(hostsOf(call).length > 0 ? "request.allowHosts" : "request.allow");
-}
-
-function Decision({ id, matter }: { id: string; matter: Extract<Matter, { kind: "plan_exit" | "tool_call" }> }) {
+function Decision({ id, matter }: { id: string; matter: Exclude<Matter, { kind: "plan" | "question" }> }) {
   const { kind } = matter;
+  const { unsent, set, send } = useUnsent(id);
   const [isRejecting, setRejecting] = useState(false);
-  const approve = useAction("approval.decide");
+  const approve = useAction("approval.decide", { onSuccess: () => set(undefined) });
   const reject = useWrite("approval.decide");
+  const isReview = kind === "step_review";
+  const hasDiff = useRunDiff(matter.run_id ?? "", isReview).data !== undefined;
   const [yes, no] =
     kind === "tool_call" ? [allowLabel(matter), t("request.deny")] : [t("request.approve"), t("request.reject")];
 
+  // Someone who has only opened the dialog must still hear that the request went the other way.
+  const openDialog = () => {
+    set({ reason: unsent?.reason ?? "" });
+    setRejecting(true);
+  };
+  const closeDialog = () => {
+    set(undefined);
+    setRejecting(false);
+  };
+
   return (
     <div className="actions">
-      <Button onClick={() => setRejecting(true)}>{no}</Button>
-      <Button
-        variant="primary"
+      <Button onClick={openDialog}>{no}</Button>
+      <ApproveButton
+        subject={`${id} ${hasDiff}`}
+        disabled={isReview && !hasDiff}
         busy={approve.isPending}
-        // The next request of a queue appears in the same place, and a double click must not approve it unseen.
-        onClick={({ detail }) => detail < 2 && approve.mutate({ approval_id: id, kind, decision: "approve" })}
+        onClick={() => approve.mutate({ approval_id: id, kind, decision: "approve" })}
       >
         {yes}
-      </Button>
+      </ApproveButton>
       {isRejecting && (
         <RejectDialog
           title={titleOf(matter)}
           action={no}
+          hint={t(isReview ? "request.reviewReasonHint" : "request.reasonHint")}
           change={reject}
-          onReject={(reason) => reject.mutateAsync({ approval_id: id, kind, decision: "reject", reason })}
-          onClose={() => setRejecting(false)}
+          typed={unsent?.reason}
+          onType={(reason) => set({ reason })}
+          onReject={(reason) => send(() => reject.mutateAsync({ approval_id: id, kind, decision: "reject", reason }))}
+          onClose={closeDialog}
         />
       )}
     </div>

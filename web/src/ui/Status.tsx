@@ -12,17 +12,22 @@ import {
   CircleX,
   Clock,
   CloudOff,
+  Eye,
   Hand,
   LoaderCircle,
   type LucideIcon,
   PencilLine,
   SkipForward,
 } from "lucide-react";
-import type { Schemas } from "@/api/types";
+import type { PlanNode, Schemas } from "@/api/types";
 import type { Tone } from "./Badge";
 
 export type State =
-  Schemas["PlanStatus"] | Schemas["NodeState"] | Schemas["RunStatus"] | `delayed.${Schemas["DelayCause"]}`;
+  | Schemas["PlanStatus"]
+  | Schemas["NodeState"]
+  | Schemas["RunStatus"]
+  | "in_review"
+  | `delayed.${Schemas["DelayCause"]}`;
 
 const LOOKS: Record<State, [Tone, LucideIcon]> = {
   draft: ["warn", PencilLine],
@@ -32,6 +37,7 @@ const LOOKS: Record<State, [Tone, LucideIcon]> = {
   queued: ["neutral", Clock],
   running: ["busy", LoaderCircle],
   waiting: ["warn", Hand],
+  in_review: ["warn", Eye],
   "delayed.git_host": ["neutral", CloudOff],
   "delayed.model": ["neutral", CloudOff],
   paused: ["warn", CirclePause],
@@ -43,6 +49,12 @@ const LOOKS: Record<State, [Tone, LucideIcon]> = {
   stopped: ["neutral", CircleStop],
   cancelled: ["neutral", CircleSlash],
 };
+
+/** A step that a person stopped is told apart from one that failed, and a review from any other wait. */
+export function stateOfNode({ state, outcome, review_id }: PlanNode): State {
+  if (state === "failed" && outcome === "stopped") return "stopped";
+  return state === "waiting" && review_id ? "in_review" : state;
+}
 
 export const toneOf = (state: State) => LOOKS[state][0];
 

@@ -1,7 +1,9 @@
-/** Where a refusal shows when its button has no form or dialog around it. */
+/** Where a refusal shows when its button has no form or dialog around it. It covers nothing, and stays with its page. */
 
 import { t } from "i18next";
 import { X } from "lucide-react";
+import { useEffect } from "react";
+import { useLocation } from "wouter";
 import { useWrite, type WriteOptions } from "@/api/hooks";
 import { Store, useStore } from "@/api/store";
 import type { Operation } from "@/api/types";
@@ -11,20 +13,21 @@ import { Failure } from "./states";
 const lastError = new Store<Error | null>(null);
 
 export const showError = (error: Error) => lastError.set(error);
+const dismiss = () => lastError.set(null);
 
-/** A change whose refusal is shown in a toast. */
-export const useAction = <Name extends Operation>(name: Name, options?: WriteOptions) =>
-  useWrite(name, { ...options, onError: showError });
+/** A change whose refusal is shown in a toast, until the next such change. */
+export const useAction = <Name extends Operation>(name: Name, options?: WriteOptions<Name>) =>
+  useWrite(name, { ...options, onStart: dismiss, onError: showError });
 
 export function Toast() {
   const error = useStore(lastError);
+  const [path] = useLocation();
+  useEffect(() => dismiss, [path]);
   if (!error) return null;
   return (
-    <div className="toasts">
-      <div className="popup row">
-        <Failure error={error} />
-        <IconButton icon={X} label={t("common.dismiss")} onClick={() => lastError.set(null)} />
-      </div>
+    <div className="notice-bar row">
+      <Failure error={error} />
+      <IconButton icon={X} label={t("common.dismiss")} onClick={dismiss} />
     </div>
   );
 }

@@ -49,7 +49,8 @@ export const ToolCall = memo(function ToolCall({ call: { tool, arguments: json, 
       <code className="tool-name">{tool}</code> <code className="truncate">{subject}</code>
       {diff && !result?.is_error && <DiffCount lines={diff} />}
       {kept && !result?.is_error && <Badge>{t(`run.kept.${kept}`)}</Badge>}
-      {result?.is_error && <Badge tone="bad">{t("state.failed")}</Badge>}
+      {result?.is_error &&
+        (tool === "ask_user" ? <Badge>{t("run.notAnswered")}</Badge> : <Badge tone="bad">{t("state.failed")}</Badge>)}
       {!result && isRunning && <StateIcon state="running" />}
     </>
   );

@@ -13,6 +13,12 @@ export function planPath(spaceId: string, planId: string, step?: string) {
   return `${spacePath(spaceId)}/plans/${planId}${query}`;
 }
 
+export const amendmentPath = (spaceId: string, planId: string) => `${planPath(spaceId, planId)}?view=amendment`;
+
+/** What has changed between two revisions of a plan. */
+export const changesPath = (spaceId: string, planId: string, from: number, to: number) =>
+  `${planPath(spaceId, planId)}?view=revisions&from=${from}&to=${to}`;
+
 /** State in the query string, so that a link or a reload shows the same thing. It adds nothing to the history. */
 export function useParam(name: string) {
   const [params, setParams] = useSearchParams();

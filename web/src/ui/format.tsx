@@ -15,6 +15,7 @@ const counts = new Intl.NumberFormat("en");
 const compact = new Intl.NumberFormat("en", { notation: "compact" });
 const cents = new Intl.NumberFormat("en", { style: "currency", currency: "USD" });
 const fractions = new Intl.NumberFormat("en", { style: "currency", currency: "USD", maximumSignificantDigits: 2 });
+const partsOfCents = new Intl.NumberFormat("en", { style: "currency", currency: "USD", maximumFractionDigits: 4 });
 
 export const formatCount = (count: number) => counts.format(count);
 export const formatCompact = (count: number) => compact.format(count);
@@ -27,6 +28,11 @@ export const isolate = (text: string) => `\u2068${text}\u2069`;
 /** A cost that nobody knows is never shown as zero. */
 export function Cost({ usd }: { usd: number | null | undefined }) {
   return usd == null ? t("common.unknown") : <span className="figure">{formatDollars(usd)}</span>;
+}
+
+/** For the costs of a plan and its steps, which would not add up if each were rounded to a cent. */
+export function ExactCost({ usd }: { usd: number | null | undefined }) {
+  return usd == null || usd < 0.01 ? <Cost usd={usd} /> : <span className="figure">{partsOfCents.format(usd)}</span>;
 }
 
 const minutes = new Store(0);

@@ -3,6 +3,7 @@
 import { t } from "i18next";
 import { createContext, use, useEffect, useRef } from "react";
 import { ApiError } from "@/api/client";
+import { plainWords } from "./plainWords";
 import { Remark } from "./Remark";
 import { Callout } from "./states";
 
@@ -27,7 +28,7 @@ export function Refusal({ id, error }: { id: string; error: ApiError }) {
     <div ref={element} id={id} role="alert">
       <Callout tone="bad">
         <strong>{t("problem.invalid_field")}</strong>
-        <Remark text={error.message.replace(`${error.field}: `, "")} />
+        <Remark text={plainWords(error.message.replace(`${error.field}: `, ""))} />
       </Callout>
     </div>
   );

@@ -4,7 +4,9 @@ import { t } from "i18next";
 import { CircleAlert, Info, LoaderCircle, type LucideIcon, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { ApiError } from "@/api/client";
+import { useNames } from "@/api/hooks";
 import { Button } from "./Button";
+import { namesPerson, plainWords } from "./plainWords";
 import { Remark } from "./Remark";
 
 export function Loading() {
@@ -56,16 +58,25 @@ export function Failure({ error }: { error: Error | null }) {
     <div className="grow" role="alert">
       <Callout tone="bad">
         <strong>{headline(error)}</strong>
-        <Remark text={error.message} />
+        {namesPerson(error.message) ? (
+          <DetailWithNames text={error.message} />
+        ) : (
+          <Remark text={plainWords(error.message)} />
+        )}
       </Callout>
     </div>
   );
 }
 
+/** It stands apart because a failure may show outside any workspace, where no names can be read. */
+function DetailWithNames({ text }: { text: string }) {
+  return <Remark text={plainWords(text, useNames().member)} />;
+}
+
 export function Failed({ error, onRetry }: { error: Error; onRetry: () => void }) {
   return (
     <div className="fill" role="alert">
-      <Empty icon={CircleAlert} title={headline(error)} hint={error.message}>
+      <Empty icon={CircleAlert} title={headline(error)} hint={plainWords(error.message)}>
         <Button onClick={onRetry}>{t("common.tryAgain")}</Button>
       </Empty>
     </div>

@@ -206,12 +206,20 @@ test("a final merge that is withheld is delivered only after a second look", asy
   expect(git(repo.url, "ls-tree", "--name-only", branchesOf(repo.url)[1]!)).toContain("big.bin");
 });
 
-test("a final merge whose check fails can be published", async ({ page, w, model }) => {
+test("a final merge whose check fails is published only after its changes are shown, and says so", async ({
+  page,
+  w,
+  model,
+}) => {
   model.script = (ask) => act([write(`${stepOf(ask.prompt)}.txt`)])(ask);
   await page.goto((await w.plan([{ ...step("a"), check: "test ! -f b.txt" }, step("b", "a")], { repo: true })).url);
   await button(page, "Approve plan").click();
   await button(page, "Publish anyway").click();
+  await expect(page.getByRole("dialog")).toContainText(/The check failed.*a\.txt.*\+Hello.*b\.txt.*\+Hello/s);
+  expect(branchesOf((await storedRepo(w)).url)).toEqual(["main"]);
+  await submitDialog(page, "Publish anyway");
   await expect(region(page, "Branches")).toContainText("naqsha/");
+  await expect(page.getByText("Published although a check failed", { exact: true })).toBeVisible();
 });
 
 test("the side that a repair keeps is shown", async ({ page, w, model }) => {

@@ -37,8 +37,9 @@ test("the list view edits steps from the keyboard, and revisions are compared", 
 
   await button(page, "Add step").press("Enter");
   await field(page, "c").press("Space");
-  await submitDialog(page, "Save as a new revision", { Title: "Test it", Key: "a", Description: "Add tests" });
-  await expect(rows.last()).toContainText("Duplicate key");
+  await field(page, "Key").fill("a");
+  await expect(field(page, "Key")).toHaveAccessibleDescription("This key is taken.");
+  await submitDialog(page, "Save as a new revision", { Title: "Test it", Key: "test", Description: "Add tests" });
   await button(rows, "Test it").press("Enter");
   await button(page, "Edit step").press("Enter");
   await field(page, "The check may reach every public host").press("Space");
@@ -47,7 +48,9 @@ test("the list view edits steps from the keyboard, and revisions are compared", 
   await button(page, "Edit step").press("Enter");
   await submitDialog(page, "Save as a new revision", { Description: "Another step's edit keeps the check" });
   await button(page, "Close").press("Enter");
-  await expect(panel(page, "Plan overview")).toContainText("make testThe check may reach every public host");
+  await expect(panel(page, "Plan overview")).toContainText(
+    /does not give them the network.*make testThe check may reach every public hostIt asks a person again/,
+  );
   await expect(button(page, "Approve plan")).toBeEnabled();
 
   await button(page, "Revisions").click();
@@ -58,14 +61,29 @@ test("the list view edits steps from the keyboard, and revisions are compared", 
   await expect(article(page, "b")).toContainText("Removed");
 });
 
-test("an edit of a revision that has been replaced is refused", async ({ page, w }) => {
+test("a goal that is being edited shows a revision that arrives, and is saved on top of it", async ({ page, w }) => {
   const plan = await w.plan([step("a")]);
   await page.goto(plan.url);
   await button(page, "Edit goal").click();
-  await w.call("plan.revise", { plan_id: plan.id, revision: 1, goal: "Theirs" });
-  await expect(page.getByText("Revision 2")).toBeVisible();
   await page.getByRole("textbox", { name: "Goal" }).fill("Mine");
+  await w.call("plan.revise", { plan_id: plan.id, revision: 1, goal: "Theirs", nodes: [step("b")] });
+  await expect(page.getByRole("dialog")).toContainText(/Revision 2 arrived.*\+Theirs/);
+  await submitDialog(page, "Save as a new revision");
+  expect(await w.call("plan.get", { plan_id: plan.id })).toMatchObject({ goal: "Mine", nodes: [{ key: "b" }] });
+});
+
+test("a step cannot take another's key, and saving one unchanged makes no revision", async ({ page, w }) => {
+  const plan = await w.plan([step("schema"), step("tests"), step("deploy", "schema")]);
+  await page.goto(`${plan.url}?step=schema`);
+  await button(page, "Edit step").click();
+  await field(page, "Key").fill("tests");
   await button(page, "Save as a new revision").click();
-  await expect(page.getByRole("alert")).toContainText("Someone else has changed this");
-  expect((await w.call("plan.get", { plan_id: plan.id })).goal).toBe("Theirs");
+  await expect(field(page, "Key")).toHaveJSProperty("validationMessage", "This key is taken.");
+  await submitDialog(page, "Save as a new revision", { Key: "schema" });
+  await button(page, "Edit goal").click();
+  await submitDialog(page, "Save as a new revision");
+  expect(await w.call("plan.get", { plan_id: plan.id })).toMatchObject({
+    revision: 1,
+    nodes: [{}, {}, { dependsOn: ["schema"] }],
+  });
 });

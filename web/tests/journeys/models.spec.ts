@@ -97,7 +97,7 @@ test("reserved cost is shown apart and live, and an assumed cost is explained", 
   gate.open();
   await expect(month).toContainText(/Reserved \$0\.00.*of the cost is assumed/);
   await page.goto(plan.url);
-  await expect(bar).toContainText(/2\/2.*of the cost is assumed/);
+  await expect(bar).toContainText(/2 of 2 done.*of the cost is assumed/);
   await expect(bar).not.toContainText("Reserved");
 });
 
@@ -135,7 +135,7 @@ test("a price in the server's catalogue is enough for an estimate and a cap", as
     await expect(bar).toContainText(/Estimated cost ~?\$/);
     await field(page, "Cost cap (USD)").fill("50");
     await button(page, "Approve plan").click();
-    await expect(bar).toContainText(/1\/1.*Real cost \$0\.05Cap \$50\.00/);
+    await expect(bar).toContainText(/1 of 1 done.*Real cost \$0\.05Cap \$50\.00/);
   } finally {
     await page.goto("about:blank");
     await server.stop();

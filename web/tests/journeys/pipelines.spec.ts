@@ -11,6 +11,7 @@ import {
   Gate,
   link,
   panel,
+  PHONE,
   region,
   row,
   signIn,
@@ -114,7 +115,7 @@ test("a team and a pipeline are made, and its run leaves a plan for a person", a
   await expect(page.getByText("Plan this: It says {{input.ticket.title}} <b>Helo</b>")).toBeVisible();
   await expect(button(page, "Mode: Plan")).toBeVisible();
   await link(page, "Pipelines").click();
-  await expect(row(region(page, "Recent runs"), "Ticket to plan")).toContainText(/Completed.*4\/4.*Team admin/);
+  await expect(row(region(page, "Recent runs"), "Ticket to plan")).toContainText(/Completed4Team admin/);
 });
 
 test("violations and warnings show at their nodes, and what is refused is not lost", async ({ page, w }) => {
@@ -229,6 +230,7 @@ test("a failed node says why and is retried, and a run is cancelled", async ({ p
   await submitDialog(page, "Run");
   await expect(status(page)).toHaveText("Failed");
   await expect(node(page, "c")).toContainText("Blocked");
+  await expect(page.locator(".pipeline-heading")).toContainText(/0 of 3 done.*2 failed.*1 blocked/);
   await expect(panel(page, "Run overview")).toContainText("out of order");
 
   broken.clear();
@@ -254,6 +256,10 @@ test("a turn that owed a plan and gave none shows as that", async ({ page, w }) 
   await page.goto(w.url(`/pipelines/runs/${run.id}?node=plan`));
   await expect(status(page)).toHaveText("Completed");
   await expect(form(page)).toContainText("The agent finished without a plan.");
+  await button(form(page), "Close").click();
+  await expect(panel(page, "Run overview")).toContainText("planThe agent finished without a plan.");
+  await expect(node(page, "plan")).toContainText("No plan");
+  await expect(page.locator(".pipeline-heading")).toContainText("No plan");
 });
 
 test("a viewer reads a pipeline, and can neither change nor run it", async ({ page, w }) => {
@@ -286,4 +292,88 @@ test("a team is changed and deleted, and a new one cannot take its name", async 
   await button(page, "Delete").click();
   await submitDialog(page, "Delete");
   await expect(page.getByText("No teams yet")).toBeVisible();
+});
+
+test("a run needs its inputs, and starts once however often Run is pressed while replies are lost", async ({
+  page,
+  w,
+}) => {
+  const pipeline = await w.pipeline([
+    { ...promptNode("a"), config: { agentId: "Engineer", prompt: "Do {{input.task}}" } },
+  ]);
+  const dialog = page.getByRole("dialog");
+  await page.goto(pipeline.url);
+  await button(page, "Run").click();
+  for (const blank of ["", "  "]) {
+    await field(dialog, "task").fill(blank);
+    await button(dialog, "Run").click();
+    await expect(field(dialog, "task")).toHaveJSProperty("validity.valid", false);
+  }
+
+  await page.route("**/pipeline.start", async (route) => {
+    await route.fetch();
+    await route.abort();
+  });
+  await field(dialog, "task").fill("it");
+  await button(dialog, "Run").click();
+  await expect(dialog).toContainText("The server cannot be reached");
+  await page.unroute("**/pipeline.start");
+  await submitDialog(page, "Run");
+  await expect(status(page)).toHaveText("Completed");
+  expect((await w.call("pipeline_run.list", {})).items).toHaveLength(1);
+});
+
+test("a plan's text reaches the next node, and its card follows a decision made elsewhere", async ({
+  page,
+  w,
+  model,
+}) => {
+  const submit = act([call("submit_plan", { goal: "Round refunds", nodes: [step("rounding")] })]);
+  model.script = (ask) => (ask.prompt.includes("Review:") ? ["Fine."] : submit(ask));
+  const space = await w.space("plan");
+  const planner = { ...promptNode("agent"), config: { agentId: "Engineer", prompt: "Plan it", spaceId: space.id } };
+  const pipeline = await w.pipeline([planner, promptNode("critic", "agent")]);
+  await page.goto(`${pipeline.url}?node=critic`);
+  await field(page, "Prompt").fill("Review: ");
+  await button(page, "Insert a placeholder in Prompt").click();
+  await page.getByRole("menuitem", { name: "{{agent.plan}}" }).click();
+  await save(page, 2);
+  await button(page, "Run").click();
+  await submitDialog(page, "Run");
+  await expect(status(page)).toHaveText("Completed");
+  expect(model.asks.at(-1)?.prompt).toMatch(/Review: .*Round refunds.*Write the file rounding\.txt/s);
+
+  await expect(region(page, "Plans")).toContainText("Proposed");
+  const [plan] = (await w.call("plan.list", {})).items;
+  await w.call("plan.reject", { plan_id: plan!.id, revision: 1 });
+  await expect(region(page, "Plans")).toContainText("Rejected");
+
+  await expect(link(page, pipeline.name)).toBeVisible();
+  await w.call("pipeline.delete", { pipeline_id: pipeline.id });
+  await page.reload();
+  await expect(page.getByText("The pipeline has been deleted")).toBeVisible();
+  await expect(link(page, pipeline.name)).toBeHidden();
+});
+
+test("a violation goes once its own field has been filled in", async ({ page, w }) => {
+  await page.goto((await w.pipeline([promptNode("a")])).url);
+  await addNode(page, "Prompt an agent");
+  await button(page, "Save").click();
+  await expect(page.getByRole("alert")).toContainText("there are 2 violations");
+  await node(page, "agent").click();
+  await field(form(page), "Agent").selectOption("Engineer");
+  await expect(form(page)).not.toContainText("agentId is blank");
+  await expect(form(page)).toContainText("prompt is blank");
+  await field(page, "Prompt").fill("Go");
+  await expect(page.getByRole("alert")).toBeHidden();
+});
+
+test("on a phone, the tables of pipelines keep each word whole", async ({ page, w }) => {
+  const pipeline = await w.pipeline([promptNode("a")], "Reconciliation");
+  await w.call("pipeline.start", { pipeline_id: pipeline.id });
+  await page.setViewportSize(PHONE);
+  await page.goto(w.url("/pipelines"));
+  const names = link(page, "Reconciliation");
+  await expect(names).toHaveCount(2);
+  for (const name of await names.all()) expect((await name.boundingBox())!.height).toBeLessThan(25);
 });

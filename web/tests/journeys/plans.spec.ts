@@ -38,6 +38,7 @@ test("a plan that arrives opens Plan Studio once, and shows as a row", async ({ 
   await expect(button(row, "Approve and run")).toBeVisible();
   await expect(page).toHaveURL(space.url);
   await link(row, "Open").click();
+  await link(page, "See what changed").click();
   await expect(button(page, "Approve plan")).toBeEnabled();
 });
 
@@ -119,6 +120,7 @@ test("the graph follows a run, and failed steps are retried or skipped until the
   await expect(inspector).toContainText("Real cost$0.10");
   await node("right").press("Enter");
   await button(inspector, "Skip").click();
+  await submitDialog(page, "Skip");
   await button(inspector, "Close").click();
 
   const branch = await region(page, "Branches").locator("code").first().innerText();
@@ -136,7 +138,7 @@ test("a plan pauses at its cost cap, and goes on when the cap is raised", async 
   await expect(region(page, "Approval and progress")).toContainText("Cap $1.50");
   await button(page, "Change cap").click();
   await submitDialog(page, "Save", { "Cost cap (USD)": "100" });
-  await expect(region(page, "Approval and progress")).toContainText(/3\/3.*Real cost \$3\.00/);
+  await expect(region(page, "Approval and progress")).toContainText(/3 of 3 done.*Real cost \$3\.00/);
 });
 
 test("a cost with no price is unknown, and Plan Studio cancels", async ({ page, w, model }) => {
@@ -145,7 +147,7 @@ test("a cost with no price is unknown, and Plan Studio cancels", async ({ page, 
   const bar = region(page, "Approval and progress");
   await expect(region(page, "Estimate")).toContainText(/Estimated costunknown.*Estimated time/);
   await button(page, "Approve plan").click();
-  await expect(bar).toContainText(/1\/2.*Real cost unknown/);
+  await expect(bar).toContainText(/1 of 2 done.*Real cost unknown/);
   await button(bar, "Cancel plan").click();
   await submitDialog(page, "Cancel plan");
   await expect(button(page, /^Build b/)).toContainText("Cancelled");

@@ -105,3 +105,19 @@ test("the inbox fills as requests come, and empties as they are decided", async 
   await w.call("plan.reject", { plan_id: plan.id, revision: 1 });
   await expect(link(page, "Inbox 2")).toBeVisible();
 });
+
+test("an option and a person's own words replace each other, where there is one answer", async ({ page, w, model }) => {
+  model.script = act([call("ask_user", { questions: [{ ...QUESTIONS[0], allow_free_text: true }] })], "Thank you.");
+  await page.goto((await w.space()).url);
+  await say(page, "Add a cache");
+  const ownWords = field(page, "Or write your own answer");
+  await ownWords.fill("SQLite");
+  await field(page, "Postgres").check();
+  await expect(ownWords).toBeEmpty();
+  await ownWords.fill("MySQL");
+  await expect(field(page, "Postgres")).not.toBeChecked();
+  await button(page, "Send answers").click();
+  await expect(page.getByText("Thank you.", { exact: true })).toBeVisible();
+  expect(model.asks.at(-1)?.results[0]).toContain("MySQL");
+  expect(model.asks.at(-1)?.results[0]).not.toMatch(/Postgres|SQLite/);
+});

@@ -1,5 +1,5 @@
 import { expect, test } from "@playwright/test";
-import { EMPTY_LOG, fold, stateOf } from "@/api/log";
+import { EMPTY_LOG, fold, isActive, stateOf } from "@/api/log";
 import type { Frame } from "@/api/types";
 
 const started = (attempt = 1) => ({ type: "run_started", run_id: "r", kind: "turn", attempt });
@@ -100,4 +100,14 @@ test("an event of an unknown type moves the cursor and adds no run", () => {
   expect(log.seq).toBe(3);
   expect(log.rows.map((row) => row.type)).toEqual(["user_message", "run"]);
   expect([...log.runs.keys()]).toEqual(["run_2"]);
+});
+
+test("an amendment brings its plan's row to the end, after the failure that it answers", () => {
+  const amended = { ...plan(1, "failed"), amendment: 2 };
+  expect(rowsOf(plan(1, "running"), plan(1, "failed"), amended)).toEqual(["plan_ended@3", "plan@3"]);
+});
+
+test("a run that is known only by a blocked call gathers evidence, and never looks active", () => {
+  const run = logOf({ type: "approval_opened", run_id: "r", kind: "tool_call" }).runs.get("r")!;
+  expect([run.kind, isActive(run)]).toEqual(["evidence", false]);
 });

@@ -3,6 +3,7 @@ import { titleOf } from "@/features/conversation/title";
 import { en } from "@/i18n/en";
 import { ur } from "@/i18n/ur";
 import { splitPatch } from "@/ui/patch";
+import { plainWords } from "@/ui/plainWords";
 
 test("a title is the first line without /plan, and always fits the server's limit", () => {
   const messages = ["/plan", "/plan\nFix it\nnow", "/planet", "/plan\u3000Go"];
@@ -28,4 +29,20 @@ const placeholders = (words: object | string): unknown =>
 
 test("each Urdu string has the placeholders of its English", () => {
   expect(placeholders(ur)).toEqual(placeholders(en));
+});
+
+test("a file's name is read whole, even if it holds ` b/` or was renamed", () => {
+  const names = (patch: string) => splitPatch(patch).map((it) => it.path);
+  expect(names("diff --git a/dir a b/x y.txt b/dir a b/x y.txt\nnew file mode 100644\n")).toEqual(["dir a b/x y.txt"]);
+  expect(names("diff --git a/old b/a b/new\nrename from old\nrename to a b/new\n")).toEqual(["a b/new"]);
+  expect(names('diff --git "a/say \\"hi\\"" "b/say \\"hi\\""\n')).toEqual(['say "hi"']);
+  expect(names("diff --git a/a b/a\n@@ -0,0 +1 @@\n+x\u2028diff --git a/fake b/fake\n")).toEqual(["a"]);
+});
+
+test("a refusal names people and things, and leaves a branch's name alone", () => {
+  const id = "0".repeat(32);
+  expect(plainWords(`apr_${id} is already approved by usr_${id}`, () => "Sana")).toBe(
+    "This request is already approved by Sana",
+  );
+  expect(plainWords(`naqsha/plan_${id} has moved`)).toBe(`naqsha/plan_${id} has moved`);
 });

@@ -23,73 +23,92 @@ interface Stack {
   gitHost: GitHost;
 }
 
-export const test = base.extend<{ model: Model; provider: Provider; gitHost: GitHost; w: Workspace }, { stack: Stack }>(
-  {
-    stack: [
-      // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
-      async ({}, use) => {
-        const model = new Model();
-        const provider = await Provider.start();
-        const mirror = await Mirror.start();
-        const gitHost = await GitHost.start();
-        const server = await startServer({
-          ...provider.settings(),
-          NAQSHA_OUTBOUND_ALLOW: `http://${mirror.host}`,
-          NAQSHA_REPO_ALLOW: `/,${gitHost.url}`,
-          NAQSHA_POOLS: "gpu",
-          NAQSHA_MODEL_PROVIDER: "openai",
-          NAQSHA_MODEL_URL: await model.start(),
-          NAQSHA_MODEL: "scripted",
-          NAQSHA_MODEL_API_KEY: "dummy",
-        });
-        provider.register(server.url);
-        await use({ server, model, provider, mirror, gitHost });
-        await server.stop();
-        provider.stop();
-        mirror.stop();
-        gitHost.stop();
-        model.stop();
-      },
-      { scope: "worker", timeout: 180_000 },
-    ],
+interface Fixtures {
+  model: Model;
+  provider: Provider;
+  gitHost: GitHost;
+  w: Workspace;
+  /** A second person, Team member, in a browser context of their own. */
+  colleague: Page;
+}
 
-    model: async ({ stack }, use) => {
-      // A journey that does not ask for this fixture may have called the model all the same.
-      stack.model.reset();
-      await use(stack.model);
-      stack.model.reset();
+export const test = base.extend<Fixtures, { stack: Stack }>({
+  stack: [
+    // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+    async ({}, use) => {
+      const model = new Model();
+      const provider = await Provider.start();
+      const mirror = await Mirror.start();
+      const gitHost = await GitHost.start();
+      const server = await startServer({
+        ...provider.settings(),
+        NAQSHA_OUTBOUND_ALLOW: `http://${mirror.host}`,
+        NAQSHA_REPO_ALLOW: `/,${gitHost.url}`,
+        NAQSHA_POOLS: "gpu",
+        NAQSHA_MODEL_PROVIDER: "openai",
+        NAQSHA_MODEL_URL: await model.start(),
+        NAQSHA_MODEL: "scripted",
+        NAQSHA_MODEL_API_KEY: "dummy",
+      });
+      provider.register(server.url);
+      await use({ server, model, provider, mirror, gitHost });
+      await server.stop();
+      provider.stop();
+      mirror.stop();
+      gitHost.stop();
+      model.stop();
     },
+    { scope: "worker", timeout: 180_000 },
+  ],
 
-    provider: async ({ stack }, use) => {
-      await use(stack.provider);
-      stack.provider.reset();
-    },
-
-    gitHost: async ({ stack }, use) => {
-      await use(stack.gitHost);
-      stack.gitHost.isAway = false;
-    },
-
-    w: async ({ stack, page }, use) => {
-      const workspace = await Workspace.create(stack.server);
-      await signIn(page, stack.server, (await workspace.token("admin")).token);
-      await use(workspace);
-    },
-
-    /** Any journey fails on an uncaught error, a breach of the content security policy, or a request to another host. */
-    page: async ({ page }, use) => {
-      const faults: string[] = [];
-      page.on("pageerror", (error) => faults.push(error.stack ?? error.message));
-      page.on("console", (line) => /Content.Security.Policy/i.test(line.text()) && faults.push(line.text()));
-      page.on(
-        "request",
-        (request) => OWN_HOSTS.includes(new URL(request.url()).hostname) || faults.push(request.url()),
-      );
-      await use(page);
-      expect(faults).toEqual([]);
-    },
+  model: async ({ stack }, use) => {
+    // A journey that does not ask for this fixture may have called the model all the same.
+    stack.model.reset();
+    await use(stack.model);
+    stack.model.reset();
   },
-);
+
+  provider: async ({ stack }, use) => {
+    await use(stack.provider);
+    stack.provider.reset();
+  },
+
+  gitHost: async ({ stack }, use) => {
+    await use(stack.gitHost);
+    stack.gitHost.isAway = false;
+  },
+
+  w: async ({ stack, page }, use) => {
+    const workspace = await Workspace.create(stack.server);
+    await signIn(page, stack.server, (await workspace.token("admin")).token);
+    await use(workspace);
+  },
+
+  colleague: async ({ browser, w }, use) => {
+    const context = await browser.newContext();
+    const page = await context.newPage();
+    const faults = watchForFaults(page);
+    await signIn(page, w.server, (await w.token("member")).token);
+    await use(page);
+    await context.close();
+    expect(faults).toEqual([]);
+  },
+
+  page: async ({ page }, use) => {
+    const faults = watchForFaults(page);
+    await use(page);
+    expect(faults).toEqual([]);
+  },
+});
+
+/** Any journey fails on an uncaught error, a breach of the content security policy, or a request to another host. */
+function watchForFaults(page: Page) {
+  const faults: string[] = [];
+  page.on("pageerror", (error) => faults.push(error.stack ?? error.message));
+  page.on("console", (line) => /Content.Security.Policy/i.test(line.text()) && faults.push(line.text()));
+  page.on("request", (request) => OWN_HOSTS.includes(new URL(request.url()).hostname) || faults.push(request.url()));
+  return faults;
+}
 
 export async function signIn(page: Page, server: Server, token: string) {
   const headers = { "X-Naqsha-CSRF": "1" };
@@ -109,6 +128,9 @@ export const panel = byRole("complementary");
 export const region = byRole("region");
 export const row = (scope: Scope, name: string) => scope.getByRole("row", { name });
 export const tab = byRole("tab");
+
+/** The card on Plan Studio's graph of a step that `step` made. */
+export const card = (page: Page, key: string) => button(page.locator(".react-flow"), new RegExp(`^Build ${key}\\b`));
 
 export const field = (scope: Scope, label: string) => scope.getByLabel(label, { exact: true });
 export const composer = (page: Page) => page.getByRole("textbox", { name: "Message" });
@@ -137,3 +159,31 @@ export async function centreOf(element: Locator) {
   const { x, y, width, height } = (await element.boundingBox())!;
   return { x: x + width / 2, y: y + height / 2 };
 }
+
+/** Whether nothing lies over the middle of an element, and it is on the screen. */
+export const isInReach = (element: Locator) =>
+  element.evaluate((it) => {
+    const { x, y, width, height } = it.getBoundingClientRect();
+    return it.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+  });
+
+/**
+ * Plays a click that was already on its way. In the very moment in which the text leaves the scope, the first
+ * button with this label is pressed, before any timer or frame can come between.
+ */
+export function pressOnceGone(scope: Locator, text: string, label: string) {
+  return scope.evaluate(
+    (root, { text, label }) => {
+      new MutationObserver((_, observer) => {
+        const target = [...root.querySelectorAll("button")].find((it) => it.textContent === label);
+        if (root.textContent.includes(text) || !target) return;
+        observer.disconnect();
+        target.click();
+      }).observe(root, { subtree: true, childList: true, characterData: true });
+    },
+    { text, label },
+  );
+}
+
+export const PHONE = { width: 390, height: 780 };
+export const LAPTOP = { width: 1280, height: 800 };

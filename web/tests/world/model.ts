@@ -8,6 +8,8 @@ import { json } from "node:stream/consumers";
 export interface Ask {
   /** The last message from a person, or a step's prompt. */
   prompt: string;
+  /** Every message from a person, with a step's prompt first. */
+  said: string[];
   /** What the tools have answered since then. */
   results: string[];
   tools: string[];
@@ -64,6 +66,7 @@ export class Model {
     const asked = messages.findLastIndex((it) => it.role === "user");
     const ask = {
       prompt: messages[asked]?.content ?? "",
+      said: messages.flatMap((it) => (it.role === "user" ? [it.content ?? ""] : [])),
       results: messages.slice(asked).flatMap((it) => (it.role === "tool" ? [it.content ?? ""] : [])),
       tools: tools.map((it) => it.function.name),
     };

@@ -1,6 +1,7 @@
 /** A workspace with something on every screen. */
 
 import { expect } from "@playwright/test";
+import { fillEvidence } from "./evidence";
 import { fillMemory } from "./memory";
 import { act, call, Gate, type Model, type Part } from "./model";
 import { fillPipelines } from "./pipelines";
@@ -57,11 +58,28 @@ const STEPS: Record<string, [Part[], Part[]]> = {
   ],
 };
 
+/** A plan with one step that waits for review, and one that has failed. */
+async function fillReview(w: Workspace, model: Model, spaceId: string) {
+  const nodes = [
+    { ...node("wording", "Reword the refund line", "Say who pays the refund."), review: true },
+    { ...node("lint", "Lint the templates", "Fix what the linter finds."), check: "make lnit" },
+  ];
+  model.script = (ask) =>
+    act(ask.prompt.includes("who pays") ? [write("refund.txt", "The shop refunds you.\n")] : ["Done."])(ask);
+  const { id } = await w.call("plan.submit", { space_id: spaceId, goal: "Refunds are worded clearly", nodes });
+  await w.call("plan.approve", { plan_id: id, revision: 1 });
+  await expect
+    .poll(() => w.call("plan.get", { plan_id: id }))
+    .toMatchObject({ nodes: [{ state: "waiting" }, { state: "failed" }] });
+  return w.url(`/spaces/${spaceId}/plans/${id}`);
+}
+
 export async function furnish(w: Workspace, model: Model) {
   await w.call("workspace.configure", {
     guardrails: [
       { command: "git push", verdict: "deny" },
       { command: "make deploy", verdict: "ask" },
+      { paths: ["migrations/", "*.lock"], verdict: "ask" },
     ],
     prices: { scripted: { input: 3, output: 15 } },
     max_monthly_cost_usd: 20,
@@ -112,6 +130,9 @@ export async function furnish(w: Workspace, model: Model) {
         ];
   await w.turn(turn.id, "رسید کی پہلی سطر میں ہجے کی غلطی ہے، اسے درست کر دیں۔");
 
+  const deliveredPlan = await fillEvidence(w, model, (await open("Spelling", "plan")).id);
+  const reviewedPlan = await fillReview(w, model, (await open("Wording of refunds", "plan")).id);
+
   const draft = await propose("Reorder the export");
   await w.call("plan.revise", { ...draft.first, nodes: NODES.with(0, { ...NODES[0]!, dependsOn: ["docs"] }) });
   const proposed = await propose("Formats for the ledger");
@@ -133,6 +154,12 @@ export async function furnish(w: Workspace, model: Model) {
     .poll(() => model.asks.filter((it) => it.prompt.includes(GOAL) && it.results.length === 3))
     .toHaveLength(2);
 
+  const amended = NODES.with(3, { ...NODES[3]!, check: "make test lint" }).with(1, {
+    ...NODES[1]!,
+    description: "Add a JSON renderer. Amounts are decimal strings.",
+  });
+  await w.call("plan.amend", { ...running.first, nodes: amended, reason: "The ledger cannot read integers." });
+
   const empty = await Workspace.create(w.server, "Greetings");
   const admin = (await w.call("member.list", {})).items.at(-1);
   return {
@@ -143,10 +170,12 @@ export async function furnish(w: Workspace, model: Model) {
     turn: turn.url,
     running: running.spaceUrl,
     runningPlan: running.url,
+    deliveredPlan,
+    reviewedPlan,
     proposedPlan: proposed.url,
     draftPlan: draft.url,
     notes: w.url(`/settings/agents/${first.agent_id}/memory`),
-    /** The overlay lies over every page, so a call is blocked only while it is wanted. */
+    /** The overlay is on every page, so a call is blocked only while it is wanted. */
     async blockCall() {
       await w.turn(first.id, "Deploy it");
       const [request] = (await w.call("approval.list", { status: "pending", kind: "tool_call" })).items;

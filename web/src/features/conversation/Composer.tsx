@@ -6,6 +6,8 @@ import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState 
 import type { Mode } from "@/api/types";
 import { IconButton } from "@/ui/Button";
 import { isComposing } from "@/ui/Form";
+import { isolate } from "@/ui/format";
+import { keep, readKept, useKept } from "@/ui/kept";
 import { Failure } from "@/ui/states";
 import { ModeMenu } from "./ModeMenu";
 
@@ -15,23 +17,36 @@ interface Props {
   mode: Mode;
   onMode: (mode: Mode) => void;
   onSend: (text: string) => Promise<unknown>;
+  /** Set while the text goes to a step and not to the conversation. The mode then has no bearing on it. */
+  step?: { id: string; name: string; hasEnded: boolean };
+  /** What stands above the box, given whether anything has been typed. */
+  notice?: (hasText: boolean) => ReactNode;
   /** What stands in the toolbar after the mode. */
   children?: ReactNode;
 }
 
-export function Composer({ draftKey, mode, onMode, onSend, children }: Props) {
-  const [text, setText] = useDraft(draftKey);
+export function Composer({ draftKey, mode, onMode, onSend, step, notice, children }: Props) {
+  const draftName = `draft:${draftKey}`;
+  const [text, setText] = useKept(draftName);
   const [error, setError] = useState<Error | null>(null);
   const frame = useRef<HTMLDivElement>(null);
+  const box = useRef<HTMLTextAreaElement>(null);
   const hintId = useId();
+  const canSend = !!text.trim() && !step?.hasEnded;
+
+  const stepId = step?.id;
+  useEffect(() => {
+    if (stepId) box.current?.focus();
+  }, [stepId]);
 
   const send = () => {
-    if (!text.trim()) return;
+    if (!canSend) return;
     setText("");
     setError(null);
     onSend(text).catch((error: Error) => {
       setError(error);
-      setText((typedSince) => (typedSince ? `${text}\n${typedSince}` : text));
+      const typedSince = readKept(draftName);
+      keep(draftName, typedSince ? `${text}\n${typedSince}` : text);
     });
   };
 
@@ -39,7 +54,7 @@ export function Composer({ draftKey, mode, onMode, onSend, children }: Props) {
     // The Enter that confirms an input method's text neither sends nor starts a line.
     if (isComposing(event)) return event.key === "Enter" && event.preventDefault();
     if (event.key === "Enter" && !event.shiftKey) send();
-    else if (event.key === "Tab" && event.shiftKey) onMode(mode === "plan" ? "agent" : "plan");
+    else if (event.key === "Tab" && event.shiftKey && !step) onMode(mode === "plan" ? "agent" : "plan");
     else if (event.key === "Escape") frame.current?.focus();
     else return;
     event.preventDefault();
@@ -48,39 +63,47 @@ export function Composer({ draftKey, mode, onMode, onSend, children }: Props) {
   return (
     <div ref={frame} className="stack tight" tabIndex={-1}>
       <Failure error={error} />
-      <div className="composer" data-mode={mode}>
+      {notice?.(!!text.trim())}
+      <div className="composer" data-mode={step ? "step" : mode}>
         <textarea
+          ref={box}
           dir="auto"
           rows={2}
           // Moving between tabs with the arrow keys must not end here.
           autoFocus={document.activeElement?.role !== "tab"}
-          aria-label={t("composer.label")}
+          aria-label={step ? t("steer.label", { name: isolate(step.name) }) : t("composer.label")}
           aria-describedby={hintId}
-          placeholder={t(`composer.placeholder.${mode}`)}
+          placeholder={step ? t("steer.placeholder") : t(`composer.placeholder.${mode}`)}
           value={text}
           onChange={(event) => setText(event.target.value)}
           onKeyDown={onKeyDown}
         />
         <div className="row wrap" role="group" aria-label={t("composer.toolbar")}>
-          <ModeMenu mode={mode} onChange={onMode} />
+          {!step && <ModeMenu mode={mode} onChange={onMode} />}
           {children}
           <span className="grow" />
           <IconButton
             variant="primary"
             icon={ArrowUp}
-            label={t("composer.send")}
-            disabled={!text.trim()}
+            label={t(step ? "steer.send" : "composer.send")}
+            disabled={!canSend}
             onClick={send}
           />
         </div>
       </div>
       <p id={hintId} className="composer-hints">
-        <span>
-          <kbd>Shift+Tab</kbd> {t("composer.hintMode")}
-        </span>{" "}
-        <span>
-          <kbd>/plan</kbd> {t("composer.hintPlan")}
-        </span>{" "}
+        {step ? (
+          <span>{t("steer.hint")}</span>
+        ) : (
+          <>
+            <span>
+              <kbd>Shift+Tab</kbd> {t("composer.hintMode")}
+            </span>{" "}
+            <span>
+              <kbd>/plan</kbd> {t("composer.hintPlan")}
+            </span>
+          </>
+        )}{" "}
         <span>
           <kbd>Esc</kbd> {t("composer.hintLeave")}
         </span>
@@ -90,14 +113,4 @@ export function Composer({ draftKey, mode, onMode, onSend, children }: Props) {
       </span>
     </div>
   );
-}
-
-function useDraft(key: string) {
-  const name = `draft:${key}`;
-  const [text, setText] = useState(() => sessionStorage.getItem(name) ?? "");
-  useEffect(() => {
-    if (text) sessionStorage.setItem(name, text);
-    else sessionStorage.removeItem(name);
-  }, [name, text]);
-  return [text, setText] as const;
 }

@@ -1,14 +1,24 @@
+/** A plan in its conversation: a row for its latest revision, and one for how it ended. */
+
 import { t } from "i18next";
 import { Workflow } from "lucide-react";
 import { Link } from "wouter";
 import { useRead } from "@/api/hooks";
 import { useCan } from "@/api/session";
 import type { EventOf } from "@/api/types";
-import { planPath } from "@/ui/address";
+import { amendmentPath, changesPath, planPath } from "@/ui/address";
+import { ApproveButton } from "@/ui/ApproveButton";
+import { AskToMend } from "@/ui/AskToMend";
+import { useSeenRevision, useTypedCap } from "@/ui/beforeApproval";
 import { Branches } from "@/ui/Branches";
-import { Button } from "@/ui/Button";
+import { EvidenceSummary, hasEvidence } from "@/ui/EvidenceSummary";
+import { Cost } from "@/ui/format";
+import { LinkNotice } from "@/ui/LinkNotice";
+import { Tally } from "@/ui/Progress";
 import { Remark } from "@/ui/Remark";
-import { StateIcon, Status } from "@/ui/Status";
+import { Reviser } from "@/ui/Reviser";
+import { Callout } from "@/ui/states";
+import { StateIcon, stateOfNode, Status } from "@/ui/Status";
 import { useAction } from "@/ui/Toast";
 
 interface Props {
@@ -16,44 +26,89 @@ interface Props {
   spaceId: string;
 }
 
-export function PlanRow({ plan: { plan_id, revision, goal, status, progress, reason }, spaceId }: Props) {
+export function PlanRow({ plan: { plan_id, revision, amendment, goal, status, progress, reason }, spaceId }: Props) {
   const canDecide = useCan().decide;
   const approve = useAction("plan.approve");
+  const plan = useRead("plan.get", { plan_id }).data;
+  const seen = useSeenRevision(plan_id, revision);
+  const cap = useTypedCap(plan_id).usd;
+  const isProposed = status === "proposed";
+  const isUnseen = isProposed && seen < revision;
+  const hasBegun = !isProposed && status !== "draft" && status !== "rejected";
+
   return (
-    <article className="plan-row card row wrap" aria-label={t("mode.plan")}>
-      <Workflow />
-      <div className="grow">
-        <strong dir="auto">{goal}</strong>
-        <div className="row muted small">
-          <Status state={status} />
-          {t("plan.steps", { count: progress.total })}
+    <article className="plan-row card stack tight" aria-label={t("mode.plan")}>
+      <div className="plan-summary row wrap">
+        <Workflow />
+        <div className="grow">
+          <strong dir="auto">{goal}</strong>
+          <div className="row wrap">
+            <Status state={status} />
+            <p className="dotted">
+              <span>{t("plan.steps", { count: progress.total })}</span>
+              <span>{t("plan.revision", { revision })}</span>
+              {plan?.revision === revision && <Reviser userId={plan.revised_by} />}
+              {isProposed && cap !== undefined && (
+                <span>
+                  {t("studio.capShort")} <Cost usd={cap} />
+                </span>
+              )}
+            </p>
+          </div>
+          {hasBegun && plan && <Tally states={plan.nodes.map(stateOfNode)} />}
+          {status === "paused" && <Remark text={reason} />}
         </div>
-        {status === "paused" && <Remark text={reason} />}
+        <Link className="button" href={planPath(spaceId, plan_id)}>
+          {t("plan.open")}
+        </Link>
+        {isProposed && canDecide && (
+          <ApproveButton
+            subject={`${plan_id} ${revision}`}
+            disabled={isUnseen}
+            busy={approve.isPending}
+            onClick={() => approve.mutate({ plan_id, revision, max_cost_usd: cap })}
+          >
+            {t("plan.approveAndRun")}
+          </ApproveButton>
+        )}
       </div>
-      <Link className="button" href={planPath(spaceId, plan_id)}>
-        {t("plan.open")}
-      </Link>
-      {status === "proposed" && canDecide && (
-        <Button variant="primary" busy={approve.isPending} onClick={() => approve.mutate({ plan_id, revision })}>
-          {t("plan.approveAndRun")}
-        </Button>
+      {isUnseen && (
+        <LinkNotice href={changesPath(spaceId, plan_id, seen, revision)} action={t("plan.seeChanges")}>
+          {t("plan.changedSince", { seen, revision })}
+        </LinkNotice>
+      )}
+      {amendment != null && (
+        <LinkNotice href={amendmentPath(spaceId, plan_id)} action={t("plan.reviewAmendment")}>
+          {t("plan.amendmentWaits", { revision: amendment })}
+        </LinkNotice>
       )}
     </article>
   );
 }
 
-export function PlanEnded({ plan: { plan_id, status, reason, branches }, spaceId }: Props) {
-  // A later message can add a commit to a branch, which the event knows nothing of.
-  const plan = useRead("plan.get", { plan_id }, { enabled: branches.length > 0 }).data;
+export function PlanEnded({ plan: { plan_id, status, reason, branches, amendment }, spaceId }: Props) {
+  // A later message can add a commit to a branch, and evidence can come late. The event knows of neither.
+  const plan = useRead("plan.get", { plan_id }).data;
   const title = t("plan.ended", { status: t(`state.${status}`) });
   return (
     <article className="plan-row card stack tight" aria-label={title}>
-      <div className="row">
+      <div className="row wrap">
         <StateIcon state={status} />
-        <Link href={planPath(spaceId, plan_id)}>{title}</Link>
+        <Link className="plan-ending" href={planPath(spaceId, plan_id)}>
+          {title}
+        </Link>
+        {plan && <Tally states={plan.nodes.map(stateOfNode)} />}
       </div>
-      <Remark text={reason} />
+      {status === "completed" && reason ? (
+        <Callout tone="warn">
+          <Remark text={reason} />
+        </Callout>
+      ) : (
+        <Remark text={reason} />
+      )}
       <Branches branches={plan?.branches.length ? plan.branches : branches} />
+      {status === "completed" && plan && hasEvidence(plan) && <EvidenceSummary plan={plan} />}
+      {status === "failed" && amendment == null && <AskToMend planId={plan_id} spaceId={spaceId} />}
     </article>
   );
 }

@@ -1,28 +1,32 @@
 /** One run. Steps that go on side by side each write in a block of their own, so their text never interleaves. */
 
 import { t } from "i18next";
-import { Bot, GitMerge } from "lucide-react";
+import { Bot, CornerDownRight, FlaskConical, GitMerge } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import { Link } from "wouter";
 import { useNames, useRead } from "@/api/hooks";
 import { isActive, type Run, stateOf } from "@/api/log";
+import { useCan } from "@/api/session";
 import type { EventOf, Space } from "@/api/types";
 import { planPath } from "@/ui/address";
 import { Branches } from "@/ui/Branches";
+import { Button } from "@/ui/Button";
 import { RunChanges } from "@/ui/Changes";
 import { Fold } from "@/ui/Fold";
 import { isolate } from "@/ui/format";
 import { Markdown } from "@/ui/Markdown";
-import { Status } from "@/ui/Status";
+import { type State, Status } from "@/ui/Status";
 import { StopButton } from "@/ui/StopButton";
 import { Transcript } from "@/ui/Transcript";
+import { useRecipient } from "./recipient";
 
 /** How many entries show before "Show earlier". Steps show few, so that several fit on the screen. */
 const RECENT = { turn: 40, step: 3 };
 
 export const RunBlock = memo(function RunBlock({ run, space }: { run: Run; space: Space }) {
-  if (run.brief?.type === "delegated") return <Delegation run={run} brief={run.brief} />;
-  if (run.brief) return <Step run={run} brief={run.brief} spaceId={space.id} />;
+  if (run.brief?.type === "delegated") return <Delegation run={run} brief={run.brief} space={space} />;
+  if (run.brief) return <Step run={run} brief={run.brief} space={space} />;
+  if (run.kind === "evidence") return <EvidenceRequests run={run} />;
   return run.kind === "merge" ? <Merge run={run} /> : <Turn run={run} agentId={space.agent_id} />;
 });
 
@@ -52,16 +56,16 @@ function Turn({ run, agentId }: { run: Run; agentId: string }) {
 interface StepProps {
   run: Run;
   brief: EventOf<"step_asked" | "repair_asked">;
-  spaceId: string;
+  space: Space;
 }
 
-function Step({ run, brief, spaceId }: StepProps) {
+function Step({ run, brief, space }: StepProps) {
   const node = useRead("plan.get", { plan_id: brief.plan_id }).data?.nodes.find((it) => it.key === brief.key);
   const [title, asked] =
     brief.type === "step_asked" ? [node?.title ?? brief.key, brief.text] : [t("run.repair"), brief.conflict];
   return (
-    <Task run={run} title={title} asked={asked}>
-      <Link className="truncate" dir="auto" href={planPath(spaceId, brief.plan_id, brief.key ?? undefined)}>
+    <Task run={run} space={space} title={title} asked={asked}>
+      <Link className="truncate" dir="auto" href={planPath(space.id, brief.plan_id, brief.key ?? undefined)}>
         {title}
       </Link>
       <code className="muted truncate">{brief.key}</code>
@@ -69,28 +73,69 @@ function Step({ run, brief, spaceId }: StepProps) {
   );
 }
 
-function Delegation({ run, brief }: { run: Run; brief: EventOf<"delegated"> }) {
+function Delegation({ run, brief, space }: { run: Run; brief: EventOf<"delegated">; space: Space }) {
   const title = t("run.delegated", { name: isolate(useNames().agent(brief.agent_id) ?? t("common.agent")) });
   return (
-    <Task run={run} title={title} asked={brief.task}>
+    <Task run={run} space={space} title={title} asked={brief.task}>
       <strong className="truncate">{title}</strong>
     </Task>
   );
 }
 
+interface TaskProps {
+  run: Run;
+  space: Space;
+  title: string;
+  asked: string;
+  children: ReactNode;
+}
+
+/** Work that has to be reviewed is done only once a person has approved it. */
+function stateOfTask(run: Run): State {
+  if (run.status !== "completed") return stateOf(run);
+  if (!run.review || run.review === "approved") return "done";
+  if (run.review === "pending") return "in_review";
+  return run.review === "rejected" ? "rejected" : "cancelled";
+}
+
 /** The frame of a run that was asked by a plan or by another run. Its children are its heading. */
-function Task({ run, title, asked, children }: { run: Run; title: string; asked: string; children: ReactNode }) {
+function Task({ run, space, title, asked, children }: TaskProps) {
+  const canSteer = useCan().write && !space.unattended && isActive(run);
+  const [, setRecipient] = useRecipient(space.id);
   return (
     <article className="step card" aria-label={title}>
-      <header className="row">
+      <header className="row wrap">
         {children}
         <span className="grow" />
-        <Status state={run.status === "completed" ? "done" : stateOf(run)} />
+        <Status state={stateOfTask(run)} />
+        {canSteer && (
+          <Button
+            variant="quiet"
+            icon={CornerDownRight}
+            aria-label={t("steer.named", { name: isolate(title) })}
+            onClick={() => setRecipient({ runId: run.id, name: title })}
+          >
+            {t("steer.action")}
+          </Button>
+        )}
         {isActive(run) && <StopButton runId={run.id} name={title} />}
       </header>
       <Fold summary={t("run.asked")}>
         <Markdown text={asked} />
       </Fold>
+      <Transcript run={run} recent={RECENT.step} />
+    </article>
+  );
+}
+
+/** A check that is run for evidence is in the conversation only if it has asked a person for something. */
+function EvidenceRequests({ run }: { run: Run }) {
+  return (
+    <article className="turn" aria-label={t("proof.gathering")}>
+      <header className="row">
+        <FlaskConical className="muted" />
+        <span className="caption">{t("evidence.title")}</span>
+      </header>
       <Transcript run={run} recent={RECENT.step} />
     </article>
   );

@@ -9,16 +9,16 @@ import { isActive, type Log } from "@/api/log";
 import { useCan } from "@/api/session";
 import type { Plan, Space } from "@/api/types";
 import { planPath } from "@/ui/address";
-import { Meter } from "@/ui/Badge";
 import { IconButton } from "@/ui/Button";
 import { canBeCancelled, CancelPlanDialog } from "@/ui/CancelPlanDialog";
 import { AssumedNote, Reserved } from "@/ui/costs";
-import { Cost, Time } from "@/ui/format";
+import { ExactCost, Time } from "@/ui/format";
 import { Detail, Section } from "@/ui/layout";
+import { DoneMeter, Tally } from "@/ui/Progress";
 import { Loaded } from "@/ui/states";
-import { StateIcon, Status, toneOf } from "@/ui/Status";
+import { StateIcon, stateOfNode, Status } from "@/ui/Status";
 
-const TODO_STATES = { pending: "pending", in_progress: "proposed", completed: "done" } as const;
+const TODO_STATES = { pending: "pending", in_progress: "proposed", completed: "done", unfinished: "stopped" } as const;
 
 export function SidePanel({ space, log }: { space: Space; log: Log }) {
   const names = useNames();
@@ -52,13 +52,16 @@ function Todos({ log }: { log: Log }) {
   if (shown.length === 0) return <p className="muted">{t("panel.noTodos")}</p>;
   return shown.map((run) => (
     <ul key={run.id} className="todos stack tight">
-      {run.todos.map(({ content, status }, index) => (
-        <li key={index} className={status === "completed" ? "row muted" : "row"}>
-          <StateIcon state={TODO_STATES[status]} />
-          <span dir="auto">{content}</span>
-          <span className="visually-hidden">{t(`panel.todo.${status}`)}</span>
-        </li>
-      ))}
+      {run.todos.map((todo, index) => {
+        const status = todo.status === "in_progress" && !isActive(run) ? "unfinished" : todo.status;
+        return (
+          <li key={index} className={status === "completed" ? "row muted" : "row"}>
+            <StateIcon state={TODO_STATES[status]} />
+            <span dir="auto">{todo.content}</span>
+            <span className="visually-hidden">{t(`panel.todo.${status}`)}</span>
+          </li>
+        );
+      })}
     </ul>
   ));
 }
@@ -76,24 +79,27 @@ function GoalRow({ plan }: { plan: Plan }) {
   const canWrite = useCan().write;
   const [isStopping, setStopping] = useState(false);
   const { settled, total } = plan.progress;
+  const states = plan.nodes.map(stateOfNode);
   return (
     <div className="goal card stack tight">
       <Link dir="auto" href={planPath(plan.space_id, plan.id)}>
         {plan.goal}
       </Link>
-      <Meter label={t("plan.progress")} share={settled / total} tone={toneOf(plan.status)} />
       <div className="row">
         <Status state={plan.status} />
-        <span className="figure">{`${settled}/${total}`}</span>
-        <span className="grow" />
-        {plan.cost_usd != null && <Cost usd={plan.cost_usd} />}
+        <span className="grow muted small">
+          <span className="figure">{`${settled}/${total}`}</span> {t("plan.settled")}
+        </span>
         {canWrite && canBeCancelled(plan) && (
           <IconButton icon={CircleStop} label={t("panel.stopGoal")} onClick={() => setStopping(true)} />
         )}
       </div>
-      {plan.reserved_usd > 0 && (
-        <p className="muted small">
-          <Reserved usd={plan.reserved_usd} />
+      <DoneMeter states={states} status={plan.status} />
+      <Tally states={states} />
+      {(plan.cost_usd != null || plan.reserved_usd > 0) && (
+        <p className="dotted">
+          {plan.cost_usd != null && <ExactCost usd={plan.cost_usd} />}
+          {plan.reserved_usd > 0 && <Reserved usd={plan.reserved_usd} />}
         </p>
       )}
       <AssumedNote usd={plan.assumed_usd} />

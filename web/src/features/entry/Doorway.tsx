@@ -4,7 +4,7 @@ import { LANGUAGE_NAMES, LANGUAGES } from "@/i18n";
 import { Button } from "@/ui/Button";
 import { PageHeading } from "@/ui/layout";
 import { chooseLanguage, language } from "@/ui/preferences";
-import { showError } from "@/ui/Toast";
+import { showError, Toast } from "@/ui/Toast";
 import "./entry.css";
 
 /** The frame of the pages that come before any workspace. */
@@ -15,6 +15,7 @@ export function Doorway({ title, hint, children }: { title: string; hint: string
       <div className="card stack">
         <img src="/icon.svg" alt="" width={36} height={36} />
         <PageHeading title={title} hint={hint} />
+        <Toast />
         {children}
       </div>
       {LANGUAGES.filter((it) => it !== current).map((it) => (

@@ -3,7 +3,7 @@ import { Workflow } from "lucide-react";
 import { Link } from "wouter";
 import { useRead } from "@/api/hooks";
 import type { Approval } from "@/api/types";
-import { planPath, spacePath } from "@/ui/address";
+import { amendmentPath, planPath, spacePath } from "@/ui/address";
 import { Time } from "@/ui/format";
 import { Request } from "@/ui/Request";
 
@@ -11,14 +11,17 @@ export function WaitingItem({ request }: { request: Approval }) {
   const origin = <Origin request={request} />;
   if (request.kind !== "plan") return <Request id={request.id} matter={request} origin={origin} />;
 
+  const [title, pathOf] = request.is_amendment
+    ? [t("request.amendment"), amendmentPath]
+    : [t("request.plan"), planPath];
   // A plan is decided where all of it can be seen.
   return (
-    <div className="request card padded stack" role="group" aria-label={t("request.plan")} data-tone="accent">
+    <div className="request card padded stack" role="group" aria-label={title} data-tone="accent">
       <div className="row wrap">
         <span className="toned">
           <Workflow />
         </span>
-        <strong className="grow">{t("request.plan")}</strong>
+        <strong className="grow">{title}</strong>
         {origin}
       </div>
       <div className="row">
@@ -31,8 +34,8 @@ export function WaitingItem({ request }: { request: Approval }) {
             <span>{t("plan.revision", { revision: request.revision })}</span>
           </p>
         </div>
-        <Link className="button primary" href={planPath(request.space_id, request.plan_id)}>
-          {t("inbox.review")}
+        <Link className="button primary" href={pathOf(request.space_id, request.plan_id)}>
+          {t(request.is_amendment ? "plan.reviewAmendment" : "inbox.review")}
         </Link>
       </div>
     </div>

@@ -5,6 +5,7 @@ import { Pencil, Trash2 } from "lucide-react";
 import { createContext, type ReactNode, use, useState } from "react";
 import { useCan } from "@/api/session";
 import type { Fact, Policy } from "@/api/types";
+import { ApproveButton } from "@/ui/ApproveButton";
 import { Button, IconButton } from "@/ui/Button";
 import { useAction } from "@/ui/Toast";
 import { DeleteDialog, FactDialog, PolicyDialog } from "./dialogs";
@@ -50,13 +51,16 @@ export function ReviewButtons({ item }: { item: Fact | Policy }) {
 
 function ActiveToggle({ policy: { id, version, active } }: { policy: Policy }) {
   const update = useAction("memory_policy.update");
+  const toggle = {
+    variant: "quiet",
+    busy: update.isPending,
+    onClick: () => update.mutate({ policy_id: id, version, active: !active }),
+  } as const;
+  if (active) return <Button {...toggle}>{t("memory.deactivate")}</Button>;
+  // To activate a policy that an agent has proposed is to approve it.
   return (
-    <Button
-      variant="quiet"
-      busy={update.isPending}
-      onClick={() => update.mutate({ policy_id: id, version, active: !active })}
-    >
-      {t(active ? "memory.deactivate" : "memory.activate")}
-    </Button>
+    <ApproveButton subject={`${id} ${version}`} {...toggle}>
+      {t("memory.activate")}
+    </ApproveButton>
   );
 }

@@ -12,6 +12,7 @@ import { Button } from "@/ui/Button";
 import { Callout, Empty, Failure, Loaded } from "@/ui/states";
 import { type Draft, type DraftNode, draftOf, NEW_DRAFT, newNode, templateOf } from "./draft";
 import { EditorBar } from "./EditorBar";
+import { stillStanding } from "./findings";
 import { KINDS, NODE_TYPES, type NodeType } from "./kinds";
 import { NodeEditor } from "./NodeEditor";
 import { TemplateGraph } from "./TemplateGraph";
@@ -38,7 +39,8 @@ function Editor({ pipeline }: { pipeline?: Pipeline }) {
   const draft = unsaved ?? saved;
   const { nodes } = draft;
   const chosen = nodes.find((it) => it.key === chosenKey);
-  const violations = save.error instanceof ApiError ? save.error.violations : [];
+  const refusedFor = save.error instanceof ApiError ? save.error.violations : [];
+  const violations = stillStanding(refusedFor, save.variables?.nodes ?? [], templateOf(nodes));
   const findings = { violations, warnings: pipeline?.warnings ?? [] };
   const isOvertaken = draft.version < saved.version && !save.isPending;
 
@@ -83,14 +85,15 @@ function Editor({ pipeline }: { pipeline?: Pipeline }) {
       {isOvertaken ? (
         <Conflict version={saved.version} onYield={discard} onInsist={() => submit(saved.version)} />
       ) : (
-        save.error && (
+        save.error &&
+        (violations.length > 0 || refusedFor.length === 0) && (
           <div className="toolbar">
             {violations.length > 0 ? <Refusal count={violations.length} /> : <Failure error={save.error} />}
           </div>
         )
       )}
       {/* What was typed while a save is on its way would be lost when it lands. */}
-      <div className={chosen ? "split editing-node" : "split"} inert={save.isPending}>
+      <div className="split" inert={save.isPending}>
         {nodes.length > 0 ? (
           <TemplateGraph
             nodes={nodes}

@@ -2,7 +2,7 @@
 
 import { t } from "i18next";
 import { Link } from "wouter";
-import { useNames, useRead } from "@/api/hooks";
+import { useNames, usePolledPlan } from "@/api/hooks";
 import type { Schemas } from "@/api/types";
 import { planPath, spacePath } from "@/ui/address";
 import { CodeBlock } from "@/ui/Code";
@@ -29,6 +29,9 @@ export function repliesOf(output: unknown) {
   const fields = fieldsOf(output);
   return fields.outputs ?? (fields.outcome ? [fields] : []);
 }
+
+/** Whether an agent owed a plan and gave none. Its node is done all the same. */
+export const lacksPlan = (output: unknown) => repliesOf(output).some((it) => it.outcome === "missing_deliverable");
 
 export const plansOf = (replies: Fields[]) => [...new Set(replies.flatMap((it) => it.plan_id ?? []))];
 
@@ -57,7 +60,7 @@ export function Output({ value }: { value: unknown }) {
 
 export function PlanCard({ planId }: { planId: string }) {
   return (
-    <Loaded query={useRead("plan.get", { plan_id: planId }, { staleTime: 0 })}>
+    <Loaded query={usePolledPlan(planId, ({ status }) => status !== "completed" && status !== "cancelled")}>
       {({ id, space_id, goal, status }) => (
         <div className="card padded stack tight">
           <strong dir="auto">{goal}</strong>

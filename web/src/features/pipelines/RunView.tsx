@@ -1,25 +1,27 @@
 /** A run of a pipeline, as it happens. */
 
 import { t } from "i18next";
-import { CircleSlash, RotateCw } from "lucide-react";
+import { CircleSlash, RotateCw, TriangleAlert } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
-import { useNames } from "@/api/hooks";
+import { useList, useNames } from "@/api/hooks";
 import { usePipelineRun } from "@/api/pipelineRun";
 import { useCan } from "@/api/session";
 import type { PipelineRun } from "@/api/types";
 import { pipelinePath, useParam } from "@/ui/address";
+import { Badge } from "@/ui/Badge";
 import { Button } from "@/ui/Button";
 import { FlowGraph } from "@/ui/flow/FlowGraph";
 import { Time } from "@/ui/format";
 import { Detail, Section, useTitle } from "@/ui/layout";
+import { Tally } from "@/ui/Progress";
 import { Remark } from "@/ui/Remark";
 import { Callout, Loaded } from "@/ui/states";
 import { Status, toneOf } from "@/ui/Status";
 import { useAction } from "@/ui/Toast";
 import { CancelRunDialog } from "./dialogs";
 import { NodeLines } from "./NodeLines";
-import { PlanCard, plansOf, repliesOf } from "./Output";
+import { lacksPlan, PlanCard, plansOf, repliesOf } from "./Output";
 import { RunningNodePanel } from "./RunningNodePanel";
 import "./pipelines.css";
 
@@ -27,9 +29,20 @@ export function RunView({ runId }: { runId: string }) {
   return <Loaded query={usePipelineRun(runId)}>{(run) => <Run run={run} />}</Loaded>;
 }
 
+const keysWithoutPlan = (run: PipelineRun) => Object.keys(run.outputs).filter((key) => lacksPlan(run.outputs[key]));
+
+function NoPlanBadge() {
+  return (
+    <Badge tone="warn" icon={TriangleAlert}>
+      {t("pipelineRun.noPlanShort")}
+    </Badge>
+  );
+}
+
 function Run({ run }: { run: PipelineRun }) {
   const [chosenKey, choose] = useParam("node");
   const chosen = run.nodes.find((it) => it.key === chosenKey);
+  const withoutPlan = keysWithoutPlan(run);
   return (
     <div className="fill">
       <RunBar run={run} />
@@ -38,10 +51,10 @@ function Run({ run }: { run: PipelineRun }) {
           label={t("studio.graph")}
           vertices={run.nodes.map((node) => ({ ...node, id: node.key }))}
           faceOf={(node) => ({
-            tone: toneOf(node.state),
+            tone: withoutPlan.includes(node.key) ? "warn" : toneOf(node.state),
             content: (
               <NodeLines node={node}>
-                <Status state={node.state} />
+                {withoutPlan.includes(node.key) ? <NoPlanBadge /> : <Status state={node.state} />}
               </NodeLines>
             ),
           })}
@@ -62,22 +75,29 @@ function RunBar({ run }: { run: PipelineRun }) {
   const canWrite = useCan().write;
   const retry = useAction("pipeline_run.retry");
   const [isCancelling, setCancelling] = useState(false);
+  const stillExists = useList("pipeline.list", {}).data?.some((it) => it.id === run.pipeline_id);
   useTitle(run.name);
   return (
     <div className="toolbar">
       <div className="row wrap pipeline-heading">
         <h1>
-          <Link href={pipelinePath(run.pipeline_id)} dir="auto">
-            {run.name}
-          </Link>
+          {stillExists ? (
+            <Link href={pipelinePath(run.pipeline_id)} dir="auto">
+              {run.name}
+            </Link>
+          ) : (
+            <bdi>{run.name}</bdi>
+          )}
         </h1>
         <span role="status">
           <Status state={run.status} />
         </span>
+        {keysWithoutPlan(run).length > 0 && <NoPlanBadge />}
         <p className="dotted">
           <span>{t("pipelines.version", { version: run.version })}</span>
-          <span>{t("pipelineRun.progress", { ...run.progress })}</span>
+          {stillExists === false && <span>{t("pipelineRun.deleted")}</span>}
         </p>
+        <Tally states={run.nodes.map((it) => it.state)} />
       </div>
       {canWrite && run.status === "failed" && (
         <Button
@@ -113,6 +133,12 @@ function Overview({ run }: { run: PipelineRun }) {
             <Remark text={error} />
           </Callout>
         ))}
+      {keysWithoutPlan(run).map((key) => (
+        <Callout key={key} tone="warn">
+          <code>{key}</code>
+          <p>{t("pipelineRun.noPlan")}</p>
+        </Callout>
+      ))}
       {plans.length > 0 && (
         <Section title={t("pipelineRun.plans")}>
           {plans.map((id) => (

@@ -38,11 +38,7 @@ export function Runs() {
                 <td>
                   <Status state={status} />
                 </td>
-                <td>
-                  <span className="figure">
-                    {progress.settled}/{progress.total}
-                  </span>
-                </td>
+                <td>{progress.total}</td>
                 <td>
                   <bdi>{names.member(started_by) ?? t("common.unknown")}</bdi>
                 </td>

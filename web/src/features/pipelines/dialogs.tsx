@@ -1,6 +1,7 @@
 /** The dialogs of pipelines and their runs. */
 
 import { t } from "i18next";
+import { useState } from "react";
 import { useLocation } from "wouter";
 import { useWrite } from "@/api/hooks";
 import type { Pipeline } from "@/api/types";
@@ -10,6 +11,8 @@ import { TextArea, TextField } from "@/ui/fields";
 import { Findings } from "@/ui/flow/Findings";
 import type { Values } from "@/ui/Form";
 import { isolate } from "@/ui/format";
+import { keep, useKept } from "@/ui/kept";
+import { Callout } from "@/ui/states";
 import { draftOf } from "./draft";
 import { INPUT, inputFrom, inputsOf } from "./placeholders";
 
@@ -19,31 +22,59 @@ interface Props {
   onClose: () => void;
 }
 
-export function StartDialog({ pipeline, onClose }: Props & { pipeline: Pipeline }) {
+/** It starts the version that it opened on, and no other. */
+export function StartDialog({ pipeline: latest, onClose }: Props & { pipeline: Pipeline }) {
   const [, navigate] = useLocation();
+  const [pipeline] = useState(latest);
   const start = useWrite("pipeline.start");
+  const { id, version } = pipeline;
+  const isOvertaken = latest.version !== version;
   const paths = inputsOf(draftOf(pipeline).nodes);
   // A control named like a form's own member, such as `elements`, would hide it.
   const fieldOf = (path: string) => `${INPUT}.${path}`;
+  const draftOfField = (path: string) => `input:${id}:${path}`;
   const submit = async (values: Values) => {
     const input = inputFrom(paths.map((path) => [path, values.text(fieldOf(path))]));
-    const run = await start.mutateAsync({ pipeline_id: pipeline.id, input });
+    const run = await start.mutateAsync({ pipeline_id: id, version, input });
+    for (const path of paths) keep(draftOfField(path), "");
     navigate(pipelineRunPath(run.id));
   };
   return (
     <FormDialog
       title={t("pipelines.runTitle", { name: isolate(pipeline.name) })}
       action={t("pipelines.run")}
+      disabled={isOvertaken}
       change={start}
       onSubmit={submit}
       onClose={onClose}
     >
+      <p className="muted">{t("pipelines.version", { version })}</p>
       <Findings violations={[]} warnings={pipeline.warnings} />
       {paths.length === 0 && <p className="muted">{t("pipelines.noInputs")}</p>}
       {paths.map((path) => (
-        <TextArea key={path} rows={3} name={fieldOf(path)} label={path} />
+        <InputField key={path} name={fieldOf(path)} label={path} draftName={draftOfField(path)} />
       ))}
+      {isOvertaken && (
+        <div role="status">
+          <Callout tone="warn">{t("pipelines.runOvertaken", { version: latest.version })}</Callout>
+        </div>
+      )}
     </FormDialog>
+  );
+}
+
+/** What is typed is still there after a look at a newer version. */
+function InputField({ draftName, ...field }: { name: string; label: string; draftName: string }) {
+  const [text, setText] = useKept(draftName);
+  return (
+    <TextArea
+      required
+      ref={(box) => box?.setCustomValidity(text && !text.trim() ? t("pipelines.blankInput") : "")}
+      rows={3}
+      value={text}
+      onChange={(event) => setText(event.target.value)}
+      {...field}
+    />
   );
 }
 

@@ -8,7 +8,7 @@ export const INPUT = "input";
 /** As the server reads them: a source and then fields, in any script. `\{{` is two braces, and no placeholder. */
 const PATTERN = /\\\{\{|\{\{\s*([\p{L}\p{M}\p{Nd}_-]+)((?:\.[\p{L}\p{M}\p{Nd}_-]+)*)\s*\}\}/gu;
 
-const REPLY = ["message", "outcome", "plan_id", "revision", "agent_id", "space_id", "run_id"];
+const REPLY = ["message", "outcome", "plan", "plan_id", "revision", "agent_id", "space_id", "run_id"];
 
 function outputFields({ type, config }: DraftNode) {
   switch (type) {

@@ -1,4 +1,4 @@
-/** The rules that allow, hold or deny an agent's calls. */
+/** The rules that allow, hold or deny an agent's calls, and its changes to files. */
 
 import { t } from "i18next";
 import { Plus, Shield } from "lucide-react";
@@ -9,9 +9,10 @@ import type { Guardrail, Schemas, Settings } from "@/api/types";
 import { Badge } from "@/ui/Badge";
 import { Button } from "@/ui/Button";
 import { FormDialog } from "@/ui/Dialog";
-import { Choice, optionsOf, SelectField, SuggestField, TextField } from "@/ui/fields";
+import { Choice, optionsOf, SelectField, SuggestField, TextArea, TextField } from "@/ui/fields";
 import type { Values } from "@/ui/Form";
 import { Page, Section, Table } from "@/ui/layout";
+import { Segments } from "@/ui/Segments";
 import { Empty } from "@/ui/states";
 import { useAction } from "@/ui/Toast";
 import { RemoveCell } from "./RemoveCell";
@@ -20,6 +21,7 @@ import { SettingSwitch, WithSettings } from "./WithSettings";
 type Verdict = Schemas["Verdict"];
 
 const TONES = { allow: "good", ask: "warn", deny: "bad" } as const;
+const SUBJECTS = ["call", "paths"] as const;
 const COMMON_TOOLS = ["bash", "write_file", "edit_file", "delegate_task"];
 
 const verdicts = () => optionsOf(["allow", "ask", "deny"] as const, (it) => t(`guardrails.verdicts.${it}`));
@@ -44,7 +46,7 @@ function Rules({ rules }: { rules: Guardrail[] }) {
   const isAdmin = useCan().configure;
   const configure = useAction("workspace.configure");
   const [isAdding, setAdding] = useState(false);
-  const columns = [t("guardrails.tool"), t("guardrails.command"), t("guardrails.verdict"), ""];
+  const columns = [t("guardrails.subject"), t("guardrails.matches"), t("guardrails.verdict"), ""];
   const addButton = isAdmin && (
     <Button icon={Plus} onClick={() => setAdding(true)}>
       {t("guardrails.add")}
@@ -57,13 +59,15 @@ function Rules({ rules }: { rules: Guardrail[] }) {
         <Empty icon={Shield} title={t("guardrails.empty")} />
       ) : (
         <Table label={t("guardrails.rules")} columns={columns}>
-          {rules.map(({ tool, command, network, verdict }, index) => (
+          {rules.map(({ tool, command, network, paths = [], verdict }, index) => (
             <tr key={index}>
-              <th scope="row">
-                <code>{tool ?? "bash"}</code>
-              </th>
+              <th scope="row">{paths.length > 0 ? t("guardrails.subjects.paths") : <code>{tool ?? "bash"}</code>}</th>
               <td>
-                {command ? <code>{command}</code> : t("guardrails.any")}{" "}
+                {command || paths.length > 0 ? (
+                  <code className="verbatim">{command ?? paths.join("\n")}</code>
+                ) : (
+                  t("guardrails.any")
+                )}{" "}
                 {network && <Badge>{t("guardrails.network")}</Badge>}
               </td>
               <td>
@@ -77,6 +81,7 @@ function Rules({ rules }: { rules: Guardrail[] }) {
           ))}
         </Table>
       )}
+      <p className="muted">{t("guardrails.ciHint")}</p>
       {isAdding && <RuleDialog rules={rules} onClose={() => setAdding(false)} />}
     </Section>
   );
@@ -84,14 +89,13 @@ function Rules({ rules }: { rules: Guardrail[] }) {
 
 function RuleDialog({ rules, onClose }: { rules: Guardrail[]; onClose: () => void }) {
   const configure = useWrite("workspace.configure");
+  const [subject, setSubject] = useState<(typeof SUBJECTS)[number]>("call");
   const submit = (values: Values) => {
-    const rule = {
-      tool: values.text("tool"),
-      command: values.optional("command"),
-      network: !!values.text("network"),
-      verdict: values.choice<Verdict>("verdict"),
-    };
-    return configure.mutateAsync({ guardrails: [...rules, rule] });
+    const match =
+      subject === "paths"
+        ? { paths: values.lines("paths") }
+        : { tool: values.text("tool"), command: values.optional("command"), network: !!values.text("network") };
+    return configure.mutateAsync({ guardrails: [...rules, { ...match, verdict: values.choice<Verdict>("verdict") }] });
   };
   return (
     <FormDialog
@@ -101,16 +105,37 @@ function RuleDialog({ rules, onClose }: { rules: Guardrail[]; onClose: () => voi
       onSubmit={submit}
       onClose={onClose}
     >
-      <SuggestField
-        required
-        code
-        name="tool"
-        label={t("guardrails.tool")}
-        suggestions={COMMON_TOOLS}
-        defaultValue="bash"
-      />
-      <TextField code name="command" label={t("guardrails.command")} hint={t("guardrails.commandHint")} />
-      <Choice name="network">{t("guardrails.networkChoice")}</Choice>
+      <div>
+        <Segments
+          label={t("guardrails.subject")}
+          value={subject}
+          options={optionsOf(SUBJECTS, (it) => t(`guardrails.subjects.${it}`))}
+          onChange={setSubject}
+        />
+      </div>
+      {subject === "paths" ? (
+        <TextArea
+          required
+          code
+          name="paths"
+          label={t("studio.paths")}
+          hint={t("guardrails.pathsHint")}
+          onChange={({ target }) => target.setCustomValidity(target.value.trim() ? "" : t("pipelines.blankInput"))}
+        />
+      ) : (
+        <>
+          <SuggestField
+            required
+            code
+            name="tool"
+            label={t("guardrails.tool")}
+            suggestions={COMMON_TOOLS}
+            defaultValue="bash"
+          />
+          <TextField code name="command" label={t("guardrails.command")} hint={t("guardrails.commandHint")} />
+          <Choice name="network">{t("guardrails.networkChoice")}</Choice>
+        </>
+      )}
       <SelectField name="verdict" label={t("guardrails.verdict")} options={verdicts()} defaultValue="ask" />
     </FormDialog>
   );

@@ -1,52 +1,77 @@
 /** The bar under a plan: the decision while it is open, and afterwards its progress, its cost and its brake. */
 
+import { useIsMutating } from "@tanstack/react-query";
 import { t } from "i18next";
 import { RotateCw } from "lucide-react";
-import { useState } from "react";
+import { useRef, useState } from "react";
+import { Link } from "wouter";
 import { useWrite } from "@/api/hooks";
-import type { Run } from "@/api/log";
+import type { Log } from "@/api/log";
 import { useCan } from "@/api/session";
 import type { Estimate, Plan } from "@/api/types";
-import { Meter } from "@/ui/Badge";
+import { changesPath } from "@/ui/address";
+import { ApproveButton } from "@/ui/ApproveButton";
+import { useSeenRevision, useTypedCap } from "@/ui/beforeApproval";
 import { Button } from "@/ui/Button";
 import { canBeCancelled, CancelPlanDialog } from "@/ui/CancelPlanDialog";
 import { AssumedNote, Reserved } from "@/ui/costs";
 import { FormDialog } from "@/ui/Dialog";
 import { DOLLARS, TextField } from "@/ui/fields";
-import { Cost } from "@/ui/format";
-import { RejectDialog } from "@/ui/RejectDialog";
-import { toneOf } from "@/ui/Status";
+import { Cost, ExactCost } from "@/ui/format";
+import { LinkNotice } from "@/ui/LinkNotice";
+import { DoneMeter, Tally } from "@/ui/Progress";
+import { stateOfNode } from "@/ui/Status";
 import { useAction } from "@/ui/Toast";
+import { AfterRejection } from "./AfterRejection";
 import { isOpen } from "./edits";
 import { MergeRecovery } from "./MergeRecovery";
 import { CostRange } from "./ranges";
 
-export function ApprovalBar({ plan, merge, estimate }: { plan: Plan; merge?: Run; estimate?: Estimate }) {
+interface Props {
+  plan: Plan;
+  log: Log;
+  estimate?: Estimate;
+  onReject: () => void;
+}
+
+export function ApprovalBar({ plan, log, ...decision }: Props) {
   return (
     <section className="toolbar approval-bar" aria-label={t("studio.bar")}>
-      {isOpen(plan) ? <Decision plan={plan} estimate={estimate} /> : <Execution plan={plan} merge={merge} />}
+      {plan.status === "rejected" ? (
+        <AfterRejection plan={plan} log={log} />
+      ) : isOpen(plan) ? (
+        <Decision plan={plan} {...decision} />
+      ) : (
+        <Execution plan={plan} />
+      )}
     </section>
   );
 }
 
-function Decision({ plan, estimate }: { plan: Plan; estimate?: Estimate }) {
+function Decision({ plan, estimate, onReject }: Omit<Props, "log">) {
   const canDecide = useCan().decide;
   const approve = useAction("plan.approve");
-  const reject = useWrite("plan.reject");
-  const [rejecting, setRejecting] = useState<{ plan_id: string; revision: number }>();
-  const [cap, setCap] = useState<HTMLInputElement | null>(null);
-  const shown = { plan_id: plan.id, revision: plan.revision };
+  const cap = useTypedCap(plan.id);
+  const capField = useRef<HTMLInputElement>(null);
+  const { revision } = plan;
+  const seen = useSeenRevision(plan.id, revision);
+  // The event of a person's own edit can come before the reply which says that it is theirs.
+  const isSaving = useIsMutating({ mutationKey: ["plan.revise"] }) > 0;
 
-  if (plan.status === "rejected") return <p className="muted">{t("studio.rejectedHint")}</p>;
   if (!canDecide) return <p className="muted">{t("request.cannotDecide")}</p>;
 
   // This is no form, because Enter in the cap's field must not start the work.
   const onApprove = () => {
-    if (cap?.reportValidity()) approve.mutate({ ...shown, max_cost_usd: cap.value ? cap.valueAsNumber : undefined });
+    if (capField.current?.reportValidity()) approve.mutate({ plan_id: plan.id, revision, max_cost_usd: cap.usd });
   };
   return (
     <>
-      <p className="grow" role="status">
+      {seen < revision && !isSaving && (
+        <LinkNotice href={changesPath(plan.space_id, plan.id, seen, revision)} action={t("plan.seeChanges")}>
+          {t("plan.changedSince", { seen, revision })}
+        </LinkNotice>
+      )}
+      <p className="approval-estimate" role="status">
         {plan.violations.length > 0 ? (
           <span className="toned" data-tone="bad">
             {t("studio.fixFirst", { count: plan.violations.length })}
@@ -59,42 +84,47 @@ function Decision({ plan, estimate }: { plan: Plan; estimate?: Estimate }) {
       </p>
       <label className="row muted">
         {t("studio.cap")}
-        <input ref={setCap} className="input cap" placeholder={t("common.none")} {...DOLLARS} />
-      </label>
-      <Button onClick={() => setRejecting(shown)}>{t("request.reject")}</Button>
-      <Button variant="primary" disabled={plan.status !== "proposed"} busy={approve.isPending} onClick={onApprove}>
-        {t("studio.approve")}
-      </Button>
-      {rejecting && (
-        <RejectDialog
-          title={t("studio.rejectTitle")}
-          action={t("request.reject")}
-          change={reject}
-          onReject={(reason) => reject.mutateAsync({ ...rejecting, reason })}
-          onClose={() => setRejecting(undefined)}
+        <input
+          ref={capField}
+          className="input cap"
+          placeholder={t("common.none")}
+          value={cap.text}
+          onChange={(event) => cap.setText(event.target.value)}
+          {...DOLLARS}
         />
-      )}
+      </label>
+      <Button onClick={onReject}>{t("request.reject")}</Button>
+      <ApproveButton
+        subject={`${plan.id} ${revision}`}
+        disabled={plan.status !== "proposed" || seen < revision}
+        busy={approve.isPending}
+        onClick={onApprove}
+      >
+        {t("studio.approve")}
+      </ApproveButton>
     </>
   );
 }
 
-function Execution({ plan, merge }: { plan: Plan; merge?: Run }) {
+function Execution({ plan }: { plan: Plan }) {
   const can = useCan();
   const [dialog, setDialog] = useState<"cap" | "cancel">();
   const close = () => setDialog(undefined);
-  const { settled, total } = plan.progress;
+  const states = plan.nodes.map(stateOfNode);
   const isLive = canBeCancelled(plan);
   const failedSteps = plan.nodes.filter((it) => it.state === "failed").length;
-  const hasMergeFailed = plan.status === "failed" && failedSteps === 0;
+  const isOverBudget = plan.paused_by === "workspace";
 
   return (
     <>
-      <span className="figure">{`${settled}/${total}`}</span>
-      <Meter label={t("plan.progress")} share={settled / total} tone={toneOf(plan.status)} />
+      <div className="plan-progress">
+        <Tally states={states} />
+        <DoneMeter states={states} status={plan.status} />
+      </div>
       <div className="plan-costs">
         <p className="dotted">
           <span>
-            {t("studio.cost")} <Cost usd={plan.cost_usd} />
+            {t("studio.cost")} <ExactCost usd={plan.cost_usd} />
           </span>
           {plan.reserved_usd > 0 && <Reserved usd={plan.reserved_usd} />}
           {plan.max_cost_usd != null && (
@@ -105,13 +135,20 @@ function Execution({ plan, merge }: { plan: Plan; merge?: Run }) {
         </p>
         <AssumedNote usd={plan.assumed_usd} />
       </div>
-      {isLive && can.decide && (
+      {isOverBudget && (
+        <Link className="button primary" href="/settings/limits">
+          {t(can.configure ? "studio.changeBudget" : "studio.seeBudget")}
+        </Link>
+      )}
+      {isLive && can.decide && !isOverBudget && (
         <Button variant={plan.status === "paused" ? "primary" : "plain"} onClick={() => setDialog("cap")}>
           {t("studio.changeCap")}
         </Button>
       )}
       {failedSteps > 1 && plan.status !== "cancelled" && can.write && <RetryAll planId={plan.id} />}
-      {hasMergeFailed && can.write && <MergeRecovery planId={plan.id} ending={merge?.ending} />}
+      {plan.status === "failed" && plan.merge && can.write && (
+        <MergeRecovery key={plan.merge.run_id} planId={plan.id} merge={plan.merge} />
+      )}
       {isLive && can.write && (
         <Button variant="danger" onClick={() => setDialog("cancel")}>
           {t("plan.cancel")}

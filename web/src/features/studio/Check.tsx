@@ -10,11 +10,12 @@ export function Check({ node }: { node: PlanNode }) {
     <div className="stack tight">
       <ExactCode text={node.check ?? ""} />
       {node.checkNetwork && (
-        <p>
+        <div>
           <Badge tone="warn" icon={Globe}>
             {t("studio.checkNetwork")}
           </Badge>
-        </p>
+          <p className="muted small">{t("studio.checkNetworkHint")}</p>
+        </div>
       )}
     </div>
   );

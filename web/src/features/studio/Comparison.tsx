@@ -2,30 +2,22 @@
 
 import { t } from "i18next";
 import { Equal, History } from "lucide-react";
+import { useEffect } from "react";
 import { useRead } from "@/api/hooks";
 import type { Body, Plan, Schemas } from "@/api/types";
 import { useParam } from "@/ui/address";
-import { Badge } from "@/ui/Badge";
-import { compareTexts, DiffLines } from "@/ui/Diff";
+import { markSeen, useSeenRevision } from "@/ui/beforeApproval";
 import { SelectField } from "@/ui/fields";
-import { Empty, Loaded, together } from "@/ui/states";
-
-type Node = Schemas["Node"];
-
-const TONES = { added: "good", changed: "warn", removed: "bad" } as const;
-const FIELDS = [
-  ["title", "studio.title"],
-  ["description", "studio.description"],
-  ["dependsOn", "studio.dependsOn"],
-  ["repo", "common.repository"],
-  ["paths", "studio.paths"],
-  ["check", "studio.check"],
-  ["checkNetwork", "studio.checkNetwork"],
-] as const;
+import { Callout, Empty, Loaded, together } from "@/ui/states";
+import { FieldChange, NodeChange } from "./NodeChanges";
 
 export function Comparison({ plan }: { plan: Plan }) {
   const [from = `${plan.revision - 1}`, setFrom] = useParam("from");
-  const [to = `${plan.revision}`, setTo] = useParam("to");
+  const [chosenTo, setTo] = useParam("to");
+  const to = chosenTo ?? `${plan.revision}`;
+  const seen = useSeenRevision(plan.id, plan.revision);
+  // A comparison that has only followed the plan to a new revision is not one that the person has asked to see.
+  const catchesUp = Number(from) <= seen && Number(chosenTo) === plan.revision;
   if (plan.revision === 1)
     return <Empty icon={History} title={t("comparison.onlyOne")} hint={t("comparison.onlyOneHint")} />;
 
@@ -49,18 +41,26 @@ export function Comparison({ plan }: { plan: Plan }) {
           onChange={(event) => setTo(event.target.value)}
         />
       </div>
-      <Revisions plan_id={plan.id} from={Number(from)} to={Number(to)} />
+      {Number(to) !== plan.revision && (
+        <Callout tone="warn">{t("comparison.notLatest", { revision: plan.revision })}</Callout>
+      )}
+      <Revisions pair={{ plan_id: plan.id, from: Number(from), to: Number(to) }} catchesUp={catchesUp} />
     </div>
   );
 }
 
 /** The comparison says which nodes differ, and each revision has their text. */
-function Revisions(pair: Body<"plan.compare">) {
+function Revisions({ pair, catchesUp }: { pair: Body<"plan.compare">; catchesUp: boolean }) {
   const comparison = useRead("plan.compare", pair);
   const before = useRead("plan.get", { plan_id: pair.plan_id, revision: pair.from });
   const after = useRead("plan.get", { plan_id: pair.plan_id, revision: pair.to });
+  const all = together(comparison, before, after);
+  const isShown = all.data !== undefined;
+  useEffect(() => {
+    if (catchesUp && isShown) markSeen(pair.plan_id, pair.to);
+  }, [catchesUp, isShown, pair.plan_id, pair.to]);
   return (
-    <Loaded query={together(comparison, before, after)}>
+    <Loaded query={all}>
       {([comparison, before, after]) => <Differences comparison={comparison} before={before} after={after} />}
     </Loaded>
   );
@@ -85,31 +85,5 @@ function Differences({ comparison, before, after }: { comparison: Schemas["Compa
       )}
       {changes}
     </>
-  );
-}
-
-function NodeChange({ kind, before, after }: { kind: keyof typeof TONES; before?: Node; after?: Node }) {
-  const key = (after ?? before)?.key;
-  const text = (value?: string | string[] | boolean | null) => [value || []].flat().join("\n");
-  return (
-    <article className="card padded stack tight" aria-label={key}>
-      <div className="row">
-        <Badge tone={TONES[kind]}>{t(`comparison.${kind}`)}</Badge>
-        <code>{key}</code>
-      </div>
-      {FIELDS.map(([field, label]) => (
-        <FieldChange key={field} name={t(label)} before={text(before?.[field])} after={text(after?.[field])} />
-      ))}
-    </article>
-  );
-}
-
-function FieldChange({ name, before, after }: { name: string; before: string; after: string }) {
-  if (before === after) return null;
-  return (
-    <div>
-      <p className="caption">{name}</p>
-      <DiffLines lines={compareTexts(before, after)} />
-    </div>
   );
 }

@@ -1,26 +1,29 @@
 /** One step: what it says, what it waits for, what it costs, and what it has done. */
 
 import { t } from "i18next";
-import { Pencil, RotateCw, SkipForward, Trash2, X } from "lucide-react";
-import { useState } from "react";
+import { Pencil, Trash2, X } from "lucide-react";
+import { useWaiting } from "@/api/inbox";
 import { isActive, type Log } from "@/api/log";
 import { useCan } from "@/api/session";
 import type { Plan } from "@/api/types";
 import { Badge } from "@/ui/Badge";
 import { Button, IconButton } from "@/ui/Button";
 import { PlanChanges } from "@/ui/Changes";
+import { EvidenceDetails } from "@/ui/Evidence";
 import { Findings } from "@/ui/flow/Findings";
 import { NodePanel } from "@/ui/flow/NodePanel";
-import { Cost } from "@/ui/format";
+import { ExactCost } from "@/ui/format";
 import { Detail, Section } from "@/ui/layout";
 import { Markdown } from "@/ui/Markdown";
+import { Request } from "@/ui/Request";
 import { StateIcon, Status } from "@/ui/Status";
 import { StopButton } from "@/ui/StopButton";
-import { useAction } from "@/ui/Toast";
 import { Transcript } from "@/ui/Transcript";
 import { Check } from "./Check";
-import { RemoveStepDialog, StepDialog } from "./dialogs";
 import { EstimateDetails } from "./ranges";
+import { ReviewMark } from "./ReviewMark";
+import { SteerBox } from "./SteerBox";
+import { StepRecovery } from "./StepRecovery";
 import type { Step } from "./steps";
 
 const RECENT_ENTRIES = 12;
@@ -30,16 +33,20 @@ interface Props {
   step: Step;
   steps: Step[];
   log: Log;
-  canEdit: boolean;
+  /** Left out for a step that this person cannot change. */
+  onEdit?: (dialog: "step" | "remove") => void;
   onChoose: (id?: string) => void;
 }
 
-export function Inspector({ plan, step, steps, log, canEdit, onChoose }: Props) {
+export function Inspector({ plan, step, steps, log, onEdit, onChoose }: Props) {
+  const canWrite = useCan().write;
   const { node } = step;
   const runs = [...log.runs.values()].filter(
     ({ brief }) => brief && "key" in brief && brief.plan_id === plan.id && brief.key === node.key,
   );
   const activeRun = runs.findLast(isActive);
+  const review = useWaiting().data?.find((it) => it.id === node.review_id);
+  const hasChanges = !!node.run_id && ["done", "failed", "skipped"].includes(node.state);
   const dependents = steps.filter((it) => it.dependsOn.includes(node.key)).map((it) => it.id);
 
   return (
@@ -47,19 +54,30 @@ export function Inspector({ plan, step, steps, log, canEdit, onChoose }: Props) 
       <div className="stack tight">
         <div className="row">
           <Status state={step.state} />
-          {step.critical >= 0 && <Badge tone="accent">{t("studio.criticalPath")}</Badge>}
           <span className="grow" />
           {activeRun && <StopButton runId={activeRun.id} name={node.title} />}
-          {canEdit && <EditButtons plan={plan} step={step} onChoose={onChoose} />}
+          {onEdit && <IconButton icon={Pencil} label={t("studio.editStep")} onClick={() => onEdit("step")} />}
+          {onEdit && <IconButton icon={Trash2} label={t("studio.removeStep")} onClick={() => onEdit("remove")} />}
           <IconButton icon={X} label={t("common.close")} onClick={() => onChoose(undefined)} />
         </div>
         <h2>
           <bdi>{node.title}</bdi>
         </h2>
-        <Markdown text={node.description} />
+        <div className="row wrap step-marks">
+          {step.critical >= 0 && <Badge tone="accent">{t("studio.criticalPath")}</Badge>}
+          {node.review && <ReviewMark />}
+        </div>
       </div>
+      {node.state === "failed" && <StepRecovery plan={plan} node={node} />}
+      {review && <Request key={review.id} id={review.id} matter={review} />}
+      {node.evidence && !review && (
+        <Section title={t("evidence.title")}>
+          <EvidenceDetails evidence={node.evidence} />
+        </Section>
+      )}
+      <Markdown text={node.description} />
+      {canWrite && <SteerBox planId={plan.id} stepKey={node.key} title={node.title} runId={activeRun?.id} />}
       <Findings violations={step.violations} warnings={plan.warnings.filter((it) => it.keys.includes(node.key))} />
-      {node.state === "failed" && plan.status !== "cancelled" && <Recovery planId={plan.id} stepKey={node.key} />}
 
       <dl className="details">
         <Detail term={t("studio.key")}>
@@ -84,7 +102,7 @@ export function Inspector({ plan, step, steps, log, canEdit, onChoose }: Props) 
         {step.estimate && <EstimateDetails of={step.estimate} />}
         {node.run_id && (
           <Detail term={t("studio.cost")}>
-            <Cost usd={node.cost_usd} />
+            <ExactCost usd={node.cost_usd} />
           </Detail>
         )}
       </dl>
@@ -94,11 +112,17 @@ export function Inspector({ plan, step, steps, log, canEdit, onChoose }: Props) 
           <Check node={node} />
         </Section>
       )}
-      {(node.state === "done" || node.state === "failed") && <PlanChanges planId={plan.id} stepKey={node.key} />}
+      {hasChanges && (
+        <PlanChanges
+          planId={plan.id}
+          stepKey={node.key}
+          hint={node.state === "skipped" ? t("studio.notDelivered") : undefined}
+        />
+      )}
       {runs.length > 0 && (
         <Section title={t("studio.transcript")}>
           {runs.map((run) => (
-            <Transcript key={run.id} run={run} recent={RECENT_ENTRIES} />
+            <Transcript key={run.id} run={run} recent={RECENT_ENTRIES} omits={review?.id} />
           ))}
         </Section>
       )}
@@ -111,7 +135,7 @@ function Neighbours({ ids, steps, onChoose }: { ids: string[]; steps: Step[]; on
   return (
     <div className="row wrap neighbour-steps">
       {ids.map((id) => {
-        const state = steps.find((it) => it.id === id)?.node.state;
+        const state = steps.find((it) => it.id === id)?.state;
         return (
           <Button key={id} disabled={!state} onClick={() => onChoose(id)}>
             {state && <StateIcon state={state} />}
@@ -119,36 +143,6 @@ function Neighbours({ ids, steps, onChoose }: { ids: string[]; steps: Step[]; on
           </Button>
         );
       })}
-    </div>
-  );
-}
-
-function EditButtons({ plan, step, onChoose }: Pick<Props, "plan" | "step" | "onChoose">) {
-  const [dialog, setDialog] = useState<"edit" | "remove">();
-  const close = () => setDialog(undefined);
-  return (
-    <>
-      <IconButton icon={Pencil} label={t("studio.editStep")} onClick={() => setDialog("edit")} />
-      <IconButton icon={Trash2} label={t("studio.removeStep")} onClick={() => setDialog("remove")} />
-      {dialog === "edit" && <StepDialog plan={plan} index={step.index} onSaved={onChoose} onClose={close} />}
-      {dialog === "remove" && <RemoveStepDialog plan={plan} index={step.index} onClose={close} />}
-    </>
-  );
-}
-
-function Recovery({ planId, stepKey }: { planId: string; stepKey: string }) {
-  const retry = useAction("ticket.retry");
-  const skip = useAction("ticket.skip");
-  const ticket = { plan_id: planId, key: stepKey };
-  if (!useCan().write) return null;
-  return (
-    <div className="row">
-      <Button variant="primary" icon={RotateCw} busy={retry.isPending} onClick={() => retry.mutate(ticket)}>
-        {t("studio.retry")}
-      </Button>
-      <Button icon={SkipForward} busy={skip.isPending} onClick={() => skip.mutate(ticket)}>
-        {t("studio.skip")}
-      </Button>
     </div>
   );
 }

@@ -2,52 +2,79 @@
 
 import { t } from "i18next";
 import { useState } from "react";
-import { useWrite } from "@/api/hooks";
-import type { Run } from "@/api/log";
+import { useRead, useWrite } from "@/api/hooks";
+import { useCan } from "@/api/session";
+import type { Schemas } from "@/api/types";
 import { Button } from "@/ui/Button";
+import { RunChanges, useRunDiff } from "@/ui/Changes";
 import { FormDialog } from "@/ui/Dialog";
-import { Remark } from "@/ui/Remark";
-import { Callout } from "@/ui/states";
+import { Section } from "@/ui/layout";
+import { Callout, Loaded } from "@/ui/states";
 import { useAction } from "@/ui/Toast";
+import { Ending } from "@/ui/Transcript";
 
-export function MergeRecovery({ planId, ending }: { planId: string; ending: Run["ending"] }) {
+const WORDS = {
+  check_failed: { action: "studio.publishAnyway", title: "studio.publishTitle", hint: "studio.publishHint" },
+  withheld: { action: "studio.deliverAnyway", title: "studio.deliverTitle", hint: "studio.deliverHint" },
+} as const;
+
+export function MergeRecovery({
+  planId,
+  merge: { run_id, outcome },
+}: {
+  planId: string;
+  merge: Schemas["FailedMerge"];
+}) {
+  const canDecide = useCan().decide;
   const retry = useAction("ticket.retry");
-  const skip = useAction("ticket.skip");
+  const [isAsking, setAsking] = useState(false);
+  const canOverrule = outcome === "check_failed" || (outcome === "withheld" && canDecide);
   return (
     <>
       <Button variant="primary" busy={retry.isPending} onClick={() => retry.mutate({ plan_id: planId })}>
         {t("studio.retryMerge")}
       </Button>
-      {ending?.outcome === "check_failed" && (
-        <Button busy={skip.isPending} onClick={() => skip.mutate({ plan_id: planId })}>
-          {t("studio.publishAnyway")}
-        </Button>
+      {canOverrule && <Button onClick={() => setAsking(true)}>{t(WORDS[outcome].action)}</Button>}
+      {canOverrule && isAsking && (
+        <OverruleDialog planId={planId} runId={run_id} outcome={outcome} onClose={() => setAsking(false)} />
       )}
-      {ending?.outcome === "withheld" && <DeliverAnyway planId={planId} findings={ending.error} />}
     </>
   );
 }
 
-/** A push cannot be taken back, so this asks first. */
-function DeliverAnyway({ planId, findings }: { planId: string; findings?: string | null }) {
+interface DialogProps {
+  planId: string;
+  runId: string;
+  outcome: keyof typeof WORDS;
+  onClose: () => void;
+}
+
+/** A push cannot be taken back, so this first shows what is wrong and all that would be pushed. */
+function OverruleDialog({ planId, runId, outcome, onClose }: DialogProps) {
   const skip = useWrite("ticket.skip");
-  const [isAsking, setAsking] = useState(false);
+  const run = useRead("run.get", { run_id: runId });
+  const diff = useRunDiff(runId);
+  const isShown = !!run.data && !!diff.data;
+  const words = WORDS[outcome];
   return (
-    <>
-      <Button onClick={() => setAsking(true)}>{t("studio.deliverAnyway")}</Button>
-      {isAsking && (
-        <FormDialog
-          danger
-          title={t("studio.deliverTitle")}
-          action={t("studio.deliverAnyway")}
-          change={skip}
-          onSubmit={() => skip.mutateAsync({ plan_id: planId, pass_findings: true })}
-          onClose={() => setAsking(false)}
-        >
-          <Remark text={findings} />
-          <Callout tone="warn">{t("studio.deliverHint")}</Callout>
-        </FormDialog>
+    <FormDialog
+      danger
+      wide
+      title={t(words.title)}
+      action={t(words.action)}
+      approves={`${runId} ${isShown}`}
+      disabled={!isShown}
+      change={skip}
+      onSubmit={() => skip.mutateAsync({ plan_id: planId, pass_findings: outcome === "withheld" })}
+      onClose={onClose}
+    >
+      <Loaded query={run}>{(run) => <Ending ending={run} />}</Loaded>
+      <Callout tone="warn">{t(words.hint)}</Callout>
+      {diff.data?.length !== 0 && (
+        <Section title={t("changes.title")}>
+          <RunChanges runId={runId} toApprove />
+        </Section>
       )}
-    </>
+    </FormDialog>
   );
 }

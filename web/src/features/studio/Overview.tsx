@@ -4,9 +4,11 @@ import type { UseQueryResult } from "@tanstack/react-query";
 import { t } from "i18next";
 import type { Run } from "@/api/log";
 import type { Estimate, Plan } from "@/api/types";
+import { AskToMend } from "@/ui/AskToMend";
 import { Branches } from "@/ui/Branches";
 import { PlanChanges } from "@/ui/Changes";
 import { DelayNote } from "@/ui/DelayNote";
+import { EvidenceSummary, hasEvidence } from "@/ui/EvidenceSummary";
 import { Findings } from "@/ui/flow/Findings";
 import { Detail, Section } from "@/ui/layout";
 import { Remark } from "@/ui/Remark";
@@ -24,6 +26,7 @@ interface Props {
 
 export function Overview({ plan, merge, estimate, onChoose }: Props) {
   const checked = plan.nodes.filter((it) => it.check);
+  const reviewed = plan.nodes.filter((it) => it.review);
   const hasFollowUps = merge?.ending?.branches.some(({ commit }) => plan.branches.every((it) => it.commit !== commit));
   return (
     <aside className="side-panel inspector stack" aria-label={t("studio.overview")} tabIndex={0}>
@@ -32,11 +35,17 @@ export function Overview({ plan, merge, estimate, onChoose }: Props) {
           <Remark text={plan.reason} />
         </Callout>
       )}
+      {plan.status === "failed" && !plan.amendment && <AskToMend planId={plan.id} spaceId={plan.space_id} />}
       {merge?.delay && <DelayNote run={merge} delay={merge.delay} />}
       <Findings violations={plan.violations} warnings={plan.warnings} />
       {plan.branches.length > 0 && (
         <Section title={t("studio.branches")}>
           <Branches branches={plan.branches} />
+        </Section>
+      )}
+      {hasEvidence(plan) && (
+        <Section title={t("evidence.title")}>
+          <EvidenceSummary plan={plan} />
         </Section>
       )}
       {plan.status === "completed" && (
@@ -49,8 +58,24 @@ export function Overview({ plan, merge, estimate, onChoose }: Props) {
           <Loaded query={estimate}>{(estimate) => <Totals estimate={estimate} />}</Loaded>
         )}
       </Section>
+      {reviewed.length > 0 && (
+        <Section title={t("studio.reviews")} hint={t("studio.reviewsHint")}>
+          {reviewed.map((node, index) => (
+            <button key={index} type="button" className="fold-toggle" onClick={() => onChoose(node.key)}>
+              <code>{node.key}</code>
+            </button>
+          ))}
+        </Section>
+      )}
       {checked.length > 0 && (
-        <Section title={t("studio.checks")} hint={isOpen(plan) ? t("studio.checksHint") : undefined}>
+        <Section
+          title={t("studio.checks")}
+          hint={
+            isOpen(plan)
+              ? t(checked.some((it) => it.checkNetwork) ? "studio.checksHintNetwork" : "studio.checksHint")
+              : undefined
+          }
+        >
           {checked.map((node, index) => (
             <div key={index}>
               <button type="button" className="fold-toggle" onClick={() => onChoose(node.key)}>

@@ -5,13 +5,16 @@ import { CircleAlert } from "lucide-react";
 import { memo } from "react";
 import type { Plan } from "@/api/types";
 import { Badge } from "@/ui/Badge";
+import { markEdited } from "@/ui/beforeApproval";
+import { EvidenceBadges } from "@/ui/Evidence";
 import { setDependency } from "@/ui/flow/edits";
 import { type Face, FlowGraph } from "@/ui/flow/FlowGraph";
-import { Cost } from "@/ui/format";
+import { ExactCost } from "@/ui/format";
 import { StateIcon, toneOf } from "@/ui/Status";
 import { useAction } from "@/ui/Toast";
-import { nodesOf } from "./edits";
+import { isOpen, nodesOf } from "./edits";
 import { CostRange } from "./ranges";
+import { ReviewMark } from "./ReviewMark";
 import type { Step } from "./steps";
 
 interface Props {
@@ -23,7 +26,9 @@ interface Props {
 }
 
 export const PlanGraph = memo(function PlanGraph({ plan, steps, chosen, canEdit, onChoose }: Props) {
-  const revise = useAction("plan.revise");
+  const revise = useAction("plan.revise", {
+    onSuccess: ({ revision }, edited) => markEdited(plan.id, edited.revision, revision),
+  });
   const depend = (from: Step, to: Step, isWanted: boolean) => {
     if (to.dependsOn.includes(from.node.key) === isWanted) return;
     const nodes = setDependency(nodesOf(plan), to.index, from.node.key, isWanted);
@@ -35,6 +40,7 @@ export const PlanGraph = memo(function PlanGraph({ plan, steps, chosen, canEdit,
       label={t("studio.graph")}
       vertices={steps}
       faceOf={faceOf}
+      lines={isOpen(plan) && !plan.nodes.some((it) => it.review) ? 2 : 3}
       chosenId={chosen?.id}
       onChoose={onChoose}
       onDepend={canEdit ? depend : undefined}
@@ -55,7 +61,7 @@ const faceOf = (step: Step): Face => ({
 });
 
 function StepLines({ step }: { step: Step }) {
-  const { key, title, state, cost_usd } = step.node;
+  const { key, title, state, cost_usd, evidence, review } = step.node;
   const [violation] = step.violations;
   return (
     <>
@@ -76,11 +82,14 @@ function StepLines({ step }: { step: Step }) {
           step.estimate?.cost_usd && <CostRange range={step.estimate.cost_usd} />
         ) : (
           <>
-            {cost_usd != null && <Cost usd={cost_usd} />}
+            {cost_usd != null && <ExactCost usd={cost_usd} />}
             <span className="toned">{t(`state.${step.state}`)}</span>
           </>
         )}
       </div>
+      {(evidence || review) && (
+        <div className="row step-marks">{evidence ? <EvidenceBadges brief evidence={evidence} /> : <ReviewMark />}</div>
+      )}
     </>
   );
 }

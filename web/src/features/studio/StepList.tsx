@@ -3,10 +3,12 @@
 import { t } from "i18next";
 import { memo } from "react";
 import { Badge } from "@/ui/Badge";
-import { Cost } from "@/ui/format";
+import { EvidenceBadges } from "@/ui/Evidence";
+import { ExactCost } from "@/ui/format";
 import { Table } from "@/ui/layout";
 import { Status } from "@/ui/Status";
 import { CostRange } from "./ranges";
+import { ReviewMark } from "./ReviewMark";
 import type { Step } from "./steps";
 
 export const StepList = memo(function StepList({
@@ -31,6 +33,8 @@ export const StepList = memo(function StepList({
               <div className="row wrap">
                 <code className="muted">{step.node.key}</code>
                 {step.critical >= 0 && <Badge tone="accent">{t("studio.criticalPath")}</Badge>}
+                {step.node.review && <ReviewMark />}
+                {step.node.evidence && <EvidenceBadges evidence={step.node.evidence} />}
                 {step.violations.map(({ code }, index) => (
                   <Badge key={index} tone="bad">
                     {t(`violation.${code}`)}
@@ -45,7 +49,7 @@ export const StepList = memo(function StepList({
             <td>
               <CostRange range={step.estimate?.cost_usd} />
             </td>
-            <td>{step.node.run_id && <Cost usd={step.node.cost_usd} />}</td>
+            <td>{step.node.run_id && <ExactCost usd={step.node.cost_usd} />}</td>
           </tr>
         ))}
       </Table>

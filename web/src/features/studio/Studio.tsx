@@ -3,38 +3,58 @@
 import { t } from "i18next";
 import { Pencil, Plus } from "lucide-react";
 import { useMemo, useState } from "react";
+import { useLocation } from "wouter";
 import { useLivePlan, useRead } from "@/api/hooks";
 import type { Log } from "@/api/log";
 import { useCan } from "@/api/session";
 import type { Plan } from "@/api/types";
-import { useParam, useWordParam } from "@/ui/address";
+import { amendmentPath, planPath, useParam, useWordParam } from "@/ui/address";
+import { Badge } from "@/ui/Badge";
 import { Button, IconButton } from "@/ui/Button";
 import { optionsOf } from "@/ui/fields";
+import { LinkNotice } from "@/ui/LinkNotice";
+import { Reviser } from "@/ui/Reviser";
 import { Segments } from "@/ui/Segments";
 import { Loaded } from "@/ui/states";
 import { Status } from "@/ui/Status";
+import { AmendmentView } from "./AmendmentView";
 import { ApprovalBar } from "./ApprovalBar";
 import { Comparison } from "./Comparison";
-import { GoalDialog, StepDialog } from "./dialogs";
-import { isOpen } from "./edits";
+import { GoalDialog, RemoveStepDialog } from "./dialogs";
+import { indexIn, isAmendable, isFinished, isOpen, nodesOf, type Place, written } from "./edits";
 import { Inspector } from "./Inspector";
 import { Overview } from "./Overview";
 import { PlanGraph } from "./PlanGraph";
+import { RejectPlanDialog } from "./RejectPlanDialog";
+import { useLatest } from "./revising";
+import { StepDialog } from "./StepDialog";
 import { StepList } from "./StepList";
 import { delaysOf, type StepDelay, stepsOf } from "./steps";
 import "./studio.css";
 
-const VIEWS = ["graph", "list", "revisions"] as const;
+const VIEWS = ["graph", "list", "revisions", "amendment"] as const;
+
+/** These belong to the whole of Plan Studio, so that no change of the plan can close one on what is being typed. */
+type OpenDialog =
+  | { kind: "goal" }
+  | { kind: "step"; opened?: Place }
+  | { kind: "remove"; opened: Place }
+  | { kind: "reject"; revision: number; isAmendment: boolean };
 
 export function Studio({ planId, log }: { planId: string; log: Log }) {
   return <Loaded query={useLivePlan(planId)}>{(plan) => <Workbench plan={plan} log={log} />}</Loaded>;
 }
 
 function Workbench({ plan, log }: { plan: Plan; log: Log }) {
+  const [, navigate] = useLocation();
   const [view, setView] = useWordParam("view", VIEWS);
   const [chosenId, choose] = useParam("step");
-  const [dialog, setDialog] = useState<"goal" | "step">();
-  const canEdit = useCan().write && isOpen(plan);
+  const [dialog, setDialog] = useState<OpenDialog>();
+  const [openedAmendment, setOpenedAmendment] = useState<number>();
+  const latest = useLatest(plan);
+  const canWrite = useCan().write;
+  const canRevise = canWrite && isOpen(plan);
+  const canEdit = canRevise || (canWrite && isAmendable(plan));
   const estimate = useEstimate(plan);
   const merge = [...log.runs.values()].findLast((run) => run.mergeOf === plan.id);
   // The log changes with every token, and the graph and the list must not be drawn again for that.
@@ -44,42 +64,68 @@ function Workbench({ plan, log }: { plan: Plan; log: Log }) {
     [plan, estimate.data, delays],
   );
   const chosen = steps.find((it) => it.id === chosenId);
+  const views = VIEWS.filter((it) => it !== "amendment" || plan.amendment || view === it);
   const close = () => setDialog(undefined);
+  // Whatever waits when the person next comes to that view is new to them anyway.
+  if (view !== "amendment" && openedAmendment !== undefined && !dialog) setOpenedAmendment(undefined);
+
+  /** A step opens as a waiting amendment has it, unless that has removed it. */
+  const edit = (kind: "step" | "remove", key: string, index = -1) => {
+    const nodes = nodesOf(latest ?? plan);
+    const shown = [plan.nodes[index], ...nodes].find((it) => it?.key === key);
+    if (!shown) return;
+    const place = { node: written(shown), index };
+    setDialog({ kind, opened: { ...place, node: nodes[indexIn(nodes, place)] ?? place.node } });
+  };
+  const showView = (next: typeof view) => {
+    // On a narrow screen a step's panel would hide the view.
+    if (matchMedia("(width < 900px)").matches) choose(undefined);
+    setView(next);
+  };
+  const showAmendment = (revision: number) => {
+    setOpenedAmendment(revision);
+    navigate(amendmentPath(plan.space_id, plan.id), { replace: true });
+  };
 
   return (
     <div className="fill">
       <div className="toolbar">
-        <div className="plan-heading">
-          <div className="row">
-            <h2 dir="auto">{plan.goal}</h2>
-            {canEdit && <IconButton icon={Pencil} label={t("studio.editGoal")} onClick={() => setDialog("goal")} />}
-          </div>
-          <div className="row">
-            <Status state={plan.status} />
-            <p className="dotted">
-              <span>{t("plan.revision", { revision: plan.revision })}</span>
-              <span>{t("plan.steps", { count: steps.length })}</span>
-            </p>
-          </div>
-        </div>
+        <Heading plan={plan} onEditGoal={canRevise ? () => setDialog({ kind: "goal" }) : undefined} />
         {canEdit && (
-          <Button icon={Plus} onClick={() => setDialog("step")}>
+          <Button icon={Plus} onClick={() => setDialog({ kind: "step" })}>
             {t("studio.addStep")}
           </Button>
         )}
         <Segments
           label={t("studio.view")}
           value={view}
-          options={optionsOf(VIEWS, (it) => t(`studio.${it}`))}
-          onChange={setView}
+          options={optionsOf(views, (it) => t(`studio.${it}`))}
+          onChange={showView}
         />
       </div>
+      {plan.amendment && view !== "amendment" && (
+        <div className="toolbar">
+          <LinkNotice href={amendmentPath(plan.space_id, plan.id)} action={t("plan.reviewAmendment")}>
+            {t("plan.amendmentWaits", { revision: plan.amendment.revision })}
+          </LinkNotice>
+        </div>
+      )}
       <div className="split">
         {view === "graph" && (
-          <PlanGraph plan={plan} steps={steps} chosen={chosen} canEdit={canEdit} onChoose={choose} />
+          <PlanGraph plan={plan} steps={steps} chosen={chosen} canEdit={canRevise} onChoose={choose} />
         )}
         {view === "list" && <StepList steps={steps} chosen={chosen} onChoose={choose} />}
         {view === "revisions" && <Comparison key={plan.revision} plan={plan} />}
+        {view === "amendment" && (
+          <AmendmentView
+            plan={plan}
+            opened={openedAmendment}
+            onOpen={setOpenedAmendment}
+            onEdit={edit}
+            onReject={(revision) => setDialog({ kind: "reject", revision, isAmendment: true })}
+            onApproved={() => navigate(planPath(plan.space_id, plan.id), { replace: true })}
+          />
+        )}
         {chosen ? (
           <Inspector
             key={chosen.id}
@@ -87,16 +133,51 @@ function Workbench({ plan, log }: { plan: Plan; log: Log }) {
             step={chosen}
             steps={steps}
             log={log}
-            canEdit={canEdit}
+            onEdit={
+              canEdit && !isFinished(chosen.node) ? (kind) => edit(kind, chosen.node.key, chosen.index) : undefined
+            }
             onChoose={choose}
           />
         ) : (
           <Overview plan={plan} merge={merge} estimate={estimate} onChoose={choose} />
         )}
       </div>
-      <ApprovalBar plan={plan} merge={merge} estimate={estimate.data} />
-      {dialog === "goal" && <GoalDialog plan={plan} onClose={close} />}
-      {dialog === "step" && <StepDialog plan={plan} onSaved={choose} onClose={close} />}
+      <ApprovalBar
+        plan={plan}
+        log={log}
+        estimate={estimate.data}
+        onReject={() => setDialog({ kind: "reject", revision: plan.revision, isAmendment: false })}
+      />
+      {dialog?.kind === "goal" && <GoalDialog plan={plan} onClose={close} />}
+      {dialog?.kind === "step" && (
+        <StepDialog plan={plan} opened={dialog.opened} onRevised={choose} onAmended={showAmendment} onClose={close} />
+      )}
+      {dialog?.kind === "remove" && (
+        <RemoveStepDialog plan={plan} opened={dialog.opened} onAmended={showAmendment} onClose={close} />
+      )}
+      {dialog?.kind === "reject" && (
+        <RejectPlanDialog plan={plan} revision={dialog.revision} isAmendment={dialog.isAmendment} onClose={close} />
+      )}
+    </div>
+  );
+}
+
+function Heading({ plan, onEditGoal }: { plan: Plan; onEditGoal?: () => void }) {
+  return (
+    <div className="plan-heading">
+      <div className="row">
+        <h2 dir="auto">{plan.goal}</h2>
+        {onEditGoal && <IconButton icon={Pencil} label={t("studio.editGoal")} onClick={onEditGoal} />}
+      </div>
+      <div className="row wrap">
+        <Status state={plan.status} />
+        {plan.status === "completed" && plan.reason && <Badge tone="warn">{t("studio.publishedUnchecked")}</Badge>}
+        <p className="dotted">
+          <span>{t("plan.revision", { revision: plan.revision })}</span>
+          <Reviser userId={plan.revised_by} />
+          <span>{t("plan.steps", { count: plan.nodes.length })}</span>
+        </p>
+      </div>
     </div>
   );
 }

@@ -2,14 +2,14 @@
 
 import { type Delay, delayedBy, type Log } from "@/api/log";
 import type { Estimate, Plan, PlanNode, Schemas } from "@/api/types";
-import type { State } from "@/ui/Status";
+import { type State, stateOfNode } from "@/ui/Status";
 
 export interface Step {
   /** Its key, unless a draft has that key twice. */
   id: string;
   index: number;
   node: PlanNode;
-  /** The node's, with a wait for the git host or the model told apart from a wait for a person. */
+  /** The node's, with each kind of wait told apart, and a stop from a failure. */
   state: State;
   dependsOn: string[];
   violations: Schemas["Violation"][];
@@ -38,7 +38,7 @@ export function stepsOf(plan: Plan, estimate: Estimate | undefined, delays: Step
       id,
       index,
       node,
-      state: node.state === "waiting" && cause ? delayedBy(cause) : node.state,
+      state: node.state === "waiting" && cause ? delayedBy(cause) : stateOfNode(node),
       dependsOn: [...new Set(node.dependsOn)],
       violations: plan.violations.filter((it) => it.keys.includes(node.key)),
       estimate: estimates.get(node.key),

@@ -1,6 +1,7 @@
 export const pipelines = {
   pipelines: {
     addNode: "Add node",
+    blankInput: "Write more than spaces.",
     changeKey: "Change key",
     connectHint: "Drag from the foot of a node to another to order them",
     create: "New pipeline",
@@ -32,6 +33,8 @@ export const pipelines = {
     removeNode: "Remove node",
     removeNodeHint: "The nodes that wait for it will wait for its dependencies instead.",
     run: "Run",
+    runOvertaken:
+      "Someone has saved version {{version}} since you opened this. Close this, look at that version, and run it from there. Your inputs are kept.",
     runTitle: "Run {{name}}",
     savedAt: "Last saved",
     saveFirst: "Save your changes first",
@@ -49,7 +52,7 @@ export const pipelines = {
     team: "Dispatch a team",
   },
   nodeTypeHint: {
-    agent: "Gives an agent one turn, and passes on its last message and any plan.",
+    agent: "Gives an agent one turn. It passes on its last message as “message”, and the text of any plan as “plan”.",
     decisions: "Records a meeting's decisions in memory.",
     space: "Opens a conversation that later nodes, and people, can join.",
     team: "Gives a team one prompt. Each member works in a hidden conversation.",
@@ -92,14 +95,15 @@ export const pipelines = {
     cancelHint: "Its agents stop, and it cannot be resumed. Its conversations and plans stay.",
     cancelTitle: "Cancel this run?",
     cut: "The rest is too long to show here. The conversations have it all.",
+    deleted: "The pipeline has been deleted",
     ended: "Ended",
     noPlan: "The agent finished without a plan.",
+    noPlanShort: "No plan",
     openSpace: "Open the conversation",
     output: "Output",
     overview: "Run overview",
     pipeline: "Pipeline",
     plans: "Plans",
-    progress: "{{settled}} of {{total}} settled",
     recorded_one: "{{count}} decision is in memory",
     recorded_other: "{{count}} decisions are in memory",
     retryAll: "Retry what failed",

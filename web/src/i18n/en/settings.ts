@@ -150,14 +150,21 @@ export const settings = {
   guardrails: {
     add: "Add rule",
     any: "Any",
+    ciHint:
+      "With no rule, a change to CI configuration that the approved plan did not name asks a person before it is delivered. A rule that allows those paths lifts that.",
     command: "Command",
     commandHint: "For bash: the words that it starts with, such as “git push”.",
     empty: "No rules",
-    hint: "Which of an agent's calls run, which wait for a person, and which are refused.",
+    hint: "Which of an agent's calls and changes go ahead, which wait for a person, and which are refused.",
+    matches: "Command or paths",
     network: "Network",
     networkChoice: "The rule is about using the network",
+    pathsHint:
+      "One file or folder to a line, however it is changed. * and ** are wildcards, and a name with no / before its end matches at any depth.",
     rules: "Rules",
-    rulesHint: "Of the rules that match a call, the strictest wins.",
+    rulesHint: "Of the rules that match, the strictest wins.",
+    subject: "Applies to",
+    subjects: { call: "A call", paths: "Changes to files" },
     tool: "Tool",
     unlisted: "Commands that no rule matches",
     unlistedHint:

@@ -3,6 +3,7 @@ import type { pipelines as english } from "@/i18n/en/pipelines";
 export const pipelines: typeof english = {
   pipelines: {
     addNode: "نوڈ شامل کریں",
+    blankInput: "خالی جگہوں کے علاوہ بھی کچھ لکھیں۔",
     changeKey: "کلید بدلیں",
     connectHint: "ترتیب دینے کے لیے ایک نوڈ کے نیچے سے دوسرے تک کھینچیں",
     create: "نئی پائپ لائن",
@@ -33,6 +34,8 @@ export const pipelines: typeof english = {
     removeNode: "نوڈ نکال دیں",
     removeNodeHint: "جو نوڈز اس کے منتظر ہیں وہ اب اس سے پہلے والے نوڈز کا انتظار کریں گے۔",
     run: "چلائیں",
+    runOvertaken:
+      "آپ کے اسے کھولنے کے بعد کسی نے نسخہ {{version}} محفوظ کیا ہے۔ اسے بند کریں، وہ نسخہ دیکھیں، اور وہیں سے چلائیں۔ آپ کی لکھی ہوئی قدریں محفوظ ہیں۔",
     runTitle: "{{name}} چلائیں",
     savedAt: "آخری بار محفوظ",
     saveFirst: "پہلے اپنی تبدیلیاں محفوظ کریں",
@@ -50,7 +53,8 @@ export const pipelines: typeof english = {
     team: "ٹیم کو کام دیں",
   },
   nodeTypeHint: {
-    agent: "ایجنٹ کو ایک باری دیتا ہے، اور اس کا آخری پیغام اور منصوبہ آگے بھیجتا ہے۔",
+    agent:
+      "ایجنٹ کو ایک باری دیتا ہے۔ اس کا آخری پیغام message کے نام سے، اور کسی منصوبے کا متن plan کے نام سے آگے جاتا ہے۔",
     decisions: "اجلاس کے فیصلے یادداشت میں درج کرتا ہے۔",
     space: "ایسی گفتگو کھولتا ہے جس میں بعد کے نوڈز اور افراد شامل ہو سکیں۔",
     team: "ٹیم کو ایک ہدایت دیتا ہے۔ ہر رکن ایک پوشیدہ گفتگو میں کام کرتا ہے۔",
@@ -93,14 +97,15 @@ export const pipelines: typeof english = {
     cancelHint: "اس کے ایجنٹ رک جائیں گے، اور یہ دوبارہ نہیں چل سکے گا۔ اس کی گفتگوئیں اور منصوبے باقی رہیں گے۔",
     cancelTitle: "یہ اجرا منسوخ کر دیں؟",
     cut: "باقی حصہ یہاں دکھانے کے لیے بہت طویل ہے۔ گفتگوؤں میں سب موجود ہے۔",
+    deleted: "پائپ لائن حذف ہو چکی ہے",
     ended: "اختتام",
     noPlan: "ایجنٹ نے منصوبہ دیے بغیر کام ختم کر دیا۔",
+    noPlanShort: "کوئی منصوبہ نہیں",
     openSpace: "گفتگو کھولیں",
     output: "نتیجہ",
     overview: "اجرا کا خلاصہ",
     pipeline: "پائپ لائن",
     plans: "منصوبے",
-    progress: "{{total}} میں سے {{settled}} نمٹ گئے",
     recorded_one: "{{count}} فیصلہ یادداشت میں درج ہے",
     recorded_other: "{{count}} فیصلے یادداشت میں درج ہیں",
     retryAll: "ناکام نوڈز دوبارہ چلائیں",

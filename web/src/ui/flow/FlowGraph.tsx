@@ -19,7 +19,7 @@ import type { Tone } from "@/ui/Badge";
 import { Button } from "@/ui/Button";
 import { Canvas } from "@/ui/Canvas";
 import { isolate } from "@/ui/format";
-import { layOut, NODE_SIZE, type Shape } from "./layout";
+import { layOut, nodeSize, type Shape } from "./layout";
 import "./flow.css";
 
 const NODE_TYPES = { step: Card };
@@ -36,13 +36,15 @@ export interface Vertex {
   critical?: number;
 }
 
-/** What a node's card shows. It has room for two lines. */
+/** What a node's card shows. */
 export type Face = { tone: Tone; content: ReactNode };
 
 interface Props<V extends Vertex> {
   label: string;
   vertices: V[];
   faceOf: (vertex: V) => Face;
+  /** How many lines a card has room for. */
+  lines?: Shape["lines"];
   chosenId?: string;
   onChoose: (id?: string) => void;
   /** Left out for a graph that cannot be edited. */
@@ -56,14 +58,14 @@ type RouteEdge = Edge<{ path: string }>;
 const edgeId = ({ from, to }: { from: Vertex; to: Vertex }) => JSON.stringify([from.id, to.id]);
 
 export function FlowGraph<V extends Vertex>(props: Props<V>) {
-  const { label, vertices, faceOf, chosenId, onChoose, onDepend, isSaving, legend } = props;
+  const { label, vertices, faceOf, lines = 2, chosenId, onChoose, onDepend, isSaving, legend } = props;
   const [chosenEdge, setChosenEdge] = useState<string>();
   const links = linksOf(vertices);
   const link = onDepend && links.find((it) => edgeId(it) === chosenEdge);
   const focus = vertices.length > MAX_NODES_IN_VIEW ? chosenId : undefined;
 
   // States change many times a second, and the layout must be made again only when the shape does.
-  const shape = JSON.stringify({ nodes: vertices.length, edges: links.map((it) => it.indexes) });
+  const shape = JSON.stringify({ nodes: vertices.length, lines, edges: links.map((it) => it.indexes) });
   const { corners, paths } = useMemo(() => layOut(JSON.parse(shape) as Shape), [shape]);
 
   const nodes = vertices.map((vertex, index): Node<Face> => ({
@@ -71,8 +73,8 @@ export function FlowGraph<V extends Vertex>(props: Props<V>) {
     type: "step",
     data: faceOf(vertex),
     position: corners[index]!,
-    ...NODE_SIZE,
-    measured: NODE_SIZE,
+    ...nodeSize(lines),
+    measured: nodeSize(lines),
     selected: vertex.id === chosenId,
     ariaRole: "button",
   }));
@@ -118,7 +120,7 @@ export function FlowGraph<V extends Vertex>(props: Props<V>) {
       edges={edges}
       nodeTypes={NODE_TYPES}
       edgeTypes={EDGE_TYPES}
-      framing={{ key: shape + focus, around: focus === undefined ? undefined : [focus] }}
+      framing={{ key: shape + focus, around: focus === undefined ? undefined : [focus], staysReadable: true }}
       margin={24}
       nodesDraggable={false}
       nodesConnectable={!!onDepend}

@@ -22,7 +22,7 @@ export function NodePanel({ label, onClose, children }: { label: string; onClose
   return (
     <aside
       ref={panel}
-      className="side-panel inspector stack"
+      className="side-panel inspector node-panel stack"
       aria-label={label}
       tabIndex={-1}
       onKeyDown={closeOnEscape}
