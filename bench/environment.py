@@ -7,27 +7,19 @@ SSL_CERT_FILE, with --set.
 
 import argparse
 import os
-import subprocess
-import time
-from datetime import datetime
 from pathlib import Path
 from statistics import median
 
 from gateway import Json
 from harness import command, plans
-from harness.report import check, table, verdict
+from harness.outside import Outside
+from harness.report import seconds_between, table, verdict
 from harness.sources import git
-from harness.stack import Stack, started
+from harness.stack import started
 from harness.workloads import Shape, chain, side_by_side
 
 WARM_TARGET = 0.1
 SANDBOX_TARGET = 1.1
-
-
-def seconds_between(first: Json, last: Json) -> float:
-    return (
-        datetime.fromisoformat(last["at"]) - datetime.fromisoformat(first["at"])
-    ).total_seconds()
 
 
 def waits(events: list[Json]) -> list[float]:
@@ -44,35 +36,6 @@ def last_command(events: list[Json]) -> float:
     """With the gate, the start of the sandbox and the search for edits."""
     call, result = [it for it in events if it["type"] in ("tool_call", "tool_result")][-2:]
     return seconds_between(call, result)
-
-
-class Outside:
-    """A clone that has been set up, with no sandbox."""
-
-    def __init__(self, stack: Stack, url: str, setup: str) -> None:
-        self.folder, home = stack.folder / "outside", stack.folder / "outside-home"
-        home.mkdir()
-        git(stack.folder, "clone", "--quiet", "--recurse-submodules", url, str(self.folder))
-        self.env = stack.bare_env | dict(stack.args.set) | {"HOME": str(home), "LANG": "C.UTF-8"}
-        exported = self.run(f"{{ {setup}\n}} >&2 && env -0").split("\0")[:-1]
-        self.env = dict(pair.split("=", 1) for pair in exported)
-
-    def run(self, script: str) -> str:
-        done = subprocess.run(
-            ["bash", "-c", script],
-            check=False,
-            cwd=self.folder,
-            env=self.env,
-            capture_output=True,
-            text=True,
-        )
-        check(done.returncode == 0, f"outside, `{script}` failed: {done.stdout}{done.stderr}")
-        return done.stdout
-
-    def time(self, script: str) -> float:
-        start = time.monotonic()
-        self.run(script)
-        return time.monotonic() - start
 
 
 async def main(args: argparse.Namespace) -> None:

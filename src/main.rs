@@ -8,6 +8,7 @@ mod demo;
 mod diff;
 mod doctor;
 mod events;
+mod evidence;
 mod memory;
 mod pipeline;
 mod plan;
@@ -84,6 +85,9 @@ async fn run(command: Command) -> Result<ExitCode> {
         Command::Demo(args) => demo::run(args).await,
         Command::Plan(args) => plan::run(args).await,
         Command::FollowUp(args) => plan::follow_up(args).await,
+        Command::Amend(args) => plan::amend(args).await,
+        Command::Steer(args) => plan::steer(args).await,
+        Command::Status(args) => plan::status(args).await,
         Command::Diff(args) => diff::run(args).await,
         Command::Approvals(args) => approvals::run(args).await,
         Command::Memory(args) => memory::run(args).await,

@@ -3,8 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from operator import itemgetter
+from datetime import datetime
 from statistics import median
 
+from gateway import Json
 from harness.processes import Sample
 
 STATEMENTS = 16
@@ -22,6 +24,12 @@ def check(holds: object, otherwise: str) -> None:
 
 def verdict(is_met: bool) -> str:
     return "met" if is_met else "MISSED"
+
+
+def seconds_between(first: Json, last: Json) -> float:
+    return (
+        datetime.fromisoformat(last["at"]) - datetime.fromisoformat(first["at"])
+    ).total_seconds()
 
 
 def median_ms(samples: Iterable[Sample]) -> float:

@@ -59,6 +59,11 @@ def suite(_name: str) -> list[Call]:
     return [("bash", {"command": 'eval "$SUITE"'})] * 2
 
 
+def replay(patch: str) -> list[Call]:
+    """Its name is a patch, as gzip and then base32."""
+    return [("bash", {"command": f"echo {patch} | base32 -d | gzip -d | git apply --index"})]
+
+
 def loud_command(_name: str) -> list[Call]:
     return [("bash", {"command": "yes 'a line of output' | head -c 1000000000"})]
 
@@ -101,6 +106,7 @@ SCRIPTS: dict[str, Callable[[str], list[Call]]] = {
     "ten_edits_and_command": ten_edits_and_command,
     "coding": coding,
     "suite": suite,
+    "replay": replay,
     "loud_command": loud_command,
     "large_file": large_file,
     "large_diff": large_diff,

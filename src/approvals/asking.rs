@@ -5,15 +5,24 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 use naqsha_client::Client;
 use naqsha_protocol::{
-    api::approvals::{
-        AnswerApproval, Approval, ApprovalState, DecideApproval, Decision, GetApproval, Matter,
+    api::{
+        approvals::{
+            AnswerApproval, Approval, ApprovalState, DecideApproval, Decision, GetApproval, Matter,
+        },
+        changes::GetRunDiff,
+        plans::GetPlan,
     },
-    id::ApprovalId,
+    id::{ApprovalId, PlanId},
+    page::Limit,
     question::{Answer, Question, Selected},
+    text::Note,
 };
 
 use super::report;
-use crate::terminal::{self, printable};
+use crate::{
+    evidence,
+    terminal::{self, printable},
+};
 
 /// How often an open prompt checks whether someone else has settled its request.
 const POLL: Duration = Duration::from_secs(2);
@@ -59,6 +68,13 @@ async fn settle(
             Decision::Reject,
             "This conversation is for a plan. Submit one, however small.".parse().ok(),
         ),
+        Matter::StepReview { plan_id, key, .. } => {
+            match work_to_review(client, request, *plan_id, key).await {
+                Ok(text) => eprintln!("\n{text}"),
+                Err(error) => return Some(Err(error)),
+            }
+            decision_on_review().await?
+        }
         matter @ (Matter::Plan { .. } | Matter::ToolCall { .. } | Matter::Unknown(_)) => {
             eprintln!("\n{}", report::matter(matter));
             let typed = terminal::ask("Allow it? [y]es, [N]o, or say why not: ").await?;
@@ -70,6 +86,51 @@ async fn settle(
         }
     };
     Some(client.call(&DecideApproval { approval_id, decision, reason, kind: None }).await)
+}
+
+/// The step's diff, and then its evidence, which is what is left on the screen.
+async fn work_to_review(
+    client: &Client,
+    request: &Approval,
+    plan_id: PlanId,
+    key: &str,
+) -> Result<String, naqsha_client::Error> {
+    let (mut parts, mut after) = (Vec::new(), None);
+    while let Some(run_id) = request.run_id {
+        let page = client.call(&GetRunDiff { run_id, limit: Limit::default(), after }).await?;
+        for diff in page.items {
+            parts.push(printable(&diff.patch));
+            parts
+                .extend(diff.is_cut.then(|| "This diff is too long, and is cut short.".to_owned()));
+        }
+        after = page.next;
+        if after.is_none() {
+            break;
+        }
+    }
+    parts.extend(parts.is_empty().then(|| "It has changed nothing.".to_owned()));
+    let plan = client.call(&GetPlan { plan_id, revision: None }).await?;
+    for shown in plan.nodes.iter().filter(|shown| shown.node.key == key) {
+        parts.push(printable(&format!("Review the step `{key}`: {}", shown.node.title)));
+        parts.extend(
+            shown.evidence.iter().flat_map(evidence::lines).map(|line| format!("  {line}")),
+        );
+    }
+    Ok(parts.join("\n"))
+}
+
+/// A bare no fails the step, so an empty line is not taken for one.
+async fn decision_on_review() -> Option<(Decision, Option<Note>)> {
+    loop {
+        let typed =
+            terminal::ask("Approve this step? [y]es, [n]o, or say what to change: ").await?;
+        match (typed.to_lowercase().as_str(), typed.parse()) {
+            ("y" | "yes", _) => return Some((Decision::Approve, None)),
+            ("n" | "no", _) => return Some((Decision::Reject, None)),
+            (_, Ok(reason)) => return Some((Decision::Reject, Some(reason))),
+            (_, Err(why)) => eprintln!("That answer {why}."),
+        }
+    }
 }
 
 /// Asks each question until it has a valid answer. Returns None if the input ends first.

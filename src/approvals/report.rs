@@ -53,8 +53,12 @@ pub fn entry(request: &Approval, names: &Names) -> String {
 /// Describes what is asked for in full, so that a person can decide on it.
 pub fn matter(matter: &Matter) -> String {
     match matter {
-        Matter::Plan { plan_id, revision, goal, steps } => printable(&format!(
-            "{goal}\nRevision {revision}, with {steps} steps. To read it: naqsha plan --resume {plan_id}"
+        Matter::Plan { plan_id, revision, goal, steps, is_amendment } => printable(&format!(
+            "{goal}\nRevision {revision}{}, with {steps} steps. To read it: naqsha plan --resume {plan_id}",
+            if *is_amendment { ", an amendment" } else { "" }
+        )),
+        Matter::StepReview { plan_id, key, title } => printable(&format!(
+            "Review the step `{key}`: {title}\nTo read its diff and its evidence: naqsha plan --resume {plan_id}"
         )),
         Matter::PlanExit { summary } => printable(&format!(
             "Leave plan mode: {}",

@@ -68,6 +68,16 @@ pub enum Command {
     ///
     /// The plan's checks must pass again. Commits that people have added to the branch are kept.
     FollowUp(FollowUp),
+    /// Change the steps of a running, paused or failed plan, and follow it from there
+    ///
+    /// Nothing changes until the amendment is approved. Steps that are done stay as they are, and a changed
+    /// step keeps its edits. Ctrl-C leaves the plan running.
+    #[command(after_help = EXIT_CODES)]
+    Amend(Amend),
+    /// Send a message to a step that is under way. Its model gets it at its next call
+    Steer(Steer),
+    /// Print how a plan's steps stand, and the evidence that their tests depend on their changes
+    Status(Status),
     /// Print what a plan, or one of its steps, has changed
     Diff(Diff),
     /// See what waits for a person, and approve, reject or answer it

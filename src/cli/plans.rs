@@ -1,6 +1,8 @@
 //! The flags of the commands that make and show plans.
 
-use clap::Args;
+use std::path::PathBuf;
+
+use clap::{ArgGroup, Args};
 use naqsha_protocol::{
     id::PlanId,
     text::{MessageText, Name, Note},
@@ -9,6 +11,7 @@ use naqsha_protocol::{
 use super::shared::{Data, InWorkspace};
 
 #[derive(Args)]
+#[command(group(ArgGroup::new("retries").args(["retry", "retry_all"])))]
 pub struct Plan {
     /// What you want done, such as "add a --json flag"
     #[arg(required_unless_present = "resume")]
@@ -37,6 +40,9 @@ pub struct Plan {
     /// With --resume: run every failed step again
     #[arg(long, requires = "resume", conflicts_with_all = ["request", "retry"])]
     pub retry_all: bool,
+    /// With --retry or --retry-all: what the agent is told
+    #[arg(long, value_name = "TEXT", requires = "retries")]
+    pub note: Option<Note>,
     /// With --resume: go on without a failed step (repeatable)
     #[arg(long, value_name = "STEP", requires = "resume", conflicts_with = "request")]
     pub skip: Vec<Name>,
@@ -55,6 +61,52 @@ pub struct FollowUp {
     pub plan: PlanId,
     /// What you want changed, such as "also accept weeks"
     pub message: MessageText,
+    #[command(flatten)]
+    pub target: InWorkspace,
+}
+
+#[derive(Args)]
+#[command(group(ArgGroup::new("how").required(true).multiple(true)))]
+pub struct Amend {
+    pub plan: PlanId,
+    /// Give a step another check, or none if COMMAND is empty (repeatable)
+    #[arg(long, num_args = 2, value_names = ["STEP", "COMMAND"], group = "how")]
+    pub check: Vec<String>,
+    /// Take a step out of the plan (repeatable)
+    #[arg(long, value_name = "STEP", group = "how")]
+    pub remove: Vec<Name>,
+    /// All of the steps, as --print gives them, in JSON or YAML. `-` is the standard input
+    #[arg(long, value_name = "FILE", group = "how")]
+    pub file: Option<PathBuf>,
+    /// Print the plan's steps, to be edited and given to --file
+    #[arg(long, group = "how", conflicts_with_all = ["check", "remove", "file", "ask", "reason"])]
+    pub print: bool,
+    /// Have the plan's agent propose the amendment, such as "why did it fail? mend it"
+    #[arg(long, value_name = "MESSAGE", group = "how", conflicts_with_all = ["check", "remove", "file", "reason"])]
+    pub ask: Option<MessageText>,
+    /// Why, for the approver
+    #[arg(long, value_name = "TEXT")]
+    pub reason: Option<Note>,
+    /// Approve the amendment without asking
+    #[arg(short, long)]
+    pub yes: bool,
+    #[command(flatten)]
+    pub target: InWorkspace,
+}
+
+#[derive(Args)]
+pub struct Steer {
+    pub plan: PlanId,
+    pub step: Name,
+    /// What its agent should know, such as "also accept weeks"
+    pub message: Note,
+    #[command(flatten)]
+    pub target: InWorkspace,
+}
+
+#[derive(Args)]
+pub struct Status {
+    pub plan: PlanId,
     #[command(flatten)]
     pub target: InWorkspace,
 }

@@ -92,7 +92,9 @@ async fn start(client: &Client, name: &str, input: Map<String, Value>) -> Result
     for unused in input.keys().filter(|name| !found.inputs.contains(name)) {
         eprintln!("warning: no node uses the input {unused:?}");
     }
-    Ok(client.call(&StartPipeline { pipeline_id: found.id, input: Some(input) }).await?)
+    Ok(client
+        .call(&StartPipeline { pipeline_id: found.id, version: None, input: Some(input) })
+        .await?)
 }
 
 /// Starts or retries a run with `begin`. If `waits` is true, it then follows the run to its end.

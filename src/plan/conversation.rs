@@ -24,7 +24,7 @@ use naqsha_protocol::{
 };
 use tokio_util::sync::CancellationToken;
 
-use super::{report, repository, screen::Screen};
+use super::{amending, report, repository, screen::Screen};
 use crate::{approvals, cli, client::all, signals::INTERRUPTED, terminal};
 
 const NOT_APPROVED: u8 = 3;
@@ -54,13 +54,26 @@ pub struct Conversation {
     stage: Stage,
     /// Requests of its runs that have not been put to the person yet.
     unasked: VecDeque<ApprovalId>,
+    /// The person has come to amend a plan that may be someone else's, so Ctrl-C does not cancel it.
+    is_visitor: bool,
 }
 
 #[derive(Clone, Copy)]
 enum Stage {
     Planning(RunId),
+    /// The plan has an amendment, with this revision, that the person has come to decide.
+    Amending(PlanId, i32),
     Planned(PlanId),
     FollowingUp(RunId),
+}
+
+impl Stage {
+    fn of(plan: &Plan) -> Self {
+        match &plan.amendment {
+            Some(amendment) => Self::Amending(plan.id, amendment.revision),
+            None => Self::Planned(plan.id),
+        }
+    }
 }
 
 impl Conversation {
@@ -80,36 +93,86 @@ impl Conversation {
         let sent = client.call(&SendMessage { space_id: space.id, text: request }).await?;
         let stage = Stage::Planning(sent.run_id.context("the request says nothing after `/plan`")?);
         let (frames, screen) = (client.stream(space.id, 0).boxed(), Screen::new(options.json));
-        Ok(Self { client, options, repos, frames, screen, stage, unasked: VecDeque::new() })
+        Ok(Self {
+            client,
+            options,
+            repos,
+            frames,
+            screen,
+            stage,
+            unasked: VecDeque::new(),
+            is_visitor: false,
+        })
     }
 
     pub async fn resume(
         client: Client,
         options: Options,
         plan_id: PlanId,
-        cli::Plan { retry, retry_all, skip, skip_checks, pass_findings, .. }: &cli::Plan,
+        cli::Plan { retry, retry_all, note, skip, skip_checks, pass_findings, .. }: &cli::Plan,
     ) -> Result<Self> {
+        let (this, plan) = Self::join(client, options, plan_id).await?;
+        let (client, max_cost_usd) = (&this.client, this.options.max_cost);
+        if max_cost_usd.is_some() && plan.status != PlanStatus::Proposed {
+            client.call(&SetPlanCap { plan_id, max_cost_usd }).await?;
+        }
+        for key in skip {
+            client
+                .call(&SkipTicket {
+                    plan_id,
+                    key: Some(key.clone()),
+                    pass_findings: false,
+                    run_id: None,
+                })
+                .await?;
+        }
+        for key in retry {
+            client
+                .call(&RetryTicket { plan_id, key: Some(key.clone()), note: note.clone() })
+                .await?;
+        }
+        if *skip_checks || *pass_findings {
+            client
+                .call(&SkipTicket {
+                    plan_id,
+                    key: None,
+                    pass_findings: *pass_findings,
+                    run_id: None,
+                })
+                .await?;
+        } else if *retry_all || (report::failed_in_merge(&plan) && plan.amendment.is_none()) {
+            client.call(&RetryTicket { plan_id, key: None, note: note.clone() }).await?;
+        }
+        Ok(Self { stage: Stage::of(&plan), ..this })
+    }
+
+    /// Proposes an amendment, or has the plan's agent do that.
+    pub async fn amend(client: Client, options: Options, args: &cli::Amend) -> Result<Self> {
+        let (this, plan) = Self::join(client, options, args.plan).await?;
+        let (client, space_id) = (&this.client, plan.space_id);
+        let stage = match args.ask.clone() {
+            None => Stage::of(&client.call(&amending::from_flags(&plan, args)?).await?),
+            Some(text) => {
+                let latest = client.call(&GetSpace { space_id }).await?.goal_plan_id;
+                ensure!(
+                    latest == Some(plan.id)
+                        && !matches!(plan.status, PlanStatus::Completed | PlanStatus::Cancelled),
+                    "the agent can amend only the latest approved plan of its conversation, until that has ended"
+                );
+                let sent = client.call(&SendMessage { space_id, text }).await?;
+                Stage::Planning(sent.run_id.context("the message is empty")?)
+            }
+        };
+        Ok(Self { stage, is_visitor: true, ..this })
+    }
+
+    /// Starts to follow a plan that exists, from now on.
+    async fn join(client: Client, options: Options, plan_id: PlanId) -> Result<(Self, Plan)> {
         let plan = client.call(&GetPlan { plan_id, revision: None }).await?;
         let space_id = plan.space_id;
         let past = all(&client, |limit, after| ListEvents { space_id, limit, after }).await?;
         let mut screen = Screen::new(options.json);
         past.iter().for_each(|logged| screen.remember(&logged.event));
-        if options.max_cost.is_some() && plan.status != PlanStatus::Proposed {
-            client.call(&SetPlanCap { plan_id, max_cost_usd: options.max_cost }).await?;
-        }
-        for key in skip {
-            client
-                .call(&SkipTicket { plan_id, key: Some(key.clone()), pass_findings: false })
-                .await?;
-        }
-        for key in retry {
-            client.call(&RetryTicket { plan_id, key: Some(key.clone()) }).await?;
-        }
-        if *skip_checks || *pass_findings {
-            client.call(&SkipTicket { plan_id, key: None, pass_findings: *pass_findings }).await?;
-        } else if *retry_all || report::failed_in_merge(&plan) {
-            client.call(&RetryTicket { plan_id, key: None }).await?;
-        }
         let frames = client.stream(space_id, past.last().map_or(0, |last| last.seq)).boxed();
         let repos = all(&client, |limit, after| ListRepos { limit, after }).await?;
         let (status, space_id) = (Some(ApprovalStatus::Pending), Some(space_id));
@@ -121,8 +184,11 @@ impl Conversation {
             after,
         });
         let waits = pending.await?.into_iter().rev().filter(|request| request.run_id.is_some());
-        let unasked = waits.map(|request| request.id).collect();
-        Ok(Self { client, options, repos, frames, screen, stage: Stage::Planned(plan_id), unasked })
+        let (unasked, stage) = (waits.map(|request| request.id).collect(), Stage::Planned(plan_id));
+        Ok((
+            Self { client, options, repos, frames, screen, stage, unasked, is_visitor: false },
+            plan,
+        ))
     }
 
     /// Sends a message to the conversation of a plan that has been delivered.
@@ -170,6 +236,7 @@ impl Conversation {
             screen,
             stage: Stage::FollowingUp(turn),
             unasked: VecDeque::new(),
+            is_visitor: false,
         })
     }
 
@@ -188,11 +255,22 @@ impl Conversation {
         loop {
             let plan_id = match self.stage {
                 Stage::Planning(turn) => self.plan_of(turn).await?,
-                Stage::Planned(plan_id) => plan_id,
+                Stage::Amending(plan_id, _) | Stage::Planned(plan_id) => plan_id,
                 Stage::FollowingUp(turn) => return self.result_of(turn).await,
             };
-            self.stage = Stage::Planned(plan_id);
             let plan = self.client.call(&GetPlan { plan_id, revision: None }).await?;
+            if let Stage::Planning(_) = self.stage {
+                self.stage = Stage::of(&plan);
+            }
+            if let Stage::Amending(_, revision) = self.stage {
+                if self.decide_amendment(&plan, revision).await? {
+                    self.stage = Stage::Planned(plan_id);
+                    continue;
+                }
+                let plan = self.client.call(&GetPlan { plan_id, revision: None }).await?;
+                self.show_result(&plan);
+                return Ok(ExitCode::from(NOT_APPROVED));
+            }
             let code = match plan.status {
                 PlanStatus::Proposed if self.decide(&plan).await? => continue,
                 PlanStatus::Running => {
@@ -211,13 +289,13 @@ impl Conversation {
                     ExitCode::from(NOT_APPROVED)
                 }
             };
-            self.screen.plan(
-                "result",
-                &plan,
-                &report::result(&plan, &self.repos, &self.options.flags),
-            );
+            self.show_result(&plan);
             return Ok(code);
         }
+    }
+
+    fn show_result(&mut self, plan: &Plan) {
+        self.screen.plan("result", plan, &report::result(plan, &self.repos, &self.options.flags));
     }
 
     async fn result_of(&mut self, turn: RunId) -> Result<ExitCode> {
@@ -249,7 +327,7 @@ impl Conversation {
             let Some(next) = next else { break };
             turn = next;
         }
-        bail!("the agent ended without a plan")
+        bail!("the agent ended without {}", if self.is_visitor { "an amendment" } else { "a plan" })
     }
 
     /// Shows the plan and passes the person's answer on. False if nobody answered.
@@ -291,6 +369,33 @@ impl Conversation {
         Ok(true)
     }
 
+    /// Shows an amendment and passes the person's answer on. False if it has not taken effect.
+    async fn decide_amendment(&mut self, plan: &Plan, revision: i32) -> Result<bool> {
+        let Some(text) = amending::describe(&self.client, plan).await? else {
+            return Ok(plan.revision == revision);
+        };
+        ensure!(
+            plan.amendment.as_ref().is_some_and(|waiting| waiting.revision == revision),
+            "someone else's amendment has taken the place of revision {revision}"
+        );
+        self.screen.plan("amendment", plan, &text);
+        let answer = match self.options.yes {
+            true => Some("yes".to_owned()),
+            false => terminal::ask("Approve the amendment? [y]es, [N]o, or say why not: ").await,
+        };
+        let (plan_id, Some(answer)) = (plan.id, answer) else { return Ok(false) };
+        let reason = match answer.to_lowercase().as_str() {
+            "y" | "yes" => {
+                self.client.call(&ApprovePlan { plan_id, revision, max_cost_usd: None }).await?;
+                return Ok(true);
+            }
+            "" | "n" | "no" => None,
+            _ => Some(answer.parse().context("your answer")?),
+        };
+        self.client.call(&RejectPlan { plan_id, revision, reason }).await?;
+        Ok(false)
+    }
+
     /// Shows the stream until `wanted` finds something in it.
     async fn watch<T>(&mut self, wanted: impl Fn(&Event) -> Option<T>) -> Result<T> {
         loop {
@@ -327,10 +432,13 @@ impl Conversation {
                 self.client.call(&StopRun { run_id }).await?;
                 return Ok("The agent is stopped.".to_owned());
             }
-            Stage::Planned(plan_id) => plan_id,
+            Stage::Amending(plan_id, _) | Stage::Planned(plan_id) => plan_id,
         };
         let mut plan = self.client.call(&GetPlan { plan_id, revision: None }).await?;
-        if plan.status == PlanStatus::Running {
+        if plan.status == PlanStatus::Running
+            && !self.is_visitor
+            && matches!(self.stage, Stage::Planned(_))
+        {
             plan = self.client.call(&CancelPlan { plan_id }).await?;
         }
         Ok(report::result(&plan, &self.repos, &self.options.flags))

@@ -1,26 +1,30 @@
-//! `naqsha plan`: from a request to a branch, through the gateway's public API.
+//! `naqsha plan` and its neighbours: from a request to a branch, through the gateway's public API.
 
+mod amending;
 mod conversation;
 mod report;
 mod repository;
 mod screen;
+mod steps;
 
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use naqsha_client::Client;
-use naqsha_protocol::api::repos::UpdateRepo;
+use naqsha_protocol::api::{plans::GetPlan, repos::UpdateRepo};
 use tokio_util::sync::CancellationToken;
 
 pub use self::{
     conversation::{Conversation, Options},
     repository::{git, locate},
+    steps::{status, steer},
 };
 use crate::{
     cli,
-    client::{agent, connect, repo, workspace},
+    client::{agent, connect, in_workspace, repo, workspace},
     settings::{HOW_TO_CONNECT, Settings},
     signals::{self, INTERRUPTED},
+    terminal,
 };
 
 pub async fn run(args: cli::Plan) -> Result<ExitCode> {
@@ -40,6 +44,26 @@ pub async fn follow_up(args: cli::FollowUp) -> Result<ExitCode> {
         let conversation =
             Conversation::follow_up(client, options_for(&args.target), args.plan, args.message);
         conversation.await?.see_through(&interrupted).await
+    };
+    let result = result.await;
+    connection.end(&interrupted).await.and(result)
+}
+
+pub async fn amend(args: cli::Amend) -> Result<ExitCode> {
+    if args.print {
+        return in_workspace(&args.target, async |client| {
+            let plan = client.call(&GetPlan { plan_id: args.plan, revision: None }).await?;
+            terminal::print(&format!("{:#}", amending::steps_file(&plan)));
+            Ok(())
+        })
+        .await;
+    }
+    let interrupted = signals::interrupted()?;
+    let connection = connect(&args.target.client, || settings_for(&[])).await?;
+    let result = async {
+        let client = connection.existing_workspace(args.target.workspace.as_deref()).await?;
+        let options = Options { yes: args.yes, ..options_for(&args.target) };
+        Conversation::amend(client, options, &args).await?.see_through(&interrupted).await
     };
     let result = result.await;
     connection.end(&interrupted).await.and(result)

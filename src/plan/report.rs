@@ -3,41 +3,73 @@
 use console::style;
 use naqsha_protocol::api::{
     cost::{Basis, Estimate, Range},
-    plans::{NodeState, Plan, PlanNode, PlanStatus},
+    plans::{Node, NodeState, Plan, PlanNode, PlanStatus},
     repos::Repo,
-    runs::{Branch, Run, RunStatus},
+    runs::{Branch, Outcome, Run, RunStatus},
 };
 
-use crate::terminal::printable;
+use crate::{evidence, terminal::printable};
 
 /// Describes the whole plan with its estimate, so that a person sees all that they approve.
 pub fn proposal(plan: &Plan, estimate: &Estimate) -> String {
     let heading = format!("Plan: {}", printable(&plan.goal));
     let mut lines = vec![format!("\n{} (revision {})", style(heading).bold(), plan.revision)];
-    for PlanNode { node, .. } in &plan.nodes {
-        let key = printable(&node.key);
-        let title = printable(&node.title);
-        lines.push(format!("\n  {}  {}", style(key).cyan().bold(), style(title).bold()));
-        lines.extend(printable(&node.description).lines().map(|line| format!("    {line}")));
-        let facts = [
-            ("after", node.depends_on.join(", ")),
-            ("in", node.repo.clone().unwrap_or_default()),
-            ("changes", node.paths.join(", ")),
-            (
-                if node.check_network { "check, with the network" } else { "check" },
-                node.check.clone().unwrap_or_default(),
-            ),
-        ];
-        let facts = facts.into_iter().filter(|(_, value)| !value.is_empty());
-        lines.extend(facts.map(|(name, value)| {
-            format!("    {} {}", style(format!("{name}:")).dim(), printable(&value))
-        }));
-    }
+    lines.extend(plan.nodes.iter().map(|shown| definition(&shown.node)));
     lines.push(format!("\n{}", printable(&describe_estimate(estimate))));
     let warnings =
         plan.warnings.iter().map(|warning| format!("Warning: {}.", printable(&warning.message)));
     lines.extend(warnings.map(|line| style(line).yellow().to_string()));
     lines.join("\n") + "\n"
+}
+
+pub fn definition(node: &Node) -> String {
+    let key = printable(&node.key);
+    let title = printable(&node.title);
+    let mut lines = vec![format!("\n  {}  {}", style(key).cyan().bold(), style(title).bold())];
+    lines.extend(printable(&node.description).lines().map(|line| format!("    {line}")));
+    let facts = [
+        ("after", node.depends_on.join(", ")),
+        ("in", node.repo.clone().unwrap_or_default()),
+        ("changes", node.paths.join(", ")),
+        (
+            if node.check_network { "check, with the network" } else { "check" },
+            node.check.clone().unwrap_or_default(),
+        ),
+        (
+            "review",
+            if node.review { "a person approves its diff".to_owned() } else { String::new() },
+        ),
+    ];
+    let facts = facts.into_iter().filter(|(_, value)| !value.is_empty());
+    lines.extend(facts.map(|(name, value)| {
+        format!("    {} {}", style(format!("{name}:")).dim(), printable(&value))
+    }));
+    lines.join("\n")
+}
+
+/// The first lines of `naqsha status`.
+pub fn standing(plan: &Plan) -> String {
+    let done = plan.nodes.iter().filter(|node| node.state == NodeState::Done).count();
+    let (status, revision, total) = (plan.status, plan.revision, plan.nodes.len());
+    let reason = plan.reason.as_ref().map(|reason| format!("\n{reason}")).unwrap_or_default();
+    printable(&format!(
+        "{}\nRevision {revision} is {status}, with {done} of {total} steps done.{reason}\n",
+        plan.goal
+    ))
+}
+
+/// How one step stands, with its evidence.
+pub fn step(shown: &PlanNode) -> String {
+    let state = match (shown.review_id, shown.outcome) {
+        (Some(request), _) => format!("waits for a review, {request}"),
+        (_, Some(Outcome::Stopped)) => "stopped".to_owned(),
+        (None, _) => shown.state.to_string(),
+    };
+    let (key, title) =
+        (style(printable(&shown.node.key)).cyan().bold(), printable(&shown.node.title));
+    let evidence =
+        shown.evidence.iter().flat_map(evidence::lines).map(|line| format!("\n    {line}"));
+    format!("  {key}  {title} ({state}){}", String::from_iter(evidence))
 }
 
 fn describe_estimate(estimate: &Estimate) -> String {
@@ -60,8 +92,13 @@ fn describe_estimate(estimate: &Estimate) -> String {
 /// Says how the plan has ended, and what the person can do next.
 pub fn result(plan: &Plan, repos: &[Repo], flags: &str) -> String {
     let resume = format!("naqsha plan{flags} --resume {}", plan.id);
+    let amend = format!("naqsha amend{flags} {}", plan.id);
     let reason = plan.reason.as_deref().unwrap_or_default();
     let text = match plan.status {
+        _ if plan.amendment.is_some() => format!(
+            "The plan is {}, and an amendment is waiting for a decision. To approve it: {resume} --yes",
+            plan.status
+        ),
         PlanStatus::Completed => completed(plan, repos, flags),
         PlanStatus::Failed if failed_in_merge(plan) => {
             format!(
@@ -76,7 +113,8 @@ pub fn result(plan: &Plan, repos: &[Repo], flags: &str) -> String {
             )
         }
         PlanStatus::Failed => format!(
-            "The plan has failed: {reason}\n  {resume} --retry-all\n  {resume} --retry STEP\n  {resume} --skip STEP"
+            "The plan has failed: {reason}\n  {resume} --retry-all\n  {resume} --retry STEP [--note TEXT]\n  {resume} --skip STEP\n  \
+             {amend} --check STEP COMMAND\n  {amend} --ask 'Why did it fail? Mend it'"
         ),
         PlanStatus::Cancelled => "The plan is cancelled. No branch was published.".to_owned(),
         PlanStatus::Rejected => "The plan is rejected. Nothing was changed.".to_owned(),
@@ -88,7 +126,10 @@ pub fn result(plan: &Plan, repos: &[Repo], flags: &str) -> String {
             format!("The plan is waiting for a decision. To approve it: {resume} --yes")
         }
     };
-    format!("\n{}", printable(&text))
+    let delivered =
+        plan.nodes.iter().filter(|node| node.evidence.is_some() && !plan.branches.is_empty());
+    let steps = String::from_iter(delivered.map(|node| step(node) + "\n"));
+    format!("\n{}{}", if steps.is_empty() { steps } else { steps + "\n" }, printable(&text))
 }
 
 pub fn failed_in_merge(plan: &Plan) -> bool {
@@ -100,6 +141,7 @@ fn completed(plan: &Plan, repos: &[Repo], flags: &str) -> String {
     let done = plan.nodes.iter().filter(|node| node.state == NodeState::Done).count();
     let skipped = if done < plan.nodes.len() { ", and the rest were skipped" } else { "" };
     let mut lines = vec![format!("{done} of {} steps are done{skipped}.", plan.nodes.len())];
+    lines.extend(plan.reason.as_ref().map(|reason| format!("Note that {reason}.")));
     lines.extend(plan.cost_usd.map(|cost| format!("They cost ${cost:.2}.")));
     lines.extend(
         plan.branches

@@ -20,7 +20,10 @@ use naqsha_protocol::{
 };
 use serde_json::{Value, json};
 
-use crate::terminal::{one_line, printable};
+use crate::{
+    evidence,
+    terminal::{one_line, printable},
+};
 
 const WIDTH: usize = 100;
 const SPIN: Duration = Duration::from_millis(120);
@@ -117,6 +120,7 @@ impl Screen {
                     RunKind::Turn => "researching, read-only",
                     RunKind::Step | RunKind::Delegate => "started",
                     RunKind::Repair => "resolving the conflict",
+                    RunKind::Evidence => "gathering evidence",
                     RunKind::Merge => "merging the steps",
                 };
                 self.line(*run_id, &style(doing).dim().to_string());
@@ -155,9 +159,21 @@ impl Screen {
                 let name = one_line(key, WIDTH);
                 let settled = progress.settled;
                 let total = progress.total;
-                self.print(&format!("{} {state} ({settled}/{total})", label(&name)));
+                self.print(&format!("{} {state} ({settled}/{total} settled)", label(&name)));
+            }
+            Event::RunSteered { run_id, text, .. } => {
+                self.line(*run_id, &format!("← {}", one_line(text, 2 * WIDTH)));
+            }
+            Event::EvidenceChanged { key, proof: proof @ Some(_), .. } => {
+                self.print(&format!(
+                    "{} {}",
+                    label(&one_line(key, WIDTH)),
+                    evidence::proof_line(*proof)
+                ));
             }
             Event::UserMessage { .. }
+            | Event::EvidenceChanged { .. }
+            | Event::SteerHeard { .. }
             | Event::LogExpired { .. }
             | Event::RunWaiting { .. }
             | Event::Delegated { .. }

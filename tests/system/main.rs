@@ -55,6 +55,7 @@ mod plans;
 mod released;
 mod scripts;
 mod statements;
+mod steering;
 mod steps;
 mod streams;
 mod tools;

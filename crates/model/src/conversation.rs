@@ -9,7 +9,7 @@ use naqsha_protocol::{
     limit,
     text::clip,
     tool::Tool,
-    transcript::{Block, Call, CallResult, Compaction, Context, Entry},
+    transcript::{Block, Call, CallResult, Compaction, Context, DELIVER, Entry},
 };
 use serde_json::{Map, Value};
 
@@ -63,6 +63,7 @@ impl<'a> Messages<'a> {
                 | Entry::Reminder { text }
                 | Entry::Nudge { text }
                 | Entry::Objection { text } => this.push_user_text(text),
+                Entry::Steer { text, .. } => this.push_user_text(steer(text)),
                 Entry::Note { text } => this.add_note(text),
                 Entry::Briefing { text } => this.push_user_text(briefing(text)),
                 Entry::Compaction(compaction) => {
@@ -200,7 +201,17 @@ fn recap(Compaction { summary, recent, unread, .. }: &Compaction) -> String {
     )
 }
 
+/// A person's message to a run, as its model reads it.
+pub fn steer(text: &str) -> String {
+    format!(
+        "[A person who follows your work has sent this. Take it into account from now on.]\n{text}"
+    )
+}
+
 fn failed_check(call: &Call, result: &CallResult) -> String {
+    if call.name == DELIVER {
+        return format!("You are not done. {}", result.output);
+    }
     format!(
         "You are not done: the check {} failed. Fix the cause and not the check, or call \
          `report_blocked`. Then end with your whole summary again. Its output:\n\n{}",

@@ -36,7 +36,7 @@ use tracing::Instrument;
 
 use self::conversation::Conversation;
 pub use self::{
-    conversation::{read_and_unread, rendered},
+    conversation::{read_and_unread, rendered, steer},
     credential::{Credential, Key},
     endpoint::{Cloud, Effort, Endpoint, Protocol},
     error::{Error, Fault},

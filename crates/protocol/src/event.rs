@@ -10,6 +10,7 @@ use serde_json::{Map, Value};
 use crate::{
     api::{
         approvals::{ApprovalKind, ApprovalState, Matter},
+        evidence::Proof,
         plans::{NodeState, PlanStatus, Progress},
         runs::{Branch, DelayCause, Outcome, RunKind, RunStatus, Usage},
     },
@@ -111,6 +112,9 @@ replies! {
             progress: Progress,
             branches: Vec<Branch>,
             reason: Option<String>,
+            /// The revision of the amendment that waits for a decision.
+            #[serde(default, skip_serializing_if = "Option::is_none")]
+            amendment: Option<i32>,
         },
         /// `parent_id` has handed a task to a teammate, whose run is `run_id`.
         Delegated { run_id: RunId, parent_id: RunId, agent_id: AgentId, task: String },
@@ -119,6 +123,12 @@ replies! {
         /// A step was given to the agent, with this prompt. It is running from `run_started` on.
         StepAsked { plan_id: PlanId, key: String, run_id: RunId, text: String },
         StepChanged { plan_id: PlanId, key: String, state: NodeState, progress: Progress },
+        /// A step's evidence has come in after its work. `proof` is null if its check could not be run.
+        EvidenceChanged { plan_id: PlanId, key: String, proof: Option<Proof> },
+        /// A person has sent a run a message, or has left it as a retry's note or a review's reason.
+        RunSteered { run_id: RunId, user_id: UserId, number: usize, text: String },
+        /// That message has gone to the run's model.
+        SteerHeard { run_id: RunId, number: usize },
         /// The events before this one have been removed, after this many idle days.
         LogExpired { retention_days: i32 },
         /// An event that this release cannot read, because a later one has added its `type` or a word

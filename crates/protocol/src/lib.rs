@@ -14,6 +14,7 @@ pub mod mode;
 pub mod nats;
 pub mod operations;
 pub mod page;
+pub mod paths;
 pub mod pool;
 pub mod problem;
 pub mod question;

@@ -23,6 +23,8 @@ pub enum Effect {
     Read,
     /// Hands in a plan.
     Propose,
+    /// Proposes a change to a plan that has been approved.
+    Amend,
     /// Asks to leave plan mode.
     Leave,
     /// Changes only the run's own record.
@@ -42,6 +44,7 @@ impl Mode {
         match effect {
             Effect::Read => true,
             Effect::Propose | Effect::Leave => self == Self::Plan,
+            Effect::Amend => self != Self::Review,
             Effect::Track | Effect::Remember | Effect::Delegate | Effect::Mutate => {
                 self == Self::Agent
             }

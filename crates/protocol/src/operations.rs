@@ -6,9 +6,9 @@ use schemars::{Schema, SchemaGenerator};
 use crate::{
     access::{Access, Role, Scope},
     api::{
-        ADMIN, DECIDE, Deleted, Operation, READ, WRITE, approvals::*, archive::*, audit::*,
-        catalog::*, changes::*, cost::*, facts::*, people::*, pipelines::*, plans::*, policies::*,
-        repos::*, runs::*, secrets::*, server::*, spaces::*, teams::*,
+        ADMIN, DECIDE, Deleted, Operation, READ, WRITE, amendments::*, approvals::*, archive::*,
+        audit::*, catalog::*, changes::*, cost::*, facts::*, people::*, pipelines::*, plans::*,
+        policies::*, repos::*, runs::*, secrets::*, server::*, spaces::*, teams::*,
     },
     event::{Logged, WorkspaceEvent},
     id::{
@@ -102,9 +102,11 @@ operations! {
         "run.active", READ, ListActiveRuns => Page<ActiveRun, RunId>;
         "run.diff", READ, GetRunDiff => Page<Diff, RepoId>;
         "run.stop", WRITE, StopRun => Run;
+        "run.steer", WRITE, SteerRun => Run;
 
         "plan.submit", WRITE, SubmitPlan => Plan;
         "plan.revise", WRITE, RevisePlan => Plan;
+        "plan.amend", WRITE, AmendPlan => Plan;
         "plan.get", READ, GetPlan => Plan;
         "plan.list", READ, ListPlans => Page<Plan, PlanId>;
         "plan.compare", READ, ComparePlan => Comparison;

@@ -42,6 +42,11 @@ pub enum Entry {
     Objection {
         text: String,
     },
+    /// A person's message to the run, with its place among the run's messages.
+    Steer {
+        number: usize,
+        text: String,
+    },
     /// Tells the model that its reply was cut off, and asks for it again. People see it too.
     Nudge {
         text: String,
@@ -62,7 +67,8 @@ pub enum Entry {
     },
     /// Answers the first unanswered call that has its id.
     CallResult(CallResult),
-    /// A call that the runner makes itself, to run a check. A model hears only of one that fails.
+    /// A call that the runner makes itself, to run a check or to ask for a delivery. A model hears only
+    /// of one that fails.
     Check(Call),
     /// A line for the people in the conversation.
     Notice {
@@ -129,6 +135,9 @@ pub struct Tally {
     pub objections: u32,
     #[serde(default)]
     pub rebases: u32,
+    /// How many of the messages that people have sent the run are in its transcript.
+    #[serde(default)]
+    pub steers: usize,
 }
 
 /// The part of a model request that comes before the messages.
@@ -207,7 +216,7 @@ pub struct NumberedCall {
     /// Counts a run's calls from 0. Unlike a model's id, it never repeats.
     pub number: i32,
     pub call: Call,
-    /// True for a check or a setup, which no model has asked for.
+    /// True for the runner's own calls, which no model has asked for.
     #[serde(default)]
     pub by_runner: bool,
 }
@@ -225,6 +234,19 @@ pub struct CallResult {
 /// The names of the calls that a runner makes itself. Their arguments are those of `bash`.
 pub const CHECK: &str = "check";
 pub const SETUP: &str = "setup";
+/// The runner's call that asks a person whether changes to guarded paths may be delivered.
+pub const DELIVER: &str = "deliver";
+
+/// The arguments of [`DELIVER`].
+#[derive(Debug, Serialize, Deserialize)]
+pub struct GuardedChanges {
+    pub repo: String,
+    /// Each file, with why it is guarded.
+    pub files: Vec<String>,
+    pub diff: String,
+    /// A digest of the files' new contents, so that an approval holds for no others.
+    pub ids: String,
+}
 
 impl Block {
     pub fn text(&self) -> Option<&str> {

@@ -28,6 +28,8 @@ words! {
         DanglingDependency,
         Cycle,
         UnknownRepo,
+        /// An amendment changes or removes a step that is done or skipped.
+        StepIsDone,
         UnknownNodeType,
         UnknownAgent,
         UnknownTeam,

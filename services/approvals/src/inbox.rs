@@ -52,7 +52,7 @@ impl Inbox {
 pub async fn file(patience: Patience, commit: &mut Commit, filing: Filing) -> Result<()> {
     let Inbox { seq, .. } = Inbox::lock(commit, filing.workspace_id).await?;
     let lifetime = match filing.matter.kind() {
-        Some(ApprovalKind::Plan) => None,
+        Some(ApprovalKind::Plan | ApprovalKind::StepReview) => None,
         Some(ApprovalKind::PlanExit | ApprovalKind::Question) => Some(patience.question),
         Some(ApprovalKind::ToolCall) => Some(patience.tool_call),
         // A later release has filed it. A run must not wait for ever, so it gets a question's time.

@@ -48,6 +48,7 @@ pub const SCHEMA: Schema = Schema {
         include_str!("../migrations/0003_lifecycle.sql"),
         include_str!("../migrations/0004_delivery.sql"),
         include_str!("../migrations/0005_models.sql"),
+        include_str!("../migrations/0006_steering.sql"),
     ],
     lock_timeout: Duration::from_secs(10),
     // Planning the loader's or the writer's statement each time would cost more than running it. So a plan
@@ -121,8 +122,10 @@ pub async fn start(
         .snapshot(runs::list_active)
         .query(runs::diffs)
         .operation(runs::stop)
+        .command(runs::steer)
         .command(plans::submit)
         .command(plans::revise)
+        .command(plans::amend)
         .operation(plans::get)
         .snapshot(plans::compare)
         .snapshot(plans::diff)
@@ -166,6 +169,8 @@ pub async fn start(
         .request(With(keys, attempts::read_secrets))
         .request(attempts::read_transcript)
         .request(attempts::read_heads)
+        .request(attempts::read_plan)
+        .request(attempts::awaits_evidence)
         .message(attempts::report_setup)
         .request(attempts::read_memory)
         .request(attempts::use_memory)

@@ -19,7 +19,9 @@ use serde_json::json;
 use crate::{
     budget,
     catalog::{self, Models, Offer},
-    guardrails, storage,
+    guardrails,
+    lifecycle::BACKGROUND_RANK,
+    storage,
 };
 
 const STEPS: RangeInclusive<i32> = 1..=10_000;
@@ -103,12 +105,16 @@ async fn resume(commit: &mut Commit, workspace: WorkspaceId) -> Result<()> {
     let sql = "WITH waiting AS (
             SELECT id, row_number() OVER (PARTITION BY pool, rank > 0 ORDER BY rank) + coalesce((
                 SELECT rank - 1 FROM due_runs due
-                WHERE due.pool = runs.pool AND rank > 0 AND workspace_id <> $1 ORDER BY rank LIMIT 1
+                WHERE due.pool = runs.pool AND rank > 0 AND rank < $2 AND workspace_id <> $1 ORDER BY rank LIMIT 1
             ), 0) AS round FROM runs WHERE state = 'queued' AND workspace_id = $1
         )
-        UPDATE runs SET queued_at = now(), rank = CASE WHEN rank > 0 THEN round ELSE rank END
+        UPDATE runs SET queued_at = now(), rank = CASE WHEN rank > 0 AND rank < $2 THEN round ELSE rank END
         FROM waiting WHERE runs.id = waiting.id RETURNING pool";
-    let pools = sqlx::query_scalar(sql).bind(workspace).fetch_all(&mut **commit).await?;
+    let pools = sqlx::query_scalar(sql)
+        .bind(workspace)
+        .bind(BACKGROUND_RANK)
+        .fetch_all(&mut **commit)
+        .await?;
     pools.into_iter().for_each(|pool| commit.hint(pool, 1));
     Ok(())
 }

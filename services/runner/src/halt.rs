@@ -1,6 +1,6 @@
 //! Asks a run to stop at a safe point, so that it can still store its work.
 
-use std::sync::OnceLock;
+use std::sync::{OnceLock, atomic::AtomicBool};
 
 use tokio_util::sync::CancellationToken;
 
@@ -22,6 +22,8 @@ pub enum Reason {
 pub struct Halt {
     reason: OnceLock<Reason>,
     raised: CancellationToken,
+    /// Word has come that a person has sent the run a message. That stops nothing.
+    pub is_steered: AtomicBool,
 }
 
 impl Halt {

@@ -205,6 +205,13 @@ fn with_no_sandbox_every_command_asks_and_the_diagnostics_say_why() {
         }
         assert_eq!(w.settled(&plan).await["status"], "completed");
 
+        // A cancel withdraws the request for a setup, as it does any other.
+        let other = w.repo_with_setup("other", ":", &[]).await;
+        let plan = w.start(&w.space("plan", &[&other]).await, "a").await;
+        let request = inbox.until(|it| it["tool"] == "setup" && it["status"] == "pending").await;
+        w.ok("plan.cancel", json!({"plan_id": plan})).await;
+        assert_eq!(w.status_of(request.last().unwrap()).await, "withdrawn");
+
         let folder = tempfile::tempdir().unwrap();
         let demo =
             run(&["demo", "--data-dir", folder.path().to_str().unwrap()], Env::new(), "").await;

@@ -1,4 +1,5 @@
-//! Requests that wait for a person: proposed plans, plan exits, blocked tool calls and questions.
+//! Requests that wait for a person: proposed plans, plan exits, blocked tool calls, questions and
+//! reviews of steps.
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Deserializer, de::Error};
@@ -19,6 +20,7 @@ words! {
         PlanExit,
         ToolCall,
         Question,
+        StepReview,
     }
 }
 
@@ -92,7 +94,7 @@ replies! {
         /// required, none of them may approve it.
         pub authors: Vec<UserId>,
         pub created_at: DateTime<Utc>,
-        /// When the request expires. It is null for a plan, which never does.
+        /// When the request expires. It is null for a plan or a review, which never does.
         pub expires_at: Option<DateTime<Utc>>,
         pub settled_at: Option<DateTime<Utc>>,
     }
@@ -101,11 +103,22 @@ replies! {
     #[serde(tag = "kind", rename_all = "snake_case")]
     #[schemars(transform = one_of_known_variants)]
     pub enum Matter {
-        Plan { plan_id: PlanId, revision: i32, goal: String, steps: usize },
+        Plan {
+            plan_id: PlanId,
+            revision: i32,
+            goal: String,
+            steps: usize,
+            /// It changes a plan that has been approved.
+            #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+            is_amendment: bool,
+        },
         PlanExit { summary: Option<String> },
         /// `why` names the guardrail that held the call.
         ToolCall { tool: String, arguments: Value, why: String },
         Question { questions: Vec<Question> },
+        /// The work is the diff of the request's run. A rejection with a reason sends the step back to
+        /// work, and one without fails it.
+        StepReview { plan_id: PlanId, key: String, title: String },
         /// A request that this release cannot read, because a later one wrote it. It is kept and
         /// passed on as it came, with its `kind`.
         #[serde(untagged)]
@@ -135,6 +148,7 @@ impl Matter {
             Self::PlanExit { .. } => Some(ApprovalKind::PlanExit),
             Self::ToolCall { .. } => Some(ApprovalKind::ToolCall),
             Self::Question { .. } => Some(ApprovalKind::Question),
+            Self::StepReview { .. } => Some(ApprovalKind::StepReview),
             Self::Unknown(_) => None,
         }
     }

@@ -18,7 +18,7 @@ words! {
 }
 
 requests! {
-    /// A rule about tool calls. If several rules match a call, the strictest wins.
+    /// A rule about tool calls, or about changes to files. If several rules match, the strictest wins.
     #[derive(PartialEq)]
     pub struct Guardrail {
         /// A tool's name. `bash` if it is left out.
@@ -31,6 +31,10 @@ requests! {
         /// rule, a person is asked.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         pub network: bool,
+        /// Makes this a rule about changes to these files and folders, however they were made. `*` and
+        /// `**` are wildcards, and a lone name matches at any depth.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub paths: Vec<Name>,
         pub verdict: Verdict,
     }
 }

@@ -1,6 +1,7 @@
 //! The requests and replies of the public API, with one module for each feature. The table in
 //! [`crate::operations`] pairs each request with its reply.
 
+pub mod amendments;
 pub mod approvals;
 pub mod archive;
 pub mod audit;
@@ -8,6 +9,7 @@ pub mod catalog;
 pub mod changes;
 pub mod cost;
 pub mod delivery;
+pub mod evidence;
 pub mod facts;
 pub mod guardrails;
 pub mod nodes;

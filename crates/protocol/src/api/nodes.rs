@@ -38,7 +38,7 @@ macro_rules! node_types {
 }
 
 const REPLY: &[&str] =
-    &["message", "outcome", "plan_id", "revision", "agent_id", "space_id", "run_id"];
+    &["message", "outcome", "plan", "plan_id", "revision", "agent_id", "space_id", "run_id"];
 
 node_types! {
     /// Opens a conversation.

@@ -76,6 +76,8 @@ requests! {
     /// Runs a pipeline's latest version. Later edits do not affect the run.
     pub struct StartPipeline {
         pub pipeline_id: PipelineId,
+        /// The version that the caller has seen. If a later one has been saved, nothing is started.
+        pub version: Option<i32>,
         /// The values of the template's `{{input.name}}` placeholders, by name.
         pub input: Option<Map<String, Value>>,
     }

@@ -3,10 +3,14 @@
 use chrono::{DateTime, Utc};
 use serde_json::Value;
 
-use super::runs::Branch;
+use super::{
+    amendments::Amendment,
+    evidence::Evidence,
+    runs::{Branch, Outcome},
+};
 pub use crate::violation::{Violation, ViolationCode};
 use crate::{
-    id::{PlanId, RunId, SpaceId},
+    id::{ApprovalId, PlanId, RunId, SpaceId, UserId},
     macros::{replies, requests, words},
     page::Limit,
     text::{Name, Note},
@@ -36,7 +40,8 @@ words! {
         /// limit.
         Queued,
         Running,
-        /// The node's run is waiting, and does not count against the limit on parallel steps.
+        /// The node's run is waiting, or its work waits for a review. It does not count against the
+        /// limit on parallel steps.
         Waiting,
         Done,
         Failed,
@@ -50,6 +55,14 @@ words! {
 impl NodeState {
     pub fn is_settled(self) -> bool {
         !matches!(self, Self::Pending | Self::Queued | Self::Running | Self::Waiting)
+    }
+}
+
+words! {
+    /// Whose cap on cost has been reached.
+    pub enum CapOwner {
+        Plan,
+        Workspace,
     }
 }
 
@@ -100,7 +113,7 @@ requests! {
     /// Reads a plan, with the state of each node.
     pub struct GetPlan {
         pub plan_id: PlanId,
-        /// An earlier revision, as it was when the next one replaced it.
+        /// An amendment, or an earlier revision as it was when the next one replaced it.
         pub revision: Option<i32>,
     }
 
@@ -112,11 +125,13 @@ requests! {
         pub after: Option<PlanId>,
     }
 
-    /// Approves exactly this revision and starts its steps. The space leaves plan mode.
+    /// Approves exactly this revision and starts its steps. The space leaves plan mode. If the revision
+    /// is an amendment, it takes effect.
     pub struct ApprovePlan {
         pub plan_id: PlanId,
         pub revision: i32,
-        /// The plan pauses before a model call that could take its cost past this.
+        /// The plan pauses before a model call that could take its cost past this. Without it, an
+        /// amended plan keeps its cap.
         pub max_cost_usd: Option<f64>,
     }
 
@@ -137,6 +152,8 @@ requests! {
         pub plan_id: PlanId,
         /// The key of the step. Leave it out to retry every failed step, or a final merge that failed.
         pub key: Option<Name>,
+        /// What the step's agent is told.
+        pub note: Option<Note>,
     }
 
     /// Skips a failed step. The steps that depend on it start from the commits that it started
@@ -150,6 +167,9 @@ requests! {
         /// It needs the scope `approve` too.
         #[serde(default)]
         pub pass_findings: bool,
+        /// Without a `key`: the final merge that the caller has seen. If another has failed since, nothing
+        /// is published.
+        pub run_id: Option<RunId>,
     }
 }
 
@@ -179,6 +199,9 @@ replies! {
         /// Set it if the check needs the network, even only loopback. A person may then be asked.
         #[serde(default, rename = "checkNetwork", skip_serializing_if = "std::ops::Not::not")]
         pub check_network: bool,
+        /// Set it if a person must see the step's diff, and approve it, before any later work builds on it.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub review: bool,
     }
 
     pub struct Plan {
@@ -203,8 +226,19 @@ replies! {
         pub max_cost_usd: Option<f64>,
         /// The published branch of each repository, once the plan has completed.
         pub branches: Vec<Branch>,
-        /// Why it was rejected, is paused or has failed.
+        /// Why it was rejected, is paused or has failed. A completed plan has one if it was published
+        /// although a check had failed.
         pub reason: Option<String>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub paused_by: Option<CapOwner>,
+        /// The final merge, if that is what has failed.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub merge: Option<FailedMerge>,
+        /// The change to its steps that waits for a decision.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub amendment: Option<Amendment>,
+        /// Who made this revision. Null if the agent did, or if 0.1.0 stored it.
+        pub revised_by: Option<UserId>,
         /// When this revision was made.
         pub revised_at: DateTime<Utc>,
         /// Only in the reply to `plan.reject`: the turn that the reason has started, if it has.
@@ -221,6 +255,20 @@ replies! {
         /// The cost of all its runs, with their repairs and delegates. It is null if a model had no
         /// price.
         pub cost_usd: Option<f64>,
+        /// For a failed node: how its run ended. `stopped` says that a person stopped it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub outcome: Option<Outcome>,
+        /// The request that waits for a person to review its work.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub review_id: Option<ApprovalId>,
+        /// It has this once its work is finished.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub evidence: Option<Evidence>,
+    }
+
+    pub struct FailedMerge {
+        pub run_id: RunId,
+        pub outcome: Outcome,
     }
 
     pub struct Warning {

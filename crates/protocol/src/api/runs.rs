@@ -9,7 +9,7 @@ use crate::{
     macros::{replies, requests, words},
     mode::Mode,
     page::Limit,
-    text::MessageText,
+    text::{MessageText, Note},
     todo::Todo,
 };
 
@@ -25,6 +25,8 @@ words! {
         Repair,
         /// A task that another run has handed to a teammate.
         Delegate,
+        /// A step's check, run on its test changes alone. No model takes part, and it posts no run events.
+        Evidence,
     }
 }
 
@@ -138,6 +140,13 @@ requests! {
     /// says `running`, the run stops within one lease. A run that has ended is left as it is.
     pub struct StopRun {
         pub run_id: RunId,
+    }
+
+    /// Sends a message to a step, a repair or a delegate that has not ended. Its model gets the message
+    /// once, at its next call, and the run does not finish before that.
+    pub struct SteerRun {
+        pub run_id: RunId,
+        pub text: Note,
     }
 }
 

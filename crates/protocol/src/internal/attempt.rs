@@ -7,12 +7,13 @@ use std::{collections::BTreeMap, ops::Range, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
-use super::code::{Checkpoint, Commits, Head, Heads, Lease};
+use super::code::{Checkpoint, Commits, Edits, Head, Heads, Lease};
 use crate::{
     api::{
         catalog::Agent,
         changes::Diff,
         cost::Price,
+        evidence::Evidence,
         repos::Repo,
         runs::{DelayCause, Outcome, RunKind},
         secrets::SecretValue,
@@ -20,6 +21,7 @@ use crate::{
     host::Host,
     id::{ClaimId, PlanId, RepoId, SpaceId},
     message::messages,
+    paths::PathRules,
     pool::Pool,
     repo_url::UrlPrefix,
     tool::{Output, Todo, ToolSet},
@@ -31,6 +33,8 @@ messages! {
     Heartbeat => HeartbeatReply, on "run.heartbeat";
     ReadTranscript => Vec<Entry>, on "run.transcript";
     ReadSecrets => BTreeMap<RepoId, Result<Secrets, String>>, on "run.secrets";
+    ReadPlanReport => Output, on "run.plan";
+    AwaitsEvidence => bool, on "run.awaits_evidence";
     ReportSetup => (), on "run.setup";
     Record => Recorded, on "run.record";
     Gate => Gated, on "run.gate";
@@ -70,6 +74,16 @@ pub struct Assignment {
     pub plan_id: Option<PlanId>,
     /// The key of a step.
     pub step_key: Option<String>,
+    /// What a step expects to change.
+    #[serde(default)]
+    pub scope: Scope,
+    /// For a step whose work is finished, and whose new check is all that is left to run.
+    pub recheck: Option<Recheck>,
+    /// Every message that people have sent the run.
+    #[serde(default)]
+    pub steers: Vec<String>,
+    /// None for a delegate, whose edits are judged when they have become its caller's.
+    pub path_rules: Option<PathRules>,
     /// For a final merge, or its repair.
     pub final_merge: Option<FinalMerge>,
     pub agent: Agent,
@@ -96,6 +110,19 @@ pub struct Assignment {
     pub trace: Option<String>,
 }
 
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Scope {
+    pub repo: Option<String>,
+    pub paths: Vec<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Recheck {
+    /// What the agent said when it had finished.
+    pub summary: Option<String>,
+}
+
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct FinalMerge {
@@ -103,6 +130,10 @@ pub struct FinalMerge {
     pub outdated: u32,
     /// The errors of the withheld merges that a person has overruled. Only findings that these list pass.
     pub overruled: Vec<String>,
+    /// A person has had it published although a check had failed.
+    pub skips_checks: bool,
+    /// Some step's evidence had yet to come in when it was queued.
+    pub awaits_evidence: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -123,6 +154,9 @@ pub struct Source {
     pub start: Option<String>,
     /// The results of other steps, which descend from `start`, to be merged in this order.
     pub inputs: Vec<String>,
+    /// For a step: the edits that it made before its dependencies were changed. For a run that gathers
+    /// evidence: the step's finished work.
+    pub earlier_edits: Option<Edits>,
 }
 
 /// Extends a lease.
@@ -139,6 +173,8 @@ pub enum HeartbeatReply {
     Stop,
     /// Its workspace is paused. The run is to be handed back.
     Pause,
+    /// It goes on, and has a message that its model has yet to get.
+    Steered,
 }
 
 /// Reads a page of the run's transcript. An empty page is the end.
@@ -151,6 +187,19 @@ pub struct ReadTranscript {
 /// Reads the secrets of the run's repositories, or for each why they cannot be had.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct ReadSecrets {
+    pub lease: Lease,
+}
+
+/// Carries out `read_plan`.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ReadPlanReport {
+    pub lease: Lease,
+    pub step: Option<String>,
+}
+
+/// Asks whether evidence is being gathered for any step of the run's plan.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct AwaitsEvidence {
     pub lease: Lease,
 }
 
@@ -181,11 +230,13 @@ pub struct Record {
     pub batch: Batch,
 }
 
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Recorded {
     pub tool_set: ToolSet,
     /// True if the run should be reminded of its plan before it ends without one.
     pub owes_plan: bool,
+    /// Every message that people have sent the run, if its model has yet to get any of them.
+    pub steers: Vec<String>,
     pub metering: Metering,
 }
 
@@ -309,6 +360,9 @@ pub struct Ending {
     pub commits: Commits,
     /// What a turn or a final merge has pushed.
     pub delivered: Option<Delivered>,
+    /// For a step that is done: all that can be told without running anything. For a run that gathers
+    /// evidence: its proof.
+    pub evidence: Option<Evidence>,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -323,7 +377,14 @@ pub struct Delivered {
 impl Ending {
     /// An ending with no work to show.
     pub fn bare(outcome: Outcome, error: Option<String>) -> Self {
-        Self { outcome, summary: None, error, commits: Commits::new(), delivered: None }
+        Self {
+            outcome,
+            summary: None,
+            error,
+            commits: Commits::new(),
+            delivered: None,
+            evidence: None,
+        }
     }
 }
 

@@ -148,6 +148,27 @@ requests! {
         pub nodes: Value,
     }
 
+    /// Reads how the plan that was last approved in this conversation stands: each step's definition,
+    /// state, failure and evidence. Your checkout has none of its steps' work until it is delivered.
+    pub struct ReadPlan {
+        /// A step's key, to read its whole report and its diff. Use `merge` for the final merge.
+        pub step: Option<Name>,
+    }
+
+    /// Proposes a change to the steps of the running, paused or failed plan, for a person to approve.
+    /// Use it to mend a plan, in place of doing its work yourself or submitting a new one. Steps that are
+    /// done cannot change. A changed step runs again with its edits kept, and if only its `check` has
+    /// changed, only that runs. Afterwards, end your turn by saying what went wrong and what you propose.
+    pub struct AmendSteps {
+        /// What was wrong, for the approver.
+        pub reason: Note,
+        /// Only the new and the changed steps, each one whole.
+        #[schemars(with = "Option<Vec<Node>>")]
+        pub nodes: Option<Vec<Value>>,
+        /// The keys of the steps to remove.
+        pub remove: Option<Vec<String>>,
+    }
+
     /// Creates a file, with any folders that it needs, or replaces all of one, keeping its line
     /// endings and encoding. To change a part of a file, use `edit_file`.
     pub struct WriteFile {

@@ -101,6 +101,8 @@ tools! {
         "delegate_task", Delegate, DelegateTask;
         "resolve_conflict", Mutate, ResolveConflict;
         "ask_to_deliver", Mutate, AskToDeliver;
+        "read_plan", Read, ReadPlan;
+        "amend_plan", Amend, AmendSteps;
     }
     in_memory {
         "search_memory", Read, SearchMemory;
@@ -124,20 +126,34 @@ pub struct ToolSet {
     pub mode: Mode,
     /// False where there is no conversation in which a person could be asked.
     pub attended: bool,
+    /// True for a turn of a conversation in which a plan has been approved.
+    #[serde(default)]
+    pub has_plan: bool,
+}
+
+/// What a run must have, beside the right mode, for a tool to be of any use.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Prerequisite {
+    Person,
+    ApprovedPlan,
 }
 
 impl ToolSet {
     /// Returns true if the run has such a tool. The runner offers tools by this rule, and the planner
     /// checks calls by it.
-    pub fn admits(self, effect: Effect, asks_a_person: bool) -> bool {
-        self.mode.allows(effect) && (self.attended || !asks_a_person)
+    pub fn admits(self, effect: Effect, prerequisite: Option<Prerequisite>) -> bool {
+        self.mode.allows(effect)
+            && prerequisite.is_none_or(|prerequisite| match prerequisite {
+                Prerequisite::Person => self.attended,
+                Prerequisite::ApprovedPlan => self.has_plan,
+            })
     }
 
     fn tools(self) -> impl Iterator<Item = Tool> {
         Tool::ALL
             .iter()
             .copied()
-            .filter(move |tool| self.admits(tool.effect(), tool.asks_a_person()))
+            .filter(move |tool| self.admits(tool.effect(), tool.prerequisite()))
     }
 
     /// Finds the tool of this name. If the run has none, the error is the text to tell the model.
@@ -174,9 +190,12 @@ impl Tool {
         &SPECS[self as usize]
     }
 
-    /// True for a tool that has no use where nobody can be asked.
-    pub fn asks_a_person(self) -> bool {
-        matches!(self, Self::AskUser | Self::ExitPlanMode)
+    pub fn prerequisite(self) -> Option<Prerequisite> {
+        match self {
+            Self::AskUser | Self::ExitPlanMode => Some(Prerequisite::Person),
+            Self::ReadPlan | Self::AmendSteps => Some(Prerequisite::ApprovedPlan),
+            _ => None,
+        }
     }
 
     /// A call's arguments as JSON, before they are held to the schema.

@@ -6,11 +6,14 @@ use naqsha_db::{Commit, Db, Json, Result};
 use naqsha_protocol::{
     id::RepoId,
     internal::{
-        attempt::{ReadSecrets, ReadTranscript, ReportSetup, Secrets},
+        attempt::{
+            AwaitsEvidence, ReadPlanReport, ReadSecrets, ReadTranscript, ReportSetup, Secrets,
+        },
         code::{Credits, Heads, Lease, ReadCredits, ReadHeads, ReadNames},
     },
     limit,
     problem::Problem,
+    tool::Output,
     transcript::Entry,
 };
 use sqlx::PgConnection;
@@ -18,7 +21,7 @@ use sqlx::PgConnection;
 use crate::{
     catalog::{self, SecretKeys},
     lifecycle::{State, records::Space},
-    storage,
+    plans, storage,
 };
 
 /// Gives as many entries as one message can carry, and at least one if there is any.
@@ -47,6 +50,19 @@ pub async fn read_transcript(
 
 pub async fn read_heads(db: Db, ReadHeads { lease }: ReadHeads) -> Result<Heads> {
     Ok(space_of(&mut *db.read().await?, lease).await?.heads.clone())
+}
+
+pub async fn read_plan(db: Db, ReadPlanReport { lease, step }: ReadPlanReport) -> Result<Output> {
+    let db = &mut *db.snapshot().await?;
+    match space_of(db, lease).await?.goal {
+        Some((plan, _)) => plans::report(db, lease.workspace_id, plan, step.as_deref()).await,
+        None => Ok(Err("No plan has been approved in this conversation.".to_owned())),
+    }
+}
+
+pub async fn awaits_evidence(db: Db, AwaitsEvidence { lease }: AwaitsEvidence) -> Result<bool> {
+    let question = |state: &State| state.awaits_evidence(&*state.leased(lease)?);
+    storage::read(&mut *db.read().await?, lease.workspace_id, question).await
 }
 
 pub async fn read_credits(db: Db, ReadCredits { lease }: ReadCredits) -> Result<Credits> {

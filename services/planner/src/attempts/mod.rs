@@ -19,7 +19,10 @@ pub use self::{
     claims::{claim, find_other_runner},
     dispatcher::Dispatcher,
     leases::heartbeat,
-    lookups::{read_credits, read_heads, read_secrets, read_transcript, report_setup},
+    lookups::{
+        awaits_evidence, read_credits, read_heads, read_plan, read_secrets, read_transcript,
+        report_setup,
+    },
     memory::{find_agent, read_memory, repo_names, use_memory, vouch_for},
     reports::{attach, defer, finish, gate, hand_back, park, pin, record, reserve},
     sweep::{Queues, sweep},

@@ -109,8 +109,10 @@ fn has_replaced_its_checkpoints(run: &Run) -> bool {
     match run.kind {
         Kind::Step(_) => end.outcome == Outcome::Done,
         Kind::Turn(_) => run.edits_outside(&end.branches).is_empty(),
-        Kind::Merge(_) | Kind::RepairOfStep(_) | Kind::RepairOfMerge(_) | Kind::Delegate(_) => {
-            false
-        }
+        Kind::Merge(_)
+        | Kind::RepairOfStep(_)
+        | Kind::RepairOfMerge(_)
+        | Kind::Delegate(_)
+        | Kind::Evidence(_) => false,
     }
 }

@@ -7,8 +7,17 @@ use naqsha_protocol::{
 };
 use serde_json::Value;
 
-const FIELDS: [&str; 8] =
-    ["key", "title", "description", "dependsOn", "repo", "paths", "check", "checkNetwork"];
+const FIELDS: [&str; 9] = [
+    "key",
+    "title",
+    "description",
+    "dependsOn",
+    "repo",
+    "paths",
+    "check",
+    "checkNetwork",
+    "review",
+];
 
 /// As much of a plan as could be read, and what was wrong with the rest.
 #[derive(Debug, Default)]
@@ -69,6 +78,7 @@ fn read_node(number: usize, value: &Value, violations: &mut Vec<Violation>) -> N
         paths: reader.list("paths", &value["paths"], limit::NOTE),
         check: reader.optional("check", &value["check"], limit::NOTE),
         check_network: reader.flag("checkNetwork", &value["checkNetwork"]),
+        review: reader.flag("review", &value["review"]),
     }
 }
 

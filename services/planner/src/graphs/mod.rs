@@ -4,6 +4,7 @@
 //! - [`draft`], [`plan`], [`overlaps`]: a plan's fields, its compiled steps and its warnings
 //! - [`placeholders`]: the `{{…}}` in a pipeline's nodes
 
+pub mod differences;
 pub mod draft;
 pub mod overlaps;
 pub mod placeholders;

@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use naqsha_protocol::{
     api::plans::{Node, Violation, ViolationCode},
-    internal::attempt::Check,
+    internal::attempt::{Check, Scope},
     limit,
     text::clip,
 };
@@ -29,6 +29,8 @@ pub struct StepSpec {
     pub title: String,
     pub brief: String,
     pub checks: Vec<Check>,
+    pub scope: Scope,
+    pub needs_review: bool,
 }
 
 #[derive(Debug)]
@@ -61,7 +63,9 @@ impl<'a> PlanGraph<'a> {
             let check =
                 |command| Check { command, repo: node.repo.clone(), network: node.check_network };
             let checks = Vec::from_iter(node.check.clone().map(check));
-            let spec = StepSpec { title: node.title.clone(), brief: brief(node), checks };
+            let scope = Scope { repo: node.repo.clone(), paths: node.paths.clone() };
+            let (title, needs_review) = (node.title.clone(), node.review);
+            let spec = StepSpec { title, brief: brief(node), checks, scope, needs_review };
             CompiledStep { key: node.key.clone(), dependencies, spec }
         };
         self.draft.nodes.iter().zip(self.graph.dependencies()).map(compile).collect()

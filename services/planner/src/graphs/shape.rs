@@ -109,6 +109,11 @@ impl<'a> Graph<'a> {
         ordered
     }
 
+    /// The positions of all nodes, each after those that it depends on.
+    pub fn running_order(&self) -> impl Iterator<Item = usize> {
+        self.in_running_order().map(NodeIndex::index)
+    }
+
     fn in_running_order(&self) -> impl Iterator<Item = NodeIndex> {
         toposort(&self.graph, None).unwrap_or_default().into_iter().rev()
     }

@@ -10,6 +10,7 @@ use naqsha_protocol::{
         guardrails::{Guardrail, Verdict},
     },
     host::{self, Host},
+    paths::{Guard, PathRules},
     problem::Problem,
     tool::{Action, Tool},
 };
@@ -17,6 +18,8 @@ use naqsha_protocol::{
 use self::{prefix::Match, shell::Command};
 
 const MAX_RULES: usize = 200;
+/// In all rules together, since each run is sent them.
+const MAX_PATHS: usize = 200;
 
 const ONLY_A_PERSON: &str = "only a person can let a finding in a file be delivered";
 
@@ -29,10 +32,17 @@ pub struct Ruling {
 
 /// `new_hosts` are those that a command asks for, and that are not allowed to it yet.
 pub fn rule_on(settings: &Settings, tool: Tool, action: &Action, new_hosts: &[Host]) -> Ruling {
-    let rules = settings.guardrails.iter().filter(|it| tool_of(it) == tool.name());
+    let rules = settings.guardrails.iter().filter(|rule| rule.paths.is_empty());
+    let rules = rules.filter(|rule| tool_of(rule) == tool.name());
     let Action::Bash(call) = action else {
-        let always = (tool == Tool::AskToDeliver)
-            .then(|| Ruling { verdict: Verdict::Ask, why: ONLY_A_PERSON.to_owned() });
+        let always = match action {
+            Action::AskToDeliver(_) => {
+                Some(Ruling { verdict: Verdict::Ask, why: ONLY_A_PERSON.to_owned() })
+            }
+            Action::WriteFile(call) => denial_of_path(settings, &call.path),
+            Action::EditFile(call) => denial_of_path(settings, &call.path),
+            _ => None,
+        };
         return strictest(rules.map(|rule| by(rule, Match::Yes)).chain(always)).unwrap_or(ALLOWED);
     };
     let rules = Vec::from_iter(
@@ -75,20 +85,49 @@ pub fn rule_on(settings: &Settings, tool: Tool, action: &Action, new_hosts: &[Ho
     strictest(rulings).unwrap_or(ALLOWED)
 }
 
+pub fn path_rules(settings: &Settings, named_ci: Vec<String>) -> PathRules {
+    let about_paths = settings.guardrails.iter().filter(|rule| !rule.paths.is_empty());
+    PathRules { guardrails: about_paths.cloned().collect(), named_ci }
+}
+
+/// This only spares the agent wasted work. Runners enforce these rules on what would be delivered.
+fn denial_of_path(settings: &Settings, path: &str) -> Option<Ruling> {
+    (path_rules(settings, Vec::new()).judge()(path) == Some(Guard::Denies)).then(|| Ruling {
+        verdict: Verdict::Deny,
+        why: format!("a guardrail denies changes to `{path}`"),
+    })
+}
+
 /// Refuses a rule that could never match.
 pub fn check(rules: &[Guardrail]) -> Result<(), Problem> {
     if rules.len() > MAX_RULES {
         return Err(Problem::invalid("guardrails", format_args!("may hold at most {MAX_RULES}")));
+    } else if rules.iter().map(|rule| rule.paths.len()).sum::<usize>() > MAX_PATHS {
+        let why = format_args!("may hold at most {MAX_PATHS} paths in all");
+        return Err(Problem::invalid("guardrails", why));
     }
     rules.iter().enumerate().try_for_each(|(n, rule)| {
         let refuse =
             |field, why: &str| Err(Problem::invalid(&format!("guardrails[{n}].{field}"), why));
+        let is_about_calls = rule.tool.is_some() || rule.command.is_some() || rule.network;
+        let is_unmatchable = |path: &str| {
+            let has_no_place = path.split('/').any(|name| name == "..") || path.starts_with('!');
+            has_no_place || path.contains(['\\', '\n', '\r', '{', '?'])
+        };
         match (Tool::named(tool_of(rule)), &rule.command) {
+            _ if is_about_calls && !rule.paths.is_empty() => refuse(
+                "paths",
+                "hold for changes however they were made, so their rule takes no `tool`, `command` or `network`",
+            ),
+            _ if rule.paths.iter().any(|path| is_unmatchable(path)) => refuse(
+                "paths",
+                "must each be one path in the repository, with `/` between names and no wildcards but `*` and `**`",
+            ),
             (None, _) => {
                 let known = Vec::from_iter(Tool::ALL.iter().map(|tool| tool.name())).join(", ");
                 refuse("tool", &format!("is not among the tools: {known}"))
             }
-            (Some(Tool::AskUser | Tool::SubmitPlan | Tool::ExitPlanMode), _) => {
+            (Some(Tool::AskUser | Tool::SubmitPlan | Tool::AmendSteps | Tool::ExitPlanMode), _) => {
                 refuse("tool", "already goes to a person, so no guardrail applies to it")
             }
             (Some(Tool::Bash), Some(command)) if shell::plain_words(command).is_none() => refuse(

@@ -9,9 +9,10 @@ use naqsha_protocol::{
     },
     event::Event,
     id::{AgentId, RepoId, RunId, SpaceId},
+    limit,
     mode::Mode,
     problem::{Code, Problem},
-    text::{MessageText, to_json},
+    text::{MessageText, clip, to_json},
 };
 use serde_json::{Value, json};
 
@@ -175,7 +176,8 @@ impl State {
         let Some(ends) = runs.iter().map(|run| run.end()).collect::<Option<Vec<_>>>() else {
             return Ok(None);
         };
-        let mut replies = runs.iter().map(|run| reply(run));
+        let replies = runs.iter().map(|run| self.reply_of(run)).collect::<Decided<Vec<_>>>()?;
+        let mut replies = replies.into_iter();
         self.nodes.edit(key)?.output = match &node.template.action {
             NodeAction::DispatchTeam(config)
                 if config.dispatch_mode == DispatchMode::AllParallel =>
@@ -192,12 +194,16 @@ impl State {
             None => Ok(Some(NodeStatus::Done)),
         }
     }
-}
 
-fn reply(run: &Run) -> Value {
-    let ((plan_id, revision), shown) = (run.submitted().unzip(), run.view());
-    json!({
-        "message": shown.summary, "outcome": shown.outcome, "plan_id": plan_id, "revision": revision,
-        "agent_id": run.agent_id, "space_id": run.space_id, "run_id": run.id,
-    })
+    fn reply_of(&self, run: &Run) -> Decided<Value> {
+        let ((plan_id, revision), shown) = (run.submitted().unzip(), run.view());
+        let plan = plan_id.map(|id| self.plan(id)).transpose()?.map(|plan| {
+            let nodes = plan.draft().nodes.into_iter().map(|node| format!("\n{}", to_json(&node)));
+            clip(&format!("{}\n{}", plan.goal, String::from_iter(nodes)), limit::MESSAGE / 2)
+        });
+        Ok(json!({
+            "message": shown.summary, "outcome": shown.outcome, "plan": plan, "plan_id": plan_id,
+            "revision": revision, "agent_id": run.agent_id, "space_id": run.space_id, "run_id": run.id,
+        }))
+    }
 }

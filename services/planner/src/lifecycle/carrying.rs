@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use super::{
     changes::Changes,
-    records::{Run, RunState, TicketKind},
+    records::{FIRST_CALL, Run, RunState, TicketKind},
     state::{DueRun, Need, State},
 };
 
@@ -24,7 +24,7 @@ impl State {
         facts.workspace_log += events.len() as i64;
         events.iter().for_each(|(space, _)| *facts.space_logs.entry(*space).or_default() += 1);
         for (id, run) in self.runs.added() {
-            facts.known.insert(Need::Waits(id, 0));
+            facts.known.insert(Need::Waits(id, FIRST_CALL));
             // The transcript of a new turn is its space's, whose length may not be loaded.
             facts.transcripts.extend((!run.kind.is_turn()).then_some((run.transcript_id(), 0)));
         }

@@ -13,7 +13,9 @@ use naqsha_protocol::{
     },
     event::Event,
     host::Host,
-    id::{AgentId, ClaimId, OrchestrationId, PipelineRunId, RepoId, RunId, SpaceId, UserId},
+    id::{
+        AgentId, ClaimId, OrchestrationId, PipelineRunId, PlanId, RepoId, RunId, SpaceId, UserId,
+    },
     internal::{
         approval::Filing,
         attempt::{Assignment, Claim},
@@ -32,6 +34,8 @@ pub struct Changes {
     pub approved_hosts: BTreeMap<(Uuid, Host), SpaceId>,
     pub diffs: BTreeMap<(RunId, RepoId), Diff>,
     pub charges: Vec<Charge>,
+    /// The plans in which an amendment has taken effect, and may have changed any field of a ticket.
+    pub amended_plans: BTreeSet<PlanId>,
 
     /// Requests to other services, which go through the outbox.
     pub messages: Vec<Message>,

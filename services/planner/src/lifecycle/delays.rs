@@ -36,7 +36,7 @@ impl State {
             return self.end_run(id, Ending::bare(outcome, Some(error)), Vec::new(), None);
         } else if earlier.is_none() {
             let text = format!("This waits, and will go on by itself: {reason}");
-            self.log(run.space_id, Event::Notice { run_id: id, text });
+            self.log_progress(&run, Event::Notice { run_id: id, text });
         }
         self.runs.edit(id)?.data.delay = Some(Delay { cause: *cause, reason, since });
         let pause = ((now - since) / 4).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);

@@ -14,8 +14,9 @@ use naqsha_protocol::{
 
 use super::{
     changes::Count,
-    records::{End, Holder, Kind, Proposal, RunState},
+    records::{End, FIRST_CALL, Holder, Kind, Proposal, RunState},
     state::{Decided, Need, State},
+    steering::must_hear_first,
 };
 
 const NO_PLAN: &str = "Ended without submitting a plan (no submit_plan call).";
@@ -52,9 +53,11 @@ impl State {
         let delivered = ending.delivered.take().filter(|_| match run.kind {
             Kind::Turn(_) => true,
             Kind::Merge(_) => ending.outcome == Outcome::Done,
-            Kind::Step(_) | Kind::RepairOfStep(_) | Kind::RepairOfMerge(_) | Kind::Delegate(_) => {
-                false
-            }
+            Kind::Step(_)
+            | Kind::RepairOfStep(_)
+            | Kind::RepairOfMerge(_)
+            | Kind::Delegate(_)
+            | Kind::Evidence(_) => false,
         });
         let branches = match delivered {
             Some(delivered) if self.space(run.space_id)?.heads.epoch != delivered.epoch => {
@@ -68,7 +71,15 @@ impl State {
         if ending.outcome == Outcome::InternalError {
             self.forfeit_reservation(id)?;
         }
-        self.end_run(id, ending, branches, Some(holder.claim_id))?;
+        let run = self.run(id)?;
+        if must_hear_first(&run.data.steering, ending.outcome) {
+            self.requeue(&run, "a person has sent it a message")?;
+        } else {
+            if let Some(evidence) = ending.evidence.take().filter(|_| !holder.is_stopping) {
+                self.note_evidence(&run, evidence)?;
+            }
+            self.end_run(id, ending, branches, Some(holder.claim_id))?;
+        }
         self.changes.offers.extend(next.clone().map(|claim| (claim, length)));
         Ok(FinishOutcome::Accepted)
     }
@@ -145,6 +156,7 @@ impl State {
             Kind::Delegate(delegation) => self.wake(delegation.parent_id),
             Kind::Step(ticket) | Kind::RepairOfStep(ticket) => self.step_run_ended(id, *ticket),
             Kind::Merge(plan) | Kind::RepairOfMerge(plan) => self.merge_run_ended(id, *plan),
+            Kind::Evidence(ticket) => self.evidence_run_ended(id, *ticket),
         }
     }
 
@@ -158,7 +170,7 @@ impl State {
     ) -> Decided<()> {
         let run = self.run(id)?;
         if matches!(run.state(), RunState::Waiting { .. }) {
-            self.require([Need::Waits(id, 0), Need::Delegates(id)])?;
+            self.require([Need::Waits(id, FIRST_CALL), Need::Delegates(id)])?;
             self.withdraw_waits(id)?;
             self.delegates(id)?
                 .iter()
@@ -181,7 +193,7 @@ impl State {
         };
         let end = End { at, outcome, summary, error, result, branches, reported_by };
         self.runs.edit(id)?.enter(RunState::Ended(end))?;
-        self.log(run.space_id, finished);
+        self.log_progress(&run, finished);
         self.changes.counts.push(Count::RunEnded(run.kind.shown(), outcome));
         if run.kind.is_turn() { self.queue_next_turn(run.space_id) } else { Ok(()) }
     }

@@ -67,6 +67,7 @@ impl State {
         };
         let output = match tool.effect() {
             Effect::Propose => self.submit_for(run, &call.arguments, bases)?,
+            Effect::Amend => self.amend_for(run, &call.arguments)?,
             Effect::Leave => self.leave_plan_mode(run, &call.arguments)?,
             Effect::Read if tool == Tool::ListTeammates => self.list_teammates(run)?,
             Effect::Mutate if !by_runner => {

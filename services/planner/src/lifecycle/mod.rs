@@ -9,22 +9,27 @@
 //! |---|---|
 //! | [`records`], [`state`], [`rows`], [`changes`], [`batch`], [`carrying`] | What there is, and how inputs are run against it |
 //! | [`spaces`], [`turns`], [`requests`] | Modes, messages, and what is asked of people |
-//! | [`queue`], [`recording`], [`waiting`], [`spending`], [`ending`] | A run, from its claim to its end |
+//! | [`queue`], [`recording`], [`waiting`], [`spending`], [`steering`], [`ending`] | A run, from its claim to its end |
 //! | [`gate`], [`rulings`], [`questions`], [`delegation`], [`plan_mode`] | Each tool call |
 //! | [`revisions`], [`plans`] | Proposing a plan, and people's decisions on it |
-//! | [`tickets`], [`scheduler`], [`steps`], [`step_prompt`], [`repair`] | Running an approved plan |
+//! | [`tickets`], [`scheduler`], [`steps`], [`step_prompt`], [`repair`], [`merging`] | Running an approved plan |
+//! | [`reviews`], [`evidence`] | What follows a step's finished work |
+//! | [`amendments`], [`reshaping`] | Changing a plan as it runs |
 //! | [`pipelines`], [`nodes`], [`agent_nodes`], [`meeting_node`] | Running a pipeline |
 
 mod agent_nodes;
+mod amendments;
 mod batch;
 mod carrying;
 mod changes;
 mod delays;
 mod delegation;
 mod ending;
+mod evidence;
 mod gate;
 mod heads;
 mod meeting_node;
+mod merging;
 mod nodes;
 mod pipelines;
 mod plan_mode;
@@ -35,6 +40,8 @@ mod recording;
 pub mod records;
 mod repair;
 mod requests;
+mod reshaping;
+mod reviews;
 mod revisions;
 mod rows;
 mod rulings;
@@ -42,6 +49,7 @@ mod scheduler;
 mod spaces;
 mod spending;
 mod state;
+mod steering;
 mod step_prompt;
 mod steps;
 #[cfg(test)]
@@ -55,7 +63,9 @@ pub use self::{
     changes::{Charge, Count, Message, Started},
     ending::FinishOutcome,
     nodes::{MODE_KEY, mode_in},
+    queue::BACKGROUND_RANK,
     revisions::Submission,
     spaces::Audience,
+    spending::cap_named_in,
     state::{Decided, Demand, DueRun, Facts, Need, Queue, State, Undecided},
 };

@@ -17,7 +17,7 @@ use naqsha_protocol::{
 use serde_json::json;
 
 use super::{
-    records::{Asker, Proposal, Request, Run, Space},
+    records::{Asker, FIRST_CALL, Proposal, Request, Run, Space},
     revisions::Submission,
     state::{Decided, Need, State},
 };
@@ -36,8 +36,13 @@ impl State {
         let proposed = match Tool::SubmitPlan.arguments(arguments) {
             Ok(content) => {
                 let (agent_id, authors) = (run.agent_id, self.space(run.space_id)?.authors.clone());
-                let submission =
-                    Submission { content: &content, pins: pins.clone(), agent_id, authors };
+                let submission = Submission {
+                    content: &content,
+                    pins: pins.clone(),
+                    agent_id,
+                    authors,
+                    revised_by: None,
+                };
                 self.propose(run.space_id, submission)?
             }
             Err(problem) => {
@@ -53,11 +58,7 @@ impl State {
                 (Proposal::Accepted { plan_id, revision }, Ok(told))
             }
             Err(violations) => {
-                let line = |fault: &Violation| format!("\n- {}: {}", fault.code, fault.message);
-                let lines = String::from_iter(violations.iter().map(line));
-                let told = format!(
-                    "The plan was refused and not stored. Fix all of these, and submit it again:{lines}"
-                );
+                let told = refusal_of("plan", &violations);
                 (Proposal::Refused { violations }, Err(told))
             }
         };
@@ -134,10 +135,12 @@ impl State {
     /// to leave plan mode is not, and nor is one that was told to make way for a new message.
     pub(super) fn owes_plan(&self, run: &Run) -> Decided<bool> {
         let space = self.space(run.space_id)?;
-        if !run.kind.is_turn() || space.mode != Mode::Plan {
+        if !run.kind.is_turn() || space.mode != Mode::Plan || run.submitted().is_some() {
             return Ok(false);
         }
-        self.require(space.exit_id.map(Need::Request).into_iter().chain([Need::Waits(run.id, 0)]))?;
+        self.require(
+            space.exit_id.map(Need::Request).into_iter().chain([Need::Waits(run.id, FIRST_CALL)]),
+        )?;
         // An approval that came during this run has a turn of its own to follow.
         let is_leaving = self.exit_request(&space)?.is_some_and(|request| {
             let is_approved = matches!(request.state, ApprovalState::Approved { .. });
@@ -150,4 +153,11 @@ impl State {
     fn exit_request(&self, space: &Space) -> Decided<Option<Arc<Request>>> {
         space.exit_id.map(|id| self.request(id)).transpose()
     }
+}
+
+/// What an agent is told of a plan or an amendment that is not valid.
+pub(super) fn refusal_of(what: &str, violations: &[Violation]) -> String {
+    let line = |fault: &Violation| format!("\n- {}: {}", fault.code, fault.message);
+    let lines = String::from_iter(violations.iter().map(line));
+    format!("The {what} was refused and not stored. Fix all of these, and submit it again:{lines}")
 }

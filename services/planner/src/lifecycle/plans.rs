@@ -12,6 +12,7 @@ use naqsha_protocol::{
     internal::approval::require_second_person,
     limit,
     mode::Mode,
+    paths::naming_ci,
     problem::{Code, Problem},
     text::clip,
 };
@@ -32,6 +33,9 @@ impl State {
     pub fn approve(&mut self, by: UserId, request: &ApprovePlan, models: &Models) -> Decided<()> {
         let ApprovePlan { plan_id, revision, max_cost_usd: max_cost } = *request;
         let plan = self.plan(plan_id)?;
+        if plan.amendment == Some(revision) {
+            return self.approve_amendment(by, request, models);
+        }
         let space = self.space(plan.space_id)?;
         let repos = space.repo_ids.iter().copied().map(Need::Repo);
         let for_starting =
@@ -61,12 +65,11 @@ impl State {
             needs_merge: !space.repo_ids.is_empty(),
             max_cost,
             approved_by: Some(by),
+            named_ci: naming_ci(draft.nodes.iter().flat_map(|node| &node.paths)),
         };
-        let tickets = steps.into_iter().map(|step| {
-            let (spec, outputs) = (Arc::new(step.spec), Default::default());
-            let kind = TicketKind::Step(Step { spec, run_id: None, summary: None, outputs });
-            (step.key, step.dependencies, kind)
-        });
+        let tickets = steps
+            .into_iter()
+            .map(|step| (step.key, step.dependencies, TicketKind::Step(Step::new(step.spec))));
         self.add_orchestration(Owner::Plan(Arc::new(terms)), tickets.collect());
         self.spaces.edit(space.id)?.goal = Some((plan_id, plan.goal.clone()));
         if space.mode == Mode::Plan {
@@ -81,7 +84,7 @@ impl State {
         let orchestration = self.loaded_orchestration_of(id).ok_or_else(missing)?;
         let steps = self.loaded_tickets(orchestration.id).map(|(_, ticket)| {
             let (state, run_id) = (ticket.state.shown(), ticket.step()?.run_id);
-            Ok((ticket.key.clone(), StepView { state, run_id, cost_usd: Some(0.0) }))
+            Ok((ticket.key.clone(), StepView::unstarted(state, run_id)))
         });
         let steps = steps.collect::<Result<_, Problem>>()?;
         let max_cost_usd = orchestration.terms()?.max_cost;
@@ -96,16 +99,20 @@ impl State {
 
     /// Gives the turn that the reason has started, if it has started one.
     pub fn reject(&mut self, by: UserId, request: &RejectPlan) -> Decided<Option<RunId>> {
-        let plan = self.plan(request.plan_id)?;
-        plan.require_revision(request.revision)?;
+        let (current, reason) = (self.plan(request.plan_id)?, request.reason.as_deref());
+        if current.amendment != Some(request.revision) {
+            current.require_revision(request.revision)?;
+        }
+        let plan = self.revision(request.plan_id, Some(request.revision))?;
         if !matches!(plan.status, PlanStatus::Draft | PlanStatus::Proposed) {
             return Err(self.already_decided(&plan, "rejected")?.into());
         }
-        let reason = request.reason.as_deref();
         let rejected =
             ApprovalState::Rejected { decided_by: by, reason: reason.map(str::to_owned) };
         self.close_if_pending(plan.request_id, rejected)?;
-        self.set_status(plan.plan_id, PlanStatus::Rejected, reason, plan.unstarted())?;
+        let stored = self.revisions.edit((plan.plan_id, plan.revision))?;
+        (stored.status, stored.reason) = (PlanStatus::Rejected, reason.map(str::to_owned));
+        self.announce_plan(plan.plan_id, self.progress_of(&current)?)?;
         let Some(reason) = reason else { return Ok(None) };
         self.add_author(plan.space_id, by)?;
         // In another mode, a turn could take the reason as an order to edit. There it waits in the
@@ -136,12 +143,16 @@ impl State {
     pub fn set_cap(&mut self, id: PlanId, cap: Option<f64>, models: &Models) -> Decided<()> {
         let orchestration = self.orchestration_of(id)?;
         let plan = self.plan(id)?;
-        let can_run = UNDER_WAY.contains(&plan.status) || plan.status == PlanStatus::Failed;
-        let orchestration =
-            orchestration.filter(|_| can_run).ok_or_else(|| plan.cannot_be("given a cap"))?;
+        let orchestration = orchestration
+            .filter(|_| plan.can_run())
+            .ok_or_else(|| plan.cannot_be("given a cap"))?;
         self.check_cap(plan.agent_id, cap, models)?;
         self.edit_terms(orchestration)?.max_cost = cap;
-        self.resume_paused(Some(orchestration))
+        self.resume_paused(Some(orchestration))?;
+        if self.plan(id)?.status == plan.status {
+            self.announce_plan(id, self.progress_of(&plan)?)?;
+        }
+        Ok(())
     }
 
     /// The orchestration of a plan whose steps are about to be retried or skipped. A plan that has
@@ -165,7 +176,14 @@ impl State {
     /// Brings the status of a run's plan up to date. A plan is paused for as long as any of its runs
     /// waits for a cap.
     pub(super) fn follow_pauses(&mut self, run: &Run, why: Option<&str>) -> Decided<()> {
-        let Some(id) = run.kind.orchestration() else { return Ok(()) };
+        run.kind.orchestration().map_or(Ok(()), |id| self.follow_pauses_in(id, why))
+    }
+
+    pub(super) fn follow_pauses_in(
+        &mut self,
+        id: OrchestrationId,
+        why: Option<&str>,
+    ) -> Decided<()> {
         let orchestration = self.orchestration(id)?;
         let (plan_id, progress) = (orchestration.terms()?.plan_id, orchestration.tally.progress());
         self.require([Need::Plan(plan_id), Need::ActiveRuns(id)])?;
@@ -189,6 +207,9 @@ impl State {
         reason: Option<&str>,
         progress: Progress,
     ) -> Decided<()> {
+        if matches!(status, PlanStatus::Completed | PlanStatus::Cancelled) {
+            self.withdraw_amendment(id, status)?;
+        }
         let revision = self.plan(id)?.revision;
         let plan = self.revisions.edit((id, revision))?;
         (plan.status, plan.reason) = (status, reason.map(|reason| clip(reason, limit::NOTE)));
@@ -205,13 +226,21 @@ impl State {
             progress,
             branches: plan.branches.clone(),
             reason: plan.reason.clone(),
+            amendment: self.waiting_amendment(&plan)?.map(|amendment| amendment.revision),
         };
         self.log(plan.space_id, changed);
         Ok(())
     }
 
+    pub(super) fn progress_of(&self, plan: &Revision) -> Decided<Progress> {
+        let orchestration =
+            if plan.is_open() { None } else { self.orchestration_of(plan.plan_id)? };
+        orchestration
+            .map_or(Ok(plan.unstarted()), |id| Ok(self.orchestration(id)?.tally.progress()))
+    }
+
     /// None for a plan that was never approved.
-    fn orchestration_of(&self, plan: PlanId) -> Decided<Option<OrchestrationId>> {
+    pub(super) fn orchestration_of(&self, plan: PlanId) -> Decided<Option<OrchestrationId>> {
         self.require([Need::Plan(plan), Need::OrchestrationOfPlan(plan)])?;
         Ok(self.loaded_orchestration_of(plan).map(|orchestration| orchestration.id))
     }
@@ -221,7 +250,12 @@ impl State {
         all.find(|one| matches!(&one.owner, Owner::Plan(terms) if terms.plan_id == plan))
     }
 
-    fn check_cap(&self, agent: AgentId, cap: Option<f64>, models: &Models) -> Decided<()> {
+    pub(super) fn check_cap(
+        &self,
+        agent: AgentId,
+        cap: Option<f64>,
+        models: &Models,
+    ) -> Decided<()> {
         let Some(cap) = cap else { return Ok(()) };
         let model = models.or_default(&self.agent(agent)?.model);
         Ok(budget::check_cap("max_cost_usd", cap, models.price_of(model, self.settings()), model)?)
@@ -238,7 +272,7 @@ impl State {
     }
 
     /// The refusal of a decision that comes too late. It says who made the first.
-    fn already_decided(&self, plan: &Revision, verb: &str) -> Decided<Problem> {
+    pub(super) fn already_decided(&self, plan: &Revision, verb: &str) -> Decided<Problem> {
         let request = plan.request_id.map(|id| self.request(id)).transpose()?;
         let decided_by = request.and_then(|request| request.state.decided_by());
         let mut problem = plan.cannot_be(verb);

@@ -2,7 +2,8 @@
 //!
 //! Runs are served by rank. A person's turn has -1, and work that is under way has 0. New work is ranked
 //! in rounds from 1 up. A workspace's next run comes a round after its last, and never before the round
-//! that is being served, so workspaces take turns however many steps each has.
+//! that is being served, so workspaces take turns however many steps each has. Work that nothing waits for
+//! comes after every round.
 
 use std::{sync::Arc, time::Duration};
 
@@ -19,9 +20,12 @@ use naqsha_protocol::{
 
 use super::{
     changes::Started,
-    records::{Holder, Kind, Run, RunData, RunState, Task},
+    records::{Holder, Kind, Run, RunData, RunState, Task, Work},
     state::{Decided, DueRun, Need, Queue, State},
 };
+use crate::guardrails;
+
+pub const BACKGROUND_RANK: i64 = 1 << 62;
 
 pub(super) struct NewRun {
     pub space_id: SpaceId,
@@ -38,6 +42,8 @@ pub(super) enum Urgency {
     /// Other work has been started that cannot end without it.
     UnderWay,
     NewWork,
+    /// Nothing waits for it.
+    Background,
 }
 
 impl State {
@@ -46,7 +52,8 @@ impl State {
     pub fn start_run(&mut self, id: RunId, claim: &Claim, length: Duration) -> Decided<()> {
         self.require([Need::Run(id), Need::Task(id)])?;
         let (run, now) = (self.run(id)?, self.now());
-        let agent_model = self.agent(run.agent_id)?.model.clone();
+        let model = self.agent(run.agent_id)?.model.clone().or(claim.default_model.clone());
+        let has_model = has_model(&run, &self.task(id)?.work);
         let holder =
             Holder { claim_id: claim.claim_id, lease_until: now + length, is_stopping: false };
         match *run.state() {
@@ -62,8 +69,8 @@ impl State {
                 taken.data.attempt = attempt;
                 taken.data.claimed_at = Some(now);
                 taken.data.rank = run.data.rank.min(0);
-                taken.data.model = agent_model.or(claim.default_model.clone());
-                self.log(run.space_id, Event::RunStarted { run_id: id, kind, attempt });
+                taken.data.model = model.filter(|_| has_model);
+                self.log_progress(&run, Event::RunStarted { run_id: id, kind, attempt });
                 self.changes.pipeline_runs.extend(run.kind.pipeline_run());
             }
             _ => return Ok(()),
@@ -101,6 +108,7 @@ impl State {
             Urgency::Turn => -1,
             Urgency::UnderWay => 0,
             Urgency::NewWork => self.next_round(&pool)?,
+            Urgency::Background => BACKGROUND_RANK,
         };
         let person_id = new.task.work.requested_by.or(self.person_behind(&new.kind)?);
         let (id, data) = (
@@ -165,7 +173,8 @@ impl State {
             None => {
                 let queue = self.queue(pool)?;
                 let stored = queue.last_rank.max(queue.round.map(|round| round - 1));
-                let loaded = self.queued_in(pool).map(|run| run.data.rank).max();
+                let ranks = self.queued_in(pool).map(|run| run.data.rank);
+                let loaded = ranks.filter(|rank| *rank < BACKGROUND_RANK).max();
                 stored.max(loaded).unwrap_or(0).max(0)
             }
         };
@@ -189,9 +198,23 @@ impl State {
         let Task { title, prompt, mut work, trace } = Task::clone(&*self.task(run.id)?);
         let mut starts = plan.as_ref().map(|plan| plan.pins.clone()).unwrap_or_default();
         starts.append(&mut work.starts);
+        // A delegate's grants depend on its whole chain.
+        let needs_memory = has_model(run, &work) && run.kind.delegation().is_none();
+        let path_rules = match run.kind {
+            Kind::Delegate(_) => None,
+            _ => {
+                let named_ci = plan.as_ref().map(|plan| plan.named_ci.clone());
+                Some(guardrails::path_rules(self.settings(), named_ci.unwrap_or_default()))
+            }
+        };
+        // A repair only keeps them for the step that follows it.
+        if matches!(run.kind, Kind::RepairOfStep(_)) {
+            work.earlier_edits.clear();
+        }
         let sources = self.repos(&space.repo_ids)?.into_iter().map(|repo| Source {
             start: starts.remove(&repo.id),
             inputs: work.inputs.remove(&repo.id).unwrap_or_default(),
+            earlier_edits: work.earlier_edits.remove(&repo.id),
             repo: repo.clone(),
         });
         let workspace_id = self.workspace_id;
@@ -202,6 +225,10 @@ impl State {
             space_id: run.space_id,
             plan_id: plan.map(|plan| plan.plan_id),
             step_key: work.step_key,
+            scope: work.scope,
+            recheck: work.recheck,
+            steers: run.data.steering.texts(),
+            path_rules,
             final_merge: matches!(run.kind, Kind::Merge(_) | Kind::RepairOfMerge(_))
                 .then(|| work.final_merge.clone()),
             agent: self.agent(run.agent_id)?.clone(),
@@ -223,11 +250,11 @@ impl State {
             heads: space.heads.clone(),
             trace,
         };
-        // A merge has no model, and a delegate's grants depend on its whole chain.
-        let principal = match run.kind {
-            Kind::Merge(_) | Kind::Delegate(_) => None,
-            _ => Some(self.memory_principal(run)?),
-        };
+        let principal = needs_memory.then(|| self.memory_principal(run)).transpose()?;
         Ok(Started { assignment, principal })
     }
+}
+
+fn has_model(run: &Run, work: &Work) -> bool {
+    !matches!(run.kind, Kind::Merge(_) | Kind::Evidence(_)) && work.recheck.is_none()
 }

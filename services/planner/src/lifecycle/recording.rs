@@ -34,12 +34,14 @@ impl State {
 
     pub fn record(&mut self, lease: Lease, batch: &Batch) -> Decided<Recorded> {
         let run = self.leased(lease)?;
-        let recorded = Recorded {
+        self.append(&run, batch)?;
+        let steering = &self.run(run.id)?.data.steering;
+        Ok(Recorded {
             tool_set: self.tool_set(&run)?,
             owes_plan: self.owes_plan(&run)?,
+            steers: if steering.has_unheard() { steering.texts() } else { Vec::new() },
             metering: self.metering(&run)?,
-        };
-        self.append(&run, batch).map(|()| recorded)
+        })
     }
 
     pub fn attach(&mut self, lease: Lease, diff: &Diff) -> Decided<()> {
@@ -57,7 +59,8 @@ impl State {
             (Kind::Delegate(_), Mode::Plan) => Mode::Review,
             (_, mode) => mode,
         };
-        Ok(ToolSet { mode, attended: !space.unattended })
+        let has_plan = run.kind.is_turn() && space.goal.is_some();
+        Ok(ToolSet { mode, attended: !space.unattended, has_plan })
     }
 
     pub(super) fn transcript_length(&self, run: &Run) -> i32 {
@@ -82,7 +85,10 @@ impl State {
             for (position, entry) in (length..).zip(&batch.entries[seen..]) {
                 self.changes.entries.insert((run.transcript_id(), position), to_json(entry));
                 self.charge_for(run.id, entry, batch.model.as_ref())?;
-                events(run.id, entry).into_iter().for_each(|event| self.log(run.space_id, event));
+                if let Entry::Steer { number, .. } = entry {
+                    self.steer_heard(run.id, *number)?;
+                }
+                events(run.id, entry).into_iter().for_each(|event| self.log_progress(run, event));
             }
         }
         if let Some(checkpoint) =
@@ -115,6 +121,7 @@ fn events(run_id: RunId, entry: &Entry) -> Vec<Event> {
     };
     match entry {
         Entry::Check(call) => vec![called(call)],
+        Entry::Steer { number, .. } => vec![Event::SteerHeard { run_id, number: *number }],
         Entry::Notice { text }
         | Entry::Objection { text }
         | Entry::Nudge { text }

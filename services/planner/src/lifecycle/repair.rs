@@ -51,11 +51,11 @@ impl State {
         if old.work.is_repaired {
             return Ok(false);
         }
-        let inputs = old.work.inputs.clone();
+        let (inputs, earlier_edits) = (old.work.inputs.clone(), old.work.earlier_edits.clone());
         let task = Task {
             title: title_of(&format!("Resolve conflicts for: {}", old.title)),
             prompt: format!("{PROMPT}\n# The plan's goal\n\n{}", terms.goal),
-            work: Work { inputs, repairs: Some(conflicted), ..Work::default() },
+            work: Work { inputs, earlier_edits, repairs: Some(conflicted), ..Work::default() },
             trace: None,
         };
         let (run_id, key) = self.take_over(plan, kind, task)?;
@@ -67,6 +67,7 @@ impl State {
             conflict: end.error.clone().unwrap_or_default(),
         };
         self.log(terms.space_id, asked);
+        self.pass_steers_on(run_id, &*self.run(conflicted)?, None)?;
         Ok(true)
     }
 
@@ -91,6 +92,7 @@ impl State {
                 terms.space_id,
                 Event::StepAsked { plan_id: terms.plan_id, key, run_id, text },
             );
+            self.pass_steers_on(run_id, &*self.run(repair)?, None)?;
         }
         Ok(true)
     }

@@ -11,7 +11,7 @@ use naqsha_protocol::{
 
 use super::{
     changes::Message,
-    records::{Asker, Request},
+    records::{Asker, FIRST_CALL, Request},
     state::{Decided, Need, State},
 };
 
@@ -23,8 +23,10 @@ impl State {
         if !request.is_pending() {
             return Ok(());
         }
+        // Whoever asks for changes in a review is the very person to approve them.
         if let ApprovalState::Answered { decided_by, .. }
         | ApprovalState::Rejected { decided_by, reason: Some(_) } = decision
+            && !matches!(request.asker, Asker::Review(_))
         {
             self.add_author(request.space_id, *decided_by)?;
         }
@@ -34,6 +36,10 @@ impl State {
             Asker::Call(run, _) => {
                 self.settle(id, decision.clone(), None)?;
                 self.wake(run)
+            }
+            Asker::Review(run) => {
+                self.settle(id, decision.clone(), None)?;
+                self.review_settled(run, decision)
             }
         }
     }
@@ -89,7 +95,7 @@ impl State {
 
     /// Every question and blocked call that a run has had.
     pub(super) fn waits(&self, run: RunId) -> Decided<Vec<Arc<Request>>> {
-        self.require([Need::Waits(run, 0)])?;
+        self.require([Need::Waits(run, FIRST_CALL)])?;
         let is_own = |request: &&Arc<Request>| matches!(request.asker, Asker::Call(asker, _) if asker == run);
         Ok(self.requests.values().filter(is_own).cloned().collect())
     }

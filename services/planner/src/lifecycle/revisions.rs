@@ -27,6 +27,8 @@ pub struct Submission<'a> {
     pub pins: Commits,
     pub agent_id: AgentId,
     pub authors: Vec<UserId>,
+    /// None for an agent.
+    pub revised_by: Option<UserId>,
 }
 
 impl State {
@@ -34,7 +36,7 @@ impl State {
     pub fn propose(
         &mut self,
         space_id: SpaceId,
-        Submission { content, pins, agent_id, authors }: Submission,
+        Submission { content, pins, agent_id, authors, revised_by }: Submission,
     ) -> Decided<Result<Plan, Vec<Violation>>> {
         self.require([Need::Space(space_id), Need::OpenPlan(space_id)])?;
         let repos = self.repo_names(space_id)?;
@@ -64,6 +66,9 @@ impl State {
             status: PlanStatus::Proposed,
             reason: None,
             branches: Vec::new(),
+            revised_by,
+            is_unapplied: false,
+            amendment: None,
         };
         self.add_revision(open.as_deref(), new).map(Ok)
     }
@@ -73,7 +78,9 @@ impl State {
         let old = self.plan(request.plan_id)?;
         old.require_revision(request.revision)?;
         if !old.is_open() {
-            return Err(old.cannot_be("edited").into());
+            let mut refusal = old.cannot_be("edited");
+            refusal.detail.extend(old.can_run().then_some("; `plan.amend` changes its steps"));
+            return Err(refusal.into());
         }
         let repos = self.repo_names(old.space_id)?;
         let nodes = request.nodes.clone().map_or_else(|| old.nodes.clone(), Arc::new);
@@ -98,6 +105,7 @@ impl State {
             authors: vec![by],
             request_id: None,
             branches: Vec::new(),
+            revised_by: Some(by),
             ..*old
         };
         self.add_revision(Some(&old), new)
@@ -120,7 +128,17 @@ impl State {
     }
 
     /// Stores a revision, and puts it in the place of the one before on the list of what waits for people.
-    fn add_revision(&mut self, before: Option<&Revision>, mut new: Revision) -> Decided<Plan> {
+    fn add_revision(&mut self, before: Option<&Revision>, new: Revision) -> Decided<Plan> {
+        let plan = self.file_revision(before, new)?;
+        self.announce_plan(plan.id, plan.progress).map(|()| plan)
+    }
+
+    /// The same, with no word to the conversation.
+    pub(super) fn file_revision(
+        &mut self,
+        before: Option<&Revision>,
+        mut new: Revision,
+    ) -> Decided<Plan> {
         if let Some(before) = before {
             self.close_if_pending(before.request_id, ApprovalState::Withdrawn)?;
             new.authors.extend(&before.authors);
@@ -135,12 +153,13 @@ impl State {
         let (plan_id, revision) = (new.plan_id, new.revision);
         if new.status == PlanStatus::Proposed {
             let (goal, steps) = (new.goal.clone(), plan.nodes.len());
-            let matter = Matter::Plan { plan_id, revision, goal, steps };
+            let matter =
+                Matter::Plan { plan_id, revision, goal, steps, is_amendment: new.is_unapplied };
             let request =
                 self.open_request(new.space_id, Asker::Plan, matter, new.authors.clone())?;
             new.request_id = Some(request);
         }
         self.revisions.add((plan_id, revision), new);
-        self.announce_plan(plan_id, plan.progress).map(|()| plan)
+        Ok(plan)
     }
 }

@@ -9,16 +9,20 @@ use naqsha_protocol::{
     host::{Host, MAX_HOSTS},
     internal::attempt::GateDecision,
     limit,
+    problem::decode,
     tool::{Action, Bash, DelegateTask, Effect, Tool},
-    transcript::{CHECK, NumberedCall, SETUP},
+    transcript::{CHECK, DELIVER, NumberedCall, SETUP},
 };
 
+use serde_json::{Value, json};
+
 use super::{
-    records::Run,
+    records::{Kind, Run},
     state::{Decided, State},
 };
 use crate::guardrails::{self, Ruling};
 
+const GUARDED: &str = "the work changes files that a person must approve before they are delivered";
 const UNCONFINED: &str = "the runner cannot sandbox commands";
 
 #[derive(Debug)]
@@ -53,6 +57,16 @@ impl State {
         confines: bool,
     ) -> Decided<CallRuling> {
         let (call, tool_set) = (&numbered.call, self.tool_set(run)?);
+        if numbered.by_runner && call.name == DELIVER {
+            return self.rule_on_delivery(run, numbered, tool_set.attended);
+        } else if numbered.by_runner
+            && call.name == CHECK
+            && self.is_outdated(run, &call.arguments)?
+        {
+            return Ok(CallRuling::refused(
+                "It was not run, because an amendment has replaced it.",
+            ));
+        }
         let is_runners_command = numbered.by_runner && [CHECK, SETUP].contains(&&*call.name);
         let name = if is_runners_command { Tool::Bash.name() } else { &call.name };
         let tool = match tool_set.find(name) {
@@ -134,6 +148,41 @@ impl State {
             }
             (Verdict::Allow | Verdict::Ask, _) => CallRuling::Run(tool),
         })
+    }
+
+    /// The runner has found changes that only a person can let it deliver.
+    fn rule_on_delivery(
+        &self,
+        run: &Run,
+        numbered: &NumberedCall,
+        attended: bool,
+    ) -> Decided<CallRuling> {
+        let (tool, why) = (DELIVER.to_owned(), GUARDED.to_owned());
+        let matter =
+            Matter::ToolCall { tool, arguments: decode(numbered.call.arguments.as_bytes())?, why };
+        let Some(wait) = self.wait_of_call(run.id, numbered.number)? else {
+            let nobody = || CallRuling::refused("Denied, because this run has nobody to ask.");
+            return Ok(if attended { CallRuling::Ask(matter) } else { nobody() });
+        };
+        Ok(match wait.state {
+            ApprovalState::Pending => CallRuling::Ask(matter),
+            ApprovalState::Approved { .. } if wait.matter == matter => {
+                CallRuling::Run(Tool::AskToDeliver)
+            }
+            ApprovalState::Approved { .. } => {
+                CallRuling::refused("Denied: these are not the changes that were approved.")
+            }
+            _ => CallRuling::Answered(GateDecision::Answer(wait.told())),
+        })
+    }
+
+    /// Whether a step's run asks for a check that its step no longer has. Another run will run the new one.
+    fn is_outdated(&self, run: &Run, check: &str) -> Decided<bool> {
+        let Kind::Step(key) = run.kind else { return Ok(false) };
+        let (ticket, asked) = (self.ticket(key)?, decode::<Value>(check.as_bytes())?);
+        let step = ticket.step()?;
+        Ok(step.next_try.amended.is_some()
+            && step.spec.checks.iter().all(|check| json!(check) != asked))
     }
 
     /// The hosts that a command asks for, and that neither its repository nor an approval covers yet.

@@ -2,6 +2,7 @@
 //! a run that meets a cap waits, and a change of a cap lets it try again.
 
 use naqsha_protocol::{
+    api::plans::CapOwner,
     api::{cost::Price, runs::Usage},
     event::Event,
     id::{OrchestrationId, RunId, UserId},
@@ -15,6 +16,13 @@ use super::{
     state::{Decided, Need, State},
 };
 use crate::budget::{self, Account, Fit};
+
+const MONTHLY_CAP: &str = "the workspace's cap for this month";
+
+/// Whose cap the reason for a pause is about.
+pub fn cap_named_in(reason: &str) -> CapOwner {
+    if reason.contains(MONTHLY_CAP) { CapOwner::Workspace } else { CapOwner::Plan }
+}
 
 impl State {
     pub fn reserve(&mut self, request: &Reserve) -> Decided<Reserved> {
@@ -142,7 +150,7 @@ impl State {
         if let Some(cap) = self.settings().max_monthly_cost_usd {
             self.require([Need::Spending])?;
             let account = self.account(cap, self.facts.spent_this_month, run.id, |_| true);
-            accounts.push(("the workspace's cap for this month", account));
+            accounts.push((MONTHLY_CAP, account));
         }
         let plan_cap = self.terms_of(run)?.and_then(|terms| terms.max_cost);
         if let Some((id, cap)) = run.kind.orchestration().zip(plan_cap) {

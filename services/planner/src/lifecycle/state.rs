@@ -25,8 +25,8 @@ use uuid::Uuid;
 use super::{
     changes::Changes,
     records::{
-        Node, NodeKey, Orchestration, PipelineRun, Request, Revision, Run, Space, Task, Ticket,
-        TicketKey,
+        FIRST_CALL, Kind, Node, NodeKey, Orchestration, PipelineRun, Request, Revision, Run, Space,
+        Task, Ticket, TicketKey,
     },
     rows::Rows,
 };
@@ -58,9 +58,10 @@ pub enum Need {
     ActiveTurns(SpaceId),
     OpenPlan(SpaceId),
     PlanUnderWay(SpaceId),
-    /// A plan's latest revision. Its space and its request come with it, to save a second load.
+    /// The revision of a plan that is in effect. Its space and its request come with it, to save a second load.
     Plan(PlanId),
-    /// One revision of a plan. Only a reader asks for it, since it would pass for the latest.
+    /// One revision of a plan. An earlier one would pass for the one in effect, so a transition asks only
+    /// for an amendment.
     Revision(PlanId, i32),
     OrchestrationOfPlan(PlanId),
     Request(ApprovalId),
@@ -221,7 +222,8 @@ impl State {
                 Task(id) => self.tasks.get(id).is_some(),
                 Delegates(id) => self.runs.is_new(id),
                 Waits(id, from) => {
-                    let wider = self.facts.known.range(Waits(id, i32::MIN)..Waits(id, from)).next();
+                    let wider =
+                        self.facts.known.range(Waits(id, FIRST_CALL)..Waits(id, from)).next();
                     wider.is_some() || self.runs.is_new(id)
                 }
                 Successors(id) => self.runs.get(id).is_some_and(|run| {
@@ -313,13 +315,14 @@ impl State {
         self.found(self.requests.get(id), Need::Request(id), id)
     }
 
-    /// The latest revision.
+    /// The revision in effect, which is the latest apart from amendments that have not been approved.
     pub fn plan(&self, id: PlanId) -> Decided<Arc<Revision>> {
-        let latest = self.revisions.range((id, i32::MIN)..=(id, i32::MAX)).next_back();
+        let mut revisions = self.revisions.range((id, i32::MIN)..=(id, i32::MAX));
+        let latest = revisions.rfind(|(_, revision)| !revision.is_unapplied);
         self.found(latest.map(|(_, revision)| revision.clone()), Need::Plan(id), id)
     }
 
-    /// The given revision, or else the latest.
+    /// The given revision, or else the one in effect.
     pub fn revision(&self, id: PlanId, number: Option<i32>) -> Decided<Arc<Revision>> {
         let Some(number) = number else { return self.plan(id) };
         let name = format_args!("revision {number} of {id}");
@@ -342,5 +345,12 @@ impl State {
     /// Appends an event to a space's log.
     pub fn log(&mut self, space: SpaceId, event: Event) {
         self.changes.events.push((space, event));
+    }
+
+    /// Appends an event about a run's progress. Gathering evidence is no part of the conversation.
+    pub(super) fn log_progress(&mut self, run: &Run, event: Event) {
+        if !matches!(run.kind, Kind::Evidence(_)) {
+            self.log(run.space_id, event);
+        }
     }
 }

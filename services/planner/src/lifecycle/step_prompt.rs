@@ -8,15 +8,18 @@ use super::records::Ticket;
 
 const STEP: &str = include_str!("../../prompts/step.md");
 pub const SKIPPED: &str = "A person skipped this step. None of its work is in your checkout.";
+pub const RECHECK: &str = "The plan has been amended, so this step's check is run again on its edits. No model takes part.";
 
 /// The bytes that the summaries of all dependencies share.
 const SUMMARIES: usize = 96 * 1024;
 
-/// A try at the step that did not finish.
+/// The try at the step before this one.
 pub struct EarlierTry<'a> {
     pub outcome: Outcome,
     pub error: Option<&'a str>,
     pub left_edits: bool,
+    /// The step has been changed since.
+    pub is_amended: bool,
 }
 
 pub fn for_step(
@@ -42,7 +45,7 @@ pub fn for_step(
     Ok(sections.join("\n\n"))
 }
 
-fn retry(EarlierTry { outcome, error, left_edits }: EarlierTry) -> String {
+fn retry(EarlierTry { outcome, error, left_edits, is_amended }: EarlierTry) -> String {
     let edits = match left_edits {
         true => "The edits that it made are already in your checkout, so look before you write.",
         false => "It left no edits.",
@@ -51,7 +54,16 @@ fn retry(EarlierTry { outcome, error, left_edits }: EarlierTry) -> String {
         // A step gets to read this only once its setup has passed, so the old output would mislead.
         (Outcome::SetupFailed, _) => "Its setup had failed, and works now.".to_owned(),
         (_, Some(error)) => format!("It ended this way:\n\n{error}"),
+        (_, None) if is_amended => String::new(),
+        (Outcome::Done, None) => "A person has reviewed its work, and sent it back.".to_owned(),
         (_, None) => "A person stopped it.".to_owned(),
     };
-    format!("# This is a retry\n\nAn earlier try at this step did not finish. {edits} {ending}")
+    let amended = if is_amended {
+        " The plan has been amended since, and the step above is the new one."
+    } else {
+        ""
+    };
+    format!(
+        "# This is a retry\n\nAn earlier try did not get this step done.{amended} {edits} {ending}"
+    )
 }

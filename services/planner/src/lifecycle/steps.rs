@@ -1,23 +1,26 @@
-//! An approved plan's work, from its first steps to its final merge.
+//! The steps of an approved plan: each try at one, and what its end leads to.
 
 use std::sync::Arc;
 
 use naqsha_protocol::{
     api::{
-        plans::PlanStatus,
-        runs::{Branch, Outcome, RunStatus},
+        plans::SkipTicket,
+        runs::{Outcome, RunStatus},
     },
     event::Event,
     id::{OrchestrationId, PlanId, RunId},
-    internal::code::Pin,
+    internal::{
+        attempt::Recheck,
+        code::{Checkpoint, Pin},
+    },
     problem::{Code, Problem},
 };
 
 use super::{
     queue::{NewRun, Urgency},
     records::{
-        Inputs, Kind, Owner, Phase, Run, RunState, Task, Terms, Ticket, TicketKey, TicketState,
-        Work, title_of,
+        Amended, Inputs, Kind, NextTry, Owner, Phase, Run, RunState, Steer, Task, Terms, Ticket,
+        TicketKey, TicketState, Work,
     },
     state::{Decided, Need, State},
     step_prompt::{self, EarlierTry},
@@ -25,34 +28,45 @@ use super::{
 
 impl State {
     /// Runs a failed step again. Without a key it does so for all of them, or else for the final merge.
-    pub fn retry(&mut self, plan: PlanId, key: Option<&str>) -> Decided<()> {
+    pub fn retry(&mut self, plan: PlanId, key: Option<&str>, note: Option<&Steer>) -> Decided<()> {
         let id = self.resume_plan(plan)?;
         let orchestration = self.orchestration(id)?;
-        match key {
-            Some(key) => self.move_step(self.failed_ticket(id, key)?, TicketState::Ready),
-            None if orchestration.phase == Phase::Failed && orchestration.tally.failed == 0 => {
-                self.after_last_step(id)
-            }
-            None if orchestration.tally.failed == 0 => Err(Problem::invalid(
-                "key",
-                "is required, unless a step or the final merge has failed",
-            )
-            .into()),
-            None => {
+        let failed = match key {
+            Some(key) => vec![self.failed_ticket(id, key)?],
+            None if orchestration.tally.failed > 0 => {
                 let tickets = self.all_tickets(id)?.into_iter();
                 let failed = tickets.filter(|(_, ticket)| ticket.state == TicketState::Failed);
-                self.for_each(Vec::from_iter(failed), |state, (key, _)| {
-                    state.move_step(key, TicketState::Ready)
-                })
+                failed.map(|(key, _)| key).collect()
             }
+            None if orchestration.phase != Phase::Failed => {
+                let why = "is required, unless a step or the final merge has failed";
+                return Err(Problem::invalid("key", why).into());
+            }
+            None if note.is_some() => {
+                let why = "is for a step's agent, and the final merge has none; an amendment can add a step";
+                return Err(Problem::invalid("note", why).into());
+            }
+            None => return self.after_last_step(id),
+        };
+        if let Some(note) = note {
+            self.add_author(orchestration.terms()?.space_id, note.user_id)?;
         }
+        self.for_each(failed, |state, key| {
+            let next_try = &mut state.tickets.edit(key)?.step_mut()?.next_try;
+            next_try.note = note.cloned();
+            // A retry always goes to the agent.
+            next_try.amended = next_try.amended.map(|extent| extent.max(Amended::Task));
+            state.move_step(key, TicketState::Ready)
+        })
     }
 
     /// Gives up on a failed step, which passes on what it started from. Without a key, it overrules
     /// what has held the final merge back: its checks, or its findings.
-    pub fn skip(&mut self, plan: PlanId, key: Option<&str>, passes_findings: bool) -> Decided<()> {
-        let id = self.resume_plan(plan)?;
-        let Some(key) = key else { return self.overrule_merge(id, passes_findings) };
+    pub fn skip(&mut self, request: &SkipTicket) -> Decided<()> {
+        let id = self.resume_plan(request.plan_id)?;
+        let Some(key) = &request.key else {
+            return self.overrule_merge(id, request.pass_findings, request.run_id);
+        };
         let key = self.failed_ticket(id, key)?;
         let outputs = outputs_of(&self.dependencies(key)?)?;
         let step = self.tickets.edit(key)?.step_mut()?;
@@ -90,26 +104,28 @@ impl State {
         if let Some(woken) = earlier.as_ref().filter(|run| *run.state() == RunState::Held) {
             return self.enqueue(woken.id);
         }
-        // A failed step's edits are kept, and so is any repair that it had. The edits of a failed repair
-        // lie on top of conflict markers, so they are not.
-        let resumed = earlier.clone().filter(|run| matches!(run.kind, Kind::Step(_)));
-        let checkpoint =
-            resumed.as_ref().map(|run| run.data.checkpoint.clone()).unwrap_or_default();
+        let NextTry { note, amended } = step.next_try.clone();
         let dependencies = self.dependencies(key)?;
-        let work = match resumed {
-            Some(run) => self.task(run.id)?.work.clone(),
-            None => {
-                let (inputs, checks) = (outputs_of(&dependencies)?, step.spec.checks.clone());
-                Work { inputs, checks, step_key: Some(ticket.key.clone()), ..Work::default() }
-            }
-        };
+        let (mut work, checkpoint) =
+            self.starting_point(earlier.as_deref(), &dependencies, amended)?;
+        let finished = earlier.as_ref().filter(|run| run.has_finished_its_work());
+        let finished =
+            finished.and_then(|run| run.end()).filter(|_| amended == Some(Amended::Check));
+        work.recheck = finished.map(|end| Recheck { summary: end.summary.clone() });
+        (work.checks, work.scope) = (step.spec.checks.clone(), step.spec.scope.clone());
+        work.step_key = Some(ticket.key.clone());
+
         let earlier_try = earlier.as_ref().and_then(|run| run.end()).map(|end| EarlierTry {
             outcome: end.outcome,
             error: end.error.as_deref(),
-            left_edits: !checkpoint.is_empty(),
+            left_edits: !checkpoint.is_empty() || !work.earlier_edits.is_empty(),
+            is_amended: amended.is_some(),
         });
-        let prompt = step_prompt::for_step(&terms.goal, &ticket, &dependencies, earlier_try)?;
-
+        let is_recheck = work.recheck.is_some();
+        let prompt = match is_recheck {
+            true => step_prompt::RECHECK.to_owned(),
+            false => step_prompt::for_step(&terms.goal, &ticket, &dependencies, earlier_try)?,
+        };
         let (title, trace) = (step.spec.title.clone(), orchestration.trace.clone());
         let run_id = self.add_run(NewRun {
             space_id: terms.space_id,
@@ -119,59 +135,88 @@ impl State {
             urgency: Urgency::NewWork,
         })?;
         self.runs.edit(run_id)?.data.checkpoint = checkpoint;
-        self.tickets.edit(key)?.step_mut()?.run_id = Some(run_id);
+        let step = self.tickets.edit(key)?.step_mut()?;
+        (step.run_id, step.next_try, step.evidence) = (Some(run_id), NextTry::default(), None);
         let (plan_id, key) = (terms.plan_id, ticket.key.clone());
         self.log(terms.space_id, Event::StepAsked { plan_id, key, run_id, text: prompt });
-        Ok(())
+        match earlier {
+            // It has no model to tell, and only keeps the messages for a later try.
+            Some(earlier) if is_recheck => {
+                self.runs.edit(run_id)?.data.steering = earlier.data.steering.clone();
+                Ok(())
+            }
+            Some(earlier) => self.pass_steers_on(run_id, &earlier, note),
+            None => Ok(()),
+        }
+    }
+
+    /// What a new run of a step starts from, and the edits that it has from the start.
+    fn starting_point(
+        &self,
+        earlier: Option<&Run>,
+        dependencies: &[Arc<Ticket>],
+        amended: Option<Amended>,
+    ) -> Decided<(Work, Checkpoint)> {
+        let mut fresh = Work { inputs: outputs_of(dependencies)?, ..Work::default() };
+        let Some(earlier) = earlier else { return Ok((fresh, Checkpoint::new())) };
+        let old = self.task(earlier.id)?.work.clone();
+        fresh.earlier_edits.clone_from(&old.earlier_edits);
+        Ok(match (&earlier.kind, amended) {
+            // Its runner carries the edits over to the work of the new dependencies.
+            (Kind::Step(_), Some(Amended::Dependencies)) => {
+                fresh.earlier_edits.extend(earlier.edits_left());
+                (fresh, Checkpoint::new())
+            }
+            // Any repair that it had is kept with its edits.
+            (Kind::Step(_), _) => (old, earlier.edits_left()),
+            // The edits of a failed repair lie on top of conflict markers, so they are not kept.
+            _ => (fresh, Checkpoint::new()),
+        })
     }
 
     /// Takes in the end of a step's run, or of its repair.
     pub(super) fn step_run_ended(&mut self, id: RunId, key: TicketKey) -> Decided<()> {
-        let run = self.run(id)?;
-        if self.orchestration(key.orchestration)?.phase == Phase::Cancelled
-            || self.follow_conflict(&run)?
-        {
+        let (run, ticket) = (self.run(id)?, self.ticket(key)?);
+        if matches!(ticket.state, TicketState::Cancelled | TicketState::Removed) {
+            return Ok(());
+        }
+        let was_stopped = run.end().is_some_and(|end| end.outcome == Outcome::Stopped);
+        let must_run_again = match ticket.step()?.next_try.amended {
+            None => false,
+            Some(Amended::Check) => run.has_finished_its_work() && !was_stopped,
+            Some(Amended::Task | Amended::Dependencies) => true,
+        };
+        if must_run_again {
+            return self.move_step(key, TicketState::waiting(ticket.unmet, ticket.blockers));
+        } else if self.follow_conflict(&run)? {
             return Ok(());
         }
         let Some(end) = run.end().filter(|end| end.outcome.status() == RunStatus::Completed) else {
             return self.move_step(key, TicketState::Failed);
         };
-        self.ticket(key)?;
         let step = self.tickets.edit(key)?.step_mut()?;
         step.summary = end.summary.clone();
         step.outputs = end.result.iter().map(|(repo, tip)| (*repo, vec![tip.clone()])).collect();
-        self.move_step(key, TicketState::Done)
-    }
-
-    /// Takes in the end of a final merge, or of its repair.
-    pub(super) fn merge_run_ended(&mut self, id: RunId, plan: OrchestrationId) -> Decided<()> {
-        let run = self.run(id)?;
-        if self.orchestration(plan)?.phase == Phase::Cancelled || self.follow_conflict(&run)? {
-            return Ok(());
-        }
-        match run.end() {
-            Some(end) if end.outcome == Outcome::Outdated => {
-                // What a repair has resolved stays among the inputs. A new conflict gets a new repair.
-                let mut work = Work { is_repaired: false, ..self.task(id)?.work.clone() };
-                work.final_merge.outdated += 1;
-                self.start_merge(plan, work)
-            }
-            Some(end) if end.outcome.status() == RunStatus::Completed => {
-                self.conclude(plan, Ok(end.branches.clone()))
-            }
-            end => {
-                let cause = end.and_then(|end| end.error.as_deref()).unwrap_or("it was stopped");
-                self.conclude(plan, Err(format!("the final merge failed: {cause}")))
-            }
+        self.gather_evidence(key, &run)?;
+        match ticket.step()?.spec.needs_review {
+            true => self.open_review(key, &run),
+            false => self.move_step(key, TicketState::Done),
         }
     }
 
     /// Moves a step's ticket, and goes on to the plan's end if that was the last to settle.
     pub(super) fn move_step(&mut self, key: TicketKey, state: TicketState) -> Decided<()> {
         self.move_ticket(key, state)?;
-        match self.orchestration(key.orchestration)?.tally.is_settled() {
-            true => self.after_last_step(key.orchestration),
-            false => Ok(()),
+        self.go_on_with(key.orchestration)
+    }
+
+    /// Brings a plan's phase into line with its tickets.
+    pub(super) fn go_on_with(&mut self, id: OrchestrationId) -> Decided<()> {
+        let orchestration = self.orchestration(id)?;
+        match (orchestration.tally.is_settled(), orchestration.phase) {
+            (true, _) => self.after_last_step(id),
+            (false, Phase::Stepping) => Ok(()),
+            (false, _) => self.enter_phase(id, Phase::Stepping),
         }
     }
 
@@ -179,7 +224,11 @@ impl State {
         self.require([Need::ActiveRuns(id), Need::AllTickets(id)])?;
         // A run stops its own delegates.
         let runs = self.active_runs(id)?.into_iter().filter(|run| run.kind.delegation().is_none());
-        self.for_each(runs, |state, run| state.stop_with_owner(run.id))?;
+        self.for_each(runs, |state, run| match run.kind {
+            // Its step stays done, and must say why it has no proof.
+            Kind::Evidence(_) => state.stop(run.id),
+            _ => state.stop_with_owner(run.id),
+        })?;
         self.cancel_tickets(id)
     }
 
@@ -202,94 +251,6 @@ impl State {
         self.add_run(NewRun { space_id, agent_id, kind, task, urgency: Urgency::UnderWay })
     }
 
-    /// Fails, completes or merges a plan whose steps have all settled.
-    fn after_last_step(&mut self, id: OrchestrationId) -> Decided<()> {
-        let orchestration = self.orchestration(id)?;
-        let terms = orchestration.terms()?;
-        if orchestration.tally.failed == 0 && !terms.needs_merge {
-            return self.conclude(id, Ok(Vec::new()));
-        }
-        let tickets = Vec::from_iter(self.all_tickets(id)?.into_iter().map(|(_, ticket)| ticket));
-        let in_state = |state| tickets.iter().filter(move |ticket| ticket.state == state);
-        if orchestration.tally.failed > 0 {
-            let keys = Vec::from_iter(in_state(TicketState::Failed).map(|ticket| &*ticket.key));
-            let reason =
-                format!("these steps failed, and can be retried or skipped: {}", keys.join(", "));
-            return self.conclude(id, Err(reason));
-        }
-        let last = tickets.iter().filter(|ticket| ticket.dependents.is_empty());
-        let inputs = outputs_of(&Vec::from_iter(last.cloned()))?;
-        let mut checks = Vec::new();
-        for ticket in in_state(TicketState::Done) {
-            for check in &ticket.step()?.spec.checks {
-                if !checks.contains(check) {
-                    checks.push(check.clone());
-                }
-            }
-        }
-        self.start_merge(id, Work { inputs, checks, ..Work::default() })
-    }
-
-    fn overrule_merge(&mut self, id: OrchestrationId, passes_findings: bool) -> Decided<()> {
-        let merges = self.runs_of(Need::Merges(id), |run| run.kind == Kind::Merge(id))?;
-        let last = merges.iter().max_by_key(|merge| (merge.data.queued_at, merge.id));
-        let has_failed = self.orchestration(id)?.phase == Phase::Failed;
-        let failed =
-            last.filter(|_| has_failed).and_then(|merge| Some((merge.id, merge.end()?.outcome)));
-        let Some((failed, outcome @ (Outcome::CheckFailed | Outcome::Withheld))) = failed else {
-            let why = "is required, unless the final merge was withheld, or a check of it failed";
-            return Err(Problem::invalid("key", why).into());
-        };
-        let mut work = self.task(failed)?.work.clone();
-        match outcome {
-            Outcome::Withheld if !passes_findings => {
-                let why = "must be true, since the final merge was withheld for its findings";
-                return Err(Problem::invalid("pass_findings", why).into());
-            }
-            Outcome::CheckFailed if passes_findings => {
-                let why =
-                    "is only for a final merge that was withheld, and this one's check has failed";
-                return Err(Problem::invalid("pass_findings", why).into());
-            }
-            Outcome::Withheld => {
-                let shown = self.run(failed)?.end().and_then(|end| end.error.clone());
-                work.final_merge.overruled.extend(shown);
-                work.final_merge.outdated = 0;
-            }
-            _ => work.checks.clear(),
-        }
-        self.start_merge(id, work)
-    }
-
-    fn start_merge(&mut self, id: OrchestrationId, work: Work) -> Decided<()> {
-        let title = title_of(&self.orchestration(id)?.terms()?.goal);
-        let task = Task { title, prompt: String::new(), work, trace: None };
-        self.add_follow_up(id, Kind::Merge(id), task)?;
-        self.enter_phase(id, Phase::Merging)
-    }
-
-    /// Ends a plan with its branches, or with the reason for which it has failed.
-    fn conclude(
-        &mut self,
-        id: OrchestrationId,
-        result: Result<Vec<Branch>, String>,
-    ) -> Decided<()> {
-        let orchestration = self.orchestration(id)?;
-        let (plan_id, progress) = (orchestration.terms()?.plan_id, orchestration.tally.progress());
-        let revision = self.plan(plan_id)?.revision;
-        match result {
-            Ok(branches) => {
-                self.enter_phase(id, Phase::Completed)?;
-                self.revisions.edit((plan_id, revision))?.branches = branches;
-                self.set_status(plan_id, PlanStatus::Completed, None, progress)
-            }
-            Err(reason) => {
-                self.enter_phase(id, Phase::Failed)?;
-                self.set_status(plan_id, PlanStatus::Failed, Some(&reason), progress)
-            }
-        }
-    }
-
     fn dependencies(&self, key: TicketKey) -> Decided<Vec<Arc<Ticket>>> {
         let ticket = self.ticket(key)?;
         let keys = || ticket.dependencies.iter().map(|position| key.sibling(*position));
@@ -299,7 +260,7 @@ impl State {
 }
 
 /// The commits that some steps end with, in their order and each once.
-fn outputs_of(tickets: &[Arc<Ticket>]) -> Result<Inputs, Problem> {
+pub(super) fn outputs_of(tickets: &[Arc<Ticket>]) -> Result<Inputs, Problem> {
     let mut inputs = Inputs::new();
     for ticket in tickets {
         for (repo, commits) in &ticket.step()?.outputs {

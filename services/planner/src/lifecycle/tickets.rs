@@ -66,7 +66,8 @@ impl State {
                 dependent.unmet += unmet;
                 dependent.blockers += blockers;
                 let state = TicketState::waiting(dependent.unmet, dependent.blockers);
-                if state != dependent.state {
+                // One whose dependencies an amendment has changed may still have a run, which is being stopped.
+                if state != dependent.state && dependent.state.follows_dependencies() {
                     self.enter(key.sibling(position), state, &mut wave)?;
                 }
             }
@@ -78,9 +79,17 @@ impl State {
         Ok(())
     }
 
+    /// Moves one ticket, for a caller that works out all the others itself.
+    pub(super) fn place_ticket(&mut self, key: TicketKey, state: TicketState) -> Decided<()> {
+        self.enter(key, state, &mut BTreeMap::new())
+    }
+
     /// Cancels every ticket that has not settled, and the orchestration with them.
     pub(super) fn cancel_tickets(&mut self, id: OrchestrationId) -> Decided<()> {
         for (key, ticket) in self.all_tickets(id)? {
+            if ticket.state == TicketState::InReview {
+                self.withdraw_review(key)?;
+            }
             if !ticket.state.shown().is_settled() {
                 self.move_ticket(key, TicketState::Cancelled)?;
             }
@@ -106,13 +115,15 @@ impl State {
         }
     }
 
-    /// In the order of the graph.
+    /// In the order in which they were added, without those that have been removed.
     pub(super) fn all_tickets(
         &self,
         id: OrchestrationId,
     ) -> Decided<Vec<(TicketKey, Arc<Ticket>)>> {
         self.require([Need::AllTickets(id)])?;
-        Ok(self.loaded_tickets(id).map(|(key, ticket)| (key, ticket.clone())).collect())
+        let present =
+            self.loaded_tickets(id).filter(|(_, ticket)| ticket.state != TicketState::Removed);
+        Ok(present.map(|(key, ticket)| (key, ticket.clone())).collect())
     }
 
     pub(super) fn loaded_tickets(

@@ -9,7 +9,7 @@ use naqsha_protocol::{
 };
 
 use super::{
-    records::{Asker, Kind, NodeStatus, Run, RunState, TicketState, Wait},
+    records::{Asker, FIRST_CALL, Kind, NodeStatus, Run, RunState, TicketState, Wait},
     rulings::CallRuling,
     state::{Decided, Need, State},
 };
@@ -19,7 +19,7 @@ impl State {
     /// runner. A person thereby sees all that one reply asks for at once.
     pub fn park(&mut self, Park { lease, calls, tips, confines }: &Park) -> Decided<()> {
         let id = lease.run_id;
-        self.require([Need::Run(id), Need::Waits(id, 0), Need::Successors(id)])?;
+        self.require([Need::Run(id), Need::Waits(id, FIRST_CALL), Need::Successors(id)])?;
         let run = self.run(id)?;
         if run.holder(*lease)?.is_stopping {
             return self.suspend(id, Wait::Answers);
@@ -60,7 +60,7 @@ impl State {
         self.runs.edit(id)?.enter(RunState::Waiting(wait))?;
         let delay = run.data.delay.as_ref().filter(|_| matches!(wait, Wait::Delay { .. }));
         let (reason, cause) = delay.map(|delay| (delay.reason.clone(), delay.cause)).unzip();
-        self.log(run.space_id, Event::RunWaiting { run_id: id, reason, cause });
+        self.log_progress(&run, Event::RunWaiting { run_id: id, reason, cause });
         match (&run.kind, run.kind.ticket()) {
             (Kind::Turn(Some(node)), _) => self.follow_node(*node, NodeStatus::Waiting),
             (_, Some(ticket)) => self.move_step(ticket, TicketState::Parked),
@@ -74,7 +74,7 @@ impl State {
         if *run.state() != RunState::Waiting(Wait::Answers) {
             return Ok(());
         }
-        self.require([Need::Waits(id, 0), Need::Delegates(id)])?;
+        self.require([Need::Waits(id, FIRST_CALL), Need::Delegates(id)])?;
         if self.waits(id)?.iter().any(|wait| wait.is_pending())
             || self.delegates(id)?.iter().any(|delegate| delegate.end().is_none())
         {
@@ -90,7 +90,7 @@ impl State {
         if !matches!(self.run(id)?.state(), RunState::Waiting { .. }) {
             return Ok(());
         }
-        self.require([Need::Waits(id, 0), Need::Delegates(id)])?;
+        self.require([Need::Waits(id, FIRST_CALL), Need::Delegates(id)])?;
         self.withdraw_waits(id)?;
         self.delegates(id)?.iter().try_for_each(|delegate| self.stop_asking(delegate.id))?;
         self.wake(id)
@@ -99,12 +99,12 @@ impl State {
     /// Takes a run from its runner, and queues it for another.
     pub(super) fn requeue(&mut self, run: &Run, reason: &str) -> Decided<()> {
         let (run_id, attempt, reason) = (run.id, run.data.attempt, reason.to_owned());
-        self.log(run.space_id, Event::RunRequeued { run_id, attempt, reason });
+        self.log_progress(run, Event::RunRequeued { run_id, attempt, reason });
         self.enqueue(run_id)
     }
 
     /// The people who have prompted a run, none of whom counts as a second person for its requests.
-    fn authors_of(&self, run: &Run) -> Decided<Vec<UserId>> {
+    pub(super) fn authors_of(&self, run: &Run) -> Decided<Vec<UserId>> {
         let mut authors = self.space(run.space_id)?.authors.clone();
         if let Some(terms) = self.terms_of(run)? {
             authors.extend(&self.plan(terms.plan_id)?.authors);

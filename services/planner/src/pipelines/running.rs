@@ -43,6 +43,11 @@ pub async fn start(
 ) -> Result<PipelineRun> {
     let (workspace, input) = (caller.workspace_id, request.input.unwrap_or_default());
     let version = store::get(commit, workspace, request.pipeline_id, None).await?;
+    if request.version.is_some_and(|seen| seen != version.version) {
+        let (id, latest) = (version.id, version.version);
+        let detail = format!("{id} is now at version {latest}; review that one before you run it");
+        return Err(Code::StaleRevision.because(detail).into());
+    }
     check_input(&version.nodes.0, &input)?;
     let id = store::insert_run(commit, caller, &version, &input).await?;
     commit.audit(

@@ -18,7 +18,7 @@ use naqsha_telemetry::trace;
 use serde_json::json;
 use tracing::{Instrument, Span};
 
-use super::commands::reject;
+use super::{commands::reject, store};
 use crate::{catalog::Models, storage};
 
 pub struct Approver {
@@ -95,7 +95,10 @@ async fn approve_together(
             continue;
         }
         let ApprovePlan { plan_id, revision, max_cost_usd } = approval.request;
-        let reply = state.approved_plan(plan_id)?;
+        let reply = match state.changes.amended_plans.contains(&plan_id) {
+            true => store::view(&mut commit, workspace, plan_id, None).await?,
+            false => state.approved_plan(plan_id)?,
+        };
         commit
             .audit(json!({"plan_id": plan_id, "revision": revision, "max_cost_usd": max_cost_usd}));
         commit

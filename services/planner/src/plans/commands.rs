@@ -6,6 +6,7 @@ use naqsha_db::{Commit, Result};
 use naqsha_protocol::{
     access::{Access, Caller, Role, Scope},
     api::{
+        amendments::AmendPlan,
         cost::SetPlanCap,
         plans::{CancelPlan, Plan, RejectPlan, RetryTicket, RevisePlan, SkipTicket, SubmitPlan},
     },
@@ -18,7 +19,7 @@ use serde_json::json;
 use super::store;
 use crate::{
     catalog::Models,
-    lifecycle::{Decided, Need, State, Submission},
+    lifecycle::{Decided, Need, State, Submission, records::Steer},
     storage,
 };
 
@@ -28,7 +29,13 @@ pub async fn submit(commit: &mut Commit, caller: &Caller, request: SubmitPlan) -
     let plan = storage::apply(commit, caller.workspace_id, |state| {
         state.require([Need::Space(space), Need::OpenPlan(space)])?;
         let (agent_id, authors) = (state.space(space)?.agent_id, vec![caller.user_id]);
-        let submission = Submission { content, pins: Commits::new(), agent_id, authors };
+        let submission = Submission {
+            content,
+            pins: Commits::new(),
+            agent_id,
+            authors,
+            revised_by: Some(caller.user_id),
+        };
         Ok(state.propose(space, submission)?.map_err(Problem::invalid_plan)?)
     })
     .await?;
@@ -43,13 +50,18 @@ pub async fn revise(commit: &mut Commit, caller: &Caller, request: RevisePlan) -
     Ok(plan)
 }
 
+pub async fn amend(commit: &mut Commit, caller: &Caller, request: AmendPlan) -> Result<Plan> {
+    let amend = |state: &mut State| state.amend(Some(caller.user_id), &request);
+    let revision = storage::apply(commit, caller.workspace_id, amend).await?;
+    commit.audit(json!({"plan_id": request.plan_id, "revision": revision}));
+    store::view(commit, caller.workspace_id, request.plan_id, None).await
+}
+
 pub async fn reject(commit: &mut Commit, caller: &Caller, request: RejectPlan) -> Result<Plan> {
     commit.audit(json!({"plan_id": request.plan_id, "revision": request.revision}));
-    storage::apply(commit, caller.workspace_id, |state| {
-        let turn_id = state.reject(caller.user_id, &request)?;
-        Ok(Plan { turn_id, ..state.plan(request.plan_id)?.view(None) })
-    })
-    .await
+    let reject = |state: &mut State| state.reject(caller.user_id, &request);
+    let turn_id = storage::apply(commit, caller.workspace_id, reject).await?;
+    Ok(Plan { turn_id, ..store::view(commit, caller.workspace_id, request.plan_id, None).await? })
 }
 
 pub async fn cancel(
@@ -62,19 +74,19 @@ pub async fn cancel(
 }
 
 pub async fn retry(commit: &mut Commit, caller: &Caller, request: RetryTicket) -> Result<Plan> {
-    let RetryTicket { plan_id, key } = request;
+    let RetryTicket { plan_id, key, note } = request;
     commit.audit(json!({"plan_id": plan_id, "key": key}));
-    change(commit, caller, plan_id, |state| state.retry(plan_id, key.as_deref())).await
+    let note = note.map(|text| Steer { user_id: caller.user_id, text: text.to_string() });
+    change(commit, caller, plan_id, |state| state.retry(plan_id, key.as_deref(), note.as_ref()))
+        .await
 }
 
 pub async fn skip(commit: &mut Commit, caller: &Caller, request: SkipTicket) -> Result<Plan> {
     commit.audit(json!(request));
-    let SkipTicket { plan_id, key, pass_findings } = request;
-    if pass_findings {
+    if request.pass_findings {
         caller.require(Access::Workspace(Role::Member, Scope::Approve))?;
     }
-    change(commit, caller, plan_id, |state| state.skip(plan_id, key.as_deref(), pass_findings))
-        .await
+    change(commit, caller, request.plan_id, |state| state.skip(&request)).await
 }
 
 pub async fn set_cap(

@@ -40,7 +40,9 @@ pub async fn estimate(
     .await?;
     let draft = plan.draft();
     let graph = PlanGraph::new(&draft, &repos).map_err(Problem::invalid_plan)?;
-    let past = store::past_steps(db, agent.id, PAST_STEPS).await?;
+    // An approved plan keeps the estimate that it was approved with, and its own steps do not move it.
+    let until = (!plan.is_open()).then_some(plan.revised_at);
+    let past = store::past_steps(db, agent.id, until, PAST_STEPS).await?;
 
     let (basis, samples, explanation) = match past.len() {
         0 => (Basis::Assumptions, &ASSUMED[..], ASSUMPTIONS.to_owned()),

@@ -10,9 +10,9 @@ pub mod store;
 
 pub use self::{
     approval::{Approver, approve, decide},
-    briefing::briefing,
+    briefing::{briefing, report},
     changes::{compare, diff},
-    commands::{cancel, reject, retry, revise, set_cap, skip, submit},
+    commands::{amend, cancel, reject, retry, revise, set_cap, skip, submit},
     estimate::estimate,
     reading::{get, list},
 };

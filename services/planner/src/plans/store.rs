@@ -2,18 +2,25 @@
 
 use std::{collections::HashMap, sync::Arc};
 
+use chrono::{DateTime, Utc};
 use naqsha_db::{Json, Result};
 use naqsha_protocol::{
     api::{
-        plans::{NodeState, Plan},
-        runs::Usage,
+        evidence::Evidence,
+        plans::{FailedMerge, NodeState, Plan, PlanStatus},
+        runs::{Outcome, Usage},
     },
-    id::{AgentId, OrchestrationId, PlanId, RunId, SpaceId, WorkspaceId},
+    id::{AgentId, ApprovalId, OrchestrationId, PlanId, RunId, SpaceId, WorkspaceId},
+    limit,
+    text::json_len,
 };
 use sqlx::PgConnection;
 
 use crate::{
-    lifecycle::records::{Execution, Revision, StepView, TicketState},
+    lifecycle::{
+        cap_named_in,
+        records::{Execution, Revision, StepView, TicketState},
+    },
     storage,
 };
 
@@ -34,9 +41,28 @@ pub(super) async fn view(
     id: PlanId,
     number: Option<i32>,
 ) -> Result<Plan> {
-    let revision = revision(db, within, id, number).await?;
+    let (revision, amendment) = storage::read(db, within, |state| {
+        let amendment = if number.is_none() { state.amendment_view(id)? } else { None };
+        Ok((state.revision(id, number)?, amendment))
+    })
+    .await?;
     let execution = if revision.is_open() { None } else { execution(db, id).await? };
-    Ok(revision.view(execution))
+    let mut plan = Plan { amendment, ..revision.view(execution) };
+    let has_failed_step = plan.nodes.iter().any(|node| node.state == NodeState::Failed);
+    if plan.status == PlanStatus::Paused {
+        plan.paused_by = plan.reason.as_deref().map(cap_named_in);
+    } else if plan.status == PlanStatus::Failed && !has_failed_step {
+        let merge = last_merge(db, id).await?;
+        plan.merge =
+            merge.and_then(|(run_id, outcome)| Some(FailedMerge { run_id, outcome: outcome? }));
+    }
+    if json_len(&plan) > limit::BODY {
+        plan.nodes
+            .iter_mut()
+            .flat_map(|node| &mut node.evidence)
+            .for_each(|evidence| evidence.cut(0));
+    }
+    Ok(plan)
 }
 
 /// A cost is null if any part of it is unknown.
@@ -53,22 +79,44 @@ async fn execution(db: &mut PgConnection, plan: PlanId) -> Result<Option<Executi
     let Some((id, max_cost_usd, cost_usd, assumed_usd, reserved_usd)) = found else {
         return Ok(None);
     };
-    type Row = (String, TicketState, Option<RunId>, bool, Option<f64>);
     let query = sqlx::query_as(
-        "SELECT key, state, run_id, is_running, cost FROM tickets, LATERAL (
+        "SELECT key, state, run_id, review_id, evidence, is_running, outcome, cost FROM tickets, LATERAL (
              SELECT count(*) FILTER (WHERE runs.state = 'running' AND id = run_id) > 0 AS is_running,
+                    max(outcome) FILTER (WHERE id = run_id) AS outcome,
                     CASE WHEN bool_or(is_unpriced) IS NOT TRUE THEN coalesce(sum(cost), 0) END AS cost
              FROM runs WHERE runs.orchestration_id = $1 AND runs.position = tickets.position
-         ) its_runs WHERE orchestration_id = $1",
+         ) its_runs WHERE orchestration_id = $1 AND state <> 'removed'",
     );
-    let step = |(key, state, run_id, is_running, cost_usd): Row| match state {
-        TicketState::Released if is_running => {
-            (key, StepView { state: NodeState::Running, run_id, cost_usd })
-        }
-        state => (key, StepView { state: state.shown(), run_id, cost_usd }),
-    };
-    let steps = query.bind(id).fetch_all(db).await?.into_iter().map(step).collect();
+    let steps = query.bind(id).fetch_all(db).await?.into_iter().map(StepRow::into_view).collect();
     Ok(Some(Execution { steps, cost_usd, assumed_usd, reserved_usd, max_cost_usd }))
+}
+
+#[derive(sqlx::FromRow)]
+struct StepRow {
+    key: String,
+    state: TicketState,
+    run_id: Option<RunId>,
+    review_id: Option<ApprovalId>,
+    evidence: Json<Option<Evidence>>,
+    is_running: bool,
+    outcome: Option<Outcome>,
+    cost: Option<f64>,
+}
+
+impl StepRow {
+    fn into_view(self) -> (String, StepView) {
+        let is_running = self.state == TicketState::Released && self.is_running;
+        let is_finished = matches!(self.state, TicketState::Done | TicketState::InReview);
+        let view = StepView {
+            state: if is_running { NodeState::Running } else { self.state.shown() },
+            run_id: self.run_id,
+            cost_usd: self.cost,
+            outcome: self.outcome.filter(|_| self.state == TicketState::Failed),
+            review_id: self.review_id,
+            evidence: self.evidence.0.filter(|_| is_finished),
+        };
+        (self.key, view)
+    }
 }
 
 /// By the key of each step that has one, the start of its summary or of its run's error.
@@ -77,30 +125,39 @@ pub(super) async fn reports(
     plan: PlanId,
 ) -> Result<HashMap<String, String>> {
     let query = sqlx::query_as(
-        "SELECT key, left(coalesce(summary, (SELECT error FROM runs WHERE id = run_id), ''), 2000)
-         FROM tickets WHERE orchestration_id = (SELECT id FROM orchestrations WHERE plan_id = $1)",
+        "SELECT key, left(coalesce(
+             (SELECT error FROM runs WHERE id = run_id AND tickets.state <> 'skipped'), summary, ''
+         ), 2000)
+         FROM tickets WHERE orchestration_id = (SELECT id FROM orchestrations WHERE plan_id = $1)
+             AND state <> 'removed'",
     );
     Ok(query.bind(plan).fetch_all(db).await?.into_iter().collect())
 }
 
-pub(super) async fn last_merge(db: &mut PgConnection, plan: PlanId) -> Result<Option<RunId>> {
-    let query = sqlx::query_scalar(
-        "SELECT id FROM runs WHERE orchestration_id = (SELECT id FROM orchestrations WHERE plan_id = $1)
+pub(super) async fn last_merge(
+    db: &mut PgConnection,
+    plan: PlanId,
+) -> Result<Option<(RunId, Option<Outcome>)>> {
+    let query = sqlx::query_as(
+        "SELECT id, outcome FROM runs WHERE orchestration_id = (SELECT id FROM orchestrations WHERE plan_id = $1)
              AND position IS NULL AND kind = 'merge' ORDER BY queued_at DESC LIMIT 1",
     );
     Ok(query.bind(plan).fetch_optional(db).await?)
 }
 
-/// The usage of an agent's latest finished steps, and the seconds of their last attempts.
+/// The usage of the latest steps that an agent had finished by some time, and the seconds of their last attempts.
 pub(super) async fn past_steps(
     db: &mut PgConnection,
     agent: AgentId,
+    until: Option<DateTime<Utc>>,
     count: i64,
 ) -> Result<Vec<(Usage, f64)>> {
     let sql = "SELECT usage, extract(epoch FROM ended_at - claimed_at)::float8 FROM runs
-        WHERE agent_id = $1 AND kind = 'step' AND outcome = 'done' AND assumed = 0 ORDER BY id DESC LIMIT $2";
+        WHERE agent_id = $1 AND kind = 'step' AND outcome = 'done' AND assumed = 0
+            AND model IS NOT NULL AND ended_at <= coalesce($3, now())
+        ORDER BY id DESC LIMIT $2";
     let rows: Vec<(Json<Usage>, f64)> =
-        sqlx::query_as(sql).bind(agent).bind(count).fetch_all(db).await?;
+        sqlx::query_as(sql).bind(agent).bind(count).bind(until).fetch_all(db).await?;
     Ok(rows.into_iter().map(|(Json(usage), seconds)| (usage, seconds)).collect())
 }
 

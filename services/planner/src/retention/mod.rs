@@ -81,6 +81,10 @@ async fn idle(
                AND NOT starts_with(body, '{"type":"log_expired"')
                AND NOT EXISTS (SELECT FROM runs WHERE space_id = spaces.id AND state <> 'ended')
                AND NOT EXISTS (
+                   SELECT FROM orchestrations o
+                   WHERE o.workspace_id = spaces.workspace_id AND phase = 'stepping' AND space_id = spaces.id
+               )
+               AND NOT EXISTS (
                    SELECT FROM runs JOIN pipeline_runs p ON p.id = pipeline_run_id
                    WHERE space_id = spaces.id AND state = 'ended' AND NOT is_expired
                )
@@ -93,7 +97,7 @@ async fn idle(
 async fn empty(db: &mut PgConnection, space: SpaceId) -> Result<()> {
     let query = sqlx::query(
         "WITH ended AS (
-             UPDATE runs SET prompt = '', summary = NULL, todos = '[]', last_answer = 'null',
+             UPDATE runs SET prompt = '', summary = NULL, todos = '[]', last_answer = 'null', steering = '{}',
                  title = CASE WHEN orchestration_id IS NULL OR kind = 'delegate' THEN '' ELSE title END
              WHERE space_id = $1 AND state = 'ended' RETURNING id
          ),

@@ -1,4 +1,4 @@
-//! The operations on runs: dispatching, reading and stopping them.
+//! The operations on runs: dispatching, reading, steering and stopping them.
 
 use std::time::Duration;
 
@@ -7,9 +7,12 @@ use naqsha_protocol::{
     access::Caller,
     api::{
         changes::{Diff, GetRunDiff},
-        runs::{ActiveRun, Dispatch, Dispatched, GetRun, ListActiveRuns, Run, RunStatus, StopRun},
+        runs::{
+            ActiveRun, Dispatch, Dispatched, GetRun, ListActiveRuns, Run, RunStatus, SteerRun,
+            StopRun,
+        },
     },
-    id::{RepoId, RunId},
+    id::{RepoId, RunId, WorkspaceId},
     page::Page,
 };
 use serde_json::json;
@@ -67,11 +70,32 @@ pub async fn diffs(
     caller: &Caller,
     GetRunDiff { run_id, limit, after }: GetRunDiff,
 ) -> Result<Page<Diff, RepoId>> {
-    storage::read(db, caller.workspace_id, |state| state.run(run_id)).await?;
-    let sql = "SELECT body FROM diffs WHERE run_id = $1 AND ($2::uuid IS NULL OR repo_id > $2) ORDER BY repo_id";
-    let diffs: Vec<Json<Diff>> =
-        sqlx::query_scalar(sql).bind(run_id).bind(after).fetch_all(db).await?;
-    Ok(Page::of(diffs.into_iter().map(|Json(diff)| diff), limit, |diff| diff.repo_id))
+    let mut diffs = diffs_of(db, caller.workspace_id, run_id).await?;
+    diffs.retain(|diff| Some(diff.repo_id) > after);
+    Ok(Page::of(diffs, limit, |diff| diff.repo_id))
+}
+
+pub async fn diffs_of(
+    db: &mut PgConnection,
+    workspace: WorkspaceId,
+    id: RunId,
+) -> Result<Vec<Diff>> {
+    let run = storage::read(db, workspace, |state| state.run(id)).await?;
+    let query = sqlx::query_scalar("SELECT body FROM diffs WHERE run_id = $1 ORDER BY repo_id");
+    let diffs: Vec<Json<Diff>> = query.bind(id).fetch_all(db).await?;
+    // A message can send a run that had finished back to work, and it may then undo all of its edits.
+    let result = |diff: &Diff| run.end().and_then(|end| end.result.get(&diff.repo_id).cloned());
+    let diffs = diffs.into_iter().map(|Json(diff)| diff);
+    Ok(diffs.filter(|diff| result(diff).is_none_or(|commit| commit == diff.commit)).collect())
+}
+
+pub async fn steer(commit: &mut Commit, caller: &Caller, request: SteerRun) -> Result<Run> {
+    commit.audit(json!({"run_id": request.run_id}));
+    storage::apply(commit, caller.workspace_id, |state| {
+        state.steer(caller.user_id, &request)?;
+        Ok(state.run(request.run_id)?.view())
+    })
+    .await
 }
 
 pub async fn stop(db: Db, caller: Caller, request: StopRun) -> Result<Run> {

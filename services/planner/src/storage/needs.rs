@@ -17,11 +17,11 @@ use uuid::Uuid;
 
 use super::{compose::Statement, rows::*};
 use crate::lifecycle::{
-    Demand, DueRun, Facts, Need, Queue, State,
+    BACKGROUND_RANK, Demand, DueRun, Facts, Need, Queue, State,
     records::{OPEN, UNDER_WAY},
 };
 
-/// Finds the latest revision of a row of `plans`.
+/// Finds the revision in effect of a row of `plans`.
 const LATEST: &str =
     "FROM revisions WHERE plan_id = plans.id AND revisions.revision = plans.revision";
 
@@ -267,8 +267,10 @@ impl<'needs> Load<'needs> {
                 format_args!(
                     "SELECT ROW(name, (
                          SELECT max(rank) FROM runs WHERE state = 'queued' AND workspace_id = $1 AND pool = name
+                             AND rank < {BACKGROUND_RANK}
                      ), (
-                         SELECT rank FROM due_runs WHERE pool = name AND rank > 0 ORDER BY rank LIMIT 1
+                         SELECT rank FROM due_runs WHERE pool = name AND rank > 0 AND rank < {BACKGROUND_RANK}
+                         ORDER BY rank LIMIT 1
                      ), ARRAY(
                          SELECT ROW(rank, id, workspace_id) FROM due_runs WHERE pool = name
                          ORDER BY rank, id LIMIT {}

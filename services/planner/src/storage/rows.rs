@@ -10,6 +10,7 @@ use naqsha_protocol::{
         approvals::{ApprovalState, Matter},
         catalog::{Adapter, Agent},
         delivery::{Delivery, GitIdentity},
+        evidence::Evidence,
         pipelines::PipelineNode,
         plans::{PlanStatus, Violation, Warning},
         repos::{Environment, Repo},
@@ -21,7 +22,7 @@ use naqsha_protocol::{
         SpaceId, UserId,
     },
     internal::{
-        attempt::Check,
+        attempt::{Check, Scope},
         code::{Checkpoint, Commits, Heads},
     },
     mode::Mode,
@@ -105,6 +106,7 @@ rows! {
         assumed: f64, person_id: Option<UserId>,
         checkpoint: Json<Checkpoint>, todos: Json<Vec<Todo>>, proposal: Json<Option<Proposal>>,
         last_answer: Json<Option<(i32, Output)>>, delay: Json<Option<Delay>>, retry_at: Option<DateTime<Utc>>,
+        steering: Json<Steering>,
         last_entry: Option<i32> = "(SELECT max(entry.position) FROM transcript_entries entry
             WHERE transcript_id = CASE kind WHEN 'turn' THEN space_id ELSE id END)",
     }
@@ -118,6 +120,7 @@ rows! {
         nodes: Json<Value>, violations: Json<Vec<Violation>>, warnings: Json<Vec<Warning>>,
         pins: Json<Commits>, agent_id: AgentId, authors: Vec<UserId>, request_id: Option<ApprovalId>,
         revised_at: DateTime<Utc>, status: PlanStatus, reason: Option<String>, branches: Json<Vec<Branch>>,
+        revised_by: Option<UserId>, is_unapplied: bool, amendment: Option<i32>,
     }
     OrchestrationRow {
         id: OrchestrationId, trace: Option<String>, phase: Phase, ended_at: Option<DateTime<Utc>>,
@@ -125,12 +128,14 @@ rows! {
         pipeline_run_id: Option<PipelineRunId>, plan_id: Option<PlanId>, space_id: Option<SpaceId>,
         agent_id: Option<AgentId>, goal: Option<String>, pins: Option<Json<Commits>>,
         needs_merge: Option<bool>, max_cost: Option<f64>, approved_by: Option<UserId>,
+        removed: i32, named_ci: Json<Vec<String>>,
     }
     TicketRow {
         orchestration_id: OrchestrationId, position: i32, key: String, kind: TicketWord,
         dependencies: Vec<i32>, dependents: Vec<i32>, state: TicketState, unmet: i32, blockers: i32,
         title: String, brief: String, checks: Json<Vec<Check>>, run_id: Option<RunId>,
-        summary: Option<String>, outputs: Json<Inputs>,
+        summary: Option<String>, outputs: Json<Inputs>, scope: Json<Scope>, needs_review: bool,
+        review_id: Option<ApprovalId>, evidence: Json<Option<Evidence>>, next_try: Json<NextTry>,
     }
     PipelineRunRow {
         id: PipelineRunId, input: Json<Map<String, Value>>, authors: Vec<UserId>, started_by: UserId,
@@ -253,6 +258,7 @@ impl RunRow {
             (RunKind::Merge, Purpose::Merge(plan)) => Kind::Merge(plan),
             (RunKind::Repair, Purpose::Step(ticket)) => Kind::RepairOfStep(ticket),
             (RunKind::Repair, Purpose::Merge(plan)) => Kind::RepairOfMerge(plan),
+            (RunKind::Evidence, Purpose::Step(ticket)) => Kind::Evidence(ticket),
             (RunKind::Delegate, purpose) => Kind::Delegate(Delegation {
                 parent_id: self.parent_id?,
                 call: self.call?,
@@ -260,7 +266,14 @@ impl RunRow {
                 purpose,
                 delegated_by: self.delegated_by.clone(),
             }),
-            (RunKind::Turn | RunKind::Step | RunKind::Merge | RunKind::Repair, _) => return None,
+            (
+                RunKind::Turn
+                | RunKind::Step
+                | RunKind::Merge
+                | RunKind::Repair
+                | RunKind::Evidence,
+                _,
+            ) => return None,
         })
     }
 
@@ -312,6 +325,7 @@ impl Loadable for RunRow {
             proposal: self.proposal.0,
             last_answer: self.last_answer.0,
             delay: self.delay.0,
+            steering: self.steering.0,
         };
         let run =
             Run::new(self.id, (self.space_id, self.pool), self.agent_id, kind, run_state, data);
@@ -334,6 +348,9 @@ impl Loadable for RequestRow {
     fn load(self, state: &mut State) -> Result<(), Problem> {
         let asker = match (self.run_id, self.call) {
             (Some(run), Some(number)) => Asker::Call(run, number),
+            (Some(run), None) if matches!(self.matter.0, Matter::StepReview { .. }) => {
+                Asker::Review(run)
+            }
             (Some(run), None) => Asker::Exit(run),
             (None, _) => Asker::Plan,
         };
@@ -363,6 +380,9 @@ impl Loadable for RevisionRow {
             status: self.status,
             reason: self.reason,
             branches: self.branches.0,
+            revised_by: self.revised_by,
+            is_unapplied: self.is_unapplied,
+            amendment: self.amendment,
         };
         state.revisions.load((self.plan_id, self.revision), revision);
         Ok(())
@@ -381,12 +401,25 @@ impl Loadable for OrchestrationRow {
                 needs_merge: self.needs_merge?,
                 max_cost: self.max_cost,
                 approved_by: self.approved_by,
+                named_ci: self.named_ci.0,
             })))
         };
         let owner = self.pipeline_run_id.map(Owner::Pipeline).or_else(terms);
         let owner = owner.ok_or_else(|| incomplete(self.id))?;
-        let Self { id, trace, phase, ended_at, total, ready, settled, failed, released, .. } = self;
-        let tally = Tally { total, ready, settled, failed, released };
+        let Self {
+            id,
+            trace,
+            phase,
+            ended_at,
+            total,
+            ready,
+            settled,
+            failed,
+            released,
+            removed,
+            ..
+        } = self;
+        let tally = Tally { total, ready, settled, failed, released, removed };
         state.orchestrations.load(id, Orchestration { id, owner, trace, phase, ended_at, tally });
         Ok(())
     }
@@ -401,10 +434,15 @@ impl Loadable for TicketRow {
                     title: self.title,
                     brief: self.brief,
                     checks: self.checks.0,
+                    scope: self.scope.0,
+                    needs_review: self.needs_review,
                 }),
                 run_id: self.run_id,
                 summary: self.summary,
                 outputs: self.outputs.0,
+                review_id: self.review_id,
+                evidence: self.evidence.0,
+                next_try: self.next_try.0,
             }),
         };
         let Self { key, dependencies, dependents, unmet, blockers, position, .. } = self;

@@ -133,6 +133,7 @@ fn changing_run_columns<'a>(table: Table<'a, (RunId, &'a Run)>) -> Table<'a, (Ru
         .column("todos", |(_, run)| Json(&run.data.todos))
         .column("proposal", |(_, run)| Json(&run.data.proposal))
         .column("last_answer", |(_, run)| Json(&run.data.last_answer))
+        .column("steering", |(_, run)| Json(&run.data.steering))
 }
 
 fn runs(sql: &mut Statement, state: &State) {
@@ -203,10 +204,15 @@ fn plans(sql: &mut Statement, state: &State) {
             .column("status", |(_, plan)| plan.status)
             .column("reason", |(_, plan)| plan.reason.as_deref())
             .column("branches", |(_, plan)| Json(&plan.branches))
+            .column("is_unapplied", |(_, plan)| plan.is_unapplied)
+            .column("amendment", |(_, plan)| plan.amendment)
+            .list("authors", |(_, plan)| uuids(&plan.authors))
             .column("changed_at", |_| state.now())
     }
-    let added = state.revisions.added();
-    let latest = BTreeMap::from_iter(added.iter().map(|(_, plan)| (plan.plan_id, *plan)));
+    let (added, edited) = (state.revisions.added(), state.revisions.edited());
+    let applied = edited.iter().filter(|((id, _), _)| state.changes.amended_plans.contains(id));
+    let in_effect = applied.chain(&added).filter(|(_, plan)| !plan.is_unapplied);
+    let latest = BTreeMap::from_iter(in_effect.map(|(_, plan)| (plan.plan_id, *plan)));
     if let Some(table) = sql.table("plans", &Vec::from_iter(latest.into_values())) {
         table
             .column("id", |plan| plan.plan_id)
@@ -223,12 +229,12 @@ fn plans(sql: &mut Statement, state: &State) {
             .column("warnings", |(_, plan)| Json(&plan.warnings))
             .column("pins", |(_, plan)| Json(&plan.pins))
             .column("agent_id", |(_, plan)| plan.agent_id)
-            .list("authors", |(_, plan)| uuids(&plan.authors))
+            .column("revised_by", |(_, plan)| plan.revised_by)
             .column("request_id", |(_, plan)| plan.request_id)
             .column("revised_at", |(_, plan)| plan.revised_at)
             .insert();
     }
-    if let Some(table) = sql.table("revisions", &state.revisions.edited()) {
+    if let Some(table) = sql.table("revisions", &edited) {
         changing(table, state).update(2, &[]);
     }
 }
@@ -246,6 +252,9 @@ fn orchestrations(sql: &mut Statement, state: &State) {
             .column("id", |(id, _)| *id)
             .column("phase", |(_, graph)| graph.phase)
             .column("ended_at", |(_, graph)| graph.ended_at)
+            .column("total", |(_, graph)| graph.tally.total)
+            .column("removed", |(_, graph)| graph.tally.removed)
+            .column("named_ci", |row| Json(terms(row).map_or(&[][..], |terms| &terms.named_ci)))
             .column("ready", |(_, graph)| graph.tally.ready)
             .column("settled", |(_, graph)| graph.tally.settled)
             .column("failed", |(_, graph)| graph.tally.failed)
@@ -258,7 +267,6 @@ fn orchestrations(sql: &mut Statement, state: &State) {
         changing(table)
             .column("workspace_id", |_| state.workspace_id)
             .column("trace", |(_, graph)| graph.trace.as_deref())
-            .column("total", |(_, graph)| graph.tally.total)
             .column("pipeline_run_id", |(_, graph)| match graph.owner {
                 Owner::Pipeline(run) => Some(run),
                 Owner::Plan(_) => None,
@@ -294,20 +302,35 @@ fn tickets(sql: &mut Statement, state: &State) {
             .column("run_id", |row| step(row).and_then(|step| step.run_id))
             .column("summary", |row| step(row).and_then(|step| step.summary.as_deref()))
             .column("outputs", |row| Json(step(row).map_or(&NO_OUTPUTS, |step| &step.outputs)))
+            .column("review_id", |row| step(row).and_then(|step| step.review_id))
+            .column("evidence", |row| Json(step(row).and_then(|step| step.evidence.as_ref())))
+            .column("next_try", |row| {
+                Json(step(row).map(|step| step.next_try.clone()).unwrap_or_default())
+            })
     }
-    if let Some(table) = sql.table("tickets", &state.tickets.added()) {
-        changing(table)
-            .column("key", |(_, ticket)| &*ticket.key)
-            .column("kind", |row| step(row).map_or(TicketWord::Node, |_| TicketWord::Step))
+    /// The columns that only an amendment changes.
+    fn defining<'a>(table: Table<'a, Row<'a>>) -> Table<'a, Row<'a>> {
+        table
             .list("dependencies", |(_, ticket)| ticket.dependencies.iter().copied())
             .list("dependents", |(_, ticket)| ticket.dependents.iter().copied())
             .column("title", |row| step(row).map_or("", |step| &step.spec.title))
             .column("brief", |row| step(row).map_or("", |step| &step.spec.brief))
             .column("checks", |row| Json(step(row).map_or(&[][..], |step| &step.spec.checks)))
+            .column("scope", |row| {
+                Json(step(row).map(|step| step.spec.scope.clone()).unwrap_or_default())
+            })
+            .column("needs_review", |row| step(row).is_some_and(|step| step.spec.needs_review))
+    }
+    if let Some(table) = sql.table("tickets", &state.tickets.added()) {
+        defining(changing(table))
+            .column("key", |(_, ticket)| &*ticket.key)
+            .column("kind", |row| step(row).map_or(TicketWord::Node, |_| TicketWord::Step))
             .insert();
     }
+    let is_amended = sql.wants(!state.changes.amended_plans.is_empty());
     if let Some(table) = sql.table("tickets", &state.tickets.edited()) {
-        changing(table).update(2, &[]);
+        let table = changing(table);
+        if is_amended { defining(table) } else { table }.update(2, &[]);
     }
     if let Some(table) = sql.table("pipeline_nodes", &state.nodes.edited()) {
         table

@@ -6,7 +6,7 @@ use naqsha_protocol::{
     limit,
     problem::Problem,
     text::clip,
-    tool::{Action, Output},
+    tool::{Action, Output, Tool},
     transcript::{Entry, NumberedCall},
 };
 use naqsha_telemetry::genai;
@@ -135,6 +135,14 @@ impl AgentLoop<'_, '_> {
                 Ok(output.map(|text| text + &instructions).map_err(|text| text + &instructions))
             }
             Executor::AgentLoop(tool) => Ok(self.track(tool.action(&call.arguments)?)),
+            Executor::Plans => match Tool::ReadPlan.action(&call.arguments)? {
+                Action::ReadPlan(call) => {
+                    let report =
+                        self.supervisor.read_plan(call.step.map(|key| key.to_string())).await?;
+                    Ok(report.map(|text| clip(&text, self.room_for_result())))
+                }
+                _ => Err(Problem::not_found(&call.name)),
+            },
             Executor::Memory => self.supervisor.use_memory(numbered.clone()).await,
             Executor::Planner => Ok(Err("This call goes to the planner.".into())),
         }

@@ -36,12 +36,8 @@ impl AgentLoop<'_, '_> {
     pub(super) async fn check(&mut self, call: &NumberedCall) -> Result<Option<LoopExit>, Failure> {
         let check: Bash = serde_json::from_str(&call.call.arguments)
             .map_err(|error| Failure::Check(error.to_string()))?;
-        let failure = |output: &str| {
-            Failure::Check(format!(
-                "`{}`\n{}",
-                clip(&check.command, 1024),
-                clip(output, limit::NOTE / 2)
-            ))
+        let describe = |output: &str| {
+            format!("`{}`\n{}", clip(&check.command, 1024), clip(output, limit::NOTE / 2))
         };
         let failed_setups = match self.update_setups().await? {
             Ok(failures) => failures,
@@ -66,7 +62,9 @@ impl AgentLoop<'_, '_> {
             }
             Cleared::Not(exit) => return Ok(Some(exit)),
             // The gate has refused the check. No edit could change that, so the run fails at once.
-            Cleared::Answered(Ok(why) | Err(why)) => return Err(failure(&why)),
+            Cleared::Answered(Ok(why) | Err(why)) => {
+                return Err(Failure::CheckRefused(describe(&why)));
+            }
         };
         if let Some(reason) = self.halt.reason() {
             return Ok(Some(LoopExit::Halted(reason)));
@@ -74,7 +72,7 @@ impl AgentLoop<'_, '_> {
         self.journal.answer(&call.call.id, output.clone());
         let has_tries_left = self.task.has_model && self.journal.state.tally.failed_checks < TRIES;
         match output {
-            Err(output) if !has_tries_left => Err(failure(&output)),
+            Err(output) if !has_tries_left => Err(Failure::Check(describe(&output))),
             Ok(_) | Err(_) => Ok(None),
         }
     }

@@ -139,7 +139,7 @@ impl AgentLoop<'_, '_> {
             unread: clip(&unread, for_unread.min(MAX_UNREAD) + LEAST_ROOM),
             briefing: self.journal.briefing().cloned(),
             run_id: task.run_id,
-            prompt: task.prompt.to_owned(),
+            prompt: self.journal.request(),
             tally: self.journal.state.tally,
         }));
         self.instructions = Default::default();

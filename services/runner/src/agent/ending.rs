@@ -53,7 +53,8 @@ impl AgentLoop<'_, '_> {
             return Ok(Some(LoopExit::Done(self.summary())));
         }
         if self.task.has_model && self.journal.state.passed_checks == 0 {
-            let findings = self.checkouts.findings().await?;
+            let mut findings = self.checkouts.findings().await?;
+            findings.retain(|finding| !finding.is_for_the_runner_to_ask());
             if !findings.is_empty() {
                 let text = format!("{FINDINGS}\n{}\n\n{REMEDIES}", Finding::listed(&findings));
                 return self
@@ -62,6 +63,7 @@ impl AgentLoop<'_, '_> {
         }
         let has_work = self.checkouts.all().iter().any(Checkout::has_work);
         let goes_on = (has_work || !self.task.is_conversation) && self.open_next_check().await?;
+        let goes_on = goes_on || self.open_delivery_request().await?;
         Ok((!goes_on).then(|| LoopExit::Done(self.summary())))
     }
 

@@ -56,6 +56,8 @@ pub enum Failure {
     NoNotes,
     #[error("a check did not pass: {0}")]
     Check(String),
+    #[error("a check was not run: {0}")]
+    CheckRefused(String),
     #[error("the agent is blocked: {0}")]
     Blocked(String),
     #[error("a merge conflict is left in {}. No side was chosen, and the work of both is kept", .0.join(", "))]
@@ -147,7 +149,7 @@ impl From<Failure> for Ending {
             Failure::Repeating(_) => Outcome::Repeating,
             Failure::ClaudeCode(_) => Outcome::AdapterError,
             Failure::Setup(_) => Outcome::SetupFailed,
-            Failure::Check(_) => Outcome::CheckFailed,
+            Failure::Check(_) | Failure::CheckRefused(_) => Outcome::CheckFailed,
             Failure::Blocked(_) => Outcome::Blocked,
             Failure::Outdated(_) => Outcome::Outdated,
             Failure::Withheld(_) => Outcome::Withheld,

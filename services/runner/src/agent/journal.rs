@@ -44,6 +44,8 @@ pub struct Journal<'run> {
     pub(super) metering: Metering,
     /// The model whose calls the entries that are not stored yet may hold.
     model: Option<CalledModel>,
+    /// Every message that people are known to have sent the run.
+    steers: Vec<String>,
 }
 
 impl<'run> Journal<'run> {
@@ -56,6 +58,7 @@ impl<'run> Journal<'run> {
             compacted: 0,
             metering: task.metering,
             model: None,
+            steers: task.steers.to_vec(),
             bytes: 0,
             stored: 0,
             checkpoint: None,
@@ -115,6 +118,39 @@ impl<'run> Journal<'run> {
         }
         self.model = Some(model);
         Ok(())
+    }
+
+    /// Whether a person has sent the run a message that its transcript lacks.
+    pub(super) async fn has_unheard_steers(&mut self) -> Result<bool, Problem> {
+        if self.supervisor.was_steered() {
+            let batch = self.last_batch().await?;
+            self.record(batch).await?;
+        }
+        Ok(self.task.has_model && self.state.tally.steers < self.steers.len())
+    }
+
+    /// Adds those messages, so that the model's next request has them. Says whether there were any.
+    pub(super) async fn hear_steers(&mut self) -> Result<bool, Problem> {
+        let has_any = self.has_unheard_steers().await?;
+        while self.has_unheard_steers().await? {
+            let number = self.state.tally.steers;
+            self.push(Entry::Steer { number, text: self.steers[number].clone() });
+            self.flush().await?;
+        }
+        Ok(has_any)
+    }
+
+    /// The run's prompt with the messages that have followed it, which no summary may lose.
+    pub(super) fn request(&self) -> String {
+        let heard = self.steers.iter().take(self.state.tally.steers);
+        heard.fold(self.task.prompt.to_owned(), |prompt, text| {
+            format!("{prompt}\n\n{}", naqsha_model::steer(text))
+        })
+    }
+
+    /// The agent's summary, if it has got as far as calling its work finished.
+    pub fn finishing_words(&self) -> Option<String> {
+        self.state.finishing_words.clone()
     }
 
     /// Whether the run's next move is a model call.
@@ -307,6 +343,9 @@ impl<'run> Journal<'run> {
         let length = batch.entries.len();
         let recorded = self.supervisor.record(batch).await?;
         (self.tool_set, self.metering) = (recorded.tool_set, recorded.metering);
+        if !recorded.steers.is_empty() {
+            self.steers = recorded.steers;
+        }
         self.mark_stored(length);
         Ok(recorded.owes_plan)
     }

@@ -7,7 +7,7 @@
 //! - [`asking`], [`repeats`]: what it does when the model is away, or gets nowhere
 //! - [`prompt`], [`compaction`]: what the model is told, and how that is kept within its window
 //! - [`calls`], [`setup`], [`checks`]: carrying out the model's calls, and the runner's own
-//! - [`ending`]: what must hold before it may end
+//! - [`ending`], [`guarded`]: what must hold before it may end
 
 mod asking;
 mod calls;
@@ -17,6 +17,7 @@ mod compaction;
 mod direct;
 mod ending;
 mod failure;
+mod guarded;
 mod journal;
 mod prompt;
 mod repeats;
@@ -32,7 +33,7 @@ use naqsha_protocol::{
     limit,
     mode::Mode,
     text::clip,
-    transcript::{Context, Entry, NumberedCall},
+    transcript::{Context, DELIVER, Entry, NumberedCall},
 };
 
 use self::state::Next;
@@ -126,6 +127,7 @@ impl<'run> AgentLoop<'_, 'run> {
             };
             let exit = match (next, self.halt.reason()) {
                 (Next::Submitted, _) => Some(LoopExit::Done(self.summary())),
+                (Next::Finish | Next::Blocked(_), None) if self.hears_steers().await? => None,
                 (Next::Blocked(reason), _) => return Err(Failure::Blocked(reason)),
                 (Next::Refused(words), _) => return Err(Failure::Refused(words)),
                 (Next::CutOff, _) if self.journal.state.cut_off_replies > MAX_CUT_OFF => {
@@ -145,6 +147,9 @@ impl<'run> AgentLoop<'_, 'run> {
                     self.journal.close_call(&call.id);
                     None
                 }
+                (Next::Call(call), None) if call.by_runner && call.call.name == DELIVER => {
+                    self.ask_to_deliver(&call).await?
+                }
                 (Next::Call(call), None) if call.by_runner => self.check(&call).await?,
                 (Next::Call(call), None) => self.call(&call).await?.err(),
             };
@@ -152,6 +157,15 @@ impl<'run> AgentLoop<'_, 'run> {
                 return Ok(exit);
             }
         }
+    }
+
+    /// For an agent that wants to end. A person's message sends it back to work.
+    async fn hears_steers(&mut self) -> Result<bool, Failure> {
+        if !self.journal.has_unheard_steers().await? {
+            return Ok(false);
+        }
+        self.journal.close_calls();
+        Ok(self.journal.hear_steers().await?)
     }
 
     fn summary(&self) -> Option<String> {
@@ -169,8 +183,11 @@ impl<'run> AgentLoop<'_, 'run> {
             self.journal.flush().await?;
         }
         self.choose_model().await?;
+        if self.is_nearly_full()? {
+            return self.compact().await;
+        }
+        self.journal.hear_steers().await?;
         match self.task.agent.adapter {
-            _ if self.is_nearly_full()? => self.compact().await,
             Adapter::Harness => self.ask_directly().await,
             Adapter::ClaudeCode => self.ask_through_claude().await,
         }

@@ -3,7 +3,7 @@
 use naqsha_protocol::{
     id::RunId,
     tool::{Action, Tool},
-    transcript::{Billing, Call, CallResult, Entry, NumberedCall, ReplyEnd, Tally},
+    transcript::{Billing, Call, CallResult, DELIVER, Entry, NumberedCall, ReplyEnd, Tally},
 };
 
 use super::repeats::Repeats;
@@ -16,6 +16,8 @@ pub struct TranscriptState {
     pub passed_checks: usize,
     /// The last text that the model wrote.
     pub last_words: Option<String>,
+    /// What it wrote when it last called its work finished, and a check was run.
+    pub finishing_words: Option<String>,
     /// The text of its last reply, if that had no call.
     pub closing_words: String,
     pub open: Vec<Open>,
@@ -70,7 +72,14 @@ impl TranscriptState {
                     ..Self::default()
                 }
             }
-            Entry::Check(call) => self.add(call, true),
+            Entry::Check(call) => {
+                self.finishing_words.clone_from(&self.last_words);
+                self.add(call, true)
+            }
+            Entry::Steer { number, .. } => {
+                (self.tally.steers, self.closing, self.blocked) = (number + 1, None, None);
+                (self.repeats, self.finishing_words) = (Repeats::default(), None);
+            }
             Entry::Prompt { run_id, .. } => *self = Self { run: Some(*run_id), ..Self::default() },
             Entry::Reminder { .. } => (self.tally.reminded, self.closing) = (true, None),
             Entry::Objection { .. } => {
@@ -137,7 +146,7 @@ impl TranscriptState {
         result: &CallResult,
     ) {
         match (Tool::named(&call.name), result.is_error) {
-            (_, false) if *by_runner => self.passed_checks += 1,
+            (_, false) if *by_runner => self.passed_checks += usize::from(call.name != DELIVER),
             (_, true) if *by_runner => {
                 (self.tally.failed_checks, self.closing) = (self.tally.failed_checks + 1, None)
             }

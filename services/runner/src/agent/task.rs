@@ -23,6 +23,8 @@ pub struct Task<'a> {
     pub briefing: Option<&'a str>,
     /// What memory has for the agent, if that is known already.
     pub memory: Option<&'a str>,
+    /// The messages that people had sent the run when this attempt began.
+    pub steers: &'a [String],
     /// What must pass before the run is done.
     pub checks: &'a [Check],
     /// The work is pushed once they pass, so each runs in a checkout that holds only what is delivered.
@@ -61,6 +63,9 @@ pub trait Supervisor: Sync {
     ) -> Answer<'_, Reserved>;
     fn read_memory(&self) -> Answer<'_, String>;
     fn use_memory(&self, call: NumberedCall) -> Answer<'_, Output>;
+    fn read_plan(&self, step: Option<String>) -> Answer<'_, Output>;
+    /// Whether word has come, since this was last asked, that a person has sent the run a message.
+    fn was_steered(&self) -> bool;
     fn report_setup_hosts(&self, repo_id: RepoId, hosts: Vec<Host>) -> Answer<'_, ()>;
     /// Shows watchers the text that the model is writing, from the byte `offset` on.
     fn show(&self, offset: usize, text: String) -> BoxFuture<'_, ()>;

@@ -21,7 +21,7 @@ use naqsha_protocol::{
 use super::{state::TranscriptState, *};
 use crate::{checkouts::tests::Bench, config::Limits};
 
-const TOOLS: ToolSet = ToolSet { mode: Mode::Agent, attended: true };
+const TOOLS: ToolSet = ToolSet { mode: Mode::Agent, attended: true, has_plan: false };
 
 /// Keeps what is recorded, and gives every call the same decision.
 struct InMemory {
@@ -42,7 +42,12 @@ impl Supervisor for InMemory {
         let mut transcript = self.transcript.lock().unwrap();
         assert_eq!(batch.from as usize, transcript.len());
         transcript.extend(batch.entries);
-        at_once(Recorded { tool_set: TOOLS, owes_plan: false, metering: Metering::Off })
+        at_once(Recorded {
+            tool_set: TOOLS,
+            owes_plan: false,
+            steers: Vec::new(),
+            metering: Metering::Off,
+        })
     }
 
     fn gate(&self, batch: Batch, _: NumberedCall, _: Commits) -> Answer<'_, Gated> {
@@ -60,6 +65,14 @@ impl Supervisor for InMemory {
 
     fn use_memory(&self, _: NumberedCall) -> Answer<'_, Output> {
         at_once(Ok(String::new()))
+    }
+
+    fn read_plan(&self, _: Option<String>) -> Answer<'_, Output> {
+        unreachable!("a run with no model calls no tool")
+    }
+
+    fn was_steered(&self) -> bool {
+        false
     }
 
     fn report_setup_hosts(&self, _: RepoId, _: Vec<Host>) -> Answer<'_, ()> {
@@ -88,6 +101,7 @@ async fn attempt(run_id: RunId, supervisor: &InMemory) -> Result<LoopExit, Failu
         prompt: "Check it",
         briefing: None,
         memory: None,
+        steers: &[],
         checks: &[Check { command: "make test".into(), repo: None, network: false }],
         has_final_checks: true,
         first_position: 0,
@@ -149,7 +163,7 @@ async fn a_run_that_resumes_brings_the_same_call_to_the_gate_and_adds_nothing_tw
     }
     *supervisor.decide.lock().unwrap() = || GateDecision::Answer(Err("Denied".into()));
     let failure = attempt(run_id, &supervisor).await.err().unwrap();
-    assert_eq!(failure.to_string(), "a check did not pass: `make test`\nDenied");
+    assert_eq!(failure.to_string(), "a check was not run: `make test`\nDenied");
 }
 
 /// The state after one command has started, and perhaps ended.

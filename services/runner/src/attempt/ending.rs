@@ -1,7 +1,10 @@
 //! How an attempt ends: its run is done, has failed, waits, or goes back to the queue.
 
 use naqsha_protocol::{
-    api::runs::{DelayCause, Outcome, RunKind, RunStatus},
+    api::{
+        evidence::Evidence,
+        runs::{DelayCause, Outcome, RunKind, RunStatus},
+    },
     internal::{
         attempt::{
             Assignment, Attach, Batch, Defer, Ending, FindOtherRunner, Finish, Finished, HandBack,
@@ -9,13 +12,15 @@ use naqsha_protocol::{
         },
         code::Commits,
     },
+    limit,
     problem::{Code, Problem},
+    text::clip,
     tool::Tool,
     transcript::NumberedCall,
 };
 use naqsha_telemetry::genai;
 
-use super::{Attempt, follow_up::TurnDelivery, new_claim, start::Work};
+use super::{Attempt, evidence::proof_ending, follow_up::TurnDelivery, new_claim, start::Work};
 use crate::{
     agent::{Failure, Journal, LoopExit},
     git::Error,
@@ -37,19 +42,30 @@ impl Attempt<'_> {
         work: &Work<'_>,
         journal: &mut Journal<'_>,
     ) -> Result<Next, Problem> {
-        let mut summary = None;
+        // A step that fails keeps what its agent had said of its work, in case only its check was wrong.
+        let mut summary = match &self.run.recheck {
+            Some(recheck) => recheck.summary.clone(),
+            None => journal.finishing_words().filter(|_| self.run.kind == RunKind::Step),
+        };
+        let is_for_evidence = self.run.kind == RunKind::Evidence;
         let result = match (exit, self.halt.reason()) {
+            (Ok(LoopExit::Done(_)), _) if is_for_evidence => {
+                self.finish(proof_ending(None), work, journal).await
+            }
+            (Err(Failure::Check(output)), _) if is_for_evidence => {
+                let output = work.checkouts.mask().text(output);
+                self.finish(proof_ending(Some(output)), work, journal).await
+            }
             (Ok(LoopExit::Done(last_words)), _) => {
-                summary.clone_from(&last_words);
-                self.finish(
-                    Ending { summary: last_words, ..Ending::bare(Outcome::Done, None) },
-                    work,
-                    journal,
-                )
-                .await
+                summary = last_words.or(summary);
+                let ending =
+                    Ending { summary: summary.clone(), ..Ending::bare(Outcome::Done, None) };
+                self.finish(ending, work, journal).await
             }
             (Ok(LoopExit::Halted(Reason::Stop)), _) => {
-                self.finish(Ending::bare(Outcome::Stopped, None), work, journal).await
+                let ending =
+                    Ending { summary: summary.clone(), ..Ending::bare(Outcome::Stopped, None) };
+                self.finish(ending, work, journal).await
             }
             (Ok(LoopExit::Halted(Reason::Drain)), _) => return self.hand_back(None, journal).await,
             (Ok(LoopExit::Halted(Reason::TimeLimit)), _) => {
@@ -161,6 +177,7 @@ impl Attempt<'_> {
             let summary = ending.summary.as_deref().unwrap_or_default();
             match (self.run.kind, is_done) {
                 (RunKind::Merge, true) => {
+                    self.wait_for_evidence().await?;
                     ending.delivered = Some(self.deliver_plan(&work.candidates, journal).await?)
                 }
                 (RunKind::Turn, true) => match self
@@ -181,10 +198,19 @@ impl Attempt<'_> {
                         Ok(TurnDelivery::Nothing | TurnDelivery::Rebased) | Err(_) => None,
                     }
                 }
-                (RunKind::Step | RunKind::Repair | RunKind::Delegate, true) => {
+                (RunKind::Step, true) => {
+                    ending.commits = self.results(&work.checkouts, summary).await?;
+                    let evidence = self.evidence_of(&work.checkouts).await;
+                    let failed = |error: Error| Evidence {
+                        problem: Some(clip(&error.to_string(), limit::NAME)),
+                        ..Evidence::default()
+                    };
+                    ending.evidence = Some(evidence.unwrap_or_else(failed));
+                }
+                (RunKind::Repair | RunKind::Delegate, true) => {
                     ending.commits = self.results(&work.checkouts, summary).await?
                 }
-                (_, false) => {}
+                (RunKind::Evidence, true) | (_, false) => {}
             }
             let diffs = self.diffs(work, &ending.commits).await;
             for diff in diffs

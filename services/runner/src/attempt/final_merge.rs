@@ -3,7 +3,7 @@
 
 use naqsha_protocol::{
     internal::{
-        attempt::{Batch, Delivered, Record, Source},
+        attempt::{Attach, Batch, Delivered, Record, Source},
         code::{BuiltOn, Checkpoint, Edits, ReadHeads},
     },
     transcript::Entry,
@@ -181,7 +181,14 @@ impl Attempt<'_> {
                 own_start.clone_from(&tip);
             }
         }
-        self.refuse_findings(repo, mirror, (&own_start, &tip), &passed).await?;
+        if let Err(refusal) = self.refuse_findings(repo, mirror, (&own_start, &tip), &passed).await
+        {
+            // Whoever lets the findings pass must be able to see them.
+            if let Some(diff) = mirror.diff(repo.id, &own_start, &tip).await? {
+                self.ask(&Attach { lease: self.run.lease, diff }).await?;
+            }
+            return Err(refusal);
+        }
         if tip != standing.base {
             archive.keep_since(&tip, std::slice::from_ref(&standing.base), &[]).await?;
         }

@@ -2,7 +2,7 @@
 
 use std::{
     collections::HashMap,
-    sync::{Arc, Mutex, MutexGuard, PoisonError, Weak},
+    sync::{Arc, Mutex, MutexGuard, PoisonError, Weak, atomic::Ordering},
     time::Duration,
 };
 
@@ -26,7 +26,7 @@ use crate::halt::{Halt, Reason};
 
 const BEATS_PER_LEASE: u32 = 4;
 
-/// The planner nudges a run when a person stops it or pauses its workspace. A nudge only brings the next
+/// The planner nudges a run when a person stops or steers it, or pauses its workspace. A nudge only brings the next
 /// beat forward, and the planner's answer to that decides. One subscription serves all of a runner's runs.
 #[derive(Default)]
 pub struct Nudges(Mutex<HashMap<String, Weak<Notify>>>);
@@ -83,6 +83,7 @@ async fn beat(
         match timeout(period, bus.call(&Heartbeat { lease })).await {
             Ok(Ok(HeartbeatReply::Stop)) => halt.raise(Reason::Stop),
             Ok(Ok(HeartbeatReply::Pause)) => halt.raise(Reason::Drain),
+            Ok(Ok(HeartbeatReply::Steered)) => halt.is_steered.store(true, Ordering::Relaxed),
             Ok(Err(problem)) if problem.code == Code::LeaseLost => return problem,
             Ok(Ok(HeartbeatReply::Continue) | Err(_)) | Err(_) => {}
         }

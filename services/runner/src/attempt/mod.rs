@@ -3,11 +3,12 @@
 //!
 //! - [`planner`], [`heartbeat`], [`supervisor`], [`history`], [`bundles`]: asking the planner, under a lease
 //! - [`standing`], [`start`]: the commits that a run starts from
-//! - [`ending`], [`results`]: what it reports, and leaves for other runs
+//! - [`ending`], [`results`], [`evidence`]: what it reports, and leaves for other runs
 //! - [`final_merge`], [`follow_up`], [`pushing`], [`message`]: what a plan and a turn deliver
 
 mod bundles;
 mod ending;
+mod evidence;
 mod final_merge;
 mod follow_up;
 mod heartbeat;

@@ -19,7 +19,7 @@ use naqsha_protocol::{
 use super::{Attempt, message};
 use crate::{
     agent::Failure,
-    checkouts::{Archive, Finding, examine, secret_rules},
+    checkouts::{Archive, Finding, examine, guarded, secret_rules},
     git::{Commit, Identity, Mirror, Pushed, Signer},
 };
 
@@ -91,8 +91,9 @@ impl Attempt<'_> {
     ) -> Result<(), Failure> {
         let most_mb = repo.delivery.max_file_mb.unwrap_or(self.runner.config.max_file_mb());
         let (since, tip) = (since.to_owned(), tip.to_owned());
+        let rules = self.run.path_rules.clone().unwrap_or_default();
         let examine_each = move |mirror: &Mirror| {
-            let mut findings = Vec::new();
+            let mut findings = guarded(mirror, (&since, &tip), &rules)?;
             for (parent, commit) in mirror.line(&since, &tip)? {
                 findings.extend(examine(mirror, (&parent, &commit), &BTreeMap::new(), most_mb)?);
             }
@@ -101,7 +102,9 @@ impl Attempt<'_> {
         let mut findings = mirror.aside(examine_each).await?;
         let overruled = self.run.final_merge.iter().flat_map(|merge| &merge.overruled);
         let shown = Vec::from_iter(overruled.flat_map(|error| error.lines()));
-        findings.retain(|finding| !passed.contains(&finding.id) && !finding.is_among(&shown));
+        findings.retain(|finding| {
+            !finding.can_pass() || !(passed.contains(&finding.id) || finding.is_among(&shown))
+        });
         findings
             .is_empty()
             .then_some(())

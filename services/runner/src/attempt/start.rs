@@ -34,6 +34,7 @@ impl<'run> Attempt<'run> {
             space_id: run.space_id,
             title: run.title.clone(),
             max_file_mb: config.max_file_mb(),
+            path_rules: run.path_rules.clone(),
             allowed_urls: run.allowed_urls.clone(),
             command_time: config.limits.command_time,
             halt: self.halt.clone(),
@@ -65,7 +66,14 @@ impl<'run> Attempt<'run> {
                 (None, Some(saved)) => {
                     archive.obtain([&saved.tip]).await.map(|()| saved.clone())?
                 }
-                (None, None) => self.first_edits(source, &archive, journal).await?,
+                (None, None) => match (&source.earlier_edits, run.kind) {
+                    (Some(work), RunKind::Evidence) => self.tests_alone(&archive, work).await?,
+                    (Some(earlier), _) => {
+                        let fresh = self.first_edits(source, &archive, journal).await?;
+                        self.carried_over(&archive, earlier, &fresh.base).await?
+                    }
+                    (None, _) => self.first_edits(source, &archive, journal).await?,
+                },
             };
             let mut origin = edits.base.clone();
             if run.kind == RunKind::Turn {
@@ -77,6 +85,9 @@ impl<'run> Attempt<'run> {
             }
             let secrets = secrets.remove(&repo.id).unwrap_or(Ok(Secrets::new()));
             work.checkouts.add(Start { repo, archive, edits, origin, secrets }).await?;
+        }
+        if run.kind == RunKind::Step && run.sources.iter().any(|it| it.earlier_edits.is_some()) {
+            journal.set_checkpoint(work.checkouts.checkpoint());
         }
         Ok(())
     }
@@ -149,6 +160,25 @@ impl<'run> Attempt<'run> {
                 .await
             }
         }
+    }
+
+    /// A step's earlier edits on top of its new dependencies, with any conflict marked for the agent.
+    async fn carried_over(
+        &self,
+        archive: &Archive,
+        earlier: &Edits,
+        base: &str,
+    ) -> Result<Edits, Failure> {
+        archive.obtain([&earlier.tip]).await?;
+        let mut merged = archive.mirror.merge_changes(&earlier.base, base, &earlier.tip).await?;
+        merged.conflicts.extend(earlier.conflicts.clone());
+        let tip =
+            archive.mirror.write_commit(&Marks::checkpoint(&merged.tree, base, &self.run.title))?;
+        archive
+            .keep_checkpoint(&tip, &sides_of(&merged.conflicts)?)
+            .await?
+            .map_err(Failure::Unsaved)?;
+        Ok(Edits { base: base.to_owned(), tip, conflicts: merged.conflicts, ..earlier.clone() })
     }
 
     async fn merge_commit(

@@ -1,5 +1,7 @@
 //! The planner, as the agent loop sees it: each request goes out under the attempt's lease.
 
+use std::sync::atomic::Ordering;
+
 use futures::{FutureExt, future::BoxFuture};
 use naqsha_protocol::{
     api::runs::RunKind,
@@ -8,8 +10,8 @@ use naqsha_protocol::{
     id::RepoId,
     internal::{
         attempt::{
-            Assignment, Batch, CalledModel, Gate, Gated, Record, Recorded, ReportSetup, Reserve,
-            Reserved,
+            Assignment, Batch, CalledModel, Gate, Gated, ReadPlanReport, Record, Recorded,
+            ReportSetup, Reserve, Reserved,
         },
         code::Commits,
         memory::{ReadMemory, UseMemory},
@@ -34,14 +36,18 @@ pub fn task_of(run: &Assignment) -> Task<'_> {
         prompt: &run.prompt,
         briefing: run.briefing.as_deref(),
         memory: run.memory.as_deref(),
+        steers: &run.steers,
         checks: &run.checks,
         has_final_checks: matches!(run.kind, RunKind::Turn | RunKind::Merge),
         first_position: run.history.start,
         tool_set: run.tool_set,
         metering: run.metering,
-        has_model: run.kind != RunKind::Merge,
+        has_model: !matches!(run.kind, RunKind::Merge | RunKind::Evidence) && run.recheck.is_none(),
         is_conversation: run.kind == RunKind::Turn,
-        needs_sound_checkout: matches!(run.kind, RunKind::Step | RunKind::Merge),
+        needs_sound_checkout: matches!(
+            run.kind,
+            RunKind::Step | RunKind::Merge | RunKind::Evidence
+        ),
         repair_calls: (run.kind == RunKind::Repair).then_some(REPAIR_CALLS),
     }
 }
@@ -80,6 +86,14 @@ impl Supervisor for Attempt<'_> {
 
     fn use_memory(&self, call: NumberedCall) -> Answer<'_, Output> {
         self.send(UseMemory { lease: self.run.lease, call })
+    }
+
+    fn read_plan(&self, step: Option<String>) -> Answer<'_, Output> {
+        self.send(ReadPlanReport { lease: self.run.lease, step })
+    }
+
+    fn was_steered(&self) -> bool {
+        self.halt.is_steered.swap(false, Ordering::Relaxed)
     }
 
     fn report_setup_hosts(&self, repo_id: RepoId, hosts: Vec<Host>) -> Answer<'_, ()> {
@@ -125,6 +139,7 @@ mod tests {
         assert_eq!(meaning_of("turn"), [true, true, false, false]);
         assert_eq!(meaning_of("step"), [true, false, true, false]);
         assert_eq!(meaning_of("merge"), [false, false, true, false]);
+        assert_eq!(meaning_of("evidence"), [false, false, true, false]);
         assert_eq!(meaning_of("repair"), [true, false, false, true]);
         assert_eq!(meaning_of("delegate"), [true, false, false, false]);
     }

@@ -8,7 +8,7 @@ use naqsha_protocol::{
     tool::{Output, Side},
 };
 
-use super::{Checkouts, Finding, Flaw, Marks};
+use super::{Checkouts, Finding, Marks};
 use crate::git::{Error, File};
 
 impl Checkouts<'_> {
@@ -27,6 +27,7 @@ impl Checkouts<'_> {
         let mut findings = Vec::new();
         for checkout in &self.all {
             findings.extend(checkout.findings(self.owner.max_file_mb).await?);
+            findings.extend(checkout.guarded(self.owner.path_rules.as_ref())?);
         }
         Ok(findings)
     }
@@ -104,7 +105,7 @@ impl Checkouts<'_> {
     ) -> Result<Output, Error> {
         let (checkout, name) = (&mut self.all[position], path.to_string_lossy());
         let mut findings = checkout.findings(self.owner.max_file_mb).await?;
-        findings.retain(|finding| finding.path == name && finding.flaw != Flaw::NeedsChoice);
+        findings.retain(|finding| finding.path == name && finding.can_pass());
         let (passed, others): (Vec<_>, Vec<_>) =
             findings.into_iter().partition(|finding| finding.is_among(listed));
         checkout.edits.passed.extend(passed.iter().map(|finding| finding.id.clone()));

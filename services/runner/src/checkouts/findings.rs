@@ -9,7 +9,7 @@ use std::{
     sync::LazyLock,
 };
 
-use naqsha_protocol::internal::code::FileConflict;
+use naqsha_protocol::{internal::code::FileConflict, paths::Guard};
 use regex::bytes::Regex;
 
 use super::secret_rules;
@@ -48,6 +48,7 @@ pub enum Flaw {
     },
     /// It has a conflict with no markers. Not even a person can let this pass.
     NeedsChoice,
+    Guarded(Guard),
 }
 
 /// One flaw in one version of a file, with the bytes by which it is known in another version.
@@ -173,6 +174,16 @@ impl Finding {
         matches!(self.flaw, Flaw::Marker { .. } | Flaw::NeedsChoice)
     }
 
+    /// Whether a person can let it be delivered.
+    pub fn can_pass(&self) -> bool {
+        !matches!(self.flaw, Flaw::NeedsChoice | Flaw::Guarded(Guard::Denies))
+    }
+
+    /// The agent has done nothing wrong, so the runner itself asks a person about it.
+    pub fn is_for_the_runner_to_ask(&self) -> bool {
+        matches!(self.flaw, Flaw::Guarded(Guard::Asks | Guard::UnnamedCi))
+    }
+
     /// Whether one of these lines, which a person has been shown, is this finding as it is listed.
     pub fn is_among(&self, lines: &[impl AsRef<str>]) -> bool {
         let own = self.to_string();
@@ -199,6 +210,13 @@ impl fmt::Display for Finding {
             Flaw::Marker { line } => write!(f, "{path}, line {line}: a conflict marker"),
             Flaw::TooLarge { most_mb } => {
                 write!(f, "{path}: over this repository's limit of {most_mb} MB for a file")
+            }
+            Flaw::Guarded(Guard::Denies) => {
+                write!(f, "{path}: a guardrail denies changes to it, so they must be undone")
+            }
+            Flaw::Guarded(Guard::Asks) => write!(f, "{path}: a guardrail asks about changes to it"),
+            Flaw::Guarded(Guard::UnnamedCi) => {
+                write!(f, "{path}: CI configuration that no approved plan has named")
             }
             Flaw::NeedsChoice => {
                 write!(f, "{path}: a conflict with no markers, which needs `resolve_conflict`")

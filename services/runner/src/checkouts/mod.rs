@@ -5,7 +5,8 @@
 //! - [`opening`], [`filling`], [`setup`], [`inputs`]: getting files that are ready to work in
 //! - [`commands`]: what a program that runs in them is given
 //! - [`saving`], [`conflicts`], [`archive`], [`marks`]: turning edits into commits that outlast the runner
-//! - [`findings`], [`secret_rules`]: what must not be delivered
+//! - [`findings`], [`secret_rules`], [`guarded`]: what must not be delivered
+//! - [`test_changes`]: which of a step's changes are to tests
 //! - [`store`], [`eviction`], [`attempt_dir`], [`prepared`], [`files`]: the runner's disk
 
 mod archive;
@@ -18,6 +19,7 @@ mod eviction;
 mod files;
 mod filling;
 mod findings;
+mod guarded;
 mod inputs;
 mod marks;
 mod opening;
@@ -26,12 +28,15 @@ mod saving;
 pub mod secret_rules;
 mod setup;
 mod store;
+mod test_changes;
 #[cfg(test)]
 pub mod tests;
 
 use std::{io, path::PathBuf, sync::Arc, time::Duration};
 
-use naqsha_protocol::{credentials, id::SpaceId, internal::code::Lease, repo_url::UrlPrefix};
+use naqsha_protocol::{
+    credentials, id::SpaceId, internal::code::Lease, paths::PathRules, repo_url::UrlPrefix,
+};
 
 pub use self::{
     archive::{Archive, BundleStore},
@@ -39,10 +44,12 @@ pub use self::{
     commands::Script,
     conflicts::sides_of,
     findings::{Finding, Flaw, examine},
+    guarded::guarded,
     marks::Marks,
     opening::Opened,
     setup::{SetupFailure, SetupReport},
     store::Store,
+    test_changes::TestChanges,
 };
 use self::{attempt_dir::AttemptDir, content::Sources};
 use crate::{
@@ -63,6 +70,8 @@ pub struct Owner {
     pub title: String,
     /// The size past which a file is a finding, where its repository sets none.
     pub max_file_mb: u32,
+    /// None if its changes are judged later, as those of another run.
+    pub path_rules: Option<PathRules>,
     pub allowed_urls: Vec<UrlPrefix>,
     /// The longest that a command may take.
     pub command_time: Duration,

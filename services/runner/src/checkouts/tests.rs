@@ -94,6 +94,7 @@ impl Bench {
             space_id: SpaceId::generate(),
             title: "A run".into(),
             max_file_mb: 1,
+            path_rules: None,
             allowed_urls: Vec::new(),
             command_time: Duration::ZERO,
             halt: Arc::default(),

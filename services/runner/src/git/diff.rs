@@ -67,6 +67,13 @@ impl Mirror {
         Ok(files)
     }
 
+    /// The changes to these paths between two trees.
+    pub async fn patch_of(&self, from: &str, to: &str, paths: &[&str]) -> Result<String, Error> {
+        let git = self.git().args(["--literal-pathspecs", "diff-tree", "-r", "--patch", "--text"]);
+        let patch = git.args([from, to, "--"]).args(paths).start_of(MAX_SHOWN).await?;
+        Ok(String::from_utf8_lossy(&patch).into_owned())
+    }
+
     /// The diff between two commits, cut to fit in one message. None if their files are the same.
     pub async fn diff(
         &self,

@@ -95,7 +95,7 @@ impl Mirror {
     }
 
     /// A file with the mode of `like`, and this content.
-    pub(super) fn write_file(&self, like: File, content: &[u8]) -> Result<File, Error> {
+    pub fn write_file(&self, like: File, content: &[u8]) -> Result<File, Error> {
         Ok(File { id: self.open()?.write(Kind::Blob, content)?, ..like })
     }
 

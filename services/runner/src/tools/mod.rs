@@ -108,6 +108,8 @@ pub async fn run(action: Action, checkouts: &mut Checkouts<'_>, allowance: Allow
         | Action::DelegateTask(_)
         | Action::AskUser(_)
         | Action::SubmitPlan(_)
+        | Action::ReadPlan(_)
+        | Action::AmendSteps(_)
         | Action::ExitPlanMode(_)
         | Action::Memory(_) => Err("This call is not carried out in a checkout.".into()),
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use naqsha_protocol::{
-    tool::{Effect, Tool, ToolSet},
+    tool::{Effect, Prerequisite, Tool, ToolSet},
     transcript::ToolSpec,
 };
 
@@ -14,7 +14,7 @@ pub struct Descriptor {
     /// It decides the modes in which the tool is offered. What a call may do is for the gate to say.
     pub effect: Effect,
     pub executor: Executor,
-    asks_a_person: bool,
+    prerequisite: Option<Prerequisite>,
 }
 
 /// Who carries out a call that the gate has let through.
@@ -24,6 +24,8 @@ pub enum Executor {
     /// It changes only the run's own record.
     AgentLoop(Tool),
     Memory,
+    /// The planner answers it from its plans, after the gate.
+    Plans,
     /// The gate itself answers it.
     Planner,
 }
@@ -37,7 +39,7 @@ impl Toolbox {
     }
 
     pub fn offered(&self, tool_set: ToolSet) -> impl Iterator<Item = &Descriptor> {
-        self.0.iter().filter(move |tool| tool_set.admits(tool.effect, tool.asks_a_person))
+        self.0.iter().filter(move |tool| tool_set.admits(tool.effect, tool.prerequisite))
     }
 
     pub fn find(&self, name: &str) -> Option<&Descriptor> {
@@ -48,8 +50,11 @@ impl Toolbox {
 fn describe(tool: Tool) -> Descriptor {
     let executor = match tool.effect() {
         _ if tool.is_in_memory() => Executor::Memory,
-        _ if tool.asks_a_person() || tool == Tool::ListTeammates => Executor::Planner,
-        Effect::Propose | Effect::Leave | Effect::Delegate | Effect::Remember => Executor::Planner,
+        _ if tool == Tool::ReadPlan => Executor::Plans,
+        _ if matches!(tool, Tool::AskUser | Tool::ListTeammates) => Executor::Planner,
+        Effect::Propose | Effect::Amend | Effect::Leave | Effect::Delegate | Effect::Remember => {
+            Executor::Planner
+        }
         Effect::Track => Executor::AgentLoop(tool),
         Effect::Read | Effect::Mutate => Executor::Checkouts(tool),
     };
@@ -57,7 +62,7 @@ fn describe(tool: Tool) -> Descriptor {
         spec: tool.spec().clone(),
         effect: tool.effect(),
         executor,
-        asks_a_person: tool.asks_a_person(),
+        prerequisite: tool.prerequisite(),
     }
 }
 
@@ -71,7 +76,9 @@ mod tests {
     fn the_runner_offers_exactly_the_tools_that_the_gate_knows() {
         let toolbox = Toolbox::built_in();
         for mode in [Mode::Agent, Mode::Plan, Mode::Review] {
-            for tool_set in [true, false].map(|attended| ToolSet { mode, attended }) {
+            for tool_set in
+                [true, false].map(|attended| ToolSet { mode, attended, has_plan: attended })
+            {
                 let offered =
                     Vec::from_iter(toolbox.offered(tool_set).map(|tool| &*tool.spec.name));
                 let known = Tool::ALL

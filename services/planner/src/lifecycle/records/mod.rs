@@ -6,6 +6,9 @@ mod request;
 mod revision;
 mod run;
 mod space;
+mod steering;
 mod ticket;
 
-pub use self::{node::*, orchestration::*, request::*, revision::*, run::*, space::*, ticket::*};
+pub use self::{
+    node::*, orchestration::*, request::*, revision::*, run::*, space::*, steering::*, ticket::*,
+};

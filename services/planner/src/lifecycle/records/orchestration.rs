@@ -42,6 +42,8 @@ pub struct Terms {
     pub max_cost: Option<f64>,
     /// None for a plan that 0.1.0 has started.
     pub approved_by: Option<UserId>,
+    /// Those of its steps' paths that are CI configuration.
+    pub named_ci: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, sqlx::Type)]

@@ -6,6 +6,9 @@ use naqsha_protocol::{
     id::{ApprovalId, RunId, SpaceId, UserId},
 };
 
+/// Below the number of every call. A runner's calls for setups have negative ones.
+pub const FIRST_CALL: i32 = i32::MIN;
+
 #[derive(Debug, Clone)]
 pub struct Request {
     pub id: ApprovalId,
@@ -24,19 +27,21 @@ pub enum Asker {
     Exit(RunId),
     /// A run that waits, at the call with this number.
     Call(RunId, i32),
+    /// A step's run that has finished, and whose work waits for a review.
+    Review(RunId),
 }
 
 impl Asker {
     pub fn run_id(self) -> Option<RunId> {
         match self {
             Self::Plan => None,
-            Self::Exit(run) | Self::Call(run, _) => Some(run),
+            Self::Exit(run) | Self::Call(run, _) | Self::Review(run) => Some(run),
         }
     }
 
     pub fn call(self) -> Option<i32> {
         match self {
-            Self::Plan | Self::Exit(_) => None,
+            Self::Plan | Self::Exit(_) | Self::Review(_) => None,
             Self::Call(_, number) => Some(number),
         }
     }

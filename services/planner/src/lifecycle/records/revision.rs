@@ -5,8 +5,9 @@ use std::{collections::HashMap, sync::Arc};
 use chrono::{DateTime, Utc};
 use naqsha_protocol::{
     api::{
+        evidence::Evidence,
         plans::{NodeState, Plan, PlanNode, PlanStatus, Progress, Violation, Warning},
-        runs::Branch,
+        runs::{Branch, Outcome},
     },
     id::{AgentId, ApprovalId, PlanId, RunId, SpaceId, UserId},
     internal::code::Commits,
@@ -43,6 +44,11 @@ pub struct Revision {
     pub status: PlanStatus,
     pub reason: Option<String>,
     pub branches: Vec<Branch>,
+    pub revised_by: Option<UserId>,
+    /// It is an amendment that has not been approved, so an earlier revision is the one in effect.
+    pub is_unapplied: bool,
+    /// The number of the latest amendment to it, whatever has become of that.
+    pub amendment: Option<i32>,
 }
 
 /// How far an approved plan has come.
@@ -61,6 +67,16 @@ pub struct StepView {
     pub run_id: Option<RunId>,
     /// None if any part of it is unknown.
     pub cost_usd: Option<f64>,
+    pub outcome: Option<Outcome>,
+    pub review_id: Option<ApprovalId>,
+    pub evidence: Option<Evidence>,
+}
+
+impl StepView {
+    /// For a step that no run has worked on yet.
+    pub fn unstarted(state: NodeState, run_id: Option<RunId>) -> Self {
+        Self { state, run_id, cost_usd: Some(0.0), outcome: None, review_id: None, evidence: None }
+    }
 }
 
 impl Revision {
@@ -69,7 +85,12 @@ impl Revision {
     }
 
     pub fn is_open(&self) -> bool {
-        OPEN.contains(&self.status)
+        OPEN.contains(&self.status) && !self.is_unapplied
+    }
+
+    /// It has been approved, and has not ended for good.
+    pub fn can_run(&self) -> bool {
+        UNDER_WAY.contains(&self.status) || self.status == PlanStatus::Failed
     }
 
     /// The progress of a plan that has not been approved.
@@ -80,14 +101,28 @@ impl Revision {
     pub fn require_revision(&self, seen: i32) -> Result<(), Problem> {
         let Self { plan_id, revision, .. } = self;
         (seen == *revision).then_some(()).ok_or_else(|| {
-            let detail = format!("{plan_id} is now at revision {revision}; review that one first");
+            let latest = self
+                .amendment
+                .map(|number| format!(", and its latest amendment is revision {number}"));
+            let latest = latest.unwrap_or_default();
+            let detail =
+                format!("{plan_id} is now at revision {revision}{latest}; review that one first");
             Code::StaleRevision.because(detail)
         })
     }
 
     pub fn cannot_be(&self, verb: &str) -> Problem {
         let Self { plan_id, status, .. } = self;
-        Code::WrongState.because(format_args!("{plan_id} is {status}, so it cannot be {verb}"))
+        let detail = match (self.is_unapplied, status, &self.reason) {
+            (true, PlanStatus::Cancelled, Some(why)) => {
+                format!("this amendment to {plan_id} cannot be {verb}, because {why}")
+            }
+            (true, ..) => {
+                format!("this amendment to {plan_id} is {status}, so it cannot be {verb}")
+            }
+            (false, ..) => format!("{plan_id} is {status}, so it cannot be {verb}"),
+        };
+        Code::WrongState.because(detail)
     }
 
     /// The plan as the API shows it. One that was never approved has no `execution`.
@@ -98,15 +133,11 @@ impl Revision {
         };
         let Execution { mut steps, cost_usd, assumed_usd, reserved_usd, max_cost_usd } =
             execution.unwrap_or(Execution { cost_usd: Some(0.0), ..Execution::default() });
-        let nodes =
-            Vec::from_iter(self.draft().nodes.into_iter().map(
-                |node| match steps.remove(&node.key) {
-                    Some(StepView { state, run_id, cost_usd }) => {
-                        PlanNode { node, state, run_id, cost_usd }
-                    }
-                    None => PlanNode { node, state: unstarted, run_id: None, cost_usd: Some(0.0) },
-                },
-            ));
+        let nodes = Vec::from_iter(self.draft().nodes.into_iter().map(|node| {
+            let StepView { state, run_id, cost_usd, outcome, review_id, evidence } =
+                steps.remove(&node.key).unwrap_or(StepView::unstarted(unstarted, None));
+            PlanNode { node, state, run_id, cost_usd, outcome, review_id, evidence }
+        }));
         let settled = nodes.iter().filter(|node| node.state.is_settled()).count();
         Plan {
             id: self.plan_id,
@@ -124,6 +155,10 @@ impl Revision {
             max_cost_usd,
             branches: self.branches.clone(),
             reason: self.reason.clone(),
+            paused_by: None,
+            merge: None,
+            amendment: None,
+            revised_by: self.revised_by,
             revised_at: self.revised_at,
             turn_id: None,
         }

@@ -8,7 +8,7 @@ use naqsha_protocol::{
     },
     id::{AgentId, ClaimId, OrchestrationId, PipelineRunId, PlanId, RunId, SpaceId, UserId},
     internal::{
-        attempt::{Check, FinalMerge},
+        attempt::{Check, FinalMerge, Recheck, Scope},
         code::{Checkpoint, Commits, Lease},
     },
     pool::Pool,
@@ -20,6 +20,7 @@ use uuid::Uuid;
 
 use super::{
     node::NodeKey,
+    steering::Steering,
     ticket::{Inputs, TicketKey},
 };
 
@@ -67,6 +68,7 @@ pub struct RunData {
     pub last_answer: Option<(i32, Output)>,
     /// What holds it up from outside. It stays set through the tries that get no further.
     pub delay: Option<Delay>,
+    pub steering: Steering,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -78,6 +80,8 @@ pub enum Kind {
     RepairOfStep(TicketKey),
     RepairOfMerge(OrchestrationId),
     Delegate(Delegation),
+    /// A step's check, on its test changes alone.
+    Evidence(TicketKey),
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -173,6 +177,10 @@ pub struct Work {
     /// The only agents that it may delegate to, if it works for a team.
     pub team: Option<Vec<AgentId>>,
     pub step_key: Option<String>,
+    pub scope: Scope,
+    /// What a step had made before its dependencies were changed, or the work that evidence is about.
+    pub earlier_edits: Checkpoint,
+    pub recheck: Option<Recheck>,
     /// The person whose message a turn answers.
     pub requested_by: Option<UserId>,
     pub final_merge: FinalMerge,
@@ -300,6 +308,30 @@ impl Run {
         edits
     }
 
+    /// The edits that a step's run leaves for another try. Once it is done, its result stands in the
+    /// place of its checkpoints, which have been removed.
+    pub fn edits_left(&self) -> Checkpoint {
+        let mut edits = self.data.checkpoint.clone();
+        for (repo, tip) in self.end().iter().flat_map(|end| &end.result) {
+            edits.entry(*repo).and_modify(|edits| {
+                edits.tip.clone_from(tip);
+                edits.conflicts.clear();
+            });
+        }
+        edits
+    }
+
+    /// True for a step's run whose agent got as far as calling its work finished. Only then does a check
+    /// that passes mean that the step is done.
+    pub fn has_finished_its_work(&self) -> bool {
+        let has_finished = |end: &End| {
+            end.summary.is_some() || matches!(end.outcome, Outcome::Done | Outcome::CheckFailed)
+        };
+        matches!(self.kind, Kind::Step(_))
+            && self.end().is_some_and(has_finished)
+            && !self.data.steering.has_unheard()
+    }
+
     /// The run as the API shows it.
     pub fn view(&self) -> api::Run {
         let end = self.end();
@@ -335,13 +367,16 @@ impl Kind {
             Self::Merge(_) => RunKind::Merge,
             Self::RepairOfStep(_) | Self::RepairOfMerge(_) => RunKind::Repair,
             Self::Delegate(_) => RunKind::Delegate,
+            Self::Evidence(_) => RunKind::Evidence,
         }
     }
 
     pub fn purpose(&self) -> Purpose {
         match self {
             Self::Turn(node) => node.map_or(Purpose::Conversation, Purpose::Node),
-            Self::Step(ticket) | Self::RepairOfStep(ticket) => Purpose::Step(*ticket),
+            Self::Step(ticket) | Self::RepairOfStep(ticket) | Self::Evidence(ticket) => {
+                Purpose::Step(*ticket)
+            }
             Self::Merge(plan) | Self::RepairOfMerge(plan) => Purpose::Merge(*plan),
             Self::Delegate(delegation) => delegation.purpose,
         }
@@ -367,7 +402,11 @@ impl Kind {
     pub fn ticket(&self) -> Option<TicketKey> {
         match self {
             Self::Step(ticket) | Self::RepairOfStep(ticket) => Some(*ticket),
-            Self::Turn(_) | Self::Merge(_) | Self::RepairOfMerge(_) | Self::Delegate(_) => None,
+            Self::Turn(_)
+            | Self::Merge(_)
+            | Self::RepairOfMerge(_)
+            | Self::Delegate(_)
+            | Self::Evidence(_) => None,
         }
     }
 

@@ -4,11 +4,17 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use naqsha_protocol::{
-    api::plans::{NodeState, Progress},
-    id::{OrchestrationId, RepoId, RunId},
+    api::{
+        evidence::Evidence,
+        plans::{NodeState, Progress},
+    },
+    id::{ApprovalId, OrchestrationId, RepoId, RunId},
     problem::{Code, Problem},
 };
 
+use serde::{Deserialize, Serialize};
+
+use super::steering::Steer;
 use crate::graphs::plan::StepSpec;
 
 /// For each repository, commits to be merged in order.
@@ -51,6 +57,38 @@ pub struct Step {
     pub summary: Option<String>,
     /// The commits that its dependents start from.
     pub outputs: Inputs,
+    /// Set while it is in review.
+    pub review_id: Option<ApprovalId>,
+    pub evidence: Option<Evidence>,
+    pub next_try: NextTry,
+}
+
+/// What has happened to a step since its latest run began, which its next run must take in.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct NextTry {
+    /// A retry's note, or a review's reason.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<Steer>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub amended: Option<Amended>,
+}
+
+/// How much of a step an amendment has changed. Each includes those before it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Amended {
+    /// Only what its work is measured by: its check, or its paths.
+    Check,
+    Task,
+    Dependencies,
+}
+
+impl Step {
+    pub fn new(spec: StepSpec) -> Self {
+        let (run_id, summary, outputs, review_id, evidence, next_try) = Default::default();
+        Self { spec: Arc::new(spec), run_id, summary, outputs, review_id, evidence, next_try }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, sqlx::Type)]
@@ -63,12 +101,16 @@ pub enum TicketState {
     Released,
     /// Its work waits for something, and has given its place up.
     Parked,
+    /// Its work is finished, and waits for a person to approve it.
+    InReview,
     Done,
     Failed,
     /// It depends on a ticket that has failed.
     Blocked,
     Skipped,
     Cancelled,
+    /// An amendment has taken it out of its plan. It has no edges, and people do not see it.
+    Removed,
 }
 
 /// How many of an orchestration's tickets are in each kind of state.
@@ -79,6 +121,8 @@ pub struct Tally {
     pub settled: i32,
     pub failed: i32,
     pub released: i32,
+    /// These count in `total` and in `settled` too.
+    pub removed: i32,
 }
 
 /// What a ticket's change of state adds to the counters of each of its dependents.
@@ -109,33 +153,50 @@ impl TicketState {
         match self {
             Self::Pending => NodeState::Pending,
             Self::Ready | Self::Released => NodeState::Queued,
-            Self::Parked => NodeState::Waiting,
+            Self::Parked | Self::InReview => NodeState::Waiting,
             Self::Done => NodeState::Done,
             Self::Failed => NodeState::Failed,
             Self::Blocked => NodeState::Blocked,
             Self::Skipped => NodeState::Skipped,
-            Self::Cancelled => NodeState::Cancelled,
+            Self::Cancelled | Self::Removed => NodeState::Cancelled,
         }
+    }
+
+    /// Later work may have been built on it.
+    pub fn is_met(self) -> bool {
+        matches!(self, Self::Done | Self::Skipped)
+    }
+
+    /// Its state is decided by those of its dependencies alone.
+    pub fn follows_dependencies(self) -> bool {
+        matches!(self, Self::Pending | Self::Blocked)
+    }
+
+    pub fn blocks(self) -> bool {
+        matches!(self, Self::Failed | Self::Blocked)
     }
 
     fn may_become(self, next: Self) -> bool {
         use TicketState::*;
-        match self {
-            Pending => matches!(next, Pending | Ready | Blocked | Cancelled),
-            Blocked => matches!(next, Pending | Ready | Blocked),
+        match (self, next) {
+            (Done | Skipped | Cancelled | Removed, _) => false,
+            // An amendment can send any other step back to wait for its dependencies, or remove it.
+            (_, Pending | Ready | Blocked | Removed) => true,
+            (Pending, _) => next == Cancelled,
+            (Blocked, _) => false,
             // A step that waits to get its place back fails if a person stops its run.
-            Ready => matches!(next, Released | Failed | Cancelled),
-            Released => matches!(next, Parked | Done | Failed | Cancelled),
-            Parked => matches!(next, Parked | Ready | Done | Failed | Cancelled),
-            Failed => matches!(next, Ready | Skipped),
-            Done | Skipped | Cancelled => false,
+            (Ready, _) => matches!(next, Released | Failed | Cancelled),
+            (Released, _) => matches!(next, Parked | InReview | Done | Failed | Cancelled),
+            (Parked, _) => matches!(next, Parked | Done | Failed | Cancelled),
+            (InReview, _) => matches!(next, Done | Failed | Cancelled),
+            (Failed, _) => next == Skipped,
         }
     }
 }
 
 impl Tally {
     pub fn progress(self) -> Progress {
-        Progress { settled: self.settled, total: self.total }
+        Progress { settled: self.settled - self.removed, total: self.total - self.removed }
     }
 
     pub fn is_settled(self) -> bool {
@@ -159,10 +220,8 @@ impl Ticket {
         tally.ready += gain(|state| state == Ready);
         tally.failed += gain(|state| state == Failed);
         tally.released += gain(|state| state == Released);
-        Ok(Ripple {
-            unmet: -gain(|state| matches!(state, Done | Skipped)),
-            blockers: gain(|state| matches!(state, Failed | Blocked)),
-        })
+        tally.removed += gain(|state| state == Removed);
+        Ok(Ripple { unmet: -gain(TicketState::is_met), blockers: gain(TicketState::blocks) })
     }
 
     pub fn step(&self) -> Result<&Step, Problem> {

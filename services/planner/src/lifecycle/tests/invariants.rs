@@ -1,10 +1,18 @@
 //! What must hold after every decision. Each is worked out from the whole workspace, and not from the
 //! counters that the transitions keep.
 
-use naqsha_protocol::api::plans::PlanStatus;
+use std::collections::BTreeSet;
+
+use naqsha_protocol::{
+    api::{approvals::ApprovalState, plans::PlanStatus},
+    id::OrchestrationId,
+};
 
 use super::store;
-use crate::lifecycle::{State, records::*};
+use crate::{
+    graphs::plan::PlanGraph,
+    lifecycle::{State, records::*},
+};
 
 pub fn check(all: &State, hints: usize) {
     assert!(hints >= store::due(all).len(), "a run is due, and no hint would wake a runner");
@@ -36,12 +44,21 @@ fn check_space(all: &State, space: &Space) {
     for plan in latest {
         let is_asked = plan.request_id.is_some_and(|id| all.request(id).unwrap().is_pending());
         assert_eq!(is_asked, plan.status == PlanStatus::Proposed, "{plan:?}");
+        let amendments =
+            all.revisions.values().filter(|it| it.plan_id == plan.plan_id && it.is_unapplied);
+        let asked =
+            amendments.filter(|it| all.request(it.request_id.unwrap()).unwrap().is_pending());
+        let waiting = all.waiting_amendment(plan).unwrap().map(|it| it.revision);
+        assert_eq!(Vec::from_iter(asked.map(|it| it.revision)), Vec::from_iter(waiting));
+        assert!(waiting.is_none() || plan.can_run(), "{plan:?}");
     }
 }
 
+fn is_stopping(run: &Run) -> bool {
+    matches!(run.state(), RunState::Running(holder) if holder.is_stopping)
+}
+
 fn check_run(all: &State, run: &Run) {
-    let is_stopping =
-        |run: &Run| matches!(run.state(), RunState::Running(holder) if holder.is_stopping);
     let asks = all.requests.values().any(|request| {
         request.is_pending() && matches!(request.asker, Asker::Call(asker, _) if asker == run.id)
     });
@@ -62,7 +79,7 @@ fn check_run(all: &State, run: &Run) {
         let ticket = all.ticket(key).unwrap();
         assert_eq!(ticket.step().unwrap().run_id, Some(run.id), "a step has two runs");
         let is_in_step = match (run.state(), ticket.state) {
-            (_, TicketState::Cancelled) => is_stopping(run),
+            (_, TicketState::Cancelled | TicketState::Removed) => is_stopping(run),
             (RunState::Held, state) => state == TicketState::Ready,
             (RunState::Waiting { .. }, state) => state == TicketState::Parked,
             (_, state) => state == TicketState::Released,
@@ -80,14 +97,27 @@ fn check_orchestration(all: &State, orchestration: &Orchestration) {
     let counted = Tally {
         total: tickets.len() as i32,
         ready: count(&[Ready]),
-        settled: count(&[Done, Failed, Blocked, Skipped, Cancelled]),
+        settled: count(&[Done, Failed, Blocked, Skipped, Cancelled, Removed]),
         failed: count(&[Failed]),
         released: count(&[Released]),
+        removed: count(&[Removed]),
     };
     assert_eq!(orchestration.tally, counted);
     assert_eq!(orchestration.phase != Phase::Stepping, counted.is_settled(), "{orchestration:?}");
 
-    for ticket in tickets.iter().filter(|ticket| ticket.state != Cancelled) {
+    for ticket in tickets.iter().filter(|ticket| !matches!(ticket.state, Cancelled | Removed)) {
+        if let Ok(step) = ticket.step() {
+            let review = step.review_id.map(|id| all.request(id).unwrap());
+            assert_eq!(
+                review.is_some_and(|it| it.is_pending()),
+                ticket.state == InReview,
+                "{ticket:?}"
+            );
+            let run = step.run_id.map(|id| all.run(id).unwrap());
+            if run.is_some_and(|run| is_stopping(&run)) && step.next_try.amended.is_some() {
+                continue;
+            }
+        }
         let before =
             || ticket.dependencies.iter().map(|position| tickets[*position as usize].state);
         let may_start = before().all(|state| matches!(state, Done | Skipped));
@@ -105,6 +135,7 @@ fn check_orchestration(all: &State, orchestration: &Orchestration) {
     }
 
     let Owner::Plan(terms) = &orchestration.owner else { return };
+    check_against_revision(all, orchestration.id, terms);
     let runs = all.runs.values().filter(|run| run.kind.orchestration() == Some(orchestration.id));
     let live = Vec::from_iter(runs.filter(|run| run.end().is_none()));
     let status = match orchestration.phase {
@@ -121,6 +152,50 @@ fn check_orchestration(all: &State, orchestration: &Orchestration) {
         let merges =
             live.iter().filter(|run| matches!(run.kind, Kind::Merge(_) | Kind::RepairOfMerge(_)));
         assert_eq!(merges.count(), usize::from(orchestration.phase == Phase::Merging));
+    }
+}
+
+/// The tickets are exactly the revision in effect, and each that is done was last run as that says.
+fn check_against_revision(all: &State, id: OrchestrationId, terms: &Terms) {
+    let (draft, tickets) = (all.plan(terms.plan_id).unwrap().draft(), all.all_tickets(id).unwrap());
+    let steps = PlanGraph::new(&draft, &[]).unwrap().compile();
+    assert_eq!(tickets.len(), steps.len());
+    for (node, compiled) in draft.nodes.iter().zip(steps) {
+        let (key, ticket) = tickets.iter().find(|(_, ticket)| ticket.key == node.key).unwrap();
+        let names = |positions: &[i32]| {
+            BTreeSet::from_iter(
+                positions.iter().map(|at| all.ticket(key.sibling(*at)).unwrap().key.clone()),
+            )
+        };
+        let after = draft.nodes.iter().filter(|other| other.depends_on.contains(&node.key));
+        assert_eq!(names(&ticket.dependencies), node.depends_on.iter().cloned().collect());
+        assert_eq!(names(&ticket.dependents), after.map(|other| other.key.clone()).collect());
+        let step = ticket.step().unwrap();
+        assert_eq!(*step.spec, compiled.spec);
+        if matches!(ticket.state, TicketState::Done | TicketState::InReview) {
+            let run = all.run(step.run_id.unwrap()).unwrap();
+            let task = all.task(run.id).unwrap();
+            assert_eq!((&task.title, &task.work.checks), (&step.spec.title, &step.spec.checks));
+            assert!(
+                !run.data.steering.has_unheard(),
+                "{run:?} is done, and has not heard a message"
+            );
+            let is_reviewed = all.requests.values().any(|request| {
+                request.asker == Asker::Review(run.id)
+                    && matches!(request.state, ApprovalState::Approved { .. })
+            });
+            assert!(
+                is_reviewed || !step.spec.needs_review || ticket.state == TicketState::InReview
+            );
+        }
+        if let Some(evidence) =
+            step.evidence.as_ref().filter(|it| it.is_due() && ticket.state.is_met())
+        {
+            assert!(
+                all.run(evidence.run_id.unwrap()).unwrap().end().is_none(),
+                "{ticket:?} waits for no run"
+            );
+        }
     }
 }
 

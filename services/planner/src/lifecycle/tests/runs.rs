@@ -43,7 +43,7 @@ fn a_failure_blocks_all_after_it_until_it_is_skipped() {
     end_next(&mut world, Outcome::ModelError);
     assert_eq!(world.tickets(), "a:Failed b:Blocked c:Blocked");
     assert_eq!(world.all.plan(plan).unwrap().status, PlanStatus::Failed);
-    world.apply(move |state| state.skip(plan, Some("a"), false));
+    world.apply(move |state| state.skip(&skip(plan, Some("a"))));
     assert_eq!(world.tickets(), "a:Skipped b:Released c:Pending");
 }
 

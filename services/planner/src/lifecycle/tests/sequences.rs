@@ -5,9 +5,10 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use naqsha_protocol::{
     api::{
-        approvals::ApprovalState,
+        amendments::AmendPlan,
+        approvals::{ApprovalKind, ApprovalState},
         plans::{ApprovePlan, RejectPlan},
-        runs::{DelayCause, Outcome, Usage},
+        runs::{DelayCause, Outcome, SteerRun, Usage},
     },
     event::Event,
     internal::{
@@ -24,10 +25,10 @@ use proptest::{
     sample::Index,
     test_runner::{RngSeed, TestRunner},
 };
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::world::*;
-use crate::lifecycle::{Decided, State, records::*};
+use crate::lifecycle::{Decided, State, records::*, step_prompt::RECHECK};
 
 const SHAPES: [&str; 4] = ["a", "a>b>c", "a>c b>c", "a>b>d a>c>d e"];
 const KEYS: [Option<&str>; 5] = [None, Some("a"), Some("b"), Some("c"), Some("d")];
@@ -47,6 +48,10 @@ enum Act {
     CancelPlan,
     Retry,
     Skip,
+    Amend,
+    ApproveAmendment,
+    RejectAmendment,
+    Steer,
     SetCap,
     Claim,
     Finish,
@@ -74,7 +79,8 @@ type Move = (Act, Index, Index, bool);
 
 fn moves() -> impl Strategy<Value = Vec<Move>> {
     use Act::*;
-    let common = [Claim, Claim, Claim, Finish, Finish, Approve, Submit, Decide];
+    let common =
+        [Claim, Claim, Claim, Finish, Finish, Approve, Submit, Decide, Amend, ApproveAmendment];
     let rare = vec![
         Send,
         SetMode,
@@ -83,6 +89,8 @@ fn moves() -> impl Strategy<Value = Vec<Move>> {
         Retry,
         Retry,
         Skip,
+        RejectAmendment,
+        Steer,
         SetCap,
         Defer,
         EndPause,
@@ -120,8 +128,12 @@ fn input<Reply>(transition: impl Fn(&mut State) -> Decided<Reply> + 'static) -> 
 fn input_for(world: &mut World, (act, subject, choice, _): Move) -> Option<Input> {
     let all = world.all.clone();
     let space = pick(subject, all.spaces.range(..).map(|(id, _)| id))?;
-    let plan =
-        || pick(subject, all.revisions.values().filter_map(|plan| all.plan(plan.plan_id).ok()));
+    let in_effect = || all.revisions.values().filter_map(|plan| all.plan(plan.plan_id).ok());
+    let plan = || pick(subject, in_effect());
+    let amendment = || {
+        let waiting = in_effect().filter_map(|plan| all.waiting_amendment(&plan).ok()?);
+        pick(subject, waiting.map(|amendment| (amendment.plan_id, amendment.revision)))
+    };
     let open_plan = || pick(subject, all.revisions.values().filter(|plan| plan.is_open()).cloned());
     let running = all.runs.values().filter(|run| matches!(run.state(), RunState::Running(_)));
     let lease = pick(subject, running.map(|run| world.lease(run.id)));
@@ -152,9 +164,34 @@ fn input_for(world: &mut World, (act, subject, choice, _): Move) -> Option<Input
         Act::CancelPlan => {
             plan().and_then(|plan| input(move |state| state.cancel_plan(plan.plan_id)))
         }
-        Act::Retry => plan().and_then(|plan| input(move |state| state.retry(plan.plan_id, key))),
+        Act::Retry => {
+            plan().and_then(|plan| input(move |state| state.retry(plan.plan_id, key, None)))
+        }
         Act::Skip => {
-            plan().and_then(|plan| input(move |state| state.skip(plan.plan_id, key, false)))
+            plan().and_then(|plan| input(move |state| state.skip(&skip(plan.plan_id, key))))
+        }
+        Act::Amend => {
+            let plan = pick(subject, in_effect().filter(|plan| plan.can_run()))?;
+            let nodes = edited(&plan.nodes, choice.index(usize::MAX >> 16));
+            let request =
+                AmendPlan { plan_id: plan.plan_id, revision: plan.revision, nodes, reason: None };
+            input(move |state| state.amend(Some(PERSON), &request))
+        }
+        Act::ApproveAmendment => {
+            let (plan_id, revision) = amendment()?;
+            let request = ApprovePlan { plan_id, revision, max_cost_usd: None };
+            input(move |state| state.approve(PERSON, &request, &models()))
+        }
+        Act::RejectAmendment => {
+            let (plan_id, revision) = amendment()?;
+            input(move |state| {
+                state.reject(PERSON, &RejectPlan { plan_id, revision, reason: None })
+            })
+        }
+        Act::Steer => {
+            let run_id = pick(subject, all.runs.values().filter(|run| run.end().is_none()))?.id;
+            let request = SteerRun { run_id, text: "Also".parse().ok()? };
+            input(move |state| state.steer(PERSON, &request))
         }
         Act::SetCap => {
             let (plan, cap) = (plan()?.plan_id, *choice.get(&[None, Some(0.5), Some(9.0)]));
@@ -207,6 +244,7 @@ fn input_for(world: &mut World, (act, subject, choice, _): Move) -> Option<Input
             let decisions = [
                 ApprovalState::Approved { decided_by },
                 ApprovalState::Rejected { decided_by, reason: None },
+                ApprovalState::Rejected { decided_by, reason: Some("Again".into()) },
                 ApprovalState::Expired,
             ];
             input(move |state| state.request_settled(id, choice.get(&decisions)))
@@ -269,6 +307,39 @@ fn input_for(world: &mut World, (act, subject, choice, _): Move) -> Option<Input
     }
 }
 
+/// Makes one to three edits to some steps, as the digits of `dice` say. The result need not be valid.
+fn edited(nodes: &Value, mut dice: usize) -> Value {
+    let mut nodes = nodes.as_array().unwrap().clone();
+    let mut roll = |sides: usize| {
+        let side = dice % sides;
+        dice /= sides;
+        side
+    };
+    for _ in 0..=roll(3) {
+        let (at, other) = (roll(nodes.len()), nodes[roll(nodes.len())]["key"].clone());
+        match roll(8) {
+            0 | 1 => nodes[at]["check"] = json!(roll(3).to_string()),
+            2 => nodes[at]["title"] = json!(roll(3).to_string()),
+            3 => nodes[at]["review"] = json!(nodes[at]["review"] != true),
+            4 => nodes[at]["dependsOn"] = json!(Vec::from_iter((roll(2) == 0).then_some(other))),
+            5 if nodes.len() > 1 => {
+                let gone = nodes.remove(at)["key"].clone();
+                let lists = nodes.iter_mut().filter_map(|node| node["dependsOn"].as_array_mut());
+                lists.for_each(|list| list.retain(|key| *key != gone));
+            }
+            side => {
+                let (key, review) = (["a", "b", "x", "y", "z"][roll(5)], roll(2) == 0);
+                let before = Vec::from_iter((side == 6).then_some(other));
+                if side == 7 {
+                    nodes[at]["dependsOn"].as_array_mut().unwrap().push(json!(key));
+                }
+                nodes.push(json!({"key": key, "title": key, "description": key, "dependsOn": before, "review": review, "check": "0"}));
+            }
+        }
+    }
+    nodes.into()
+}
+
 fn is_meeting(node: &Node) -> bool {
     node.template.key == "meeting" && node.tries > 0
 }
@@ -286,7 +357,7 @@ fn set_paused(world: &mut World, paused: bool) {
 }
 
 /// One of them posts to a space that people use.
-fn one_node_of_each_kind(space: &str) -> [serde_json::Value; 4] {
+fn one_node_of_each_kind(space: &str) -> [Value; 4] {
     [
         json!({"key": "space", "type": "messaging.createSpace", "config": {"agentId": "agent0"}}),
         json!({"key": "ask", "type": "promptAgent", "dependsOn": ["space"],
@@ -304,10 +375,10 @@ fn drain(world: &mut World) {
     for _ in 0..1000 {
         let all = world.all.clone();
         let running = all.runs.values().find(|run| matches!(run.state(), RunState::Running(_)));
-        let asked = all
-            .requests
-            .values()
-            .find(|request| request.is_pending() && request.asker.call().is_some());
+        let asked = all.requests.values().find(|request| {
+            request.is_pending()
+                && (request.asker.call().is_some() || matches!(request.asker, Asker::Review(_)))
+        });
         let meeting = all
             .nodes
             .range(..)
@@ -335,7 +406,7 @@ fn drain(world: &mut World) {
 #[test]
 fn no_sequence_of_inputs_reaches_an_illegal_state_and_all_work_can_end() {
     let config = ProptestConfig {
-        cases: 500,
+        cases: 800,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..Default::default()
@@ -380,7 +451,9 @@ fn no_sequence_of_inputs_reaches_an_illegal_state_and_all_work_can_end() {
     // The sequences prove something only if they get this far.
     let reached = reached.into_inner();
     let wanted = "plan:paused plan:failed plan:completed plan:cancelled step:skipped step:blocked step:waiting \
-        step:cancelled run:repair run:merge run:delegate ended:stopped ended:missing_deliverable";
+        step:cancelled run:repair run:merge run:delegate ended:stopped ended:missing_deliverable \
+        amended:running amended:paused amended:failed review:approved review:rejected review:withdrawn \
+        rechecked heard evidence";
     assert_eq!(
         wanted.split_whitespace().find(|name| !reached.contains(*name)),
         None,
@@ -390,6 +463,13 @@ fn no_sequence_of_inputs_reaches_an_illegal_state_and_all_work_can_end() {
 
 fn milestone(event: &Event) -> Option<String> {
     match event {
+        Event::PlanChanged { status, amendment: Some(_), .. } => Some(format!("amended:{status}")),
+        Event::ApprovalSettled { kind: ApprovalKind::StepReview, state, .. } => {
+            Some(format!("review:{}", state.status()))
+        }
+        Event::StepAsked { text, .. } if text == RECHECK => Some("rechecked".into()),
+        Event::SteerHeard { .. } => Some("heard".into()),
+        Event::EvidenceChanged { .. } => Some("evidence".into()),
         Event::PlanChanged { status, .. } => Some(format!("plan:{status}")),
         Event::StepChanged { state, .. } => Some(format!("step:{state}")),
         Event::RunStarted { kind, .. } => Some(format!("run:{kind}")),

@@ -3,7 +3,9 @@
 
 use std::{fmt::Debug, sync::Arc};
 
-use crate::lifecycle::{Demand, DueRun, Need, Queue, State, records::*, rows::Rows};
+use crate::lifecycle::{
+    BACKGROUND_RANK, Demand, DueRun, Need, Queue, State, records::*, rows::Rows,
+};
 
 fn copy<Key: Ord + Copy + Debug, Record: Clone>(
     from: &Rows<Key, Record>,
@@ -58,7 +60,10 @@ pub fn load(all: &State, state: &mut State, need: &Need) {
             wait.asker.run_id() == Some(id) && wait.asker.call() >= Some(from)
         }),
         Need::ApprovedHosts(_) => facts.approved_hosts = all.facts.approved_hosts.clone(),
-        Need::Successors(_) | Need::Revision(..) => {}
+        Need::Revision(id, number) => {
+            copy(&all.revisions, &mut state.revisions, |key, _| key == (id, number))
+        }
+        Need::Successors(_) => {}
         Need::PausedRuns => runs(&|run| run.paused_at().is_some()),
         Need::Orchestration(id) => orchestrations(&|one| one.id == id),
         Need::ActiveRuns(id) => {
@@ -88,8 +93,8 @@ pub fn load(all: &State, state: &mut State, need: &Need) {
         }
         Need::Queue(ref pool) => {
             let mut head = due(all);
-            let last_rank = head.last().map(|run| run.rank);
-            let round = head.iter().map(|run| run.rank).find(|rank| *rank > 0);
+            let mut ranks = head.iter().map(|run| run.rank).filter(|rank| *rank < BACKGROUND_RANK);
+            let (last_rank, round) = (ranks.clone().next_back(), ranks.find(|rank| *rank > 0));
             head.truncate(Queue::HEAD);
             facts.queues.insert(pool.clone(), Queue::new(last_rank, round, head));
         }
@@ -145,6 +150,20 @@ pub fn write(all: &mut State, decided: &State) {
     }
     for (id, _) in decided.runs.edited() {
         assert!(all.run(id).unwrap().end().is_none(), "a run that had ended was changed");
+    }
+    for (key, ticket) in decided.tickets.edited() {
+        let old = all.ticket(key).unwrap();
+        let definition = |ticket: &Ticket| ticket.step().ok().map(|step| step.spec.clone());
+        let is_redefined =
+            definition(&old) != definition(ticket) || old.dependents != ticket.dependents;
+        assert!(
+            !is_redefined || !decided.changes.amended_plans.is_empty(),
+            "a change would not be written"
+        );
+        if let (true, Ok(old), Ok(new)) = (old.state.is_met(), old.step(), ticket.step()) {
+            let work = |step: &Step| (step.spec.clone(), step.run_id, step.outputs.clone());
+            assert_eq!(work(old), work(new), "work that was done has changed");
+        }
     }
     for (space, _) in &decided.changes.events {
         let loaded = decided.facts.space_logs.get(space).copied().unwrap_or(0);

@@ -3,7 +3,13 @@
 use std::{sync::Arc, time::Duration};
 
 use naqsha_protocol::{
-    api::{catalog::Agent, plans::ApprovePlan, runs::Outcome, spaces::CreateSpace},
+    api::{
+        catalog::Agent,
+        evidence::{Evidence, Proof},
+        plans::{ApprovePlan, SkipTicket},
+        runs::Outcome,
+        spaces::CreateSpace,
+    },
     id::{AgentId, PlanId, RunId, SpaceId, UserId, WorkspaceId},
     internal::{
         attempt::{Batch, CalledModel, Claim, Delivered, Ending, Finish, Gate, Park},
@@ -11,7 +17,7 @@ use naqsha_protocol::{
     },
     mode::Mode,
     problem::Problem,
-    transcript::{Call, NumberedCall},
+    transcript::{Call, Entry, NumberedCall},
 };
 use serde_json::{Value, json};
 use uuid::Uuid;
@@ -21,7 +27,7 @@ use crate::{
     catalog::Models,
     lifecycle::{
         Audience, Decided, State, Submission, Undecided, decide,
-        records::{Node, NodeKey, PipelineRun, Run},
+        records::{Kind, Node, NodeKey, PipelineRun, Run},
     },
 };
 
@@ -74,12 +80,24 @@ pub fn call(number: i32, name: &str, arguments: &Value) -> NumberedCall {
     NumberedCall { number, call, by_runner: false }
 }
 
+pub fn skip(plan_id: PlanId, key: Option<&str>) -> SkipTicket {
+    SkipTicket {
+        plan_id,
+        key: key.map(|key| key.parse().unwrap()),
+        pass_findings: false,
+        run_id: None,
+    }
+}
+
 pub fn submit(space: SpaceId, chains: &str) -> Input<PlanId> {
     let content = json!({"goal": "Goal", "nodes": nodes(chains)});
     Box::new(move |state| {
         let (pins, agent_id, authors) = (Default::default(), agent(0), vec![PERSON]);
         Ok(state
-            .propose(space, Submission { content: &content, pins, agent_id, authors })?
+            .propose(
+                space,
+                Submission { content: &content, pins, agent_id, authors, revised_by: None },
+            )?
             .unwrap()
             .id)
     })
@@ -233,14 +251,23 @@ impl World {
 
     pub fn finish_request(&mut self, lease: Lease, outcome: Outcome, takes_next: bool) -> Finish {
         let epoch = self.all.space(self.run(lease.run_id).space_id).unwrap().heads.epoch;
-        let is_merge =
-            matches!(self.run(lease.run_id).kind, crate::lifecycle::records::Kind::Merge(_));
+        let is_merge = matches!(self.run(lease.run_id).kind, Kind::Merge(_));
         let delivered = is_merge.then(|| Delivered { epoch, ..Delivered::default() });
+        let (run, task) = (self.run(lease.run_id), self.all.task(lease.run_id).unwrap());
+        // Only a step with a check has a proof to look for.
+        let has_proof = task.work.checks.is_empty() || matches!(run.kind, Kind::Evidence(_));
+        let evidence =
+            Evidence { proof: has_proof.then_some(Proof::NoCheck), ..Evidence::default() };
+        let evidence = (outcome == Outcome::Done).then_some(evidence);
         let (ending, next) = (
-            Ending { delivered, ..Ending::bare(outcome, None) },
+            Ending { delivered, evidence, ..Ending::bare(outcome, None) },
             takes_next.then(|| self.new_claim()),
         );
-        Finish { lease, batch: Batch::default(), ending, next }
+        // A runner's model hears the messages that its runner knows of by now.
+        let unheard = run.data.steering.heard..run.data.steering.messages.len();
+        let entries = unheard.map(|number| Entry::Steer { number, text: String::new() }).collect();
+        let batch = Batch { from: self.all.transcript_length(&run), entries, ..Batch::default() };
+        Finish { lease, batch, ending, next }
     }
 
     pub fn finish(&mut self, lease: Lease, outcome: Outcome) {

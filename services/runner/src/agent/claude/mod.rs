@@ -166,8 +166,10 @@ impl Session<'_, '_, '_> {
             ProxyRequest::ModelCall { input_tokens, output_tokens, go } => {
                 self.agent.check_limits()?;
                 self.agent.journal.flush().await?;
-                // It hears of either only through the prompt that it is started with.
-                if self.agent.journal.tool_set != self.tool_set || self.agent.must_warn_of_repeats()
+                // It hears of these only through the prompt that it is started with.
+                if self.agent.journal.tool_set != self.tool_set
+                    || self.agent.must_warn_of_repeats()
+                    || self.agent.journal.has_unheard_steers().await?
                 {
                     return Ok(Break(None));
                 } else if let Some(exit) = self.agent.afford(input_tokens, output_tokens).await? {

@@ -1,0 +1,204 @@
+//! Which files a step's `paths` cover, and what the guardrails say of a change to a file.
+
+use globset::{GlobBuilder, GlobSet};
+use serde::{Deserialize, Serialize};
+
+use crate::api::guardrails::{Guardrail, Verdict};
+
+/// Where the common CI systems read their configuration. A change there can run with the repository's
+/// secrets as soon as its branch is pushed, before anyone has reviewed it.
+const CI_CONFIGURATION: [&str; 26] = [
+    ".github/workflows",
+    ".github/actions",
+    ".gitea/workflows",
+    ".forgejo/workflows",
+    ".gitlab-ci.yml",
+    ".gitlab/ci",
+    ".circleci",
+    ".buildkite",
+    ".woodpecker",
+    ".woodpecker.y*ml",
+    ".drone.yml",
+    ".travis.yml",
+    ".cirrus.yml",
+    ".semaphore",
+    ".teamcity",
+    ".tekton",
+    ".azure-pipelines",
+    ".azure-pipelines.yml",
+    "azure-pipelines*.y*ml",
+    "bitbucket-pipelines.yml",
+    ".appveyor.yml",
+    "appveyor.yml",
+    "buildspec*.y*ml",
+    "cloudbuild*.y*ml",
+    "Jenkinsfile*",
+    "**/Jenkinsfile",
+];
+
+/// Files and folders. An entry covers a path and all that lies below it. `*` stands for any part of one
+/// name, `**` for any number of folders, and every other character for itself.
+pub struct PathSet(GlobSet);
+
+impl PathSet {
+    /// Entries start at the repository's root, apart from a lone name with a wildcard, such as `*.md`.
+    pub fn of_step(entries: &[impl AsRef<str>]) -> Self {
+        Self::new(entries, false, |name| name.contains('*'))
+    }
+
+    /// A lone name matches at any depth, as it does in `.gitignore`. A rule that restricts also ignores
+    /// letter case, as some file systems do.
+    fn of_rule(rule: &Guardrail) -> Self {
+        let entries = Vec::from_iter(rule.paths.iter().map(|entry| &**entry));
+        Self::new(&entries, rule.verdict != Verdict::Allow, |_| true)
+    }
+
+    fn new(entries: &[impl AsRef<str>], ignores_case: bool, floats: fn(&str) -> bool) -> Self {
+        let patterns = entries.iter().map(|entry| entry.as_ref().trim()).flat_map(|entry| {
+            let is_lone_name = !entry.trim_end_matches('/').contains('/');
+            let start = if is_lone_name && floats(entry) { "**/" } else { "" };
+            let literals = Vec::from_iter(names(entry)).join("/");
+            let pattern = Vec::from_iter(literals.split('*').map(globset::escape)).join("*");
+            match &*pattern {
+                "" => vec!["**".to_owned()],
+                _ => vec![format!("{start}{pattern}"), format!("{start}{pattern}/**")],
+            }
+        });
+        let globs = patterns.flat_map(|pattern| {
+            let mut glob = GlobBuilder::new(&pattern);
+            glob.literal_separator(true).backslash_escape(false).case_insensitive(ignores_case);
+            glob.build()
+        });
+        Self(GlobSet::new(globs).unwrap_or_default())
+    }
+
+    pub fn covers(&self, path: &str) -> bool {
+        self.0.is_match(Vec::from_iter(names(path)).join("/"))
+    }
+}
+
+fn names(path: &str) -> impl Iterator<Item = &str> {
+    path.split('/').filter(|name| !["", "."].contains(name))
+}
+
+/// Those of a plan's `paths` that name CI configuration, or the folder that holds it. An entry that
+/// covers it only by covering everything, such as `.` or `*.yml`, tells the approver nothing.
+pub fn naming_ci<'a>(entries: impl Iterator<Item = &'a String>) -> Vec<String> {
+    let names_ci = |entry: &&String| {
+        let first = names(entry.trim()).next().unwrap_or_default();
+        CI_CONFIGURATION.iter().any(|known| names(known).next() == Some(first) && first != "**")
+            || ci_configuration().covers(entry.trim())
+    };
+    entries.filter(names_ci).cloned().collect()
+}
+
+fn ci_configuration() -> &'static PathSet {
+    static SET: std::sync::LazyLock<PathSet> =
+        std::sync::LazyLock::new(|| PathSet::new(&CI_CONFIGURATION, false, |_| false));
+    &SET
+}
+
+/// What decides whether one run may deliver a change to a file.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct PathRules {
+    /// The workspace's guardrails that have `paths`.
+    pub guardrails: Vec<Guardrail>,
+    /// The CI configuration that the approved plan names.
+    pub named_ci: Vec<String>,
+}
+
+/// Why a change to a file cannot simply be delivered.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Guard {
+    UnnamedCi,
+    Asks,
+    Denies,
+}
+
+impl PathRules {
+    /// Compiles the rules into a function of a path. The strictest rule that matches wins, and any rule
+    /// takes the place of the default for CI configuration.
+    pub fn judge(&self) -> impl Fn(&str) -> Option<Guard> + use<> {
+        let rules = self.guardrails.iter().map(|rule| (PathSet::of_rule(rule), rule.verdict));
+        let (rules, named) = (Vec::from_iter(rules), PathSet::of_step(&self.named_ci));
+        move |path| {
+            let matching = rules.iter().filter(|(paths, _)| paths.covers(path));
+            match matching.map(|(_, verdict)| verdict).max() {
+                Some(Verdict::Deny) => Some(Guard::Denies),
+                Some(Verdict::Ask) => Some(Guard::Asks),
+                Some(Verdict::Allow) => None,
+                None => (ci_configuration().covers(path) && !named.covers(path))
+                    .then_some(Guard::UnnamedCi),
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    #[track_caller]
+    fn check(entry: &str, covered: &[&str], others: &[&str]) {
+        let set = PathSet::of_step(&[entry]);
+        assert_eq!(covered.iter().find(|path| !set.covers(path)), None, "{entry}");
+        assert_eq!(others.iter().find(|path| set.covers(path)), None, "{entry}");
+    }
+
+    #[test]
+    fn an_entry_covers_a_file_or_a_whole_folder() {
+        for entry in ["src/", "src", "./src", "/src/", " src/ ", "src/**"] {
+            check(entry, &["src/a.rs", "src/x/b.rs"], &["src2/a.rs", "x/src/a.rs", "SRC/a.rs"]);
+        }
+        check("a.txt", &["a.txt"], &["a.txt2", "x/a.txt"]);
+        check(".", &["a", "x/y"], &[]);
+    }
+
+    #[test]
+    fn only_a_star_is_a_wildcard() {
+        check("src/*.rs", &["src/a.rs"], &["src/x/a.rs"]);
+        check("*.md", &["a.md", "docs/b.md"], &["a.mdx"]);
+        check("app/[id]/{a,b}?.tsx", &["app/[id]/{a,b}?.tsx"], &["app/i/a1.tsx"]);
+        check("a**b\\", &["axb\\"], &["ax/b\\"]);
+    }
+
+    fn guard(rules: Value, named: &[&str], path: &str) -> Option<Guard> {
+        let named = Vec::from_iter(named.iter().map(|entry| (*entry).to_owned()));
+        let guardrails = serde_json::from_value(rules).unwrap();
+        PathRules { guardrails, named_ci: naming_ci(named.iter()) }.judge()(path)
+    }
+
+    #[test]
+    fn ci_configuration_asks_unless_the_plan_names_it() {
+        let workflow = ".github/workflows/ci.yml";
+        for named in [".github/", ".github/workflows", "./.github/workflows/*.yml", workflow] {
+            assert_eq!(guard(json!([]), &[named], workflow), None, "{named}");
+        }
+        for named in [".", "**", "*.yml", "**/*", ".github/workflows/other.yml", "src/"] {
+            assert_eq!(guard(json!([]), &[named], workflow), Some(Guard::UnnamedCi), "{named}");
+        }
+        assert_eq!(guard(json!([]), &[], "ops/Jenkinsfile"), Some(Guard::UnnamedCi));
+        assert_eq!(guard(json!([]), &["ops/Jenkinsfile"], "ops/Jenkinsfile"), None);
+        assert_eq!(guard(json!([]), &[], ".github/CODEOWNERS"), None);
+    }
+
+    #[test]
+    fn the_strictest_rule_wins_even_over_a_plan_that_names_the_path() {
+        let rules = || {
+            json!([
+                {"paths": [".github/"], "verdict": "allow"},
+                {"paths": ["release.yml", "/db/"], "verdict": "ask"},
+                {"paths": ["*.pem"], "verdict": "deny"},
+            ])
+        };
+        assert_eq!(guard(rules(), &[], ".github/workflows/ci.yml"), None);
+        assert_eq!(
+            guard(rules(), &[".github"], ".github/workflows/release.yml"),
+            Some(Guard::Asks)
+        );
+        assert_eq!(guard(rules(), &[], "db/keys/A.PEM"), Some(Guard::Denies));
+        assert_eq!(guard(rules(), &[], "src/db/a.rs"), None);
+    }
+}

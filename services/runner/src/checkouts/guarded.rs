@@ -1,0 +1,79 @@
+//! Changes to paths that a guardrail covers. They are found by comparing trees, so it does not matter
+//! which tool or command has made them.
+
+use naqsha_protocol::{limit, paths::PathRules, text::clip, transcript::GuardedChanges};
+
+use super::{Checkout, Checkouts, Finding, Flaw};
+use crate::{
+    digest,
+    git::{Error, Mirror},
+};
+
+/// The most files that a person is shown by name.
+const MAX_NAMED: usize = 200;
+
+/// A finding for each guarded path at which two trees differ. Its id holds for that content alone.
+pub fn guarded(
+    mirror: &Mirror,
+    (from, to): (&str, &str),
+    rules: &PathRules,
+) -> Result<Vec<Finding>, Error> {
+    let judge = rules.judge();
+    let findings = mirror.changes(from, to)?.into_iter().filter_map(|change| {
+        let path = change.path.to_string_lossy().into_owned();
+        let (guard, content) =
+            (judge(&path)?, format!("{:?}", change.new.map(|file| file.parts())));
+        Some(Finding { id: digest::of([&path, &content]), path, flaw: Flaw::Guarded(guard) })
+    });
+    Ok(findings.collect())
+}
+
+impl Checkouts<'_> {
+    /// What a person must approve in the first repository that has any such changes, with their findings.
+    pub async fn changes_to_approve(
+        &self,
+    ) -> Result<Option<(GuardedChanges, Vec<Finding>)>, Error> {
+        for checkout in &self.all {
+            let mut findings = checkout.guarded(self.owner.path_rules.as_ref())?;
+            findings.retain(Finding::is_for_the_runner_to_ask);
+            if findings.is_empty() {
+                continue;
+            }
+            let named = &findings[..findings.len().min(MAX_NAMED)];
+            let rest = (findings.len() > MAX_NAMED)
+                .then(|| format!("and {} more", findings.len() - MAX_NAMED));
+            let paths = Vec::from_iter(named.iter().map(|finding| &*finding.path));
+            let diff = checkout
+                .mirror()
+                .patch_of(&checkout.origin, &checkout.work_tree().tree, &paths)
+                .await?;
+            let changes = GuardedChanges {
+                repo: checkout.repo.name.clone(),
+                files: named.iter().map(Finding::to_string).chain(rest).collect(),
+                diff: clip(&self.mask.text(diff), limit::TOOL_OUTPUT),
+                ids: digest::of(findings.iter().map(|finding| &finding.id)),
+            };
+            return Ok(Some((changes, findings)));
+        }
+        Ok(None)
+    }
+
+    /// Only for changes that a person has been shown, and has approved.
+    pub fn pass_guarded(&mut self, changes: &GuardedChanges, findings: Vec<Finding>) {
+        if let Some(checkout) =
+            self.all.iter_mut().find(|checkout| checkout.repo.name == changes.repo)
+        {
+            checkout.edits.passed.extend(findings.into_iter().map(|finding| finding.id));
+        }
+    }
+}
+
+impl Checkout {
+    /// The guarded changes in its work that no person has approved.
+    pub(super) fn guarded(&self, rules: Option<&PathRules>) -> Result<Vec<Finding>, Error> {
+        let Some(rules) = rules.filter(|_| self.has_work()) else { return Ok(Vec::new()) };
+        let mut findings = guarded(self.mirror(), (&self.origin, &self.work_tree().tree), rules)?;
+        findings.retain(|finding| !finding.can_pass() || !self.edits.passed.contains(&finding.id));
+        Ok(findings)
+    }
+}
