@@ -4,9 +4,9 @@ use anyhow::{Context, Result, ensure};
 use console::style;
 use naqsha_client::Client;
 use naqsha_protocol::api::{
-    amendments::{AmendPlan, AmendedStep, StepEffect},
+    amendments::{AmendedStep, StepEffect},
     changes::Change,
-    plans::{GetPlan, Plan},
+    plans::{AmendPlan, GetPlan, Plan},
 };
 use serde::Deserialize;
 use serde_json::{Value, json};

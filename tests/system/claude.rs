@@ -319,3 +319,25 @@ async fn it_waits_out_an_outage_and_a_broken_reply_is_charged() {
     let most = w.model.requests()[0].body["max_tokens"].as_f64().unwrap() / 10.0;
     assert_eq!((cost - assumed, assumed, w.model.requests().len()), (1.0, most, 4));
 }
+
+#[tokio::test]
+async fn it_hears_a_message_at_its_next_model_call() {
+    if !is_offline().await {
+        return;
+    }
+    let gate = Gate::default();
+    let held = gate.clone();
+    let w = with_claude(move |request| match story(request).contains("Also accept weeks") {
+        true => done(),
+        false => held.then().call("Bash", json!({"command": "true"})),
+    })
+    .await;
+    let plan = w.start(&w.space("plan", &[]).await, "a").await;
+    w.model.asked(|_| true).await;
+    let run = w.run_of(&plan, "a").await;
+    w.ok("run.steer", json!({"run_id": run["id"], "text": "Also accept weeks"})).await;
+    gate.open();
+    assert_eq!(states(&w.settled(&plan).await), "a:done");
+    let told = w.model.requests().into_iter().map(|it| story(&it).matches("accept weeks").count());
+    assert_eq!(Vec::from_iter(told), [0, 1]);
+}

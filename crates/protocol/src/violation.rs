@@ -1,4 +1,4 @@
-//! The reasons for which a plan or a pipeline is not valid.
+//! The reasons for which a plan or a pipeline is not valid, or deserves a second look.
 
 use crate::macros::{replies, words};
 
@@ -10,6 +10,12 @@ replies! {
         /// For a cycle: each key depends on the next, and the last is the first again.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         pub path: Vec<String>,
+        pub message: String,
+    }
+
+    pub struct Warning {
+        pub code: WarningCode,
+        pub keys: Vec<String>,
         pub message: String,
     }
 }
@@ -38,6 +44,23 @@ words! {
         BadPlaceholder,
         /// Stands for the violations that did not fit in the reply.
         MoreViolations,
+        /// Stands for any value that a later release has added.
+        #[serde(other)]
+        #[schemars(skip)]
+        Unknown,
+    }
+}
+
+words! {
+    pub enum WarningCode {
+        /// Steps that may run at the same time expect to change the same path.
+        OverlappingPaths,
+        /// The base branch has gained or lost commits since the plan was researched.
+        BaseMoved,
+        /// A pipeline node's config has a key that nothing reads.
+        IgnoredKey,
+        /// A team's leader is dispatched as its manager, in a mode that has no `delegate_task`.
+        CannotDelegate,
         /// Stands for any value that a later release has added.
         #[serde(other)]
         #[schemars(skip)]

@@ -3,7 +3,10 @@
 use std::path::Path;
 
 use super::{new_release, pin, pin_database, read, releases};
-use crate::{delivery::branch_of, world::*};
+use crate::{
+    delivery::{branch_of, sh},
+    world::*,
+};
 
 /// The runners' git settings send this to the test's own repository.
 const URL: &str = "https://dummy-url-token@git.example/shop.git";
@@ -68,8 +71,10 @@ async fn the_unfinished_work_that_a_release_left_in_git_is_delivered() {
     }
     for release in releases() {
         let state: Value = serde_json::from_str(&read(&release, "remote.json")).unwrap();
-        let (url, scratch) =
-            (restored(&read(&release, "remote.sql")).await, tempfile::tempdir().unwrap());
+        // The paths that a step was approved with must still count after the upgrade.
+        let with_paths = r#"{"key":"last","paths":[".circleci/"],"#;
+        let dump = read(&release, "remote.sql").replace(r#"{"key":"last","#, with_paths);
+        let (url, scratch) = (restored(&dump).await, tempfile::tempdir().unwrap());
         let repo = Repo { id: String::new(), path: scratch.path().to_owned() };
         repo.git(&[
             "clone",
@@ -84,7 +89,10 @@ async fn the_unfinished_work_that_a_release_left_in_git_is_delivered() {
         // The steps that were under way have made their edits, so only a new run writes one.
         let script =
             |request: &Request| match request.step().or(request.prompt().lines().next_back()) {
-                Some(name @ ("last" | "more")) if request.results().is_empty() => write(name, ""),
+                Some("last") if request.results().is_empty() => {
+                    sh("mkdir .circleci; touch .circleci/ci last")
+                }
+                Some("more") if request.results().is_empty() => write("more", ""),
                 _ => done(),
             };
         let w = World::over(url, &settings, Protocol::Anthropic, script).await;
@@ -97,7 +105,8 @@ async fn the_unfinished_work_that_a_release_left_in_git_is_delivered() {
             repo.subjects(&branch_of(&running)),
             ["left", "right", "held", "last"].map(|key| format!("Title of {key}"))
         );
-        assert_eq!(files(running), "base held last left right");
+        assert_eq!(running["nodes"][2]["evidence"]["outside_paths"], json!(["last"]));
+        assert_eq!(files(running), ".circleci/ci base held last left right");
         api.ok("ticket.retry", json!({"plan_id": name("failed"), "key": "failed"})).await;
         assert_eq!(files(api.settled(&name("failed")).await), "base failed first");
         api.reply_to(&api.pending().await[0], json!([{"text": "This"}])).await;

@@ -1,5 +1,7 @@
 //! Messages to a step that is under way, and notes for its next try.
 
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+
 use nix::sys::signal::Signal;
 
 use super::*;
@@ -46,7 +48,8 @@ async fn a_step_that_was_about_to_end_goes_back_to_work() {
         [write("a", "a"), gate.then().say("Done."), write("weeks", "w"), done(), sh("rm a weeks")],
     );
     // The check waits until the test has made a file in the run's home.
-    let check = "test -e weeks || exit 0; echo > ~/checking; until test -e ~/go; do sleep 0.05; done";
+    let check =
+        "test -e weeks || exit 0; echo > ~/checking; until test -e ~/go; do sleep 0.05; done";
     let plan = w
         .start_nodes(&w.space("plan", &[&repo]).await, json!([step("a", json!({"check": check}))]))
         .await;
@@ -106,4 +109,27 @@ async fn a_retry_gets_its_note_and_what_the_stopped_try_was_told() {
     script.set("Hello", [Gate::default().then()]);
     let turn = json!({"id": w.send(&space, "Hello").await});
     assert_has(text(&w.steer(&turn, WEEKS).await.1["detail"]), "`space.send`");
+}
+
+#[tokio::test]
+async fn no_compaction_loses_a_message() {
+    let (gate, calls) = (Gate::default(), AtomicUsize::new(0));
+    let held = gate.clone();
+    let window = [("NAQSHA_MODEL_CONTEXT_TOKENS", "24000")];
+    let w =
+        World::with(&window, Protocol::OpenAi, move |request| match calls.fetch_add(1, SeqCst) {
+            _ if request.system.starts_with("You keep the notes") => say("Nothing of note."),
+            call @ 0..12 => {
+                held.then().call("bash", json!({"command": format!("seq {call} 3000")}))
+            }
+            _ => done(),
+        })
+        .await;
+    let space = w.space("plan", &[]).await;
+    let plan = w.start(&space, "a").await;
+    w.model.asked_for("a").await;
+    w.steer(&w.run_of(&plan, "a").await, WEEKS).await;
+    gate.open();
+    assert_has(w.notices(&w.settled(&plan).await).await, "was summarised");
+    assert_eq!(times_told(&w.model.last(), WEEKS), 1);
 }

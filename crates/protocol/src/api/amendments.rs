@@ -1,33 +1,13 @@
 //! Amendments: revisions of a plan that has been approved, which take effect once they are approved too.
 
 use chrono::{DateTime, Utc};
-use serde_json::Value;
 
-use super::{
-    changes::NodeChange,
-    plans::{Node, Violation, Warning},
-};
+use super::changes::NodeChange;
 use crate::{
-    id::{PlanId, UserId},
-    macros::{replies, requests, words},
-    text::Note,
+    id::UserId,
+    macros::{replies, words},
+    violation::{Violation, Warning},
 };
-
-requests! {
-    /// Proposes a change to the steps of a running, paused or failed plan. Nothing changes until
-    /// `plan.approve` names the amendment's revision. It takes the place of one that still waits.
-    pub struct AmendPlan {
-        pub plan_id: PlanId,
-        /// The revision that was edited: the plan's, or that of its waiting amendment.
-        pub revision: i32,
-        /// All of the plan's steps. Those that are done or skipped must be as they were.
-        #[serde(default)]
-        #[schemars(with = "Vec<Node>", !default)]
-        pub nodes: Value,
-        /// Why, for the approver.
-        pub reason: Option<Note>,
-    }
-}
 
 words! {
     /// What approving an amendment does to a step that it adds, changes or removes.

@@ -8,7 +8,7 @@ use super::{
     evidence::Evidence,
     runs::{Branch, Outcome},
 };
-pub use crate::violation::{Violation, ViolationCode};
+pub use crate::violation::{Violation, ViolationCode, Warning, WarningCode};
 use crate::{
     id::{ApprovalId, PlanId, RunId, SpaceId, UserId},
     macros::{replies, requests, words},
@@ -66,23 +66,6 @@ words! {
     }
 }
 
-words! {
-    pub enum WarningCode {
-        /// Steps that may run at the same time expect to change the same path.
-        OverlappingPaths,
-        /// The base branch has gained or lost commits since the plan was researched.
-        BaseMoved,
-        /// A pipeline node's config has a key that nothing reads.
-        IgnoredKey,
-        /// A team's leader is dispatched as its manager, in a mode that has no `delegate_task`.
-        CannotDelegate,
-        /// Stands for any value that a later release has added.
-        #[serde(other)]
-        #[schemars(skip)]
-        Unknown,
-    }
-}
-
 requests! {
     /// Proposes a plan, or the next revision of the space's open one. A plan with violations is
     /// refused with all of them, and is not stored.
@@ -108,6 +91,20 @@ requests! {
         /// If it is left out, it stays as it is.
         #[schemars(with = "Option<Vec<Node>>")]
         pub nodes: Option<Value>,
+    }
+
+    /// Proposes a change to the steps of a running, paused or failed plan. Nothing changes until
+    /// `plan.approve` names the amendment's revision. It takes the place of one that still waits.
+    pub struct AmendPlan {
+        pub plan_id: PlanId,
+        /// The revision that was edited: the plan's, or that of its waiting amendment.
+        pub revision: i32,
+        /// All of the plan's steps. Those that are done or skipped must be as they were.
+        #[serde(default)]
+        #[schemars(with = "Vec<Node>", !default)]
+        pub nodes: Value,
+        /// Why, for the approver.
+        pub reason: Option<Note>,
     }
 
     /// Reads a plan, with the state of each node.
@@ -269,12 +266,6 @@ replies! {
     pub struct FailedMerge {
         pub run_id: RunId,
         pub outcome: Outcome,
-    }
-
-    pub struct Warning {
-        pub code: WarningCode,
-        pub keys: Vec<String>,
-        pub message: String,
     }
 
     #[derive(Copy)]

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use naqsha_protocol::{
     api::{
-        amendments::{AmendPlan, Amendment},
+        amendments::Amendment,
         approvals::ApprovalState,
-        plans::{ApprovePlan, PlanStatus},
+        plans::{AmendPlan, ApprovePlan, PlanStatus},
     },
     id::{OrchestrationId, PlanId, UserId},
     internal::approval::require_second_person,

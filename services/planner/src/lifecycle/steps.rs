@@ -63,9 +63,10 @@ impl State {
     /// Gives up on a failed step, which passes on what it started from. Without a key, it overrules
     /// what has held the final merge back: its checks, or its findings.
     pub fn skip(&mut self, request: &SkipTicket) -> Decided<()> {
+        let seen = request.run_id.map(|id| self.run(id)).transpose()?.map(|merge| merge.id);
         let id = self.resume_plan(request.plan_id)?;
         let Some(key) = &request.key else {
-            return self.overrule_merge(id, request.pass_findings, request.run_id);
+            return self.overrule_merge(id, request.pass_findings, seen);
         };
         let key = self.failed_ticket(id, key)?;
         let outputs = outputs_of(&self.dependencies(key)?)?;

@@ -6,9 +6,11 @@ use naqsha_db::{Commit, Result};
 use naqsha_protocol::{
     access::{Access, Caller, Role, Scope},
     api::{
-        amendments::AmendPlan,
         cost::SetPlanCap,
-        plans::{CancelPlan, Plan, RejectPlan, RetryTicket, RevisePlan, SkipTicket, SubmitPlan},
+        plans::{
+            AmendPlan, CancelPlan, Plan, RejectPlan, RetryTicket, RevisePlan, SkipTicket,
+            SubmitPlan,
+        },
     },
     id::PlanId,
     internal::code::Commits,

@@ -5,9 +5,8 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use naqsha_protocol::{
     api::{
-        amendments::AmendPlan,
         approvals::{ApprovalKind, ApprovalState},
-        plans::{ApprovePlan, RejectPlan},
+        plans::{AmendPlan, ApprovePlan, RejectPlan},
         runs::{DelayCause, Outcome, SteerRun, Usage},
     },
     event::Event,
