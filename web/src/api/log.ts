@@ -49,8 +49,8 @@ export interface Log {
   seq: number;
   rows: Row[];
   runs: Map<string, Run>;
-  /** The last word on each plan. */
-  plans: Map<string, EventOf<"plan_changed">>;
+  /** The last word on each plan. A dropped amendment uses up a number, so `previous` is the revision that it had before. */
+  plans: Map<string, EventOf<"plan_changed"> & { previous?: number }>;
 }
 
 export const EMPTY_LOG: Log = { seq: 0, rows: [], runs: new Map(), plans: new Map() };
@@ -116,7 +116,7 @@ function addPlanChange(log: Log, event: EventOf<"plan_changed">) {
   const last = log.plans.get(planId);
   const isNewRevision = last?.revision !== revision || (amendment != null && amendment !== last.amendment);
   const hasEnded = status === "completed" || status === "failed" || status === "cancelled";
-  log.plans.set(planId, event);
+  log.plans.set(planId, { ...event, previous: last?.revision === revision ? last.previous : last?.revision });
 
   // A plan has one row, at its latest revision or amendment, and one more for how it ended, unless it has since resumed.
   const isOutdated = (row: Row) =>

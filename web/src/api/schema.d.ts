@@ -3864,6 +3864,11 @@ export interface components {
              * @default false
              */
             pass_findings?: boolean;
+            /**
+             * @description Without a `key`: the final merge that the caller has seen. If another has failed since, nothing
+             *     is published.
+             */
+            run_id?: components["schemas"]["RunId"] | null;
         };
         /**
          * @description Stores a template as the next version of the pipeline that has its name, or as a new one.

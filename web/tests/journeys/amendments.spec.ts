@@ -111,6 +111,9 @@ test("an amendment that a colleague replaces is not approved in the place of the
   await button(page, APPROVE).click();
   await expect(card(page, "b")).toBeVisible();
   await expect(colleague.getByText("Revision 3 has been approved")).toBeVisible();
+  await button(page, "Revisions").click();
+  await expect(field(page, "From")).toHaveValue("1");
+  await expect(article(page, "b")).toContainText("Added");
 });
 
 test("an amendment of a step that has finished since says so, and cannot be approved", async ({ page, w, model }) => {

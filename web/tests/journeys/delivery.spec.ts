@@ -199,7 +199,7 @@ test("a final merge that is withheld is delivered only after a second look", asy
   gate.open();
 
   await button(page, "Deliver anyway").click();
-  await expect(page.getByRole("dialog")).toContainText(/big\.bin.*These findings pass/s);
+  await expect(page.getByRole("dialog")).toContainText(/big\.bin.*These findings pass.*Changes.*big\.bin/s);
   expect(branchesOf(repo.url)).toEqual(["main"]);
   await submitDialog(page, "Deliver anyway");
   await expect(region(page, "Branches")).toContainText("naqsha/");

@@ -1,4 +1,4 @@
-import { article, button, card, expect, link, region, row, tab, test } from "../world";
+import { article, button, card, expect, group, link, panel, region, row, tab, test } from "../world";
 import { EVIDENCE_NODES, leaveEvidence } from "../world/evidence";
 
 test("evidence shows on each node, in the inspector and in the delivery's summary", async ({ page, w, model }) => {
@@ -29,5 +29,23 @@ test("evidence shows on each node, in the inspector and in the delivery's summar
     /Build tidyTests pass without it1 test file rewritten/,
     /Build docsNo check/,
   ]);
+});
+
+test("a check that needs the network asks again for evidence, and leaves nothing that looks at work", async ({
+  page,
+  w,
+  model,
+}) => {
+  leaveEvidence(model);
+  const plan = await w.plan([{ ...EVIDENCE_NODES[0]!, checkNetwork: true }], { repo: true });
+  await w.call("plan.approve", { plan_id: plan.id, revision: 1 });
+  await page.goto(plan.spaceUrl);
+  // The check makes no connection. It is run for the step, for the evidence and for the final merge.
+  for (let allowed = 1; allowed <= 3; allowed++) {
+    await button(panel(page, "Guardrails"), "Allow once").click();
+    await expect(group(page, "A guardrail held this call").filter({ hasText: "Approved" })).toHaveCount(allowed);
+  }
+  await expect(article(page, "Evidence")).toContainText("Approved");
+  await expect(article(page, "Plan: Completed")).toContainText("Tests need the change");
   await expect(button(page, /^Stop/)).toHaveCount(0);
 });

@@ -17,6 +17,7 @@ import {
   region,
   say,
   step,
+  stepOf,
   submitDialog,
   tab,
   test,
@@ -271,4 +272,31 @@ test("Run does not start a version of a pipeline that a colleague has just saved
   await expect(field(dialog, "task")).toHaveValue("the tidying");
   await submitDialog(page, "Run");
   expect(await runs()).toMatchObject([{ version: 2 }]);
+});
+
+test("Publish anyway does not publish a merge that a colleague has made since", async ({
+  page,
+  colleague,
+  w,
+  model,
+}) => {
+  model.script = (ask) => act([call("write_file", { path: `${stepOf(ask.prompt)}.txt`, content: "Hello\n" })])(ask);
+  const plan = await w.plan([{ ...step("a"), check: "test ! -f b.txt" }, step("b", "a")], { repo: true });
+  const failedMerge = async () => (await w.call("plan.get", { plan_id: plan.id })).merge?.run_id;
+  await w.call("plan.approve", { plan_id: plan.id, revision: 1 });
+  await page.goto(plan.url);
+  await colleague.goto(plan.url);
+  await button(page, "Publish anyway").click();
+  const shown = await failedMerge();
+
+  await page.route("**/ticket.skip", async (route) => {
+    await button(colleague, "Retry the merge").click();
+    await expect.poll(async () => (await failedMerge()) ?? shown).not.toBe(shown);
+    await route.continue();
+  });
+  const reply = page.waitForResponse("**/ticket.skip");
+  await button(page.getByRole("dialog"), "Publish anyway").click();
+  expect((await reply).status()).toBe(409);
+  await expect(page.getByRole("alert")).toBeVisible();
+  expect(await w.call("plan.get", { plan_id: plan.id })).toMatchObject({ status: "failed", branches: [] });
 });

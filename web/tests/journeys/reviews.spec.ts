@@ -108,3 +108,17 @@ test("a rule about paths is added in Settings, and holds a change to them until 
   await button(request, "Allow these changes").click();
   await expect(article(page, "Engineer")).toContainText("naqsha/");
 });
+
+test("a change to CI configuration that the plan did not name waits in the inbox, with its diff", async ({
+  page,
+  w,
+  model,
+}) => {
+  model.script = act([write(".github/workflows/ci.yml", "on: push\n")]);
+  const plan = await w.plan([step("a")], { repo: true });
+  await w.call("plan.approve", { plan_id: plan.id, revision: 1 });
+  await page.goto(w.url("/inbox"));
+  await expect(group(page, "A guardrail held a change to these files")).toContainText(/CI configuration.*\+on: push/);
+  await button(page, "Allow these changes").click();
+  await expect.poll(() => w.call("plan.get", { plan_id: plan.id })).toMatchObject({ status: "completed" });
+});

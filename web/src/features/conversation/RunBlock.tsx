@@ -106,19 +106,20 @@ function Task({ run, space, title, asked, children }: TaskProps) {
     <article className="step card" aria-label={title}>
       <header className="row wrap">
         {children}
-        <span className="grow" />
-        <Status state={stateOfTask(run)} />
-        {canSteer && (
-          <Button
-            variant="quiet"
-            icon={CornerDownRight}
-            aria-label={t("steer.named", { name: isolate(title) })}
-            onClick={() => setRecipient({ runId: run.id, name: title })}
-          >
-            {t("steer.action")}
-          </Button>
-        )}
-        {isActive(run) && <StopButton runId={run.id} name={title} />}
+        <div className="row step-controls">
+          <Status state={stateOfTask(run)} />
+          {canSteer && (
+            <Button
+              variant="quiet"
+              icon={CornerDownRight}
+              aria-label={t("steer.named", { name: isolate(title) })}
+              onClick={() => setRecipient({ runId: run.id, name: title })}
+            >
+              {t("steer.action")}
+            </Button>
+          )}
+          {isActive(run) && <StopButton runId={run.id} name={title} />}
+        </div>
       </header>
       <Fold summary={t("run.asked")}>
         <Markdown text={asked} />
@@ -131,7 +132,7 @@ function Task({ run, space, title, asked, children }: TaskProps) {
 /** A check that is run for evidence is in the conversation only if it has asked a person for something. */
 function EvidenceRequests({ run }: { run: Run }) {
   return (
-    <article className="turn" aria-label={t("proof.gathering")}>
+    <article className="turn" aria-label={t("evidence.title")}>
       <header className="row">
         <FlaskConical className="muted" />
         <span className="caption">{t("evidence.title")}</span>

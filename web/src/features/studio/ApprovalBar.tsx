@@ -35,12 +35,13 @@ interface Props {
 }
 
 export function ApprovalBar({ plan, log, ...decision }: Props) {
+  const seen = useSeenRevision(plan.id, plan.revision);
   return (
     <section className="toolbar approval-bar" aria-label={t("studio.bar")}>
       {plan.status === "rejected" ? (
         <AfterRejection plan={plan} log={log} />
       ) : isOpen(plan) ? (
-        <Decision plan={plan} {...decision} />
+        <Decision plan={plan} seen={seen} {...decision} />
       ) : (
         <Execution plan={plan} />
       )}
@@ -48,13 +49,12 @@ export function ApprovalBar({ plan, log, ...decision }: Props) {
   );
 }
 
-function Decision({ plan, estimate, onReject }: Omit<Props, "log">) {
+function Decision({ plan, seen, estimate, onReject }: Omit<Props, "log"> & { seen: number }) {
   const canDecide = useCan().decide;
   const approve = useAction("plan.approve");
   const cap = useTypedCap(plan.id);
   const capField = useRef<HTMLInputElement>(null);
   const { revision } = plan;
-  const seen = useSeenRevision(plan.id, revision);
   // The event of a person's own edit can come before the reply which says that it is theirs.
   const isSaving = useIsMutating({ mutationKey: ["plan.revise"] }) > 0;
 

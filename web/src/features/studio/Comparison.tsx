@@ -11,8 +11,8 @@ import { SelectField } from "@/ui/fields";
 import { Callout, Empty, Loaded, together } from "@/ui/states";
 import { FieldChange, NodeChange } from "./NodeChanges";
 
-export function Comparison({ plan }: { plan: Plan }) {
-  const [from = `${plan.revision - 1}`, setFrom] = useParam("from");
+export function Comparison({ plan, previous = plan.revision - 1 }: { plan: Plan; previous?: number }) {
+  const [from = `${previous}`, setFrom] = useParam("from");
   const [chosenTo, setTo] = useParam("to");
   const to = chosenTo ?? `${plan.revision}`;
   const seen = useSeenRevision(plan.id, plan.revision);

@@ -65,7 +65,7 @@ export function Inspector({ plan, step, steps, log, onEdit, onChoose }: Props) {
         </h2>
         <div className="row wrap step-marks">
           {step.critical >= 0 && <Badge tone="accent">{t("studio.criticalPath")}</Badge>}
-          {node.review && <ReviewMark />}
+          <ReviewMark node={node} />
         </div>
       </div>
       {node.state === "failed" && <StepRecovery plan={plan} node={node} />}

@@ -2,6 +2,7 @@
 
 import { t } from "i18next";
 import { useState } from "react";
+import { hasStatus } from "@/api/client";
 import { useRead, useWrite } from "@/api/hooks";
 import { useCan } from "@/api/session";
 import type { Schemas } from "@/api/types";
@@ -10,7 +11,7 @@ import { RunChanges, useRunDiff } from "@/ui/Changes";
 import { FormDialog } from "@/ui/Dialog";
 import { Section } from "@/ui/layout";
 import { Callout, Loaded } from "@/ui/states";
-import { useAction } from "@/ui/Toast";
+import { showError, useAction } from "@/ui/Toast";
 import { Ending } from "@/ui/Transcript";
 
 const WORDS = {
@@ -51,7 +52,8 @@ interface DialogProps {
 
 /** A push cannot be taken back, so this first shows what is wrong and all that would be pushed. */
 function OverruleDialog({ planId, runId, outcome, onClose }: DialogProps) {
-  const skip = useWrite("ticket.skip");
+  // The dialog goes when another merge takes the place of its own, and the refusal must not go with it.
+  const skip = useWrite("ticket.skip", { onError: (error) => hasStatus(error, 409) && showError(error) });
   const run = useRead("run.get", { run_id: runId });
   const diff = useRunDiff(runId);
   const isShown = !!run.data && !!diff.data;
@@ -65,7 +67,7 @@ function OverruleDialog({ planId, runId, outcome, onClose }: DialogProps) {
       approves={`${runId} ${isShown}`}
       disabled={!isShown}
       change={skip}
-      onSubmit={() => skip.mutateAsync({ plan_id: planId, pass_findings: outcome === "withheld" })}
+      onSubmit={() => skip.mutateAsync({ plan_id: planId, run_id: runId, pass_findings: outcome === "withheld" })}
       onClose={onClose}
     >
       <Loaded query={run}>{(run) => <Ending ending={run} />}</Loaded>

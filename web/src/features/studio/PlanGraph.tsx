@@ -88,7 +88,9 @@ function StepLines({ step }: { step: Step }) {
         )}
       </div>
       {(evidence || review) && (
-        <div className="row step-marks">{evidence ? <EvidenceBadges brief evidence={evidence} /> : <ReviewMark />}</div>
+        <div className="row step-marks">
+          {evidence ? <EvidenceBadges brief evidence={evidence} /> : <ReviewMark node={step.node} />}
+        </div>
       )}
     </>
   );

@@ -33,7 +33,7 @@ export const StepList = memo(function StepList({
               <div className="row wrap">
                 <code className="muted">{step.node.key}</code>
                 {step.critical >= 0 && <Badge tone="accent">{t("studio.criticalPath")}</Badge>}
-                {step.node.review && <ReviewMark />}
+                <ReviewMark node={step.node} />
                 {step.node.evidence && <EvidenceBadges evidence={step.node.evidence} />}
                 {step.violations.map(({ code }, index) => (
                   <Badge key={index} tone="bad">

@@ -115,7 +115,9 @@ function Workbench({ plan, log }: { plan: Plan; log: Log }) {
           <PlanGraph plan={plan} steps={steps} chosen={chosen} canEdit={canRevise} onChoose={choose} />
         )}
         {view === "list" && <StepList steps={steps} chosen={chosen} onChoose={choose} />}
-        {view === "revisions" && <Comparison key={plan.revision} plan={plan} />}
+        {view === "revisions" && (
+          <Comparison key={plan.revision} plan={plan} previous={log.plans.get(plan.id)?.previous} />
+        )}
         {view === "amendment" && (
           <AmendmentView
             plan={plan}

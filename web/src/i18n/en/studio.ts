@@ -75,6 +75,7 @@ export const studio = {
     retryMerge: "Retry the merge",
     retryNote: "Note for the retry (optional)",
     review: "A person reviews its work before it counts as done",
+    reviewed: "Reviewed",
     reviewMark: "Needs review",
     reviews: "Reviews",
     reviewsHint: "Later work waits until a person has approved the changes of these steps.",
