@@ -7,7 +7,7 @@ import { spacePath } from "./address";
 import { Button } from "./Button";
 import { useAction } from "./Toast";
 
-/** Asks the conversation's agent about a failed plan, in a message that everyone there can read. */
+/** Asks the conversation's agent about a failed plan. It asks in plan mode, where the agent can propose but not edit. */
 export function AskToMend({ planId, spaceId }: { planId: string; spaceId: string }) {
   const [, navigate] = useLocation();
   const canWrite = useCan().write;
@@ -20,7 +20,7 @@ export function AskToMend({ planId, spaceId }: { planId: string; spaceId: string
         icon={MessageCircleQuestion}
         busy={send.isPending}
         onClick={({ detail }) =>
-          detail < 2 && send.mutate({ space_id: spaceId, text: t("plan.mendMessage", { planId }) })
+          detail < 2 && send.mutate({ space_id: spaceId, text: `/plan ${t("plan.mendMessage", { planId })}` })
         }
       >
         {t("plan.askToMend")}

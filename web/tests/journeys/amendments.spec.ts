@@ -166,6 +166,7 @@ test("the agent is asked why a plan failed, and its amendment shows on the plan'
   await page.goto(plan.url);
   await button(panel(page, "Plan overview"), "Ask the agent why, and to mend it").click();
   await expect(page).toHaveURL(plan.spaceUrl);
+  await expect(button(page, "Mode: Plan")).toBeVisible();
   await link(article(page, "Plan"), "Review amendment").click();
   await expect(region(page, "Amendment")).toContainText(/By the agent.*The check names the wrong file/);
   await button(page, APPROVE).click();

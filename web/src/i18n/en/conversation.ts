@@ -165,7 +165,7 @@ export const conversation = {
     ended: "Plan: {{status}}",
     keep: "Keep it",
     mendMessage:
-      "Why did the plan fail ({{planId}})? Read it, tell me the cause, and propose an amendment that mends it. Change no file yourself.",
+      "Why did the plan fail ({{planId}})? Read it, tell me the cause, and propose an amendment that mends it.",
     open: "Open",
     progress: "Steps done",
     reviewAmendment: "Review amendment",

@@ -152,7 +152,7 @@ export const studio = {
   },
   effectHint: {
     goes_on: "Nothing is interrupted, or done again.",
-    rechecks: "Only its check runs, on the edits that it has made. No model is called.",
+    rechecks: "Its new check runs on its finished work, with no model.",
     removed: "It is stopped if it is running, and none of its edits is delivered.",
     restarts: "It is stopped if it is running, and starts again with its edits kept.",
     runs: "It has not begun, and runs once its dependencies are done.",
