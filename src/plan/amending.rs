@@ -26,10 +26,16 @@ pub fn steps_file(plan: &Plan) -> Value {
     json!({"revision": plan.revision, "nodes": Vec::from_iter(plan.nodes.iter().map(|shown| &shown.node))})
 }
 
-pub fn from_flags(plan: &Plan, args: &cli::Amend) -> Result<AmendPlan> {
+/// The flags add to an amendment that is waiting, which theirs would otherwise drop.
+pub async fn from_flags(client: &Client, plan: &Plan, args: &cli::Amend) -> Result<AmendPlan> {
     let StepsFile { revision, mut nodes } = match &args.file {
         Some(file) => text_file::read_yaml(file)?,
-        None => serde_json::from_value(steps_file(plan))?,
+        None => {
+            let revision = plan.amendment.as_ref().map(|waiting| waiting.revision);
+            serde_json::from_value(steps_file(
+                &client.call(&GetPlan { plan_id: plan.id, revision }).await?,
+            ))?
+        }
     };
     for [key, command] in args.check.as_chunks().0 {
         let node = nodes.iter_mut().find(|node| node["key"] == *key);
@@ -66,7 +72,9 @@ pub async fn describe(client: &Client, plan: &Plan) -> Result<Option<String>> {
             StepEffect::Runs if change.change == Change::Added => "Added.",
             StepEffect::Runs => "Changed. It has not begun.",
             StepEffect::Restarts => "Changed. It starts again, with its edits.",
-            StepEffect::Rechecks => "Changed. Only its check runs again, with no model.",
+            StepEffect::Rechecks => {
+                "Changed. Its new check runs on its finished work, with no model."
+            }
             StepEffect::GoesOn => "Changed. Its work is not done again.",
             StepEffect::Removed => "Removed, with any edits.",
         };

@@ -143,7 +143,13 @@ impl Conversation {
         } else if *retry_all || (report::failed_in_merge(&plan) && plan.amendment.is_none()) {
             client.call(&RetryTicket { plan_id, key: None, note: note.clone() }).await?;
         }
-        Ok(Self { stage: Stage::of(&plan), ..this })
+        // An amendment is no part of what those flags ask for, so `--yes` beside them must not approve it.
+        let has_acted = retry.len() + skip.len() > 0
+            || *retry_all
+            || *skip_checks
+            || *pass_findings
+            || max_cost_usd.is_some();
+        Ok(if has_acted { this } else { Self { stage: Stage::of(&plan), ..this } })
     }
 
     /// Proposes an amendment, or has the plan's agent do that.
@@ -151,7 +157,9 @@ impl Conversation {
         let (this, plan) = Self::join(client, options, args.plan).await?;
         let (client, space_id) = (&this.client, plan.space_id);
         let stage = match args.ask.clone() {
-            None => Stage::of(&client.call(&amending::from_flags(&plan, args)?).await?),
+            None => {
+                Stage::of(&client.call(&amending::from_flags(client, &plan, args).await?).await?)
+            }
             Some(text) => {
                 let latest = client.call(&GetSpace { space_id }).await?.goal_plan_id;
                 ensure!(
@@ -159,6 +167,8 @@ impl Conversation {
                         && !matches!(plan.status, PlanStatus::Completed | PlanStatus::Cancelled),
                     "the agent can amend only the latest approved plan of its conversation, until that has ended"
                 );
+                // In agent mode it could make and push edits of its own, with no approval.
+                client.call(&SetMode { space_id, mode: Mode::Plan }).await?;
                 let sent = client.call(&SendMessage { space_id, text }).await?;
                 Stage::Planning(sent.run_id.context("the message is empty")?)
             }
@@ -381,7 +391,12 @@ impl Conversation {
         self.screen.plan("amendment", plan, &text);
         let answer = match self.options.yes {
             true => Some("yes".to_owned()),
-            false => terminal::ask("Approve the amendment? [y]es, [N]o, or say why not: ").await,
+            false => {
+                terminal::ask(
+                    "Approve the amendment? [y]es, [n]o, say why not, or Enter to leave it: ",
+                )
+                .await
+            }
         };
         let (plan_id, Some(answer)) = (plan.id, answer) else { return Ok(false) };
         let reason = match answer.to_lowercase().as_str() {
@@ -389,7 +404,8 @@ impl Conversation {
                 self.client.call(&ApprovePlan { plan_id, revision, max_cost_usd: None }).await?;
                 return Ok(true);
             }
-            "" | "n" | "no" => None,
+            "" => return Ok(false),
+            "n" | "no" => None,
             _ => Some(answer.parse().context("your answer")?),
         };
         self.client.call(&RejectPlan { plan_id, revision, reason }).await?;

@@ -6,9 +6,9 @@ use schemars::{Schema, SchemaGenerator};
 use crate::{
     access::{Access, Role, Scope},
     api::{
-        ADMIN, DECIDE, Deleted, Operation, READ, WRITE, amendments::*, approvals::*, archive::*,
-        audit::*, catalog::*, changes::*, cost::*, facts::*, people::*, pipelines::*, plans::*,
-        policies::*, repos::*, runs::*, secrets::*, server::*, spaces::*, teams::*,
+        ADMIN, DECIDE, Deleted, Operation, READ, WRITE, approvals::*, archive::*, audit::*,
+        catalog::*, changes::*, cost::*, facts::*, people::*, pipelines::*, plans::*, policies::*,
+        repos::*, runs::*, secrets::*, server::*, spaces::*, teams::*,
     },
     event::{Logged, WorkspaceEvent},
     id::{

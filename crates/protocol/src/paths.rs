@@ -3,7 +3,10 @@
 use globset::{GlobBuilder, GlobSet};
 use serde::{Deserialize, Serialize};
 
-use crate::api::guardrails::{Guardrail, Verdict};
+use crate::api::{
+    guardrails::{Guardrail, Verdict},
+    plans::Node,
+};
 
 /// Where the common CI systems read their configuration. A change there can run with the repository's
 /// secrets as soon as its branch is pushed, before anyone has reviewed it.
@@ -81,15 +84,27 @@ fn names(path: &str) -> impl Iterator<Item = &str> {
     path.split('/').filter(|name| !["", "."].contains(name))
 }
 
-/// Those of a plan's `paths` that name CI configuration, or the folder that holds it. An entry that
-/// covers it only by covering everything, such as `.` or `*.yml`, tells the approver nothing.
-pub fn naming_ci<'a>(entries: impl Iterator<Item = &'a String>) -> Vec<String> {
+/// One of a step's `paths`, which is CI configuration or the folder that holds it.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct NamedCi {
+    /// None if the step names no repository.
+    pub repo: Option<String>,
+    pub path: String,
+}
+
+/// An entry that covers CI configuration only by covering everything, such as `.` or `*.yml`, tells the
+/// approver nothing, and so is left out.
+pub fn naming_ci(nodes: &[Node]) -> Vec<NamedCi> {
     let names_ci = |entry: &&String| {
         let first = names(entry.trim()).next().unwrap_or_default();
         CI_CONFIGURATION.iter().any(|known| names(known).next() == Some(first) && first != "**")
             || ci_configuration().covers(entry.trim())
     };
-    entries.filter(names_ci).cloned().collect()
+    let named = nodes.iter().flat_map(|node| {
+        let paths = node.paths.iter().filter(names_ci);
+        paths.map(|path| NamedCi { repo: node.repo.clone(), path: path.clone() })
+    });
+    named.collect()
 }
 
 fn ci_configuration() -> &'static PathSet {
@@ -104,7 +119,7 @@ pub struct PathRules {
     /// The workspace's guardrails that have `paths`.
     pub guardrails: Vec<Guardrail>,
     /// The CI configuration that the approved plan names.
-    pub named_ci: Vec<String>,
+    pub named_ci: Vec<NamedCi>,
 }
 
 /// Why a change to a file cannot simply be delivered.
@@ -116,11 +131,16 @@ pub enum Guard {
 }
 
 impl PathRules {
-    /// Compiles the rules into a function of a path. The strictest rule that matches wins, and any rule
+    /// Compiles the rules into a function of a path in one repository. The strictest rule that matches wins, and any rule
     /// takes the place of the default for CI configuration.
-    pub fn judge(&self) -> impl Fn(&str) -> Option<Guard> + use<> {
+    pub fn judge(&self, repo: &str) -> impl Fn(&str) -> Option<Guard> + use<> {
         let rules = self.guardrails.iter().map(|rule| (PathSet::of_rule(rule), rule.verdict));
-        let (rules, named) = (Vec::from_iter(rules), PathSet::of_step(&self.named_ci));
+        let named = self
+            .named_ci
+            .iter()
+            .filter(|named| named.repo.as_ref().is_none_or(|only| only == repo));
+        let named = PathSet::of_step(&Vec::from_iter(named.map(|named| &named.path)));
+        let rules = Vec::from_iter(rules);
         move |path| {
             let matching = rules.iter().filter(|(paths, _)| paths.covers(path));
             match matching.map(|(_, verdict)| verdict).max() {
@@ -165,9 +185,13 @@ mod tests {
     }
 
     fn guard(rules: Value, named: &[&str], path: &str) -> Option<Guard> {
-        let named = Vec::from_iter(named.iter().map(|entry| (*entry).to_owned()));
+        let paths = Vec::from_iter(named.iter().map(|entry| (*entry).to_owned()));
+        let nodes = [Node { repo: Some("app".into()), paths, ..Node::default() }];
         let guardrails = serde_json::from_value(rules).unwrap();
-        PathRules { guardrails, named_ci: naming_ci(named.iter()) }.judge()(path)
+        let rules = PathRules { guardrails, named_ci: naming_ci(&nodes) };
+        let unnamed = PathRules { named_ci: Vec::new(), ..rules.clone() };
+        assert_eq!(rules.judge("other")(path), unnamed.judge("other")(path));
+        rules.judge("app")(path)
     }
 
     #[test]

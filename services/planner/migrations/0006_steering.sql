@@ -1,5 +1,6 @@
 -- The messages that people have sent a run, and how many of them its model has got.
 ALTER TABLE runs ADD COLUMN steering text NOT NULL DEFAULT '{}';
+ALTER TABLE runs ADD COLUMN is_checking boolean NOT NULL DEFAULT false;
 
 -- An amendment is a revision that `plans.revision` does not name until it has been approved.
 -- `amendment` is the number of the latest one that was made to this revision.
@@ -34,7 +35,7 @@ WITH approved AS (
 )
 UPDATE orchestrations SET named_ci = named.paths::text
 FROM (
-    SELECT id, jsonb_agg(DISTINCT path) AS paths
+    SELECT id, jsonb_agg(DISTINCT jsonb_build_object('repo', repo, 'path', path)) AS paths
     FROM approved, jsonb_array_elements_text(CASE jsonb_typeof(paths) WHEN 'array' THEN paths END) path
     WHERE path ~ '^(\./)?(\.[a-z]|[a-z-]+\.ya?ml$)|Jenkinsfile' GROUP BY id
 ) named WHERE orchestrations.id = named.id;

@@ -108,7 +108,7 @@ async fn the_final_merge_looks_again_and_a_person_can_overrule_it() {
     w.member("member", &["write"]).await.expect(403, "ticket.skip", passing.clone()).await;
     // Twenty findings were shown, and only those pass.
     w.ok("ticket.skip", passing).await;
-    assert_has(text(&w.settled(&plan).await["reason"]), "pass:\n- 9.large: over");
+    assert_has(text(&w.settled(&plan).await["reason"]), "pass:\nIn `app`:\n- 9.large: over");
     assert_eq!(run(&["plan", "--resume", &plan, "--pass-findings"], to_gateway(&w), "").await.0, 0);
     assert_eq!(repo.files(&branch_of(&w.settled(&plan).await)).len(), 21);
 }

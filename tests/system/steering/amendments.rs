@@ -252,3 +252,56 @@ async fn a_step_that_is_added_after_a_failed_merge_mends_it() {
     w.amend_and_approve(&id(&plan), json!(nodes)).await;
     assert_eq!(repo.files(&branch_of(&w.settled(&id(&plan)).await)), ["c"]);
 }
+
+#[tokio::test]
+async fn only_work_that_was_finished_as_it_stands_and_may_be_delivered_is_rechecked() {
+    let (w, script) = scripted(&[]).await;
+    let repo = w.repo("app", &[]).await;
+    let nodes = |check| json!([step("a", json!({"check": check}))]);
+    let gives_up = || Answer::new().call("report_blocked", json!({"reason": "No"}));
+    for (after_the_check, effect) in [("ls", "a:rechecks"), ("echo half > b", "a:restarts")] {
+        script.set("a", [write("a", "a"), done(), sh(after_the_check), gives_up()]);
+        let plan = id(&w.carry_out(&repo, nodes("false")).await);
+        assert_eq!(w.amend_and_approve(&plan, nodes("true")).await, effect);
+        w.settled(&plan).await;
+    }
+
+    script.set("a", [write("db/1.sql", "")]);
+    let plan = id(&w.carry_out(&repo, nodes("false")).await);
+    w.configure(json!({"guardrails": [{"paths": ["db/"], "verdict": "deny"}]})).await;
+    assert_eq!(w.amend_and_approve(&plan, nodes("true")).await, "a:rechecks");
+    assert_eq!(node(&w.settled(&plan).await, "a")["outcome"], "withheld");
+}
+
+#[tokio::test]
+async fn a_check_that_hangs_is_replaced_at_once() {
+    let (w, script) = scripted(&[]).await;
+    let repo = w.repo("app", &[]).await;
+    script.set("a", [write("a", "a")]);
+    let nodes = |check| json!([step("a", json!({"check": check}))]);
+    let plan = w
+        .start_nodes(&w.space("plan", &[&repo]).await, nodes("echo > ~/checking; sleep 600"))
+        .await;
+    in_home(w.dir.path(), "checking").await;
+    w.amend_and_approve(&plan, nodes("test -f a")).await;
+    assert_eq!(repo.files(&branch_of(&w.settled(&plan).await)), ["a"]);
+    assert_eq!(w.model.requests().len(), 2);
+}
+
+#[tokio::test]
+async fn edits_that_were_carried_over_and_then_undone_stay_undone() {
+    let (w, script) = scripted(&[]).await;
+    let repo = w.repo("app", &[]).await;
+    script.set(
+        "b",
+        [write("bad", ""), Answer::new().call("report_blocked", json!({"reason": "No"}))],
+    );
+    let plan = id(&w.carry_out(&repo, graph("b")).await);
+    script.set("a", [write("a", "")]);
+    script.set("b", [sh("rm bad")]);
+    let b = step("b", json!({"dependsOn": ["a"], "review": true}));
+    w.amend_and_approve(&plan, json!([step("a", json!({})), b])).await;
+    w.reject_because(&w.next_request().await, "Look again").await;
+    w.approve(&w.next_request().await).await;
+    assert_eq!(repo.files(&branch_of(&w.settled(&plan).await)), ["a"]);
+}

@@ -38,6 +38,9 @@ async fn a_plan_is_steered_amended_and_reviewed_from_the_command_line() {
         "{output}"
     );
 
+    let retried = cli(&["plan", "--resume", &plan, "--retry", "a", "--yes"], "").await;
+    assert_eq!((retried.0, w.plan(&plan).await["revision"].take()), (1, json!(1)));
+
     script.set("b", [write("b", "rough"), done(), write("b", "smooth")]);
     let (code, output, prompts) = cli(&["plan", "--resume", &plan], "y\n\nPolish it\ny\n").await;
     assert_eq!(code, 0, "{output}{prompts}");
@@ -67,8 +70,10 @@ async fn an_amendment_comes_from_a_file_or_from_the_agent() {
 
     let mend =
         json!({"reason": "The check cannot pass", "nodes": [step("a", json!({"check": "true"}))]});
-    script.set("Mend it", [Answer::new().call("amend_plan", mend)]);
+    script.set("Mend it", [sh("true"), Answer::new().call("amend_plan", mend)]);
     let (code, output, _) = cli(&["amend", &plan, "--ask", "Mend it"], "y\n").await;
     assert_eq!(code, 0, "{output}");
-    assert_has(output, "The check cannot pass");
+    assert!(
+        output.contains("no tool `bash` in plan mode") && output.contains("The check cannot pass")
+    );
 }

@@ -82,7 +82,7 @@ async fn rust_tests_are_told_apart_from_the_code_in_their_file() {
 }
 
 #[tokio::test]
-async fn no_dependent_waits_for_evidence_even_with_one_slot() {
+async fn neither_dependents_nor_the_delivery_wait_for_evidence_even_with_one_slot() {
     let (w, script) = scripted(&[("NAQSHA_RUNNER_SLOTS", "1")]).await;
     let repo = w.repo("app", &[]).await;
     script.set("a", [sh("mkdir tests; touch a; echo 'test -f a || sleep 600' > tests/a.sh")]);
@@ -92,17 +92,16 @@ async fn no_dependent_waits_for_evidence_even_with_one_slot() {
         step("c", json!({"dependsOn": ["b"]}))
     ]);
     let plan = w.start_nodes(&w.space("plan", &[&repo]).await, nodes).await;
-    eventually("the steps", async || states(&w.plan(&plan).await) == "a:done b:done c:done").await;
+    assert_eq!(repo.files(&branch_of(&w.settled(&plan).await)), ["a", "tests/a.sh"]);
     let due = node(&w.plan(&plan).await, "a")["evidence"].clone();
     assert_eq!(due["proof"], Value::Null);
 
     w.ok("run.stop", json!({"run_id": due["run_id"]})).await;
-    assert_eq!(repo.files(&branch_of(&w.settled(&plan).await)), ["a", "tests/a.sh"]);
     assert_eq!(w.evidence_of(&plan, "a").await["problem"], "it was stopped");
 }
 
 #[tokio::test]
-async fn a_check_that_is_not_allowed_to_run_again_proves_nothing() {
+async fn a_check_that_cannot_run_again_proves_nothing() {
     let (w, script) = scripted(&[]).await;
     let repo = w.repo("app", &[]).await;
     script.set("a", [sh("mkdir tests; touch a; echo 'ls a' > tests/a.sh")]);
@@ -119,4 +118,9 @@ async fn a_check_that_is_not_allowed_to_run_again_proves_nothing() {
     let evidence = w.evidence_of(&plan, "a").await;
     assert_eq!(evidence["proof"], Value::Null);
     assert_has(text(&evidence["problem"]), "Denied by a person");
+    assert_has(text(&own[0]["why"]), "as evidence");
+
+    script.set("a", [sh("mkdir tests; echo true | tee tests/a.sh > run.sh")]);
+    let plan = w.carry_out(&repo, json!([step("a", json!({"check": "sh run.sh"}))])).await;
+    assert_has(text(&w.evidence_of(&id(&plan), "a").await["problem"]), "which the step has added");
 }

@@ -110,3 +110,47 @@ async fn a_rule_that_is_added_after_a_step_still_holds_at_its_delivery() {
         assert_has(text(&refusal["detail"]), "guardrails[0].paths");
     }
 }
+
+#[tokio::test]
+async fn a_plan_that_names_ci_does_not_vouch_for_a_change_that_was_refused_before_it() {
+    let (w, script) = scripted(&[]).await;
+    let repo = w.repo("app", &[]).await;
+    let space = w.space("agent", &[&repo]).await;
+    script.set("Edit", [edit_workflow("refused")]);
+    let turn = w.send(&space, "Edit").await;
+    w.decide(&w.next_request().await, "reject").await;
+    w.ended(&turn).await;
+
+    script.set("a", [write(".github/workflows/new.yml", "")]);
+    let mut nodes = vec![step("a", json!({"paths": [".github/workflows/"]}))];
+    let plan = w.settled(&w.start_nodes(&space, json!(nodes)).await).await;
+    assert_has(text(&plan["reason"]), &format!("{WORKFLOW}: CI configuration"));
+
+    // To take a guarded change back is no change.
+    w.configure(json!({"guardrails": [{"paths": ["ci.yml"], "verdict": "deny"}]})).await;
+    script.set("undo", [sh(&format!("rm {WORKFLOW}"))]);
+    nodes.push(step("undo", json!({})));
+    w.amend_and_approve(&id(&plan), json!(nodes)).await;
+    let files = repo.files(&branch_of(&w.settled(&id(&plan)).await));
+    assert_eq!(files, [".github/workflows/new.yml", "code"]);
+}
+
+#[tokio::test]
+async fn a_pass_holds_only_for_the_repository_that_was_shown() {
+    let (w, script) = scripted(&[]).await;
+    let repos = [&w.repo("api", &[]).await, &w.repo("web", &[]).await];
+    let edit =
+        |repo| Answer::new().call("bash", json!({"repo": repo, "command": "echo x > deploy.sh"}));
+    script.set("a", [edit("api"), edit("web")]);
+    let plan = w
+        .start_nodes(&w.space("plan", &repos).await, json!([step("a", json!({"review": true}))]))
+        .await;
+    let review = w.next_request().await;
+    w.configure(json!({"guardrails": [{"paths": ["deploy.sh"], "verdict": "ask"}]})).await;
+    w.approve(&review).await;
+    for name in ["`api`", "`web`"] {
+        assert_has(text(&w.settled(&plan).await["reason"]), name);
+        w.ok("ticket.skip", json!({"plan_id": plan, "pass_findings": true})).await;
+    }
+    assert_eq!(w.settled(&plan).await["status"], "completed");
+}

@@ -16,7 +16,7 @@ words! {
         Runs,
         /// It is stopped if it is running, and starts again with its edits.
         Restarts,
-        /// Its new check runs on its edits, with no model.
+        /// Its new check runs on its finished work, with no model.
         Rechecks,
         /// Its work is not interrupted, and is not done again.
         GoesOn,

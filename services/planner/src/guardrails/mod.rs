@@ -10,7 +10,7 @@ use naqsha_protocol::{
         guardrails::{Guardrail, Verdict},
     },
     host::{self, Host},
-    paths::{Guard, PathRules},
+    paths::{Guard, NamedCi, PathRules},
     problem::Problem,
     tool::{Action, Tool},
 };
@@ -85,14 +85,14 @@ pub fn rule_on(settings: &Settings, tool: Tool, action: &Action, new_hosts: &[Ho
     strictest(rulings).unwrap_or(ALLOWED)
 }
 
-pub fn path_rules(settings: &Settings, named_ci: Vec<String>) -> PathRules {
+pub fn path_rules(settings: &Settings, named_ci: Vec<NamedCi>) -> PathRules {
     let about_paths = settings.guardrails.iter().filter(|rule| !rule.paths.is_empty());
     PathRules { guardrails: about_paths.cloned().collect(), named_ci }
 }
 
 /// This only spares the agent wasted work. Runners enforce these rules on what would be delivered.
 fn denial_of_path(settings: &Settings, path: &str) -> Option<Ruling> {
-    (path_rules(settings, Vec::new()).judge()(path) == Some(Guard::Denies)).then(|| Ruling {
+    (path_rules(settings, Vec::new()).judge("")(path) == Some(Guard::Denies)).then(|| Ruling {
         verdict: Verdict::Deny,
         why: format!("a guardrail denies changes to `{path}`"),
     })

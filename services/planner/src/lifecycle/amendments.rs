@@ -11,6 +11,7 @@ use naqsha_protocol::{
     },
     id::{OrchestrationId, PlanId, UserId},
     internal::approval::require_second_person,
+    mode::Mode,
     paths::naming_ci,
     problem::{Code, Problem},
     tool::{Action, Output, Tool},
@@ -140,8 +141,11 @@ impl State {
         applied.authors.sort();
         applied.authors.dedup();
         self.changes.amended_plans.insert(plan_id);
-        self.edit_terms(id)?.named_ci = naming_ci(draft.nodes.iter().flat_map(|node| &node.paths));
+        self.edit_terms(id)?.named_ci = naming_ci(&draft.nodes);
 
+        if self.space(plan.space_id)?.mode == Mode::Plan && amendment.revised_by.is_none() {
+            self.change_mode(plan.space_id, by, Mode::Agent)?;
+        }
         self.reshape(id, &graph, &changes)?;
         match plan.status {
             PlanStatus::Failed => self.resume_plan(plan_id).map(drop)?,

@@ -2,6 +2,7 @@
 //! check must be run on the test changes alone, a run of its own does that, behind all other work, so
 //! no dependent waits for it. Nothing depends on what it finds.
 
+use chrono::TimeDelta;
 use naqsha_protocol::{
     api::evidence::Evidence,
     event::Event,
@@ -13,8 +14,11 @@ use naqsha_protocol::{
 use super::{
     queue::{NewRun, Urgency},
     records::{Kind, Run, RunState, Task, TicketKey, Work},
-    state::{Decided, Need, State},
+    state::{Decided, State},
 };
+
+/// A run that is still queued after this has found no free slot.
+const TIME_TO_CLAIM: TimeDelta = TimeDelta::seconds(1);
 
 impl State {
     /// Stores what a run reports, just before it ends.
@@ -86,26 +90,35 @@ impl State {
             .map_or(Ok(()), |run| self.stop_with_owner(run))
     }
 
-    /// Brings a plan's queued evidence runs forward, so that they are not left behind its delivery on a
-    /// busy pool. Says whether any has yet to end.
-    pub(super) fn hurry_evidence(&mut self, id: OrchestrationId) -> Decided<bool> {
+    /// The runs that have yet to find a proof for any of a plan's steps.
+    pub(super) fn due_evidence(&self, id: OrchestrationId) -> Decided<Vec<RunId>> {
         let tickets = self.all_tickets(id)?;
-        let due = tickets.iter().filter_map(|(_, ticket)| ticket.step().ok()?.evidence.as_ref());
-        let due = due.filter(|evidence| evidence.is_due()).filter_map(|evidence| evidence.run_id);
-        let runs = self.runs_by_id(&Vec::from_iter(due))?;
-        for run in runs.iter().filter(|run| *run.state() == RunState::Queued) {
-            self.runs.edit(run.id)?.data.rank = 0;
+        let all = tickets.iter().filter_map(|(_, ticket)| ticket.step().ok()?.evidence.as_ref());
+        Ok(all
+            .filter(|evidence| evidence.is_due())
+            .filter_map(|evidence| evidence.run_id)
+            .collect())
+    }
+
+    /// For a plan that has ended, so that its evidence is not put off for ever on a busy pool.
+    pub(super) fn hurry_evidence(&mut self, id: OrchestrationId) -> Decided<()> {
+        for run in self.runs_by_id(&self.due_evidence(id)?)? {
+            if *run.state() == RunState::Queued {
+                self.runs.edit(run.id)?.data.rank = 0;
+            }
         }
-        Ok(!runs.is_empty())
+        Ok(())
     }
 
     /// Whether a runner is at work on evidence for this run's plan, or is about to be.
     pub fn awaits_evidence(&self, run: &Run) -> Decided<bool> {
         let Some(plan) = run.kind.orchestration() else { return Ok(false) };
-        self.require([Need::ActiveRuns(plan)])?;
-        Ok(self.active_runs(plan)?.iter().any(|other| {
-            matches!(other.kind, Kind::Evidence(_))
-                && matches!(other.state(), RunState::Queued | RunState::Running(_))
+        let mut runs = self.active_runs(plan)?;
+        runs.retain(|other| matches!(other.kind, Kind::Evidence(_)));
+        Ok(runs.iter().any(|other| match other.state() {
+            RunState::Running(_) => true,
+            RunState::Queued => self.now() - other.data.queued_at < TIME_TO_CLAIM,
+            RunState::Held | RunState::Waiting(_) | RunState::Ended(_) => false,
         }))
     }
 

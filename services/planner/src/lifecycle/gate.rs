@@ -6,11 +6,11 @@ use naqsha_protocol::{
     host::Host,
     internal::attempt::{Batch, Gate, GateDecision, Gated},
     tool::{Action, Effect, Tool},
-    transcript::{Entry, NumberedCall},
+    transcript::{CHECK, Entry, NumberedCall},
 };
 
 use super::{
-    records::Run,
+    records::{Kind, Run},
     rulings::CallRuling,
     state::{Decided, Need, State},
 };
@@ -57,6 +57,9 @@ impl State {
             CallRuling::Command { asked, is_approved } => {
                 if is_approved {
                     self.approve_hosts(run, &asked);
+                }
+                if *by_runner && call.name == CHECK && matches!(run.kind, Kind::Step(_)) {
+                    self.runs.edit(run.id)?.data.is_checking = true;
                 }
                 (Tool::Bash, [asked, self.approved_hosts(run)?].concat())
             }

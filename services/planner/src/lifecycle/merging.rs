@@ -91,7 +91,7 @@ impl State {
             }
         }
         let mut work = Work { inputs, checks, ..Work::default() };
-        work.final_merge.awaits_evidence = self.hurry_evidence(id)?;
+        work.final_merge.awaits_evidence = !self.due_evidence(id)?.is_empty();
         self.start_merge(id, work)
     }
 
@@ -169,6 +169,9 @@ impl State {
         let orchestration = self.orchestration(id)?;
         let (plan_id, progress) = (orchestration.terms()?.plan_id, orchestration.tally.progress());
         let revision = self.plan(plan_id)?.revision;
+        if orchestration.terms()?.needs_merge {
+            self.hurry_evidence(id)?;
+        }
         match result {
             Ok((branches, remark)) => {
                 self.enter_phase(id, Phase::Completed)?;

@@ -65,11 +65,11 @@ impl State {
             needs_merge: !space.repo_ids.is_empty(),
             max_cost,
             approved_by: Some(by),
-            named_ci: naming_ci(draft.nodes.iter().flat_map(|node| &node.paths)),
+            named_ci: naming_ci(&draft.nodes),
         };
-        let tickets = steps
-            .into_iter()
-            .map(|step| (step.key, step.dependencies, TicketKind::Step(Step::new(step.spec))));
+        let tickets = steps.into_iter().map(|step| {
+            (step.key, step.dependencies, TicketKind::Step(Box::new(Step::new(step.spec))))
+        });
         self.add_orchestration(Owner::Plan(Arc::new(terms)), tickets.collect());
         self.spaces.edit(space.id)?.goal = Some((plan_id, plan.goal.clone()));
         if space.mode == Mode::Plan {

@@ -100,6 +100,9 @@ impl State {
             Entry::Reply(reply) => reply.end != ReplyEnd::Continued,
             entry => matches!(entry, Entry::CallResult(_)),
         });
+        if has_got_further && run.data.is_checking {
+            self.runs.edit(run.id)?.data.is_checking = false;
+        }
         if has_got_further && run.data.delay.is_some() {
             self.runs.edit(run.id)?.data.delay = None;
         }

@@ -17,7 +17,7 @@ use naqsha_protocol::{
 };
 
 use super::{
-    records::{Amended, Step, Ticket, TicketKey, TicketKind, TicketState},
+    records::{Amended, RunState, Step, Ticket, TicketKey, TicketKind, TicketState},
     state::{Decided, Need, State},
 };
 use crate::graphs::{differences, plan::PlanGraph};
@@ -90,7 +90,11 @@ impl State {
         for step in steps {
             edges.push(step.dependencies);
             let Some((key, _)) = old.get(&step.key) else {
-                keys.push(self.add_ticket(id, step.key, TicketKind::Step(Step::new(step.spec)))?);
+                keys.push(self.add_ticket(
+                    id,
+                    step.key,
+                    TicketKind::Step(Box::new(Step::new(step.spec))),
+                )?);
                 continue;
             };
             keys.push(*key);
@@ -141,7 +145,8 @@ impl State {
                 }
                 return Ok(false);
             }
-            StepEffect::Rechecks if is_in_review => {
+            // An outdated check may hang, and its failure must not reach the agent.
+            StepEffect::Rechecks if is_in_review || self.is_checking(key)? => {
                 self.call_off_work(key)?;
                 Some(Amended::Check)
             }
@@ -156,10 +161,17 @@ impl State {
         step.run_id.map_or(Ok(true), |run| Ok(self.run(run)?.end().is_some()))
     }
 
+    fn is_checking(&self, key: TicketKey) -> Decided<bool> {
+        let run = self.ticket(key)?.step()?.run_id.map(|id| self.run(id)).transpose()?;
+        Ok(run
+            .is_some_and(|run| run.data.is_checking && matches!(run.state(), RunState::Running(_))))
+    }
+
     /// Stops whatever is being done or asked for a step.
     fn call_off_work(&mut self, key: TicketKey) -> Decided<()> {
         self.withdraw_review(key)?;
         self.drop_evidence(key)?;
+        self.tickets.edit(key)?.step_mut()?.next_try.is_interrupted = true;
         self.ticket(key)?.step()?.run_id.map_or(Ok(()), |run| self.stop_with_owner(run))
     }
 

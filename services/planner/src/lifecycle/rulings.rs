@@ -122,7 +122,11 @@ impl State {
             ruling = Ruling { verdict: Verdict::Ask, why: UNCONFINED.to_owned() };
         }
 
-        let why = ruling.why;
+        let mut why = ruling.why;
+        if matches!(run.kind, Kind::Evidence(_)) {
+            why +=
+                ". It is a finished step's check, to be run on its test changes alone, as evidence";
+        }
         Ok(match (ruling.verdict, action) {
             (Verdict::Deny, _) => {
                 CallRuling::refused(format!("Denied, and nothing was done: {why}."))

@@ -69,7 +69,7 @@ impl State {
     fn why_not_steerable(&self, run: &Run) -> Decided<Option<&'static str>> {
         Ok(match (run.state(), &run.kind) {
             (RunState::Ended(_), _) => Some(
-                "has ended. A failed step takes a note with its retry, and an amendment can add a step",
+                "has ended. To tell its step more, give a review's reason or a retry's note, or amend the plan",
             ),
             (RunState::Running(holder), _) if holder.is_stopping => Some("is being stopped"),
             (_, Kind::Turn(_)) => Some("is a turn of a conversation, which `space.send` speaks to"),

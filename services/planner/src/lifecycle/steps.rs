@@ -105,7 +105,7 @@ impl State {
         if let Some(woken) = earlier.as_ref().filter(|run| *run.state() == RunState::Held) {
             return self.enqueue(woken.id);
         }
-        let NextTry { note, amended } = step.next_try.clone();
+        let NextTry { note, amended, .. } = step.next_try.clone();
         let dependencies = self.dependencies(key)?;
         let (mut work, checkpoint) =
             self.starting_point(earlier.as_deref(), &dependencies, amended)?;
@@ -182,11 +182,9 @@ impl State {
             return Ok(());
         }
         let was_stopped = run.end().is_some_and(|end| end.outcome == Outcome::Stopped);
-        let must_run_again = match ticket.step()?.next_try.amended {
-            None => false,
-            Some(Amended::Check) => run.has_finished_its_work() && !was_stopped,
-            Some(Amended::Task | Amended::Dependencies) => true,
-        };
+        let NextTry { amended, is_interrupted, .. } = ticket.step()?.next_try;
+        let must_run_again =
+            is_interrupted || (amended.is_some() && run.has_finished_its_work() && !was_stopped);
         if must_run_again {
             return self.move_step(key, TicketState::waiting(ticket.unmet, ticket.blockers));
         } else if self.follow_conflict(&run)? {

@@ -26,6 +26,7 @@ use naqsha_protocol::{
         code::{Checkpoint, Commits, Heads},
     },
     mode::Mode,
+    paths::NamedCi,
     pool::Pool,
     problem::{Code, Problem},
     tool::{Output, Todo},
@@ -106,7 +107,7 @@ rows! {
         assumed: f64, person_id: Option<UserId>,
         checkpoint: Json<Checkpoint>, todos: Json<Vec<Todo>>, proposal: Json<Option<Proposal>>,
         last_answer: Json<Option<(i32, Output)>>, delay: Json<Option<Delay>>, retry_at: Option<DateTime<Utc>>,
-        steering: Json<Steering>,
+        steering: Json<Steering>, is_checking: bool,
         last_entry: Option<i32> = "(SELECT max(entry.position) FROM transcript_entries entry
             WHERE transcript_id = CASE kind WHEN 'turn' THEN space_id ELSE id END)",
     }
@@ -128,7 +129,7 @@ rows! {
         pipeline_run_id: Option<PipelineRunId>, plan_id: Option<PlanId>, space_id: Option<SpaceId>,
         agent_id: Option<AgentId>, goal: Option<String>, pins: Option<Json<Commits>>,
         needs_merge: Option<bool>, max_cost: Option<f64>, approved_by: Option<UserId>,
-        removed: i32, named_ci: Json<Vec<String>>,
+        removed: i32, named_ci: Json<Vec<NamedCi>>,
     }
     TicketRow {
         orchestration_id: OrchestrationId, position: i32, key: String, kind: TicketWord,
@@ -326,6 +327,7 @@ impl Loadable for RunRow {
             last_answer: self.last_answer.0,
             delay: self.delay.0,
             steering: self.steering.0,
+            is_checking: self.is_checking,
         };
         let run =
             Run::new(self.id, (self.space_id, self.pool), self.agent_id, kind, run_state, data);
@@ -429,7 +431,7 @@ impl Loadable for TicketRow {
     fn load(self, state: &mut State) -> Result<(), Problem> {
         let kind = match self.kind {
             TicketWord::Node => TicketKind::Node,
-            TicketWord::Step => TicketKind::Step(Step {
+            TicketWord::Step => TicketKind::Step(Box::new(Step {
                 spec: Arc::new(StepSpec {
                     title: self.title,
                     brief: self.brief,
@@ -443,7 +445,7 @@ impl Loadable for TicketRow {
                 review_id: self.review_id,
                 evidence: self.evidence.0,
                 next_try: self.next_try.0,
-            }),
+            })),
         };
         let Self { key, dependencies, dependents, unmet, blockers, position, .. } = self;
         let ticket =

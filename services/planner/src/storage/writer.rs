@@ -134,6 +134,7 @@ fn changing_run_columns<'a>(table: Table<'a, (RunId, &'a Run)>) -> Table<'a, (Ru
         .column("proposal", |(_, run)| Json(&run.data.proposal))
         .column("last_answer", |(_, run)| Json(&run.data.last_answer))
         .column("steering", |(_, run)| Json(&run.data.steering))
+        .column("is_checking", |(_, run)| run.data.is_checking)
 }
 
 fn runs(sql: &mut Statement, state: &State) {

@@ -43,6 +43,7 @@ impl AgentLoop<'_, '_> {
             Ok(failures) => failures,
             Err(exit) => return Ok(Some(exit)),
         };
+        self.journal.finished = self.summary().map(|words| (self.checkouts.tips(), words));
         let setup_errors =
             String::from_iter(failed_setups.iter().map(|setup| format!("{}\n\n", setup.text)));
         let output = match self.clear(call).await? {

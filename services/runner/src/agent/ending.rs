@@ -52,7 +52,7 @@ impl AgentLoop<'_, '_> {
         if self.journal.tool_set.mode != Mode::Agent {
             return Ok(Some(LoopExit::Done(self.summary())));
         }
-        if self.task.has_model && self.journal.state.passed_checks == 0 {
+        if self.journal.state.passed_checks == 0 {
             let mut findings = self.checkouts.findings().await?;
             findings.retain(|finding| !finding.is_for_the_runner_to_ask());
             if !findings.is_empty() {
@@ -80,7 +80,7 @@ impl AgentLoop<'_, '_> {
     }
 
     fn object(&mut self, text: String, failure: Failure) -> Result<Option<LoopExit>, Failure> {
-        if self.journal.state.tally.objections >= MAX_OBJECTIONS {
+        if !self.task.has_model || self.journal.state.tally.objections >= MAX_OBJECTIONS {
             return Err(failure);
         }
         self.journal.push(Entry::Objection { text });

@@ -46,6 +46,8 @@ pub struct Journal<'run> {
     model: Option<CalledModel>,
     /// Every message that people are known to have sent the run.
     steers: Vec<String>,
+    /// The edits and the agent's summary when this attempt last ran a check.
+    pub(super) finished: Option<(Commits, String)>,
 }
 
 impl<'run> Journal<'run> {
@@ -59,6 +61,7 @@ impl<'run> Journal<'run> {
             metering: task.metering,
             model: None,
             steers: task.steers.to_vec(),
+            finished: None,
             bytes: 0,
             stored: 0,
             checkpoint: None,
@@ -134,6 +137,7 @@ impl<'run> Journal<'run> {
         let has_any = self.has_unheard_steers().await?;
         while self.has_unheard_steers().await? {
             let number = self.state.tally.steers;
+            self.finished = None;
             self.push(Entry::Steer { number, text: self.steers[number].clone() });
             self.flush().await?;
         }
@@ -148,9 +152,9 @@ impl<'run> Journal<'run> {
         })
     }
 
-    /// The agent's summary, if it has got as far as calling its work finished.
-    pub fn finishing_words(&self) -> Option<String> {
-        self.state.finishing_words.clone()
+    /// The agent's summary, if it has called its work finished with its edits at these very commits.
+    pub fn finishing_words(&self, tips: &Commits) -> Option<String> {
+        self.finished.clone().filter(|(then, _)| then == tips).map(|(_, words)| words)
     }
 
     /// Whether the run's next move is a model call.

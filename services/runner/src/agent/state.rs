@@ -16,8 +16,6 @@ pub struct TranscriptState {
     pub passed_checks: usize,
     /// The last text that the model wrote.
     pub last_words: Option<String>,
-    /// What it wrote when it last called its work finished, and a check was run.
-    pub finishing_words: Option<String>,
     /// The text of its last reply, if that had no call.
     pub closing_words: String,
     pub open: Vec<Open>,
@@ -72,13 +70,10 @@ impl TranscriptState {
                     ..Self::default()
                 }
             }
-            Entry::Check(call) => {
-                self.finishing_words.clone_from(&self.last_words);
-                self.add(call, true)
-            }
+            Entry::Check(call) => self.add(call, true),
             Entry::Steer { number, .. } => {
                 (self.tally.steers, self.closing, self.blocked) = (number + 1, None, None);
-                (self.repeats, self.finishing_words) = (Repeats::default(), None);
+                self.repeats = Repeats::default();
             }
             Entry::Prompt { run_id, .. } => *self = Self { run: Some(*run_id), ..Self::default() },
             Entry::Reminder { .. } => (self.tally.reminded, self.closing) = (true, None),

@@ -45,7 +45,9 @@ impl Attempt<'_> {
         // A step that fails keeps what its agent had said of its work, in case only its check was wrong.
         let mut summary = match &self.run.recheck {
             Some(recheck) => recheck.summary.clone(),
-            None => journal.finishing_words().filter(|_| self.run.kind == RunKind::Step),
+            None => journal
+                .finishing_words(&work.checkouts.tips())
+                .filter(|_| self.run.kind == RunKind::Step),
         };
         let is_for_evidence = self.run.kind == RunKind::Evidence;
         let result = match (exit, self.halt.reason()) {

@@ -32,6 +32,7 @@ impl Attempt<'_> {
         let (scope, has_several) = (&self.run.scope, checkouts.all().len() > 1);
         let (mut evidence, mut has_new_tests, mut has_other_changes) =
             (Evidence::default(), false, false);
+        let mut new_script = None;
         for checkout in checkouts.all().iter().filter(|checkout| checkout.has_edits()) {
             let (base, tip) = (checkout.edits.base.clone(), checkout.work_tree().tree.clone());
             let changes = checkout
@@ -40,6 +41,9 @@ impl Attempt<'_> {
                 .await?;
             has_new_tests |= changes.has_new_tests();
             has_other_changes |= changes.has_other_changes;
+            let mut scripts = self.run.checks.iter().filter_map(|check| script_of(&check.command));
+            new_script = new_script
+                .or(scripts.find(|script| changes.other_new_files.iter().any(|new| new == script)));
 
             let (repo, approved) = (&checkout.repo.name, PathSet::of_step(&scope.paths));
             let shown =
@@ -64,6 +68,9 @@ impl Attempt<'_> {
             (false, true, false) => Some(Proof::PassesWithoutChange),
             (false, true, true) => None,
         };
+        if let Some(script) = new_script.filter(|_| evidence.proof.is_none()) {
+            evidence.problem = Some(format!("its check runs {script}, which the step has added"));
+        }
         evidence.cut(Evidence::LIST_BYTES);
         Ok(evidence)
     }
@@ -107,4 +114,13 @@ pub(super) fn proof_ending(failing_output: Option<String>) -> Ending {
     };
     let evidence = Some(Evidence { proof: Some(proof), ..Evidence::default() });
     Ending { summary: failing_output, evidence, ..Ending::bare(Outcome::Done, None) }
+}
+
+/// The file that a command such as `sh run.sh` or `./run.sh` consists of. Without that file it would
+/// fail whatever the tests say.
+fn script_of(command: &str) -> Option<&str> {
+    match Vec::from_iter(command.split_whitespace())[..] {
+        ["sh" | "bash", script] | [script] => Some(script.trim_start_matches("./")),
+        _ => None,
+    }
 }

@@ -181,7 +181,9 @@ impl Attempt<'_> {
                 own_start.clone_from(&tip);
             }
         }
-        if let Err(refusal) = self.refuse_findings(repo, mirror, (&own_start, &tip), &passed).await
+        let pin = self.pin(source, &archive).await?;
+        if let Err(refusal) =
+            self.refuse_findings(repo, mirror, (&own_start, &tip), &passed, Some(&pin)).await
         {
             // Whoever lets the findings pass must be able to see them.
             if let Some(diff) = mirror.diff(repo.id, &own_start, &tip).await? {

@@ -117,7 +117,8 @@ impl Attempt<'_> {
                     )
                     .await?;
                 tip = style.write(mirror, commit, onto.clone()).await?;
-                self.refuse_findings(repo, mirror, (&onto, &tip), &checkout.edits.passed).await?;
+                self.refuse_findings(repo, mirror, (&onto, &tip), &checkout.edits.passed, None)
+                    .await?;
             }
             if tip == fork && branch.is_none() {
                 continue;

@@ -14,12 +14,13 @@ use naqsha_protocol::{
         attempt::{Heartbeat, HeartbeatReply},
         code::{Credits, Head, ReadCredits},
     },
+    paths::PathRules,
 };
 
 use super::{Attempt, message};
 use crate::{
     agent::Failure,
-    checkouts::{Archive, Finding, examine, guarded, secret_rules},
+    checkouts::{Archive, Finding, Marks, examine, guarded, secret_rules},
     git::{Commit, Identity, Mirror, Pushed, Signer},
 };
 
@@ -82,18 +83,29 @@ impl Attempt<'_> {
     }
 
     /// Refuses the commits from `since` to `tip` if one of them brings in a finding that has not `passed`.
+    /// `pin` is what a plan's steps started from.
     pub(super) async fn refuse_findings(
         &self,
         repo: &Repo,
         mirror: &Mirror,
         (since, tip): (&str, &str),
         passed: &BTreeSet<String>,
+        pin: Option<&str>,
     ) -> Result<(), Failure> {
         let most_mb = repo.delivery.max_file_mb.unwrap_or(self.runner.config.max_file_mb());
         let (since, tip) = (since.to_owned(), tip.to_owned());
         let rules = self.run.path_rules.clone().unwrap_or_default();
+        let (judge, pin) = (rules.judge(&repo.name), pin.map(str::to_owned));
+        let without_plan = PathRules { named_ci: Vec::new(), ..rules }.judge(&repo.name);
         let examine_each = move |mirror: &Mirror| {
-            let mut findings = guarded(mirror, (&since, &tip), &rules)?;
+            // What earlier turns have left in the pin is no step's work, so the plan does not vouch for it.
+            let kept = pin
+                .map(|pin| guarded(mirror, (&Marks::ground(mirror, &pin)?.0, &pin), &without_plan));
+            let kept = kept.transpose()?.unwrap_or_default();
+            let mut findings = guarded(mirror, (&since, &tip), &without_plan)?;
+            findings.retain(|finding| {
+                judge(&finding.path).is_some() || kept.iter().any(|it| it.id == finding.id)
+            });
             for (parent, commit) in mirror.line(&since, &tip)? {
                 findings.extend(examine(mirror, (&parent, &commit), &BTreeMap::new(), most_mb)?);
             }
@@ -101,6 +113,8 @@ impl Attempt<'_> {
         };
         let mut findings = mirror.aside(examine_each).await?;
         let overruled = self.run.final_merge.iter().flat_map(|merge| &merge.overruled);
+        let heading = format!("In `{}`:", repo.name);
+        let overruled = overruled.filter(|error| error.lines().any(|line| line == heading));
         let shown = Vec::from_iter(overruled.flat_map(|error| error.lines()));
         findings.retain(|finding| {
             !finding.can_pass() || !(passed.contains(&finding.id) || finding.is_among(&shown))
@@ -108,7 +122,7 @@ impl Attempt<'_> {
         findings
             .is_empty()
             .then_some(())
-            .ok_or_else(|| Failure::Withheld(Finding::listed(&findings)))
+            .ok_or_else(|| Failure::Withheld(format!("{heading}\n{}", Finding::listed(&findings))))
     }
 
     /// Pushes `tip`, which stands on `base`, as a new branch, unless an earlier try has.

@@ -84,7 +84,11 @@ impl<'run> Attempt<'run> {
                 edits.carried = if edits.carried.is_empty() { carried } else { edits.carried };
             }
             let secrets = secrets.remove(&repo.id).unwrap_or(Ok(Secrets::new()));
-            work.checkouts.add(Start { repo, archive, edits, origin, secrets }).await?;
+            let (plan_start, needs_checkpoint) =
+                (source.start.clone(), source.earlier_edits.is_some());
+            let start =
+                Start { repo, archive, edits, origin, plan_start, needs_checkpoint, secrets };
+            work.checkouts.add(start).await?;
         }
         if run.kind == RunKind::Step && run.sources.iter().any(|it| it.earlier_edits.is_some()) {
             journal.set_checkpoint(work.checkouts.checkpoint());

@@ -28,6 +28,10 @@ pub struct Start {
     /// The commit from which the run's work counts. It lies below the base if earlier turns have left
     /// edits that this one takes up.
     pub origin: String,
+    /// The commit that all the steps of its plan start from. To put a file back as it is there changes nothing.
+    pub plan_start: Option<String>,
+    /// Without a checkpoint, another attempt would start with edits, which this one may have undone.
+    pub needs_checkpoint: bool,
     /// The repository's secrets, or the reason why they are not available.
     pub secrets: Result<Secrets, String>,
 }
@@ -40,6 +44,8 @@ pub struct Checkout {
     /// Every `AGENTS.md` and `CLAUDE.md` of the commit that this attempt starts from.
     pub instruction_files: Vec<PathBuf>,
     pub(super) secrets: Result<Secrets, String>,
+    pub(super) plan_start: Option<String>,
+    pub(super) needs_checkpoint: bool,
     pub(super) content: Content,
     /// None until the repository's setup has run in it.
     pub(super) setup: Option<SetupRecord>,
@@ -55,7 +61,7 @@ pub struct Checkout {
 
 impl Checkout {
     pub(super) async fn fetch(start: Start, sources: &Sources<'_>) -> Result<Self, Error> {
-        let Start { repo, archive, edits, origin, secrets } = start;
+        let Start { repo, archive, edits, origin, plan_start, needs_checkpoint, secrets } = start;
         let is_for_agents =
             |path: &Path, _| path.ends_with("AGENTS.md") || path.ends_with("CLAUDE.md");
         let instruction_files =
@@ -70,6 +76,8 @@ impl Checkout {
             origin,
             archive,
             secrets,
+            plan_start,
+            needs_checkpoint,
             setup: None,
             touched: Touched::Nothing,
             has_new_conflicts: false,

@@ -1,9 +1,14 @@
 //! Changes to paths that a guardrail covers. They are found by comparing trees, so it does not matter
 //! which tool or command has made them.
 
-use naqsha_protocol::{limit, paths::PathRules, text::clip, transcript::GuardedChanges};
+use naqsha_protocol::{
+    limit,
+    paths::{Guard, PathRules},
+    text::clip,
+    transcript::GuardedChanges,
+};
 
-use super::{Checkout, Checkouts, Finding, Flaw};
+use super::{Checkout, Checkouts, Finding, Flaw, Marks};
 use crate::{
     digest,
     git::{Error, Mirror},
@@ -16,9 +21,8 @@ const MAX_NAMED: usize = 200;
 pub fn guarded(
     mirror: &Mirror,
     (from, to): (&str, &str),
-    rules: &PathRules,
+    judge: impl Fn(&str) -> Option<Guard>,
 ) -> Result<Vec<Finding>, Error> {
-    let judge = rules.judge();
     let findings = mirror.changes(from, to)?.into_iter().filter_map(|change| {
         let path = change.path.to_string_lossy().into_owned();
         let (guard, content) =
@@ -72,7 +76,13 @@ impl Checkout {
     /// The guarded changes in its work that no person has approved.
     pub(super) fn guarded(&self, rules: Option<&PathRules>) -> Result<Vec<Finding>, Error> {
         let Some(rules) = rules.filter(|_| self.has_work()) else { return Ok(Vec::new()) };
-        let mut findings = guarded(self.mirror(), (&self.origin, &self.work_tree().tree), rules)?;
+        let (mirror, tree, judge) =
+            (self.mirror(), &self.work_tree().tree, rules.judge(&self.repo.name));
+        let mut findings = guarded(mirror, (&self.origin, tree), &judge)?;
+        if let Some(start) = self.plan_start.as_ref().filter(|_| !findings.is_empty()) {
+            let in_whole_plan = guarded(mirror, (&Marks::ground(mirror, start)?.0, tree), &judge)?;
+            findings.retain(|finding| in_whole_plan.iter().any(|other| other.id == finding.id));
+        }
         findings.retain(|finding| !finding.can_pass() || !self.edits.passed.contains(&finding.id));
         Ok(findings)
     }

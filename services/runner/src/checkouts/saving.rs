@@ -150,7 +150,8 @@ impl Checkout {
         }
         let has_settled_something =
             !conflicts.is_empty() || (!passed.is_empty() && self.has_work());
-        (self.has_edits() || has_settled_something).then(|| self.edits.clone())
+        (self.has_edits() || has_settled_something || self.needs_checkpoint)
+            .then(|| self.edits.clone())
     }
 
     /// Each checkpoint descends from the one before, and its bundle holds only what is new.

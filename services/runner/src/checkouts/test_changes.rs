@@ -51,6 +51,8 @@ pub struct TestChanges {
     /// The files as they are with the test changes alone.
     files: Vec<(PathBuf, Option<File>)>,
     pub has_other_changes: bool,
+    /// The files that it has added, apart from tests and Rust.
+    pub other_new_files: Vec<String>,
 }
 
 impl TestChanges {
@@ -75,6 +77,7 @@ impl TestChanges {
                 rust_files.push(change);
             } else {
                 this.has_other_changes = true;
+                this.other_new_files.extend(change.old.is_none().then(|| name.clone()));
             }
             this.all.push(name);
         }

@@ -110,7 +110,15 @@ impl Bench {
         let mut checkouts =
             self.without_repo(Lease { workspace_id: WorkspaceId::SERVER, run_id, attempt });
         checkouts
-            .add(Start { repo: self.repo.clone(), archive, edits, origin: base, secrets })
+            .add(Start {
+                plan_start: None,
+                needs_checkpoint: false,
+                repo: self.repo.clone(),
+                archive,
+                edits,
+                origin: base,
+                secrets,
+            })
             .await
             .unwrap();
         let opened = checkouts.open(Readiness::ForWork).await.unwrap();

@@ -6,6 +6,7 @@ use chrono::{DateTime, Utc};
 use naqsha_protocol::{
     id::{AgentId, OrchestrationId, PipelineRunId, PlanId, SpaceId, UserId},
     internal::code::Commits,
+    paths::NamedCi,
     problem::{Code, Problem},
 };
 
@@ -43,7 +44,7 @@ pub struct Terms {
     /// None for a plan that 0.1.0 has started.
     pub approved_by: Option<UserId>,
     /// Those of its steps' paths that are CI configuration.
-    pub named_ci: Vec<String>,
+    pub named_ci: Vec<NamedCi>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, sqlx::Type)]

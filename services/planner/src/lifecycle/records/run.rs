@@ -69,6 +69,8 @@ pub struct RunData {
     /// What holds it up from outside. It stays set through the tries that get no further.
     pub delay: Option<Delay>,
     pub steering: Steering,
+    /// Its runner has been let run a check, and has not reported the result.
+    pub is_checking: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]

@@ -43,7 +43,7 @@ pub struct Ticket {
 
 #[derive(Debug, Clone)]
 pub enum TicketKind {
-    Step(Step),
+    Step(Box<Step>),
     /// The pipeline's node with the same key holds all the rest.
     Node,
 }
@@ -72,6 +72,9 @@ pub struct NextTry {
     pub note: Option<Steer>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub amended: Option<Amended>,
+    /// The amendment has stopped the run, and not a person.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_interrupted: bool,
 }
 
 /// How much of a step an amendment has changed. Each includes those before it.
