@@ -110,7 +110,12 @@ async def main(args: argparse.Namespace) -> None:
     table(args.repo.name, head + seconds, rows)
     if times:
         ratio = median(evidence / check for check, evidence, _ in times)
-        row = [len(times), f"{ratio:.2f}", median(it[2] for it in times), max(it[2] for it in times)]
+        row = [
+            len(times),
+            f"{ratio:.2f}",
+            median(it[2] for it in times),
+            max(it[2] for it in times),
+        ]
         head = ["Steps", "Evidence over check, median", "Wait, median", "Longest wait"]
         table("Where the check had to run again", head, [row])
 

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from operator import itemgetter
 from datetime import datetime
+from operator import itemgetter
 from statistics import median
 
 from gateway import Json
