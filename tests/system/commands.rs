@@ -82,7 +82,7 @@ async fn plan_starts_its_own_stack_takes_feedback_and_names_a_branch() {
         "Description of c.",
         "after: a, b",
         "[c] Wrote c.",
-        "[c] done (3/3)",
+        "[c] done (3/3 settled)",
     ] {
         assert_has(&output, part);
     }

@@ -293,7 +293,7 @@ impl<'run> Journal<'run> {
         let length = batch.entries.len();
         let gated = self.supervisor.gate(batch, call.clone(), bases).await?;
         self.mark_stored(length);
-        self.tool_set = gated.tool_set;
+        self.follow_mode(gated.tool_set);
         if let GateDecision::Run { is_recorded: true, .. } = gated.decision {
             self.push(Entry::CallStarted { call_id: call.call.id.clone() });
             self.stored += 1;
@@ -342,11 +342,20 @@ impl<'run> Journal<'run> {
         }
     }
 
+    /// Other tools cost a run its prompt cache and its reasoning, so only a change of mode brings them.
+    /// A plan that starts in the middle of a turn adds its tools to the next turn.
+    fn follow_mode(&mut self, latest: ToolSet) {
+        if latest.mode != self.tool_set.mode {
+            self.tool_set = latest;
+        }
+    }
+
     /// Says whether the run owes a plan.
     async fn record(&mut self, batch: Batch) -> Result<bool, Problem> {
         let length = batch.entries.len();
         let recorded = self.supervisor.record(batch).await?;
-        (self.tool_set, self.metering) = (recorded.tool_set, recorded.metering);
+        self.follow_mode(recorded.tool_set);
+        self.metering = recorded.metering;
         if !recorded.steers.is_empty() {
             self.steers = recorded.steers;
         }
