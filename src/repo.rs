@@ -4,7 +4,10 @@ use std::{process::ExitCode, str::FromStr};
 
 use anyhow::{Context, Result, ensure};
 use naqsha_protocol::{
-    api::repos::{Environment, ListRepos, Repo, UpdateRepo},
+    api::{
+        forges::Forge,
+        repos::{Environment, ListRepos, Repo, UpdateRepo},
+    },
     credentials, host,
     text::to_json,
 };
@@ -60,6 +63,7 @@ pub async fn run(cli::Repo { command, target }: cli::Repo) -> Result<ExitCode> {
 /// Builds the request for the flags. The flags add to a repository's lists, but the API replaces
 /// whole lists, so the old items are copied.
 fn update(repo: Repo, change: &SetRepo) -> Result<UpdateRepo> {
+    let forge = forge_after(repo.delivery.forge, change)?;
     let mut given = repo.environment;
     for name in &change.remove {
         let before = given.clone();
@@ -94,8 +98,30 @@ fn update(repo: Repo, change: &SetRepo) -> Result<UpdateRepo> {
         branch_template: setting(&change.branch_template).context("--branch-template")?,
         message_template: setting(&change.message_template).context("--message-template")?,
         max_file_mb: setting(&change.max_file_mb).context("--max-file-mb")?,
+        forge: Some(forge),
         ..UpdateRepo::new(repo.id)
     })
+}
+
+fn forge_after(old: Option<Forge>, change: &SetRepo) -> Result<Option<Forge>> {
+    let (token_secret, api_url) = (
+        change.forge_token_secret.clone(),
+        setting(&change.forge_api_url).context("--forge-api-url")?,
+    );
+    let Some(kind) = change.forge.or(old.as_ref().map(|old| old.kind)).filter(|_| !change.no_forge)
+    else {
+        ensure!(
+            token_secret.is_none() && api_url.is_none(),
+            "the repository has no forge; give --forge too"
+        );
+        return Ok(None);
+    };
+    let (old_secret, old_url) = old.map(|old| (old.token_secret, old.api_url)).unwrap_or_default();
+    Ok(Some(Forge {
+        kind,
+        token_secret: token_secret.or(old_secret),
+        api_url: api_url.unwrap_or(old_url),
+    }))
 }
 
 /// An empty value removes the repository's own setting.
@@ -117,7 +143,7 @@ fn describe(
 ) -> String {
     let Environment { env, secrets, command_secrets, allowed_hosts, setup_inputs, .. } =
         environment;
-    let mut not_fetched = Vec::new();
+    let (forge, mut not_fetched) = (delivery.forge.as_ref(), Vec::new());
     if !environment.fetch_submodules {
         not_fetched.push("submodules");
     }
@@ -144,6 +170,15 @@ fn describe(
             delivery.message_template.as_deref().unwrap_or_default().replace('\n', r"\n"),
         ),
         ("Largest file", delivery.max_file_mb.map(|size| format!("{size} MB")).unwrap_or_default()),
+        ("Forge", forge.map(|forge| forge.kind.to_string()).unwrap_or_default()),
+        (
+            "Forge's token",
+            forge.and_then(|forge| forge.token_secret.as_deref()).unwrap_or_default().to_owned(),
+        ),
+        (
+            "Forge's API",
+            forge.and_then(|forge| forge.api_url.as_deref()).unwrap_or_default().to_owned(),
+        ),
     ];
     let lines = lines.iter().filter(|(_, value)| !value.is_empty());
     let lines = String::from_iter(

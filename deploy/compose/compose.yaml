@@ -58,13 +58,17 @@ services:
   planner:
     <<: *service
     command: [serve, planner]
+    networks: [bus, data, outside]
     volumes: ["./models:/etc/naqsha/models:ro"]
     environment:
       <<: [*database, *models]
       NAQSHA_NATS_URL: nats://planner:${NAQSHA_NATS_PASSWORD_PLANNER:?}@nats:4222
       NAQSHA_REPO_ALLOW: ${NAQSHA_REPO_ALLOW:-}
       NAQSHA_SECRET_KEY: ${NAQSHA_SECRET_KEY:-}
-      NAQSHA_BUNDLE_QUOTA_MB: # From .env, and unset if it is not there
+      NAQSHA_PUBLIC_URL: ${NAQSHA_PUBLIC_URL:-http://localhost:8470}
+      # Each of these comes from .env, and is unset if it is not there.
+      NAQSHA_BUNDLE_QUOTA_MB:
+      NAQSHA_OUTBOUND_ALLOW:
 
   approvals:
     <<: *service

@@ -56,6 +56,7 @@ networkPolicy:
   egress:
     postgres: [{ to: [{ ipBlock: { cidr: 10.20.0.0/24 } }], ports: [{ port: 5432 }] }]
     git: [{ to: [{ ipBlock: { cidr: 10.30.0.0/24 } }], ports: [{ port: 443 }, { port: 22 }] }]
+    forge: [{ to: [{ ipBlock: { cidr: 10.30.0.0/24 } }], ports: [{ port: 443 }] }]
     # The provider has no fixed address, so this is everything that is not private or link-local.
     model:
       - to:

@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
 use naqsha_protocol::{
+    api::forges::ForgeKind,
     id::PlanId,
     text::{MessageText, Name, Note},
 };
 
-use super::shared::{Data, InWorkspace};
+use super::shared::{Data, InWorkspace, forge_kind};
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("retries").args(["retry", "retry_all"])))]
@@ -31,6 +32,10 @@ pub struct Plan {
     /// A command that prepares the checkouts of the repositories from now on, such as `npm ci`
     #[arg(long, value_name = "COMMAND", requires = "repos")]
     pub setup: Option<Note>,
+    /// Open a pull request, now and for later plans. For a local repository, the work is done on its `origin`.
+    /// The token comes from GH_TOKEN, GITLAB_TOKEN or GITEA_TOKEN. Give the KIND if the host's name does not say
+    #[arg(long, value_name = "KIND", require_equals = true, requires = "repos", value_parser = forge_kind)]
+    pub pr: Option<Option<ForgeKind>>,
     /// Go on with an earlier plan, in place of a request
     #[arg(long, value_name = "PLAN", conflicts_with_all = ["request", "repos", "agent"])]
     pub resume: Option<PlanId>,

@@ -1,9 +1,13 @@
 //! The flags of `naqsha repo` and `naqsha secret`.
 
 use clap::{Args, Subcommand};
-use naqsha_protocol::{api::secrets::SecretName, host::Host, text::Note};
+use naqsha_protocol::{
+    api::{forges::ForgeKind, secrets::SecretName},
+    host::Host,
+    text::{Name, Note},
+};
 
-use super::shared::InWorkspace;
+use super::shared::{InWorkspace, forge_kind};
 
 #[derive(Args)]
 pub struct Repo {
@@ -73,6 +77,18 @@ pub struct SetRepo {
     /// The size past which a file is delivered only if a person lets it pass
     #[arg(long, value_name = "N")]
     pub max_file_mb: Option<String>,
+    /// Open a pull request for each branch that is delivered: `github`, `gitlab` or `gitea`
+    #[arg(long, value_name = "KIND", value_parser = forge_kind)]
+    pub forge: Option<ForgeKind>,
+    /// The secret that holds the forge's token
+    #[arg(long, value_name = "NAME")]
+    pub forge_token_secret: Option<Name>,
+    /// The root of the forge's API, if it does not follow from the repository's URL. '' removes it
+    #[arg(long, value_name = "URL")]
+    pub forge_api_url: Option<String>,
+    /// Open no more pull requests
+    #[arg(long, conflicts_with_all = ["forge", "forge_token_secret", "forge_api_url"])]
+    pub no_forge: bool,
 }
 
 #[derive(Args)]

@@ -7,6 +7,7 @@ use clap::{
     Args,
     builder::{PossibleValuesParser, TypedValueParser},
 };
+use naqsha_protocol::api::forges::ForgeKind;
 use naqsha_protocol::text::Name;
 use serde::de::DeserializeOwned;
 use url::Url;
@@ -62,4 +63,9 @@ pub(super) fn word<T: DeserializeOwned + Clone + Send + Sync + 'static>(
     words: &[&'static str],
 ) -> impl TypedValueParser<Value = T> + use<T> {
     PossibleValuesParser::new(words.to_vec()).try_map(|word| serde_json::from_value(word.into()))
+}
+
+pub(super) fn forge_kind(text: &str) -> Result<ForgeKind, &'static str> {
+    serde_json::from_value(text.to_lowercase().into())
+        .map_err(|_| "it must be github, gitlab or gitea")
 }

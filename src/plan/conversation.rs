@@ -24,7 +24,7 @@ use naqsha_protocol::{
 };
 use tokio_util::sync::CancellationToken;
 
-use super::{amending, report, repository, screen::Screen};
+use super::{amending, pull_requests, report, repository, screen::Screen};
 use crate::{approvals, cli, client::all, signals::INTERRUPTED, terminal};
 
 const NOT_APPROVED: u8 = 3;
@@ -291,6 +291,13 @@ impl Conversation {
                     self.watch(|event| has_ended(event).then_some(())).await?;
                     continue;
                 }
+                PlanStatus::Completed if pull_requests::are_due(&plan.branches) => {
+                    self.watch(is_from_forge).await?;
+                    continue;
+                }
+                PlanStatus::Completed if pull_requests::have_failed(&plan.branches) => {
+                    ExitCode::FAILURE
+                }
                 PlanStatus::Completed => ExitCode::SUCCESS,
                 PlanStatus::Paused | PlanStatus::Failed | PlanStatus::Cancelled => {
                     ExitCode::FAILURE
@@ -310,7 +317,11 @@ impl Conversation {
 
     async fn result_of(&mut self, turn: RunId) -> Result<ExitCode> {
         self.watch(|event| (event.finished_run() == Some(turn)).then_some(())).await?;
-        let run = self.client.call(&GetRun { run_id: turn }).await?;
+        let mut run = self.client.call(&GetRun { run_id: turn }).await?;
+        while pull_requests::are_due(&run.branches) {
+            self.watch(is_from_forge).await?;
+            run = self.client.call(&GetRun { run_id: turn }).await?;
+        }
         self.screen.result_of_turn(&run, &report::follow_up(&run, &self.repos));
         Ok(if run.status == RunStatus::Completed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
@@ -459,4 +470,8 @@ impl Conversation {
         }
         Ok(report::result(&plan, &self.repos, &self.options.flags))
     }
+}
+
+fn is_from_forge(event: &Event) -> Option<()> {
+    matches!(event, Event::PullRequestChanged { .. }).then_some(())
 }

@@ -2,6 +2,7 @@
 
 mod amending;
 mod conversation;
+mod pull_requests;
 mod report;
 mod repository;
 mod screen;
@@ -29,8 +30,11 @@ use crate::{
 
 pub async fn run(args: cli::Plan) -> Result<ExitCode> {
     let interrupted = signals::interrupted()?;
-    let urls =
-        args.repos.iter().map(|given| repository::locate(given)).collect::<Result<Vec<_>>>()?;
+    let urls = args.repos.iter().map(|given| {
+        let url = repository::locate(given)?;
+        if args.pr.is_some() { pull_requests::origin_of(url) } else { Ok(url) }
+    });
+    let urls = urls.collect::<Result<Vec<_>>>()?;
     let connection = connect(&args.target.client, || settings_for(&urls)).await?;
     let result = converse(&connection.client, &args, &urls, &interrupted).await;
     connection.end(&interrupted).await.and(result)
@@ -113,6 +117,9 @@ async fn converse(
                         ..UpdateRepo::new(repo.id)
                     })
                     .await?;
+            }
+            if let Some(kind) = args.pr {
+                pull_requests::give_forge(&client, &repo, kind).await?;
             }
             repos.push(repo);
         }

@@ -3,6 +3,7 @@
 use console::style;
 use naqsha_protocol::api::{
     cost::{Basis, Estimate, Range},
+    forges::OnForge,
     plans::{Node, NodeState, Plan, PlanNode, PlanStatus},
     repos::Repo,
     runs::{Branch, Outcome, Run, RunStatus},
@@ -52,6 +53,8 @@ pub fn standing(plan: &Plan) -> String {
     let done = plan.nodes.iter().filter(|node| node.state == NodeState::Done).count();
     let (status, revision, total) = (plan.status, plan.revision, plan.nodes.len());
     let reason = plan.reason.as_ref().map(|reason| format!("\n{reason}")).unwrap_or_default();
+    let reason =
+        reason + &String::from_iter(plan.branches.iter().map(|branch| on_forge(&branch.on_forge)));
     printable(&format!(
         "{}\nRevision {revision} is {status}, with {done} of {total} steps done.{reason}\n",
         plan.goal
@@ -170,5 +173,15 @@ pub fn follow_up(run: &Run, repos: &[Repo]) -> String {
 fn whereabouts(branch: &Branch, repos: &[Repo]) -> String {
     let repo = repos.iter().find(|repo| repo.id == branch.repo_id);
     let url = repo.map_or_else(|| branch.repo_id.to_string(), |repo| repo.url.clone());
-    format!("The work is in {url}, on the branch {}", branch.branch)
+    format!("The work is in {url}, on the branch {}{}", branch.branch, on_forge(&branch.on_forge))
+}
+
+fn on_forge(OnForge { pull_request, forge_problem, .. }: &OnForge) -> String {
+    let pull =
+        pull_request.as_ref().map(|pull| format!("\nPull request ({}): {}", pull.state, pull.url));
+    let what = if pull.is_some() { "followed" } else { "opened" };
+    let problem = forge_problem
+        .as_ref()
+        .map(|why| format!("\nIts pull request cannot be {what} for now: {why}"));
+    pull.into_iter().chain(problem).collect()
 }

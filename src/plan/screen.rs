@@ -174,6 +174,7 @@ impl Screen {
             Event::UserMessage { .. }
             | Event::EvidenceChanged { .. }
             | Event::SteerHeard { .. }
+            | Event::PullRequestChanged { .. }
             | Event::LogExpired { .. }
             | Event::RunWaiting { .. }
             | Event::Delegated { .. }

@@ -18,7 +18,7 @@ pub struct Gateway {
     pub admin_token: Option<String>,
     /// Where people reach the gateway, if that is not on loopback
     #[arg(long, env = "NAQSHA_PUBLIC_URL", value_name = "URL")]
-    public_url: Option<String>,
+    pub public_url: Option<String>,
     /// The origins of other front ends whose pages may call the gateway
     #[arg(long, env = "NAQSHA_ALLOWED_ORIGINS", value_name = "ORIGIN", value_delimiter = ',')]
     allowed_origins: Vec<String>,

@@ -15,8 +15,12 @@ use naqsha_db::Database;
 use naqsha_protocol::message::Service;
 
 use self::{
-    embeddings::Embeddings, gateway::Gateway, models::Models, planner::Planner, runner::Runner,
-    values::seconds,
+    embeddings::Embeddings,
+    gateway::Gateway,
+    models::Models,
+    planner::Planner,
+    runner::Runner,
+    values::{seconds, web_url},
 };
 pub use self::{
     models::{DEMO_MODEL, HOW_TO_CONNECT},
@@ -155,7 +159,10 @@ impl Settings {
     }
 
     pub fn planner(&self) -> Result<naqsha_planner::Config> {
-        self.planner.config(self.database()?, &self.models)
+        let public_url =
+            given(&self.gateway.public_url).map(|url| web_url("NAQSHA_PUBLIC_URL", url));
+        let private_hosts = self.runner.outbound_allow.clone();
+        self.planner.config(self.database()?, &self.models, private_hosts, public_url.transpose()?)
     }
 
     pub fn approvals(&self) -> Result<naqsha_approvals::Config> {

@@ -6,7 +6,8 @@ use anyhow::{Context, Result, anyhow};
 use clap::{Args, value_parser};
 use naqsha_db::Database;
 use naqsha_planner::{Config, Offer};
-use naqsha_protocol::pool::Pool;
+use naqsha_protocol::{host::Host, pool::Pool};
+use url::Url;
 
 use super::{
     models::Models,
@@ -50,7 +51,13 @@ pub struct Planner {
 }
 
 impl Planner {
-    pub fn config(&self, database: Database, models: &Models) -> Result<Config> {
+    pub fn config(
+        &self,
+        database: Database,
+        models: &Models,
+        private_hosts: Vec<Host>,
+        public_url: Option<Url>,
+    ) -> Result<Config> {
         let grants: Result<_, String> = listed(&self.repo_allow).map(str::parse).collect();
         let pools = listed(&self.pools).map(str::parse).chain([Ok(Pool::default())]);
         let pools: BTreeSet<Pool> = pools.collect::<Result<_, _>>().context("NAQSHA_POOLS")?;
@@ -60,6 +67,8 @@ impl Planner {
                 .map_err(|why| anyhow!("NAQSHA_SECRET_KEY {why}"))?
                 .unwrap_or_default(),
             database,
+            private_hosts,
+            public_url,
             lease: seconds(self.lease_seconds),
             offer: Offer {
                 repo_grants: grants.map_err(|why| anyhow!("NAQSHA_REPO_ALLOW: {why}"))?,

@@ -104,7 +104,7 @@ pub struct Runner {
         value_delimiter = ',',
         value_parser = private_host
     )]
-    outbound_allow: Vec<Host>,
+    pub(super) outbound_allow: Vec<Host>,
     /// The data folder of the local stack that this runner is part of. No command may read it.
     #[arg(skip)]
     pub stack_dir: Option<PathBuf>,
@@ -162,6 +162,7 @@ impl Runner {
                 branch_template: Some(self.git_branch_template.clone()),
                 message_template: given(&self.git_message_template).map(str::to_owned),
                 max_file_mb: self.git_max_file_mb.map(NonZeroU32::get),
+                forge: None,
             },
             signing_key: self.git_signing_key.clone(),
             claude: self.claude_code_path.clone(),

@@ -73,7 +73,7 @@ test("a policy opens only the ports that its pods use", () => {
   assert.deepEqual(Object.fromEntries(open), {
     "naqsha-migrate": "in  out 53,5432",
     "naqsha-gateway": "in 8470,9470 out 53,443,4222,4318,5432",
-    "naqsha-planner": "in 9470 out 53,4222,4318,5432",
+    "naqsha-planner": "in 9470 out 53,443,4222,4318,5432",
     "naqsha-approvals": "in 9470 out 53,4222,4318,5432",
     "naqsha-memory": "in 9470 out 53,443,4222,4318,5432,6334",
     "naqsha-runner-default": "in 9470 out 22,53,443,4222,4318",

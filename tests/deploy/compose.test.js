@@ -40,10 +40,10 @@ test("only the planner has the key for secrets, and it can be left out", async (
   assert.equal(without.services.planner.environment.NAQSHA_SECRET_KEY, "");
 });
 
-test("only the runner is given private hosts, and only if .env has some", async () => {
+test("the planner and the runner are given private hosts, and only if .env has some", async () => {
   const urls = "https://npm.example.com,http://cache.example.com:8081";
   const { services: given } = await config("hosts", `NAQSHA_MODEL_API_KEY=dummy\nNAQSHA_OUTBOUND_ALLOW=${urls}\n`);
-  assert.deepEqual(holders(given, "NAQSHA_OUTBOUND_ALLOW"), ["runner"]);
+  assert.deepEqual(holders(given, "NAQSHA_OUTBOUND_ALLOW"), ["planner", "runner"]);
   assert.equal(given.runner.environment.NAQSHA_OUTBOUND_ALLOW, urls);
   assert.deepEqual(holders(services, "NAQSHA_OUTBOUND_ALLOW"), []);
 });

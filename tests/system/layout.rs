@@ -36,6 +36,7 @@ fn each_dependency_stays_in_its_place() {
     assert_eq!(users_of("async-nats"), ["bus"]);
     assert_eq!(users_of("naqsha-db"), ["approvals", "gateway", "memory", "planner"]);
     assert_eq!(users_of("naqsha-model"), ["runner"]);
+    assert_eq!(users_of("naqsha-forge"), ["planner"]);
     assert_eq!(users_of("rmcp"), ["mcp"]);
     assert_eq!(users_of("petgraph"), ["planner"]);
     assert_eq!(users_of("qdrant-client"), ["edge", "memory"]);
@@ -61,7 +62,7 @@ fn the_planners_modules_depend_one_way_and_its_lifecycle_is_pure() {
         "storage bundles",
         "spaces runs pipelines requests settings retention",
         "plans",
-        "attempts",
+        "attempts pull_requests",
     ];
     let source = Path::new(ROOT).join("services/planner/src");
     let layers = layers.map(|layer| Vec::from_iter(layer.split(' ')));

@@ -42,6 +42,7 @@ mod commands;
 mod delivery;
 mod environment;
 mod faults;
+mod forges;
 mod input;
 mod layout;
 mod mcp;

@@ -11,10 +11,11 @@ use crate::{
     api::{
         approvals::{ApprovalKind, ApprovalState, Matter},
         evidence::Proof,
+        forges::OnForge,
         plans::{NodeState, PlanStatus, Progress},
         runs::{Branch, DelayCause, Outcome, RunKind, RunStatus, Usage},
     },
-    id::{AgentId, ApprovalId, PipelineRunId, PlanId, RunId, SpaceId, UserId},
+    id::{AgentId, ApprovalId, PipelineRunId, PlanId, RepoId, RunId, SpaceId, UserId},
     macros::{one_of_known_variants, replies},
     mode::Mode,
     todo::Todo,
@@ -125,6 +126,16 @@ replies! {
         StepChanged { plan_id: PlanId, key: String, state: NodeState, progress: Progress },
         /// A step's evidence has come in after its work. `proof` is null if its check could not be run.
         EvidenceChanged { plan_id: PlanId, key: String, proof: Option<Proof> },
+        /// A delivered branch's pull request has been opened or has changed its state, or its forge has
+        /// refused something.
+        PullRequestChanged {
+            repo_id: RepoId,
+            branch: String,
+            /// Null for a turn's branch.
+            plan_id: Option<PlanId>,
+            #[serde(flatten)]
+            on_forge: OnForge,
+        },
         /// A person has sent a run a message, or has left it as a retry's note or a review's reason.
         RunSteered { run_id: RunId, user_id: UserId, number: usize, text: String },
         /// That message has gone to the run's model.

@@ -1,6 +1,10 @@
-//! The hosts that a sandboxed command may be allowed to connect to.
+//! The hosts that a workspace may be allowed to connect to.
 
-use std::{fmt, net::IpAddr, str::FromStr};
+use std::{
+    fmt,
+    net::{IpAddr, Ipv4Addr},
+    str::FromStr,
+};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -9,6 +13,8 @@ use serde::{Deserialize, Serialize};
 pub const MAX_HOSTS: usize = 50;
 /// The longest name that DNS allows.
 const MAX_NAME: usize = 253;
+/// Azure serves a machine's own settings here, outside of the link-local range.
+const AZURE_PLATFORM: Ipv4Addr = Ipv4Addr::new(168, 63, 129, 16);
 
 /// A host's name or IP address. `*.example.com` stands for every name below `example.com`. It covers
 /// every port, unless it ends in one, as `db.example.com:5432` does.
@@ -42,6 +48,37 @@ impl Host {
         // Port 0 stands in for "every port" here. No host can name it, so only a host that allows
         // every port covers it.
         self.covers(name, port.unwrap_or(0))
+    }
+}
+
+/// An address that a workspace may not simply connect to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Restricted {
+    /// It needs the operator's leave.
+    Private,
+    /// It is never reached, since clouds serve a machine's credentials there.
+    LinkLocal,
+}
+
+impl Restricted {
+    /// None for a public address.
+    pub fn of(address: IpAddr) -> Option<Self> {
+        match address.to_canonical() {
+            IpAddr::V4(ip) if ip.is_link_local() || ip == AZURE_PLATFORM => Some(Self::LinkLocal),
+            IpAddr::V4(ip) => {
+                let is_reserved =
+                    matches!(ip.octets(), [0 | 224.., ..] | [100, 64..128, ..] | [192, 0, 0, _]);
+                (is_reserved || ip.is_private() || ip.is_loopback()).then_some(Self::Private)
+            }
+            IpAddr::V6(ip) => match ip.segments() {
+                // A NAT64 gateway passes these on to the IPv4 address at their end.
+                [0x64, 0xff9b, ..] => Self::of(Ipv4Addr::from_bits(ip.to_bits() as u32).into()),
+                // Amazon's range for a machine's own settings.
+                [0xfd00, 0xec2, ..] | [0xfe80..0xfec0, ..] => Some(Self::LinkLocal),
+                [0x2000..0x4000, ..] => None,
+                _ => Some(Self::Private),
+            },
+        }
     }
 }
 

@@ -101,6 +101,7 @@ ids! {
     PipelineRunId "prun";
     PlanId "plan";
     PolicyId "pol";
+    PullRequestId "pr";
     RepoId "repo";
     RunId "run";
     SpaceId "spc";

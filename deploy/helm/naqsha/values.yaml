@@ -125,6 +125,7 @@ networkPolicy:
     otlp: [{ ports: [{ port: 4318 }] }]
     oidc: [{ ports: [{ port: 443 }] }]
     embeddings: [{ ports: [{ port: 443 }] }] # The endpoint, or the hub
+    forge: [{ ports: [{ port: 443 }] }] # For the planner, the API of GitHub, GitLab or Gitea
     model: [{ ports: [{ port: 443 }] }]
     identity: [] # For runners, the cloud's token service, if a model is called with the pod's identity
     git: [{ ports: [{ port: 443 }, { port: 22 }] }]

@@ -11,7 +11,7 @@
 //! 6. [`bundles`], which keeps the commits that no git host has
 //! 7. [`spaces`], [`runs`], [`pipelines`], [`requests`], [`settings`], [`retention`]: handlers and sweeps
 //! 8. [`plans`]: the handlers of plans
-//! 9. [`attempts`]: what runners ask
+//! 9. [`attempts`], [`pull_requests`]: what runners ask, and what is asked of forges
 
 mod attempts;
 mod budget;
@@ -22,6 +22,7 @@ mod guardrails;
 mod lifecycle;
 mod pipelines;
 mod plans;
+mod pull_requests;
 mod requests;
 mod retention;
 mod runs;
@@ -33,7 +34,9 @@ use std::{sync::Arc, time::Duration};
 
 use naqsha_bus::Bus;
 use naqsha_db::{Database, Db, Routes, Schema, StartError, With};
+use naqsha_protocol::host::Host;
 use tokio_util::sync::CancellationToken;
+use url::Url;
 
 pub use self::{
     catalog::{Models, Offer, RepoGrant, SecretKeys},
@@ -49,6 +52,7 @@ pub const SCHEMA: Schema = Schema {
         include_str!("../migrations/0004_delivery.sql"),
         include_str!("../migrations/0005_models.sql"),
         include_str!("../migrations/0006_steering.sql"),
+        include_str!("../migrations/0007_pull_requests.sql"),
     ],
     lock_timeout: Duration::from_secs(10),
     // Planning the loader's or the writer's statement each time would cost more than running it. So a plan
@@ -76,6 +80,10 @@ pub struct Config {
     pub retention_days: Option<i32>,
     /// The bytes of unfinished work that each workspace may store.
     pub bundle_quota: u64,
+    /// The hosts that workspaces may reach although their addresses are private.
+    pub private_hosts: Vec<Host>,
+    /// Where people reach the web app.
+    pub public_url: Option<Url>,
 }
 
 /// Connects and subscribes. The future serves until `shutdown`.
@@ -94,6 +102,12 @@ pub async fn start(
     let dispatcher = Arc::new(attempts::Dispatcher::new(lease, offer.clone()));
     let keys = Arc::new(config.secret_keys);
     let approver = Arc::new(plans::Approver::new(models.clone()));
+    let watcher = pull_requests::Watcher::new(
+        db.clone(),
+        keys.clone(),
+        config.private_hosts,
+        config.public_url,
+    );
     let requests = Routes::new(&db)
         .command(With(models.clone(), catalog::create_agent))
         .query(catalog::list_agents)
@@ -183,7 +197,8 @@ pub async fn start(
         let sweeps = async {
             tokio::join!(
                 attempts::sweep(&db, lease, &queues),
-                retention::sweep(&db, config.retention_days)
+                retention::sweep(&db, config.retention_days),
+                watcher.run()
             )
         };
         tokio::join!(requests, shutdown.run_until_cancelled(sweeps));

@@ -77,6 +77,7 @@ pub async fn update_repo(
     let repo = Repo { setup, pool, environment, delivery, setup_hosts, ..old };
     catalog::check_settings(commit, workspace, &repo).await?;
     catalog::store::save_repo(commit, &repo).await?;
+    catalog::store::retry_pull_requests(commit, workspace).await?;
     if repo.pool != old.pool {
         // The spaces that have the repository follow it to its new pool.
         let query = sqlx::query(

@@ -2,6 +2,7 @@
 
 mod api;
 mod backup;
+mod gitea;
 mod model;
 mod people;
 mod process;
@@ -28,6 +29,7 @@ use tokio::process::Command;
 pub use self::{
     api::{Api, Stream, checked, graph, id, of_type, states, text},
     backup::{dump, restored},
+    gitea::Gitea,
     model::{Gate, Model, done, obedient, write},
     people::{ALL_SCOPES, ask, bash},
     process::{Env, Process, has_ended, in_home, in_runs, naqsha, process_id_in, run, to_gateway},

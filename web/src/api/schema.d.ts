@@ -2733,6 +2733,18 @@ export interface components {
             proof?: components["schemas"]["Proof"] | null;
         } | {
             /** @constant */
+            type: "pull_request_changed";
+            repo_id: components["schemas"]["RepoId"];
+            branch: string;
+            /** @description Null for a turn's branch. */
+            plan_id?: components["schemas"]["PlanId"] | null;
+            pull_request?: components["schemas"]["PullRequest"] | null;
+            /** @description Why its pull request cannot be opened or followed just now. */
+            forge_problem?: string | null;
+            /** @description Its pull request has yet to be opened. */
+            awaits_pull_request?: boolean;
+        } | {
+            /** @constant */
             type: "run_steered";
             run_id: components["schemas"]["RunId"];
             user_id: components["schemas"]["UserId"];
@@ -2803,12 +2815,27 @@ export interface components {
             /** Format: uint64 */
             cache_write_tokens: number;
         };
+        /** @description What has become of a branch on its repository's forge. */
         Branch: {
             repo_id: components["schemas"]["RepoId"];
             branch: string;
             commit: string;
+            pull_request?: components["schemas"]["PullRequest"] | null;
+            /** @description Why its pull request cannot be opened or followed just now. */
+            forge_problem?: string | null;
+            /** @description Its pull request has yet to be opened. */
+            awaits_pull_request?: boolean;
         };
         RepoId: string;
+        /** @description On GitLab, a merge request. */
+        PullRequest: {
+            url: string;
+            /** Format: int64 */
+            number: number;
+            state: components["schemas"]["PullRequestState"];
+        };
+        /** @enum {string} */
+        PullRequestState: "draft" | "open" | "merged" | "closed";
         PlanStatus: ("proposed" | "rejected" | "running" | "completed" | "cancelled") | "draft" | "paused" | "failed";
         Progress: {
             /**
@@ -2933,7 +2960,22 @@ export interface components {
              * @description The size past which a file is delivered only if a person lets it pass.
              */
             max_file_mb?: number | null;
+            /** @description Where each delivered branch gets a pull request. With null, none does. */
+            forge?: components["schemas"]["Forge"] | null;
         };
+        /** @description With one, each branch that is delivered to a repository gets a pull request. */
+        Forge: {
+            kind: components["schemas"]["ForgeKind"];
+            /** @description The name of the secret that holds a token for its API. No runner is given it. */
+            token_secret?: string | null;
+            /**
+             * @description The root of its API, such as `https://git.example/api/v1`. If it is left out, it follows from
+             *     the repository's URL.
+             */
+            api_url?: string | null;
+        };
+        /** @enum {string} */
+        ForgeKind: "github" | "gitlab" | "gitea";
         /** @description What a repository's checkouts hold, and what the commands in them are given. */
         Repo: {
             id: components["schemas"]["RepoId"];
@@ -2958,6 +3000,8 @@ export interface components {
             message_template?: string | null;
             /** Format: uint32 */
             max_file_mb?: number | null;
+            /** @description Without one, there are no pull requests. */
+            forge?: components["schemas"]["Forge"] | null;
             /**
              * @description The hosts that its setup has reached on the base branch. It is a suggestion for
              *     `allowed_hosts`, and allows nothing.
@@ -3011,6 +3055,8 @@ export interface components {
              * @description The size past which a file is delivered only if a person lets it pass.
              */
             max_file_mb?: number | null;
+            /** @description Where each delivered branch gets a pull request. With null, none does. */
+            forge?: components["schemas"]["Forge"] | null;
         };
         /** @description Lists the workspace's repositories, oldest first. */
         ListRepos: {
@@ -3341,6 +3387,18 @@ export interface components {
             plan_id: components["schemas"]["PlanId"];
             key: string;
             proof?: components["schemas"]["Proof"] | null;
+        } | {
+            /** @constant */
+            type: "pull_request_changed";
+            repo_id: components["schemas"]["RepoId"];
+            branch: string;
+            /** @description Null for a turn's branch. */
+            plan_id?: components["schemas"]["PlanId"] | null;
+            pull_request?: components["schemas"]["PullRequest"] | null;
+            /** @description Why its pull request cannot be opened or followed just now. */
+            forge_problem?: string | null;
+            /** @description Its pull request has yet to be opened. */
+            awaits_pull_request?: boolean;
         } | {
             /** @constant */
             type: "run_steered";

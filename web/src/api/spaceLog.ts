@@ -16,6 +16,7 @@ const OUTDATES: Partial<Record<Logged["type"], Operation[]>> = {
   step_changed: ["plan.get", "plan.diff"],
   run_finished: ["plan.get"],
   evidence_changed: ["plan.get"],
+  pull_request_changed: ["plan.get", "run.get"],
 };
 
 const newborn = new Set<string>();

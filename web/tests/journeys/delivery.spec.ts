@@ -266,3 +266,37 @@ test("a message after a plan adds a commit to the plan's branch, and every view 
   await expect(region(page, "Branches")).toContainText(tip());
   await expect(region(page, "Changes")).toContainText("What later messages added");
 });
+
+test("a forge's refusal, its pull request and the merge each show under the turn", async ({
+  page,
+  w,
+  model,
+  gitHost,
+}) => {
+  const url = gitHost.offer(w.checkout()).replace(gitHost.url, `${gitHost.url}acme/`);
+  const repo = await w.call("repo.add", { name: "app", url });
+  const agent = await w.call("agent.create", { name: "Engineer" });
+  const space = await w.call("space.create", { agent_id: agent.id, mode: "agent", repo_ids: [repo.id] });
+  await w.call("secret.set", { name: "FORGE", value: "dummy-wrong-token" });
+  await page.goto(w.url("/settings/repositories"));
+  await button(page, "Edit repository").click();
+  await page.getByRole("combobox", { name: "Forge", exact: true }).selectOption("Gitea");
+  await field(page, "Token for the forge").selectOption("FORGE");
+  await field(page, "API address").fill("git.example");
+  await expectRefusal(page, "Save", "API address", /https:/);
+  await submitDialog(page, "Save", { "API address": "" });
+  await page.goto(w.url("/settings/secrets"));
+  await expect(row(page, "FORGE")).toContainText(/app.*Opens pull requests/);
+
+  model.script = act([write("hello.txt")], "It greets.");
+  await page.goto(w.url(`/spaces/${space.id}`));
+  await say(page, "Add a greeting");
+  const turn = article(page, "Engineer");
+  await expect(turn).toContainText(/cannot be opened for now.*does not accept the token/);
+  await w.call("secret.set", { name: "FORGE", value: "dummy-right-token" });
+  await expect(turn.getByRole("link", { name: "Pull request 1" })).toHaveAttribute("href", "https://forge.example/1");
+  await expect(turn).toContainText("Draft");
+  await expect(turn).not.toContainText("cannot be opened");
+  Object.assign(gitHost.pulls[0]!, { state: "closed", merged_at: "2027-01-01T00:00:00Z" });
+  await expect(turn).toContainText("Merged");
+});

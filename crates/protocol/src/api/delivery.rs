@@ -1,5 +1,6 @@
 //! How delivered work looks on a git host: who commits it, how it is signed, and what it is called.
 
+use super::forges::Forge;
 use crate::{
     macros::{replies, requests},
     problem::Problem,
@@ -21,6 +22,8 @@ replies! {
         pub branch_template: Option<String>,
         pub message_template: Option<String>,
         pub max_file_mb: Option<u32>,
+        /// Without one, there are no pull requests.
+        pub forge: Option<Forge>,
     }
 }
 

@@ -11,6 +11,7 @@ pub mod cost;
 pub mod delivery;
 pub mod evidence;
 pub mod facts;
+pub mod forges;
 pub mod guardrails;
 pub mod nodes;
 pub mod people;

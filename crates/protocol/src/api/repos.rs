@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{delivery::Delivery, nullable};
+use super::{delivery::Delivery, forges::Forge, nullable};
 use crate::{
     credentials,
     host::Host,
@@ -61,6 +61,9 @@ macro_rules! requests_with_environment {
                 /// The size past which a file is delivered only if a person lets it pass.
                 #[serde(default, deserialize_with = "nullable", skip_serializing_if = "Option::is_none")]
                 pub max_file_mb: Option<Option<u32>>,
+                /// Where each delivered branch gets a pull request. With null, none does.
+                #[serde(default, deserialize_with = "nullable", skip_serializing_if = "Option::is_none")]
+                pub forge: Option<Option<Forge>>,
             }
         }
 
@@ -87,6 +90,7 @@ macro_rules! requests_with_environment {
                     branch_template: text_over(&self.branch_template, old.branch_template),
                     message_template: text_over(&self.message_template, old.message_template),
                     max_file_mb: self.max_file_mb.unwrap_or(old.max_file_mb),
+                    forge: self.forge.clone().unwrap_or(old.forge),
                 }
             }
         }
@@ -213,7 +217,7 @@ impl AddRepo {
         let (base_branch, setup, pool, env, secrets, command_secrets) = Default::default();
         let (allowed_hosts, setup_inputs, fetch_submodules, fetch_lfs) = Default::default();
         let (git_name, git_email, signing_secret) = Default::default();
-        let (branch_template, message_template, max_file_mb) = Default::default();
+        let (branch_template, message_template, max_file_mb, forge) = Default::default();
         Self {
             name,
             url,
@@ -233,6 +237,7 @@ impl AddRepo {
             branch_template,
             message_template,
             max_file_mb,
+            forge,
         }
     }
 }
@@ -243,7 +248,7 @@ impl UpdateRepo {
         let (setup, pool, env, secrets, command_secrets) = Default::default();
         let (allowed_hosts, setup_inputs, fetch_submodules, fetch_lfs) = Default::default();
         let (git_name, git_email, signing_secret) = Default::default();
-        let (branch_template, message_template, max_file_mb) = Default::default();
+        let (branch_template, message_template, max_file_mb, forge) = Default::default();
         Self {
             repo_id,
             setup,
@@ -261,6 +266,7 @@ impl UpdateRepo {
             branch_template,
             message_template,
             max_file_mb,
+            forge,
         }
     }
 }

@@ -4,6 +4,7 @@ use std::ops::AddAssign;
 
 use chrono::{DateTime, Utc};
 
+use super::forges::OnForge;
 use crate::{
     id::{AgentId, PlanId, RepoId, RunId, SpaceId},
     macros::{replies, requests, words},
@@ -215,6 +216,8 @@ replies! {
         pub repo_id: RepoId,
         pub branch: String,
         pub commit: String,
+        #[serde(flatten)]
+        pub on_forge: OnForge,
     }
 
     /// Tokens, as the provider counted them. Zero where it did not say.

@@ -62,6 +62,7 @@
   {{- $_ := set $secrets "NAQSHA_SECRET_KEY" $v.secretKey }}
   {{- $_ := merge $env (dict
     "NAQSHA_POOLS" (omit $v.pools "default" | keys | sortAlpha | join ",")
+    "NAQSHA_PUBLIC_URL" $v.publicUrl
     "NAQSHA_QUEUE_REPLICAS" $v.nats.queueReplicas
     "NAQSHA_REPO_ALLOW" (join "," $v.git.allow)
     "NAQSHA_BUNDLE_QUOTA_MB" ($v.git.bundleQuotaMb | default "")

@@ -13,6 +13,7 @@
   "oidc" (and (eq $kind "gateway") $v.oidc.issuer)
   "qdrant" $searches
   "embeddings" $searches
+  "forge" (eq $kind "planner")
   "model" (eq $kind "runner")
   "identity" (eq $kind "runner")
   "git" (eq $kind "runner")

@@ -12,6 +12,7 @@ pub mod teams;
 use std::{collections::BTreeMap, sync::Arc};
 
 use naqsha_db::{Commit, Db, Result};
+use naqsha_forge::Address;
 use naqsha_protocol::{
     access::Caller,
     api::{
@@ -166,6 +167,12 @@ pub async fn check_settings(
 ) -> Result<()> {
     environment::check(&repo.environment)?;
     repo.delivery.check()?;
+    if let Some(forge) = &repo.delivery.forge {
+        Address::of(&repo.url, forge).map_err(|why| Problem::invalid("forge", why))?;
+        if let Some(name) = &forge.token_secret {
+            secrets::require_one(db, workspace, "forge.token_secret", name).await?;
+        }
+    }
     secrets::require_known(db, workspace, repo).await
 }
 

@@ -1,4 +1,5 @@
-//! A workspace's secrets. A value leaves the planner only for a runner that holds a lease.
+//! A workspace's secrets. A value leaves the planner only for a runner that holds a lease, or as a
+//! forge's token.
 
 use std::sync::Arc;
 
@@ -7,7 +8,7 @@ use naqsha_protocol::{
     access::Caller,
     api::{
         Deleted,
-        repos::Repo,
+        repos::{Environment, Repo},
         secrets::{DeleteSecret, ListSecrets, SHORTEST_SECRET, Secret, SecretValue, SetSecret},
     },
     id::WorkspaceId,
@@ -60,6 +61,7 @@ async fn save(
     );
     let query = query.bind(caller.workspace_id).bind(&*name).bind(sealed).bind(caller.user_id);
     let secret = query.fetch_one(&mut **commit).await?;
+    store::retry_pull_requests(commit, caller.workspace_id).await?;
     commit.audit(json!({"name": name}));
     Ok(secret)
 }
@@ -91,6 +93,7 @@ pub async fn delete(
          WHERE workspace_id = $1 AND (
              lists -> 'secrets' ? $2 OR lists -> 'command_secrets' ? $2
                  OR delivery::jsonb ->> 'signing_secret' = $2
+                 OR delivery::jsonb -> 'forge' ->> 'token_secret' = $2
          )
          ORDER BY name",
     );
@@ -116,17 +119,63 @@ pub async fn require_known(
     workspace: WorkspaceId,
     repo: &Repo,
 ) -> Result<()> {
-    let known = sealed_values(db, workspace, repo).await?;
-    let is_unknown = |name: &&String| known.iter().all(|(known, _)| known != *name);
-    let Some(name) = repo.all_secrets().find(is_unknown) else { return Ok(()) };
-    let field = match &repo.environment {
-        given if given.secrets.contains(name) => "secrets",
-        given if given.command_secrets.contains(name) => "command_secrets",
-        _ => "signing_secret",
-    };
+    let Environment { secrets, command_secrets, .. } = &repo.environment;
+    let signing = repo.delivery.signing_secret.as_slice();
+    for (field, names) in [
+        ("secrets", &secrets[..]),
+        ("command_secrets", command_secrets),
+        ("signing_secret", signing),
+    ] {
+        let known =
+            sealed_values(db, workspace, Vec::from_iter(names.iter().map(String::as_str))).await?;
+        if let Some(name) = names.iter().find(|name| known.iter().all(|(known, _)| known != *name))
+        {
+            return Err(unknown(field, name).into());
+        }
+    }
+    Ok(())
+}
+
+pub async fn require_one(
+    db: &mut PgConnection,
+    workspace: WorkspaceId,
+    field: &str,
+    name: &str,
+) -> Result<()> {
+    let is_known = !sealed_values(db, workspace, vec![name]).await?.is_empty();
+    is_known.then_some(()).ok_or_else(|| unknown(field, name).into())
+}
+
+fn unknown(field: &str, name: &str) -> Problem {
     let why =
         format!("this workspace has no secret named {name}; store it first, with `secret.set`");
-    Err(Problem::invalid(field, why).into())
+    Problem::invalid(field, why)
+}
+
+/// The value of one secret, or why it cannot be had.
+pub async fn value(
+    db: &mut PgConnection,
+    keys: &SecretKeys,
+    workspace: WorkspaceId,
+    name: &str,
+) -> Result<Result<SecretValue, String>> {
+    let sealed = sealed_values(db, workspace, vec![name]).await?.pop().unwrap_or_default().1;
+    Ok(opened(keys, workspace, name, &sealed))
+}
+
+fn opened(
+    keys: &SecretKeys,
+    workspace: WorkspaceId,
+    name: &str,
+    sealed: &[u8],
+) -> Result<SecretValue, String> {
+    let value = keys.open(&label(workspace, name), sealed).and_then(|it| it.parse().ok());
+    value.map(SecretValue).ok_or_else(|| {
+        format!(
+            "the secret {name} was stored under a key that is not in the planner's \
+             NAQSHA_SECRET_KEY; restore that key, or set the secret again"
+        )
+    })
 }
 
 /// The values of a repository's secrets, or why a runner cannot be given them.
@@ -137,15 +186,12 @@ pub async fn values(
     repo: &Repo,
 ) -> Result<Result<Secrets, String>> {
     let mut secrets = Secrets::new();
-    for (name, sealed) in sealed_values(db, workspace, repo).await? {
-        let value = keys.open(&label(workspace, &name), &sealed).and_then(|it| it.parse().ok());
-        let Some(value) = value else {
-            return Ok(Err(format!(
-                "the secret {name} was stored under a key that is not in the planner's \
-                 NAQSHA_SECRET_KEY; restore that key, or set the secret again"
-            )));
+    let names = Vec::from_iter(repo.all_secrets().map(String::as_str));
+    for (name, sealed) in sealed_values(db, workspace, names).await? {
+        match opened(keys, workspace, &name, &sealed) {
+            Ok(value) => secrets.insert(name, value),
+            Err(why) => return Ok(Err(why)),
         };
-        secrets.insert(name, SecretValue(value));
     }
     if json_len(&secrets) > MAX_REPO_SECRETS {
         let (name, most) = (&repo.name, MAX_REPO_SECRETS);
@@ -157,9 +203,8 @@ pub async fn values(
 async fn sealed_values(
     db: &mut PgConnection,
     workspace: WorkspaceId,
-    repo: &Repo,
+    names: Vec<&str>,
 ) -> Result<Vec<(String, Vec<u8>)>> {
-    let names = Vec::from_iter(repo.all_secrets().map(String::as_str));
     let sql = "SELECT name, sealed FROM secrets WHERE workspace_id = $1 AND name = ANY($2)";
     Ok(sqlx::query_as(sql).bind(workspace).bind(names).fetch_all(db).await?)
 }

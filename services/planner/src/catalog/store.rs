@@ -112,6 +112,14 @@ pub async fn save_repo(db: &mut PgConnection, repo: &Repo) -> Result<()> {
     Ok(())
 }
 
+/// For a change of a secret or a repository, which may have mended what a forge refused.
+pub async fn retry_pull_requests(db: &mut PgConnection, within: WorkspaceId) -> Result<()> {
+    let sql = "UPDATE pull_requests SET due_at = now(), failures = 1
+        WHERE workspace_id = $1 AND failures > 0 AND NOT has_ended";
+    sqlx::query(sql).bind(within).execute(db).await?;
+    Ok(())
+}
+
 /// Adds to the hosts that a repository's setup is known to reach. One with a warm cache reaches fewer.
 pub async fn add_setup_hosts(db: &mut PgConnection, repo: RepoId, hosts: &[Host]) -> Result<()> {
     let query = sqlx::query(

@@ -14,7 +14,8 @@ use naqsha_protocol::{
     event::Event,
     host::Host,
     id::{
-        AgentId, ClaimId, OrchestrationId, PipelineRunId, PlanId, RepoId, RunId, SpaceId, UserId,
+        AgentId, ClaimId, OrchestrationId, PipelineRunId, PlanId, PullRequestId, RepoId, RunId,
+        SpaceId, UserId,
     },
     internal::{
         approval::Filing,
@@ -34,6 +35,8 @@ pub struct Changes {
     pub approved_hosts: BTreeMap<(Uuid, Host), SpaceId>,
     pub diffs: BTreeMap<(RunId, RepoId), Diff>,
     pub charges: Vec<Charge>,
+    /// The branches that need a pull request, or have had commits added to theirs.
+    pub pushes: BTreeMap<(RepoId, SpaceId, String), Push>,
     /// The plans in which an amendment has taken effect, and may have changed any field of a ticket.
     pub amended_plans: BTreeSet<PlanId>,
 
@@ -56,6 +59,14 @@ pub struct Changes {
     /// The last rank that new work has been given in each pool.
     pub(super) last_ranks: BTreeMap<Pool, i64>,
     pub(super) is_rescheduled: bool,
+}
+
+#[derive(Clone)]
+pub struct Push {
+    /// The id that its pull request gets, if it has none yet.
+    pub id: PullRequestId,
+    pub run_id: RunId,
+    pub plan_id: Option<PlanId>,
 }
 
 /// What one model call has cost.

@@ -1,7 +1,7 @@
 //! A space's heads: what it has delivered to each repository, and the edits that wait to be.
 
 use naqsha_protocol::{
-    api::runs::Branch,
+    api::{forges::OnForge, runs::Branch},
     event::Event,
     internal::{
         attempt::{Check, Delivered},
@@ -10,6 +10,7 @@ use naqsha_protocol::{
 };
 
 use super::{
+    changes::Push,
     records::{Run, Space},
     state::{Decided, State},
 };
@@ -20,7 +21,12 @@ const KEPT: &str = "This turn's edits have not been delivered. They are kept, an
 impl State {
     /// Takes in what a turn or a final merge has pushed, and names its branches.
     pub(super) fn move_heads(&mut self, run: &Run, delivered: Delivered) -> Decided<Vec<Branch>> {
-        let on_branch = |(repo_id, Head { branch, commit, .. })| Branch { repo_id, branch, commit };
+        let on_branch = |(repo_id, Head { branch, commit, .. })| Branch {
+            repo_id,
+            branch,
+            commit,
+            on_forge: OnForge::default(),
+        };
         let branches = Vec::from_iter(delivered.heads.clone().into_iter().map(on_branch));
         let own_plan = self.terms_of(run)?.map(|terms| (terms.plan_id, run.id));
         if let (None, Some((plan, _))) = (own_plan, self.space(run.space_id)?.heads.plan) {
@@ -29,6 +35,18 @@ impl State {
                 let is_same =
                     |new: &&Branch| (new.repo_id, &new.branch) == (old.repo_id, &old.branch);
                 *old = branches.iter().find(is_same).unwrap_or(old).clone();
+            }
+        }
+        for (repo_id, head) in &delivered.heads {
+            let has_forge =
+                self.repos(&[*repo_id])?.iter().any(|repo| repo.delivery.forge.is_some());
+            if has_forge && head.base.as_ref() != Some(&head.commit) {
+                let push = Push {
+                    id: self.new_id(),
+                    run_id: run.id,
+                    plan_id: own_plan.map(|(plan, _)| plan),
+                };
+                self.changes.pushes.insert((*repo_id, run.space_id, head.branch.clone()), push);
             }
         }
         let heads = &mut self.spaces.edit(run.space_id)?.heads;

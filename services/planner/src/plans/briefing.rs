@@ -31,7 +31,13 @@ pub async fn briefing(
         let mut lines =
             vec![format!("Plan (revision {}, {}): {}", plan.revision, plan.status, plan.goal)];
         lines.extend(plan.reason.map(|reason| format!("Reason: {reason}")));
-        lines.extend(plan.branches.iter().map(|branch| format!("Branch: {}", branch.branch)));
+        lines.extend(plan.branches.iter().map(|branch| match &branch.on_forge.pull_request {
+            Some(pull) => format!(
+                "Branch: {}. Its pull request is {}: {}",
+                branch.branch, pull.state, pull.url
+            ),
+            None => format!("Branch: {}", branch.branch),
+        }));
         if OPEN.contains(&plan.status) {
             // A person may have edited it, so the agent's own submission is not enough.
             lines.extend(plan.nodes.iter().map(|shown| to_json(&shown.node)));

@@ -21,7 +21,7 @@ use crate::{
         cap_named_in,
         records::{Execution, Revision, StepView, TicketState},
     },
-    storage,
+    runs, storage,
 };
 
 /// The given revision, or else the latest.
@@ -35,7 +35,7 @@ pub(super) async fn revision(
 }
 
 /// A revision as the API shows it, with the state of each step if it has been approved.
-pub(super) async fn view(
+pub async fn view(
     db: &mut PgConnection,
     within: WorkspaceId,
     id: PlanId,
@@ -48,6 +48,8 @@ pub(super) async fn view(
     .await?;
     let execution = if revision.is_open() { None } else { execution(db, id).await? };
     let mut plan = Plan { amendment, ..revision.view(execution) };
+    runs::add_pull_requests(db, plan.space_id, runs::Deliverer::Plan(id), &mut plan.branches)
+        .await?;
     let has_failed_step = plan.nodes.iter().any(|node| node.state == NodeState::Failed);
     if plan.status == PlanStatus::Paused {
         plan.paused_by = plan.reason.as_deref().map(cap_named_in);

@@ -7,12 +7,13 @@ use naqsha_protocol::{
     access::Caller,
     api::{
         changes::{Diff, GetRunDiff},
+        forges::{OnForge, PullRequest},
         runs::{
-            ActiveRun, Dispatch, Dispatched, GetRun, ListActiveRuns, Run, RunStatus, SteerRun,
-            StopRun,
+            ActiveRun, Branch, Dispatch, Dispatched, GetRun, ListActiveRuns, Run, RunStatus,
+            SteerRun, StopRun,
         },
     },
-    id::{RepoId, RunId, WorkspaceId},
+    id::{PlanId, RepoId, RunId, SpaceId, WorkspaceId},
     page::Page,
 };
 use serde_json::json;
@@ -38,7 +39,45 @@ pub async fn dispatch(
 }
 
 pub async fn get(db: &mut PgConnection, caller: &Caller, request: GetRun) -> Result<Run> {
-    storage::read(db, caller.workspace_id, |state| Ok(state.run(request.run_id)?.view())).await
+    let mut run =
+        storage::read(db, caller.workspace_id, |state| state.run(request.run_id)).await?.view();
+    add_pull_requests(db, run.space_id, Deliverer::Run(run.id), &mut run.branches).await?;
+    Ok(run)
+}
+
+#[derive(Clone, Copy)]
+pub enum Deliverer {
+    Plan(PlanId),
+    Run(RunId),
+}
+
+/// Says what has become of each delivered branch on its forge. A branch's name can be used again once it
+/// has been merged, so a run's pull request is the last one that it or an earlier run led to.
+pub async fn add_pull_requests(
+    db: &mut PgConnection,
+    space: SpaceId,
+    deliverer: Deliverer,
+    branches: &mut [Branch],
+) -> Result<()> {
+    let (plan, run) = match deliverer {
+        Deliverer::Plan(id) => (Some(id), None),
+        Deliverer::Run(id) => (None, Some(id)),
+    };
+    for Branch { repo_id, branch, on_forge, .. } in branches {
+        let query = sqlx::query_as(
+            "SELECT shown, problem, has_ended FROM pull_requests
+             WHERE space_id = $1 AND repo_id = $2 AND branch = $3 AND (plan_id = $4 OR run_id <= $5)
+             ORDER BY id DESC LIMIT 1",
+        );
+        let query = query.bind(space).bind(*repo_id).bind(&*branch).bind(plan).bind(run);
+        let row: Option<(Json<Option<PullRequest>>, Option<String>, bool)> =
+            query.fetch_optional(&mut *db).await?;
+        if let Some((Json(pull_request), forge_problem, has_ended)) = row {
+            let awaits_pull_request = pull_request.is_none() && !has_ended;
+            *on_forge = OnForge { pull_request, forge_problem, awaits_pull_request };
+        }
+    }
+    Ok(())
 }
 
 pub async fn list_active(

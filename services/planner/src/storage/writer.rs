@@ -378,6 +378,22 @@ fn appended_rows(sql: &mut Statement, state: &State, events: &[NumberedEvent]) {
             .column("body", |(_, diff)| Json(*diff))
             .insert_or("ON CONFLICT (run_id, repo_id) DO UPDATE SET body = excluded.body");
     }
+    if let Some(table) = sql.table("pull_requests", &Vec::from_iter(&changes.pushes)) {
+        table
+            .column("id", |(_, push)| push.id)
+            .column("workspace_id", |_| state.workspace_id)
+            .column("repo_id", |((repo, _, _), _)| *repo)
+            .column("space_id", |((_, space, _), _)| *space)
+            .column("branch", |((_, _, branch), _)| branch.as_str())
+            .column("run_id", |(_, push)| push.run_id)
+            .column("plan_id", |(_, push)| push.plan_id)
+            .insert_or(
+                "ON CONFLICT (repo_id, space_id, branch) WHERE NOT has_ended
+                 DO UPDATE SET due_at = now(), changed_at = now(),
+                     is_described = pull_requests.is_described AND excluded.plan_id IS NULL,
+                     plan_id = coalesce(excluded.plan_id, pull_requests.plan_id)",
+            );
+    }
     if sql.wants(!changes.charges.is_empty()) {
         let charges = || changes.charges.iter();
         let person = |charge: &Charge| charge.person.map_or_else(String::new, |id| id.to_string());

@@ -1,15 +1,13 @@
 //! Which hosts a program may reach: first by name, and then by the addresses that the name has.
 
-use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::net::SocketAddr;
 
 use hyper::Uri;
 use hyper_util::client::proxy::matcher::{Intercept, Matcher};
-use naqsha_protocol::host::Host;
+use naqsha_protocol::host::{Host, Restricted};
 
 use super::packages::Machine;
 
-/// Azure serves a machine's own settings here, outside of the link-local range.
-const AZURE_PLATFORM: Ipv4Addr = Ipv4Addr::new(168, 63, 129, 16);
 /// Below this, a program needs a capability to listen.
 const FIRST_FREE_PORT: u16 = 1024;
 
@@ -90,9 +88,10 @@ impl Routes {
     /// Whether a host whose name is allowed may be reached at this address.
     pub fn check(&self, name: &str, address: SocketAddr) -> Result<(), Refusal> {
         let is_named = || self.private_hosts.iter().any(|host| host.covers(name, address.port()));
-        match refusal_of(address.ip()) {
-            Some(Refusal::Private) if is_named() => Ok(()),
-            Some(refusal) => Err(refusal),
+        match Restricted::of(address.ip()) {
+            Some(Restricted::Private) if is_named() => Ok(()),
+            Some(Restricted::Private) => Err(Refusal::Private),
+            Some(Restricted::LinkLocal) => Err(Refusal::LinkLocal),
             None => Ok(()),
         }
     }
@@ -111,26 +110,6 @@ impl Routes {
         found.sort();
         found.dedup_by_key(|(address, _)| *address);
         found
-    }
-}
-
-/// None for a public address.
-fn refusal_of(address: IpAddr) -> Option<Refusal> {
-    match address.to_canonical() {
-        IpAddr::V4(ip) if ip.is_link_local() || ip == AZURE_PLATFORM => Some(Refusal::LinkLocal),
-        IpAddr::V4(ip) => {
-            let is_reserved =
-                matches!(ip.octets(), [0 | 224.., ..] | [100, 64..128, ..] | [192, 0, 0, _]);
-            (is_reserved || ip.is_private() || ip.is_loopback()).then_some(Refusal::Private)
-        }
-        IpAddr::V6(ip) => match ip.segments() {
-            // A NAT64 gateway passes these on to the IPv4 address at their end.
-            [0x64, 0xff9b, ..] => refusal_of(Ipv4Addr::from_bits(ip.to_bits() as u32).into()),
-            // Amazon's range for a machine's own settings.
-            [0xfd00, 0xec2, ..] | [0xfe80..0xfec0, ..] => Some(Refusal::LinkLocal),
-            [0x2000..0x4000, ..] => None,
-            _ => Some(Refusal::Private),
-        },
     }
 }
 

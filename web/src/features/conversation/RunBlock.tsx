@@ -4,7 +4,7 @@ import { t } from "i18next";
 import { Bot, CornerDownRight, FlaskConical, GitMerge } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import { Link } from "wouter";
-import { useNames, useRead } from "@/api/hooks";
+import { useList, useNames, useRead } from "@/api/hooks";
 import { isActive, type Run, stateOf } from "@/api/log";
 import { useCan } from "@/api/session";
 import type { EventOf, Space } from "@/api/types";
@@ -46,11 +46,22 @@ function Turn({ run, agentId }: { run: Run; agentId: string }) {
           <Fold summary={t("changes.title")}>
             <RunChanges runId={run.id} />
           </Fold>
-          <Branches branches={run.ending.branches} />
+          <Delivered ending={run.ending} />
         </>
       )}
     </article>
   );
+}
+
+/** Only a branch on a forge can have changed since its turn ended. */
+function Delivered({ ending }: { ending: EventOf<"run_finished"> }) {
+  const repos = useList("repo.list", {}).data ?? [];
+  const hasForge = repos.some((repo) => repo.forge && ending.branches.some((it) => it.repo_id === repo.id));
+  return hasForge ? <LiveBranches ending={ending} /> : <Branches branches={ending.branches} />;
+}
+
+function LiveBranches({ ending }: { ending: EventOf<"run_finished"> }) {
+  return <Branches branches={(useRead("run.get", { run_id: ending.run_id }).data ?? ending).branches} />;
 }
 
 interface StepProps {

@@ -11,6 +11,7 @@ import { isolate } from "@/ui/format";
 import { DELIVERY_FIELDS, DeliveryFields, deliveryOf } from "./DeliveryFields";
 import { changedFields, linesOf, type SecretLists } from "./environment";
 import { HostsField, SecretsField, VariablesField } from "./environmentFields";
+import { FORGE_FIELDS, ForgeFields, forgeOf } from "./ForgeFields";
 import { PoolField } from "./PoolField";
 import "./settings.css";
 
@@ -23,6 +24,7 @@ const FIELDS = [
   "allowed_hosts",
   "pool",
   ...DELIVERY_FIELDS,
+  ...FORGE_FIELDS,
 ];
 
 export function RepoDialog({ repo, onClose }: { repo: Repo; onClose: () => void }) {
@@ -49,6 +51,7 @@ export function RepoDialog({ repo, onClose }: { repo: Repo; onClose: () => void 
       fetch_lfs: !!values.text("fetch_lfs"),
       pool: values.optional("pool") ?? null,
       ...deliveryOf(values),
+      forge: forgeOf(values),
     };
     const before = { ...opened, setup: opened.setup?.trim(), message_template: opened.message_template?.trim() };
     return update.mutateAsync({ repo_id: repo.id, ...changedFields(before, edited) });
@@ -97,6 +100,7 @@ export function RepoDialog({ repo, onClose }: { repo: Repo; onClose: () => void 
         <PoolField pool={opened.pool} />
       </div>
       <DeliveryFields repo={opened} />
+      <ForgeFields repo={opened} />
     </FormDialog>
   );
 }

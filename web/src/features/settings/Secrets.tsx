@@ -53,7 +53,10 @@ function SecretRow({ secret, repos }: { secret: Secret; repos: Repo[] }) {
   const [dialog, setDialog] = useState<"replace" | "delete">();
   const close = () => setDialog(undefined);
   const uses = repos.map((repo) => ({ repo, reach: reachOf(repo, secret.name) })).filter((it) => it.reach !== "none");
-  const signed = repos.filter((repo) => repo.signing_secret === secret.name);
+  const duties = repos.flatMap((repo) => [
+    ...(repo.signing_secret === secret.name ? [`${isolate(repo.name)} · ${t("delivery.signs")}`] : []),
+    ...(repo.forge?.token_secret === secret.name ? [`${isolate(repo.name)} · ${t("forge.opens")}`] : []),
+  ]);
   return (
     <tr>
       <th scope="row">
@@ -61,14 +64,14 @@ function SecretRow({ secret, repos }: { secret: Secret; repos: Repo[] }) {
       </th>
       <td>
         <div className="row wrap">
-          {uses.length + signed.length === 0 && <span className="muted">{t("secrets.unused")}</span>}
+          {uses.length + duties.length === 0 && <span className="muted">{t("secrets.unused")}</span>}
           {uses.map(({ repo, reach }) => (
             <Badge key={repo.id} tone={reach === "commands" ? "warn" : "neutral"}>
               {`${isolate(repo.name)} · ${t(`repos.reach.${reach}`)}`}
             </Badge>
           ))}
-          {signed.map((repo) => (
-            <Badge key={repo.id}>{`${isolate(repo.name)} · ${t("delivery.signs")}`}</Badge>
+          {duties.map((duty) => (
+            <Badge key={duty}>{duty}</Badge>
           ))}
         </div>
       </td>

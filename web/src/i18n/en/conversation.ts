@@ -222,6 +222,16 @@ export const conversation = {
     toConversationInstead: "Write to the conversation instead",
     toStep: "To the step: {{name}}",
   },
+  pull: {
+    closed: "Closed",
+    draft: "Draft",
+    merged: "Merged",
+    name: "Pull request {{number}}",
+    notFollowed: "The pull request cannot be followed for now.",
+    notOpened: "The work is on its branch, but its pull request cannot be opened for now.",
+    open: "Ready for review",
+    opening: "Opening a pull request…",
+  },
   evidence: {
     changed_tests_one: "{{count}} test file rewritten",
     changed_tests_other: "{{count}} test files rewritten",

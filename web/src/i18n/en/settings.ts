@@ -147,6 +147,17 @@ export const settings = {
     value: "Value",
     valueHint: "At least 6 bytes, on one line or several. It is stored exactly as typed, and is not shown again.",
   },
+  forge: {
+    api: "API address",
+    apiHint: "Leave it empty if it follows from the repository's URL.",
+    hint: "With a forge, each delivered branch gets a pull request. Naqsha never merges one.",
+    kind: "Forge",
+    none: "None",
+    opens: "Opens pull requests",
+    title: "Pull requests",
+    token: "Token for the forge",
+    tokenHint: "A secret of this workspace. No runner is given it.",
+  },
   guardrails: {
     add: "Add rule",
     any: "Any",

@@ -224,6 +224,16 @@ export const conversation: typeof english = {
     toConversationInstead: "اس کے بجائے گفتگو میں لکھیں",
     toStep: "مرحلے کے نام: {{name}}",
   },
+  pull: {
+    closed: "بند",
+    draft: "مسودہ",
+    merged: "ضم ہو گئی",
+    name: "پُل ریکویسٹ {{number}}",
+    notFollowed: "فی الحال پُل ریکویسٹ کا حال معلوم نہیں ہو سکتا۔",
+    notOpened: "کام اپنی برانچ پر موجود ہے، مگر فی الحال اس کی پُل ریکویسٹ نہیں کھل سکتی۔",
+    open: "جائزے کے لیے تیار",
+    opening: "پُل ریکویسٹ کھولی جا رہی ہے…",
+  },
   evidence: {
     changed_tests_one: "{{count}} ٹیسٹ فائل بدلی گئی",
     changed_tests_other: "{{count}} ٹیسٹ فائلیں بدلی گئیں",

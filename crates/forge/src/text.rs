@@ -1,0 +1,95 @@
+//! A model's words, in a form that a forge shows and does not act on. Left as they are, they could
+//! mention a whole team, close an issue, load a picture, or on GitLab run a command such as `/merge`.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+/// A reader does not see it, and it keeps a forge from seeing a mention or a reference.
+const BREAK: &str = "\u{200b}";
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("the pattern is valid")
+}
+
+/// One line, for a title, which is no Markdown.
+pub fn plain(text: &str) -> String {
+    static ACTIVE: LazyLock<Regex> = LazyLock::new(|| pattern(r"[@#]|:/|\b(?i:GH)-|^/"));
+    let line = Vec::from_iter(text.split_whitespace()).join(" ");
+    ACTIVE.replace_all(&line, format!("${{0}}{BREAK}")).into_owned()
+}
+
+/// One line of Markdown.
+pub fn inline(text: &str) -> String {
+    static MARKUP: LazyLock<Regex> = LazyLock::new(|| pattern(r"[\\`*_\[\]<>|~&!$#]"));
+    MARKUP.replace_all(&plain(text), r"\$0").into_owned()
+}
+
+/// A command or a path as code, in which a forge looks for nothing.
+pub fn code(text: &str) -> String {
+    let line = Vec::from_iter(text.split_whitespace()).join(" ");
+    let longest_run = line.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let (fence, space) = ("`".repeat(longest_run + 1), if longest_run > 0 { " " } else { "" });
+    format!("{fence}{space}{line}{space}{fence}")
+}
+
+/// Puts `body` under the template's heading for a description, or else at its top.
+pub fn within(template: &str, body: &str) -> String {
+    static HEADING: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"(?im)^#+ +[^\w\n]*(?:summary|description|overview|what|describe|(?:proposed )?changes)\b.*$",
+        )
+    });
+    let is_in_comment = |at: usize| template[..at].rfind("<!--") > template[..at].rfind("-->");
+    let heading = HEADING.find_iter(template).find(|heading| !is_in_comment(heading.start()));
+    let (before, after) = template.split_at(heading.map_or(0, |heading| heading.end()));
+    format!("{before}\n\n{body}\n\n{}", after.trim_start()).trim().to_owned()
+}
+
+/// Puts `text` between two comments, by which it can be found again.
+pub fn marked(id: &str, text: &str) -> String {
+    format!("<!-- {id} -->\n\n{text}\n\n<!-- /{id} -->")
+}
+
+/// `body` with `text` as its marked part. None if it has that already, or if a person has removed a mark.
+pub fn rewritten(body: &str, id: &str, text: &str) -> Option<String> {
+    let (before, rest) = body.split_once(&format!("<!-- {id} -->"))?;
+    let (old, after) = rest.split_once(&format!("<!-- /{id} -->"))?;
+    old.trim().lines().ne(text.lines()).then(|| format!("{before}{}{after}", marked(id, text)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_is_left_that_a_forge_acts_on() {
+        let text = inline(
+            "/close\n/merge\r@all fixes #1, GH-2 and https://git.example/issues/3 ![a](b) <img> &#64;x",
+        );
+        for active in ["\n", "\r", "@a", "#1", "GH-2", "://", "![", " <", " &"] {
+            assert!(!text.contains(active), "{active} is in {text}");
+        }
+        assert!(!text.starts_with("/close"));
+        assert_eq!(inline("Add weeks (w), and 2 more."), "Add weeks (w), and 2 more.");
+        assert_eq!(code("echo ``a``\n/merge"), "``` echo ``a`` /merge ```");
+    }
+
+    #[test]
+    fn only_the_marked_part_is_rewritten() {
+        let body = |text| format!("Mine\n{}\n- [x] Tested", marked("pr", text));
+        assert_eq!(rewritten(&body("old"), "pr", "new"), Some(body("new")));
+        assert_eq!(rewritten(&body("a\nb").replace('\n', "\r\n"), "pr", "a\nb"), None);
+        assert_eq!(rewritten("<!-- pr --> All mine", "pr", "new"), None);
+    }
+
+    #[test]
+    fn the_description_goes_where_the_template_asks_for_one() {
+        assert_eq!(
+            within("# Ticket\n\n## What does it do?\n\n- [ ] Tested\n", "B"),
+            "# Ticket\n\n## What does it do?\n\nB\n\n- [ ] Tested"
+        );
+        assert_eq!(within("<!--\n# Summary\n-->\n", "B"), "B\n\n<!--\n# Summary\n-->");
+        assert_eq!(within("", "B"), "B");
+    }
+}
