@@ -2,6 +2,7 @@
 
 mod approvals;
 mod audit;
+mod channel;
 mod cli;
 mod client;
 mod demo;
@@ -22,6 +23,7 @@ mod signals;
 mod spending;
 mod terminal;
 mod text_file;
+mod trigger;
 mod up;
 
 use std::process::ExitCode;
@@ -94,6 +96,8 @@ async fn run(command: Command) -> Result<ExitCode> {
         Command::Pipeline(args) => pipeline::run(args).await,
         Command::Repo(args) => repo::run(args).await,
         Command::Secret(args) => secret::run(args).await,
+        Command::Trigger(args) => trigger::run(args).await,
+        Command::Channel(args) => channel::run(args).await,
         Command::Events(args) => events::run(args).await,
         Command::Spending(args) => spending::run(args).await,
         Command::Audit(args) => audit::run(args).await,

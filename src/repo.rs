@@ -3,17 +3,20 @@
 use std::{process::ExitCode, str::FromStr};
 
 use anyhow::{Context, Result, ensure};
+use naqsha_client::Client;
 use naqsha_protocol::{
     api::{
-        forges::Forge,
+        forges::{Forge, GithubApp},
         repos::{Environment, ListRepos, Repo, UpdateRepo},
     },
     credentials, host,
+    id::WorkspaceId,
+    internal::outside::forge_path,
     text::to_json,
 };
 
 use crate::{
-    cli::{self, RepoCommand, SetRepo},
+    cli::{self, RepoCommand, SetForge, SetRepo},
     client::{self, all, existing_repo, in_workspace, with_connection},
     plan,
     settings::Settings,
@@ -21,12 +24,19 @@ use crate::{
 };
 
 pub async fn run(cli::Repo { command, target }: cli::Repo) -> Result<ExitCode> {
-    let show = |repo: &Repo| {
-        terminal::print(&if target.client.json { to_json(repo) } else { describe(repo) })
+    let show = |client: &Client, repo: &Repo| {
+        terminal::print(&if target.client.json {
+            to_json(repo)
+        } else {
+            describe(client.workspace(), repo)
+        })
     };
     let RepoCommand::Set(change) = command else {
         return in_workspace(&target, async |client| {
-            all(&client, |limit, after| ListRepos { limit, after }).await?.iter().all(show);
+            all(&client, |limit, after| ListRepos { limit, after })
+                .await?
+                .iter()
+                .all(|repo| show(&client, repo));
             Ok(())
         })
         .await;
@@ -54,7 +64,7 @@ pub async fn run(cli::Repo { command, target }: cli::Repo) -> Result<ExitCode> {
                 client::repo(&client, &url).await?
             }
         };
-        show(&client.call(&update(repo, &change)?).await?);
+        show(&client, &client.call(&update(repo, &change)?).await?);
         Ok(())
     })
     .await
@@ -63,7 +73,8 @@ pub async fn run(cli::Repo { command, target }: cli::Repo) -> Result<ExitCode> {
 /// Builds the request for the flags. The flags add to a repository's lists, but the API replaces
 /// whole lists, so the old items are copied.
 fn update(repo: Repo, change: &SetRepo) -> Result<UpdateRepo> {
-    let forge = forge_after(repo.delivery.forge, change)?;
+    let forge =
+        if change.no_forge { None } else { forge_after(repo.delivery.forge, &change.forge)? };
     let mut given = repo.environment;
     for name in &change.remove {
         let before = given.clone();
@@ -103,24 +114,26 @@ fn update(repo: Repo, change: &SetRepo) -> Result<UpdateRepo> {
     })
 }
 
-fn forge_after(old: Option<Forge>, change: &SetRepo) -> Result<Option<Forge>> {
-    let (token_secret, api_url) = (
-        change.forge_token_secret.clone(),
-        setting(&change.forge_api_url).context("--forge-api-url")?,
-    );
-    let Some(kind) = change.forge.or(old.as_ref().map(|old| old.kind)).filter(|_| !change.no_forge)
-    else {
-        ensure!(
-            token_secret.is_none() && api_url.is_none(),
-            "the repository has no forge; give --forge too"
-        );
+fn forge_after(old: Option<Forge>, change: &SetForge) -> Result<Option<Forge>> {
+    let Some(old) = old.or(change.forge.map(Forge::new)) else {
+        ensure!(*change == SetForge::default(), "the repository has no forge; give --forge too");
         return Ok(None);
     };
-    let (old_secret, old_url) = old.map(|old| (old.token_secret, old.api_url)).unwrap_or_default();
+    let app = change.forge_app_id.clone().zip(change.forge_app_key_secret.clone());
+    let (token_secret, app) = match (change.forge_token_secret.clone(), app) {
+        (None, None) => (old.token_secret, old.app),
+        (token, app) => (token, app.map(|(id, key_secret)| GithubApp { id, key_secret })),
+    };
+    let webhook_secret = setting(&change.forge_webhook_secret).context("--forge-webhook-secret")?;
     Ok(Some(Forge {
-        kind,
-        token_secret: token_secret.or(old_secret),
-        api_url: api_url.unwrap_or(old_url),
+        kind: change.forge.unwrap_or(old.kind),
+        token_secret,
+        app,
+        api_url: setting(&change.forge_api_url).context("--forge-api-url")?.unwrap_or(old.api_url),
+        webhook_secret: webhook_secret.unwrap_or(old.webhook_secret),
+        answer_reviews: change.answer_reviews.or(old.answer_reviews),
+        mend_ci: change.mend_ci.or(old.mend_ci),
+        on_conflict: change.on_conflict.or(old.on_conflict),
     }))
 }
 
@@ -139,7 +152,8 @@ fn with<T: PartialEq + Clone>(mut list: Vec<T>, more: &[T]) -> Vec<T> {
 }
 
 fn describe(
-    Repo { name, url, base_branch, setup, environment, delivery, setup_hosts, .. }: &Repo,
+    workspace: WorkspaceId,
+    Repo { id, name, url, base_branch, setup, environment, delivery, setup_hosts, .. }: &Repo,
 ) -> String {
     let Environment { env, secrets, command_secrets, allowed_hosts, setup_inputs, .. } =
         environment;
@@ -170,19 +184,32 @@ fn describe(
             delivery.message_template.as_deref().unwrap_or_default().replace('\n', r"\n"),
         ),
         ("Largest file", delivery.max_file_mb.map(|size| format!("{size} MB")).unwrap_or_default()),
-        ("Forge", forge.map(|forge| forge.kind.to_string()).unwrap_or_default()),
-        (
-            "Forge's token",
-            forge.and_then(|forge| forge.token_secret.as_deref()).unwrap_or_default().to_owned(),
-        ),
-        (
-            "Forge's API",
-            forge.and_then(|forge| forge.api_url.as_deref()).unwrap_or_default().to_owned(),
-        ),
     ];
-    let lines = lines.iter().filter(|(_, value)| !value.is_empty());
+    let of_forge =
+        forge.into_iter().flat_map(|forge| describe_forge(forge, forge_path(workspace, *id)));
+    let lines = lines.into_iter().chain(of_forge).filter(|(_, value)| !value.is_empty());
     let lines = String::from_iter(
         lines.map(|(label, value)| format!("\n  {:<19}{value}", format!("{label}:"))),
     );
     printable(&format!("{name}  {url}{lines}"))
+}
+
+fn describe_forge(forge: &Forge, webhook_path: String) -> [(&'static str, String); 8] {
+    fn shown(value: Option<impl ToString>) -> String {
+        value.map(|value| value.to_string()).unwrap_or_default()
+    }
+    let app =
+        forge.app.as_ref().map(|app| format!("{}, with the key in {}", app.id, app.key_secret));
+    let webhook =
+        forge.webhook_secret.as_ref().map(|name| format!("{webhook_path}, signed with {name}"));
+    [
+        ("Forge", forge.kind.to_string()),
+        ("Forge's token", shown(forge.token_secret.as_ref())),
+        ("GitHub App", shown(app)),
+        ("Forge's API", shown(forge.api_url.as_ref())),
+        ("Forge's webhook", shown(webhook)),
+        ("Answers reviews", (forge.answer_reviews != Some(false)).to_string()),
+        ("Mends CI", (forge.mend_ci != Some(false)).to_string()),
+        ("On a conflict", forge.on_conflict.unwrap_or_default().to_string()),
+    ]
 }

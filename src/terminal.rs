@@ -44,6 +44,17 @@ pub fn print(line: &str) -> bool {
     writeln!(std::io::stdout(), "{line}").is_ok()
 }
 
+/// Prints each item as a line of JSON, or else as `describe` puts it.
+pub fn print_each<Item: serde::Serialize>(
+    json: bool,
+    items: &[Item],
+    describe: impl Fn(&Item) -> String,
+) {
+    let shown =
+        |item| if json { naqsha_protocol::text::to_json(item) } else { printable(&describe(item)) };
+    items.iter().all(|item| print(&shown(item)));
+}
+
 /// Formats an error with its causes. A cause that the text already quotes is not repeated.
 pub fn explained(error: &anyhow::Error) -> String {
     let causes = error.chain().map(ToString::to_string);

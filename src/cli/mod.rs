@@ -2,6 +2,7 @@
 
 mod approvals;
 mod audit;
+mod channels;
 mod events;
 mod memory;
 mod pipelines;
@@ -10,12 +11,13 @@ mod repos;
 mod servers;
 mod shared;
 mod spending;
+mod triggers;
 
 use clap::{Parser, Subcommand, ValueEnum};
 
 pub use self::{
-    approvals::*, audit::*, events::*, memory::*, pipelines::*, plans::*, repos::*, servers::*,
-    shared::*, spending::*,
+    approvals::*, audit::*, channels::*, events::*, memory::*, pipelines::*, plans::*, repos::*,
+    servers::*, shared::*, spending::*, triggers::*,
 };
 
 const EXIT_CODES: &str = "Exit codes: 0 the plan completed, 1 it or something else failed, \
@@ -90,6 +92,10 @@ pub enum Command {
     Repo(Repo),
     /// Store the secrets that repositories use. A value is never shown again
     Secret(Secret),
+    /// Have an issue, a webhook or a schedule start a plan or a pipeline
+    Trigger(Trigger),
+    /// Have Slack or an endpoint told when work waits, fails, completes or is merged
+    Channel(Channel),
     /// Print the events of all of a workspace's conversations, the oldest first
     Events(Events),
     /// Print what a workspace's model calls have cost in a month, by person, agent or model

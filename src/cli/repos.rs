@@ -2,12 +2,15 @@
 
 use clap::{Args, Subcommand};
 use naqsha_protocol::{
-    api::{forges::ForgeKind, secrets::SecretName},
+    api::{
+        forges::{ForgeKind, OnConflict},
+        secrets::SecretName,
+    },
     host::Host,
     text::{Name, Note},
 };
 
-use super::shared::{InWorkspace, forge_kind};
+use super::shared::{InWorkspace, forge_kind, variable, word};
 
 #[derive(Args)]
 pub struct Repo {
@@ -77,18 +80,42 @@ pub struct SetRepo {
     /// The size past which a file is delivered only if a person lets it pass
     #[arg(long, value_name = "N")]
     pub max_file_mb: Option<String>,
+    #[command(flatten)]
+    pub forge: SetForge,
+    /// Open no more pull requests
+    #[arg(long, conflicts_with = "SetForge")]
+    pub no_forge: bool,
+}
+
+#[derive(Args, Default, PartialEq)]
+pub struct SetForge {
     /// Open a pull request for each branch that is delivered: `github`, `gitlab` or `gitea`
     #[arg(long, value_name = "KIND", value_parser = forge_kind)]
     pub forge: Option<ForgeKind>,
     /// The secret that holds the forge's token
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", conflicts_with = "forge_app_id")]
     pub forge_token_secret: Option<Name>,
+    /// The id of a GitHub App, in place of a token
+    #[arg(long, value_name = "ID", requires = "forge_app_key_secret")]
+    pub forge_app_id: Option<Name>,
+    /// The secret that holds the app's private key
+    #[arg(long, value_name = "NAME", requires = "forge_app_id")]
+    pub forge_app_key_secret: Option<Name>,
     /// The root of the forge's API, if it does not follow from the repository's URL. '' removes it
     #[arg(long, value_name = "URL")]
     pub forge_api_url: Option<String>,
-    /// Open no more pull requests
-    #[arg(long, conflicts_with_all = ["forge", "forge_token_secret", "forge_api_url"])]
-    pub no_forge: bool,
+    /// The secret with which the forge signs its webhooks. '' removes it
+    #[arg(long, value_name = "NAME")]
+    pub forge_webhook_secret: Option<String>,
+    /// Whether comments on its pull requests start work
+    #[arg(long, value_name = "true|false")]
+    pub answer_reviews: Option<bool>,
+    /// Whether failed CI starts work
+    #[arg(long, value_name = "true|false")]
+    pub mend_ci: Option<bool>,
+    /// What is done when the base branch moves into conflict with a pull request
+    #[arg(long, value_name = "WHAT", value_parser = word::<OnConflict>(&["merge", "rebase", "leave"]))]
+    pub on_conflict: Option<OnConflict>,
 }
 
 #[derive(Args)]
@@ -105,11 +132,6 @@ pub enum SecretCommand {
     Set { name: SecretName },
     /// Print the names of the workspace's secrets
     List,
-    /// Delete a secret that no repository uses
+    /// Delete a secret that nothing uses
     Delete { name: SecretName },
-}
-
-fn variable(text: &str) -> Result<(String, String), &'static str> {
-    let (name, value) = text.split_once('=').ok_or("it must be like CI=true")?;
-    Ok((name.to_owned(), value.to_owned()))
 }

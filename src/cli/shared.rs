@@ -69,3 +69,8 @@ pub(super) fn forge_kind(text: &str) -> Result<ForgeKind, &'static str> {
     serde_json::from_value(text.to_lowercase().into())
         .map_err(|_| "it must be github, gitlab or gitea")
 }
+
+pub(super) fn variable(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("it must be a name, `=` and a value")?;
+    Ok((name.to_owned(), value.to_owned()))
+}

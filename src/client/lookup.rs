@@ -83,13 +83,24 @@ fn named<'a, Id: Display>(
     }
 }
 
+/// Takes the item that has this name or id out of `known`. `what` names their kind.
+pub fn pick<Item, Id: Display + PartialEq>(
+    what: &str,
+    wanted: &str,
+    known: Vec<Item>,
+    label: impl Fn(&Item) -> (Id, &String),
+) -> Result<Item> {
+    let id = named(wanted, known.iter().map(&label))?;
+    let found = known.into_iter().find(|item| Some(label(item).0) == id);
+    found.with_context(|| format!("the workspace has no {what} `{wanted}`"))
+}
+
 /// Returns the agent that was named. Without a name it returns the first agent that uses `model`,
 /// or any model if that is None, and creates one if there is none.
 pub async fn agent(client: &Client, asked: Option<&str>, model: Option<&str>) -> Result<AgentId> {
     let known = all(client, |limit, after| ListAgents { limit, after }).await?;
     if let Some(name) = asked {
-        let found = named(name, known.iter().map(|agent| (agent.id, &agent.name)))?;
-        return found.with_context(|| format!("the workspace has no agent `{name}`"));
+        return Ok(pick("agent", name, known, |agent| (agent.id, &agent.name))?.id);
     }
     if let Some(first) =
         known.iter().find(|agent| model.is_none() || agent.model.as_deref() == model)

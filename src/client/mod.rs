@@ -10,7 +10,7 @@ use naqsha_client::Client;
 
 pub use self::{
     connection::Connection,
-    lookup::{agent, all, existing_repo, find_or_create_workspace, repo, workspace},
+    lookup::{agent, all, existing_repo, find_or_create_workspace, pick, repo, workspace},
 };
 use crate::{
     cli,

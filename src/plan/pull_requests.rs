@@ -60,7 +60,11 @@ pub async fn give_forge(client: &Client, repo: &Repo, kind: Option<ForgeKind>) -
     let token = token.with_context(|| format!("--pr needs a token for {host} in {}", names[0]))?;
     let value = SecretValue(token.parse().context(names[0])?);
     client.call(&SetSecret { name: name.parse()?, value }).await.context("--pr")?;
-    let forge = Forge { kind, token_secret: Some(name.parse()?), api_url: None };
+    let forge = Forge {
+        kind,
+        token_secret: Some(name.parse()?),
+        ..old.cloned().unwrap_or(Forge::new(kind))
+    };
     client
         .call(&UpdateRepo { forge: Some(Some(forge)), ..UpdateRepo::new(repo.id) })
         .await

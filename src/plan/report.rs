@@ -176,12 +176,13 @@ fn whereabouts(branch: &Branch, repos: &[Repo]) -> String {
     format!("The work is in {url}, on the branch {}{}", branch.branch, on_forge(&branch.on_forge))
 }
 
-fn on_forge(OnForge { pull_request, forge_problem, .. }: &OnForge) -> String {
+fn on_forge(OnForge { pull_request, forge_problem, needs_person, .. }: &OnForge) -> String {
     let pull =
         pull_request.as_ref().map(|pull| format!("\nPull request ({}): {}", pull.state, pull.url));
     let what = if pull.is_some() { "followed" } else { "opened" };
     let problem = forge_problem
         .as_ref()
         .map(|why| format!("\nIts pull request cannot be {what} for now: {why}"));
-    pull.into_iter().chain(problem).collect()
+    let help = needs_person.as_ref().map(|why| format!("\nIt needs a person: {why}"));
+    pull.into_iter().chain(problem).chain(help).collect()
 }

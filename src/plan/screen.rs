@@ -172,6 +172,7 @@ impl Screen {
                 ));
             }
             Event::UserMessage { .. }
+            | Event::OutsideMessage { .. }
             | Event::EvidenceChanged { .. }
             | Event::SteerHeard { .. }
             | Event::PullRequestChanged { .. }

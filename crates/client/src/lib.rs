@@ -59,6 +59,10 @@ impl Client {
         })
     }
 
+    pub fn workspace(&self) -> WorkspaceId {
+        self.workspace
+    }
+
     /// Returns a client that can also call the operations of `workspace`.
     pub fn within(&self, workspace: WorkspaceId) -> Self {
         Self { workspace, ..self.clone() }

@@ -8,7 +8,7 @@ use std::{
 
 use naqsha_bus::Bus;
 use naqsha_protocol::{
-    access::Caller,
+    access::{Caller, Principal},
     api::{Operation, audit::AuditEntry},
     id::{AuditId, UserId, WorkspaceId},
     message::Message,
@@ -155,15 +155,22 @@ impl Commit {
         self.attribute_to(caller.workspace_id, caller.user_id, operation);
     }
 
-    /// The same, for a change that is made in a person's name.
-    pub fn attribute_to(&mut self, workspace: WorkspaceId, user_id: UserId, operation: &str) {
+    /// The same, for a change that no operation has asked for.
+    pub fn attribute_to(
+        &mut self,
+        workspace: WorkspaceId,
+        who: impl Into<Principal>,
+        operation: &str,
+    ) {
+        let who = who.into();
         let entry = AuditEntry {
             id: AuditId::generate(),
             workspace_id: self
                 .audit_workspace
                 .or(Some(workspace).filter(|id| *id != WorkspaceId::SERVER)),
-            user_id,
-            user_name: None,
+            user_id: who.user_id().unwrap_or(UserId::NOBODY),
+            user_name: who.name().map(str::to_owned),
+            principal: who.user_id().is_none().then_some(who),
             operation: operation.to_owned(),
             details: self.audit_details.take(),
             trace_id: trace::current_id(),

@@ -4,8 +4,8 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    id::{UserId, WorkspaceId},
-    macros::words,
+    id::{TriggerId, UserId, WorkspaceId},
+    macros::{replies, words},
     problem::{Code, Problem},
 };
 
@@ -25,6 +25,41 @@ words! {
         Write,
         Approve,
         Admin,
+    }
+}
+
+replies! {
+    /// Who has acted. Only a person can send an operation, or decide anything.
+    #[serde(tag = "kind", rename_all = "snake_case")]
+    pub enum Principal {
+        Person { user_id: UserId },
+        /// A schedule or a webhook, with the name that it had at the time.
+        Trigger { trigger_id: TriggerId, name: String },
+        /// Someone who may write to a repository, by their name on its forge.
+        ForgeUser { login: String },
+    }
+}
+
+impl Principal {
+    /// None for a person, whose name only the gateway knows.
+    pub fn name(&self) -> Option<&str> {
+        match self {
+            Self::Person { .. } => None,
+            Self::Trigger { name, .. } | Self::ForgeUser { login: name } => Some(name),
+        }
+    }
+
+    pub fn user_id(&self) -> Option<UserId> {
+        match self {
+            Self::Person { user_id } => Some(*user_id),
+            Self::Trigger { .. } | Self::ForgeUser { .. } => None,
+        }
+    }
+}
+
+impl From<UserId> for Principal {
+    fn from(user_id: UserId) -> Self {
+        Self::Person { user_id }
     }
 }
 

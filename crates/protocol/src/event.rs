@@ -8,10 +8,11 @@ use serde::{Deserialize, Deserializer, de::Error};
 use serde_json::{Map, Value};
 
 use crate::{
+    access::Principal,
     api::{
         approvals::{ApprovalKind, ApprovalState, Matter},
         evidence::Proof,
-        forges::OnForge,
+        forges::{Cause, OnForge},
         plans::{NodeState, PlanStatus, Progress},
         runs::{Branch, DelayCause, Outcome, RunKind, RunStatus, Usage},
     },
@@ -54,6 +55,17 @@ replies! {
             /// The pipeline that sent it, in the name of the person who started that.
             #[serde(default, skip_serializing_if = "Option::is_none")]
             pipeline_run_id: Option<PipelineRunId>,
+        },
+        /// Something outside of Naqsha has started a turn.
+        OutsideMessage {
+            run_id: RunId,
+            cause: Cause,
+            /// Empty for failed CI and for a conflict.
+            from: Vec<Principal>,
+            /// It is plain text, which anyone may have written.
+            text: String,
+            /// The page of the ticket, or of the pull request.
+            url: Option<String>,
         },
         /// An agent's whole message. It replaces the deltas that its run has sent since its
         /// previous message.
@@ -126,8 +138,8 @@ replies! {
         StepChanged { plan_id: PlanId, key: String, state: NodeState, progress: Progress },
         /// A step's evidence has come in after its work. `proof` is null if its check could not be run.
         EvidenceChanged { plan_id: PlanId, key: String, proof: Option<Proof> },
-        /// A delivered branch's pull request has been opened or has changed its state, or its forge has
-        /// refused something.
+        /// A delivered branch's pull request has been opened or has changed its state, its forge has
+        /// refused something, or it needs a person.
         PullRequestChanged {
             repo_id: RepoId,
             branch: String,

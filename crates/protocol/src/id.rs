@@ -94,8 +94,12 @@ ids! {
     ClaimId "clm";
     /// One upload of a commit's objects, from a runner to the planner.
     BundleId "bndl";
+    ChannelId "chn";
     FactId "fact";
+    /// One time that a trigger has been set off.
+    FiringId "fir";
     ImportId "imp";
+    NotificationId "ntf";
     OrchestrationId "orc";
     PipelineId "pipe";
     PipelineRunId "prun";
@@ -107,6 +111,7 @@ ids! {
     SpaceId "spc";
     TeamId "team";
     TokenId "tok";
+    TriggerId "trg";
     UserId "usr";
     WorkspaceId "ws";
 }
@@ -120,6 +125,8 @@ impl WorkspaceId {
 impl UserId {
     /// The server admin who holds the token that the operator configured.
     pub const OPERATOR: Self = Self(Uuid::from_u128(1));
+    /// What an audit entry names as its user when it was no user who acted.
+    pub const NOBODY: Self = Self(Uuid::nil());
 }
 
 #[cfg(test)]

@@ -10,6 +10,8 @@ pub const BODY: usize = 1008 * KIB;
 /// The size to which a page of a list or of a transcript is filled. A page holds its first item
 /// even if that is larger.
 pub const PAGE: usize = 512 * KIB;
+/// The body of an incoming webhook, which must fit in one message as base64.
+pub const WEBHOOK: usize = 640 * KIB;
 /// A name, a title or a node's key.
 pub const NAME: usize = 256;
 /// A plan's goal, or the reason for a rejection.

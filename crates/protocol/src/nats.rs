@@ -12,6 +12,7 @@ use crate::{
             Brief, DecisionsRecorded, FindAgent, RecordDecisions, RepoNames, RunTool, RunToolAs,
             VouchFor,
         },
+        outside::{News, Webhook},
     },
     message::{ALL_STOPS, Message, QUEUE_STREAM, Service},
     operations::OPERATIONS,
@@ -57,6 +58,7 @@ fn requests_from(service: Service) -> Vec<String> {
             AuditEntry::SUBJECT,
             ReadChanges::SUBJECT,
             RunToolAs::SUBJECT,
+            Webhook::SUBJECT,
         ],
         Service::Planner => &[
             "queue.*",
@@ -73,6 +75,7 @@ fn requests_from(service: Service) -> Vec<String> {
             Brief::SUBJECT,
             RunTool::SUBJECT,
             RecordDecisions::SUBJECT,
+            News::SUBJECT,
         ],
         Service::Approvals => &[
             "approvals.*",

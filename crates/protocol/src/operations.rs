@@ -7,13 +7,15 @@ use crate::{
     access::{Access, Role, Scope},
     api::{
         ADMIN, DECIDE, Deleted, Operation, READ, WRITE, approvals::*, archive::*, audit::*,
-        catalog::*, changes::*, cost::*, facts::*, people::*, pipelines::*, plans::*, policies::*,
-        repos::*, runs::*, secrets::*, server::*, spaces::*, teams::*,
+        catalog::*, changes::*, cost::*, facts::*, notifications::*, people::*, pipelines::*,
+        plans::*, policies::*, repos::*, runs::*, secrets::*, server::*, spaces::*, teams::*,
+        triggers::*,
     },
     event::{Logged, WorkspaceEvent},
     id::{
-        AgentId, ApprovalId, AuditId, PipelineId, PipelineRunId, PlanId, PolicyId, RepoId, RunId,
-        SpaceId, TeamId, TokenId, UserId, WorkspaceId,
+        AgentId, ApprovalId, AuditId, ChannelId, FiringId, NotificationId, PipelineId,
+        PipelineRunId, PlanId, PolicyId, RepoId, RunId, SpaceId, TeamId, TokenId, TriggerId,
+        UserId, WorkspaceId,
     },
     message::{Message, Service, messages},
     page::Page,
@@ -89,6 +91,16 @@ operations! {
         "secret.set", ADMIN, SetSecret => Secret;
         "secret.list", ADMIN, ListSecrets => Page<Secret, String>;
         "secret.delete", ADMIN, DeleteSecret => Deleted;
+        "trigger.save", ADMIN, SaveTrigger => Trigger;
+        "trigger.list", READ, ListTriggers => Page<Trigger, TriggerId>;
+        "trigger.delete", ADMIN, DeleteTrigger => Deleted;
+        "trigger.firings", READ, ListFirings => Page<Firing, FiringId>;
+        "channel.save", ADMIN, SaveChannel => Channel;
+        "channel.list", ADMIN, ListChannels => Page<Channel, ChannelId>;
+        "channel.delete", ADMIN, DeleteChannel => Deleted;
+        "channel.test", ADMIN, TestChannel => Notification;
+        "notification.list", ADMIN, ListNotifications => Page<Notification, NotificationId>;
+        "notification.retry", ADMIN, RetryNotifications => Retried;
 
         "space.create", WRITE, CreateSpace => Space;
         "space.get", READ, GetSpace => Space;

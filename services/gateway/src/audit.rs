@@ -7,6 +7,7 @@ use naqsha_protocol::{
     credentials,
     id::{AuditId, WorkspaceId},
     page::Page,
+    text::to_json,
 };
 use sqlx::PgConnection;
 
@@ -14,8 +15,8 @@ type Entries = Page<AuditEntry, AuditId>;
 
 pub async fn append(commit: &mut Commit, entry: AuditEntry) -> Result<()> {
     sqlx::query(
-        "INSERT INTO audit (id, workspace_id, user_id, user_name, operation, details, trace_id, at)
-         VALUES ($1, $2, $3, (SELECT name FROM users WHERE id = $3), $4, $5::json, $6, $7)
+        "INSERT INTO audit (id, workspace_id, user_id, user_name, operation, details, trace_id, at, principal)
+         VALUES ($1, $2, $3, coalesce($8, (SELECT name FROM users WHERE id = $3)), $4, $5::json, $6, $7, $9::json)
          ON CONFLICT DO NOTHING",
     )
     .bind(entry.id)
@@ -25,6 +26,8 @@ pub async fn append(commit: &mut Commit, entry: AuditEntry) -> Result<()> {
     .bind(entry.details.to_string())
     .bind(entry.trace_id)
     .bind(entry.at)
+    .bind(entry.user_name)
+    .bind(entry.principal.as_ref().map(to_json))
     .execute(&mut **commit)
     .await?;
     Ok(())
@@ -44,7 +47,7 @@ async fn page(
     filter: ListAudit,
 ) -> Result<Entries> {
     let mut entries: Vec<AuditEntry> = sqlx::query_as(
-        "SELECT id, workspace_id, user_id, user_name, operation, details, trace_id, at FROM audit
+        "SELECT id, workspace_id, user_id, user_name, principal, operation, details, trace_id, at FROM audit
          WHERE ($1::uuid IS NULL OR workspace_id = $1) AND ($2::uuid IS NULL OR id < $2)
              AND ($3::uuid IS NULL OR user_id = $3) AND ($4::text IS NULL OR starts_with(operation, $4))
              AND ($5::text IS NULL OR strpos(details::text, to_json($5)::text) > 0)

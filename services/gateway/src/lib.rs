@@ -30,7 +30,10 @@ pub use self::{
 
 pub const SCHEMA: Schema = Schema {
     name: "gateway",
-    migrations: &[include_str!("../migrations/0001_gateway.sql")],
+    migrations: &[
+        include_str!("../migrations/0001_gateway.sql"),
+        include_str!("../migrations/0002_principals.sql"),
+    ],
     lock_timeout: Duration::from_secs(10),
     settings: &[],
 };

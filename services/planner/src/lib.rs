@@ -53,6 +53,7 @@ pub const SCHEMA: Schema = Schema {
         include_str!("../migrations/0005_models.sql"),
         include_str!("../migrations/0006_steering.sql"),
         include_str!("../migrations/0007_pull_requests.sql"),
+        include_str!("../migrations/0008_outside.sql"),
     ],
     lock_timeout: Duration::from_secs(10),
     // Planning the loader's or the writer's statement each time would cost more than running it. So a plan

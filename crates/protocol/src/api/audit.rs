@@ -4,6 +4,7 @@ use chrono::{DateTime, Utc};
 use serde_json::Value;
 
 use crate::{
+    access::Principal,
     id::{AuditId, UserId, WorkspaceId},
     macros::{replies, requests},
     message::messages,
@@ -40,9 +41,14 @@ replies! {
         pub id: AuditId,
         /// It is null for an operation on the whole server.
         pub workspace_id: Option<WorkspaceId>,
+        /// All zeros if `principal` is set.
         pub user_id: UserId,
-        /// The person's name at the time when the entry was stored.
+        /// Their name at the time when the entry was stored.
         pub user_name: Option<String>,
+        /// Who has acted, if that was not a user of Naqsha.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(feature = "postgres", sqlx(json(nullable)))]
+        pub principal: Option<Principal>,
         pub operation: String,
         pub details: Value,
         pub trace_id: Option<String>,

@@ -14,6 +14,7 @@ pub mod facts;
 pub mod forges;
 pub mod guardrails;
 pub mod nodes;
+pub mod notifications;
 pub mod people;
 pub mod pipelines;
 pub mod plans;
@@ -24,6 +25,7 @@ pub mod secrets;
 pub mod server;
 pub mod spaces;
 pub mod teams;
+pub mod triggers;
 
 use crate::{
     access::{Access, Role, Scope},

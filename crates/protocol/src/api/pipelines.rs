@@ -11,6 +11,7 @@ use super::{
     runs::RunStatus,
 };
 use crate::{
+    access::Principal,
     id::{AgentId, PipelineId, PipelineRunId, RunId, SpaceId, UserId},
     macros::{replies, requests, words},
     page::Limit,
@@ -140,7 +141,11 @@ replies! {
         pub version: i32,
         pub status: PipelineStatus,
         pub progress: Progress,
+        /// For a run that a trigger has started, the person who saved the trigger.
         pub started_by: UserId,
+        /// For such a run, who or what has set the trigger off.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub triggered_by: Option<Principal>,
         pub started_at: DateTime<Utc>,
         pub ended_at: Option<DateTime<Utc>>,
     }

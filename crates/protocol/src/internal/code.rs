@@ -181,10 +181,10 @@ pub struct Chunk {
     pub bytes: Vec<u8>,
 }
 
-fn to_base64<S: Serializer>(bytes: &[u8], json: S) -> Result<S::Ok, S::Error> {
+pub(super) fn to_base64<S: Serializer>(bytes: &[u8], json: S) -> Result<S::Ok, S::Error> {
     json.serialize_str(&BASE64_STANDARD.encode(bytes))
 }
 
-fn from_base64<'de, D: Deserializer<'de>>(json: D) -> Result<Vec<u8>, D::Error> {
+pub(super) fn from_base64<'de, D: Deserializer<'de>>(json: D) -> Result<Vec<u8>, D::Error> {
     BASE64_STANDARD.decode(String::deserialize(json)?).map_err(D::Error::custom)
 }

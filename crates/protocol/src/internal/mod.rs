@@ -5,4 +5,5 @@ pub mod approval;
 pub mod attempt;
 pub mod code;
 pub mod memory;
+pub mod outside;
 pub mod probe;

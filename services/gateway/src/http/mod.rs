@@ -17,6 +17,7 @@ mod site;
 mod space_stream;
 mod state;
 mod watcher;
+mod webhooks;
 mod workspace_stream;
 
 use axum::{
@@ -29,7 +30,7 @@ use axum::{
     response::Response,
     routing::{any, get, post},
 };
-use naqsha_protocol::{problem::Code, text::to_json};
+use naqsha_protocol::{internal::outside, problem::Code, text::to_json};
 use naqsha_telemetry::{metrics, trace};
 use tower_http::compression::CompressionLayer;
 use tracing::Instrument;
@@ -49,6 +50,8 @@ pub fn routes(state: AppState) -> Router {
         .route(workspace_stream::ROUTE, get(workspace_stream::open))
         .route(approvals_stream::ROUTE, get(approvals_stream::open))
         .route(pipeline_stream::ROUTE, get(pipeline_stream::open))
+        .route(outside::FORGE_ROUTE, post(webhooks::from_forge))
+        .route(outside::TRIGGER_ROUTE, post(webhooks::for_trigger))
         .route(mcp::ROUTE, any(mcp::serve))
         .route(&[mcp::METADATA, mcp::ROUTE].concat(), get(mcp::metadata))
         .route(

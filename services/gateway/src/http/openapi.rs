@@ -4,7 +4,8 @@ use naqsha_protocol::{
     access::Access,
     api::{approvals::Approval, pipelines::PipelineRun},
     event::{Frame, WorkspaceEvent},
-    id::{PipelineRunId, SpaceId, WorkspaceId},
+    id::{PipelineRunId, RepoId, SpaceId, TriggerId, WorkspaceId},
+    internal::outside::{FORGE_ROUTE, TRIGGER_ROUTE},
     operations::{Declaration, OPERATIONS},
     problem::Problem,
 };
@@ -26,6 +27,14 @@ pub fn document() -> Value {
     paths.insert(workspace_stream::ROUTE.to_owned(), workspace_stream(&mut schemas));
     paths.insert(approvals_stream::ROUTE.to_owned(), approvals_stream(&mut schemas));
     paths.insert(pipeline_stream::ROUTE.to_owned(), pipeline_stream(&mut schemas));
+    paths.insert(
+        FORGE_ROUTE.to_owned(),
+        webhook::<RepoId>("repo", "Has the repository's forge read now.", &mut schemas),
+    );
+    paths.insert(
+        TRIGGER_ROUTE.to_owned(),
+        webhook::<TriggerId>("trigger", "Sets the trigger off.", &mut schemas),
+    );
     json!({
         "openapi": "3.1.0",
         "info": {"title": "Naqsha", "version": env!("CARGO_PKG_VERSION")},
@@ -95,6 +104,21 @@ fn pipeline_stream(schemas: &mut SchemaGenerator) -> Value {
     events::<PipelineRun>("pipeline_run.stream", what, vec![run], schemas)
 }
 
+fn webhook<Id: JsonSchema>(receiver: &str, what: &str, schemas: &mut SchemaGenerator) -> Value {
+    let post = json!({
+        "operationId": format!("{receiver}.webhook"),
+        "description": format!("{what} It needs a signature, and no token."),
+        "security": [],
+        "parameters": [
+            in_path::<WorkspaceId>("workspace_id", schemas),
+            in_path::<Id>(&format!("{receiver}_id"), schemas),
+        ],
+        "requestBody": {"required": true, "content": {"application/json": {"schema": {"type": "object"}}}},
+        "responses": {"202": {"description": "Accepted"}, "default": problem(schemas)},
+    });
+    json!({"post": post})
+}
+
 fn cursors() -> [Value; 2] {
     [
         json!({"name": "after", "in": "query", "schema": {"type": "integer", "minimum": 0}}),
@@ -131,9 +155,13 @@ fn in_path<Id: JsonSchema>(name: &str, schemas: &mut SchemaGenerator) -> Value {
 fn responses(media_type: &str, reply: Value, schemas: &mut SchemaGenerator) -> Value {
     json!({
         "200": {"description": "Success", "content": {media_type: {"schema": reply}}},
-        "default": {
-            "description": "A problem",
-            "content": {"application/problem+json": {"schema": schemas.subschema_for::<Problem>()}},
-        },
+        "default": problem(schemas),
+    })
+}
+
+fn problem(schemas: &mut SchemaGenerator) -> Value {
+    json!({
+        "description": "A problem",
+        "content": {"application/problem+json": {"schema": schemas.subschema_for::<Problem>()}},
     })
 }

@@ -74,14 +74,19 @@ fn idempotency_key(headers: &HeaderMap) -> Result<Option<String>, Problem> {
 /// Reads a body within the limits on its size and time. An empty body is read as `{}`, and a byte
 /// order mark is dropped.
 pub async fn read(body: Body) -> Result<Bytes, Problem> {
-    let body = tokio::time::timeout(BODY_TIMEOUT, to_bytes(body, limit::BODY)).await;
-    let body =
-        body.map_err(|_| Code::MalformedRequest.because("the body did not arrive in time"))?;
-    let body = body.map_err(|_| {
-        Code::TooLarge.because(format_args!("a request's body is limited to {} bytes", limit::BODY))
-    })?;
+    let body = read_exactly(body, limit::BODY).await?;
     Ok(match body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&body) {
         [] => Bytes::from_static(b"{}"),
         json => body.slice_ref(json),
+    })
+}
+
+/// Reads a body of at most this many bytes, as it was sent.
+pub async fn read_exactly(body: Body, most: usize) -> Result<Bytes, Problem> {
+    let body = tokio::time::timeout(BODY_TIMEOUT, to_bytes(body, most)).await;
+    let body =
+        body.map_err(|_| Code::MalformedRequest.because("the body did not arrive in time"))?;
+    body.map_err(|_| {
+        Code::TooLarge.because(format_args!("a request's body is limited to {most} bytes"))
     })
 }

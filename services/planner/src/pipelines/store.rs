@@ -3,7 +3,7 @@
 use chrono::{DateTime, Utc};
 use naqsha_db::{Json, Result, column};
 use naqsha_protocol::{
-    access::Caller,
+    access::{Caller, Principal},
     api::{
         pipelines::{ListPipelineRuns, PipelineNode, PipelineRunSummary, PipelineStatus},
         plans::{Progress, Warning},
@@ -21,8 +21,8 @@ use crate::lifecycle::records::Phase;
 macro_rules! select_runs {
     ($rest:literal) => {
         concat!(
-            "SELECT r.id AS run_id, pipeline_id, name, version, started_by, started_at, ended_at,
-                 phase, total, settled
+            "SELECT r.id AS run_id, pipeline_id, name, version, started_by, triggered_by, started_at,
+                 ended_at, phase, total, settled
              FROM pipeline_runs r JOIN orchestrations o ON pipeline_run_id = r.id
              WHERE r.workspace_id = $1 AND ",
             $rest
@@ -49,6 +49,7 @@ pub struct Run {
     name: String,
     version: i32,
     started_by: UserId,
+    triggered_by: Json<Option<Principal>>,
     started_at: DateTime<Utc>,
     ended_at: Option<DateTime<Utc>>,
     phase: Phase,
@@ -194,7 +195,19 @@ impl From<Run> for PipelineRunSummary {
             Phase::Cancelled => PipelineStatus::Cancelled,
         };
         let (id, progress) = (run_id, Progress { settled: run.settled, total: run.total });
-        Self { id, pipeline_id, name, version, status, progress, started_by, started_at, ended_at }
+        let triggered_by = run.triggered_by.0;
+        Self {
+            id,
+            pipeline_id,
+            name,
+            version,
+            status,
+            progress,
+            started_by,
+            triggered_by,
+            started_at,
+            ended_at,
+        }
     }
 }
 

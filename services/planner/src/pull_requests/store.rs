@@ -148,6 +148,7 @@ pub async fn record(db: &Db, job: &Job, seen: Result<Seen, Error>) -> Result<()>
             awaits_pull_request: shown.is_none(),
             pull_request: shown,
             forge_problem: problem,
+            needs_person: None,
         };
         let (repo_id, branch, plan_id) = (job.repo_id, job.branch.clone(), job.plan_id);
         let changed = Event::PullRequestChanged { repo_id, branch, plan_id, on_forge };

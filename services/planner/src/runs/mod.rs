@@ -74,7 +74,8 @@ pub async fn add_pull_requests(
             query.fetch_optional(&mut *db).await?;
         if let Some((Json(pull_request), forge_problem, has_ended)) = row {
             let awaits_pull_request = pull_request.is_none() && !has_ended;
-            *on_forge = OnForge { pull_request, forge_problem, awaits_pull_request };
+            *on_forge =
+                OnForge { pull_request, forge_problem, awaits_pull_request, needs_person: None };
         }
     }
     Ok(())
