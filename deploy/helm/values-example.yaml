@@ -37,7 +37,10 @@ metrics:
   dashboard: { enabled: true }
 
 keda: { enabled: true, natsMonitor: "nats-headless.nats.svc:8222" }
-planner: { env: { NAQSHA_RETENTION_DAYS: 180 } }
+planner:
+  env: { NAQSHA_RETENTION_DAYS: 180 }
+  # An endpoint for notifications on a private address. It is in networkPolicy.egress.notifications too.
+  outboundAllow: ["https://hooks.example.com"]
 # A person's turn should not wait for a pod to start.
 runners: { minReplicas: 1 }
 pools:
@@ -59,8 +62,13 @@ networkPolicy:
     forge: [{ to: [{ ipBlock: { cidr: 10.30.0.0/24 } }], ports: [{ port: 443 }] }]
     # The provider has no fixed address, so this is everything that is not private or link-local.
     model:
-      - to:
+      - &internet
+        to:
           - ipBlock:
               cidr: 0.0.0.0/0
               except: [10.0.0.0/8, 100.64.0.0/10, 169.254.0.0/16, 172.16.0.0/12, 192.168.0.0/16]
         ports: [{ port: 443 }]
+    # Slack has no fixed address either. The second rule is for hooks.example.com.
+    notifications:
+      - *internet
+      - { to: [{ ipBlock: { cidr: 10.50.0.7/32 } }], ports: [{ port: 443 }] }

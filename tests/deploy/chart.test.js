@@ -81,6 +81,28 @@ test("a policy opens only the ports that its pods use", () => {
   });
 });
 
+test("the rules for forges and for notifications are the planner's alone", async () => {
+  for (const destination of ["forge", "notifications"]) {
+    const chart = await render(EXAMPLE, {
+      networkPolicy: { egress: { [destination]: [{ ports: [{ port: 8443 }] }] } },
+    });
+    const opened = chart.all("NetworkPolicy").filter(({ spec }) => ports(spec.egress).includes(8443));
+    assert.deepEqual(
+      opened.map((it) => it.metadata.name),
+      ["naqsha-planner"],
+    );
+  }
+});
+
+test("by default notifications go out on port 443, and an empty list closes it", async () => {
+  const open = async (egress) => {
+    const chart = await render(TRIAL, { networkPolicy: { egress } });
+    return ports(chart.get("NetworkPolicy", "naqsha-planner").spec.egress);
+  };
+  assert.deepEqual(await open({ forge: [] }), [53, 443, 4222, 5432]);
+  assert.deepEqual(await open({ forge: [], notifications: [] }), [53, 4222, 5432]);
+});
+
 test("an empty list of peers lets nobody in", async () => {
   const chart = await render(EXAMPLE, { networkPolicy: { apiFrom: [], metricsFrom: [] } });
   assert.deepEqual(chart.get("NetworkPolicy", "naqsha-gateway").spec.ingress, []);
@@ -147,18 +169,26 @@ test("by default no setting of delivery is given, and runners may use SSH", asyn
   assert.deepEqual(ports(trial.get("NetworkPolicy", "naqsha-runner-default").spec.egress), [22, 53, 443, 4222]);
 });
 
-test("private hosts go only to runners, and a pool's list replaces the runners'", async () => {
+test("the planner and the runners have their own private hosts, and a pool's list replaces the runners'", async () => {
   const chart = await render(EXAMPLE, {
     runners: { outboundAllow: ["https://npm.example.com/", "http://cache.example.com:8081"] },
     pools: { closed: { outboundAllow: [] } },
   });
   const allowed = (pod) => setting(chart, pod, "NAQSHA_OUTBOUND_ALLOW")?.value;
-  assert.deepEqual(["runner-default", "runner-jvm", "runner-closed", "planner"].map(allowed), [
+  assert.deepEqual(["runner-default", "runner-jvm", "runner-closed", "planner", "gateway"].map(allowed), [
     "https://npm.example.com/,http://cache.example.com:8081",
     "https://mirror.example.com",
     undefined,
+    "https://hooks.example.com",
     undefined,
   ]);
+});
+
+test("by default the planner may reach no private host, and `env` overrides its list", async () => {
+  const allowed = (chart) => setting(chart, "planner", "NAQSHA_OUTBOUND_ALLOW")?.value;
+  assert.equal(allowed(await render(TRIAL)), undefined);
+  const env = { NAQSHA_OUTBOUND_ALLOW: "https://forge.example.com" };
+  assert.equal(allowed(await render(EXAMPLE, { planner: { env } })), "https://forge.example.com");
 });
 
 test("a platform that chooses the user id can have the chart's left out", async () => {
@@ -219,7 +249,9 @@ const MISTAKES = [
   ],
   ["the key for secrets as a value", { secretKey: "dummy-secret-key-of-32-characters" }, /secretKey/],
   ["a private host that is not a URL", { runners: { outboundAllow: ["mirror.example.com"] } }, /outboundAllow/],
-  ["private hosts for a service", { planner: { outboundAllow: ["https://mirror.example.com"] } }, /outboundAllow/],
+  ["a password in a private host", { planner: { outboundAllow: ["https://a:b@example.com"] } }, /outboundAllow/],
+  ["private hosts for the gateway", { gateway: { outboundAllow: ["https://mirror.example.com"] } }, /outboundAllow/],
+  ["private hosts for every pod", { pods: { outboundAllow: ["https://mirror.example.com"] } }, /outboundAllow/],
   ["a signing key as a value", { git: { signingKey: "dummy-key" } }, /signingKey/],
   ["an address in git's name", { git: { name: "Naqsha <naqsha@example.com>" } }, /git.name/],
   ["one branch for all work", { git: { branchTemplate: "agents" } }, /branchTemplate/],

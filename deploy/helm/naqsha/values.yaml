@@ -97,7 +97,7 @@ ingress:
   enabled: false
   className: ""
   tlsSecret: "" # The controller's default certificate
-  # Streams must not be buffered, or cut off for being long.
+  # Streams must not be buffered, or cut off for being long. A limit on bodies must let a webhook of 640 KiB in.
   annotations:
     nginx.ingress.kubernetes.io/proxy-buffering: "off"
     nginx.ingress.kubernetes.io/proxy-read-timeout: "3600"
@@ -125,7 +125,9 @@ networkPolicy:
     otlp: [{ ports: [{ port: 4318 }] }]
     oidc: [{ ports: [{ port: 443 }] }]
     embeddings: [{ ports: [{ port: 443 }] }] # The endpoint, or the hub
-    forge: [{ ports: [{ port: 443 }] }] # For the planner, the API of GitHub, GitLab or Gitea
+    # For the planner, the API of GitHub, GitLab or Gitea, and the host that it redirects to for a CI log.
+    forge: [{ ports: [{ port: 443 }] }]
+    notifications: [{ ports: [{ port: 443 }] }] # For the planner, Slack and webhook endpoints
     model: [{ ports: [{ port: 443 }] }]
     identity: [] # For runners, the cloud's token service, if a model is called with the pod's identity
     git: [{ ports: [{ port: 443 }, { port: 22 }] }]
@@ -162,6 +164,9 @@ gateway:
   resources: { requests: { cpu: 250m, memory: 256Mi }, limits: { memory: 1Gi } }
 planner:
   replicas: 2
+  # URLs on private addresses that it may reach: a forge, its store of CI logs, or an endpoint for notifications.
+  # The network policy must allow them too, in `networkPolicy.egress`.
+  outboundAllow: []
   resources: { requests: { cpu: 500m, memory: 256Mi }, limits: { memory: 1Gi } }
 approvals:
   replicas: 2

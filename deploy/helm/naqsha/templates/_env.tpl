@@ -65,6 +65,7 @@
     "NAQSHA_PUBLIC_URL" $v.publicUrl
     "NAQSHA_QUEUE_REPLICAS" $v.nats.queueReplicas
     "NAQSHA_REPO_ALLOW" (join "," $v.git.allow)
+    "NAQSHA_OUTBOUND_ALLOW" (join "," .it.outboundAllow)
     "NAQSHA_BUNDLE_QUOTA_MB" ($v.git.bundleQuotaMb | default "")
   ) }}
 {{- end }}

@@ -14,6 +14,7 @@
   "qdrant" $searches
   "embeddings" $searches
   "forge" (eq $kind "planner")
+  "notifications" (eq $kind "planner")
   "model" (eq $kind "runner")
   "identity" (eq $kind "runner")
   "git" (eq $kind "runner")
