@@ -55,14 +55,15 @@ fn each_dependency_stays_in_its_place() {
 #[test]
 fn the_planners_modules_depend_one_way_and_its_lifecycle_is_pure() {
     let layers = [
-        "graphs",
+        "graphs jobs quoting",
         "catalog",
         "guardrails budget",
         "lifecycle",
         "storage bundles",
         "spaces runs pipelines requests settings retention",
         "plans",
-        "attempts pull_requests",
+        "attempts pull_requests triggers",
+        "notifications webhooks",
     ];
     let source = Path::new(ROOT).join("services/planner/src");
     let layers = layers.map(|layer| Vec::from_iter(layer.split(' ')));

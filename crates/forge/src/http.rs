@@ -1,11 +1,17 @@
 //! Requests to a forge, within its limits. Each is one try: the caller decides when to try again.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicU32, Ordering},
+    },
+    time::Duration,
+};
 
 use moka::sync::Cache;
 use naqsha_protocol::{api::forges::ForgeKind, host::Host, text::clip};
 use reqwest::{
-    Method, Response, StatusCode,
+    Method, RequestBuilder, Response, StatusCode,
     header::{ACCEPT, AUTHORIZATION, ETAG, HeaderMap, HeaderValue, IF_NONE_MATCH},
 };
 use serde_json::Value;
@@ -25,6 +31,11 @@ const BETWEEN_WRITES: Duration = Duration::from_secs(1);
 const AFTER_SILENCE: Duration = Duration::from_secs(5);
 const AFTER_LIMIT: Duration = Duration::from_secs(60);
 const LONGEST_WAIT: Duration = Duration::from_secs(3600);
+/// An installation's token is good for an hour, and whoever gets it must have time to use it.
+const INSTALLATION_TOKENS_SERVE: Duration = Duration::from_mins(40);
+/// Gitea gives no more than this on a page.
+pub(crate) const PAGE: usize = 50;
+const MAX_PAGES: u32 = 40;
 
 #[derive(Debug, Clone, thiserror::Error)]
 pub enum Error {
@@ -38,13 +49,17 @@ pub enum Error {
 
 /// What one process knows of all forges.
 pub struct Connections {
-    outbound: Outbound,
-    /// By the root of an API and a token, which is what forges count requests by.
+    pub(crate) outbound: Outbound,
+    /// By the root of an API and a token or an app's id, which is what forges count requests by.
     accounts: Cache<(String, String), Arc<Account>>,
     /// The ETag and the body of each reply, by its token and its URL. GitHub does not count a 304.
     replies: Cache<(String, String), (HeaderValue, Arc<str>)>,
     /// By the URL of a repository with its branch.
     pub(crate) templates: Cache<(String, String), Option<String>>,
+    /// By the URL of a repository and a token.
+    pub(crate) default_branches: Cache<(String, String), String>,
+    /// By all that each was asked for with.
+    pub(crate) installation_tokens: Cache<String, String>,
 }
 
 #[derive(Default)]
@@ -59,6 +74,11 @@ pub struct Session<'a> {
     pub(crate) connections: &'a Connections,
     pub(crate) address: Address,
     pub(crate) token: String,
+    /// What the forge counts its requests by.
+    pub(crate) account: String,
+    /// Where its token is among the installations' tokens, if it is one of those.
+    pub(crate) cached_as: Option<String>,
+    counted: AtomicU32,
 }
 
 impl Connections {
@@ -73,11 +93,21 @@ impl Connections {
                 .max_capacity(256)
                 .time_to_live(Duration::from_secs(600))
                 .build(),
+            default_branches: Cache::builder()
+                .max_capacity(10_000)
+                .time_to_live(Duration::from_secs(600))
+                .build(),
+            installation_tokens: Cache::builder()
+                .max_capacity(10_000)
+                .time_to_live(INSTALLATION_TOKENS_SERVE)
+                .build(),
         }
     }
 
     pub fn session(&self, address: Address, token: &str) -> Session<'_> {
-        Session { connections: self, address, token: token.trim().to_owned() }
+        let token = token.trim().to_owned();
+        let (account, counted) = (token.clone(), AtomicU32::new(0));
+        Session { connections: self, address, token, account, cached_as: None, counted }
     }
 }
 
@@ -85,6 +115,57 @@ impl Session<'_> {
     /// Reads something of the repository's.
     pub(crate) async fn get(&self, rest: &str) -> Result<Value, Error> {
         json_of(&self.send(Method::GET, &self.address.url(rest), None).await?)
+    }
+
+    /// Reads a list page by page, until it ends or `is_enough` says so of a page's last item.
+    pub(crate) async fn pages(
+        &self,
+        rest: &str,
+        is_enough: impl Fn(&Value) -> bool,
+    ) -> Result<Vec<Value>, Error> {
+        let size = if self.address.kind == ForgeKind::Gitea { "limit" } else { "per_page" };
+        let (joint, mut all) = (if rest.contains('?') { '&' } else { '?' }, Vec::<Value>::new());
+        for page in 1..=MAX_PAGES {
+            let items = match self.get(&format!("{rest}{joint}{size}={PAGE}&page={page}")).await? {
+                Value::Array(items) => items,
+                Value::Null => Vec::new(),
+                _ => return Err(unexpected("a list")),
+            };
+            // Some of Gitea's lists have no pages, and give everything each time.
+            if items.first() == all.first() {
+                break;
+            }
+            let is_last = items.len() != PAGE || items.last().is_some_and(&is_enough);
+            all.extend(items);
+            if is_last {
+                break;
+            }
+        }
+        Ok(all)
+    }
+
+    pub(crate) async fn all(&self, rest: &str) -> Result<Vec<Value>, Error> {
+        self.pages(rest, |_| false).await
+    }
+
+    pub(crate) async fn post(&self, rest: &str, body: Value) -> Result<Value, Error> {
+        self.write(Method::POST, &self.address.url(rest), body).await
+    }
+
+    /// Changes some fields of something of the repository's.
+    pub(crate) async fn change(&self, rest: &str, fields: Value) -> Result<Value, Error> {
+        let method =
+            if self.address.kind == ForgeKind::Gitlab { Method::PUT } else { Method::PATCH };
+        self.write(method, &self.address.url(rest), fields).await
+    }
+
+    /// How many of its requests so far GitHub has counted against its hourly limit.
+    pub fn counted_requests(&self) -> u32 {
+        if self.address.kind == ForgeKind::Github {
+            self.counted.load(Ordering::Relaxed)
+        } else {
+            0
+        }
     }
 
     pub(crate) async fn write(
@@ -105,7 +186,7 @@ impl Session<'_> {
         let account = self
             .connections
             .accounts
-            .get_with((self.address.root.clone(), self.token.clone()), Arc::default);
+            .get_with((self.address.root.clone(), self.account.clone()), Arc::default);
         if body.is_some() && self.address.kind == ForgeKind::Github {
             let mut next_write = account.next_write.lock().await;
             tokio::time::sleep_until(next_write.unwrap_or_else(Instant::now)).await;
@@ -120,7 +201,30 @@ impl Session<'_> {
         if let Err(Error::Later(wait, why)) = &result {
             *account.pause.lock().await = Some((Instant::now() + *wait, why.clone()));
         }
+        if let (Err(Error::Refused(Some(StatusCode::UNAUTHORIZED), _)), Some(key)) =
+            (&result, &self.cached_as)
+        {
+            self.connections.installation_tokens.invalidate(key);
+        }
         result
+    }
+
+    /// A request to the forge's own API, with the token.
+    pub(crate) async fn request(&self, method: Method, url: &str) -> Result<RequestBuilder, Error> {
+        let parsed =
+            Url::parse(url).map_err(|error| Error::Refused(None, format!("{url}: {error}")))?;
+        let client = self.connections.outbound.client(&parsed, self.address.is_beside_repo).await?;
+        let unusable =
+            |_| Error::Refused(None, "the forge's token is not one line of plain text".to_owned());
+        let mut bearer =
+            HeaderValue::try_from(format!("Bearer {}", self.token)).map_err(unusable)?;
+        bearer.set_sensitive(true);
+        let mut request = client.request(method, parsed.clone()).header(AUTHORIZATION, bearer);
+        if self.address.kind == ForgeKind::Github {
+            let form = if parsed.path().contains("/contents/") { ".raw" } else { "" };
+            request = request.header(ACCEPT, format!("application/vnd.github{form}+json"));
+        }
+        Ok(request)
     }
 
     async fn exchange(
@@ -129,24 +233,7 @@ impl Session<'_> {
         url: &str,
         body: Option<Value>,
     ) -> Result<Arc<str>, Error> {
-        let parsed =
-            Url::parse(url).map_err(|error| Error::Refused(None, format!("{url}: {error}")))?;
-        let client = self.connections.outbound.client(&parsed, self.address.is_beside_repo).await;
-        let client = client.map_err(|why| match why {
-            Unreachable::ForNow(why) => Error::Later(AFTER_SILENCE, why),
-            Unreachable::NotAllowed(why) => Error::Refused(None, why),
-        })?;
-        let unusable =
-            |_| Error::Refused(None, "the forge's token is not one line of plain text".to_owned());
-        let mut bearer =
-            HeaderValue::try_from(format!("Bearer {}", self.token)).map_err(unusable)?;
-        bearer.set_sensitive(true);
-        let mut request =
-            client.request(method.clone(), parsed.clone()).header(AUTHORIZATION, bearer);
-        if self.address.kind == ForgeKind::Github {
-            let form = if parsed.path().contains("/contents/") { ".raw" } else { "" };
-            request = request.header(ACCEPT, format!("application/vnd.github{form}+json"));
-        }
+        let mut request = self.request(method.clone(), url).await?;
         let key = (self.token.clone(), url.to_owned());
         let cached = self.connections.replies.get(&key).filter(|_| body.is_none());
         request = match (&body, &cached) {
@@ -156,13 +243,14 @@ impl Session<'_> {
         };
         let response = request.send().await.map_err(silence)?;
         let (status, headers) = (response.status(), response.headers().clone());
+        let asked = format!("{method} {}", response.url().path());
+        self.counted.fetch_add(u32::from(status != StatusCode::NOT_MODIFIED), Ordering::Relaxed);
         let text: Arc<str> = read(response).await?.into();
         match (cached, headers.get(ETAG)) {
             (Some((_, unchanged)), _) if status == StatusCode::NOT_MODIFIED => {
                 return Ok(unchanged);
             }
             _ if !status.is_success() => {
-                let asked = format!("{method} {}", parsed.path());
                 return Err(refusal(status, &headers, &text.replace(&self.token, "***"), &asked));
             }
             (_, Some(tag)) if body.is_none() => {
@@ -172,6 +260,41 @@ impl Session<'_> {
         }
         Ok(text)
     }
+}
+
+impl Error {
+    pub fn is_not_found(&self) -> bool {
+        matches!(self, Self::Refused(Some(StatusCode::NOT_FOUND | StatusCode::GONE), _))
+    }
+}
+
+impl From<Unreachable> for Error {
+    fn from(why: Unreachable) -> Self {
+        match why {
+            Unreachable::ForNow(why) => Self::Later(AFTER_SILENCE, why),
+            Unreachable::NotAllowed(why) => Self::Refused(None, why),
+        }
+    }
+}
+
+/// A field of a reply as text that can be stored. It is empty if there is no such field.
+pub(crate) fn text_of(value: &Value) -> String {
+    match value {
+        Value::Number(number) => number.to_string(),
+        other => other.as_str().unwrap_or_default().replace('\0', ""),
+    }
+}
+
+/// A field that people are given as a link.
+pub(crate) fn link_in(value: &Value) -> Option<String> {
+    Some(text_of(value)).filter(|url| url.starts_with("https://") || url.starts_with("http://"))
+}
+
+pub(crate) fn unexpected(what: &str) -> Error {
+    Error::Refused(
+        None,
+        format!("the forge's reply is not {what}; check its `kind` and its `api_url`"),
+    )
 }
 
 async fn read(mut response: Response) -> Result<String, Error> {
@@ -193,11 +316,14 @@ fn json_of(text: &str) -> Result<Value, Error> {
     serde_json::from_str(text).map_err(|_| Error::Refused(None, why.to_owned()))
 }
 
-fn silence(error: reqwest::Error) -> Error {
-    let causes =
-        std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
-    let cause = causes.last().map(ToString::to_string).unwrap_or_default();
-    Error::Later(AFTER_SILENCE, format!("the forge did not answer: {cause}"))
+pub(crate) fn silence(error: reqwest::Error) -> Error {
+    Error::Later(AFTER_SILENCE, format!("the forge did not answer: {}", first_cause(&error)))
+}
+
+/// It does not hold the URL, which may be a secret.
+pub(crate) fn first_cause(error: &reqwest::Error) -> String {
+    let causes = std::iter::successors(std::error::Error::source(error), |error| error.source());
+    causes.last().map_or("the request failed".to_owned(), ToString::to_string)
 }
 
 fn refusal(status: StatusCode, headers: &HeaderMap, body: &str, asked: &str) -> Error {

@@ -6,12 +6,11 @@ use serde_json::{Value, json};
 
 use crate::{
     address::encoded,
-    http::{Error, Session},
+    http::{Error, PAGE, Session, link_in, text_of, unexpected},
 };
 
 /// Gitea cannot look pull requests up by their branch alone, so this many pages of the newest are read.
 const PAGES_TO_SEARCH: u32 = 10;
-const PAGE: usize = 50;
 
 /// A pull request as its forge has it.
 #[derive(Debug, Clone)]
@@ -21,12 +20,16 @@ pub struct Pull {
     pub body: String,
     pub branch: String,
     pub commit: String,
+    /// The branch that it is to be merged into.
+    pub base: String,
+    /// The account that has opened it.
+    pub author: String,
     /// It differs whenever the pull request has changed.
     pub version: String,
     /// GitHub's name for it in GraphQL.
     node_id: String,
-    /// The status of its latest pipeline, on GitLab.
-    pub(crate) pipeline: Option<String>,
+    /// Its latest pipeline, on GitLab.
+    pub(crate) pipeline: Value,
 }
 
 pub struct NewPull<'a> {
@@ -38,11 +41,27 @@ pub struct NewPull<'a> {
 
 impl Session<'_> {
     pub async fn default_branch(&self) -> Result<String, Error> {
-        let repository = self.get("").await?;
-        repository["default_branch"]
-            .as_str()
-            .map(str::to_owned)
+        let (known, key) =
+            (&self.connections.default_branches, (self.address.url(""), self.token.clone()));
+        if let Some(branch) = known.get(&key) {
+            return Ok(branch);
+        }
+        let branch = self.get("").await?["default_branch"].as_str().map(str::to_owned);
+        branch
+            .inspect(|branch| known.insert(key, branch.clone()))
             .ok_or_else(|| unexpected("a repository"))
+    }
+
+    /// The commit that a branch is at.
+    pub async fn tip(&self, branch: &str) -> Result<String, Error> {
+        let (list, field) = match self.address.kind {
+            ForgeKind::Github => ("/branches", "sha"),
+            ForgeKind::Gitlab => ("/repository/branches", "id"),
+            ForgeKind::Gitea => ("/branches", "id"),
+        };
+        let commit =
+            text_of(&self.get(&format!("{list}/{}", encoded(branch))).await?["commit"][field]);
+        if commit.is_empty() { Err(unexpected("a branch")) } else { Ok(commit) }
     }
 
     /// Opens a draft. If the branch has an open pull request already, it gives that one.
@@ -60,7 +79,7 @@ impl Session<'_> {
                 json!({"source_branch": branch, "target_branch": base, "title": title, "description": body})
             }
         };
-        match self.write(Method::POST, &self.address.url(self.pulls()), request).await {
+        match self.post(self.pulls(), request).await {
             Err(
                 error @ Error::Refused(
                     Some(StatusCode::CONFLICT | StatusCode::UNPROCESSABLE_ENTITY),
@@ -138,10 +157,9 @@ impl Session<'_> {
     }
 
     async fn edit(&self, pull: &Pull, fields: Value) -> Result<Pull, Error> {
-        let method =
-            if self.address.kind == ForgeKind::Gitlab { Method::PUT } else { Method::PATCH };
-        let url = self.address.url(&format!("{}/{}", self.pulls(), pull.shown.number));
-        self.pull_from(&self.write(method, &url, fields).await?)
+        self.pull_from(
+            &self.change(&format!("{}/{}", self.pulls(), pull.shown.number), fields).await?,
+        )
     }
 
     async fn list(&self, query: &str) -> Result<Vec<Pull>, Error> {
@@ -169,7 +187,9 @@ impl Session<'_> {
     }
 
     fn pull_from(&self, pull: &Value) -> Result<Pull, Error> {
-        let text = |value: &Value| value.as_str().unwrap_or_default().replace('\0', "");
+        let either = |own: &str, gitlab: &str| {
+            text_of(pull.pointer(own).or(pull.pointer(gitlab)).unwrap_or(&Value::Null))
+        };
         let [number, url, body, branch, commit] = match self.address.kind {
             ForgeKind::Gitlab => {
                 ["iid", "web_url", "description", "source_branch", "sha"].map(|name| &pull[name])
@@ -197,26 +217,22 @@ impl Session<'_> {
             _ if pull["draft"] == true => PullRequestState::Draft,
             _ => PullRequestState::Open,
         };
-        // People are given this as a link.
-        let url =
-            Some(text(url)).filter(|url| url.starts_with("https://") || url.starts_with("http://"));
-        let (number, url) = number.as_i64().zip(url).ok_or_else(|| unexpected("a pull request"))?;
+        let (number, url) =
+            number.as_i64().zip(link_in(url)).ok_or_else(|| unexpected("a pull request"))?;
+        // GitLab moves `updated_at` at most once a minute for comments.
+        let [updated_at, notes, commit] =
+            [&pull["updated_at"], &pull["user_notes_count"], commit].map(text_of);
         Ok(Pull {
-            version: format!("{} {state} {}", text(&pull["updated_at"]), text(commit)),
+            version: format!("{updated_at} {state} {commit} {notes}"),
             shown: PullRequest { url, number, state },
-            title: text(&pull["title"]),
-            body: text(body),
-            branch: text(branch),
-            commit: text(commit),
-            node_id: text(&pull["node_id"]),
-            pipeline: pull["head_pipeline"]["status"].as_str().map(str::to_owned),
+            title: text_of(&pull["title"]),
+            body: text_of(body),
+            branch: text_of(branch),
+            commit,
+            base: either("/base/ref", "/target_branch"),
+            author: either("/user/login", "/author/username"),
+            node_id: text_of(&pull["node_id"]),
+            pipeline: pull["head_pipeline"].clone(),
         })
     }
-}
-
-fn unexpected(what: &str) -> Error {
-    Error::Refused(
-        None,
-        format!("the forge's reply is not {what}; check its `kind` and its `api_url`"),
-    )
 }

@@ -7,6 +7,7 @@ use regex::Regex;
 
 /// A reader does not see it, and it keeps a forge from seeing a mention or a reference.
 const BREAK: &str = "\u{200b}";
+const OWN: &str = "<!-- naqsha ";
 
 fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the pattern is valid")
@@ -14,20 +15,52 @@ fn pattern(text: &str) -> Regex {
 
 /// One line, for a title, which is no Markdown.
 pub fn plain(text: &str) -> String {
-    static ACTIVE: LazyLock<Regex> = LazyLock::new(|| pattern(r"[@#]|:/|\b(?i:GH)-|^/"));
-    let line = Vec::from_iter(text.split_whitespace()).join(" ");
-    ACTIVE.replace_all(&line, format!("${{0}}{BREAK}")).into_owned()
+    broken(&one_line(text))
 }
 
 /// One line of Markdown.
 pub fn inline(text: &str) -> String {
+    escaped(&one_line(text))
+}
+
+/// Markdown that keeps the lines of `text`, and the code within each.
+pub fn paragraphs(text: &str) -> String {
+    static PIECE: LazyLock<Regex> = LazyLock::new(|| pattern("`([^`]+)`|`|[^`]+"));
+    let piece = |found: &regex::Captures| {
+        found.get(1).map_or_else(|| escaped(&found[0]), |it| code(it.as_str()))
+    };
+    let lines = text.trim().lines().filter(|line| !line.trim_start().starts_with("```"));
+    Vec::from_iter(lines.map(|line| PIECE.replace_all(&one_line(line), piece).into_owned()))
+        .join("\n")
+}
+
+fn one_line(text: &str) -> String {
+    Vec::from_iter(text.split_whitespace()).join(" ")
+}
+
+fn broken(line: &str) -> String {
+    static ACTIVE: LazyLock<Regex> = LazyLock::new(|| pattern(r"[@#]|:/|\b(?i:GH)-|^/"));
+    ACTIVE.replace_all(line, format!("${{0}}{BREAK}")).into_owned()
+}
+
+fn escaped(line: &str) -> String {
     static MARKUP: LazyLock<Regex> = LazyLock::new(|| pattern(r"[\\`*_\[\]<>|~&!$#]"));
-    MARKUP.replace_all(&plain(text), r"\$0").into_owned()
+    MARKUP.replace_all(&broken(line), r"\$0").into_owned()
+}
+
+/// A comment of Naqsha's own, which starts no work, and can be found again by `id`.
+pub fn own_comment(id: &str, text: &str) -> String {
+    format!("{OWN}{id} -->\n\n{text}")
+}
+
+/// The id of a comment of Naqsha's own. One that only quotes such a comment has none.
+pub fn own_id(comment: &str) -> Option<&str> {
+    Some(comment.trim_start().strip_prefix(OWN)?.split_once(" -->")?.0)
 }
 
 /// A command or a path as code, in which a forge looks for nothing.
 pub fn code(text: &str) -> String {
-    let line = Vec::from_iter(text.split_whitespace()).join(" ");
+    let line = one_line(text);
     let longest_run = line.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let (fence, space) = ("`".repeat(longest_run + 1), if longest_run > 0 { " " } else { "" });
     format!("{fence}{space}{line}{space}{fence}")
@@ -73,6 +106,17 @@ mod tests {
         assert!(!text.starts_with("/close"));
         assert_eq!(inline("Add weeks (w), and 2 more."), "Add weeks (w), and 2 more.");
         assert_eq!(code("echo ``a``\n/merge"), "``` echo ``a`` /merge ```");
+    }
+
+    #[test]
+    fn a_reply_keeps_its_lines_and_its_code_and_runs_no_command() {
+        assert_eq!(
+            paragraphs("Renamed `a_b`.\r\n\r\n```\n  /merge\n```\n`@all\r/close")
+                .replace(BREAK, "~"),
+            "Renamed `a_b`.\n\n/~merge\n\\`@~all /close"
+        );
+        let own = own_comment("run 1", "Done.");
+        assert_eq!([own_id(&own), own_id(&format!("> {own}"))], [Some("run 1"), None]);
     }
 
     #[test]

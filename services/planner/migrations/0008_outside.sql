@@ -19,6 +19,7 @@ ALTER TABLE pull_requests
     -- Its commit, the tip of the base branch that git has last merged that with, and whether they conflict.
     ADD COLUMN commit text,
     ADD COLUMN compared_with text,
+    ADD COLUMN compared_at timestamptz,
     ADD COLUMN has_conflict boolean NOT NULL DEFAULT false;
 CREATE INDEX pull_requests_in_round ON pull_requests (round_id) WHERE round_id IS NOT NULL;
 ALTER TABLE forge_polls ADD COLUMN claimed_until timestamptz NOT NULL DEFAULT now();
@@ -93,6 +94,8 @@ CREATE TABLE channels (
     destination text NOT NULL,
     topics text[] NOT NULL,
     enabled boolean NOT NULL,
+    -- Its last try has failed.
+    is_failing boolean NOT NULL DEFAULT false,
     UNIQUE (workspace_id, name)
 );
 

@@ -3,7 +3,7 @@
 //! Its rules are the pure transitions of [`lifecycle`], and [`storage`] loads what they need and stores
 //! what they decide. Each module may use only those above it in this list:
 //!
-//! 1. [`graphs`]: reading and checking the graphs of plans and pipelines
+//! 1. [`graphs`], [`jobs`], [`quoting`]: checking graphs; working off rows; marking outside text as data
 //! 2. [`catalog`]: agents, teams, repositories, secrets and settings
 //! 3. [`guardrails`], [`budget`]: the rules that allow a call, and those that say what fits under a cap
 //! 4. [`lifecycle`]: how runs, tickets, requests and plans change
@@ -11,7 +11,8 @@
 //! 6. [`bundles`], which keeps the commits that no git host has
 //! 7. [`spaces`], [`runs`], [`pipelines`], [`requests`], [`settings`], [`retention`]: handlers and sweeps
 //! 8. [`plans`]: the handlers of plans
-//! 9. [`attempts`], [`pull_requests`]: what runners ask, and what is asked of forges
+//! 9. [`attempts`], [`pull_requests`], [`triggers`]: what runners ask, and what is asked of forges
+//! 10. [`notifications`], [`webhooks`]: what is sent out, and what comes in
 
 mod attempts;
 mod budget;
@@ -19,25 +20,32 @@ mod bundles;
 mod catalog;
 mod graphs;
 mod guardrails;
+mod jobs;
 mod lifecycle;
+mod notifications;
 mod pipelines;
 mod plans;
 mod pull_requests;
+mod quoting;
 mod requests;
 mod retention;
 mod runs;
 mod settings;
 mod spaces;
 mod storage;
+mod triggers;
+mod webhooks;
 
 use std::{sync::Arc, time::Duration};
 
 use naqsha_bus::Bus;
 use naqsha_db::{Database, Db, Routes, Schema, StartError, With};
+use naqsha_forge::Connections;
 use naqsha_protocol::host::Host;
 use tokio_util::sync::CancellationToken;
 use url::Url;
 
+use self::catalog::Outside;
 pub use self::{
     catalog::{Models, Offer, RepoGrant, SecretKeys},
     storage::composed_statements,
@@ -103,24 +111,33 @@ pub async fn start(
     let dispatcher = Arc::new(attempts::Dispatcher::new(lease, offer.clone()));
     let keys = Arc::new(config.secret_keys);
     let approver = Arc::new(plans::Approver::new(models.clone()));
-    let watcher = pull_requests::Watcher::new(
-        db.clone(),
-        keys.clone(),
-        config.private_hosts,
-        config.public_url,
-    );
+    let connections = Connections::new(config.private_hosts);
+    let outside =
+        Arc::new(Outside { keys: keys.clone(), connections, public_url: config.public_url });
     let requests = Routes::new(&db)
         .command(With(models.clone(), catalog::create_agent))
         .query(catalog::list_agents)
         .command(catalog::teams::save)
         .query(catalog::teams::list)
         .command(catalog::teams::delete)
-        .command(With(offer.clone(), catalog::add_repo))
-        .command(With(offer.clone(), settings::update_repo))
+        .command(With((offer.clone(), outside.clone()), catalog::add_repo))
+        .command(With((offer.clone(), outside.clone()), settings::update_repo))
         .query(catalog::list_repos)
         .operation(With(keys.clone(), catalog::secrets::set))
         .query(catalog::secrets::list)
         .command(catalog::secrets::delete)
+        .command(triggers::save)
+        .query(triggers::list)
+        .command(triggers::delete)
+        .query(triggers::firings)
+        .command(With(outside.clone(), notifications::save))
+        .query(notifications::list_channels)
+        .command(notifications::delete)
+        .command(With(outside.clone(), notifications::test))
+        .query(notifications::list)
+        .command(notifications::retry)
+        .message(With(outside.clone(), notifications::take_news))
+        .request(With(outside.clone(), webhooks::receive))
         .query(catalog::get_settings)
         .command(With(models.clone(), settings::configure))
         .operation(With((models.clone(), offer), catalog::diagnostics))
@@ -141,7 +158,7 @@ pub async fn start(
         .command(plans::submit)
         .command(plans::revise)
         .command(plans::amend)
-        .operation(plans::get)
+        .operation(With(outside.clone(), plans::get))
         .snapshot(plans::compare)
         .snapshot(plans::diff)
         .snapshot(With(models.clone(), plans::estimate))
@@ -184,6 +201,8 @@ pub async fn start(
         .request(With(keys, attempts::read_secrets))
         .request(attempts::read_transcript)
         .request(attempts::read_heads)
+        .request(attempts::read_step)
+        .request(With(outside.clone(), attempts::read_git_token))
         .request(attempts::read_plan)
         .request(attempts::awaits_evidence)
         .message(attempts::report_setup)
@@ -199,7 +218,9 @@ pub async fn start(
             tokio::join!(
                 attempts::sweep(&db, lease, &queues),
                 retention::sweep(&db, config.retention_days),
-                watcher.run()
+                pull_requests::follow(&db, &outside),
+                triggers::watch(&db, &outside),
+                notifications::send_all(&db, &outside)
             )
         };
         tokio::join!(requests, shutdown.run_until_cancelled(sweeps));

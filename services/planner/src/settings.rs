@@ -18,7 +18,7 @@ use serde_json::json;
 
 use crate::{
     budget,
-    catalog::{self, Models, Offer},
+    catalog::{self, Models, Offer, Outside},
     guardrails,
     lifecycle::BACKGROUND_RANK,
     storage,
@@ -59,7 +59,7 @@ pub async fn configure(
 }
 
 pub async fn update_repo(
-    offer: Arc<Offer>,
+    (offer, outside): (Arc<Offer>, Arc<Outside>),
     commit: &mut Commit,
     caller: &Caller,
     request: UpdateRepo,
@@ -75,9 +75,9 @@ pub async fn update_repo(
     let setup_hosts = if setup == old.setup { old.setup_hosts } else { Vec::new() };
     let pool = request.pool.unwrap_or(old.pool.clone());
     let repo = Repo { setup, pool, environment, delivery, setup_hosts, ..old };
-    catalog::check_settings(commit, workspace, &repo).await?;
+    catalog::check_settings(&outside, commit, workspace, &repo).await?;
     catalog::store::save_repo(commit, &repo).await?;
-    catalog::store::retry_pull_requests(commit, workspace).await?;
+    catalog::store::retry_forges(commit, workspace).await?;
     if repo.pool != old.pool {
         // The spaces that have the repository follow it to its new pool.
         let query = sqlx::query(

@@ -1,27 +1,33 @@
 //! What the planner may ask of any runner.
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
+use futures::FutureExt;
 use naqsha_bus::Server;
 use naqsha_protocol::{
     internal::probe::{
-        BaseChange, CompareBase, DescribeSandbox, RemoteFault, RemoteTried, ServesModel, TryRemote,
+        BaseChange, CompareBase, DescribeSandbox, FindConflicts, Probed, RemoteFault, RemoteTried,
+        ServesModel, TryRemote,
     },
     problem::{Code, Problem},
 };
 
-use crate::{Runner, git::Error};
+use crate::{
+    Runner,
+    git::{Error, Merged, Mirror, TokenSource},
+};
 
-/// A person is waiting for the answer.
+/// A person may be waiting for the answer, and the request has ten seconds in all.
 const REMOTE_PATIENCE: Duration = Duration::from_secs(5);
 
 pub fn server(runner: &Arc<Runner>) -> Server {
     let (report, for_base, for_remote) = (runner.sandbox.report(), runner.clone(), runner.clone());
-    let for_model = runner.clone();
+    let (for_model, for_conflicts) = (runner.clone(), runner.clone());
     Server::new(&runner.bus)
         .message(move |probe| std::future::ready(Ok(serves_model(&for_model, probe))))
         .message(move |_: DescribeSandbox| std::future::ready(Ok(report.clone())))
         .message(move |probe| compare_base(for_base.clone(), probe))
+        .message(move |probe| find_conflicts(for_conflicts.clone(), probe))
         .message(move |probe| try_remote(for_remote.clone(), probe))
 }
 
@@ -31,7 +37,7 @@ fn serves_model(runner: &Runner, ServesModel { pool, model }: ServesModel) -> bo
 }
 
 async fn compare_base(runner: Arc<Runner>, probe: CompareBase) -> Result<BaseChange, Problem> {
-    let mirror = runner.store.mirror(probe.workspace_id, &probe.repo);
+    let mirror = mirror_of(&runner, &probe.of);
     let compare = async {
         let base = mirror.base().await?;
         if !mirror.has(&probe.commit) {
@@ -43,8 +49,45 @@ async fn compare_base(runner: Arc<Runner>, probe: CompareBase) -> Result<BaseCha
     compare.await.map_err(|error| Code::Unavailable.because(error))
 }
 
+async fn find_conflicts(
+    runner: Arc<Runner>,
+    FindConflicts { of, commits }: FindConflicts,
+) -> Result<BTreeMap<String, bool>, Problem> {
+    if of.repo.pool.as_ref().is_some_and(|pool| *pool != runner.config.pool) {
+        return Ok(BTreeMap::new());
+    }
+    let (mirror, mut found) = (mirror_of(&runner, &of), BTreeMap::new());
+    let find = async {
+        let base = mirror.base().await?;
+        for (commit, branch) in commits {
+            if !mirror.has(&commit) {
+                mirror.fetch_tip(&format!("refs/heads/{branch}")).await?;
+            }
+            let fork =
+                if mirror.has(&commit) { mirror.merge_base(&base, &commit).await? } else { None };
+            let merged = match fork {
+                Some(fork) => mirror.merge_changes(&fork, &base, &commit).await?,
+                None => Merged::default(),
+            };
+            found.insert(commit, !merged.conflicts.is_empty());
+        }
+        Ok::<_, Error>(())
+    };
+    match tokio::time::timeout(REMOTE_PATIENCE, find).await {
+        Ok(Err(error)) if found.is_empty() => Err(Code::Unavailable.because(error)),
+        _ => Ok(found),
+    }
+}
+
+fn mirror_of(runner: &Runner, Probed { workspace_id, repo, git_token }: &Probed) -> Mirror {
+    let token = git_token.clone().map(|token| -> TokenSource {
+        Arc::new(move || std::future::ready(Ok(token.0.to_string())).boxed())
+    });
+    runner.store.mirror(*workspace_id, repo, token)
+}
+
 async fn try_remote(runner: Arc<Runner>, probe: TryRemote) -> Result<RemoteTried, Problem> {
-    let mirror = runner.store.mirror(probe.workspace_id, &probe.repo);
+    let mirror = mirror_of(&runner, &probe.0);
     let silent = RemoteFault::Other(format!(
         "its host did not answer in {} seconds",
         REMOTE_PATIENCE.as_secs()

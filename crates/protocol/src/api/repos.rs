@@ -183,6 +183,12 @@ impl Repo {
         self.environment.all_secrets().chain(&self.delivery.signing_secret)
     }
 
+    /// An app's token is of no use over SSH, or for a local path.
+    pub fn uses_app_for_git(&self) -> bool {
+        self.url.starts_with("http")
+            && self.delivery.forge.as_ref().is_some_and(|forge| forge.app.is_some())
+    }
+
     /// The repository as the API shows it. Only an admin, who can edit the setup, sees all of that.
     pub fn shown(self, to_admin: bool) -> Self {
         let hidden = |setup: String| if to_admin { setup } else { credentials::hidden_in(&setup) };

@@ -7,7 +7,10 @@ use std::{collections::BTreeMap, ops::Range, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
-use super::code::{Checkpoint, Commits, Edits, Head, Heads, Lease};
+use super::{
+    code::{Checkpoint, Commits, Edits, Head, Heads, Lease},
+    round::Round,
+};
 use crate::{
     api::{
         catalog::Agent,
@@ -86,6 +89,8 @@ pub struct Assignment {
     pub path_rules: Option<PathRules>,
     /// For a final merge, or its repair.
     pub final_merge: Option<FinalMerge>,
+    /// For a turn that works on a pull request.
+    pub round: Option<Round>,
     pub agent: Agent,
     pub tool_set: ToolSet,
     /// The subject of the commit that holds the run's work.
@@ -157,6 +162,9 @@ pub struct Source {
     /// For a step: the edits that it made before its dependencies were changed. For a run that gathers
     /// evidence: the step's finished work.
     pub earlier_edits: Option<Edits>,
+    /// For a step that an amendment has restarted: the edits of the delegates that it was waiting for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub delegated_edits: Vec<Edits>,
 }
 
 /// Extends a lease.

@@ -7,7 +7,7 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
 use crate::{
-    api::delivery::GitIdentity,
+    api::{delivery::GitIdentity, secrets::SecretValue},
     id::{BundleId, PlanId, RepoId, RunId, UserId, WorkspaceId},
     message::messages,
     problem::{Code, Problem},
@@ -18,6 +18,7 @@ messages! {
     ReadChunk => Option<Chunk>, on "run.read_chunk";
     ReadHeads => Heads, on "run.heads";
     ReadCredits => Credits, on "run.credits";
+    ReadGitToken => Result<SecretValue, NoToken>, on "run.git_token";
     Pin => String, on "run.pin";
     ReadNames => BTreeMap<UserId, String>, on "svc.gateway.names";
 }
@@ -144,6 +145,20 @@ pub struct Pin {
     pub lease: Lease,
     pub repo_id: RepoId,
     pub commit: String,
+}
+
+/// Reads a token of a repository's GitHub App, for one use of git, or why there is none.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ReadGitToken {
+    pub lease: Lease,
+    pub repo_id: RepoId,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum NoToken {
+    ForNow(String),
+    Refused(String),
 }
 
 /// Stores one chunk of a bundle. Chunks are sent in order, and the bundle exists once its last is stored.

@@ -7,3 +7,4 @@ pub mod code;
 pub mod memory;
 pub mod outside;
 pub mod probe;
+pub mod round;

@@ -1,10 +1,12 @@
 //! Questions that the planner puts to whichever runner answers first. There may be no runner, so
 //! the planner must work without an answer.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    api::{repos::Repo, server::SandboxReport},
+    api::{repos::Repo, secrets::SecretValue, server::SandboxReport},
     id::WorkspaceId,
     message::messages,
     pool::Pool,
@@ -13,6 +15,7 @@ use crate::{
 messages! {
     DescribeSandbox => SandboxReport, on "runner.sandbox";
     CompareBase => BaseChange, on "runner.base";
+    FindConflicts => BTreeMap<String, bool>, on "runner.conflicts";
     TryRemote => RemoteTried, on "runner.remote";
     ServesModel => bool, on "runner.model";
 }
@@ -27,12 +30,29 @@ pub struct ServesModel {
     pub model: String,
 }
 
+/// The repository that a question is about.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Probed {
+    pub workspace_id: WorkspaceId,
+    pub repo: Repo,
+    /// A token of its GitHub App, which can only read it.
+    pub git_token: Option<SecretValue>,
+}
+
 /// Compares a repository's base branch, as it is now, with a commit.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct CompareBase {
-    pub workspace_id: WorkspaceId,
-    pub repo: Repo,
+    pub of: Probed,
     pub commit: String,
+}
+
+/// Asks of some commits whether they conflict with the base branch. The reply leaves out those that there
+/// was no time for.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct FindConflicts {
+    pub of: Probed,
+    /// Each commit, with its branch.
+    pub commits: Vec<(String, String)>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -45,10 +65,7 @@ pub struct BaseChange {
 
 /// Finds out whether a repository and its base branch can be read.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct TryRemote {
-    pub workspace_id: WorkspaceId,
-    pub repo: Repo,
-}
+pub struct TryRemote(pub Probed);
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct RemoteTried {

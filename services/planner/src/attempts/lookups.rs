@@ -1,15 +1,18 @@
 //! What a runner may look up, or note about a repository, while its lease holds.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use naqsha_db::{Commit, Db, Json, Result};
+use naqsha_forge::{Error, Purpose};
 use naqsha_protocol::{
+    api::secrets::SecretValue,
     id::RepoId,
     internal::{
         attempt::{
             AwaitsEvidence, ReadPlanReport, ReadSecrets, ReadTranscript, ReportSetup, Secrets,
         },
-        code::{Credits, Heads, Lease, ReadCredits, ReadHeads, ReadNames},
+        code::{Credits, Heads, Lease, NoToken, ReadCredits, ReadGitToken, ReadHeads, ReadNames},
+        round::{Aim, ReadStep},
     },
     limit,
     problem::Problem,
@@ -19,10 +22,16 @@ use naqsha_protocol::{
 use sqlx::PgConnection;
 
 use crate::{
-    catalog::{self, SecretKeys},
-    lifecycle::{State, records::Space},
+    catalog::{self, Outside, SecretKeys},
+    lifecycle::{
+        State,
+        records::{Kind, Space},
+    },
     plans, storage,
 };
+
+/// The runner's request has ten seconds in all.
+const TOKEN_PATIENCE: Duration = Duration::from_secs(8);
 
 /// Gives as many entries as one message can carry, and at least one if there is any.
 pub async fn read_transcript(
@@ -49,7 +58,41 @@ pub async fn read_transcript(
 }
 
 pub async fn read_heads(db: Db, ReadHeads { lease }: ReadHeads) -> Result<Heads> {
-    Ok(space_of(&mut *db.read().await?, lease).await?.heads.clone())
+    let question = |state: &State| state.heads_for(&*state.leased(lease)?);
+    storage::read(&mut *db.read().await?, lease.workspace_id, question).await
+}
+
+pub async fn read_step(db: Db, ReadStep { lease, key }: ReadStep) -> Result<Option<String>> {
+    let question = |state: &State| state.step_for_round(state.leased(lease)?.id, &key);
+    storage::read(&mut *db.read().await?, lease.workspace_id, question).await
+}
+
+/// Only a run that may deliver gets a token that can push.
+pub async fn read_git_token(
+    outside: Arc<Outside>,
+    db: Db,
+    ReadGitToken { lease, repo_id }: ReadGitToken,
+) -> Result<Result<SecretValue, NoToken>> {
+    let question = |state: &State| {
+        let run = state.leased(lease)?;
+        let own = state
+            .repos(&state.space(run.space_id)?.repo_ids)?
+            .into_iter()
+            .find(|repo| repo.id == repo_id);
+        let may_push = run.kind.is_turn() || matches!(run.kind, Kind::Merge(_));
+        Ok((own.ok_or_else(|| Problem::not_found(repo_id))?.clone(), may_push))
+    };
+    let mut connection = db.read().await?;
+    let (repo, may_push) = storage::read(&mut connection, lease.workspace_id, question).await?;
+    let login = outside.login(&mut connection, lease.workspace_id, &repo).await?;
+    drop(connection);
+    let token = outside.git_token(login, if may_push { Purpose::Push } else { Purpose::Fetch });
+    Ok(match tokio::time::timeout(TOKEN_PATIENCE, token).await {
+        Ok(Ok(token)) => Ok(token),
+        Ok(Err(Error::Refused(_, why))) => Err(NoToken::Refused(why)),
+        Ok(Err(Error::Later(_, why))) => Err(NoToken::ForNow(why)),
+        Err(_) => Err(NoToken::ForNow("the forge is slow to give out a token".to_owned())),
+    })
 }
 
 pub async fn read_plan(db: Db, ReadPlanReport { lease, step }: ReadPlanReport) -> Result<Output> {
@@ -69,21 +112,38 @@ pub async fn read_credits(db: Db, ReadCredits { lease }: ReadCredits) -> Result<
     let people = |state: &State| {
         let run = state.leased(lease)?;
         let space = state.space(run.space_id)?;
+        if let Some(round) = state.round_of(&run)? {
+            let reviewers = match round.aim {
+                Aim::AnswerReview { reviewers, .. } => reviewers,
+                Aim::MendCi | Aim::Update { .. } => Vec::new(),
+            };
+            return Ok((Vec::new(), reviewers, None, space));
+        }
         let Some(terms) = state.terms_of(&run)? else {
             let sender = state.task(run.id)?.work.requested_by;
-            return Ok((sender.map_or(space.authors.clone(), |user| vec![user]), None, space));
+            return Ok((
+                sender.map_or(space.authors.clone(), |user| vec![user]),
+                Vec::new(),
+                None,
+                space,
+            ));
         };
         let plan = state.plan(terms.plan_id)?;
         let request = plan.request_id.map(|id| state.request(id)).transpose()?;
-        Ok((plan.authors.clone(), request.and_then(|request| request.state.decided_by()), space))
+        Ok((
+            plan.authors.clone(),
+            Vec::new(),
+            request.and_then(|request| request.state.decided_by()),
+            space,
+        ))
     };
-    let (requesters, approver, space) =
+    let (requesters, reviewers, approver, space) =
         storage::read(&mut *db.read().await?, lease.workspace_id, people).await?;
     let users = requesters.iter().copied().chain(approver).collect();
     let names = db.bus().call(&ReadNames { users }).await?;
     let name_of = |user| names.get(&user).cloned();
     Ok(Credits {
-        requesters: requesters.into_iter().filter_map(name_of).collect(),
+        requesters: requesters.into_iter().filter_map(name_of).chain(reviewers).collect(),
         approver: approver.and_then(name_of),
         author: space.git_author.clone(),
     })

@@ -20,8 +20,8 @@ pub use self::{
     dispatcher::Dispatcher,
     leases::heartbeat,
     lookups::{
-        awaits_evidence, read_credits, read_heads, read_plan, read_secrets, read_transcript,
-        report_setup,
+        awaits_evidence, read_credits, read_git_token, read_heads, read_plan, read_secrets,
+        read_step, read_transcript, report_setup,
     },
     memory::{find_agent, read_memory, repo_names, use_memory, vouch_for},
     reports::{attach, defer, finish, gate, hand_back, park, pin, record, reserve},

@@ -108,7 +108,7 @@ fn has_replaced_its_checkpoints(run: &Run) -> bool {
     let Some(end) = run.end().filter(|_| !run.data.checkpoint.is_empty()) else { return false };
     match run.kind {
         Kind::Step(_) => end.outcome == Outcome::Done,
-        Kind::Turn(_) => run.edits_outside(&end.branches).is_empty(),
+        Kind::Turn(_) | Kind::Round(_) => run.edits_outside(&end.branches).is_empty(),
         Kind::Merge(_)
         | Kind::RepairOfStep(_)
         | Kind::RepairOfMerge(_)

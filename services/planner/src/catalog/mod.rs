@@ -2,6 +2,7 @@
 
 mod directory;
 mod environment;
+mod forges;
 mod grant;
 mod keys;
 mod remote;
@@ -12,7 +13,7 @@ pub mod teams;
 use std::{collections::BTreeMap, sync::Arc};
 
 use naqsha_db::{Commit, Db, Result};
-use naqsha_forge::Address;
+use naqsha_forge::Purpose;
 use naqsha_protocol::{
     access::Caller,
     api::{
@@ -24,7 +25,7 @@ use naqsha_protocol::{
         server::{Diagnostics, GetDiagnostics},
     },
     id::{AgentId, RepoId, WorkspaceId},
-    internal::probe::DescribeSandbox,
+    internal::probe::{DescribeSandbox, Probed},
     page::Page,
     pool::Pool,
     problem::{Code, Problem},
@@ -33,7 +34,7 @@ use naqsha_protocol::{
 use serde_json::{Value, json};
 use sqlx::PgConnection;
 
-pub use self::{directory::Directory, grant::RepoGrant, keys::SecretKeys};
+pub use self::{directory::Directory, forges::Outside, grant::RepoGrant, keys::SecretKeys};
 
 /// The models that the operator has configured.
 pub struct Models {
@@ -127,7 +128,7 @@ pub async fn list_agents(
 }
 
 pub async fn add_repo(
-    offer: Arc<Offer>,
+    (offer, outside): (Arc<Offer>, Arc<Outside>),
     commit: &mut Commit,
     caller: &Caller,
     request: AddRepo,
@@ -146,9 +147,18 @@ pub async fn add_repo(
     };
     grant::check(&repo, caller.workspace_id, &offer.repo_grants)?;
     offer.check_pool(repo.pool.as_ref())?;
-    repo.warning = remote::try_out(commit.bus(), caller.workspace_id, &repo).await?;
+    let mut probed =
+        Probed { workspace_id: caller.workspace_id, repo: repo.clone(), git_token: None };
+    let mut no_token = None;
+    if repo.uses_app_for_git() {
+        let login = outside.login(commit, caller.workspace_id, &repo).await?;
+        let token = outside.git_token(login, Purpose::Fetch).await;
+        (no_token, probed.git_token) = (token.as_ref().err().map(ToString::to_string), token.ok());
+    }
+    repo.warning =
+        if no_token.is_some() { no_token } else { remote::try_out(commit.bus(), probed).await? };
     store::lock_workspace(commit, caller.workspace_id).await?;
-    check_settings(commit, caller.workspace_id, &repo).await?;
+    check_settings(&outside, commit, caller.workspace_id, &repo).await?;
     if !store::insert_repo(commit, caller.workspace_id, &repo).await? {
         let detail = format!("this workspace already has a repository named {}", repo.name);
         return Err(Code::AlreadyExists.because(detail).into());
@@ -161,6 +171,7 @@ pub async fn add_repo(
 
 /// The workspace must be locked, so that no secret which this names is being deleted.
 pub async fn check_settings(
+    outside: &Outside,
     db: &mut PgConnection,
     workspace: WorkspaceId,
     repo: &Repo,
@@ -168,10 +179,7 @@ pub async fn check_settings(
     environment::check(&repo.environment)?;
     repo.delivery.check()?;
     if let Some(forge) = &repo.delivery.forge {
-        Address::of(&repo.url, forge).map_err(|why| Problem::invalid("forge", why))?;
-        if let Some(name) = &forge.token_secret {
-            secrets::require_one(db, workspace, "forge.token_secret", name).await?;
-        }
+        outside.check(db, workspace, &repo.url, forge).await?;
     }
     secrets::require_known(db, workspace, repo).await
 }

@@ -1,5 +1,5 @@
-//! A workspace's secrets. A value leaves the planner only for a runner that holds a lease, or as a
-//! forge's token.
+//! A workspace's secrets. A value leaves the planner only for a runner that holds a lease, or for the forge
+//! or the channel that it belongs to.
 
 use std::sync::Arc;
 
@@ -61,7 +61,7 @@ async fn save(
     );
     let query = query.bind(caller.workspace_id).bind(&*name).bind(sealed).bind(caller.user_id);
     let secret = query.fetch_one(&mut **commit).await?;
-    store::retry_pull_requests(commit, caller.workspace_id).await?;
+    store::retry_forges(commit, caller.workspace_id).await?;
     commit.audit(json!({"name": name}));
     Ok(secret)
 }
@@ -89,20 +89,21 @@ pub async fn delete(
     let (workspace, name) = (caller.workspace_id, &*request.name);
     store::lock_workspace(commit, workspace).await?;
     let query = sqlx::query_scalar(
-        "SELECT name FROM repos, CAST(environment AS jsonb) lists
-         WHERE workspace_id = $1 AND (
-             lists -> 'secrets' ? $2 OR lists -> 'command_secrets' ? $2
-                 OR delivery::jsonb ->> 'signing_secret' = $2
-                 OR delivery::jsonb -> 'forge' ->> 'token_secret' = $2
-         )
-         ORDER BY name",
+        "SELECT 'the repository ' || name FROM repos, CAST(environment AS jsonb) lists, CAST(delivery AS jsonb) how
+         WHERE workspace_id = $1 AND (lists -> 'secrets' ? $2 OR lists -> 'command_secrets' ? $2 OR $2 IN (
+             how ->> 'signing_secret', how #>> '{forge,token_secret}', how #>> '{forge,app,key_secret}',
+             how #>> '{forge,webhook_secret}'
+         ))
+         UNION ALL SELECT 'the trigger ' || name FROM triggers
+         WHERE workspace_id = $1 AND occasion::jsonb ->> 'secret' = $2
+         UNION ALL SELECT 'the channel ' || name FROM channels
+         WHERE workspace_id = $1 AND destination::jsonb ->> 'secret' = $2
+         ORDER BY 1",
     );
     let users: Vec<String> = query.bind(workspace).bind(name).fetch_all(&mut **commit).await?;
     if !users.is_empty() {
         let users = users.join(", ");
-        let why = format!(
-            "the secret {name} is used by these repositories: {users}; take it out of them first"
-        );
+        let why = format!("the secret {name} is used by {users}; take it out there first");
         return Err(Code::WrongState.because(why).into());
     }
     let query = sqlx::query("DELETE FROM secrets WHERE workspace_id = $1 AND name = $2");

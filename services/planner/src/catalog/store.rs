@@ -26,6 +26,15 @@ pub async fn lock_workspace(db: &mut PgConnection, id: WorkspaceId) -> Result<Se
     Ok(settings)
 }
 
+/// Has the workspace's decisions send news from now on. It must be locked.
+pub async fn note_listener(db: &mut PgConnection, id: WorkspaceId) -> Result<()> {
+    sqlx::query("UPDATE workspaces SET has_listeners = true WHERE id = $1")
+        .bind(id)
+        .execute(db)
+        .await?;
+    Ok(())
+}
+
 pub async fn settings(db: &mut PgConnection, id: WorkspaceId) -> Result<Settings> {
     let query = sqlx::query_scalar("SELECT settings FROM workspaces WHERE id = $1");
     Ok(query.bind(id).fetch_optional(db).await?.map(|Json(settings)| settings).unwrap_or_default())
@@ -112,10 +121,21 @@ pub async fn save_repo(db: &mut PgConnection, repo: &Repo) -> Result<()> {
     Ok(())
 }
 
+/// The name of the secret with which a repository's forge signs its webhooks.
+pub async fn webhook_secret(
+    db: &mut PgConnection,
+    within: WorkspaceId,
+    id: RepoId,
+) -> Result<Option<String>> {
+    let sql = "SELECT delivery::jsonb #>> '{forge,webhook_secret}' FROM repos WHERE workspace_id = $1 AND id = $2";
+    Ok(sqlx::query_scalar(sql).bind(within).bind(id).fetch_optional(db).await?.flatten())
+}
+
 /// For a change of a secret or a repository, which may have mended what a forge refused.
-pub async fn retry_pull_requests(db: &mut PgConnection, within: WorkspaceId) -> Result<()> {
-    let sql = "UPDATE pull_requests SET due_at = now(), failures = 1
-        WHERE workspace_id = $1 AND failures > 0 AND NOT has_ended";
+pub async fn retry_forges(db: &mut PgConnection, within: WorkspaceId) -> Result<()> {
+    let sql = "WITH issues_due AS (UPDATE issues SET due_at = now(), failures = 1 WHERE workspace_id = $1 AND failures > 0),
+        triggers_due AS (UPDATE triggers SET due_at = now(), failures = 1 WHERE workspace_id = $1 AND failures > 0)
+        UPDATE pull_requests SET due_at = now(), failures = 1 WHERE workspace_id = $1 AND failures > 0 AND NOT has_ended";
     sqlx::query(sql).bind(within).execute(db).await?;
     Ok(())
 }

@@ -21,6 +21,7 @@ use naqsha_protocol::{
         approval::Filing,
         attempt::{Assignment, Claim},
         memory::{MemoryPrincipal, RecordDecisions},
+        outside::News,
     },
     pool::Pool,
 };
@@ -86,6 +87,7 @@ pub struct Charge {
 pub enum Message {
     Filing(Filing),
     RecordDecisions(RecordDecisions),
+    News(News),
 }
 
 /// Something that a metric counts.

@@ -4,10 +4,13 @@
 use std::sync::Arc;
 
 use naqsha_protocol::{
-    api::runs::RunStatus,
+    api::runs::{Outcome, RunStatus},
     event::Event,
-    id::{AgentId, RunId},
-    internal::{attempt::GateDecision, code::Commits},
+    id::{AgentId, RepoId, RunId},
+    internal::{
+        attempt::GateDecision,
+        code::{Commits, Edits},
+    },
     limit,
     text::{clip, to_json},
     tool::{DelegateTask, Output},
@@ -100,6 +103,27 @@ impl State {
         let task = call.task.to_string();
         self.log(space_id, Event::Delegated { run_id, parent_id: parent.id, agent_id, task });
         Ok(())
+    }
+
+    /// The edits of the delegates that a step was waiting for when it was stopped, and of theirs in turn.
+    pub(super) fn edits_of_delegates(&self, parent: &Run) -> Decided<Vec<(RepoId, Edits)>> {
+        let Some(stopped) = parent.end().filter(|end| end.outcome == Outcome::Stopped) else {
+            return Ok(Vec::new());
+        };
+        let mut all = Vec::new();
+        for delegate in self.delegates(parent.id)? {
+            if delegate.end().is_some_and(|end| end.outcome != Outcome::Done && end.at < stopped.at)
+            {
+                continue;
+            }
+            // Taking in a delegate's edits would have moved its caller on from where that had started.
+            let is_apart = |(repo, edits): &(RepoId, Edits)| {
+                parent.data.checkpoint.get(repo).is_none_or(|own| own.tip == edits.base)
+            };
+            all.extend(delegate.data.checkpoint.clone().into_iter().filter(is_apart));
+            all.extend(self.edits_of_delegates(&delegate)?);
+        }
+        Ok(all)
     }
 
     pub(super) fn delegates(&self, parent: RunId) -> Decided<Vec<Arc<Run>>> {

@@ -51,7 +51,7 @@ impl State {
             (ending.outcome, ending.error) = (Outcome::Stopped, None);
         }
         let delivered = ending.delivered.take().filter(|_| match run.kind {
-            Kind::Turn(_) => true,
+            Kind::Turn(_) | Kind::Round(_) => true,
             Kind::Merge(_) => ending.outcome == Outcome::Done,
             Kind::Step(_)
             | Kind::RepairOfStep(_)
@@ -138,7 +138,8 @@ impl State {
         reported_by: Option<ClaimId>,
     ) -> Decided<()> {
         let run = self.run(id)?;
-        let owes_plan = run.kind.is_turn() && self.space(run.space_id)?.mode == Mode::Plan;
+        let owes_plan =
+            matches!(run.kind, Kind::Turn(_)) && self.space(run.space_id)?.mode == Mode::Plan;
         if ending.outcome == Outcome::Done && run.submitted().is_some() {
             ending.outcome = Outcome::PlanSubmitted;
         } else if ending.outcome == Outcome::Done && owes_plan {
@@ -151,7 +152,8 @@ impl State {
             self.follow_pauses(&run, None)?;
         }
         match &run.kind {
-            Kind::Turn(None) => Ok(()),
+            Kind::Turn(None) => self.tell_of_turn(id),
+            Kind::Round(_) => Ok(()),
             Kind::Turn(Some(node)) => self.node_run_ended(*node),
             Kind::Delegate(delegation) => self.wake(delegation.parent_id),
             Kind::Step(ticket) | Kind::RepairOfStep(ticket) => self.step_run_ended(id, *ticket),

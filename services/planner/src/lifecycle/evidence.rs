@@ -35,6 +35,7 @@ impl State {
                 }
             }
             Kind::Turn(_)
+            | Kind::Round(_)
             | Kind::Merge(_)
             | Kind::RepairOfStep(_)
             | Kind::RepairOfMerge(_)

@@ -5,7 +5,8 @@ use naqsha_protocol::{
     event::Event,
     internal::{
         attempt::{Check, Delivered},
-        code::Head,
+        code::{Head, Heads},
+        round::Round,
     },
 };
 
@@ -28,8 +29,12 @@ impl State {
             on_forge: OnForge::default(),
         };
         let branches = Vec::from_iter(delivered.heads.clone().into_iter().map(on_branch));
-        let own_plan = self.terms_of(run)?.map(|terms| (terms.plan_id, run.id));
-        if let (None, Some((plan, _))) = (own_plan, self.space(run.space_id)?.heads.plan) {
+        let (plan, round) = (self.terms_of(run)?.map(|terms| terms.plan_id), self.round_of(run)?);
+        let own_plan = plan.filter(|_| round.is_none()).map(|plan| (plan, run.id));
+        let space = self.space(run.space_id)?;
+        if let Some(plan) =
+            plan.or(space.heads.plan.map(|(plan, _)| plan)).filter(|_| own_plan.is_none())
+        {
             let revision = self.plan(plan)?.revision;
             for old in &mut self.revisions.edit((plan, revision))?.branches {
                 let is_same =
@@ -40,7 +45,9 @@ impl State {
         for (repo_id, head) in &delivered.heads {
             let has_forge =
                 self.repos(&[*repo_id])?.iter().any(|repo| repo.delivery.forge.is_some());
-            if has_forge && head.base.as_ref() != Some(&head.commit) {
+            // A round's own pull request is looked at when the round ends, and must not be opened anew.
+            let is_followed = round.as_ref().is_some_and(|round| round.repo_id == *repo_id);
+            if has_forge && !is_followed && head.base.as_ref() != Some(&head.commit) {
                 let push = Push {
                     id: self.new_id(),
                     run_id: run.id,
@@ -52,7 +59,9 @@ impl State {
         let heads = &mut self.spaces.edit(run.space_id)?.heads;
         heads.epoch += 1;
         heads.plan = own_plan.or(heads.plan);
-        heads.delivered.extend(delivered.heads);
+        if round.is_none_or(|round| is_latest(&round, heads)) {
+            heads.delivered.extend(delivered.heads);
+        }
         for kept in heads.kept.values_mut() {
             kept.retain(|edits| !delivered.carried.contains(&edits.tip));
         }
@@ -67,7 +76,8 @@ impl State {
         branches: &[Branch],
     ) -> Decided<()> {
         let undelivered = turn.edits_outside(branches);
-        if undelivered.is_empty() {
+        // The edits of an update lie on top of conflict markers, and fit nowhere else.
+        if undelivered.is_empty() || self.round_of(turn)?.is_some_and(|round| round.is_update()) {
             return Ok(());
         }
         self.space(turn.space_id)?;
@@ -84,9 +94,43 @@ impl State {
         Ok(())
     }
 
+    /// The heads that a run builds on. A round stays with its pull request, even if its space has since
+    /// delivered another branch.
+    pub fn heads_for(&self, run: &Run) -> Decided<Heads> {
+        let mut heads = self.space(run.space_id)?.heads.clone();
+        let Some(round) = self.round_of(run)? else { return Ok(heads) };
+        if round.is_update() || !is_latest(&round, &heads) {
+            heads.kept.clear();
+        }
+        if !is_latest(&round, &heads) {
+            let plan = self.terms_of(run)?.map(|terms| self.plan(terms.plan_id)).transpose()?;
+            let head = |it: &Branch| Head {
+                branch: it.branch.clone(),
+                commit: it.commit.clone(),
+                base: None,
+            };
+            heads.delivered = plan
+                .iter()
+                .flat_map(|plan| &plan.branches)
+                .map(|it| (it.repo_id, head(it)))
+                .collect();
+            heads.delivered.insert(round.repo_id, round.head);
+        }
+        Ok(heads)
+    }
+
+    pub fn round_of(&self, run: &Run) -> Decided<Option<Round>> {
+        Ok(if run.kind.is_round() { self.task(run.id)?.work.round.clone() } else { None })
+    }
+
     /// What a turn's edits must pass before they join the work that its space has delivered.
     pub(super) fn checks_of_follow_up(&self, space: &Space) -> Decided<Vec<Check>> {
         let merge = space.heads.plan.map(|(_, merge)| self.task(merge)).transpose()?;
         Ok(merge.map(|task| task.work.checks.clone()).unwrap_or_default())
     }
+}
+
+/// Whether the round's branch is the one that its space has delivered last.
+fn is_latest(round: &Round, heads: &Heads) -> bool {
+    heads.delivered.get(&round.repo_id).is_some_and(|head| head.branch == round.head.branch)
 }

@@ -15,6 +15,7 @@
 //! | [`tickets`], [`scheduler`], [`steps`], [`step_prompt`], [`repair`], [`merging`] | Running an approved plan |
 //! | [`reviews`], [`evidence`] | What follows a step's finished work |
 //! | [`amendments`], [`reshaping`] | Changing a plan as it runs |
+//! | [`outside`], [`news`] | The turns that the outside starts, and what it is told |
 //! | [`pipelines`], [`nodes`], [`agent_nodes`], [`meeting_node`] | Running a pipeline |
 
 mod agent_nodes;
@@ -30,7 +31,9 @@ mod gate;
 mod heads;
 mod meeting_node;
 mod merging;
+mod news;
 mod nodes;
+mod outside;
 mod pipelines;
 mod plan_mode;
 mod plans;
@@ -63,6 +66,7 @@ pub use self::{
     changes::{Charge, Count, Message, Started},
     ending::FinishOutcome,
     nodes::{MODE_KEY, mode_in},
+    outside::OutsideMessage,
     queue::BACKGROUND_RANK,
     revisions::Submission,
     spaces::Audience,

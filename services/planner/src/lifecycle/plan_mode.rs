@@ -17,7 +17,7 @@ use naqsha_protocol::{
 use serde_json::json;
 
 use super::{
-    records::{Asker, FIRST_CALL, Proposal, Request, Run, Space},
+    records::{Asker, FIRST_CALL, Kind, Proposal, Request, Run, Space},
     revisions::Submission,
     state::{Decided, Need, State},
 };
@@ -135,7 +135,10 @@ impl State {
     /// to leave plan mode is not, and nor is one that was told to make way for a new message.
     pub(super) fn owes_plan(&self, run: &Run) -> Decided<bool> {
         let space = self.space(run.space_id)?;
-        if !run.kind.is_turn() || space.mode != Mode::Plan || run.submitted().is_some() {
+        if !matches!(run.kind, Kind::Turn(_))
+            || space.mode != Mode::Plan
+            || run.submitted().is_some()
+        {
             return Ok(false);
         }
         self.require(

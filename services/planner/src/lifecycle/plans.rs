@@ -113,6 +113,9 @@ impl State {
         let stored = self.revisions.edit((plan.plan_id, plan.revision))?;
         (stored.status, stored.reason) = (PlanStatus::Rejected, reason.map(str::to_owned));
         self.announce_plan(plan.plan_id, self.progress_of(&current)?)?;
+        if !plan.is_unapplied {
+            self.tell_of_plan(plan.plan_id)?;
+        }
         let Some(reason) = reason else { return Ok(None) };
         self.add_author(plan.space_id, by)?;
         // In another mode, a turn could take the reason as an order to edit. There it waits in the
@@ -139,12 +142,13 @@ impl State {
         self.set_status(id, PlanStatus::Cancelled, None, Progress { settled: total, total })
     }
 
-    /// Changes the cap of a plan that has been approved and can still run.
+    /// Changes the cap of a plan that can still run, or whose pull request has a round that waits for that.
     pub fn set_cap(&mut self, id: PlanId, cap: Option<f64>, models: &Models) -> Decided<()> {
         let orchestration = self.orchestration_of(id)?;
         let plan = self.plan(id)?;
+        let runs = orchestration.map(|id| self.active_runs(id)).transpose()?.unwrap_or_default();
         let orchestration = orchestration
-            .filter(|_| plan.can_run())
+            .filter(|_| plan.can_run() || runs.iter().any(|run| run.paused_at().is_some()))
             .ok_or_else(|| plan.cannot_be("given a cap"))?;
         self.check_cap(plan.agent_id, cap, models)?;
         self.edit_terms(orchestration)?.max_cost = cap;
@@ -213,6 +217,7 @@ impl State {
         let revision = self.plan(id)?.revision;
         let plan = self.revisions.edit((id, revision))?;
         (plan.status, plan.reason) = (status, reason.map(|reason| clip(reason, limit::NOTE)));
+        self.tell_of_plan(id)?;
         self.announce_plan(id, progress)
     }
 

@@ -196,7 +196,8 @@ impl State {
     fn describe(&self, run: &Run, lease_length: Duration) -> Decided<Started> {
         let (space, plan) = (self.space(run.space_id)?, self.terms_of(run)?);
         let Task { title, prompt, mut work, trace } = Task::clone(&*self.task(run.id)?);
-        let mut starts = plan.as_ref().map(|plan| plan.pins.clone()).unwrap_or_default();
+        let pins = plan.as_ref().filter(|_| !run.kind.is_round()).map(|plan| plan.pins.clone());
+        let mut starts = pins.unwrap_or_default();
         starts.append(&mut work.starts);
         // A delegate's grants depend on its whole chain.
         let needs_memory = has_model(run, &work) && run.kind.delegation().is_none();
@@ -210,11 +211,13 @@ impl State {
         // A repair only keeps them for the step that follows it.
         if matches!(run.kind, Kind::RepairOfStep(_)) {
             work.earlier_edits.clear();
+            work.delegated_edits.clear();
         }
         let sources = self.repos(&space.repo_ids)?.into_iter().map(|repo| Source {
             start: starts.remove(&repo.id),
             inputs: work.inputs.remove(&repo.id).unwrap_or_default(),
             earlier_edits: work.earlier_edits.remove(&repo.id),
+            delegated_edits: work.delegated_edits.remove(&repo.id).unwrap_or_default(),
             repo: repo.clone(),
         });
         let workspace_id = self.workspace_id;
@@ -231,13 +234,14 @@ impl State {
             path_rules,
             final_merge: matches!(run.kind, Kind::Merge(_) | Kind::RepairOfMerge(_))
                 .then(|| work.final_merge.clone()),
+            round: work.round,
             agent: self.agent(run.agent_id)?.clone(),
             tool_set: self.tool_set(run)?,
             title,
             prompt,
             briefing: None,
             memory: None,
-            checks: if run.kind.is_turn() {
+            checks: if matches!(run.kind, Kind::Turn(_)) {
                 self.checks_of_follow_up(&space)?
             } else {
                 work.checks
@@ -247,7 +251,7 @@ impl State {
             sources: sources.collect(),
             allowed_urls: Vec::new(),
             checkpoint: run.data.checkpoint.clone(),
-            heads: space.heads.clone(),
+            heads: self.heads_for(run)?,
             trace,
         };
         let principal = needs_memory.then(|| self.memory_principal(run)).transpose()?;

@@ -50,12 +50,12 @@ impl State {
         Ok(())
     }
 
-    /// A plan's runs keep the mode that its approval gave them. A turn follows its space's mode, and so
-    /// do its delegates, except that they never owe a plan.
+    /// A plan's runs keep the mode that its approval gave them, and a round the one in which its branch was
+    /// made. A turn follows its space's mode, and so do its delegates, except that they never owe a plan.
     pub fn tool_set(&self, run: &Run) -> Decided<ToolSet> {
         let space = self.space(run.space_id)?;
         let mode = match (&run.kind, space.mode) {
-            (kind, _) if kind.orchestration().is_some() => Mode::Agent,
+            (kind, _) if kind.orchestration().is_some() || kind.is_round() => Mode::Agent,
             (Kind::Delegate(_), Mode::Plan) => Mode::Review,
             (_, mode) => mode,
         };

@@ -51,11 +51,17 @@ impl State {
         if old.work.is_repaired {
             return Ok(false);
         }
-        let (inputs, earlier_edits) = (old.work.inputs.clone(), old.work.earlier_edits.clone());
+        let Work { inputs, earlier_edits, delegated_edits, .. } = old.work.clone();
         let task = Task {
             title: title_of(&format!("Resolve conflicts for: {}", old.title)),
             prompt: format!("{PROMPT}\n# The plan's goal\n\n{}", terms.goal),
-            work: Work { inputs, earlier_edits, repairs: Some(conflicted), ..Work::default() },
+            work: Work {
+                inputs,
+                earlier_edits,
+                delegated_edits,
+                repairs: Some(conflicted),
+                ..Work::default()
+            },
             trace: None,
         };
         let (run_id, key) = self.take_over(plan, kind, task)?;

@@ -58,6 +58,7 @@ impl State {
         }
         let state = ApprovalState::Pending;
         self.requests.add(id, Request { id, space_id, asker, matter, state, authors });
+        self.tell_of_request(&*self.request(id)?)?;
         self.file(id).map(|()| id)
     }
 

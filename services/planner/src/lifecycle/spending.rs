@@ -3,7 +3,7 @@
 
 use naqsha_protocol::{
     api::plans::CapOwner,
-    api::{cost::Price, runs::Usage},
+    api::{cost::Price, notifications::ChannelTopic, runs::Usage},
     event::Event,
     id::{OrchestrationId, RunId, UserId},
     internal::attempt::{CalledModel, Metering, Reserve, Reserved},
@@ -46,6 +46,13 @@ impl State {
                 self.log(run.space_id, Event::Notice { run_id: run.id, text: why.clone() });
                 self.suspend(run.id, Wait::Cap { since: self.now() })?;
                 self.follow_pauses(&run, Some(&why))?;
+                if run.kind.is_turn() {
+                    self.tell_of_run(
+                        &run,
+                        Some((ChannelTopic::Waiting, "run.waiting")),
+                        "waits for a higher cap",
+                    )?;
+                }
                 return Ok(Reserved::Parked);
             }
         };

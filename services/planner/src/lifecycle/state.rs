@@ -120,6 +120,8 @@ pub struct Facts {
     /// On Postgres's clock, as all times are.
     pub now: DateTime<Utc>,
     pub settings: Settings,
+    /// The workspace has had a channel or a trigger, which may want news.
+    pub has_listeners: bool,
     /// The needs that have been met, even if nothing was found for them.
     pub known: BTreeSet<Need>,
     pub agents: BTreeMap<AgentId, Agent>,

@@ -72,7 +72,9 @@ impl State {
                 "has ended. To tell its step more, give a review's reason or a retry's note, or amend the plan",
             ),
             (RunState::Running(holder), _) if holder.is_stopping => Some("is being stopped"),
-            (_, Kind::Turn(_)) => Some("is a turn of a conversation, which `space.send` speaks to"),
+            (_, Kind::Turn(_) | Kind::Round(_)) => {
+                Some("is a turn of a conversation, which `space.send` speaks to")
+            }
             (_, Kind::Merge(_) | Kind::Evidence(_)) => Some("has no model"),
             (_, Kind::Step(_)) if self.task(run.id)?.work.recheck.is_some() => {
                 Some("only runs its step's check again, and has no model")

@@ -119,7 +119,8 @@ impl State {
         let earlier_try = earlier.as_ref().and_then(|run| run.end()).map(|end| EarlierTry {
             outcome: end.outcome,
             error: end.error.as_deref(),
-            left_edits: !checkpoint.is_empty() || !work.earlier_edits.is_empty(),
+            left_edits: checkpoint.len() + work.earlier_edits.len() + work.delegated_edits.len()
+                > 0,
             is_amended: amended.is_some(),
         });
         let is_recheck = work.recheck.is_some();
@@ -160,14 +161,24 @@ impl State {
     ) -> Decided<(Work, Checkpoint)> {
         let mut fresh = Work { inputs: outputs_of(dependencies)?, ..Work::default() };
         let Some(earlier) = earlier else { return Ok((fresh, Checkpoint::new())) };
-        let old = self.task(earlier.id)?.work.clone();
+        let mut old = self.task(earlier.id)?.work.clone();
+        // Its first checkpoint has taken these in.
+        old.delegated_edits.retain(|repo, _| !earlier.data.checkpoint.contains_key(repo));
+        if amended.is_some() {
+            for (repo, edits) in self.edits_of_delegates(earlier)? {
+                old.delegated_edits.entry(repo).or_default().push(edits);
+            }
+        }
         fresh.earlier_edits.clone_from(&old.earlier_edits);
+        fresh.delegated_edits.clone_from(&old.delegated_edits);
+        let carried_over = |mut work: Work| {
+            work.earlier_edits.extend(earlier.edits_left());
+            (work, Checkpoint::new())
+        };
         Ok(match (&earlier.kind, amended) {
             // Its runner carries the edits over to the work of the new dependencies.
-            (Kind::Step(_), Some(Amended::Dependencies)) => {
-                fresh.earlier_edits.extend(earlier.edits_left());
-                (fresh, Checkpoint::new())
-            }
+            (Kind::Step(_), Some(Amended::Dependencies)) => carried_over(fresh),
+            (Kind::Step(_), _) if !old.delegated_edits.is_empty() => carried_over(old),
             // Any repair that it had is kept with its edits.
             (Kind::Step(_), _) => (old, earlier.edits_left()),
             // The edits of a failed repair lie on top of conflict markers, so they are not kept.

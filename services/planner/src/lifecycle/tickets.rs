@@ -98,6 +98,9 @@ impl State {
     }
 
     pub(super) fn enter_phase(&mut self, id: OrchestrationId, phase: Phase) -> Decided<()> {
+        if let Owner::Pipeline(run) = self.orchestration(id)?.owner {
+            self.tell_of_pipeline(run, phase)?;
+        }
         let now = self.now();
         Ok(self.orchestrations.edit(id)?.enter(phase, now)?)
     }

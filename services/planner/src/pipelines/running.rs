@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use naqsha_db::{Commit, Result};
 use naqsha_protocol::{
-    access::Caller,
+    access::{Caller, Principal},
     api::{
         pipelines::{
             CancelPipelineRun, GetPipelineRun, ListPipelineRuns, NodeRun, PipelineNode,
@@ -13,7 +13,7 @@ use naqsha_protocol::{
         plans::NodeState,
         runs::RunStatus,
     },
-    id::{PipelineRunId, WorkspaceId},
+    id::{PipelineId, PipelineRunId, UserId, WorkspaceId},
     internal::memory::DecisionsRecorded,
     limit,
     page::Page,
@@ -49,11 +49,36 @@ pub async fn start(
         return Err(Code::StaleRevision.because(detail).into());
     }
     check_input(&version.nodes.0, &input)?;
-    let id = store::insert_run(commit, caller, &version, &input).await?;
+    let id = store::insert_run(commit, (workspace, caller.user_id), None, &version, &input).await?;
     commit.audit(
         json!({"pipeline_id": version.id, "version": version.version, "pipeline_run_id": id}),
     );
     change(commit, workspace, id, |state| state.start_pipeline(id)).await
+}
+
+/// Starts a run for a trigger, which `saver` has saved.
+pub async fn start_for_trigger(
+    commit: &mut Commit,
+    (workspace, saver): (WorkspaceId, UserId),
+    by: &Principal,
+    pipeline: PipelineId,
+    input: &Map<String, Value>,
+) -> Result<PipelineRunId> {
+    let version = ready_for(commit, workspace, pipeline, input).await?;
+    let id = store::insert_run(commit, (workspace, saver), Some(by), &version, input).await?;
+    storage::apply(commit, workspace, |state| state.start_pipeline(id)).await.map(|()| id)
+}
+
+/// A pipeline's latest version, unless it could not be started with this input.
+pub async fn ready_for(
+    db: &mut PgConnection,
+    workspace: WorkspaceId,
+    pipeline: PipelineId,
+    input: &Map<String, Value>,
+) -> Result<store::Version> {
+    let version = store::get(db, workspace, pipeline, None).await?;
+    check_input(&version.nodes.0, input)?;
+    Ok(version)
 }
 
 pub async fn get(

@@ -3,7 +3,7 @@
 use chrono::{DateTime, Utc};
 use naqsha_db::{Json, Result, column};
 use naqsha_protocol::{
-    access::{Caller, Principal},
+    access::Principal,
     api::{
         pipelines::{ListPipelineRuns, PipelineNode, PipelineRunSummary, PipelineStatus},
         plans::{Progress, Warning},
@@ -132,29 +132,32 @@ pub async fn delete(db: &mut PgConnection, id: PipelineId) -> Result<()> {
 
 pub async fn insert_run(
     db: &mut PgConnection,
-    by: &Caller,
+    (workspace, by): (WorkspaceId, UserId),
+    triggered_by: Option<&Principal>,
     of: &Version,
     input: &Map<String, Value>,
 ) -> Result<PipelineRunId> {
     let id = PipelineRunId::generate();
     sqlx::query(
         "WITH run AS (
-             INSERT INTO pipeline_runs (id, workspace_id, pipeline_id, name, version, input, authors, started_by)
-             VALUES ($1, $2, $3, $4, $5, $6, $7::uuid[] || $8::uuid, $8)
+             INSERT INTO pipeline_runs
+                 (id, workspace_id, pipeline_id, name, version, input, authors, started_by, triggered_by)
+             VALUES ($1, $2, $3, $4, $5, $6, $7::uuid[] || $8::uuid, $8, $11)
          )
          INSERT INTO pipeline_nodes (pipeline_run_id, position, key, template)
          SELECT $1, n - 1, key, template FROM unnest($9::text[], $10::text[]) WITH ORDINALITY node (key, template, n)",
     )
     .bind(id)
-    .bind(by.workspace_id)
+    .bind(workspace)
     .bind(of.id)
     .bind(&of.name)
     .bind(of.version)
     .bind(Json(input))
     .bind(&of.authors)
-    .bind(by.user_id)
+    .bind(by)
     .bind(column(&of.nodes.0, |node| &*node.key))
     .bind(column(&of.nodes.0, Json))
+    .bind(Json(triggered_by))
     .execute(db)
     .await?;
     Ok(id)

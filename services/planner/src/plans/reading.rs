@@ -1,6 +1,6 @@
 //! Reading plans.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use naqsha_bus::Bus;
 use naqsha_db::{Db, Result};
@@ -18,13 +18,18 @@ use naqsha_protocol::{
 use sqlx::PgConnection;
 
 use super::store;
-use crate::storage;
+use crate::{catalog::Outside, storage};
 
 /// How long a read of a plan waits for a runner to look at the remote.
 const PROBE: Duration = Duration::from_secs(4);
 
 /// For a plan that waits for a decision, a runner is asked whether its base has moved.
-pub async fn get(db: Db, caller: Caller, GetPlan { plan_id, revision }: GetPlan) -> Result<Plan> {
+pub async fn get(
+    outside: Arc<Outside>,
+    db: Db,
+    caller: Caller,
+    GetPlan { plan_id, revision }: GetPlan,
+) -> Result<Plan> {
     let (workspace_id, mut connection) = (caller.workspace_id, db.snapshot().await?);
     let mut plan = store::view(&mut connection, workspace_id, plan_id, revision).await?;
     if plan.status != PlanStatus::Proposed || revision.is_some() {
@@ -37,14 +42,19 @@ pub async fn get(db: Db, caller: Caller, GetPlan { plan_id, revision }: GetPlan)
         let probe = |(repo, commit): (Repo, String)| {
             let Heads { delivered, kept, .. } = &space.heads;
             let has_own_work = delivered.contains_key(&repo.id) || kept.contains_key(&repo.id);
-            (CompareBase { workspace_id, repo, commit }, has_own_work)
+            (repo, commit, has_own_work)
         };
         Ok(Vec::from_iter(repos.zip(pins.into_values()).map(probe)))
     })
     .await?;
     drop(connection);
-    let moved =
-        probes.into_iter().map(|(probe, has_own_work)| base_moved(db.bus(), probe, has_own_work));
+    let moved = probes.into_iter().map(async |(repo, commit, has_own_work)| {
+        let of = tokio::time::timeout(PROBE, outside.probed(&db, workspace_id, repo))
+            .await
+            .ok()?
+            .ok()?;
+        base_moved(db.bus(), CompareBase { of, commit }, has_own_work).await
+    });
     plan.warnings.extend(futures::future::join_all(moved).await.into_iter().flatten());
     Ok(plan)
 }
@@ -85,7 +95,7 @@ async fn base_moved(bus: &Bus, probe: CompareBase, has_own_work: bool) -> Option
     };
     let message = format!(
         "the base branch of `{}` {change}. Their work is delivered on the branch as it is then",
-        probe.repo.name
+        probe.of.repo.name
     );
     Some(Warning { code: WarningCode::BaseMoved, keys: Vec::new(), message })
 }

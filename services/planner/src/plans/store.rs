@@ -53,6 +53,8 @@ pub async fn view(
     let has_failed_step = plan.nodes.iter().any(|node| node.state == NodeState::Failed);
     if plan.status == PlanStatus::Paused {
         plan.paused_by = plan.reason.as_deref().map(cap_named_in);
+    } else if plan.branches.iter().any(|branch| branch.on_forge.pull_request.is_some()) {
+        plan.paused_by = why_round_waits(db, within, id).await?.as_deref().map(cap_named_in);
     } else if plan.status == PlanStatus::Failed && !has_failed_step {
         let merge = last_merge(db, id).await?;
         plan.merge =
@@ -65,6 +67,23 @@ pub async fn view(
             .for_each(|evidence| evidence.cut(0));
     }
     Ok(plan)
+}
+
+/// The notice with which a round on the plan's pull request has stopped at a cap, if one has.
+async fn why_round_waits(
+    db: &mut PgConnection,
+    within: WorkspaceId,
+    plan: PlanId,
+) -> Result<Option<String>> {
+    let query = sqlx::query_scalar(
+        r#"SELECT body FROM runs, LATERAL (
+               SELECT body FROM events WHERE space_id = runs.space_id AND at <= paused_at
+                   AND starts_with(body, '{"type":"notice"') ORDER BY seq DESC LIMIT 1
+           ) notice
+           WHERE workspace_id = $1 AND paused_at IS NOT NULL
+               AND orchestration_id = (SELECT id FROM orchestrations WHERE plan_id = $2)"#,
+    );
+    Ok(query.bind(within).bind(plan).fetch_optional(db).await?)
 }
 
 /// A cost is null if any part of it is unknown.

@@ -10,10 +10,11 @@ use naqsha_protocol::{
     internal::code::ReadNames,
     text::clip,
 };
-use url::Url;
+use sqlx::PgConnection;
 
 use super::store::Job;
 use crate::{
+    catalog::Outside,
     graphs::shape::Graph,
     lifecycle::{State, records::title_of},
     plans, storage,
@@ -30,7 +31,7 @@ pub struct Description {
     pub is_final: bool,
 }
 
-pub async fn of(db: &Db, job: &Job, public_url: Option<&Url>) -> Result<Description> {
+pub async fn of(db: &Db, outside: &Outside, job: &Job) -> Result<Description> {
     let mut connection = db.snapshot().await?;
     let read = |state: &State| {
         let (run, task) = (state.run(job.run_id)?, state.task(job.run_id)?);
@@ -46,6 +47,7 @@ pub async fn of(db: &Db, job: &Job, public_url: Option<&Url>) -> Result<Descript
         Some(id) => Some(plans::store::view(&mut connection, job.workspace_id, id, None).await?),
         None => None,
     };
+    let ticket = ticket_of(&mut connection, job).await?;
     drop(connection);
     let name =
         db.bus().call(&ReadNames { users: Vec::from_iter(person) }).await?.into_values().next();
@@ -54,28 +56,35 @@ pub async fn of(db: &Db, job: &Job, public_url: Option<&Url>) -> Result<Descript
         Some(plan) => ("Approved", "plan", format!("/plans/{}", plan.id), plan.cost_usd),
         None => ("Requested", "conversation", String::new(), turns_cost),
     };
-    let link = public_url.map_or_else(
-        || {
-            format!(
-                "The {page} in Naqsha is `{}`.",
-                job.plan_id.map_or(job.space_id.to_string(), |id| id.to_string())
-            )
-        },
-        |root| {
-            let root = root.as_str().trim_end_matches('/');
-            format!(
-                "[Open the {page} in Naqsha]({root}/workspaces/{}/spaces/{}{place})",
-                job.workspace_id, job.space_id
-            )
-        },
-    );
+    let link = match outside.link(job.workspace_id, &format!("/spaces/{}{place}", job.space_id)) {
+        Some(link) => format!("[Open the {page} in Naqsha]({link})"),
+        None => format!(
+            "The {page} in Naqsha is `{}`.",
+            job.plan_id.map_or(job.space_id.to_string(), |id| id.to_string())
+        ),
+    };
     let who = name.map(|name| format!("{verb} by {}. ", inline(&name))).unwrap_or_default();
     let cost = cost.map(|cost| format!("It cost ${cost:.2}. ")).unwrap_or_default();
     let work = plan.as_ref().map_or_else(|| inline(&title), work_of);
     let mut evidence = plan.iter().flat_map(|plan| &plan.nodes).flat_map(|node| &node.evidence);
     let is_final = evidence.all(|it| it.proof.is_some() || it.problem.is_some());
     let title = plain(&plan.map_or(title, |plan| title_of(&plan.goal)));
-    Ok(Description { title, body: format!("{work}\n\n{who}{cost}{link}"), is_final })
+    Ok(Description { title, body: format!("{work}\n\n{ticket}{who}{cost}{link}"), is_final })
+}
+
+/// The ticket that has led to the work. An issue of the same repository closes when that is merged.
+async fn ticket_of(db: &mut PgConnection, job: &Job) -> Result<String> {
+    let query = sqlx::query_as(
+        "SELECT url, (SELECT number FROM issues WHERE id = issue_id AND repo_id = $2) FROM firings
+         WHERE space_id = $1 ORDER BY id LIMIT 1",
+    );
+    let found: Option<(Option<String>, Option<i64>)> =
+        query.bind(job.space_id).bind(job.repo_id).fetch_optional(db).await?;
+    Ok(match found.unwrap_or_default() {
+        (_, Some(number)) => format!("Closes #{number}.\n\n"),
+        (Some(url), None) => format!("Its ticket is <{url}>.\n\n"),
+        (None, None) => String::new(),
+    })
 }
 
 fn work_of(plan: &Plan) -> String {

@@ -1,28 +1,83 @@
-//! When a draft is ready, and when a pull request is looked at again.
+//! What Naqsha remembers of a pull request, what its CI and a conflict lead to, and when it is looked at again.
 
-use std::time::Duration;
+use std::{collections::BTreeSet, time::Duration};
 
-use naqsha_forge::{Ci, Error};
+use naqsha_forge::{Ci, Thread};
+use naqsha_protocol::{api::forges::Cause, id::RunId};
+use serde::{Deserialize, Serialize};
 
+use crate::jobs::{LONGEST_PAUSE, SHORTEST_PAUSE};
+
+pub const MAX_CI_TRIES: u32 = 3;
 /// If nothing has reported on a commit by then, the repository is taken to have no CI for it.
 const TIME_FOR_CI_TO_START: Duration = Duration::from_secs(300);
-const SHORTEST_PAUSE: Duration = Duration::from_secs(2);
-const LONGEST_PAUSE: Duration = Duration::from_secs(3600);
-/// That is about a week of tries.
-const MAX_FAILURES: i32 = 180;
-/// People hear of a fault that may pass by itself only once it has come this often in a row.
-const FAILURES_TO_TELL: i32 = 6;
+/// How long a failure waits for the checks that still run, so that one try sees all that is wrong.
+const TIME_FOR_OTHER_CHECKS: Duration = Duration::from_secs(600);
 
-pub fn is_ready(ci: Ci, unchanged_for: Duration) -> bool {
-    match ci {
-        Ci::Passed => true,
-        Ci::Absent => unchanged_for >= TIME_FOR_CI_TO_START,
-        Ci::Running | Ci::Failed => false,
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Progress {
+    /// The comments that a round has had, or that ask for none.
+    pub heard: BTreeSet<String>,
+    /// The pull request's version when none was left over.
+    pub heard_at: String,
+    pub round: Option<UnderWay>,
+    /// Comments that are still to be posted.
+    pub unsent: Vec<Unsent>,
+    /// The rounds on failed CI, since it last passed and a person then asked for more.
+    pub ci_tries: u32,
+    /// The last commit whose failed CI has had a round, and the last whose conflict has.
+    pub mended: String,
+    pub updated: String,
+    /// What has been left to people, and at which commit.
+    pub stuck: Option<Stuck>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct UnderWay {
+    /// It is None only until the round is stored.
+    pub run_id: Option<RunId>,
+    pub cause: Cause,
+    /// Those that it answers, in the order of their numbers.
+    pub threads: Vec<Thread>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Unsent {
+    /// By this it is found on the forge, if an earlier try has posted it.
+    pub id: String,
+    pub thread: Thread,
+    pub text: String,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Stuck {
+    pub cause: Cause,
+    pub commit: String,
+    pub why: String,
+}
+
+/// What a commit's checks come to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Verdict {
+    Passed,
+    Pending,
+    Failed,
+}
+
+pub fn verdict(checks: &[Ci], unchanged_for: Duration) -> Verdict {
+    match checks.iter().max().unwrap_or(&Ci::Absent) {
+        Ci::Passed => Verdict::Passed,
+        Ci::Absent if unchanged_for >= TIME_FOR_CI_TO_START => Verdict::Passed,
+        Ci::Failed if unchanged_for >= TIME_FOR_OTHER_CHECKS || !checks.contains(&Ci::Running) => {
+            Verdict::Failed
+        }
+        Ci::Absent | Ci::Undecided | Ci::Running | Ci::Failed => Verdict::Pending,
     }
 }
 
-/// A forge's list shows every change but a result of CI, so only a pull request that waits for one, or for
-/// evidence, needs looking at often. The longer nothing happens to it, the less often that is.
+/// A forge's list shows every change but a result of CI, so only a pull request that waits for something
+/// needs looking at often. The longer nothing happens to it, the less often that is.
 pub fn pause(is_waiting: bool, unchanged_for: Duration) -> Duration {
     if is_waiting {
         (unchanged_for / 4).clamp(SHORTEST_PAUSE, LONGEST_PAUSE)
@@ -31,45 +86,31 @@ pub fn pause(is_waiting: bool, unchanged_for: Duration) -> Duration {
     }
 }
 
-/// When to try again, if at all, and what people are told. `failures` includes this one.
-pub fn after_failure(error: &Error, failures: i32) -> (Option<Duration>, Option<String>) {
-    let backoff = SHORTEST_PAUSE
-        .saturating_mul(2u32.saturating_pow(failures.unsigned_abs() - 1))
-        .min(LONGEST_PAUSE);
-    match error {
-        _ if failures >= MAX_FAILURES => {
-            let told =
-                format!("{error}. It is tried again only once the repository or a secret is saved");
-            (None, Some(told))
-        }
-        Error::Later(wait, why) => {
-            let is_worth_telling = failures >= FAILURES_TO_TELL || *wait > TIME_FOR_CI_TO_START;
-            (Some(backoff.max(*wait)), is_worth_telling.then(|| why.clone()))
-        }
-        Error::Refused(_, why) => (Some(backoff), Some(why.clone())),
+impl Progress {
+    /// CI stays with people until it passes, and anything else until the branch moves.
+    pub fn forget_what_is_put_right(&mut self, commit: &str, ci: Verdict) {
+        self.stuck.take_if(|stuck| {
+            if stuck.cause == Cause::FailedCi {
+                ci == Verdict::Passed
+            } else {
+                stuck.commit != commit
+            }
+        });
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::{Ci::*, *};
 
     #[test]
-    fn a_draft_with_no_ci_is_ready_after_a_while_and_one_whose_ci_fails_never_is() {
-        let hour = Duration::from_secs(3600);
-        assert!(is_ready(Ci::Passed, Duration::ZERO) && is_ready(Ci::Absent, hour));
-        assert!(
-            !is_ready(Ci::Absent, SHORTEST_PAUSE)
-                && !is_ready(Ci::Failed, hour)
-                && !is_ready(Ci::Running, hour)
-        );
-    }
-
-    #[test]
-    fn tries_back_off_and_end() {
-        let away = Error::Later(Duration::from_secs(9), "away".to_owned());
-        assert_eq!(after_failure(&away, 1), (Some(Duration::from_secs(9)), None));
-        assert_eq!(after_failure(&away, 100), (Some(LONGEST_PAUSE), Some("away".to_owned())));
-        assert!(matches!(after_failure(&away, MAX_FAILURES), (None, Some(_))));
+    fn no_ci_passes_after_a_while_and_a_failure_waits_a_while_for_the_other_checks() {
+        let now_and_later =
+            |checks: &[Ci]| [SHORTEST_PAUSE, LONGEST_PAUSE].map(|age| verdict(checks, age));
+        assert_eq!(now_and_later(&[Passed, Absent]), [Verdict::Passed; 2]);
+        assert_eq!(now_and_later(&[]), [Verdict::Pending, Verdict::Passed]);
+        assert_eq!(now_and_later(&[Passed, Undecided]), [Verdict::Pending; 2]);
+        assert_eq!(now_and_later(&[Undecided, Failed]), [Verdict::Failed; 2]);
+        assert_eq!(now_and_later(&[Running, Failed]), [Verdict::Pending, Verdict::Failed]);
     }
 }

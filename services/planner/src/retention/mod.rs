@@ -17,6 +17,8 @@ use crate::{bundles, catalog, storage};
 const INTERVAL: Duration = Duration::from_hours(1);
 /// How long the bundles of a plan stay once it has completed or been cancelled.
 const KEEP_BUNDLES: Duration = Duration::from_hours(7 * 24);
+/// How long a trigger's firings and a channel's notifications stay.
+const KEEP_LOGS_DAYS: i32 = 90;
 /// Spaces that are looked up at once. Each is removed in a commit of its own.
 const PAGE: i64 = 100;
 
@@ -30,8 +32,28 @@ pub async fn sweep(db: &Db, most: Option<i32>) {
         if let Err(error) = expire_bundles(db).await {
             tracing::warn!(%error, "old bundles could not be removed");
         }
+        if let Err(error) = expire_logs(db, most).await {
+            tracing::warn!(%error, "old firings and notifications could not be removed");
+        }
         tokio::time::sleep(INTERVAL).await;
     }
+}
+
+/// Firings and notifications hold titles, so a shorter retention applies to them too.
+async fn expire_logs(db: &Db, most: Option<i32>) -> Result<()> {
+    let query = sqlx::query(
+        "WITH fired AS (
+             DELETE FROM firings USING triggers WHERE triggers.id = trigger_id AND at < now() - make_interval(
+                 days => least($1, $2, (SELECT retention_days FROM workspaces WHERE id = workspace_id))
+             )
+         )
+         DELETE FROM notifications USING channels
+         WHERE channels.id = channel_id AND status <> 'pending' AND at < now() - make_interval(
+             days => least($1, $2, (SELECT retention_days FROM workspaces WHERE id = workspace_id))
+         )",
+    );
+    query.bind(most).bind(KEEP_LOGS_DAYS).execute(&mut *db.read().await?).await?;
+    Ok(())
 }
 
 async fn expire_bundles(db: &Db) -> Result<()> {

@@ -65,17 +65,16 @@ pub async fn add_pull_requests(
     };
     for Branch { repo_id, branch, on_forge, .. } in branches {
         let query = sqlx::query_as(
-            "SELECT shown, problem, has_ended FROM pull_requests
+            "SELECT shown, problem, needs_person, has_ended FROM pull_requests
              WHERE space_id = $1 AND repo_id = $2 AND branch = $3 AND (plan_id = $4 OR run_id <= $5)
              ORDER BY id DESC LIMIT 1",
         );
         let query = query.bind(space).bind(*repo_id).bind(&*branch).bind(plan).bind(run);
-        let row: Option<(Json<Option<PullRequest>>, Option<String>, bool)> =
-            query.fetch_optional(&mut *db).await?;
-        if let Some((Json(pull_request), forge_problem, has_ended)) = row {
+        type Row = (Json<Option<PullRequest>>, Option<String>, Option<String>, bool);
+        let row: Option<Row> = query.fetch_optional(&mut *db).await?;
+        if let Some((Json(pull_request), forge_problem, needs_person, has_ended)) = row {
             let awaits_pull_request = pull_request.is_none() && !has_ended;
-            *on_forge =
-                OnForge { pull_request, forge_problem, awaits_pull_request, needs_person: None };
+            *on_forge = OnForge { pull_request, forge_problem, awaits_pull_request, needs_person };
         }
     }
     Ok(())

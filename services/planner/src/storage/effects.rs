@@ -68,6 +68,7 @@ impl Effects {
             match message {
                 Message::Filing(filing) => commit.send(filing),
                 Message::RecordDecisions(meeting) => commit.send(meeting),
+                Message::News(news) => commit.send(news),
             }
         }
         commit.count(move || self.counts.into_iter().for_each(count));

@@ -116,8 +116,9 @@ impl Loader {
         facts.settings =
             row.try_get::<Option<Json<Settings>>, _>(2)?.map(|json| json.0).unwrap_or_default();
         facts.now = row.try_get(3)?;
+        facts.has_listeners = row.try_get::<Option<bool>, _>(4)?.unwrap_or_default();
         facts.known.append(&mut needs);
         self.state.last_id = Uuid::now_v7();
-        (4..).zip(readers).try_for_each(|(column, read)| read(&row, column, &mut self.state))
+        (5..).zip(readers).try_for_each(|(column, read)| read(&row, column, &mut self.state))
     }
 }

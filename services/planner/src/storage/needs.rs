@@ -35,7 +35,7 @@ pub type Reader = Box<dyn FnOnce(&PgRow, usize, &mut State) -> Result<()> + Send
 /// The loader's statement while it is being put together. In all of its parts, `$1` is the workspace.
 pub struct Load<'needs> {
     pub statement: Statement,
-    /// One for each column after the version, the log's length, the settings and the time.
+    /// One for each column after those of the workspace's own row, and the time.
     pub readers: Vec<Reader>,
     needs: &'needs BTreeSet<Need>,
 }
@@ -55,7 +55,7 @@ impl<'needs> Load<'needs> {
         needs: &'needs BTreeSet<Need>,
     ) -> Self {
         let workspace = statement.bind(workspace);
-        statement.push("SELECT version, log_length, settings, clock_timestamp()");
+        statement.push("SELECT version, log_length, settings, clock_timestamp(), has_listeners");
         let mut load = Self { statement, readers: Vec::new(), needs };
         load.catalog();
         load.spaces_and_plans();

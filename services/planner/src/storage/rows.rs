@@ -107,7 +107,7 @@ rows! {
         assumed: f64, person_id: Option<UserId>,
         checkpoint: Json<Checkpoint>, todos: Json<Vec<Todo>>, proposal: Json<Option<Proposal>>,
         last_answer: Json<Option<(i32, Output)>>, delay: Json<Option<Delay>>, retry_at: Option<DateTime<Utc>>,
-        steering: Json<Steering>, is_checking: bool,
+        steering: Json<Steering>, is_checking: bool, is_round: bool,
         last_entry: Option<i32> = "(SELECT max(entry.position) FROM transcript_entries entry
             WHERE transcript_id = CASE kind WHEN 'turn' THEN space_id ELSE id END)",
     }
@@ -139,7 +139,7 @@ rows! {
         review_id: Option<ApprovalId>, evidence: Json<Option<Evidence>>, next_try: Json<NextTry>,
     }
     PipelineRunRow {
-        id: PipelineRunId, input: Json<Map<String, Value>>, authors: Vec<UserId>, started_by: UserId,
+        id: PipelineRunId, name: String, input: Json<Map<String, Value>>, authors: Vec<UserId>, started_by: UserId,
         started_at: DateTime<Utc>,
     }
     NodeRow {
@@ -253,6 +253,7 @@ impl RunRow {
             (None, _, None) => Purpose::Conversation,
         };
         Some(match (self.kind, purpose) {
+            (RunKind::Turn, _) if self.is_round => Kind::Round(self.orchestration_id),
             (RunKind::Turn, Purpose::Conversation) => Kind::Turn(None),
             (RunKind::Turn, Purpose::Node(node)) => Kind::Turn(Some(node)),
             (RunKind::Step, Purpose::Step(ticket)) => Kind::Step(ticket),
@@ -457,8 +458,8 @@ impl Loadable for TicketRow {
 
 impl Loadable for PipelineRunRow {
     fn load(self, state: &mut State) -> Result<(), Problem> {
-        let Self { id, input: Json(input), authors, started_by, started_at } = self;
-        let run = PipelineRun { id, input, authors, started_by, started_at };
+        let Self { id, name, input: Json(input), authors, started_by, started_at } = self;
+        let run = PipelineRun { id, name, input, authors, started_by, started_at };
         Arc::make_mut(&mut state.facts).pipeline_runs.insert(id, run);
         Ok(())
     }

@@ -155,6 +155,7 @@ fn runs(sql: &mut Statement, state: &State) {
             .column("pool", |(_, run)| &run.pool)
             .column("person_id", |(_, run)| run.data.person_id)
             .column("kind", |(_, run)| run.kind.shown())
+            .column("is_round", |(_, run)| run.kind.is_round())
             .column("orchestration_id", |(_, run)| run.kind.orchestration())
             .column("position", |(_, run)| ticket(run))
             .column("pipeline_run_id", |(_, run)| run.kind.pipeline_run())

@@ -62,7 +62,7 @@ impl AgentLoop<'_, '_> {
             }
         }
         let has_work = self.checkouts.all().iter().any(Checkout::has_work);
-        let goes_on = (has_work || !self.task.is_conversation) && self.open_next_check().await?;
+        let goes_on = (has_work || self.task.is_always_checked) && self.open_next_check().await?;
         let goes_on = goes_on || self.open_delivery_request().await?;
         Ok((!goes_on).then(|| LoopExit::Done(self.summary())))
     }

@@ -76,9 +76,19 @@ pub enum Failure {
     NoAnswer,
     #[error("the branch kept moving while the work was being put on it. The work is kept")]
     BranchKeepsMoving,
+    #[error("the pull request's branch has been merged or deleted, so nothing was pushed")]
+    BranchIsGone,
+    #[error(
+        "someone has pushed to the branch while its conflict was being resolved, so nothing was pushed"
+    )]
+    BranchHasMoved,
+    #[error(
+        "the base branch has been rewritten, and a merge would bring back what it has lost; rebase the branch"
+    )]
+    BaseWasRewritten,
     #[error("Claude Code {0}")]
     ClaudeCode(String),
-    #[error("the merge was stopped before it published its branch")]
+    #[error("it was stopped before it published its branch")]
     Cancelled,
     #[error(
         "the model's replies kept being cut off at their limit of tokens (NAQSHA_MODEL_MAX_TOKENS, or its `max_tokens`)"
@@ -132,6 +142,9 @@ impl From<Failure> for Ending {
             Failure::Git(git::Error::Git(_) | git::Error::Away(_))
             | Failure::MissingContent(_)
             | Failure::BranchKeepsMoving
+            | Failure::BranchIsGone
+            | Failure::BranchHasMoved
+            | Failure::BaseWasRewritten
             | Failure::Unsaved(_) => Outcome::GitError,
             Failure::Git(git::Error::Disk(_) | git::Error::Refused(_))
             | Failure::Planner(_)

@@ -38,6 +38,8 @@ pub struct Task<'a> {
     pub has_model: bool,
     /// A person has sent the prompt, in a conversation that goes on. They may be owed a plan.
     pub is_conversation: bool,
+    /// Its checks run even if it has changed nothing.
+    pub is_always_checked: bool,
     /// A checkout that is not whole, or whose setup fails, ends the run if it has no edits yet.
     pub needs_sound_checkout: bool,
     /// For resolving conflicts: the model calls that it gets.

@@ -109,6 +109,7 @@ async fn attempt(run_id: RunId, supervisor: &InMemory) -> Result<LoopExit, Failu
         metering: Metering::Off,
         has_model: false,
         is_conversation: false,
+        is_always_checked: true,
         needs_sound_checkout: true,
         repair_calls: None,
     };

@@ -1,4 +1,5 @@
-//! The planner as the keeper of bundles. They travel in chunks, under the attempt's lease.
+//! The planner as the keeper of bundles, which travel in chunks, and of a GitHub App's tokens. Both need the
+//! attempt's lease.
 
 use std::{
     io::{Read, Seek, SeekFrom, Write},
@@ -10,13 +11,13 @@ use naqsha_bus::Bus;
 use naqsha_protocol::{
     api::repos::Repo,
     id::{BundleId, RepoId},
-    internal::code::{CHUNK_BYTES, Chunk, Lease, ReadChunk, StoreChunk},
+    internal::code::{CHUNK_BYTES, Chunk, Lease, NoToken, ReadChunk, ReadGitToken, StoreChunk},
 };
 
 use super::{Attempt, planner};
 use crate::{
     checkouts::{Archive, BundleStore},
-    git::{Bundle, Error, Mirror},
+    git::{Bundle, Error, Mirror, TokenSource},
 };
 
 struct WithPlanner {
@@ -28,10 +29,30 @@ struct WithPlanner {
 impl Attempt<'_> {
     pub(super) fn archive(&self, repo: &Repo) -> Archive {
         let (bus, lease) = (self.runner.bus.clone(), self.run.lease);
+        let planner = Arc::new(WithPlanner { bus, lease, repo_id: repo.id });
+        let token = repo.uses_app_for_git().then(|| -> TokenSource {
+            let planner = planner.clone();
+            Arc::new(move || planner.clone().git_token().boxed())
+        });
         Archive {
-            mirror: self.runner.store.mirror(lease.workspace_id, repo),
-            bundles: Arc::new(WithPlanner { bus, lease, repo_id: repo.id }),
+            mirror: self.runner.store.mirror(lease.workspace_id, repo, token),
+            bundles: planner,
             old_refs: format!("refs/naqsha/{}", self.run.space_id),
+        }
+    }
+}
+
+impl WithPlanner {
+    async fn git_token(self: Arc<Self>) -> Result<String, Error> {
+        let request = ReadGitToken { lease: self.lease, repo_id: self.repo_id };
+        // Other runs may share the fetch that this is for, and a lost lease must not end them.
+        let reply = planner::ask(&self.bus, &request)
+            .await
+            .map_err(|problem| Error::Away(problem.detail))?;
+        match reply {
+            Ok(token) => Ok(token.0.to_string()),
+            Err(NoToken::ForNow(why)) => Err(Error::Away(why)),
+            Err(NoToken::Refused(why)) => Err(Error::Git(why)),
         }
     }
 }

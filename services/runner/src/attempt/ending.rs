@@ -23,6 +23,7 @@ use naqsha_telemetry::genai;
 use super::{Attempt, evidence::proof_ending, follow_up::TurnDelivery, new_claim, start::Work};
 use crate::{
     agent::{Failure, Journal, LoopExit},
+    checkouts::secret_rules,
     git::Error,
     halt::Reason,
 };
@@ -60,6 +61,10 @@ impl Attempt<'_> {
             }
             (Ok(LoopExit::Done(last_words)), _) => {
                 summary = last_words.or(summary);
+                // A round's words become replies on the forge.
+                if self.run.round.is_some() {
+                    summary = summary.map(|text| secret_rules::hidden_in(&text));
+                }
                 let ending =
                     Ending { summary: summary.clone(), ..Ending::bare(Outcome::Done, None) };
                 self.finish(ending, work, journal).await

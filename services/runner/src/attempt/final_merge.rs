@@ -176,7 +176,7 @@ impl Attempt<'_> {
         let mut own_start = tip.clone();
         for commit in line {
             let is_earlier_work = commit.note.is_none();
-            tip = style.write(mirror, commit, tip).await?;
+            tip = style.write(mirror, commit, vec![tip]).await?;
             if is_earlier_work {
                 own_start.clone_from(&tip);
             }
@@ -220,7 +220,7 @@ async fn brought_up_to_date(
 }
 
 /// The commits that `tips` hold and `others` do not, in order, without the merges.
-async fn commits_of(
+pub(super) async fn commits_of(
     mirror: &Mirror,
     tips: &[String],
     others: &[&str],

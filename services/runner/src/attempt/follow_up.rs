@@ -5,6 +5,7 @@ use naqsha_protocol::{
     internal::{
         attempt::Delivered,
         code::{Edits, Head, Heads, ReadHeads},
+        round::{Aim, Round},
     },
     mode::Mode,
     transcript::Entry,
@@ -54,6 +55,17 @@ impl Attempt<'_> {
         summary: Option<&str>,
     ) -> Result<TurnDelivery, Failure> {
         let is_working = summary.is_some() && journal.mode() == Mode::Agent;
+        match &self.run.round {
+            // Nobody has asked for half of an answer on their pull request.
+            Some(_) if !is_working => return Ok(TurnDelivery::Nothing),
+            Some(round @ Round { aim: Aim::Update { by_rebase }, .. }) => {
+                return self
+                    .deliver_update(round, *by_rebase, checkouts)
+                    .await
+                    .map(TurnDelivery::Pushed);
+            }
+            Some(_) | None => {}
+        }
         let pending = Vec::from_iter(
             checkouts.all().iter().filter(|it| it.has_work() && (it.has_edits() || is_working)),
         );
@@ -68,6 +80,17 @@ impl Attempt<'_> {
             let mut all = Vec::new();
             for checkout in &pending {
                 all.push(place(checkout, &heads).await?);
+            }
+            let is_gone = |placed: &Placed| {
+                let is_its_own = self
+                    .run
+                    .round
+                    .as_ref()
+                    .is_some_and(|round| round.repo_id == placed.checkout.repo.id);
+                is_its_own && placed.branch.as_ref().is_none_or(|work| !work.is_on_remote)
+            };
+            if all.iter().any(is_gone) {
+                return Err(Failure::BranchIsGone);
             }
             let is_unchecked = |placed: &Placed| {
                 let has_moved = placed.merged.tree != placed.checkout.work_tree().tree;
@@ -103,7 +126,11 @@ impl Attempt<'_> {
             let (repo, mirror, mut tip) = (&checkout.repo, checkout.mirror(), onto.clone());
             delivered.carried.extend(checkout.edits.carried.iter().cloned());
             if merged.tree != mirror.tree_of(&onto)? {
-                let plan = heads.plan.map(|(plan, _)| plan).filter(|_| branch.is_some());
+                let plan = self
+                    .run
+                    .plan_id
+                    .or(heads.plan.map(|(plan, _)| plan))
+                    .filter(|_| branch.is_some());
                 let style = self.style(repo, mirror, plan).await?;
                 let commit = Commit {
                     author: Identity::own(Some(&self.run.agent.name)),
@@ -116,7 +143,7 @@ impl Attempt<'_> {
                         [subject.as_ref().unwrap_or(&self.run.title), &body, ""],
                     )
                     .await?;
-                tip = style.write(mirror, commit, onto.clone()).await?;
+                tip = style.write(mirror, commit, vec![onto.clone()]).await?;
                 self.refuse_findings(repo, mirror, (&onto, &tip), &checkout.edits.passed, None)
                     .await?;
             }

@@ -2,12 +2,13 @@
 
 use std::{collections::BTreeMap, sync::LazyLock};
 
-use naqsha_protocol::api::delivery::filled;
+use naqsha_protocol::{api::delivery::filled, id::PlanId};
 use regex::Regex;
 
 const WIDTH: usize = 72;
 const SLUG_LENGTH: usize = 40;
 pub const PLAN: &str = "Naqsha-Plan: ";
+pub const STEP: &str = "Naqsha-Step: ";
 pub const RUN: &str = "Naqsha-Run: ";
 
 fn pattern(text: &str) -> Regex {
@@ -18,9 +19,10 @@ fn pattern(text: &str) -> Regex {
 static BLOCK: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?ms)^```+ ?commit[^\n]*\n(.*?)^```+\s*$"));
 /// What chat has and a commit message does not, each with what takes its place.
-static CHAT: LazyLock<[(Regex, &str); 9]> = LazyLock::new(|| {
+static CHAT: LazyLock<[(Regex, &str); 10]> = LazyLock::new(|| {
     [
         (r"(?s)\A.*</think>", ""),
+        (r"(?ms)^```+ ?reply.*?^```+\s*$", ""),
         (r"(?m)^#+ +|^ *```.*\n?", ""),
         (r"\*\*([^*\n]+)\*\*", "$1"),
         // Git also reads no trailer that comes after a line of dashes.
@@ -57,6 +59,30 @@ pub fn from_summary(summary: &str) -> (Option<String>, String) {
     });
     let subject = subject.map(str::trim).filter(|subject| !subject.is_empty()).map(str::to_owned);
     (subject, Vec::from_iter(plain.lines().map(wrapped)).join("\n"))
+}
+
+/// A forge acts on a commit's message too: it closes issues, tells those who are mentioned, and skips CI.
+pub fn inert(text: &str) -> String {
+    static ACTIVE: LazyLock<[(Regex, &str); 3]> = LazyLock::new(|| {
+        [
+            (
+                r"(?i)\b((?:clos|fix|resolv|implement|reopen)(?:e?[sd]?|ing):?\s+(?:issues?\s+)?)((?:[\w./-]*[#!]|GH-|https?://\S+/issues/)\d+)",
+                "$1($2)",
+            ),
+            (r"(^|[^\w])@(\w)", "$1@\u{200b}$2"),
+            (r"(?i)\[((?:skip|no)[ _-](?:ci|actions)|(?:ci|actions)[ _-]skip)\]", "($1)"),
+        ]
+        .map(|(active, inert)| (pattern(active), inert))
+    });
+    ACTIVE.iter().fold(text.to_owned(), |text, (active, inert)| {
+        active.replace_all(&text, *inert).into_owned()
+    })
+}
+
+/// The key of the step of this plan that has made a commit.
+pub fn step_in(message: &str, plan: PlanId) -> Option<&str> {
+    let trailer = |name| message.lines().rev().find_map(|line| line.strip_prefix(name));
+    trailer(STEP).filter(|_| trailer(PLAN) == Some(&plan.to_string()))
 }
 
 /// Trailers come last, where git looks for them.
@@ -152,6 +178,15 @@ mod tests {
         );
         assert_eq!(from_summary("Done.").1, "");
         assert_eq!(from_summary("Okta now works.").1, "Okta now works.");
+    }
+
+    #[test]
+    fn a_message_closes_nothing_and_mentions_nobody() {
+        assert_eq!(
+            inert("Fixes #1, closing: a/b#2 [skip ci]\n@all, see #3 or a@example.com")
+                .replace('\u{200b}', "~"),
+            "Fixes (#1), closing: (a/b#2) (skip ci)\n@~all, see #3 or a@example.com"
+        );
     }
 
     #[test]

@@ -4,7 +4,7 @@
 //! - [`planner`], [`heartbeat`], [`supervisor`], [`history`], [`bundles`]: asking the planner, under a lease
 //! - [`standing`], [`start`]: the commits that a run starts from
 //! - [`ending`], [`results`], [`evidence`]: what it reports, and leaves for other runs
-//! - [`final_merge`], [`follow_up`], [`pushing`], [`message`]: what a plan and a turn deliver
+//! - [`final_merge`], [`follow_up`], [`rounds`], [`pushing`], [`message`]: what a plan and a turn deliver
 
 mod bundles;
 mod ending;
@@ -17,6 +17,7 @@ mod message;
 mod planner;
 mod pushing;
 mod results;
+mod rounds;
 mod standing;
 mod start;
 mod supervisor;

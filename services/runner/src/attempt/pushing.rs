@@ -1,5 +1,5 @@
 //! Writing commits as the repository's team wants them, and pushing them. A remote gets nothing but
-//! branches, never the base branch, and never a push that takes a commit away.
+//! branches, never the base branch, and no push that takes a commit away but a rebase that its admin has chosen.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -34,6 +34,8 @@ pub(super) struct Style {
     signer: Option<Signer>,
     template: String,
     trailers: Vec<String>,
+    /// Its commits go into pull requests, whose reviews must find the step behind each.
+    has_forge: bool,
 }
 
 impl Attempt<'_> {
@@ -79,7 +81,7 @@ impl Attempt<'_> {
         trailers.extend(approver.map(|name| format!("Approved-by: {}", one_line(&name))));
         let template = own.message_template.as_deref().or(server.message_template.as_deref());
         let template = template.unwrap_or(DEFAULT_MESSAGE).replace(r"\n", "\n");
-        Ok(Style { identity, signer, template, trailers })
+        Ok(Style { identity, signer, template, trailers, has_forge: own.forge.is_some() })
     }
 
     /// Refuses the commits from `since` to `tip` if one of them brings in a finding that has not `passed`.
@@ -188,7 +190,9 @@ impl Attempt<'_> {
     ) -> Result<Pushed, Failure> {
         // Git cannot check a lease, so this is the last moment at which one can be.
         let pulse = self.ask(&Heartbeat { lease: self.run.lease }).await?;
-        if pulse == HeartbeatReply::Stop && self.run.kind == RunKind::Merge {
+        if pulse == HeartbeatReply::Stop
+            && (self.run.kind == RunKind::Merge || self.run.round.is_some())
+        {
             return Err(Failure::Cancelled);
         }
         mirror.push_lfs(since, tip).await?;
@@ -204,25 +208,29 @@ impl Style {
         commit: Commit,
         [title, body, key]: [&str; 3],
     ) -> Result<Commit, Failure> {
-        let texts = [title, body].map(str::to_owned);
+        let texts = [title, body]
+            .map(|text| if self.has_forge { message::inert(text) } else { text.to_owned() });
+        let mut trailers = self.trailers.clone();
+        trailers
+            .extend((self.has_forge && !key.is_empty()).then(|| format!("{}{key}", message::STEP)));
         let [title, body] =
             mirror.aside(move |_| Ok(texts.map(|text| secret_rules::hidden_in(&text)))).await?;
         Ok(Commit {
-            message: message::compose(&self.template, [&title, &body, key], &self.trailers),
+            message: message::compose(&self.template, [&title, &body, key], &trailers),
             author: self.identity.clone().unwrap_or(Identity { time: None, ..commit.author }),
             ..commit
         })
     }
 
-    /// Writes a commit on top of `parent`, for a remote.
+    /// Writes a commit with these parents, for a remote.
     pub async fn write(
         &self,
         mirror: &Mirror,
         commit: Commit,
-        parent: String,
+        parents: Vec<String>,
     ) -> Result<String, Failure> {
         let committer = self.identity.clone().unwrap_or(Identity::own(None));
-        let commit = Commit { parents: vec![parent], committer, note: None, ..commit };
+        let commit = Commit { parents, committer, note: None, ..commit };
         Ok(match &self.signer {
             Some(signer) => mirror.write_signed(&commit, signer).await?,
             None => mirror.write_commit(&commit)?,

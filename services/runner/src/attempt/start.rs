@@ -8,6 +8,7 @@ use naqsha_protocol::{
     internal::{
         attempt::{ReadSecrets, Secrets, Source},
         code::{BuiltOn, Checkpoint, Edits, Pin},
+        round::{Aim, Round},
     },
     transcript::Entry,
 };
@@ -68,11 +69,10 @@ impl<'run> Attempt<'run> {
                 }
                 (None, None) => match (&source.earlier_edits, run.kind) {
                     (Some(work), RunKind::Evidence) => self.tests_alone(&archive, work).await?,
-                    (Some(earlier), _) => {
+                    _ => {
                         let fresh = self.first_edits(source, &archive, journal).await?;
-                        self.carried_over(&archive, earlier, &fresh.base).await?
+                        self.with_earlier_edits(source, &archive, fresh).await?
                     }
-                    (None, _) => self.first_edits(source, &archive, journal).await?,
                 },
             };
             let mut origin = edits.base.clone();
@@ -84,13 +84,12 @@ impl<'run> Attempt<'run> {
                 edits.carried = if edits.carried.is_empty() { carried } else { edits.carried };
             }
             let secrets = secrets.remove(&repo.id).unwrap_or(Ok(Secrets::new()));
-            let (plan_start, needs_checkpoint) =
-                (source.start.clone(), source.earlier_edits.is_some());
+            let (plan_start, needs_checkpoint) = (source.start.clone(), has_earlier_edits(source));
             let start =
                 Start { repo, archive, edits, origin, plan_start, needs_checkpoint, secrets };
             work.checkouts.add(start).await?;
         }
-        if run.kind == RunKind::Step && run.sources.iter().any(|it| it.earlier_edits.is_some()) {
+        if run.kind == RunKind::Step && run.sources.iter().any(has_earlier_edits) {
             journal.set_checkpoint(work.checkouts.checkpoint());
         }
         Ok(())
@@ -127,7 +126,10 @@ impl<'run> Attempt<'run> {
         journal: &mut Journal<'_>,
     ) -> Result<Edits, Failure> {
         let (run, mirror) = (self.run, &archive.mirror);
-        if run.kind == RunKind::Turn {
+        let round = run.round.as_ref().filter(|round| round.repo_id == source.repo.id);
+        if round.is_some_and(Round::is_update) {
+            return self.start_update(source, archive).await;
+        } else if run.kind == RunKind::Turn {
             let (commit, left_behind) = self.opening(source, archive).await?;
             for text in left_behind
                 .into_iter()
@@ -136,6 +138,9 @@ impl<'run> Attempt<'run> {
             {
                 journal.push(Entry::Note { text: format!("[{text}]") });
                 journal.push(Entry::Notice { text });
+            }
+            if let Some(Round { aim: Aim::AnswerReview { lines, .. }, .. }) = round {
+                self.name_steps_behind(lines, archive, journal).await?;
             }
             return Ok(Edits::none(&commit));
         } else if run.final_merge.is_some() {
@@ -166,6 +171,26 @@ impl<'run> Attempt<'run> {
         }
     }
 
+    /// Adds what a step and its delegates had made before an amendment restarted it.
+    async fn with_earlier_edits(
+        &self,
+        source: &Source,
+        archive: &Archive,
+        mut edits: Edits,
+    ) -> Result<Edits, Failure> {
+        if let Some(earlier) = &source.earlier_edits {
+            edits = self.carried_over(archive, earlier, &edits.base).await?;
+        }
+        for theirs in &source.delegated_edits {
+            let Edits { tip, conflicts, passed, .. } =
+                self.carried_over(archive, theirs, &edits.tip).await?;
+            edits.tip = tip;
+            edits.conflicts.extend(conflicts);
+            edits.passed.extend(passed);
+        }
+        Ok(edits)
+    }
+
     /// A step's earlier edits on top of its new dependencies, with any conflict marked for the agent.
     async fn carried_over(
         &self,
@@ -185,7 +210,7 @@ impl<'run> Attempt<'run> {
         Ok(Edits { base: base.to_owned(), tip, conflicts: merged.conflicts, ..earlier.clone() })
     }
 
-    async fn merge_commit(
+    pub(super) async fn merge_commit(
         &self,
         archive: &Archive,
         merged: Merged,
@@ -249,4 +274,8 @@ impl<'run> Attempt<'run> {
         let commit = mirror.write_commit(&marks.on(commit))?;
         archive.keep(&commit).await.map(|()| (commit, left_behind))
     }
+}
+
+fn has_earlier_edits(source: &Source) -> bool {
+    source.earlier_edits.is_some() || !source.delegated_edits.is_empty()
 }

@@ -15,6 +15,7 @@ use naqsha_protocol::{
         },
         code::Commits,
         memory::{ReadMemory, UseMemory},
+        round::Round,
     },
     message::{Message, delta_subject},
     tool::Output,
@@ -44,6 +45,8 @@ pub fn task_of(run: &Assignment) -> Task<'_> {
         metering: run.metering,
         has_model: !matches!(run.kind, RunKind::Merge | RunKind::Evidence) && run.recheck.is_none(),
         is_conversation: run.kind == RunKind::Turn,
+        is_always_checked: run.kind != RunKind::Turn
+            || run.round.as_ref().is_some_and(Round::is_update),
         needs_sound_checkout: matches!(
             run.kind,
             RunKind::Step | RunKind::Merge | RunKind::Evidence

@@ -185,8 +185,14 @@ impl Submodule<'_> {
     ) -> Result<Mirror, Error> {
         let parent_remote = self.parent.mirror.remote();
         let from = |url: String, credentials: Credentials| {
-            let remote =
-                Remote { name: url.clone(), url, base_branch: None, lfs_url: None, credentials };
+            let remote = Remote {
+                name: url.clone(),
+                url,
+                base_branch: None,
+                lfs_url: None,
+                credentials,
+                token: None,
+            };
             self.parent.mirror.of_submodule(self.name, remote)
         };
         if let Some(copy) = self.local_copy() {

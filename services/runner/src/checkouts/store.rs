@@ -21,7 +21,7 @@ use tokio::sync::{Notify, OwnedMutexGuard};
 use super::{attempt_dir::IdleDir, files};
 use crate::{
     digest,
-    git::{self, Credentials, Error, Mirror, Remote},
+    git::{self, Credentials, Error, Mirror, Remote, TokenSource},
     halt::Halt,
 };
 
@@ -151,7 +151,12 @@ impl Store {
     }
 
     /// A repository belongs to one workspace, so no two workspaces share a mirror.
-    pub fn mirror(&self, workspace: WorkspaceId, repo: &Repo) -> Mirror {
+    pub fn mirror(
+        &self,
+        workspace: WorkspaceId,
+        repo: &Repo,
+        token: Option<TokenSource>,
+    ) -> Mirror {
         let folder =
             self.section(Section::Mirrors).join(digest::of([&repo.id.to_string(), &repo.url]));
         let config = self.git_config_dir.as_ref().map(|dir| dir.join(workspace.to_string()));
@@ -161,6 +166,7 @@ impl Store {
             base_branch: repo.base_branch.clone(),
             lfs_url: None,
             credentials: Credentials::Operator(config),
+            token,
         };
         let mut state = self.state();
         state.note_use(&folder);

@@ -103,7 +103,7 @@ impl Bench {
     }
 
     async fn open(&self, run_id: RunId, attempt: i32) -> (Checkouts<'_>, Opened) {
-        let mirror = self.store.mirror(WorkspaceId::SERVER, &self.repo);
+        let mirror = self.store.mirror(WorkspaceId::SERVER, &self.repo, None);
         let base = mirror.base().await.unwrap();
         let (edits, secrets) = (Edits::none(&base), Ok(Default::default()));
         let archive = self.archive(mirror);

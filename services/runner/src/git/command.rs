@@ -111,6 +111,20 @@ impl Git {
         Self { command, output: None, _tether: tether, _credentials: CredentialFiles::default() }
     }
 
+    /// Logs in at this origin with a GitHub App's token, which no list of processes shows.
+    pub fn with_token(mut self, origin: &str, token: &str) -> Self {
+        let helper =
+            r#"!f() { printf 'username=x-access-token\npassword=%s\n' "$NAQSHA_GIT_TOKEN"; }; f"#;
+        self.command.env("NAQSHA_GIT_TOKEN", token);
+        // The empty one drops the operator's helpers, which might also store the token.
+        self.args([
+            "-c",
+            "credential.helper=",
+            "-c",
+            &format!("credential.{origin}.helper={helper}"),
+        ])
+    }
+
     /// Here git can start no other program, so it cannot run itself in a nested repository, under
     /// the settings that a step left there.
     pub fn in_tree(mut self, folder: &Path, index: &Path) -> Self {

@@ -121,6 +121,31 @@ impl Mirror {
         Ok(line)
     }
 
+    /// The messages of the commits after `since` that have made a line of a file as `commit` has it, or else
+    /// the whole file, newest first.
+    pub async fn messages_behind(
+        &self,
+        since: &str,
+        commit: &str,
+        path: &str,
+        line: Option<u64>,
+    ) -> Result<Vec<String>, Error> {
+        let range = format!("{since}..{}", id_of(commit)?);
+        let git = self.git().args([
+            "--literal-pathspecs",
+            "log",
+            "--no-patch",
+            "--no-merges",
+            "--format=%B%x00",
+            &range,
+        ]);
+        let git = match line {
+            Some(line) => git.args([format!("-L{line},{line}:{path}")]),
+            None => git.args(["--", path]),
+        };
+        Ok(git.run().await?.split('\0').map(str::to_owned).collect())
+    }
+
     /// A commit counts as its own ancestor.
     pub async fn is_ancestor(&self, earlier: &str, later: &str) -> Result<bool, Error> {
         Ok(self.merge_base(earlier, later).await?.as_deref() == Some(earlier))

@@ -112,7 +112,7 @@ impl Mirror {
         let mut settings =
             vec![format!("remote.origin.url={}", as_file.as_ref().unwrap_or(&remote.url))];
         settings.extend(remote.lfs_url.iter().map(|url| format!("lfs.url={url}")));
-        let git = self.networked()?.args(settings.iter().flat_map(|setting| ["-c", setting]));
+        let git = self.networked().await?.args(settings.iter().flat_map(|setting| ["-c", setting]));
         self.run_networked(&format!("lfs {}", action[0]), git.args(["lfs"]).args(action))
             .await
             .map(drop)

@@ -7,6 +7,7 @@ use std::{
     sync::{Arc, OnceLock, PoisonError},
 };
 
+use futures::future::BoxFuture;
 use tokio::{
     fs,
     sync::{Mutex, OnceCell},
@@ -40,7 +41,12 @@ pub struct Remote {
     /// Where its LFS objects are, if that does not follow from `url`.
     pub lfs_url: Option<String>,
     pub credentials: Credentials,
+    /// With one, HTTP uses its tokens and no other credentials.
+    pub token: Option<TokenSource>,
 }
+
+/// Gives a GitHub App's token. It is asked for each use of git, since a run can outlast one.
+pub type TokenSource = Arc<dyn Fn() -> BoxFuture<'static, Result<String, Error>> + Send + Sync>;
 
 #[derive(Clone)]
 pub enum Credentials {

@@ -44,7 +44,7 @@ pub use self::{
     command::check_version,
     commits::{Commit, Identity},
     merge::Merged,
-    mirror::{Credentials, Mirror, Remote},
+    mirror::{Credentials, Mirror, Remote, TokenSource},
     remote::Pushed,
     signing::Signer,
     snapshot::{LeftOut, Snapshot, Touched, Unsaved},

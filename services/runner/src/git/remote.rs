@@ -148,18 +148,25 @@ impl Mirror {
 
     /// The `user.name` and `user.email` of the operator's git settings, and of the workspace's.
     pub async fn configured_identity(&self) -> Result<[Option<String>; 2], Error> {
-        let git = self.networked()?.args(["config", "--get-regexp", r"^user\.(name|email)$"]);
+        let git = self.networked().await?.args(["config", "--get-regexp", r"^user\.(name|email)$"]);
         let listed = git.run().await.unwrap_or_default();
         let last =
             |key| listed.lines().rev().find_map(|line| line.strip_prefix(key)).map(str::to_owned);
         Ok(["user.name ", "user.email "].map(last))
     }
 
-    pub(super) fn networked(&self) -> Result<Git, Error> {
-        match &self.remote().credentials {
-            Credentials::Operator(files) => Git::networked(self.git_dir(), files.as_deref()),
-            Credentials::Anonymous(proxy) => Git::anonymous(self.git_dir(), *proxy),
-        }
+    pub(super) async fn networked(&self) -> Result<Git, Error> {
+        let Remote { url, credentials, token, .. } = self.remote();
+        let git = match credentials {
+            Credentials::Operator(files) => Git::networked(self.git_dir(), files.as_deref())?,
+            Credentials::Anonymous(proxy) => Git::anonymous(self.git_dir(), *proxy)?,
+        };
+        Ok(match (token, url::Url::parse(url)) {
+            (Some(token), Ok(url)) => {
+                git.with_token(&url.origin().ascii_serialization(), &token().await?)
+            }
+            _ => git,
+        })
     }
 
     /// Runs git against the remote, and ends it if that goes silent. `action` is for messages.
@@ -168,7 +175,8 @@ impl Mirror {
         let silence = async {
             loop {
                 sleep(SIGN_OF_LIFE.0).await;
-                let question = self.networked()?.args(["ls-remote", "--heads", "--", url, "HEAD"]);
+                let question =
+                    self.networked().await?.args(["ls-remote", "--heads", "--", url, "HEAD"]);
                 if timeout(SIGN_OF_LIFE.1, question.output()).await.is_err() {
                     return Err(Error::Git("the connection timed out, with no answer".to_owned()));
                 }
@@ -201,7 +209,8 @@ impl Mirror {
     async fn ask_remote(&self, action: &[&str], names: &[String]) -> Result<String, Error> {
         self.identity().await?;
         let run = || async {
-            let git = self.networked()?.args(action).args(["--", &self.remote().url]).args(names);
+            let git =
+                self.networked().await?.args(action).args(["--", &self.remote().url]).args(names);
             self.run_networked(action[0], git).await
         };
         let is_retryable = |error: &Error| {

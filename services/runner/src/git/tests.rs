@@ -47,7 +47,8 @@ impl Source {
     pub fn mirror(&self) -> Mirror {
         let (name, url) = ("app".to_owned(), self.path.display().to_string());
         let credentials = Credentials::Operator(None);
-        let remote = Remote { name, url, base_branch: None, lfs_url: None, credentials };
+        let remote =
+            Remote { name, url, base_branch: None, lfs_url: None, credentials, token: None };
         Mirror::new(self.scratch.path().join("mirror"), remote)
     }
 

@@ -11,6 +11,7 @@ use serde_json::{Map, Value};
 #[derive(Debug, Clone)]
 pub struct PipelineRun {
     pub id: PipelineRunId,
+    pub name: String,
     pub input: Map<String, Value>,
     /// Who wrote its template or started it, and so has prompted its agents.
     pub authors: Vec<UserId>,

@@ -1,15 +1,20 @@
 //! A run: one turn, step, merge, repair or delegation, through all of its attempts.
 
+use std::collections::BTreeMap;
+
 use chrono::{DateTime, Utc};
 use naqsha_protocol::{
     api::{
         plans::Violation,
         runs::{self as api, Branch, Delay, Outcome, RunKind, RunStatus, Usage},
     },
-    id::{AgentId, ClaimId, OrchestrationId, PipelineRunId, PlanId, RunId, SpaceId, UserId},
+    id::{
+        AgentId, ClaimId, OrchestrationId, PipelineRunId, PlanId, RepoId, RunId, SpaceId, UserId,
+    },
     internal::{
         attempt::{Check, FinalMerge, Recheck, Scope},
-        code::{Checkpoint, Commits, Lease},
+        code::{Checkpoint, Commits, Edits, Lease},
+        round::Round,
     },
     pool::Pool,
     problem::{Code, Problem},
@@ -77,6 +82,8 @@ pub struct RunData {
 pub enum Kind {
     /// The answer to a message, which a pipeline's node may have sent.
     Turn(Option<NodeKey>),
+    /// A turn that works on a pull request, for the plan that has delivered that, if one has.
+    Round(Option<OrchestrationId>),
     Step(TicketKey),
     Merge(OrchestrationId),
     RepairOfStep(TicketKey),
@@ -104,6 +111,7 @@ pub enum Purpose {
     Conversation,
     Node(NodeKey),
     Step(TicketKey),
+    /// A plan's delivery: its final merge, and then the rounds on its pull requests.
     Merge(OrchestrationId),
 }
 
@@ -182,10 +190,15 @@ pub struct Work {
     pub scope: Scope,
     /// What a step had made before its dependencies were changed, or the work that evidence is about.
     pub earlier_edits: Checkpoint,
+    /// What its delegates had made by the time that an amendment restarted a step.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub delegated_edits: BTreeMap<RepoId, Vec<Edits>>,
     pub recheck: Option<Recheck>,
     /// The person whose message a turn answers.
     pub requested_by: Option<UserId>,
     pub final_merge: FinalMerge,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub round: Option<Round>,
 }
 
 /// The first line of `text`, as the subject of a run's commit. A long one ends with its first sentence, or
@@ -364,7 +377,7 @@ impl Run {
 impl Kind {
     pub fn shown(&self) -> RunKind {
         match self {
-            Self::Turn(_) => RunKind::Turn,
+            Self::Turn(_) | Self::Round(_) => RunKind::Turn,
             Self::Step(_) => RunKind::Step,
             Self::Merge(_) => RunKind::Merge,
             Self::RepairOfStep(_) | Self::RepairOfMerge(_) => RunKind::Repair,
@@ -376,6 +389,7 @@ impl Kind {
     pub fn purpose(&self) -> Purpose {
         match self {
             Self::Turn(node) => node.map_or(Purpose::Conversation, Purpose::Node),
+            Self::Round(plan) => plan.map_or(Purpose::Conversation, Purpose::Merge),
             Self::Step(ticket) | Self::RepairOfStep(ticket) | Self::Evidence(ticket) => {
                 Purpose::Step(*ticket)
             }
@@ -385,7 +399,11 @@ impl Kind {
     }
 
     pub fn is_turn(&self) -> bool {
-        matches!(self, Self::Turn(_))
+        matches!(self, Self::Turn(_) | Self::Round(_))
+    }
+
+    pub fn is_round(&self) -> bool {
+        matches!(self, Self::Round(_))
     }
 
     pub fn delegation(&self) -> Option<&Delegation> {
@@ -405,6 +423,7 @@ impl Kind {
         match self {
             Self::Step(ticket) | Self::RepairOfStep(ticket) => Some(*ticket),
             Self::Turn(_)
+            | Self::Round(_)
             | Self::Merge(_)
             | Self::RepairOfMerge(_)
             | Self::Delegate(_)

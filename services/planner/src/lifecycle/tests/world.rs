@@ -211,7 +211,8 @@ impl World {
             self.all.nodes.load(NodeKey { pipeline_run: id, position }, node);
         }
         let (input, authors) = Default::default();
-        let run = PipelineRun { id, input, authors, started_by: PERSON, started_at };
+        let run =
+            PipelineRun { id, name: String::new(), input, authors, started_by: PERSON, started_at };
         Arc::make_mut(&mut self.all.facts).pipeline_runs.insert(id, run);
         self.apply(move |state| state.start_pipeline(id));
     }
