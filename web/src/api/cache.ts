@@ -13,6 +13,7 @@ const REACH = [
   { changes: /^(plan|ticket|approval)\./, answers: /^(plan\.get|approval\.|space\.)/ },
   { changes: /^memory/, answers: /^memory/ },
   { changes: /^(secret|repo)\./, answers: /^(secret|repo)\./ },
+  { changes: /^(channel|notification)\./, answers: /^(channel|notification)\./ },
   { changes: /^pipeline/, answers: /^(pipeline|space\.list)/ },
   { changes: /^(member|group)\./, answers: /^(member\.|group\.|token\.|workspace\.list)/ },
 ];

@@ -101,6 +101,8 @@ export interface WriteOptions<Name extends Operation> {
   queue?: string;
   /** The cache keeps no copy of the request once its form has closed. */
   holdsSecret?: boolean;
+  /** It can refuse the change, by throwing, before that is sent. */
+  check?: (body: Body<Name>) => Promise<void>;
   onStart?: () => void;
   /** It is called before what the change affects is read again. */
   onSuccess?: (reply: Reply<Name>, body: Body<Name>) => void;
@@ -109,11 +111,14 @@ export interface WriteOptions<Name extends Operation> {
 
 /** A change. It stays pending until what it affects has been read again, so nothing stale shows in between. */
 export function useWrite<Name extends Operation>(name: Name, options: WriteOptions<Name> = {}) {
-  const { queue, holdsSecret, onStart, onSuccess, onError } = options;
+  const { queue, holdsSecret, check, onStart, onSuccess, onError } = options;
   const workspaceId = useWorkspace().id;
   return useMutation<Reply<Name>, Error, Body<Name>>({
     mutationKey: [name],
-    mutationFn: (body) => write(workspaceId, name, body),
+    mutationFn: async (body) => {
+      await check?.(body);
+      return write(workspaceId, name, body);
+    },
     scope: queue === undefined ? undefined : { id: queue },
     ...(holdsSecret && { gcTime: 0 }),
     onMutate: onStart,

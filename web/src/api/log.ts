@@ -1,7 +1,7 @@
 /** Folds a space's events into the rows of a conversation. These are plain rules, with no I/O. */
 
 import { type Draft, extend } from "./draft";
-import type { EventOf, Frame, Logged, Schemas, Todo } from "./types";
+import type { Branch, EventOf, Frame, Logged, Schemas, Todo } from "./types";
 
 /** One outage of a git host or a model, however often the run has tried again. It has the latest reason. */
 export interface Delay {
@@ -27,6 +27,8 @@ export interface Run {
   attempt: number;
   /** What it was asked, if that was not a person's message. */
   brief?: EventOf<"step_asked" | "repair_asked" | "delegated">;
+  /** What has started it, if that came from outside. */
+  cause?: Schemas["Cause"];
   /** For a step whose work a person has to review: what became of that request. */
   review?: Schemas["ApprovalStatus"];
   /** The plan whose final merge it is. */
@@ -40,7 +42,7 @@ export interface Run {
 }
 
 export type Row =
-  | EventOf<"user_message" | "mode_changed" | "log_expired">
+  | EventOf<"user_message" | "outside_message" | "mode_changed" | "log_expired">
   | { type: "run"; seq: number; runId: string }
   | { type: "plan" | "plan_ended"; seq: number; planId: string; event: EventOf<"plan_changed"> };
 
@@ -51,9 +53,11 @@ export interface Log {
   runs: Map<string, Run>;
   /** The last word on each plan. A dropped amendment uses up a number, so `previous` is the revision that it had before. */
   plans: Map<string, EventOf<"plan_changed"> & { previous?: number }>;
+  /** The last word on each pull request that has been left to people. */
+  needingPerson: EventOf<"pull_request_changed">[];
 }
 
-export const EMPTY_LOG: Log = { seq: 0, rows: [], runs: new Map(), plans: new Map() };
+export const EMPTY_LOG: Log = { seq: 0, rows: [], runs: new Map(), plans: new Map(), needingPerson: [] };
 
 /** A run that gathers evidence posts no ending, and is in the log only for what it asks of a person. */
 export const isActive = (run: Run) => !run.ending && run.kind !== "evidence";
@@ -66,9 +70,17 @@ export const stateOf = (run: Run) => (run.delay && run.status === "waiting" ? de
 
 export const delayedBy = (cause: Delay["cause"]) => `delayed.${cause}` as const;
 
+/** Whether it is a turn that works on a pull request, at the cost of the plan that has delivered it. */
+export const tendsPullRequest = ({ cause }: Run) => cause === "review" || cause === "failed_ci" || cause === "conflict";
+
+/** Nothing is left to do on a pull request that has ended. */
+export function needsPerson({ needs_person, pull_request }: Pick<Branch, "needs_person" | "pull_request">) {
+  return !!needs_person && pull_request?.state !== "merged" && pull_request?.state !== "closed";
+}
+
 /** A run or a row that no frame touches keeps its identity, so it is not drawn again. */
 export function fold(before: Log, frames: Frame[]): Log {
-  const log = { seq: before.seq, rows: [...before.rows], runs: new Map(before.runs), plans: new Map(before.plans) };
+  const log = { ...before, rows: [...before.rows], runs: new Map(before.runs), plans: new Map(before.plans) };
   for (const frame of frames) {
     if (!("seq" in frame)) {
       addDelta(log, frame);
@@ -92,8 +104,11 @@ function addEvent(log: Log, event: Logged) {
     log.rows = [event];
     log.runs.clear();
     log.plans.clear();
+    log.needingPerson = [];
   }
-  if (event.type === "user_message" || event.type === "mode_changed") log.rows.push(event);
+  if (event.type === "user_message" || event.type === "outside_message") log.rows.push(event);
+  if (event.type === "mode_changed") log.rows.push(event);
+  if (event.type === "pull_request_changed") addPullRequestChange(log, event);
   if (event.type === "plan_changed") addPlanChange(log, event);
   if (!("run_id" in event)) return;
 
@@ -126,10 +141,17 @@ function addPlanChange(log: Log, event: EventOf<"plan_changed">) {
   if (isNewRevision) log.rows.push({ type: "plan", seq, planId, event });
 }
 
+function addPullRequestChange(log: Log, event: EventOf<"pull_request_changed">) {
+  const others = log.needingPerson.filter((it) => it.repo_id !== event.repo_id || it.branch !== event.branch);
+  log.needingPerson = needsPerson(event) ? [...others, event] : others;
+}
+
 function changeOf(run: Run, event: Logged): Partial<Run> | undefined {
   switch (event.type) {
     case "user_message":
       return {};
+    case "outside_message":
+      return { cause: event.cause };
     case "step_asked":
     case "repair_asked":
     case "delegated":

@@ -645,11 +645,221 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * @description Deletes a secret that no repository uses.
+         * @description Deletes a secret that no repository, trigger or channel uses.
          *
          *     Needs the `admin` role and the `admin` scope.
          */
         post: operations["secret.delete"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/trigger.save": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Stores a trigger, or replaces the one that has this name. It acts only on what happens from then on.
+         *
+         *     Needs the `admin` role and the `admin` scope.
+         */
+        post: operations["trigger.save"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/trigger.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Lists the workspace's triggers, oldest first.
+         *
+         *     Needs the `viewer` role and the `read` scope.
+         */
+        post: operations["trigger.list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/trigger.delete": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Deletes a trigger. What it has started goes on.
+         *
+         *     Needs the `admin` role and the `admin` scope.
+         */
+        post: operations["trigger.delete"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/trigger.firings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Lists the times that a trigger has been set off, newest first.
+         *
+         *     Needs the `viewer` role and the `read` scope.
+         */
+        post: operations["trigger.firings"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/channel.save": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Stores a channel for notifications, or replaces the one that has this name.
+         *
+         *     Needs the `admin` role and the `admin` scope.
+         */
+        post: operations["channel.save"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/channel.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Lists the workspace's channels for notifications, oldest first.
+         *
+         *     Needs the `admin` role and the `admin` scope.
+         */
+        post: operations["channel.list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/channel.delete": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Deletes a channel, with its notifications.
+         *
+         *     Needs the `admin` role and the `admin` scope.
+         */
+        post: operations["channel.delete"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/channel.test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Queues a notification of the type `channel.test`, which gets one try.
+         *
+         *     Needs the `admin` role and the `admin` scope.
+         */
+        post: operations["channel.test"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/notification.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Lists notifications, newest first. With `status: dead`, those are the dead letters.
+         *
+         *     Needs the `admin` role and the `admin` scope.
+         */
+        post: operations["notification.list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/notification.retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Sends a channel's notifications that have not been sent again, now.
+         *
+         *     Needs the `admin` role and the `admin` scope.
+         */
+        post: operations["notification.retry"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2063,6 +2273,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/workspaces/{workspace_id}/repos/{repo_id}/webhook": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Has the repository's forge read now. It needs a signature, and no token. */
+        post: operations["repo.webhook"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/triggers/{trigger_id}/webhook": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Sets the trigger off. It needs a signature, and no token. */
+        post: operations["trigger.webhook"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -2174,15 +2418,34 @@ export interface components {
             id: components["schemas"]["AuditId"];
             /** @description It is null for an operation on the whole server. */
             workspace_id?: components["schemas"]["WorkspaceId"] | null;
+            /** @description All zeros if `principal` is set. */
             user_id: components["schemas"]["UserId"];
-            /** @description The person's name at the time when the entry was stored. */
+            /** @description Their name at the time when the entry was stored. */
             user_name?: string | null;
+            /** @description Who has acted, if that was not a user of Naqsha. */
+            principal?: components["schemas"]["Principal"] | null;
             operation: string;
             details: unknown;
             trace_id?: string | null;
             /** Format: date-time */
             at: string;
         };
+        /** @description Who has acted. Only a person can send an operation, or decide anything. */
+        Principal: {
+            /** @constant */
+            kind: "person";
+            user_id: components["schemas"]["UserId"];
+        } | {
+            /** @constant */
+            kind: "trigger";
+            trigger_id: components["schemas"]["TriggerId"];
+            name: string;
+        } | {
+            /** @constant */
+            kind: "forge_user";
+            login: string;
+        };
+        TriggerId: string;
         /** @description Adds a person to the workspace. */
         AddMember: {
             name: string;
@@ -2547,6 +2810,17 @@ export interface components {
             pipeline_run_id?: components["schemas"]["PipelineRunId"] | null;
         } | {
             /** @constant */
+            type: "outside_message";
+            run_id: components["schemas"]["RunId"];
+            cause: components["schemas"]["Cause"];
+            /** @description Empty for failed CI and for a conflict. */
+            from: components["schemas"]["Principal"][];
+            /** @description It is plain text, which anyone may have written. */
+            text: string;
+            /** @description The page of the ticket, or of the pull request. */
+            url?: string | null;
+        } | {
+            /** @constant */
             type: "agent_message";
             run_id: components["schemas"]["RunId"];
             text: string;
@@ -2741,6 +3015,8 @@ export interface components {
             pull_request?: components["schemas"]["PullRequest"] | null;
             /** @description Why its pull request cannot be opened or followed just now. */
             forge_problem?: string | null;
+            /** @description What Naqsha has tried and failed to put right on its pull request, and now leaves to people. */
+            needs_person?: string | null;
             /** @description Its pull request has yet to be opened. */
             awaits_pull_request?: boolean;
         } | {
@@ -2766,6 +3042,8 @@ export interface components {
         SpaceId: string;
         RunId: string;
         PipelineRunId: string;
+        /** @description What has started a turn that no user of Naqsha asked for. */
+        Cause: ("webhook" | "schedule" | "review" | "failed_ci" | "conflict") | "issue";
         Todo: {
             content: string;
             status: components["schemas"]["TodoStatus"];
@@ -2823,6 +3101,8 @@ export interface components {
             pull_request?: components["schemas"]["PullRequest"] | null;
             /** @description Why its pull request cannot be opened or followed just now. */
             forge_problem?: string | null;
+            /** @description What Naqsha has tried and failed to put right on its pull request, and now leaves to people. */
+            needs_person?: string | null;
             /** @description Its pull request has yet to be opened. */
             awaits_pull_request?: boolean;
         };
@@ -2973,9 +3253,30 @@ export interface components {
              *     the repository's URL.
              */
             api_url?: string | null;
+            /** @description On GitHub, it takes the place of `token_secret`, and of the runners' credentials for git. */
+            app?: components["schemas"]["GithubApp"] | null;
+            /**
+             * @description The name of the secret with which the forge signs its webhooks. Without one, they are refused,
+             *     and polling finds the same things later.
+             */
+            webhook_secret?: string | null;
+            /** @description With false, comments on a pull request start no work. It is true if it is left out. */
+            answer_reviews?: boolean | null;
+            /** @description With false, failed CI starts no work. It is true if it is left out. */
+            mend_ci?: boolean | null;
+            /** @description It is `merge` if it is left out. */
+            on_conflict?: components["schemas"]["OnConflict"] | null;
         };
         /** @enum {string} */
         ForgeKind: "github" | "gitlab" | "gitea";
+        GithubApp: {
+            /** @description Its app id, or its client id. */
+            id: string;
+            /** @description The name of the secret that holds its private key, in PEM. */
+            key_secret: string;
+        };
+        /** @description What is done when a pull request's base branch has moved into conflict with it. */
+        OnConflict: "leave" | "merge" | "rebase";
         /** @description What a repository's checkouts hold, and what the commands in them are given. */
         Repo: {
             id: components["schemas"]["RepoId"];
@@ -3093,9 +3394,242 @@ export interface components {
             /** @description Pass this as `after` for the next page. Null on the last one. */
             next?: string | null;
         };
-        /** @description Deletes a secret that no repository uses. */
+        /** @description Deletes a secret that no repository, trigger or channel uses. */
         DeleteSecret: {
             name: string;
+        };
+        /** @description Stores a trigger, or replaces the one that has this name. It acts only on what happens from then on. */
+        SaveTrigger: {
+            name: string;
+            on: components["schemas"]["Occasion"];
+            starts: components["schemas"]["Launch"];
+            /** @description It is true if it is left out. */
+            enabled?: boolean | null;
+        };
+        /** @description What sets a trigger off. */
+        Occasion: {
+            /** @constant */
+            kind: "label";
+            repo_id: components["schemas"]["RepoId"];
+            label: string;
+        } | {
+            /** @constant */
+            kind: "mention";
+            repo_id: components["schemas"]["RepoId"];
+            mention: string;
+        } | {
+            /** @constant */
+            kind: "webhook";
+            secret: string;
+        } | {
+            /** @constant */
+            kind: "schedule";
+            /** @description Five fields, as in `0 9 * * 1-5`. */
+            cron: string;
+            /** @description Such as `Asia/Karachi`. It is UTC if it is left out. */
+            time_zone?: string | null;
+        };
+        /** @description What a trigger starts. */
+        Launch: {
+            /** @constant */
+            kind: "plan";
+            agent_id: components["schemas"]["AgentId"];
+            /**
+             * @description The repository of a label or a mention is always among them.
+             * @default []
+             */
+            repo_ids?: components["schemas"]["RepoId"][];
+            /** @description What the agent is asked, before the ticket's text. A schedule needs one. */
+            prompt?: string | null;
+        } | {
+            /** @constant */
+            kind: "pipeline";
+            pipeline_id: components["schemas"]["PipelineId"];
+            /**
+             * @description The pipeline's input. Any trigger but a schedule adds `ticket` and `url`.
+             * @default {}
+             */
+            input?: {
+                [key: string]: string;
+            };
+        };
+        PipelineId: string;
+        Trigger: {
+            id: components["schemas"]["TriggerId"];
+            name: string;
+            on: components["schemas"]["Occasion"];
+            starts: components["schemas"]["Launch"];
+            enabled: boolean;
+            saved_by: components["schemas"]["UserId"];
+            /** Format: date-time */
+            saved_at: string;
+            /** @description For a webhook: where on the gateway it is received. */
+            webhook_path?: string | null;
+            /**
+             * Format: date-time
+             * @description For a schedule that is enabled.
+             */
+            next_at?: string | null;
+            /** @description Why its forge cannot be read just now. */
+            problem?: string | null;
+        };
+        /** @description Lists the workspace's triggers, oldest first. */
+        ListTriggers: {
+            /** @default null */
+            limit?: components["schemas"]["Limit"];
+            after?: components["schemas"]["TriggerId"] | null;
+        };
+        TriggerPage: {
+            items: components["schemas"]["Trigger"][];
+            /** @description Pass this as `after` for the next page. Null on the last one. */
+            next?: components["schemas"]["TriggerId"] | null;
+        };
+        /** @description Deletes a trigger. What it has started goes on. */
+        DeleteTrigger: {
+            trigger_id: components["schemas"]["TriggerId"];
+        };
+        /** @description Lists the times that a trigger has been set off, newest first. */
+        ListFirings: {
+            trigger_id: components["schemas"]["TriggerId"];
+            /** @default null */
+            limit?: components["schemas"]["Limit"];
+            after?: components["schemas"]["FiringId"] | null;
+        };
+        FiringId: string;
+        FiringPage: {
+            items: components["schemas"]["Firing"][];
+            /** @description Pass this as `after` for the next page. Null on the last one. */
+            next?: components["schemas"]["FiringId"] | null;
+        };
+        /** @description One time that a trigger has been set off. */
+        Firing: {
+            id: components["schemas"]["FiringId"];
+            /** Format: date-time */
+            at: string;
+            by: components["schemas"]["Principal"];
+            title: string;
+            /** @description The ticket's page. */
+            url?: string | null;
+            /** @description What it has started, unless it has a `refusal`. */
+            space_id?: components["schemas"]["SpaceId"] | null;
+            pipeline_run_id?: components["schemas"]["PipelineRunId"] | null;
+            /** @description Why it has started nothing. */
+            refusal?: string | null;
+            /** @description Why the ticket's progress comment cannot be written just now. */
+            comment_problem?: string | null;
+        };
+        /** @description Stores a channel for notifications, or replaces the one that has this name. */
+        SaveChannel: {
+            name: string;
+            to: components["schemas"]["Destination"];
+            /** @description It gets all of them if this is left out. */
+            topics?: components["schemas"]["ChannelTopic"][] | null;
+            /** @description It is true if it is left out. */
+            enabled?: boolean | null;
+        };
+        Destination: {
+            /** @constant */
+            kind: "webhook";
+            url: string;
+            /** @description The name of the secret that holds its signing key: `whsec_` and 24 to 64 bytes in base64. */
+            secret: string;
+        } | {
+            /** @constant */
+            kind: "slack";
+            /** @description The name of the secret that holds its URL. */
+            secret: string;
+        };
+        /** @description What a channel can be told of. */
+        ChannelTopic: ("failed" | "completed" | "merged") | "waiting";
+        Channel: {
+            id: components["schemas"]["ChannelId"];
+            name: string;
+            to: components["schemas"]["Destination"];
+            topics: components["schemas"]["ChannelTopic"][];
+            /** @description An endpoint turns this off by answering 410. */
+            enabled: boolean;
+            /**
+             * Format: int64
+             * @description How many of its notifications wait for a try, and how many have been given up.
+             */
+            pending: number;
+            /** Format: int64 */
+            dead: number;
+        };
+        ChannelId: string;
+        /** @description Lists the workspace's channels for notifications, oldest first. */
+        ListChannels: {
+            /** @default null */
+            limit?: components["schemas"]["Limit"];
+            after?: components["schemas"]["ChannelId"] | null;
+        };
+        ChannelPage: {
+            items: components["schemas"]["Channel"][];
+            /** @description Pass this as `after` for the next page. Null on the last one. */
+            next?: components["schemas"]["ChannelId"] | null;
+        };
+        /** @description Deletes a channel, with its notifications. */
+        DeleteChannel: {
+            channel_id: components["schemas"]["ChannelId"];
+        };
+        /** @description Queues a notification of the type `channel.test`, which gets one try. */
+        TestChannel: {
+            channel_id: components["schemas"]["ChannelId"];
+        };
+        Notification: {
+            /** @description A webhook gets it as its `webhook-id`. */
+            id: components["schemas"]["NotificationId"];
+            channel_id: components["schemas"]["ChannelId"];
+            /** @description Such as `plan.failed`. */
+            type: string;
+            /** Format: date-time */
+            timestamp: string;
+            data: components["schemas"]["NotificationData"];
+            status: components["schemas"]["NotificationStatus"];
+            /** Format: int32 */
+            tries: number;
+            /** Format: date-time */
+            next_try_at?: string | null;
+            /** @description Why its last try has failed. */
+            error?: string | null;
+        };
+        NotificationId: string;
+        /** @description What a notification is about. */
+        NotificationData: {
+            /** @description One line, for people. */
+            text: string;
+            /** @description Where to look in the web app, if the planner knows where that is. */
+            url?: string | null;
+            space_id?: components["schemas"]["SpaceId"] | null;
+            plan_id?: components["schemas"]["PlanId"] | null;
+            run_id?: components["schemas"]["RunId"] | null;
+            approval_id?: components["schemas"]["ApprovalId"] | null;
+            pipeline_run_id?: components["schemas"]["PipelineRunId"] | null;
+            pull_request_url?: string | null;
+        };
+        NotificationStatus: ("pending" | "sent") | "dead";
+        /** @description Lists notifications, newest first. With `status: dead`, those are the dead letters. */
+        ListNotifications: {
+            channel_id?: components["schemas"]["ChannelId"] | null;
+            status?: components["schemas"]["NotificationStatus"] | null;
+            /** @default null */
+            limit?: components["schemas"]["Limit"];
+            after?: components["schemas"]["NotificationId"] | null;
+        };
+        NotificationPage: {
+            items: components["schemas"]["Notification"][];
+            /** @description Pass this as `after` for the next page. Null on the last one. */
+            next?: components["schemas"]["NotificationId"] | null;
+        };
+        /** @description Sends a channel's notifications that have not been sent again, now. */
+        RetryNotifications: {
+            channel_id: components["schemas"]["ChannelId"];
+            /** @description Only this one. */
+            notification_id?: components["schemas"]["NotificationId"] | null;
+        };
+        Retried: {
+            /** Format: uint64 */
+            count: number;
         };
         /** @description Starts a conversation with an agent. */
         CreateSpace: {
@@ -3201,6 +3735,17 @@ export interface components {
             text: string;
             /** @description The pipeline that sent it, in the name of the person who started that. */
             pipeline_run_id?: components["schemas"]["PipelineRunId"] | null;
+        } | {
+            /** @constant */
+            type: "outside_message";
+            run_id: components["schemas"]["RunId"];
+            cause: components["schemas"]["Cause"];
+            /** @description Empty for failed CI and for a conflict. */
+            from: components["schemas"]["Principal"][];
+            /** @description It is plain text, which anyone may have written. */
+            text: string;
+            /** @description The page of the ticket, or of the pull request. */
+            url?: string | null;
         } | {
             /** @constant */
             type: "agent_message";
@@ -3397,6 +3942,8 @@ export interface components {
             pull_request?: components["schemas"]["PullRequest"] | null;
             /** @description Why its pull request cannot be opened or followed just now. */
             forge_problem?: string | null;
+            /** @description What Naqsha has tried and failed to put right on its pull request, and now leaves to people. */
+            needs_person?: string | null;
             /** @description Its pull request has yet to be opened. */
             awaits_pull_request?: boolean;
         } | {
@@ -4026,7 +4573,6 @@ export interface components {
             };
         };
         Decisions: string | string[];
-        PipelineId: string;
         Pipeline: {
             id: components["schemas"]["PipelineId"];
             name: string;
@@ -4099,7 +4645,10 @@ export interface components {
             version: number;
             status: components["schemas"]["PipelineStatus"];
             progress: components["schemas"]["Progress"];
+            /** @description For a run that a trigger has started, the person who saved the trigger. */
             started_by: components["schemas"]["UserId"];
+            /** @description For such a run, who or what has set the trigger off. */
+            triggered_by?: components["schemas"]["Principal"] | null;
             /** Format: date-time */
             started_at: string;
             /** Format: date-time */
@@ -4161,7 +4710,10 @@ export interface components {
             version: number;
             status: components["schemas"]["PipelineStatus"];
             progress: components["schemas"]["Progress"];
+            /** @description For a run that a trigger has started, the person who saved the trigger. */
             started_by: components["schemas"]["UserId"];
+            /** @description For such a run, who or what has set the trigger off. */
+            triggered_by?: components["schemas"]["Principal"] | null;
             /** Format: date-time */
             started_at: string;
             /** Format: date-time */
@@ -5962,6 +6514,386 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Deleted"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "trigger.save": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SaveTrigger"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Trigger"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "trigger.list": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ListTriggers"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TriggerPage"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "trigger.delete": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DeleteTrigger"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Deleted"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "trigger.firings": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ListFirings"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FiringPage"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "channel.save": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SaveChannel"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Channel"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "channel.list": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ListChannels"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChannelPage"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "channel.delete": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DeleteChannel"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Deleted"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "channel.test": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TestChannel"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Notification"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "notification.list": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ListNotifications"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NotificationPage"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "notification.retry": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RetryNotifications"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Retried"];
                 };
             };
             /** @description A problem */
@@ -8505,6 +9437,74 @@ export interface operations {
                         data?: string;
                     };
                 };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "repo.webhook": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+                repo_id: components["schemas"]["RepoId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": Record<string, never>;
+            };
+        };
+        responses: {
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "trigger.webhook": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+                trigger_id: components["schemas"]["TriggerId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": Record<string, never>;
+            };
+        };
+        responses: {
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description A problem */
             default: {

@@ -14,6 +14,9 @@ const OUTDATES: Partial<Record<Logged["type"], Operation[]>> = {
   plan_changed: ["plan.get", "plan.diff", "space.get"],
   step_asked: ["plan.get"],
   step_changed: ["plan.get", "plan.diff"],
+  // A turn on a pull request pauses at its plan's cap, and goes on, with no change of the plan's status.
+  run_waiting: ["plan.get"],
+  run_started: ["plan.get"],
   run_finished: ["plan.get"],
   evidence_changed: ["plan.get"],
   pull_request_changed: ["plan.get", "run.get"],

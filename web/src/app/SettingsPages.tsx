@@ -2,6 +2,8 @@ import { t } from "i18next";
 import { useEffect, useRef } from "react";
 import { Redirect, Route, Switch, useLocation } from "wouter";
 import { Audit } from "@/features/audit/Audit";
+import { ChannelPage } from "@/features/channels/ChannelPage";
+import { Channels } from "@/features/channels/Channels";
 import { Memory } from "@/features/memory/Memory";
 import { Access } from "@/features/settings/Access";
 import { AgentPage } from "@/features/settings/AgentPage";
@@ -14,6 +16,8 @@ import { Operations } from "@/features/settings/Operations";
 import { Repositories } from "@/features/settings/Repositories";
 import { Secrets } from "@/features/settings/Secrets";
 import { Teams } from "@/features/settings/Teams";
+import { TriggerPage } from "@/features/triggers/TriggerPage";
+import { Triggers } from "@/features/triggers/Triggers";
 import { NotFound } from "./Boundary";
 import { NavLink } from "./NavLink";
 import { useSettingsGroups } from "./settingsMap";
@@ -53,6 +57,10 @@ export function SettingsPages() {
           <Route path="/settings/memory/:tab?">{({ tab }) => <Memory tab={tab} />}</Route>
           <Route path="/settings/access" component={Access} />
           <Route path="/settings/repositories" component={Repositories} />
+          <Route path="/settings/triggers" component={Triggers} />
+          <Route path="/settings/triggers/:id">{({ id }) => <TriggerPage id={id} />}</Route>
+          <Route path="/settings/notifications" component={Channels} />
+          <Route path="/settings/notifications/:id">{({ id }) => <ChannelPage id={id} />}</Route>
           <Route path="/settings/secrets" component={Secrets} />
           <Route path="/settings/guardrails" component={Guardrails} />
           <Route path="/settings/limits" component={Limits} />

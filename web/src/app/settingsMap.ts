@@ -2,6 +2,7 @@
 
 import {
   Activity,
+  Bell,
   Bot,
   Brain,
   CirclePause,
@@ -13,6 +14,7 @@ import {
   ScrollText,
   Shield,
   Users,
+  Zap,
 } from "lucide-react";
 import { useCan } from "@/api/session";
 
@@ -25,6 +27,8 @@ const GROUPS = [
       { name: "memory", icon: Brain },
       { name: "access", icon: KeyRound },
       { name: "repositories", icon: FolderGit2 },
+      { name: "triggers", icon: Zap },
+      { name: "notifications", icon: Bell },
       { name: "secrets", icon: LockKeyhole },
       { name: "guardrails", icon: Shield },
       { name: "limits", icon: Gauge },
@@ -37,7 +41,7 @@ const GROUPS = [
 ] as const;
 
 /** Everyone may read the other pages. */
-const FOR_ADMINS = ["secrets", "audit"];
+const FOR_ADMINS = ["notifications", "secrets", "audit"];
 
 export function useSettingsGroups() {
   const isAdmin = useCan().configure;

@@ -5,6 +5,7 @@ import { useNames } from "@/api/hooks";
 import type { Branch } from "@/api/types";
 import { Badge } from "./Badge";
 import { CopyButton } from "./Code";
+import { OutsideLink } from "./OutsideLink";
 import { Callout } from "./states";
 
 const SHORT_COMMIT = 8;
@@ -41,9 +42,7 @@ function OnForge({ pull_request: pull, forge_problem: problem, awaits_pull_reque
     <>
       {pull && (
         <div className="row wrap">
-          <a href={pull.url} target="_blank" rel="noreferrer">
-            {t("pull.name", { number: pull.number })}
-          </a>
+          <OutsideLink url={pull.url}>{t("pull.name", { number: pull.number })}</OutsideLink>
           <Badge {...LOOKS[pull.state]}>{t(`pull.${pull.state}`)}</Badge>
         </div>
       )}

@@ -2,6 +2,7 @@ import { t } from "i18next";
 import { Check, Copy } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { IconButton } from "./Button";
+import { FieldGroup } from "./fields";
 import { showError } from "./Toast";
 
 /** It may scroll, so the keyboard must be able to reach it. */
@@ -33,5 +34,17 @@ export function CopyButton({ text }: { text: string }) {
       onClick={() => void navigator.clipboard.writeText(text).then(() => setCopied(true), showError)}
       onBlur={() => setCopied(false)}
     />
+  );
+}
+
+/** A value that a person takes to another system. */
+export function Copyable({ label, hint, text }: { label: string; hint?: string; text: string }) {
+  return (
+    <FieldGroup label={label} hint={hint}>
+      <div className="row">
+        <CodeBlock className="grow">{text}</CodeBlock>
+        <CopyButton text={text} />
+      </div>
+    </FieldGroup>
   );
 }

@@ -23,7 +23,8 @@ export function Dialog({ title, wide, onClose, children, holdsInput }: Props & {
   return (
     <Base.Root open disablePointerDismissal={holdsInput} onOpenChange={onClose}>
       <Base.Portal>
-        <Base.Backdrop className="backdrop" />
+        {/* A dialog that another has opened would get no backdrop otherwise. */}
+        <Base.Backdrop forceRender className="backdrop" />
         <Base.Popup ref={popup} className={`popup dialog stack ${wide ? "wide" : ""}`} initialFocus={firstControl}>
           <div className="row">
             <Base.Title className="grow">{title}</Base.Title>

@@ -7,6 +7,11 @@ export const workspacePath = (id: string) => `~/workspaces/${id}`;
 export const spacePath = (id: string) => `/spaces/${id}`;
 export const pipelinePath = (id: string) => `/pipelines/${id}`;
 export const pipelineRunPath = (id: string) => `/pipelines/runs/${id}`;
+export const triggerPath = (id: string) => `/settings/triggers/${id}`;
+export const channelPath = (id: string) => `/settings/notifications/${id}`;
+
+/** Whether an address from outside is safe to link to. */
+export const isWebUrl = (url?: string | null): url is string => /^https?:\/\//i.test(url ?? "");
 
 export function planPath(spaceId: string, planId: string, step?: string) {
   const query = step === undefined ? "" : `?${new URLSearchParams({ step })}`;

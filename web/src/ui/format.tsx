@@ -49,3 +49,18 @@ export function Time({ at }: { at: string }) {
     </time>
   );
 }
+
+/** A time to come, for which "in 1 day" would be too rough. It is in the browser's time zone, which it names. */
+export function Moment({ at }: { at: string }) {
+  const text = new Date(at).toLocaleString(i18next.language, {
+    weekday: "short",
+    day: "numeric",
+    month: "short",
+    hour: "numeric",
+    minute: "2-digit",
+    hourCycle: "h23",
+    timeZoneName: "short",
+    numberingSystem: "latn",
+  });
+  return <time dateTime={at}>{text}</time>;
+}

@@ -7,15 +7,26 @@ import { plainWords } from "./plainWords";
 import { Remark } from "./Remark";
 import { Callout } from "./states";
 
-export const RefusalContext = createContext<ApiError | undefined>(undefined);
-
-/** The error, if it is about one of these fields or a part of one, such as `allowed_hosts[2]`. */
-export function refusalOf(error: Error | null | undefined, fields: readonly (string | undefined)[]) {
-  if (!(error instanceof ApiError) || !error.field) return undefined;
-  return fields.includes(error.field.split(/[.[]/)[0]) ? error : undefined;
+interface Placed {
+  error: ApiError;
+  /** The field whose control shows it. */
+  field: string;
 }
 
-export const useRefusal = (...fields: (string | undefined)[]) => refusalOf(use(RefusalContext), fields);
+export const RefusalContext = createContext<Placed | undefined>(undefined);
+
+/** Places an error at the narrowest of these fields that it is about, or about a part of, as `allowed_hosts[2]` is. */
+export function refusalOf(error: Error | null | undefined, fields: readonly string[]): Placed | undefined {
+  if (!(error instanceof ApiError) || !error.field) return undefined;
+  const path = `${error.field.replaceAll("[", ".")}.`;
+  const [field] = fields.filter((it) => path.startsWith(`${it}.`)).sort((a, b) => b.length - a.length);
+  return field === undefined ? undefined : { error, field };
+}
+
+export function useRefusal(...fields: (string | undefined)[]) {
+  const refusal = use(RefusalContext);
+  return refusal && fields.includes(refusal.field) ? refusal.error : undefined;
+}
 
 /** It goes last in a field or a fieldset. It moves the focus there, since a long form may have scrolled past it. */
 export function Refusal({ id, error }: { id: string; error: ApiError }) {

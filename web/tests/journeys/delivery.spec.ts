@@ -23,6 +23,7 @@ import {
   tab,
   test,
 } from "../world";
+import { FORGE_TOKEN } from "../world/gitea";
 import type { GitHost } from "../world/gitHost";
 import { git, type Workspace } from "../world/workspace";
 
@@ -273,8 +274,8 @@ test("a forge's refusal, its pull request and the merge each show under the turn
   model,
   gitHost,
 }) => {
-  const url = gitHost.offer(w.checkout()).replace(gitHost.url, `${gitHost.url}acme/`);
-  const repo = await w.call("repo.add", { name: "app", url });
+  const forge = gitHost.offerOnForge(w.checkout());
+  const repo = await w.call("repo.add", { name: "app", url: forge.url });
   const agent = await w.call("agent.create", { name: "Engineer" });
   const space = await w.call("space.create", { agent_id: agent.id, mode: "agent", repo_ids: [repo.id] });
   await w.call("secret.set", { name: "FORGE", value: "dummy-wrong-token" });
@@ -293,10 +294,10 @@ test("a forge's refusal, its pull request and the merge each show under the turn
   await say(page, "Add a greeting");
   const turn = article(page, "Engineer");
   await expect(turn).toContainText(/cannot be opened for now.*does not accept the token/);
-  await w.call("secret.set", { name: "FORGE", value: "dummy-right-token" });
+  await w.call("secret.set", { name: "FORGE", value: FORGE_TOKEN });
   await expect(turn.getByRole("link", { name: "Pull request 1" })).toHaveAttribute("href", "https://forge.example/1");
   await expect(turn).toContainText("Draft");
   await expect(turn).not.toContainText("cannot be opened");
-  Object.assign(gitHost.pulls[0]!, { state: "closed", merged_at: "2027-01-01T00:00:00Z" });
+  Object.assign(forge.pulls[0]!, { state: "closed", merged_at: "2027-01-01T00:00:00Z" });
   await expect(turn).toContainText("Merged");
 });

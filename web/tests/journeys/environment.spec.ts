@@ -42,7 +42,7 @@ test("a secret is stored, attached, replaced and deleted, and its value never co
   await page.goto(w.url("/settings/secrets"));
   await button(page, "Add secret").click();
   await submitDialog(page, "Save", { Name: "API_KEY", Value: "dummy-earlier-line" });
-  await expect(row(page, "API_KEY")).toContainText(/No repository.*Team admin/);
+  await expect(row(page, "API_KEY")).toContainText(/Not used.*Team admin/);
   await button(page, "Replace value").click();
   await expect(field(page, "Value")).toBeEmpty();
   await submitDialog(page, "Save", { Value: VALUE });
@@ -74,7 +74,7 @@ test("a secret is stored, attached, replaced and deleted, and its value never co
   await expect(row(page, "API_KEY")).toContainText(/app.*Every command/);
   await button(page, "Delete").click();
   await button(page.getByRole("dialog"), "Delete").click();
-  await expect(page.getByRole("alert")).toContainText("is used by these repositories: app");
+  await expect(page.getByRole("alert")).toContainText("is used by the repository app");
 
   await editRepo(page, w);
   await field(page, "API_KEY").selectOption("Not given");

@@ -5,6 +5,7 @@ import type { Page } from "@playwright/test";
 import { en } from "@/i18n/en";
 import { ur } from "@/i18n/ur";
 import { expect, field, signIn, test } from "../world";
+import { furnishOutside } from "../world/outside";
 import { furnish } from "../world/showroom";
 
 const LOOKS = [
@@ -24,10 +25,13 @@ async function seriousFindings(page: Page) {
     .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`));
 }
 
-test("every screen is free of serious accessibility findings", async ({ page, w, model, provider }, { project }) => {
+test("every screen is free of serious accessibility findings", async ({ page, w, model, provider, endpoint }, {
+  project,
+}) => {
   test.slow();
   const isForPictures = project.name === "screenshots";
   const places = await furnish(w, model);
+  const outside = await furnishOutside(w, endpoint);
 
   for (const { language, theme } of LOOKS.filter((it) => it.isAudited || isForPictures)) {
     const words = { en, ur }[language];
@@ -116,6 +120,16 @@ test("every screen is free of serious accessibility findings", async ({ page, w,
     await field(page, words.repos.hosts).fill("https://payments.example/");
     await press(words.common.save);
     await look("repository-refused", words.problem.invalid_field);
+    await visit("triggers", w.url("/settings/triggers"), words.triggers.next);
+    await press(words.triggers.edit);
+    await look("trigger-dialog", words.triggers.cronHint);
+    await visit("firings", outside.trigger, words.firings.openConversation);
+    await page.getByRole("link", { name: words.firings.openConversation }).click();
+    await look("outside-message", words.outside.wholeText);
+    await visit("channels", w.url("/settings/notifications"), words.channels.seeDead);
+    await press(words.channels.create);
+    await look("channel-dialog", words.channels.urlHint);
+    await visit("notifications", outside.channel, words.notifications.tries_one.replace("{{count}}", "1"));
     await visit("secrets", w.url("/settings/secrets"), "NPM_TOKEN");
     await press(words.secrets.add);
     await look("secret-dialog", words.secrets.valueHint);

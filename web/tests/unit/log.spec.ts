@@ -27,6 +27,19 @@ test("a lost attempt's text is void, and so are its late deltas", () => {
   expect(draftOf(delta(0, "old"), started(2), delta(3, "er"))).toBeUndefined();
 });
 
+test("a message from outside opens a turn", () => {
+  const message = { type: "outside_message", run_id: "r", cause: "review" };
+  expect(rowsOf(message, started())).toEqual(["outside_message@1", "run@1"]);
+});
+
+test("a pull request needs a person until that is withdrawn or it ends", () => {
+  const change = (fields = {}) => ({ type: "pull_request_changed", repo_id: "repo", branch: "b", ...fields });
+  const stuck = { needs_person: "CI still fails" };
+  expect(logOf(change(stuck), change(stuck), change({ branch: "other" })).needingPerson).toHaveLength(1);
+  expect(logOf(change(stuck), change()).needingPerson).toEqual([]);
+  expect(logOf(change(stuck), change({ ...stuck, pull_request: { state: "merged" } })).needingPerson).toEqual([]);
+});
+
 test("an event that comes twice counts once", () => {
   const message = { type: "agent_message", run_id: "r", text: "Hi", seq: 1 };
   expect(logOf(message, message).runs.get("r")?.entries).toHaveLength(1);

@@ -1,4 +1,5 @@
 import { expect, test } from "@playwright/test";
+import { openingOf } from "@/features/conversation/opening";
 import { titleOf } from "@/features/conversation/title";
 import { en } from "@/i18n/en";
 import { ur } from "@/i18n/ur";
@@ -45,4 +46,10 @@ test("a refusal names people and things, and leaves a branch's name alone", () =
     "This request is already approved by Sana",
   );
   expect(plainWords(`naqsha/plan_${id} has moved`)).toBe(`naqsha/plan_${id} has moved`);
+});
+
+test("a text from outside is folded for its lines or its length, and no character is cut in half", () => {
+  expect(openingOf("A short\nticket")).toBeUndefined();
+  expect(openingOf("line\r\n".repeat(20))).toBe("line\nline\nline\nline…");
+  expect(openingOf(`a${"😀".repeat(1000)}`)).toBe(`a${"😀".repeat(399)}…`);
 });

@@ -5,12 +5,13 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { basename, dirname } from "node:path";
-import { buffer, json } from "node:stream/consumers";
+import { buffer } from "node:stream/consumers";
+import { Gitea } from "./gitea";
 
 export class GitHost {
   isAway = false;
   url = "";
-  pulls: { number: number; state: string; [field: string]: unknown }[] = [];
+  private readonly forges = new Map<string, Gitea>();
   private root = "";
   private readonly server = createServer((request, response) => {
     if (this.isAway) response.writeHead(503).end();
@@ -31,19 +32,18 @@ export class GitHost {
     return this.url + basename(folder);
   }
 
+  /** The same, under an owner and with a forge's API. */
+  offerOnForge(folder: string) {
+    this.offer(folder);
+    const forge = new Gitea(folder, `${this.url}acme/${basename(folder)}`);
+    this.forges.set(basename(folder), forge);
+    return forge;
+  }
+
   private async answer(request: IncomingMessage, response: ServerResponse) {
-    const send = (status: number, body: unknown) => response.writeHead(status).end(JSON.stringify(body));
-    const [route, number] = request.url!.split("?")[0]!.split("/").slice(6);
-    if (request.headers.authorization !== "Bearer dummy-right-token") return send(401, { message: "unknown token" });
-    if (route === undefined) return send(200, { default_branch: "main" });
-    if (route === "commits") return send(200, { total_count: 0 });
-    if (route !== "pulls") return send(404, {});
-    if (request.method !== "POST") return send(200, number ? this.pulls[Number(number) - 1] : this.pulls);
-    const { head, body } = (await json(request)) as Record<string, string>;
-    const next = this.pulls.length + 1;
-    const html_url = `https://forge.example/${next}`;
-    this.pulls.push({ number: next, state: "open", draft: true, html_url, body, head: { label: head } });
-    return send(201, this.pulls.at(-1));
+    const [name = "", ...route] = request.url!.split("?")[0]!.split("/").slice(5);
+    const [status, body] = (await this.forges.get(name)?.answer(request, route)) ?? [404, {}];
+    response.writeHead(status).end(JSON.stringify(body));
   }
 
   stop() {

@@ -1,6 +1,7 @@
 /** What every journey starts with: a real server, a workspace of its own, and a browser that is signed in. */
 
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
+import { Endpoint } from "./endpoint";
 import { GitHost } from "./gitHost";
 import { Mirror } from "./mirror";
 import { Model } from "./model";
@@ -21,12 +22,14 @@ interface Stack {
   provider: Provider;
   mirror: Mirror;
   gitHost: GitHost;
+  endpoint: Endpoint;
 }
 
 interface Fixtures {
   model: Model;
   provider: Provider;
   gitHost: GitHost;
+  endpoint: Endpoint;
   w: Workspace;
   /** A second person, Team member, in a browser context of their own. */
   colleague: Page;
@@ -40,9 +43,10 @@ export const test = base.extend<Fixtures, { stack: Stack }>({
       const provider = await Provider.start();
       const mirror = await Mirror.start();
       const gitHost = await GitHost.start();
+      const endpoint = await Endpoint.start();
       const server = await startServer({
         ...provider.settings(),
-        NAQSHA_OUTBOUND_ALLOW: `http://${mirror.host}`,
+        NAQSHA_OUTBOUND_ALLOW: `http://${mirror.host},${endpoint.url}`,
         NAQSHA_REPO_ALLOW: `/,${gitHost.url}`,
         NAQSHA_POOLS: "gpu",
         NAQSHA_MODEL_PROVIDER: "openai",
@@ -51,11 +55,12 @@ export const test = base.extend<Fixtures, { stack: Stack }>({
         NAQSHA_MODEL_API_KEY: "dummy",
       });
       provider.register(server.url);
-      await use({ server, model, provider, mirror, gitHost });
+      await use({ server, model, provider, mirror, gitHost, endpoint });
       await server.stop();
       provider.stop();
       mirror.stop();
       gitHost.stop();
+      endpoint.stop();
       model.stop();
     },
     { scope: "worker", timeout: 180_000 },
@@ -76,6 +81,11 @@ export const test = base.extend<Fixtures, { stack: Stack }>({
   gitHost: async ({ stack }, use) => {
     await use(stack.gitHost);
     stack.gitHost.isAway = false;
+  },
+
+  endpoint: async ({ stack }, use) => {
+    stack.endpoint.reset();
+    await use(stack.endpoint);
   },
 
   w: async ({ stack, page }, use) => {
@@ -146,6 +156,16 @@ export async function submitDialog(page: Page, action: string, values: Record<st
   for (const [label, value] of Object.entries(values)) await field(dialog, label).fill(value);
   await button(dialog, action).click();
   await expect(dialog).toBeHidden();
+}
+
+/** Has the open dialog generate a signing key under this name, and gives the key. */
+export async function generateKey(page: Page, name: string) {
+  await button(page, "Generate a key").click();
+  await field(page, "Secret's name").fill(name);
+  await button(page, "Create").click();
+  const key = await group(page, "Value").locator("pre").innerText();
+  await button(page, "I have copied it").click();
+  return key;
 }
 
 export async function drag(page: Page, from: Locator, to: { x: number; y: number }) {

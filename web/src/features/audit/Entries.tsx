@@ -3,6 +3,7 @@ import { Fragment } from "react";
 import { useList } from "@/api/hooks";
 import type { AuditEntry } from "@/api/types";
 import { Table } from "@/ui/layout";
+import { PrincipalName } from "@/ui/PrincipalName";
 import type { Filters } from "./filters";
 
 const ID = /^[a-z]+_[0-9a-f]{32}$/;
@@ -28,7 +29,7 @@ export function Entries({ entries, showsWorkspace, onFilter }: Props) {
 
   return (
     <Table label={t("settings.audit")} columns={columns}>
-      {entries.map(({ id, at, workspace_id, user_id, user_name, operation, details }) => (
+      {entries.map(({ id, at, workspace_id, user_id, user_name, principal, operation, details }) => (
         <tr key={id}>
           <td>
             <time className="figure muted" dateTime={at} title={at}>
@@ -41,9 +42,13 @@ export function Entries({ entries, showsWorkspace, onFilter }: Props) {
             </td>
           )}
           <td>
-            <bdi className="audit-person truncate" title={`${user_name ?? ""} ${user_id}`}>
-              {user_name ?? user_id}
-            </bdi>
+            {principal ? (
+              <PrincipalName principal={principal} />
+            ) : (
+              <bdi className="audit-person truncate" title={`${user_name ?? ""} ${user_id}`}>
+                {user_name ?? user_id}
+              </bdi>
+            )}
           </td>
           <th scope="row">
             <code className="audit-operation">{operation}</code>

@@ -31,7 +31,7 @@ export function FilterForm({ filters, seen, onChange }: Props) {
 
   const people = new Map([["", t("audit.anyone")]]);
   if (filters.person) people.set(filters.person, filters.person);
-  for (const { user_id, user_name } of seen) people.set(user_id, user_name ?? user_id);
+  for (const { user_id, user_name } of seen.filter((it) => !it.principal)) people.set(user_id, user_name ?? user_id);
   for (const { user_id, name } of useList("member.list", {}).data ?? []) people.set(user_id, name);
 
   return (

@@ -8,6 +8,7 @@ import { useCan } from "@/api/session";
 import type { Space } from "@/api/types";
 import { Empty } from "@/ui/states";
 import { Announcer } from "./Announcer";
+import { PullRequestNotices } from "./PullRequestNotices";
 import { SidePanel } from "./SidePanel";
 import { SpaceComposer } from "./SpaceComposer";
 import { Timeline } from "./Timeline";
@@ -25,6 +26,7 @@ export function Conversation({ space, log, showsPanel }: { space: Space; log: Lo
           <Empty icon={MessageSquare} title={t("conversation.empty")} hint={t("conversation.emptyHint")} />
         )}
         <div className="column composer-dock">
+          <PullRequestNotices log={log} />
           {canWrite && !space.unattended ? (
             <SpaceComposer space={space} log={log} onSent={() => setFollowing(true)} />
           ) : (

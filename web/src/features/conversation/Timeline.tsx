@@ -8,6 +8,7 @@ import type { Log, Row } from "@/api/log";
 import type { Space } from "@/api/types";
 import { Button } from "@/ui/Button";
 import { ExpiredLine, ModeLine, UserMessage } from "./lines";
+import { OutsideMessage } from "./OutsideMessage";
 import { PlanEnded, PlanRow } from "./PlanRow";
 import { RunBlock } from "./RunBlock";
 
@@ -92,6 +93,8 @@ function RowView({ row, space, log }: { row: Row; space: Space; log: Log }) {
   switch (row.type) {
     case "user_message":
       return <UserMessage message={row} />;
+    case "outside_message":
+      return <OutsideMessage message={row} />;
     case "mode_changed":
       return <ModeLine change={row} />;
     case "log_expired":

@@ -14,6 +14,7 @@ import { Button } from "@/ui/Button";
 import { FlowGraph } from "@/ui/flow/FlowGraph";
 import { Time } from "@/ui/format";
 import { Detail, Section, useTitle } from "@/ui/layout";
+import { PrincipalName } from "@/ui/PrincipalName";
 import { Tally } from "@/ui/Progress";
 import { Remark } from "@/ui/Remark";
 import { Callout, Loaded } from "@/ui/states";
@@ -147,9 +148,9 @@ function Overview({ run }: { run: PipelineRun }) {
         </Section>
       )}
       <dl className="details">
-        {starter && (
+        {(run.triggered_by ?? starter) && (
           <Detail term={t("pipelineRun.startedBy")}>
-            <bdi>{starter}</bdi>
+            {run.triggered_by ? <PrincipalName principal={run.triggered_by} /> : <bdi>{starter}</bdi>}
           </Detail>
         )}
         <Detail term={t("panel.started")}>

@@ -1,10 +1,11 @@
 import { t } from "i18next";
 import { Link } from "wouter";
-import { useNames, usePages } from "@/api/hooks";
+import { usePages } from "@/api/hooks";
 import { pipelineRunPath } from "@/ui/address";
 import { Button } from "@/ui/Button";
 import { Time } from "@/ui/format";
 import { Table } from "@/ui/layout";
+import { PrincipalName } from "@/ui/PrincipalName";
 import { Loaded } from "@/ui/states";
 import { Status } from "@/ui/Status";
 
@@ -14,7 +15,6 @@ export const RUNS_POLL_MS = 5_000;
 
 /** The runs of every pipeline, newest first. */
 export function Runs() {
-  const names = useNames();
   const runs = usePages("pipeline_run.list", { limit: PAGE }, { refetchInterval: RUNS_POLL_MS, staleTime: 0 });
   const columns = [
     t("pipelineRun.pipeline"),
@@ -28,7 +28,7 @@ export function Runs() {
       <Loaded query={runs} empty={<p className="muted">{t("pipelines.noRuns")}</p>}>
         {(runs) => (
           <Table label={t("pipelines.recentRuns")} columns={columns}>
-            {runs.map(({ id, name, status, progress, started_by, started_at }) => (
+            {runs.map(({ id, name, status, progress, started_by, triggered_by, started_at }) => (
               <tr key={id}>
                 <th scope="row">
                   <Link href={pipelineRunPath(id)} dir="auto">
@@ -40,7 +40,7 @@ export function Runs() {
                 </td>
                 <td>{progress.total}</td>
                 <td>
-                  <bdi>{names.member(started_by) ?? t("common.unknown")}</bdi>
+                  <PrincipalName principal={triggered_by ?? { kind: "person", user_id: started_by }} />
                 </td>
                 <td>
                   <Time at={started_at} />

@@ -5,13 +5,13 @@ import { KeyRound } from "lucide-react";
 import { useList, useWrite } from "@/api/hooks";
 import { useCan } from "@/api/session";
 import type { Schemas } from "@/api/types";
+import { AddButton } from "@/ui/AddButton";
 import { FormDialog } from "@/ui/Dialog";
 import { optionsOf, Select, SelectField, SuggestField } from "@/ui/fields";
 import type { Values } from "@/ui/Form";
 import { Page, Section, Table } from "@/ui/layout";
 import { Empty, Loaded } from "@/ui/states";
 import { useAction } from "@/ui/Toast";
-import { AddButton } from "./AddButton";
 import { RemoveCell } from "./RemoveCell";
 import { SettingSwitch, WithSettings } from "./WithSettings";
 

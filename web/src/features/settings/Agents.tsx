@@ -2,9 +2,9 @@ import { t } from "i18next";
 import { Bot } from "lucide-react";
 import { Link } from "wouter";
 import { useList } from "@/api/hooks";
+import { AddButton } from "@/ui/AddButton";
 import { Page, Table } from "@/ui/layout";
 import { Empty, Loaded } from "@/ui/states";
-import { AddButton } from "./AddButton";
 import { NewAgentDialog } from "./NewAgentDialog";
 
 export function Agents() {

@@ -6,6 +6,7 @@ import { useState } from "react";
 import { useList, useWrite } from "@/api/hooks";
 import { useWaysIn } from "@/api/session";
 import type { Schemas } from "@/api/types";
+import { AddButton } from "@/ui/AddButton";
 import { FormDialog } from "@/ui/Dialog";
 import { TextField } from "@/ui/fields";
 import type { Values } from "@/ui/Form";
@@ -13,7 +14,6 @@ import { isolate } from "@/ui/format";
 import { Section, Table } from "@/ui/layout";
 import { Empty, Loaded } from "@/ui/states";
 import { useAction } from "@/ui/Toast";
-import { AddButton } from "./AddButton";
 import { RemoveCell } from "./RemoveCell";
 import { type Role, RoleCell, RoleField } from "./roles";
 

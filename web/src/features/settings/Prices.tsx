@@ -2,6 +2,7 @@ import { t } from "i18next";
 import { Coins } from "lucide-react";
 import { useRead, useWrite } from "@/api/hooks";
 import type { Settings } from "@/api/types";
+import { AddButton } from "@/ui/AddButton";
 import { FormDialog } from "@/ui/Dialog";
 import { DOLLARS, SuggestField, TextField } from "@/ui/fields";
 import type { Values } from "@/ui/Form";
@@ -9,7 +10,6 @@ import { Cost } from "@/ui/format";
 import { Section, Table } from "@/ui/layout";
 import { Empty } from "@/ui/states";
 import { useAction } from "@/ui/Toast";
-import { AddButton } from "./AddButton";
 import { RemoveCell } from "./RemoveCell";
 
 const RATES = ["input", "output", "cache_read", "cache_write"] as const;

@@ -8,6 +8,7 @@ import { FormDialog } from "@/ui/Dialog";
 import { Choice, FieldGroup, TextArea } from "@/ui/fields";
 import type { Values } from "@/ui/Form";
 import { isolate } from "@/ui/format";
+import { pairsOf, recordOf } from "@/ui/PairsField";
 import { DELIVERY_FIELDS, DeliveryFields, deliveryOf } from "./DeliveryFields";
 import { changedFields, linesOf, type SecretLists } from "./environment";
 import { HostsField, SecretsField, VariablesField } from "./environmentFields";
@@ -31,27 +32,24 @@ export function RepoDialog({ repo, onClose }: { repo: Repo; onClose: () => void 
   const update = useWrite("repo.update");
   // `repo` is read again after a refusal, and that must not change the form.
   const [opened] = useState(repo);
-  const [variables, setVariables] = useState(() =>
-    Object.entries(opened.env).map(([name, value], key) => ({ key, name, value })),
-  );
+  const [variables, setVariables] = useState(() => pairsOf(opened.env));
   const [secrets, setSecrets] = useState<SecretLists>({
     secrets: opened.secrets,
     command_secrets: opened.command_secrets,
   });
 
   const submit = (values: Values) => {
-    const filled = variables.filter(({ name, value }) => name.trim() || value);
     const edited = {
       setup: values.optional("setup") ?? null,
       setup_inputs: linesOf(values.text("setup_inputs")),
-      env: Object.fromEntries(filled.map(({ name, value }) => [name.trim(), value])),
+      env: recordOf(variables),
       ...secrets,
       allowed_hosts: linesOf(values.text("allowed_hosts")),
       fetch_submodules: !!values.text("fetch_submodules"),
       fetch_lfs: !!values.text("fetch_lfs"),
       pool: values.optional("pool") ?? null,
       ...deliveryOf(values),
-      forge: forgeOf(values),
+      forge: forgeOf(values, opened.forge),
     };
     const before = { ...opened, setup: opened.setup?.trim(), message_template: opened.message_template?.trim() };
     return update.mutateAsync({ repo_id: repo.id, ...changedFields(before, edited) });

@@ -4,10 +4,10 @@ import { useState } from "react";
 import { useList } from "@/api/hooks";
 import { useCan } from "@/api/session";
 import type { Repo } from "@/api/types";
+import { AddButton } from "@/ui/AddButton";
 import { IconButton } from "@/ui/Button";
 import { Page, Table } from "@/ui/layout";
 import { Empty, Loaded } from "@/ui/states";
-import { AddButton } from "./AddButton";
 import { NewRepoDialog } from "./NewRepoDialog";
 import { RepoDialog } from "./RepoDialog";
 

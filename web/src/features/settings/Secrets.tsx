@@ -5,6 +5,7 @@ import { LockKeyhole, Pencil, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { useList, useNames, useWrite } from "@/api/hooks";
 import type { Repo, Schemas } from "@/api/types";
+import { AddButton } from "@/ui/AddButton";
 import { Badge } from "@/ui/Badge";
 import { IconButton } from "@/ui/Button";
 import { FormDialog } from "@/ui/Dialog";
@@ -13,7 +14,7 @@ import type { Values } from "@/ui/Form";
 import { isolate, Time } from "@/ui/format";
 import { Page } from "@/ui/layout";
 import { Empty, Loaded, together } from "@/ui/states";
-import { AddButton } from "./AddButton";
+import { useDuties } from "./duties";
 import { reachOf } from "./environment";
 import { LongTable } from "./LongTable";
 
@@ -53,10 +54,7 @@ function SecretRow({ secret, repos }: { secret: Secret; repos: Repo[] }) {
   const [dialog, setDialog] = useState<"replace" | "delete">();
   const close = () => setDialog(undefined);
   const uses = repos.map((repo) => ({ repo, reach: reachOf(repo, secret.name) })).filter((it) => it.reach !== "none");
-  const duties = repos.flatMap((repo) => [
-    ...(repo.signing_secret === secret.name ? [`${isolate(repo.name)} · ${t("delivery.signs")}`] : []),
-    ...(repo.forge?.token_secret === secret.name ? [`${isolate(repo.name)} · ${t("forge.opens")}`] : []),
-  ]);
+  const duties = useDuties(secret.name, repos);
   return (
     <tr>
       <th scope="row">

@@ -6,6 +6,7 @@ import { useState } from "react";
 import { useList, useNames, useWrite } from "@/api/hooks";
 import { useCan } from "@/api/session";
 import type { Schemas } from "@/api/types";
+import { AddButton } from "@/ui/AddButton";
 import { Badge } from "@/ui/Badge";
 import { IconButton } from "@/ui/Button";
 import { FormDialog } from "@/ui/Dialog";
@@ -14,7 +15,6 @@ import type { Values } from "@/ui/Form";
 import { isolate } from "@/ui/format";
 import { Page, Table } from "@/ui/layout";
 import { Empty, Loaded } from "@/ui/states";
-import { AddButton } from "./AddButton";
 
 type Team = Schemas["Team"];
 

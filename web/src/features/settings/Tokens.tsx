@@ -7,6 +7,7 @@ import { serverNow } from "@/api/client";
 import { useList, useNames, useWrite } from "@/api/hooks";
 import { useCan, usePerson } from "@/api/session";
 import type { Schemas } from "@/api/types";
+import { AddButton } from "@/ui/AddButton";
 import { Badge } from "@/ui/Badge";
 import { Button } from "@/ui/Button";
 import { CodeBlock, CopyButton } from "@/ui/Code";
@@ -16,7 +17,6 @@ import type { Values } from "@/ui/Form";
 import { Time } from "@/ui/format";
 import { Detail, Section } from "@/ui/layout";
 import { Empty, Loaded } from "@/ui/states";
-import { AddButton } from "./AddButton";
 import { LongTable } from "./LongTable";
 
 const DAY_MS = 86_400_000;

@@ -1,95 +1,28 @@
 /** The controls for a repository's variables, secrets and hosts. */
 
 import { t } from "i18next";
-import { Plus, Trash2 } from "lucide-react";
-import { useEffect, useRef, useState } from "react";
+import { Plus } from "lucide-react";
+import { useRef, useState } from "react";
 import { useList } from "@/api/hooks";
-import { Button, IconButton } from "@/ui/Button";
+import { Button } from "@/ui/Button";
 import { FieldGroup, optionsOf, Select, TextArea } from "@/ui/fields";
 import { isolate } from "@/ui/format";
+import { type Pair, PairsField } from "@/ui/PairsField";
 import { Callout, Failure } from "@/ui/states";
 import { covers, linesOf, type Reach, REACHES, reachOf, type SecretLists, withReach } from "./environment";
 
 const EXAMPLE_HOSTS = "example.com, *.example.com, example.com:8443";
 
-interface Variable {
-  /** Tells rows apart while their names are being typed. */
-  key: number;
-  name: string;
-  value: string;
-}
-
-export function VariablesField({
-  variables,
-  onChange,
-}: {
-  variables: Variable[];
-  onChange: (variables: Variable[]) => void;
-}) {
-  const addButton = useRef<HTMLButtonElement>(null);
-  const add = () => onChange([...variables, { key: (variables.at(-1)?.key ?? 0) + 1, name: "", value: "" }]);
-  const remove = (index: number) => {
-    onChange(variables.toSpliced(index, 1));
-    addButton.current?.focus();
+export function VariablesField({ variables, onChange }: { variables: Pair[]; onChange: (variables: Pair[]) => void }) {
+  const words = {
+    label: t("repos.variables"),
+    hint: t("repos.variablesHint"),
+    name: t("repos.variableName"),
+    value: t("repos.variableValue"),
+    add: t("repos.addVariable"),
+    remove: t("repos.removeVariable"),
   };
-  const firstNamed = (name: string) => variables.findIndex((it) => it.name.trim() === name.trim());
-
-  return (
-    <FieldGroup label={t("repos.variables")} hint={t("repos.variablesHint")} fields={["env"]}>
-      {variables.map((variable, index) => (
-        <VariableRow
-          key={variable.key}
-          variable={variable}
-          isRepeated={variable.name.trim() !== "" && firstNamed(variable.name) < index}
-          onChange={(edited) => onChange(variables.with(index, edited))}
-          onRemove={() => remove(index)}
-        />
-      ))}
-      <div className="row">
-        <Button ref={addButton} icon={Plus} onClick={add}>
-          {t("repos.addVariable")}
-        </Button>
-      </div>
-    </FieldGroup>
-  );
-}
-
-interface RowProps {
-  variable: Variable;
-  /** An earlier row has its name, and only one of the two values would be saved. */
-  isRepeated: boolean;
-  onChange: (variable: Variable) => void;
-  onRemove: () => void;
-}
-
-function VariableRow({ variable, isRepeated, onChange, onRemove }: RowProps) {
-  const name = useRef<HTMLInputElement>(null);
-  useEffect(() => name.current?.setCustomValidity(isRepeated ? t("problem.already_exists") : ""), [isRepeated]);
-  return (
-    <div className="variable">
-      <input
-        ref={name}
-        className="input code"
-        aria-label={t("repos.variableName")}
-        placeholder="NAME"
-        autoComplete="off"
-        spellCheck={false}
-        autoFocus={variable.name === ""}
-        value={variable.name}
-        onChange={(event) => onChange({ ...variable, name: event.target.value })}
-      />
-      {/* An input would drop the line breaks of a value that has several lines. */}
-      <textarea
-        className="input code"
-        aria-label={t("repos.variableValue")}
-        rows={Math.min(variable.value.split("\n").length, 4)}
-        spellCheck={false}
-        value={variable.value}
-        onChange={(event) => onChange({ ...variable, value: event.target.value })}
-      />
-      <IconButton icon={Trash2} label={t("repos.removeVariable")} onClick={onRemove} />
-    </div>
-  );
+  return <PairsField field="env" example="NAME" words={words} pairs={variables} onChange={onChange} />;
 }
 
 export function SecretsField({ lists, onChange }: { lists: SecretLists; onChange: (lists: SecretLists) => void }) {

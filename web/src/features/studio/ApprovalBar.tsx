@@ -5,7 +5,6 @@ import { t } from "i18next";
 import { RotateCw } from "lucide-react";
 import { useRef, useState } from "react";
 import { Link } from "wouter";
-import { useWrite } from "@/api/hooks";
 import type { Log } from "@/api/log";
 import { useCan } from "@/api/session";
 import type { Estimate, Plan } from "@/api/types";
@@ -14,9 +13,9 @@ import { ApproveButton } from "@/ui/ApproveButton";
 import { useSeenRevision, useTypedCap } from "@/ui/beforeApproval";
 import { Button } from "@/ui/Button";
 import { canBeCancelled, CancelPlanDialog } from "@/ui/CancelPlanDialog";
+import { CapDialog } from "@/ui/CapDialog";
 import { AssumedNote, Reserved } from "@/ui/costs";
-import { FormDialog } from "@/ui/Dialog";
-import { DOLLARS, TextField } from "@/ui/fields";
+import { DOLLARS } from "@/ui/fields";
 import { Cost, ExactCost } from "@/ui/format";
 import { LinkNotice } from "@/ui/LinkNotice";
 import { DoneMeter, Tally } from "@/ui/Progress";
@@ -113,6 +112,8 @@ function Execution({ plan }: { plan: Plan }) {
   const states = plan.nodes.map(stateOfNode);
   const isLive = canBeCancelled(plan);
   const failedSteps = plan.nodes.filter((it) => it.state === "failed").length;
+  // Work on its pull request can meet the cap after the plan has completed.
+  const isAtCap = plan.paused_by === "plan";
   const isOverBudget = plan.paused_by === "workspace";
 
   return (
@@ -140,8 +141,8 @@ function Execution({ plan }: { plan: Plan }) {
           {t(can.configure ? "studio.changeBudget" : "studio.seeBudget")}
         </Link>
       )}
-      {isLive && can.decide && !isOverBudget && (
-        <Button variant={plan.status === "paused" ? "primary" : "plain"} onClick={() => setDialog("cap")}>
+      {(isLive || isAtCap) && can.decide && !isOverBudget && (
+        <Button variant={plan.status === "paused" || isAtCap ? "primary" : "plain"} onClick={() => setDialog("cap")}>
           {t("studio.changeCap")}
         </Button>
       )}
@@ -166,26 +167,5 @@ function RetryAll({ planId }: { planId: string }) {
     <Button variant="primary" icon={RotateCw} busy={retry.isPending} onClick={() => retry.mutate({ plan_id: planId })}>
       {t("studio.retryAll")}
     </Button>
-  );
-}
-
-function CapDialog({ plan, onClose }: { plan: Plan; onClose: () => void }) {
-  const setCap = useWrite("plan.set_cap");
-  return (
-    <FormDialog
-      title={t("studio.changeCap")}
-      action={t("common.save")}
-      change={setCap}
-      onSubmit={(values) => setCap.mutateAsync({ plan_id: plan.id, max_cost_usd: values.number("cap") ?? null })}
-      onClose={onClose}
-    >
-      <TextField
-        name="cap"
-        label={t("studio.cap")}
-        hint={t("studio.capHint")}
-        defaultValue={plan.max_cost_usd ?? ""}
-        {...DOLLARS}
-      />
-    </FormDialog>
   );
 }

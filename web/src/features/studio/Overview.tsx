@@ -2,7 +2,7 @@
 
 import type { UseQueryResult } from "@tanstack/react-query";
 import { t } from "i18next";
-import type { Run } from "@/api/log";
+import { needsPerson, type Run } from "@/api/log";
 import type { Estimate, Plan } from "@/api/types";
 import { AskToMend } from "@/ui/AskToMend";
 import { Branches } from "@/ui/Branches";
@@ -11,6 +11,7 @@ import { DelayNote } from "@/ui/DelayNote";
 import { EvidenceSummary, hasEvidence } from "@/ui/EvidenceSummary";
 import { Findings } from "@/ui/flow/Findings";
 import { Detail, Section } from "@/ui/layout";
+import { NeedsPerson } from "@/ui/NeedsPerson";
 import { Remark } from "@/ui/Remark";
 import { Callout, Loaded } from "@/ui/states";
 import { Check } from "./Check";
@@ -30,10 +31,16 @@ export function Overview({ plan, merge, estimate, onChoose }: Props) {
   const hasFollowUps = merge?.ending?.branches.some(({ commit }) => plan.branches.every((it) => it.commit !== commit));
   return (
     <aside className="side-panel inspector stack" aria-label={t("studio.overview")} tabIndex={0}>
+      {plan.branches.filter(needsPerson).map((branch) => (
+        <NeedsPerson key={branch.repo_id} branch={branch} />
+      ))}
       {plan.reason && (
         <Callout tone={plan.status === "failed" ? "bad" : "warn"}>
           <Remark text={plan.reason} />
         </Callout>
+      )}
+      {plan.status === "completed" && plan.paused_by && (
+        <Callout tone="warn">{t(`pull.pausedBy.${plan.paused_by}`)}</Callout>
       )}
       {plan.status === "failed" && !plan.amendment && <AskToMend planId={plan.id} spaceId={plan.space_id} />}
       {merge?.delay && <DelayNote run={merge} delay={merge.delay} />}

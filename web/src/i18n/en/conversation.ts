@@ -227,10 +227,15 @@ export const conversation = {
     draft: "Draft",
     merged: "Merged",
     name: "Pull request {{number}}",
+    needsPerson: "The pull request needs a person.",
     notFollowed: "The pull request cannot be followed for now.",
     notOpened: "The work is on its branch, but its pull request cannot be opened for now.",
     open: "Ready for review",
     opening: "Opening a pull request…",
+    pausedBy: {
+      plan: "Work on the pull request has paused at the plan's cost cap.",
+      workspace: "Work on the pull request has paused at the workspace's monthly budget.",
+    },
   },
   evidence: {
     changed_tests_one: "{{count}} test file rewritten",

@@ -1,7 +1,7 @@
 import { Plus } from "lucide-react";
 import { type ComponentType, useState } from "react";
 import { useCan } from "@/api/session";
-import { Button } from "@/ui/Button";
+import { Button } from "./Button";
 
 interface Props {
   label: string;
