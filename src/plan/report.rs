@@ -176,7 +176,7 @@ fn whereabouts(branch: &Branch, repos: &[Repo]) -> String {
     format!("The work is in {url}, on the branch {}{}", branch.branch, on_forge(&branch.on_forge))
 }
 
-fn on_forge(OnForge { pull_request, forge_problem, needs_person, .. }: &OnForge) -> String {
+pub fn on_forge(OnForge { pull_request, forge_problem, needs_person, .. }: &OnForge) -> String {
     let pull =
         pull_request.as_ref().map(|pull| format!("\nPull request ({}): {}", pull.state, pull.url));
     let what = if pull.is_some() { "followed" } else { "opened" };

@@ -35,6 +35,13 @@ pub async fn status(cli::Status { plan: plan_id, target }: cli::Status) -> Resul
                     .for_each(|line| _ = terminal::print(&format!("    {line}")));
             }
         }
+        for branch in &plan.branches {
+            terminal::print(&printable(&format!(
+                "Branch {}{}",
+                branch.branch,
+                report::on_forge(&branch.on_forge)
+            )));
+        }
         if let Some(text) = amending::describe(&client, &plan).await? {
             terminal::print(&text);
         }

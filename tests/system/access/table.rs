@@ -24,7 +24,17 @@ async fn furnish(w: &World, api: &Api) -> Ids {
         json!({"key": "a", "type": "messaging.createSpace", "config": {"agentId": api.agent}});
     let pipeline = id(&api.ok("pipeline.save", json!({"name": "Own", "nodes": [node]})).await);
     let facts = json!({"facts": [{"domain": "ops", "topic": "a", "content": "A fact"}]});
+    api.ok("secret.set", json!({"name": "a", "value": "http://127.0.0.1:9/never-allowed"})).await;
+    let channel = json!({"name": "Own", "to": {"kind": "slack", "secret": "a"}});
+    let channel = id(&api.ok("channel.save", channel).await);
+    let on = json!({"kind": "webhook", "secret": "a"});
+    let trigger =
+        json!({"name": "Own", "on": on, "starts": {"kind": "plan", "agent_id": api.agent}});
+    let forge = json!({"kind": "gitea", "api_url": "http://127.0.0.1:9/never-allowed"});
     Ids::from([
+        ("TriggerId", id(&api.ok("trigger.save", trigger).await)),
+        ("NotificationId", id(&api.ok("channel.test", json!({"channel_id": channel})).await)),
+        ("ChannelId", channel),
         ("AgentId", api.agent.clone()),
         ("ApprovalId", id(&requests[0])),
         ("FactId", text(&api.ok("memory_fact.import", facts).await["ids"][0])),
@@ -32,7 +42,10 @@ async fn furnish(w: &World, api: &Api) -> Ids {
         ("PipelineId", pipeline),
         ("PlanId", api.submit(&idle, graph("a")).await),
         ("PolicyId", id(&api.list("memory_policy.list", json!({})).await[0])),
-        ("RepoId", id(&api.ok("repo.add", json!({"name": "app", "url": path})).await)),
+        (
+            "RepoId",
+            id(&api.ok("repo.add", json!({"name": "app", "url": path, "forge": forge})).await),
+        ),
         ("RunId", run),
         ("SpaceId", idle),
         ("TeamId", id(&api.ok("team.save", json!({"name": "Own", "leader_id": api.agent})).await)),
@@ -51,13 +64,15 @@ async fn document(w: &World) -> Value {
 fn request(api: &Api, path: &str, is_stream: bool, ids: &Ids) -> RequestBuilder {
     let path =
         path.replace("{workspace_id}", &api.workspace).replace("{space_id}", &ids["SpaceId"]);
+    let path = path.replace("{repo_id}", &ids["RepoId"]).replace("{trigger_id}", &ids["TriggerId"]);
     let url = api.url.clone() + &path.replace("{pipeline_run_id}", &ids["PipelineRunId"]);
     if is_stream { api.http.get(url) } else { api.http.post(url) }
 }
 
 #[tokio::test]
 async fn no_token_too_low_a_role_a_missing_scope_and_a_stranger_are_refused_everywhere() {
-    let w = World::new(Protocol::OpenAi, obedient).await;
+    let w =
+        World::with(&[("NAQSHA_SECRET_KEY", &"k".repeat(32))], Protocol::OpenAi, obedient).await;
     let (ids, document) = (furnish(&w, &w).await, document(&w).await);
     let stranger = Api::in_new_workspace(&w.url, &w.token).await.member("admin", &ALL_SCOPES).await;
     let (mut with_role, mut without_scope) = (Vec::new(), HashMap::new());
@@ -88,6 +103,8 @@ async fn no_token_too_low_a_role_a_missing_scope_and_a_stranger_are_refused_ever
             Some(Access::ServerAdmin) => {
                 refusals.extend(with_role.iter().map(|token| (&**token, 403)))
             }
+            // A token is of no use to a webhook.
+            None if path.ends_with("/webhook") => refusals.push((&w.token, 401)),
             None => refusals.push((&stranger.token, 404)),
         }
         assert_eq!(Api::answer(request(&w, path, is_stream, &ids)).await.0, 401, "{path}");
@@ -161,7 +178,8 @@ impl Maker<'_> {
 
 #[tokio::test]
 async fn another_workspaces_ids_lead_nowhere() {
-    let w = World::new(Protocol::OpenAi, obedient).await;
+    let w =
+        World::with(&[("NAQSHA_SECRET_KEY", &"k".repeat(32))], Protocol::OpenAi, obedient).await;
     let other = Api::in_new_workspace(&w.url, &w.token).await;
     let (own, foreign, document) =
         (furnish(&w, &w).await, furnish(&w, &other).await, document(&w).await);

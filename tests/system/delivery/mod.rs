@@ -21,11 +21,30 @@ use crate::world::*;
 /// The model's replies to come, by a step's key, by a turn's message, or under `repair`. Once a list is
 /// empty, the model says that it is done.
 #[derive(Clone, Default)]
-pub struct Script(Arc<Mutex<HashMap<String, VecDeque<Answer>>>>);
+pub struct Script(Arc<Mutex<HashMap<String, Replies>>>);
+
+type Replies = Box<dyn FnMut(&Request) -> Option<Answer> + Send>;
 
 impl Script {
     pub fn set(&self, name: &str, replies: impl IntoIterator<Item = Answer>) {
-        self.0.lock().unwrap().insert(name.to_owned(), replies.into_iter().collect());
+        let mut replies = VecDeque::from_iter(replies);
+        self.0.lock().unwrap().insert(name.to_owned(), Box::new(move |_| replies.pop_front()));
+    }
+
+    /// The same, but a reply that was lost with its runner is given again.
+    pub fn set_durably<const N: usize>(
+        &self,
+        name: &str,
+        replies: impl Fn() -> [Answer; N] + Send + 'static,
+    ) {
+        let mut asked_at = Vec::new();
+        let next = move |request: &Request| {
+            asked_at
+                .push(request.said.iter().filter(|said| !matches!(said, Said::User(_))).count());
+            asked_at.dedup();
+            replies().into_iter().nth(asked_at.len() - 1)
+        };
+        self.0.lock().unwrap().insert(name.to_owned(), Box::new(next));
     }
 
     fn answer(&self, request: &Request) -> Answer {
@@ -37,10 +56,11 @@ impl Script {
         let mut names = prompts.flat_map(|text| match text.split_once("# Your step (") {
             Some((_, rest)) => Vec::from_iter(rest.split(')').next()),
             None if text.contains("one short try") => vec!["repair"],
+            None if text.contains("has moved into conflict") => vec!["conflict"],
             None => text.lines().rev().collect(),
         });
         let name = names.find(|name| scripts.contains_key(*name)).unwrap_or_default();
-        scripts.get_mut(name).and_then(VecDeque::pop_front).unwrap_or_else(done)
+        scripts.get_mut(name).and_then(|next| next(request)).unwrap_or_else(done)
     }
 }
 

@@ -1,7 +1,5 @@
 //! Forges that refuse, limit or fall silent, and settings that cannot work.
 
-use nix::sys::signal::Signal;
-
 use super::*;
 
 #[tokio::test]
@@ -47,13 +45,13 @@ async fn a_rate_limit_is_waited_out_and_holds_up_no_plan() {
     let team = Team::on("gitlab").await;
     team.fake().is_limited = true;
     let first = team.deliver("a").await;
-    eventually("a refusal", async || team.fake().replies.contains(&429)).await;
+    eventually("a refusal", async || team.fake().has_answered(429)).await;
     let second = team.deliver("b").await;
     assert_eq!(team.w.plan(&second).await["branches"][0]["awaits_pull_request"], true);
     team.fake().is_limited = false;
     team.becomes(&first, "draft").await;
     team.becomes(&second, "draft").await;
-    eventually("a reply that is not counted", async || team.fake().replies.contains(&304)).await;
+    eventually("a reply that is not counted", async || team.fake().has_answered(304)).await;
 }
 
 #[tokio::test]
@@ -80,7 +78,7 @@ async fn a_private_address_needs_the_operator_and_bad_settings_change_nothing() 
         .await;
     let refused = team.branch_with(&team.deliver("b").await, "forge_problem").await;
     assert_has(text(&refused["forge_problem"]), "NAQSHA_OUTBOUND_ALLOW");
-    assert!(other.held.lock().unwrap().replies.is_empty());
+    assert!(other.held.lock().unwrap().exchanges.is_empty());
 
     let (code, _, errors) =
         run(&["repo", "set", "app", "--no-forge"], to_gateway(&team.w), "").await;

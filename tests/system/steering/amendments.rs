@@ -305,3 +305,32 @@ async fn edits_that_were_carried_over_and_then_undone_stay_undone() {
     w.approve(&w.next_request().await).await;
     assert_eq!(repo.files(&branch_of(&w.settled(&plan).await)), ["a"]);
 }
+
+#[tokio::test]
+async fn a_restarted_step_keeps_what_its_delegates_have_saved() {
+    let (w, script) = scripted(&[("NAQSHA_RUNNER_SLOTS", "4")]).await;
+    let (repo, gate) = (w.repo("app", &[]).await, Gate::default());
+    let helper = id(&w.ok("agent.create", json!({"name": "Helper"})).await);
+    let delegate = |answer: Answer, task| {
+        answer.call("delegate_task", json!({"agent_id": helper, "task": task}))
+    };
+    script
+        .set("a", [write("own", ""), ["Quick", "Slow"].into_iter().fold(Answer::new(), delegate)]);
+    script.set("Quick", [write("quick", "")]);
+    script.set("Slow", [write("slow", ""), gate.then().say("Done.")]);
+    let space = w.space("plan", &[&repo]).await;
+    let plan = w.start_nodes(&space, json!([step("a", json!({}))])).await;
+    w.model
+        .asked(|request| request.prompt().ends_with("Slow") && request.results().len() == 1)
+        .await;
+    eventually("the quick one", async || {
+        !of_type(&w.events(&space).await, "run_finished", "run_id").is_empty()
+    })
+    .await;
+
+    assert_eq!(
+        w.amend_and_approve(&plan, json!([step("a", json!({"description": "Another"}))])).await,
+        "a:restarts"
+    );
+    assert_eq!(repo.files(&branch_of(&w.settled(&plan).await)), ["own", "quick", "slow"]);
+}

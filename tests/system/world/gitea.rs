@@ -37,7 +37,7 @@ impl Gitea {
         let settings = format!(
             "RUN_USER={}\nWORK_PATH={}\n[server]\nHTTP_ADDR=127.0.0.1\nHTTP_PORT={port}\nROOT_URL={url}/\nOFFLINE_MODE=true\n\
              START_SSH_SERVER=true\nSSH_LISTEN_HOST=127.0.0.1\nSSH_PORT={ssh_port}\nBUILTIN_SSH_SERVER_USER=git\n\
-             [database]\nDB_TYPE=sqlite3\n[security]\nINSTALL_LOCK=true\n[cron.update_checker]\nENABLED=false\n[log]\nLEVEL=Error\n",
+             [database]\nDB_TYPE=sqlite3\n[security]\nINSTALL_LOCK=true\n[cron.update_checker]\nENABLED=false\n[webhook]\nALLOWED_HOST_LIST=loopback\n[log]\nLEVEL=Error\n",
             user.name,
             home.display(),
         );
@@ -75,10 +75,24 @@ impl Gitea {
         self.send(if body.is_null() { Method::GET } else { Method::POST }, path, body).await
     }
 
+    pub async fn add_user(&self, name: &str) {
+        let form = format!(
+            "user_name={name}&email={name}%40example.com&password={PASSWORD}&retype={PASSWORD}"
+        );
+        let request = http()
+            .post(format!("{}/user/sign_up", self.url))
+            .header("content-type", "application/x-www-form-urlencoded");
+        request.body(form).send().await.unwrap();
+    }
+
     pub async fn send(&self, method: Method, path: &str, body: Value) -> Value {
+        self.send_as("bot", method, path, body).await
+    }
+
+    pub async fn send_as(&self, user: &str, method: Method, path: &str, body: Value) -> Value {
         let request = http().request(method, format!("{}/api/v1/{path}", self.url));
         let request = if body.is_null() { request } else { request.json(&body) };
-        let response = request.basic_auth("bot", Some(PASSWORD)).send().await.unwrap();
+        let response = request.basic_auth(user, Some(PASSWORD)).send().await.unwrap();
         let (status, reply) = (response.status(), response.text().await.unwrap());
         assert!(status.is_success(), "{path}: {status} {reply}");
         serde_json::from_str(&reply).unwrap_or_default()
