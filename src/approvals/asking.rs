@@ -75,7 +75,10 @@ async fn settle(
             }
             decision_on_review().await?
         }
-        matter @ (Matter::Plan { .. } | Matter::ToolCall { .. } | Matter::Unknown(_)) => {
+        matter @ (Matter::Plan { .. }
+        | Matter::ToolCall { .. }
+        | Matter::Policy { .. }
+        | Matter::Unknown(_)) => {
             eprintln!("\n{}", report::matter(matter));
             let typed = terminal::ask("Allow it? [y]es, [N]o, or say why not: ").await?;
             match typed.to_lowercase().as_str() {

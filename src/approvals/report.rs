@@ -72,6 +72,17 @@ pub fn matter(matter: &Matter) -> String {
                 });
             printable(&format!("`{tool}` is held, because {why}.{}", String::from_iter(fields)))
         }
+        Matter::Policy { policy_id, change, domain, rule, paths, check, source_url, successor } => {
+            let mut lines =
+                vec![format!("An agent asks to {change} {policy_id}, in {domain}: {rule}")];
+            lines.extend((!paths.is_empty()).then(|| format!("Its paths: {}", paths.join(", "))));
+            lines.extend(
+                check.iter().map(|command| format!("Its check, for all work on those: {command}")),
+            );
+            lines.extend(source_url.iter().map(|url| format!("From: {url}")));
+            lines.extend(successor.iter().map(|rule| format!("In its place: {rule}")));
+            printable(&lines.join("\n"))
+        }
         Matter::Question { questions } => Vec::from_iter(questions.iter().map(question)).join("\n"),
         Matter::Unknown(fields) => printable(&format!(
             "This request comes from a later release of Naqsha: {}",

@@ -84,7 +84,7 @@ pub enum Command {
     Diff(Diff),
     /// See what waits for a person, and approve, reject or answer it
     Approvals(Approvals),
-    /// Search a workspace's memory, or carry it in and out as JSON Lines
+    /// Search or review a workspace's memory, or carry it in and out as JSON Lines
     Memory(Memory),
     /// Store pipelines, run them and follow their runs
     Pipeline(Pipeline),

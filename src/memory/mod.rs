@@ -1,15 +1,15 @@
-//! `naqsha memory`: searches, imports and exports a workspace's memory.
+//! `naqsha memory`: searches, reviews, imports and exports a workspace's memory.
 
 mod archive;
 mod progress;
+mod review;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
-use console::style;
 use naqsha_client::Client;
 use naqsha_protocol::{
-    api::facts::{GetMemoryStatus, Hit, ModelState, Recall, SearchMode},
+    api::facts::{Hit, Recall, SearchMode},
     text::to_json,
 };
 
@@ -32,6 +32,18 @@ pub async fn run(cli::Memory { command, target }: cli::Memory) -> Result<ExitCod
                 run_search(&client, &search, connection.owns_stack(), json).await
             })
             .await
+        }
+        MemoryCommand::Stale => {
+            in_workspace(&target, async |client| review::stale(&client, json).await).await
+        }
+        MemoryCommand::Restore { fact } => {
+            in_workspace(&target, async |client| review::restore(&client, fact, json).await).await
+        }
+        MemoryCommand::Policies => {
+            in_workspace(&target, async |client| review::policies(&client, json).await).await
+        }
+        MemoryCommand::Check(check) => {
+            in_workspace(&target, async |client| review::check(&client, &check, json).await).await
         }
         MemoryCommand::Export { file } => {
             in_workspace(&target, async |client| archive::export(&client, file.as_deref()).await)
@@ -66,15 +78,11 @@ async fn run_search(
     let query = search.query.clone();
     let mode = Some(search.mode);
     let limit = Some(search.limit);
-    let hits = client.call(&Recall { query, mode, limit, agent_id, repo_ids: None }).await?;
-    let status = client.call(&GetMemoryStatus {}).await?;
+    let unasked = search.unasked.then_some(true);
+    let hits =
+        client.call(&Recall { query, mode, limit, agent_id, repo_ids: None, unasked }).await?;
     if let Some(notice) = &hits.notice {
         eprintln!("{}", printable(notice));
-    } else if status.state == ModelState::Ready
-        && status.pending > 0
-        && search.mode != SearchMode::Keyword
-    {
-        eprintln!("{} facts cannot be found by meaning yet.", status.pending);
     }
     if hits.items.is_empty() && !json {
         eprintln!("No facts were found.");
@@ -96,16 +104,5 @@ fn describe_hit(Hit { fact, score, voices }: &Hit) -> String {
         .iter()
         .filter(|(_, share)| *share >= 0.005)
         .map(|(voice, share)| format!("{voice} {share:.2}"));
-    let heading = style(printable(&format!("{} / {}", fact.domain, fact.topic))).bold();
-    let details = style(format!(
-        "{}  {}  {}",
-        fact.id,
-        fact.observed_at.date_naive(),
-        shares.collect::<Vec<_>>().join(", ")
-    ))
-    .dim();
-    format!(
-        "{score:.2}  {heading}\n      {}\n      {details}",
-        printable(&fact.content).replace('\n', "\n      ")
-    )
+    format!("{score:.2}  {}", review::describe_fact(fact, &Vec::from_iter(shares).join(", ")))
 }

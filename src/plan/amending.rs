@@ -80,6 +80,7 @@ pub async fn describe(client: &Client, plan: &Plan) -> Result<Option<String>> {
         };
         lines.push(format!("    {}", style(consequence).yellow()));
     }
+    lines.extend(amended.policy_checks.iter().map(report::policy_check));
     let warnings = amendment.warnings.iter().map(|warning| &warning.message);
     let remarks = warnings.chain(amendment.violations.iter().map(|violation| &violation.message));
     lines.extend(

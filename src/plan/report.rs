@@ -4,7 +4,7 @@ use console::style;
 use naqsha_protocol::api::{
     cost::{Basis, Estimate, Range},
     forges::OnForge,
-    plans::{Node, NodeState, Plan, PlanNode, PlanStatus},
+    plans::{Node, NodeState, Plan, PlanNode, PlanStatus, PlannedCheck},
     repos::Repo,
     runs::{Branch, Outcome, Run, RunStatus},
 };
@@ -16,11 +16,22 @@ pub fn proposal(plan: &Plan, estimate: &Estimate) -> String {
     let heading = format!("Plan: {}", printable(&plan.goal));
     let mut lines = vec![format!("\n{} (revision {})", style(heading).bold(), plan.revision)];
     lines.extend(plan.nodes.iter().map(|shown| definition(&shown.node)));
+    lines.extend(plan.policy_checks.iter().map(policy_check));
     lines.push(format!("\n{}", printable(&describe_estimate(estimate))));
     let warnings =
         plan.warnings.iter().map(|warning| format!("Warning: {}.", printable(&warning.message)));
     lines.extend(warnings.map(|line| style(line).yellow().to_string()));
     lines.join("\n") + "\n"
+}
+
+pub fn policy_check(PlannedCheck { check, keys }: &PlannedCheck) -> String {
+    let paths = if check.paths.is_empty() { "any file".to_owned() } else { check.paths.join(", ") };
+    printable(&format!(
+        "\n  Policy: {}\n    check: {}\n    for changes to {paths}, which these steps may make: {}",
+        check.rule,
+        check.command,
+        keys.join(", ")
+    ))
 }
 
 pub fn definition(node: &Node) -> String {

@@ -164,6 +164,10 @@ impl Screen {
             Event::RunSteered { run_id, text, .. } => {
                 self.line(*run_id, &format!("← {}", one_line(text, 2 * WIDTH)));
             }
+            Event::FactsGiven { run_id, fact_ids } => {
+                let ids = Vec::from_iter(fact_ids.iter().map(ToString::to_string)).join(", ");
+                self.line(*run_id, &style(format!("From memory: {ids}")).dim().to_string());
+            }
             Event::EvidenceChanged { key, proof: proof @ Some(_), .. } => {
                 self.print(&format!(
                     "{} {}",

@@ -60,7 +60,7 @@ fn the_planners_modules_depend_one_way_and_its_lifecycle_is_pure() {
         "guardrails budget",
         "lifecycle",
         "storage bundles",
-        "spaces runs pipelines requests settings retention",
+        "spaces runs pipelines requests settings retention for_memory",
         "plans",
         "attempts pull_requests triggers",
         "notifications webhooks",
@@ -113,8 +113,32 @@ fn the_runners_layers_depend_one_way_and_only_the_attempt_knows_the_planner() {
 }
 
 #[test]
-fn the_protocol_the_executable_the_gateway_and_the_planner_have_no_import_circle() {
-    for source in ["crates/protocol/src", "src", "services/gateway/src", "services/planner/src"] {
+fn memorys_modules_depend_one_way() {
+    let layers = [
+        "words backlog",
+        "checks pinning",
+        "grants",
+        "scope facts",
+        "policies notes meetings",
+        "semantic staleness reindexing",
+        "search",
+        "agents archive",
+    ];
+    let source = Path::new(ROOT).join("services/memory/src");
+    let layers = layers.map(|layer| Vec::from_iter(layer.split(' ')));
+    assert_eq!(children(&source).len(), layers.concat().len() + 1);
+    check_layers(&source, &layers);
+}
+
+#[test]
+fn the_protocol_the_executable_and_the_services_with_data_have_no_import_circle() {
+    for source in [
+        "crates/protocol/src",
+        "src",
+        "services/gateway/src",
+        "services/planner/src",
+        "services/memory/src",
+    ] {
         let modules = circles::read_modules(&Path::new(ROOT).join(source));
         assert!(modules.len() > 10, "{source}");
         assert_eq!(circles::find_circle(&modules), None, "in {source}");

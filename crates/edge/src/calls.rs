@@ -121,6 +121,25 @@ pub fn count(shards: &Shards, request: grpc::CountPoints) -> Reply<grpc::CountRe
     Ok(grpc::CountResponse { result: Some(grpc::CountResult { count }), ..Default::default() })
 }
 
+/// Lists ids in order, with no payload and no vector.
+pub fn scroll(shards: &Shards, request: grpc::ScrollPoints) -> Reply<grpc::ScrollResponse> {
+    let page = edge::ScrollRequest {
+        offset: request.offset.map(|id| point_id(Some(id))).transpose()?,
+        limit: request.limit.map(|limit| limit as usize),
+        filter: request.filter.map(filter).transpose()?,
+        with_payload: Some(edge::WithPayloadInterface::Bool(false)),
+        with_vector: edge::WithVector::Bool(false),
+        order_by: None,
+    };
+    let (points, next) =
+        shards.get(&request.collection_name)?.engine().scroll(page).map_err(failed)?;
+    let result = points
+        .into_iter()
+        .map(|point| grpc::RetrievedPoint { id: grpc_id(point.id), ..Default::default() });
+    let next_page_offset = next.and_then(grpc_id);
+    Ok(grpc::ScrollResponse { result: result.collect(), next_page_offset, ..Default::default() })
+}
+
 pub fn query(shards: &Shards, request: grpc::QueryPoints) -> Reply<grpc::QueryResponse> {
     let vector = match request.query.and_then(|query| query.variant) {
         Some(Variant::Nearest(grpc::VectorInput {
@@ -141,13 +160,10 @@ pub fn query(shards: &Shards, request: grpc::QueryPoints) -> Reply<grpc::QueryRe
         with_payload: edge::WithPayloadInterface::Bool(false),
     };
     let found = shards.get(&request.collection_name)?.engine().query(search).map_err(failed)?;
-    let result = found.into_iter().filter_map(|point| match point.id {
-        edge::PointId::NumId(id) => Some(grpc::ScoredPoint {
-            id: Some(id.into()),
-            score: point.score,
-            ..Default::default()
-        }),
-        edge::PointId::Uuid(_) => None,
+    let result = found.into_iter().map(|point| grpc::ScoredPoint {
+        id: grpc_id(point.id),
+        score: point.score,
+        ..Default::default()
     });
     Ok(grpc::QueryResponse { result: result.collect(), ..Default::default() })
 }
@@ -191,6 +207,13 @@ fn point_id(id: Option<grpc::PointId>) -> Reply<edge::PointId> {
     match id.and_then(|id| id.point_id_options) {
         Some(PointIdOptions::Num(number)) => Ok(edge::PointId::NumId(number)),
         _ => Err(unsupported("id")),
+    }
+}
+
+fn grpc_id(id: edge::PointId) -> Option<grpc::PointId> {
+    match id {
+        edge::PointId::NumId(number) => Some(number.into()),
+        edge::PointId::Uuid(_) => None,
     }
 }
 

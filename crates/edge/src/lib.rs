@@ -34,6 +34,7 @@ pub async fn serve(listener: TcpListener, folder: &Path, api_key: &str) -> io::R
         .route("/qdrant.Points/Upsert", state.unary(calls::upsert))
         .route("/qdrant.Points/Delete", state.unary(calls::delete))
         .route("/qdrant.Points/Count", state.unary(calls::count))
+        .route("/qdrant.Points/Scroll", state.unary(calls::scroll))
         .route("/qdrant.Points/Query", state.unary(calls::query));
 
     // Optimising runs on a thread that nothing joins. Building a search graph can take minutes and

@@ -2,14 +2,14 @@
 
 use std::{fs, path::Path};
 
-use candle_core::{DType, Device, IndexOp, Tensor};
-use candle_nn::VarBuilder;
 use serde_json::Value;
 use tokenizers::{Tokenizer, TruncationParams};
 
 use crate::{
     Error, because,
     encoder::{Config, Encoder},
+    mean,
+    weights::Weights,
 };
 
 pub const CONFIG: &str = "config.json";
@@ -63,11 +63,9 @@ impl Bert {
             .with_truncation(truncation)
             .map_err(because(path_of(TOKENIZER)))?;
 
-        let weights =
-            VarBuilder::from_buffered_safetensors(read(WEIGHTS)?, DType::F32, &Device::Cpu);
         Ok(Self {
-            encoder: weights
-                .and_then(|weights| Encoder::load(config, weights))
+            encoder: Weights::parse(&read(WEIGHTS)?)
+                .and_then(|weights| Encoder::load(&config, &weights))
                 .map_err(because(path_of(WEIGHTS)))?,
             tokenizer,
             uses_first_token: optional(POOLING)
@@ -80,10 +78,9 @@ impl Bert {
             .tokenizer
             .encode_fast(text, true)
             .map_err(because("the text cannot be tokenised"))?;
-        let encode = || {
-            let states = self.encoder.encode(&Tensor::new(tokens.get_ids(), &Device::Cpu)?)?;
-            if self.uses_first_token { states.i(0) } else { states.mean(0) }?.to_vec1()
-        };
-        encode().map_err(because("the embedding model failed"))
+        let states =
+            self.encoder.encode(tokens.get_ids()).map_err(because("the embedding model failed"))?;
+        let rows: Vec<&[f32]> = states.chunks_exact(self.encoder.width()).collect();
+        Ok(if self.uses_first_token { rows[0].to_vec() } else { mean(&rows) })
     }
 }

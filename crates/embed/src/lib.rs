@@ -4,7 +4,9 @@ mod bert;
 mod encoder;
 mod endpoint;
 mod hub;
+mod linear;
 mod vector;
+mod weights;
 
 use std::{path::PathBuf, sync::Arc};
 

@@ -42,7 +42,7 @@ impl Session<'_> {
         let (statuses, runs) =
             (format!("/commits/{commit}/status"), format!("/commits/{commit}/check-runs"));
         Ok(match self.address.kind {
-            ForgeKind::Gitlab => Vec::from_iter(pipeline_of(pull)),
+            ForgeKind::Gitlab => Vec::from_iter(self.pipeline_of(pull).await?),
             ForgeKind::Gitea => {
                 self.listed(&statuses, "statuses", |it| status(it, "status")).await?
             }
@@ -72,19 +72,26 @@ impl Session<'_> {
         }
         Ok(all)
     }
-}
 
-/// For a while after a push, GitLab still shows the pipeline of the commit before. One that runs on the
-/// result of a merge has a commit of its own.
-fn pipeline_of(Pull { pipeline, commit, .. }: &Pull) -> Option<Check> {
-    let is_current = pipeline["sha"] == **commit || text_of(&pipeline["ref"]).ends_with("/merge");
-    is_current.then(|| Check {
-        name: "The pipeline".to_owned(),
-        state: of_word(&pipeline["status"]),
-        report: text_of(&pipeline["yaml_errors"]),
-        url: link_in(&pipeline["web_url"]),
-        log: None,
-    })
+    /// For a while after a push, GitLab still shows the pipeline of the commit before. One that runs
+    /// on the result of a merge has a commit of its own, whose parent is the commit that it tests.
+    async fn pipeline_of(&self, pull: &Pull) -> Result<Option<Check>, Error> {
+        let Pull { pipeline, commit, .. } = pull;
+        let mut tested = vec![pipeline["sha"].clone()];
+        if ["/merge", "/train"].iter().any(|end| text_of(&pipeline["ref"]).ends_with(end)) {
+            let merge = format!("/repository/commits/{}", encoded(&text_of(&pipeline["sha"])));
+            tested.extend(
+                self.get(&merge).await?["parent_ids"].as_array().into_iter().flatten().cloned(),
+            );
+        }
+        Ok(tested.iter().any(|id| *id == **commit).then(|| Check {
+            name: "The pipeline".to_owned(),
+            state: of_word(&pipeline["status"]),
+            report: text_of(&pipeline["yaml_errors"]),
+            url: link_in(&pipeline["web_url"]),
+            log: None,
+        }))
+    }
 }
 
 fn status(status: &Value, field: &str) -> Check {

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::{
     address::encoded,
-    http::{Error, Session, text_of},
+    http::{Error, Session, link_in, text_of},
 };
 
 /// GitLab's number for the role Developer, the least that may push.
@@ -19,6 +19,8 @@ pub struct Comment {
     pub author: Author,
     pub body: String,
     pub at: DateTime<Utc>,
+    /// Its page. GitLab gives none.
+    pub url: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,6 +59,7 @@ impl Comment {
             author: Author::of(comment),
             body: text_of(&comment["body"]),
             at,
+            url: link_in(&comment["html_url"]),
         }
     }
 }

@@ -132,10 +132,11 @@ impl Session<'_> {
                 _ => return Err(unexpected("a list")),
             };
             // Some of Gitea's lists have no pages, and give everything each time.
-            if items.first() == all.first() {
+            if items.is_empty() || items.first() == all.first() {
                 break;
             }
-            let is_last = items.len() != PAGE || items.last().is_some_and(&is_enough);
+            let is_last = is_last_page(self.address.kind, items.len())
+                || items.last().is_some_and(&is_enough);
             all.extend(items);
             if is_last {
                 break;
@@ -362,9 +363,21 @@ fn refusal(status: StatusCode, headers: &HeaderMap, body: &str, asked: &str) -> 
     Error::Refused(Some(status), format!("{hint}. {said}"))
 }
 
+/// Gitea and GitLab leave out what the reader may not see after they have cut a page, so there only
+/// an empty page ends a list.
+fn is_last_page(kind: ForgeKind, items: usize) -> bool {
+    kind == ForgeKind::Github && items < PAGE
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_short_page_ends_a_list_only_on_github() {
+        assert!(is_last_page(ForgeKind::Github, 49) && !is_last_page(ForgeKind::Github, 50));
+        assert!(!is_last_page(ForgeKind::Gitea, 49) && !is_last_page(ForgeKind::Gitlab, 1));
+    }
 
     fn wait_after(status: u16, headers: &[(&'static str, &str)]) -> Option<u64> {
         let headers =

@@ -132,11 +132,14 @@ impl Session<'_> {
         self.edit(pull, json!({field: body})).await
     }
 
-    pub async fn mark_ready(&self, pull: &Pull) -> Result<Pull, Error> {
+    /// Gives None for a draft that a person has marked as one in their own words, and leaves it so.
+    pub async fn mark_ready(&self, pull: &Pull) -> Result<Option<Pull>, Error> {
         match self.address.kind {
             ForgeKind::Gitea | ForgeKind::Gitlab => {
-                let title = pull.title.strip_prefix(self.draft_prefix()).unwrap_or(&pull.title);
-                self.edit(pull, json!({"title": title})).await
+                let Some(title) = pull.title.strip_prefix(self.draft_prefix()) else {
+                    return Ok(None);
+                };
+                self.edit(pull, json!({"title": title})).await.map(Some)
             }
             ForgeKind::Github => {
                 let url = format!("{}/graphql", self.address.root.trim_end_matches("/v3"));
@@ -150,7 +153,7 @@ impl Session<'_> {
                     Some(why) => {
                         Err(Error::Refused(None, format!("GitHub has not marked it ready: {why}")))
                     }
-                    None => self.pull(pull.shown.number).await,
+                    None => self.pull(pull.shown.number).await.map(Some),
                 }
             }
         }

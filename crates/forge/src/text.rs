@@ -25,9 +25,11 @@ pub fn inline(text: &str) -> String {
 
 /// Markdown that keeps the lines of `text`, and the code within each.
 pub fn paragraphs(text: &str) -> String {
-    static PIECE: LazyLock<Regex> = LazyLock::new(|| pattern("`([^`]+)`|`|[^`]+"));
-    let piece = |found: &regex::Captures| {
-        found.get(1).map_or_else(|| escaped(&found[0]), |it| code(it.as_str()))
+    static PIECE: LazyLock<Regex> = LazyLock::new(|| pattern(r"`( ?[^` ][^`]*)`(`?)|`|[^`]+"));
+    // A backtick right after a span is shown as text, since it would lengthen the span's fence.
+    let piece = |found: &regex::Captures| match found.get(1) {
+        Some(span) => code(span.as_str()) + &escaped(&found[2]),
+        None => escaped(&found[0]),
     };
     let lines = text.trim().lines().filter(|line| !line.trim_start().starts_with("```"));
     Vec::from_iter(lines.map(|line| PIECE.replace_all(&one_line(line), piece).into_owned()))
@@ -61,6 +63,10 @@ pub fn own_id(comment: &str) -> Option<&str> {
 /// A command or a path as code, in which a forge looks for nothing.
 pub fn code(text: &str) -> String {
     let line = one_line(text);
+    if line.is_empty() {
+        // Two backticks would open a span, and change what the rest of the line means.
+        return line;
+    }
     let longest_run = line.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let (fence, space) = ("`".repeat(longest_run + 1), if longest_run > 0 { " " } else { "" });
     format!("{fence}{space}{line}{space}{fence}")
@@ -117,6 +123,14 @@ mod tests {
         );
         let own = own_comment("run 1", "Done.");
         assert_eq!([own_id(&own), own_id(&format!("> {own}"))], [Some("run 1"), None]);
+    }
+
+    #[test]
+    fn blank_and_touching_spans_leave_no_fence_open() {
+        let shown = |text| paragraphs(text).replace(BREAK, "~");
+        assert_eq!(shown("` ``@all`"), "\\` \\``@all`");
+        assert_eq!(shown("`a``@all`"), "`a`\\`@~all\\`");
+        assert_eq!(code(" "), "");
     }
 
     #[test]

@@ -40,6 +40,8 @@ struct Messages<'a> {
     messages: Vec<Message<'a>>,
     /// A note that is waiting to be appended to the next result.
     note: Option<&'a str>,
+    /// Where the latest request is among the texts of its message.
+    request_at: usize,
 }
 
 impl<'a> Messages<'a> {
@@ -49,6 +51,8 @@ impl<'a> Messages<'a> {
     fn of(transcript: &'a [Entry], old: usize, shown: usize) -> Vec<Message<'a>> {
         let last_reply =
             transcript[..old].iter().rposition(|entry| matches!(entry, Entry::Reply(_)));
+        let last_prompt =
+            transcript[..old].iter().rposition(|entry| matches!(entry, Entry::Prompt { .. }));
         let mut this = Self::default();
         let (mut old_calls, mut check): (Vec<&Call>, _) = (Vec::new(), None);
         for (position, entry) in transcript.iter().enumerate() {
@@ -59,10 +63,13 @@ impl<'a> Messages<'a> {
                 | Entry::Rebased { .. }
                 | Entry::Refused { .. }
                 | Entry::Notice { .. } => {}
-                Entry::Prompt { text, .. }
-                | Entry::Reminder { text }
-                | Entry::Nudge { text }
-                | Entry::Objection { text } => this.push_user_text(text),
+                Entry::Prompt { text, .. } => this.push_request(text),
+                Entry::Reminder { text } | Entry::Nudge { text } | Entry::Objection { text } => {
+                    this.push_user_text(text)
+                }
+                // An earlier run may have been another agent's, with other grants.
+                Entry::Facts(_) if Some(position) < last_prompt => {}
+                Entry::Facts(facts) => this.put_before_request(&facts.text),
                 Entry::Steer { text, .. } => this.push_user_text(steer(text)),
                 Entry::Note { text } => this.add_note(text),
                 Entry::Briefing { text } => this.push_user_text(briefing(text)),
@@ -70,7 +77,7 @@ impl<'a> Messages<'a> {
                     this.messages.clear();
                     compaction.briefing.iter().for_each(|text| this.push_user_text(briefing(text)));
                     this.push_user_text(recap(compaction));
-                    this.push_user_text(&compaction.prompt);
+                    this.push_request(&compaction.prompt);
                 }
                 Entry::Check(call) => check = Some(call),
                 Entry::CallResult(result) if let Some(call) = check.take() => {
@@ -102,6 +109,23 @@ impl<'a> Messages<'a> {
 
     fn push_user_text(&mut self, text: impl Into<Cow<'a, str>>) {
         self.user(None, Some(text.into()));
+    }
+
+    fn push_request(&mut self, text: &'a str) {
+        self.push_user_text(text);
+        if let Some(Message::User { texts, .. }) = self.messages.last() {
+            self.request_at = texts.len() - 1;
+        }
+    }
+
+    /// The request keeps the last word, which is the one that a model answers.
+    fn put_before_request(&mut self, text: &'a str) {
+        match self.messages.last_mut() {
+            Some(Message::User { texts, .. }) => {
+                texts.insert(self.request_at.min(texts.len()), text.into())
+            }
+            Some(Message::Assistant(_)) | None => self.push_user_text(text),
+        }
     }
 
     /// While the model is calling tools, a note is appended to a result. As a message of its own,

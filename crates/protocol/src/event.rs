@@ -16,7 +16,7 @@ use crate::{
         plans::{NodeState, PlanStatus, Progress},
         runs::{Branch, DelayCause, Outcome, RunKind, RunStatus, Usage},
     },
-    id::{AgentId, ApprovalId, PipelineRunId, PlanId, RepoId, RunId, SpaceId, UserId},
+    id::{AgentId, ApprovalId, FactId, PipelineRunId, PlanId, RepoId, RunId, SpaceId, UserId},
     macros::{one_of_known_variants, replies},
     mode::Mode,
     todo::Todo,
@@ -74,6 +74,8 @@ replies! {
         Notice { run_id: RunId, text: String },
         ToolCall { run_id: RunId, call_id: String, tool: String, arguments: String },
         ToolResult { run_id: RunId, call_id: String, output: String, is_error: bool },
+        /// The run has started with these facts of memory, which bear on its request.
+        FactsGiven { run_id: RunId, fact_ids: Vec<FactId> },
         TodosChanged { run_id: RunId, todos: Vec<Todo> },
         ModeChanged { mode: Mode, user_id: UserId },
         RunStarted { run_id: RunId, kind: RunKind, attempt: i32 },

@@ -122,6 +122,11 @@ impl WorkspaceId {
     pub const SERVER: Self = Self(Uuid::nil());
 }
 
+impl SpaceId {
+    /// What a request names as its space when it was made outside of any, over MCP.
+    pub const NONE: Self = Self(Uuid::nil());
+}
+
 impl UserId {
     /// The server admin who holds the token that the operator configured.
     pub const OPERATOR: Self = Self(Uuid::from_u128(1));

@@ -62,3 +62,11 @@ pub const TEAM: usize = 16;
 pub const SECRET: usize = 16 * KIB;
 /// A repository's variables, hosts, inputs and names of secrets, as JSON.
 pub const ENVIRONMENT: usize = 32 * KIB;
+/// The number of a fact's sources, or of a policy's paths.
+pub const PATHS: usize = 16;
+/// One of those.
+pub const PATH: usize = 512;
+/// A policy's check.
+pub const CHECK: usize = 2 * KIB;
+/// All the policies' checks that run in a workspace, as JSON.
+pub const POLICY_CHECKS: usize = 64 * KIB;

@@ -6,11 +6,13 @@
 use crate::{
     api::audit::AuditEntry,
     internal::{
-        approval::{CatchUp, DecidePlan, Filing, ForgetRequests, ReadChanges, Settled},
+        approval::{
+            CatchUp, DecidePlan, Filing, ForgetRequests, PolicySettled, ReadChanges, Settled,
+        },
         code::ReadNames,
         memory::{
-            Brief, DecisionsRecorded, FindAgent, RecordDecisions, RepoNames, RunTool, RunToolAs,
-            VouchFor,
+            Brief, ChecksChanged, DecisionsRecorded, FactDeleted, FindAgent, FindFacts, ReadBase,
+            ReadFates, RecordDecisions, RepoNames, RunTool, RunToolAs, VouchFor,
         },
         outside::{News, Webhook},
     },
@@ -73,6 +75,7 @@ fn requests_from(service: Service) -> Vec<String> {
             ForgetRequests::SUBJECT,
             ReadNames::SUBJECT,
             Brief::SUBJECT,
+            FindFacts::SUBJECT,
             RunTool::SUBJECT,
             RecordDecisions::SUBJECT,
             News::SUBJECT,
@@ -82,6 +85,7 @@ fn requests_from(service: Service) -> Vec<String> {
             "svc.approvals.ping",
             AuditEntry::SUBJECT,
             Settled::SUBJECT,
+            PolicySettled::SUBJECT,
             CatchUp::SUBJECT,
             DecidePlan::SUBJECT,
         ],
@@ -93,6 +97,12 @@ fn requests_from(service: Service) -> Vec<String> {
             DecisionsRecorded::SUBJECT,
             RepoNames::SUBJECT,
             VouchFor::SUBJECT,
+            ReadBase::SUBJECT,
+            ReadFates::SUBJECT,
+            ChecksChanged::SUBJECT,
+            FactDeleted::SUBJECT,
+            Filing::SUBJECT,
+            News::SUBJECT,
         ],
         Service::Runner => &["run.>"],
     };
@@ -103,10 +113,8 @@ fn requests_from(service: Service) -> Vec<String> {
 fn replies_from(service: Service) -> Vec<String> {
     use Service::{Approvals, Gateway, Memory, Planner, Runner};
     let callers: &[Service] = match service {
-        Gateway => &[Gateway, Planner, Approvals, Memory],
+        Gateway | Approvals | Memory => &[Gateway, Planner, Approvals, Memory],
         Planner => &Service::ALL,
-        Approvals => &[Gateway, Planner, Approvals],
-        Memory => &[Gateway, Planner, Memory],
         // A runner executes untrusted code, so it gets `allow_responses` in place of any inbox.
         Runner => &[],
     };

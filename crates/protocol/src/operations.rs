@@ -121,6 +121,7 @@ operations! {
         "plan.amend", WRITE, AmendPlan => Plan;
         "plan.get", READ, GetPlan => Plan;
         "plan.list", READ, ListPlans => Page<Plan, PlanId>;
+        "plan.facts", READ, GetPlanFacts => PlanFacts;
         "plan.compare", READ, ComparePlan => Comparison;
         "plan.estimate", READ, EstimatePlan => Estimate;
         "plan.diff", READ, GetPlanDiff => Page<Diff, RepoId>;
@@ -164,6 +165,7 @@ operations! {
         "memory_fact.list", READ, ListFacts => Page<Fact, String>;
         "memory_fact.get", READ, GetFact => Fact;
         "memory_fact.update", WRITE, UpdateFact => Fact;
+        "memory_fact.restore", WRITE, RestoreFact => Fact;
         "memory_fact.delete", WRITE, DeleteFact => Deleted;
         "meeting.record", WRITE, RecordMeeting => MeetingRecorded;
         "memory_policy.list", READ, ListPolicies => Page<Policy, PolicyId>;

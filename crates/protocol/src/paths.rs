@@ -56,6 +56,14 @@ impl PathSet {
         Self::new(&entries, rule.verdict != Verdict::Allow, |_| true)
     }
 
+    /// A policy's paths are read as those of a guardrail are. With none, it covers everything.
+    pub fn of_policy(entries: &[String]) -> Self {
+        match entries {
+            [] => Self::of_step(&["."]),
+            _ => Self::new(entries, true, |_| true),
+        }
+    }
+
     fn new(entries: &[impl AsRef<str>], ignores_case: bool, floats: fn(&str) -> bool) -> Self {
         let patterns = entries.iter().map(|entry| entry.as_ref().trim()).flat_map(|entry| {
             let is_lone_name = !entry.trim_end_matches('/').contains('/');
@@ -82,6 +90,36 @@ impl PathSet {
 
 fn names(path: &str) -> impl Iterator<Item = &str> {
     path.split('/').filter(|name| !["", "."].contains(name))
+}
+
+/// Compiles a policy's paths into a test of whether a step that names some paths may change a file of
+/// theirs. Nobody has looked at the files, so a name without a dot is taken for a folder.
+pub fn may_touch(policy: &[String]) -> impl Fn(&[String]) -> bool {
+    let covered = PathSet::of_policy(policy);
+    // The folders and the name before an entry's first wildcard.
+    let root = |entry: &str| {
+        let fixed = names(entry.trim()).take_while(|name| !name.contains('*'));
+        Vec::from_iter(fixed).join("/").to_lowercase() + "/"
+    };
+    let is_within = |inner: &str, outer: &str| outer == "/" || inner.starts_with(outer);
+    move |step| {
+        let may_hold = |entry: &String, wanted: &String| {
+            let is_file = !entry.contains('*')
+                && names(entry)
+                    .last()
+                    .is_some_and(|name| name.get(1..).is_some_and(|it| it.contains('.')));
+            let floats = !wanted.trim().trim_end_matches('/').contains('/');
+            let (entry, wanted_root) = (root(entry), root(wanted));
+            !is_file
+                && (floats
+                    || is_within(&wanted_root, &entry)
+                    || (wanted.contains('*') && is_within(&entry, &wanted_root)))
+        };
+        step.is_empty()
+            || step.iter().any(|entry| {
+                covered.covers(entry.trim()) || policy.iter().any(|wanted| may_hold(entry, wanted))
+            })
+    }
 }
 
 /// One of a step's `paths`, which is CI configuration or the folder that holds it.
@@ -182,6 +220,23 @@ mod tests {
         check("*.md", &["a.md", "docs/b.md"], &["a.mdx"]);
         check("app/[id]/{a,b}?.tsx", &["app/[id]/{a,b}?.tsx"], &["app/i/a1.tsx"]);
         check("a**b\\", &["axb\\"], &["ax/b\\"]);
+    }
+
+    #[test]
+    fn a_step_may_touch_a_policys_paths_unless_its_own_rule_that_out() {
+        let touches =
+            |policy: &str, step: &str| may_touch(&[policy.to_owned()])(&[step.to_owned()]);
+        for step in ["db/migrations/1.sql", "db", "db/", ".", "*.sql", "db/**", "DB/Migrations"] {
+            assert!(touches("db/migrations/", step), "{step}");
+        }
+        for step in ["src/", "db/pool.rs", "db/migrations2", "src/*.rs"] {
+            assert!(!touches("db/migrations/", step), "{step}");
+        }
+        assert!(
+            touches("*.sql", "db/") && touches("*.sql", "db/1.sql") && !touches("*.sql", "a.rs")
+        );
+        assert!(touches("src/**/*.sql", "src/db") && !touches("src/**/*.sql", "docs"));
+        assert!(may_touch(&["db/".to_owned()])(&[]) && may_touch(&[])(&["a.rs".to_owned()]));
     }
 
     fn guard(rules: Value, named: &[&str], path: &str) -> Option<Guard> {

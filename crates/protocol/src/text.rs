@@ -14,6 +14,7 @@ pub struct Text<const MAX: usize>(String);
 
 pub type Name = Text<{ limit::NAME }>;
 pub type Note = Text<{ limit::NOTE }>;
+pub type RepoPath = Text<{ limit::PATH }>;
 pub type MessageText = Text<{ limit::MESSAGE }>;
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]

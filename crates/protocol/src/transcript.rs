@@ -8,7 +8,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use sha2::{Digest, Sha256};
 
-use crate::{api::runs::Usage, id::RunId};
+use crate::{
+    api::runs::Usage,
+    id::{FactId, RunId},
+};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -29,6 +32,8 @@ pub enum Entry {
         run_id: RunId,
         text: String,
     },
+    /// What memory had on the prompt before it. It is no part of the system prompt, which stays cached.
+    Facts(GivenFacts),
     /// Reminds an agent in plan mode that it has not submitted a plan. A run gets this at most
     /// once.
     Reminder {
@@ -81,6 +86,12 @@ pub enum Entry {
         #[serde(default)]
         billing: Billing,
     },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct GivenFacts {
+    pub fact_ids: Vec<FactId>,
+    pub text: String,
 }
 
 /// How far the usage of a call can be trusted. One that is not exact is charged the most that it can cost.

@@ -9,7 +9,7 @@ use naqsha_protocol::{
         GetApproval, Matter,
     },
     id::ApprovalId,
-    internal::approval::{DecidePlan, Settled, require_second_person},
+    internal::approval::{DecidePlan, PolicySettled, Settled, require_second_person},
     problem::{Code, Problem},
     question::check_answers,
 };
@@ -39,7 +39,10 @@ pub async fn decide(db: Db, caller: Caller, request: DecideApproval) -> Result<A
     }
     let needs_second_person = current_rule.unwrap_or(found.needs_second_person);
     let decided = db.command(&caller, request, With(needs_second_person, commit_decision)).await?;
-    db.hurry::<Settled>().await?;
+    match kind {
+        ApprovalKind::Policy => db.hurry::<PolicySettled>().await?,
+        _ => db.hurry::<Settled>().await?,
+    }
     Ok(decided)
 }
 

@@ -8,7 +8,7 @@ use naqsha_protocol::{
     api::approvals::{Approval, ApprovalKind, ApprovalState, GetApproval, ListApprovals},
     id::{ApprovalId, WorkspaceId},
     internal::approval::{
-        CatchUp, CaughtUp, Changes, Filing, ForgetRequests, ReadChanges, Settled,
+        CatchUp, CaughtUp, Changes, Filing, ForgetRequests, PolicySettled, ReadChanges, Settled,
     },
     message::approvals_subject,
     page::{Limit, Page},
@@ -33,26 +33,30 @@ impl Inbox {
         Ok(Self { workspace, seq: store::next_seq(commit, workspace).await? })
     }
 
-    /// Settles a request if it is still pending, and tells the planner.
+    /// Settles a request if it is still pending, and tells the service that has filed it.
     pub async fn settle(
         self,
         commit: &mut Commit,
         id: ApprovalId,
         state: ApprovalState,
     ) -> Result<Approval> {
-        if store::settle(commit, id, self.seq, &state).await? {
-            commit.send(&Settled { id, state });
+        let was_pending = store::settle(commit, id, self.seq, &state).await?;
+        let request = Approval::from(store::get(commit, self.workspace, id).await?);
+        match request.matter.kind() {
+            _ if !was_pending => {}
+            Some(ApprovalKind::Policy) => commit.send(&PolicySettled(Settled { id, state })),
+            _ => commit.send(&Settled { id, state }),
         }
-        Ok(store::get(commit, self.workspace, id).await?.into())
+        Ok(request)
     }
 }
 
-/// Stores a request that the planner has filed, or settles it if the planner says so. A request
+/// Stores a request that has been filed, or settles it if its filing says so. A request
 /// that is already settled here does not change, so filings may repeat or arrive in any order.
 pub async fn file(patience: Patience, commit: &mut Commit, filing: Filing) -> Result<()> {
     let Inbox { seq, .. } = Inbox::lock(commit, filing.workspace_id).await?;
     let lifetime = match filing.matter.kind() {
-        Some(ApprovalKind::Plan | ApprovalKind::StepReview) => None,
+        Some(ApprovalKind::Plan | ApprovalKind::StepReview | ApprovalKind::Policy) => None,
         Some(ApprovalKind::PlanExit | ApprovalKind::Question) => Some(patience.question),
         Some(ApprovalKind::ToolCall) => Some(patience.tool_call),
         // A later release has filed it. A run must not wait for ever, so it gets a question's time.

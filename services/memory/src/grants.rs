@@ -1,4 +1,5 @@
-//! Grants: what each agent role may do in each domain. Without one, a role may read.
+//! Grants: what each agent role may do in each domain. Without one, a role may read. Roles and
+//! domains match in any letter case.
 
 use std::collections::BTreeMap;
 
@@ -18,23 +19,24 @@ use serde_json::json;
 use sqlx::PgConnection;
 
 use crate::{
-    checks::{bad_cursor, name_cursor, storable},
-    words::tidy,
+    checks::{EVERY_DOMAIN, bad_cursor, name_cursor, storable},
+    words::{name_key, tidy},
 };
 
-pub const EVERY_DOMAIN: &str = "*";
 /// The role of an agent that has not been given one.
 const DEFAULT_ROLE: &str = "general";
 
 /// The grants of one role.
 pub struct Grants {
     pub role: String,
+    /// By the key of each domain.
     by_domain: BTreeMap<String, Permission>,
 }
 
 /// Says which domains a reader can see. The default hides none.
 #[derive(Default)]
 pub struct DomainFilter {
+    /// The keys of domains.
     pub domains: Vec<String>,
     /// If true, only `domains` are visible. If false, every domain but those is.
     pub only_those: bool,
@@ -48,10 +50,10 @@ impl Grants {
     ) -> Result<Self> {
         let role = tidy(role.unwrap_or(DEFAULT_ROLE));
         let query = sqlx::query_as(
-            "SELECT domain, permission FROM grants WHERE workspace_id = $1 AND role = $2",
+            "SELECT domain_key, permission FROM grants WHERE workspace_id = $1 AND role_key = $2",
         );
         let by_domain =
-            query.bind(workspace).bind(&role).fetch_all(db).await?.into_iter().collect();
+            query.bind(workspace).bind(name_key(&role)).fetch_all(db).await?.into_iter().collect();
         Ok(Self { role, by_domain })
     }
 
@@ -66,7 +68,7 @@ impl Grants {
 
     /// A grant on the domain itself wins over one on `*`.
     pub fn permission(&self, domain: &str) -> Permission {
-        let granted = self.by_domain.get(domain).or(self.by_domain.get(EVERY_DOMAIN));
+        let granted = self.by_domain.get(&name_key(domain)).or(self.by_domain.get(EVERY_DOMAIN));
         granted.copied().unwrap_or(Permission::Read)
     }
 
@@ -93,40 +95,55 @@ impl Grants {
     }
 }
 
+/// A grant that is there in another letter case is replaced.
 pub async fn upsert(commit: &mut Commit, caller: &Caller, request: UpsertGrant) -> Result<Grant> {
-    let query = sqlx::query_as(
-        "INSERT INTO grants (workspace_id, role, domain, permission) VALUES ($1, $2, $3, $4)
-         ON CONFLICT (workspace_id, role, domain) DO UPDATE SET permission = $4
-         RETURNING role, domain, permission",
-    );
-    let (role, domain) = role_and_domain(&request)?;
-    let query = query.bind(caller.workspace_id).bind(role).bind(domain).bind(request.permission);
-    let grant: Grant = query.fetch_one(&mut **commit).await?;
+    let grant = checked(&request)?;
+    store(commit, caller.workspace_id, &grant, true).await?;
     commit.audit(json!(grant));
     Ok(grant)
 }
 
-/// Adds a grant unless the role already has one on that domain. An import uses this, because it
-/// must not reopen a domain that has been closed since the export.
-pub async fn add_if_missing(
+/// Adds grants where their role has none on that domain yet, so that an import does not reopen a domain that
+/// has been closed since the export. Of those that differ only in letter case, the strictest is added.
+pub async fn add_missing(
     db: &mut PgConnection,
     workspace: WorkspaceId,
-    grant: &UpsertGrant,
+    mut grants: Vec<Grant>,
 ) -> Result<()> {
-    let query = sqlx::query(
-        "INSERT INTO grants (workspace_id, role, domain, permission) VALUES ($1, $2, $3, $4)
-         ON CONFLICT DO NOTHING",
-    );
-    let (role, domain) = role_and_domain(grant)?;
-    query.bind(workspace).bind(role).bind(domain).bind(grant.permission).execute(db).await?;
+    grants.sort_by_key(|grant| grant.permission);
+    for grant in grants {
+        store(db, workspace, &grant, false).await?;
+    }
     Ok(())
 }
 
-fn role_and_domain(grant: &UpsertGrant) -> Result<(String, String), Problem> {
-    Ok((
-        storable("role", &grant.role, limit::NAME)?,
-        storable("domain", &grant.domain, limit::NAME)?,
-    ))
+async fn store(
+    db: &mut PgConnection,
+    workspace: WorkspaceId,
+    grant: &Grant,
+    replaces: bool,
+) -> Result<()> {
+    let query = sqlx::query(
+        "INSERT INTO grants (workspace_id, role, domain, permission, role_key, domain_key)
+         VALUES ($1, $2, $3, $4, $5, $6)
+         ON CONFLICT (workspace_id, role_key, domain_key) DO UPDATE SET role = $2, domain = $3, permission = $4 WHERE $7",
+    );
+    let query = query.bind(workspace).bind(&grant.role).bind(&grant.domain).bind(grant.permission);
+    query
+        .bind(name_key(&grant.role))
+        .bind(name_key(&grant.domain))
+        .bind(replaces)
+        .execute(db)
+        .await?;
+    Ok(())
+}
+
+pub fn checked(grant: &UpsertGrant) -> Result<Grant, Problem> {
+    Ok(Grant {
+        role: storable("role", &grant.role, limit::NAME)?,
+        domain: storable("domain", &grant.domain, limit::NAME)?,
+        permission: grant.permission,
+    })
 }
 
 pub async fn list(
@@ -138,10 +155,10 @@ pub async fn list(
     let (role, domain) = after.transpose()?.unzip();
     let query = sqlx::query_as(
         "SELECT role, domain, permission FROM grants
-         WHERE workspace_id = $1 AND ($2::text IS NULL OR role = $2) AND (role, domain) > ($3, $4)
+         WHERE workspace_id = $1 AND ($2::text IS NULL OR role_key = $2) AND (role, domain) > ($3, $4)
          ORDER BY role, domain LIMIT $5",
     );
-    let query = query.bind(caller.workspace_id).bind(request.role.as_deref().map(tidy));
+    let query = query.bind(caller.workspace_id).bind(request.role.as_deref().map(name_key));
     let grants = query
         .bind(name_cursor(role)?)
         .bind(name_cursor(domain)?)
@@ -151,18 +168,52 @@ pub async fn list(
     Ok(Page::of(grants, request.limit, cursor))
 }
 
-pub fn cursor(grant: &Grant) -> String {
+pub async fn all(db: &mut PgConnection, workspace: WorkspaceId) -> Result<Vec<Grant>> {
+    let sql =
+        "SELECT role, domain, permission FROM grants WHERE workspace_id = $1 ORDER BY role, domain";
+    Ok(sqlx::query_as(sql).bind(workspace).fetch_all(db).await?)
+}
+
+fn cursor(grant: &Grant) -> String {
     json!([grant.role, grant.domain]).to_string()
 }
 
 pub async fn delete(commit: &mut Commit, caller: &Caller, request: DeleteGrant) -> Result<Deleted> {
     let (role, domain) = (tidy(&request.role), tidy(&request.domain));
-    let query =
-        sqlx::query("DELETE FROM grants WHERE workspace_id = $1 AND role = $2 AND domain = $3");
-    let query = query.bind(caller.workspace_id).bind(&role).bind(&domain);
+    let query = sqlx::query(
+        "DELETE FROM grants WHERE workspace_id = $1 AND role_key = $2 AND domain_key = $3",
+    );
+    let query = query.bind(caller.workspace_id).bind(name_key(&role)).bind(name_key(&domain));
     if query.execute(&mut **commit).await?.rows_affected() == 0 {
         return Err(Problem::not_found(format_args!("a grant for `{role}` on `{domain}`")).into());
     }
     commit.audit(json!({"role": role, "domain": domain}));
     Ok(Deleted {})
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn grants(all: &[(&str, Permission)]) -> Grants {
+        let by_domain = all.iter().map(|(domain, permission)| (name_key(domain), *permission));
+        Grants { role: DEFAULT_ROLE.to_owned(), by_domain: by_domain.collect() }
+    }
+
+    #[test]
+    fn a_grant_holds_in_any_letter_case_and_wins_over_the_star() {
+        let own = grants(&[("Größe", Permission::None), ("*", Permission::Write)]);
+        assert!(!own.can_see("GRÖSSE") && own.require_write("other").is_ok());
+        assert_eq!(grants(&[]).permission("any"), Permission::Read);
+    }
+
+    #[test]
+    fn a_delegate_gets_the_lower_of_two_grants() {
+        let mut own = grants(&[("*", Permission::Write)]);
+        own.limit_to(&grants(&[("payroll", Permission::None)]));
+        assert_eq!(
+            (own.permission("Payroll"), own.permission("ops")),
+            (Permission::None, Permission::Read)
+        );
+    }
 }

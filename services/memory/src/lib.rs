@@ -1,11 +1,15 @@
 //! Memory: what a workspace knows. Postgres holds all of it, and Qdrant is only an index.
 //!
-//! - [`facts`], [`policies`], [`notes`], [`meetings`]: what is stored
-//! - [`grants`]: which agent roles may read and write which domains
-//! - [`search`]: four ways of scoring facts, and how their scores are combined
-//! - [`semantic`]: the embedding model, the index, and the backlog between them
-//! - [`agents`]: the tools, the hot tier and the prompt
-//! - [`archive`]: export and import
+//! Each module may use only those above it in this list:
+//!
+//! 1. [`words`], [`backlog`]: splitting and folding text; the facts that the vector index has yet to get
+//! 2. [`checks`], [`pinning`]: refusing bad input and secrets; what the base branch has at a path
+//! 3. [`grants`]: which agent roles may read and write which domains
+//! 4. [`scope`], [`facts`]: which facts a reader may find; how facts are stored
+//! 5. [`policies`], [`notes`], [`meetings`]: what else is stored
+//! 6. [`semantic`], [`staleness`], [`reindexing`]: keeping up with the model, the code and our own rules for words
+//! 7. [`search`]: four ways of scoring facts, and how their scores are combined
+//! 8. [`agents`], [`archive`]: the tools, the hot tier and the prompt; export and import
 //!
 //! These terms are used throughout:
 //!
@@ -17,14 +21,19 @@
 
 mod agents;
 mod archive;
+mod backlog;
 mod checks;
 mod facts;
 mod grants;
 mod meetings;
 mod notes;
+mod pinning;
 mod policies;
+mod reindexing;
+mod scope;
 mod search;
 mod semantic;
+mod staleness;
 mod words;
 
 use std::{sync::Arc, time::Duration};
@@ -39,7 +48,10 @@ pub use self::semantic::{QdrantAddress, check_index};
 
 pub const SCHEMA: Schema = Schema {
     name: "memory",
-    migrations: &[include_str!("../migrations/0001_memory.sql")],
+    migrations: &[
+        include_str!("../migrations/0001_memory.sql"),
+        include_str!("../migrations/0002_sources.sql"),
+    ],
     // An import holds its workspace for long, and must not starve the other workspaces.
     lock_timeout: Duration::from_secs(2),
     settings: &[],
@@ -62,6 +74,8 @@ pub async fn start(
     shutdown: CancellationToken,
 ) -> Result<impl Future<Output = ()>, StartError> {
     let db = Db::open(&config.database, &SCHEMA, &bus).await?;
+    reindexing::fold_names(&db).await?;
+    let watcher = Arc::new(staleness::Watcher::default());
     let semantic = Semantic::new(config.embeddings, config.qdrant);
     let semantic =
         Arc::new(semantic.map_err(|why| naqsha_db::Error::from(Code::InvalidField.because(why)))?);
@@ -70,14 +84,16 @@ pub async fn start(
         .query(facts::list)
         .query(facts::get)
         .command(facts::update)
-        .command(facts::delete)
+        .command(facts::restore)
+        .operation(facts::delete)
         .query(facts::list_domains)
         .query(facts::list_topics)
         .command(meetings::record)
         .request(meetings::record_for_pipeline)
         .query(policies::list)
-        .command(policies::update)
-        .command(policies::delete)
+        .operation(policies::update)
+        .operation(policies::delete)
+        .request(policies::requests::settled)
         .command(grants::upsert)
         .query(grants::list)
         .command(grants::delete)
@@ -92,22 +108,30 @@ pub async fn start(
         .command(archive::stage)
         .command(archive::commit)
         .request(agents::brief)
+        .request(With((semantic.clone(), watcher), agents::find_facts))
         .request(With(semantic.clone(), agents::run_tool))
         .request(With(semantic.clone(), agents::run_tool_as))
         .listen(shutdown.clone())
         .await?;
     Ok(async move {
-        let upkeep = async { tokio::join!(semantic.maintain(&db), sweep(&db)) };
+        let upkeep = async {
+            tokio::join!(
+                semantic::maintain(&semantic, &db),
+                sweep(&db),
+                staleness::watch(&db),
+                reindexing::run(&db)
+            )
+        };
         tokio::join!(requests, shutdown.run_until_cancelled(upkeep));
     })
 }
 
-/// Removes expired hot items and abandoned imports, until the future is dropped.
+/// Removes expired hot items and abandoned imports and exports, until the future is dropped.
 async fn sweep(db: &Db) {
     loop {
         let hot_items = agents::expire_hot_items(db).await;
         let imports = archive::expire_staged(db).await;
-        if let Err(error) = hot_items.and(imports) {
+        if let Err(error) = hot_items.and(imports).and(archive::expire_exports(db).await) {
             tracing::warn!(%error, "what has expired could not be removed");
         }
         tokio::time::sleep(EXPIRY_SWEEP).await;

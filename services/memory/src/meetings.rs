@@ -18,7 +18,7 @@ use sqlx::PgConnection;
 
 use crate::{
     checks,
-    facts::{self, Ledger, ledger::digest},
+    facts::{self, Ledger, row::digest},
 };
 
 const DOMAIN: &str = "decisions";
@@ -93,9 +93,9 @@ async fn store_decisions(
 
     let dropped =
         without_meeting(commit, workspace, recorded_before.into_values().collect()).await?;
-    for fact in facts::store::by_id(commit, workspace, &dropped).await? {
-        if fact.superseded_at.is_none() {
-            ledger.supersede(commit, fact, None).await?;
+    for stored in facts::store::by_id(commit, workspace, &dropped).await? {
+        if stored.fact.superseded_at.is_none() {
+            ledger.supersede(commit, stored, None).await?;
         }
     }
     commit.audit(json!({"meeting_id": id, "decisions": fact_ids.len(), "dropped": dropped}));
@@ -119,19 +119,15 @@ pub async fn link(
     Ok(())
 }
 
-/// Lists decisions as (meeting id, digest, fact id), starting after the given meeting id and
-/// digest.
+/// Lists decisions as (meeting id, digest, fact id).
 pub async fn links(
     db: &mut PgConnection,
     workspace: WorkspaceId,
-    after: &(String, String),
-    rows: i64,
 ) -> Result<Vec<(String, String, FactId)>> {
     let query = sqlx::query_as(
-        "SELECT meeting_id, digest, fact_id FROM decisions
-         WHERE workspace_id = $1 AND (meeting_id, digest) > ($2, $3) ORDER BY meeting_id, digest LIMIT $4",
+        "SELECT meeting_id, digest, fact_id FROM decisions WHERE workspace_id = $1 ORDER BY meeting_id, digest",
     );
-    Ok(query.bind(workspace).bind(&after.0).bind(&after.1).bind(rows).fetch_all(db).await?)
+    Ok(query.bind(workspace).fetch_all(db).await?)
 }
 
 /// Removes a meeting's links to its facts, and returns those facts by digest.

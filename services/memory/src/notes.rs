@@ -17,7 +17,7 @@ use naqsha_protocol::{
 use serde_json::json;
 use sqlx::PgConnection;
 
-use crate::facts::Ledger;
+use crate::{checks::require_no_secret, facts::Ledger};
 
 pub async fn get(db: Db, caller: Caller, request: GetNotes) -> Result<Notes> {
     let agent = find_agent(db.bus(), caller.workspace_id, request.agent_id).await?;
@@ -48,7 +48,7 @@ pub async fn read(db: &mut PgConnection, workspace: WorkspaceId, agent: AgentId)
     Ok(query.bind(workspace).bind(agent).fetch_optional(db).await?.unwrap_or_default())
 }
 
-pub fn check(content: &str) -> Result<(), Problem> {
+fn check(content: &str) -> Result<(), Problem> {
     match text::check(content, limit::NOTES) {
         Ok(()) | Err(BadText::Blank) => Ok(()),
         Err(why) => Err(Problem::invalid("content", why)),
@@ -63,6 +63,9 @@ pub async fn write(
     content: &str,
 ) -> Result<Notes> {
     check(content)?;
+    // A secret that an earlier release has stored must not keep the rest from being written.
+    let old = read(db, ledger.workspace, agent).await?.content;
+    require_no_secret("content", content.strip_prefix(old.trim_end()).unwrap_or(content))?;
     let query = sqlx::query_as(
         "INSERT INTO notes (workspace_id, agent_id, content, version) VALUES ($1, $2, $3, 1)
          ON CONFLICT (workspace_id, agent_id) DO UPDATE SET content = $3, version = notes.version + 1
@@ -72,16 +75,9 @@ pub async fn write(
 }
 
 /// Lists the notes that are not empty, in the order of their agents' ids.
-pub async fn after(
-    db: &mut PgConnection,
-    workspace: WorkspaceId,
-    after: Option<AgentId>,
-    rows: i64,
-) -> Result<Vec<(AgentId, String)>> {
+pub async fn all(db: &mut PgConnection, workspace: WorkspaceId) -> Result<Vec<(AgentId, String)>> {
     let query = sqlx::query_as(
-        "SELECT agent_id, content FROM notes
-         WHERE workspace_id = $1 AND content <> '' AND ($2::uuid IS NULL OR agent_id > $2)
-         ORDER BY agent_id LIMIT $3",
+        "SELECT agent_id, content FROM notes WHERE workspace_id = $1 AND content <> '' ORDER BY agent_id",
     );
-    Ok(query.bind(workspace).bind(after).bind(rows).fetch_all(db).await?)
+    Ok(query.bind(workspace).fetch_all(db).await?)
 }

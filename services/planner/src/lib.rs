@@ -9,7 +9,8 @@
 //! 4. [`lifecycle`]: how runs, tickets, requests and plans change
 //! 5. [`storage`]: the one loader and the one writer
 //! 6. [`bundles`], which keeps the commits that no git host has
-//! 7. [`spaces`], [`runs`], [`pipelines`], [`requests`], [`settings`], [`retention`]: handlers and sweeps
+//! 7. [`spaces`], [`runs`], [`pipelines`], [`requests`], [`settings`], [`retention`], [`for_memory`]: handlers
+//!    and sweeps
 //! 8. [`plans`]: the handlers of plans
 //! 9. [`attempts`], [`pull_requests`], [`triggers`]: what runners ask, and what is asked of forges
 //! 10. [`notifications`], [`webhooks`]: what is sent out, and what comes in
@@ -18,6 +19,7 @@ mod attempts;
 mod budget;
 mod bundles;
 mod catalog;
+mod for_memory;
 mod graphs;
 mod guardrails;
 mod jobs;
@@ -62,6 +64,7 @@ pub const SCHEMA: Schema = Schema {
         include_str!("../migrations/0006_steering.sql"),
         include_str!("../migrations/0007_pull_requests.sql"),
         include_str!("../migrations/0008_outside.sql"),
+        include_str!("../migrations/0009_memory.sql"),
     ],
     lock_timeout: Duration::from_secs(10),
     // Planning the loader's or the writer's statement each time would cost more than running it. So a plan
@@ -163,6 +166,7 @@ pub async fn start(
         .snapshot(plans::diff)
         .snapshot(With(models.clone(), plans::estimate))
         .snapshot(plans::list)
+        .query(plans::facts)
         .operation(With(approver.clone(), plans::approve))
         .command(With(models, plans::set_cap))
         .command(plans::reject)
@@ -208,9 +212,14 @@ pub async fn start(
         .message(attempts::report_setup)
         .request(attempts::read_memory)
         .request(attempts::use_memory)
-        .request(attempts::vouch_for)
-        .request(attempts::find_agent)
-        .request(attempts::repo_names)
+        .request(attempts::read_facts)
+        .request(for_memory::vouch_for)
+        .request(for_memory::find_agent)
+        .request(for_memory::repo_names)
+        .request(With(outside.clone(), for_memory::read_base))
+        .request(for_memory::read_fates)
+        .message(for_memory::checks_changed)
+        .request(retention::fact_deleted)
         .listen(shutdown.clone())
         .await?;
     Ok(async move {
@@ -218,6 +227,7 @@ pub async fn start(
             tokio::join!(
                 attempts::sweep(&db, lease, &queues),
                 retention::sweep(&db, config.retention_days),
+                retention::scrub_all(&db),
                 pull_requests::follow(&db, &outside),
                 triggers::watch(&db, &outside),
                 notifications::send_all(&db, &outside)

@@ -18,8 +18,25 @@ pub fn quoted(source: &str, text: &str, most: usize) -> String {
     format!("<outside_text source=\"{source}\">\n{text}\n</outside_text>")
 }
 
+/// The texts that a prompt quotes, if it quotes any.
+pub fn quotations(prompt: &str) -> Option<String> {
+    let parts = prompt.split("<outside_text source=").skip(1);
+    let texts =
+        parts.filter_map(|part| Some(part.split_once('\n')?.1.split_once("\n</outside_text>")?.0));
+    Some(Vec::from_iter(texts).join("\n")).filter(|texts| !texts.is_empty())
+}
+
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn quotations_are_read_back_without_the_words_around_them() {
+        let prompt =
+            [super::WARNING, &super::quoted("a", "One", 99), &super::quoted("b", "Two", 99)]
+                .join("\n");
+        assert_eq!(super::quotations(&prompt).as_deref(), Some("One\nTwo"));
+        assert_eq!(super::quotations("Plain"), None);
+    }
+
     #[test]
     fn a_quotation_cannot_be_left_early() {
         assert_eq!(

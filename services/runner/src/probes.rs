@@ -6,8 +6,8 @@ use futures::FutureExt;
 use naqsha_bus::Server;
 use naqsha_protocol::{
     internal::probe::{
-        BaseChange, CompareBase, DescribeSandbox, FindConflicts, Probed, RemoteFault, RemoteTried,
-        ServesModel, TryRemote,
+        Base, BaseChange, CompareBase, DescribeSandbox, FindConflicts, PathsRead, Probed,
+        ReadPaths, RemoteFault, RemoteTried, ServesModel, TryRemote,
     },
     problem::{Code, Problem},
 };
@@ -22,12 +22,13 @@ const REMOTE_PATIENCE: Duration = Duration::from_secs(5);
 
 pub fn server(runner: &Arc<Runner>) -> Server {
     let (report, for_base, for_remote) = (runner.sandbox.report(), runner.clone(), runner.clone());
-    let (for_model, for_conflicts) = (runner.clone(), runner.clone());
+    let (for_model, for_conflicts, for_paths) = (runner.clone(), runner.clone(), runner.clone());
     Server::new(&runner.bus)
         .message(move |probe| std::future::ready(Ok(serves_model(&for_model, probe))))
         .message(move |_: DescribeSandbox| std::future::ready(Ok(report.clone())))
         .message(move |probe| compare_base(for_base.clone(), probe))
         .message(move |probe| find_conflicts(for_conflicts.clone(), probe))
+        .message(move |probe| read_paths(for_paths.clone(), probe))
         .message(move |probe| try_remote(for_remote.clone(), probe))
 }
 
@@ -77,6 +78,26 @@ async fn find_conflicts(
         Ok(Err(error)) if found.is_empty() => Err(Code::Unavailable.because(error)),
         _ => Ok(found),
     }
+}
+
+async fn read_paths(runner: Arc<Runner>, probe: ReadPaths) -> Result<PathsRead, Problem> {
+    let ReadPaths { of, paths, unless_at } = probe;
+    if of.repo.pool.as_ref().is_some_and(|pool| *pool != runner.config.pool) {
+        return Ok(PathsRead::OtherPool);
+    }
+    let mirror = mirror_of(&runner, &of);
+    let read = async {
+        if let Some(known) = unless_at
+            && mirror.is_base_at(&known).await?
+        {
+            return Ok(PathsRead::Unmoved);
+        }
+        let tip = mirror.base().await?;
+        let look =
+            move |mirror: &Mirror| Ok(Base { objects: mirror.objects_at(&tip, &paths)?, tip });
+        mirror.aside(look).await.map(PathsRead::Read)
+    };
+    read.await.map_err(|error: Error| Code::Unavailable.because(error))
 }
 
 fn mirror_of(runner: &Runner, Probed { workspace_id, repo, git_token }: &Probed) -> Mirror {

@@ -26,7 +26,7 @@ async fn a_repository_is_given_a_secret_a_variable_and_a_host_from_the_command_l
     assert_has(told[0].as_ref().unwrap(), "b=c 13 ***\n");
     assert!(naqsha("secret list", "").await.1.starts_with("TOKEN  set 20"));
     for (line, cause) in [
-        ("secret delete TOKEN", "used by these repositories: shop"),
+        ("secret delete TOKEN", "used by the repository shop"),
         ("repo set shop --secret NONE", "no secret named NONE"),
         ("repo set shop --remove NONE", "has no variable, secret, host or input `NONE`"),
         ("repo set shoop --env A=1", "no repository `shoop`"),

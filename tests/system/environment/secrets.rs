@@ -156,7 +156,7 @@ async fn a_secret_is_never_read_back_and_bad_input_names_it() {
             409,
             "secret.delete",
             json!({"name": "TEST_KEY"}),
-            "TEST_KEY is used by these repositories: app",
+            "TEST_KEY is used by the repository app",
         ),
         (404, "secret.delete", json!({"name": "NEVER"}), "the secret NEVER"),
     ] {

@@ -4,6 +4,7 @@ mod app;
 mod fake;
 mod faults;
 mod journey;
+mod memory;
 mod notifications;
 mod opening;
 mod people;

@@ -197,3 +197,29 @@ async fn each_kind_of_round_can_be_turned_off() {
     team.becomes(&plan, "open").await;
     assert!(team.causes(&team.w.plan(&plan).await["space_id"]).await.is_empty());
 }
+
+#[tokio::test]
+async fn a_pipeline_on_the_merge_of_an_earlier_commit_makes_no_draft_ready() {
+    let team = hooked("gitlab").await;
+    team.fake().merge_tested = Some("earlier".to_owned());
+    let plan = team.deliver("a").await;
+    let branch = team.branch_with(&plan, "pull_request").await;
+    // A review is answered only after the checks have been read.
+    team.comment(1, "amina", "Why?").await;
+    team.replies(&branch, 1).await;
+    assert_eq!(team.pulls().await[0].state, "draft");
+    team.fake().merge_tested = Some(text(&branch["commit"]));
+    team.becomes(&plan, "open").await;
+}
+
+#[tokio::test]
+async fn a_draft_in_a_persons_own_words_stays_one_and_its_reviews_are_answered() {
+    let team = hooked("gitlab").await;
+    let plan = team.deliver("a").await;
+    let branch = team.branch_with(&plan, "pull_request").await;
+    team.fake().pulls[0].title = "[Draft] Not before Monday".to_owned();
+    team.report_ci(&branch, "success", "").await;
+    team.comment(1, "amina", "Why?").await;
+    team.replies(&branch, 1).await;
+    assert_eq!(team.pulls().await[0].state, "draft");
+}

@@ -3,11 +3,18 @@
 mod archive;
 mod grants;
 mod index;
+mod policies;
 mod review;
+mod safety;
 mod search;
+mod sources;
+mod unasked;
 mod writing;
 
-use crate::world::*;
+use crate::{
+    delivery::{say, scripted, sh},
+    world::*,
+};
 
 /// A world whose memory has no embedding model, and whose agents do as they are told.
 async fn world() -> World {
@@ -22,6 +29,13 @@ fn fact(domain: &str, content: &str) -> Value {
 fn id_in(output: &Result<String, String>, prefix: &str) -> String {
     let output = output.as_ref().unwrap();
     output[output.find(prefix).unwrap()..][..prefix.len() + 32].to_owned()
+}
+
+/// Runs `naqsha memory`, which must succeed, and gives what it prints.
+async fn cli(w: &World, args: &[&str]) -> String {
+    let (code, output, errors) = run(&[&["memory"], args].concat(), to_gateway(w), "").await;
+    assert_eq!(code, 0, "{errors}");
+    output
 }
 
 fn column(items: &[Value], field: &str) -> Vec<Value> {
@@ -52,16 +66,24 @@ impl Api {
         self.hits(query, mode).await.iter().map(id).collect()
     }
 
-    async fn facts(&self) -> Vec<Value> {
+    pub async fn facts(&self) -> Vec<Value> {
         self.list("memory_fact.list", json!({"include_superseded": true})).await
     }
 
-    async fn grant(&self, role: &str, domain: &str, permission: &str) {
+    pub async fn grant(&self, role: &str, domain: &str, permission: &str) {
         self.ok(
             "memory_access_grant.upsert",
             json!({"role": role, "domain": domain, "permission": permission}),
         )
         .await;
+    }
+
+    pub async fn fact(&self, id: &str) -> Value {
+        self.ok("memory_fact.get", json!({"fact_id": id})).await
+    }
+
+    pub async fn policies(&self) -> Vec<Value> {
+        self.list("memory_policy.list", json!({})).await
     }
 
     async fn status(&self) -> Value {

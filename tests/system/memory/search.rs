@@ -213,3 +213,35 @@ async fn urdu_is_found_by_meaning_with_a_multilingual_model() {
         assert_eq!(w.recall(query, "semantic").await[0], ids[found], "{query}");
     }
 }
+
+#[tokio::test]
+async fn the_newer_fact_on_a_topic_comes_first_and_dates_bound_as_they_say() {
+    let w = world().await;
+    let on = |day: &str, content: &str| json!({"domain": "ops", "topic": "ssh", "content": content, "observed_at": format!("{day}T00:00:00Z")});
+    let moved = "After the audit we moved the jump host, and its SSH port is now 2202";
+    let ids = w
+        .import([on("2024-01-10", "The jump host's SSH port is 22"), on("2025-12-01", moved)])
+        .await;
+    for (query, first) in [
+        ("jump host SSH port", 1),
+        ("jump host SSH port before 2025-12-01", 0),
+        ("jump host SSH port after January 2024", 1),
+    ] {
+        assert_eq!(w.recall(query, "hybrid").await[0], ids[first], "{query}");
+    }
+}
+
+#[tokio::test]
+async fn words_match_in_any_case_and_across_their_endings() {
+    let w = world().await;
+    let cases = [
+        ("GRÖSSE", "Die Größe ist begrenzt"),
+        ("Sicherung", "Die Sicherungen laufen nachts"),
+        ("сервер", "Мы обновили серверы вчера"),
+        ("migración", "Las migraciones se ejecutan por la noche"),
+    ];
+    let ids = w.learn(&cases.map(|(_, content)| content)).await;
+    for ((query, _), id) in cases.iter().zip(ids) {
+        assert_eq!(w.recall(query, "keyword").await, [id], "{query}");
+    }
+}

@@ -283,6 +283,7 @@ async fn the_planner_holds_a_runners_call_to_the_mode_and_to_one_effect() {
         bus.call(&UseMemory {
             lease,
             call: NumberedCall { number, call: call.clone(), by_runner: false },
+            pinned: None,
         })
         .await
         .unwrap()

@@ -5,6 +5,7 @@
 
 mod data;
 mod interface;
+mod memory;
 mod remote;
 mod schemas;
 mod upgrade;

@@ -1,12 +1,13 @@
-//! Requests that wait for a person: proposed plans, plan exits, blocked tool calls, questions and
-//! reviews of steps.
+//! Requests that wait for a person: proposed plans, plan exits, blocked tool calls, questions,
+//! reviews of steps and changes to policies.
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Deserializer, de::Error};
 use serde_json::{Map, Value, json};
 
+use super::policies::PolicyChange;
 use crate::{
-    id::{ApprovalId, PlanId, RunId, SpaceId, UserId},
+    id::{ApprovalId, PlanId, PolicyId, RunId, SpaceId, UserId},
     macros::{one_of_known_variants, replies, requests, words},
     page::Limit,
     problem::{Code, Problem},
@@ -21,6 +22,7 @@ words! {
         ToolCall,
         Question,
         StepReview,
+        Policy,
     }
 }
 
@@ -83,8 +85,9 @@ replies! {
         pub id: ApprovalId,
         /// A counter for the whole workspace, which rises whenever any of its requests changes.
         pub seq: i64,
+        /// Its digits are all zeros for a request about a policy that was made over MCP.
         pub space_id: SpaceId,
-        /// The run that asked. It is null for a plan.
+        /// The run that asked. It is null for a plan, and for a request over MCP.
         pub run_id: Option<RunId>,
         #[serde(flatten, deserialize_with = "matter_without_state")]
         pub matter: Matter,
@@ -94,7 +97,7 @@ replies! {
         /// required, none of them may approve it.
         pub authors: Vec<UserId>,
         pub created_at: DateTime<Utc>,
-        /// When the request expires. It is null for a plan or a review, which never does.
+        /// When the request expires. It is null for a plan, a review or a policy, which never does.
         pub expires_at: Option<DateTime<Utc>>,
         pub settled_at: Option<DateTime<Utc>>,
     }
@@ -119,6 +122,18 @@ replies! {
         /// The work is the diff of the request's run. A rejection with a reason sends the step back to
         /// work, and one without fails it.
         StepReview { plan_id: PlanId, key: String, title: String },
+        /// No run waits for it. It is withdrawn if the policy changes in another way.
+        Policy {
+            policy_id: PolicyId,
+            change: PolicyChange,
+            domain: String,
+            rule: String,
+            paths: Vec<String>,
+            check: Option<String>,
+            source_url: Option<String>,
+            /// For a retirement: the rule of the policy that is to take its place.
+            successor: Option<String>,
+        },
         /// A request that this release cannot read, because a later one wrote it. It is kept and
         /// passed on as it came, with its `kind`.
         #[serde(untagged)]
@@ -149,6 +164,7 @@ impl Matter {
             Self::ToolCall { .. } => Some(ApprovalKind::ToolCall),
             Self::Question { .. } => Some(ApprovalKind::Question),
             Self::StepReview { .. } => Some(ApprovalKind::StepReview),
+            Self::Policy { .. } => Some(ApprovalKind::Policy),
             Self::Unknown(_) => None,
         }
     }

@@ -8,14 +8,15 @@ use serde_json::Value;
 
 use super::{
     facts::{Author, Confidence, Content},
-    policies::{Rule, UpsertGrant},
+    policies::{Command, Rule, UpsertGrant},
+    sources::FactSource,
 };
 use crate::{
     id::{AgentId, FactId, ImportId, PolicyId},
     macros::{replies, requests},
     page::Limit,
     problem::{Code, Problem, decode},
-    text::{Name, to_json},
+    text::{Name, Note, RepoPath, to_json},
 };
 
 #[derive(Debug, Clone, Serialize, Deserialize, schemars::JsonSchema)]
@@ -44,6 +45,9 @@ requests! {
         pub reinforcements: Option<i32>,
         pub superseded_at: Option<DateTime<Utc>>,
         pub superseded_by: Option<FactId>,
+        /// As an export has written them.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub sources: Vec<FactSource>,
     }
 
     pub struct PolicyRecord {
@@ -56,6 +60,20 @@ requests! {
         pub created_at: Option<DateTime<Utc>>,
         pub superseded_at: Option<DateTime<Utc>>,
         pub superseded_by: Option<PolicyId>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub retired_by: Option<Author>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub paths: Vec<RepoPath>,
+        /// A repository's name or id.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub repo: Option<Name>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub check: Option<Command>,
+        /// Whether the check runs. Turning it on needs the scope `approve`.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub check_active: bool,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub source_url: Option<Note>,
     }
 
     pub struct NotesRecord {
@@ -74,7 +92,8 @@ requests! {
         pub digest: Name,
     }
 
-    /// Reads the workspace's whole memory: facts in the order of their writing, then the rest.
+    /// Reads the workspace's whole memory as it was at the first page: facts in the order of their
+    /// writing, then the rest. A cursor works for an hour.
     pub struct ExportMemory {
         #[serde(default)]
         pub limit: Limit,

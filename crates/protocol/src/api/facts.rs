@@ -2,12 +2,13 @@
 
 use chrono::{DateTime, Utc};
 
+use super::sources::FactSource;
 use crate::{
     id::{AgentId, FactId, RepoId, RunId, UserId},
     limit,
     macros::{replies, requests, words},
     page::Limit,
-    text::{Name, Text},
+    text::{Name, RepoPath, Text},
 };
 
 pub type Content = Text<{ limit::FACT }>;
@@ -83,13 +84,20 @@ requests! {
         /// The one repository that the fact is about. If it is left out, the fact applies to the
         /// whole workspace.
         pub repo_id: Option<RepoId>,
+        /// Files and folders on that repository's base branch. The fact goes stale when they change.
+        pub sources: Option<Vec<RepoPath>>,
     }
 
     /// Lists facts, with no ranking.
+    #[derive(Default)]
     pub struct ListFacts {
         /// Plain text that the domain, the topic or the content must hold, in any case.
         pub contains: Option<String>,
         pub include_superseded: Option<bool>,
+        /// Only these facts. One that has been deleted is left out.
+        pub fact_ids: Option<Vec<FactId>>,
+        /// Only the stale facts, or only the others.
+        pub stale: Option<bool>,
         pub domain: Option<Name>,
         pub topic: Option<Name>,
         /// Only the facts of this repository.
@@ -116,9 +124,16 @@ requests! {
         pub topic: Option<Name>,
         pub content: Option<Content>,
         pub confidence: Option<Confidence>,
+        /// Pins the fact to these paths as the base branch has them now, so that it is no longer stale.
+        pub sources: Option<Vec<RepoPath>>,
     }
 
-    /// Deletes a fact for good, with its vector.
+    /// Makes a superseded fact current again. The fact that replaced it is left as it is.
+    pub struct RestoreFact {
+        pub fact_id: FactId,
+    }
+
+    /// Deletes a fact for good, with its vector, and takes its text out of events and transcripts.
     pub struct DeleteFact {
         pub fact_id: FactId,
     }
@@ -141,6 +156,9 @@ requests! {
         pub agent_id: Option<AgentId>,
         /// Hides the facts of other repositories, as for an agent in a space with these.
         pub repo_ids: Option<Vec<RepoId>>,
+        /// Gives only the facts that a run with this request would start with. `mode` and `limit` then
+        /// have no effect.
+        pub unasked: Option<bool>,
     }
 
     /// Records a meeting's decisions as facts in the `decisions` domain. Recording it again adds
@@ -193,6 +211,12 @@ replies! {
         pub reinforcements: i32,
         pub superseded_at: Option<DateTime<Utc>>,
         pub superseded_by: Option<FactId>,
+        /// The code that it is about.
+        pub sources: Vec<FactSource>,
+        /// One of its sources is stale, so it may no longer be true. It ranks lower in every search.
+        pub stale: bool,
+        /// One of its sources is work that the base branch does not have yet.
+        pub unmerged: bool,
     }
 
     /// Who wrote something: a person, or an agent in a run.
@@ -216,7 +240,7 @@ replies! {
     pub struct Hits {
         /// The hits, with the best first.
         pub items: Vec<Hit>,
-        /// If semantic search could not be used, this says why.
+        /// If semantic search could not be used, or did not cover every fact, this says why.
         pub notice: Option<String>,
     }
 
@@ -267,5 +291,9 @@ replies! {
         /// How many facts are not superseded.
         pub facts: i64,
         pub active_policies: i64,
+        /// How many requests about policies wait for a person.
+        pub policy_requests: i64,
+        /// It changes whenever the workspace's facts, policies or notes do.
+        pub version: i64,
     }
 }

@@ -23,6 +23,7 @@ pub mod repos;
 pub mod runs;
 pub mod secrets;
 pub mod server;
+pub mod sources;
 pub mod spaces;
 pub mod teams;
 pub mod triggers;

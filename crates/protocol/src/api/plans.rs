@@ -6,11 +6,12 @@ use serde_json::Value;
 use super::{
     amendments::Amendment,
     evidence::Evidence,
+    policies::PolicyCheck,
     runs::{Branch, Outcome},
 };
 pub use crate::violation::{Violation, ViolationCode, Warning, WarningCode};
 use crate::{
-    id::{ApprovalId, PlanId, RunId, SpaceId, UserId},
+    id::{ApprovalId, FactId, PlanId, RunId, SpaceId, UserId},
     macros::{replies, requests, words},
     page::Limit,
     text::{Name, Note},
@@ -114,6 +115,11 @@ requests! {
         pub revision: Option<i32>,
     }
 
+    /// Reads which facts were given unasked to the turns that wrote a plan, and to its steps.
+    pub struct GetPlanFacts {
+        pub plan_id: PlanId,
+    }
+
     /// Lists plans, newest first.
     pub struct ListPlans {
         pub space_id: Option<SpaceId>,
@@ -213,6 +219,9 @@ replies! {
         /// What to consider before approving. Only `plan.get` checks whether the base branch has
         /// moved.
         pub warnings: Vec<Warning>,
+        /// The policies' checks that its steps' paths call for, until it has completed or been cancelled.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub policy_checks: Vec<PlannedCheck>,
         pub progress: Progress,
         /// What its steps have cost so far. Null if a model had no price.
         pub cost_usd: Option<f64>,
@@ -261,6 +270,21 @@ replies! {
         /// It has this once its work is finished.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub evidence: Option<Evidence>,
+    }
+
+    /// It runs after each step that changes its paths, and again on the merged work.
+    pub struct PlannedCheck {
+        #[serde(flatten)]
+        pub check: PolicyCheck,
+        /// The first 20 steps whose `paths` may cover its own, or that name none.
+        pub keys: Vec<String>,
+    }
+
+    pub struct PlanFacts {
+        /// The facts that were given while it was planned.
+        pub planning: Vec<FactId>,
+        /// By the key of each step that was given any.
+        pub steps: std::collections::BTreeMap<String, Vec<FactId>>,
     }
 
     pub struct FailedMerge {

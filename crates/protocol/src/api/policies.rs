@@ -5,14 +5,24 @@ use chrono::{DateTime, Utc};
 
 use super::facts::Author;
 use crate::{
-    id::{AgentId, PolicyId},
+    id::{AgentId, ApprovalId, PolicyId, RepoId},
     limit,
     macros::{replies, requests, words},
     page::Limit,
-    text::{Name, Text},
+    text::{Name, RepoPath, Text},
 };
 
 pub type Rule = Text<{ limit::RULE }>;
+pub type Command = Text<{ limit::CHECK }>;
+
+words! {
+    /// What an agent has asked a person to do to a policy.
+    pub enum PolicyChange {
+        /// To put its rule in force, and to let its check run.
+        Activate,
+        Retire,
+    }
+}
 
 words! {
     pub enum Permission {
@@ -41,6 +51,12 @@ requests! {
         pub domain: Option<Name>,
         pub rule: Option<Rule>,
         pub active: Option<bool>,
+        pub paths: Option<Vec<RepoPath>>,
+        /// Empty text removes the check.
+        pub check: Option<String>,
+        /// Whether the check runs. Turning it on needs `version` and the scope `approve`. A change to
+        /// `check` or `paths` turns it off, unless this is true.
+        pub check_active: Option<bool>,
     }
 
     /// Deletes a policy for good.
@@ -98,6 +114,37 @@ replies! {
         pub version: i32,
         pub superseded_at: Option<DateTime<Utc>>,
         pub superseded_by: Option<PolicyId>,
+        /// Who has superseded it, if that is known.
+        pub retired_by: Option<Author>,
+        /// The files and folders that it is about. With none, its check is for every change.
+        pub paths: Vec<String>,
+        /// The one repository that its paths and its check are for. Null stands for each.
+        pub repo_id: Option<RepoId>,
+        /// A shell command that must exit 0 for work that changes its paths.
+        pub check: Option<String>,
+        /// A person has let the check run. It does so while the policy is active.
+        pub check_active: bool,
+        /// The review thread that has led to it.
+        pub source_url: Option<String>,
+        /// What waits for a person in the list of requests.
+        pub requests: Vec<PolicyRequest>,
+    }
+
+    pub struct PolicyRequest {
+        pub approval_id: ApprovalId,
+        pub change: PolicyChange,
+    }
+
+    /// The check of an active policy, which a person has let run.
+    pub struct PolicyCheck {
+        pub policy_id: PolicyId,
+        /// The start of the policy's rule.
+        pub rule: String,
+        pub command: String,
+        /// With none, it is for every change.
+        pub paths: Vec<String>,
+        /// Null stands for each repository.
+        pub repo_id: Option<RepoId>,
     }
 
     #[derive(Default)]

@@ -6,7 +6,7 @@ use chrono::{DateTime, Utc};
 
 use super::forges::OnForge;
 use crate::{
-    id::{AgentId, PlanId, RepoId, RunId, SpaceId},
+    id::{AgentId, FactId, PlanId, RepoId, RunId, SpaceId},
     macros::{replies, requests, words},
     mode::Mode,
     page::Limit,
@@ -156,6 +156,8 @@ words! {
     pub enum DelayCause {
         GitHost,
         Model,
+        /// A run that may write does not start without its policies.
+        Memory,
     }
 }
 
@@ -196,6 +198,8 @@ replies! {
         pub branches: Vec<Branch>,
         /// Set while something outside holds it up, such as its git host or its model.
         pub delay: Option<Delay>,
+        /// The facts that it was given unasked.
+        pub fact_ids: Vec<FactId>,
     }
 
     /// Why a run cannot go on for now. It tries again by itself.

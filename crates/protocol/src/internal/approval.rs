@@ -1,4 +1,4 @@
-//! What the planner, the approvals service and the gateway tell each other about requests. None of
+//! What the other services and the approvals service tell each other about requests. None of
 //! these has an HTTP route, and each may arrive twice or out of order.
 
 use serde::{Deserialize, Serialize};
@@ -17,6 +17,7 @@ messages! {
     ForgetRequests => (), on "svc.approvals.forget";
     ReadChanges => Changes, on "svc.approvals.changes";
     Settled => (), on "svc.planner.settled";
+    PolicySettled => (), on "svc.memory.settled";
     CatchUp => CaughtUp, on "svc.planner.catch_up";
     DecidePlan => (), on "svc.planner.decide_plan";
 }
@@ -51,6 +52,10 @@ pub struct Settled {
     pub id: ApprovalId,
     pub state: ApprovalState,
 }
+
+/// The same, for a request about a policy, which the memory service has filed.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct PolicySettled(pub Settled);
 
 /// Asks the planner to deliver the filings that are still in its outbox, so that whoever has seen a
 /// request in a space also finds it in the list.

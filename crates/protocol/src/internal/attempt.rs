@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     code::{Checkpoint, Commits, Edits, Head, Heads, Lease},
+    memory::Briefed,
     round::Round,
 };
 use crate::{
@@ -17,6 +18,7 @@ use crate::{
         changes::Diff,
         cost::Price,
         evidence::Evidence,
+        policies::PolicyCheck,
         repos::Repo,
         runs::{DelayCause, Outcome, RunKind},
         secrets::SecretValue,
@@ -99,13 +101,19 @@ pub struct Assignment {
     /// For a turn: the state of the space's plans.
     pub briefing: Option<String>,
     /// The reply to [`crate::internal::memory::ReadMemory`], if the planner had it to hand.
-    pub memory: Option<String>,
+    pub memory: Option<Briefed>,
     /// What must pass before the run is done. For a turn, these are the checks of the plan that its
     /// space has delivered last.
     pub checks: Vec<Check>,
+    /// What must pass too, if the run's work changes their paths.
+    #[serde(default)]
+    pub policy_checks: Vec<PolicyCheck>,
     pub metering: Metering,
     /// The positions of the stored entries that still matter: those from the last compaction on.
     pub history: Range<i32>,
+    /// How often a deleted fact has been taken out of those entries. A copy from before that is void.
+    #[serde(default)]
+    pub rewrites: i32,
     pub sources: Vec<Source>,
     /// Where the operator lets this workspace fetch from, which binds submodules too.
     pub allowed_urls: Vec<UrlPrefix>,

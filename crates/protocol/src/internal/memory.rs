@@ -7,19 +7,21 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     access::Caller,
-    api::{catalog::Agent, facts::RecordMeeting},
+    api::{catalog::Agent, facts::RecordMeeting, policies::PolicyCheck, sources::FactSource},
     id::{AgentId, FactId, PipelineRunId, RepoId, RunId, SpaceId, UserId, WorkspaceId},
-    internal::code::Lease,
+    internal::{code::Lease, probe::Base},
     message::messages,
     tool::Output,
-    transcript::{Call, NumberedCall},
+    transcript::{Call, GivenFacts, NumberedCall},
 };
 
 messages! {
-    ReadMemory => String, on "run.memory";
+    ReadMemory => Option<Briefed>, on "run.memory";
+    ReadFacts => Option<GivenFacts>, on "run.facts";
     UseMemory => Output, on "run.memory_tool";
 
     Brief => Briefed, on "svc.memory.brief";
+    FindFacts => Option<GivenFacts>, on "svc.memory.facts";
     RunTool => String, on "svc.memory.tool";
     RunToolAs => String, on "svc.memory.tool_as";
     RecordDecisions => (), on "svc.memory.decisions";
@@ -27,11 +29,21 @@ messages! {
     VouchFor => MemoryPrincipal, on "svc.planner.vouch";
     FindAgent => Agent, on "svc.planner.agent";
     RepoNames => BTreeMap<RepoId, String>, on "svc.planner.repos";
+    ReadBase => Option<Base>, on "svc.planner.base";
+    ReadFates => BTreeMap<RunId, Fate>, on "svc.planner.fates";
+    ChecksChanged => (), on "svc.planner.policy_checks";
+    FactDeleted => (), on "svc.planner.fact_deleted";
 }
 
-/// Asks for the part of the system prompt that comes from memory.
+/// Asks for the part of the system prompt that comes from memory. There is none while memory is away.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct ReadMemory {
+    pub lease: Lease,
+}
+
+/// Asks for the facts that bear on the run's request. There may be none.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ReadFacts {
     pub lease: Lease,
 }
 
@@ -41,6 +53,14 @@ pub struct UseMemory {
     pub lease: Lease,
     /// The call's number is its idempotency key, so a repeated call takes effect once.
     pub call: NumberedCall,
+    pub pinned: Option<Pinned>,
+}
+
+/// The sources of a fact, as the checkout of the run that writes it has them.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Pinned {
+    pub repo_id: RepoId,
+    pub sources: Vec<FactSource>,
 }
 
 /// Who is using memory, and with which rights. The planner works this out, so a runner cannot forge
@@ -55,6 +75,9 @@ pub struct MemoryPrincipal {
     /// The repositories whose facts it may find, with their names.
     pub repos: BTreeMap<RepoId, String>,
     pub strict_memory: bool,
+    /// Who has prompted it. If a second person is needed, none of them may approve what it asks for.
+    pub authors: Vec<UserId>,
+    pub needs_second_person: bool,
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -78,9 +101,11 @@ pub struct Brief {
     pub principal: MemoryPrincipal,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Briefed {
     pub text: String,
+    /// False if the workspace has none, which saves a run asking for them.
+    pub has_facts: bool,
     /// A warning for the people in the conversation, such as that some policies did not fit in the
     /// prompt.
     pub warning: Option<String>,
@@ -91,6 +116,59 @@ pub struct Briefed {
 pub struct RunTool {
     pub principal: MemoryPrincipal,
     pub call: NumberedCall,
+    pub pinned: Option<Pinned>,
+    /// For a run that answers a review: the page of each thread, in the order of their numbers.
+    pub thread_urls: Vec<String>,
+}
+
+/// Asks the memory service for the facts that bear on a request.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct FindFacts {
+    pub principal: MemoryPrincipal,
+    pub request: String,
+}
+
+/// Has a runner look at some paths on a repository's base branch. The reply is None if its tip is still
+/// `unless_at`.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ReadBase {
+    pub workspace_id: WorkspaceId,
+    pub repo_id: RepoId,
+    pub paths: Vec<String>,
+    pub unless_at: Option<String>,
+}
+
+/// Asks what has become of the work that some runs had in a repository. The reply leaves out work that
+/// is still open.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ReadFates {
+    pub workspace_id: WorkspaceId,
+    pub repo_id: RepoId,
+    pub run_ids: Vec<RunId>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Fate {
+    Merged,
+    Abandoned,
+}
+
+/// Gives the planner its copy of the checks that run, so that no plan depends on memory being up.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ChecksChanged {
+    pub workspace_id: WorkspaceId,
+    /// It rises with each change, since these may arrive in any order.
+    pub version: i64,
+    pub checks: Vec<PolicyCheck>,
+}
+
+/// Has the planner take a fact's text out of events and transcripts.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct FactDeleted {
+    pub workspace_id: WorkspaceId,
+    pub fact_id: FactId,
+    pub content: String,
 }
 
 /// A memory tool that a person's MCP client has called.

@@ -16,6 +16,7 @@ messages! {
     DescribeSandbox => SandboxReport, on "runner.sandbox";
     CompareBase => BaseChange, on "runner.base";
     FindConflicts => BTreeMap<String, bool>, on "runner.conflicts";
+    ReadPaths => PathsRead, on "runner.paths";
     TryRemote => RemoteTried, on "runner.remote";
     ServesModel => bool, on "runner.model";
 }
@@ -53,6 +54,30 @@ pub struct FindConflicts {
     pub of: Probed,
     /// Each commit, with its branch.
     pub commits: Vec<(String, String)>,
+}
+
+/// Looks at some paths on the base branch, unless its tip is still `unless_at`.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ReadPaths {
+    pub of: Probed,
+    pub paths: Vec<String>,
+    pub unless_at: Option<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PathsRead {
+    /// The repository is for the runners of another pool.
+    OtherPool,
+    Unmoved,
+    Read(Base),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Base {
+    pub tip: String,
+    /// For each path, in order: git's id for the file or the folder there. A link counts as neither.
+    pub objects: Vec<Option<String>>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

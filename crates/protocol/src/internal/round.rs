@@ -23,6 +23,8 @@ pub enum Aim {
     AnswerReview {
         reviewers: Vec<String>,
         lines: Vec<CommentedLine>,
+        /// The page of each thread, in the order of their numbers.
+        thread_urls: Vec<String>,
     },
     MendCi,
     /// To resolve a conflict with the base branch.

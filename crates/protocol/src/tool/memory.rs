@@ -3,11 +3,11 @@
 use crate::{
     api::{
         facts::{Confidence, Content, Query, SearchMode},
-        policies::Rule,
+        policies::{Command, Rule},
     },
     id::{FactId, PolicyId},
     macros::requests,
-    text::Name,
+    text::{Name, RepoPath},
 };
 
 requests! {
@@ -35,9 +35,10 @@ requests! {
     /// Reads your private notes.
     pub struct GetMyNotes {}
 
-    /// Stores a lasting fact for every agent of the workspace. Write one thing that you have
-    /// confirmed and that the code does not already say, so that it makes sense on its own. Never
-    /// store a secret. You are told of close facts, so that you can supersede one that is out of date.
+    /// Stores a fact that later agents are given when it bears on their task. Call it for whatever cost you
+    /// time to find out: a command that works, where a tool lives, a trap, why something is as it is. Write
+    /// one thing that you have confirmed, so that it makes sense on its own. A secret is refused. You are
+    /// told of close facts, so that you can supersede one that is out of date.
     pub struct ProposeFact {
         /// A broad area, such as `deployment`. Use one that exists if it fits.
         pub domain: Name,
@@ -48,6 +49,9 @@ requests! {
         pub confidence: Option<Confidence>,
         /// The name of the one repository that it is about, if there is one.
         pub repo: Option<Name>,
+        /// The files or folders that make it true. It then belongs to their repository, and is marked
+        /// stale when they change, so give them after your last edit to them.
+        pub sources: Option<Vec<RepoPath>>,
         /// Leave it out: your own role is used.
         pub agent_role: Option<Name>,
     }
@@ -56,6 +60,15 @@ requests! {
     pub struct ProposePolicy {
         pub domain: Name,
         pub rule: Rule,
+        /// The files and folders that it is about.
+        pub paths: Option<Vec<RepoPath>>,
+        /// A shell command that exits 0 when the rule is kept. Once a person has activated it, it runs in the
+        /// repository's root on all work that changes `paths`.
+        pub check: Option<Command>,
+        /// The name of the repository that `paths` and `check` are for, if you have several.
+        pub repo: Option<Name>,
+        /// While you answer a review: the number of the thread that has led to it.
+        pub thread: Option<u32>,
         /// Leave it out: your own role is used.
         pub agent_role: Option<Name>,
     }
@@ -67,9 +80,12 @@ requests! {
         pub superseded_by: Option<FactId>,
         /// Or else what is true now, which becomes a new fact with the same domain and topic.
         pub content: Option<Content>,
+        /// The files or folders that make the new content true.
+        pub sources: Option<Vec<RepoPath>>,
     }
 
-    /// Retires a policy. To replace one, call `propose_policy` first and name the new one here.
+    /// Retires a policy. To replace one, call `propose_policy` first and name the new one here. Without a
+    /// grant to write in its domain, it stays in force until a person agrees.
     pub struct SupersedePolicy {
         pub policy_id: PolicyId,
         pub superseded_by: Option<PolicyId>,

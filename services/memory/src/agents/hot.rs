@@ -11,10 +11,10 @@ use naqsha_protocol::{
 };
 use sqlx::PgConnection;
 
-use super::AgentContext;
+use super::context::AgentContext;
 use crate::{
-    facts::{self, Ledger, ledger::digest},
-    words::{Side, lexemes},
+    facts::{self, Ledger, row::digest},
+    words::{Side, lexemes_and_stems},
 };
 
 /// How long an item lasts after the last time that it was remembered.
@@ -88,10 +88,10 @@ pub async fn consolidate(
         items(commit, agent).await?.into_iter().partition(Item::is_worth_keeping);
     let (mut drafts, mut digests, mut refusals) = (Vec::new(), Vec::new(), Vec::new());
     for item in to_keep {
-        match agent.require_write_if_strict(&item.domain) {
+        let draft = || facts::draft(&item.domain, &item.topic, &item.content, agent.author());
+        match agent.require_write_if_strict(&item.domain).and_then(|()| draft()) {
             Err(refusal) => refusals.push(refusal.detail),
-            Ok(()) => {
-                let fact = facts::draft(&item.domain, &item.topic, &item.content, agent.author())?;
+            Ok(fact) => {
                 drafts.push(Fact { confidence: item.importance, ..fact });
                 digests.push(item.digest);
             }
@@ -133,9 +133,9 @@ pub async fn matching(
     if agent.session().is_err() {
         return Ok(Vec::new());
     }
-    let wanted = lexemes(query, Side::Query);
+    let wanted = lexemes_and_stems(query, Side::Query);
     let is_wanted = |item: &Item| {
-        let held = lexemes(&format!("{} {}", item.topic, item.content), Side::Fact);
+        let held = lexemes_and_stems(&format!("{} {}", item.topic, item.content), Side::Fact);
         agent.grants.can_see(&item.domain) && held.iter().any(|lexeme| wanted.contains(lexeme))
     };
     Ok(items(db, agent)

@@ -2,10 +2,7 @@
 
 use naqsha_db::{Db, Result};
 use naqsha_protocol::{
-    api::{
-        facts::Fact,
-        policies::{ListPolicies, Permission},
-    },
+    api::policies::{ListPolicies, Permission, Policy},
     id::{FactId, PolicyId},
     limit,
     page::Limit,
@@ -14,7 +11,10 @@ use naqsha_protocol::{
 };
 use serde_json::{Value, json};
 
-use super::{AgentContext, hot, marked, within_budget};
+use super::{
+    context::{AgentContext, marked, within_budget},
+    hot,
+};
 use crate::{facts, notes, policies, search, semantic::Semantic};
 
 /// The bytes of a tool's output that its items may take. The rest is for the text around them.
@@ -79,17 +79,14 @@ impl AgentContext {
         after: Option<PolicyId>,
     ) -> Result<Vec<Value>> {
         let which = ListPolicies { domain, active: Some(true), limit: Limit::default(), after };
-        let found = policies::visible(
+        let found = policies::store::visible(
             db,
             self.principal.workspace_id,
             &self.grants.domain_filter(),
             &which,
         )
         .await?;
-        Ok(found
-            .iter()
-            .map(|policy| json!({"id": policy.id, "domain": policy.domain, "rule": policy.rule}))
-            .collect())
+        Ok(found.iter().map(|policy| self.shown_policy(policy)).collect())
     }
 
     pub(super) async fn domains(&self, db: &Db) -> Result<String> {
@@ -140,14 +137,18 @@ impl AgentContext {
         )
     }
 
-    /// A fact as the model sees it.
-    fn shown(&self, fact: &Fact) -> Value {
-        let mut shown = json!({
-            "id": fact.id, "domain": fact.domain, "topic": fact.topic, "content": fact.content,
-            "confidence": fact.confidence, "observed": fact.observed_at.date_naive(),
-        });
-        if let Some(name) = fact.repo_id.and_then(|repo| self.principal.repos.get(&repo)) {
-            shown["repo"] = json!(name);
+    /// A policy as the model sees it. A check that does not run is left out.
+    fn shown_policy(&self, policy: &Policy) -> Value {
+        let mut shown = json!({"id": policy.id, "domain": policy.domain, "rule": policy.rule});
+        if let Some(repo) = policy.repo_id {
+            shown["repo"] =
+                json!(self.principal.repos.get(&repo).map_or("none of yours", String::as_str));
+        }
+        if !policy.paths.is_empty() {
+            shown["paths"] = json!(policy.paths);
+        }
+        if policy.check_active {
+            shown["check"] = json!(policy.check);
         }
         shown
     }

@@ -1,34 +1,36 @@
 //! The tools that write. A proposal takes effect at once, and people review it afterwards.
 
-use std::time::SystemTime;
-
 use naqsha_db::{Commit, Result};
 use naqsha_protocol::{
-    api::{
-        facts::{Confidence, Fact},
-        policies::Policy,
-    },
-    id::{FactId, PolicyId},
+    api::facts::{Confidence, Fact},
+    id::FactId,
+    internal::memory::Pinned,
     limit,
     problem::{Code, Problem},
-    text::Name,
     tool::{
         ProposeFact, ProposePolicy, RecordObservation, Remember, SupersedeFact, SupersedePolicy,
         UpdateMyNotes,
     },
 };
 
-use super::{AgentContext, Receipt, hot};
+use super::{
+    context::{AgentContext, Receipt},
+    hot,
+    refusals::{replaces_itself, superseded},
+};
 use crate::{
-    facts::{self, Ledger, store::Row},
-    notes, policies,
-    words::tidy,
+    facts::{
+        self, Ledger,
+        row::{Stored, with_sources},
+    },
+    notes,
 };
 
 pub enum Write {
-    Fact(ProposeFact),
-    Policy(ProposePolicy),
-    SupersedeFact(SupersedeFact),
+    Fact(ProposeFact, Option<Pinned>),
+    /// With the page of each thread that the run answers.
+    Policy(ProposePolicy, Vec<String>),
+    SupersedeFact(SupersedeFact, Option<Pinned>),
     SupersedePolicy(SupersedePolicy),
     Remember(Remember),
     Consolidate,
@@ -40,9 +42,15 @@ impl AgentContext {
     pub(super) async fn write(&self, commit: &mut Commit, write: Write) -> Result<Receipt> {
         let ledger = &Ledger::lock(commit, self.principal.workspace_id).await?;
         let text = match write {
-            Write::Fact(call) => return self.propose_fact(commit, ledger, call).await,
-            Write::Policy(call) => self.propose_policy(commit, ledger, call).await?,
-            Write::SupersedeFact(call) => return self.supersede_fact(commit, ledger, call).await,
+            Write::Fact(call, pinned) => {
+                return self.propose_fact(commit, ledger, call, pinned).await;
+            }
+            Write::Policy(call, threads) => {
+                self.propose_policy(commit, ledger, call, threads).await?
+            }
+            Write::SupersedeFact(call, pinned) => {
+                return self.supersede_fact(commit, ledger, call, pinned).await;
+            }
             Write::SupersedePolicy(call) => self.supersede_policy(commit, ledger, call).await?,
             Write::Remember(call) => hot::remember(commit, self, call).await?,
             Write::Consolidate => hot::consolidate(commit, ledger, self).await?,
@@ -73,20 +81,14 @@ impl AgentContext {
         commit: &mut Commit,
         ledger: &Ledger,
         call: ProposeFact,
+        pinned: Option<Pinned>,
     ) -> Result<Receipt> {
         self.require_own_role(call.agent_role)?;
         let mut fact = facts::draft(&call.domain, &call.topic, &call.content, self.author())?;
         self.require_write_if_strict(&fact.domain)?;
         fact.confidence = call.confidence.map_or(fact.confidence, Confidence::get);
-        if let Some(name) = call.repo {
-            let repos = &self.principal.repos;
-            let repo = repos.iter().find(|(id, known)| **known == *name || id.to_string() == *name);
-            let unknown = || {
-                let known = Vec::from_iter(repos.values().map(String::as_str)).join(", ");
-                Problem::invalid("repo", format_args!("`{name}` is not among your [{known}]"))
-            };
-            fact.repo_id = Some(*repo.ok_or_else(unknown)?.0);
-        }
+        fact.repo_id = call.repo.map(|name| self.repo_named(&name)).transpose()?;
+        let fact = self.citing(fact, pinned)?;
         let (new_id, is_visible) = (fact.id, self.grants.can_see(&fact.domain));
         let id = ledger.write(commit, vec![fact]).await?[0];
         // An id holds the time of its creation, so in a hidden domain it would reveal whether the
@@ -99,27 +101,6 @@ impl AgentContext {
         Ok(Receipt { text, written: Some(id) })
     }
 
-    async fn propose_policy(
-        &self,
-        commit: &mut Commit,
-        ledger: &Ledger,
-        call: ProposePolicy,
-    ) -> Result<String> {
-        self.require_own_role(call.agent_role)?;
-        let policy = policies::draft(&call.domain, &call.rule, self.author())?;
-        self.grants.require_write(&policy.domain)?;
-        let Policy { id, active, .. } = policies::write(
-            commit,
-            ledger,
-            Policy { active: !self.principal.strict_memory, ..policy },
-        )
-        .await?;
-        Ok(format!(
-            "Stored as {id}. It is {}.",
-            if active { "active" } else { "inactive until a person activates it" }
-        ))
-    }
-
     /// Retires a fact, optionally in favour of another or of new content. The successor must be
     /// live, so a chain of successors cannot loop.
     async fn supersede_fact(
@@ -127,27 +108,33 @@ impl AgentContext {
         commit: &mut Commit,
         ledger: &Ledger,
         call: SupersedeFact,
+        pinned: Option<Pinned>,
     ) -> Result<Receipt> {
         let has_new_content = call.content.is_some();
         let old = self.live_fact(commit, call.fact_id).await?;
-        self.require_write_if_strict(&old.domain)?;
+        self.require_write_if_strict(&old.fact.domain)?;
+        if pinned.is_some() && !has_new_content {
+            return Err(
+                Problem::invalid("sources", "are for new `content`, and there is none").into()
+            );
+        }
         let successor = match (call.superseded_by, call.content) {
             (Some(_), Some(_)) => {
                 return Err(
                     Problem::invalid("content", "give this or `superseded_by`, not both").into()
                 );
             }
-            (Some(id), None) => Some(self.live_fact(commit, id).await?.id),
+            (Some(id), None) => Some(self.live_fact(commit, id).await?.fact.id),
             (None, Some(content)) => {
                 let new = Fact {
-                    repo_id: old.repo_id,
-                    ..facts::draft(&old.domain, &old.topic, &content, self.author())?
+                    repo_id: old.fact.repo_id,
+                    ..facts::draft(&old.fact.domain, &old.fact.topic, &content, self.author())?
                 };
-                ledger.write(commit, vec![new]).await?.pop()
+                ledger.write(commit, vec![self.citing(new, pinned)?]).await?.pop()
             }
             (None, None) => None,
         };
-        let id = old.id;
+        let id = old.fact.id;
         if successor == Some(id) {
             return Err(replaces_itself(id).into());
         }
@@ -158,80 +145,24 @@ impl AgentContext {
         })
     }
 
-    async fn supersede_policy(
-        &self,
-        commit: &mut Commit,
-        ledger: &Ledger,
-        call: SupersedePolicy,
-    ) -> Result<String> {
-        let old = self.live_policy(commit, call.policy_id).await?;
-        self.require_write_if_strict(&old.domain)?;
-        match call.superseded_by {
-            Some(id) if id == old.id => return Err(replaces_itself(id).into()),
-            Some(id) => drop(self.live_policy(commit, id).await?),
-            None => {}
+    /// Gives a fact its sources, and with them their repository.
+    fn citing(&self, fact: Fact, pinned: Option<Pinned>) -> Result<Fact, Problem> {
+        let Some(Pinned { repo_id, sources }) = pinned else { return Ok(fact) };
+        if !self.principal.repos.contains_key(&repo_id)
+            || fact.repo_id.is_some_and(|own| own != repo_id)
+        {
+            return Err(Problem::invalid("sources", "are not in the fact's repository"));
         }
-        let (superseded_at, superseded_by) = (Some(SystemTime::now().into()), call.superseded_by);
-        let retired =
-            Policy { active: false, version: old.version + 1, superseded_at, superseded_by, ..old };
-        policies::save(commit, ledger, &retired).await?;
-        Ok(superseded(retired.id, superseded_by))
+        Ok(with_sources(Fact { repo_id: Some(repo_id), ..fact }, sources))
     }
 
-    async fn live_fact(&self, commit: &mut Commit, id: FactId) -> Result<Row> {
-        let fact = facts::store::get(commit, self.principal.workspace_id, id).await?;
-        self.require_visible_and_live(id, &fact.domain, fact.superseded_at.is_none())?;
-        Ok(fact)
+    async fn live_fact(&self, commit: &mut Commit, id: FactId) -> Result<Stored> {
+        let stored = facts::store::get(commit, self.principal.workspace_id, id).await?;
+        self.require_visible_and_live(
+            id,
+            &stored.fact.domain,
+            stored.fact.superseded_at.is_none(),
+        )?;
+        Ok(stored)
     }
-
-    async fn live_policy(&self, commit: &mut Commit, id: PolicyId) -> Result<Policy> {
-        let policy = policies::get(commit, self.principal.workspace_id, id).await?;
-        self.require_visible_and_live(id, &policy.domain, policy.superseded_at.is_none())?;
-        Ok(policy)
-    }
-
-    /// Something in a hidden domain is reported as not found, so that its existence stays hidden
-    /// too.
-    fn require_visible_and_live(
-        &self,
-        id: impl std::fmt::Display,
-        domain: &str,
-        is_live: bool,
-    ) -> Result<(), Problem> {
-        if !self.grants.can_see(domain) {
-            return Err(Problem::not_found(id));
-        }
-        let why =
-            "so it can neither be superseded again nor replace anything, which could form a loop";
-        is_live.then_some(()).ok_or_else(|| {
-            Code::WrongState.because(format_args!("{id} is already superseded, {why}"))
-        })
-    }
-
-    fn require_own_role(&self, claimed: Option<Name>) -> Result<(), Problem> {
-        let actual = &self.grants.role;
-        let refusal = || {
-            Problem::invalid(
-                "agent_role",
-                format_args!("your role is `{actual}`, and you cannot act in another"),
-            )
-        };
-        claimed.is_none_or(|role| tidy(&role) == *actual).then_some(()).ok_or_else(refusal)
-    }
-
-    /// Only a workspace with strict memory needs a `write` grant for this change.
-    pub(super) fn require_write_if_strict(&self, domain: &str) -> Result<(), Problem> {
-        if self.principal.strict_memory { self.grants.require_write(domain) } else { Ok(()) }
-    }
-}
-
-fn replaces_itself(id: impl std::fmt::Display) -> Problem {
-    Problem::invalid(
-        "superseded_by",
-        format_args!("{id} cannot replace itself, which would form a loop"),
-    )
-}
-
-fn superseded<Id: std::fmt::Display>(id: Id, by: Option<Id>) -> String {
-    by.map_or_else(|| format!("{id} is superseded."), |by| format!("{id} is superseded by {by}."))
 }

@@ -8,9 +8,11 @@ use naqsha_db::{Commit, Json, Result};
 use naqsha_protocol::{
     access::Caller,
     api::{
+        DECIDE,
         archive::{CommitImport, DecisionRecord, FactRecord, ImportDone, PolicyRecord, Record},
         facts::{Author, Confidence, Fact},
-        policies::Policy,
+        policies::{Grant, Policy},
+        sources::{FactSource, source_paths},
     },
     id::{FactId, ImportId, PolicyId, RepoId},
     internal::memory::{FindAgent, RepoNames},
@@ -19,17 +21,20 @@ use naqsha_protocol::{
 use serde_json::json;
 use sqlx::PgConnection;
 
-use super::{links::Links, on_line};
+use super::{links::Links, staging::on_line};
 use crate::{
     checks::time,
-    facts::{self, Ledger},
-    grants, meetings, notes, policies,
+    facts::{self, Ledger, row::with_sources},
+    grants, meetings, notes,
+    pinning::without_repo,
+    policies,
 };
 
 const LINES_AT_ONCE: i64 = 500;
 
 struct Import {
     ledger: Ledger,
+    caller: Caller,
     author: Author,
     repos: BTreeMap<RepoId, String>,
     fact_links: Links<FactId>,
@@ -38,6 +43,7 @@ struct Import {
     fact_duplicates: HashMap<FactId, FactId>,
     policy_duplicates: HashMap<PolicyId, PolicyId>,
     decisions: Vec<(i64, DecisionRecord)>,
+    grants: Vec<Grant>,
 }
 
 pub async fn commit(
@@ -48,12 +54,14 @@ pub async fn commit(
     let mut import = Import {
         repos: commit.bus().call(&RepoNames { workspace_id: caller.workspace_id }).await?,
         ledger: Ledger::lock(commit, caller.workspace_id).await?,
+        caller: caller.clone(),
         author: facts::by_person(caller),
         fact_links: Links::new(),
         policy_links: Links::new(),
         fact_duplicates: HashMap::new(),
         policy_duplicates: HashMap::new(),
         decisions: Vec::new(),
+        grants: Vec::new(),
     };
     let (mut records, mut last) = (0, -1);
     loop {
@@ -71,14 +79,15 @@ pub async fn commit(
     if records == 0 {
         return Err(Problem::not_found(import_id).into());
     }
+    grants::add_missing(commit, caller.workspace_id, std::mem::take(&mut import.grants)).await?;
     import.resolve_references(commit).await?;
     commit.audit(json!({"import_id": import_id, "records": records}));
     Ok(ImportDone { records })
 }
 
 impl Import {
-    /// Handles one line. A fact is returned, to be written in a batch. A decision is kept until
-    /// every fact is stored. Any other record is written at once.
+    /// Handles one line. A fact is returned, to be written in a batch. A decision or a grant is kept
+    /// until the end. Any other record is written at once.
     async fn handle_line(
         &mut self,
         commit: &mut Commit,
@@ -94,7 +103,7 @@ impl Import {
                 let stored = policies::write(commit, &self.ledger, policy).await?;
                 self.policy_duplicates.insert(id_in_file, stored.id);
             }
-            Record::Grant(grant) => grants::add_if_missing(commit, workspace_id, &grant).await?,
+            Record::Grant(grant) => self.grants.push(grants::checked(&grant)?),
             Record::Notes(record) => {
                 let wanted = FindAgent {
                     workspace_id,
@@ -126,17 +135,12 @@ impl Import {
             &record.content,
             record.author.unwrap_or(self.author),
         )?;
-        let repo_id = record.repo.map(|wanted| {
-            let found =
-                self.repos.iter().find(|(id, name)| **name == *wanted || id.to_string() == *wanted);
-            found
-                .map(|(id, _)| *id)
-                .ok_or_else(|| Problem::not_found(format_args!("the repository {wanted}")))
-        });
+        let repo_id = self.repo(record.repo.as_deref())?;
+        require_pinned(&record.sources, repo_id)?;
         let fact = Fact {
             id: record.id.unwrap_or(new.id),
             confidence: record.confidence.map_or(new.confidence, Confidence::get),
-            repo_id: repo_id.transpose()?,
+            repo_id,
             observed_at: time("observed_at", record.observed_at.unwrap_or(new.observed_at))?,
             created_at: time("created_at", record.created_at.unwrap_or(new.created_at))?,
             reinforcements: record.reinforcements.unwrap_or(0).clamp(0, i32::MAX / 2),
@@ -145,12 +149,25 @@ impl Import {
             ..new
         };
         self.fact_links.add(line, fact.id, fact.superseded_by)?;
-        Ok(fact)
+        Ok(with_sources(fact, record.sources))
+    }
+
+    fn repo(&self, wanted: Option<&str>) -> Result<Option<RepoId>, Problem> {
+        let Some(wanted) = wanted else { return Ok(None) };
+        let found =
+            self.repos.iter().find(|(id, name)| *name == wanted || id.to_string() == wanted);
+        found
+            .map(|(id, _)| Some(*id))
+            .ok_or_else(|| Problem::not_found(format_args!("the repository {wanted}")))
     }
 
     fn policy(&mut self, line: i64, record: PolicyRecord) -> Result<Policy, Problem> {
-        let new =
-            policies::draft(&record.domain, &record.rule, record.author.unwrap_or(self.author))?;
+        let (check, author) = (record.check.as_deref(), record.author.unwrap_or(self.author));
+        let new = policies::draft(&record.domain, &record.rule, &record.paths, check, author)?;
+        let check_active = record.check_active && check.is_some();
+        if check_active {
+            self.caller.require(DECIDE)?;
+        }
         let superseded_at = superseded_at(record.superseded_at, record.superseded_by.is_some())?;
         let policy = Policy {
             id: record.id.unwrap_or(new.id),
@@ -158,6 +175,10 @@ impl Import {
             created_at: time("created_at", record.created_at.unwrap_or(new.created_at))?,
             superseded_at,
             superseded_by: record.superseded_by,
+            retired_by: record.retired_by,
+            repo_id: self.repo(record.repo.as_deref())?,
+            check_active,
+            source_url: record.source_url.as_deref().map(web_page).transpose()?,
             ..new
         };
         self.policy_links.add(line, policy.id, policy.superseded_by)?;
@@ -167,7 +188,7 @@ impl Import {
     async fn write_facts(&mut self, commit: &mut Commit, mut facts: Vec<Fact>) -> Result<()> {
         let ids = |facts: &[Fact]| facts.iter().map(|fact| fact.id).collect::<Vec<_>>();
         let present = facts::store::by_id(commit, self.ledger.workspace, &ids(&facts)).await?;
-        facts.retain(|fact| present.iter().all(|row| row.id != fact.id));
+        facts.retain(|fact| present.iter().all(|row| row.fact.id != fact.id));
         let pairs = ids(&facts).into_iter().zip(self.ledger.write(commit, facts).await?);
         self.fact_duplicates.extend(pairs.filter(|(asked, got)| asked != got));
         Ok(())
@@ -184,7 +205,7 @@ impl Import {
             facts::store::get(commit, workspace, id).await.map_err(|why| on_line(line, why))?;
         }
         for (line, id) in self.policy_links.outside() {
-            policies::get(commit, workspace, id).await.map_err(|why| on_line(line, why))?;
+            policies::store::get(commit, workspace, id).await.map_err(|why| on_line(line, why))?;
         }
         for (line, DecisionRecord { meeting_id, fact_id, digest }) in self.decisions {
             let fact = *self.fact_duplicates.get(&fact_id).unwrap_or(&fact_id);
@@ -211,6 +232,34 @@ impl Import {
         query.execute(&mut **commit).await?;
         Ok(())
     }
+}
+
+/// Sources come pinned, as an export has written them. The next look at their repository says what has
+/// become of them.
+fn require_pinned(sources: &[FactSource], repo: Option<RepoId>) -> Result<(), Problem> {
+    let paths = sources
+        .iter()
+        .map(|source| source.path.parse().map_err(|why| Problem::invalid("sources", why)));
+    let paths = source_paths(&paths.collect::<Result<Vec<_>, _>>()?)?;
+    let base_objects =
+        sources.iter().filter_map(|source| source.unmerged.as_ref()?.base_object.as_ref());
+    let is_id = |id: &String| {
+        (40..=64).contains(&id.len()) && id.bytes().all(|byte| byte.is_ascii_hexdigit())
+    };
+    if !paths.iter().eq(sources.iter().map(|source| &source.path))
+        || !sources.iter().map(|source| &source.object).chain(base_objects).all(is_id)
+    {
+        return Err(Problem::invalid("sources", "must be as an export has written them"));
+    }
+    if paths.is_empty() || repo.is_some() { Ok(()) } else { Err(without_repo()) }
+}
+
+/// The web app links to it.
+fn web_page(url: &str) -> Result<String, Problem> {
+    let is_page = ["https://", "http://"].iter().any(|scheme| url.starts_with(scheme));
+    is_page
+        .then(|| url.to_owned())
+        .ok_or_else(|| Problem::invalid("source_url", "must start with https:// or http://"))
 }
 
 /// A record with a successor is superseded. If it does not say when, the time of the import is

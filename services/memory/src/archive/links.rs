@@ -9,7 +9,7 @@ use std::{
 use naqsha_db::Result;
 use naqsha_protocol::problem::Problem;
 
-use super::on_line;
+use super::staging::on_line;
 
 /// Maps each id in a file to its line number and its successor.
 pub struct Links<Id>(BTreeMap<Id, (i64, Option<Id>)>);

@@ -1,20 +1,22 @@
 //! Facts, as people import, browse, correct and delete them.
 
-pub mod ledger;
+mod ledger;
+pub mod row;
 pub mod store;
 
-use std::time::SystemTime;
+use std::{collections::BTreeMap, time::SystemTime};
 
-use naqsha_db::{Commit, Result, idempotency};
+use naqsha_db::{Commit, Db, Result, idempotency};
 use naqsha_protocol::{
     access::Caller,
     api::Deleted,
     api::facts::{
         Author, Confidence, DeleteFact, Domain, Fact, GetFact, ImportFacts, Imported, ListDomains,
-        ListFacts, ListTopics, Topic, UpdateFact,
+        ListFacts, ListTopics, RestoreFact, Topic, UpdateFact,
     },
-    id::FactId,
-    internal::memory::RepoNames,
+    api::sources::source_paths,
+    id::{FactId, RepoId},
+    internal::memory::{FactDeleted, RepoNames},
     limit,
     page::Page,
     problem::{Problem, require_version},
@@ -23,9 +25,10 @@ use serde_json::json;
 use sqlx::PgConnection;
 
 pub use self::ledger::Ledger;
+use self::row::{Stored, with_sources};
 use crate::{
-    checks::{self, domain_name, name_cursor, require_few, storable},
-    words::tidy,
+    checks::{self, domain_name, edited, name_cursor, require_few, storable},
+    pinning::{Objects, pin_on_base, without_repo},
 };
 
 /// Validates and builds a new fact that is observed now, without storing it.
@@ -45,6 +48,9 @@ pub fn draft(domain: &str, topic: &str, content: &str, author: Author) -> Result
         reinforcements: 0,
         superseded_at: None,
         superseded_by: None,
+        sources: Vec::new(),
+        stale: false,
+        unmerged: false,
     })
 }
 
@@ -66,16 +72,28 @@ pub async fn import(
             return Err(Problem::not_found(format_args!("the repository {unknown}")).into());
         }
     }
-    let drafts = facts.into_iter().map(|new| {
+    let (mut drafts, mut cited) = (Vec::new(), BTreeMap::<RepoId, Vec<String>>::new());
+    for new in facts {
         let fact = draft(&new.domain, &new.topic, &new.content, by_person(caller))?;
-        Ok(Fact {
+        let paths = source_paths(&new.sources.unwrap_or_default())?;
+        if !paths.is_empty() {
+            cited.entry(new.repo_id.ok_or_else(without_repo)?).or_default().extend(paths.clone());
+        }
+        let fact = Fact {
             confidence: new.confidence.map_or(fact.confidence, Confidence::get),
             observed_at: checks::time("observed_at", new.observed_at.unwrap_or(fact.observed_at))?,
             repo_id: new.repo_id,
             ..fact
-        })
-    });
-    let drafts = drafts.collect::<Result<Vec<_>, Problem>>()?;
+        };
+        drafts.push((fact, paths));
+    }
+    for (repo, paths) in cited {
+        let objects = Objects::on_base(commit.bus(), caller.workspace_id, repo, paths).await?;
+        for (fact, paths) in drafts.iter_mut().filter(|(fact, _)| fact.repo_id == Some(repo)) {
+            *fact = with_sources(fact.clone(), objects.pin(paths)?);
+        }
+    }
+    let drafts = drafts.into_iter().map(|(fact, _)| fact).collect();
     let ids = Ledger::lock(commit, caller.workspace_id).await?.write(commit, drafts).await?;
     commit.audit(json!({"facts": ids.len()}));
     Ok(Imported { ids })
@@ -95,38 +113,67 @@ pub async fn list(
 }
 
 pub async fn get(db: &mut PgConnection, caller: &Caller, request: GetFact) -> Result<Fact> {
-    Ok(store::get(db, caller.workspace_id, request.fact_id).await?.into())
+    Ok(store::get(db, caller.workspace_id, request.fact_id).await?.fact)
 }
 
 pub async fn update(commit: &mut Commit, caller: &Caller, request: UpdateFact) -> Result<Fact> {
-    let ledger = Ledger::lock(commit, caller.workspace_id).await?;
-    let old = store::get(commit, caller.workspace_id, request.fact_id).await?;
+    let (workspace, mut pinned) = (caller.workspace_id, None);
+    if let Some(given) = &request.sources {
+        let repo = store::get(commit, workspace, request.fact_id).await?.fact.repo_id;
+        pinned = Some(pin_on_base(commit.bus(), workspace, repo, source_paths(given)?).await?);
+    }
+    let ledger = Ledger::lock(commit, workspace).await?;
+    let Stored { key, fact: old } = store::get(commit, workspace, request.fact_id).await?;
     require_version(old.id, request.version, old.version)?;
-    let (key, old) = (old.key, Fact::from(old));
+    let sources = pinned.unwrap_or_else(|| old.sources.clone());
     let fact = Fact {
-        domain: domain_name(request.domain.as_deref().unwrap_or(&old.domain))?,
-        topic: storable("topic", request.topic.as_deref().unwrap_or(&old.topic), limit::NAME)?,
-        content: storable(
-            "content",
-            request.content.as_deref().unwrap_or(&old.content),
-            limit::FACT,
-        )?,
+        domain: edited(old.domain, request.domain.as_deref(), domain_name)?,
+        topic: edited(old.topic, request.topic.as_deref(), |new| {
+            storable("topic", new, limit::NAME)
+        })?,
+        content: edited(old.content, request.content.as_deref(), |new| {
+            storable("content", new, limit::FACT)
+        })?,
         confidence: request.confidence.map_or(old.confidence, Confidence::get),
-        version: old.version + 1,
         ..old
     };
-    ledger.rewrite(commit, key, &fact).await?;
+    let fact = ledger.rewrite(commit, Stored { key, fact: with_sources(fact, sources) }).await?;
     commit.audit(json!({"fact_id": fact.id, "version": fact.version}));
     Ok(fact)
 }
 
-pub async fn delete(commit: &mut Commit, caller: &Caller, request: DeleteFact) -> Result<Deleted> {
+pub async fn restore(commit: &mut Commit, caller: &Caller, request: RestoreFact) -> Result<Fact> {
     let ledger = Ledger::lock(commit, caller.workspace_id).await?;
-    let fact = store::get(commit, caller.workspace_id, request.fact_id).await?;
-    ledger.delete(commit, &fact).await?;
-    idempotency::forget(commit, caller.workspace_id, &fact.id.to_string()).await?;
-    // This entry is all that remains of the fact, so it holds none of its words.
+    let Stored { key, mut fact } = store::get(commit, caller.workspace_id, request.fact_id).await?;
+    if fact.superseded_at.take().is_some() {
+        fact = ledger
+            .rewrite(commit, Stored { key, fact: Fact { superseded_by: None, ..fact } })
+            .await?;
+    }
     commit.audit(json!({"fact_id": fact.id, "version": fact.version}));
+    Ok(fact)
+}
+
+/// It waits a moment for the planner, so that the caller no longer finds the text in recent conversations.
+pub async fn delete(db: Db, caller: Caller, request: DeleteFact) -> Result<Deleted> {
+    let deleted = db.command(&caller, request, commit_deletion).await?;
+    db.hurry::<FactDeleted>().await.map(|()| deleted)
+}
+
+async fn commit_deletion(
+    commit: &mut Commit,
+    caller: &Caller,
+    request: DeleteFact,
+) -> Result<Deleted> {
+    let workspace_id = caller.workspace_id;
+    let ledger = Ledger::lock(commit, workspace_id).await?;
+    let stored = store::get(commit, workspace_id, request.fact_id).await?;
+    ledger.delete(commit, &stored).await?;
+    let Fact { id: fact_id, version, content, .. } = stored.fact;
+    idempotency::forget(commit, workspace_id, &fact_id.to_string()).await?;
+    commit.send(&FactDeleted { workspace_id, fact_id, content });
+    // This entry is all that remains of the fact, so it holds none of its words.
+    commit.audit(json!({"fact_id": fact_id, "version": version}));
     Ok(Deleted {})
 }
 
@@ -144,7 +191,8 @@ pub async fn list_topics(
     caller: &Caller,
     request: ListTopics,
 ) -> Result<Page<Topic, String>> {
-    let (domain, after) = (tidy(&request.domain), name_cursor(request.after)?);
-    let topics = store::topics(db, caller.workspace_id, &domain, after, request.limit).await?;
+    let after = name_cursor(request.after)?;
+    let topics =
+        store::topics(db, caller.workspace_id, &request.domain, after, request.limit).await?;
     Ok(Page::of(topics, request.limit, |topic| topic.name.clone()))
 }

@@ -1,72 +1,31 @@
 //! The SQL that reads facts.
 
 use chrono::{DateTime, Utc};
-use naqsha_db::{Json, Result};
+use naqsha_db::Result;
 use naqsha_protocol::{
-    api::facts::{Author, Domain, Fact, FactOrder, ListFacts, Topic},
-    id::{FactId, RepoId, WorkspaceId},
+    api::facts::{Domain, Fact, FactOrder, ListFacts, Topic},
+    id::{FactId, WorkspaceId},
     page::Limit,
     problem::Problem,
     text::to_json,
 };
 use sqlx::PgConnection;
 
+use super::row::Stored;
 use crate::{
     checks::{self, bad_cursor},
-    words::tidy,
+    words::{name_key, tidy},
 };
 
+/// A statement whose rows are [`Stored`] facts.
 macro_rules! select_facts {
     ($($rest:expr),*) => {
-        concat!(
-            "SELECT key, id, domain, topic, content, confidence, repo_id, author, observed_at, created_at,
-                    version, reinforcements, superseded_at, superseded_by FROM facts ",
-            $($rest),*
-        )
+        concat!("SELECT key, ", crate::facts::row::own_columns!(), " FROM facts ", $($rest),*)
     };
 }
-
 pub(crate) use select_facts;
 
-#[derive(sqlx::FromRow)]
-pub struct Row {
-    pub key: i64,
-    pub id: FactId,
-    pub domain: String,
-    pub topic: String,
-    pub content: String,
-    confidence: f64,
-    pub repo_id: Option<RepoId>,
-    author: Json<Author>,
-    observed_at: DateTime<Utc>,
-    created_at: DateTime<Utc>,
-    pub version: i32,
-    reinforcements: i32,
-    pub superseded_at: Option<DateTime<Utc>>,
-    pub superseded_by: Option<FactId>,
-}
-
-impl From<Row> for Fact {
-    fn from(row: Row) -> Self {
-        Self {
-            id: row.id,
-            domain: row.domain,
-            topic: row.topic,
-            content: row.content,
-            confidence: row.confidence,
-            repo_id: row.repo_id,
-            author: row.author.0,
-            observed_at: row.observed_at,
-            created_at: row.created_at,
-            version: row.version,
-            reinforcements: row.reinforcements,
-            superseded_at: row.superseded_at,
-            superseded_by: row.superseded_by,
-        }
-    }
-}
-
-pub async fn get(db: &mut PgConnection, workspace: WorkspaceId, id: FactId) -> Result<Row> {
+pub async fn get(db: &mut PgConnection, workspace: WorkspaceId, id: FactId) -> Result<Stored> {
     Ok(by_id(db, workspace, &[id]).await?.pop().ok_or_else(|| Problem::not_found(id))?)
 }
 
@@ -74,7 +33,7 @@ pub async fn by_id(
     db: &mut PgConnection,
     workspace: WorkspaceId,
     ids: &[FactId],
-) -> Result<Vec<Row>> {
+) -> Result<Vec<Stored>> {
     let query = sqlx::query_as(select_facts!("WHERE workspace_id = $1 AND id = ANY($2)"));
     Ok(query.bind(workspace).bind(ids).fetch_all(db).await?)
 }
@@ -85,7 +44,7 @@ pub async fn after_key(
     workspace: WorkspaceId,
     after: i64,
     rows: i64,
-) -> Result<Vec<Row>> {
+) -> Result<Vec<Stored>> {
     let query =
         sqlx::query_as(select_facts!("WHERE workspace_id = $1 AND key > $2 ORDER BY key LIMIT $3"));
     Ok(query.bind(workspace).bind(after).bind(rows).fetch_all(db).await?)
@@ -102,8 +61,9 @@ pub(super) async fn list(
         ($order:literal) => {
             select_facts!(
                 "WHERE workspace_id = $1 AND ($2 OR superseded_at IS NULL) AND strpos(folded, $3) > 0
-                     AND ($4::text IS NULL OR domain = $4) AND ($5::text IS NULL OR topic = $5)
-                     AND ($6::uuid IS NULL OR repo_id = $6) AND (NOT $7 OR repo_id IS NULL) AND ",
+                     AND ($4::text IS NULL OR domain_key = $4) AND ($5::text IS NULL OR topic = $5)
+                     AND ($6::uuid IS NULL OR repo_id = $6) AND (NOT $7 OR repo_id IS NULL)
+                     AND ($12::uuid[] IS NULL OR id = ANY($12)) AND ($13::boolean IS NULL OR is_stale = $13) AND ",
                 $order,
                 " DESC, key DESC LIMIT $11"
             )
@@ -121,11 +81,11 @@ pub(super) async fn list(
             listed!("($10::bigint IS NULL OR (confidence, key) < ($8, $10)) ORDER BY confidence")
         }
     };
-    let rows: Vec<Row> = sqlx::query_as(sql)
+    let rows: Vec<Stored> = sqlx::query_as(sql)
         .bind(workspace)
         .bind(request.include_superseded.unwrap_or(false))
-        .bind(tidy(request.contains.as_deref().unwrap_or_default()).to_lowercase())
-        .bind(request.domain.as_deref().map(tidy))
+        .bind(name_key(request.contains.as_deref().unwrap_or_default()))
+        .bind(request.domain.as_deref().map(name_key))
         .bind(request.topic.as_deref().map(tidy))
         .bind(request.repo_id)
         .bind(request.workspace_only.unwrap_or(false))
@@ -133,13 +93,17 @@ pub(super) async fn list(
         .bind(cursor.map(|cursor| cursor.1))
         .bind(cursor.map(|cursor| cursor.2))
         .bind(request.limit.rows())
+        .bind(&request.fact_ids)
+        .bind(request.stale)
         .fetch_all(db)
         .await?;
-    let with_cursor = |row: Row| (to_json(&(row.confidence, row.observed_at, row.key)), row.into());
+    let with_cursor =
+        |Stored { key, fact }| (to_json(&(fact.confidence, fact.observed_at, key)), fact);
     Ok(rows.into_iter().map(with_cursor).collect())
 }
 
-/// A domain exists for as long as it holds a fact or a policy that is not superseded.
+/// A domain exists for as long as it holds a fact or a policy that is not superseded. If it has
+/// several spellings, one stands for all.
 pub async fn domains(
     db: &mut PgConnection,
     workspace: WorkspaceId,
@@ -147,15 +111,15 @@ pub async fn domains(
     limit: Limit,
 ) -> Result<Vec<Domain>> {
     let query = sqlx::query_as(
-        "SELECT domain AS name, sum(facts)::bigint AS facts, sum(policies)::bigint AS policies FROM (
-             SELECT domain, count(*) AS facts, 0 AS policies FROM facts
-             WHERE workspace_id = $1 AND superseded_at IS NULL AND domain > $2 GROUP BY domain
+        "SELECT min(domain) AS name, sum(facts)::bigint AS facts, sum(policies)::bigint AS policies FROM (
+             SELECT domain_key, min(domain) AS domain, count(*) AS facts, 0 AS policies FROM facts
+             WHERE workspace_id = $1 AND superseded_at IS NULL AND domain_key > $2 GROUP BY domain_key
              UNION ALL
-             SELECT domain, 0, active::int FROM policies
-             WHERE workspace_id = $1 AND superseded_at IS NULL AND domain > $2
-         ) counts GROUP BY domain ORDER BY domain LIMIT $3",
+             SELECT domain_key, domain, 0, active::int FROM policies
+             WHERE workspace_id = $1 AND superseded_at IS NULL AND domain_key > $2
+         ) counts GROUP BY domain_key ORDER BY domain_key LIMIT $3",
     );
-    Ok(query.bind(workspace).bind(after).bind(limit.rows()).fetch_all(db).await?)
+    Ok(query.bind(workspace).bind(name_key(&after)).bind(limit.rows()).fetch_all(db).await?)
 }
 
 pub(super) async fn topics(
@@ -167,8 +131,14 @@ pub(super) async fn topics(
 ) -> Result<Vec<Topic>> {
     let query = sqlx::query_as(
         "SELECT topic AS name, count(*) AS facts FROM facts
-         WHERE workspace_id = $1 AND superseded_at IS NULL AND domain = $2 AND topic > $3
+         WHERE workspace_id = $1 AND superseded_at IS NULL AND domain_key = $2 AND topic > $3
          GROUP BY topic ORDER BY topic LIMIT $4",
     );
-    Ok(query.bind(workspace).bind(domain).bind(after).bind(limit.rows()).fetch_all(db).await?)
+    Ok(query
+        .bind(workspace)
+        .bind(name_key(domain))
+        .bind(after)
+        .bind(limit.rows())
+        .fetch_all(db)
+        .await?)
 }

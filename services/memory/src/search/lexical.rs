@@ -3,8 +3,11 @@
 use naqsha_db::Result;
 use sqlx::PgConnection;
 
-use super::{DEPTH, Scores, SearchScope, in_scope};
-use crate::facts::ledger::quoted;
+use super::scores::{DEPTH, Scores};
+use crate::{
+    scope::{SearchScope, in_scope},
+    words::{STEM, quoted, untagged},
+};
 
 /// BM25's usual parameters: how fast repeats stop counting, and how much a fact's length counts.
 const K1: f64 = 1.2;
@@ -16,8 +19,12 @@ const CANDIDATES: i64 = 600;
 /// Of a longer query, only this many of the rarest lexemes count.
 const MAX_TERMS: i64 = 48;
 
+/// What a stem in another language counts for, beside a word's own lexeme. A word can have several.
+const STEM_WEIGHT: f64 = 0.3;
+
+/// A lexeme of a query that some fact has.
 #[derive(sqlx::FromRow)]
-struct Term {
+pub struct Term {
     lexeme: String,
     /// How many of the workspace's live facts hold this lexeme.
     facts: i64,
@@ -26,12 +33,42 @@ struct Term {
     all_length: i64,
 }
 
+impl Term {
+    pub fn lexeme(&self) -> &str {
+        untagged(&self.lexeme)
+    }
+
+    /// From 1 for a lexeme of only one fact, down to about 0 for one that they all have.
+    pub fn rarity(&self) -> f32 {
+        (self.weight_if_in(self.facts) / self.weight_if_in(1)) as f32
+    }
+
+    fn weight(&self) -> f64 {
+        self.weight_if_in(self.facts)
+            * if self.lexeme().starts_with(STEM) { STEM_WEIGHT } else { 1.0 }
+    }
+
+    fn weight_if_in(&self, facts: i64) -> f64 {
+        (1.0 + ((self.all_facts - facts) as f64 + 0.5) / (facts as f64 + 0.5)).ln()
+    }
+}
+
 pub async fn scores(
     db: &mut PgConnection,
     scope: &SearchScope,
     lexemes: &[String],
 ) -> Result<Scores> {
-    let terms: Vec<Term> = sqlx::query_as(
+    let terms = terms(db, scope, lexemes).await?;
+    scores_of(db, scope, &terms).await
+}
+
+/// The rarest first.
+pub async fn terms(
+    db: &mut PgConnection,
+    scope: &SearchScope,
+    lexemes: &[String],
+) -> Result<Vec<Term>> {
+    Ok(sqlx::query_as(
         "SELECT lexeme, t.facts::bigint, w.facts AS all_facts, w.length AS all_length
          FROM workspaces w, terms t
          WHERE w.id = $1 AND lexeme = ANY(ARRAY(SELECT w.tag || ' ' || unnest($2::text[])))
@@ -40,12 +77,16 @@ pub async fn scores(
     .bind(scope.workspace)
     .bind(lexemes)
     .bind(MAX_TERMS)
-    .fetch_all(&mut *db)
-    .await?;
+    .fetch_all(db)
+    .await?)
+}
+
+pub async fn scores_of(
+    db: &mut PgConnection,
+    scope: &SearchScope,
+    terms: &[Term],
+) -> Result<Scores> {
     let Some(&Term { all_facts, all_length, .. }) = terms.first() else { return Ok(Scores::new()) };
-    let weight = |term: &Term| {
-        (1.0 + ((all_facts - term.facts) as f64 + 0.5) / (term.facts as f64 + 0.5)).ln()
-    };
 
     // The inner CTE is materialised because, if it saw the limit, Postgres would scan the table and
     // not use the text index.
@@ -67,9 +108,9 @@ pub async fn scores(
     );
     let query = scope
         .scoped_query(sql)
-        .bind(text_queries(&terms))
+        .bind(text_queries(terms))
         .bind(terms.iter().map(|term| term.lexeme.clone()).collect::<Vec<_>>())
-        .bind(terms.iter().map(weight).collect::<Vec<_>>())
+        .bind(terms.iter().map(Term::weight).collect::<Vec<_>>())
         .bind(K1 * (1.0 - B))
         .bind(K1 * B * all_facts as f64 / all_length as f64)
         .bind(if all_facts <= SMALL_WORKSPACE { SMALL_WORKSPACE } else { CANDIDATES })

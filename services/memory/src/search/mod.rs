@@ -5,7 +5,10 @@
 mod fusion;
 mod graph;
 mod lexical;
+mod loading;
 mod period;
+mod scores;
+mod unasked;
 
 use std::{
     collections::{HashMap, HashSet},
@@ -19,70 +22,36 @@ use naqsha_embed::Purpose;
 use naqsha_protocol::{
     access::Caller,
     api::facts::{Fact, Hit, Hits, Recall, SearchFacts, SearchMode, Voices},
-    id::{FactId, RepoId, WorkspaceId},
+    id::FactId,
     page::{Limit, Page},
     problem::Problem,
 };
 use naqsha_telemetry::metrics;
-use sqlx::{PgConnection, Postgres, postgres::PgArguments, query::QueryAs};
+use sqlx::PgConnection;
 
-use self::{fusion::Evidence, period::When};
+pub use self::unasked::bearing_on;
+use self::{
+    fusion::Evidence,
+    loading::{Nearest, visible},
+    period::When,
+    scores::{DEPTH, Scores},
+};
 use crate::{
     facts,
-    grants::{DomainFilter, Grants},
+    grants::Grants,
     notes::find_agent,
+    scope::SearchScope,
     semantic::{Semantic, text_of},
-    words::{Side, lexemes},
+    words::{Side, lexemes, lexemes_and_stems},
 };
 
 const DEFAULT_HITS: u32 = 10;
-/// The most hits that a search gives, which is also how many each voice puts forward.
-const DEPTH: usize = 100;
 /// How many similar facts an agent is shown after it writes one.
 const CLOSE_FACTS: usize = 3;
 /// How long that reply waits for the search by meaning, before it goes by words alone.
 const CLOSE_TIMEOUT: Duration = Duration::from_millis(1500);
 /// The share of words, or the relatedness, at which two facts are close.
 const CLOSE: f32 = 0.5;
-
-/// Keys of facts with one voice's scores, best first.
-type Scores = Vec<(i64, f32)>;
-
-/// The facts that a search may find.
-pub struct SearchScope {
-    pub workspace: WorkspaceId,
-    pub filter: DomainFilter,
-    /// The repositories whose facts count, beside those of the whole workspace. None means all.
-    pub repos: Option<Vec<RepoId>>,
-}
-
-/// The SQL condition for a fact to be in a [`SearchScope`]. The statement must also check that the
-/// fact is in the workspace `$1`.
-macro_rules! in_scope {
-    () => {
-        " superseded_at IS NULL AND (domain = ANY($2)) = $3
-          AND ($4::uuid[] IS NULL OR repo_id IS NULL OR repo_id = ANY($4)) "
-    };
-}
-use in_scope;
-
-impl SearchScope {
-    fn of(workspace: WorkspaceId) -> Self {
-        Self { workspace, filter: DomainFilter::default(), repos: None }
-    }
-
-    /// Starts a query with `$1` to `$4` bound as [`in_scope`] expects.
-    fn scoped_query<Row: for<'r> sqlx::FromRow<'r, sqlx::postgres::PgRow>>(
-        &self,
-        sql: &'static str,
-    ) -> QueryAs<'_, Postgres, Row, PgArguments> {
-        sqlx::query_as(sql)
-            .bind(self.workspace)
-            .bind(&self.filter.domains)
-            .bind(self.filter.only_those)
-            .bind(&self.repos)
-    }
-}
 
 pub async fn by_keyword(
     semantic: Arc<Semantic>,
@@ -114,6 +83,9 @@ pub async fn recall(
             Grants::of(&mut *db.read().await?, scope.workspace, agent.role.as_deref()).await?;
         scope.filter = grants.domain_filter();
     }
+    if request.unasked == Some(true) {
+        return bearing_on(&db, &semantic, &scope, &request.query).await;
+    }
     run(&db, &semantic, &scope, &request.query, request.mode.unwrap_or_default(), request.limit)
         .await
 }
@@ -144,33 +116,41 @@ async fn search(
         Some(limit.unwrap_or(DEFAULT_HITS) as usize).filter(|limit| (1..=DEPTH).contains(limit));
     let limit = limit
         .ok_or_else(|| Problem::invalid("limit", format_args!("must be from 1 to {DEPTH}")))?;
-    let words = lexemes(query, Side::Query);
-    let by_words = async || lexical::scores(&mut *db.read().await?, scope, &words).await;
-    let by_meaning = semantic.nearest(scope, Purpose::Query, query, DEPTH);
-    let (lexical, meaning) = match mode {
-        SearchMode::Keyword => (by_words().await?, Ok(Scores::new())),
-        SearchMode::Semantic => match by_meaning.await {
-            Ok(scores) => (Scores::new(), Ok(scores)),
-            Err(fault) => (by_words().await?, Err(fault)),
+    let words = lexemes_and_stems(query, Side::Query);
+    let by_words = async || -> Result<_> {
+        let db = &mut *db.read().await?;
+        Ok((
+            lexical::scores(db, scope, &words).await?,
+            loading::reindexing_notice(db, scope).await?,
+        ))
+    };
+    let by_meaning = loading::nearest(db, semantic, scope, query, DEPTH);
+    let ((lexical, words_notice), meaning) = match mode {
+        SearchMode::Keyword => (by_words().await?, Nearest { scores: None, notice: None }),
+        SearchMode::Semantic => match by_meaning.await? {
+            found @ Nearest { scores: Some(_), .. } => ((Scores::new(), None), found),
+            failed => (by_words().await?, failed),
         },
         SearchMode::Hybrid => {
-            let (meaning, lexical) = tokio::join!(by_meaning, by_words());
-            (lexical?, meaning)
+            let (meaning, lexical) = tokio::try_join!(by_meaning, by_words())?;
+            (lexical, meaning)
         }
     };
     let notice = meaning
-        .as_ref()
-        .err()
-        .map(|why| format!("This search went without meaning, because {why}."));
-    let mut evidence = Evidence::new(lexical, meaning.unwrap_or_default());
+        .notice
+        .into_iter()
+        .chain(words_notice)
+        .reduce(|one, other| format!("{one} {other}"));
+    let mut evidence = Evidence::new(lexical, meaning.scores.unwrap_or_default());
 
     let connection = &mut *db.read().await?;
     let ranked = if mode == SearchMode::Hybrid {
         let when = When::named_in(query, SystemTime::now().into());
-        let facts = graph::surroundings(connection, scope, &mut evidence, &when).await?;
+        let facts = graph::surroundings(connection, scope, &mut evidence, &words, &when).await?;
         fusion::rank(&evidence, &facts, &words, &when)
     } else {
-        evidence.ranked()
+        let keys = evidence.ranked().into_iter().map(|(key, _)| key).collect();
+        evidence.ranked_with_stale(&loading::stale_among(connection, keys).await?)
     };
     Ok(Hits { items: hits(connection, scope, ranked, limit).await?, notice })
 }
@@ -183,7 +163,7 @@ pub async fn close_to(
     scope: &SearchScope,
     id: FactId,
 ) -> Result<Vec<Fact>> {
-    let fact = facts::store::get(&mut *db.read().await?, scope.workspace, id).await?;
+    let fact = facts::store::get(&mut *db.read().await?, scope.workspace, id).await?.fact;
     let (text, words) = (text_of(&fact.topic, &fact.content), lexemes(&fact.content, Side::Query));
     let by_meaning = tokio::time::timeout(
         CLOSE_TIMEOUT,
@@ -207,10 +187,11 @@ pub async fn close_to(
     };
     let mut close = visible(connection, scope, &keys).await?;
     close.retain(|row| {
-        row.id != id
-            && (by_meaning.iter().any(|(key, _)| *key == row.key) || shares_words(&row.content))
+        row.fact.id != id
+            && (by_meaning.iter().any(|(key, _)| *key == row.key)
+                || shares_words(&row.fact.content))
     });
-    Ok(close.into_iter().take(CLOSE_FACTS).map(Fact::from).collect())
+    Ok(close.into_iter().take(CLOSE_FACTS).map(|row| row.fact).collect())
 }
 
 /// Loads the best facts of `ranked` that are in scope, up to `limit` and to what one message can
@@ -231,21 +212,7 @@ async fn hits(
     }
     let hits = rows.into_iter().take(limit).map(|row| {
         let voices = voices[&row.key];
-        Hit { fact: row.into(), score: fusion::total(&voices), voices }
+        Hit { fact: row.fact, score: fusion::total(&voices), voices }
     });
     Ok(Page::of(hits, Limit::default(), |_| ()).items)
-}
-
-/// Loads those of `keys` that are in scope, in the same order.
-async fn visible(
-    db: &mut PgConnection,
-    scope: &SearchScope,
-    keys: &[i64],
-) -> Result<Vec<facts::store::Row>> {
-    let sql = facts::store::select_facts!(
-        "WHERE key = ANY($5) AND workspace_id = $1 AND",
-        in_scope!(),
-        "ORDER BY array_position($5, key)"
-    );
-    Ok(scope.scoped_query(sql).bind(keys).fetch_all(db).await?)
 }

@@ -21,14 +21,23 @@ static DATE: LazyLock<Regex> = LazyLock::new(|| {
         format!(r"(?:{before} (?:of )?)?(?<month>{MONTH})(?: {after})?,? ?(?<year>[0-9]{{4}})");
     pattern(&format!(r"\b(?:(?<iso>[0-9]{{4}}-[0-9]{{2}}(?:-[0-9]{{2}})?)|{written})\b"))
 });
-static YEAR: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"\b(?:in|during|since|year) ((?:19|20)[0-9]{2})\b"));
+static YEAR: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"\b(?:in|during|since|year|before|after|until|prior to|than) ((?:19|20)[0-9]{2})\b")
+});
 static BARE_MONTH: LazyLock<Regex> =
     LazyLock::new(|| pattern(&format!(r"\b(?:in|during|of|last) ({MONTH})\b")));
 static RELATIVE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
         r"\b(?:(?<word>today|yesterday)|(?:(?<which>this|last|past) )?",
         r"(?:(?<count>[0-9]+|an?) )?(?<unit>day|week|month|year)s?(?<ago> ago)?)\b"
+    ))
+});
+/// Matches the words just before a date that ask for one side of it. "The week before" a date is no side, but
+/// a time near it.
+static SIDE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(concat!(
+        r"(?<near>(?:day|night|week|weekend|month)s? )?\b",
+        r"(?:(?<before>before|prior to|earlier than)|(?<until>until)|after|later than) (?:the )?$"
     ))
 });
 static LATEST: LazyLock<Regex> =
@@ -38,6 +47,10 @@ static LATEST: LazyLock<Regex> =
 pub enum When {
     Anytime,
     During(Range<DateTime<Utc>>),
+    /// Any time earlier than this.
+    Before(DateTime<Utc>),
+    /// This time, or any later one.
+    After(DateTime<Utc>),
     /// A month from 1 to 12, in any year.
     InMonth(u32),
     Latest,
@@ -47,25 +60,36 @@ impl When {
     /// Finds the period that `query` names. An impossible date, such as 31 February, names none.
     pub fn named_in(query: &str, now: DateTime<Utc>) -> Self {
         let (query, today) = (query.to_lowercase(), now.date_naive());
-        let dates: Vec<_> = DATE.captures_iter(&query).map(|found| date(&found)).collect();
-        let days = if dates.is_empty() {
-            let year = YEAR
-                .captures(&query)
-                .and_then(|found| NaiveDate::from_ymd_opt(found[1].parse().ok()?, 1, 1));
-            year.and_then(|start| Some(start..start.checked_add_months(Months::new(12))?)).or_else(
-                || RELATIVE.captures_iter(&query).find_map(|found| relative(&found, today)),
-            )
-        } else {
-            dates.iter().flatten().cloned().reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))
-        };
+        let has_date = DATE.is_match(&query);
+        let periods = periods_in(&query, today);
         let midnight = |day: NaiveDate| day.and_time(NaiveTime::MIN).and_utc();
+        let (mut start, mut end) = (None, None);
+        for (position, days) in &periods {
+            match SIDE.captures(&query[..*position]) {
+                Some(side) if side.name("near").is_some() => {}
+                Some(side) if side.name("before").is_some() => end = Some(midnight(days.start)),
+                Some(side) if side.name("until").is_some() => end = Some(midnight(days.end)),
+                Some(_) => start = Some(midnight(days.end)),
+                None => {}
+            }
+        }
+        match (start, end) {
+            (Some(start), Some(end)) if start < end => return Self::During(start..end),
+            (None, Some(end)) if periods.len() == 1 => return Self::Before(end),
+            (Some(start), None) if periods.len() == 1 => return Self::After(start),
+            _ => {}
+        }
+        let days = periods
+            .into_iter()
+            .map(|(_, days)| days)
+            .reduce(|a, b| a.start.min(b.start)..a.end.max(b.end));
         let month = BARE_MONTH.captures(&query).and_then(|found| found[1].parse::<Month>().ok());
         match (days, month) {
             (Some(days), _) if query.split(' ').any(|word| word == "since") => {
                 Self::During(midnight(days.start)..now)
             }
             (Some(days), _) => Self::During(midnight(days.start)..midnight(days.end)),
-            (None, Some(month)) if dates.is_empty() => Self::InMonth(month.number_from_month()),
+            (None, Some(month)) if !has_date => Self::InMonth(month.number_from_month()),
             _ if LATEST.is_match(&query) => Self::Latest,
             _ => Self::Anytime,
         }
@@ -86,10 +110,31 @@ impl When {
                     .min(share(time - span.end, SLACK_AFTER))
                     .max(0.0)
             }
+            Self::Before(end) => f32::from(time < *end),
+            Self::After(start) => f32::from(time >= *start),
             Self::InMonth(month) => f32::from(time.month() == *month),
             Self::Anytime | Self::Latest => 0.0,
         }
     }
+}
+
+/// The days of each date in the query, or else of its years, or else of its first period that counts from
+/// today. Each comes with its position.
+fn periods_in(query: &str, today: NaiveDate) -> Vec<(usize, Range<NaiveDate>)> {
+    if DATE.is_match(query) {
+        return DATE
+            .captures_iter(query)
+            .filter_map(|found| Some((found.get(0)?.start(), date(&found)?)))
+            .collect();
+    }
+    let years = Vec::from_iter(YEAR.captures_iter(query).filter_map(|found| {
+        let start = NaiveDate::from_ymd_opt(found[1].parse().ok()?, 1, 1)?;
+        Some((found.get(1)?.start(), start..start.checked_add_months(Months::new(12))?))
+    }));
+    let mut relatives = RELATIVE
+        .captures_iter(query)
+        .filter_map(|found| Some((found.get(0)?.start(), relative(&found, today)?)));
+    if years.is_empty() { Vec::from_iter(relatives.next()) } else { years }
 }
 
 fn date(found: &Captures) -> Option<Range<NaiveDate>> {
@@ -172,6 +217,19 @@ mod tests {
         check("in the last 10 days", "2025-06-08 2025-06-19");
         assert_eq!(when("what shipped in March"), When::InMonth(3));
         assert_eq!(when("the latest release"), When::Latest);
+    }
+
+    #[test]
+    fn before_and_after_leave_the_date_itself_out() {
+        let midnight = |day: &str| format!("{day}T00:00:00Z").parse().unwrap();
+        assert_eq!(when("the port before June 2025"), When::Before(midnight("2025-06-01")));
+        assert_eq!(when("After June 2025"), When::After(midnight("2025-07-01")));
+        assert_eq!(when("prior to 2024"), When::Before(midnight("2024-01-01")));
+        assert_eq!(when("until the 3rd of March 2024"), When::Before(midnight("2024-03-04")));
+        assert_eq!(when("before yesterday"), When::Before(midnight("2025-06-17")));
+        check("after 2025-01-31 and before March 2025", "2025-02-01 2025-03-01");
+        check("the week before 9 June 2023", "2023-06-09 2023-06-10");
+        check("run before deploys, as decided in May 2024", "2024-05-01 2024-06-01");
     }
 
     #[test]

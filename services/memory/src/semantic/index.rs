@@ -9,16 +9,17 @@ use qdrant_client::{
     qdrant::{
         Condition, CountPointsBuilder, CreateCollectionBuilder, CreateFieldIndexCollectionBuilder,
         DeletePointsBuilder, Distance, FieldType, Filter, KeywordIndexParamsBuilder, PointId,
-        PointStruct, PointsIdsList, QueryPointsBuilder, UpsertPointsBuilder, Value,
-        VectorParamsBuilder, r#match::MatchValue, point_id::PointIdOptions,
+        PointStruct, PointsIdsList, QueryPointsBuilder, ScrollPointsBuilder, UpsertPointsBuilder,
+        Value, VectorParamsBuilder, r#match::MatchValue, point_id::PointIdOptions,
     },
 };
 use uuid::Uuid;
 
-use super::Fault;
-use crate::search::SearchScope;
+use super::fault::Fault;
+use crate::scope::SearchScope;
 
 const TIMEOUT: Duration = Duration::from_secs(20);
+const KEYS_AT_ONCE: u32 = 1000;
 const WORKSPACE: &str = "workspace";
 const DOMAIN: &str = "domain";
 const SCOPE: &str = "scope";
@@ -35,7 +36,7 @@ pub struct Index(Qdrant);
 pub struct Point {
     pub key: i64,
     pub workspace: WorkspaceId,
-    pub domain: String,
+    pub domain_key: String,
     pub repo: Option<RepoId>,
     pub vector: Vec<f32>,
 }
@@ -67,11 +68,14 @@ impl Index {
     }
 
     pub async fn create(&self, model: Uuid, width: usize) -> Result<(), Fault> {
-        let (name, vectors) =
-            (collection(model), VectorParamsBuilder::new(width as u64, Distance::Cosine));
-        self.0
-            .create_collection(CreateCollectionBuilder::new(&name).vectors_config(vectors))
-            .await?;
+        let vectors = VectorParamsBuilder::new(width as u64, Distance::Cosine);
+        let create = CreateCollectionBuilder::new(collection(model)).vectors_config(vectors);
+        Ok(self.0.create_collection(create).await.map(drop)?)
+    }
+
+    /// Qdrant Cloud refuses a filter on a field that has no index. Making one that exists changes nothing.
+    pub async fn ensure_field_indexes(&self, model: Uuid) -> Result<(), Fault> {
+        let name = collection(model);
         for field in [WORKSPACE, DOMAIN, SCOPE] {
             let params = KeywordIndexParamsBuilder::default().is_tenant(field == WORKSPACE);
             let index = CreateFieldIndexCollectionBuilder::new(&name, field, FieldType::Keyword);
@@ -80,17 +84,32 @@ impl Index {
         Ok(())
     }
 
+    /// Lists keys in order from `first` on, and gives the key that follows them, if there is one.
+    pub async fn keys(&self, model: Uuid, first: i64) -> Result<(Vec<i64>, Option<i64>), Fault> {
+        let scroll = ScrollPointsBuilder::new(collection(model)).offset(first.cast_unsigned());
+        let page = self
+            .0
+            .scroll(scroll.limit(KEYS_AT_ONCE).with_payload(false).with_vectors(false))
+            .await?;
+        let keys = page.result.into_iter().filter_map(|point| key_of(point.id));
+        Ok((keys.collect(), key_of(page.next_page_offset)))
+    }
+
     pub async fn destroy(&self, model: Uuid) -> Result<(), Fault> {
         Ok(self.0.delete_collection(collection(model)).await.map(drop)?)
     }
 
     pub async fn upsert(&self, model: Uuid, points: Vec<Point>) -> Result<(), Fault> {
-        let points = points.into_iter().map(|Point { key, workspace, domain, repo, vector }| {
-            let fields =
-                [(WORKSPACE, workspace.to_string()), (DOMAIN, domain), (SCOPE, repo_keyword(repo))];
-            let payload = HashMap::from(fields.map(|(name, value)| (name, Value::from(value))));
-            PointStruct::new(key.cast_unsigned(), vector, payload)
-        });
+        let points =
+            points.into_iter().map(|Point { key, workspace, domain_key, repo, vector }| {
+                let fields = [
+                    (WORKSPACE, workspace.to_string()),
+                    (DOMAIN, domain_key),
+                    (SCOPE, repo_keyword(repo)),
+                ];
+                let payload = HashMap::from(fields.map(|(name, value)| (name, Value::from(value))));
+                PointStruct::new(key.cast_unsigned(), vector, payload)
+            });
         let upsert =
             UpsertPointsBuilder::new(collection(model), points.collect::<Vec<_>>()).wait(true);
         Ok(self.0.upsert_points(upsert).await.map(drop)?)
@@ -134,13 +153,15 @@ impl Index {
             .query(vector)
             .filter(filter)
             .limit(most as u64);
-        let found = self.0.query(query).await?.result.into_iter().filter_map(|point| {
-            match point.id?.point_id_options? {
-                PointIdOptions::Num(key) => Some((key.cast_signed(), point.score)),
-                PointIdOptions::Uuid(_) => None,
-            }
-        });
-        Ok(found.collect())
+        let found = self.0.query(query).await?.result.into_iter();
+        Ok(found.filter_map(|point| Some((key_of(point.id)?, point.score))).collect())
+    }
+}
+
+fn key_of(id: Option<PointId>) -> Option<i64> {
+    match id?.point_id_options? {
+        PointIdOptions::Num(key) => Some(key.cast_signed()),
+        PointIdOptions::Uuid(_) => None,
     }
 }
 

@@ -6,7 +6,8 @@ use naqsha_embed::{Embedder, Purpose, similarity};
 use sqlx::PgConnection;
 use uuid::Uuid;
 
-use super::{Fault, backlog};
+use super::fault::Fault;
+use crate::backlog;
 
 /// These texts and [`QUERIES`] are all unrelated, and measure how a model scores unrelated texts.
 /// The first passage's vector is also the model's stored fingerprint, so it must never change.

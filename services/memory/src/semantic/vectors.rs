@@ -13,7 +13,7 @@ pub struct LiveFact {
     pub workspace_id: WorkspaceId,
     pub repo_id: Option<RepoId>,
     pub sitting: Uuid,
-    pub domain: String,
+    pub domain_key: String,
     topic: String,
     content: String,
     text_digest: Option<Vec<u8>>,
@@ -51,7 +51,7 @@ pub async fn live_facts(
     keys: &[i64],
 ) -> Result<Vec<LiveFact>> {
     let query = sqlx::query_as(
-        "SELECT f.key, workspace_id, repo_id, sitting, domain, topic, content, text_digest, vector
+        "SELECT f.key, workspace_id, repo_id, sitting, domain_key, topic, content, text_digest, vector
          FROM facts f LEFT JOIN vectors v ON v.key = f.key AND model_id = $1
          WHERE f.key = ANY($2) AND superseded_at IS NULL ORDER BY f.key",
     );

@@ -1,4 +1,4 @@
-//! Applies the backlog to the vector index, and rebuilds an index that has been lost. Every replica
+//! Applies the backlog to the vector index, and has that audited. Every replica
 //! runs this worker.
 
 use std::{
@@ -11,14 +11,19 @@ use naqsha_embed::Purpose;
 use uuid::Uuid;
 
 use super::{
-    Fault, Semantic, State, backlog, cohesion,
+    audit, cohesion,
+    fault::Fault,
     index::{Index, Point},
     model::{self, Model},
+    state::{Semantic, State},
     vectors::{self, LiveFact},
 };
+use crate::backlog;
 
 const IDLE_WAIT: Duration = Duration::from_secs(3);
 const AUDIT_INTERVAL: Duration = Duration::from_secs(30);
+/// Equal counts can hide different keys, so the keys themselves are compared this often.
+const COMPARISON_INTERVAL: Duration = Duration::from_secs(600);
 /// The bounds on the facts in one round. The number doubles after a full round that was quick, and
 /// halves after any other.
 const MIN_BATCH: usize = 8;
@@ -36,7 +41,7 @@ struct Outcome {
 }
 
 pub async fn run(semantic: &Semantic, db: &Db, index: &Index) {
-    let (mut batch, mut audited) = (MIN_BATCH, Instant::now());
+    let (mut batch, mut audited, mut compared) = (MIN_BATCH, Instant::now(), Instant::now());
     loop {
         let started = Instant::now();
         let model = if let State::Ready(model) = semantic.state() { Some(model) } else { None };
@@ -45,8 +50,9 @@ pub async fn run(semantic: &Semantic, db: &Db, index: &Index) {
         if let Some(model) = &model
             && is_audit_due
         {
-            audit_result = audit(db, index, model).await;
-            audited = started;
+            let compares_keys = compared.elapsed() > COMPARISON_INTERVAL;
+            audit_result = audit::run(db, index, model, compares_keys).await;
+            (audited, compared) = (started, if compares_keys { started } else { compared });
         }
         let worked = round(db, index, model.as_deref(), batch).await;
         let was_full = worked.as_ref().is_ok_and(|claimed| *claimed == batch);
@@ -59,40 +65,6 @@ pub async fn run(semantic: &Semantic, db: &Db, index: &Index) {
             let _ = tokio::time::timeout(IDLE_WAIT, semantic.woken.notified()).await;
         }
     }
-}
-
-/// Drops the collections of retired models, and rebuilds the current one from Postgres if it is
-/// missing or has the wrong number of points.
-pub async fn audit(db: &Db, index: &Index, model: &Model) -> Result<(), Fault> {
-    if model::in_use(&mut *db.read().await?).await? != Some(model.id) {
-        return Err(Fault::Other(
-            "another replica has changed the embedding model; restart this one".into(),
-        ));
-    }
-    let retired = model::retired(&mut *db.read().await?).await?;
-    for old in retired {
-        index.destroy(old).await?;
-        model::forget(db, old).await?;
-    }
-    let before = backlog::settled_count(&mut *db.read().await?).await?;
-    if let Some(points) = index.count(model.id).await? {
-        let after = backlog::settled_count(&mut *db.read().await?).await?;
-        // The counts can be compared only if no fact changed while Qdrant was counting.
-        if before.is_none() || before != after || after == Some(points) {
-            return Ok(());
-        }
-        tracing::warn!(
-            points,
-            facts = after,
-            "the vector index is out of step, and is being built again"
-        );
-        index.destroy(model.id).await?;
-    }
-    // Nothing can be indexed while the collection is missing, so a crash in between loses nothing.
-    let mut commit = db.begin().await?;
-    backlog::add_everything(&mut commit).await?;
-    commit.finish().await?;
-    index.create(model.id, model.width).await
 }
 
 /// Works through one batch of the backlog, and returns how many facts it claimed. If this replica
@@ -151,7 +123,7 @@ async fn sync_index(
     let points = ready.into_iter().chain(new).map(|(fact, vector)| Point {
         key: fact.key,
         workspace: fact.workspace_id,
-        domain: fact.domain.clone(),
+        domain_key: fact.domain_key.clone(),
         repo: fact.repo_id,
         vector,
     });

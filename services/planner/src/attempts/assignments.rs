@@ -9,7 +9,7 @@ use naqsha_protocol::{
     id::{AgentId, ClaimId, RepoId},
     internal::{
         attempt::Assignment,
-        memory::{Brief, MemoryPrincipal},
+        memory::{Brief, Briefed, MemoryPrincipal},
     },
     limit,
 };
@@ -29,13 +29,13 @@ const MEMORY_PATIENCE: Duration = Duration::from_millis(500);
 pub struct Briefer {
     offer: Arc<Offer>,
     /// Runs of one agent that start together share one answer from memory.
-    memories: Batches<(AgentId, Vec<RepoId>), MemoryPrincipal, Option<String>>,
+    memories: Batches<(AgentId, Vec<RepoId>), MemoryPrincipal, Option<Briefed>>,
 }
 
 /// An assignment whose memory is on its way.
 pub struct Briefing {
     assignment: Assignment,
-    memory: Option<AbortOnDropHandle<Option<String>>>,
+    memory: Option<AbortOnDropHandle<Option<Briefed>>>,
 }
 
 impl Briefer {
@@ -68,7 +68,7 @@ impl Briefer {
         db: Db,
         agent: AgentId,
         principal: MemoryPrincipal,
-    ) -> Option<String> {
+    ) -> Option<Briefed> {
         let ask = move |principals: Vec<Arc<MemoryPrincipal>>| {
             let bus = db.bus().clone();
             async move {
@@ -77,7 +77,7 @@ impl Briefer {
                 // A warning has to be posted for each run, which the runner's own request does.
                 let briefed =
                     briefed.ok().and_then(Result::ok).filter(|reply| reply.warning.is_none());
-                Ok(vec![briefed.map(|reply| reply.text); principals.len()])
+                Ok(vec![briefed; principals.len()])
             }
         };
         let key = (agent, Vec::from_iter(principal.repos.keys().copied()));
@@ -93,28 +93,30 @@ impl Briefing {
         if assignment.kind == RunKind::Turn {
             let db = &mut *db.read().await?;
             assignment.briefing = plans::briefing(db, lease.workspace_id, space).await?;
-            assignment.history = history(db, space.into()).await?;
+            (assignment.history, assignment.rewrites) = history(db, space.into()).await?;
         } else if lease.attempt > 1 {
-            assignment.history = history(&mut *db.read().await?, lease.run_id.into()).await?;
+            assignment.history = history(&mut *db.read().await?, lease.run_id.into()).await?.0;
         }
         if let Some(memory) = memory {
             let others =
                 assignment.prompt.len() + assignment.briefing.as_ref().map_or(0, String::len);
-            let fits = |text: &String| text.len() + others <= limit::MESSAGE;
+            let fits = |briefed: &Briefed| briefed.text.len() + others <= limit::MESSAGE;
             assignment.memory = memory.await.ok().flatten().filter(fits);
         }
         Ok(assignment)
     }
 }
 
-/// The entries of a transcript that still matter: those from its last compaction on.
-async fn history(db: &mut PgConnection, transcript: Uuid) -> Result<Range<i32>> {
+/// The entries of a transcript that still matter: those from its last compaction on. For a space's
+/// transcript, also how often it has been rewritten.
+async fn history(db: &mut PgConnection, transcript: Uuid) -> Result<(Range<i32>, i32)> {
     let query = sqlx::query_as(
         r#"SELECT coalesce((
                SELECT max(position) FROM transcript_entries
                WHERE transcript_id = $1 AND starts_with(body, '{"type":"compaction"')
-           ), 0), coalesce((SELECT max(position) + 1 FROM transcript_entries WHERE transcript_id = $1), 0)"#,
+           ), 0), coalesce((SELECT max(position) + 1 FROM transcript_entries WHERE transcript_id = $1), 0),
+           coalesce((SELECT rewrites FROM spaces WHERE id = $1), 0)"#,
     );
-    let (start, end) = query.bind(transcript).fetch_one(db).await?;
-    Ok(start..end)
+    let (start, end, rewrites) = query.bind(transcript).fetch_one(db).await?;
+    Ok((start..end, rewrites))
 }

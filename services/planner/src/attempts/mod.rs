@@ -23,7 +23,7 @@ pub use self::{
         awaits_evidence, read_credits, read_git_token, read_heads, read_plan, read_secrets,
         read_step, read_transcript, report_setup,
     },
-    memory::{find_agent, read_memory, repo_names, use_memory, vouch_for},
+    memory::{read_facts, read_memory, use_memory},
     reports::{attach, defer, finish, gate, hand_back, park, pin, record, reserve},
     sweep::{Queues, sweep},
 };

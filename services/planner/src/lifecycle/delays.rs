@@ -32,6 +32,7 @@ impl State {
             let outcome = match cause {
                 DelayCause::GitHost => Outcome::GitError,
                 DelayCause::Model => Outcome::ModelError,
+                DelayCause::Memory => Outcome::InternalError,
             };
             return self.end_run(id, Ending::bare(outcome, Some(error)), Vec::new(), None);
         } else if earlier.is_none() {

@@ -24,7 +24,7 @@ use super::{
     state::{Decided, Need, State},
 };
 
-const PROMPT: &str = include_str!("../../prompts/delegate.md");
+pub(super) const PROMPT: &str = include_str!("../../prompts/delegate.md");
 /// How many times one run may delegate.
 const MAX_DELEGATES: usize = 16;
 

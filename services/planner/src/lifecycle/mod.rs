@@ -30,6 +30,7 @@ mod evidence;
 mod gate;
 mod heads;
 mod meeting_node;
+mod memory;
 mod merging;
 mod news;
 mod nodes;

@@ -50,7 +50,7 @@ impl State {
             Matter::ToolCall { tool, .. } => {
                 (format!("A call of {tool} waits for approval: {title}"), None)
             }
-            Matter::Question { .. } | Matter::Unknown(_) => {
+            Matter::Question { .. } | Matter::Policy { .. } | Matter::Unknown(_) => {
                 (format!("An agent has a question: {title}"), None)
             }
         };

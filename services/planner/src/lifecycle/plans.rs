@@ -26,7 +26,7 @@ use super::{
 };
 use crate::{budget, catalog::Models, graphs::plan::PlanGraph};
 
-const REJECTED: &str = include_str!("../../prompts/rejected.md");
+pub(super) const REJECTED: &str = include_str!("../../prompts/rejected.md");
 
 impl State {
     /// Compiles a proposed plan into tickets. The scheduler then starts the first of them.
@@ -89,12 +89,10 @@ impl State {
         let steps = steps.collect::<Result<_, Problem>>()?;
         let max_cost_usd = orchestration.terms()?.max_cost;
         let plan = self.plan(id).map_err(|_| missing())?;
-        Ok(plan.view(Some(Execution {
-            steps,
-            cost_usd: Some(0.0),
-            max_cost_usd,
-            ..Execution::default()
-        })))
+        let execution =
+            Execution { steps, cost_usd: Some(0.0), max_cost_usd, ..Execution::default() };
+        let policy_checks = self.planned_checks(&plan).map_err(|_| missing())?;
+        Ok(Plan { policy_checks, ..plan.view(Some(execution)) })
     }
 
     /// Gives the turn that the reason has started, if it has started one.

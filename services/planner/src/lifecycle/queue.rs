@@ -13,7 +13,6 @@ use naqsha_protocol::{
     internal::{
         attempt::{Assignment, Claim, Source},
         code::Lease,
-        memory::{Actor, MemoryPrincipal, Session},
     },
     pool::Pool,
 };
@@ -78,23 +77,6 @@ impl State {
         let started = self.describe(&*self.run(id)?, length)?;
         self.changes.started.insert(claim.claim_id, started);
         Ok(())
-    }
-
-    /// Who a run is to the memory service. None of this comes from its runner.
-    pub fn memory_principal(&self, run: &Run) -> Decided<MemoryPrincipal> {
-        let chain = run.kind.waiting_agents();
-        self.require(chain.iter().chain([&run.agent_id]).map(|agent| Need::Agent(*agent)))?;
-        let role_of = |agent: &AgentId| Ok(self.agent(*agent)?.role.clone());
-        let repos = self.repos(&self.space(run.space_id)?.repo_ids)?;
-        let session = Session { agent_id: run.agent_id, space_id: run.space_id, run_id: run.id };
-        Ok(MemoryPrincipal {
-            workspace_id: self.workspace_id,
-            actor: Actor::Run(session),
-            role: role_of(&run.agent_id)?,
-            delegated_by: chain.iter().map(role_of).collect::<Decided<_>>()?,
-            repos: repos.iter().map(|repo| (repo.id, repo.name.clone())).collect(),
-            strict_memory: self.settings().strict_memory,
-        })
     }
 
     pub(super) fn add_run(&mut self, new: NewRun) -> Decided<RunId> {
@@ -220,6 +202,16 @@ impl State {
             delegated_edits: work.delegated_edits.remove(&repo.id).unwrap_or_default(),
             repo: repo.clone(),
         });
+        let is_checked = match run.kind {
+            Kind::Turn(_) | Kind::Round(_) | Kind::Step(_) => true,
+            Kind::Merge(_) => !work.final_merge.skips_checks,
+            Kind::RepairOfStep(_)
+            | Kind::RepairOfMerge(_)
+            | Kind::Delegate(_)
+            | Kind::Evidence(_) => false,
+        };
+        let policy_checks =
+            self.policy_checks_in(&space.repo_ids).filter(|_| is_checked).cloned().collect();
         let workspace_id = self.workspace_id;
         let assignment = Assignment {
             lease: Lease { workspace_id, run_id: run.id, attempt: run.data.attempt },
@@ -247,7 +239,9 @@ impl State {
                 work.checks
             },
             metering: self.metering(run)?,
+            policy_checks,
             history: 0..0,
+            rewrites: 0,
             sources: sources.collect(),
             allowed_urls: Vec::new(),
             checkpoint: run.data.checkpoint.clone(),

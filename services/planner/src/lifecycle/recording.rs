@@ -87,6 +87,10 @@ impl State {
                 self.charge_for(run.id, entry, batch.model.as_ref())?;
                 if let Entry::Steer { number, .. } = entry {
                     self.steer_heard(run.id, *number)?;
+                } else if let Entry::Facts(facts) = entry {
+                    let given = &mut self.runs.edit(run.id)?.data.fact_ids;
+                    given.retain(|id| !facts.fact_ids.contains(id));
+                    given.extend(&facts.fact_ids);
                 }
                 events(run.id, entry).into_iter().for_each(|event| self.log_progress(run, event));
             }
@@ -124,6 +128,7 @@ fn events(run_id: RunId, entry: &Entry) -> Vec<Event> {
     };
     match entry {
         Entry::Check(call) => vec![called(call)],
+        Entry::Facts(facts) => vec![Event::FactsGiven { run_id, fact_ids: facts.fact_ids.clone() }],
         Entry::Steer { number, .. } => vec![Event::SteerHeard { run_id, number: *number }],
         Entry::Notice { text }
         | Entry::Objection { text }

@@ -145,11 +145,12 @@ impl State {
         }
         new.authors.sort();
         new.authors.dedup();
-        let plan = new.view(None);
+        let mut plan = new.view(None);
         // Only a draft can be this large, and it could never be read again.
         if json_len(&plan) > limit::BODY - limit::NOTE {
             return Err(Problem::invalid_plan(plan.violations).into());
         }
+        plan.policy_checks = self.planned_checks(&new)?;
         let (plan_id, revision) = (new.plan_id, new.revision);
         if new.status == PlanStatus::Proposed {
             let (goal, steps) = (new.goal.clone(), plan.nodes.len());

@@ -7,6 +7,7 @@ use std::{
 
 use chrono::{DateTime, Utc};
 use naqsha_protocol::{
+    api::policies::PolicyCheck,
     api::{
         catalog::{Agent, Settings},
         repos::Repo,
@@ -122,6 +123,7 @@ pub struct Facts {
     pub settings: Settings,
     /// The workspace has had a channel or a trigger, which may want news.
     pub has_listeners: bool,
+    pub policy_checks: Vec<PolicyCheck>,
     /// The needs that have been met, even if nothing was found for them.
     pub known: BTreeSet<Need>,
     pub agents: BTreeMap<AgentId, Agent>,

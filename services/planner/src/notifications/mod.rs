@@ -33,11 +33,12 @@ use crate::{
 /// Queues a notification for each channel that wants it, and has any ticket's comment brought up to date.
 pub async fn take_news(outside: Arc<Outside>, commit: &mut Commit, mut news: News) -> Result<()> {
     triggers::note_news(commit, &news.data).await?;
-    let NotificationData { space_id, plan_id, pipeline_run_id, .. } = news.data;
+    let NotificationData { space_id, plan_id, pipeline_run_id, approval_id, .. } = news.data;
     let plan = plan_id.map(|plan| format!("/plans/{plan}")).unwrap_or_default();
     let page = space_id
         .map(|space| format!("/spaces/{space}{plan}"))
-        .or(pipeline_run_id.map(|run| format!("/pipelines/runs/{run}")));
+        .or(pipeline_run_id.map(|run| format!("/pipelines/runs/{run}")))
+        .or(approval_id.map(|_| "/inbox".to_owned()));
     news.data.url = page.and_then(|page| outside.link(news.workspace_id, &page));
     store::add_for_channels(commit, &news).await
 }

@@ -14,5 +14,5 @@ pub use self::{
     changes::{compare, diff},
     commands::{amend, cancel, reject, retry, revise, set_cap, skip, submit},
     estimate::estimate,
-    reading::{get, list},
+    reading::{facts, get, list},
 };

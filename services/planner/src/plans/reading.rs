@@ -1,13 +1,15 @@
 //! Reading plans.
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use naqsha_bus::Bus;
-use naqsha_db::{Db, Result};
+use naqsha_db::{Db, Json, Result};
 use naqsha_protocol::{
     access::Caller,
     api::{
-        plans::{GetPlan, ListPlans, Plan, PlanStatus, Warning, WarningCode},
+        plans::{
+            GetPlan, GetPlanFacts, ListPlans, Plan, PlanFacts, PlanStatus, Warning, WarningCode,
+        },
         repos::Repo,
     },
     id::PlanId,
@@ -57,6 +59,21 @@ pub async fn get(
     });
     plan.warnings.extend(futures::future::join_all(moved).await.into_iter().flatten());
     Ok(plan)
+}
+
+pub async fn facts(
+    db: &mut PgConnection,
+    caller: &Caller,
+    request: GetPlanFacts,
+) -> Result<PlanFacts> {
+    let plan = store::revision(db, caller.workspace_id, request.plan_id, None).await?;
+    let mut facts = PlanFacts { planning: Vec::new(), steps: BTreeMap::new() };
+    for (key, Json(ids)) in store::facts(db, &plan).await? {
+        let known = key.map_or(&mut facts.planning, |key| facts.steps.entry(key).or_default());
+        known.retain(|id| !ids.contains(id));
+        known.extend(ids);
+    }
+    Ok(facts)
 }
 
 pub async fn list(

@@ -10,7 +10,7 @@ use naqsha_protocol::{
         plans::{FailedMerge, NodeState, Plan, PlanStatus},
         runs::{Outcome, Usage},
     },
-    id::{AgentId, ApprovalId, OrchestrationId, PlanId, RunId, SpaceId, WorkspaceId},
+    id::{AgentId, ApprovalId, FactId, OrchestrationId, PlanId, RunId, SpaceId, WorkspaceId},
     limit,
     text::json_len,
 };
@@ -41,13 +41,14 @@ pub async fn view(
     id: PlanId,
     number: Option<i32>,
 ) -> Result<Plan> {
-    let (revision, amendment) = storage::read(db, within, |state| {
+    let (policy_checks, revision, amendment) = storage::read(db, within, |state| {
         let amendment = if number.is_none() { state.amendment_view(id)? } else { None };
-        Ok((state.revision(id, number)?, amendment))
+        let revision = state.revision(id, number)?;
+        Ok((state.planned_checks(&revision)?, revision, amendment))
     })
     .await?;
     let execution = if revision.is_open() { None } else { execution(db, id).await? };
-    let mut plan = Plan { amendment, ..revision.view(execution) };
+    let mut plan = Plan { amendment, policy_checks, ..revision.view(execution) };
     runs::add_pull_requests(db, plan.space_id, runs::Deliverer::Plan(id), &mut plan.branches)
         .await?;
     let has_failed_step = plan.nodes.iter().any(|node| node.state == NodeState::Failed);
@@ -180,6 +181,23 @@ pub(super) async fn past_steps(
     let rows: Vec<(Json<Usage>, f64)> =
         sqlx::query_as(sql).bind(agent).bind(count).bind(until).fetch_all(db).await?;
     Ok(rows.into_iter().map(|(Json(usage), seconds)| (usage, seconds)).collect())
+}
+
+/// The facts of a plan's steps, each with its step's key, and those of the turns that wrote the plan. These
+/// are the space's turns between the plan before and the latest revision of this one.
+pub(super) async fn facts(
+    db: &mut PgConnection,
+    plan: &Revision,
+) -> Result<Vec<(Option<String>, Json<Vec<FactId>>)>> {
+    let query = sqlx::query_as(
+        "SELECT key, fact_ids FROM runs LEFT JOIN tickets USING (orchestration_id, position)
+         WHERE space_id = $1 AND fact_ids <> '[]' AND CASE
+             WHEN key IS NOT NULL THEN orchestration_id = (SELECT id FROM orchestrations WHERE plan_id = $2)
+             ELSE runs.kind = 'turn' AND NOT is_round AND queued_at <= $3
+                 AND NOT EXISTS (SELECT FROM plans WHERE space_id = $1 AND id > runs.id AND id < $2)
+         END ORDER BY id",
+    );
+    Ok(query.bind(plan.space_id).bind(plan.plan_id).bind(plan.revised_at).fetch_all(db).await?)
 }
 
 /// Newest first.

@@ -57,7 +57,18 @@ pub fn for_review(pull: &Pull, threads: &[OpenThread]) -> (Aim, OutsideMessage) 
     }
     let from = reviewers.iter().cloned().map(|login| Principal::ForgeUser { login }).collect();
     let message = message(pull, Cause::Review, "Answer a review".to_owned(), shown, prompt);
-    (Aim::AnswerReview { reviewers, lines }, OutsideMessage { from, ..message })
+    let thread_urls = threads.iter().map(|thread| page_of(pull, thread)).collect();
+    (Aim::AnswerReview { reviewers, lines, thread_urls }, OutsideMessage { from, ..message })
+}
+
+/// GitLab gives a note no page of its own, but has an anchor for it.
+fn page_of(pull: &Pull, thread: &OpenThread) -> String {
+    let first_new = thread.comments.iter().find(|(_, is_new)| *is_new);
+    let page = first_new.and_then(|(feedback, _)| {
+        let note = feedback.comment.id.strip_prefix("note ");
+        feedback.comment.url.clone().or(note.map(|id| format!("{}#note_{id}", pull.shown.url)))
+    });
+    page.unwrap_or_else(|| pull.shown.url.clone())
 }
 
 /// `try_number` counts from 1.

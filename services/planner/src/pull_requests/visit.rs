@@ -132,8 +132,11 @@ impl Visit<'_> {
         );
         self.seen.progress.forget_what_is_put_right(&self.seen.pull.commit, ci);
         let is_draft = self.seen.pull.shown.state == PullRequestState::Draft && !self.job.was_ready;
-        if is_draft && ci == Verdict::Passed {
-            self.seen.pull = self.session.mark_ready(&self.seen.pull).await?;
+        if is_draft
+            && ci == Verdict::Passed
+            && let Some(ready) = self.session.mark_ready(&self.seen.pull).await?
+        {
+            self.seen.pull = ready;
             return Ok(());
         }
         let Some(forge) = self.repo.delivery.forge.clone() else { return Ok(()) };

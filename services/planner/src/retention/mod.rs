@@ -1,5 +1,10 @@
 //! Removing what has been idle for longer than its workspace keeps it: the messages, transcripts,
 //! requests, diffs and bundles of a space, and the input and outputs of a pipeline's run. Plans and costs stay.
+//!
+//! [`deleted_facts`] and [`scrubber`] take the text of a deleted fact out of what is kept.
+
+mod deleted_facts;
+mod scrubber;
 
 use std::time::Duration;
 
@@ -12,6 +17,7 @@ use naqsha_protocol::{
 use sqlx::PgConnection;
 use uuid::Uuid;
 
+pub use self::deleted_facts::{fact_deleted, scrub_all};
 use crate::{bundles, catalog, storage};
 
 const INTERVAL: Duration = Duration::from_hours(1);

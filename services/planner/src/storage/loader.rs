@@ -117,8 +117,10 @@ impl Loader {
             row.try_get::<Option<Json<Settings>>, _>(2)?.map(|json| json.0).unwrap_or_default();
         facts.now = row.try_get(3)?;
         facts.has_listeners = row.try_get::<Option<bool>, _>(4)?.unwrap_or_default();
+        facts.policy_checks =
+            row.try_get::<Option<Json<_>>, _>(5)?.map(|json| json.0).unwrap_or_default();
         facts.known.append(&mut needs);
         self.state.last_id = Uuid::now_v7();
-        (5..).zip(readers).try_for_each(|(column, read)| read(&row, column, &mut self.state))
+        (6..).zip(readers).try_for_each(|(column, read)| read(&row, column, &mut self.state))
     }
 }

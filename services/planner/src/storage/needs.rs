@@ -55,7 +55,9 @@ impl<'needs> Load<'needs> {
         needs: &'needs BTreeSet<Need>,
     ) -> Self {
         let workspace = statement.bind(workspace);
-        statement.push("SELECT version, log_length, settings, clock_timestamp(), has_listeners");
+        statement.push(
+            "SELECT version, log_length, settings, clock_timestamp(), has_listeners, policy_checks",
+        );
         let mut load = Self { statement, readers: Vec::new(), needs };
         load.catalog();
         load.spaces_and_plans();

@@ -18,8 +18,8 @@ use naqsha_protocol::{
     },
     host::Host,
     id::{
-        AgentId, ApprovalId, ClaimId, OrchestrationId, PipelineRunId, PlanId, RepoId, RunId,
-        SpaceId, UserId,
+        AgentId, ApprovalId, ClaimId, FactId, OrchestrationId, PipelineRunId, PlanId, RepoId,
+        RunId, SpaceId, UserId,
     },
     internal::{
         attempt::{Check, Scope},
@@ -107,7 +107,7 @@ rows! {
         assumed: f64, person_id: Option<UserId>,
         checkpoint: Json<Checkpoint>, todos: Json<Vec<Todo>>, proposal: Json<Option<Proposal>>,
         last_answer: Json<Option<(i32, Output)>>, delay: Json<Option<Delay>>, retry_at: Option<DateTime<Utc>>,
-        steering: Json<Steering>, is_checking: bool, is_round: bool,
+        steering: Json<Steering>, is_checking: bool, is_round: bool, fact_ids: Json<Vec<FactId>>,
         last_entry: Option<i32> = "(SELECT max(entry.position) FROM transcript_entries entry
             WHERE transcript_id = CASE kind WHEN 'turn' THEN space_id ELSE id END)",
     }
@@ -329,6 +329,7 @@ impl Loadable for RunRow {
             delay: self.delay.0,
             steering: self.steering.0,
             is_checking: self.is_checking,
+            fact_ids: self.fact_ids.0,
         };
         let run =
             Run::new(self.id, (self.space_id, self.pool), self.agent_id, kind, run_state, data);

@@ -135,6 +135,7 @@ fn changing_run_columns<'a>(table: Table<'a, (RunId, &'a Run)>) -> Table<'a, (Ru
         .column("last_answer", |(_, run)| Json(&run.data.last_answer))
         .column("steering", |(_, run)| Json(&run.data.steering))
         .column("is_checking", |(_, run)| run.data.is_checking)
+        .column("fact_ids", |(_, run)| Json(&run.data.fact_ids))
 }
 
 fn runs(sql: &mut Statement, state: &State) {

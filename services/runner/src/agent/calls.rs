@@ -115,7 +115,7 @@ impl AgentLoop<'_, '_> {
         &mut self,
         numbered: &NumberedCall,
         hosts: Vec<Host>,
-    ) -> Result<Output, Problem> {
+    ) -> Result<Output, Failure> {
         let call = &numbered.call;
         let tool = self.toolbox.find(&call.name).ok_or_else(|| Problem::not_found(&call.name))?;
         match tool.executor {
@@ -141,9 +141,9 @@ impl AgentLoop<'_, '_> {
                         self.supervisor.read_plan(call.step.map(|key| key.to_string())).await?;
                     Ok(report.map(|text| clip(&text, self.room_for_result())))
                 }
-                _ => Err(Problem::not_found(&call.name)),
+                _ => Err(Problem::not_found(&call.name).into()),
             },
-            Executor::Memory => self.supervisor.use_memory(numbered.clone()).await,
+            Executor::Memory => self.use_memory(numbered).await,
             Executor::Planner => Ok(Err("This call goes to the planner.".into())),
         }
     }

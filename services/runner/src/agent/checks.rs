@@ -2,11 +2,10 @@
 
 use naqsha_protocol::{
     limit,
-    text::clip,
+    text::{clip, to_json},
     tool::Bash,
     transcript::{CHECK, Call, Entry, NumberedCall},
 };
-use serde_json::json;
 
 use super::{AgentLoop, Failure, LoopExit, calls::Cleared};
 use crate::tools::{self, Allowance};
@@ -18,15 +17,14 @@ impl AgentLoop<'_, '_> {
     /// Adds a call for the next check that has not passed since the agent last acted. Returns false
     /// if all have passed.
     pub(super) async fn open_next_check(&mut self) -> Result<bool, Failure> {
-        let Some(check) = self.task.checks.get(self.journal.state.passed_checks) else {
+        let Some(check) = self.journal.next_check(self.checkouts)? else {
             return Ok(false);
         };
         if self.task.has_final_checks {
             self.checkouts.start_afresh().await?;
         }
         let state = &self.journal.state;
-        let (id, arguments) =
-            (format!("{CHECK}_{}", state.tally.tool_calls), json!(check).to_string());
+        let (id, arguments) = (format!("{CHECK}_{}", state.tally.tool_calls), to_json(&check));
         self.journal.push(Entry::Check(Call { id, name: CHECK.to_owned(), arguments }));
         Ok(true)
     }

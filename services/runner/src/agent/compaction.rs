@@ -91,9 +91,12 @@ impl AgentLoop<'_, '_> {
             .rev()
             .take_while(|entry| !matches!(entry, Entry::Reply(_)))
             .any(|entry| is_own_prompt(&entry));
-        let entries = Vec::from_iter(
-            entries.iter().filter(|entry| !(is_yet_to_answer && is_own_prompt(entry))).cloned(),
-        );
+        // The notes may be read by another agent, with other grants, so they get no facts.
+        let is_kept = |entry: &&Entry| match entry {
+            Entry::Facts(_) => false,
+            _ => !(is_yet_to_answer && is_own_prompt(entry)),
+        };
+        let entries = Vec::from_iter(entries.iter().filter(is_kept).cloned());
         let (record, unread) = read_and_unread(&entries);
         let context = Context { system: PROMPT.to_owned(), tools: Vec::new(), ..self.context()? };
 

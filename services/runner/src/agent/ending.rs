@@ -52,7 +52,7 @@ impl AgentLoop<'_, '_> {
         if self.journal.tool_set.mode != Mode::Agent {
             return Ok(Some(LoopExit::Done(self.summary())));
         }
-        if self.journal.state.passed_checks == 0 {
+        if self.journal.state.passed_checks.is_empty() {
             let mut findings = self.checkouts.findings().await?;
             findings.retain(|finding| !finding.is_for_the_runner_to_ask());
             if !findings.is_empty() {

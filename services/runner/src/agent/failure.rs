@@ -25,6 +25,8 @@ pub enum Failure {
     UnknownModel(String),
     #[error("{0}")]
     ModelAway(String),
+    #[error("memory is out of reach, and a run that may write does not go without its policies")]
+    MemoryAway,
     /// With the model's name.
     #[error("{1}")]
     KeyRefused(String, naqsha_model::Error),
@@ -148,6 +150,7 @@ impl From<Failure> for Ending {
             | Failure::Unsaved(_) => Outcome::GitError,
             Failure::Git(git::Error::Disk(_) | git::Error::Refused(_))
             | Failure::Planner(_)
+            | Failure::MemoryAway
             | Failure::FilledDisk(_) => Outcome::InternalError,
             Failure::Model(_)
             | Failure::ModelAway(_)

@@ -3,13 +3,13 @@
 
 use naqsha_protocol::{
     internal::{
-        attempt::{Batch, CalledModel, GateDecision, Metering},
+        attempt::{Batch, CalledModel, Check, GateDecision, Metering},
         code::{Checkpoint, Commits},
     },
     limit,
     mode::Mode,
     problem::Problem,
-    text::{clip, json_len},
+    text::{clip, json_len, to_json},
     tool::{Output, Todo, ToolSet},
     transcript::{CallResult, Context, Entry, NumberedCall},
 };
@@ -18,6 +18,7 @@ use super::{
     Failure, Supervisor, Task,
     state::{Next, TranscriptState},
 };
+use crate::checkouts::Checkouts;
 
 const LEFT_OUT: &str = "[An earlier request was refused by the model's provider, and is left out here. Any edits that \
     were made for it are in the files.]";
@@ -250,9 +251,11 @@ impl<'run> Journal<'run> {
         self.open_calls().iter().for_each(|open| self.close_call(&open.call.id));
     }
 
-    /// Whether every check has passed since the model last acted.
-    pub fn has_passed_checks(&self) -> bool {
-        self.state.passed_checks >= self.task.checks.len()
+    /// The first check that the work must pass, and has not passed since the model last acted.
+    pub fn next_check(&self, checkouts: &Checkouts) -> Result<Option<Check>, Failure> {
+        let of_policies = checkouts.checks_called_for(self.task.policy_checks)?;
+        let mut all = self.task.checks.iter().cloned().chain(of_policies);
+        Ok(all.find(|check| !self.state.passed_checks.contains(&to_json(check))))
     }
 
     pub fn mode(&self) -> Mode {

@@ -5,7 +5,7 @@
 //! - [`state`], [`journal`]: where the transcript stands, and how it is stored
 //! - [`direct`], [`claude`], [`tokens`]: the two ways in which it asks a model
 //! - [`asking`], [`repeats`]: what it does when the model is away, or gets nowhere
-//! - [`prompt`], [`compaction`]: what the model is told, and how that is kept within its window
+//! - [`prompt`], [`memory`], [`compaction`]: what the model is told, and how that is kept within its window
 //! - [`calls`], [`setup`], [`checks`]: carrying out the model's calls, and the runner's own
 //! - [`ending`], [`guarded`]: what must hold before it may end
 
@@ -19,6 +19,7 @@ mod ending;
 mod failure;
 mod guarded;
 mod journal;
+mod memory;
 mod prompt;
 mod repeats;
 mod setup;
@@ -30,6 +31,7 @@ mod tokens;
 
 use naqsha_protocol::{
     api::catalog::Adapter,
+    internal::memory::Briefed,
     limit,
     mode::Mode,
     text::clip,
@@ -75,7 +77,8 @@ struct AgentLoop<'a, 'run> {
     journal: &'a mut Journal<'run>,
     toolbox: Toolbox,
     models: Models<'run>,
-    memory: String,
+    /// None while memory is away, which only a run that reads can bear.
+    memory: Option<Briefed>,
     /// The part of the system prompt that says where the agent works. It is written when the checkouts open.
     setting: String,
     instructions: instructions::Shown,
@@ -105,10 +108,7 @@ pub async fn run<'run>(
     };
     if task.has_model {
         agent.models = Models::of(config, task.agent.model.as_ref(), task.agent.adapter)?;
-        agent.memory = match task.memory {
-            Some(memory) => memory.to_owned(),
-            None => supervisor.read_memory().await?,
-        };
+        agent.read_memory().await?;
     }
     agent.play().await
 }
@@ -139,6 +139,7 @@ impl<'run> AgentLoop<'_, 'run> {
                 }
                 (Next::Finish, _) => self.finish().await?,
                 (_, Some(reason)) => Some(LoopExit::Halted(reason)),
+                (_, None) if self.lacks_policies() => self.read_memory().await.map(|()| None)?,
                 (_, None) if self.checkouts.readiness() < needed => {
                     self.open_checkouts(needed).await?
                 }
@@ -186,6 +187,7 @@ impl<'run> AgentLoop<'_, 'run> {
         if self.is_nearly_full()? {
             return self.compact().await;
         }
+        self.give_facts().await?;
         self.journal.hear_steers().await?;
         match self.task.agent.adapter {
             Adapter::Harness => self.ask_directly().await,
@@ -221,7 +223,7 @@ impl<'run> AgentLoop<'_, 'run> {
         let tool_set = self.journal.tool_set;
         Ok(Context {
             model: self.models.client()?.label(),
-            system: prompt::system(tool_set.mode, &self.setting, &self.memory),
+            system: prompt::system(tool_set.mode, &self.setting, self.memory_section()),
             tools: self.toolbox.offered(tool_set).map(|tool| tool.spec.clone()).collect(),
         })
     }

@@ -12,8 +12,8 @@ use super::repeats::Repeats;
 pub struct TranscriptState {
     pub run: Option<RunId>,
     pub tally: Tally,
-    /// How many checks have passed since the model last replied.
-    pub passed_checks: usize,
+    /// The arguments of the checks that have passed since the model last replied.
+    pub passed_checks: Vec<String>,
     /// The last text that the model wrote.
     pub last_words: Option<String>,
     /// The text of its last reply, if that had no call.
@@ -61,6 +61,7 @@ impl TranscriptState {
         match entry {
             Entry::Context { .. }
             | Entry::Briefing { .. }
+            | Entry::Facts(_)
             | Entry::Notice { .. }
             | Entry::Note { .. } => {}
             Entry::Compaction(compaction) => {
@@ -81,7 +82,7 @@ impl TranscriptState {
                 (self.tally.objections, self.closing) = (self.tally.objections + 1, None)
             }
             Entry::Rebased { .. } => {
-                (self.tally.rebases, self.passed_checks) = (self.tally.rebases + 1, 0)
+                (self.tally.rebases, self.passed_checks) = (self.tally.rebases + 1, Vec::new())
             }
             Entry::Nudge { .. } => self.closing = None,
             Entry::Refused { text } => self.refused = Some(text.clone()),
@@ -100,7 +101,7 @@ impl TranscriptState {
                 }
                 self.tally.model_calls += u32::from(reply.end != ReplyEnd::Continued);
                 reply.calls().for_each(|call| self.add(call, false));
-                self.passed_checks = 0;
+                self.passed_checks.clear();
                 // An adapter's reply comes in pieces.
                 if !std::mem::replace(&mut self.is_mid_reply, reply.end == ReplyEnd::Continued) {
                     self.closing_words.clear();
@@ -141,7 +142,9 @@ impl TranscriptState {
         result: &CallResult,
     ) {
         match (Tool::named(&call.name), result.is_error) {
-            (_, false) if *by_runner => self.passed_checks += usize::from(call.name != DELIVER),
+            (_, false) if *by_runner => {
+                self.passed_checks.extend((call.name != DELIVER).then(|| call.arguments.clone()))
+            }
             (_, true) if *by_runner => {
                 (self.tally.failed_checks, self.closing) = (self.tally.failed_checks + 1, None)
             }

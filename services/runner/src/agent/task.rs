@@ -2,16 +2,17 @@
 
 use futures::future::BoxFuture;
 use naqsha_protocol::{
-    api::catalog::Agent,
+    api::{catalog::Agent, policies::PolicyCheck},
     host::Host,
     id::{RepoId, RunId, SpaceId},
     internal::{
         attempt::{Batch, CalledModel, Check, Gated, Metering, Recorded, Reserved},
         code::Commits,
+        memory::{Briefed, Pinned},
     },
     problem::Problem,
     tool::{Output, ToolSet},
-    transcript::{Entry, NumberedCall},
+    transcript::{Entry, GivenFacts, NumberedCall},
 };
 
 pub struct Task<'a> {
@@ -22,11 +23,13 @@ pub struct Task<'a> {
     /// The state of the space's plans.
     pub briefing: Option<&'a str>,
     /// What memory has for the agent, if that is known already.
-    pub memory: Option<&'a str>,
+    pub memory: Option<&'a Briefed>,
     /// The messages that people had sent the run when this attempt began.
     pub steers: &'a [String],
     /// What must pass before the run is done.
     pub checks: &'a [Check],
+    /// What must pass too, if its work changes their paths.
+    pub policy_checks: &'a [PolicyCheck],
     /// The work is pushed once they pass, so each runs in a checkout that holds only what is delivered.
     pub has_final_checks: bool,
     /// The position of the first entry that the supervisor gives of the transcript.
@@ -63,8 +66,10 @@ pub trait Supervisor: Sync {
         input_tokens: u64,
         output_tokens: u64,
     ) -> Answer<'_, Reserved>;
-    fn read_memory(&self) -> Answer<'_, String>;
-    fn use_memory(&self, call: NumberedCall) -> Answer<'_, Output>;
+    /// Gives None while memory is away.
+    fn read_memory(&self) -> Answer<'_, Option<Briefed>>;
+    fn read_facts(&self) -> Answer<'_, Option<GivenFacts>>;
+    fn use_memory(&self, call: NumberedCall, pinned: Option<Pinned>) -> Answer<'_, Output>;
     fn read_plan(&self, step: Option<String>) -> Answer<'_, Output>;
     /// Whether word has come, since this was last asked, that a person has sent the run a message.
     fn was_steered(&self) -> bool;

@@ -10,11 +10,13 @@ use naqsha_protocol::{
     api::catalog::Agent,
     host::Host,
     id::{AgentId, RepoId, RunId, SpaceId},
+    internal::memory::{Briefed, Pinned},
     internal::{
         attempt::{Batch, CalledModel, Check, GateDecision, Gated, Metering, Recorded, Reserved},
         code::{Commits, Lease},
     },
     tool::{Output, ToolSet},
+    transcript::GivenFacts,
     transcript::{Block, Call, CallResult, Entry, Reply, ReplyEnd},
 };
 
@@ -59,11 +61,15 @@ impl Supervisor for InMemory {
         at_once(Reserved::Granted)
     }
 
-    fn read_memory(&self) -> Answer<'_, String> {
-        at_once(String::new())
+    fn read_memory(&self) -> Answer<'_, Option<Briefed>> {
+        at_once(Some(Briefed::default()))
     }
 
-    fn use_memory(&self, _: NumberedCall) -> Answer<'_, Output> {
+    fn read_facts(&self) -> Answer<'_, Option<GivenFacts>> {
+        at_once(None)
+    }
+
+    fn use_memory(&self, _: NumberedCall, _: Option<Pinned>) -> Answer<'_, Output> {
         at_once(Ok(String::new()))
     }
 
@@ -103,6 +109,7 @@ async fn attempt(run_id: RunId, supervisor: &InMemory) -> Result<LoopExit, Failu
         memory: None,
         steers: &[],
         checks: &[Check { command: "make test".into(), repo: None, network: false }],
+        policy_checks: &[],
         has_final_checks: true,
         first_position: 0,
         tool_set: TOOLS,

@@ -23,7 +23,6 @@ use naqsha_telemetry::genai;
 use super::{Attempt, evidence::proof_ending, follow_up::TurnDelivery, new_claim, start::Work};
 use crate::{
     agent::{Failure, Journal, LoopExit},
-    checkouts::secret_rules,
     git::Error,
     halt::Reason,
 };
@@ -63,7 +62,7 @@ impl Attempt<'_> {
                 summary = last_words.or(summary);
                 // A round's words become replies on the forge.
                 if self.run.round.is_some() {
-                    summary = summary.map(|text| secret_rules::hidden_in(&text));
+                    summary = summary.map(|text| naqsha_leaks::hidden_in(&text));
                 }
                 let ending =
                     Ending { summary: summary.clone(), ..Ending::bare(Outcome::Done, None) };
@@ -96,6 +95,9 @@ impl Attempt<'_> {
             }
             Err(Failure::ModelAway(reason)) => {
                 return self.defer(DelayCause::Model, reason, journal).await;
+            }
+            Err(away @ Failure::MemoryAway) => {
+                return self.defer(DelayCause::Memory, away.to_string(), journal).await;
             }
             Err(Failure::KeyRefused(model, error)) => {
                 tracing::error!(model, %error, "this runner's key is refused");

@@ -101,7 +101,7 @@ impl Attempt<'_> {
                 continue;
             };
             let archive = self.archive(repo);
-            let may_be_old = !run.checks.is_empty() || run.lease.attempt > 1;
+            let may_be_old = self.may_have_checks() || run.lease.attempt > 1;
             let is_pushed = run.lease.attempt > 1
                 && edits.tip != *base
                 && archive.mirror.branches().await?.values().any(|tip| *tip == edits.tip);

@@ -70,7 +70,7 @@ impl Attempt<'_> {
             checkouts.all().iter().filter(|it| it.has_work() && (it.has_edits() || is_working)),
         );
         if pending.is_empty()
-            || !journal.has_passed_checks()
+            || journal.next_check(checkouts)?.is_some()
             || (!is_working && !checkouts.findings().await?.is_empty())
         {
             return Ok(TurnDelivery::Nothing);
@@ -94,7 +94,7 @@ impl Attempt<'_> {
             }
             let is_unchecked = |placed: &Placed| {
                 let has_moved = placed.merged.tree != placed.checkout.work_tree().tree;
-                !placed.merged.conflicts.is_empty() || (has_moved && !self.run.checks.is_empty())
+                !placed.merged.conflicts.is_empty() || (has_moved && self.may_have_checks())
             };
             if heads.plan != self.run.heads.plan || all.iter().any(is_unchecked) {
                 return match (is_working, journal.rebases() < MAX_REBASES) {

@@ -21,6 +21,7 @@ pub struct Conversations(Cache<SpaceId, Arc<Remembered>>);
 struct Remembered {
     /// The position of the first entry.
     start: i32,
+    rewrites: i32,
     entries: Vec<Entry>,
     bytes: usize,
 }
@@ -42,17 +43,24 @@ impl Default for Conversations {
 impl Attempt<'_> {
     /// The entries that the assignment names as the run's history.
     pub(super) async fn history(&self) -> Result<Vec<Entry>, Problem> {
-        let (start, space) = (self.run.history.start, self.run.space_id);
+        let (start, rewrites, space) =
+            (self.run.history.start, self.run.rewrites, self.run.space_id);
         if self.run.kind != RunKind::Turn {
             return self.read_from(start).await;
         }
         let cache = &self.runner.conversations.0;
-        let entries = match cache.get(&space).filter(|known| known.start == start) {
+        let entries = match cache
+            .get(&space)
+            .filter(|known| (known.start, known.rewrites) == (start, rewrites))
+        {
             Some(known) => self.read_on(&known.entries).await?,
             None => self.read_from(start).await?,
         };
         let bytes = json_len(&entries);
-        cache.insert(space, Arc::new(Remembered { start, entries: entries.clone(), bytes }));
+        cache.insert(
+            space,
+            Arc::new(Remembered { start, rewrites, entries: entries.clone(), bytes }),
+        );
         Ok(entries)
     }
 

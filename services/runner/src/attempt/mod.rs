@@ -134,7 +134,9 @@ impl Attempt<'_> {
         // The folder is given back before the planner hears anything, so the run that comes next finds it.
         match exit {
             Ok(LoopExit::Waiting(_) | LoopExit::Parked | LoopExit::Halted(Reason::Drain))
-            | Err(Failure::ModelAway(_)) => work.checkouts.keep_for_next_attempt().await,
+            | Err(Failure::ModelAway(_) | Failure::MemoryAway) => {
+                work.checkouts.keep_for_next_attempt().await
+            }
             Ok(LoopExit::Done(_) | LoopExit::Halted(_)) | Err(_) => work.checkouts.close().await,
         }
         self.conclude(exit, &work, &mut journal).await

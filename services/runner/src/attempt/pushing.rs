@@ -20,7 +20,7 @@ use naqsha_protocol::{
 use super::{Attempt, message};
 use crate::{
     agent::Failure,
-    checkouts::{Archive, Finding, Marks, examine, guarded, secret_rules},
+    checkouts::{Archive, Finding, Marks, examine, guarded},
     git::{Commit, Identity, Mirror, Pushed, Signer},
 };
 
@@ -214,7 +214,7 @@ impl Style {
         trailers
             .extend((self.has_forge && !key.is_empty()).then(|| format!("{}{key}", message::STEP)));
         let [title, body] =
-            mirror.aside(move |_| Ok(texts.map(|text| secret_rules::hidden_in(&text)))).await?;
+            mirror.aside(move |_| Ok(texts.map(|text| naqsha_leaks::hidden_in(&text)))).await?;
         Ok(Commit {
             message: message::compose(&self.template, [&title, &body, key], &trailers),
             author: self.identity.clone().unwrap_or(Identity { time: None, ..commit.author }),

@@ -85,8 +85,19 @@ impl<'run> Attempt<'run> {
             }
             let secrets = secrets.remove(&repo.id).unwrap_or(Ok(Secrets::new()));
             let (plan_start, needs_checkpoint) = (source.start.clone(), has_earlier_edits(source));
-            let start =
-                Start { repo, archive, edits, origin, plan_start, needs_checkpoint, secrets };
+            let built_on =
+                work.candidates.get(&repo.id).and_then(|candidate| candidate.built_on.clone());
+            let checked_from = built_on.map_or(origin.clone(), |built_on| built_on.base);
+            let start = Start {
+                repo,
+                archive,
+                edits,
+                origin,
+                checked_from,
+                plan_start,
+                needs_checkpoint,
+                secrets,
+            };
             work.checkouts.add(start).await?;
         }
         if run.kind == RunKind::Step && run.sources.iter().any(has_earlier_edits) {
@@ -97,7 +108,11 @@ impl<'run> Attempt<'run> {
 
     /// False for a final merge with no checks, which needs no files and no transcript.
     pub(super) fn has_work(&self) -> bool {
-        self.run.kind != RunKind::Merge || !self.run.checks.is_empty()
+        self.run.kind != RunKind::Merge || self.may_have_checks()
+    }
+
+    pub(super) fn may_have_checks(&self) -> bool {
+        !self.run.checks.is_empty() || !self.run.policy_checks.is_empty()
     }
 
     /// A run that only reads gets them too, to mask them.

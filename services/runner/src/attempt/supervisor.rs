@@ -14,12 +14,12 @@ use naqsha_protocol::{
             ReportSetup, Reserve, Reserved,
         },
         code::Commits,
-        memory::{ReadMemory, UseMemory},
+        memory::{Briefed, Pinned, ReadFacts, ReadMemory, UseMemory},
         round::Round,
     },
     message::{Message, delta_subject},
     tool::Output,
-    transcript::{Entry, NumberedCall},
+    transcript::{Entry, GivenFacts, NumberedCall},
 };
 
 use super::Attempt;
@@ -36,9 +36,10 @@ pub fn task_of(run: &Assignment) -> Task<'_> {
         agent: &run.agent,
         prompt: &run.prompt,
         briefing: run.briefing.as_deref(),
-        memory: run.memory.as_deref(),
+        memory: run.memory.as_ref(),
         steers: &run.steers,
         checks: &run.checks,
+        policy_checks: &run.policy_checks,
         has_final_checks: matches!(run.kind, RunKind::Turn | RunKind::Merge),
         first_position: run.history.start,
         tool_set: run.tool_set,
@@ -83,12 +84,16 @@ impl Supervisor for Attempt<'_> {
         self.send(Reserve { lease: self.run.lease, model, input_tokens, output_tokens })
     }
 
-    fn read_memory(&self) -> Answer<'_, String> {
+    fn read_memory(&self) -> Answer<'_, Option<Briefed>> {
         self.send(ReadMemory { lease: self.run.lease })
     }
 
-    fn use_memory(&self, call: NumberedCall) -> Answer<'_, Output> {
-        self.send(UseMemory { lease: self.run.lease, call })
+    fn read_facts(&self) -> Answer<'_, Option<GivenFacts>> {
+        self.send(ReadFacts { lease: self.run.lease })
+    }
+
+    fn use_memory(&self, call: NumberedCall, pinned: Option<Pinned>) -> Answer<'_, Output> {
+        self.send(UseMemory { lease: self.run.lease, call, pinned })
     }
 
     fn read_plan(&self, step: Option<String>) -> Answer<'_, Output> {

@@ -28,6 +28,8 @@ pub struct Start {
     /// The commit from which the run's work counts. It lies below the base if earlier turns have left
     /// edits that this one takes up.
     pub origin: String,
+    /// The changes since this commit decide which policies' checks run. It is `origin`, or a final merge's base.
+    pub checked_from: String,
     /// The commit that all the steps of its plan start from. To put a file back as it is there changes nothing.
     pub plan_start: Option<String>,
     /// Without a checkpoint, another attempt would start with edits, which this one may have undone.
@@ -44,6 +46,7 @@ pub struct Checkout {
     /// Every `AGENTS.md` and `CLAUDE.md` of the commit that this attempt starts from.
     pub instruction_files: Vec<PathBuf>,
     pub(super) secrets: Result<Secrets, String>,
+    pub(super) checked_from: String,
     pub(super) plan_start: Option<String>,
     pub(super) needs_checkpoint: bool,
     pub(super) content: Content,
@@ -61,7 +64,16 @@ pub struct Checkout {
 
 impl Checkout {
     pub(super) async fn fetch(start: Start, sources: &Sources<'_>) -> Result<Self, Error> {
-        let Start { repo, archive, edits, origin, plan_start, needs_checkpoint, secrets } = start;
+        let Start {
+            repo,
+            archive,
+            edits,
+            origin,
+            checked_from,
+            plan_start,
+            needs_checkpoint,
+            secrets,
+        } = start;
         let is_for_agents =
             |path: &Path, _| path.ends_with("AGENTS.md") || path.ends_with("CLAUDE.md");
         let instruction_files =
@@ -76,6 +88,7 @@ impl Checkout {
             origin,
             archive,
             secrets,
+            checked_from,
             plan_start,
             needs_checkpoint,
             setup: None,

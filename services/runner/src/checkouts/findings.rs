@@ -12,7 +12,6 @@ use std::{
 use naqsha_protocol::{internal::code::FileConflict, paths::Guard};
 use regex::bytes::Regex;
 
-use super::secret_rules;
 use crate::{
     digest,
     git::{Error, File, Mirror},
@@ -132,7 +131,7 @@ fn sightings(
         if !content.contains(&0) {
             found.extend(markers(content, has_conflicts));
         }
-        for secret in secret_rules::find(path, content) {
+        for secret in naqsha_leaks::find(path, content) {
             let value =
                 content.get(secret.place).filter(|value| !value.is_empty()).unwrap_or(content);
             found.push((Flaw::Secret { rule: secret.rule, line: secret.line }, value.to_vec()));

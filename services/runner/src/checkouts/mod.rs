@@ -5,8 +5,9 @@
 //! - [`opening`], [`filling`], [`setup`], [`inputs`]: getting files that are ready to work in
 //! - [`commands`]: what a program that runs in them is given
 //! - [`saving`], [`conflicts`], [`archive`], [`marks`]: turning edits into commits that outlast the runner
-//! - [`findings`], [`secret_rules`], [`guarded`]: what must not be delivered
+//! - [`findings`], [`guarded`]: what must not be delivered
 //! - [`test_changes`]: which of a step's changes are to tests
+//! - [`for_memory`]: what a fact's sources hold, and which policies' checks the work calls for
 //! - [`store`], [`eviction`], [`attempt_dir`], [`prepared`], [`files`]: the runner's disk
 
 mod archive;
@@ -19,13 +20,13 @@ mod eviction;
 mod files;
 mod filling;
 mod findings;
+mod for_memory;
 mod guarded;
 mod inputs;
 mod marks;
 mod opening;
 mod prepared;
 mod saving;
-pub mod secret_rules;
 mod setup;
 mod store;
 mod test_changes;

@@ -111,6 +111,7 @@ impl Bench {
             self.without_repo(Lease { workspace_id: WorkspaceId::SERVER, run_id, attempt });
         checkouts
             .add(Start {
+                checked_from: edits.base.clone(),
                 plan_start: None,
                 needs_checkpoint: false,
                 repo: self.repo.clone(),

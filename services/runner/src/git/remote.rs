@@ -35,13 +35,26 @@ pub enum Pushed {
 impl Mirror {
     /// The tip of the base branch, as it is on the remote now.
     pub async fn base(&self) -> Result<String, Error> {
-        let Remote { name: repo, base_branch, .. } = self.remote();
-        let name = base_branch.as_ref().map_or("HEAD".into(), |base| format!("refs/heads/{base}"));
+        let (repo, name) = (&self.remote().name, self.base_ref());
         self.fetch_tip(&name).await?.ok_or_else(|| {
             Error::Git(format!(
                 "{repo} has no {name}. The base branch must exist and have a commit"
             ))
         })
+    }
+
+    /// Whether the remote's base branch is at this commit. It fetches nothing.
+    pub async fn is_base_at(&self, commit: &str) -> Result<bool, Error> {
+        let name = self.base_ref();
+        let listed = self.ask_remote(&["ls-remote"], std::slice::from_ref(&name)).await?;
+        Ok(listed.lines().any(|line| line.split_once('\t') == Some((commit, &name))))
+    }
+
+    fn base_ref(&self) -> String {
+        self.remote()
+            .base_branch
+            .as_ref()
+            .map_or("HEAD".into(), |base| format!("refs/heads/{base}"))
     }
 
     /// The commit of the remote's base branch that `commit` grew from, or else that branch's tip.

@@ -74,16 +74,20 @@ impl Mirror {
     }
 
     pub fn file_at(&self, tree: &str, path: &Path) -> Result<Option<File>, Error> {
+        self.open()?.entry_at(tree, path, false)
+    }
+
+    /// The id of the file or the folder at each path. A link counts as neither.
+    pub fn objects_at(&self, tree: &str, paths: &[String]) -> Result<Vec<Option<String>>, Error> {
         let objects = self.open()?;
-        let (mut folder, mut names) = (objects.tree_id(tree)?, path.iter().peekable());
-        while let Some(name) = names.next() {
-            let (bytes, is_folder) = (objects.tree_bytes(Some(folder))?, names.peek().is_some());
-            match parsed(&bytes)?.bisect_entry(name.as_bytes().as_bstr(), is_folder) {
-                Some(entry) if is_folder => folder = entry.oid.into(),
-                found => return Ok(found.as_ref().map(File::of)),
-            }
-        }
-        Ok(None)
+        let object_at = |path: &String| {
+            let entry = match objects.entry_at(tree, path.as_ref(), false)? {
+                None => objects.entry_at(tree, path.as_ref(), true)?,
+                file => file,
+            };
+            Ok(entry.filter(|entry| !entry.mode.is_link()).map(|entry| entry.id.to_string()))
+        };
+        paths.iter().map(object_at).collect()
     }
 
     pub fn content_of(&self, file: File) -> Result<Vec<u8>, Error> {
@@ -162,6 +166,18 @@ impl Mirror {
 }
 
 impl Objects {
+    fn entry_at(&self, tree: &str, path: &Path, is_folder: bool) -> Result<Option<File>, Error> {
+        let (mut folder, mut names) = (self.tree_id(tree)?, path.iter().peekable());
+        while let Some(name) = names.next() {
+            let (bytes, is_last) = (self.tree_bytes(Some(folder))?, names.peek().is_none());
+            match parsed(&bytes)?.bisect_entry(name.as_bytes().as_bstr(), is_folder || !is_last) {
+                Some(entry) if !is_last => folder = entry.oid.into(),
+                found => return Ok(found.as_ref().map(File::of)),
+            }
+        }
+        Ok(None)
+    }
+
     pub fn tree_id(&self, name: &str) -> Result<ObjectId, Error> {
         let id = id_of(name)?;
         if name == EMPTY_TREE || self.header(id)?.kind == Kind::Tree {

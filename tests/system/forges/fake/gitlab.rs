@@ -11,6 +11,9 @@ pub fn answer(held: &mut Held, asked: &Asked) -> Option<(u16, Value)> {
             ["repository", "files", ".gitlab%2Fmerge_request_templates%2FDefault.md", "raw"],
         ) => TEMPLATE.into(),
         ("GET", ["repository", "branches", name]) => json!({"commit": {"id": held.tip(name)}}),
+        ("GET", ["repository", "commits", merge]) => {
+            json!({"parent_ids": [held.tip("main"), merge.strip_prefix("merge-of-")?]})
+        }
         ("GET", ["members", "all", id]) => {
             json!({"access_level": if *id == user_id("stranger").to_string() { 20 } else { 30 }})
         }
@@ -29,7 +32,9 @@ pub fn answer(held: &mut Held, asked: &Asked) -> Option<(u16, Value)> {
 
 fn merge_requests(held: &mut Held, asked: &Asked, rest: &[&str]) -> Option<(u16, Value)> {
     let field = |name: &str| asked.body[name].as_str().map(str::to_owned);
-    let state_of = |title: &str| if title.starts_with("Draft: ") { "draft" } else { "open" };
+    let state_of = |title: &str| {
+        if title.starts_with("Draft: ") || title.starts_with("[Draft]") { "draft" } else { "open" }
+    };
     Some(match (asked.method, rest) {
         ("GET", []) => (
             200,
@@ -127,11 +132,18 @@ fn pull(held: &Held, at: usize) -> Value {
         .ci
         .get(&commit)
         .map_or("running", |(state, _)| if *state == "failure" { "failed" } else { state });
+    let pipeline = match &held.merge_tested {
+        Some(tested) => json!({
+            "id": tested, "sha": format!("merge-of-{tested}"), "status": "success",
+            "ref": format!("refs/merge-requests/{number}/merge"),
+        }),
+        None => json!({"id": commit, "sha": commit, "status": status}),
+    };
     json!({
         "iid": number, "web_url": format!("https://forge.example/{number}"), "title": title, "description": body,
         "source_branch": branch, "target_branch": "main", "sha": commit, "author": user("bot"),
         "state": if ["merged", "closed"].contains(state) { state } else { "opened" }, "draft": *state == "draft",
-        "head_pipeline": {"id": commit, "sha": commit, "status": status},
+        "head_pipeline": pipeline,
         "user_notes_count": held.notes_on(&number.to_string()).count(),
     })
 }

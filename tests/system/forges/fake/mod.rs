@@ -39,6 +39,8 @@ pub struct Held {
     pub is_limited: bool,
     /// It makes what is posted, and then never answers.
     pub loses_replies: bool,
+    /// On GitLab, the commit whose merge with the base has passed the newest pipeline.
+    pub merge_tested: Option<String>,
     /// A GitHub App's public key, and the token that its installation gives out.
     pub app: Option<(Vec<u8>, String)>,
     pub repo: PathBuf,

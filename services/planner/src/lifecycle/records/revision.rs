@@ -149,6 +149,7 @@ impl Revision {
             nodes,
             violations: self.violations.clone(),
             warnings: self.warnings.clone(),
+            policy_checks: Vec::new(),
             cost_usd,
             assumed_usd,
             reserved_usd,

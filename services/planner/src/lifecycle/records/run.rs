@@ -9,7 +9,8 @@ use naqsha_protocol::{
         runs::{self as api, Branch, Delay, Outcome, RunKind, RunStatus, Usage},
     },
     id::{
-        AgentId, ClaimId, OrchestrationId, PipelineRunId, PlanId, RepoId, RunId, SpaceId, UserId,
+        AgentId, ClaimId, FactId, OrchestrationId, PipelineRunId, PlanId, RepoId, RunId, SpaceId,
+        UserId,
     },
     internal::{
         attempt::{Check, FinalMerge, Recheck, Scope},
@@ -76,6 +77,8 @@ pub struct RunData {
     pub steering: Steering,
     /// Its runner has been let run a check, and has not reported the result.
     pub is_checking: bool,
+    /// The facts that it was given unasked.
+    pub fact_ids: Vec<FactId>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -370,6 +373,7 @@ impl Run {
             usage: self.data.usage,
             branches: end.map(|end| end.branches.clone()).unwrap_or_default(),
             delay: self.data.delay.clone().filter(|_| end.is_none()),
+            fact_ids: self.data.fact_ids.clone(),
         }
     }
 }

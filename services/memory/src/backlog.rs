@@ -1,10 +1,12 @@
 //! The queue of facts for which the vector index may be out of date. A row is removed only after
 //! Qdrant has confirmed the change, so a crash loses nothing.
 
-use std::time::Duration;
+use std::{ops::RangeInclusive, time::Duration};
 
 use naqsha_db::{Db, Result};
+use naqsha_protocol::message::Message;
 use naqsha_telemetry::metrics;
+use serde::{Deserialize, Serialize};
 use sqlx::PgConnection;
 
 /// How long claimed rows are hidden from other workers.
@@ -12,6 +14,15 @@ pub const CLAIM_TIME: Duration = Duration::from_secs(20);
 /// The longest that a fact which keeps failing waits for its next try.
 const MAX_PAUSE_SECONDS: i32 = 60;
 const METRIC_INTERVAL: Duration = Duration::from_secs(10);
+
+/// Tells any replica that the backlog has grown.
+#[derive(Serialize, Deserialize)]
+pub struct Wake {}
+
+impl Message for Wake {
+    const SUBJECT: &'static str = "svc.memory.wake";
+    type Reply = ();
+}
 
 #[derive(Clone, Copy, sqlx::FromRow)]
 pub struct Claimed {
@@ -71,10 +82,32 @@ pub async fn release(db: &Db, claimed: &[Claimed], done: &[i64], failed: &[i64])
     commit.finish().await
 }
 
-/// Returns how many points the index should have, or None while the backlog is not empty.
-pub async fn settled_count(db: &mut PgConnection) -> Result<Option<u64>> {
-    let sql = "SELECT coalesce(sum(facts), 0)::bigint FROM workspaces HAVING NOT EXISTS (SELECT FROM backlog)";
-    Ok(sqlx::query_scalar(sql).fetch_optional(db).await?.map(i64::unsigned_abs))
+/// How many points the index may have. Each row of the backlog may or may not have one.
+pub async fn expected_points(db: &mut PgConnection) -> Result<RangeInclusive<i64>> {
+    let query = sqlx::query_as(
+        "SELECT (SELECT coalesce(sum(facts), 0)::bigint FROM workspaces), count(*), count(facts.key)
+         FROM backlog LEFT JOIN facts ON facts.key = backlog.key AND superseded_at IS NULL",
+    );
+    let (live, waiting, live_and_waiting): (i64, i64, i64) = query.fetch_one(db).await?;
+    Ok(live - live_and_waiting..=live - live_and_waiting + waiting)
+}
+
+/// Given the keys that the index has within a range, adds those that it lacks and those that it should not
+/// have. Returns how many that were.
+pub async fn add_differences(
+    db: &mut PgConnection,
+    range: RangeInclusive<i64>,
+    indexed: &[i64],
+) -> Result<u64> {
+    let query = sqlx::query(
+        "INSERT INTO backlog (key, workspace_id) SELECT key, coalesce(workspace_id, $4)
+         FROM (SELECT key, workspace_id FROM facts WHERE key BETWEEN $1 AND $2 AND superseded_at IS NULL) live
+         FULL JOIN unnest($3::bigint[]) indexed (key) USING (key)
+         WHERE live.key IS NULL OR indexed.key IS NULL
+         ON CONFLICT DO NOTHING",
+    );
+    let query = query.bind(range.start()).bind(range.end()).bind(indexed).bind(uuid::Uuid::nil());
+    Ok(query.execute(db).await?.rows_affected())
 }
 
 /// Publishes the backlog's length as a metric, until the future is dropped.

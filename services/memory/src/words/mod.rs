@@ -2,7 +2,10 @@
 //! parser treats a Chinese sentence as one word and reads `C++` as `c`, so Postgres is given
 //! finished lexemes, and only indexes them.
 //!
-//! Each fact is stored with its lexemes, so a change here needs a migration that recomputes them.
+//! Each fact is stored with its lexemes, so a change here or in [`stems`] must raise [`VERSION`].
+
+mod forms;
+mod stems;
 
 use std::{collections::HashSet, sync::LazyLock};
 
@@ -10,15 +13,16 @@ use regex::Regex;
 use rust_stemmers::{Algorithm, Stemmer};
 use unicode_normalization::UnicodeNormalization;
 
+use self::forms::{WORD, plain_letters, shorten};
+pub use self::{
+    forms::{Side, fold_case, pattern},
+    stems::{STEM, other_stems},
+};
+
+/// Facts that were stored under a lower version are indexed again, in the background.
+pub const VERSION: i32 = 1;
 /// Marks a lexeme that is a whole identifier, path or flag.
 pub const IDENTIFIER: char = '=';
-const MAX_LEXEME: usize = 200;
-/// Scripts that put no space between words, or whose words take many endings.
-const UNSPACED: &str =
-    r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}";
-
-static WORD: LazyLock<Regex> =
-    LazyLock::new(|| pattern(&format!(r"([{UNSPACED}]+)|[\p{{L}}\p{{M}}\p{{N}}--[{UNSPACED}]]+")));
 static CODE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"[-.]{0,2}[A-Za-z0-9_]+(?:[-./:@\\]+[A-Za-z0-9_]+)*(?:\+\+|#)?"));
 /// Matches the marks that tell code from an ordinary word, or from a hyphenated one.
@@ -29,16 +33,9 @@ static CAMEL_CASE_PART: LazyLock<Regex> = LazyLock::new(|| pattern("[A-Z]?[a-z]+
 static STOP_WORDS: LazyLock<HashSet<&str>> =
     LazyLock::new(|| stop_words::get("en").iter().copied().collect());
 
-/// Whether a text is being indexed or searched for. See [`pairs`] for the one difference.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Side {
-    Fact,
-    Query,
-}
-
 /// The lexemes of `text`, each as often as it occurs.
 pub fn lexemes(text: &str, side: Side) -> Vec<String> {
-    let text: String = text.nfkd().filter_map(fold).nfc().collect();
+    let text = plain_letters(text);
     let (stemmer, mut found) = (Stemmer::create(Algorithm::English), Vec::new());
     for word in WORD.find_iter(&text).map(|word| word.as_str()) {
         if !word.is_ascii() && WORD.captures(word).is_some_and(|parts| parts.get(1).is_some()) {
@@ -55,7 +52,7 @@ pub fn lexemes(text: &str, side: Side) -> Vec<String> {
             .into_iter()
             .flatten()
             .map(|part| part.as_str());
-        let parts = std::iter::once(word).chain(camel_parts).map(str::to_lowercase);
+        let parts = std::iter::once(word).chain(camel_parts).map(fold_case);
         let parts = parts.filter(|part| !STOP_WORDS.contains(part.as_str()));
         found.extend(parts.map(|part| stemmer.stem(without_article(&part)).into_owned()));
     }
@@ -67,29 +64,37 @@ pub fn lexemes(text: &str, side: Side) -> Vec<String> {
         let names = endings.filter(|ending| SIGN_OF_CODE.is_match(ending)).chain([code]);
         found.extend(names.map(|name| format!("{IDENTIFIER}{}", name.to_lowercase())));
     }
-    found.iter_mut().for_each(|lexeme| lexeme.truncate(lexeme.floor_char_boundary(MAX_LEXEME)));
+    found.iter_mut().for_each(shorten);
     found
+}
+
+/// The lexemes of `text`, and its stems in languages other than English.
+pub fn lexemes_and_stems(text: &str, side: Side) -> Vec<String> {
+    [lexemes(text, side), other_stems(text, side)].concat()
+}
+
+/// The form in which the name of a domain or of a role is compared.
+pub fn name_key(name: &str) -> String {
+    fold_case(&tidy(name))
+}
+
+/// Prefixes a lexeme with its workspace's tag, so that the shared text index keeps workspaces apart.
+pub fn tagged(tag: i32, lexeme: &str) -> String {
+    format!("{tag} {lexeme}")
+}
+
+pub fn untagged(lexeme: &str) -> &str {
+    lexeme.split_once(' ').map_or(lexeme, |(_, bare)| bare)
+}
+
+/// Quotes a lexeme for a tsvector or a tsquery.
+pub fn quoted(lexeme: &str) -> String {
+    format!("'{}'", lexeme.replace('\\', "\\\\").replace('\'', "''"))
 }
 
 /// Normalises a name or a text to the form in which it is stored and compared.
 pub fn tidy(text: &str) -> String {
     text.trim().replace("\r\n", "\n").nfc().collect()
-}
-
-/// Maps characters that people type in several ways to one form. Returns None for a mark that is
-/// usually left out, such as an accent.
-fn fold(c: char) -> Option<char> {
-    match c {
-        '\u{300}'..='\u{36f}' | '\u{64b}'..='\u{65f}' | '\u{670}' | '\u{640}' => None,
-        '\u{ad}' | '\u{200c}'..='\u{200f}' | '\u{feff}' => None,
-        'ي' | 'ى' | 'ې' => Some('ی'),
-        'ك' => Some('ک'),
-        'ه' | 'ة' | 'ۃ' | 'ھ' | 'ە' => Some('ہ'),
-        'ٱ' => Some('ا'),
-        '٠'..='٩' => char::from_digit(c as u32 - '٠' as u32, 10),
-        '۰'..='۹' => char::from_digit(c as u32 - '۰' as u32, 10),
-        other => Some(other),
-    }
 }
 
 /// Arabic writes "the", and some words before it, as part of the noun.
@@ -105,10 +110,6 @@ fn pairs(run: &str, side: Side) -> Vec<String> {
     let characters: Vec<char> = run.chars().collect();
     let singles = characters.chunks(1).filter(|_| side == Side::Fact || characters.len() == 1);
     characters.windows(2).chain(singles).map(String::from_iter).collect()
-}
-
-pub fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("our own patterns are valid")
 }
 
 #[cfg(test)]
@@ -133,6 +134,13 @@ mod tests {
         assert!(finds("데이터", "데이터를") && finds("ログ", "エラーログ"));
         assert!(finds("بيك", "بیک اپ جمعہ کو") && finds("جمعه", "جُمعہ") && finds("42", "۴۲"));
         assert!(finds("خادم", "الخادم") && finds("احمد", "أحمد"));
+    }
+
+    #[test]
+    fn letter_case_is_folded_in_full() {
+        assert!(finds("GRÖSSE", "die Größe") && finds("ΟΔΟΣ", "οδός") && finds("İZMİR", "izmir"));
+        assert_eq!(name_key(" GRÖSSE"), name_key("Gro\u{308}ße"));
+        assert_ne!(name_key("größe"), name_key("grosse"));
     }
 
     #[test]
