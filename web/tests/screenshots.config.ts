@@ -5,5 +5,5 @@ import base from "../playwright.config";
 export default defineConfig({
   ...base,
   outputDir: "../test-results",
-  projects: [{ name: "screenshots", testDir: "journeys", testMatch: "tour.spec.ts" }],
+  projects: [{ name: "screenshots", testDir: "journeys", testMatch: ["tour.spec.ts", "memoryLooks.spec.ts"] }],
 });

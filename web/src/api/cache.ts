@@ -10,7 +10,9 @@ const BURST_MS = 150;
 
 /** The answers that a change can alter, where that is not just those about the same noun. */
 const REACH = [
-  { changes: /^(plan|ticket|approval)\./, answers: /^(plan\.get|approval\.|space\.)/ },
+  { changes: /^approval\./, answers: /^(plan\.get|approval\.|space\.|memory)/ },
+  { changes: /^(plan|ticket)\./, answers: /^(plan\.get|approval\.|space\.)/ },
+  { changes: /^memory_policy\./, answers: /^(memory|approval\.|plan\.get)/ },
   { changes: /^memory/, answers: /^memory/ },
   { changes: /^(secret|repo)\./, answers: /^(secret|repo)\./ },
   { changes: /^(channel|notification)\./, answers: /^(channel|notification)\./ },

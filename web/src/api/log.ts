@@ -3,7 +3,7 @@
 import { type Draft, extend } from "./draft";
 import type { Branch, EventOf, Frame, Logged, Schemas, Todo } from "./types";
 
-/** One outage of a git host or a model, however often the run has tried again. It has the latest reason. */
+/** One outage of a git host, a model or memory, however often the run has tried again. It has the latest reason. */
 export interface Delay {
   type: "delay";
   seq: number;
@@ -33,6 +33,8 @@ export interface Run {
   review?: Schemas["ApprovalStatus"];
   /** The plan whose final merge it is. */
   mergeOf?: string;
+  /** The facts of memory that it was given unasked. */
+  factIds?: string[];
   entries: Entry[];
   /** The one of its entries that still holds it up. */
   delay?: Delay;
@@ -65,7 +67,7 @@ export const isActive = (run: Run) => !run.ending && run.kind !== "evidence";
 /** Whether it is a step, a repair or a delegated task that can still be told something. */
 export const canBeSteered = (run: Run) => !!run.brief && isActive(run);
 
-/** A run's status, with a wait for its git host or its model told apart from a wait for a person. */
+/** A run's status, with a wait for something that is away told apart from a wait for a person. */
 export const stateOf = (run: Run) => (run.delay && run.status === "waiting" ? delayedBy(run.delay.cause) : run.status);
 
 export const delayedBy = (cause: Delay["cause"]) => `delayed.${cause}` as const;
@@ -164,6 +166,8 @@ function changeOf(run: Run, event: Logged): Partial<Run> | undefined {
       return { status: "queued", draft: undefined, entries: [...run.entries, event] };
     case "run_finished":
       return { status: event.status, delay: undefined, draft: undefined, ending: event };
+    case "facts_given":
+      return { factIds: [...new Set([...(run.factIds ?? []), ...event.fact_ids])] };
     case "todos_changed":
       return { todos: event.todos };
     case "agent_message":

@@ -1228,6 +1228,27 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/workspaces/{workspace_id}/plan.facts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Reads which facts were given unasked to the turns that wrote a plan, and to its steps.
+         *
+         *     Needs the `viewer` role and the `read` scope.
+         */
+        post: operations["plan.facts"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/workspaces/{workspace_id}/plan.compare": {
         parameters: {
             query?: never;
@@ -1793,7 +1814,8 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * @description Reads the workspace's whole memory: facts in the order of their writing, then the rest.
+         * @description Reads the workspace's whole memory as it was at the first page: facts in the order of their
+         *     writing, then the rest. A cursor works for an hour.
          *
          *     Needs the `admin` role and the `admin` scope.
          */
@@ -1994,6 +2016,27 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/workspaces/{workspace_id}/memory_fact.restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Makes a superseded fact current again. The fact that replaced it is left as it is.
+         *
+         *     Needs the `member` role and the `write` scope.
+         */
+        post: operations["memory_fact.restore"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/workspaces/{workspace_id}/memory_fact.delete": {
         parameters: {
             query?: never;
@@ -2004,7 +2047,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * @description Deletes a fact for good, with its vector.
+         * @description Deletes a fact for good, with its vector, and takes its text out of events and transcripts.
          *
          *     Needs the `member` role and the `write` scope.
          */
@@ -2846,6 +2889,11 @@ export interface components {
             is_error: boolean;
         } | {
             /** @constant */
+            type: "facts_given";
+            run_id: components["schemas"]["RunId"];
+            fact_ids: components["schemas"]["FactId"][];
+        } | {
+            /** @constant */
             type: "todos_changed";
             run_id: components["schemas"]["RunId"];
             todos: components["schemas"]["Todo"][];
@@ -2912,6 +2960,18 @@ export interface components {
             plan_id: components["schemas"]["PlanId"];
             key: string;
             title: string;
+        } | {
+            /** @constant */
+            kind: "policy";
+            policy_id: components["schemas"]["PolicyId"];
+            change: components["schemas"]["PolicyChange"];
+            domain: string;
+            rule: string;
+            paths: string[];
+            check?: string | null;
+            source_url?: string | null;
+            /** @description For a retirement: the rule of the policy that is to take its place. */
+            successor?: string | null;
         })) | ({
             /** @constant */
             type: "approval_settled";
@@ -3044,6 +3104,7 @@ export interface components {
         PipelineRunId: string;
         /** @description What has started a turn that no user of Naqsha asked for. */
         Cause: ("webhook" | "schedule" | "review" | "failed_ci" | "conflict") | "issue";
+        FactId: string;
         Todo: {
             content: string;
             status: components["schemas"]["TodoStatus"];
@@ -3052,11 +3113,8 @@ export interface components {
         TodoStatus: "pending" | "in_progress" | "completed";
         Mode: "agent" | "plan" | "review";
         RunKind: "turn" | "step" | "merge" | "repair" | "delegate" | "evidence";
-        /**
-         * @description What is away.
-         * @enum {string}
-         */
-        DelayCause: "git_host" | "model";
+        /** @description What is away. */
+        DelayCause: ("git_host" | "model") | "memory";
         ApprovalId: string;
         PlanId: string;
         Question: {
@@ -3068,8 +3126,11 @@ export interface components {
             /** @description Whether several options may be chosen. False if it is left out. */
             multi_select?: boolean | null;
         };
+        PolicyId: string;
+        /** @description What an agent has asked a person to do to a policy. */
+        PolicyChange: "retire" | "activate";
         /** @enum {string} */
-        ApprovalKind: "plan" | "plan_exit" | "tool_call" | "question" | "step_review";
+        ApprovalKind: "plan" | "plan_exit" | "tool_call" | "question" | "step_review" | "policy";
         Answer: {
             /** @description The options that were chosen, word for word. */
             selected?: components["schemas"]["Selected"] | null;
@@ -3773,6 +3834,11 @@ export interface components {
             is_error: boolean;
         } | {
             /** @constant */
+            type: "facts_given";
+            run_id: components["schemas"]["RunId"];
+            fact_ids: components["schemas"]["FactId"][];
+        } | {
+            /** @constant */
             type: "todos_changed";
             run_id: components["schemas"]["RunId"];
             todos: components["schemas"]["Todo"][];
@@ -3839,6 +3905,18 @@ export interface components {
             plan_id: components["schemas"]["PlanId"];
             key: string;
             title: string;
+        } | {
+            /** @constant */
+            kind: "policy";
+            policy_id: components["schemas"]["PolicyId"];
+            change: components["schemas"]["PolicyChange"];
+            domain: string;
+            rule: string;
+            paths: string[];
+            check?: string | null;
+            source_url?: string | null;
+            /** @description For a retirement: the rule of the policy that is to take its place. */
+            successor?: string | null;
         })) | ({
             /** @constant */
             type: "approval_settled";
@@ -4025,6 +4103,8 @@ export interface components {
             branches: components["schemas"]["Branch"][];
             /** @description Set while something outside holds it up, such as its git host or its model. */
             delay?: components["schemas"]["Delay"] | null;
+            /** @description The facts that it was given unasked. */
+            fact_ids: components["schemas"]["FactId"][];
         };
         /** @description Why a run cannot go on for now. It tries again by itself. */
         Delay: {
@@ -4150,6 +4230,8 @@ export interface components {
              *     moved.
              */
             warnings: components["schemas"]["Warning"][];
+            /** @description The policies' checks that its steps' paths call for, until it has completed or been cancelled. */
+            policy_checks?: components["schemas"]["PlannedCheck"][];
             progress: components["schemas"]["Progress"];
             /**
              * Format: double
@@ -4255,6 +4337,19 @@ export interface components {
             message: string;
         };
         WarningCode: "overlapping_paths" | "base_moved" | "ignored_key" | "cannot_delegate";
+        /** @description It runs after each step that changes its paths, and again on the merged work. */
+        PlannedCheck: {
+            policy_id: components["schemas"]["PolicyId"];
+            /** @description The start of the policy's rule. */
+            rule: string;
+            command: string;
+            /** @description With none, it is for every change. */
+            paths: string[];
+            /** @description Null stands for each repository. */
+            repo_id?: components["schemas"]["RepoId"] | null;
+            /** @description The first 20 steps whose `paths` may cover its own, or that name none. */
+            keys: string[];
+        };
         /**
          * @description Whose cap on cost has been reached.
          * @enum {string}
@@ -4339,6 +4434,18 @@ export interface components {
             items: components["schemas"]["Plan"][];
             /** @description Pass this as `after` for the next page. Null on the last one. */
             next?: components["schemas"]["PlanId"] | null;
+        };
+        /** @description Reads which facts were given unasked to the turns that wrote a plan, and to its steps. */
+        GetPlanFacts: {
+            plan_id: components["schemas"]["PlanId"];
+        };
+        PlanFacts: {
+            /** @description The facts that were given while it was planned. */
+            planning: components["schemas"]["FactId"][];
+            /** @description By the key of each step that was given any. */
+            steps: {
+                [key: string]: components["schemas"]["FactId"][];
+            };
         };
         /** @description Compares two revisions of a plan, node by node. */
         ComparePlan: {
@@ -4753,8 +4860,9 @@ export interface components {
              * @description A counter for the whole workspace, which rises whenever any of its requests changes.
              */
             seq: number;
+            /** @description Its digits are all zeros for a request about a policy that was made over MCP. */
             space_id: components["schemas"]["SpaceId"];
-            /** @description The run that asked. It is null for a plan. */
+            /** @description The run that asked. It is null for a plan, and for a request over MCP. */
             run_id?: components["schemas"]["RunId"] | null;
             /**
              * @description The people who prompted, submitted or edited what is asked for. Where a second person is
@@ -4765,7 +4873,7 @@ export interface components {
             created_at: string;
             /**
              * Format: date-time
-             * @description When the request expires. It is null for a plan or a review, which never does.
+             * @description When the request expires. It is null for a plan, a review or a policy, which never does.
              */
             expires_at?: string | null;
             /** Format: date-time */
@@ -4801,6 +4909,18 @@ export interface components {
             plan_id: components["schemas"]["PlanId"];
             key: string;
             title: string;
+        } | {
+            /** @constant */
+            kind: "policy";
+            policy_id: components["schemas"]["PolicyId"];
+            change: components["schemas"]["PolicyChange"];
+            domain: string;
+            rule: string;
+            paths: string[];
+            check?: string | null;
+            source_url?: string | null;
+            /** @description For a retirement: the rule of the policy that is to take its place. */
+            successor?: string | null;
         }) & ({
             /** @constant */
             status: "pending";
@@ -4873,6 +4993,16 @@ export interface components {
             facts: number;
             /** Format: int64 */
             active_policies: number;
+            /**
+             * Format: int64
+             * @description How many requests about policies wait for a person.
+             */
+            policy_requests: number;
+            /**
+             * Format: int64
+             * @description It changes whenever the workspace's facts, policies or notes do.
+             */
+            version: number;
         };
         /** @enum {string} */
         ModelState: "off" | "installing" | "ready" | "failed";
@@ -4900,13 +5030,18 @@ export interface components {
             agent_id?: components["schemas"]["AgentId"] | null;
             /** @description Hides the facts of other repositories, as for an agent in a space with these. */
             repo_ids?: components["schemas"]["RepoId"][] | null;
+            /**
+             * @description Gives only the facts that a run with this request would start with. `mode` and `limit` then
+             *     have no effect.
+             */
+            unasked?: boolean | null;
         };
         /** @enum {string} */
         SearchMode: "keyword" | "semantic" | "hybrid";
         Hits: {
             /** @description The hits, with the best first. */
             items: components["schemas"]["Hit"][];
-            /** @description If semantic search could not be used, this says why. */
+            /** @description If semantic search could not be used, or did not cover every fact, this says why. */
             notice?: string | null;
         };
         Hit: {
@@ -4936,6 +5071,12 @@ export interface components {
             /** Format: date-time */
             superseded_at?: string | null;
             superseded_by?: components["schemas"]["FactId"] | null;
+            /** @description The code that it is about. */
+            sources: components["schemas"]["FactSource"][];
+            /** @description One of its sources is stale, so it may no longer be true. It ranks lower in every search. */
+            stale: boolean;
+            /** @description One of its sources is work that the base branch does not have yet. */
+            unmerged: boolean;
             /**
              * Format: float
              * @description The sum of the four parts in `voices`.
@@ -4943,13 +5084,29 @@ export interface components {
             score: number;
             voices: components["schemas"]["Voices"];
         };
-        FactId: string;
         /** @description Who wrote something: a person, or an agent in a run. */
         Author: {
             user_id?: components["schemas"]["UserId"] | null;
             agent_id?: components["schemas"]["AgentId"] | null;
             run_id?: components["schemas"]["RunId"] | null;
         };
+        /** @description A file or a folder of the fact's repository, pinned to its content. */
+        FactSource: {
+            path: string;
+            /** @description Git's id for the content that the fact was written about. */
+            object: string;
+            /** @description Set until that content, or the pull request that has it, reaches the base branch. */
+            unmerged?: components["schemas"]["UnmergedWork"] | null;
+            stale?: components["schemas"]["Staleness"] | null;
+        };
+        UnmergedWork: {
+            /** @description The run in whose checkout it was. */
+            run_id: components["schemas"]["RunId"];
+            /** @description Git's id for what the base branch had at that path. It is null for a new file. */
+            base_object?: string | null;
+        };
+        /** @description Why a source no longer vouches for its fact. */
+        Staleness: "changed" | "removed" | "abandoned";
         Voices: {
             /** Format: float */
             lexical: number;
@@ -4960,7 +5117,10 @@ export interface components {
             /** Format: float */
             graph: number;
         };
-        /** @description Reads the workspace's whole memory: facts in the order of their writing, then the rest. */
+        /**
+         * @description Reads the workspace's whole memory as it was at the first page: facts in the order of their
+         *     writing, then the rest. A cursor works for an hour.
+         */
         ExportMemory: {
             /** @default null */
             limit?: components["schemas"]["Limit"];
@@ -4995,6 +5155,8 @@ export interface components {
             /** Format: date-time */
             superseded_at?: string | null;
             superseded_by?: components["schemas"]["FactId"] | null;
+            /** @description As an export has written them. */
+            sources?: components["schemas"]["FactSource"][];
         } | {
             /** @constant */
             type: "policy";
@@ -5009,6 +5171,14 @@ export interface components {
             /** Format: date-time */
             superseded_at?: string | null;
             superseded_by?: components["schemas"]["PolicyId"] | null;
+            retired_by?: components["schemas"]["Author"] | null;
+            paths?: string[];
+            /** @description A repository's name or id. */
+            repo?: string | null;
+            check?: string | null;
+            /** @description Whether the check runs. Turning it on needs the scope `approve`. */
+            check_active?: boolean;
+            source_url?: string | null;
         } | {
             /** @constant */
             type: "grant";
@@ -5035,7 +5205,6 @@ export interface components {
             /** @description A hash of the decision as it was recorded. */
             digest: string;
         };
-        PolicyId: string;
         /** @enum {string} */
         Permission: "none" | "read" | "write";
         /**
@@ -5132,6 +5301,8 @@ export interface components {
              *     whole workspace.
              */
             repo_id?: components["schemas"]["RepoId"] | null;
+            /** @description Files and folders on that repository's base branch. The fact goes stale when they change. */
+            sources?: string[] | null;
         };
         Imported: {
             /** @description The id of each fact, in the order of the request. */
@@ -5151,6 +5322,10 @@ export interface components {
             /** @description Plain text that the domain, the topic or the content must hold, in any case. */
             contains?: string | null;
             include_superseded?: boolean | null;
+            /** @description Only these facts. One that has been deleted is left out. */
+            fact_ids?: components["schemas"]["FactId"][] | null;
+            /** @description Only the stale facts, or only the others. */
+            stale?: boolean | null;
             domain?: string | null;
             topic?: string | null;
             /** @description Only the facts of this repository. */
@@ -5195,6 +5370,12 @@ export interface components {
             /** Format: date-time */
             superseded_at?: string | null;
             superseded_by?: components["schemas"]["FactId"] | null;
+            /** @description The code that it is about. */
+            sources: components["schemas"]["FactSource"][];
+            /** @description One of its sources is stale, so it may no longer be true. It ranks lower in every search. */
+            stale: boolean;
+            /** @description One of its sources is work that the base branch does not have yet. */
+            unmerged: boolean;
         };
         /** @description Reads a fact, superseded or not. */
         GetFact: {
@@ -5216,8 +5397,14 @@ export interface components {
              * @description A number from 0 to 1.
              */
             confidence?: number | null;
+            /** @description Pins the fact to these paths as the base branch has them now, so that it is no longer stale. */
+            sources?: string[] | null;
         };
-        /** @description Deletes a fact for good, with its vector. */
+        /** @description Makes a superseded fact current again. The fact that replaced it is left as it is. */
+        RestoreFact: {
+            fact_id: components["schemas"]["FactId"];
+        };
+        /** @description Deletes a fact for good, with its vector, and takes its text out of events and transcripts. */
         DeleteFact: {
             fact_id: components["schemas"]["FactId"];
         };
@@ -5266,6 +5453,24 @@ export interface components {
             /** Format: date-time */
             superseded_at?: string | null;
             superseded_by?: components["schemas"]["PolicyId"] | null;
+            /** @description Who has superseded it, if that is known. */
+            retired_by?: components["schemas"]["Author"] | null;
+            /** @description The files and folders that it is about. With none, its check is for every change. */
+            paths: string[];
+            /** @description The one repository that its paths and its check are for. Null stands for each. */
+            repo_id?: components["schemas"]["RepoId"] | null;
+            /** @description A shell command that must exit 0 for work that changes its paths. */
+            check?: string | null;
+            /** @description A person has let the check run. It does so while the policy is active. */
+            check_active: boolean;
+            /** @description The review thread that has led to it. */
+            source_url?: string | null;
+            /** @description What waits for a person in the list of requests. */
+            requests: components["schemas"]["PolicyRequest"][];
+        };
+        PolicyRequest: {
+            approval_id: components["schemas"]["ApprovalId"];
+            change: components["schemas"]["PolicyChange"];
         };
         /** @description Changes the fields that are given. Activating a superseded policy puts it back in force. */
         UpdatePolicy: {
@@ -5278,6 +5483,14 @@ export interface components {
             domain?: string | null;
             rule?: string | null;
             active?: boolean | null;
+            paths?: string[] | null;
+            /** @description Empty text removes the check. */
+            check?: string | null;
+            /**
+             * @description Whether the check runs. Turning it on needs `version` and the scope `approve`. A change to
+             *     `check` or `paths` turns it off, unless this is true.
+             */
+            check_active?: boolean | null;
         };
         /** @description Deletes a policy for good. */
         DeletePolicy: {
@@ -7553,6 +7766,44 @@ export interface operations {
             };
         };
     };
+    "plan.facts": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GetPlanFacts"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PlanFacts"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "plan.compare": {
         parameters: {
             query?: never;
@@ -8896,6 +9147,44 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["UpdateFact"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Fact"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "memory_fact.restore": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RestoreFact"];
             };
         };
         responses: {

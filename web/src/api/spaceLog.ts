@@ -11,13 +11,14 @@ import type { Frame, Logged, Operation } from "./types";
 /** The answers that each event puts out of date. */
 const OUTDATES: Partial<Record<Logged["type"], Operation[]>> = {
   mode_changed: ["space.get", "space.list"],
-  plan_changed: ["plan.get", "plan.diff", "space.get"],
+  plan_changed: ["plan.get", "plan.facts", "plan.diff", "space.get"],
   step_asked: ["plan.get"],
   step_changed: ["plan.get", "plan.diff"],
   // A turn on a pull request pauses at its plan's cap, and goes on, with no change of the plan's status.
   run_waiting: ["plan.get"],
   run_started: ["plan.get"],
   run_finished: ["plan.get"],
+  facts_given: ["plan.facts"],
   evidence_changed: ["plan.get"],
   pull_request_changed: ["plan.get", "run.get"],
 };

@@ -31,6 +31,8 @@ interface Framing {
   around?: string[];
   /** The nodes are worth reading even where they do not all fit. */
   staysReadable?: boolean;
+  /** The least zoom on a canvas of any width. */
+  minZoom?: number;
 }
 
 interface Props<N extends Node, E extends Edge> extends ReactFlowProps<N, E> {
@@ -86,7 +88,7 @@ function Zoom({ framing, margin }: { framing?: Framing; margin: number }) {
   const isFar = useStore((state) => state.transform[2] < FAR_ZOOM);
   const flow = useReactFlow();
   const width = useStore((state) => (state.panZoom ? state.width : 0));
-  const minZoom = framing?.staysReadable && width < NARROW.width ? NARROW.minZoom : undefined;
+  const minZoom = framing?.staysReadable && width < NARROW.width ? NARROW.minZoom : framing?.minZoom;
   const frame = useEffectEvent(() => flow.fitView({ ...fit, minZoom, nodes: framing?.around?.map((id) => ({ id })) }));
   const key = framing?.key;
   useEffect(() => {

@@ -5,7 +5,7 @@ import { Time } from "./format";
 import { Remark } from "./Remark";
 import { Callout } from "./states";
 
-/** Why a run waits for its git host or its model. It folds to one line once the wait is over. */
+/** Why a run waits for its git host, its model or memory. It folds to one line once the wait is over. */
 export function DelayNote({ run, delay }: { run: Run; delay: Delay }) {
   if (delay !== run.delay) {
     return (

@@ -1,7 +1,7 @@
-/** What a run asks of a person: answers, leave to quit plan mode, leave to make a blocked call, or a review. */
+/** What a run asks of a person: answers, leave to quit plan mode, leave for a blocked call, a review, or a policy's change. */
 
 import { t } from "i18next";
-import { Eye, LogOut, MessageCircleQuestion, ShieldAlert } from "lucide-react";
+import { Eye, LogOut, MessageCircleQuestion, Scale, ShieldAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useNames, useWrite } from "@/api/hooks";
 import { useCan } from "@/api/session";
@@ -14,6 +14,7 @@ import { Button } from "./Button";
 import { useRunDiff } from "./Changes";
 import { isolate } from "./format";
 import { Markdown } from "./Markdown";
+import { PolicyRequest } from "./PolicyRequest";
 import { Answers, QuestionForm } from "./Questions";
 import { RejectDialog } from "./RejectDialog";
 import { StepReview } from "./StepReview";
@@ -21,15 +22,23 @@ import { useAction } from "./Toast";
 import { useUnsent } from "./unsent";
 
 type Matter = EventOf<"approval_opened"> | Approval;
-type Settled = EventOf<"approval_settled">;
+type Settled = EventOf<"approval_settled"> | Approval;
 
-const ICONS = { question: MessageCircleQuestion, plan_exit: LogOut, tool_call: ShieldAlert, step_review: Eye };
+const ICONS = {
+  question: MessageCircleQuestion,
+  plan_exit: LogOut,
+  tool_call: ShieldAlert,
+  step_review: Eye,
+  policy: Scale,
+};
 
 /** The id of the blocked call that the overlay has open, which a transcript then does not repeat. */
 export const callInOverlay = new Store<string | undefined>(undefined);
 
-export const titleOf = (matter: Matter) =>
-  matter.kind === "tool_call" ? titleOfCall(matter) : t([`request.${matter.kind}`, "request.unknown"]);
+export function titleOf(matter: Matter) {
+  if (matter.kind === "tool_call") return titleOfCall(matter);
+  return t([matter.kind === "policy" ? `policy.asked.${matter.change}` : `request.${matter.kind}`, "request.unknown"]);
+}
 
 interface Props {
   id: string;
@@ -57,6 +66,7 @@ export function Request({ id, matter, settled, origin }: Props) {
       </div>
       {matter.kind === "plan_exit" && <Markdown text={matter.summary ?? t("request.noSummary")} />}
       {matter.kind === "tool_call" && <BlockedCall call={matter} />}
+      {matter.kind === "policy" && <PolicyRequest matter={matter} isWaiting={!settled} />}
       {matter.kind === "step_review" && !settled && <StepReview request={matter} />}
       {matter.kind === "question" && settled && (
         <Answers questions={matter.questions} answers={settled.status === "answered" ? settled.answers : []} />
@@ -82,7 +92,7 @@ function UnknownRequest({ settled, origin }: Pick<Props, "settled" | "origin">) 
   );
 }
 
-export function Outcome({ settled }: { settled: Settled | Approval }) {
+export function Outcome({ settled }: { settled: Settled }) {
   const name = useNames().member("decided_by" in settled ? settled.decided_by : undefined);
   const isGranted = settled.status === "approved" || settled.status === "answered";
   const outcome = t(`request.status.${settled.status}`);
@@ -125,7 +135,9 @@ function Decision({ id, matter }: { id: string; matter: Exclude<Matter, { kind: 
         <RejectDialog
           title={titleOf(matter)}
           action={no}
-          hint={t(isReview ? "request.reviewReasonHint" : "request.reasonHint")}
+          hint={t(
+            kind === "policy" ? "policy.reasonHint" : isReview ? "request.reviewReasonHint" : "request.reasonHint",
+          )}
           change={reject}
           typed={unsent?.reason}
           onType={(reason) => set({ reason })}

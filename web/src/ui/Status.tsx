@@ -39,6 +39,7 @@ const LOOKS: Record<State, [Tone, LucideIcon]> = {
   waiting: ["warn", Hand],
   in_review: ["warn", Eye],
   "delayed.git_host": ["neutral", CloudOff],
+  "delayed.memory": ["neutral", CloudOff],
   "delayed.model": ["neutral", CloudOff],
   paused: ["warn", CirclePause],
   done: ["good", CircleCheck],

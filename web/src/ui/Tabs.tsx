@@ -7,7 +7,8 @@ import { formatCount } from "./format";
 interface Props<Value extends string> {
   label: string;
   value: Value;
-  tabs: (Option<Value> & { count?: number })[];
+  /** A tab's `notice` tells of something in it that needs a person. */
+  tabs: (Option<Value> & { count?: number; notice?: string })[];
   onChange: (value: Value) => void;
   /** What stands in the bar before the tabs, and after them. */
   before?: ReactNode;
@@ -24,7 +25,8 @@ export function Tabs<Value extends string>({ label, value, tabs, onChange, befor
         <Base.List className="tab-list" aria-label={label}>
           {tabs.map((tab) => (
             <Base.Tab key={tab.value} className="tab" value={tab.value}>
-              {tab.label} {tab.count !== undefined && <Badge>{formatCount(tab.count)}</Badge>}
+              {tab.label} {tab.count !== undefined && <Badge>{formatCount(tab.count)}</Badge>}{" "}
+              {tab.notice && <Badge tone="warn">{tab.notice}</Badge>}
             </Base.Tab>
           ))}
         </Base.List>

@@ -9,6 +9,7 @@ import type { Schemas } from "@/api/types";
 import { Badge } from "./Badge";
 import { Button } from "./Button";
 import { DelayNote } from "./DelayNote";
+import { GivenFacts } from "./GivenFacts";
 import { Markdown } from "./Markdown";
 import { Remark } from "./Remark";
 import { callInOverlay, Request } from "./Request";
@@ -36,6 +37,7 @@ export function Transcript({ run, recent, omits }: Props) {
 
   return (
     <div className="transcript">
+      <GivenFacts ids={run.factIds ?? []} />
       {hidden > 0 && (
         <div className="fold">
           <Button variant="quiet" className="earlier" onClick={() => setShowsAll(true)}>

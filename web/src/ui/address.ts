@@ -10,6 +10,9 @@ export const pipelineRunPath = (id: string) => `/pipelines/runs/${id}`;
 export const triggerPath = (id: string) => `/settings/triggers/${id}`;
 export const channelPath = (id: string) => `/settings/notifications/${id}`;
 
+/** A request that was made over MCP belongs to no space, and names one whose digits are all zeros. */
+export const isNoSpace = (id: string) => /^[a-z]+_0+$/.test(id);
+
 /** Whether an address from outside is safe to link to. */
 export const isWebUrl = (url?: string | null): url is string => /^https?:\/\//i.test(url ?? "");
 

@@ -46,10 +46,11 @@ test.describe("with some memory", () => {
     await expect(row).toContainText(/takes a minute.*65% confidence/);
 
     await button(row, "Edit").click();
+    await field(page, "Topic").fill("mine");
     await w.call("memory_fact.update", { fact_id: (await stored())!.id, topic: "theirs" });
     await button(page, "Save").click();
     await expect(page.getByRole("alert")).toContainText("Someone else has changed this");
-    await button(page, "Cancel").click();
+    await button(page, "Finish later").click();
 
     await button(row, "Delete").click();
     expect(await stored()).toMatchObject({ topic: "theirs" });

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
-import { button, expect, Gate, region, signIn, test } from "../world";
+import { button, expect, field, Gate, region, signIn, test } from "../world";
 import { startServer } from "../world/server";
 import { Workspace } from "../world/workspace";
 
@@ -23,13 +23,21 @@ async function startEmbedder() {
   return { state, url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1` };
 }
 
-test("a server admin installs the embedding model, and sees the facts catch up", async ({ page }) => {
+test("recall says that it lacks semantic search, until a server admin installs the model and the facts catch up", async ({
+  page,
+}) => {
   const { state, url } = await startEmbedder();
   const server = await startServer({ NAQSHA_EMBEDDING_MODEL: "scripted", NAQSHA_EMBEDDING_URL: url });
   try {
     const w = await Workspace.create(server);
     await w.call("memory_fact.import", { facts: [{ domain: "deploys", topic: "freeze", content: "Not on Fridays" }] });
     await signIn(page, server, server.adminToken);
+    await page.goto(w.url("/settings/memory?recall=open"));
+    await field(page, "Query").fill("freeze");
+    await button(page, "Recall").click();
+    const { notice } = await w.call("memory.recall", { query: "freeze" });
+    await expect(page.getByRole("dialog").locator(".callout")).toContainText(notice!.split("`")[0]!);
+
     await page.goto(w.url("/settings/diagnostics"));
     const search = region(page, "Semantic search");
     await expect(search).toContainText("Failed");

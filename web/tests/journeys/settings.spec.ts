@@ -5,8 +5,10 @@ import {
   composer,
   expect,
   field,
+  group,
   link,
   region,
+  row,
   signIn,
   step,
   submitDialog,
@@ -30,11 +32,23 @@ test("an agent's notes are read and edited in its Memory tab, but not over newer
   expect((await w.call("agent_notes.get", { agent_id: space.agent_id })).content).toBe("The tests need Podman");
 
   await notes.fill("Mine");
+  await tab(page, "Profile").click();
+  await page.reload();
+  await tab(page, "Memory").click();
+  await expect(notes).toHaveValue("Mine");
   await w.call("agent_notes.set", { agent_id: space.agent_id, content: "Theirs" });
   await button(page, "Save").click();
   await expect(page.getByRole("alert")).toContainText("Someone else has changed this");
+  await expect(group(page, "The newer version")).toContainText("Theirs");
+  await button(page, "Save mine over it").click();
+  await expect(page.getByText("Saved", { exact: true })).toBeVisible();
+  expect((await w.call("agent_notes.get", { agent_id: space.agent_id })).content).toBe("Mine");
+
+  await notes.fill("Mine again");
+  await w.call("agent_notes.set", { agent_id: space.agent_id, content: "Theirs again" });
+  await expect(group(page, "The newer version")).toContainText("Theirs again");
   await button(page, "Discard changes").click();
-  await expect(notes).toHaveValue("Theirs");
+  await expect(notes).toHaveValue("Theirs again");
 });
 
 test("grants and strict memory are stored", async ({ page, w }) => {
@@ -47,7 +61,43 @@ test("grants and strict memory are stored", async ({ page, w }) => {
   await field(page, "Permission").selectOption("None");
   await expect.poll(grants).toEqual([{ role: "sre", domain: "*", permission: "none" }]);
   await button(page, "Remove").click();
+  await submitDialog(page, "Remove");
   await expect(page.getByText("No grants")).toBeVisible();
+});
+
+test("the grants page says what a permission means, warns of a name that matches nothing, and asks before a removal", async ({
+  page,
+  w,
+  model,
+}) => {
+  await w.call("agent.create", { name: "Engineer", role: "backend" });
+  await w.call("memory_fact.import", { facts: [{ domain: "Größe", topic: "limit", content: "It is 2 MB" }] });
+  await w.call("memory_access_grant.upsert", { role: "BACKEND", domain: "GRÖSSE", permission: "none" });
+  await w.call("memory_access_grant.upsert", { role: "backend", domain: "*", permission: "write" });
+  await page.goto(w.url("/settings/access"));
+  const space = await w.space();
+  const write = async (content: string) => {
+    model.script = act([call("propose_fact", { domain: "größe", topic: "limit", content })]);
+    await w.turn(space.id, "Note it");
+    return (await w.call("memory_fact.list", { contains: content })).items;
+  };
+  await expect(page.getByText("The agent can still write new facts in it")).toBeVisible();
+  expect(await write("It is 3 MB")).toHaveLength(1);
+  await page.getByRole("switch", { name: "Strict memory" }).click();
+  await expect(page.getByText("the agent writes nothing in it")).toBeVisible();
+  expect(await write("It is 4 MB")).toHaveLength(0);
+
+  await button(page, "Add grant").click();
+  await field(page, "Role").fill("bakend");
+  await expect(page.getByRole("dialog")).toContainText("No agent has this role.");
+  await submitDialog(page, "Save", { Domain: "secrets" });
+  await expect(row(page, "bakend")).toContainText(/No agent has this role.*no such domain yet/);
+  await expect(row(page, "GRÖSSE")).not.toContainText(/No agent|no such domain/);
+
+  await button(row(page, "GRÖSSE"), "Remove").click();
+  await expect(page.getByRole("dialog")).toContainText("will then have Write in place of None");
+  await submitDialog(page, "Cancel");
+  expect((await w.call("memory_access_grant.list", {})).items).toHaveLength(3);
 });
 
 test("guardrails, limits, budgets and prices are stored", async ({ page, w }) => {

@@ -1,10 +1,9 @@
 /** Visits every screen with axe. `npm run screenshots` takes the same walk in all four looks, and saves pictures. */
 
-import AxeBuilder from "@axe-core/playwright";
-import type { Page } from "@playwright/test";
 import { en } from "@/i18n/en";
 import { ur } from "@/i18n/ur";
 import { expect, field, signIn, test } from "../world";
+import { seriousFindings } from "../world/axe";
 import { furnishOutside } from "../world/outside";
 import { furnish } from "../world/showroom";
 
@@ -14,16 +13,6 @@ const LOOKS = [
   { language: "en", theme: "dark", isAudited: false },
   { language: "ur", theme: "light", isAudited: false },
 ] as const;
-
-async function seriousFindings(page: Page) {
-  const { violations } = await new AxeBuilder({ page })
-    .setLegacyMode()
-    .options({ resultTypes: ["violations"] })
-    .analyze();
-  return violations
-    .filter(({ impact }) => impact === "serious" || impact === "critical")
-    .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`));
-}
 
 test("every screen is free of serious accessibility findings", async ({ page, w, model, provider, endpoint }, {
   project,

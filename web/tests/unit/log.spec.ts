@@ -124,3 +124,13 @@ test("a run that is known only by a blocked call gathers evidence, and never loo
   const run = logOf({ type: "approval_opened", run_id: "r", kind: "tool_call" }).runs.get("r")!;
   expect([run.kind, isActive(run)]).toEqual(["evidence", false]);
 });
+
+test("a wait for memory is told apart from a wait for a person", () => {
+  const waiting = { type: "run_waiting", run_id: "r", cause: "memory", reason: "memory is away" };
+  expect(stateOf(logOf(started(), waiting).runs.get("r")!)).toBe("delayed.memory");
+});
+
+test("a run lists each fact that it was given once, however often it has started", () => {
+  const given = (...fact_ids: string[]) => ({ type: "facts_given", run_id: "r", fact_ids });
+  expect(logOf(started(), given("a"), started(2), given("a", "b")).runs.get("r")?.factIds).toEqual(["a", "b"]);
+});

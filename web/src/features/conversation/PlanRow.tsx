@@ -4,6 +4,7 @@ import { t } from "i18next";
 import { Workflow } from "lucide-react";
 import { Link } from "wouter";
 import { useRead } from "@/api/hooks";
+import { useLiveMemory } from "@/api/memory";
 import { useCan } from "@/api/session";
 import type { EventOf } from "@/api/types";
 import { amendmentPath, changesPath, planPath } from "@/ui/address";
@@ -14,6 +15,7 @@ import { Branches } from "@/ui/Branches";
 import { EvidenceSummary, hasEvidence } from "@/ui/EvidenceSummary";
 import { Cost } from "@/ui/format";
 import { LinkNotice } from "@/ui/LinkNotice";
+import { checksSubject, PolicyChecks } from "@/ui/PolicyChecks";
 import { Tally } from "@/ui/Progress";
 import { Remark } from "@/ui/Remark";
 import { Reviser } from "@/ui/Reviser";
@@ -35,6 +37,9 @@ export function PlanRow({ plan: { plan_id, revision, amendment, goal, status, pr
   const isProposed = status === "proposed";
   const isUnseen = isProposed && seen < revision;
   const hasBegun = !isProposed && status !== "draft" && status !== "rejected";
+  // The checks that approving lets run come with the plan, and not with its event.
+  const isLoaded = plan?.revision === revision;
+  useLiveMemory(isProposed);
 
   return (
     <article className="plan-row card stack tight" aria-label={t("mode.plan")}>
@@ -47,7 +52,7 @@ export function PlanRow({ plan: { plan_id, revision, amendment, goal, status, pr
             <p className="dotted">
               <span>{t("plan.steps", { count: progress.total })}</span>
               <span>{t("plan.revision", { revision })}</span>
-              {plan?.revision === revision && <Reviser userId={plan.revised_by} />}
+              {isLoaded && <Reviser userId={plan.revised_by} />}
               {isProposed && cap !== undefined && (
                 <span>
                   {t("studio.capShort")} <Cost usd={cap} />
@@ -63,8 +68,8 @@ export function PlanRow({ plan: { plan_id, revision, amendment, goal, status, pr
         </Link>
         {isProposed && canDecide && (
           <ApproveButton
-            subject={`${plan_id} ${revision}`}
-            disabled={isUnseen}
+            subject={`${plan_id} ${revision} ${checksSubject(plan)}`}
+            disabled={isUnseen || !isLoaded}
             busy={approve.isPending}
             onClick={() => approve.mutate({ plan_id, revision, max_cost_usd: cap })}
           >
@@ -72,6 +77,7 @@ export function PlanRow({ plan: { plan_id, revision, amendment, goal, status, pr
           </ApproveButton>
         )}
       </div>
+      {isProposed && isLoaded && <PolicyChecks plan={plan} />}
       {isUnseen && (
         <LinkNotice href={changesPath(spaceId, plan_id, seen, revision)} action={t("plan.seeChanges")}>
           {t("plan.changedSince", { seen, revision })}

@@ -18,6 +18,7 @@ import { Markdown } from "@/ui/Markdown";
 import { type State, Status } from "@/ui/Status";
 import { StopButton } from "@/ui/StopButton";
 import { Transcript } from "@/ui/Transcript";
+import { PolicyRequests } from "./PolicyRequests";
 import { useRecipient } from "./recipient";
 
 /** How many entries show before "Show earlier". Steps show few, so that several fit on the screen. */
@@ -27,11 +28,11 @@ export const RunBlock = memo(function RunBlock({ run, space }: { run: Run; space
   if (run.brief?.type === "delegated") return <Delegation run={run} brief={run.brief} space={space} />;
   if (run.brief) return <Step run={run} brief={run.brief} space={space} />;
   if (run.kind === "evidence") return <EvidenceRequests run={run} />;
-  return run.kind === "merge" ? <Merge run={run} /> : <Turn run={run} agentId={space.agent_id} />;
+  return run.kind === "merge" ? <Merge run={run} /> : <Turn run={run} space={space} />;
 });
 
-function Turn({ run, agentId }: { run: Run; agentId: string }) {
-  const name = useNames().agent(agentId) ?? t("mode.agent");
+function Turn({ run, space }: { run: Run; space: Space }) {
+  const name = useNames().agent(space.agent_id) ?? t("mode.agent");
   return (
     <article className="turn" aria-label={name}>
       <header className="row">
@@ -41,6 +42,7 @@ function Turn({ run, agentId }: { run: Run; agentId: string }) {
         {isActive(run) && <StopButton runId={run.id} name={name} />}
       </header>
       <Transcript run={run} recent={RECENT.turn} />
+      <PolicyRequests runId={run.id} spaceId={space.id} />
       {run.ending && run.ending.branches.length > 0 && (
         <>
           <Fold summary={t("changes.title")}>
@@ -136,6 +138,7 @@ function Task({ run, space, title, asked, children }: TaskProps) {
         <Markdown text={asked} />
       </Fold>
       <Transcript run={run} recent={RECENT.step} />
+      <PolicyRequests runId={run.id} spaceId={space.id} />
     </article>
   );
 }

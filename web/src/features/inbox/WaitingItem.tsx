@@ -3,7 +3,7 @@ import { Workflow } from "lucide-react";
 import { Link } from "wouter";
 import { useRead } from "@/api/hooks";
 import type { Approval } from "@/api/types";
-import { amendmentPath, planPath, spacePath } from "@/ui/address";
+import { amendmentPath, isNoSpace, planPath, spacePath } from "@/ui/address";
 import { Time } from "@/ui/format";
 import { Request } from "@/ui/Request";
 
@@ -43,12 +43,17 @@ export function WaitingItem({ request }: { request: Approval }) {
 }
 
 function Origin({ request }: { request: Approval }) {
-  const space = useRead("space.get", { space_id: request.space_id }).data;
+  const hasSpace = !isNoSpace(request.space_id);
+  const space = useRead("space.get", { space_id: request.space_id }, { enabled: hasSpace }).data;
   return (
     <span className="dotted">
-      <Link href={spacePath(request.space_id)} dir="auto">
-        {space?.title ?? t("conversation.tab")}
-      </Link>
+      {hasSpace ? (
+        <Link href={spacePath(request.space_id)} dir="auto">
+          {space?.title ?? t("conversation.tab")}
+        </Link>
+      ) : (
+        <span>{t("inbox.overMcp")}</span>
+      )}
       <Time at={request.created_at} />
     </span>
   );

@@ -7,11 +7,11 @@ import { useEffect, useEffectEvent, useRef, useState } from "react";
 import { useList, usePages } from "@/api/hooks";
 import type { Fact } from "@/api/types";
 import { useParam, useWordParam } from "@/ui/address";
+import { FactView } from "@/ui/FactView";
 import { optionsOf, Select } from "@/ui/fields";
 import { Segments } from "@/ui/Segments";
 import { Empty, Loaded } from "@/ui/states";
 import { Switch } from "@/ui/Switch";
-import { FactView } from "./views";
 import { ReviewButtons, ReviewDialogs } from "./review";
 
 const PAGE = 100;
@@ -24,15 +24,16 @@ export function Facts() {
   const [scope, setScope] = useParam("scope");
   const [sort, setSort] = useWordParam("sort", SORTS);
   const [superseded, setSuperseded] = useParam("superseded");
+  const [stale, setStale] = useParam("stale");
   const repos = useList("repo.list", {}).data ?? [];
 
   const scoped = scope === "workspace" ? { workspace_only: true } : { repo_id: scope };
-  const filter = { contains, sort, include_superseded: !!superseded, ...scoped };
+  const filter = { contains, sort, include_superseded: !!superseded, stale: stale ? true : undefined, ...scoped };
   const facts = usePages("memory_fact.list", { ...filter, limit: PAGE }, { keepPrevious: true });
   const loadMore = () => facts.hasNextPage && !facts.isFetching && !facts.isError && void facts.fetchNextPage();
 
   const empty =
-    contains || scope ? (
+    contains || scope || stale ? (
       <Empty icon={SearchX} title={t("common.noMatch")} />
     ) : (
       <Empty icon={Brain} title={t("memory.noFacts")} hint={t("memory.noFactsHint")} />
@@ -56,6 +57,11 @@ export function Facts() {
           value={sort}
           options={optionsOf(SORTS, (it) => t(`memory.${it}`))}
           onChange={setSort}
+        />
+        <Switch
+          label={t("fact.staleOnly")}
+          checked={!!stale}
+          onChange={(isOn) => setStale(isOn ? "only" : undefined)}
         />
         <Switch
           label={t("memory.showSuperseded")}

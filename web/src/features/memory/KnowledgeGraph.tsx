@@ -18,17 +18,25 @@ import { Button } from "@/ui/Button";
 import { Canvas } from "@/ui/Canvas";
 import { formatCompact } from "@/ui/format";
 import { Empty, Failure, Loaded } from "@/ui/states";
-import { countsOf, KNOT_TONES, KnotSheet } from "./KnotSheet";
-import { type GraphNode, useNeighbourhood } from "./neighbourhood";
-import { layOut } from "./orbits";
+import { GraphDot, KIND_TONES } from "./GraphDot";
+import { countsOf, GraphSheet } from "./GraphSheet";
+import { type GraphNode, isStale, useNeighbourhood } from "./neighbourhood";
 import { ReviewDialogs } from "./review";
+import { layOut, type Placed, type Size } from "./treeLayout";
 
 const DOMAINS_PAGE = 200;
-const SIZES = { domain: [28, 80], topic: [20, 38], fact: [14, 14], policy: [16, 16] } as const;
+const DOMAIN_PX = { least: 28, most: 64 };
+const SIZES = {
+  topic: { width: 116, height: 26 },
+  fact: { width: 210, height: 24 },
+  policy: { width: 330, height: 24 },
+};
+/** The view never fits itself to less than this, at which a label is 11 pixels high. The rest is dragged into view. */
+const READABLE_ZOOM = 0.85;
 
-type FlowNode = Node<{ knot: GraphNode }>;
+type FlowNode = Node<{ node: GraphNode }>;
 
-const NODE_TYPES = { knot: KnotView };
+const NODE_TYPES = { memory: NodeView };
 
 export function KnowledgeGraph() {
   const domains = usePages("memory_domain.list", { limit: DOMAINS_PAGE });
@@ -46,43 +54,50 @@ export function KnowledgeGraph() {
 
 const weightOf = (it: { facts: number; policies?: number }) => it.facts + (it.policies ?? 0);
 
-/** A node's area follows what it holds, so the domains that are really populated stand out. */
-function sizeOf(knot: GraphNode, heaviest: number) {
-  const [least, most] = SIZES[knot.kind];
-  return "facts" in knot ? least + (most - least) * Math.sqrt(weightOf(knot) / heaviest) : least;
+/** A domain's area follows what it holds, so the ones that are really populated stand out. */
+function sizeOf(node: GraphNode, heaviest: number): Size {
+  if (node.kind !== "domain") return SIZES[node.kind];
+  const { least, most } = DOMAIN_PX;
+  const across = least + (most - least) * Math.sqrt(weightOf(node) / heaviest);
+  return { width: across, height: across };
+}
+
+function spokenNameOf(node: GraphNode) {
+  const marks = isStale(node) ? [t("fact.stale")] : [];
+  return [t(`memory.kind.${node.kind}`), node.label, ...countsOf(node), ...marks].join(", ");
 }
 
 function Graph({ domains, onMore }: { domains: Domain[]; onMore?: () => void }) {
   const { roots, isLoading, error, expand, collapse } = useNeighbourhood(domains);
-  const [chosenId, setChosenId] = useState<string>();
+  // This is the node as it was when it was chosen, and its parent then, for a sheet that outlasts its place.
+  const [choice, setChoice] = useState<Placed<GraphNode>>();
   const [dragged, setDragged] = useState<Record<string, XYPosition>>({});
-  const placed = layOut(roots);
   const heaviest = Math.max(1, ...domains.map(weightOf));
-  const chosen = placed.find(({ node }) => node.id === chosenId)?.node;
+  const placed = layOut(roots, (node) => sizeOf(node, heaviest));
+  const find = (id?: string) => placed.find(({ node }) => node.id === id);
+  const chosen = find(choice?.node.id);
+  const inSheet = chosen ?? (choice && "item" in choice.node ? choice : undefined);
 
-  const nodes = placed.map(({ node: knot, x, y }): FlowNode => {
-    const size = sizeOf(knot, heaviest);
-    return {
-      id: knot.id,
-      type: "knot",
-      data: { knot },
-      position: dragged[knot.id] ?? { x: x - size / 2, y: y - size / 2 },
-      width: size,
-      height: size,
-      measured: { width: size, height: size },
-      selected: knot.id === chosenId,
-      ariaRole: "button",
-      ariaLabel: [t(`memory.kind.${knot.kind}`), knot.label, ...countsOf(knot)].join(", "),
-    };
-  });
+  const nodes = placed.map(({ node, x, y, width, height }): FlowNode => ({
+    id: node.id,
+    type: "memory",
+    data: { node },
+    position: dragged[node.id] ?? { x, y },
+    width,
+    height,
+    measured: { width, height },
+    selected: node === chosen?.node,
+    ariaRole: "button",
+    ariaLabel: spokenNameOf(node),
+  }));
   const edges = placed.flatMap(({ node, parent }): Edge[] =>
-    parent ? [{ id: node.id, source: parent.id, target: node.id, type: "straight", selectable: false }] : [],
+    parent ? [{ id: node.id, source: parent.id, target: node.id, selectable: false }] : [],
   );
 
   const choose = (id: string) => {
-    const knot = placed.find(({ node }) => node.id === id)?.node;
-    if (knot && "facts" in knot && knot.children.length === 0) expand(id);
-    setChosenId(id);
+    const next = find(id);
+    if (next && "facts" in next.node && next.node.children.length === 0) expand(id);
+    setChoice(next);
   };
   const onNodesChange = (changes: NodeChange[]) => {
     for (const change of changes) {
@@ -91,6 +106,9 @@ function Graph({ domains, onMore }: { domains: Domain[]; onMore?: () => void }) 
     }
   };
 
+  const around = chosen && [chosen.node, ...chosen.node.children].map((it) => it.id);
+  // With nothing chosen, the view stays where the person has put it while agents write.
+  const key = chosen ? `${chosen.node.id} ${chosen.parent?.id} ${around?.length}` : `${roots.length}`;
   return (
     <div className="split">
       <Canvas
@@ -98,52 +116,60 @@ function Graph({ domains, onMore }: { domains: Domain[]; onMore?: () => void }) 
         nodes={nodes}
         edges={edges}
         nodeTypes={NODE_TYPES}
-        framing={
-          isLoading
-            ? undefined
-            : { key: `${nodes.length}`, around: chosen && [chosen, ...chosen.children].map((it) => it.id) }
-        }
-        margin={70}
+        framing={isLoading ? undefined : { key, around, minZoom: READABLE_ZOOM }}
+        margin={32}
         nodesConnectable={false}
         selectNodesOnDrag={false}
         onNodesChange={onNodesChange}
-        onPaneClick={() => setChosenId(undefined)}
+        onPaneClick={() => setChoice(undefined)}
         legend={<Legend />}
       >
         <Failure error={error} />
         {onMore && <Button onClick={onMore}>{t("memory.moreDomains")}</Button>}
       </Canvas>
-      {chosen && (
-        <KnotSheet
-          knot={chosen}
+      {inSheet && (
+        <GraphSheet
+          node={inSheet.node}
+          parent={find(inSheet.parent?.id)?.node}
+          isOffGraph={!chosen}
           onChoose={choose}
-          onExpand={() => expand(chosen.id)}
-          onCollapse={() => collapse(chosen.id)}
-          onClose={() => setChosenId(undefined)}
+          onExpand={() => expand(inSheet.node.id)}
+          onCollapse={() => collapse(inSheet.node.id)}
+          onClose={() => setChoice(undefined)}
         />
       )}
     </div>
   );
 }
 
-function KnotView({ data: { knot } }: NodeProps<FlowNode>) {
+function NodeView({ data: { node } }: NodeProps<FlowNode>) {
   return (
-    <div className="knot" data-kind={knot.kind} data-tone={KNOT_TONES[knot.kind]}>
-      {"facts" in knot && formatCompact(weightOf(knot))}
-      <span className="knot-label truncate" dir="auto">
-        {knot.label}
+    <div className="graph-node" data-kind={node.kind} data-tone={KIND_TONES[node.kind]}>
+      <GraphDot kind={node.kind} isStale={isStale(node)}>
+        {"facts" in node && formatCompact(weightOf(node))}
+      </GraphDot>
+      <span className="graph-label truncate" dir="auto" title={node.label}>
+        {node.label}
       </span>
-      <Handle type="target" position={Position.Top} isConnectable={false} />
-      <Handle type="source" position={Position.Top} isConnectable={false} />
+      <Handle type="target" position={Position.Left} isConnectable={false} />
+      <Handle type="source" position={Position.Right} isConnectable={false} />
     </div>
   );
 }
 
 function Legend() {
-  return (["domain", "topic", "fact", "policy"] as const).map((kind) => (
-    <span key={kind} className="row">
-      <span className="knot" data-kind={kind} data-tone={KNOT_TONES[kind]} />
-      {t(`memory.kind.${kind}`)}
-    </span>
-  ));
+  return (
+    <>
+      {(["domain", "topic", "fact", "policy"] as const).map((kind) => (
+        <span key={kind} className="row">
+          <GraphDot kind={kind} />
+          {t(`memory.kind.${kind}`)}
+        </span>
+      ))}
+      <span className="row">
+        <GraphDot kind="fact" isStale />
+        {t("fact.stale")}
+      </span>
+    </>
+  );
 }

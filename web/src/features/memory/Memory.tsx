@@ -2,10 +2,9 @@
 
 import { t } from "i18next";
 import { ScanSearch } from "lucide-react";
-import { lazy, Suspense, useEffect, useRef } from "react";
+import { lazy, Suspense } from "react";
 import { useLocation } from "wouter";
-import { refreshSoon } from "@/api/cache";
-import { useRead } from "@/api/hooks";
+import { useLiveMemory } from "@/api/memory";
 import { useParam } from "@/ui/address";
 import { Button } from "@/ui/Button";
 import { PageHeading } from "@/ui/layout";
@@ -18,13 +17,13 @@ import "./memory.css";
 
 const KnowledgeGraph = lazy(async () => ({ default: (await import("./KnowledgeGraph")).KnowledgeGraph }));
 
-const POLL_MS = 3_000;
-
 export function Memory({ tab: named }: { tab?: string }) {
   const [, navigate] = useLocation();
   const [recall, setRecall] = useParam("recall");
-  const counts = useLiveCounts();
+  const counts = useLiveMemory();
   const tab = named === "policies" || named === "graph" ? named : "facts";
+
+  const waiting = counts?.policy_requests ? t("policy.waitingCount", { count: counts.policy_requests }) : undefined;
 
   const recallButton = (
     <Button icon={ScanSearch} onClick={() => setRecall("open")}>
@@ -39,7 +38,7 @@ export function Memory({ tab: named }: { tab?: string }) {
         value={tab}
         tabs={[
           { value: "facts", label: t("memory.facts"), count: counts?.facts },
-          { value: "policies", label: t("memory.policies"), count: counts?.active_policies },
+          { value: "policies", label: t("memory.policies"), count: counts?.active_policies, notice: waiting },
           { value: "graph", label: t("memory.graph") },
         ]}
         onChange={(next) => navigate(next === "facts" ? "/settings/memory" : `/settings/memory/${next}`)}
@@ -51,18 +50,4 @@ export function Memory({ tab: named }: { tab?: string }) {
       {recall && <RecallDialog onClose={() => setRecall(undefined)} />}
     </div>
   );
-}
-
-/** Memory has no stream. Its counts are polled, and its lists are read again when they move. */
-function useLiveCounts() {
-  const status = useRead("memory.status", {}, { refetchInterval: POLL_MS }).data;
-  const counts = status && `${status.facts} ${status.active_policies}`;
-  const previous = useRef(counts);
-  useEffect(() => {
-    if (previous.current && previous.current !== counts) {
-      refreshSoon("memory_fact.list", "memory_policy.list", "memory_domain.list", "memory_topic.list");
-    }
-    previous.current = counts;
-  }, [counts]);
-  return status;
 }

@@ -8,12 +8,12 @@ import type { Body, Schemas } from "@/api/types";
 import { Meter } from "@/ui/Badge";
 import { Button } from "@/ui/Button";
 import { Dialog } from "@/ui/Dialog";
+import { FactView } from "@/ui/FactView";
 import { optionsOf, SelectField, TextField } from "@/ui/fields";
 import { Form, type Values } from "@/ui/Form";
 import { formatPercent } from "@/ui/format";
 import { Remark } from "@/ui/Remark";
 import { Callout, Empty, Loaded } from "@/ui/states";
-import { FactView } from "./views";
 
 const MODES = ["hybrid", "keyword", "semantic"] as const;
 const VOICES = [

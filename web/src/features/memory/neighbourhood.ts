@@ -2,12 +2,13 @@
 
 import { useQueries } from "@tanstack/react-query";
 import { useState } from "react";
+import { cache } from "@/api/cache";
 import { readQuery } from "@/api/hooks";
 import { useWorkspace } from "@/api/session";
-import type { Domain, Fact, Policy } from "@/api/types";
+import type { Body, Domain, Fact, Policy, Reply } from "@/api/types";
 
-/** How many more neighbours each expansion brings. */
-const STEP = 10;
+/** How many neighbours a node opens with. Each further expansion doubles them. */
+const FIRST_NEIGHBOURS = 10;
 /** The most that one page can hold. */
 const MAX_NEIGHBOURS = 1000;
 /** A workspace with no more than this opens whole. */
@@ -18,6 +19,22 @@ export type GraphNode = { id: string; label: string; children: GraphNode[] } & (
   | { kind: "fact"; item: Fact }
   | { kind: "policy"; item: Policy }
 );
+
+export const isStale = (node: GraphNode) => node.kind === "fact" && node.item.stale;
+
+type NeighbourList = "memory_topic.list" | "memory_policy.list" | "memory_fact.list";
+
+/** While a longer page is on its way, the last one stands in for it, so that the sheet and the canvas keep their place. */
+function neighboursQuery<Name extends NeighbourList>(
+  workspaceId: string,
+  name: Name,
+  body: Body<Name> & { limit: number },
+) {
+  const { limit, ...filter } = body;
+  const pages = cache.getQueriesData<Reply<NeighbourList>>({ queryKey: [name, workspaceId, filter] });
+  const shorter = pages.findLast(([, page]) => page && page.items.length < limit)?.[1];
+  return { ...readQuery(workspaceId, name, body), placeholderData: shorter as never };
+}
 
 const idOf = (...names: string[]) => names.map(encodeURIComponent).join("/");
 
@@ -30,17 +47,19 @@ export function useNeighbourhood(domains: Domain[]) {
   const open = domains
     .map(({ name }) => ({ domain: name, limit: limitOf(idOf("domain", name)) }))
     .filter((it) => it.limit);
-  const topics = useQueries({ queries: open.map((body) => readQuery(workspaceId, "memory_topic.list", body)) });
+  const topics = useQueries({ queries: open.map((body) => neighboursQuery(workspaceId, "memory_topic.list", body)) });
   const policies = useQueries({
-    queries: open.map((body) => readQuery(workspaceId, "memory_policy.list", { ...body, active: true })),
+    queries: open.map((body) => neighboursQuery(workspaceId, "memory_policy.list", { ...body, active: true })),
   });
   const openTopics = open
     .flatMap(({ domain }, index) => topics[index]?.data?.items.map(({ name }) => ({ domain, topic: name })) ?? [])
     .map((it) => ({ ...it, limit: limitOf(idOf("topic", it.domain, it.topic)) }))
     .filter((it) => it.limit);
-  const facts = useQueries({ queries: openTopics.map((body) => readQuery(workspaceId, "memory_fact.list", body)) });
+  const facts = useQueries({
+    queries: openTopics.map((body) => neighboursQuery(workspaceId, "memory_fact.list", body)),
+  });
 
-  const topicKnot = (domain: string, { name, facts: count }: { name: string; facts: number }): GraphNode => {
+  const topicNode = (domain: string, { name, facts: count }: { name: string; facts: number }): GraphNode => {
     const page = facts[openTopics.findIndex((it) => it.domain === domain && it.topic === name)]?.data;
     const children = (page?.items ?? []).map((item): GraphNode => ({
       kind: "fact",
@@ -63,7 +82,7 @@ export function useNeighbourhood(domains: Domain[]) {
     const index = open.findIndex((it) => it.domain === name);
     const pages = [topics[index]?.data, policies[index]?.data] as const;
     const children = [
-      ...(pages[0]?.items ?? []).map((topic) => topicKnot(name, topic)),
+      ...(pages[0]?.items ?? []).map((topic) => topicNode(name, topic)),
       ...(pages[1]?.items ?? []).map((item): GraphNode => ({
         kind: "policy",
         id: item.id,
@@ -81,7 +100,8 @@ export function useNeighbourhood(domains: Domain[]) {
     roots,
     isLoading: queries.some((it) => it.isLoading),
     error: queries.find((it) => it.error)?.error ?? null,
-    expand: (id: string) => setLimits({ ...limits, [id]: Math.min(limitOf(id) + STEP, MAX_NEIGHBOURS) }),
+    expand: (id: string) =>
+      setLimits({ ...limits, [id]: Math.min(2 * limitOf(id) || FIRST_NEIGHBOURS, MAX_NEIGHBOURS) }),
     collapse: (id: string) => setLimits({ ...limits, [id]: 0 }),
   };
 }

@@ -11,6 +11,7 @@ import { Badge, type Tone } from "@/ui/Badge";
 import { Button, IconButton } from "@/ui/Button";
 import { Findings } from "@/ui/flow/Findings";
 import { Time } from "@/ui/format";
+import { checksSubject, PolicyChecks } from "@/ui/PolicyChecks";
 import { Reviser } from "@/ui/Reviser";
 import { Callout, Empty, Loaded } from "@/ui/states";
 import { stateOfNode, Status } from "@/ui/Status";
@@ -74,7 +75,7 @@ function Waiting({
   const { revision, changes, violations } = amendment;
   const amended = useRead("plan.get", { plan_id: plan.id, revision });
   // A step that starts or ends changes what approving does to it, and then the button has to settle again.
-  const subject = JSON.stringify([revision, changes.map((it) => it.effect)]);
+  const subject = JSON.stringify([revision, changes.map((it) => it.effect), checksSubject(amended.data)]);
 
   return (
     <section className="scroll studio-sheet stack" aria-label={t("amendment.title")}>
@@ -92,7 +93,7 @@ function Waiting({
       )}
       <Findings violations={violations} warnings={amendment.warnings} />
       <Loaded query={amended}>
-        {({ nodes }) => (
+        {(amendedPlan) => (
           <>
             {changes.map(({ key, change, effect }) => {
               const before = plan.nodes.find((it) => it.key === key);
@@ -108,7 +109,7 @@ function Waiting({
                     key={key}
                     kind={change}
                     before={before}
-                    after={nodes.find((it) => it.key === key)}
+                    after={amendedPlan.nodes.find((it) => it.key === key)}
                     buttons={buttons}
                   >
                     <p className="row wrap">
@@ -124,6 +125,7 @@ function Waiting({
                 )
               );
             })}
+            <PolicyChecks plan={amendedPlan} />
             {violations.length > 0 && <Callout tone="warn">{t("amendment.cannotApprove")}</Callout>}
             {can.decide ? (
               <div className="actions">

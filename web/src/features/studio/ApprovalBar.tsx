@@ -18,12 +18,14 @@ import { AssumedNote, Reserved } from "@/ui/costs";
 import { DOLLARS } from "@/ui/fields";
 import { Cost, ExactCost } from "@/ui/format";
 import { LinkNotice } from "@/ui/LinkNotice";
+import { checksSubject } from "@/ui/PolicyChecks";
 import { DoneMeter, Tally } from "@/ui/Progress";
 import { stateOfNode } from "@/ui/Status";
 import { useAction } from "@/ui/Toast";
 import { AfterRejection } from "./AfterRejection";
 import { isOpen } from "./edits";
 import { MergeRecovery } from "./MergeRecovery";
+import { PolicyChecksButton } from "./PolicyChecksButton";
 import { CostRange } from "./ranges";
 
 interface Props {
@@ -81,6 +83,7 @@ function Decision({ plan, seen, estimate, onReject }: Omit<Props, "log"> & { see
           </>
         )}
       </p>
+      <PolicyChecksButton plan={plan} />
       <label className="row muted">
         {t("studio.cap")}
         <input
@@ -94,7 +97,7 @@ function Decision({ plan, seen, estimate, onReject }: Omit<Props, "log"> & { see
       </label>
       <Button onClick={onReject}>{t("request.reject")}</Button>
       <ApproveButton
-        subject={`${plan.id} ${revision}`}
+        subject={`${plan.id} ${revision} ${checksSubject(plan)}`}
         disabled={plan.status !== "proposed" || seen < revision}
         busy={approve.isPending}
         onClick={onApprove}

@@ -12,10 +12,12 @@ import { EvidenceSummary, hasEvidence } from "@/ui/EvidenceSummary";
 import { Findings } from "@/ui/flow/Findings";
 import { Detail, Section } from "@/ui/layout";
 import { NeedsPerson } from "@/ui/NeedsPerson";
+import { PolicyChecks } from "@/ui/PolicyChecks";
 import { Remark } from "@/ui/Remark";
 import { Callout, Loaded } from "@/ui/states";
 import { Check } from "./Check";
 import { isOpen } from "./edits";
+import { PlanFacts } from "./PlanFacts";
 import { EstimateDetails } from "./ranges";
 
 interface Props {
@@ -58,6 +60,7 @@ export function Overview({ plan, merge, estimate, onChoose }: Props) {
       {plan.status === "completed" && (
         <PlanChanges planId={plan.id} hint={hasFollowUps ? t("studio.followUps") : undefined} />
       )}
+      <PolicyChecks plan={plan} />
       <Section title={t("studio.estimate")}>
         {plan.violations.length > 0 ? (
           <p className="muted">{t("studio.noEstimate")}</p>
@@ -93,6 +96,7 @@ export function Overview({ plan, merge, estimate, onChoose }: Props) {
           ))}
         </Section>
       )}
+      <PlanFacts planId={plan.id} />
     </aside>
   );
 }

@@ -6,6 +6,7 @@ import { useMemo, useState } from "react";
 import { useLocation } from "wouter";
 import { useLivePlan, useRead } from "@/api/hooks";
 import type { Log } from "@/api/log";
+import { useLiveMemory } from "@/api/memory";
 import { useCan } from "@/api/session";
 import type { Plan } from "@/api/types";
 import { amendmentPath, planPath, useParam, useWordParam } from "@/ui/address";
@@ -56,6 +57,8 @@ function Workbench({ plan, log }: { plan: Plan; log: Log }) {
   const canRevise = canWrite && isOpen(plan);
   const canEdit = canRevise || (canWrite && isAmendable(plan));
   const estimate = useEstimate(plan);
+  // A check that is activated while the plan waits must reach its approver.
+  useLiveMemory(isOpen(plan) || !!plan.amendment);
   const merge = [...log.runs.values()].findLast((run) => run.mergeOf === plan.id);
   // The log changes with every token, and the graph and the list must not be drawn again for that.
   const delays = JSON.stringify(delaysOf(plan.id, log));

@@ -144,6 +144,7 @@ export const app = {
     hint: "Plans, reviews, questions and requests that wait for a person, oldest first.",
     later: "Decide later",
     overlay: "Guardrails",
+    overMcp: "Asked over MCP",
     overtaken: "It was settled before you had decided.",
     overtakenTyped: "It was settled while you were typing, so this was not sent:",
     review: "Review plan",

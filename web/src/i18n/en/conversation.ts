@@ -47,7 +47,7 @@ export const conversation = {
     blocked: "Blocked",
     cancelled: "Cancelled",
     completed: "Completed",
-    delayed: { git_host: "Waiting for git host", model: "Waiting for model" },
+    delayed: { git_host: "Waiting for git host", memory: "Waiting for memory", model: "Waiting for model" },
     done: "Done",
     draft: "Draft",
     failed: "Failed",
@@ -82,6 +82,11 @@ export const conversation = {
       waiting: "The git host is slow or away",
     },
     hint: "It tries again by itself, and needs no answer from you.",
+    memory: {
+      over: "It had to wait for memory",
+      trying: "Trying memory again",
+      waiting: "Memory is away, and this work needs its policies",
+    },
     model: {
       over: "It had to wait for the model",
       trying: "Trying the model again",

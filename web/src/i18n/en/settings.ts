@@ -52,9 +52,15 @@ export const settings = {
     add: "Add grant",
     domainHint: "It need not exist yet. * stands for every domain without a grant of its own.",
     empty: "No grants",
-    emptyHint: "Without a grant an agent reads every domain, and proposes no policy.",
+    emptyHint: "Without a grant, a role has Read in every domain.",
     grants: "Grants",
-    hint: "What each agent role may do in each domain of memory.",
+    hint: "What each agent role may do in each domain of memory. Names match in any letter case.",
+    lenient: {
+      title: "What they mean while strict memory is off",
+      none: "The domain's facts and policies are hidden. The agent can still write new facts in it.",
+      read: "The agent reads the domain, and can still write and supersede its facts. It proposes no policy, and retires one only if a person agrees.",
+      write: "It also proposes and retires policies. Starting or ending a check waits for a person.",
+    },
     otherDomains: "Every other domain",
     permission: "Permission",
     permissions: {
@@ -62,7 +68,20 @@ export const settings = {
       read: "Read",
       write: "Write",
     },
+    removeHint: "The role {{role}} will then have {{after}} in place of {{before}} in this domain: {{domain}}.",
+    removeTitle: "Remove this grant?",
     roleHint: "An agent with no role has the role “general”.",
+    strict: {
+      title: "What they mean while strict memory is on",
+      none: "The domain's facts and policies are hidden, and the agent writes nothing in it.",
+      read: "The agent reads the domain, and changes nothing in it.",
+      write:
+        "It writes and supersedes facts, and proposes and retires policies. A new policy waits for a person, and so does ending a check.",
+    },
+    unknown: {
+      domain: "Memory has no such domain yet.",
+      role: "No agent has this role.",
+    },
   },
   repos: {
     add: "Add repository",

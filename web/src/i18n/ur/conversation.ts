@@ -49,7 +49,7 @@ export const conversation: typeof english = {
     blocked: "رکا ہوا",
     cancelled: "منسوخ",
     completed: "مکمل",
-    delayed: { git_host: "گِٹ میزبان کا منتظر", model: "ماڈل کا منتظر" },
+    delayed: { git_host: "گِٹ میزبان کا منتظر", memory: "یادداشت کا منتظر", model: "ماڈل کا منتظر" },
     done: "ہو گیا",
     draft: "مسودہ",
     failed: "ناکام",
@@ -84,6 +84,11 @@ export const conversation: typeof english = {
       waiting: "گِٹ میزبان سست ہے یا دستیاب نہیں",
     },
     hint: "یہ خود دوبارہ کوشش کرتا ہے، آپ کے جواب کی ضرورت نہیں۔",
+    memory: {
+      over: "یادداشت کا انتظار کرنا پڑا",
+      trying: "یادداشت سے دوبارہ رابطے کی کوشش جاری ہے",
+      waiting: "یادداشت دستیاب نہیں، اور اس کام کو اس کی پالیسیاں درکار ہیں",
+    },
     model: {
       over: "ماڈل کا انتظار کرنا پڑا",
       trying: "ماڈل سے دوبارہ رابطے کی کوشش جاری ہے",
