@@ -76,13 +76,11 @@ function Source({ source: { path, stale, unmerged } }: { source: Schemas["FactSo
 }
 
 function Successor({ id }: { id: string }) {
-  const found = useFacts([id]).data;
-  if (!found) return null;
-  return found[0] ? (
+  const successor = useFacts([id]).data?.[0];
+  if (!successor) return null;
+  return (
     <p className="verbatim" dir="auto">
-      {found[0].content}
+      {successor.content}
     </p>
-  ) : (
-    <p className="muted">{t("fact.successorDeleted")}</p>
   );
 }

@@ -91,7 +91,7 @@ test("an open page follows a fact's replacement, shows what replaced it, and res
   await expect(old).toContainText(/Superseded.*Replaced by.*(just now|ago).*Any day will do/);
   await button(facts.filter({ hasNotText: "Fridays" }), "Delete").click();
   await submitDialog(page, "Delete");
-  await expect(old).toContainText("The fact that replaced it has been deleted.");
+  await expect(old).toContainText("Superseded, and no fact stands in its place");
   await button(old, "Restore").click();
   await expect(old).not.toContainText("Superseded");
   expect((await w.call("memory.recall", { query: "Fridays" })).items).toMatchObject([{ id: ids[0] }]);

@@ -39,6 +39,7 @@ test("in a large topic, the sheet keeps its place, leads to a fact and back, and
   const neighbours = sheet.getByRole("listitem");
   for (const count of [10, 20, 40]) {
     await expect(neighbours).toHaveCount(count);
+    await button(sheet, "Show more").scrollIntoViewIfNeeded();
     await button(sheet, "Show more").press("Enter");
   }
   await expect(neighbours).toHaveCount(80);

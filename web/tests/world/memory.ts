@@ -96,7 +96,7 @@ export async function callOverMcp(w: Workspace, name: string, input: object) {
 }
 
 export async function importPolicies(w: Workspace, policies: { domain: string; rule: string; source_url: string }[]) {
-  const records = policies.map((policy) => ({ type: "policy" as const, ...policy }));
-  const { import_id } = await w.call("memory_import.stage", { records });
+  const lines = policies.map((policy, at) => ({ number: at + 1, record: { type: "policy" as const, ...policy } }));
+  const { import_id } = await w.call("memory_import.stage", { lines });
   await w.call("memory_import.commit", { import_id });
 }

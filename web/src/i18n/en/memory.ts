@@ -76,7 +76,7 @@ export const memory = {
   fact: {
     replaced: "Replaced by",
     restore: "Restore",
-    retired: "Superseded with no replacement",
+    retired: "Superseded, and no fact stands in its place",
     source: {
       abandoned: "was in work that has been abandoned",
       changed: "has changed on the base branch",
@@ -90,7 +90,6 @@ export const memory = {
     staleOnly: "Stale only",
     stillHolds: "Still holds",
     stillHoldsHint: "Pins its sources to the base branch as it is now",
-    successorDeleted: "The fact that replaced it has been deleted.",
     unmerged: "Unmerged",
   },
   given: {

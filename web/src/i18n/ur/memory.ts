@@ -78,7 +78,7 @@ export const memory: typeof english = {
   fact: {
     replaced: "اس کی جگہ لینے والی حقیقت",
     restore: "بحال کریں",
-    retired: "کسی متبادل کے بغیر متروک",
+    retired: "متروک، اور اس کی جگہ کوئی حقیقت موجود نہیں",
     source: {
       abandoned: "اس کام میں تھی جو ترک کر دیا گیا",
       changed: "بنیادی برانچ پر بدل چکی ہے",
@@ -92,7 +92,6 @@ export const memory: typeof english = {
     staleOnly: "صرف پرانی",
     stillHolds: "اب بھی درست ہے",
     stillHoldsHint: "اس کے ماخذ کو بنیادی برانچ کی موجودہ حالت سے جوڑ دیتا ہے",
-    successorDeleted: "جس حقیقت نے اس کی جگہ لی تھی وہ حذف ہو چکی ہے۔",
     unmerged: "غیر ضم شدہ",
   },
   given: {
