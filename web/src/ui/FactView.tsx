@@ -79,8 +79,8 @@ function Successor({ id }: { id: string }) {
   const successor = useFacts([id]).data?.[0];
   if (!successor) return null;
   return (
-    <p className="verbatim" dir="auto">
-      {successor.content}
+    <p>
+      <span className="muted">{t("memory.successor")}:</span> <bdi className="verbatim">{successor.content}</bdi>
     </p>
   );
 }

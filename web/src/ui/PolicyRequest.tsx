@@ -19,7 +19,7 @@ export function PolicyRequest({ matter, isWaiting }: { matter: Matter; isWaiting
           <bdi>{matter.domain}</bdi>
         </Detail>
         {matter.successor && (
-          <Detail term={t("policy.successor")}>
+          <Detail term={t("memory.successor")}>
             <bdi className="verbatim">{matter.successor}</bdi>
           </Detail>
         )}

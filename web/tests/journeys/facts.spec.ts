@@ -88,7 +88,7 @@ test("an open page follows a fact's replacement, shows what replaced it, and res
 
   await page.getByRole("switch", { name: "Show superseded" }).click();
   const old = factRow(page, "Fridays");
-  await expect(old).toContainText(/Superseded.*Replaced by.*(just now|ago).*Any day will do/);
+  await expect(old).toContainText(/Superseded.*Replaced.*(just now|ago).*Successor: Any day will do/);
   await button(facts.filter({ hasNotText: "Fridays" }), "Delete").click();
   await submitDialog(page, "Delete");
   await expect(old).toContainText("Superseded, and no fact stands in its place");

@@ -73,7 +73,7 @@ function Graph({ domains, onMore }: { domains: Domain[]; onMore?: () => void }) 
   const [choice, setChoice] = useState<Placed<GraphNode>>();
   const [dragged, setDragged] = useState<Record<string, XYPosition>>({});
   const heaviest = Math.max(1, ...domains.map(weightOf));
-  const placed = layOut(roots, (node) => sizeOf(node, heaviest));
+  const placed = layOut(roots, (node) => sizeOf(node, heaviest), innerWidth / READABLE_ZOOM);
   const find = (id?: string) => placed.find(({ node }) => node.id === id);
   const chosen = find(choice?.node.id);
   const inSheet = chosen ?? (choice && "item" in choice.node ? choice : undefined);

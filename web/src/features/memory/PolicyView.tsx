@@ -65,7 +65,7 @@ function Successor({ id }: { id: string }) {
   if (!successor) return null;
   return (
     <p>
-      <span className="muted">{t("policy.successor")}:</span> <bdi className="verbatim">{successor.rule}</bdi>
+      <span className="muted">{t("memory.successor")}:</span> <bdi className="verbatim">{successor.rule}</bdi>
     </p>
   );
 }

@@ -49,12 +49,17 @@ function layOutTree<Node extends Tree<Node>>(root: Node, sizeOf: (node: Node) =>
   };
 }
 
-export function layOut<Node extends Tree<Node>>(roots: Node[], sizeOf: (node: Node) => Size): Placed<Node>[] {
+/** The trees go in rows, which are no wider than `widest` unless one tree is. */
+export function layOut<Node extends Tree<Node>>(
+  roots: Node[],
+  sizeOf: (node: Node) => Size,
+  widest: number,
+): Placed<Node>[] {
   const trees = roots.map((root) => layOutTree(root, sizeOf));
   const rowWidth = Math.sqrt(ASPECT * trees.reduce((area, it) => area + it.width * it.height, 0));
   let [x, y, rowHeight] = [0, 0, 0];
   return trees.flatMap(({ placed, width, height }) => {
-    if (x > 0 && x + width / 2 > rowWidth) [x, y, rowHeight] = [0, y + rowHeight, 0];
+    if (x > 0 && (x + width / 2 > rowWidth || x + width > widest)) [x, y, rowHeight] = [0, y + rowHeight, 0];
     const moved = placed.map((it) => ({ ...it, x: it.x + x, y: it.y + y }));
     x += width;
     rowHeight = Math.max(rowHeight, height);

@@ -50,6 +50,7 @@ export const memory = {
     search: "Search facts",
     showSuperseded: "Show superseded",
     sort: "Sort by",
+    successor: "Successor",
     superseded: "Superseded",
     topic: "Topic",
     workspaceOnly: "Workspace-wide only",
@@ -74,7 +75,7 @@ export const memory = {
     },
   },
   fact: {
-    replaced: "Replaced by",
+    replaced: "Replaced",
     restore: "Restore",
     retired: "Superseded, and no fact stands in its place",
     source: {
@@ -139,7 +140,6 @@ export const memory = {
     source: "Source",
     steps: "Steps",
     stopCheck: "Stop the check",
-    successor: "Successor",
     waiting: "Waiting for a person",
     waitingCount: "{{count, number}} waiting",
     waits: {

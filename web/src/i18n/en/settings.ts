@@ -56,7 +56,7 @@ export const settings = {
     grants: "Grants",
     hint: "What each agent role may do in each domain of memory. Names match in any letter case.",
     lenient: {
-      title: "What they mean while strict memory is off",
+      title: "Permissions while strict memory is off",
       none: "The domain's facts and policies are hidden. The agent can still write new facts in it.",
       read: "The agent reads the domain, and can still write and supersede its facts. It proposes no policy, and retires one only if a person agrees.",
       write: "It also proposes and retires policies. Starting or ending a check waits for a person.",
@@ -72,7 +72,7 @@ export const settings = {
     removeTitle: "Remove this grant?",
     roleHint: "An agent with no role has the role “general”.",
     strict: {
-      title: "What they mean while strict memory is on",
+      title: "Permissions while strict memory is on",
       none: "The domain's facts and policies are hidden, and the agent writes nothing in it.",
       read: "The agent reads the domain, and changes nothing in it.",
       write:

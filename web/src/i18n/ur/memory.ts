@@ -52,6 +52,7 @@ export const memory: typeof english = {
     search: "حقائق تلاش کریں",
     showSuperseded: "متروک بھی دکھائیں",
     sort: "ترتیب",
+    successor: "متبادل",
     superseded: "متروک",
     topic: "موضوع",
     workspaceOnly: "صرف پوری ورک اسپیس کے",
@@ -76,7 +77,7 @@ export const memory: typeof english = {
     },
   },
   fact: {
-    replaced: "اس کی جگہ لینے والی حقیقت",
+    replaced: "بدل دی گئی",
     restore: "بحال کریں",
     retired: "متروک، اور اس کی جگہ کوئی حقیقت موجود نہیں",
     source: {
@@ -141,7 +142,6 @@ export const memory: typeof english = {
     source: "ماخذ",
     steps: "مراحل",
     stopCheck: "جانچ روکیں",
-    successor: "متبادل",
     waiting: "کسی فرد کی منتظر",
     waitingCount: "{{count, number}} منتظر",
     waits: {
