@@ -48,7 +48,7 @@ enum Connection {
 
 impl Db {
     pub async fn begin(&self) -> Result<Commit> {
-        Ok(self.commit_on(Connection::InTransaction(self.pool.begin().await?)))
+        Ok(self.commit_on(Connection::InTransaction(Box::pin(self.pool.begin()).await?)))
     }
 
     /// A commit for a change that is a single statement, and so needs no transaction around it. It can

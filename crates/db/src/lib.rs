@@ -56,12 +56,14 @@ impl Db {
 
     /// A connection outside any transaction. A change that has effects to announce goes through [`Db::begin`].
     pub async fn read(&self) -> Result<PoolConnection<Postgres>> {
-        Ok(self.pool.acquire().await?)
+        // The pool's future is some 27 KiB, which every caller's would otherwise hold and copy.
+        Ok(Box::pin(self.pool.acquire()).await?)
     }
 
     /// A connection whose statements all see the database as it was at the first of them.
     pub async fn snapshot(&self) -> Result<Transaction<'static, Postgres>> {
-        Ok(self.pool.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await?)
+        Ok(Box::pin(self.pool.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"))
+            .await?)
     }
 
     pub async fn ping(&self) -> Result<()> {

@@ -19,7 +19,7 @@ impl WarmConnection {
         let warm = self.slot().take().filter(|(_, since)| since.elapsed() < TEST_AFTER_IDLE);
         match warm {
             Some((connection, _)) => Ok(connection),
-            None => pool.acquire().await,
+            None => Box::pin(pool.acquire()).await,
         }
     }
 

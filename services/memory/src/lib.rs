@@ -122,7 +122,7 @@ pub async fn start(
                 reindexing::run(&db)
             )
         };
-        tokio::join!(requests, shutdown.run_until_cancelled(upkeep));
+        tokio::join!(requests, shutdown.run_until_cancelled(Box::pin(upkeep)));
     })
 }
 

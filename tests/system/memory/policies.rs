@@ -11,8 +11,7 @@ async fn a_check_runs_once_a_person_has_activated_it_and_only_for_its_paths() {
     let (w, script) = scripted(&[]).await;
     w.grant("general", "*", "write").await;
     let repo = w.repo("app", &[("db/1.sql", "")]).await;
-    let policy =
-        json!({"domain": "db", "rule": "Never drop a table", "paths": ["db/"], "check": CHECK});
+    let policy = json!({"domain": "db", "rule": "Never drop a table", "paths": ["db/*.sql"], "check": CHECK});
     script.set("Propose", [Answer::new().call("propose_policy", policy)]);
     w.turn(&w.space("agent", &[&repo]).await, "Propose").await;
     script.set("early", [write("db/2.sql", "DROP TABLE a")]);

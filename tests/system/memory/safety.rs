@@ -22,14 +22,13 @@ async fn a_secret_is_refused_wherever_memory_is_written() {
         assert_has(result.unwrap_err(), "holds a secret");
     }
     let meeting = json!({"meeting_id": "m", "title": "T", "held_at": "2026-01-01T00:00:00Z", "decisions": [secret]});
+    let line = json!({"number": 1, "record": {"type": "policy", "domain": "d", "rule": secret}});
+    let staged = w.ok("memory_import.stage", json!({"lines": [line]})).await;
     for (operation, body) in [
         ("memory_fact.import", json!({"facts": [fact("d", &secret)]})),
         ("memory_fact.update", json!({"fact_id": old, "content": secret})),
         ("meeting.record", meeting),
-        (
-            "memory_import.stage",
-            json!({"lines": [{"number": 1, "record": {"type": "policy", "domain": "d", "rule": secret}}]}),
-        ),
+        ("memory_import.commit", staged),
     ] {
         let refusal = w.expect(422, operation, body).await.to_string();
         assert!(refusal.contains("holds a secret") && !refusal.contains("x7Kq"), "{refusal}");

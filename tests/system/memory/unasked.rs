@@ -83,6 +83,21 @@ async fn what_is_given_keeps_to_grants_and_to_its_budget() {
     let request = w.model.last();
     let text = given(&request).concat();
     assert!((1..=5).contains(&run["fact_ids"].as_array().unwrap().len()), "{run}");
-    assert!(text.len() <= 6 * 1024 && !text.contains("embargo"), "{text}");
+    assert!(text.len() <= 4 * 1024 && !text.contains("embargo"), "{text}");
     assert_has(cli(&w, &["search", "--unasked", "GCC for the firmware"]).await, "firmware needs");
+}
+
+#[tokio::test]
+async fn an_outdated_fact_comes_after_its_successor() {
+    let w = world().await;
+    let on = |year: u32, content: &str| json!({"domain": "ops", "topic": "ssh", "content": content, "observed_at": format!("{year}-01-01T00:00:00Z")});
+    let ids = w
+        .import([
+            on(2024, "The jump host's SSH port is 22"),
+            on(2025, "SSH has moved to port 2202"),
+        ])
+        .await;
+    let run =
+        w.turn(&w.space("agent", &[]).await, "Put the jump host's SSH port in the guide").await;
+    assert_eq!(run["fact_ids"], json!([ids[1], ids[0]]));
 }

@@ -90,7 +90,11 @@ async fn record(release: &Path) {
 fn is_within(old: &Value, new: &Value) -> bool {
     match (old, new) {
         (Value::Object(old), _) => {
-            old.iter().all(|(name, old)| new.get(name).is_some_and(|new| is_within(old, new)))
+            old.iter().all(|(name, old)| match new.get(name) {
+                // A cursor is opaque.
+                Some(new) if name == "next" => new.is_null() == old.is_null(),
+                new => new.is_some_and(|new| is_within(old, new)),
+            })
         }
         (Value::Array(old), Value::Array(new)) => {
             old.len() == new.len() && old.iter().zip(new).all(|(old, new)| is_within(old, new))

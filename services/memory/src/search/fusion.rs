@@ -26,9 +26,9 @@ const MAX_DOUBLED_IN_PERIOD: f32 = 0.6;
 /// A match on the right side of a date that the query names counts this many times more.
 const ON_RIGHT_SIDE: f32 = 3.0;
 /// The share of a hit's direct match that a newer fact on its topic needs in order to come before it.
-const RIVAL: f32 = 0.5;
+pub const RIVAL: f32 = 0.5;
 /// By how much it then comes before it.
-const LEAD: f32 = 0.001;
+pub const LEAD: f32 = 0.001;
 /// What is left of a stale fact's score.
 const STALE: f32 = 0.5;
 /// The bonus for the newest strong match, when the query asks for the latest.
@@ -226,7 +226,7 @@ fn put_newer_first(ranked: &mut [(&Candidate, Voices)], evidence: &Evidence) {
     }
 }
 
-fn lowered_if(is_stale: bool, voices: Voices) -> Voices {
+pub fn lowered_if(is_stale: bool, voices: Voices) -> Voices {
     let Voices { lexical, semantic, temporal, graph } = voices;
     let share = if is_stale { STALE } else { 1.0 };
     Voices {

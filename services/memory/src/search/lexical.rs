@@ -1,12 +1,14 @@
 //! The lexical voice: BM25 over Postgres's full-text index.
 
+use std::collections::{HashMap, HashSet};
+
 use naqsha_db::Result;
 use sqlx::PgConnection;
 
 use super::scores::{DEPTH, Scores};
 use crate::{
     scope::{SearchScope, in_scope},
-    words::{STEM, quoted, untagged},
+    words::{STEM, forms_of_query, quoted, untagged},
 };
 
 /// BM25's usual parameters: how fast repeats stop counting, and how much a fact's length counts.
@@ -16,16 +18,20 @@ const B: f64 = 0.75;
 const SMALL_WORKSPACE: i64 = 2000;
 /// In a larger workspace, each text query finds at most this many facts to be scored.
 const CANDIDATES: i64 = 600;
-/// Of a longer query, only this many of the rarest lexemes count.
-const MAX_TERMS: i64 = 48;
+/// Of a longer query, only this many of the rarest words count.
+const MAX_WORDS: usize = 48;
 
-/// What a stem in another language counts for, beside a word's own lexeme. A word can have several.
-const STEM_WEIGHT: f64 = 0.3;
+/// What a word counts for in a fact that has it only with another ending.
+const STEM_WEIGHT: f64 = 0.7;
+const FEWEST_FACTS: i64 = 100;
 
 /// A lexeme of a query that some fact has.
 #[derive(sqlx::FromRow)]
 pub struct Term {
     lexeme: String,
+    /// The lexeme of the query's word that it comes from. Of a word's terms, only the best counts.
+    #[sqlx(skip)]
+    pub word: String,
     /// How many of the workspace's live facts hold this lexeme.
     facts: i64,
     /// The number of live facts in the workspace, and below, the sum of their lengths.
@@ -38,47 +44,58 @@ impl Term {
         untagged(&self.lexeme)
     }
 
-    /// From 1 for a lexeme of only one fact, down to about 0 for one that they all have.
+    fn is_stem(&self) -> bool {
+        self.lexeme().starts_with(STEM)
+    }
+
+    /// From 1 for a lexeme of only one fact, down to about 0 for one that they all have. A few facts
+    /// cannot show that a word is common, so a workspace counts as having [`FEWEST_FACTS`].
     pub fn rarity(&self) -> f32 {
-        (self.weight_if_in(self.facts) / self.weight_if_in(1)) as f32
+        let all = self.all_facts.max(FEWEST_FACTS);
+        (inverse_frequency(self.facts, all) / inverse_frequency(1, all)) as f32
     }
 
     fn weight(&self) -> f64 {
-        self.weight_if_in(self.facts)
-            * if self.lexeme().starts_with(STEM) { STEM_WEIGHT } else { 1.0 }
-    }
-
-    fn weight_if_in(&self, facts: i64) -> f64 {
-        (1.0 + ((self.all_facts - facts) as f64 + 0.5) / (facts as f64 + 0.5)).ln()
+        inverse_frequency(self.facts, self.all_facts)
+            * if self.is_stem() { STEM_WEIGHT } else { 1.0 }
     }
 }
 
-pub async fn scores(
-    db: &mut PgConnection,
-    scope: &SearchScope,
-    lexemes: &[String],
-) -> Result<Scores> {
-    let terms = terms(db, scope, lexemes).await?;
+fn inverse_frequency(facts: i64, all_facts: i64) -> f64 {
+    (1.0 + ((all_facts - facts) as f64 + 0.5) / (facts as f64 + 0.5)).ln()
+}
+
+pub async fn scores(db: &mut PgConnection, scope: &SearchScope, query: &str) -> Result<Scores> {
+    let terms = terms(db, scope, query).await?;
     scores_of(db, scope, &terms).await
 }
 
 /// The rarest first.
-pub async fn terms(
-    db: &mut PgConnection,
-    scope: &SearchScope,
-    lexemes: &[String],
-) -> Result<Vec<Term>> {
-    Ok(sqlx::query_as(
+pub async fn terms(db: &mut PgConnection, scope: &SearchScope, query: &str) -> Result<Vec<Term>> {
+    let forms = forms_of_query(query);
+    let mut terms: Vec<Term> = sqlx::query_as(
         "SELECT lexeme, t.facts::bigint, w.facts AS all_facts, w.length AS all_length
          FROM workspaces w, terms t
-         WHERE w.id = $1 AND lexeme = ANY(ARRAY(SELECT w.tag || ' ' || unnest($2::text[])))
-         ORDER BY t.facts, lexeme LIMIT $3",
+         WHERE w.id = $1 AND lexeme = ANY(ARRAY(SELECT w.tag || ' ' || unnest($2::text[])))",
     )
     .bind(scope.workspace)
-    .bind(lexemes)
-    .bind(MAX_TERMS)
+    .bind(Vec::from_iter(forms.keys()))
     .fetch_all(db)
-    .await?)
+    .await?;
+    // English sentences have no stems, so the stem of a common word would otherwise pass for rare.
+    let counts = HashMap::<String, i64>::from_iter(
+        terms.iter().map(|term| (term.lexeme().to_owned(), term.facts)),
+    );
+    for term in &mut terms {
+        term.word = forms[term.lexeme()].clone();
+        term.facts = term.facts.max(counts.get(&term.word).copied().unwrap_or(0));
+    }
+    terms.sort_by_cached_key(|term| (term.facts, term.lexeme.clone()));
+    let mut words = HashSet::new();
+    terms.retain(|term| {
+        words.contains(&term.word) || (words.len() < MAX_WORDS && words.insert(term.word.clone()))
+    });
+    Ok(terms)
 }
 
 pub async fn scores_of(
@@ -92,9 +109,12 @@ pub async fn scores_of(
     // not use the text index.
     let sql = concat!(
         "SELECT key, (
-             SELECT sum(($7::float8[])[array_position($6::text[], lexeme)] * cardinality(positions)
-                 / (cardinality(positions) + $8::float8 + $9::float8 * length))
-             FROM unnest(ts_filter(setweight(lexemes, 'A', $6), '{a}'))
+             SELECT sum(best) FROM (
+                 SELECT max(($7::float8[])[array_position($6::text[], lexeme)] * cardinality(positions)
+                     / (cardinality(positions) + $8::float8 + $9::float8 * length)) AS best
+                 FROM unnest(ts_filter(setweight(lexemes, 'A', $6), '{a}'))
+                 GROUP BY ($12::int[])[array_position($6::text[], lexeme)]
+             ) words
          )::real AS score
          FROM (
              SELECT DISTINCT ON (key) key, workspace_id, length, lexemes
@@ -106,6 +126,8 @@ pub async fn scores_of(
              ) found
          ) candidates WHERE workspace_id = $1 ORDER BY score DESC, key DESC LIMIT $11"
     );
+    let word_number =
+        |term: &Term| terms.iter().position(|first| first.word == term.word).map(|at| at as i32);
     let query = scope
         .scoped_query(sql)
         .bind(text_queries(terms))
@@ -114,7 +136,8 @@ pub async fn scores_of(
         .bind(K1 * (1.0 - B))
         .bind(K1 * B * all_facts as f64 / all_length as f64)
         .bind(if all_facts <= SMALL_WORKSPACE { SMALL_WORKSPACE } else { CANDIDATES })
-        .bind(DEPTH as i64);
+        .bind(DEPTH as i64)
+        .bind(Vec::from_iter(terms.iter().map(word_number)));
     Ok(query.fetch_all(db).await?)
 }
 
@@ -123,25 +146,34 @@ pub async fn scores_of(
 /// A term that is in very many facts adds little to a score, so it only counts for the facts that a
 /// rarer one has found, or where it occurs together with another.
 fn text_queries(terms: &[Term]) -> Vec<String> {
-    let joined = |terms: &[Term], by: &str| {
-        terms.iter().map(|term| quoted(&term.lexeme)).collect::<Vec<_>>().join(by)
-    };
-    let mut matches = 0;
-    let rare = terms.iter().take_while(|term| {
-        matches += term.facts;
-        term.all_facts <= SMALL_WORKSPACE || matches <= CANDIDATES
+    // A word is matched by any of its forms, and is in as many facts as the commonest of them.
+    let mut seen = HashSet::new();
+    let words = terms.iter().rev().filter(|term| seen.insert(&term.word)).map(|commonest| {
+        let forms = terms.iter().filter(|term| term.word == commonest.word);
+        let forms = Vec::from_iter(forms.map(|term| quoted(&term.lexeme))).join(" | ");
+        (format!("({forms})"), commonest.facts)
     });
-    let (rare, common) = terms.split_at(rare.count());
+    let mut words = Vec::from_iter(words);
+    words.reverse();
+    let joined = |words: &[(String, i64)], by: &str| {
+        Vec::from_iter(words.iter().map(|(forms, _)| &**forms)).join(by)
+    };
+    let (mut matches, is_small) = (0, terms[0].all_facts <= SMALL_WORKSPACE);
+    let rare = words.iter().take_while(|(_, facts)| {
+        matches += facts;
+        is_small || matches <= CANDIDATES
+    });
+    let (rare, common) = words.split_at(rare.count());
     let mut queries = vec![joined(rare, " | ")];
-    if let [first, others @ ..] = common {
+    if let [(first, _), others @ ..] = common {
         if !others.is_empty() {
             queries.push(joined(&common[..2], " & "));
         }
         if others.len() > 1 {
             queries.push(joined(&common[..3], " & "));
         }
-        if rare.iter().map(|term| term.facts).sum::<i64>() < DEPTH as i64 {
-            queries.push(quoted(&first.lexeme));
+        if rare.iter().map(|(_, facts)| facts).sum::<i64>() < DEPTH as i64 {
+            queries.push(first.clone());
         }
     }
     queries.retain(|query| !query.is_empty());

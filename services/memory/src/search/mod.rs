@@ -13,8 +13,7 @@ mod unasked;
 use std::{
     collections::{HashMap, HashSet},
     sync::Arc,
-    time::Instant,
-    time::{Duration, SystemTime},
+    time::{Duration, Instant, SystemTime},
 };
 
 use naqsha_db::{Db, Result};
@@ -42,7 +41,7 @@ use crate::{
     notes::find_agent,
     scope::SearchScope,
     semantic::{Semantic, text_of},
-    words::{Side, lexemes, lexemes_and_stems},
+    words::{Side, lexemes},
 };
 
 const DEFAULT_HITS: u32 = 10;
@@ -116,13 +115,10 @@ async fn search(
         Some(limit.unwrap_or(DEFAULT_HITS) as usize).filter(|limit| (1..=DEPTH).contains(limit));
     let limit = limit
         .ok_or_else(|| Problem::invalid("limit", format_args!("must be from 1 to {DEPTH}")))?;
-    let words = lexemes_and_stems(query, Side::Query);
+    let words = lexemes(query, Side::Query);
     let by_words = async || -> Result<_> {
         let db = &mut *db.read().await?;
-        Ok((
-            lexical::scores(db, scope, &words).await?,
-            loading::reindexing_notice(db, scope).await?,
-        ))
+        Ok((lexical::scores(db, scope, query).await?, loading::reindexing_notice(db, scope).await?))
     };
     let by_meaning = loading::nearest(db, semantic, scope, query, DEPTH);
     let ((lexical, words_notice), meaning) = match mode {
@@ -174,7 +170,7 @@ pub async fn close_to(
     by_meaning.retain(|(_, relatedness)| *relatedness >= CLOSE);
 
     let connection = &mut *db.read().await?;
-    let by_words = lexical::scores(connection, scope, &words).await?;
+    let by_words = lexical::scores(connection, scope, &fact.content).await?;
     let keys: Vec<i64> = by_meaning
         .iter()
         .chain(by_words.iter().take(2 * CLOSE_FACTS))

@@ -9,8 +9,7 @@ use std::{
 };
 
 use futures::{StreamExt, future::join_all, stream};
-use naqsha_db::Json;
-use naqsha_db::{Batches, Db, Result};
+use naqsha_db::{Batches, Db, Json, Result};
 use naqsha_protocol::{
     api::{
         facts::Fact,

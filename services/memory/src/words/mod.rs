@@ -7,7 +7,10 @@
 mod forms;
 mod stems;
 
-use std::{collections::HashSet, sync::LazyLock};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::LazyLock,
+};
 
 use regex::Regex;
 use rust_stemmers::{Algorithm, Stemmer};
@@ -71,6 +74,17 @@ pub fn lexemes(text: &str, side: Side) -> Vec<String> {
 /// The lexemes of `text`, and its stems in languages other than English.
 pub fn lexemes_and_stems(text: &str, side: Side) -> Vec<String> {
     [lexemes(text, side), other_stems(text, side)].concat()
+}
+
+/// Each lexeme and stem of a query, with the lexeme of the word that it comes from.
+pub fn forms_of_query(query: &str) -> HashMap<String, String> {
+    let mut forms = HashMap::new();
+    for word in WORD.find_iter(query).map(|word| word.as_str()) {
+        let Some(own) = lexemes(word, Side::Query).into_iter().next() else { continue };
+        forms.extend(other_stems(word, Side::Query).into_iter().map(|stem| (stem, own.clone())));
+    }
+    forms.extend(lexemes(query, Side::Query).into_iter().map(|own| (own.clone(), own)));
+    forms
 }
 
 /// The form in which the name of a domain or of a role is compared.
