@@ -18,6 +18,7 @@ from statistics import mean, median
 from typing import Any
 
 import numpy
+
 from gateway import Json
 from retrieval import TOP, by_workspace, score
 
@@ -107,8 +108,9 @@ def text_of(fact: Json) -> str:
 
 def compare(engines: dict[str, Naqsha | OnnxRuntime], folder: Path, turn: int, words: Any) -> None:
     queries = by_workspace(folder / "queries.jsonl")
-    times, lengths = defaultdict(list), defaultdict(list)
-    scores, cosines = defaultdict(list), defaultdict(list)
+    times, scores = defaultdict(list), defaultdict(list)
+    lengths: dict[str, list[int]] = defaultdict(list)
+    cosines: dict[str, list[float]] = defaultdict(list)
     for workspace, facts in by_workspace(folder / "facts.jsonl").items():
         texts = {
             "query": [query["query"] for query in queries[workspace]],

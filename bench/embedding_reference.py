@@ -43,7 +43,13 @@ def main() -> None:
             with torch.no_grad():
                 mean = model(**tokens).last_hidden_state[0].mean(0)
             vector = [round(value, 4) for value in (mean / mean.norm()).tolist()]
-            case = dict(model=name, purpose=purpose, text=text, repeats=repeats, vector=vector)
+            case = {
+                "model": name,
+                "purpose": purpose,
+                "text": text,
+                "repeats": repeats,
+                "vector": vector,
+            }
             lines.append(json.dumps(case, ensure_ascii=False, separators=(",", ":")))
     OUTPUT.write_text("[\n" + ",\n".join(lines) + "\n]\n", encoding="utf-8")
 

@@ -34,7 +34,7 @@ test("memory's screens are free of serious accessibility findings, and keep to t
         await page.screenshot({ path: `screenshots/memory-${name}-${language}-${theme}.png` });
       const frames = page.locator("html, .scroll, .side-panel, .toolbar, .dialog");
       const tooWide = await frames.evaluateAll((all) =>
-        all.filter((it) => it.scrollWidth > it.clientWidth).map((it) => it.className),
+        all.filter((it) => it.scrollWidth > it.clientWidth).map((it) => it.classList.value),
       );
       expect.soft([...tooWide, ...(await seriousFindings(page))], `${name} in ${language}`).toEqual([]);
     };

@@ -116,14 +116,14 @@ fn weigh(words: f32, lead: Option<f32>) -> Voices {
 }
 
 /// Takes the best of those that pass the bar, within the budget. An old fact never comes without a newer one
-/// on its topic that matches nearly as well.
+/// on its topic that gets half of the way to the bar.
 fn choose(mut hits: Vec<Hit>) -> Vec<Hit> {
     let passing = Vec::from_iter(hits.iter().filter(|hit| hit.score >= 1.0).cloned());
     for Hit { fact, score, voices } in hits.iter_mut().filter(|hit| !hit.fact.stale) {
         let older = passing.iter().filter(|old| {
             (&old.fact.domain, &old.fact.topic) == (&fact.domain, &fact.topic)
                 && old.fact.observed_at < fact.observed_at
-                && (RIVAL * old.score..=old.score).contains(score)
+                && (RIVAL..=old.score).contains(score)
         });
         voices.temporal = older.map(|old| old.score - *score + LEAD).fold(0.0, f32::max);
     }
