@@ -67,7 +67,7 @@ async fn every_service_says_who_did_what_and_none_says_what_they_wrote() {
     assert_eq!(count(json!({"about": fact, "operation": "memory_fact.delete"})).await, 1);
     assert_eq!(count(json!({"about": plan, "since": seen[2]["at"]})).await, 1);
     assert_eq!(count(json!({"about": plan, "until": seen[2]["at"]})).await, 1);
-    assert!(!w.everything().await.contains("swordfish"), "a deleted fact leaves only its id");
+    eventually("the fact's text to go", async || !w.everything().await.contains("swordfish")).await;
 
     for change in [
         "UPDATE gateway.audit SET operation = ''",

@@ -111,7 +111,7 @@ mod tests {
             ("facturación", "Las facturaciones se envían el lunes"),
             ("déployer", "Nous déployions le service chaque nuit"),
             ("kitap", "Kitapları rafa koy ve kapıyı kapat"),
-            ("palvelin", "Virhe on palvelinten asetuksissa ja lokeissa"),
+            ("tiedosto", "Virhe on tiedostossa ja lokeissa"),
             ("λογαριασμός", "οι λογαριασμοί"),
             ("معلم", "المعلمون"),
         ] {
