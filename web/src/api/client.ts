@@ -15,9 +15,17 @@ const UNANSWERED_MS = 5 * 60_000;
 const ON_SERVER: Record<ServerOperation, true> = {
   "memory.install": true,
   "person.get": true,
+  "runner.cordon": true,
+  "runner.drain": true,
+  "runner.list": true,
+  "runner.uncordon": true,
   "server.audit": true,
   "server.diagnostics": true,
+  "server.pause": true,
+  "server.runs": true,
+  "server.set_quota": true,
   "workspace.create": true,
+  "workspace.delete": true,
   "workspace.list": true,
 };
 
@@ -44,6 +52,8 @@ export class ApiError extends Error {
 
 export const isTransient = (error: unknown) => error instanceof ApiError && error.isTransient;
 export const hasStatus = (error: unknown, status: number) => error instanceof ApiError && error.status === status;
+/** A proxy's own 404 page is not this: it says nothing of what was asked for. */
+export const isGone = (error: unknown) => error instanceof ApiError && error.code === "not_found";
 
 let clockSkewMs = 0;
 

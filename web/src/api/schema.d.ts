@@ -22,6 +22,48 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/workspaces/{workspace_id}/workspace.update": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Renames the workspace, to a name that no other has.
+         *
+         *     Needs the `admin` role and the `admin` scope.
+         */
+        post: operations["workspace.update"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspace.delete": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Deletes a workspace that has no work under way, with all that it holds but its audit log.
+         *
+         *     Needs a server admin.
+         */
+        post: operations["workspace.delete"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/workspace.list": {
         parameters: {
             query?: never;
@@ -137,7 +179,8 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * @description Changes the role of someone who was added with `member.add`.
+         * @description Changes the role of someone who was added with `member.add`. An admin who is demoted loses the
+         *     tokens that they made for others.
          *
          *     Needs the `admin` role and the `admin` scope.
          */
@@ -158,8 +201,9 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * @description Removes a person, revokes their tokens here and ends their streams. Someone whose role comes
-         *     from a group is back with their next sign-in, if they are still in that group.
+         * @description Removes a person, revokes their tokens here and those that they made for others, and ends
+         *     their streams. Someone whose role comes from a group is back with their next sign-in, if
+         *     they are still in that group.
          *
          *     Needs the `admin` role and the `admin` scope.
          */
@@ -340,6 +384,154 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/server.pause": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Pauses every workspace's runs, or lets them go on. Runs return to the queue with their work kept.
+         *
+         *     Needs a server admin.
+         */
+        post: operations["server.pause"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/server.set_quota": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Changes those of a workspace's ceilings that are given. A setting above its new ceiling is
+         *     lowered to it, and stays there if the ceiling is lifted.
+         *
+         *     Needs a server admin.
+         */
+        post: operations["server.set_quota"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/server.runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Lists the runs of all workspaces that have not ended, oldest first.
+         *
+         *     Needs a server admin.
+         */
+        post: operations["server.runs"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runner.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Lists the runners that have reported in the last ten minutes, by name.
+         *
+         *     Needs a server admin.
+         */
+        post: operations["runner.list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runner.cordon": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Has a runner finish the runs that it holds, and take no more.
+         *
+         *     Needs a server admin.
+         */
+        post: operations["runner.cordon"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runner.drain": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Has a runner hand its runs back with their work kept, and take no more.
+         *
+         *     Needs a server admin.
+         */
+        post: operations["runner.drain"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runner.uncordon": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Lets a cordoned or drained runner take runs again.
+         *
+         *     Needs a server admin.
+         */
+        post: operations["runner.uncordon"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/workspaces/{workspace_id}/workspace.configure": {
         parameters: {
             query?: never;
@@ -434,11 +626,53 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * @description Creates an agent.
+         * @description Creates an agent, with a name that no other has.
          *
          *     Needs the `admin` role and the `admin` scope.
          */
         post: operations["agent.create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/agent.update": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Changes what is given of an agent, for the runs that start from now on. Null removes a value.
+         *
+         *     Needs the `admin` role and the `admin` scope.
+         */
+        post: operations["agent.update"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/agent.remove": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Removes an agent that nothing uses, and deletes its notes. Its conversations can still be read.
+         *
+         *     Needs the `admin` role and the `admin` scope.
+         */
+        post: operations["agent.remove"];
         delete?: never;
         options?: never;
         head?: never;
@@ -561,11 +795,34 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * @description Changes the settings of a repository that are given, for the runs that start from now on.
+         * @description Changes the settings of a repository that are given, for the runs that start from now on. Its
+         *     name, URL and base branch cannot change while it has work under way.
          *
          *     Needs the `admin` role and the `admin` scope.
          */
         post: operations["repo.update"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/repo.remove": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Removes a repository that nothing uses, and deletes the facts and policies that are about it
+         *     alone. Its conversations can still be read, and its remote is not touched.
+         *
+         *     Needs the `admin` role and the `admin` scope.
+         */
+        post: operations["repo.remove"];
         delete?: never;
         options?: never;
         head?: never;
@@ -923,6 +1180,49 @@ export interface paths {
          *     Needs the `viewer` role and the `read` scope.
          */
         post: operations["space.list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/space.update": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Renames a space, or archives it. An archived space is only left out of `space.list`.
+         *
+         *     Needs the `member` role and the `write` scope.
+         */
+        post: operations["space.update"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/space.delete": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Deletes a space that has no work under way, with its messages, runs, plans and undelivered
+         *     edits. It needs an admin, unless nobody else has taken part.
+         *
+         *     Needs the `member` role and the `write` scope.
+         */
+        post: operations["space.delete"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2395,6 +2695,15 @@ export interface components {
         };
         ViolationCode: ("malformed" | "blank_field" | "invalid_field" | "unknown_field" | "no_nodes" | "too_many_nodes" | "too_large" | "duplicate_key" | "self_dependency" | "dangling_dependency" | "cycle" | "unknown_repo" | "unknown_node_type" | "unknown_agent" | "unknown_team") | "step_is_done" | "bad_placeholder" | "more_violations";
         UserId: string;
+        /** @description Renames the workspace, to a name that no other has. */
+        UpdateWorkspace: {
+            name: string;
+        };
+        /** @description Deletes a workspace that has no work under way, with all that it holds but its audit log. */
+        DeleteWorkspace: {
+            workspace_id: components["schemas"]["WorkspaceId"];
+        };
+        Deleted: Record<string, never>;
         /** @description Lists the workspaces that the caller can enter, oldest first. */
         ListWorkspaces: {
             /** @default null */
@@ -2512,19 +2821,22 @@ export interface components {
             /** @description Pass this as `after` for the next page. Null on the last one. */
             next?: components["schemas"]["UserId"] | null;
         };
-        /** @description Changes the role of someone who was added with `member.add`. */
+        /**
+         * @description Changes the role of someone who was added with `member.add`. An admin who is demoted loses the
+         *     tokens that they made for others.
+         */
         UpdateMember: {
             user_id: components["schemas"]["UserId"];
             role: components["schemas"]["Role"];
         };
         /**
-         * @description Removes a person, revokes their tokens here and ends their streams. Someone whose role comes
-         *     from a group is back with their next sign-in, if they are still in that group.
+         * @description Removes a person, revokes their tokens here and those that they made for others, and ends
+         *     their streams. Someone whose role comes from a group is back with their next sign-in, if
+         *     they are still in that group.
          */
         RemoveMember: {
             user_id: components["schemas"]["UserId"];
         };
-        Deleted: Record<string, never>;
         /**
          * @description Gives a role to everyone in a group of the identity provider. A person in several groups has
          *     the highest of their roles.
@@ -2573,6 +2885,8 @@ export interface components {
              * @description When the token expires. If it is left out, that is as late as is allowed.
              */
             expires_at?: string | null;
+            /** @description What it is for, such as `laptop` or `nightly build`. */
+            label?: string | null;
         };
         NewToken: {
             id: components["schemas"]["TokenId"];
@@ -2581,6 +2895,7 @@ export interface components {
             agent_role?: string | null;
             /** Format: date-time */
             expires_at: string;
+            label?: string | null;
             /** @description The secret. It is shown once, and only its hash is kept. */
             token: string;
         };
@@ -2605,6 +2920,9 @@ export interface components {
             created_at: string;
             /** Format: date-time */
             expires_at: string;
+            label?: string | null;
+            /** @description The other admins who have made it, or a token that it was made with. It ends with their role. */
+            made_by: components["schemas"]["UserId"][];
         };
         /** @description Revokes a token. Only an admin may revoke another person's. */
         RevokeToken: {
@@ -2621,6 +2939,11 @@ export interface components {
             pools: components["schemas"]["Pool"][];
             /** @description How one runner confines commands. It is null if no runner answered. */
             sandbox?: components["schemas"]["SandboxReport"] | null;
+            /**
+             * Format: date-time
+             * @description It is null unless the operator has paused the whole server.
+             */
+            paused_since?: string | null;
         };
         /** @description A name that is safe in a NATS subject and in the name of a Kubernetes object. */
         Pool: string;
@@ -2632,9 +2955,147 @@ export interface components {
             detail: string;
         };
         SandboxState: "enforced" | "unavailable" | "external";
-        SandboxForm: "namespaces" | "landlock";
+        SandboxForm: "namespaces" | "pod" | "landlock";
+        /** @description Pauses every workspace's runs, or lets them go on. Runs return to the queue with their work kept. */
+        PauseServer: {
+            paused: boolean;
+        };
+        ServerPause: {
+            /**
+             * Format: date-time
+             * @description It is null unless the server is paused.
+             */
+            paused_since?: string | null;
+        };
+        /**
+         * @description Changes those of a workspace's ceilings that are given. A setting above its new ceiling is
+         *     lowered to it, and stays there if the ceiling is lifted.
+         */
+        SetQuota: {
+            workspace_id: components["schemas"]["WorkspaceId"];
+            /**
+             * Format: int32
+             * @description Null lifts the ceiling.
+             */
+            max_parallel_steps?: number | null;
+            /**
+             * Format: double
+             * @description Null lifts the ceiling.
+             */
+            max_monthly_cost_usd?: number | null;
+            paused?: boolean | null;
+        };
+        /** @description The ceilings that the operator has set, which a workspace's admins cannot lift. */
+        Quota: {
+            /** Format: int32 */
+            max_parallel_steps?: number | null;
+            /**
+             * Format: double
+             * @description While there is one, only a server admin can change the workspace's `prices`.
+             */
+            max_monthly_cost_usd?: number | null;
+            paused: boolean;
+        };
+        /** @description Lists the runs of all workspaces that have not ended, oldest first. */
+        ListServerRuns: {
+            workspace_id?: components["schemas"]["WorkspaceId"] | null;
+            pool?: components["schemas"]["Pool"] | null;
+            /** @description Only those that this runner holds. */
+            runner?: string | null;
+            /** @default null */
+            limit?: components["schemas"]["Limit"];
+            after?: components["schemas"]["RunId"] | null;
+        };
+        RunId: string;
+        ServerRunPage: {
+            items: components["schemas"]["ServerRun"][];
+            /** @description Pass this as `after` for the next page. Null on the last one. */
+            next?: components["schemas"]["RunId"] | null;
+        };
+        ServerRun: {
+            id: components["schemas"]["RunId"];
+            workspace_id: components["schemas"]["WorkspaceId"];
+            space_id: components["schemas"]["SpaceId"];
+            kind: components["schemas"]["RunKind"];
+            status: components["schemas"]["RunStatus"];
+            /** Format: int32 */
+            attempt: number;
+            pool: components["schemas"]["Pool"];
+            /** @description The runner that holds it, or held it last. */
+            runner?: string | null;
+            /**
+             * Format: date-time
+             * @description When that runner took it.
+             */
+            claimed_at?: string | null;
+            /** @description It is null while the run is running. */
+            waiting?: components["schemas"]["Waiting"] | null;
+        };
+        SpaceId: string;
+        RunKind: "turn" | "step" | "merge" | "repair" | "delegate" | "evidence";
+        RunStatus: ("queued" | "running" | "completed" | "failed" | "stopped") | "waiting";
+        Waiting: {
+            cause: components["schemas"]["WaitCause"];
+            /** @description The same in words, with any detail that is known. */
+            reason: string;
+            /** Format: date-time */
+            since: string;
+        };
+        /** @description Why a run is queued or waiting. */
+        WaitCause: ("workspace_paused" | "server_paused" | "person" | "delegate" | "git_host" | "model" | "memory") | "no_runner" | "free_slot" | "earlier_turn" | "step_limit" | "operator_paused" | "cap";
+        /** @description Lists the runners that have reported in the last ten minutes, by name. */
+        ListRunners: {
+            pool?: components["schemas"]["Pool"] | null;
+            /** @default null */
+            limit?: components["schemas"]["Limit"];
+            after?: string | null;
+        };
+        RunnerPage: {
+            items: components["schemas"]["Runner"][];
+            /** @description Pass this as `after` for the next page. Null on the last one. */
+            next?: string | null;
+        };
+        Runner: {
+            /** @description Its host's name, and a few characters that differ each time it starts. */
+            name: string;
+            pool: components["schemas"]["Pool"];
+            version: string;
+            sandbox: components["schemas"]["SandboxReport"];
+            /** Format: int32 */
+            slots: number;
+            state: components["schemas"]["RunnerState"];
+            /** @description Why it takes no runs, or not those of some model. */
+            problem?: string | null;
+            /** @description It has missed three reports, so it has been killed, frozen or cut off. */
+            is_silent: boolean;
+            /** @description The runs that it holds. */
+            run_ids: components["schemas"]["RunId"][];
+            /** Format: date-time */
+            started_at: string;
+            /** Format: date-time */
+            seen_at: string;
+        };
+        /** @description What the operator has asked of a runner. It lasts as long as the runner's process. */
+        RunnerState: "active" | "cordoned" | "drained";
+        /** @description Has a runner finish the runs that it holds, and take no more. */
+        CordonRunner: {
+            name: string;
+        };
+        /** @description Has a runner hand its runs back with their work kept, and take no more. */
+        DrainRunner: {
+            name: string;
+        };
+        /** @description Lets a cordoned or drained runner take runs again. */
+        UncordonRunner: {
+            name: string;
+        };
         /** @description Changes the settings that are given, and leaves the others. */
         Configure: {
+            /**
+             * Format: int32
+             * @description The `version` of the settings that the change was made on. If there is a newer one, it gets 409.
+             */
+            version?: number | null;
             /**
              * Format: int32
              * @description How many steps may run at once across the workspace, from 1 to 10,000.
@@ -2757,6 +3218,13 @@ export interface components {
              * @description A conversation that has been idle this long loses its messages, transcripts and diffs.
              */
             retention_days?: number | null;
+            /** @description The operator's ceilings, which `server.set_quota` changes. */
+            quota: components["schemas"]["Quota"];
+            /**
+             * Format: int32
+             * @description It rises with each change.
+             */
+            version: number;
         };
         /** @description Reads the workspace's settings. */
         GetSettings: Record<string, never>;
@@ -2901,6 +3369,12 @@ export interface components {
             /** @constant */
             type: "mode_changed";
             mode: components["schemas"]["Mode"];
+            user_id: components["schemas"]["UserId"];
+        } | {
+            /** @constant */
+            type: "space_changed";
+            title: string;
+            archived: boolean;
             user_id: components["schemas"]["UserId"];
         } | {
             /** @constant */
@@ -3099,8 +3573,6 @@ export interface components {
             /** Format: int32 */
             retention_days: number;
         });
-        SpaceId: string;
-        RunId: string;
         PipelineRunId: string;
         /** @description What has started a turn that no user of Naqsha asked for. */
         Cause: ("webhook" | "schedule" | "review" | "failed_ci" | "conflict") | "issue";
@@ -3112,7 +3584,6 @@ export interface components {
         /** @enum {string} */
         TodoStatus: "pending" | "in_progress" | "completed";
         Mode: "agent" | "plan" | "review";
-        RunKind: "turn" | "step" | "merge" | "repair" | "delegate" | "evidence";
         /** @description What is away. */
         DelayCause: ("git_host" | "model") | "memory";
         ApprovalId: string;
@@ -3137,7 +3608,6 @@ export interface components {
             text?: string | null;
         };
         Selected: string[] | string;
-        RunStatus: ("queued" | "running" | "completed" | "failed" | "stopped") | "waiting";
         /** @description How a run ended. Each outcome belongs to one status. */
         Outcome: ("stopped" | "model_call_limit" | "time_limit" | "transcript_limit" | "model_error" | "git_error" | "merge_conflict" | "setup_failed" | "check_failed" | "internal_error") | "done" | "plan_submitted" | "missing_deliverable" | "outdated" | "cut_off" | "refused" | "repeating" | "adapter_error" | "withheld" | "blocked" | "lost";
         /** @description Tokens, as the provider counted them. Zero where it did not say. */
@@ -3191,7 +3661,7 @@ export interface components {
         NodeState: ("running" | "done" | "failed" | "skipped" | "cancelled") | "pending" | "queued" | "waiting" | "blocked";
         /** @description What a step's check does with the step's test changes, and without its other changes. */
         Proof: "no_check" | "fails_without_change" | "passes_without_change" | "no_new_tests";
-        /** @description Creates an agent. */
+        /** @description Creates an agent, with a name that no other has. */
         CreateAgent: {
             name: string;
             /** @description What the agent is for, such as `backend engineer`. It is told this. */
@@ -3199,6 +3669,8 @@ export interface components {
             adapter?: components["schemas"]["Adapter"] | null;
             /** @description A model name that the operator has configured. The default model if it is left out. */
             model?: string | null;
+            /** @description What it is told in every prompt, after its name and role. */
+            instructions?: string | null;
         };
         /** @description What runs an agent's turns. */
         Adapter: "harness" | "claude_code";
@@ -3208,6 +3680,19 @@ export interface components {
             role?: string | null;
             adapter: components["schemas"]["Adapter"];
             model?: string | null;
+            instructions?: string | null;
+        };
+        /** @description Changes what is given of an agent, for the runs that start from now on. Null removes a value. */
+        UpdateAgent: {
+            agent_id: components["schemas"]["AgentId"];
+            name?: string | null;
+            role?: string | null;
+            model?: string | null;
+            instructions?: string | null;
+        };
+        /** @description Removes an agent that nothing uses, and deletes its notes. Its conversations can still be read. */
+        RemoveAgent: {
+            agent_id: components["schemas"]["AgentId"];
         };
         /** @description Lists the workspace's agents, oldest first. */
         ListAgents: {
@@ -3370,12 +3855,19 @@ export interface components {
              * @default []
              */
             setup_hosts?: string[];
-            /** @description Only in the reply to `repo.add`: why a runner could not make sure that it works. */
+            /** @description Only in the reply to `repo.add` or `repo.update`: why a runner could not make sure that it works. */
             warning?: string | null;
         };
-        /** @description Changes the settings of a repository that are given, for the runs that start from now on. */
+        /**
+         * @description Changes the settings of a repository that are given, for the runs that start from now on. Its
+         *     name, URL and base branch cannot change while it has work under way.
+         */
         UpdateRepo: {
             repo_id: components["schemas"]["RepoId"];
+            name?: string | null;
+            url?: string | null;
+            /** @description With null, work starts from the repository's `HEAD`. */
+            base_branch?: string | null;
             /** @description The shell command that prepares a checkout. Null removes it. */
             setup?: string | null;
             /**
@@ -3419,6 +3911,13 @@ export interface components {
             max_file_mb?: number | null;
             /** @description Where each delivered branch gets a pull request. With null, none does. */
             forge?: components["schemas"]["Forge"] | null;
+        };
+        /**
+         * @description Removes a repository that nothing uses, and deletes the facts and policies that are about it
+         *     alone. Its conversations can still be read, and its remote is not touched.
+         */
+        RemoveRepo: {
+            repo_id: components["schemas"]["RepoId"];
         };
         /** @description Lists the workspace's repositories, oldest first. */
         ListRepos: {
@@ -3724,6 +4223,8 @@ export interface components {
             unattended: boolean;
             /** Format: date-time */
             created_at: string;
+            /** @default false */
+            archived?: boolean;
         };
         /** @description How strictly an agent is held to its space's mode. */
         Enforcement: "enforced" | "requested";
@@ -3733,6 +4234,8 @@ export interface components {
         };
         /** @description Lists the workspace's spaces, newest first. Those of one-shot dispatches are left out. */
         ListSpaces: {
+            /** @description With true it lists the archived spaces, which are otherwise left out. */
+            archived?: boolean;
             /** @default null */
             limit?: components["schemas"]["Limit"];
             after?: components["schemas"]["SpaceId"] | null;
@@ -3741,6 +4244,19 @@ export interface components {
             items: components["schemas"]["Space"][];
             /** @description Pass this as `after` for the next page. Null on the last one. */
             next?: components["schemas"]["SpaceId"] | null;
+        };
+        /** @description Renames a space, or archives it. An archived space is only left out of `space.list`. */
+        UpdateSpace: {
+            space_id: components["schemas"]["SpaceId"];
+            title?: string | null;
+            archived?: boolean | null;
+        };
+        /**
+         * @description Deletes a space that has no work under way, with its messages, runs, plans and undelivered
+         *     edits. It needs an admin, unless nobody else has taken part.
+         */
+        DeleteSpace: {
+            space_id: components["schemas"]["SpaceId"];
         };
         /** @description Changes a space's mode, for the turn in progress and for every later one. */
         SetMode: {
@@ -3846,6 +4362,12 @@ export interface components {
             /** @constant */
             type: "mode_changed";
             mode: components["schemas"]["Mode"];
+            user_id: components["schemas"]["UserId"];
+        } | {
+            /** @constant */
+            type: "space_changed";
+            title: string;
+            archived: boolean;
             user_id: components["schemas"]["UserId"];
         } | {
             /** @constant */
@@ -4105,6 +4627,10 @@ export interface components {
             delay?: components["schemas"]["Delay"] | null;
             /** @description The facts that it was given unasked. */
             fact_ids: components["schemas"]["FactId"][];
+            /** @description The name of the runner that holds it, or held it last. */
+            runner?: string | null;
+            /** @description Why it is queued or waiting. Only `run.get` fills this in. */
+            waiting?: components["schemas"]["Waiting"] | null;
         };
         /** @description Why a run cannot go on for now. It tries again by itself. */
         Delay: {
@@ -4131,6 +4657,8 @@ export interface components {
             status: components["schemas"]["RunStatus"];
             /** Format: int32 */
             attempt: number;
+            /** @description Why it is queued or waiting. */
+            waiting?: components["schemas"]["Waiting"] | null;
         };
         /** @description Lists what a run that has ended has changed, with one item for each repository. */
         GetRunDiff: {
@@ -5608,6 +6136,80 @@ export interface operations {
             };
         };
     };
+    "workspace.update": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["UpdateWorkspace"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Workspace"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "workspace.delete": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DeleteWorkspace"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Deleted"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "workspace.list": {
         parameters: {
             query?: never;
@@ -6170,6 +6772,258 @@ export interface operations {
             };
         };
     };
+    "server.pause": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PauseServer"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ServerPause"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "server.set_quota": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SetQuota"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Quota"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "server.runs": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ListServerRuns"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ServerRunPage"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "runner.list": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ListRunners"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunnerPage"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "runner.cordon": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CordonRunner"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Runner"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "runner.drain": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DrainRunner"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Runner"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "runner.uncordon": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["UncordonRunner"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Runner"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "workspace.configure": {
         parameters: {
             query?: never;
@@ -6347,6 +7201,82 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Agent"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "agent.update": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["UpdateAgent"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Agent"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "agent.remove": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RemoveAgent"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Deleted"];
                 };
             };
             /** @description A problem */
@@ -6575,6 +7505,44 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Repo"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "repo.remove": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RemoveRepo"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Deleted"];
                 };
             };
             /** @description A problem */
@@ -7221,6 +8189,82 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SpacePage"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "space.update": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["UpdateSpace"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Space"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "space.delete": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DeleteSpace"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Deleted"];
                 };
             };
             /** @description A problem */

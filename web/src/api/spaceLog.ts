@@ -11,12 +11,14 @@ import type { Frame, Logged, Operation } from "./types";
 /** The answers that each event puts out of date. */
 const OUTDATES: Partial<Record<Logged["type"], Operation[]>> = {
   mode_changed: ["space.get", "space.list"],
+  space_changed: ["space.get", "space.list"],
   plan_changed: ["plan.get", "plan.facts", "plan.diff", "space.get"],
   step_asked: ["plan.get"],
   step_changed: ["plan.get", "plan.diff"],
   // A turn on a pull request pauses at its plan's cap, and goes on, with no change of the plan's status.
-  run_waiting: ["plan.get"],
-  run_started: ["plan.get"],
+  run_waiting: ["plan.get", "run.active"],
+  run_started: ["plan.get", "run.get"],
+  run_requeued: ["run.active"],
   run_finished: ["plan.get"],
   facts_given: ["plan.facts"],
   evidence_changed: ["plan.get"],
@@ -42,7 +44,7 @@ export function useSpaceLog(spaceId: string, onNews: (event: Logged) => void) {
       setState({ data: log, error: null });
       // The space may have been cached from an earlier visit, and have changed since.
       refreshSoon("space.get", "plan.get");
-      await follow<Frame>({
+      const refusal = await follow<Frame>({
         path: `workspaces/${workspaceId}/spaces/${encodeURIComponent(spaceId)}/events`,
         after: String(log.seq),
         signal: stop.signal,
@@ -55,6 +57,9 @@ export function useSpaceLog(spaceId: string, onNews: (event: Logged) => void) {
           for (const event of events) tell(event);
         },
       });
+      if (!refusal) return;
+      refreshSoon("space.list");
+      throw refusal;
     };
     watch().catch((error: Error) => {
       noticeRefusal(error);

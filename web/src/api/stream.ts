@@ -2,7 +2,7 @@
 
 import { createParser } from "eventsource-parser";
 import { cache, noticeRefusal } from "./cache";
-import { ApiError, send } from "./client";
+import { ApiError, isGone, send } from "./client";
 import { Store } from "./store";
 
 /** The gateway sends a comment every 15 seconds, so a longer silence is a dead connection. */
@@ -21,7 +21,10 @@ interface Stream<Frame> {
   signal: AbortSignal;
 }
 
-/** Follows a stream until the signal ends it, resuming after the last frame whenever the connection breaks. */
+/**
+ * Follows a stream until the signal ends it, resuming after the last frame whenever the connection breaks. If what it
+ * follows is gone, it stops, and gives the gateway's refusal.
+ */
 export async function follow<Frame>(stream: Stream<Frame>) {
   const cursor = { after: stream.after };
   let failures = 0;
@@ -42,6 +45,10 @@ export async function follow<Frame>(stream: Stream<Frame>) {
     }
     const error = await listen(stream, cursor, onOpen).catch((error: unknown) => error);
     noticeRefusal(error);
+    if (isGone(error)) {
+      recover();
+      return error as ApiError;
+    }
     if (stream.signal.aborted || document.hidden) continue;
     if (failures++ === 0) lostStreams.set(lostStreams.get() + 1);
     const backOff = Math.min(FIRST_RETRY_MS * 2 ** (failures - 1), LAST_RETRY_MS);

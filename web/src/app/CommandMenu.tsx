@@ -1,7 +1,7 @@
 /** Goes to any page, conversation or workspace from the keyboard. */
 
 import { t } from "i18next";
-import { Inbox, LayoutGrid, type LucideIcon, MessageSquare, SquarePen, Workflow } from "lucide-react";
+import { Archive, Inbox, LayoutGrid, type LucideIcon, MessageSquare, SquarePen, Workflow } from "lucide-react";
 import { type KeyboardEvent, useEffect, useId, useState } from "react";
 import { useLocation } from "wouter";
 import { useList } from "@/api/hooks";
@@ -41,6 +41,7 @@ function usePlaces(workspaces: Workspace[]): Place[] {
     { href: "/", label: t("shell.newConversation"), icon: SquarePen },
     { href: "/inbox", label: t("inbox.title"), icon: Inbox },
     { href: "/pipelines", label: t("pipelines.title"), icon: Workflow },
+    { href: "/archived", label: t("archive.title"), icon: Archive },
     ...spaces.map(({ id, title }) => ({ href: spacePath(id), label: title, icon: MessageSquare })),
     ...settings.map(({ name, icon }) => ({
       href: `/settings/${name}`,

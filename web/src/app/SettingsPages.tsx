@@ -4,11 +4,13 @@ import { Redirect, Route, Switch, useLocation } from "wouter";
 import { Audit } from "@/features/audit/Audit";
 import { ChannelPage } from "@/features/channels/ChannelPage";
 import { Channels } from "@/features/channels/Channels";
+import { Fleet } from "@/features/fleet/Fleet";
 import { Memory } from "@/features/memory/Memory";
 import { Access } from "@/features/settings/Access";
 import { AgentPage } from "@/features/settings/AgentPage";
 import { Agents } from "@/features/settings/Agents";
 import { Diagnostics } from "@/features/settings/Diagnostics";
+import { General } from "@/features/settings/General";
 import { Guardrails } from "@/features/settings/Guardrails";
 import { Limits } from "@/features/settings/Limits";
 import { Members } from "@/features/settings/Members";
@@ -67,6 +69,8 @@ export function SettingsPages() {
           <Route path="/settings/operations" component={Operations} />
           <Route path="/settings/members" component={Members} />
           <Route path="/settings/audit" component={Audit} />
+          <Route path="/settings/general" component={General} />
+          <Route path="/settings/fleet" component={Fleet} />
           <Route path="/settings/diagnostics" component={Diagnostics} />
           <Route component={NotFound} />
         </Switch>

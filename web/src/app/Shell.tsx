@@ -9,6 +9,7 @@ import { useWorkspace } from "@/api/session";
 import { useStore } from "@/api/store";
 import { lostStreams } from "@/api/stream";
 import type { Workspace } from "@/api/types";
+import { Archived } from "@/features/conversation/Archived";
 import { GuardrailOverlay } from "@/features/inbox/GuardrailOverlay";
 import { Inbox } from "@/features/inbox/Inbox";
 import { OvertakenNotices } from "@/features/inbox/OvertakenNotices";
@@ -63,6 +64,7 @@ export function Shell({ workspaces }: { workspaces: Workspace[] }) {
           <Switch>
             <Route path="/" component={Home} />
             <Route path="/inbox" component={Inbox} />
+            <Route path="/archived" component={Archived} />
             <Route path="/spaces/:spaceId/*?">{({ spaceId }) => <SpacePage key={spaceId} spaceId={spaceId} />}</Route>
             <Route path="/pipelines/*?" component={PipelinePages} />
             <Route path="/settings/*?" component={SettingsPages} />

@@ -1,5 +1,6 @@
 import { t } from "i18next";
 import {
+  Archive,
   ChevronsUpDown,
   Inbox,
   LogOut,
@@ -64,6 +65,7 @@ export function Sidebar({ workspaces, onJump, onLeave }: Props) {
       <div className="scroll">
         <Spaces />
       </div>
+      <NavLink href="/archived" icon={Archive} label={t("archive.link")} />
       <NavLink href="/settings" icon={Settings} label={t("settings.title")} />
       <PersonMenu />
     </nav>

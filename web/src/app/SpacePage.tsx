@@ -1,21 +1,22 @@
 /** A space: its conversation, and Plan Studio in a tab beside it. */
 
 import { t } from "i18next";
-import { PanelRight } from "lucide-react";
+import { MessageSquareOff, PanelRight } from "lucide-react";
 import { lazy, useRef, useState } from "react";
-import { useLocation, useRoute } from "wouter";
-import { serverNow } from "@/api/client";
+import { Link, useLocation, useRoute } from "wouter";
+import { isGone, serverNow } from "@/api/client";
 import { useRead } from "@/api/hooks";
 import type { Log } from "@/api/log";
 import { useSpaceLog } from "@/api/spaceLog";
 import type { Space } from "@/api/types";
 import { isFreshProposal } from "@/features/conversation/arrival";
 import { Conversation } from "@/features/conversation/Conversation";
+import { SpaceMenu } from "@/features/conversation/SpaceMenu";
 import { planPath, spacePath } from "@/ui/address";
 import { IconButton } from "@/ui/Button";
 import { Select } from "@/ui/fields";
 import { useTitle } from "@/ui/layout";
-import { Loaded, together } from "@/ui/states";
+import { Empty, Loaded, together } from "@/ui/states";
 import { Tabs } from "@/ui/Tabs";
 import { Boundary } from "./Boundary";
 
@@ -33,10 +34,21 @@ export function SpacePage({ spaceId }: { spaceId: string }) {
     if (!planId) navigate(planPath(spaceId, event.plan_id));
   });
 
+  if (isGone(space.error) || isGone(log.error)) return <Gone />;
   return (
     <Loaded query={together(space, log)}>
       {([space, log]) => <SpaceTabs space={space} log={log} planId={planId} />}
     </Loaded>
+  );
+}
+
+function Gone() {
+  return (
+    <div className="fill" role="alert">
+      <Empty icon={MessageSquareOff} title={t("conversation.gone")} hint={t("conversation.goneHint")}>
+        <Link href="/">{t("shell.goHome")}</Link>
+      </Empty>
+    </div>
   );
 }
 
@@ -69,6 +81,12 @@ function SpaceTabs({ space, log, planId }: { space: Space; log: Log; planId?: st
       onClick={() => setShowsPanel(!showsPanel)}
     />
   );
+  const conversationControls = (
+    <>
+      <SpaceMenu space={space} onDeleted={() => navigate("/", { replace: true })} />
+      {panelToggle}
+    </>
+  );
 
   return (
     <Tabs
@@ -82,7 +100,7 @@ function SpaceTabs({ space, log, planId }: { space: Space; log: Log; planId?: st
         navigate(tab === "studio" && studioPlanId ? planPath(space.id, studioPlanId) : spacePath(space.id))
       }
       before={title}
-      after={planId ? planPicker : panelToggle}
+      after={planId ? planPicker : conversationControls}
     >
       {planId ? (
         <Boundary key={planId}>

@@ -12,7 +12,9 @@ import {
   LockKeyhole,
   Network,
   ScrollText,
+  Server,
   Shield,
+  Tag,
   Users,
   Zap,
 } from "lucide-react";
@@ -35,18 +37,26 @@ const GROUPS = [
       { name: "operations", icon: CirclePause },
       { name: "members", icon: Users },
       { name: "audit", icon: ScrollText },
+      { name: "general", icon: Tag },
     ],
   },
-  { name: "server", pages: [{ name: "diagnostics", icon: Activity }] },
+  {
+    name: "server",
+    pages: [
+      { name: "fleet", icon: Server },
+      { name: "diagnostics", icon: Activity },
+    ],
+  },
 ] as const;
 
-/** Everyone may read the other pages. */
-const FOR_ADMINS = ["notifications", "secrets", "audit"];
+/** Everyone may read the other pages, except that of the fleet. */
+const FOR_ADMINS = ["notifications", "secrets", "audit", "general"];
 
 export function useSettingsGroups() {
-  const isAdmin = useCan().configure;
+  const can = useCan();
+  const isOffered = (page: string) => (page === "fleet" ? can.runServer : can.configure || !FOR_ADMINS.includes(page));
   return GROUPS.map(({ name, pages }) => ({
     name,
-    pages: [...pages].filter((it) => isAdmin || !FOR_ADMINS.includes(it.name)),
+    pages: [...pages].filter((it) => isOffered(it.name)),
   }));
 }

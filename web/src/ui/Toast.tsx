@@ -15,9 +15,12 @@ const lastError = new Store<Error | null>(null);
 export const showError = (error: Error) => lastError.set(error);
 const dismiss = () => lastError.set(null);
 
+/** The options of a change that send its refusal here. */
+export const IN_TOAST = { onStart: dismiss, onError: showError };
+
 /** A change whose refusal is shown in a toast, until the next such change. */
 export const useAction = <Name extends Operation>(name: Name, options?: WriteOptions<Name>) =>
-  useWrite(name, { ...options, onStart: dismiss, onError: showError });
+  useWrite(name, { ...options, ...IN_TOAST });
 
 export function Toast() {
   const error = useStore(lastError);

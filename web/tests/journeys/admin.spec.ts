@@ -37,7 +37,7 @@ test("a token is given a life, which cannot be longer than the server allows", a
   await button(page, "New token").click();
   await field(page, "Expires after (days)").fill("400");
   await button(page, "Create").click();
-  await expect(page.getByRole("alert")).toContainText("expires_at");
+  await expect(page.getByRole("alert")).toContainText(/at most \d+ days/);
   await field(page, "Expires after (days)").fill("7");
   await button(page, "Create").click();
   await expect(page.getByRole("dialog")).toContainText("in 7 days");

@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
-import type { Body, Mode, Operation, Reply, Schemas } from "@/api/types";
+import type { Body, Mode, Operation, Reply, Schemas, ServerOperation } from "@/api/types";
 import type { Server } from "./server";
 
 export const ALL_SCOPES: Schemas["Scope"][] = ["read", "write", "approve", "admin"];
@@ -50,6 +50,8 @@ export class Workspace {
 
   call = <Name extends Operation>(name: Name, body: Body<Name>) =>
     post(this.server, `workspaces/${this.id}/`, name, body);
+
+  callServer = <Name extends ServerOperation>(name: Name, body: Body<Name>) => post(this.server, "", name, body);
 
   /** The status with which a token is answered here. */
   async statusFor(token: string) {

@@ -2,8 +2,10 @@ import { t } from "i18next";
 import { Fragment } from "react";
 import { useList } from "@/api/hooks";
 import type { AuditEntry } from "@/api/types";
+import { Fold } from "@/ui/Fold";
 import { Table } from "@/ui/layout";
 import { PrincipalName } from "@/ui/PrincipalName";
+import { type Field, fieldsOf } from "./details";
 import type { Filters } from "./filters";
 
 const ID = /^[a-z]+_[0-9a-f]{32}$/;
@@ -63,22 +65,49 @@ export function Entries({ entries, showsWorkspace, onFilter }: Props) {
 }
 
 function Details({ details, onChoose }: { details: unknown; onChoose: (id: string) => void }) {
+  const { shown, unchanged } = fieldsOf(details);
+  return (
+    <>
+      <Fields fields={shown} onChoose={onChoose} />
+      {unchanged.length > 0 && (
+        <Fold summary={t("audit.unchanged")}>
+          <Fields fields={unchanged} onChoose={onChoose} />
+        </Fold>
+      )}
+    </>
+  );
+}
+
+function Fields({ fields, onChoose }: { fields: Field[]; onChoose: (id: string) => void }) {
   return (
     <ul className="audit-details" dir="ltr">
-      {Object.entries(details ?? {}).map(([name, value]) => (
+      {fields.map(({ name, value, was }) => (
         <li key={name}>
           <code className="muted">{name} </code>
-          {(Array.isArray(value) && value.length > 0 ? value : [value])
-            .slice(0, MAX_ITEMS)
-            .map((item: unknown, index) => (
-              <Fragment key={index}>
-                <Value value={item} onChoose={onChoose} />{" "}
-              </Fragment>
-            ))}
-          {Array.isArray(value) && value.length > MAX_ITEMS && "…"}
+          {was !== undefined && (
+            <>
+              <Values value={was} onChoose={onChoose} />
+              {"→ "}
+            </>
+          )}
+          <Values value={value} onChoose={onChoose} />
         </li>
       ))}
     </ul>
+  );
+}
+
+function Values({ value, onChoose }: { value: unknown; onChoose: (id: string) => void }) {
+  const items: unknown[] = Array.isArray(value) && value.length > 0 ? value : [value];
+  return (
+    <>
+      {items.slice(0, MAX_ITEMS).map((item, index) => (
+        <Fragment key={index}>
+          <Value value={item} onChoose={onChoose} />{" "}
+        </Fragment>
+      ))}
+      {items.length > MAX_ITEMS && "… "}
+    </>
   );
 }
 

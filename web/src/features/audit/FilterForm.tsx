@@ -37,7 +37,12 @@ export function FilterForm({ filters, seen, onChange }: Props) {
   return (
     <Form className="card padded audit-filters" aria-label={t("audit.filters")} onSubmit={({ text }) => apply(text)}>
       <SelectField {...control("person")} options={[...people].map(([value, label]) => ({ value, label }))} />
-      <SuggestField code {...control("operation")} placeholder="plan." suggestions={seen.map((it) => it.operation)} />
+      <SuggestField
+        code
+        {...control("operation")}
+        placeholder="plan., revoke"
+        suggestions={seen.map((it) => it.operation)}
+      />
       <TextField code {...control("about")} placeholder="plan_…" />
       <TextField {...control("from")} type="date" dir="ltr" max={edit.filters.to} />
       <TextField {...control("to")} type="date" dir="ltr" min={edit.filters.from} />

@@ -7,7 +7,9 @@ import type { Log } from "@/api/log";
 import { useCan } from "@/api/session";
 import type { Space } from "@/api/types";
 import { Empty } from "@/ui/states";
+import { MergeWaitNote } from "@/ui/waits";
 import { Announcer } from "./Announcer";
+import { ArchivedNotice } from "./Archived";
 import { PullRequestNotices } from "./PullRequestNotices";
 import { SidePanel } from "./SidePanel";
 import { SpaceComposer } from "./SpaceComposer";
@@ -26,7 +28,9 @@ export function Conversation({ space, log, showsPanel }: { space: Space; log: Lo
           <Empty icon={MessageSquare} title={t("conversation.empty")} hint={t("conversation.emptyHint")} />
         )}
         <div className="column composer-dock">
+          <MergeWaitNote log={log} spaceId={space.id} />
           <PullRequestNotices log={log} />
+          {space.archived && <ArchivedNotice space={space} />}
           {canWrite && !space.unattended ? (
             <SpaceComposer space={space} log={log} onSent={() => setFollowing(true)} />
           ) : (

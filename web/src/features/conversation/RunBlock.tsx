@@ -18,6 +18,7 @@ import { Markdown } from "@/ui/Markdown";
 import { type State, Status } from "@/ui/Status";
 import { StopButton } from "@/ui/StopButton";
 import { Transcript } from "@/ui/Transcript";
+import { WaitNote } from "@/ui/waits";
 import { PolicyRequests } from "./PolicyRequests";
 import { useRecipient } from "./recipient";
 
@@ -28,7 +29,7 @@ export const RunBlock = memo(function RunBlock({ run, space }: { run: Run; space
   if (run.brief?.type === "delegated") return <Delegation run={run} brief={run.brief} space={space} />;
   if (run.brief) return <Step run={run} brief={run.brief} space={space} />;
   if (run.kind === "evidence") return <EvidenceRequests run={run} />;
-  return run.kind === "merge" ? <Merge run={run} /> : <Turn run={run} space={space} />;
+  return run.kind === "merge" ? <Merge run={run} space={space} /> : <Turn run={run} space={space} />;
 });
 
 function Turn({ run, space }: { run: Run; space: Space }) {
@@ -42,6 +43,7 @@ function Turn({ run, space }: { run: Run; space: Space }) {
         {isActive(run) && <StopButton runId={run.id} name={name} />}
       </header>
       <Transcript run={run} recent={RECENT.turn} />
+      <WaitNote run={run} spaceId={space.id} />
       <PolicyRequests runId={run.id} spaceId={space.id} />
       {run.ending && run.ending.branches.length > 0 && (
         <>
@@ -138,6 +140,7 @@ function Task({ run, space, title, asked, children }: TaskProps) {
         <Markdown text={asked} />
       </Fold>
       <Transcript run={run} recent={RECENT.step} />
+      <WaitNote run={run} spaceId={space.id} />
       <PolicyRequests runId={run.id} spaceId={space.id} />
     </article>
   );
@@ -157,7 +160,7 @@ function EvidenceRequests({ run }: { run: Run }) {
 }
 
 /** A merge that succeeds, and had no checks to run, is told by its plan's ending, and an outdated one by the next. */
-function Merge({ run }: { run: Run }) {
+function Merge({ run, space }: { run: Run; space: Space }) {
   if (run.status === "completed" && run.entries.length === 0) return null;
   if (run.ending?.outcome === "outdated") return null;
   return (
@@ -168,6 +171,7 @@ function Merge({ run }: { run: Run }) {
         <Status state={stateOf(run)} />
       </header>
       <Transcript run={run} recent={RECENT.step} />
+      <WaitNote run={run} spaceId={space.id} />
     </article>
   );
 }

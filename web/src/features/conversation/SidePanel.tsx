@@ -4,7 +4,7 @@ import { t } from "i18next";
 import { CircleStop } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
-import { useLivePlan, useNames } from "@/api/hooks";
+import { useList, useLivePlan } from "@/api/hooks";
 import { isActive, type Log } from "@/api/log";
 import { useCan } from "@/api/session";
 import type { Plan, Space } from "@/api/types";
@@ -17,11 +17,14 @@ import { Detail, Section } from "@/ui/layout";
 import { DoneMeter, Tally } from "@/ui/Progress";
 import { Loaded } from "@/ui/states";
 import { StateIcon, stateOfNode, Status } from "@/ui/Status";
+import { RunnerDetail } from "@/ui/waits";
 
 const TODO_STATES = { pending: "pending", in_progress: "proposed", completed: "done", unfinished: "stopped" } as const;
 
 export function SidePanel({ space, log }: { space: Space; log: Log }) {
-  const names = useNames();
+  const agents = useList("agent.list", {}).data;
+  const repos = useList("repo.list", {}).data;
+  const lastTurn = [...log.runs.values()].findLast((it) => it.kind === "turn");
   return (
     <aside className="side-panel general-panel stack" aria-label={t("panel.label")} tabIndex={0}>
       <Section title={t("panel.todos")}>
@@ -31,19 +34,26 @@ export function SidePanel({ space, log }: { space: Space; log: Log }) {
       <Section title={t("panel.about")}>
         <dl className="details">
           <Detail term={t("common.agent")}>
-            <bdi>{names.agent(space.agent_id)}</bdi>
+            <bdi>{nameIn(agents, space.agent_id)}</bdi>
           </Detail>
           <Detail term={t("settings.repositories")}>
-            <bdi>{space.repo_ids.map(names.repo).join(", ") || t("common.none")}</bdi>
+            <bdi>
+              {space.repo_ids.length > 0 ? space.repo_ids.map((id) => nameIn(repos, id)).join(", ") : t("common.none")}
+            </bdi>
           </Detail>
           <Detail term={t("panel.started")}>
             <Time at={space.created_at} />
           </Detail>
+          {lastTurn && <RunnerDetail runId={lastTurn.id} />}
         </dl>
       </Section>
     </aside>
   );
 }
+
+/** An agent or a repository that has been removed is in no list. */
+const nameIn = (list: { id: string; name: string }[] | undefined, id: string) =>
+  list ? (list.find((it) => it.id === id)?.name ?? t("panel.removed")) : "…";
 
 /** The lists of the runs that are at work, or else the last list that was written. */
 function Todos({ log }: { log: Log }) {

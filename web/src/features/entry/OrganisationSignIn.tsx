@@ -6,7 +6,7 @@ import { oidcStartUrl } from "@/api/client";
 import { useParam } from "@/ui/address";
 import { Callout } from "@/ui/states";
 
-const FAULTS = ["denied", "stale", "unreachable", "invalid_token"] as const;
+const FAULTS = ["denied", "stale", "unreachable", "invalid_token", "too_many_groups"] as const;
 /** A failure comes back to `/sign-in`, so the page that was asked for is kept for the next try. */
 const ASKED_FOR = "asked-for";
 

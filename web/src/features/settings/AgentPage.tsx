@@ -8,6 +8,7 @@ import type { Agent } from "@/api/types";
 import { Detail, Page } from "@/ui/layout";
 import { Empty, Loaded } from "@/ui/states";
 import { Tabs } from "@/ui/Tabs";
+import { AgentControls } from "./AgentControls";
 import { AgentNotes } from "./AgentNotes";
 import "./settings.css";
 
@@ -25,7 +26,7 @@ export function AgentPage({ id, tab }: { id: string; tab?: string }) {
 function AgentTabs({ agent, tab }: { agent: Agent; tab?: string }) {
   const [, navigate] = useLocation();
   return (
-    <Page title={agent.name}>
+    <Page title={agent.name} action={<AgentControls agent={agent} />}>
       <Tabs
         label={agent.name}
         value={tab === "memory" ? tab : "profile"}
@@ -51,6 +52,11 @@ function Profile({ agent }: { agent: Agent }) {
       </Detail>
       <Detail term={t("agents.adapter")}>{t(`agents.adapters.${agent.adapter}`)}</Detail>
       <Detail term={t("agents.model")}>{agent.model ? <code>{agent.model}</code> : t("common.default")}</Detail>
+      <Detail term={t("agents.instructions")}>
+        <p className="verbatim" dir="auto">
+          {agent.instructions ?? t("common.none")}
+        </p>
+      </Detail>
       <Detail term={t("agents.id")}>
         <code>{agent.id}</code>
       </Detail>

@@ -5,10 +5,11 @@ import { useList } from "@/api/hooks";
 import { AddButton } from "@/ui/AddButton";
 import { Page, Table } from "@/ui/layout";
 import { Empty, Loaded } from "@/ui/states";
+import { AgentControls } from "./AgentControls";
 import { NewAgentDialog } from "./NewAgentDialog";
 
 export function Agents() {
-  const columns = [t("common.name"), t("agents.role"), t("agents.adapter"), t("agents.model")];
+  const columns = [t("common.name"), t("agents.role"), t("agents.adapter"), t("agents.model"), ""];
   return (
     <Page
       title={t("settings.agents")}
@@ -21,18 +22,21 @@ export function Agents() {
       >
         {(agents) => (
           <Table label={t("settings.agents")} columns={columns}>
-            {agents.map(({ id, name, role, adapter, model }) => (
-              <tr key={id}>
+            {agents.map((agent) => (
+              <tr key={agent.id}>
                 <th scope="row">
-                  <Link href={`/settings/agents/${id}`} dir="auto">
-                    {name}
+                  <Link href={`/settings/agents/${agent.id}`} dir="auto">
+                    {agent.name}
                   </Link>
                 </th>
                 <td>
-                  <bdi>{role ?? "general"}</bdi>
+                  <bdi>{agent.role ?? "general"}</bdi>
                 </td>
-                <td>{t(`agents.adapters.${adapter}`)}</td>
-                <td>{model ? <code>{model}</code> : t("common.default")}</td>
+                <td>{t(`agents.adapters.${agent.adapter}`)}</td>
+                <td>{agent.model ? <code>{agent.model}</code> : t("common.default")}</td>
+                <td>
+                  <AgentControls agent={agent} />
+                </td>
               </tr>
             ))}
           </Table>

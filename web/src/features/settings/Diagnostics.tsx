@@ -16,7 +16,7 @@ import { useAction } from "@/ui/Toast";
 const POLL_MS = 1_500;
 const TONES = { off: "neutral", installing: "busy", ready: "good", failed: "bad" } as const;
 const SANDBOX_TONES = { enforced: "good", external: "neutral", unavailable: "warn" } as const;
-const FORM_TONES = { namespaces: "good", landlock: "warn" } as const;
+const FORM_TONES = { namespaces: "good", pod: "good", landlock: "warn" } as const;
 
 export function Diagnostics() {
   const status = useRead("memory.status", {}, { refetchInterval: POLL_MS });

@@ -3,9 +3,8 @@
 import { t } from "i18next";
 import { Plus, Shield } from "lucide-react";
 import { useState } from "react";
-import { useWrite } from "@/api/hooks";
 import { useCan } from "@/api/session";
-import type { Guardrail, Schemas, Settings } from "@/api/types";
+import type { Schemas, Settings } from "@/api/types";
 import { Badge } from "@/ui/Badge";
 import { Button } from "@/ui/Button";
 import { FormDialog } from "@/ui/Dialog";
@@ -14,7 +13,7 @@ import type { Values } from "@/ui/Form";
 import { Page, Section, Table } from "@/ui/layout";
 import { Segments } from "@/ui/Segments";
 import { Empty } from "@/ui/states";
-import { useAction } from "@/ui/Toast";
+import { useConfigureAtOnce, useConfigureInDialog } from "./conflict";
 import { RemoveCell } from "./RemoveCell";
 import { SettingSwitch, WithSettings } from "./WithSettings";
 
@@ -32,7 +31,7 @@ export function Guardrails() {
       <WithSettings>
         {(settings) => (
           <>
-            <Rules rules={settings.guardrails} />
+            <Rules settings={settings} />
             <Unlisted settings={settings} />
             <SettingSwitch name="require_second_person" settings={settings} />
           </>
@@ -42,9 +41,10 @@ export function Guardrails() {
   );
 }
 
-function Rules({ rules }: { rules: Guardrail[] }) {
+function Rules({ settings }: { settings: Settings }) {
+  const rules = settings.guardrails;
   const isAdmin = useCan().configure;
-  const configure = useAction("workspace.configure");
+  const configure = useConfigureAtOnce();
   const [isAdding, setAdding] = useState(false);
   const columns = [t("guardrails.subject"), t("guardrails.matches"), t("guardrails.verdict"), ""];
   const addButton = isAdmin && (
@@ -75,27 +75,28 @@ function Rules({ rules }: { rules: Guardrail[] }) {
               </td>
               <RemoveCell
                 busy={configure.isPending}
-                onRemove={() => configure.mutate({ guardrails: rules.toSpliced(index, 1) })}
+                onRemove={() => configure.mutate({ seen: settings, change: { guardrails: rules.toSpliced(index, 1) } })}
               />
             </tr>
           ))}
         </Table>
       )}
       <p className="muted">{t("guardrails.ciHint")}</p>
-      {isAdding && <RuleDialog rules={rules} onClose={() => setAdding(false)} />}
+      {isAdding && <RuleDialog settings={settings} onClose={() => setAdding(false)} />}
     </Section>
   );
 }
 
-function RuleDialog({ rules, onClose }: { rules: Guardrail[]; onClose: () => void }) {
-  const configure = useWrite("workspace.configure");
+function RuleDialog({ settings, onClose }: { settings: Settings; onClose: () => void }) {
+  const configure = useConfigureInDialog(settings);
   const [subject, setSubject] = useState<(typeof SUBJECTS)[number]>("call");
   const submit = (values: Values) => {
     const match =
       subject === "paths"
         ? { paths: values.lines("paths") }
         : { tool: values.text("tool"), command: values.optional("command"), network: !!values.text("network") };
-    return configure.mutateAsync({ guardrails: [...rules, { ...match, verdict: values.choice<Verdict>("verdict") }] });
+    const rule = { ...match, verdict: values.choice<Verdict>("verdict") };
+    return configure.save((seen) => ({ guardrails: [...seen.guardrails, rule] }));
   };
   return (
     <FormDialog
@@ -142,7 +143,10 @@ function RuleDialog({ rules, onClose }: { rules: Guardrail[]; onClose: () => voi
 }
 
 function Unlisted({ settings }: { settings: Settings }) {
-  const configure = useAction("workspace.configure", { queue: "settings" });
+  const configure = useConfigureAtOnce();
+  const shown = (configure.isPending && configure.variables.change.unlisted_commands) || settings.unlisted_commands;
+  const choose = (verdict: Verdict) =>
+    configure.mutate({ seen: { ...settings, unlisted_commands: shown }, change: { unlisted_commands: verdict } });
   return (
     <div className="card padded">
       <SelectField
@@ -150,8 +154,8 @@ function Unlisted({ settings }: { settings: Settings }) {
         hint={t("guardrails.unlistedHint")}
         disabled={!useCan().configure}
         options={verdicts()}
-        value={(configure.isPending && configure.variables.unlisted_commands) || settings.unlisted_commands}
-        onChange={(event) => configure.mutate({ unlisted_commands: event.target.value as Verdict })}
+        value={shown}
+        onChange={(event) => choose(event.target.value as Verdict)}
       />
     </div>
   );

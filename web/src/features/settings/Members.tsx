@@ -11,7 +11,7 @@ import { TextField } from "@/ui/fields";
 import type { Values } from "@/ui/Form";
 import { isolate } from "@/ui/format";
 import { Page, Section } from "@/ui/layout";
-import { Empty, Loaded } from "@/ui/states";
+import { Callout, Empty, Loaded } from "@/ui/states";
 import { useAction } from "@/ui/Toast";
 import { Groups } from "./Groups";
 import { LongTable } from "./LongTable";
@@ -52,6 +52,8 @@ function MemberRow({ member }: { member: Member }) {
   const isMe = usePerson().user_id === user_id;
   const update = useAction("member.update", { queue: "members" });
   const [isRemoving, setRemoving] = useState(false);
+  const [lesserRole, setLesserRole] = useState<Role>();
+  const choose = (next: Role) => (role === "admin" ? setLesserRole(next) : update.mutate({ user_id, role: next }));
   // One slip of a select must not cost an admin their own role.
   const isFixed = isMe || groups.length > 0;
   return (
@@ -59,13 +61,11 @@ function MemberRow({ member }: { member: Member }) {
       <th scope="row">
         <bdi>{name}</bdi> {isMe && <Badge>{t("common.you")}</Badge>}
       </th>
-      <RoleCell
-        role={update.isPending ? update.variables.role : role}
-        onChange={isFixed ? undefined : (role) => update.mutate({ user_id, role })}
-      />
+      <RoleCell role={update.isPending ? update.variables.role : role} onChange={isFixed ? undefined : choose} />
       <td>{groups.length > 0 ? <code>{groups.join(", ")}</code> : t("members.addedHere")}</td>
       <RemoveCell onRemove={() => setRemoving(true)} />
       {isRemoving && <RemoveDialog member={member} onClose={() => setRemoving(false)} />}
+      {lesserRole && <DemoteDialog member={member} role={lesserRole} onClose={() => setLesserRole(undefined)} />}
     </tr>
   );
 }
@@ -81,7 +81,8 @@ function MemberDialog({ onClose }: { onClose: () => void }) {
   );
 }
 
-function RemoveDialog({ member: { user_id, name, groups }, onClose }: { member: Member; onClose: () => void }) {
+function RemoveDialog({ member, onClose }: { member: Member; onClose: () => void }) {
+  const { user_id, name, groups } = member;
   const remove = useWrite("member.remove");
   return (
     <FormDialog
@@ -94,6 +95,37 @@ function RemoveDialog({ member: { user_id, name, groups }, onClose }: { member: 
     >
       <p>{t("members.removeHint")}</p>
       {groups.length > 0 && <p className="muted">{t("members.returnsHint")}</p>}
+      <Warnings member={member} />
     </FormDialog>
+  );
+}
+
+function DemoteDialog({ member, role, onClose }: { member: Member; role: Role; onClose: () => void }) {
+  const update = useWrite("member.update", { queue: "members" });
+  return (
+    <FormDialog
+      danger
+      title={t("members.demoteTitle", { name: isolate(member.name), role: t(`members.roles.${role}`) })}
+      action={t("members.demote")}
+      change={update}
+      onSubmit={() => update.mutateAsync({ user_id: member.user_id, role })}
+      onClose={onClose}
+    >
+      <p>{t("members.demoteHint")}</p>
+      <Warnings member={member} />
+    </FormDialog>
+  );
+}
+
+/** What makes it hard to undo that this person loses their role. */
+function Warnings({ member }: { member: Member }) {
+  const isMe = usePerson().user_id === member.user_id;
+  const admins = useList("member.list", {}, { staleTime: 0 }).data?.filter((it) => it.role === "admin");
+  const isLastAdmin = member.role === "admin" && admins?.length === 1;
+  return (
+    <>
+      {isMe && <Callout tone="warn">{t("members.isYou")}</Callout>}
+      {isLastAdmin && <Callout tone="warn">{t("members.isLastAdmin")}</Callout>}
+    </>
   );
 }

@@ -1,13 +1,11 @@
 import { t } from "i18next";
 import { useWrite } from "@/api/hooks";
-import { Button } from "@/ui/Button";
-import { Dialog, FormDialog } from "@/ui/Dialog";
+import { FormDialog } from "@/ui/Dialog";
 import { TextField } from "@/ui/fields";
 import type { Values } from "@/ui/Form";
 import { isolate } from "@/ui/format";
-import { Remark } from "@/ui/Remark";
-import { Callout } from "@/ui/states";
 import { PoolField } from "./PoolField";
+import { Untried } from "./Untried";
 
 const FIELDS = ["name", "url", "base_branch", "setup", "pool"];
 
@@ -23,7 +21,10 @@ export function NewRepoDialog({ onClose }: { onClose: () => void }) {
     });
     if (!warning) onClose();
   };
-  if (add.data?.warning) return <Untried name={add.data.name} warning={add.data.warning} onClose={onClose} />;
+  if (add.data?.warning) {
+    const title = t("repos.untriedTitle", { name: isolate(add.data.name) });
+    return <Untried title={title} warning={add.data.warning} onClose={onClose} />;
+  }
   return (
     <FormDialog
       staysOpen
@@ -41,24 +42,5 @@ export function NewRepoDialog({ onClose }: { onClose: () => void }) {
       <PoolField />
       <p className="muted small">{t("repos.moreHint")}</p>
     </FormDialog>
-  );
-}
-
-/** Only the reply to `repo.add` has the warning, so it stays until it is closed. */
-function Untried({ name, warning, onClose }: { name: string; warning: string; onClose: () => void }) {
-  return (
-    <Dialog holdsInput title={t("repos.untriedTitle", { name: isolate(name) })} onClose={onClose}>
-      <div role="alert">
-        <Callout tone="warn">
-          <Remark text={warning} />
-        </Callout>
-      </div>
-      <p>{t("repos.untriedHint")}</p>
-      <div className="actions">
-        <Button variant="primary" onClick={onClose}>
-          {t("repos.understood")}
-        </Button>
-      </div>
-    </Dialog>
   );
 }

@@ -1,11 +1,11 @@
-/** Edits a repository: its setup, what its checkouts and commands are given, and how its work is delivered. */
+/** Edits a repository: where it is, its setup, what its checkouts and commands are given, and how its work is delivered. */
 
 import { t } from "i18next";
 import { useState } from "react";
 import { useWrite } from "@/api/hooks";
 import type { Repo } from "@/api/types";
 import { FormDialog } from "@/ui/Dialog";
-import { Choice, FieldGroup, TextArea } from "@/ui/fields";
+import { Choice, FieldGroup, TextArea, TextField } from "@/ui/fields";
 import type { Values } from "@/ui/Form";
 import { isolate } from "@/ui/format";
 import { pairsOf, recordOf } from "@/ui/PairsField";
@@ -14,9 +14,13 @@ import { changedFields, linesOf, type SecretLists } from "./environment";
 import { HostsField, SecretsField, VariablesField } from "./environmentFields";
 import { FORGE_FIELDS, ForgeFields, forgeOf } from "./ForgeFields";
 import { PoolField } from "./PoolField";
+import { Untried } from "./Untried";
 import "./settings.css";
 
 const FIELDS = [
+  "name",
+  "url",
+  "base_branch",
   "setup",
   "setup_inputs",
   "env",
@@ -38,8 +42,11 @@ export function RepoDialog({ repo, onClose }: { repo: Repo; onClose: () => void 
     command_secrets: opened.command_secrets,
   });
 
-  const submit = (values: Values) => {
+  const submit = async (values: Values) => {
     const edited = {
+      name: values.text("name"),
+      url: values.text("url"),
+      base_branch: values.optional("base_branch") ?? null,
       setup: values.optional("setup") ?? null,
       setup_inputs: linesOf(values.text("setup_inputs")),
       env: recordOf(variables),
@@ -52,12 +59,18 @@ export function RepoDialog({ repo, onClose }: { repo: Repo; onClose: () => void 
       forge: forgeOf(values, opened.forge),
     };
     const before = { ...opened, setup: opened.setup?.trim(), message_template: opened.message_template?.trim() };
-    return update.mutateAsync({ repo_id: repo.id, ...changedFields(before, edited) });
+    const { warning } = await update.mutateAsync({ repo_id: repo.id, ...changedFields(before, edited) });
+    if (!warning) onClose();
   };
 
+  if (update.data?.warning) {
+    const title = t("repos.untriedEditTitle", { name: isolate(update.data.name) });
+    return <Untried title={title} warning={update.data.warning} onClose={onClose} />;
+  }
   return (
     <FormDialog
       wide
+      staysOpen
       title={t("repos.editTitle", { name: isolate(repo.name) })}
       action={t("common.save")}
       change={update}
@@ -65,6 +78,24 @@ export function RepoDialog({ repo, onClose }: { repo: Repo; onClose: () => void 
       onSubmit={submit}
       onClose={onClose}
     >
+      <div className="fields pairs">
+        <TextField
+          required
+          code
+          name="name"
+          label={t("common.name")}
+          hint={t("repos.nameHint")}
+          defaultValue={opened.name}
+        />
+        <TextField
+          code
+          name="base_branch"
+          label={t("repos.baseBranch")}
+          hint={t("repos.baseBranchHint")}
+          defaultValue={opened.base_branch ?? ""}
+        />
+      </div>
+      <TextField required code name="url" label={t("repos.url")} hint={t("repos.urlHint")} defaultValue={opened.url} />
       <div className="fields pairs">
         <TextArea
           code

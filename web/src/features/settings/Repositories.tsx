@@ -1,15 +1,18 @@
 import { t } from "i18next";
-import { FolderGit2, Pencil } from "lucide-react";
+import { FolderGit2, Pencil, Trash2 } from "lucide-react";
 import { useState } from "react";
-import { useList } from "@/api/hooks";
+import { useList, useWrite } from "@/api/hooks";
 import { useCan } from "@/api/session";
 import type { Repo } from "@/api/types";
 import { AddButton } from "@/ui/AddButton";
 import { IconButton } from "@/ui/Button";
+import { FormDialog } from "@/ui/Dialog";
+import { isolate } from "@/ui/format";
 import { Page, Table } from "@/ui/layout";
 import { Empty, Loaded } from "@/ui/states";
 import { NewRepoDialog } from "./NewRepoDialog";
 import { RepoDialog } from "./RepoDialog";
+import "./settings.css";
 
 export function Repositories() {
   const columns = [t("common.name"), t("repos.url"), t("repos.baseBranch"), t("repos.setup"), t("repos.pool"), ""];
@@ -35,7 +38,8 @@ export function Repositories() {
 
 function RepoRow({ repo }: { repo: Repo }) {
   const isAdmin = useCan().configure;
-  const [isEditing, setEditing] = useState(false);
+  const [open, setOpen] = useState<"edit" | "remove">();
+  const close = () => setOpen(undefined);
   return (
     <tr>
       <th scope="row">{repo.name}</th>
@@ -46,9 +50,31 @@ function RepoRow({ repo }: { repo: Repo }) {
       <td>{repo.setup ? <code>{repo.setup}</code> : t("common.none")}</td>
       <td>{repo.pool ? <code>{repo.pool}</code> : t("common.default")}</td>
       <td>
-        {isAdmin && <IconButton icon={Pencil} label={t("repos.edit")} onClick={() => setEditing(true)} />}
-        {isEditing && <RepoDialog repo={repo} onClose={() => setEditing(false)} />}
+        {isAdmin && (
+          <div className="row row-controls">
+            <IconButton icon={Pencil} label={t("repos.edit")} onClick={() => setOpen("edit")} />
+            <IconButton icon={Trash2} label={t("repos.remove")} onClick={() => setOpen("remove")} />
+          </div>
+        )}
+        {open === "edit" && <RepoDialog repo={repo} onClose={close} />}
+        {open === "remove" && <RemoveDialog repo={repo} onClose={close} />}
       </td>
     </tr>
+  );
+}
+
+function RemoveDialog({ repo, onClose }: { repo: Repo; onClose: () => void }) {
+  const remove = useWrite("repo.remove");
+  return (
+    <FormDialog
+      danger
+      title={t("common.removeTitle", { name: isolate(repo.name) })}
+      action={t("common.remove")}
+      change={remove}
+      onSubmit={() => remove.mutateAsync({ repo_id: repo.id })}
+      onClose={onClose}
+    >
+      <p>{t("repos.removeHint")}</p>
+    </FormDialog>
   );
 }

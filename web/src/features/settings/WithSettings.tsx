@@ -1,18 +1,19 @@
 import { t } from "i18next";
 import type { ReactNode } from "react";
 import { useRead } from "@/api/hooks";
-import { useCan } from "@/api/session";
+import { useCan, useWorkspace } from "@/api/session";
 import type { Settings } from "@/api/types";
 import { Callout, Loaded } from "@/ui/states";
 import { Switch } from "@/ui/Switch";
-import { useAction } from "@/ui/Toast";
+import { useConfigureAtOnce } from "./conflict";
 
 /** Loads the workspace's settings, which everyone may read and only an admin may change. */
 export function WithSettings({ children }: { children: (settings: Settings) => ReactNode }) {
   const isAdmin = useCan().configure;
+  const refusal = useWorkspace().role === "admin" ? "settings.needsAdminScope" : "settings.readOnly";
   return (
     <>
-      {!isAdmin && <Callout>{t("settings.readOnly")}</Callout>}
+      {!isAdmin && <Callout>{t(refusal)}</Callout>}
       <Loaded query={useRead("workspace.settings", {})}>{(settings) => children(settings as Settings)}</Loaded>
     </>
   );
@@ -26,14 +27,14 @@ export function SettingSwitch({
   name: "paused" | "strict_memory" | "require_second_person";
   settings: Settings;
 }) {
-  const configure = useAction("workspace.configure", { queue: "settings" });
+  const configure = useConfigureAtOnce();
   return (
     <div className="card padded">
       <Switch
         label={t(`settings.switch.${name}`)}
-        checked={configure.isPending ? !!configure.variables[name] : settings[name]}
+        checked={configure.isPending ? !!configure.variables.change[name] : settings[name]}
         disabled={!useCan().configure}
-        onChange={(isOn) => configure.mutate({ [name]: isOn })}
+        onChange={(isOn) => configure.mutate({ seen: { ...settings, [name]: !isOn }, change: { [name]: isOn } })}
       />
       <p className="muted">{t(`settings.switchHint.${name}`)}</p>
     </div>

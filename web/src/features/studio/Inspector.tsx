@@ -19,6 +19,7 @@ import { Request } from "@/ui/Request";
 import { StateIcon, Status } from "@/ui/Status";
 import { StopButton } from "@/ui/StopButton";
 import { Transcript } from "@/ui/Transcript";
+import { RunnerDetail, WaitNote } from "@/ui/waits";
 import { Check } from "./Check";
 import { EstimateDetails } from "./ranges";
 import { ReviewMark } from "./ReviewMark";
@@ -68,6 +69,7 @@ export function Inspector({ plan, step, steps, log, onEdit, onChoose }: Props) {
           <ReviewMark node={node} />
         </div>
       </div>
+      {activeRun && <WaitNote run={activeRun} spaceId={plan.space_id} />}
       {node.state === "failed" && <StepRecovery plan={plan} node={node} />}
       {review && <Request key={review.id} id={review.id} matter={review} />}
       {node.evidence && !review && (
@@ -105,6 +107,7 @@ export function Inspector({ plan, step, steps, log, onEdit, onChoose }: Props) {
             <ExactCost usd={node.cost_usd} />
           </Detail>
         )}
+        {node.run_id && <RunnerDetail runId={node.run_id} />}
       </dl>
 
       {node.check && (

@@ -2,7 +2,7 @@
 
 import type { UseQueryResult } from "@tanstack/react-query";
 import { t } from "i18next";
-import { needsPerson, type Run } from "@/api/log";
+import { type Log, needsPerson, type Run } from "@/api/log";
 import type { Estimate, Plan } from "@/api/types";
 import { AskToMend } from "@/ui/AskToMend";
 import { Branches } from "@/ui/Branches";
@@ -17,17 +17,19 @@ import { Remark } from "@/ui/Remark";
 import { Callout, Loaded } from "@/ui/states";
 import { Check } from "./Check";
 import { isOpen } from "./edits";
+import { MergeWaitNote, WaitNote } from "@/ui/waits";
 import { PlanFacts } from "./PlanFacts";
 import { EstimateDetails } from "./ranges";
 
 interface Props {
   plan: Plan;
+  log: Log;
   merge?: Run;
   estimate: UseQueryResult<Estimate>;
   onChoose: (id: string) => void;
 }
 
-export function Overview({ plan, merge, estimate, onChoose }: Props) {
+export function Overview({ plan, log, merge, estimate, onChoose }: Props) {
   const checked = plan.nodes.filter((it) => it.check);
   const reviewed = plan.nodes.filter((it) => it.review);
   const hasFollowUps = merge?.ending?.branches.some(({ commit }) => plan.branches.every((it) => it.commit !== commit));
@@ -46,6 +48,8 @@ export function Overview({ plan, merge, estimate, onChoose }: Props) {
       )}
       {plan.status === "failed" && !plan.amendment && <AskToMend planId={plan.id} spaceId={plan.space_id} />}
       {merge?.delay && <DelayNote run={merge} delay={merge.delay} />}
+      {merge && <WaitNote run={merge} spaceId={plan.space_id} />}
+      {plan.status === "running" && <MergeWaitNote log={log} spaceId={plan.space_id} />}
       <Findings violations={plan.violations} warnings={plan.warnings} />
       {plan.branches.length > 0 && (
         <Section title={t("studio.branches")}>

@@ -144,7 +144,7 @@ function Workbench({ plan, log }: { plan: Plan; log: Log }) {
             onChoose={choose}
           />
         ) : (
-          <Overview plan={plan} merge={merge} estimate={estimate} onChoose={choose} />
+          <Overview plan={plan} log={log} merge={merge} estimate={estimate} onChoose={choose} />
         )}
       </div>
       <ApprovalBar

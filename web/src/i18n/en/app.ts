@@ -68,6 +68,8 @@ export const app = {
       invalid_token:
         "Your organisation's answer could not be trusted. Tell the operator of this server, whose log says why.",
       stale: "That sign-in took too long, or began in another browser. Try again.",
+      too_many_groups:
+        "You are in too many groups for your organisation to send them. Ask the operator of this server to limit the groups claim, or to use app roles.",
       unreachable: "Your organisation's sign-in service is not answering. Try again in a moment.",
     },
     newWorkspace: "New workspace",
@@ -99,9 +101,11 @@ export const app = {
     noConversations: "None yet",
     notFound: "There is no such page",
     notFoundHint: "The address may be wrong, or belong to a workspace that you are not in.",
+    operatorPaused: "The server's operator has paused this workspace. Its admins cannot resume it.",
     paused: "This workspace is paused. Nothing runs until an admin resumes it.",
     reconnecting: "Connection lost. Reconnecting…",
     resume: "Resume",
+    serverPaused: "The whole server is paused. Nothing runs until its operator resumes it.",
     signOut: "Sign out",
     skip: "Skip to the page",
     theme: "Theme",

@@ -1,13 +1,21 @@
 export const conversation = {
   conversation: {
+    actions: "Rename, archive or delete",
+    deleteHint:
+      "Its messages, runs, plans and undelivered edits are deleted for good. Branches that it has delivered stay.",
+    deleteOwnHint: "If anyone else has taken part in it, only an admin can delete it.",
     empty: "No messages yet",
     emptyHint: "Ask about the code, or describe a change.",
     expired_one: "Earlier messages were removed after {{count}} idle day.",
     expired_other: "Earlier messages were removed after {{count, number}} idle days.",
     fromPipeline: "Sent by a pipeline",
+    gone: "This conversation is gone",
+    goneHint: "Someone has deleted it, or the address is wrong.",
     latest: "Jump to latest",
     messages: "Messages",
     readOnly: "You can read here, but not write.",
+    rename: "Rename",
+    renameTitle: "Rename the conversation",
     tab: "Conversation",
     unattended: "This is the log of a one-shot run, and takes no messages.",
   },
@@ -185,6 +193,7 @@ export const conversation = {
     goal: "Goal",
     label: "Side panel",
     noTodos: "The agent has written no todos.",
+    removed: "Removed",
     started: "Started",
     stopGoal: "Stop the goal",
     todo: {
@@ -274,5 +283,32 @@ export const conversation = {
     passes_without_change:
       "The check also passes with this step's tests alone. That is normal for a refactoring. For a fix or a feature, the tests do not show that it works.",
     unknown: "The check could not be run on this step's tests alone.",
+  },
+  archive: {
+    action: "Archive",
+    empty: "No archived conversations",
+    hint: "They are left out of the sidebar, and nothing in them is lost.",
+    link: "Archived",
+    notice: "This conversation is archived.",
+    restore: "Unarchive",
+    title: "Archived conversations",
+  },
+  wait: {
+    runner: "Runner",
+    causes: {
+      cap: "It has met a cap on cost.",
+      delegate: "It waits for a teammate's work.",
+      earlier_turn: "The turn before it has not ended.",
+      free_slot: "Every runner of its pool is busy.",
+      git_host: "The git host is slow or away.",
+      memory: "Memory is away.",
+      model: "The model is busy or away.",
+      no_runner: "No runner is taking its work.",
+      operator_paused: "The operator has paused its workspace.",
+      person: "It needs a person.",
+      server_paused: "The server is paused.",
+      step_limit: "As many steps are under way as the limit allows.",
+      workspace_paused: "Its workspace is paused.",
+    },
   },
 };
