@@ -11,8 +11,9 @@ RUN --mount=type=cache,target=/usr/local/cargo/registry \
 
 FROM debian:bookworm-slim
 # ssh and ssh-keygen refuse a user id that has no name. gpg signs only through gpg-agent.
+# From `file` on, they are what an agent expects of a shell.
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends ca-certificates curl git git-lfs gpg gpg-agent openssh-client tini \
+    && apt-get install --yes --no-install-recommends ca-certificates curl git git-lfs gpg gpg-agent openssh-client tini file jq less make patch procps ripgrep unzip xz-utils \
     && rm -rf /var/lib/apt/lists/* \
     && groupadd --gid 65532 naqsha \
     && useradd --uid 65532 --gid 65532 --create-home naqsha \

@@ -10,6 +10,7 @@ mod diff;
 mod doctor;
 mod events;
 mod evidence;
+mod fleet;
 mod memory;
 mod pipeline;
 mod plan;
@@ -25,6 +26,7 @@ mod terminal;
 mod text_file;
 mod trigger;
 mod up;
+mod upkeep;
 
 use std::process::ExitCode;
 
@@ -81,7 +83,10 @@ async fn run(command: Command) -> Result<ExitCode> {
     match command {
         Command::Up(args) => up::run(args).await.map(succeeded),
         Command::Serve(args) => serve::run(args).await.map(succeeded),
-        Command::Migrate(args) => server::migrate(&args.database_url).await.map(succeeded),
+        Command::Migrate(args) => {
+            let address = settings::database_address(&args.database_url, &args.database_url_file)?;
+            server::migrate(&address).await.map(succeeded)
+        }
         Command::Doctor(args) => doctor::run(args).await,
         Command::SignIn(args) => sign_in::run(args).await.map(succeeded),
         Command::Demo(args) => demo::run(args).await,
@@ -94,6 +99,11 @@ async fn run(command: Command) -> Result<ExitCode> {
         Command::Approvals(args) => approvals::run(args).await,
         Command::Memory(args) => memory::run(args).await,
         Command::Pipeline(args) => pipeline::run(args).await,
+        Command::Conversation(args) => upkeep::conversation(args).await,
+        Command::Workspace(args) => upkeep::workspace(args).await,
+        Command::Agent(args) => upkeep::agent(args).await,
+        Command::Runner(args) => fleet::runner(args).await,
+        Command::Server(args) => fleet::server(args).await,
         Command::Repo(args) => repo::run(args).await,
         Command::Secret(args) => secret::run(args).await,
         Command::Trigger(args) => trigger::run(args).await,

@@ -1,13 +1,13 @@
 //! `naqsha repo`: a workspace's repositories and their settings.
 
-use std::{process::ExitCode, str::FromStr};
+use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use naqsha_client::Client;
 use naqsha_protocol::{
     api::{
         forges::{Forge, GithubApp},
-        repos::{Environment, ListRepos, Repo, UpdateRepo},
+        repos::{Environment, ListRepos, RemoveRepo, Repo, UpdateRepo},
     },
     credentials, host,
     id::WorkspaceId,
@@ -17,7 +17,7 @@ use naqsha_protocol::{
 
 use crate::{
     cli::{self, RepoCommand, SetForge, SetRepo},
-    client::{self, all, existing_repo, in_workspace, with_connection},
+    client::{self, all, existing_repo, in_workspace, pick, setting, with_connection},
     plan,
     settings::Settings,
     terminal::{self, printable},
@@ -33,10 +33,12 @@ pub async fn run(cli::Repo { command, target }: cli::Repo) -> Result<ExitCode> {
     };
     let RepoCommand::Set(change) = command else {
         return in_workspace(&target, async |client| {
-            all(&client, |limit, after| ListRepos { limit, after })
-                .await?
-                .iter()
-                .all(|repo| show(&client, repo));
+            let known = all(&client, |limit, after| ListRepos { limit, after }).await?;
+            if let RepoCommand::Remove { repo } = command {
+                let repo_id = pick("repository", &repo, known, |it| (it.id, &it.name))?.id;
+                return Ok(client.call(&RemoveRepo { repo_id }).await.map(drop)?);
+            }
+            known.iter().all(|repo| show(&client, repo));
             Ok(())
         })
         .await;
@@ -44,9 +46,8 @@ pub async fn run(cli::Repo { command, target }: cli::Repo) -> Result<ExitCode> {
     let settings = || {
         let mut settings = Settings::for_one_command()?;
         // Local paths are always allowed, so only a URL needs this.
-        if change.repo.contains(':') {
-            settings.allow_repos(std::slice::from_ref(&change.repo));
-        }
+        let places = change.remote.iter().chain([&change.repo]);
+        settings.allow_repos(&Vec::from_iter(places.filter(|place| place.contains(':')).cloned()));
         Ok(settings)
     };
     with_connection(&target.client, settings, async |connection| {
@@ -64,7 +65,9 @@ pub async fn run(cli::Repo { command, target }: cli::Repo) -> Result<ExitCode> {
                 client::repo(&client, &url).await?
             }
         };
-        show(&client, &client.call(&update(repo, &change)?).await?);
+        let repo = client.call(&update(repo, &change)?).await?;
+        repo.warning.iter().for_each(|warning| eprintln!("Warning: {}", printable(warning)));
+        show(&client, &repo);
         Ok(())
     })
     .await
@@ -94,7 +97,11 @@ fn update(repo: Repo, change: &SetRepo) -> Result<UpdateRepo> {
     given.secrets.retain(|name| !change.command_secret.contains(name));
     given.command_secrets.retain(|name| !change.secret.contains(name));
     given.env.extend(change.env.iter().cloned());
+    let remote = change.remote.as_deref().map(plan::locate).transpose().context("--remote")?;
     Ok(UpdateRepo {
+        name: change.rename.clone(),
+        url: remote.map(|url| url.parse()).transpose().context("--remote")?,
+        base_branch: setting(&change.base_branch).context("--base-branch")?,
         setup: if change.no_setup { Some(None) } else { change.setup.clone().map(Some) },
         env: Some(given.env),
         secrets: Some(with(given.secrets, &change.secret)),
@@ -135,11 +142,6 @@ fn forge_after(old: Option<Forge>, change: &SetForge) -> Result<Option<Forge>> {
         mend_ci: change.mend_ci.or(old.mend_ci),
         on_conflict: change.on_conflict.or(old.on_conflict),
     }))
-}
-
-/// An empty value removes the repository's own setting.
-fn setting<T: FromStr>(flag: &Option<String>) -> Result<Option<Option<T>>, T::Err> {
-    flag.as_ref().map(|text| (!text.is_empty()).then(|| text.parse()).transpose()).transpose()
 }
 
 fn with<T: PartialEq + Clone>(mut list: Vec<T>, more: &[T]) -> Vec<T> {

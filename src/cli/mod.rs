@@ -4,6 +4,7 @@ mod approvals;
 mod audit;
 mod channels;
 mod events;
+mod fleet;
 mod memory;
 mod pipelines;
 mod plans;
@@ -12,12 +13,13 @@ mod servers;
 mod shared;
 mod spending;
 mod triggers;
+mod upkeep;
 
 use clap::{Parser, Subcommand, ValueEnum};
 
 pub use self::{
-    approvals::*, audit::*, channels::*, events::*, memory::*, pipelines::*, plans::*, repos::*,
-    servers::*, shared::*, spending::*, triggers::*,
+    approvals::*, audit::*, channels::*, events::*, fleet::*, memory::*, pipelines::*, plans::*,
+    repos::*, servers::*, shared::*, spending::*, triggers::*, upkeep::*,
 };
 
 const EXIT_CODES: &str = "Exit codes: 0 the plan completed, 1 it or something else failed, \
@@ -88,7 +90,13 @@ pub enum Command {
     Memory(Memory),
     /// Store pipelines, run them and follow their runs
     Pipeline(Pipeline),
-    /// See and change repositories: their setup, variables, secrets, hosts and commits
+    /// List, rename, archive and delete conversations
+    Conversation(Conversation),
+    /// List, rename and delete workspaces
+    Workspace(Workspace),
+    /// See, change and remove agents: their role, model and instructions
+    Agent(Agent),
+    /// See, change and remove repositories: their setup, variables, secrets, hosts and commits
     Repo(Repo),
     /// Store the secrets that repositories use. A value is never shown again
     Secret(Secret),
@@ -102,6 +110,10 @@ pub enum Command {
     Spending(Spending),
     /// Print who changed what, the newest first
     Audit(Audit),
+    /// List, cordon and drain runners
+    Runner(Runner),
+    /// See what runs or waits in all workspaces, pause the server, and set a workspace's ceilings
+    Server(Server),
     /// Run every service in one process, over a Postgres, a NATS and a Qdrant of its own
     ///
     /// It writes `admin-token` to the data folder, and `env`, with the settings that `naqsha serve`

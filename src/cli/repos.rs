@@ -7,7 +7,7 @@ use naqsha_protocol::{
         secrets::SecretName,
     },
     host::Host,
-    text::{Name, Note},
+    text::{Name, Note, Text},
 };
 
 use super::shared::{InWorkspace, forge_kind, variable, word};
@@ -26,12 +26,23 @@ pub enum RepoCommand {
     List,
     /// Change a repository's settings. One that is given by its path or URL is added if it is new
     Set(Box<SetRepo>),
+    /// Remove a repository that nothing uses, with the facts and policies about it. Its remote is not touched
+    Remove { repo: Name },
 }
 
 #[derive(Args)]
 pub struct SetRepo {
     #[arg(value_name = "NAME|PATH|URL")]
     pub repo: String,
+    /// Another name for it
+    #[arg(long, value_name = "NAME")]
+    pub rename: Option<Text<100>>,
+    /// Where it is now
+    #[arg(long, value_name = "PATH|URL")]
+    pub remote: Option<String>,
+    /// The branch that work starts from. '' goes back to the repository's HEAD
+    #[arg(long, value_name = "BRANCH")]
+    pub base_branch: Option<String>,
     /// A command that prepares its checkouts, such as `npm ci`
     #[arg(long, value_name = "COMMAND")]
     pub setup: Option<Note>,

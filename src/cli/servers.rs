@@ -1,6 +1,6 @@
 //! The flags of the commands that run and check services.
 
-use std::net::SocketAddr;
+use std::{net::SocketAddr, path::PathBuf};
 
 use clap::{Args, builder::TypedValueParser};
 use naqsha_protocol::message::Service;
@@ -41,12 +41,15 @@ pub struct Serve {
 pub struct Migrate {
     /// The Postgres database
     #[arg(long, env = "NAQSHA_DATABASE_URL", value_name = "URL", hide_env_values = true)]
-    pub database_url: String,
+    pub database_url: Option<String>,
+    /// A file that holds that URL
+    #[arg(long, env = "NAQSHA_DATABASE_URL_FILE", value_name = "FILE")]
+    pub database_url_file: Option<PathBuf>,
 }
 
 #[derive(Args)]
 pub struct Doctor {
-    /// Check only what these need [default: all five]
+    /// Check only what these need [default: the service whose NATS user is given, or else all five]
     #[arg(value_parser = service())]
     pub services: Vec<Service>,
     /// Also send each model one short request, which its provider may charge for

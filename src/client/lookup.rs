@@ -108,7 +108,13 @@ pub async fn agent(client: &Client, asked: Option<&str>, model: Option<&str>) ->
         return Ok(first.id);
     }
     let model = model.map(str::parse).transpose()?;
-    let create = CreateAgent { name: "Engineer".parse()?, role: None, adapter: None, model };
+    let create = CreateAgent {
+        name: "Engineer".parse()?,
+        role: None,
+        adapter: None,
+        model,
+        instructions: None,
+    };
     Ok(client.call(&create).await.context("the workspace has no agent yet")?.id)
 }
 

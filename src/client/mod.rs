@@ -3,14 +3,17 @@
 mod connection;
 mod lookup;
 
-use std::process::ExitCode;
+use std::{process::ExitCode, str::FromStr};
 
 use anyhow::{Context, Result};
 use naqsha_client::Client;
 
 pub use self::{
     connection::Connection,
-    lookup::{agent, all, existing_repo, find_or_create_workspace, pick, repo, workspace},
+    lookup::{
+        agent, all, existing_repo, existing_workspace, find_or_create_workspace, pick, repo,
+        workspace,
+    },
 };
 use crate::{
     cli,
@@ -53,4 +56,20 @@ pub async fn in_workspace(
         work(connection.existing_workspace(args.workspace.as_deref()).await?).await
     })
     .await
+}
+
+/// The same, for work on the whole server.
+pub async fn on_server(
+    args: &cli::Client,
+    work: impl AsyncFnOnce(&Client) -> Result<()>,
+) -> Result<ExitCode> {
+    with_connection(args, Settings::for_one_command, async |connection| {
+        work(&connection.client).await
+    })
+    .await
+}
+
+/// Reads a flag that may leave a setting as it is, replace it, or with an empty value remove it.
+pub fn setting<T: FromStr>(flag: &Option<String>) -> Result<Option<Option<T>>, T::Err> {
+    flag.as_ref().map(|text| (!text.is_empty()).then(|| text.parse()).transpose()).transpose()
 }

@@ -9,7 +9,6 @@ use naqsha_protocol::{
     },
     id::{AgentId, RepoId},
     mode::Mode,
-    page::Limit,
 };
 
 /// The one request that the scripted model knows how to plan.
@@ -18,7 +17,7 @@ pub const REQUEST: &str = "Add --shout and --lang options to greet";
 /// Imports the sample memory and asks for a plan. It does nothing if the workspace already has a
 /// space.
 pub async fn seed(client: &Client, agent_id: AgentId, repo: RepoId) -> Result<()> {
-    if !client.call(&ListSpaces { limit: Limit::default(), after: None }).await?.items.is_empty() {
+    if !client.call(&ListSpaces::default()).await?.items.is_empty() {
         return Ok(());
     }
     let records: Vec<serde_json::Value> = serde_json::from_str(include_str!("memory.json"))?;

@@ -53,11 +53,12 @@ struct Doctor {
 
 pub async fn run(mut args: cli::Doctor) -> Result<ExitCode> {
     let mut doctor = Doctor { json: args.json, lines: Vec::new() };
-    let services = if args.services.is_empty() { &Service::ALL[..] } else { &args.services };
     let settings = &mut args.settings;
+    let services = &if args.services.is_empty() { services_of(settings) } else { args.services };
     let has_servers = [&settings.database_url, &settings.nats_url, &settings.runner_nats_url]
         .into_iter()
-        .any(|url| given(url).is_some());
+        .any(|url| given(url).is_some())
+        || settings.database_url_file.is_some();
     if has_servers || join_local_stack(&args.data.path()?, settings) {
         for &service in services {
             doctor.service(service, settings).await;
@@ -72,6 +73,14 @@ pub async fn run(mut args: cli::Doctor) -> Result<ExitCode> {
     }
     let has_failed = doctor.lines.iter().any(|line| line.status == Status::Failed);
     Ok(if has_failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}
+
+/// A pod has one service's settings, and that service's NATS user may not do what the others do.
+fn services_of(settings: &Settings) -> Vec<Service> {
+    let user = given(&settings.nats_url).and_then(naqsha_bus::user_in).unwrap_or_default();
+    let name = if user.starts_with("runner-") { "runner" } else { &user };
+    let named = Service::ALL.into_iter().find(|service| service.to_string() == name);
+    named.map_or(Service::ALL.to_vec(), |service| vec![service])
 }
 
 /// Points `settings` at the servers of the local stack. Returns false if no local stack is running.
@@ -101,10 +110,8 @@ impl Doctor {
             self.check("postgres", postgres(schema, settings)).await;
         }
         let mut connected = None;
-        self.check("nats", async {
-            nats(connected.insert(Bus::connect(settings.nats_url(service)?, service).await?))
-        })
-        .await;
+        self.check("nats", async { nats(connected.insert(settings.connect_bus(service).await?)) })
+            .await;
         match (service, connected) {
             (Service::Gateway, bus) => {
                 self.check("sign-in", sign_in(settings)).await;
@@ -175,12 +182,14 @@ impl Doctor {
 }
 
 async fn postgres(schema: &Schema, settings: &Settings) -> Finding {
-    let server = schema.check(settings.database_url()?).await?;
+    let server = schema.check(&settings.database_address()?).await?;
     let used = server.connections;
     let most = server.max_connections;
     let tls = if server.is_encrypted { "with" } else { "without" };
+    let route =
+        if server.has_pooler { "through a pooler".to_owned() } else { format!("{tls} TLS") };
     let facts =
-        format!("{}, migrated, {tls} TLS, {used} of {most} connections in use", server.version);
+        format!("{}, migrated, {route}, {used} of {most} connections in use", server.version);
     if !server.is_durable {
         warning(format_args!(
             "{facts}; fsync or synchronous_commit is off, so a crash can lose work"

@@ -189,6 +189,7 @@ impl Screen {
             | Event::ToolResult { .. }
             | Event::TodosChanged { .. }
             | Event::ModeChanged { .. }
+            | Event::SpaceChanged { .. }
             | Event::PlanChanged { .. }
             | Event::StepAsked { .. }
             | Event::StepChanged { .. } => {}

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use naqsha_protocol::{
     api::{
         plans::{GetPlan, NodeState},
-        runs::{GetRun, SteerRun},
+        runs::{GetRun, ListActiveRuns, SteerRun, Waiting},
     },
     text::to_json,
 };
@@ -14,7 +14,7 @@ use naqsha_protocol::{
 use super::{amending, report};
 use crate::{
     cli,
-    client::in_workspace,
+    client::{all, in_workspace},
     terminal::{self, printable},
 };
 
@@ -26,8 +26,17 @@ pub async fn status(cli::Status { plan: plan_id, target }: cli::Status) -> Resul
             return Ok(());
         }
         terminal::print(&report::standing(&plan));
+        let space_id = plan.space_id;
+        let active = all(&client, |limit, after| ListActiveRuns { space_id, limit, after }).await?;
         for node in &plan.nodes {
             terminal::print(&report::step(node));
+            let run = active.iter().find(|run| Some(run.id) == node.run_id);
+            if let Some(Waiting { reason, since, .. }) = run.and_then(|run| run.waiting.as_ref()) {
+                terminal::print(&printable(&format!(
+                    "    Since {}: {reason}",
+                    since.format("%FT%TZ")
+                )));
+            }
             if let Some(run_id) = node.run_id.filter(|_| node.state == NodeState::Failed) {
                 let error = client.call(&GetRun { run_id }).await?.error.unwrap_or_default();
                 printable(&error)

@@ -1,10 +1,11 @@
 //! Bringing the schema of every service up to date.
 
 use anyhow::Result;
+use naqsha_db::Address;
 
-pub async fn migrate(url: &str) -> Result<()> {
-    naqsha_gateway::SCHEMA.migrate(url).await?;
-    naqsha_approvals::SCHEMA.migrate(url).await?;
-    naqsha_memory::SCHEMA.migrate(url).await?;
-    Ok(naqsha_planner::SCHEMA.migrate(url).await?)
+pub async fn migrate(address: &Address) -> Result<()> {
+    naqsha_gateway::SCHEMA.migrate(address).await?;
+    naqsha_approvals::SCHEMA.migrate(address).await?;
+    naqsha_memory::SCHEMA.migrate(address).await?;
+    Ok(naqsha_planner::SCHEMA.migrate(address).await?)
 }

@@ -56,7 +56,7 @@ impl Process {
         let Self { runner, others } = &mut process;
         let mut health = None;
         for &service in services {
-            let bus = Bus::connect(settings.nats_url(service)?, service).await?;
+            let bus = settings.connect_bus(service).await?;
             buses.push((service, bus.clone()));
             match service {
                 Service::Gateway => {

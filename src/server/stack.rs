@@ -47,7 +47,7 @@ impl Stack {
         let listener = process::bind(listen).await?;
         let url = process::url_of(&listener)?;
 
-        let local_postgres = given(&settings.database_url).is_none();
+        let local_postgres = settings.database_address().is_err();
         let postgres =
             block_in_place(|| local_postgres.then(|| Postgres::start(&dir)).transpose())?;
         let local_nats = given(&settings.nats_url).is_none();
@@ -59,7 +59,7 @@ impl Stack {
             settings.nats_url = Some(nats.url.clone());
             settings.runner_nats_url = Some(nats.runner_url.clone());
         }
-        migrate(settings.database_url()?).await?;
+        migrate(&settings.database_address()?).await?;
 
         if let Some(token) = given(&settings.gateway.admin_token) {
             settings.gateway()?;
@@ -67,7 +67,9 @@ impl Stack {
         }
         let token = dir.remembered(TOKEN_FILE, naqsha_gateway::new_secret)?;
         settings.gateway.admin_token = Some(token.clone());
-        settings.planner.repo_allow.push("/".to_owned());
+        if settings.planner.repo_allow.iter().all(|prefix| prefix.trim().is_empty()) {
+            settings.planner.repo_allow = vec!["/".to_owned()];
+        }
         if given(&settings.planner.secret_key).is_none() {
             settings.planner.secret_key = Some(dir.password(SECRET_KEY_FILE)?);
         }
@@ -142,7 +144,7 @@ fn env_file(settings: &Settings, url: &str) -> Result<String> {
         ("NAQSHA_TOKEN", settings.gateway.admin_token.clone()),
         ("NAQSHA_ADMIN_TOKEN", settings.gateway.admin_token.clone()),
         ("NAQSHA_SECRET_KEY", settings.planner.secret_key.clone()),
-        ("NAQSHA_DATABASE_URL", settings.database_url.clone()),
+        ("NAQSHA_DATABASE_URL", settings.database_address()?.url().ok()),
         ("NAQSHA_NATS_URL", settings.nats_url.clone()),
         ("NAQSHA_RUNNER_NATS_URL", settings.runner_nats_url.clone()),
         ("NAQSHA_REPO_ALLOW", Some(settings.planner.repo_allow.join(","))),

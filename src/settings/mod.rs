@@ -7,11 +7,12 @@ mod planner;
 mod runner;
 mod values;
 
-use std::{net::SocketAddr, num::NonZeroU32};
+use std::{net::SocketAddr, num::NonZeroU32, path::PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 use clap::{Args, Command, FromArgMatches, value_parser};
-use naqsha_db::Database;
+use naqsha_bus::Bus;
+use naqsha_db::{Address, Database};
 use naqsha_protocol::message::Service;
 
 use self::{
@@ -38,7 +39,10 @@ pub struct Settings {
         help_heading = "Servers"
     )]
     pub database_url: Option<String>,
-    /// The NATS server, with JetStream
+    /// A file that holds that URL. It is read again, so a new password needs no restart
+    #[arg(long, env = "NAQSHA_DATABASE_URL_FILE", value_name = "FILE", help_heading = "Servers")]
+    pub database_url_file: Option<PathBuf>,
+    /// The NATS server, with JetStream, or several of a cluster with commas between
     #[arg(
         long,
         env = "NAQSHA_NATS_URL",
@@ -121,6 +125,8 @@ impl Settings {
     pub fn for_one_command() -> Result<Self> {
         let mut settings = Self::from_env()?;
         settings.embeddings.without_download();
+        // Whoever starts such a stack is its operator, and may name any of their own folders.
+        settings.planner.repo_allow.push("/".to_owned());
         Ok(settings)
     }
 
@@ -143,15 +149,16 @@ impl Settings {
         runner_url.or(given(&self.nats_url)).context("NAQSHA_NATS_URL is not set")
     }
 
-    pub fn database_url(&self) -> Result<&str> {
-        given(&self.database_url).context("NAQSHA_DATABASE_URL is not set")
+    pub fn database_address(&self) -> Result<Address> {
+        database_address(&self.database_url, &self.database_url_file)
+    }
+
+    pub async fn connect_bus(&self, service: Service) -> Result<Bus> {
+        Ok(Bus::connect_in(&self.runner.runner_pool, self.nats_url(service)?, service).await?)
     }
 
     fn database(&self) -> Result<Database> {
-        Ok(Database {
-            url: self.database_url()?.to_owned(),
-            connections: self.database_connections,
-        })
+        Ok(Database { address: self.database_address()?, connections: self.database_connections })
     }
 
     pub fn gateway(&self) -> Result<naqsha_gateway::Config> {
@@ -183,4 +190,10 @@ impl Settings {
     pub fn runner(&self) -> Result<naqsha_runner::Config> {
         self.runner.config(&self.models)
     }
+}
+
+/// A URL that is given comes before a file.
+pub fn database_address(url: &Option<String>, file: &Option<PathBuf>) -> Result<Address> {
+    let url = given(url).map(|url| Address::Url(url.to_owned()));
+    url.or(file.clone().map(Address::File)).context("NAQSHA_DATABASE_URL is not set")
 }

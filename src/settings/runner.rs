@@ -27,7 +27,7 @@ use super::{
 pub struct Runner {
     /// The pool whose runs it takes
     #[arg(long, env = "NAQSHA_RUNNER_POOL", value_name = "POOL", default_value = "default")]
-    runner_pool: Pool,
+    pub(super) runner_pool: Pool,
     /// Runs that one runner holds at once
     #[arg(long, env = "NAQSHA_RUNNER_SLOTS", value_name = "N", default_value = "8")]
     runner_slots: NonZeroUsize,
@@ -116,6 +116,8 @@ enum Confinement {
     Kernel,
     /// Landlock, the stricter form, even where there are namespaces
     Landlock,
+    /// Only for a pod of its own: commands take turns with its loopback and /tmp, which is emptied
+    Pod,
     /// Nothing of Naqsha's, because you isolate the runner in another way
     External,
 }
@@ -146,6 +148,7 @@ impl Runner {
                 kind: match self.sandbox {
                     Confinement::Kernel => SandboxKind::Best,
                     Confinement::Landlock => SandboxKind::Landlock,
+                    Confinement::Pod => SandboxKind::Pod,
                     Confinement::External => SandboxKind::External,
                 },
                 private_hosts: self.outbound_allow.clone(),

@@ -236,3 +236,21 @@ tests:
         eval_time: 50m
         exp_samples:
           - { labels: '{alertname="NaqshaEmbeddingStalled",namespace="stuck"}', value: 1 }
+
+  - name: a short wait for a git host, or a short pause, is no alert
+    interval: 1m
+    input_series:
+      - series: naqsha_runs_delayed{job="naqsha",namespace="sick",cause="git_host"}
+        values: 3x90
+      - series: naqsha_runs_delayed{job="naqsha",namespace="well",cause="git_host"}
+        values: 0x60 3x30
+      - series: naqsha_server_paused{job="naqsha",namespace="sick"}
+        values: 1x90
+      - series: naqsha_server_paused{job="naqsha",namespace="well"}
+        values: 0x40 1x50
+    promql_expr_test:
+      - expr: sum without (alertstate, severity) (ALERTS{alertname=~"NaqshaRunsDelayed|NaqshaServerPaused",alertstate="firing"})
+        eval_time: 70m
+        exp_samples:
+          - { labels: '{alertname="NaqshaRunsDelayed",namespace="sick",cause="git_host"}', value: 1 }
+          - { labels: '{alertname="NaqshaServerPaused",namespace="sick"}', value: 1 }

@@ -33,11 +33,13 @@ test("each pod gets only its own secrets, and a runner none of the database's", 
     const keys = containers[0].env.flatMap((it) => it.valueFrom?.secretKeyRef ?? []);
     return [
       ...keys.map((it) => `${it.name}/${it.key}`),
-      ...volumes.flatMap((it) => it.secret?.secretName ?? []),
+      ...volumes.flatMap(({ name, secret }) =>
+        name === "database" ? `${secret.secretName}/${secret.items[0].key}` : (secret?.secretName ?? []),
+      ),
       ...volumes.flatMap((it) => it.projected?.sources ?? []).flatMap((it) => it.secret?.name ?? []),
     ].sort();
   };
-  const runner = ["naqsha-git", "naqsha-model", "naqsha-nats/runner", "naqsha-signing"];
+  const runner = (user) => ["naqsha-git", "naqsha-model", `naqsha-nats/${user}`, "naqsha-signing"];
   assert.deepEqual(Object.fromEntries(workloads(example).map((it) => [it.metadata.name, secrets(it)])), {
     "naqsha-migrate": ["naqsha-postgres/migrate"],
     "naqsha-gateway": [
@@ -49,8 +51,8 @@ test("each pod gets only its own secrets, and a runner none of the database's", 
     "naqsha-planner": ["naqsha-nats/planner", "naqsha-postgres/planner", "naqsha-secret-key/secret-key"],
     "naqsha-approvals": ["naqsha-nats/approvals", "naqsha-postgres/approvals"],
     "naqsha-memory": ["naqsha-nats/memory", "naqsha-postgres/memory", "naqsha-qdrant/api-key"],
-    "naqsha-runner-default": runner,
-    "naqsha-runner-jvm": runner,
+    "naqsha-runner-default": runner("runner"),
+    "naqsha-runner-jvm": runner("runner-jvm"),
   });
   assert.deepEqual(example.all("Secret"), []);
 });
@@ -71,13 +73,13 @@ test("a policy opens only the ports that its pods use", () => {
     .all("NetworkPolicy")
     .map(({ metadata, spec }) => [metadata.name, `in ${ports(spec.ingress)} out ${ports(spec.egress)}`]);
   assert.deepEqual(Object.fromEntries(open), {
-    "naqsha-migrate": "in  out 53,5432",
-    "naqsha-gateway": "in 8470,9470 out 53,443,4222,4318,5432",
-    "naqsha-planner": "in 9470 out 53,443,4222,4318,5432",
-    "naqsha-approvals": "in 9470 out 53,4222,4318,5432",
-    "naqsha-memory": "in 9470 out 53,443,4222,4318,5432,6334",
-    "naqsha-runner-default": "in 9470 out 22,53,443,4222,4318",
-    "naqsha-runner-jvm": "in 9470 out 22,53,443,4222,4318",
+    "naqsha-migrate": "in  out 53,5353,5432",
+    "naqsha-gateway": "in 8470,9470 out 53,443,4222,4318,5353,5432",
+    "naqsha-planner": "in 9470 out 53,443,4222,4318,5353,5432",
+    "naqsha-approvals": "in 9470 out 53,4222,4318,5353,5432",
+    "naqsha-memory": "in 9470 out 53,443,4222,4318,5353,5432,6334",
+    "naqsha-runner-default": "in 9470 out 22,53,443,4222,4318,5353",
+    "naqsha-runner-jvm": "in 9470 out 22,53,443,4222,4318,5353",
   });
 });
 
@@ -99,8 +101,8 @@ test("by default notifications go out on port 443, and an empty list closes it",
     const chart = await render(TRIAL, { networkPolicy: { egress } });
     return ports(chart.get("NetworkPolicy", "naqsha-planner").spec.egress);
   };
-  assert.deepEqual(await open({ forge: [] }), [53, 443, 4222, 5432]);
-  assert.deepEqual(await open({ forge: [], notifications: [] }), [53, 4222, 5432]);
+  assert.deepEqual(await open({ forge: [] }), [53, 443, 4222, 5353, 5432]);
+  assert.deepEqual(await open({ forge: [], notifications: [] }), [53, 4222, 5353, 5432]);
 });
 
 test("an empty list of peers lets nobody in", async () => {
@@ -127,7 +129,7 @@ test("a pool overrides the runners' values, even with a zero, and keeps the rest
   };
   assert.deepEqual(describe("default"), [
     `registry.example.com/naqsha@${digest}`,
-    "8 slots, a runner for 8 runs, from 1",
+    "3 slots, a runner for 3 runs, from 1",
     "drain 300, grace 330, run 60, UTC",
   ]);
   assert.deepEqual(describe("jvm"), [
@@ -166,7 +168,7 @@ test("runners are told how to deliver, and the planner how much to keep", () => 
 test("by default no setting of delivery is given, and runners may use SSH", async () => {
   const trial = await render(TRIAL);
   for (const pod of ["runner-default", "planner"]) assert.deepEqual(deliverySettings(trial, pod), {});
-  assert.deepEqual(ports(trial.get("NetworkPolicy", "naqsha-runner-default").spec.egress), [22, 53, 443, 4222]);
+  assert.deepEqual(ports(trial.get("NetworkPolicy", "naqsha-runner-default").spec.egress), [22, 53, 443, 4222, 5353]);
 });
 
 test("the planner and the runners have their own private hosts, and a pool's list replaces the runners'", async () => {

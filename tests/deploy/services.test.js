@@ -318,8 +318,14 @@ test("so far no service was refused by NATS or Postgres, and every line of their
 const FORBIDDEN = {
   runner: {
     publish: `api.plan.approve svc.planner.settled svc.memory.tool_as svc.gateway.audit log.live.x stop.x queue.default
-      inbox.gateway.x inbox.runner.x $JS.API.STREAM.DELETE.NAQSHA_RUNS $JS.API.CONSUMER.DELETE.NAQSHA_RUNS.default`,
-    subscribe: "> api.> api.token.create run.claim run.live.* log.live.* inbox.gateway.> inbox.planner.> svc.memory.*",
+      inbox.gateway.x inbox.runner.x $JS.API.STREAM.DELETE.NAQSHA_RUNS $JS.API.CONSUMER.DELETE.NAQSHA_RUNS.default
+      run.claim.jvm run.finish.jvm $JS.API.CONSUMER.MSG.NEXT.NAQSHA_RUNS.jvm`,
+    subscribe: `> api.> api.token.create run.claim.* run.live.* log.live.* inbox.gateway.> inbox.planner.> svc.memory.*
+      inbox.runner.> inbox.runner.jvm.> runner.jvm.paths`,
+  },
+  "runner-jvm": {
+    publish: "run.claim.default run.presence.default $JS.API.CONSUMER.MSG.NEXT.NAQSHA_RUNS.default",
+    subscribe: "inbox.runner.default.> runner.default.remote runner.*.remote",
   },
   gateway: { publish: "run.claim svc.planner.settled log.live.x", subscribe: "api.plan.approve inbox.runner.>" },
   planner: { publish: "api.token.create svc.memory.tool_as", subscribe: "api.token.create inbox.gateway.>" },

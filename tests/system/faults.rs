@@ -148,6 +148,7 @@ async fn a_turn_that_thaws_after_its_lease_moves_no_branch() {
 async fn claim_and_vanish(bus: &naqsha_bus::Bus) -> Assignment {
     let (claim, mut taken) = (
         Claim {
+            runner: "by-hand".to_owned(),
             release: "test".into(),
             claim_id: ClaimId::generate(),
             pool: Default::default(),
@@ -189,7 +190,15 @@ async fn every_write_of_a_stale_attempt_is_refused_while_a_newer_one_runs() {
     let refusals = [
         bus.call(&Heartbeat { lease }).await.unwrap_err(),
         bus.call(&Record { lease, batch: Batch::default() }).await.unwrap_err(),
-        bus.call(&Finish { lease, batch: Batch::default(), ending, next: None }).await.unwrap_err(),
+        bus.call(&Finish {
+            pool: Default::default(),
+            lease,
+            batch: Batch::default(),
+            ending,
+            next: None,
+        })
+        .await
+        .unwrap_err(),
     ];
     assert_eq!(refusals.map(|problem| problem.code), [Code::LeaseLost; 3]);
     gate.open();

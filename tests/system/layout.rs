@@ -59,9 +59,9 @@ fn the_planners_modules_depend_one_way_and_its_lifecycle_is_pure() {
         "catalog",
         "guardrails budget",
         "lifecycle",
-        "storage bundles",
+        "storage bundles dependents fleet",
         "spaces runs pipelines requests settings retention for_memory",
-        "plans",
+        "plans removal",
         "attempts pull_requests triggers",
         "notifications webhooks",
     ];
@@ -88,14 +88,14 @@ fn the_planners_modules_depend_one_way_and_its_lifecycle_is_pure() {
 #[test]
 fn the_runners_layers_depend_one_way_and_only_the_attempt_knows_the_planner() {
     let layers = [
-        "digest halt program",
+        "digest halt program removal",
         "git sandbox",
         "config",
         "checkouts refused_keys",
         "tools",
         "agent",
         "attempt",
-        "intake probes",
+        "intake presence probes",
     ];
     let (source, layers) = (
         Path::new(ROOT).join("services/runner/src"),
@@ -122,7 +122,7 @@ fn memorys_modules_depend_one_way() {
         "policies notes meetings",
         "semantic staleness reindexing",
         "search",
-        "agents archive",
+        "agents archive removal",
     ];
     let source = Path::new(ROOT).join("services/memory/src");
     let layers = layers.map(|layer| Vec::from_iter(layer.split(' ')));

@@ -25,7 +25,13 @@ impl Bus {
     /// Sends a request in the service's own name. If it fails as `unavailable`, it may or may not
     /// have taken effect.
     pub async fn call<M: Message>(&self, message: &M) -> Result<M::Reply, Problem> {
-        read(&self.request(M::SUBJECT, None, to_json(message).into()).await?)
+        read(&self.request(&subject_of(message), None, to_json(message).into()).await?)
+    }
+
+    /// True only if NATS says that nobody at all is subscribed to the request's subject.
+    pub async fn is_unheard<M: Message>(&self, message: &M) -> bool {
+        let request = self.client.request(subject_of(message), to_json(message).into());
+        matches!(request.await, Err(error) if error.kind() == RequestErrorKind::NoResponders)
     }
 
     /// Sends a request for a person.
@@ -78,6 +84,11 @@ impl Bus {
             None => Ok(reply.payload),
         }
     }
+}
+
+pub(crate) fn subject_of<M: Message>(message: &M) -> String {
+    let addressed = message.address().map(|address| M::SUBJECT.replacen('*', &address, 1));
+    addressed.unwrap_or_else(|| M::SUBJECT.to_owned())
 }
 
 pub(crate) fn require_within_limit(body: &[u8]) -> Result<(), Problem> {

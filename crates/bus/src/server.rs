@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, sync::Arc, time::Instant};
 
-use async_nats::{HeaderMap, Subscriber};
+use async_nats::{HeaderMap, Subject, Subscriber};
 use bytes::Bytes;
 use futures::{FutureExt, StreamExt, future::BoxFuture, stream::SelectAll};
 use naqsha_protocol::{
@@ -19,7 +19,7 @@ use tracing::{Instrument, Span};
 
 use crate::{
     Bus, Error,
-    request::{CALLER_HEADER, PROBLEM_HEADER, require_within_limit},
+    request::{CALLER_HEADER, PROBLEM_HEADER, require_within_limit, subject_of},
 };
 
 /// Requests that one replica works on at once. The rest wait in its subscriptions.
@@ -29,6 +29,7 @@ type Handler = Arc<dyn Fn(Incoming) -> BoxFuture<'static, Result<String, Problem
 
 /// A request that has not been read yet.
 struct Incoming {
+    subject: Subject,
     caller: Option<Caller>,
     body: Bytes,
 }
@@ -49,8 +50,24 @@ impl Server {
     where
         F: Future<Output = Result<M::Reply, Problem>> + Send + 'static,
     {
-        self.on(M::SUBJECT, move |request| {
-            let reply = decode(&request.body).map(&handle);
+        self.message_to("*", handle)
+    }
+
+    /// The same, only for the requests that have this address.
+    pub fn message_to<M: Message, F>(
+        self,
+        address: &str,
+        handle: impl Fn(M) -> F + Send + Sync + 'static,
+    ) -> Self
+    where
+        F: Future<Output = Result<M::Reply, Problem>> + Send + 'static,
+    {
+        self.on(&M::SUBJECT.replacen('*', address, 1), move |request| {
+            // NATS has checked only the subject, so the body must not name another pool.
+            let reply = decode(&request.body).and_then(|message| match subject_of(&message) {
+                subject if subject == *request.subject => Ok(handle(message)),
+                subject => Err(Code::Forbidden.because(format_args!("this belongs on {subject}"))),
+            });
             async move { Ok(to_json(&reply?.await?)) }
         })
     }
@@ -63,7 +80,7 @@ impl Server {
     where
         F: Future<Output = Result<O::Reply, Problem>> + Send + 'static,
     {
-        self.on(O::SUBJECT, move |Incoming { caller, body }| {
+        self.on(O::SUBJECT, move |Incoming { caller, body, .. }| {
             let caller = caller.ok_or_else(|| Code::Unauthenticated.because("no caller is named"));
             let reply = caller.and_then(|caller| Ok(handle(caller, decode(&body)?)));
             async move { Ok(to_json(&reply?.await?)) }
@@ -113,7 +130,12 @@ impl Server {
         let (tasks, permits) = (TaskTracker::new(), Arc::new(Semaphore::new(MAX_IN_FLIGHT)));
         let start = async |request: async_nats::Message| {
             let permit = permits.clone().acquire_owned().await;
-            if let Some(handler) = self.handlers.get(request.subject.as_str()) {
+            let for_any_pool = || {
+                let (start, _pool) = request.subject.rsplit_once('.')?;
+                self.handlers.get(&format!("{start}.*"))
+            };
+            if let Some(handler) = self.handlers.get(request.subject.as_str()).or_else(for_any_pool)
+            {
                 let answered = answer(self.bus.clone(), handler.clone(), request);
                 tasks.spawn(answered.map(|()| drop(permit)));
             }
@@ -142,7 +164,13 @@ impl Server {
 
 async fn answer(bus: Bus, handler: Handler, request: async_nats::Message) {
     let started = Instant::now();
-    let subject = request.subject.as_str();
+    // An address is left out of the names of metrics and spans.
+    let mut tokens = request.subject.split('.');
+    let subject = match (tokens.next(), tokens.next(), tokens.next()) {
+        (Some("run"), Some(kind), Some(_)) => &format!("run.{kind}"),
+        (Some("runner"), _, Some(kind)) => &format!("runner.{kind}"),
+        _ => request.subject.as_str(),
+    };
     let header = |name: &str| Some(request.headers.as_ref()?.get(name)?.as_str());
     let caller = header(CALLER_HEADER).and_then(|json| serde_json::from_str(json).ok());
     // Heartbeats, claims and pings belong to no trace, and would only bury those that matter.
@@ -150,10 +178,14 @@ async fn answer(bus: Bus, handler: Handler, request: async_nats::Message) {
         let span = tracing::info_span!("message", otel.name = subject, otel.kind = "server");
         trace::continued(span, Some(parent))
     });
-    let result = handler(Incoming { caller, body: request.payload.clone() })
-        .instrument(span)
-        .await
-        .and_then(|reply| require_within_limit(reply.as_bytes()).map(|()| reply));
+    let result = handler(Incoming {
+        subject: request.subject.clone(),
+        caller,
+        body: request.payload.clone(),
+    })
+    .instrument(span)
+    .await
+    .and_then(|reply| require_within_limit(reply.as_bytes()).map(|()| reply));
 
     let mut headers = HeaderMap::new();
     let (outcome, body) = match result {

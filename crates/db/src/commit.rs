@@ -17,7 +17,7 @@ use naqsha_protocol::{
 };
 use naqsha_telemetry::trace;
 use serde_json::{Value, json};
-use sqlx::{PgConnection, Postgres, Transaction, pool::PoolConnection};
+use sqlx::{PgConnection, Postgres, Transaction};
 use tracing::Instrument;
 
 use crate::{
@@ -43,18 +43,18 @@ pub struct Commit {
 
 enum Connection {
     InTransaction(Transaction<'static, Postgres>),
-    Bare(PoolConnection<Postgres>),
+    Bare(crate::Connection),
 }
 
 impl Db {
     pub async fn begin(&self) -> Result<Commit> {
-        Ok(self.commit_on(Connection::InTransaction(Box::pin(self.pool.begin()).await?)))
+        Ok(self.commit_on(Connection::InTransaction(self.connections.begin("BEGIN").await?)))
     }
 
     /// A commit for a change that is a single statement, and so needs no transaction around it. It can
     /// announce, but it cannot send messages, since those are stored by a statement of their own.
     pub async fn single_statement(&self) -> Result<Commit> {
-        Ok(self.commit_on(Connection::Bare(self.warm.acquire(&self.pool).await?)))
+        Ok(self.commit_on(Connection::Bare(self.connections.acquire_warm().await?)))
     }
 
     fn commit_on(&self, connection: Connection) -> Commit {
@@ -198,7 +198,7 @@ impl Commit {
                 outbox::store(&mut transaction, &outgoing).await?;
                 transaction.commit().await?;
             }
-            Connection::Bare(connection) => db.warm.put_back(connection, &db.pool),
+            Connection::Bare(connection) => db.connections.finish(connection).await?,
         }
 
         for (subject, json) in broadcasts {

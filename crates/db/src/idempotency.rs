@@ -3,7 +3,7 @@
 use naqsha_protocol::{access::Caller, id::WorkspaceId, problem::Code};
 use serde::{Serialize, de::DeserializeOwned};
 use sha2::{Digest, Sha256};
-use sqlx::{PgConnection, PgPool};
+use sqlx::PgConnection;
 use uuid::Uuid;
 
 use crate::{Json, Result};
@@ -89,8 +89,17 @@ pub async fn forget(db: &mut PgConnection, workspace: WorkspaceId, id: &str) -> 
     Ok(())
 }
 
-pub(crate) async fn purge(pool: &PgPool) -> Result<()> {
+pub(crate) async fn purge(db: &crate::Db) -> Result<()> {
     let old = "DELETE FROM idempotency WHERE created_at < now() - interval '24 hours'";
-    sqlx::query(old).execute(pool).await?;
+    sqlx::query(old).execute(&mut *db.read().await?).await?;
+    Ok(())
+}
+
+/// For a workspace that has been deleted.
+pub async fn forget_all(db: &mut PgConnection, workspace: WorkspaceId) -> Result<()> {
+    sqlx::query("DELETE FROM idempotency WHERE workspace_id = $1")
+        .bind(workspace)
+        .execute(db)
+        .await?;
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 mod batches;
 mod commit;
+mod connections;
 mod error;
 pub mod idempotency;
 mod json;
@@ -14,12 +15,13 @@ use std::{sync::Arc, time::Duration};
 
 use naqsha_bus::Bus;
 use naqsha_telemetry::metrics;
-use sqlx::{PgPool, Postgres, Transaction, pool::PoolConnection};
+use sqlx::{Postgres, Transaction};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 pub use self::{
     batches::Batches,
     commit::Commit,
+    connections::{Address, Connection},
     error::{Error, Result, StartError},
     json::Json,
     routes::{Handler, Routes, With},
@@ -34,8 +36,7 @@ const SWEEPS_PER_PURGE: u32 = 300;
 #[derive(Clone)]
 pub struct Db {
     name: &'static str,
-    pool: PgPool,
-    warm: Arc<warm::WarmConnection>,
+    connections: connections::Connections,
     bus: Bus,
     deliveries: TaskTracker,
     /// The ids of messages that can leave the outbox.
@@ -45,29 +46,28 @@ pub struct Db {
 impl Db {
     /// Connects, and refuses a database that lacks one of the schema's migrations.
     pub async fn open(database: &Database, schema: &Schema, bus: &Bus) -> Result<Self, StartError> {
-        let pool = schema.open(database).await?;
-        let (warm, deliveries, answered) = Default::default();
-        Ok(Self { name: schema.name, pool, warm, bus: bus.clone(), deliveries, answered })
+        let connections = Box::pin(schema.open(database)).await?;
+        let (deliveries, answered) = Default::default();
+        Ok(Self { name: schema.name, connections, bus: bus.clone(), deliveries, answered })
     }
 
     pub fn bus(&self) -> &Bus {
         &self.bus
     }
 
-    /// A connection outside any transaction. A change that has effects to announce goes through [`Db::begin`].
-    pub async fn read(&self) -> Result<PoolConnection<Postgres>> {
-        // The pool's future is some 27 KiB, which every caller's would otherwise hold and copy.
-        Ok(Box::pin(self.pool.acquire()).await?)
+    /// A connection outside any transaction. Through a pooler, what it writes is stored only a moment
+    /// after it is dropped. So a write that a reply vouches for goes through [`Db::single_statement`].
+    pub async fn read(&self) -> Result<Connection> {
+        Ok(self.connections.acquire().await?)
     }
 
     /// A connection whose statements all see the database as it was at the first of them.
     pub async fn snapshot(&self) -> Result<Transaction<'static, Postgres>> {
-        Ok(Box::pin(self.pool.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"))
-            .await?)
+        Ok(self.connections.begin("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await?)
     }
 
     pub async fn ping(&self) -> Result<()> {
-        sqlx::query("SELECT 1").execute(&self.pool).await?;
+        sqlx::query("SELECT 1").execute(&mut *self.read().await?).await?;
         Ok(())
     }
 
@@ -77,9 +77,12 @@ impl Db {
         let sweeps = async {
             for round in (0..SWEEPS_PER_PURGE).cycle() {
                 tokio::time::sleep(OUTBOX_SWEEP).await;
+                if let Err(error) = self.connections.read_address_again() {
+                    tracing::warn!(%error, "the database's URL could not be read again");
+                }
                 let mut result = self.sweep_once().await;
                 if round == 0 {
-                    result = result.and(idempotency::purge(&self.pool).await);
+                    result = result.and(idempotency::purge(self).await);
                 }
                 if let Err(error) = result {
                     tracing::warn!(%error, "the outbox sweep failed");

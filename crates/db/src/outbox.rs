@@ -7,7 +7,7 @@ use std::{
 
 use naqsha_protocol::{message::Message, text::to_json};
 use naqsha_telemetry::trace;
-use sqlx::{PgConnection, PgPool};
+use sqlx::PgConnection;
 use tracing::Instrument;
 use uuid::Uuid;
 
@@ -37,8 +37,8 @@ impl Outgoing {
         let sent = db.bus.request(&self.subject, None, self.body.into());
         let delivered: Result<()> = async {
             sent.instrument(trace::continued(span, self.trace.as_deref())).await?;
-            let pool = db.pool.clone();
-            Ok(db.answered.join((), self.id, move |ids| delete(pool.clone(), ids)).await?)
+            let own = db.clone();
+            Ok(db.answered.join((), self.id, move |ids| delete(own.clone(), ids)).await?)
         }
         .await;
         if let Err(error) = &delivered {
@@ -49,10 +49,10 @@ impl Outgoing {
 }
 
 /// It does not wait for the disk, because a row that comes back is only sent again.
-async fn delete(pool: PgPool, ids: Vec<Arc<Uuid>>) -> Result<Vec<()>> {
+async fn delete(db: Db, ids: Vec<Arc<Uuid>>) -> Result<Vec<()>> {
     let sql = "WITH gone AS (DELETE FROM outbox WHERE id = ANY($1))
         SELECT set_config('synchronous_commit', 'off', true)";
-    sqlx::query(sql).bind(column(&ids, |id| **id)).execute(&pool).await?;
+    sqlx::query(sql).bind(column(&ids, |id| **id)).execute(&mut *db.read().await?).await?;
     Ok(vec![(); ids.len()])
 }
 
@@ -78,7 +78,7 @@ pub async fn store(db: &mut PgConnection, messages: &[Outgoing]) -> Result<()> {
 /// The seconds since the oldest waiting message was made.
 pub async fn lag(db: &Db) -> Result<f64> {
     let query = sqlx::query_scalar("SELECT id FROM outbox ORDER BY id LIMIT 1");
-    let oldest: Option<Uuid> = query.fetch_optional(&db.pool).await?;
+    let oldest: Option<Uuid> = query.fetch_optional(&mut *db.read().await?).await?;
     let made = oldest.and_then(|id| id.get_timestamp()).map(SystemTime::from);
     Ok(made.and_then(|made| made.elapsed().ok()).unwrap_or_default().as_secs_f64())
 }
@@ -89,7 +89,7 @@ impl Db {
     pub async fn hurry<M: Message>(&self) -> Result<()> {
         let sql = "SELECT id, subject, body, trace FROM outbox WHERE subject = $1 ORDER BY id DESC LIMIT $2";
         let query = sqlx::query_as(sql).bind(M::SUBJECT).bind(SWEEP_ROWS);
-        let waiting: Vec<Outgoing> = query.fetch_all(&self.pool).await?;
+        let waiting: Vec<Outgoing> = query.fetch_all(&mut *self.read().await?).await?;
         let sent = futures::future::join_all(waiting.into_iter().map(|m| m.deliver(self.clone())));
         let _ = tokio::time::timeout(RETRY_AFTER, sent).await;
         Ok(())
@@ -110,7 +110,7 @@ pub async fn sweep(db: &Db) -> Result<()> {
         )
         .bind(RETRY_AFTER)
         .bind(SWEEP_ROWS)
-        .fetch_all(&db.pool)
+        .fetch_all(&mut *db.read().await?)
         .await?;
         let results = futures::future::join_all(overdue.into_iter().map(|m| m.deliver(db.clone())));
         let results = results.await;

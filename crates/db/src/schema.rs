@@ -3,19 +3,17 @@
 use std::time::Duration;
 
 use sqlx::{
-    Connection, PgConnection, PgPool, SqlSafeStr,
+    Connection, PgConnection, SqlSafeStr,
     migrate::{Migration, MigrationType, Migrator},
-    postgres::{PgConnectOptions, PgPoolOptions},
 };
 
-use crate::StartError;
+use crate::{
+    StartError,
+    connections::{Address, Connections, Route},
+};
 
-/// Shorter than a request's timeout, so that a caller hears why.
-const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(8);
 /// A frozen replica would otherwise hold its row locks for good.
 const IDLE_IN_TRANSACTION: &str = "15s";
-/// A connection that has been idle this long is tested before it is used.
-pub(crate) const TEST_AFTER_IDLE: Duration = Duration::from_secs(1);
 
 const SHARED_MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0001_commit.sql"),
@@ -26,9 +24,8 @@ const LEDGER: &str = "migrations";
 /// A service's own migrations are numbered after this, so that both lists can grow.
 const OWN_MIGRATIONS_AFTER: i64 = 1000;
 
-/// It has no `Debug`, because its URL holds a password.
 pub struct Database {
-    pub url: String,
+    pub address: Address,
     /// The most that one replica opens.
     pub connections: u32,
 }
@@ -51,52 +48,70 @@ pub struct Server {
     pub is_encrypted: bool,
     pub connections: i64,
     pub max_connections: i64,
+    #[sqlx(skip)]
+    pub has_pooler: bool,
 }
 
 impl Schema {
     /// Applies the migrations that are missing. It is safe to run twice at once.
-    pub async fn migrate(&self, url: &str) -> Result<(), StartError> {
-        let mut connection = PgConnection::connect_with(&self.options(url)?).await?;
-        self.take_over_from_first_release(&mut connection).await?;
+    pub async fn migrate(&self, address: &Address) -> Result<(), StartError> {
+        let (route, mut connection) = self.connect(address, []).await?;
         let mut migrator = Migrator::with_migrations(self.numbered().collect());
         migrator.create_schema(self.name);
         migrator.dangerous_set_table_name(LEDGER);
         // A release that is rolled back finds the migrations of the one after it.
         migrator.set_ignore_missing(true);
-        migrator.run_direct(None, &mut connection, false).await?;
+        // A pooler keeps no lock past a transaction, so through one they all share this one and its lock.
+        migrator.set_locking(!route.has_pooler);
+        let mut transaction = route.begin(&mut connection).await?;
+        self.take_over_from_first_release(&mut transaction).await?;
+        if route.has_pooler {
+            migrator.run_direct(None, &mut *transaction, false).await?;
+            transaction.commit().await?;
+        } else {
+            transaction.commit().await?;
+            migrator.run_direct(None, &mut connection, false).await?;
+        }
         Ok(connection.close().await?)
     }
 
     /// 0.1.0 cannot run beside a later release, so a schema of its is migrated only while none of its
     /// services is connected. Its ledger is renamed, which keeps it from starting again.
     async fn take_over_from_first_release(&self, db: &mut PgConnection) -> Result<(), StartError> {
-        let mut transaction = db.begin().await?;
         sqlx::query("SELECT pg_advisory_xact_lock(hashtext('naqsha migrate'))")
-            .execute(&mut *transaction)
+            .execute(&mut *db)
             .await?;
         let sql = "SELECT EXISTS (SELECT FROM pg_tables WHERE schemaname = $1 AND tablename = '_sqlx_migrations')";
-        if sqlx::query_scalar(sql).bind(self.name).fetch_one(&mut *transaction).await? {
+        if sqlx::query_scalar(sql).bind(self.name).fetch_one(&mut *db).await? {
             // Later releases add their version to the name of a connection.
             let query = sqlx::query_scalar(
                 "SELECT DISTINCT application_name FROM pg_stat_activity WHERE datname = current_database()
                  AND application_name ~ '^naqsha-(gateway|planner|approvals|memory)$' ORDER BY 1",
             );
-            let connected: Vec<String> = query.fetch_all(&mut *transaction).await?;
+            let connected: Vec<String> = query.fetch_all(&mut *db).await?;
             if !connected.is_empty() {
                 return Err(StartError::OldReleaseConnected(connected.join(", ")));
             }
             sqlx::query("ALTER TABLE _sqlx_migrations RENAME TO migrations")
-                .execute(&mut *transaction)
+                .execute(&mut *db)
                 .await?;
         }
-        Ok(transaction.commit().await?)
+        Ok(())
     }
 
     /// Refuses a database that lacks a migration, and otherwise describes its server.
-    pub async fn check(&self, url: &str) -> Result<Server, StartError> {
-        // A pool would hide the cause of a failure behind its timeout.
-        let mut connection = PgConnection::connect_with(&self.options(url)?).await?;
-        let applied = applied(&mut connection).await?;
+    pub async fn check(&self, address: &Address) -> Result<Server, StartError> {
+        let (route, connection) = self.connect(address, []).await?;
+        self.examine(&route, connection).await
+    }
+
+    async fn examine(
+        &self,
+        route: &Route,
+        mut connection: PgConnection,
+    ) -> Result<Server, StartError> {
+        let mut transaction = route.begin(&mut connection).await?;
+        let applied = applied(&mut transaction).await?;
         if !self.numbered().all(|migration| applied.contains(&migration.version)) {
             return Err(StartError::NotMigrated(self.name));
         }
@@ -107,38 +122,36 @@ impl Schema {
                  (SELECT count(*) FROM pg_stat_activity WHERE datid IS NOT NULL) AS connections,
                  current_setting('max_connections')::bigint AS max_connections",
         );
-        let server = server.fetch_one(&mut connection).await?;
+        let server = server.fetch_one(&mut *transaction).await?;
+        transaction.commit().await?;
         connection.close().await?;
-        Ok(server)
+        Ok(Server { has_pooler: route.has_pooler, ..server })
     }
 
-    pub(crate) async fn open(&self, database: &Database) -> Result<PgPool, StartError> {
-        self.check(&database.url).await?;
-        let options = self.options(&database.url)?.options(self.settings.iter().copied());
-        let pool = PgPoolOptions::new()
-            .max_connections(database.connections)
-            .acquire_timeout(ACQUIRE_TIMEOUT)
-            .test_before_acquire(false)
-            .before_acquire(|connection, pooled| {
-                Box::pin(async move {
-                    Ok(pooled.idle_for < TEST_AFTER_IDLE || connection.ping().await.is_ok())
-                })
-            });
-        let timeout = [("idle_in_transaction_session_timeout", IDLE_IN_TRANSACTION)];
-        let patience = [("lock_timeout", self.lock_timeout.as_millis())];
-        Ok(pool.connect_lazy_with(options.options(timeout).options(patience)))
+    pub(crate) async fn open(&self, database: &Database) -> Result<Connections, StartError> {
+        let limits = [
+            ("idle_in_transaction_session_timeout", IDLE_IN_TRANSACTION.to_owned()),
+            ("lock_timeout", self.lock_timeout.as_millis().to_string()),
+        ];
+        let own = self.settings.iter().map(|(name, value)| (*name, (*value).to_owned()));
+        let (route, connection) =
+            self.connect(&database.address, Vec::from_iter(own.chain(limits))).await?;
+        self.examine(&route, connection).await?;
+        Ok(Connections::new(route, database.connections)?)
     }
 
-    fn options(&self, url: &str) -> Result<PgConnectOptions, sqlx::Error> {
-        let options: PgConnectOptions = url.parse()?;
-        Ok(options
-            .application_name(&format!("naqsha-{}/{}", self.name, env!("CARGO_PKG_VERSION")))
-            // No query here runs long enough to repay its compilation.
-            .options([
-                ("search_path", self.name),
-                ("client_min_messages", "warning"),
-                ("jit", "off"),
-            ]))
+    async fn connect(
+        &self,
+        address: &Address,
+        more: impl IntoIterator<Item = (&'static str, String)>,
+    ) -> sqlx::Result<(Route, PgConnection)> {
+        // No query here runs long enough to repay its compilation.
+        let usual =
+            [("search_path", self.name), ("client_min_messages", "warning"), ("jit", "off")];
+        let mut settings = Vec::from(usual.map(|(name, value)| (name, value.to_owned())));
+        settings.extend(more);
+        let application = format!("naqsha-{}/{}", self.name, env!("CARGO_PKG_VERSION"));
+        Route::find(address, application, settings).await
     }
 
     fn numbered(&self) -> impl Iterator<Item = Migration> {

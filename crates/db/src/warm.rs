@@ -8,19 +8,16 @@ use std::{
 
 use sqlx::{PgPool, Postgres, pool::PoolConnection};
 
-use crate::schema::TEST_AFTER_IDLE;
+use crate::connections::TEST_AFTER_IDLE;
 
 #[derive(Default)]
 pub struct WarmConnection(Mutex<Option<(PoolConnection<Postgres>, Instant)>>);
 
 impl WarmConnection {
     /// One that has been idle for long goes back to the pool, which tests it.
-    pub async fn acquire(&self, pool: &PgPool) -> sqlx::Result<PoolConnection<Postgres>> {
+    pub fn take(&self) -> Option<PoolConnection<Postgres>> {
         let warm = self.slot().take().filter(|(_, since)| since.elapsed() < TEST_AFTER_IDLE);
-        match warm {
-            Some((connection, _)) => Ok(connection),
-            None => Box::pin(pool.acquire()).await,
-        }
+        warm.map(|(connection, _)| connection)
     }
 
     /// Keeps a connection whose work has succeeded, unless the pool has no other to give.

@@ -9,7 +9,7 @@ use std::{
     time::Duration,
 };
 
-use naqsha_protocol::{message::Service, nats::Permissions};
+use naqsha_protocol::nats::Permissions;
 use naqsha_tether::{Signal, Tether};
 use serde_json::json;
 
@@ -48,7 +48,7 @@ impl Nats {
         let (password, runner_password) =
             (dir.password("nats-password")?, dir.password("nats-runner-password")?);
 
-        let permissions = Permissions::of(Service::Runner);
+        let permissions = Permissions::of_runners("*");
         let (server, port) = Supervisor::start(dir.path().join("nats.log"), || {
             let (port, name) = (dir.port("nats")?, format!("naqsha-{:x}", rand::random::<u32>()));
             let config = json!({

@@ -90,6 +90,9 @@ pub struct Caller {
     /// When the token expires. It is None for the operator's token, and for a person who has signed
     /// in through the identity provider.
     pub expires_at: Option<DateTime<Utc>>,
+    /// The token's `made_by`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub made_by: Vec<UserId>,
     pub idempotency_key: Option<String>,
 }
 

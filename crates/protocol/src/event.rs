@@ -78,6 +78,8 @@ replies! {
         FactsGiven { run_id: RunId, fact_ids: Vec<FactId> },
         TodosChanged { run_id: RunId, todos: Vec<Todo> },
         ModeChanged { mode: Mode, user_id: UserId },
+        /// A person has renamed the space, archived it or brought it back.
+        SpaceChanged { title: String, archived: bool, user_id: UserId },
         RunStarted { run_id: RunId, kind: RunKind, attempt: i32 },
         /// The run lost its runner and waits for another. Discard the deltas of its unfinished
         /// message.

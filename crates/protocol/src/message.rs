@@ -5,20 +5,32 @@ use serde::{Serialize, de::DeserializeOwned};
 use crate::{
     id::{PipelineRunId, RunId, SpaceId, WorkspaceId},
     macros::words,
+    pool::Pool,
 };
 
 /// A request with one kind of reply. Any request may arrive twice.
 pub trait Message: Serialize + DeserializeOwned + Send + Sync + 'static {
     const SUBJECT: &'static str;
     type Reply: Serialize + DeserializeOwned + Send + Sync + Unpin + 'static;
+
+    /// What takes the place of the `*` in a subject that has one: a pool, or a runner's name with its pool.
+    /// NATS keeps a runner to those of its own pool.
+    fn address(&self) -> Option<String> {
+        None
+    }
 }
 
-/// Gives each request its subject and its reply.
+/// Gives each request its subject and its reply, and perhaps a closure for its address.
 macro_rules! messages {
-    ($($request:ty => $reply:ty, on $subject:expr;)*) => {$(
+    ($($request:ty => $reply:ty, on $subject:expr $(, to $address:expr)?;)*) => {$(
         impl $crate::message::Message for $request {
             const SUBJECT: &'static str = $subject;
             type Reply = $reply;
+
+            $(fn address(&self) -> Option<String> {
+                let address: fn(&Self) -> Option<String> = $address;
+                address(self)
+            })?
         }
     )*};
 }
@@ -51,10 +63,16 @@ impl Service {
     }
 }
 
+/// The prefix of the subjects on which the runners of a pool get replies.
+pub fn inbox_of_pool(pool: &Pool) -> String {
+    format!("{}.{pool}", Service::Runner.inbox())
+}
+
 /// The JetStream stream that tells runners when there is work. It has a consumer for each pool.
 pub const QUEUE_STREAM: &str = "NAQSHA_RUNS";
 
-/// Tells whoever holds a run that a person has stopped it, or paused its workspace.
+/// Tells whoever holds a run that a person has stopped it, or paused its workspace. Every runner
+/// hears it, and the id alone is no lease.
 pub fn stop_subject(run: RunId) -> String {
     format!("stop.{run}")
 }

@@ -15,9 +15,11 @@ use crate::{
             ReadFates, RecordDecisions, RepoNames, RunTool, RunToolAs, VouchFor,
         },
         outside::{News, Webhook},
+        removal::{DeleteMemory, DeleteRequests, DeleteWork, FindWork, FindWorkspace},
     },
     message::{ALL_STOPS, Message, QUEUE_STREAM, Service},
     operations::OPERATIONS,
+    pool::Pool,
 };
 
 const ACCOUNT_HEADER: &str = "\
@@ -26,6 +28,9 @@ const ACCOUNT_HEADER: &str = "\
 #
 # A message on `api.>` speaks for a person, so only the gateway publishes there. A reply goes to its
 # caller's `inbox`, which only that caller reads.
+#
+# The last user is for the runners of the pool `default`. Each other pool needs a copy of it, with the
+# user `runner-<pool>`, a password of its own, and the pool's name in the place of `default`.
 #
 # Generated from crates/protocol/src/nats.rs. Do not edit; CONTRIBUTING.md says how to rewrite it.
 ";
@@ -40,12 +45,40 @@ pub struct Permissions {
 }
 
 impl Permissions {
+    /// A runner's are those of the pool `default`.
     pub fn of(service: Service) -> Self {
+        if service == Service::Runner {
+            return Self::of_runners(&Pool::default().to_string());
+        }
         Self {
             publish: [requests_from(service), replies_from(service), queue_calls_from(service)]
                 .concat(),
             subscribe: [messages_to(service), operations_of(service)].concat(),
-            allow_responses: service == Service::Runner,
+            allow_responses: false,
+        }
+    }
+
+    /// With `*` as the pool, they are those of every pool.
+    pub fn of_runners(pool: &str) -> Self {
+        let consumer = format!("{QUEUE_STREAM}.{pool}");
+        Self {
+            publish: vec![
+                "run.*".to_owned(),
+                format!("run.*.{pool}"),
+                "run.live.*".to_owned(),
+                format!("$JS.API.CONSUMER.INFO.{consumer}"),
+                format!("$JS.API.CONSUMER.MSG.NEXT.{consumer}"),
+                format!("$JS.ACK.{consumer}.>"),
+                // From 2.14 on, NATS can put a domain and an account first.
+                format!("$JS.ACK.*.*.{consumer}.>"),
+            ],
+            subscribe: vec![
+                format!("{}.{pool}.>", Service::Runner.inbox()),
+                format!("runner.{pool}.>"),
+                ALL_STOPS.to_owned(),
+            ],
+            // A runner executes untrusted code, so it gets this in place of any inbox.
+            allow_responses: true,
         }
     }
 }
@@ -61,11 +94,13 @@ fn requests_from(service: Service) -> Vec<String> {
             ReadChanges::SUBJECT,
             RunToolAs::SUBJECT,
             Webhook::SUBJECT,
+            FindWork::SUBJECT,
+            DeleteWork::SUBJECT,
         ],
         Service::Planner => &[
             "queue.*",
             ALL_STOPS,
-            "runner.*",
+            "runner.>",
             "log.live.*",
             "pipeline.*",
             "events.*",
@@ -78,6 +113,9 @@ fn requests_from(service: Service) -> Vec<String> {
             FindFacts::SUBJECT,
             RunTool::SUBJECT,
             RecordDecisions::SUBJECT,
+            FindWorkspace::SUBJECT,
+            DeleteMemory::SUBJECT,
+            DeleteRequests::SUBJECT,
             News::SUBJECT,
         ],
         Service::Approvals => &[
@@ -104,7 +142,7 @@ fn requests_from(service: Service) -> Vec<String> {
             Filing::SUBJECT,
             News::SUBJECT,
         ],
-        Service::Runner => &["run.>"],
+        Service::Runner => &[],
     };
     subjects.iter().map(ToString::to_string).collect()
 }
@@ -115,13 +153,12 @@ fn replies_from(service: Service) -> Vec<String> {
     let callers: &[Service] = match service {
         Gateway | Approvals | Memory => &[Gateway, Planner, Approvals, Memory],
         Planner => &Service::ALL,
-        // A runner executes untrusted code, so it gets `allow_responses` in place of any inbox.
         Runner => &[],
     };
     callers.iter().map(|caller| format!("{}.>", caller.inbox())).collect()
 }
 
-/// The JetStream calls with which the planner creates the run queue, and runners take from it.
+/// The JetStream calls with which the planner creates the run queue.
 fn queue_calls_from(service: Service) -> Vec<String> {
     match service {
         Service::Planner => vec![
@@ -131,12 +168,7 @@ fn queue_calls_from(service: Service) -> Vec<String> {
             format!("$JS.API.CONSUMER.CREATE.{QUEUE_STREAM}.>"),
             format!("$JS.API.CONSUMER.DURABLE.CREATE.{QUEUE_STREAM}.*"),
         ],
-        Service::Runner => vec![
-            format!("$JS.API.CONSUMER.INFO.{QUEUE_STREAM}.*"),
-            format!("$JS.API.CONSUMER.MSG.NEXT.{QUEUE_STREAM}.*"),
-            format!("$JS.ACK.{QUEUE_STREAM}.>"),
-        ],
-        Service::Gateway | Service::Approvals | Service::Memory => Vec::new(),
+        Service::Gateway | Service::Approvals | Service::Memory | Service::Runner => Vec::new(),
     }
 }
 
@@ -146,10 +178,10 @@ fn messages_to(service: Service) -> Vec<String> {
         Service::Gateway => {
             &["svc.gateway.*", "*.live.*", "access.*", "approvals.*", "pipeline.*", "events.*"]
         }
-        Service::Planner => &["svc.planner.*", "run.*"],
+        Service::Planner => &["svc.planner.*", "run.*", "run.*.*"],
         Service::Approvals => &["svc.approvals.*"],
         Service::Memory => &["svc.memory.*"],
-        Service::Runner => &[ALL_STOPS, "runner.*"],
+        Service::Runner => &[],
     };
     let mut all = vec![format!("{}.>", service.inbox())];
     all.extend(subjects.iter().map(ToString::to_string));

@@ -7,9 +7,9 @@ use crate::{
     access::{Access, Role, Scope},
     api::{
         ADMIN, DECIDE, Deleted, Operation, READ, WRITE, approvals::*, archive::*, audit::*,
-        catalog::*, changes::*, cost::*, facts::*, notifications::*, people::*, pipelines::*,
-        plans::*, policies::*, repos::*, runs::*, secrets::*, server::*, spaces::*, teams::*,
-        triggers::*,
+        catalog::*, changes::*, cost::*, facts::*, fleet::*, notifications::*, people::*,
+        pipelines::*, plans::*, policies::*, repos::*, runs::*, secrets::*, server::*, spaces::*,
+        teams::*, triggers::*,
     },
     event::{Logged, WorkspaceEvent},
     id::{
@@ -58,6 +58,8 @@ macro_rules! operations {
 operations! {
     Gateway {
         "workspace.create", Access::ServerAdmin, CreateWorkspace => Workspace;
+        "workspace.update", ADMIN, UpdateWorkspace => Workspace;
+        "workspace.delete", Access::ServerAdmin, DeleteWorkspace => Deleted;
         "workspace.list", Access::Server(Scope::Read), ListWorkspaces => Page<Workspace, WorkspaceId>;
         "person.get", Access::Server(Scope::Read), GetPerson => Person;
         "server.audit", Access::ServerAdmin, ListServerAudit => Page<AuditEntry, AuditId>;
@@ -76,17 +78,27 @@ operations! {
 
     Planner {
         "server.diagnostics", Access::Server(Scope::Read), GetDiagnostics => Diagnostics;
+        "server.pause", Access::ServerAdmin, PauseServer => ServerPause;
+        "server.set_quota", Access::ServerAdmin, SetQuota => Quota;
+        "server.runs", Access::ServerAdmin, ListServerRuns => Page<ServerRun, RunId>;
+        "runner.list", Access::ServerAdmin, ListRunners => Page<Runner, String>;
+        "runner.cordon", Access::ServerAdmin, CordonRunner => Runner;
+        "runner.drain", Access::ServerAdmin, DrainRunner => Runner;
+        "runner.uncordon", Access::ServerAdmin, UncordonRunner => Runner;
         "workspace.configure", ADMIN, Configure => Settings;
         "workspace.settings", READ, GetSettings => Settings;
         "workspace.spending", READ, GetSpending => Spending;
         "workspace.events", READ, ListWorkspaceEvents => Page<WorkspaceEvent, i64>;
         "agent.create", ADMIN, CreateAgent => Agent;
+        "agent.update", ADMIN, UpdateAgent => Agent;
+        "agent.remove", ADMIN, RemoveAgent => Deleted;
         "agent.list", READ, ListAgents => Page<Agent, AgentId>;
         "team.save", ADMIN, SaveTeam => Team;
         "team.list", READ, ListTeams => Page<Team, TeamId>;
         "team.delete", ADMIN, DeleteTeam => Deleted;
         "repo.add", ADMIN, AddRepo => Repo;
         "repo.update", ADMIN, UpdateRepo => Repo;
+        "repo.remove", ADMIN, RemoveRepo => Deleted;
         "repo.list", READ, ListRepos => Page<Repo, RepoId>;
         "secret.set", ADMIN, SetSecret => Secret;
         "secret.list", ADMIN, ListSecrets => Page<Secret, String>;
@@ -105,6 +117,8 @@ operations! {
         "space.create", WRITE, CreateSpace => Space;
         "space.get", READ, GetSpace => Space;
         "space.list", READ, ListSpaces => Page<Space, SpaceId>;
+        "space.update", WRITE, UpdateSpace => Space;
+        "space.delete", WRITE, DeleteSpace => Deleted;
         "space.set_mode", WRITE, SetMode => Space;
         "space.send", WRITE, SendMessage => Sent;
         "space.events", READ, ListEvents => Page<Logged, i64>;

@@ -35,3 +35,7 @@ pub fn seal_namespaces() -> io::Result<()> {
 pub fn filter_in_namespaces() -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
 }
+
+pub fn supervising<T>(_: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
+    Err(io::ErrorKind::Unsupported.into())
+}

@@ -24,6 +24,7 @@ use seccompiler::{
     SeccompCondition, SeccompFilter, SeccompRule,
 };
 
+pub use crate::loopback::supervising;
 use crate::{Network, Policy, Support, limits};
 
 /// A descriptor that is received must not pass to a program that another thread is starting.
@@ -48,6 +49,7 @@ const SHARED_MEMORY: [i64; 4] =
     [libc::SYS_shmat, libc::SYS_msgsnd, libc::SYS_msgrcv, libc::SYS_semctl];
 /// In a namespace of its own making, a program could mount the control groups of its user.
 const MOUNTING: [i64; 3] = [libc::SYS_mount, libc::SYS_fsopen, libc::SYS_fspick];
+const USUAL_FAMILIES: [i32; 4] = [libc::AF_UNIX, libc::AF_INET, libc::AF_INET6, libc::AF_NETLINK];
 /// x86-64 has a second table of system calls, whose numbers have this bit.
 const X32: u32 = 0x4000_0000;
 /// The bits of a socket's type that are not flags.
@@ -133,8 +135,8 @@ fn make_read_only(path: &Path) -> nix::Result<()> {
 pub fn filter_in_namespaces() -> io::Result<()> {
     let filter = || {
         let mut refused = always(NEVER.into_iter().chain(MOUNTING));
-        let families = [libc::AF_UNIX, libc::AF_INET, libc::AF_INET6, libc::AF_NETLINK];
-        refused.insert(libc::SYS_socket, vec![rule(&families.map(|family| (0, Ne, family)))?]);
+        refused
+            .insert(libc::SYS_socket, vec![rule(&USUAL_FAMILIES.map(|family| (0, Ne, family)))?]);
         install(refused)
     };
     filter().map_err(io::Error::other)
@@ -147,7 +149,7 @@ fn restrict(policy: &Policy) -> Result<(), Fault> {
         .set_compatibility(CompatLevel::BestEffort)
         .handle_access(AccessFs::from_all(NEWEST))?
         .scope(Scope::from_all(NEWEST))?;
-    if policy.network != Network::Open {
+    if matches!(policy.network, Network::Closed | Network::Ports(_)) {
         rules = rules.handle_access(AccessNet::from_all(NEWEST))?;
     }
     let mut rules = rules
@@ -184,12 +186,22 @@ fn rule(conditions: &[(u8, SeccompCmpOp, i32)]) -> Result<SeccompRule, seccompil
 
 fn filter_calls(network: &Network) -> Result<(), Fault> {
     let of_type = |kind| rule(&[(1, MaskedEq(SOCKET_TYPE), kind)]);
-    let mut refused = always(NEVER.into_iter().chain(SHARED_MEMORY));
-    // A pair of datagram sockets can be aimed at any other Unix socket.
-    refused
-        .insert(libc::SYS_socketpair, vec![of_type(libc::SOCK_DGRAM)?, of_type(libc::SOCK_RAW)?]);
+    let mut refused = always(NEVER.into_iter());
+    if *network != Network::Loopback {
+        refused.extend(always(SHARED_MEMORY.into_iter()));
+        // A pair of datagram sockets can be aimed at any other Unix socket.
+        let datagrams = vec![of_type(libc::SOCK_DGRAM)?, of_type(libc::SOCK_RAW)?];
+        refused.insert(libc::SYS_socketpair, datagrams);
+    }
     let sockets = match network {
         Network::Closed => Vec::new(),
+        Network::Loopback => {
+            // With a supervisor of its own, a program that outlived the reaper could allow any socket.
+            let supervises = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER;
+            let rules = vec![rule(&[(1, MaskedEq(supervises), supervises as i32)])?];
+            refused.insert(libc::SYS_seccomp, rules);
+            vec![rule(&USUAL_FAMILIES.map(|family| (0, Ne, family)))?]
+        }
         Network::Open => vec![rule(
             &[libc::AF_INET, libc::AF_INET6, libc::AF_NETLINK].map(|family| (0, Ne, family)),
         )?],

@@ -1,12 +1,13 @@
 //! Starting a reaper. Its standard input is a socket, over which it gets its orders and hands back
-//! its listeners. When the caller closes that socket, or dies, the reaper ends the program.
+//! its listeners. When the caller shuts that socket, or dies, the reaper ends the program. Last of
+//! all it writes one byte there, to say that it has left nothing running.
 
 use std::{
     ffi::OsString,
     fs::File,
     io::{self, IoSliceMut},
     os::{
-        fd::{AsRawFd, FromRawFd, OwnedFd, RawFd},
+        fd::{AsFd, AsRawFd, FromRawFd, OwnedFd, RawFd},
         unix::{net::UnixStream as BlockingStream, process::CommandExt},
     },
     path::PathBuf,
@@ -15,10 +16,10 @@ use std::{
 
 use nix::{
     fcntl::{FcntlArg, FdFlag, fcntl},
-    sys::socket::{ControlMessageOwned, recvmsg},
+    sys::socket::{ControlMessageOwned, Shutdown, recvmsg, shutdown},
 };
 use tokio::{
-    io::{AsyncWriteExt, Interest},
+    io::{AsyncReadExt, AsyncWriteExt, Interest},
     net::{TcpListener, UnixStream},
     process::{Child, Command},
 };
@@ -40,8 +41,17 @@ pub struct Running {
     pub child: Child,
     /// One listener for each address in [`Program::listen`], unless the sandbox failed to start.
     pub listeners: Vec<TcpListener>,
-    /// The reaper ends the program when this socket closes.
-    lifeline: UnixStream,
+    lifeline: Lifeline,
+}
+
+/// The reaper ends the program when this is dropped.
+struct Lifeline(UnixStream);
+
+impl Drop for Lifeline {
+    fn drop(&mut self) {
+        // Closing it would not be enough while `Running::watch` holds a copy.
+        let _ = shutdown(self.0.as_raw_fd(), Shutdown::Write);
+    }
 }
 
 pub async fn start(
@@ -80,10 +90,17 @@ pub async fn start(
         let receive = || receive_listeners(&lifeline);
         listeners = lifeline.async_io(Interest::READABLE, receive).await.unwrap_or_default();
     }
-    Ok(Running { child, listeners, lifeline })
+    Ok(Running { child, listeners, lifeline: Lifeline(lifeline) })
 }
 
 impl Running {
+    /// A future that ends with the reaper, even after this has been dropped. It gives false if the
+    /// reaper was killed, so that some of the program may still be running.
+    pub fn watch(&self) -> io::Result<impl Future<Output = bool> + use<>> {
+        let mut copy = UnixStream::from_std(self.lifeline.0.as_fd().try_clone_to_owned()?.into())?;
+        Ok(async move { copy.read_u8().await.is_ok() })
+    }
+
     /// Ends the program, and returns once nothing of it can write any more.
     pub async fn end(mut self) -> io::Result<ExitStatus> {
         drop(self.lifeline);
@@ -119,6 +136,7 @@ pub fn become_helper_if_asked() {
         Some(first) if first == BUBBLEWRAP => enter_bubblewrap(args),
         _ => return,
     };
+    let _ = nix::unistd::write(io::stdin(), &[0]);
     std::process::exit(result.unwrap_or_else(|error| {
         eprintln!("the sandbox could not start this: {error}");
         CANNOT_RUN

@@ -4,6 +4,7 @@
 //! - [`reaper`]: the process that stands between the caller and the program
 //! - [`bubblewrap`]: the form with namespaces, as the arguments of `bwrap`
 //! - [`kernel`]: Landlock, seccomp and capabilities, as Linux takes them
+//! - `loopback`: how a program in a pod gets loopback, and no other network
 //! - [`reach`]: which of this machine's folders may be read
 //!
 //! The reaper is this same executable, so `main` must call [`become_helper_if_asked`] first.
@@ -13,6 +14,8 @@ mod bubblewrap;
 mod kernel;
 mod launch;
 mod limits;
+#[cfg(target_os = "linux")]
+mod loopback;
 mod reach;
 mod reaper;
 
@@ -64,6 +67,9 @@ pub enum Network {
     Closed,
     /// TCP connections to these ports. Landlock knows ports and not hosts.
     Ports(Vec<u16>),
+    /// TCP on loopback, and Unix sockets. Every listener in the caller's network is then in reach,
+    /// and so is its System V IPC.
+    Loopback,
     Open,
 }
 

@@ -28,7 +28,7 @@ use nix::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::{Policy, Program, kernel, limits};
+use crate::{Network, Policy, Program, kernel, limits};
 
 /// A shell reports death by a signal as this plus the signal's number.
 const SIGNALLED: i32 = 128;
@@ -67,7 +67,12 @@ pub fn run() -> io::Result<i32> {
     let max_tasks = MAX_TASKS.min(runner_tasks / 4);
     // Linux counts tasks for each user namespace, and without one for the runner's whole user.
     let task_limit = if has_namespaces { max_tasks + max_tasks / 8 } else { runner_tasks / 4 * 3 };
-    let child = spawn(program, rules, task_limit)?;
+    let child = match rules {
+        Rules::Landlock(Policy { network: Network::Loopback, .. }) => {
+            kernel::supervising(|| spawn(program, rules, task_limit))?
+        }
+        _ => spawn(program, rules, task_limit)?,
+    };
     std::thread::spawn(move || {
         // Standard input ends when the caller lets go or dies.
         let _ = io::copy(&mut io::stdin(), &mut io::sink());
@@ -103,7 +108,7 @@ fn spawn(program: Program, rules: Rules, task_limit: u64) -> io::Result<Pid> {
     let mut command = Command::new(&program.path);
     command.args(program.args).env_clear().envs(program.env);
     command.current_dir(program.folder).stdin(input);
-    // SAFETY: this process has one thread, so its child may allocate before `exec`.
+    // SAFETY: no other thread of this process is at work, so its child may allocate before `exec`.
     #[expect(unsafe_code, reason = "the rules must bind the child and not its reaper")]
     unsafe {
         command.pre_exec(move || {

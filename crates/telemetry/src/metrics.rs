@@ -66,6 +66,10 @@ metrics! {
     RUNS_RUNNING: Gauge ["pool"] = Gauge::default;
     /// How long the oldest queued run has waited.
     OLDEST_QUEUED_RUN_SECONDS: Gauge ["pool"] = Gauge::default;
+    /// Runs that wait for a git host, a model or memory.
+    RUNS_DELAYED: Gauge ["cause"] = Gauge::default;
+    /// It is 1 while the whole server is paused.
+    SERVER_PAUSED: Gauge [] = Gauge::default;
     /// Runs that were taken from a silent runner.
     LEASE_EXPIRIES: Counter [] = Counter::default;
     /// Runs that have ended.

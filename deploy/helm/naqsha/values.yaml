@@ -29,8 +29,9 @@ postgres:
   connections: 16 # For each pod
 
 nats:
-  url: "" # tls://host:4222, with no user. Required
-  # Has a password under each of the keys gateway, planner, approvals, memory and runner.
+  url: "" # tls://host:4222 with no user, or several with commas between. Required
+  # Has a password under each of the keys gateway, planner, approvals, memory and runner, and under
+  # runner-<pool> for each pool but `default`.
   secret: naqsha-nats
   account: NAQSHA
   queueReplicas: 1 # 3 in a cluster. It is read when the stream is made
@@ -116,9 +117,8 @@ networkPolicy:
   metricsFrom: [{ namespaceSelector: {} }]
   # Egress rules by destination. A pod gets only those that it uses. Narrow each with `to`.
   egress:
-    dns:
-      - to: [{ namespaceSelector: { matchLabels: { kubernetes.io/metadata.name: kube-system } } }]
-        ports: [{ port: 53, protocol: UDP }, { port: 53 }]
+    # OpenShift's DNS listens on 5353. NodeLocal DNS is on the host's network, which no selector matches.
+    dns: [{ ports: [{ port: 53, protocol: UDP }, { port: 53 }, { port: 5353, protocol: UDP }, { port: 5353 }] }]
     postgres: [{ ports: [{ port: 5432 }] }]
     nats: [{ ports: [{ port: 4222 }] }]
     qdrant: [{ ports: [{ port: 6334 }] }]
@@ -151,7 +151,7 @@ pods:
     runAsGroup: 65532
     fsGroup: 65532
     seccompProfile: { type: RuntimeDefault }
-  scratchSize: 1Gi # /tmp, the only folder that a pod can write
+  scratchSize: 1Gi # The size of /tmp, and of a runner's /work. A pod can write nothing else
   volumes: []
   volumeMounts: []
   egress: [] # More rules for its network policy
@@ -177,7 +177,7 @@ memory:
 
 # For every pool.
 runners:
-  slots: 8
+  slots: 3 # Their commands take turns, so more runners do more than more slots
   drainSeconds: 300 # How long runs go on after SIGTERM, before they are handed back
   replicas: 2 # Without KEDA, or while KEDA cannot read the queue
   minReplicas: 0

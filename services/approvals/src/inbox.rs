@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use naqsha_db::{Commit, Db, Result};
+use naqsha_db::{Commit, Db, Result, idempotency};
 use naqsha_protocol::{
     access::Caller,
     api::approvals::{Approval, ApprovalKind, ApprovalState, GetApproval, ListApprovals},
@@ -10,6 +10,7 @@ use naqsha_protocol::{
     internal::approval::{
         CatchUp, CaughtUp, Changes, Filing, ForgetRequests, PolicySettled, ReadChanges, Settled,
     },
+    internal::removal::DeleteRequests,
     message::approvals_subject,
     page::{Limit, Page},
 };
@@ -71,6 +72,15 @@ pub async fn file(patience: Patience, commit: &mut Commit, filing: Filing) -> Re
 
 pub async fn forget(commit: &mut Commit, which: ForgetRequests) -> Result<()> {
     store::delete_settled(commit, which.space_id, which.before).await
+}
+
+pub async fn delete(commit: &mut Commit, which: DeleteRequests) -> Result<()> {
+    let DeleteRequests { workspace_id, space_id } = which;
+    store::delete(commit, workspace_id, space_id).await?;
+    match space_id {
+        Some(space) => idempotency::forget(commit, workspace_id, &space.to_string()).await,
+        None => idempotency::forget_all(commit, workspace_id).await,
+    }
 }
 
 pub async fn list(

@@ -49,6 +49,7 @@ pub async fn start(
         .operation(decisions::answer)
         .messages(|filing: &Filing| filing.workspace_id, With(config.patience, inbox::file))
         .message(inbox::forget)
+        .message(inbox::delete)
         .request(inbox::changes)
         .listen(shutdown.clone())
         .await?;

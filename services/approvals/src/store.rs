@@ -195,3 +195,17 @@ pub async fn overdue(db: &mut PgConnection) -> Result<Vec<(WorkspaceId, Approval
         WHERE status = 'pending' AND expires_at <= now() LIMIT 1000";
     Ok(sqlx::query_as(sql).fetch_all(db).await?)
 }
+
+/// Deletes every request of a space, or else of the whole workspace.
+pub async fn delete(
+    db: &mut PgConnection,
+    within: WorkspaceId,
+    space: Option<SpaceId>,
+) -> Result<()> {
+    let query = sqlx::query(
+        "WITH inbox AS (DELETE FROM inboxes WHERE workspace_id = $1 AND $2::uuid IS NULL)
+         DELETE FROM requests WHERE workspace_id = $1 AND space_id = coalesce($2, space_id)",
+    );
+    query.bind(within).bind(space).execute(db).await?;
+    Ok(())
+}

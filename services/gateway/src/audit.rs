@@ -5,7 +5,7 @@ use naqsha_protocol::{
     access::Caller,
     api::audit::{AuditEntry, ListAudit, ListServerAudit},
     credentials,
-    id::{AuditId, WorkspaceId},
+    id::{AuditId, UserId, WorkspaceId},
     page::Page,
     text::to_json,
 };
@@ -13,7 +13,15 @@ use sqlx::PgConnection;
 
 type Entries = Page<AuditEntry, AuditId>;
 
-pub async fn append(commit: &mut Commit, entry: AuditEntry) -> Result<()> {
+pub async fn append(commit: &mut Commit, mut entry: AuditEntry) -> Result<()> {
+    // A name is kept with the entry, since the person may be gone when it is read.
+    if let Some(affected) =
+        entry.details["user_id"].as_str().and_then(|id| id.parse::<UserId>().ok())
+    {
+        let query = sqlx::query_scalar("SELECT name FROM users WHERE id = $1").bind(affected);
+        let name: Option<String> = query.fetch_optional(&mut **commit).await?;
+        entry.details["user_name"] = name.into();
+    }
     sqlx::query(
         "INSERT INTO audit (id, workspace_id, user_id, user_name, operation, details, trace_id, at, principal)
          VALUES ($1, $2, $3, coalesce($8, (SELECT name FROM users WHERE id = $3)), $4, $5::json, $6, $7, $9::json)
@@ -49,7 +57,8 @@ async fn page(
     let mut entries: Vec<AuditEntry> = sqlx::query_as(
         "SELECT id, workspace_id, user_id, user_name, principal, operation, details, trace_id, at FROM audit
          WHERE ($1::uuid IS NULL OR workspace_id = $1) AND ($2::uuid IS NULL OR id < $2)
-             AND ($3::uuid IS NULL OR user_id = $3) AND ($4::text IS NULL OR starts_with(operation, $4))
+             AND ($3::uuid IS NULL OR user_id = $3)
+             AND ($4::text IS NULL OR starts_with(operation, $4) OR starts_with(split_part(operation, '.', 2), $4))
              AND ($5::text IS NULL OR strpos(details::text, to_json($5)::text) > 0)
              AND ($6::timestamptz IS NULL OR at >= $6) AND ($7::timestamptz IS NULL OR at < $7)
          ORDER BY id DESC LIMIT $8",

@@ -33,6 +33,7 @@ pub const SCHEMA: Schema = Schema {
     migrations: &[
         include_str!("../migrations/0001_gateway.sql"),
         include_str!("../migrations/0002_principals.sql"),
+        include_str!("../migrations/0003_token_makers.sql"),
     ],
     lock_timeout: Duration::from_secs(10),
     settings: &[],
@@ -58,8 +59,11 @@ pub async fn start(
 ) -> Result<(axum::Router, impl Future<Output = ()>), StartError> {
     let db = Db::open(&config.database, &SCHEMA, &bus).await?;
     let requests = Routes::new(&db)
-        .command(people::create_workspace)
-        .query(people::list_workspaces)
+        .command(people::workspaces::create)
+        .command(people::workspaces::update)
+        .command(people::workspaces::delete)
+        .request(people::workspaces::find)
+        .query(people::workspaces::list)
         .query(people::get_person)
         .request(people::names)
         .command(people::add_member)
@@ -84,5 +88,5 @@ pub async fn start(
         quotas: Arc::new(http::Quotas::new(config.rate_limit)),
         shutdown,
     };
-    Ok((http::routes(state), requests))
+    Ok((http::routes(state, config.rate_limit), requests))
 }

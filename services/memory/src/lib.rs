@@ -30,6 +30,7 @@ mod notes;
 mod pinning;
 mod policies;
 mod reindexing;
+mod removal;
 mod scope;
 mod search;
 mod semantic;
@@ -107,6 +108,7 @@ pub async fn start(
         .operation(archive::export)
         .command(archive::stage)
         .command(archive::commit)
+        .request(removal::delete)
         .request(agents::brief)
         .request(With((semantic.clone(), watcher), agents::find_facts))
         .request(With(semantic.clone(), agents::run_tool))

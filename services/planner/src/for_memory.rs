@@ -14,18 +14,15 @@ use naqsha_protocol::{
             Actor, ChecksChanged, Fate, FindAgent, MemoryPrincipal, ReadBase, ReadFates, RepoNames,
             VouchFor,
         },
-        probe::{Base, PathsRead, ReadPaths},
+        probe::{Base, ReadPaths},
     },
-    problem::{Code, Problem},
+    problem::Problem,
 };
 
 use crate::{
     catalog::{self, Outside},
     storage,
 };
-
-/// Each question reaches one runner at random, which may be of another pool.
-const RUNNERS_ASKED: usize = 32;
 
 /// A person's own agent works under its token's role, and in all of the workspace's repositories.
 pub async fn vouch_for(db: Db, VouchFor { caller }: VouchFor) -> Result<MemoryPrincipal> {
@@ -71,15 +68,7 @@ pub async fn read_base(outside: Arc<Outside>, db: Db, request: ReadBase) -> Resu
     })
     .await?;
     let probe = ReadPaths { of: outside.probed(&db, workspace_id, repo).await?, paths, unless_at };
-    for _ in 0..RUNNERS_ASKED {
-        match db.bus().call(&probe).await? {
-            PathsRead::OtherPool => {}
-            PathsRead::Unmoved => return Ok(None),
-            PathsRead::Read(base) => return Ok(Some(base)),
-        }
-    }
-    let name = &probe.of.repo.name;
-    Err(Code::Unavailable.because(format_args!("no runner of the pool of `{name}` is up")).into())
+    Ok(db.bus().call(&probe).await?)
 }
 
 /// A run's work is in the first delivery that follows its end. For a plan's run, that is its own plan's.

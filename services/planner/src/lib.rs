@@ -8,10 +8,11 @@
 //! 3. [`guardrails`], [`budget`]: the rules that allow a call, and those that say what fits under a cap
 //! 4. [`lifecycle`]: how runs, tickets, requests and plans change
 //! 5. [`storage`]: the one loader and the one writer
-//! 6. [`bundles`], which keeps the commits that no git host has
+//! 6. [`bundles`], which keeps the commits that no git host has; [`dependents`], which says what uses
+//!    a thing; [`fleet`], which is the operator's view of runners and runs
 //! 7. [`spaces`], [`runs`], [`pipelines`], [`requests`], [`settings`], [`retention`], [`for_memory`]: handlers
 //!    and sweeps
-//! 8. [`plans`]: the handlers of plans
+//! 8. [`plans`], [`removal`]: the handlers of plans, and those that remove things
 //! 9. [`attempts`], [`pull_requests`], [`triggers`]: what runners ask, and what is asked of forges
 //! 10. [`notifications`], [`webhooks`]: what is sent out, and what comes in
 
@@ -19,6 +20,8 @@ mod attempts;
 mod budget;
 mod bundles;
 mod catalog;
+mod dependents;
+mod fleet;
 mod for_memory;
 mod graphs;
 mod guardrails;
@@ -29,6 +32,7 @@ mod pipelines;
 mod plans;
 mod pull_requests;
 mod quoting;
+mod removal;
 mod requests;
 mod retention;
 mod runs;
@@ -65,6 +69,7 @@ pub const SCHEMA: Schema = Schema {
         include_str!("../migrations/0007_pull_requests.sql"),
         include_str!("../migrations/0008_outside.sql"),
         include_str!("../migrations/0009_memory.sql"),
+        include_str!("../migrations/0010_fleet.sql"),
     ],
     lock_timeout: Duration::from_secs(10),
     // Planning the loader's or the writer's statement each time would cost more than running it. So a plan
@@ -119,12 +124,15 @@ pub async fn start(
         Arc::new(Outside { keys: keys.clone(), connections, public_url: config.public_url });
     let requests = Routes::new(&db)
         .command(With(models.clone(), catalog::create_agent))
+        .command(With(models.clone(), settings::update_agent))
+        .operation(removal::agent)
         .query(catalog::list_agents)
         .command(catalog::teams::save)
         .query(catalog::teams::list)
         .command(catalog::teams::delete)
         .command(With((offer.clone(), outside.clone()), catalog::add_repo))
         .command(With((offer.clone(), outside.clone()), settings::update_repo))
+        .operation(removal::repo)
         .query(catalog::list_repos)
         .operation(With(keys.clone(), catalog::secrets::set))
         .query(catalog::secrets::list)
@@ -143,11 +151,23 @@ pub async fn start(
         .request(With(outside.clone(), webhooks::receive))
         .query(catalog::get_settings)
         .command(With(models.clone(), settings::configure))
-        .operation(With((models.clone(), offer), catalog::diagnostics))
+        .command(With(models.clone(), settings::set_quota))
+        .operation(With((models.clone(), offer), fleet::diagnostics))
+        .request(fleet::take_presence)
+        .query(fleet::list_runners)
+        .operation(fleet::cordon)
+        .operation(fleet::drain)
+        .operation(fleet::uncordon)
+        .operation(fleet::pause)
+        .query(fleet::list_runs)
+        .request(removal::find_work)
+        .request(removal::workspace)
         .operation(budget::spending)
         .command(spaces::create)
         .query(spaces::get)
         .query(spaces::list)
+        .command(spaces::update)
+        .operation(removal::space)
         .command(spaces::set_mode)
         .query(spaces::list_events)
         .query(spaces::list_workspace_events)

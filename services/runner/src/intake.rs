@@ -1,10 +1,11 @@
-//! Taking work: never more hints than there are free slots, and none while the disk is full
-//! or once a shutdown has begun.
+//! Taking work: never more hints than there are free slots, and none while the disk is full,
+//! while the operator has stopped it, or once a shutdown has begun.
 
 use std::{convert::Infallible, sync::Arc, time::Duration};
 
 use futures::{FutureExt, StreamExt};
 use naqsha_bus::Hint;
+use naqsha_protocol::internal::presence::Orders;
 use naqsha_telemetry::metrics;
 use tokio::{sync::Semaphore, task::JoinSet, time::timeout};
 use tokio_util::sync::CancellationToken;
@@ -65,6 +66,13 @@ impl Intake {
             while self.runs.try_join_next().is_some() {}
             drop(self.slots.acquire().await);
             self.wait_for_room().await;
+            drop(
+                self.runner
+                    .orders
+                    .subscribe()
+                    .wait_for(|it| it.is_some_and(Orders::takes_runs))
+                    .await,
+            );
             let mut hints = std::pin::pin!(puller.pull(self.slots.available_permits()).await?);
             let mut was_idle = true;
             while let Some(hint) = hints.next().await.transpose()? {

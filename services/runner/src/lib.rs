@@ -3,7 +3,8 @@
 //!
 //! Each layer may use only those below it in this list:
 //!
-//! 1. [`intake`]: slots, and the queue. Beside it, [`probes`] answers what any runner may be asked
+//! 1. [`intake`]: slots, and the queue. Beside it, [`probes`] answers what any runner may be asked,
+//!    and [`presence`] tells the planner of this one
 //! 2. [`attempt`]: one run, from its claim to its ending
 //! 3. [`agent`]: the agent loop, and the two ways in which it asks a model
 //! 4. [`tools`]: what a model's calls do
@@ -18,9 +19,11 @@ mod digest;
 mod git;
 mod halt;
 mod intake;
+mod presence;
 mod probes;
 mod program;
 mod refused_keys;
+mod removal;
 mod sandbox;
 mod tools;
 
@@ -29,7 +32,8 @@ use std::{sync::Arc, time::Duration};
 use naqsha_bus::Bus;
 use naqsha_model::{Credential, Key};
 use naqsha_protocol::api::server::{SandboxForm, SandboxReport, SandboxState};
-use naqsha_protocol::message::ALL_STOPS;
+use naqsha_protocol::{internal::presence::Orders, message::ALL_STOPS};
+use tokio::sync::{Mutex, watch};
 use tokio_util::sync::CancellationToken;
 
 use self::{checkouts::Store, sandbox::Sandbox};
@@ -50,6 +54,10 @@ const KEY_IS_REFUSED: &str =
 pub struct StartError(String);
 
 struct Runner {
+    name: String,
+    /// None until the planner has first answered.
+    orders: watch::Sender<Option<Orders>>,
+    reporting: Mutex<()>,
     config: Config,
     bus: Bus,
     store: Arc<Store>,
@@ -66,9 +74,14 @@ pub struct Health(Arc<Runner>);
 
 impl Health {
     pub fn check(&self) -> Result<(), &'static str> {
-        let Runner { store, refused_keys, config, .. } = &*self.0;
-        store.has_room().then_some(()).ok_or(DISK_IS_FULL)?;
-        refused_keys.refusals(config).is_empty().then_some(()).ok_or(KEY_IS_REFUSED)
+        self.0.problem().map_or(Ok(()), Err)
+    }
+}
+
+impl Runner {
+    fn problem(&self) -> Option<&'static str> {
+        let has_refusals = !self.refused_keys.refusals(&self.config).is_empty();
+        (!self.store.has_room()).then_some(DISK_IS_FULL).or(has_refusals.then_some(KEY_IS_REFUSED))
     }
 }
 
@@ -90,10 +103,10 @@ async fn prepare(config: &Config) -> Result<(Arc<Store>, Sandbox), StartError> {
         }
     }
     if let Some(file) = &config.signing_key {
-        let tried = async { git::Signer::from_file(file).await?.sign("").await };
+        let tried = async { git::Signer::from_file(file, async { None }).await?.sign("").await };
         tried.await.map_err(|error| StartError(format!("NAQSHA_GIT_SIGNING_KEY: {error}")))?;
     }
-    Ok((store, Sandbox::new(&confinement).await))
+    Ok((store, Sandbox::new(&confinement, &config.work_dir).await.map_err(StartError)?))
 }
 
 /// Checks this machine. The future takes runs until `shutdown`, and then drains.
@@ -104,11 +117,14 @@ pub async fn start(
 ) -> Result<(Health, impl Future<Output = ()>), StartError> {
     let (store, sandbox) = prepare(&config).await?;
     let SandboxReport { state, form, detail } = sandbox.report();
-    if state != SandboxState::External && form != Some(SandboxForm::Namespaces) {
+    if state == SandboxState::Unavailable || form == Some(SandboxForm::Landlock) {
         tracing::warn!("{detail}");
     }
     let (conversations, nudges, refused_keys) = Default::default();
     let runner = Arc::new(Runner {
+        name: presence::new_name(),
+        orders: watch::Sender::new(None),
+        reporting: Mutex::default(),
         config,
         bus,
         store,
@@ -120,6 +136,10 @@ pub async fn start(
     });
     let probes = probes::server(&runner).listen(shutdown.clone()).await;
     let probes = probes.map_err(|error| StartError(error.to_string()))?;
+    // It answers to its name for as long as it may hold a run.
+    let drained = CancellationToken::new();
+    let calls = presence::server(&runner).listen(drained.clone()).await;
+    let calls = calls.map_err(|error| StartError(error.to_string()))?;
     let stops = runner.bus.listen(ALL_STOPS.to_owned()).await;
     let stops = stops.map_err(|error| StartError(error.to_string()))?;
     Ok((Health(runner.clone()), async move {
@@ -130,9 +150,12 @@ pub async fn start(
             tokio::select! {
                 () = intake::serve(runner.clone()) => {}
                 never = runner.nudges.pass_on(stops) => never,
+                never = presence::keep_reporting(&runner) => never,
             }
+            drained.cancel();
         };
-        tokio::join!(runs, upkeep);
+        tokio::join!(runs, upkeep, calls);
+        presence::leave(&runner).await;
         let _ = tokio::time::timeout(LAST_TIDYING, runner.store.empty_trash()).await;
     }))
 }

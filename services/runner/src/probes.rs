@@ -1,4 +1,4 @@
-//! What the planner may ask of any runner.
+//! What the planner may ask of any runner of a pool.
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
@@ -6,8 +6,8 @@ use futures::FutureExt;
 use naqsha_bus::Server;
 use naqsha_protocol::{
     internal::probe::{
-        Base, BaseChange, CompareBase, DescribeSandbox, FindConflicts, PathsRead, Probed,
-        ReadPaths, RemoteFault, RemoteTried, ServesModel, TryRemote,
+        Base, BaseChange, CompareBase, DescribeSandbox, FindConflicts, Probed, ReadPaths,
+        RemoteFault, ServesModel, TryRemote,
     },
     problem::{Code, Problem},
 };
@@ -23,18 +23,18 @@ const REMOTE_PATIENCE: Duration = Duration::from_secs(5);
 pub fn server(runner: &Arc<Runner>) -> Server {
     let (report, for_base, for_remote) = (runner.sandbox.report(), runner.clone(), runner.clone());
     let (for_model, for_conflicts, for_paths) = (runner.clone(), runner.clone(), runner.clone());
+    let pool = &runner.config.pool.to_string();
     Server::new(&runner.bus)
-        .message(move |probe| std::future::ready(Ok(serves_model(&for_model, probe))))
-        .message(move |_: DescribeSandbox| std::future::ready(Ok(report.clone())))
-        .message(move |probe| compare_base(for_base.clone(), probe))
-        .message(move |probe| find_conflicts(for_conflicts.clone(), probe))
-        .message(move |probe| read_paths(for_paths.clone(), probe))
-        .message(move |probe| try_remote(for_remote.clone(), probe))
+        .message_to(pool, move |probe| std::future::ready(Ok(serves_model(&for_model, probe))))
+        .message_to(pool, move |_: DescribeSandbox| std::future::ready(Ok(report.clone())))
+        .message_to(pool, move |probe| compare_base(for_base.clone(), probe))
+        .message_to(pool, move |probe| find_conflicts(for_conflicts.clone(), probe))
+        .message_to(pool, move |probe| read_paths(for_paths.clone(), probe))
+        .message_to(pool, move |probe| try_remote(for_remote.clone(), probe))
 }
 
-fn serves_model(runner: &Runner, ServesModel { pool, model }: ServesModel) -> bool {
-    let client = runner.config.models.get(&model);
-    runner.config.pool == pool && client.is_some_and(|client| client.key_refused_for().is_none())
+fn serves_model(runner: &Runner, probe: ServesModel) -> bool {
+    runner.config.models.get(&probe.model).is_some_and(|client| client.key_refused_for().is_none())
 }
 
 async fn compare_base(runner: Arc<Runner>, probe: CompareBase) -> Result<BaseChange, Problem> {
@@ -54,9 +54,6 @@ async fn find_conflicts(
     runner: Arc<Runner>,
     FindConflicts { of, commits }: FindConflicts,
 ) -> Result<BTreeMap<String, bool>, Problem> {
-    if of.repo.pool.as_ref().is_some_and(|pool| *pool != runner.config.pool) {
-        return Ok(BTreeMap::new());
-    }
     let (mirror, mut found) = (mirror_of(&runner, &of), BTreeMap::new());
     let find = async {
         let base = mirror.base().await?;
@@ -80,22 +77,19 @@ async fn find_conflicts(
     }
 }
 
-async fn read_paths(runner: Arc<Runner>, probe: ReadPaths) -> Result<PathsRead, Problem> {
+async fn read_paths(runner: Arc<Runner>, probe: ReadPaths) -> Result<Option<Base>, Problem> {
     let ReadPaths { of, paths, unless_at } = probe;
-    if of.repo.pool.as_ref().is_some_and(|pool| *pool != runner.config.pool) {
-        return Ok(PathsRead::OtherPool);
-    }
     let mirror = mirror_of(&runner, &of);
     let read = async {
         if let Some(known) = unless_at
             && mirror.is_base_at(&known).await?
         {
-            return Ok(PathsRead::Unmoved);
+            return Ok(None);
         }
         let tip = mirror.base().await?;
         let look =
             move |mirror: &Mirror| Ok(Base { objects: mirror.objects_at(&tip, &paths)?, tip });
-        mirror.aside(look).await.map(PathsRead::Read)
+        mirror.aside(look).await.map(Some)
     };
     read.await.map_err(|error: Error| Code::Unavailable.because(error))
 }
@@ -107,12 +101,11 @@ fn mirror_of(runner: &Runner, Probed { workspace_id, repo, git_token }: &Probed)
     runner.store.mirror(*workspace_id, repo, token)
 }
 
-async fn try_remote(runner: Arc<Runner>, probe: TryRemote) -> Result<RemoteTried, Problem> {
+async fn try_remote(runner: Arc<Runner>, probe: TryRemote) -> Result<Option<RemoteFault>, Problem> {
     let mirror = mirror_of(&runner, &probe.0);
     let silent = RemoteFault::Other(format!(
         "its host did not answer in {} seconds",
         REMOTE_PATIENCE.as_secs()
     ));
-    let fault = tokio::time::timeout(REMOTE_PATIENCE, mirror.fault()).await.unwrap_or(Some(silent));
-    Ok(RemoteTried { pool: runner.config.pool.clone(), fault })
+    Ok(tokio::time::timeout(REMOTE_PATIENCE, mirror.fault()).await.unwrap_or(Some(silent)))
 }

@@ -26,7 +26,10 @@ export function startPod(spec, store) {
       : value.replace(/^0\.0\.0\.0:/, `${address}:`);
   const env = Object.entries(variables(container, store)).map(([name, value]) => [name, onThisMachine(value)]);
 
-  const pod = start(naqsha(), container.args, { env: { ...Object.fromEntries(env), TMPDIR: onThisMachine("/tmp") } });
+  const pod = start(naqsha(), container.args, {
+    // The sandbox's form for a pod would empty this machine's /tmp. The system tests give it one of its own.
+    env: { TMPDIR: onThisMachine("/tmp"), ...Object.fromEntries(env), NAQSHA_SANDBOX: "kernel" },
+  });
   const host = (port) => `${address}:${container.ports.find((it) => it.name === port).containerPort}`;
   const passes = async ({ httpGet }) => (await fetch(`http://${host(httpGet.port)}${httpGet.path}`)).ok;
   const probes = [container.startupProbe, container.livenessProbe, container.readinessProbe];

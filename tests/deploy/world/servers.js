@@ -49,7 +49,7 @@ export async function startPostgres(ca) {
   return { server, urls, spareUrl: url("naqsha", "spare"), psql };
 }
 
-export const NATS_PASSWORDS = Object.fromEntries([...SERVICES, "runner"].map((user) => [user, `for-${user}`]));
+export const NATS_PASSWORDS = Object.fromEntries([...SERVICES, "runner", "runner-jvm"].map((user) => [user, `for-${user}`]));
 
 export async function startNats(ca, { port, monitor }, account) {
   file("nats/nats-account.conf", account);
@@ -65,7 +65,7 @@ export async function startNats(ca, { port, monitor }, account) {
       }
     }`;
   const passwords = Object.entries(NATS_PASSWORDS).map(([user, it]) => [
-    `NAQSHA_NATS_PASSWORD_${user.toUpperCase()}`,
+    `NAQSHA_NATS_PASSWORD_${user.toUpperCase().replace("-", "_")}`,
     it,
   ]);
   const server = start("nats-server", ["--config", file("nats/nats.conf", config)], {

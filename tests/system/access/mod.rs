@@ -1,6 +1,7 @@
 //! Tokens, roles and the walls between workspaces and services.
 
 mod audit;
+mod leavers;
 mod table;
 mod tokens;
 
@@ -57,6 +58,7 @@ async fn a_token_can_do_only_what_both_its_scopes_and_its_role_allow() {
 async fn a_runner_cannot_speak_for_a_person() {
     let w = World::plain().await;
     let caller = Caller {
+        made_by: Vec::new(),
         user_id: UserId::OPERATOR,
         workspace_id: w.workspace.parse().unwrap(),
         role: Role::Admin,

@@ -75,7 +75,15 @@ async fn only_the_attempt_that_holds_a_run_stores_or_reads_and_only_in_its_space
         script.set(message, [Gate::default().then()]);
         let run_id = w.send(&w.space("agent", &[&repo]).await, message).await.parse().unwrap();
         w.model.asked(|request| request.prompt() == message).await;
-        leases.push(Lease { workspace_id: w.workspace.parse().unwrap(), run_id, attempt: 1 });
+        let claim =
+            sqlx::query_scalar("SELECT claim_id FROM planner.runs WHERE id = $1").bind(run_id);
+        let claim_id = claim.fetch_one(&mut w.database().await).await.unwrap();
+        leases.push(Lease {
+            workspace_id: w.workspace.parse().unwrap(),
+            run_id,
+            attempt: 1,
+            claim_id,
+        });
     }
     let store = async |lease, count| {
         let chunk = Chunk {
@@ -102,7 +110,7 @@ async fn only_the_attempt_that_holds_a_run_stores_or_reads_and_only_in_its_space
     );
     w.ok("run.stop", json!({"run_id": leases[0].run_id})).await;
     w.ended(&leases[0].run_id.to_string()).await;
-    for lease in [leases[0], Lease { attempt: 0, ..leases[1] }] {
+    for lease in [leases[0], Lease { claim_id: leases[0].claim_id, ..leases[1] }] {
         assert_eq!(
             (store(lease, 1).await, read(lease).await),
             (Err(Code::LeaseLost), Err(Code::LeaseLost))

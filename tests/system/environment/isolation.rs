@@ -46,6 +46,7 @@ async fn a_command_reads_and_changes_only_what_is_its_own(user: User) {
         format!("cat {tools_at}/file && git log --oneline && test \"$PASSED$KEPT\" = on"),
         "cat <(echo substituted) && cat /proc/self/status && test $(getent passwd $UID | cut -d: -f6) = ~".to_owned(),
         "python3 -c 'import socket; socket.create_server((\"\", 8000))'".to_owned(),
+        "test \"$(grep -o '^ *[a-z0-9]*:' /proc/net/dev | xargs)\" = lo:".to_owned(),
         "grep -q 'CapEff:.0*$' /proc/self/status && test $(ls /proc/self/fd | wc -l) = 4".to_owned(),
     ];
     // Each mode is set to what it is already, so that a sandbox which let it through would do no harm.

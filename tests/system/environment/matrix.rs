@@ -1,4 +1,4 @@
-//! What ordinary projects do, with real toolchains and default settings, as root and as an ordinary user.
+//! What ordinary projects do, with real toolchains and default settings, as root, as an ordinary user and in a pod.
 
 use std::path::{Path, PathBuf};
 
@@ -161,4 +161,9 @@ async fn every_row_passes_as_root() {
 #[tokio::test]
 async fn every_row_passes_as_an_ordinary_user() {
     every_row_passes(User::Ordinary).await;
+}
+
+#[tokio::test]
+async fn every_row_passes_in_a_restricted_pod() {
+    every_row_passes(User::InPod).await;
 }

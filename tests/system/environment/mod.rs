@@ -7,6 +7,7 @@ mod isolation;
 mod matrix;
 mod neighbours;
 mod network;
+mod pod;
 mod secrets;
 mod strict;
 mod warm;

@@ -264,6 +264,7 @@ async fn the_planner_holds_a_runners_call_to_the_mode_and_to_one_effect() {
     w.send(&space, "Go").await;
     let lease = bus
         .call(&Claim {
+            runner: "by-hand".to_owned(),
             release: "test".into(),
             claim_id: ClaimId::generate(),
             pool: Default::default(),

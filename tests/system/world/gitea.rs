@@ -7,7 +7,7 @@ use nix::unistd::{User, geteuid};
 use reqwest::Method;
 use serde_json::Value;
 
-use super::{Process, eventually, http};
+use super::{Process, eventually, http, servers::free_port};
 
 const PASSWORD: &str = "dummy-password";
 
@@ -16,10 +16,6 @@ pub struct Gitea {
     pub ssh_port: u16,
     _server: Process,
     _folder: tempfile::TempDir,
-}
-
-fn free_port() -> u16 {
-    std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
 }
 
 impl Gitea {

@@ -4,11 +4,13 @@ mod api;
 mod backup;
 mod gitea;
 mod model;
+pub mod offline;
 mod people;
 mod process;
 mod repo;
 pub mod rig;
 pub mod runners;
+pub mod servers;
 
 use std::{
     path::Path,

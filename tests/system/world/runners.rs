@@ -1,5 +1,5 @@
-//! Runners that are started in another way than the test's own processes: as another user, or on a
-//! small disk. Each gets a mount namespace, so nothing that it needs is changed on the machine.
+//! Runners that are started in another way than the test's own processes: as another user, on a
+//! small disk, or as in a pod. Each gets a mount namespace, so nothing that it needs is changed on the machine.
 
 use std::path::{Path, PathBuf};
 
@@ -12,7 +12,14 @@ use super::{Process, Service, World};
 pub enum User {
     Root,
     Ordinary,
+    /// An ordinary user with what the chart gives a runner, under containerd's seccomp profile.
+    InPod,
 }
+
+/// A pod has its own `/tmp`, shared memory and name, and its work volume has a short path.
+const POD: &str = "for it in /tmp /dev/shm /dev/mqueue; do test ! -d $it || mount -t tmpfs tmpfs $it; done; \
+    hostname pod; echo 127.0.0.1 pod | cat /etc/hosts - > hosts; mount --bind hosts /etc/hosts; mount --bind work /mnt; \
+    export NAQSHA_SANDBOX=pod NAQSHA_WORK_DIR=/mnt TMPDIR=/mnt; ";
 
 #[derive(Default)]
 pub struct Machine<'a> {
@@ -35,10 +42,10 @@ impl Home {
     pub fn new(user: User) -> Self {
         let folder = tempfile::Builder::new()
             .permissions(std::os::unix::fs::PermissionsExt::from_mode(0o755))
-            .tempdir()
+            .tempdir_in(if user == User::InPod { "/var/tmp".into() } else { std::env::temp_dir() })
             .unwrap();
         // Each has an id of its own, since a limit on processes counts all of a user's.
-        let owner = (user == User::Ordinary && geteuid().is_root())
+        let owner = (user != User::Root && geteuid().is_root())
             .then(|| rand::random_range(100_000..200_000));
         Self { path: folder.path().to_owned(), owner, _folder: folder }
     }
@@ -74,25 +81,31 @@ impl World {
                 .disk_megabytes
                 .map(|size| format!("mount -t tmpfs -o size={size}m tmpfs work; ")),
         );
+        let mut filter = "";
+        if user == User::InPod {
+            std::fs::write(home.path.join("containerd.py"), include_str!("containerd.py")).unwrap();
+            script += POD;
+            filter = "/usr/bin/python3 containerd.py";
+        }
         let as_user = match (home.owner, user) {
             (Some(id), _) => {
                 format!("chown {id} . work; exec setpriv --reuid {id} --regid {id} --clear-groups")
             }
-            (None, User::Ordinary) => {
+            (None, User::Ordinary | User::InPod) => {
                 format!("exec unshare --map-user={} --map-group=1000", geteuid())
             }
             (None, User::Root) => "exec".to_owned(),
         };
         let limit =
             machine.max_processes.map(|most| format!("prlimit --nproc={most}")).unwrap_or_default();
-        script += &format!("{as_user} {limit} ./naqsha serve runner --listen 127.0.0.1:0");
+        script += &format!("{as_user} {limit} {filter} ./naqsha serve runner --listen 127.0.0.1:0");
 
         let (own, _tether) = self.command(Service::Runner);
         let (mut command, tether) =
             naqsha_tether::command("unshare", naqsha_tether::Signal::Kill).unwrap();
         command
             .args((!geteuid().is_root()).then_some("--map-root-user"))
-            .args(["--mount", "sh", "-ec", &script]);
+            .args(["--mount", "--ipc", "--uts", "sh", "-ec", &script]);
         command
             .env_clear()
             .envs(own.as_std().get_envs().filter_map(|(name, value)| Some((name, value?))));

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{
     cost::Price,
+    fleet::Quota,
     guardrails::{Guardrail, Verdict},
     nullable,
 };
@@ -11,7 +12,7 @@ use crate::{
     id::AgentId,
     macros::{replies, requests, words},
     page::Limit,
-    text::Name,
+    text::{Name, Note},
 };
 
 words! {
@@ -29,6 +30,8 @@ words! {
 requests! {
     /// Changes the settings that are given, and leaves the others.
     pub struct Configure {
+        /// The `version` of the settings that the change was made on. If there is a newer one, it gets 409.
+        pub version: Option<i32>,
         /// How many steps may run at once across the workspace, from 1 to 10,000.
         pub max_parallel_steps: Option<i32>,
         /// How many steps of one plan may run at once, from 1 to 10,000.
@@ -55,7 +58,7 @@ requests! {
     /// Reads the workspace's settings.
     pub struct GetSettings {}
 
-    /// Creates an agent.
+    /// Creates an agent, with a name that no other has.
     pub struct CreateAgent {
         pub name: Name,
         /// What the agent is for, such as `backend engineer`. It is told this.
@@ -63,6 +66,26 @@ requests! {
         pub adapter: Option<Adapter>,
         /// A model name that the operator has configured. The default model if it is left out.
         pub model: Option<Name>,
+        /// What it is told in every prompt, after its name and role.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub instructions: Option<Note>,
+    }
+
+    /// Changes what is given of an agent, for the runs that start from now on. Null removes a value.
+    pub struct UpdateAgent {
+        pub agent_id: AgentId,
+        pub name: Option<Name>,
+        #[serde(default, deserialize_with = "nullable", skip_serializing_if = "Option::is_none")]
+        pub role: Option<Option<Name>>,
+        #[serde(default, deserialize_with = "nullable", skip_serializing_if = "Option::is_none")]
+        pub model: Option<Option<Name>>,
+        #[serde(default, deserialize_with = "nullable", skip_serializing_if = "Option::is_none")]
+        pub instructions: Option<Option<Note>>,
+    }
+
+    /// Removes an agent that nothing uses, and deletes its notes. Its conversations can still be read.
+    pub struct RemoveAgent {
+        pub agent_id: AgentId,
     }
 
     /// Lists the workspace's agents, oldest first.
@@ -99,6 +122,10 @@ replies! {
         pub paused: bool,
         /// A conversation that has been idle this long loses its messages, transcripts and diffs.
         pub retention_days: Option<i32>,
+        /// The operator's ceilings, which `server.set_quota` changes.
+        pub quota: Quota,
+        /// It rises with each change.
+        pub version: i32,
     }
 
     #[cfg_attr(feature = "postgres", derive(sqlx::FromRow))]
@@ -108,6 +135,14 @@ replies! {
         pub role: Option<String>,
         pub adapter: Adapter,
         pub model: Option<String>,
+        pub instructions: Option<String>,
+    }
+}
+
+impl Settings {
+    /// Whether its admins or the operator have paused the workspace.
+    pub fn is_paused(&self) -> bool {
+        self.paused || self.quota.paused
     }
 }
 
@@ -125,6 +160,8 @@ impl Default for Settings {
             unlisted_commands: Verdict::Allow,
             paused: false,
             retention_days: None,
+            quota: Quota::default(),
+            version: 0,
         }
     }
 }

@@ -11,6 +11,7 @@ pub mod cost;
 pub mod delivery;
 pub mod evidence;
 pub mod facts;
+pub mod fleet;
 pub mod forges;
 pub mod guardrails;
 pub mod nodes;

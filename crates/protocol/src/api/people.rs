@@ -16,6 +16,16 @@ requests! {
         pub name: Name,
     }
 
+    /// Renames the workspace, to a name that no other has.
+    pub struct UpdateWorkspace {
+        pub name: Name,
+    }
+
+    /// Deletes a workspace that has no work under way, with all that it holds but its audit log.
+    pub struct DeleteWorkspace {
+        pub workspace_id: WorkspaceId,
+    }
+
     /// Lists the workspaces that the caller can enter, oldest first.
     pub struct ListWorkspaces {
         #[serde(default)]
@@ -32,14 +42,16 @@ requests! {
         pub role: Role,
     }
 
-    /// Changes the role of someone who was added with `member.add`.
+    /// Changes the role of someone who was added with `member.add`. An admin who is demoted loses the
+    /// tokens that they made for others.
     pub struct UpdateMember {
         pub user_id: UserId,
         pub role: Role,
     }
 
-    /// Removes a person, revokes their tokens here and ends their streams. Someone whose role comes
-    /// from a group is back with their next sign-in, if they are still in that group.
+    /// Removes a person, revokes their tokens here and those that they made for others, and ends
+    /// their streams. Someone whose role comes from a group is back with their next sign-in, if
+    /// they are still in that group.
     pub struct RemoveMember {
         pub user_id: UserId,
     }
@@ -82,6 +94,9 @@ requests! {
         pub agent_role: Option<Name>,
         /// When the token expires. If it is left out, that is as late as is allowed.
         pub expires_at: Option<DateTime<Utc>>,
+        /// What it is for, such as `laptop` or `nightly build`.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub label: Option<Name>,
     }
 
     /// Lists the caller's tokens, or everyone's for an admin, oldest first.
@@ -129,6 +144,9 @@ replies! {
         pub agent_role: Option<String>,
         pub created_at: DateTime<Utc>,
         pub expires_at: DateTime<Utc>,
+        pub label: Option<String>,
+        /// The other admins who have made it, or a token that it was made with. It ends with their role.
+        pub made_by: Vec<UserId>,
     }
 
     pub struct Person {
@@ -147,6 +165,7 @@ replies! {
         pub scopes: Vec<Scope>,
         pub agent_role: Option<String>,
         pub expires_at: DateTime<Utc>,
+        pub label: Option<String>,
         /// The secret. It is shown once, and only its hash is kept.
         pub token: String,
     }

@@ -97,7 +97,8 @@ macro_rules! requests_with_environment {
     )*};
 }
 
-fn text_over(new: &Option<Option<impl ToString>>, old: Option<String>) -> Option<String> {
+/// A text after a request that may leave it out, replace it or remove it.
+pub fn text_over(new: &Option<Option<impl ToString>>, old: Option<String>) -> Option<String> {
     new.as_ref().map_or(old, |new| new.as_ref().map(ToString::to_string))
 }
 
@@ -116,9 +117,17 @@ requests_with_environment! {
         pub pool: Option<Pool>,
     }
 
-    /// Changes the settings of a repository that are given, for the runs that start from now on.
+    /// Changes the settings of a repository that are given, for the runs that start from now on. Its
+    /// name, URL and base branch cannot change while it has work under way.
     pub struct UpdateRepo {
         pub repo_id: RepoId,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub name: Option<Text<100>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub url: Option<Text<2048>>,
+        /// With null, work starts from the repository's `HEAD`.
+        #[serde(default, deserialize_with = "nullable", skip_serializing_if = "Option::is_none")]
+        pub base_branch: Option<Option<Name>>,
         /// The shell command that prepares a checkout. Null removes it.
         #[serde(default, deserialize_with = "nullable", skip_serializing_if = "Option::is_none")]
         pub setup: Option<Option<Note>>,
@@ -130,6 +139,12 @@ requests_with_environment! {
 }
 
 requests! {
+    /// Removes a repository that nothing uses, and deletes the facts and policies that are about it
+    /// alone. Its conversations can still be read, and its remote is not touched.
+    pub struct RemoveRepo {
+        pub repo_id: RepoId,
+    }
+
     /// Lists the workspace's repositories, oldest first.
     pub struct ListRepos {
         #[serde(default)]
@@ -157,7 +172,7 @@ replies! {
         /// `allowed_hosts`, and allows nothing.
         #[serde(default)]
         pub setup_hosts: Vec<Host>,
-        /// Only in the reply to `repo.add`: why a runner could not make sure that it works.
+        /// Only in the reply to `repo.add` or `repo.update`: why a runner could not make sure that it works.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         #[cfg_attr(feature = "postgres", sqlx(skip))]
         pub warning: Option<String>,
@@ -257,6 +272,9 @@ impl UpdateRepo {
         let (branch_template, message_template, max_file_mb, forge) = Default::default();
         Self {
             repo_id,
+            name: None,
+            url: None,
+            base_branch: None,
             setup,
             pool,
             env,

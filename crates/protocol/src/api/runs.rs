@@ -161,6 +161,35 @@ words! {
     }
 }
 
+words! {
+    /// Why a run is queued or waiting.
+    pub enum WaitCause {
+        /// No runner of its pool is up and taking runs.
+        NoRunner,
+        /// Its pool's runners are busy with the runs before it.
+        FreeSlot,
+        /// The turn before it in its conversation has not ended.
+        EarlierTurn,
+        /// Its plan or its workspace has as many steps under way as it may.
+        StepLimit,
+        WorkspacePaused,
+        /// The operator has paused its workspace.
+        OperatorPaused,
+        ServerPaused,
+        Person,
+        Delegate,
+        /// A cap on cost.
+        Cap,
+        GitHost,
+        Model,
+        Memory,
+        /// Stands for any value that a later release has added.
+        #[serde(other)]
+        #[schemars(skip)]
+        Unknown,
+    }
+}
+
 replies! {
     pub struct Dispatched {
         pub run_id: RunId,
@@ -200,6 +229,17 @@ replies! {
         pub delay: Option<Delay>,
         /// The facts that it was given unasked.
         pub fact_ids: Vec<FactId>,
+        /// The name of the runner that holds it, or held it last.
+        pub runner: Option<String>,
+        /// Why it is queued or waiting. Only `run.get` fills this in.
+        pub waiting: Option<Waiting>,
+    }
+
+    pub struct Waiting {
+        pub cause: WaitCause,
+        /// The same in words, with any detail that is known.
+        pub reason: String,
+        pub since: DateTime<Utc>,
     }
 
     /// Why a run cannot go on for now. It tries again by itself.
@@ -214,6 +254,8 @@ replies! {
         pub kind: RunKind,
         pub status: RunStatus,
         pub attempt: i32,
+        /// Why it is queued or waiting.
+        pub waiting: Option<Waiting>,
     }
 
     pub struct Branch {

@@ -1,5 +1,7 @@
 //! The state of the whole server.
 
+use chrono::{DateTime, Utc};
+
 use crate::{
     macros::{replies, requests, words},
     pool::Pool,
@@ -24,6 +26,8 @@ words! {
     pub enum SandboxForm {
         /// A command has its own network, processes and `/tmp`.
         Namespaces,
+        /// Commands take turns with a pod's loopback and `/tmp`.
+        Pod,
         /// The stricter form, in which a command has no loopback, Unix sockets or `/tmp`.
         Landlock,
         /// Stands for any value that a later release has added.
@@ -43,6 +47,8 @@ replies! {
         pub pools: Vec<Pool>,
         /// How one runner confines commands. It is null if no runner answered.
         pub sandbox: Option<SandboxReport>,
+        /// It is null unless the operator has paused the whole server.
+        pub paused_since: Option<DateTime<Utc>>,
     }
 
     pub struct SandboxReport {

@@ -40,10 +40,27 @@ requests! {
     }
 
     /// Lists the workspace's spaces, newest first. Those of one-shot dispatches are left out.
+    #[derive(Default)]
     pub struct ListSpaces {
+        /// With true it lists the archived spaces, which are otherwise left out.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub archived: bool,
         #[serde(default)]
         pub limit: Limit,
         pub after: Option<SpaceId>,
+    }
+
+    /// Renames a space, or archives it. An archived space is only left out of `space.list`.
+    pub struct UpdateSpace {
+        pub space_id: SpaceId,
+        pub title: Option<Name>,
+        pub archived: Option<bool>,
+    }
+
+    /// Deletes a space that has no work under way, with its messages, runs, plans and undelivered
+    /// edits. It needs an admin, unless nobody else has taken part.
+    pub struct DeleteSpace {
+        pub space_id: SpaceId,
     }
 
     /// Changes a space's mode, for the turn in progress and for every later one.
@@ -97,6 +114,8 @@ replies! {
         /// True for the hidden space of a dispatch or a pipeline, which takes no messages.
         pub unattended: bool,
         pub created_at: DateTime<Utc>,
+        #[serde(default)]
+        pub archived: bool,
     }
 
     pub struct Sent {

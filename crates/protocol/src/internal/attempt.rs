@@ -34,7 +34,7 @@ use crate::{
 };
 
 messages! {
-    Claim => Option<Assignment>, on "run.claim";
+    Claim => Option<Assignment>, on "run.claim.*", to |it| Some(it.pool.to_string());
     Heartbeat => HeartbeatReply, on "run.heartbeat";
     ReadTranscript => Vec<Entry>, on "run.transcript";
     ReadSecrets => BTreeMap<RepoId, Result<Secrets, String>>, on "run.secrets";
@@ -46,7 +46,7 @@ messages! {
     Park => (), on "run.park";
     Reserve => Reserved, on "run.reserve";
     Attach => (), on "run.attach";
-    Finish => Finished, on "run.finish";
+    Finish => Finished, on "run.finish.*", to |it| Some(it.pool.to_string());
     HandBack => (), on "run.hand_back";
     Defer => (), on "run.defer";
     FindOtherRunner => bool, on "run.other_runner";
@@ -61,6 +61,8 @@ pub type Secrets = BTreeMap<String, SecretValue>;
 pub struct Claim {
     pub claim_id: ClaimId,
     pub pool: Pool,
+    /// The runner's name.
+    pub runner: String,
     /// The runner's version. A claim without one is from 0.1.0, which would misread its run.
     pub release: String,
     /// What this runner uses for an agent that names no model.
@@ -365,6 +367,8 @@ pub struct Finish {
     /// From a runner that would take another run. If this end makes one due in its pool, the reply may
     /// hold it, and the runner then keeps the hint that it has.
     pub next: Option<Claim>,
+    /// The runner's pool. A claim for any other is ignored.
+    pub pool: Pool,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

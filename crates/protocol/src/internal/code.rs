@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
 use crate::{
     api::{delivery::GitIdentity, secrets::SecretValue},
-    id::{BundleId, PlanId, RepoId, RunId, UserId, WorkspaceId},
+    id::{BundleId, ClaimId, PlanId, RepoId, RunId, UserId, WorkspaceId},
     message::messages,
     problem::{Code, Problem},
 };
@@ -39,6 +39,8 @@ pub struct Lease {
     pub workspace_id: WorkspaceId,
     pub run_id: RunId,
     pub attempt: i32,
+    /// Only the runner that has claimed the run knows it, so no other can pass for the holder.
+    pub claim_id: ClaimId,
 }
 
 impl Lease {

@@ -6,5 +6,7 @@ pub mod attempt;
 pub mod code;
 pub mod memory;
 pub mod outside;
+pub mod presence;
 pub mod probe;
+pub mod removal;
 pub mod round;

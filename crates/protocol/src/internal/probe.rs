@@ -1,4 +1,4 @@
-//! Questions that the planner puts to whichever runner answers first. There may be no runner, so
+//! Questions that the planner puts to whichever runner of a pool answers first. There may be no runner, so
 //! the planner must work without an answer.
 
 use std::collections::BTreeMap;
@@ -13,18 +13,20 @@ use crate::{
 };
 
 messages! {
-    DescribeSandbox => SandboxReport, on "runner.sandbox";
-    CompareBase => BaseChange, on "runner.base";
-    FindConflicts => BTreeMap<String, bool>, on "runner.conflicts";
-    ReadPaths => PathsRead, on "runner.paths";
-    TryRemote => RemoteTried, on "runner.remote";
-    ServesModel => bool, on "runner.model";
+    DescribeSandbox => SandboxReport, on "runner.*.sandbox", to |it| Some(it.pool.to_string());
+    CompareBase => BaseChange, on "runner.*.base", to |it| it.of.pool();
+    FindConflicts => BTreeMap<String, bool>, on "runner.*.conflicts", to |it| it.of.pool();
+    ReadPaths => Option<Base>, on "runner.*.paths", to |it| it.of.pool();
+    TryRemote => Option<RemoteFault>, on "runner.*.remote", to |it| it.0.pool();
+    ServesModel => bool, on "runner.*.model", to |it| Some(it.pool.to_string());
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct DescribeSandbox {}
+pub struct DescribeSandbox {
+    pub pool: Pool,
+}
 
-/// Asks whether the runner is of this pool, and has a key for this model that is not known to be refused.
+/// Asks whether the runner has a key for this model that is not known to be refused.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct ServesModel {
     pub pool: Pool,
@@ -38,6 +40,12 @@ pub struct Probed {
     pub repo: Repo,
     /// A token of its GitHub App, which can only read it.
     pub git_token: Option<SecretValue>,
+}
+
+impl Probed {
+    fn pool(&self) -> Option<String> {
+        Some(self.repo.pool.clone().unwrap_or_default().to_string())
+    }
 }
 
 /// Compares a repository's base branch, as it is now, with a commit.
@@ -56,21 +64,12 @@ pub struct FindConflicts {
     pub commits: Vec<(String, String)>,
 }
 
-/// Looks at some paths on the base branch, unless its tip is still `unless_at`.
+/// Looks at some paths on the base branch. The reply is None if its tip is still `unless_at`.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct ReadPaths {
     pub of: Probed,
     pub paths: Vec<String>,
     pub unless_at: Option<String>,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum PathsRead {
-    /// The repository is for the runners of another pool.
-    OtherPool,
-    Unmoved,
-    Read(Base),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -91,13 +90,6 @@ pub struct BaseChange {
 /// Finds out whether a repository and its base branch can be read.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct TryRemote(pub Probed);
-
-#[derive(Debug, Serialize, Deserialize)]
-pub struct RemoteTried {
-    /// The pool of the runner that has tried. Another pool's may see other hosts and paths.
-    pub pool: Pool,
-    pub fault: Option<RemoteFault>,
-}
 
 #[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -134,3 +134,22 @@ groups:
         annotations:
           summary: Facts wait to be embedded, and their number is not falling
           runbook_url: docs/runbook.md#naqshaembeddingstalled
+
+      - alert: NaqshaRunsDelayed
+        expr: |
+          max by (namespace, cause) (naqsha_runs_delayed{job="naqsha"}) > 0
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: For 15 minutes, runs have been waiting for their {{ $labels.cause }}
+          runbook_url: docs/runbook.md#naqsharunsdelayed
+
+      # A paused server has no queued runs, so no other alert would say that it has been forgotten.
+      - alert: NaqshaServerPaused
+        expr: |
+          max by (namespace) (naqsha_server_paused{job="naqsha"}) > 0
+        for: 1h
+        labels: { severity: warning }
+        annotations:
+          summary: The server has been paused for an hour
+          runbook_url: docs/runbook.md#naqshaserverpaused

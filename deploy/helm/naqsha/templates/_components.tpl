@@ -7,7 +7,7 @@ take one of these as `it`, beside the chart's context as `top`.
 {{- $base := mergeOverwrite (dict "image" (deepCopy .Values.image)) (deepCopy .Values.pods) }}
 {{- range $kind := list "migrate" "gateway" "planner" "approvals" "memory" }}
   {{- $own := deepCopy (get $.Values $kind) }}
-  {{- $_ := set $all $kind (mergeOverwrite (deepCopy $base) $own (dict "kind" $kind)) }}
+  {{- $_ := set $all $kind (mergeOverwrite (deepCopy $base) $own (dict "kind" $kind "natsUser" $kind)) }}
 {{- end }}
 {{- range $pool, $own := .Values.pools }}
   {{- $it := mergeOverwrite (deepCopy $base) (deepCopy $.Values.runners) }}
@@ -15,13 +15,36 @@ take one of these as `it`, beside the chart's context as `top`.
   {{- if or (dig "image" "repository" "" $own) (dig "image" "tag" "" $own) }}
     {{- $_ := set $it.image "digest" "" }}
   {{- end }}
-  {{- $it = mergeOverwrite $it (deepCopy $own) (dict "kind" "runner" "pool" $pool) }}
+  {{- $it = mergeOverwrite $it (deepCopy $own) (dict "kind" "runner" "pool" $pool "natsUser" (include "naqsha.runnerUser" $pool)) }}
   {{- $_ := set $all (print "runner-" $pool) $it }}
 {{- end }}
 {{- range $suffix, $it := $all }}
   {{- $_ := set $it "name" (print $.Release.Name "-" $suffix) }}
 {{- end }}
 {{- toJson $all }}
+{{- end }}
+
+{{/* The NATS user of a pool's runners, which is also the key of its password. */}}
+{{- define "naqsha.runnerUser" -}}
+{{ ternary "runner" (print "runner-" .) (eq . "default") }}
+{{- end }}
+
+{{/* The variable from which the NATS server reads a user's password. */}}
+{{- define "naqsha.natsPassword" -}}
+NAQSHA_NATS_PASSWORD_{{ . | upper | replace "-" "_" }}
+{{- end }}
+
+{{/* The account's file, with a copy of its last user for each other pool. */}}
+{{- define "naqsha.natsAccount" -}}
+{{- $file := .Files.Get "files/nats-account.conf" | trimSuffix "]\n" }}
+{{- $runner := regexFind "(?s)  \\{\n    user: runner\n.*" $file }}
+{{- $file }}
+{{- range omit .Values.pools "default" | keys | sortAlpha }}
+  {{- $user := include "naqsha.runnerUser" . }}
+  {{- $copy := $runner | replace ".default" (print "." .) | replace "user: runner" (print "user: " $user) }}
+  {{- $copy | replace "NAQSHA_NATS_PASSWORD_RUNNER" (include "naqsha.natsPassword" $user) }}
+{{- end -}}
+]
 {{- end }}
 
 {{/* The components that run all the time. */}}

@@ -10,17 +10,17 @@
 {{- end }}
 
 {{- if ne $kind "runner" }}
-  {{- $_ := set $secrets "NAQSHA_DATABASE_URL" (dict "name" $v.postgres.secret "key" (get $v.postgres.keys $kind)) }}
+  {{- $_ := set $env "NAQSHA_DATABASE_URL_FILE" "/etc/naqsha/postgres/url" }}
   {{- $_ := set $env "PGSSLMODE" (ternary "verify-full" "" $v.requireTls) }}
 {{- end }}
 
 {{- if ne $kind "migrate" }}
   {{- $_ := merge $secrets (dict
-    "NAQSHA_NATS_PASSWORD" (dict "name" $v.nats.secret "key" $kind)
+    "NAQSHA_NATS_PASSWORD" (dict "name" $v.nats.secret "key" .it.natsUser)
     "OTEL_EXPORTER_OTLP_HEADERS" $v.otlp.headers
   ) }}
   {{- $_ := merge $env (dict
-    "NAQSHA_NATS_URL" (replace "://" (printf "://%s:$(NAQSHA_NATS_PASSWORD)@" $kind) $v.nats.url)
+    "NAQSHA_NATS_URL" (replace "://" (printf "://%s:$(NAQSHA_NATS_PASSWORD)@" .it.natsUser) $v.nats.url)
     "NAQSHA_LISTEN" "0.0.0.0:8470"
     "NAQSHA_METRICS_LISTEN" (print "0.0.0.0:" $v.metrics.port)
     "OTEL_EXPORTER_OTLP_ENDPOINT" $v.otlp.endpoint
@@ -88,7 +88,9 @@
     "NAQSHA_RUNNER_POOL" .it.pool
     "NAQSHA_RUNNER_SLOTS" .it.slots
     "NAQSHA_DRAIN_SECONDS" (toJson .it.drainSeconds)
-    "NAQSHA_WORK_DIR" "/tmp/work"
+    "NAQSHA_SANDBOX" "pod"
+    "NAQSHA_WORK_DIR" "/work"
+    "TMPDIR" "/work"
     "NAQSHA_CACHE_MB" (toJson .it.cacheMb)
     "NAQSHA_OUTBOUND_ALLOW" (join "," .it.outboundAllow)
     "NAQSHA_GIT_CONFIG_DIR" (ternary "" "/etc/naqsha/git" (empty $v.git.secret))

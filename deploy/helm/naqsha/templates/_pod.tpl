@@ -96,6 +96,12 @@ spec:
       {{- include "naqsha.confinement" . | nindent 6 }}
       volumeMounts:
         - { name: scratch, mountPath: /tmp }
+        {{- if eq $it.kind "runner" }}
+        # Commands get /tmp, so all that is the runner's own is here. The path is short, for Unix sockets.
+        - { name: work, mountPath: /work }
+        {{- else }}
+        - { name: database, mountPath: /etc/naqsha/postgres, readOnly: true }
+        {{- end }}
         {{- if $v.privateCa.name }}
         - { name: ca, mountPath: /etc/naqsha/ca, readOnly: true }
         {{- end }}
@@ -114,6 +120,16 @@ spec:
   volumes:
     - name: scratch
       emptyDir: { sizeLimit: {{ $it.scratchSize }} }
+    {{- if eq $it.kind "runner" }}
+    - name: work
+      emptyDir: { sizeLimit: {{ $it.scratchSize }} }
+    {{- else }}
+    - name: database
+      secret:
+        secretName: {{ quote $v.postgres.secret }}
+        items: [{ key: {{ get $v.postgres.keys $it.kind | quote }}, path: url }]
+        defaultMode: 0440
+    {{- end }}
     {{- if $v.privateCa.name }}
     - name: ca
       configMap:

@@ -46,7 +46,7 @@
   {{- end }}
 {{- end }}
 {{- range $name, $url := $urls }}
-  {{- if and $v.requireTls (regexMatch "^(http|nats):" $url) }}
+  {{- if and $v.requireTls (regexMatch "(^|,)(http|nats):" $url) }}
     {{- fail (printf "%s is in plain text: use TLS, or set requireTls to false" $name) }}
   {{- end }}
 {{- end }}

@@ -3,4 +3,7 @@ apiVersion: v1
 kind: ConfigMap
 {{ include "naqsha.metadata" (dict "top" . "it" (dict "name" (print .Release.Name "-nats"))) }}
 data:
-  {{- (.Files.Glob (ternary "files/nats-*" "files/nats-account.conf" .Values.trial.enabled)).AsConfig | nindent 2 }}
+  nats-account.conf: | {{- include "naqsha.natsAccount" . | nindent 4 }}
+  {{- if .Values.trial.enabled }}
+  {{- (.Files.Glob "files/nats-server.conf").AsConfig | nindent 2 }}
+  {{- end }}

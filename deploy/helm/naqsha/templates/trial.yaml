@@ -1,5 +1,9 @@
 {{- if .Values.trial.enabled }}
-{{- $users := list "gateway" "planner" "approvals" "memory" "runner" }}
+{{- $kinds := list "gateway" "planner" "approvals" "memory" "runner" }}
+{{- $users := $kinds }}
+{{- range omit .Values.pools "default" | keys }}
+  {{- $users = append $users (include "naqsha.runnerUser" .) }}
+{{- end }}
 
 {{- /* An upgrade keeps what the install generated. NATS would read a leading digit as a number. */}}
 {{- $kept := dig "data" dict (lookup "v1" "Secret" .Release.Namespace "naqsha-trial") }}
@@ -19,7 +23,7 @@ data:
 
 {{- $natsSecrets := dict }}
 {{- range $users }}
-  {{- $_ := set $natsSecrets (print "NAQSHA_NATS_PASSWORD_" (upper .)) . }}
+  {{- $_ := set $natsSecrets (include "naqsha.natsPassword" .) . }}
 {{- end }}
 {{- $servers := dict
   "postgres" (dict
@@ -28,7 +32,7 @@ data:
     "env" (dict "POSTGRES_USER" "naqsha" "PGDATA" "/data/postgres")
     "secrets" (dict "POSTGRES_PASSWORD" "postgres"))
   "nats" (dict
-    "user" 1000 "port" 4222 "callers" $users
+    "user" 1000 "port" 4222 "callers" $kinds
     "scratch" (list "/tmp" "/data")
     "args" (list "--config" "/etc/naqsha/nats-server.conf")
     "secrets" $natsSecrets)
@@ -65,7 +69,7 @@ spec:
       labels: {{- include "naqsha.labels" $this | nindent 8 }}
       {{- if eq $kind "nats" }}
       annotations:
-        checksum/account: {{ $.Files.Get "files/nats-account.conf" | sha256sum }}
+        checksum/account: {{ include "naqsha.natsAccount" $ | sha256sum }}
       {{- end }}
     spec:
       automountServiceAccountToken: false

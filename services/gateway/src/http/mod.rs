@@ -16,9 +16,12 @@ mod session;
 mod site;
 mod space_stream;
 mod state;
+mod strangers;
 mod watcher;
 mod webhooks;
 mod workspace_stream;
+
+use std::num::NonZeroU32;
 
 use axum::{
     Router,
@@ -26,7 +29,7 @@ use axum::{
     extract::{MatchedPath, Request},
     handler::Handler,
     http::{HeaderName, HeaderValue, header::CONTENT_TYPE},
-    middleware::{Next, from_fn},
+    middleware::{Next, from_fn, from_fn_with_state},
     response::Response,
     routing::{any, get, post},
 };
@@ -38,7 +41,7 @@ use tracing::Instrument;
 pub use self::{quotas::Quotas, site::Site, state::AppState};
 use self::{refusal::Refusal, request::header};
 
-pub fn routes(state: AppState) -> Router {
+pub fn routes(state: AppState, rate_limit: NonZeroU32) -> Router {
     // axum clones a handler for each request, and cloning `Bytes` does not copy the document.
     let document = Bytes::from(to_json(&openapi::document()));
     let wrong_method = "operations take POST, and streams take GET";
@@ -64,6 +67,7 @@ pub fn routes(state: AppState) -> Router {
         .method_not_allowed_fallback(async move || {
             Refusal(Code::MethodNotAllowed.because(wrong_method))
         })
+        .route_layer(from_fn_with_state(strangers::Strangers::new(rate_limit), strangers::limit))
         .route_layer(from_fn(traced))
         .fallback(app::serve.layer(CompressionLayer::new()))
         .layer(state.site.cors())

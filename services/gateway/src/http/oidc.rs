@@ -109,6 +109,7 @@ fn redirect_to_sign_in(failure: &SignInError) -> Response {
         SignInError::Stale => "stale",
         SignInError::Unreachable(_) => "unreachable",
         SignInError::InvalidToken(_) => "invalid_token",
+        SignInError::TooManyGroups => "too_many_groups",
     };
     Redirect::to(&format!("/sign-in?error={word}")).into_response()
 }

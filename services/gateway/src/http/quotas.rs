@@ -28,8 +28,7 @@ pub struct Quotas {
 
 impl Quotas {
     pub fn new(rate: NonZeroU32) -> Self {
-        let quota = Quota::per_second(rate).allow_burst(rate.saturating_mul(BURST_SECONDS));
-        Self { rate, requests: RateLimiter::keyed(quota), streams: Mutex::default() }
+        Self { rate, requests: RateLimiter::keyed(per_second(rate)), streams: Mutex::default() }
     }
 
     pub fn count_request(&self, caller: &Caller) -> Result<(), Problem> {
@@ -53,6 +52,10 @@ impl Quotas {
                 .because(format_args!("one person may have {MAX_STREAMS} streams open"))
         })
     }
+}
+
+pub fn per_second(rate: NonZeroU32) -> Quota {
+    Quota::per_second(rate).allow_burst(rate.saturating_mul(BURST_SECONDS))
 }
 
 fn is_exempt(caller: &Caller) -> bool {

@@ -70,6 +70,7 @@ impl Authenticator {
             server_admin,
             agent_role: None,
             expires_at: None,
+            made_by: Vec::new(),
             idempotency_key: None,
         })
     }
@@ -99,6 +100,7 @@ async fn token_holder(
             server_admin: false,
             agent_role: token.agent_role,
             expires_at: Some(token.expires_at),
+            made_by: token.made_by,
             idempotency_key: None,
         }),
     }

@@ -83,6 +83,11 @@ pub enum SignInError {
     Unreachable(String),
     #[error("the identity provider's token was refused: {0}")]
     InvalidToken(String),
+    #[error(
+        "the person is in more groups than Entra puts in a token; have it send only the groups \
+         that are assigned to the application, or use app roles"
+    )]
+    TooManyGroups,
 }
 
 /// The claims that are not standard.
@@ -147,6 +152,9 @@ impl Provider {
         let nonce = Nonce::new(derive(secret, "nonce"));
         let verified = token.into_claims(&client.id_token_verifier(), &nonce).map_err(invalid)?;
         let mut sources = vec![json!(verified)];
+        if has_left_groups_out(&sources[0], &self.oidc.groups_claim) {
+            return Err(SignInError::TooManyGroups);
+        }
         // Some providers keep the ID token small, and give the rest only when they are asked.
         if groups(&sources[0], &self.oidc.groups_claim).is_none()
             && let Ok(request) =
@@ -209,6 +217,13 @@ fn groups(claims: &Value, name: &str) -> Option<Vec<String>> {
     Some(list.iter().filter_map(Value::as_str).map(str::to_owned).collect())
 }
 
+/// Past 200 groups, Entra only says where they could be read. Going on would take the person's roles away.
+fn has_left_groups_out(claims: &Value, name: &str) -> bool {
+    let is_elsewhere = !claims["_claim_names"][name].is_null();
+    groups(claims, name).is_none()
+        && (is_elsewhere || name == "groups" && claims["hasgroups"] == true)
+}
+
 fn unreachable(error: impl Error + 'static) -> SignInError {
     SignInError::Unreachable(with_causes(&error))
 }
@@ -251,5 +266,27 @@ mod tests {
         assert_eq!(found("realm.roles").as_deref(), Some("d"));
         assert_eq!(found("https://x.example/g").as_deref(), Some("e"));
         assert_eq!(found("realm.groups"), None);
+    }
+
+    #[test]
+    fn groups_that_entra_has_left_out_are_noticed_unless_roles_are_used() {
+        let claims = json!({"_claim_names": {"groups": "src1"}, "roles": ["admin"]});
+        assert!(has_left_groups_out(&claims, "groups") && !has_left_groups_out(&claims, "roles"));
+        assert!(has_left_groups_out(&json!({"hasgroups": true}), "groups"));
+        assert!(!has_left_groups_out(&json!({}), "groups"));
+    }
+
+    #[test]
+    fn claims_are_read_as_auth0_sends_them() {
+        let claims = json!({
+            "iss": "https://tenant.example/", "aud": "naqsha", "sub": "auth0|1", "iat": 1, "exp": 2,
+            "updated_at": "2026-03-04T05:06:07.890Z", "email_verified": "true",
+        });
+        let read: openidconnect::IdTokenClaims<Claims, CoreGenderClaim> =
+            serde_json::from_value(claims).unwrap();
+        assert_eq!(
+            (read.updated_at().unwrap().timestamp(), read.email_verified()),
+            (1_772_600_767, Some(true))
+        );
     }
 }

@@ -20,13 +20,14 @@ pub struct Token {
     pub scopes: Vec<Scope>,
     pub agent_role: Option<String>,
     pub expires_at: DateTime<Utc>,
+    pub made_by: Vec<UserId>,
     pub has_expired: bool,
     pub has_lapsed: bool,
 }
 
 pub async fn token(db: &mut PgConnection, hash: &Hash) -> Result<Option<Token>> {
     let query = sqlx::query_as(
-        "SELECT user_id, workspace_id, scopes, agent_role, expires_at,
+        "SELECT user_id, workspace_id, scopes, agent_role, expires_at, made_by,
              expires_at <= now() AS has_expired, (lapses_at <= now()) IS TRUE AS has_lapsed,
              (SELECT role FROM memberships
               WHERE workspace_id = tokens.workspace_id AND user_id = tokens.user_id)

@@ -2,6 +2,7 @@
 
 pub mod groups;
 mod store;
+pub mod workspaces;
 
 use std::collections::BTreeMap;
 
@@ -10,12 +11,9 @@ use naqsha_protocol::{
     access::{Caller, Role},
     api::{
         Deleted,
-        people::{
-            AddMember, CreateWorkspace, GetPerson, ListMembers, ListWorkspaces, Member, Person,
-            RemoveMember, UpdateMember, Workspace,
-        },
+        people::{AddMember, GetPerson, ListMembers, Member, Person, RemoveMember, UpdateMember},
     },
-    id::{UserId, WorkspaceId},
+    id::UserId,
     internal::code::ReadNames,
     message::access_subject,
     page::Page,
@@ -25,36 +23,6 @@ use serde_json::json;
 use sqlx::PgConnection;
 
 use crate::{membership::member, tokens};
-
-pub async fn create_workspace(
-    commit: &mut Commit,
-    _: &Caller,
-    request: CreateWorkspace,
-) -> Result<Workspace> {
-    let id = WorkspaceId::generate();
-    let name = request.name.to_string();
-    let workspace = Workspace { id, name, role: Role::Admin };
-    store::insert_workspace(commit, &workspace).await?;
-    // Only the operator becomes a member. Any other server admin has that right through a group,
-    // and must keep no access after leaving the group.
-    store::insert_member(commit, id, UserId::OPERATOR, Role::Admin).await?;
-    commit.audit_in(id);
-    Ok(workspace)
-}
-
-pub async fn list_workspaces(
-    db: &mut PgConnection,
-    caller: &Caller,
-    ListWorkspaces { limit, after }: ListWorkspaces,
-) -> Result<Page<Workspace, WorkspaceId>> {
-    let workspaces = if caller.server_admin {
-        store::all_workspaces(db, after, limit).await?
-    } else {
-        let only = Some(caller.workspace_id).filter(|id| *id != WorkspaceId::SERVER);
-        store::workspaces_of(db, caller.user_id, only, after, limit).await?
-    };
-    Ok(Page::of(workspaces, limit, |workspace| workspace.id))
-}
 
 pub async fn get_person(db: &mut PgConnection, caller: &Caller, _: GetPerson) -> Result<Person> {
     let Caller { user_id, role, scopes, server_admin, .. } = caller.clone();
@@ -96,6 +64,10 @@ pub async fn update_member(
         return Err(Code::WrongState.because(why).into());
     }
     store::set_role(commit, caller.workspace_id, user_id, role).await?;
+    if role != Role::Admin {
+        tokens::revoke_made_by(commit, caller.workspace_id, user_id).await?;
+    }
+    commit.nudge(access_subject(caller.workspace_id));
     commit.audit(json!({"user_id": user_id, "role": role, "was": member.role}));
     Ok(Member { role, ..member })
 }
@@ -108,7 +80,9 @@ pub async fn remove_member(
     let member = member(commit, caller.workspace_id, user_id).await?;
     // A person whose sign-in has lapsed is not listed as a member. Their tokens are revoked all the
     // same, since those would work again after their next sign-in.
-    if !tokens::revoke_all(commit, caller.workspace_id, user_id).await? && member.is_none() {
+    let had_own = tokens::revoke_all(commit, caller.workspace_id, user_id).await?;
+    let had_made = tokens::revoke_made_by(commit, caller.workspace_id, user_id).await?;
+    if !had_own && !had_made && member.is_none() {
         return Err(Problem::not_found(user_id).into());
     }
     store::remove_member(commit, caller.workspace_id, user_id).await?;

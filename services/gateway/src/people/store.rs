@@ -8,12 +8,44 @@ use naqsha_protocol::{
     api::people::{Group, Member, Workspace},
     id::{UserId, WorkspaceId},
     page::Limit,
+    problem::Problem,
 };
 use sqlx::PgConnection;
 
 pub async fn insert_workspace(db: &mut PgConnection, workspace: &Workspace) -> Result<()> {
     let query = sqlx::query("INSERT INTO workspaces (id, name) VALUES ($1, $2)");
     query.bind(workspace.id).bind(&workspace.name).execute(db).await?;
+    Ok(())
+}
+
+pub async fn workspace_name(db: &mut PgConnection, id: WorkspaceId) -> Result<String> {
+    let query = sqlx::query_scalar("SELECT name FROM workspaces WHERE id = $1").bind(id);
+    Ok(query.fetch_optional(db).await?.ok_or_else(|| Problem::not_found(id))?)
+}
+
+/// False if another has the name, in any letter case.
+pub async fn rename_workspace(db: &mut PgConnection, workspace: &Workspace) -> Result<bool> {
+    let query = sqlx::query(
+        "UPDATE workspaces SET name = $2
+         WHERE id = $1 AND NOT EXISTS (SELECT FROM workspaces WHERE id <> $1 AND lower(name) = lower($2))",
+    );
+    Ok(query.bind(workspace.id).bind(&workspace.name).execute(db).await?.rows_affected() == 1)
+}
+
+/// Those who were added by name belong to this one workspace, and go with it.
+pub async fn delete_workspace(db: &mut PgConnection, id: WorkspaceId) -> Result<()> {
+    let query = sqlx::query(
+        "WITH keys AS (DELETE FROM tokens WHERE workspace_id = $1 RETURNING user_id),
+             named AS (DELETE FROM members WHERE workspace_id = $1 RETURNING user_id),
+             roles AS (DELETE FROM group_roles WHERE workspace_id = $1),
+             removed AS (DELETE FROM removals WHERE workspace_id = $1),
+             people AS (
+                 DELETE FROM users WHERE issuer IS NULL AND id <> $2
+                     AND id IN (SELECT user_id FROM keys UNION SELECT user_id FROM named)
+             )
+         DELETE FROM workspaces WHERE id = $1",
+    );
+    query.bind(id).bind(UserId::OPERATOR).execute(db).await?;
     Ok(())
 }
 

@@ -21,7 +21,7 @@ use naqsha_protocol::{
 use serde_json::json;
 use sqlx::PgConnection;
 
-pub use self::store::revoke_all;
+pub use self::store::{revoke_all, revoke_made_by};
 use crate::{
     membership,
     secret::{hash, new_secret},
@@ -59,12 +59,20 @@ pub async fn create(
         (Some(_), _) => {}
     }
     let id = TokenId::generate();
-    let token = NewToken { id, user_id, scopes, agent_role, expires_at, token: new_secret() };
-    store::insert(commit, caller.workspace_id, &token, &hash(&token.token)).await?;
+    // Whoever has seen the calling token has seen this one too. The operator can never be shut out.
+    let mut made_by = caller.made_by.clone();
+    if ![user_id, UserId::OPERATOR].contains(&caller.user_id) && !made_by.contains(&caller.user_id)
+    {
+        made_by.push(caller.user_id);
+    }
+    let label = request.label.map(|label| label.to_string());
+    let token =
+        NewToken { id, user_id, scopes, agent_role, expires_at, label, token: new_secret() };
+    store::insert(commit, caller.workspace_id, &token, &hash(&token.token), &made_by).await?;
     commit.reply_is_secret();
     commit.audit(json!({
         "token_id": id, "user_id": user_id, "scopes": token.scopes,
-        "agent_role": token.agent_role, "expires_at": expires_at,
+        "agent_role": token.agent_role, "expires_at": expires_at, "label": token.label,
     }));
     Ok(token)
 }
@@ -80,11 +88,10 @@ pub async fn list(
 
 pub async fn revoke(commit: &mut Commit, caller: &Caller, request: RevokeToken) -> Result<Deleted> {
     let id = request.token_id;
-    if !store::revoke(commit, caller.workspace_id, restricted_to(caller), id).await? {
-        return Err(Problem::not_found(id).into());
-    }
+    let revoked = store::revoke(commit, caller.workspace_id, restricted_to(caller), id).await?;
+    let (user_id, label) = revoked.ok_or_else(|| Problem::not_found(id))?;
     commit.nudge(access_subject(caller.workspace_id));
-    commit.audit(json!({"token_id": id}));
+    commit.audit(json!({"token_id": id, "user_id": user_id, "label": label}));
     Ok(Deleted {})
 }
 

@@ -7,7 +7,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 use naqsha_db::{Commit, Json, Result};
 use naqsha_protocol::{
     api::facts::Fact,
-    id::{FactId, WorkspaceId},
+    id::{FactId, RepoId, WorkspaceId},
     problem::Code,
 };
 use serde::Serialize;
@@ -209,6 +209,31 @@ impl Ledger {
             .execute(&mut **commit)
             .await?;
         Ok(())
+    }
+
+    /// Deletes at most `most` facts of a repository, or else of the whole workspace, and says how many.
+    /// Exports that are under way end, since they would be no snapshot.
+    pub async fn delete_some(
+        &self,
+        commit: &mut Commit,
+        repo: Option<RepoId>,
+        most: i64,
+    ) -> Result<usize> {
+        let query = sqlx::query_scalar(
+            "WITH copies AS (DELETE FROM exports WHERE workspace_id = $1),
+                 watched AS (DELETE FROM watched_repos WHERE workspace_id = $1 AND id = coalesce($2, id))
+             SELECT key FROM facts WHERE workspace_id = $1 AND ($2::uuid IS NULL OR repo_id = $2) LIMIT $3",
+        );
+        let keys: Vec<i64> =
+            query.bind(self.workspace).bind(repo).bind(most).fetch_all(&mut **commit).await?;
+        self.update_counts(commit, &keys, -1).await?;
+        let query = sqlx::query(
+            "WITH gone AS (DELETE FROM facts WHERE key = ANY($1) RETURNING id)
+             UPDATE facts SET superseded_by = NULL
+             WHERE workspace_id = $2 AND superseded_by IN (SELECT id FROM gone) AND key <> ALL($1)",
+        );
+        query.bind(&keys).bind(self.workspace).execute(&mut **commit).await?;
+        Ok(keys.len())
     }
 
     async fn live_by_digest(

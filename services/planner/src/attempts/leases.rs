@@ -17,10 +17,10 @@ pub async fn heartbeat(
 ) -> Result<HeartbeatReply> {
     let query = sqlx::query_as(
         "UPDATE runs SET lease_until = CASE WHEN stop_requested THEN lease_until ELSE now() + $3::interval END
-         WHERE id = $1 AND attempt = $2 AND state = 'running'
+         WHERE id = $1 AND claim_id = $2 AND state = 'running'
          RETURNING stop_requested, EXISTS (SELECT FROM workspaces WHERE id = workspace_id AND is_paused), steering",
     );
-    let query = query.bind(lease.run_id).bind(lease.attempt).bind(dispatcher.lease);
+    let query = query.bind(lease.run_id).bind(lease.claim_id).bind(dispatcher.lease);
     let row = query.fetch_optional(&mut *db.read().await?).await?;
     Ok(match row.ok_or_else(|| lease.lost())? {
         (true, _, _) => HeartbeatReply::Stop,

@@ -74,7 +74,8 @@ pub async fn defer(dispatcher: Arc<Dispatcher>, db: Db, request: Defer) -> Resul
     dispatcher.lines.decide(&db, workspace, move |state| state.defer(&request)).await
 }
 
-pub async fn finish(dispatcher: Arc<Dispatcher>, db: Db, request: Finish) -> Result<Finished> {
+pub async fn finish(dispatcher: Arc<Dispatcher>, db: Db, mut request: Finish) -> Result<Finished> {
+    request.next.take_if(|claim| claim.pool != request.pool);
     let (lease, claim, length) = (request.lease, request.next.clone(), dispatcher.lease);
     let brief = claim.as_ref().map(|claim| dispatcher.briefer.follow(&db, claim.claim_id));
     let finish = move |state: &mut State| {

@@ -3,16 +3,18 @@
 
 use std::time::{Duration, Instant};
 
+use chrono::{DateTime, Utc};
 use naqsha_db::{Db, Result};
 use naqsha_protocol::{
     id::{RunId, WorkspaceId},
+    internal::presence::Call,
     message::Service,
     pool::Pool,
     problem::Code,
 };
 use naqsha_telemetry::metrics;
 
-use crate::{budget, catalog, storage};
+use crate::{budget, catalog, fleet, storage};
 
 const TICKS_PER_LEASE: u32 = 16;
 /// A run that has been queued for this long has had time to get its first hint.
@@ -34,7 +36,7 @@ pub async fn sweep(db: &Db, lease: Duration, queues: &Queues) {
         tokio::time::sleep(lease / TICKS_PER_LEASE).await;
         let reachable = db.bus().ping(Service::Planner).await.is_ok();
         if health.observe(Instant::now(), reachable, lease)
-            && let Err(error) = expire_leases(db).await
+            && let Err(error) = expire_leases(db, lease).await
         {
             tracing::warn!(%error, "leases could not be expired");
         }
@@ -49,16 +51,32 @@ pub async fn sweep(db: &Db, lease: Duration, queues: &Queues) {
     }
 }
 
-async fn expire_leases(db: &Db) -> Result<()> {
-    let sql = "SELECT workspace_id, id FROM runs WHERE state = 'running' AND lease_until < now() LIMIT 1000";
-    let overdue: Vec<(WorkspaceId, RunId)> =
-        sqlx::query_as(sql).fetch_all(&mut *db.read().await?).await?;
+/// A runner that is only slow keeps its runs for the whole lease. One that NATS knows to be gone
+/// loses them as soon as it has missed a heartbeat.
+async fn expire_leases(db: &Db, lease: Duration) -> Result<()> {
+    let query = sqlx::query_as(
+        "SELECT workspace_id, id, lease_until, pool, CASE WHEN lease_until >= now() THEN runner END FROM runs
+         WHERE state = 'running' AND lease_until < now() + CASE WHEN runner IS NULL THEN '0' ELSE $1::interval END
+         LIMIT 1000",
+    );
+    type Late = (WorkspaceId, RunId, DateTime<Utc>, Pool, Option<String>);
+    let left = Duration::from_millis((lease * 5 / 8).as_millis() as u64);
+    let late: Vec<Late> = query.bind(left).fetch_all(&mut *db.read().await?).await?;
+    let overdue = late.into_iter().map(async |(workspace, run, until, pool, runner)| {
+        if let Some(runner) = runner {
+            let call = Call { pool, runner, has_orders: false };
+            let is_gone = tokio::time::timeout(lease / TICKS_PER_LEASE, db.bus().is_unheard(&call));
+            is_gone.await.ok()?.then_some(())?;
+        }
+        Some((workspace, run, until))
+    });
+    let overdue = futures::future::join_all(overdue).await.into_iter().flatten();
     let mut result = Ok(());
     // A workspace that cannot be served must not keep the runs of the others from new runners.
     let mut failed = Vec::new();
-    for (workspace, run) in overdue {
+    for (workspace, run, until) in overdue {
         if !failed.contains(&workspace)
-            && let Err(error) = expire_lease(db, workspace, run).await
+            && let Err(error) = expire_lease(db, workspace, run, until).await
         {
             failed.push(workspace);
             result = Err(error);
@@ -67,16 +85,25 @@ async fn expire_leases(db: &Db) -> Result<()> {
     result
 }
 
-async fn expire_lease(db: &Db, workspace: WorkspaceId, run: RunId) -> Result<()> {
+/// Does nothing if the lease has been extended past `until` meanwhile.
+async fn expire_lease(
+    db: &Db,
+    workspace: WorkspaceId,
+    run: RunId,
+    until: DateTime<Utc>,
+) -> Result<()> {
     let mut commit = db.begin().await?;
     catalog::store::lock_workspace(&mut commit, workspace).await?;
-    // A heartbeat takes only this lock, and one that is answered must not be overruled.
-    sqlx::query("SELECT FROM runs WHERE id = $1 FOR NO KEY UPDATE")
-        .bind(run)
-        .execute(&mut *commit)
-        .await?;
-    if storage::apply(&mut commit, workspace, |state| state.expire_lease(run)).await? {
-        tracing::warn!(%run, "a lease has expired");
+    // A heartbeat takes only this row's lock, and one that is answered must not be overruled.
+    let query = sqlx::query_scalar(
+        "UPDATE runs SET lease_until = least(lease_until, now()) WHERE id = $1 AND lease_until = $2 RETURNING runner",
+    );
+    let held: Option<Option<String>> =
+        query.bind(run).bind(until).fetch_optional(&mut *commit).await?;
+    if let Some(runner) = held
+        && storage::apply(&mut commit, workspace, |state| state.expire_lease(run)).await?
+    {
+        tracing::warn!(%run, runner, "a lease has expired");
     }
     commit.finish().await
 }
@@ -115,6 +142,7 @@ async fn begin_month(db: &Db) -> Result<()> {
 
 /// Measures each queue that the operator offers or that has work, and replaces its lost hints.
 async fn tend(db: &Db, queues: &Queues) -> Result<()> {
+    fleet::measure(db).await?;
     let query = sqlx::query_as(
         "SELECT pool, count(queued_at), count(running),
              coalesce(extract(epoch FROM now() - min(queued_at)), 0)::float8

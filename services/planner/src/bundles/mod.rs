@@ -24,16 +24,18 @@ pub async fn store_chunk(
     request: StoreChunk,
 ) -> Result<Result<(), String>> {
     let StoreChunk { lease, repo_id, commit, is_checkpoint, chunk } = request;
-    let db = &mut *db.read().await?;
+    let mut db = db.single_statement().await?;
     // The first chunk is refused if the rest would not fit.
     let to_come = (chunk.count - chunk.position - 1).max(0) as u64 * CHUNK_BYTES as u64;
-    if let Err(why) = quota.take(db, lease.workspace_id, chunk.bytes.len() as u64, to_come).await? {
+    if let Err(why) =
+        quota.take(&mut db, lease.workspace_id, chunk.bytes.len() as u64, to_come).await?
+    {
         return Ok(Err(why));
     }
     let query = sqlx::query(
         "WITH holder AS (
              SELECT space_id, root_id, id FROM runs
-             WHERE id = $1 AND attempt = $2 AND workspace_id = $3 AND state = 'running'
+             WHERE id = $1 AND claim_id = $2 AND workspace_id = $3 AND state = 'running'
          ), stored AS (
              INSERT INTO bundle_chunks (
                  bundle_id, position, count, workspace_id, space_id, repo_id, run_id, commit,
@@ -45,11 +47,11 @@ pub async fn store_chunk(
          )
          SELECT FROM holder",
     );
-    let query = query.bind(lease.run_id).bind(lease.attempt).bind(lease.workspace_id);
+    let query = query.bind(lease.run_id).bind(lease.claim_id).bind(lease.workspace_id);
     let query = query.bind(chunk.bundle_id).bind(chunk.position).bind(chunk.count).bind(repo_id);
     let query = query.bind(commit).bind(chunk.prerequisites).bind(is_checkpoint).bind(chunk.bytes);
-    query.fetch_optional(db).await?.ok_or_else(|| lease.lost())?;
-    Ok(Ok(()))
+    query.fetch_optional(&mut *db).await?.ok_or_else(|| lease.lost())?;
+    db.finish().await.map(Ok)
 }
 
 pub async fn read_chunk(db: Db, request: ReadChunk) -> Result<Option<Chunk>> {
@@ -64,9 +66,9 @@ pub async fn read_chunk(db: Db, request: ReadChunk) -> Result<Option<Chunk>> {
                  ORDER BY is_checkpoint, bundle_id LIMIT 1
              )
          ) chunk ON true
-         WHERE id = $1 AND attempt = $2 AND workspace_id = $3 AND state = 'running'",
+         WHERE id = $1 AND claim_id = $2 AND workspace_id = $3 AND state = 'running'",
     );
-    let query = query.bind(lease.run_id).bind(lease.attempt).bind(lease.workspace_id);
+    let query = query.bind(lease.run_id).bind(lease.claim_id).bind(lease.workspace_id);
     let query = query.bind(repo_id).bind(commit).bind(bundle_id).bind(position);
     // A run that holds its lease gets a row, which is all null if there is no such chunk.
     type Row = (Option<BundleId>, Option<i32>, Option<Vec<String>>, Option<Vec<u8>>);

@@ -12,7 +12,7 @@ pub mod teams;
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use naqsha_db::{Commit, Db, Result};
+use naqsha_db::{Commit, Result};
 use naqsha_forge::Purpose;
 use naqsha_protocol::{
     access::Caller,
@@ -22,10 +22,10 @@ use naqsha_protocol::{
         cost::Price,
         delivery::Delivery,
         repos::{AddRepo, Environment, ListRepos, Repo},
-        server::{Diagnostics, GetDiagnostics},
     },
+    credentials,
     id::{AgentId, RepoId, WorkspaceId},
-    internal::probe::{DescribeSandbox, Probed},
+    internal::probe::Probed,
     page::Page,
     pool::Pool,
     problem::{Code, Problem},
@@ -68,6 +68,16 @@ impl Offer {
 }
 
 impl Models {
+    pub(crate) fn check_name(&self, model: &Option<String>) -> Result<(), Problem> {
+        if model.as_ref().is_some_and(|model| !self.names.contains(model)) {
+            let known = self.names.join(", ");
+            let why =
+                format!("is not among the models that the operator has configured: [{known}]");
+            return Err(Problem::invalid("model", why));
+        }
+        Ok(())
+    }
+
     pub fn or_default<'a>(&'a self, of_agent: &'a Option<String>) -> Option<&'a str> {
         of_agent.as_deref().or(self.default.as_deref())
     }
@@ -76,21 +86,6 @@ impl Models {
     pub fn price_of(&self, model: Option<&str>, settings: &Settings) -> Option<Price> {
         settings.prices.get(model?).or(self.prices.get(model?)).copied()
     }
-}
-
-pub async fn diagnostics(
-    (models, offer): (Arc<Models>, Arc<Offer>),
-    db: Db,
-    _: Caller,
-    _: GetDiagnostics,
-) -> Result<Diagnostics> {
-    let sandbox = db.bus().call(&DescribeSandbox {}).await.ok();
-    Ok(Diagnostics {
-        default_model: models.default.clone(),
-        models: models.names.clone(),
-        pools: offer.pools.clone(),
-        sandbox,
-    })
 }
 
 pub async fn create_agent(
@@ -105,16 +100,13 @@ pub async fn create_agent(
         role: request.role.map(|role| role.to_string()),
         adapter: request.adapter.unwrap_or_default(),
         model: request.model.map(|model| model.to_string()),
+        instructions: request.instructions.map(|text| text.to_string()),
     };
-    if agent.model.as_ref().is_some_and(|model| !models.names.contains(model)) {
-        let why = format!(
-            "is not among the models that the operator has configured: [{}]",
-            models.names.join(", ")
-        );
-        return Err(Problem::invalid("model", why).into());
-    }
-    store::insert_agent(commit, caller.workspace_id, &agent).await?;
-    commit.audit(json!({"agent_id": agent.id, "model": agent.model}));
+    models.check_name(&agent.model)?;
+    store::lock_workspace(commit, caller.workspace_id).await?;
+    store::require_free_name(commit, caller.workspace_id, &agent).await?;
+    store::save_agent(commit, caller.workspace_id, &agent).await?;
+    commit.audit(json!({"agent_id": agent.id, "name": agent.name, "model": agent.model}));
     Ok(agent)
 }
 
@@ -145,28 +137,41 @@ pub async fn add_repo(
         setup: request.setup.map(|command| command.to_string()),
         pool: request.pool,
     };
-    grant::check(&repo, caller.workspace_id, &offer.repo_grants)?;
-    offer.check_pool(repo.pool.as_ref())?;
-    let mut probed =
-        Probed { workspace_id: caller.workspace_id, repo: repo.clone(), git_token: None };
-    let mut no_token = None;
-    if repo.uses_app_for_git() {
-        let login = outside.login(commit, caller.workspace_id, &repo).await?;
-        let token = outside.git_token(login, Purpose::Fetch).await;
-        (no_token, probed.git_token) = (token.as_ref().err().map(ToString::to_string), token.ok());
-    }
-    repo.warning =
-        if no_token.is_some() { no_token } else { remote::try_out(commit.bus(), probed).await? };
+    repo.warning = try_remote((&offer, &outside), commit, caller.workspace_id, &repo).await?;
     store::lock_workspace(commit, caller.workspace_id).await?;
     check_settings(&outside, commit, caller.workspace_id, &repo).await?;
     if !store::insert_repo(commit, caller.workspace_id, &repo).await? {
-        let detail = format!("this workspace already has a repository named {}", repo.name);
-        return Err(Code::AlreadyExists.because(detail).into());
+        return Err(name_is_taken(&repo).into());
     }
-    let mut details = audit_details(&repo);
-    details["url"] = json!(repo.url);
-    commit.audit(details);
+    commit.audit(audit_details(&repo));
     Ok(repo)
+}
+
+pub fn name_is_taken(repo: &Repo) -> Problem {
+    Code::AlreadyExists
+        .because(format_args!("this workspace already has a repository named {}", repo.name))
+}
+
+/// Refuses a repository that the operator does not allow, or that cannot exist, and gives any
+/// warning. It asks a runner, so the workspace must not be locked yet.
+pub async fn try_remote(
+    (offer, outside): (&Offer, &Outside),
+    commit: &mut Commit,
+    workspace_id: WorkspaceId,
+    repo: &Repo,
+) -> Result<Option<String>> {
+    grant::check(repo, workspace_id, &offer.repo_grants)?;
+    offer.check_pool(repo.pool.as_ref())?;
+    let mut git_token = None;
+    if repo.uses_app_for_git() {
+        let login = outside.login(commit, workspace_id, repo).await?;
+        match outside.git_token(login, Purpose::Fetch).await {
+            Ok(token) => git_token = Some(token),
+            Err(why) => return Ok(Some(why.to_string())),
+        }
+    }
+    Ok(remote::try_out(commit.bus(), Probed { workspace_id, repo: repo.clone(), git_token })
+        .await?)
 }
 
 /// The workspace must be locked, so that no secret which this names is being deleted.
@@ -188,7 +193,8 @@ pub async fn check_settings(
 pub fn audit_details(repo: &Repo) -> Value {
     let Environment { secrets, command_secrets, allowed_hosts, .. } = &repo.environment;
     json!({
-        "repo_id": repo.id, "pool": repo.pool, "delivery": repo.delivery,
+        "repo_id": repo.id, "name": repo.name, "url": credentials::hidden_in(&repo.url),
+        "base_branch": repo.base_branch, "pool": repo.pool, "delivery": repo.delivery,
         "secrets": secrets, "command_secrets": command_secrets, "allowed_hosts": allowed_hosts,
     })
 }

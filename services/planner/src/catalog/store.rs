@@ -11,7 +11,7 @@ use naqsha_protocol::{
     host::{Host, MAX_HOSTS},
     id::{AgentId, RepoId, WorkspaceId},
     page::Limit,
-    problem::Problem,
+    problem::{Code, Problem},
 };
 use sqlx::PgConnection;
 
@@ -45,15 +45,35 @@ pub async fn settings(db: &mut PgConnection, id: WorkspaceId) -> Result<Settings
 pub async fn save_settings(db: &mut PgConnection, id: WorkspaceId, new: &Settings) -> Result<()> {
     let sql =
         "UPDATE workspaces SET settings = $2, is_paused = $3, retention_days = $4 WHERE id = $1";
-    let query = sqlx::query(sql).bind(id).bind(Json(new)).bind(new.paused).bind(new.retention_days);
+    let query =
+        sqlx::query(sql).bind(id).bind(Json(new)).bind(new.is_paused()).bind(new.retention_days);
     query.execute(db).await?;
     Ok(())
 }
 
-pub async fn insert_agent(db: &mut PgConnection, within: WorkspaceId, agent: &Agent) -> Result<()> {
+/// Refuses a name that another agent has, in any letter case. The workspace must be locked.
+pub async fn require_free_name(
+    db: &mut PgConnection,
+    within: WorkspaceId,
+    agent: &Agent,
+) -> Result<()> {
+    let sql = "SELECT name FROM agents WHERE workspace_id = $1 AND id <> $2 AND NOT is_removed";
+    let names: Vec<String> =
+        sqlx::query_scalar(sql).bind(within).bind(agent.id).fetch_all(db).await?;
+    let Some(name) = names.iter().find(|name| name.to_lowercase() == agent.name.to_lowercase())
+    else {
+        return Ok(());
+    };
+    Err(Code::AlreadyExists
+        .because(format_args!("this workspace already has an agent named {name}"))
+        .into())
+}
+
+pub async fn save_agent(db: &mut PgConnection, within: WorkspaceId, agent: &Agent) -> Result<()> {
     sqlx::query(
-        "INSERT INTO agents (id, workspace_id, name, role, adapter, model)
-         VALUES ($1, $2, $3, $4, $5, $6)",
+        "INSERT INTO agents (id, workspace_id, name, role, adapter, model, instructions)
+         VALUES ($1, $2, $3, $4, $5, $6, $7)
+         ON CONFLICT (id) DO UPDATE SET name = $3, role = $4, model = $6, instructions = $7",
     )
     .bind(agent.id)
     .bind(within)
@@ -61,6 +81,7 @@ pub async fn insert_agent(db: &mut PgConnection, within: WorkspaceId, agent: &Ag
     .bind(&agent.role)
     .bind(agent.adapter)
     .bind(&agent.model)
+    .bind(&agent.instructions)
     .execute(db)
     .await?;
     Ok(())
@@ -68,7 +89,8 @@ pub async fn insert_agent(db: &mut PgConnection, within: WorkspaceId, agent: &Ag
 
 pub async fn agent(db: &mut PgConnection, within: WorkspaceId, id: AgentId) -> Result<Agent> {
     let agent = sqlx::query_as(
-        "SELECT id, name, role, adapter, model FROM agents WHERE workspace_id = $1 AND id = $2",
+        "SELECT id, name, role, adapter, model, instructions FROM agents
+         WHERE workspace_id = $1 AND id = $2 AND NOT is_removed",
     )
     .bind(within)
     .bind(id)
@@ -84,8 +106,8 @@ pub async fn agents(
     limit: Limit,
 ) -> Result<Vec<Agent>> {
     let query = sqlx::query_as(
-        "SELECT id, name, role, adapter, model FROM agents
-         WHERE workspace_id = $1 AND ($2::uuid IS NULL OR id > $2) ORDER BY id LIMIT $3",
+        "SELECT id, name, role, adapter, model, instructions FROM agents
+         WHERE workspace_id = $1 AND NOT is_removed AND ($2::uuid IS NULL OR id > $2) ORDER BY id LIMIT $3",
     );
     Ok(query.bind(within).bind(after).bind(limit.rows()).fetch_all(db).await?)
 }
@@ -113,11 +135,13 @@ pub async fn insert_repo(db: &mut PgConnection, within: WorkspaceId, repo: &Repo
 
 pub async fn save_repo(db: &mut PgConnection, repo: &Repo) -> Result<()> {
     let sql =
-        "UPDATE repos SET setup = $2, pool = $3, environment = $4, setup_hosts = $5, delivery = $6
+        "UPDATE repos SET setup = $2, pool = $3, environment = $4, setup_hosts = $5, delivery = $6,
+            name = $7, url = $8, base_branch = $9
         WHERE id = $1";
     let query = sqlx::query(sql).bind(repo.id).bind(&repo.setup).bind(&repo.pool);
     let query = query.bind(Json(&repo.environment)).bind(&repo.setup_hosts);
-    query.bind(Json(&repo.delivery)).execute(db).await?;
+    let query = query.bind(Json(&repo.delivery)).bind(&repo.name).bind(&repo.url);
+    query.bind(&repo.base_branch).execute(db).await?;
     Ok(())
 }
 
@@ -155,7 +179,9 @@ pub async fn models_of_agents(
     db: &mut PgConnection,
     within: WorkspaceId,
 ) -> Result<Vec<Option<String>>> {
-    let query = sqlx::query_scalar("SELECT DISTINCT model FROM agents WHERE workspace_id = $1");
+    let query = sqlx::query_scalar(
+        "SELECT DISTINCT model FROM agents WHERE workspace_id = $1 AND NOT is_removed",
+    );
     Ok(query.bind(within).fetch_all(db).await?)
 }
 
@@ -167,7 +193,7 @@ pub async fn repos(
 ) -> Result<Vec<Repo>> {
     let query = sqlx::query_as(
         "SELECT id, name, url, base_branch, setup, pool, environment::json, delivery::json, setup_hosts
-         FROM repos WHERE workspace_id = $1 AND ($2::uuid IS NULL OR id > $2) ORDER BY id LIMIT $3",
+         FROM repos WHERE workspace_id = $1 AND NOT is_removed AND ($2::uuid IS NULL OR id > $2) ORDER BY id LIMIT $3",
     );
     Ok(query.bind(within).bind(after).bind(limit.rows()).fetch_all(db).await?)
 }
@@ -183,7 +209,7 @@ pub async fn repos_by_id(
     }
     let query = sqlx::query_as(
         "SELECT id, name, url, base_branch, setup, pool, environment::json, delivery::json, setup_hosts
-         FROM repos WHERE workspace_id = $1 AND id = ANY($2) ORDER BY array_position($2, id)",
+         FROM repos WHERE workspace_id = $1 AND id = ANY($2) AND NOT is_removed ORDER BY array_position($2, id)",
     );
     let repos: Vec<Repo> = query.bind(within).bind(ids).fetch_all(db).await?;
     match ids.iter().find(|id| !repos.iter().any(|repo| repo.id == **id)) {
@@ -196,6 +222,6 @@ pub async fn repo_names(
     db: &mut PgConnection,
     within: WorkspaceId,
 ) -> Result<BTreeMap<RepoId, String>> {
-    let sql = "SELECT id, name FROM repos WHERE workspace_id = $1";
+    let sql = "SELECT id, name FROM repos WHERE workspace_id = $1 AND NOT is_removed";
     Ok(sqlx::query_as(sql).bind(within).fetch_all(db).await?.into_iter().collect())
 }

@@ -18,6 +18,7 @@ use sqlx::PgConnection;
 use super::store;
 
 pub async fn save(commit: &mut Commit, caller: &Caller, request: SaveTeam) -> Result<Team> {
+    store::lock_workspace(commit, caller.workspace_id).await?;
     let mut members = Vec::new();
     for id in [request.leader_id].into_iter().chain(request.member_ids) {
         if !members.contains(&id) {

@@ -35,7 +35,7 @@ pub enum FinishOutcome {
 impl State {
     /// A runner reports the end of its run. If it would take another, that gets a lease of `length`.
     pub fn finish(&mut self, request: &Finish, length: Duration) -> Decided<FinishOutcome> {
-        let Finish { lease, batch, ending, next } = request;
+        let Finish { lease, batch, ending, next, .. } = request;
         let (id, mut ending) = (lease.run_id, ending.clone());
         let for_next =
             next.iter().flat_map(|claim| [Need::Demand, Need::Queue(claim.pool.clone())]);
@@ -88,7 +88,7 @@ impl State {
     pub fn hand_back(&mut self, HandBack { lease, reason }: &HandBack) -> Decided<()> {
         let reason = match reason {
             Some(reason) => reason,
-            None if self.settings().paused => "its workspace is paused",
+            None if self.settings().is_paused() => "its workspace is paused",
             None => "its runner is shutting down",
         };
         self.leased(*lease)?;

@@ -48,7 +48,7 @@ impl State {
             return Ok(GateDecision::Run { is_recorded: true, hosts });
         } else if run.holder(*lease)?.is_stopping {
             return Ok(GateDecision::Stopping);
-        } else if self.settings().paused {
+        } else if self.settings().is_paused() {
             return Ok(GateDecision::Pausing);
         }
 

@@ -37,6 +37,7 @@ impl State {
         author: Option<UserId>,
     ) -> Decided<RunId> {
         self.require([Need::Space(space_id), Need::ActiveTurns(space_id)])?;
+        self.require_usable(space_id, self.space(space_id)?.agent_id)?;
         self.require_room(space_id)?;
         author.map_or(Ok(()), |author| self.add_author(space_id, author))?;
         let (agent_id, task) = (self.space(space_id)?.agent_id, message.task(Work::default()));

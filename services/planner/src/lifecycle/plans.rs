@@ -40,7 +40,8 @@ impl State {
         let repos = space.repo_ids.iter().copied().map(Need::Repo);
         let for_starting =
             [Need::PlanUnderWay(space.id), Need::Demand, Need::Queue(space.pool.clone())];
-        self.require(repos.chain(for_starting))?;
+        self.require(repos.chain(for_starting).chain([Need::Agent(plan.agent_id)]))?;
+        self.require_usable(space.id, plan.agent_id)?;
         plan.require_revision(revision)?;
         let draft = plan.draft();
         let graph = match plan.status {
@@ -166,7 +167,7 @@ impl State {
             (PlanStatus::Running | PlanStatus::Paused, Some(running)) => Ok(running),
             (PlanStatus::Failed, Some(failed)) => {
                 self.require_none_under_way(plan.space_id)?;
-                self.space(plan.space_id)?;
+                self.require_usable(plan.space_id, plan.agent_id)?;
                 self.spaces.edit(plan.space_id)?.goal = Some((id, plan.goal.clone()));
                 let progress = self.orchestration(failed)?.tally.progress();
                 self.set_status(id, PlanStatus::Running, None, progress).map(|()| failed)

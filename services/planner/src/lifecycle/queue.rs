@@ -9,7 +9,7 @@ use std::{sync::Arc, time::Duration};
 
 use naqsha_protocol::{
     event::Event,
-    id::{AgentId, RunId, SpaceId},
+    id::{AgentId, ClaimId, RunId, SpaceId},
     internal::{
         attempt::{Assignment, Claim, Source},
         code::Lease,
@@ -61,11 +61,12 @@ impl State {
             {
                 self.runs.edit(id)?.enter(RunState::Running(Holder { is_stopping, ..holder }))?;
             }
-            RunState::Queued if !self.settings().paused => {
+            RunState::Queued if !self.settings().is_paused() => {
                 let (attempt, kind) = (run.data.attempt + 1, run.kind.shown());
                 let taken = self.runs.edit(id)?;
                 taken.enter(RunState::Running(holder))?;
                 taken.data.attempt = attempt;
+                taken.data.runner = Some(claim.runner.clone());
                 taken.data.claimed_at = Some(now);
                 taken.data.rank = run.data.rank.min(0);
                 taken.data.model = model.filter(|_| has_model);
@@ -74,7 +75,7 @@ impl State {
             }
             _ => return Ok(()),
         }
-        let started = self.describe(&*self.run(id)?, length)?;
+        let started = self.describe(&*self.run(id)?, claim.claim_id, length)?;
         self.changes.started.insert(claim.claim_id, started);
         Ok(())
     }
@@ -117,7 +118,7 @@ impl State {
     /// workspace. It gets one only in the place of a hint that this decision would have published, so
     /// that the queue's depth stays true.
     pub(super) fn hand_over(&mut self) -> Decided<()> {
-        if self.settings().paused {
+        if self.settings().is_paused() {
             return Ok(());
         }
         let offers = std::mem::take(&mut self.changes.offers);
@@ -175,7 +176,7 @@ impl State {
         Ok(self.facts.queues.get(pool).unwrap_or(&EMPTY))
     }
 
-    fn describe(&self, run: &Run, lease_length: Duration) -> Decided<Started> {
+    fn describe(&self, run: &Run, claim_id: ClaimId, lease_length: Duration) -> Decided<Started> {
         let (space, plan) = (self.space(run.space_id)?, self.terms_of(run)?);
         let Task { title, prompt, mut work, trace } = Task::clone(&*self.task(run.id)?);
         let pins = plan.as_ref().filter(|_| !run.kind.is_round()).map(|plan| plan.pins.clone());
@@ -214,7 +215,7 @@ impl State {
             self.policy_checks_in(&space.repo_ids).filter(|_| is_checked).cloned().collect();
         let workspace_id = self.workspace_id;
         let assignment = Assignment {
-            lease: Lease { workspace_id, run_id: run.id, attempt: run.data.attempt },
+            lease: Lease { workspace_id, run_id: run.id, attempt: run.data.attempt, claim_id },
             lease_length,
             kind: run.kind.shown(),
             space_id: run.space_id,

@@ -23,7 +23,7 @@ impl State {
     /// Fills the workspace's free places. It runs at the end of every decision.
     pub(super) fn schedule(&mut self) -> Decided<()> {
         let may_have_room = self.orchestrations.has_changed() || self.changes.is_rescheduled;
-        if !may_have_room || self.settings().paused {
+        if !may_have_room || self.settings().is_paused() {
             return Ok(());
         }
         self.require([Need::Demand])?;

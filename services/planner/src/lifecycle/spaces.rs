@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use naqsha_protocol::{
     api::{approvals::ApprovalState, spaces::CreateSpace},
     event::Event,
-    id::{SpaceId, UserId},
+    id::{AgentId, RepoId, SpaceId, UserId},
     internal::code::Heads,
     limit,
     mode::Mode,
@@ -37,8 +37,9 @@ impl State {
         if let Some(author) = &request.git_author {
             author.check().map_err(|why| Problem::invalid("git_author", why))?;
         }
-        let repos = repo_ids.iter().copied().map(Need::Repo);
-        self.require(repos.chain([Need::Agent(request.agent_id)]))?;
+        if let Some(removed) = self.first_removed(request.agent_id, &repo_ids)? {
+            return Err(Problem::not_found(removed).into());
+        }
         let agent_name = self.agent(request.agent_id)?.name.clone();
 
         let pools = self.repos(&repo_ids)?.into_iter().filter_map(|repo| repo.pool.clone());
@@ -72,6 +73,27 @@ impl State {
         };
         self.spaces.add(id, space);
         Ok(id)
+    }
+
+    /// Refuses new work in a space that has lost its agent or one of its repositories.
+    pub(super) fn require_usable(&self, space: SpaceId, agent: AgentId) -> Decided<()> {
+        let Some(removed) = self.first_removed(agent, &self.space(space)?.repo_ids)? else {
+            return Ok(());
+        };
+        let why = format!(
+            "{removed} has been removed, so this conversation can only be read; start a new one"
+        );
+        Err(Code::WrongState.because(why).into())
+    }
+
+    fn first_removed(&self, agent: AgentId, repos: &[RepoId]) -> Decided<Option<String>> {
+        self.require(repos.iter().copied().map(Need::Repo).chain([Need::Agent(agent)]))?;
+        let (agent, removed) = (self.agent(agent)?, &self.facts.removed);
+        let repo = self.repos(repos)?.into_iter().find(|repo| removed.contains(&repo.id.into()));
+        Ok(match removed.contains(&agent.id.into()) {
+            true => Some(format!("the agent {}", agent.name)),
+            false => repo.map(|repo| format!("the repository {}", repo.name)),
+        })
     }
 
     /// A person's own change of mode, which the rule of the second person may forbid.

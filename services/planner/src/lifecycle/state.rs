@@ -128,6 +128,8 @@ pub struct Facts {
     pub known: BTreeSet<Need>,
     pub agents: BTreeMap<AgentId, Agent>,
     pub repos: BTreeMap<RepoId, Repo>,
+    /// Those of the agents and repositories above that have been removed.
+    pub removed: BTreeSet<Uuid>,
     pub directory: Directory,
     pub pipeline_runs: BTreeMap<PipelineRunId, PipelineRun>,
     /// The number of the last event in the workspace's log, and in each loaded space's.

@@ -60,6 +60,7 @@ impl State {
         agent: AgentId,
         text: &str,
     ) -> Decided<RunId> {
+        self.require_usable(space, agent)?;
         self.require_room(space)?;
         self.add_author(space, user_id)?;
         for turn in self.active_turns(space)? {

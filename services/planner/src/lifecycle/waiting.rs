@@ -57,7 +57,10 @@ impl State {
         if matches!(run.state(), RunState::Running(holder) if holder.is_stopping) {
             return self.end_run(id, Ending::bare(Outcome::Stopped, None), Vec::new(), None);
         }
-        self.runs.edit(id)?.enter(RunState::Waiting(wait))?;
+        let now = self.now();
+        let waiting = self.runs.edit(id)?;
+        waiting.enter(RunState::Waiting(wait))?;
+        waiting.data.queued_at = now;
         let delay = run.data.delay.as_ref().filter(|_| matches!(wait, Wait::Delay { .. }));
         let (reason, cause) = delay.map(|delay| (delay.reason.clone(), delay.cause)).unzip();
         self.log_progress(&run, Event::RunWaiting { run_id: id, reason, cause });

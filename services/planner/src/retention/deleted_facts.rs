@@ -48,7 +48,9 @@ pub async fn fact_deleted(db: Db, deleted: FactDeleted) -> Result<()> {
          INSERT INTO scrubs (fact_id, space_id) SELECT noted.id, spaces.id FROM noted, spaces WHERE workspace_id = $2",
     );
     let query = query.bind(deleted.fact_id).bind(deleted.workspace_id).bind(&deleted.content);
-    query.bind(RunId::generate()).execute(&mut *db.read().await?).await?;
+    let mut commit = db.single_statement().await?;
+    query.bind(RunId::generate()).execute(&mut *commit).await?;
+    commit.finish().await?;
     let started = Instant::now();
     while scrub_next(&db).await? && started.elapsed() < AT_ONCE {}
     Ok(())

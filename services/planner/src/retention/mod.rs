@@ -18,7 +18,7 @@ use sqlx::PgConnection;
 use uuid::Uuid;
 
 pub use self::deleted_facts::{fact_deleted, scrub_all};
-use crate::{bundles, catalog, storage};
+use crate::{bundles, catalog, fleet, storage};
 
 const INTERVAL: Duration = Duration::from_hours(1);
 /// How long the bundles of a plan stay once it has completed or been cancelled.
@@ -40,6 +40,9 @@ pub async fn sweep(db: &Db, most: Option<i32>) {
         }
         if let Err(error) = expire_logs(db, most).await {
             tracing::warn!(%error, "old firings and notifications could not be removed");
+        }
+        if let Err(error) = fleet::forget_old(db).await {
+            tracing::warn!(%error, "runners that have gone could not be forgotten");
         }
         tokio::time::sleep(INTERVAL).await;
     }

@@ -19,7 +19,7 @@ use naqsha_protocol::{
 use serde_json::json;
 use sqlx::PgConnection;
 
-use crate::storage;
+use crate::{fleet, storage};
 
 /// `run.stop` looks this often, and this many times, for its runner to have stored what it had.
 const STOP_POLL: (Duration, u32) = (Duration::from_millis(25), 120);
@@ -42,6 +42,7 @@ pub async fn get(db: &mut PgConnection, caller: &Caller, request: GetRun) -> Res
     let mut run =
         storage::read(db, caller.workspace_id, |state| state.run(request.run_id)).await?.view();
     add_pull_requests(db, run.space_id, Deliverer::Run(run.id), &mut run.branches).await?;
+    run.waiting = fleet::waits_of(db, [(run.id, run.status)]).await?.remove(&run.id);
     Ok(run)
 }
 
@@ -94,7 +95,11 @@ pub async fn list_active(
         state.space(space_id)?;
         state.runs_by_id(&ids)
     });
-    let runs = runs.await?.into_iter().map(|run| ActiveRun {
+    let runs = runs.await?;
+    let statuses = Vec::from_iter(runs.iter().map(|run| (run.id, run.status())));
+    let mut waits = fleet::waits_of(db, statuses).await?;
+    let runs = runs.into_iter().map(|run| ActiveRun {
+        waiting: waits.remove(&run.id),
         id: run.id,
         kind: run.kind.shown(),
         status: run.status(),

@@ -6,7 +6,10 @@ mod store;
 use naqsha_db::{Commit, Result};
 use naqsha_protocol::{
     access::Caller,
-    api::spaces::{CreateSpace, GetSpace, ListSpaces, SendMessage, Sent, SetMode, Space},
+    api::spaces::{
+        CreateSpace, GetSpace, ListSpaces, SendMessage, Sent, SetMode, Space, UpdateSpace,
+    },
+    event::Event,
     id::SpaceId,
     page::Page,
 };
@@ -14,7 +17,7 @@ use serde_json::json;
 use sqlx::PgConnection;
 
 pub use self::events::{list_events, list_workspace_events};
-use crate::{lifecycle::Audience, storage};
+use crate::{catalog, lifecycle::Audience, storage};
 
 pub async fn create(commit: &mut Commit, caller: &Caller, request: CreateSpace) -> Result<Space> {
     let workspace = caller.workspace_id;
@@ -33,9 +36,34 @@ pub async fn get(db: &mut PgConnection, caller: &Caller, request: GetSpace) -> R
 pub async fn list(
     db: &mut PgConnection,
     caller: &Caller,
-    ListSpaces { limit, after }: ListSpaces,
+    ListSpaces { archived, limit, after }: ListSpaces,
 ) -> Result<Page<Space, SpaceId>> {
-    Ok(Page::of(store::list(db, caller.workspace_id, after, limit).await?, limit, |space| space.id))
+    Ok(Page::of(
+        store::list(db, caller.workspace_id, archived, after, limit).await?,
+        limit,
+        |space| space.id,
+    ))
+}
+
+pub async fn update(commit: &mut Commit, caller: &Caller, request: UpdateSpace) -> Result<Space> {
+    let (workspace, id) = (caller.workspace_id, request.space_id);
+    catalog::store::lock_workspace(commit, workspace).await?;
+    let old = store::get(commit, workspace, id).await?;
+    let title = request.title.map_or_else(|| old.title.clone(), |title| title.to_string());
+    let space = Space { title, archived: request.archived.unwrap_or(old.archived), ..old.clone() };
+    if space != old {
+        store::save(commit, &space).await?;
+        let (title, archived) = (space.title.clone(), space.archived);
+        let event = Event::SpaceChanged { title, archived, user_id: caller.user_id };
+        storage::apply(commit, workspace, |state| {
+            state.space(id).map(|_| state.log(id, event.clone()))
+        })
+        .await?;
+    }
+    commit.audit(
+        json!({"space_id": id, "archived": space.archived, "renamed": space.title != old.title}),
+    );
+    Ok(space)
 }
 
 pub async fn set_mode(commit: &mut Commit, caller: &Caller, request: SetMode) -> Result<Space> {

@@ -17,7 +17,7 @@ use sqlx::PgConnection;
 macro_rules! select {
     ($rest:literal) => {
         concat!(
-            "SELECT id, agent_id, title, mode, goal, goal_plan_id, repo_ids, unattended, created_at,
+            "SELECT id, agent_id, title, mode, goal, goal_plan_id, repo_ids, unattended, created_at, is_archived,
                  (SELECT adapter FROM agents WHERE agents.id = coalesce((
                      SELECT agent_id FROM runs WHERE space_id = spaces.id AND kind = 'turn'
                          AND state IN ('queued', 'running', 'waiting')
@@ -39,6 +39,7 @@ struct Row {
     repo_ids: Vec<RepoId>,
     unattended: bool,
     created_at: DateTime<Utc>,
+    is_archived: bool,
     /// That of the agent whose turn is under way, or else of the space's own.
     adapter: Adapter,
 }
@@ -52,12 +53,23 @@ pub async fn get(db: &mut PgConnection, within: WorkspaceId, id: SpaceId) -> Res
 pub async fn list(
     db: &mut PgConnection,
     within: WorkspaceId,
+    archived: bool,
     after: Option<SpaceId>,
     limit: Limit,
 ) -> Result<Vec<Space>> {
-    let sql = select!("NOT unattended AND ($2::uuid IS NULL OR id < $2) ORDER BY id DESC LIMIT $3");
-    let query = sqlx::query_as::<_, Row>(sql).bind(within).bind(after).bind(limit.rows());
+    let sql = select!(
+        "NOT unattended AND is_archived = $4 AND ($2::uuid IS NULL OR id < $2) ORDER BY id DESC LIMIT $3"
+    );
+    let query =
+        sqlx::query_as::<_, Row>(sql).bind(within).bind(after).bind(limit.rows()).bind(archived);
     Ok(query.fetch_all(db).await?.into_iter().map(Space::from).collect())
+}
+
+/// The workspace must be locked.
+pub async fn save(db: &mut PgConnection, space: &Space) -> Result<()> {
+    let query = sqlx::query("UPDATE spaces SET title = $2, is_archived = $3 WHERE id = $1");
+    query.bind(space.id).bind(&space.title).bind(space.archived).execute(db).await?;
+    Ok(())
 }
 
 impl From<Row> for Space {
@@ -75,6 +87,7 @@ impl From<Row> for Space {
             repo_ids: row.repo_ids,
             unattended: row.unattended,
             created_at: row.created_at,
+            archived: row.is_archived,
         }
     }
 }

@@ -82,8 +82,9 @@ impl<'needs> Load<'needs> {
         }
         if self.wants(&Need::Directory) {
             let agent = &AgentRow::COLUMNS[1..];
-            let sql =
-                format_args!("SELECT ROW({agent}) FROM agents WHERE workspace_id = $1 ORDER BY id");
+            let sql = format_args!(
+                "SELECT ROW({agent}) FROM agents WHERE workspace_id = $1 AND NOT is_removed ORDER BY id"
+            );
             self.facts(sql, |facts, agent: AgentRow| facts.directory.agents.push(agent.into()));
             self.facts(
                 "SELECT ROW(id, name, leader_id, member_ids) FROM teams WHERE workspace_id = $1",
@@ -92,7 +93,7 @@ impl<'needs> Load<'needs> {
                 },
             );
             self.facts(
-                "SELECT ROW(id, name) FROM repos WHERE workspace_id = $1",
+                "SELECT ROW(id, name) FROM repos WHERE workspace_id = $1 AND NOT is_removed",
                 |facts, (id, name): (RepoId, String)| drop(facts.directory.repos.insert(id, name)),
             );
         }

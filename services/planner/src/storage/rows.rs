@@ -36,6 +36,7 @@ use sqlx::{
     Decode, Postgres, Type,
     postgres::{PgHasArrayType, PgTypeInfo},
 };
+use uuid::Uuid;
 
 use crate::{
     graphs::plan::StepSpec,
@@ -80,11 +81,11 @@ macro_rules! rows {
 }
 
 rows! {
-    AgentRow { id: AgentId, name: String, role: Option<String>, adapter: Adapter, model: Option<String>, }
+    AgentRow { id: AgentId, name: String, role: Option<String>, adapter: Adapter, model: Option<String>, instructions: Option<String>, is_removed: bool, }
     RepoRow {
         id: RepoId, name: String, url: String, base_branch: Option<String>, setup: Option<String>,
         pool: Option<Pool>, environment: Json<Environment>, delivery: Json<Delivery>,
-        setup_hosts: Vec<Host>,
+        setup_hosts: Vec<Host>, is_removed: bool,
     }
     SpaceRow {
         id: SpaceId, agent_id: AgentId, title: String, repo_ids: Vec<RepoId>, pool: Pool,
@@ -108,6 +109,7 @@ rows! {
         checkpoint: Json<Checkpoint>, todos: Json<Vec<Todo>>, proposal: Json<Option<Proposal>>,
         last_answer: Json<Option<(i32, Output)>>, delay: Json<Option<Delay>>, retry_at: Option<DateTime<Utc>>,
         steering: Json<Steering>, is_checking: bool, is_round: bool, fact_ids: Json<Vec<FactId>>,
+        runner: Option<String>,
         last_entry: Option<i32> = "(SELECT max(entry.position) FROM transcript_entries entry
             WHERE transcript_id = CASE kind WHEN 'turn' THEN space_id ELSE id END)",
     }
@@ -172,14 +174,16 @@ fn incomplete(row: impl std::fmt::Display) -> Problem {
 }
 
 impl From<AgentRow> for Agent {
-    fn from(AgentRow { id, name, role, adapter, model }: AgentRow) -> Self {
-        Self { id, name, role, adapter, model }
+    fn from(AgentRow { id, name, role, adapter, model, instructions, .. }: AgentRow) -> Self {
+        Self { id, name, role, adapter, model, instructions }
     }
 }
 
 impl Loadable for AgentRow {
     fn load(self, state: &mut State) -> Result<(), Problem> {
-        Arc::make_mut(&mut state.facts).agents.insert(self.id, self.into());
+        let facts = Arc::make_mut(&mut state.facts);
+        facts.removed.extend(self.is_removed.then(|| Uuid::from(self.id)));
+        facts.agents.insert(self.id, self.into());
         Ok(())
     }
 }
@@ -196,6 +200,7 @@ impl Loadable for RepoRow {
             setup_hosts,
             environment: Json(environment),
             delivery: Json(delivery),
+            is_removed,
         } = self;
         let repo = Repo {
             id,
@@ -209,7 +214,9 @@ impl Loadable for RepoRow {
             setup_hosts,
             warning: None,
         };
-        Arc::make_mut(&mut state.facts).repos.insert(id, repo);
+        let facts = Arc::make_mut(&mut state.facts);
+        facts.removed.extend(is_removed.then(|| Uuid::from(id)));
+        facts.repos.insert(id, repo);
         Ok(())
     }
 }
@@ -330,6 +337,7 @@ impl Loadable for RunRow {
             steering: self.steering.0,
             is_checking: self.is_checking,
             fact_ids: self.fact_ids.0,
+            runner: self.runner,
         };
         let run =
             Run::new(self.id, (self.space_id, self.pool), self.agent_id, kind, run_state, data);

@@ -136,6 +136,7 @@ fn changing_run_columns<'a>(table: Table<'a, (RunId, &'a Run)>) -> Table<'a, (Ru
         .column("steering", |(_, run)| Json(&run.data.steering))
         .column("is_checking", |(_, run)| run.data.is_checking)
         .column("fact_ids", |(_, run)| Json(&run.data.fact_ids))
+        .column("runner", |(_, run)| run.data.runner.as_deref())
 }
 
 fn runs(sql: &mut Statement, state: &State) {

@@ -35,8 +35,13 @@ pub fn setting(agent: &Agent, checkouts: &Checkouts) -> Vec<String> {
             format!("You work in these repositories, and name one as `repo`: {}.", names.join(", "))
         }
     };
+    let instructions = agent.instructions.iter().map(|text| format!("\n\n{text}"));
     let mut sections = vec![
-        format!("# You\n\nYour name is {}.{role} {place}", agent.name),
+        format!(
+            "# You\n\nYour name is {}.{role} {place}{}",
+            agent.name,
+            String::from_iter(instructions)
+        ),
         format!("# Commands and checks\n\n{}", checkouts.sandbox.describe()),
     ];
     for checkout in checkouts.all() {

@@ -94,6 +94,7 @@ impl Supervisor for InMemory {
 async fn attempt(run_id: RunId, supervisor: &InMemory) -> Result<LoopExit, Failure> {
     let (bench, halt) = (Bench::new(&[]).await, Halt::default());
     let agent = Agent {
+        instructions: None,
         id: AgentId::generate(),
         name: "A".into(),
         role: None,
@@ -145,6 +146,7 @@ async fn attempt(run_id: RunId, supervisor: &InMemory) -> Result<LoopExit, Failu
         &config,
         &halt,
         &mut bench.without_repo(Lease {
+            claim_id: naqsha_protocol::id::ClaimId::generate(),
             workspace_id: naqsha_protocol::id::WorkspaceId::SERVER,
             run_id,
             attempt: 1,

@@ -73,7 +73,10 @@ impl Attempt<'_> {
                     Ending { summary: summary.clone(), ..Ending::bare(Outcome::Stopped, None) };
                 self.finish(ending, work, journal).await
             }
-            (Ok(LoopExit::Halted(Reason::Drain)), _) => return self.hand_back(None, journal).await,
+            (Ok(LoopExit::Halted(Reason::Drain)), _) => {
+                let reason = self.runner.orders.borrow().and_then(|it| it.reason_to_hand_back());
+                return self.hand_back(reason, journal).await;
+            }
             (Ok(LoopExit::Halted(Reason::TimeLimit)), _) => {
                 Err(Failure::TimeLimit(self.runner.config.limits.run_time.as_secs()))
             }
@@ -127,9 +130,15 @@ impl Attempt<'_> {
             // The planner cannot take what we have. Say so, or the run would only be tried again.
             Err(failure) => {
                 let (lease, batch) = (self.run.lease, Batch::default());
-                self.ask(&Finish { lease, batch, ending: failure.into(), next: None })
-                    .await
-                    .map(|_| None)
+                self.ask(&Finish {
+                    lease,
+                    batch,
+                    ending: failure.into(),
+                    next: None,
+                    pool: self.runner.config.pool.clone(),
+                })
+                .await
+                .map(|_| None)
             }
         }
     }
@@ -241,8 +250,20 @@ impl Attempt<'_> {
             if next.is_some() {
                 self.reported.get_or_init(|| ());
             }
-            match self.ask(&Finish { lease, batch, ending: ending.clone(), next }).await? {
-                Finished::Accepted { next } => return Ok(next.map(|run| *run)),
+            match self
+                .ask(&Finish {
+                    lease,
+                    batch,
+                    ending: ending.clone(),
+                    next,
+                    pool: self.runner.config.pool.clone(),
+                })
+                .await?
+            {
+                Finished::Accepted { next } => {
+                    self.outcome.get_or_init(|| ending.outcome);
+                    return Ok(next.map(|run| *run));
+                }
                 Finished::HeadsMoved => {}
             }
         }

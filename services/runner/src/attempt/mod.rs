@@ -29,6 +29,7 @@ use std::{
 
 use naqsha_protocol::{
     api::catalog::Adapter,
+    api::runs::Outcome,
     id::ClaimId,
     internal::attempt::{Assignment, Claim},
     message::Message,
@@ -53,6 +54,8 @@ struct Attempt<'a> {
     halt: Arc<Halt>,
     /// Set once the planner has been told that a step is done.
     reported: OnceLock<()>,
+    /// Set if the run has ended with this attempt.
+    outcome: OnceLock<Outcome>,
 }
 
 /// Claims one run and carries it out, and then any that the planner hands over in its place.
@@ -68,7 +71,9 @@ pub async fn claim_and_carry_out(runner: &Runner, hand_back: &CancellationToken)
 
 /// None while the runner takes no more work.
 fn new_claim(runner: &Runner) -> Option<Claim> {
-    (!runner.shutdown.is_cancelled() && runner.store.has_room()).then(|| Claim {
+    let is_allowed = runner.orders.borrow().is_some_and(|orders| orders.takes_runs());
+    (is_allowed && !runner.shutdown.is_cancelled() && runner.store.has_room()).then(|| Claim {
+        runner: runner.name.clone(),
         claim_id: ClaimId::generate(),
         pool: runner.config.pool.clone(),
         release: env!("CARGO_PKG_VERSION").to_owned(),
@@ -90,8 +95,21 @@ async fn carry_out(
         run_id: &run.lease.run_id,
         attempt: run.lease.attempt,
     });
-    let attempt = Attempt { runner, run: &run, halt: Arc::default(), reported: OnceLock::new() };
-    attempt.under_lease(hand_back).instrument(trace::continued(span, run.trace.as_deref())).await
+    let attempt = Attempt {
+        runner,
+        run: &run,
+        halt: Arc::default(),
+        reported: OnceLock::new(),
+        outcome: OnceLock::new(),
+    };
+    let (name, lease) = (&*runner.name, run.lease);
+    let (id, workspace) = (lease.run_id, lease.workspace_id);
+    tracing::info!(runner = name, run = %id, %workspace, kind = %run.kind, lease.attempt, "a run is claimed");
+    let traced = trace::continued(span, run.trace.as_deref());
+    let next = attempt.under_lease(hand_back).instrument(traced).await;
+    let outcome = attempt.outcome.get().map(tracing::field::display);
+    tracing::info!(runner = name, run = %id, %workspace, outcome, "an attempt has ended");
+    next
 }
 
 impl Attempt<'_> {
@@ -167,7 +185,9 @@ impl Attempt<'_> {
     }
 
     async fn watch_limits<Never>(&self, hand_back: &CancellationToken) -> Never {
+        let mut orders = self.runner.orders.subscribe();
         self.halt.raise(tokio::select! {
+            _ = orders.wait_for(|it| it.and_then(|it| it.reason_to_hand_back()).is_some()) => Reason::Drain,
             () = sleep(self.runner.config.limits.run_time) => Reason::TimeLimit,
             () = hand_back.cancelled() => Reason::Drain,
         });

@@ -63,13 +63,14 @@ impl Attempt<'_> {
             email: email.unwrap_or(own_identity.email),
             time: None,
         });
+        let privacy = self.runner.sandbox.without_programs();
         let signer = match (&own.signing_secret, &self.runner.config.signing_key) {
             (Some(secret), _) => {
                 let secrets = self.secrets().await?.remove(&repo.id).unwrap_or(Ok(BTreeMap::new()));
                 let key = secrets.map_err(Failure::Setup)?.remove(secret);
-                Some(Signer::new(key.as_ref().map_or("", |key| &key.0)).await?)
+                Some(Signer::new(key.as_ref().map_or("", |key| &key.0), privacy).await?)
             }
-            (None, Some(file)) => Some(Signer::from_file(file).await?),
+            (None, Some(file)) => Some(Signer::from_file(file, privacy).await?),
             (None, None) => None,
         };
         let one_line = |name: &str| name.replace(char::is_control, " ");

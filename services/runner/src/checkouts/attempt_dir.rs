@@ -201,7 +201,7 @@ impl AttemptDir {
     /// Removes it, and returns once its room on the disk is free.
     pub async fn remove(self) {
         let folder = [self.folder.clone()];
-        if let Err(error) = aside(move || files::remove_all(&folder)).await {
+        if let Err(error) = aside(move || crate::removal::remove_all(&folder)).await {
             tracing::warn!(%error, "a run's folder could not be removed");
         }
     }

@@ -210,9 +210,9 @@ impl Submodule<'_> {
             && repo_url::check(&url).is_ok()
             && self.is_on_base_branch().await?
         {
-            let (proxy, address) = sources.sandbox.public_proxy().await?;
+            let (proxy, proxy_url) = sources.sandbox.public_proxy().await?;
             proxies.push(proxy);
-            Credentials::Anonymous(address)
+            Credentials::Anonymous(proxy_url)
         } else {
             return Err(Error::Git(format!(
                 "{url} is not under a prefix that the operator allows in NAQSHA_REPO_ALLOW."

@@ -176,7 +176,7 @@ impl Store {
     pub async fn empty_trash(&self) -> Result<(), Error> {
         let mut trash = self.entries(Section::Trash);
         trash.retain(|entry| !self.state().is_in_use(entry));
-        Ok(aside(move || files::remove_all(&trash)).await?)
+        Ok(aside(move || crate::removal::remove_all(&trash)).await?)
     }
 
     #[allow(clippy::useless_conversion, reason = "these counts have other types on macOS")]

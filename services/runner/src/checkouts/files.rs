@@ -9,15 +9,12 @@ use std::{
     io,
     os::unix::fs::{MetadataExt, PermissionsExt, symlink},
     path::{Path, PathBuf},
-    process::{Command, Stdio},
 };
 
 use serde::{Deserialize, Serialize};
 
-use crate::sandbox::Mask;
+use crate::{removal::remove_all, sandbox::Mask};
 
-/// So many paths fit on any command line.
-const PATHS_AT_ONCE: usize = 200;
 const BLOCK: u64 = 512;
 
 /// A fingerprint of each entry of a folder. No program can set a file's ctime, so none can change a
@@ -129,28 +126,6 @@ pub fn size_of(folder: &Path) -> u64 {
     entries.filter_map(|entry| Some(entry.metadata().ok()?.blocks() * BLOCK)).sum()
 }
 
-/// `rm` copes with any depth, and `chmod` with the read-only folders that Go and Bazel leave.
-pub fn remove_all(paths: &[PathBuf]) -> io::Result<()> {
-    for some in paths.chunks(PATHS_AT_ONCE) {
-        let run = |program: &str, options: &[&str], paths: &[&PathBuf]| {
-            let mut command = Command::new(program);
-            command.args(options).args(paths).stdin(Stdio::null()).output()
-        };
-        let mut left = Vec::from_iter(some.iter().filter(|path| path.symlink_metadata().is_ok()));
-        if left.is_empty() || run("rm", &["-rf", "--"], &left)?.status.success() {
-            continue;
-        }
-        // `chmod` would follow a link that it is given by name.
-        left.retain(|path| path.symlink_metadata().is_ok_and(|found| found.is_dir()));
-        run("chmod", &["-R", "u+rwx"], &left)?;
-        let removed = run("rm", &["-rf", "--"], &Vec::from_iter(some))?;
-        if !removed.status.success() {
-            return Err(io::Error::other(String::from_utf8_lossy(&removed.stderr).into_owned()));
-        }
-    }
-    Ok(())
-}
-
 impl Manifest {
     pub fn has(&self, path: &Path) -> bool {
         path.symlink_metadata()
@@ -223,7 +198,11 @@ mod tests {
     use super::*;
 
     fn shell(folder: &Path, script: &str) -> String {
-        let output = Command::new("sh").args(["-ec", script]).current_dir(folder).output().unwrap();
+        let output = std::process::Command::new("sh")
+            .args(["-ec", script])
+            .current_dir(folder)
+            .output()
+            .unwrap();
         assert!(output.status.success(), "{output:?}");
         String::from_utf8(output.stdout).unwrap()
     }

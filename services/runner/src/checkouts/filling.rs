@@ -10,7 +10,6 @@ use super::{
     attempt_dir::AttemptDir,
     commands::furnish_home,
     content::Content,
-    files,
     prepared::{Prepared, TreeRecord},
 };
 use crate::{
@@ -185,5 +184,5 @@ pub(super) async fn remove_git_dirs(content: &Content) -> io::Result<()> {
     let git_dirs = Vec::from_iter(
         trees.filter(|(_, tree)| tree.is_in_place()).map(|(_, tree)| tree.folder.join(".git")),
     );
-    aside(move || files::remove_all(&git_dirs)).await
+    aside(move || crate::removal::remove_all(&git_dirs)).await
 }

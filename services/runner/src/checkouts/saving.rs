@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use naqsha_protocol::internal::code::{Checkpoint, Commits, Edits};
 
-use super::{Checkout, Checkouts, Marks, aside, conflicts::sides_of, content::Content, files};
+use super::{Checkout, Checkouts, Marks, aside, conflicts::sides_of, content::Content};
 use crate::{
     git::{Error, LeftOut, Snapshot, Stamps, Touched, Unsaved},
     halt::Reason,
@@ -210,7 +210,7 @@ impl Content {
         for (_, tree) in &mut self.trees {
             if tree.is_in_place() {
                 let others = tree.forget_setup().await?;
-                aside(move || files::remove_all(&others)).await?;
+                aside(move || crate::removal::remove_all(&others)).await?;
             }
         }
         Ok(())

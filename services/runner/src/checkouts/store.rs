@@ -18,7 +18,7 @@ use std::{
 use naqsha_protocol::{api::repos::Repo, id::WorkspaceId};
 use tokio::sync::{Notify, OwnedMutexGuard};
 
-use super::{attempt_dir::IdleDir, files};
+use super::attempt_dir::IdleDir;
 use crate::{
     digest,
     git::{self, Credentials, Error, Mirror, Remote, TokenSource},
@@ -109,7 +109,9 @@ impl Store {
         let abandoned =
             Vec::from_iter(free.filter(|(folder, _)| idle_time(&folder.join("runs")) > ABANDONED));
         tokio::task::spawn_blocking(move || {
-            files::remove_all(&Vec::from_iter(abandoned.iter().map(|(folder, _)| folder.clone())))
+            crate::removal::remove_all(&Vec::from_iter(
+                abandoned.iter().map(|(folder, _)| folder.clone()),
+            ))
         });
 
         let store = Self {

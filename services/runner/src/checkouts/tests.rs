@@ -69,11 +69,8 @@ impl Bench {
     pub async fn new(files: &[(&str, &str)]) -> Self {
         let source = Source::new(files);
         let store = Store::open(&source.scratch.path().join("work"), None, u64::MAX).await.unwrap();
-        let sandbox = Sandbox::new(&SandboxConfig {
-            kind: SandboxKind::External,
-            ..SandboxConfig::default()
-        })
-        .await;
+        let config = SandboxConfig { kind: SandboxKind::External, ..SandboxConfig::default() };
+        let sandbox = Sandbox::new(&config, source.scratch.path()).await.unwrap();
         let repo = serde_json::json!({"id": RepoId::generate(), "name": "app", "url": source.path});
         Self {
             source,
@@ -107,8 +104,12 @@ impl Bench {
         let base = mirror.base().await.unwrap();
         let (edits, secrets) = (Edits::none(&base), Ok(Default::default()));
         let archive = self.archive(mirror);
-        let mut checkouts =
-            self.without_repo(Lease { workspace_id: WorkspaceId::SERVER, run_id, attempt });
+        let mut checkouts = self.without_repo(Lease {
+            workspace_id: WorkspaceId::SERVER,
+            run_id,
+            attempt,
+            claim_id: naqsha_protocol::id::ClaimId::generate(),
+        });
         checkouts
             .add(Start {
                 checked_from: edits.base.clone(),

@@ -4,7 +4,6 @@ use std::{
     ffi::OsStr,
     fs::File,
     io::{ErrorKind, Seek, Write},
-    net::SocketAddr,
     os::unix::{ffi::OsStrExt, process::CommandExt},
     path::{Path, PathBuf},
     process::{Command, Output, Stdio},
@@ -92,7 +91,7 @@ impl Git {
     }
 
     /// For a URL that only a repository has named: over HTTP through `proxy`, with no credentials.
-    pub fn anonymous(git_dir: &Path, proxy: SocketAddr) -> Result<Self, Error> {
+    pub fn anonymous(git_dir: &Path, proxy: &str) -> Result<Self, Error> {
         let (mut command, tether) = naqsha_tether::command("git", Signal::Terminate)?;
         let kept = CERTIFICATES.into_iter().chain(["PATH"]);
         command.env_clear().envs(kept.filter_map(|name| Some((name, std::env::var_os(name)?))));
@@ -100,8 +99,11 @@ impl Git {
             ("GIT_CONFIG_NOSYSTEM", "1"),
             ("GIT_TERMINAL_PROMPT", "0"),
             ("GIT_ALLOW_PROTOCOL", "http:https"),
+            // Any process can read another's arguments, and this URL has a password.
+            ("GIT_CONFIG_COUNT", "1"),
+            ("GIT_CONFIG_KEY_0", "http.proxy"),
+            ("GIT_CONFIG_VALUE_0", proxy),
         ]);
-        command.args(["-c", &format!("http.proxy=http://{proxy}")]);
         Ok(Self::new(command, Some(tether), git_dir))
     }
 

@@ -2,7 +2,6 @@
 
 use std::{
     collections::{BTreeMap, HashMap},
-    net::SocketAddr,
     path::{Path, PathBuf},
     sync::{Arc, OnceLock, PoisonError},
 };
@@ -52,8 +51,8 @@ pub type TokenSource = Arc<dyn Fn() -> BoxFuture<'static, Result<String, Error>>
 pub enum Credentials {
     /// The runner's own, and a workspace's, whose files have this path with an extension.
     Operator(Option<PathBuf>),
-    /// It uses no credentials, and reaches only what this proxy lets through.
-    Anonymous(SocketAddr),
+    /// It uses no credentials, and reaches only what the proxy at this URL lets through.
+    Anonymous(String),
 }
 
 #[derive(Default)]

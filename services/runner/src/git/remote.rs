@@ -172,7 +172,7 @@ impl Mirror {
         let Remote { url, credentials, token, .. } = self.remote();
         let git = match credentials {
             Credentials::Operator(files) => Git::networked(self.git_dir(), files.as_deref())?,
-            Credentials::Anonymous(proxy) => Git::anonymous(self.git_dir(), *proxy)?,
+            Credentials::Anonymous(proxy) => Git::anonymous(self.git_dir(), proxy)?,
         };
         Ok(match (token, url::Url::parse(url)) {
             (Some(token), Ok(url)) => {

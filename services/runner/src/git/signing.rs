@@ -6,11 +6,12 @@ use std::{
     os::unix::fs::PermissionsExt,
     path::Path,
     process::Stdio,
+    sync::Arc,
     time::Duration,
 };
 
 use tempfile::TempDir;
-use tokio::process::Command;
+use tokio::{process::Command, sync::OwnedMutexGuard};
 
 use super::{Error, command::complaint, credential_files::with_plain_lines};
 
@@ -21,11 +22,20 @@ const KEY_FILE: &str = "key";
 pub struct Signer {
     home: TempDir,
     is_openpgp: bool,
+    /// It is dropped after the folder.
+    _privacy: Option<Privacy>,
 }
 
+/// Keeps others away from gpg's agent, which gives the key to whoever can reach its socket.
+type Privacy = Arc<OwnedMutexGuard<()>>;
+
 impl Signer {
-    /// `key` is a private SSH key or an armoured OpenPGP one, with no passphrase.
-    pub async fn new(key: &str) -> Result<Self, Error> {
+    /// `key` is a private SSH key or an armoured OpenPGP one, with no passphrase. Only the latter
+    /// waits for `privacy`.
+    pub async fn new(
+        key: &str,
+        privacy: impl Future<Output = Option<Privacy>>,
+    ) -> Result<Self, Error> {
         if !key.contains("PRIVATE KEY") {
             return Err(failed("the key is neither a private SSH key nor an armoured OpenPGP one"));
         }
@@ -33,17 +43,22 @@ impl Signer {
         let file = home.path().join(KEY_FILE);
         fs::write(&file, with_plain_lines(key))?;
         fs::set_permissions(file, Permissions::from_mode(0o600))?;
-        let signer = Self { home, is_openpgp: key.contains("BEGIN PGP") };
+        let is_openpgp = key.contains("BEGIN PGP");
+        let _privacy = if is_openpgp { privacy.await } else { None };
+        let signer = Self { home, is_openpgp, _privacy };
         if signer.is_openpgp {
             signer.run("gpg", &["--batch", "--import", KEY_FILE], "").await?;
         }
         Ok(signer)
     }
 
-    pub async fn from_file(path: &Path) -> Result<Self, Error> {
+    pub async fn from_file(
+        path: &Path,
+        privacy: impl Future<Output = Option<Privacy>>,
+    ) -> Result<Self, Error> {
         let key =
             fs::read(path).map_err(|error| failed(&format!("{}: {error}", path.display())))?;
-        Self::new(&encoding_rs::UTF_8.decode(&key).0).await
+        Self::new(&encoding_rs::UTF_8.decode(&key).0, privacy).await
     }
 
     pub async fn sign(&self, text: &str) -> Result<String, Error> {

@@ -9,7 +9,7 @@ use naqsha_protocol::api::server::{SandboxForm, SandboxReport, SandboxState};
 use naqsha_sandbox::{Confinement, Program, Readable, Support, View};
 use tokio::io::AsyncReadExt;
 
-use super::Hosts;
+use super::{Hosts, SandboxConfig, pod::Pod};
 use crate::program::locate;
 
 const INSTALL: &str = "bubblewrap is not installed. Install it, as with `apt-get install \
@@ -28,6 +28,8 @@ pub enum SandboxKind {
     #[default]
     Best,
     Landlock,
+    /// This runner has a pod to itself. It is never found by probing, because it empties `/tmp`.
+    Pod,
     /// Something else isolates this runner, so commands run as they are.
     External,
 }
@@ -36,6 +38,7 @@ pub enum Form {
     Namespaces {
         bubblewrap: PathBuf,
     },
+    Pod(Pod),
     /// `remedy` says why there are no namespaces, and how to get them.
     Landlock {
         support: Support,
@@ -46,26 +49,41 @@ pub enum Form {
 }
 
 impl Form {
-    pub async fn detect(kind: SandboxKind, readable: &Readable) -> Self {
-        let remedy = match (kind, locate("bwrap".as_ref())) {
-            (SandboxKind::External, _) => return Self::External,
+    pub async fn detect(
+        config: &SandboxConfig,
+        work_dir: &Path,
+        readable: &Readable,
+    ) -> Result<Self, String> {
+        let remedy = match (config.kind, locate("bwrap".as_ref())) {
+            (SandboxKind::External, _) => return Ok(Self::External),
+            (SandboxKind::Pod, _) => return Self::in_pod(work_dir, &config.hidden),
             (SandboxKind::Landlock, _) => "NAQSHA_SANDBOX is `landlock`; unset it".to_owned(),
             (SandboxKind::Best, None) => INSTALL.to_owned(),
             (SandboxKind::Best, Some(bubblewrap)) => match probe(&bubblewrap, readable).await {
-                Ok(()) => return Self::Namespaces { bubblewrap },
+                Ok(()) => return Ok(Self::Namespaces { bubblewrap }),
                 Err(why) => format!("bubblewrap cannot isolate a command here ({why}). {ALLOW}"),
             },
         };
-        match naqsha_sandbox::support() {
+        Ok(match naqsha_sandbox::support() {
             Ok(support) => Self::Landlock { support, remedy },
             Err(why) => Self::Unavailable(format!("{why}, and {remedy}")),
+        })
+    }
+
+    fn in_pod(work_dir: &Path, hidden: &[PathBuf]) -> Result<Self, String> {
+        if let Err(why) = naqsha_sandbox::support() {
+            return Ok(Self::Unavailable(format!("on this node, {why}")));
         }
+        let pod =
+            Pod::claim(work_dir, &Vec::from_iter(hidden.iter().filter(|it| it.exists()).cloned()));
+        pod.map(Self::Pod).map_err(|why| format!("NAQSHA_SANDBOX is `pod`, but {why}"))
     }
 
     /// Whether a program with these hosts goes out through the runner's proxy.
     pub fn holds_to_proxy(&self, hosts: &Hosts) -> bool {
         match (self, hosts) {
-            (Self::Namespaces { .. }, _) | (Self::Landlock { .. }, Hosts::AnyPublic) => true,
+            (Self::Namespaces { .. } | Self::Pod(_), _)
+            | (Self::Landlock { .. }, Hosts::AnyPublic) => true,
             // Landlock would open the proxy's port on every host, so it stays shut unless it is needed.
             (Self::Landlock { support, .. }, Hosts::Only(some)) => {
                 support.ports && !some.is_empty()
@@ -80,6 +98,12 @@ impl Form {
                 SandboxState::Enforced,
                 Some(SandboxForm::Namespaces),
                 "Commands run in namespaces of their own, under bubblewrap and seccomp.".to_owned(),
+            ),
+            Self::Pod(_) => (
+                SandboxState::Enforced,
+                Some(SandboxForm::Pod),
+                "Commands run one at a time under Landlock and seccomp, with the pod's loopback and /tmp."
+                    .to_owned(),
             ),
             Self::Landlock { support, remedy } => {
                 let mut detail = format!(

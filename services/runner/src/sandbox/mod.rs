@@ -1,6 +1,7 @@
 //! How this runner starts the programs of a run: confined, and with none of its own environment.
 //!
 //! - [`form`]: which form of the sandbox this machine allows
+//! - [`pod`]: how programs share a pod
 //! - [`paths`], [`variables`]: the files and the variables that a program gets
 //! - [`hosts`], [`proxy`]: which hosts it may reach, and its one way to them
 //! - [`packages`]: this machine's mirrors, with and without their credentials
@@ -12,6 +13,7 @@ mod mask;
 mod output;
 mod packages;
 mod paths;
+mod pod;
 mod proxy;
 pub mod shell;
 mod variables;
@@ -21,7 +23,7 @@ use std::{
     ffi::OsString,
     io,
     net::{Ipv4Addr, SocketAddr},
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::Stdio,
     sync::Arc,
 };
@@ -37,6 +39,7 @@ pub use self::{
     mask::Mask,
     packages::{PackageSettings, Rendering},
     paths::{Part, SandboxPaths},
+    pod::Turn,
     proxy::Proxy,
 };
 
@@ -88,6 +91,8 @@ pub struct Launch<'a> {
     /// The file that it reads, by its path outside.
     pub input: Option<PathBuf>,
     pub service: Option<ServicePort>,
+    /// What [`Sandbox::turn`] has given.
+    pub turn: Option<Turn>,
     pub output: Stdio,
     pub errors: Stdio,
 }
@@ -110,21 +115,21 @@ pub struct Started {
 }
 
 impl Sandbox {
-    pub async fn new(config: &SandboxConfig) -> Self {
+    pub async fn new(config: &SandboxConfig, work_dir: &Path) -> Result<Self, String> {
         let machine = Machine::of_this_process();
         let packages = PackageSettings::read(&machine);
         let read = [&config.read[..], &packages.paths].concat();
         let hidden = [&config.hidden[..], &packages.hidden].concat();
         let readable = naqsha_sandbox::readable(&read, &hidden);
         let private_hosts = [&config.private_hosts[..], &packages.hosts].concat();
-        Self {
-            form: Form::detect(config.kind, &readable).await,
+        Ok(Self {
+            form: Form::detect(config, work_dir, &readable).await?,
             readable,
             shared: config.write.clone(),
             inherited: variables::inherited(&config.variables),
             routes: Arc::new(Routes::new(private_hosts, &machine, packages.proxy.as_deref())),
             machine,
-        }
+        })
     }
 
     pub fn report(&self) -> SandboxReport {
@@ -135,6 +140,7 @@ impl Sandbox {
     pub fn describe(&self) -> &'static str {
         let text = match self.form {
             Form::Namespaces { .. } => include_str!("../../prompts/sandbox.md"),
+            Form::Pod(_) => include_str!("../../prompts/pod_sandbox.md"),
             Form::Landlock { .. } => include_str!("../../prompts/strict_sandbox.md"),
             Form::Unavailable(_) | Form::External => {
                 "They run on the runner's own machine. Write only to the checkout and to `$TMPDIR`."
@@ -147,7 +153,7 @@ impl Sandbox {
     /// asks about the commands of a program that has a [`ServicePort`].
     pub fn confines(&self, with_service: bool) -> bool {
         match &self.form {
-            Form::Namespaces { .. } | Form::External => true,
+            Form::Namespaces { .. } | Form::Pod(_) | Form::External => true,
             Form::Landlock { support, .. } => support.ports || !with_service,
             Form::Unavailable(_) => false,
         }
@@ -174,14 +180,31 @@ impl Sandbox {
     }
 
     /// A proxy to every public host, for the runner's own git when a repository has named the URL.
-    pub async fn public_proxy(&self) -> io::Result<(Proxy, SocketAddr)> {
+    /// In a pod, programs can reach it too, so its URL has a password.
+    pub async fn public_proxy(&self) -> io::Result<(Proxy, String)> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
-        let address = listener.local_addr()?;
-        Ok((Proxy::serve(listener, Vec::new(), Hosts::AnyPublic, self.routes.clone()), address))
+        let login = format!("git:{:032x}", rand::random::<u128>());
+        let url = format!("http://{login}@{}", listener.local_addr()?);
+        let routes = self.routes.clone();
+        Ok((Proxy::serve(listener, Vec::new(), Hosts::AnyPublic, routes, Some(&login)), url))
+    }
+
+    /// For work of the runner's that opens a Unix socket. In a pod, where programs could reach that
+    /// socket, it waits until none runs, and none starts while its result is held.
+    pub async fn without_programs(&self) -> Option<Turn> {
+        let Form::Pod(pod) = &self.form else { return None };
+        Some(pod.alone().await)
+    }
+
+    /// In a pod, waits until a program with these paths may start. A program that `is_host` shares
+    /// its turn with the commands of its own run.
+    pub async fn turn(&self, paths: &SandboxPaths, is_host: bool) -> io::Result<Option<Turn>> {
+        let Form::Pod(pod) = &self.form else { return Ok(None) };
+        pod.turn(&paths.private, is_host).await.map(Some)
     }
 
     pub async fn start(&self, launch: Launch<'_>) -> io::Result<Started> {
-        let Launch { paths, access, service, .. } = launch;
+        let Launch { paths, access, service, turn, .. } = launch;
         let proxy_port = match self.form.holds_to_proxy(&access.hosts) {
             true => Some(self.port(PROXY_PORT).await?),
             false => None,
@@ -196,6 +219,13 @@ impl Sandbox {
                     ports.iter().copied().chain(forwarded.iter().map(|(address, _)| *address)),
                 );
                 Confinement::Namespaces(paths.view(bubblewrap, &self.readable, &self.shared)?)
+            }
+            Form::Pod(_) => {
+                let mut policy = paths.policy(&self.readable, &self.shared, Network::Loopback);
+                // Landlock still keeps a program from the memory, variables and files of others.
+                policy.read.push("/proc".into());
+                policy.write.extend(pod::EMPTIED.iter().chain(&pod::TERMINALS).map(Into::into));
+                Confinement::Landlock(policy)
             }
             Form::Landlock { .. } => {
                 let network = match access.hosts {
@@ -220,13 +250,15 @@ impl Sandbox {
         };
         let mut process =
             naqsha_sandbox::start(program, confinement, launch.output, launch.errors).await?;
+        turn.map(|turn| pod::hold(turn, &process)).transpose()?;
 
         let mut received = std::mem::take(&mut process.listeners).into_iter();
         let [proxy, service] =
             [proxy_port, service].map(|port| port?.listener.or_else(|| received.next()));
         let forwards = received.zip(forwarded.into_iter().map(|(_, name)| name)).collect();
-        let serve =
-            |listener| Proxy::serve(listener, forwards, access.hosts.clone(), self.routes.clone());
+        let serve = |listener| {
+            Proxy::serve(listener, forwards, access.hosts.clone(), self.routes.clone(), None)
+        };
         Ok(Started { process, proxy: proxy.map(serve), service, variables })
     }
 

@@ -13,6 +13,7 @@ use axum::{
     body::Body,
     response::{IntoResponse, Response},
 };
+use base64::{Engine, prelude::BASE64_STANDARD};
 use hyper::{
     Method, Request, StatusCode, body::Incoming, client, header, server, service::service_fn,
 };
@@ -42,6 +43,8 @@ pub struct Proxy {
 struct State {
     hosts: Hosts,
     routes: Arc<Routes>,
+    /// The `Proxy-Authorization` that every request must have.
+    credentials: Option<String>,
     log: Mutex<Log>,
     connections: Arc<Semaphore>,
     closed: CancellationToken,
@@ -60,18 +63,21 @@ enum Failure {
 }
 
 impl Proxy {
-    /// Each of `forwards` stands in for the server of that name, on its own port.
+    /// Each of `forwards` stands in for the server of that name, on its own port. A `login` is a
+    /// user and a password, with a colon between them.
     pub(super) fn serve(
         listener: TcpListener,
         forwards: Vec<(TcpListener, String)>,
         hosts: Hosts,
         routes: Arc<Routes>,
+        login: Option<&str>,
     ) -> Self {
         let (closed, connections) =
             (CancellationToken::new(), Arc::new(Semaphore::new(MAX_CONNECTIONS)));
         let state = Arc::new(State {
             hosts,
             routes,
+            credentials: login.map(|login| format!("Basic {}", BASE64_STANDARD.encode(login))),
             log: Mutex::default(),
             connections,
             closed: closed.clone(),
@@ -135,6 +141,12 @@ impl State {
         request: Request<Incoming>,
         permit: Arc<OwnedSemaphorePermit>,
     ) -> Result<Response, Infallible> {
+        let given = request.headers().get(header::PROXY_AUTHORIZATION);
+        if self.credentials.as_ref().is_some_and(|wanted| given.is_none_or(|given| given != wanted))
+        {
+            let challenge = [(header::PROXY_AUTHENTICATE, "Basic")];
+            return Ok((StatusCode::PROXY_AUTHENTICATION_REQUIRED, challenge).into_response());
+        }
         let (uri, is_tunnel) = (request.uri(), request.method() == Method::CONNECT);
         let Some(name) = uri.host().filter(|_| is_tunnel || uri.scheme_str() == Some("http"))
         else {

@@ -44,6 +44,15 @@ pub async fn run(
     interrupted: impl Future,
 ) -> io::Result<Finished> {
     let Command { script, paths, access, time_limit, mask, room } = command;
+    let mut interrupted = std::pin::pin!(interrupted);
+    let turn = tokio::select! {
+        biased;
+        turn = sandbox.turn(paths, false) => turn?,
+        _ = &mut interrupted => {
+            let output = Err("[interrupted: the command had not started]".to_owned());
+            return Ok(Finished { output, reached: Vec::new(), variables: Variables::new() });
+        }
+    };
     let (reader, writer) = io::pipe()?;
     let launch = Launch {
         program: locate("bash".as_ref())
@@ -53,6 +62,7 @@ pub async fn run(
         access,
         input: None,
         service: None,
+        turn,
         output: writer.try_clone()?.into(),
         errors: writer.into(),
     };

@@ -50,6 +50,7 @@ pub struct Run {
 pub struct RunData {
     /// Its place in its pool's queue. Lower ranks are served first.
     pub rank: i64,
+    /// When it last began to wait, in the queue or outside of it.
     pub queued_at: DateTime<Utc>,
     pub claimed_at: Option<DateTime<Utc>>,
     pub attempt: i32,
@@ -79,6 +80,8 @@ pub struct RunData {
     pub is_checking: bool,
     /// The facts that it was given unasked.
     pub fact_ids: Vec<FactId>,
+    /// The name of the runner that holds it, or held it last.
+    pub runner: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -257,7 +260,11 @@ impl Run {
     /// Refuses any attempt but the one that holds the run.
     pub fn holder(&self, lease: Lease) -> Result<Holder, Problem> {
         match self.state {
-            RunState::Running(holder) if self.data.attempt == lease.attempt => Ok(holder),
+            RunState::Running(holder)
+                if self.data.attempt == lease.attempt && holder.claim_id == lease.claim_id =>
+            {
+                Ok(holder)
+            }
             _ => Err(lease.lost()),
         }
     }
@@ -374,6 +381,8 @@ impl Run {
             branches: end.map(|end| end.branches.clone()).unwrap_or_default(),
             delay: self.data.delay.clone().filter(|_| end.is_none()),
             fact_ids: self.data.fact_ids.clone(),
+            runner: self.data.runner.clone(),
+            waiting: None,
         }
     }
 }

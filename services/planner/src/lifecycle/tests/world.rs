@@ -114,7 +114,14 @@ impl World {
             serde_json::from_value(json!({"model": {"input": 1, "output": 1}})).unwrap();
         for number in 0..3 {
             let (id, name) = (agent(number), format!("agent{number}"));
-            let agent = Agent { id, name, role: None, adapter: Default::default(), model: None };
+            let agent = Agent {
+                id,
+                name,
+                role: None,
+                adapter: Default::default(),
+                model: None,
+                instructions: None,
+            };
             facts.agents.insert(id, agent.clone());
             facts.directory.agents.push(agent);
         }
@@ -220,6 +227,7 @@ impl World {
     pub fn new_claim(&mut self) -> Claim {
         let default_model = models().default;
         Claim {
+            runner: "runner".to_owned(),
             claim_id: self.new_id(),
             pool: Default::default(),
             release: String::new(),
@@ -243,7 +251,12 @@ impl World {
 
     /// The latest attempt at a run.
     pub fn lease(&self, run_id: RunId) -> Lease {
+        let claim_id = match self.run(run_id).state() {
+            crate::lifecycle::records::RunState::Running(holder) => Some(holder.claim_id),
+            _ => self.run(run_id).end().and_then(|end| end.reported_by),
+        };
         Lease {
+            claim_id: claim_id.unwrap_or(uuid::Uuid::nil().into()),
             workspace_id: self.all.workspace_id,
             run_id,
             attempt: self.run(run_id).data.attempt,
@@ -268,7 +281,7 @@ impl World {
         let unheard = run.data.steering.heard..run.data.steering.messages.len();
         let entries = unheard.map(|number| Entry::Steer { number, text: String::new() }).collect();
         let batch = Batch { from: self.all.transcript_length(&run), entries, ..Batch::default() };
-        Finish { lease, batch, ending, next }
+        Finish { pool: Default::default(), lease, batch, ending, next }
     }
 
     pub fn finish(&mut self, lease: Lease, outcome: Outcome) {

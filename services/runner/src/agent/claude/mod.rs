@@ -54,7 +54,12 @@ impl AgentLoop<'_, '_> {
             (self.supervisor, self.journal.tool_set, self.models.client()?);
         let folders = Folders::of(self.checkouts).map_err(program::cannot_start)?;
         let secret = format!("{:032x}", rand::random::<u128>());
-        let (mut program, listener) = Program::start(self, &folders, &secret).await?;
+        let paths = self.checkouts.paths(None, false).map_err(program::cannot_start)?;
+        let turn = match self.halt.unless_raised(self.checkouts.sandbox.turn(&paths, true)).await {
+            Ok(turn) => turn.map_err(program::cannot_start)?,
+            Err(reason) => return Ok(Some(LoopExit::Halted(reason))),
+        };
+        let (mut program, listener) = Program::start(self, &folders, &secret, turn).await?;
         let tools = self.toolbox.offered(tool_set).cloned().collect();
         let mut port = Port::open(listener, secret, client.clone(), self.task.space_id, tools);
         let tokens = Tokens::default();

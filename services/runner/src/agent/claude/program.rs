@@ -23,7 +23,7 @@ use super::{
     native::{self, Folders},
     port::{PERMIT, PREFIX, SERVER},
 };
-use crate::sandbox::{Hosts, Launch, Part, Proxy, Started};
+use crate::sandbox::{Hosts, Launch, Part, Proxy, Started, Turn};
 
 const PROMPT: &str = include_str!("../../../prompts/claude_code.md");
 /// It reads no settings, hooks or servers from the checkout, and keeps no session.
@@ -79,6 +79,7 @@ impl Program {
         agent: &mut AgentLoop<'_, '_>,
         folders: &Folders,
         secret: &str,
+        turn: Option<Turn>,
     ) -> Result<(Self, TcpListener), Failure> {
         let (config, sandbox, context) = (agent.config, agent.checkouts.sandbox, agent.context()?);
         let (program, may_write) =
@@ -159,6 +160,7 @@ impl Program {
             access: &access,
             input: Some(folder.path().join("prompt")),
             service: Some(service),
+            turn,
             output: Stdio::piped(),
             errors: std::fs::File::create(folder.path().join(ERRORS_FILE))
                 .map_err(cannot_start)?

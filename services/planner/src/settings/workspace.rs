@@ -1,4 +1,4 @@
-//! Changing a workspace's settings or a repository's, which reaches into work that is under way.
+//! A workspace's settings, and the operator's ceilings on them.
 
 use std::{fmt::Display, ops::RangeInclusive, sync::Arc};
 
@@ -7,18 +7,19 @@ use naqsha_protocol::{
     access::Caller,
     api::{
         catalog::{Configure, Settings},
-        repos::{Repo, UpdateRepo},
+        fleet::{Quota, SetQuota},
     },
     id::WorkspaceId,
+    internal::removal::FindWorkspace,
     message::stop_subject,
-    pool::Pool,
-    problem::Problem,
+    problem::{Code, Problem},
 };
 use serde_json::json;
 
+use super::changes::with_changes;
 use crate::{
     budget,
-    catalog::{self, Models, Offer, Outside},
+    catalog::{self, Models},
     guardrails,
     lifecycle::BACKGROUND_RANK,
     storage,
@@ -36,60 +37,107 @@ pub async fn configure(
 ) -> Result<Settings> {
     let workspace = caller.workspace_id;
     let old = catalog::store::lock_workspace(commit, workspace).await?;
-    let was_paused = old.paused;
+    if change.version.is_some_and(|seen| seen != old.version) {
+        let why = format!(
+            "the settings have been changed, and are now at version {}; read them again",
+            old.version
+        );
+        return Err(Code::StaleRevision.because(why).into());
+    }
     let is_about_money = change.max_monthly_cost_usd.is_some() || change.prices.is_some();
-    let settings = changed(old, change)?;
+    if old.quota.paused && change.paused == Some(false) && !old.paused {
+        return Err(Problem::invalid(
+            "paused",
+            "cannot be lifted, because the operator has paused this workspace",
+        )
+        .into());
+    }
+    let settings = changed(old.clone(), change)?;
     guardrails::check(&settings.guardrails)?;
-    catalog::store::save_settings(commit, workspace, &settings).await?;
-    match (was_paused, settings.paused) {
+    require_under_ceilings(&settings)?;
+    // Lower prices would lift a ceiling on cost as surely as a higher cap.
+    if old.quota.max_monthly_cost_usd.is_some()
+        && settings.prices != old.prices
+        && !caller.server_admin
+    {
+        let why =
+            "can be changed only by a server admin, because the operator has set a ceiling on cost";
+        return Err(Problem::invalid("prices", why).into());
+    }
+    replace(commit, workspace, (&old, &settings), is_about_money.then_some(&*models)).await?;
+    commit.audit(with_changes(json!(old), json!(settings)));
+    Ok(settings)
+}
+
+pub async fn set_quota(
+    models: Arc<Models>,
+    commit: &mut Commit,
+    _: &Caller,
+    change: SetQuota,
+) -> Result<Quota> {
+    let workspace_id = change.workspace_id;
+    commit.bus().call(&FindWorkspace { workspace_id }).await?;
+    let old = catalog::store::lock_workspace(commit, workspace_id).await?;
+    let steps = change.max_parallel_steps.unwrap_or(old.quota.max_parallel_steps);
+    let quota = Quota {
+        max_parallel_steps: within("max_parallel_steps", STEPS, steps)?,
+        max_monthly_cost_usd: change.max_monthly_cost_usd.unwrap_or(old.quota.max_monthly_cost_usd),
+        paused: change.paused.unwrap_or(old.quota.paused),
+    };
+    let caps = old.max_monthly_cost_usd.into_iter().chain(quota.max_monthly_cost_usd);
+    let settings = Settings {
+        max_parallel_steps: old
+            .max_parallel_steps
+            .min(quota.max_parallel_steps.unwrap_or(i32::MAX)),
+        max_monthly_cost_usd: caps.reduce(f64::min),
+        quota,
+        version: old.version + 1,
+        ..old.clone()
+    };
+    let is_about_money = change.max_monthly_cost_usd.is_some();
+    replace(commit, workspace_id, (&old, &settings), is_about_money.then_some(&*models)).await?;
+    commit.audit_in(workspace_id);
+    commit.audit(with_changes(json!(old.quota), json!(quota)));
+    Ok(quota)
+}
+
+fn require_under_ceilings(settings: &Settings) -> Result<(), Problem> {
+    let above = |field, ceiling: &dyn Display| {
+        Err(Problem::invalid(
+            field,
+            format_args!("must be at most {ceiling}, which is the operator's ceiling"),
+        ))
+    };
+    match (settings.quota.max_parallel_steps, settings.quota.max_monthly_cost_usd) {
+        (Some(most), _) if settings.max_parallel_steps > most => above("max_parallel_steps", &most),
+        (_, Some(most)) if settings.max_monthly_cost_usd.is_none_or(|cap| cap > most) => {
+            above("max_monthly_cost_usd", &most)
+        }
+        _ => Ok(()),
+    }
+}
+
+/// `models` are given if the cap or the prices may have changed.
+async fn replace(
+    commit: &mut Commit,
+    workspace: WorkspaceId,
+    (old, new): (&Settings, &Settings),
+    models: Option<&Models>,
+) -> Result<()> {
+    catalog::store::save_settings(commit, workspace, new).await?;
+    match (old.is_paused(), new.is_paused()) {
         (false, true) => pause(commit, workspace).await?,
         (true, false) => resume(commit, workspace).await?,
         (false, false) | (true, true) => {}
     }
-    if is_about_money {
-        budget::check(commit, workspace, &settings, &models).await?;
+    if let Some(models) = models {
+        budget::check(commit, workspace, new, models).await?;
     }
     storage::apply(commit, workspace, |state| {
         state.reschedule()?;
-        if is_about_money { state.resume_paused(None) } else { Ok(()) }
+        if models.is_some() { state.resume_paused(None) } else { Ok(()) }
     })
-    .await?;
-    commit.audit(json!(settings));
-    Ok(settings)
-}
-
-pub async fn update_repo(
-    (offer, outside): (Arc<Offer>, Arc<Outside>),
-    commit: &mut Commit,
-    caller: &Caller,
-    request: UpdateRepo,
-) -> Result<Repo> {
-    let (workspace, repo_id) = (caller.workspace_id, request.repo_id);
-    catalog::store::lock_workspace(commit, workspace).await?;
-    let old = catalog::store::repos_by_id(commit, workspace, &[repo_id]).await?.remove(0);
-    offer.check_pool(request.pool.as_ref().and_then(Option::as_ref))?;
-    let environment = request.environment_over(old.environment);
-    let delivery = request.delivery_over(old.delivery);
-    let new_setup = request.setup.map(|setup| setup.map(|command| command.to_string()));
-    let setup = new_setup.unwrap_or(old.setup.clone());
-    let setup_hosts = if setup == old.setup { old.setup_hosts } else { Vec::new() };
-    let pool = request.pool.unwrap_or(old.pool.clone());
-    let repo = Repo { setup, pool, environment, delivery, setup_hosts, ..old };
-    catalog::check_settings(&outside, commit, workspace, &repo).await?;
-    catalog::store::save_repo(commit, &repo).await?;
-    catalog::store::retry_forges(commit, workspace).await?;
-    if repo.pool != old.pool {
-        // The spaces that have the repository follow it to its new pool.
-        let query = sqlx::query(
-            "UPDATE spaces SET pool = coalesce((
-                 SELECT pool FROM repos WHERE id = ANY(repo_ids) AND pool IS NOT NULL
-                 ORDER BY array_position(repo_ids, id) LIMIT 1
-             ), $3) WHERE workspace_id = $1 AND $2 = ANY(repo_ids)",
-        );
-        query.bind(workspace).bind(repo_id).bind(Pool::default()).execute(&mut **commit).await?;
-    }
-    commit.audit(catalog::audit_details(&repo));
-    Ok(repo.shown(true))
+    .await
 }
 
 /// Asks the runners of a workspace that has just been paused to hand its runs back.
@@ -122,6 +170,8 @@ async fn resume(commit: &mut Commit, workspace: WorkspaceId) -> Result<()> {
 
 fn changed(old: Settings, new: Configure) -> Result<Settings, Problem> {
     Ok(Settings {
+        quota: old.quota,
+        version: old.version + 1,
         max_parallel_steps: within("max_parallel_steps", STEPS, new.max_parallel_steps)?
             .unwrap_or(old.max_parallel_steps),
         max_parallel_steps_per_plan: within(
