@@ -48,7 +48,13 @@ export function WaitNote({ run, spaceId }: { run: Run; spaceId: string }) {
 export function MergeWaitNote({ log, spaceId }: { log: Log; spaceId: string }) {
   const hasPlanAtWork = [...log.plans.values()].some((it) => it.status === "running");
   if (!hasPlanAtWork || [...log.runs.values()].some((it) => it.brief && isActive(it))) return null;
-  return <QueueNote spaceId={spaceId} isWanted={(it) => it.kind === "merge" && !log.runs.has(it.id)} />;
+  return (
+    <QueueNote
+      title={t("run.merge")}
+      spaceId={spaceId}
+      isWanted={(it) => it.kind === "merge" && !log.runs.has(it.id)}
+    />
+  );
 }
 
 function useActiveRuns(spaceId: string, enabled = true) {
@@ -56,7 +62,14 @@ function useActiveRuns(spaceId: string, enabled = true) {
   return (enabled && query.data) || [];
 }
 
-function QueueNote({ spaceId, isWanted }: { spaceId: string; isWanted: (run: ActiveRun) => boolean }) {
+interface QueueProps {
+  /** Names the run, where nothing around the note does. */
+  title?: string;
+  spaceId: string;
+  isWanted: (run: ActiveRun) => boolean;
+}
+
+function QueueNote({ title, spaceId, isWanted }: QueueProps) {
   const [hasLasted, setLasted] = useState(false);
   useEffect(() => {
     const timer = setTimeout(() => setLasted(true), BRIEF_MS);
@@ -66,6 +79,7 @@ function QueueNote({ spaceId, isWanted }: { spaceId: string; isWanted: (run: Act
   if (!waiting) return null;
   return (
     <Callout tone={waiting.cause === "no_runner" ? "warn" : "neutral"}>
+      {title && <strong>{title}</strong>}
       <WaitReason waiting={waiting} />
     </Callout>
   );

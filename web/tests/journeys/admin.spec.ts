@@ -148,7 +148,11 @@ test("retention and a repository's pool are stored, and taken away", async ({ pa
   await link(page, "Repositories").click();
   await button(page, "Add repository").click();
   await field(page, "Runner pool").selectOption("gpu");
-  await submitDialog(page, "Add", { Name: "app", "URL or path": w.checkout() });
+  await field(page, "Name").fill("app");
+  await field(page, "URL or path").fill(w.checkout());
+  await button(page, "Add").click();
+  await expect(page.getByRole("dialog")).toContainText("no runner is up in the pool gpu");
+  await submitDialog(page, "OK");
   await button(page, "Edit repository").click();
   await submitDialog(page, "Save", { "Setup command": "make" });
   await expect(row(page, "make")).toContainText("gpu");

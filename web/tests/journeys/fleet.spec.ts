@@ -3,6 +3,7 @@
 import {
   article,
   button,
+  call,
   expect,
   field,
   Gate,
@@ -13,6 +14,7 @@ import {
   signIn,
   step,
   submitDialog,
+  tab,
   test,
 } from "../world";
 import { seriousFindings } from "../world/axe";
@@ -104,4 +106,20 @@ test("a workspace's admin sees the operator's ceilings and pause, and cannot lif
   await expect(colleague.getByText("Saved", { exact: true })).toBeVisible();
   const { quota } = await w.call("workspace.settings", {});
   expect(quota).toEqual({ max_parallel_steps: null, max_monthly_cost_usd: 100, paused: true });
+});
+
+test("a final merge, which is in no log yet, says that it has no runner", async ({ page, w, model }) => {
+  const gate = new Gate();
+  model.script = ({ results }) =>
+    results.length > 0 ? ["It is written", gate] : [call("write_file", { path: "a.txt", content: "a" })];
+  const plan = await w.plan([step("a")], { repo: true });
+  await w.call("plan.approve", { plan_id: plan.id, revision: 1 });
+  await expect.poll(() => model.asks).toHaveLength(2);
+  for (const { name } of (await w.callServer("runner.list", {})).items) await w.callServer("runner.cordon", { name });
+  gate.open();
+
+  await page.goto(plan.url);
+  await expect(page.getByRole("complementary")).toContainText(/Merging the steps.*No runner is taking its work/);
+  await tab(page, "Conversation").click();
+  await expect(page.getByText("No runner is taking its work")).toBeVisible();
 });

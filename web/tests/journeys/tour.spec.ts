@@ -40,6 +40,7 @@ test("every screen is free of serious accessibility findings", async ({ page, w,
     await page.goto(w.server.url);
     await page.evaluate((it) => localStorage.setItem("language", it), language);
     await visit("sign-in", `${w.server.url}/sign-in?error=denied`, words.entry.fault.denied);
+    await visit("sign-in-groups", `${w.server.url}/sign-in?error=too_many_groups`, words.entry.fault.too_many_groups);
     await provider.signIn(page, "visitor", { name: "Visitor", groups: [] });
     await look("no-workspace", words.entry.noWorkspace);
     await signIn(page, w.server, places.token);
@@ -98,6 +99,8 @@ test("every screen is free of serious accessibility findings", async ({ page, w,
     await look("graph-sheet", "95%");
 
     await visit("agents", w.url("/settings/agents"), "Engineer");
+    await press(words.agents.edit);
+    await look("agent-dialog", words.agents.instructionsHint);
     await visit("notes", places.notes, words.agents.notesHint);
     await visit("teams", w.url("/settings/teams"), "Reviewers");
     await press(words.teams.edit);
@@ -129,6 +132,8 @@ test("every screen is free of serious accessibility findings", async ({ page, w,
     await visit("limits", w.url("/settings/limits"), words.limits.spent);
     await visit("members", w.url("/settings/members"), words.tokens.scopes);
     await visit("audit", w.url("/settings/audit"), "plan.approve");
+    await visit("general", w.url("/settings/general"), words.general.nameHint);
+    await visit("archived", w.url("/archived"), words.archive.empty);
     await visit("diagnostics", w.url("/settings/diagnostics"), words.diagnostics.semantic);
     await page.keyboard.press("Control+k");
     await look("command-menu", words.shell.jump);
@@ -137,6 +142,8 @@ test("every screen is free of serious accessibility findings", async ({ page, w,
     await visit("inbox", w.url("/inbox"), words.request.tool_call);
     await visit("overlay", places.running, words.request.tool_call);
     await release();
+    await signIn(page, w.server, w.server.adminToken);
+    await visit("fleet", w.url("/settings/fleet"), words.fleet.states.active);
     await signIn(page, w.server, places.emptyToken);
     await visit("first-run", w.server.url, words.home.setup);
     await visit("operations", places.emptyOperations, words.operations.retention);

@@ -57,3 +57,12 @@ test("an audit entry shows whom it is about and what changed, even from nothing"
     { name: "role", value: "viewer", was: "admin" },
   ]);
 });
+
+test("of a list or a map that has changed, an audit entry shows only the entries that differ", () => {
+  const was = { guardrails: [rule("a")], prices: { a: price(1), b: price(2) } };
+  const now = { guardrails: [rule("a"), rule("b")], prices: { a: price(1), b: price(3) } };
+  expect(fieldsOf({ ...now, was }).shown).toEqual([
+    { name: "guardrails", was: [], value: [rule("b")], isPartial: true },
+    { name: "prices", was: { b: price(2) }, value: { b: price(3) }, isPartial: true },
+  ]);
+});

@@ -81,7 +81,7 @@ function Details({ details, onChoose }: { details: unknown; onChoose: (id: strin
 function Fields({ fields, onChoose }: { fields: Field[]; onChoose: (id: string) => void }) {
   return (
     <ul className="audit-details" dir="ltr">
-      {fields.map(({ name, value, was }) => (
+      {fields.map(({ name, value, was, isPartial }) => (
         <li key={name}>
           <code className="muted">{name} </code>
           {was !== undefined && (
@@ -91,6 +91,7 @@ function Fields({ fields, onChoose }: { fields: Field[]; onChoose: (id: string) 
             </>
           )}
           <Values value={value} onChoose={onChoose} />
+          {isPartial && <bdi className="muted small">{t("audit.restUnchanged")}</bdi>}
         </li>
       ))}
     </ul>

@@ -13,7 +13,6 @@ import type { Values } from "@/ui/Form";
 import { isolate } from "@/ui/format";
 import { AGENT_FIELDS, AgentFields } from "./agentFields";
 import { changedFields } from "./environment";
-import "./settings.css";
 
 export function AgentControls({ agent }: { agent: Agent }) {
   const [open, setOpen] = useState<"edit" | "remove">();

@@ -43,7 +43,7 @@ function RepoRow({ repo }: { repo: Repo }) {
   return (
     <tr>
       <th scope="row">{repo.name}</th>
-      <td>
+      <td className="wide-cell">
         <code>{repo.url}</code>
       </td>
       <td>{repo.base_branch ? <code>{repo.base_branch}</code> : t("common.default")}</td>

@@ -16,6 +16,7 @@ import { Detail, Section } from "@/ui/layout";
 import { Empty, Loaded } from "@/ui/states";
 import { LongTable } from "./LongTable";
 import { TokenDialog } from "./TokenDialog";
+import "./settings.css";
 
 type Token = Schemas["Token"];
 
@@ -62,7 +63,7 @@ export function Tokens() {
                     </p>
                   )}
                 </td>
-                <td>
+                <td className="wide-cell">
                   <code>{token.scopes.join(", ")}</code>
                 </td>
                 <td>

@@ -433,6 +433,7 @@ export const settings = {
     hint: "Who changed what, newest first. It holds ids and settings, never what people wrote.",
     operation: "Operation",
     person: "Person",
+    restUnchanged: "(the other entries are unchanged)",
     scope: "Scope",
     scopes: {
       server: "Whole server",

@@ -439,6 +439,7 @@ export const settings: typeof english = {
     hint: "کس نے کیا بدلا، نیا پہلے۔ اس میں شناختیں اور ترتیبات ہوتی ہیں، لوگوں کی تحریر کبھی نہیں۔",
     operation: "عمل",
     person: "فرد",
+    restUnchanged: "(باقی اندراجات نہیں بدلے)",
     scope: "دائرہ",
     scopes: {
       server: "پورا سرور",
