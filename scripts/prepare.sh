@@ -96,6 +96,26 @@ install_gitea() {
     [ -x "$NAQSHA_GITEA" ] || fail "the tests need Gitea; install it, or micromamba"
 }
 
+# A cluster needs NATS 2.10, since 2.9 does not notice a hung server while it has messages to send it. Where
+# the machine's own is older, this unpacks Debian 13's from the machine's mirror.
+install_cluster_nats() {
+    local folder=$CARGO_TARGET_DIR/nats mirror
+    export NAQSHA_CLUSTER_NATS
+    NAQSHA_CLUSTER_NATS=$(PATH=$PATH:/usr/sbin command -v nats-server)
+    [[ $("$NAQSHA_CLUSTER_NATS" --version) == *v2.9.* ]] || return 0
+    NAQSHA_CLUSTER_NATS=$folder/usr/sbin/nats-server
+    [ ! -x "$NAQSHA_CLUSTER_NATS" ] || return 0
+    apt-cache show nats-server >/dev/null 2>&1 && [ -n "$(apt-get indextargets)" ] || install_with_apt
+    # shellcheck disable=SC2016 # Apt fills it in.
+    mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)
+    [ -n "$mirror" ] || fail "the tests of a cluster need nats-server 2.10 or later"
+    mkdir -p "$folder/lists/partial"
+    echo "deb $mirror trixie main" >"$folder/sources.list"
+    local apt=(apt-get -qq -o "Dir::Etc::SourceList=$folder/sources.list" -o Dir::Etc::SourceParts=-
+        -o "Dir::State::Lists=$folder/lists" -o "Dir::Cache=$folder" -o "APT::Sandbox::User=$(id -un)")
+    (cd "$folder" && "${apt[@]}" update && "${apt[@]}" download nats-server && dpkg --extract nats-server*.deb .)
+}
+
 # From conda-forge, because Debian has no Helm or API server, and its other packages would start daemons.
 install_deploy_tools() {
     local tools=$CARGO_TARGET_DIR/deploy-tools program

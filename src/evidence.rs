@@ -33,7 +33,7 @@ pub fn proof_line(proof: Option<Proof>) -> String {
             style("○ Its tests also pass without its change, as for a refactoring").yellow()
         }
         Some(Proof::NoNewTests) => style("– It has no new tests").dim(),
-        Some(Proof::NoCheck) => style("– It has no check").dim(),
+        Some(Proof::NoCheck) => style("– It has no check of its own").dim(),
         None => style("… Its tests have yet to be run without its change").dim(),
     }
     .to_string()

@@ -110,8 +110,11 @@ impl Doctor {
             self.check("postgres", postgres(schema, settings)).await;
         }
         let mut connected = None;
-        self.check("nats", async { nats(connected.insert(settings.connect_bus(service).await?)) })
-            .await;
+        self.check("nats", async {
+            let bus = connected.insert(settings.connect_bus(service).await?);
+            nats(bus, settings.nats_url(service)?, service).await
+        })
+        .await;
         match (service, connected) {
             (Service::Gateway, bus) => {
                 self.check("sign-in", sign_in(settings)).await;
@@ -201,10 +204,16 @@ async fn postgres(schema: &Schema, settings: &Settings) -> Finding {
     }
 }
 
-fn nats(bus: &Bus) -> Finding {
+async fn nats(bus: &Bus, urls: &str, service: Service) -> Finding {
     let (version, most) = bus.server();
     ensure!(most > limit::BODY, "its max_payload is {most} bytes, and Naqsha needs 1 MiB");
-    ok(version)
+    let lost =
+        Vec::from_iter(Bus::unreachable(urls, service).await?.iter().map(ToString::to_string));
+    if lost.is_empty() {
+        ok(version)
+    } else {
+        warning(format_args!("{version}; {}", lost.join("; ")))
+    }
 }
 
 async fn sign_in(settings: &Settings) -> Finding {

@@ -97,8 +97,13 @@ fn describe_estimate(estimate: &Estimate) -> String {
     };
     let [low, high] =
         [estimate.seconds.low, estimate.seconds.high].map(|seconds| (seconds / 60.0).ceil());
+    let time = match (low < high, high > 1.0) {
+        (true, true) => format!("{low} to {high} minutes"),
+        (false, true) => format!("about {high} minutes"),
+        (_, false) => "at most a minute".to_owned(),
+    };
     format!(
-        "Estimate, from {basis}: {low} to {high} minutes, {cost}.\nLongest chain: {}",
+        "Estimate, from {basis}: {time}, {cost}.\nLongest chain: {}",
         estimate.critical_path.join(" → ")
     )
 }

@@ -70,7 +70,24 @@ impl Bus {
 
     /// The same, for a runner that may be of another pool than `default`.
     pub async fn connect_in(pool: &Pool, urls: &str, service: Service) -> Result<Self, Error> {
-        let mut urls = parse_urls(urls)?;
+        let urls = parse_urls(urls)?;
+        Self::connect_to(pool, urls.clone(), &urls, service).await
+    }
+
+    /// Tries each of the URLs by itself, and gives the error of each that fails.
+    pub async fn unreachable(urls: &str, service: Service) -> Result<Vec<Error>, Error> {
+        let (urls, pool) = (parse_urls(urls)?, Pool::default());
+        let tries =
+            urls.iter().map(|url| Self::connect_to(&pool, vec![url.clone()], &urls, service));
+        Ok(futures::future::join_all(tries).await.into_iter().filter_map(Result::err).collect())
+    }
+
+    async fn connect_to(
+        pool: &Pool,
+        mut urls: Vec<Url>,
+        logins: &[Url],
+        service: Service,
+    ) -> Result<Self, Error> {
         let decoded = |part: &str| percent_decode_str(part).decode_utf8_lossy().into_owned();
         let inbox = if service == Service::Runner { inbox_of_pool(pool) } else { service.inbox() };
         let options = async_nats::ConnectOptions::new()
@@ -90,7 +107,7 @@ impl Bus {
             .reconnect_delay_callback(|tries| {
                 Duration::from_millis(50 * tries.saturating_sub(1) as u64).min(MAX_RECONNECT_DELAY)
             });
-        let login = urls.iter().find(|url| !url.username().is_empty());
+        let login = logins.iter().find(|url| !url.username().is_empty());
         let options = match login.map(|url| (url.username(), url.password())) {
             None => options,
             Some((token, None)) => options.token(decoded(token)),

@@ -49,14 +49,21 @@ async fn report(runner: &Runner, is_gone: bool) -> Result<(), Problem> {
     // An earlier report's answer must not replace a later one's.
     let _in_order = runner.reporting.lock().await;
     let is_stopping = runner.shutdown.is_cancelled();
-    let problem = runner.problem().or(is_stopping.then_some("it is shutting down"));
+    // With no other runner to leave a model's runs to, this one stays ready, and fails them.
+    let refused =
+        runner.config.models.iter().find(|(_, client)| client.key_refused_for().is_some());
+    let problem = (runner.problem().map(str::to_owned))
+        .or(refused.map(|(model, _)| {
+            format!("its key for the model `{model}` is refused, so those runs fail")
+        }))
+        .or(is_stopping.then(|| "it is shutting down".to_owned()));
     let presence = Presence {
         name: runner.name.clone(),
         pool: runner.config.pool.clone(),
         version: env!("CARGO_PKG_VERSION").to_owned(),
         sandbox: runner.sandbox.report(),
         slots: runner.config.slots.get() as i32,
-        problem: problem.map(str::to_owned),
+        problem,
         can_work: runner.store.has_room() && !is_stopping,
         is_gone,
     };

@@ -27,12 +27,13 @@ async fn a_command_reads_and_changes_only_what_is_its_own() {
     let (w, home, repo) = pod(obedient, &[]).await;
     let (own, runner) = (home.path.display(), w.runners[0].child.id().unwrap());
     let allowed = [
-        "for file in own /tmp/t /dev/shm/s ~/h $TMPDIR/kept /dev/null; do echo x > $file || exit; done".to_owned(),
+        "for file in own /tmp/t /dev/shm/s ~/kept $TMPDIR/u /dev/null; do echo x > $file || exit; done".to_owned(),
         "mkdir -p /tmp/a/b && chmod 0 /tmp/a && ipcmk --shmem 64".to_owned(),
-        "test -z \"$(ls -A /tmp)$(ls -A /dev/shm)$(tail -n +2 /proc/sysvipc/shm)\" && cat $TMPDIR/kept".to_owned(),
+        "test -z \"$(ls -A /tmp)$(ls -A /dev/shm)$(tail -n +2 /proc/sysvipc/shm)\" && cat ~/kept".to_owned(),
         "cat <(echo substituted) && grep -q 'CapEff:.0*$' /proc/self/status".to_owned(),
         python("s = socket(type=SOCK_STREAM | SOCK_NONBLOCK); import os; assert not os.get_blocking(s.fileno())"),
         "test $(ls /proc/self/fd | wc -l) = 4".to_owned(),
+        "env -u GIT_CONFIG_NOSYSTEM git log".to_owned(),
     ];
     let refused = [
         format!("cat {own}/file"),

@@ -110,6 +110,15 @@ async fn a_runner_with_a_stale_key_leaves_its_runs_to_another_until_its_file_is_
 }
 
 #[tokio::test]
+async fn the_only_runner_fails_its_runs_and_says_that_its_key_is_refused() {
+    let w = World::new(Protocol::OpenAi, |_| Answer::refusal(401, &[])).await;
+    assert_eq!(w.turn(&w.space("agent", &[]).await, "Hello").await["outcome"], "model_error");
+    let listed = async || run(&["runner", "list"], to_gateway(&w), "").await.1;
+    eventually("the problem", async || listed().await.contains("model `scripted` is refused"))
+        .await;
+}
+
+#[tokio::test]
 async fn one_retry_takes_up_all_of_a_plans_failed_steps() {
     let mended = Gate::default();
     let gate = mended.clone();

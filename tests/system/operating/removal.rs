@@ -68,7 +68,10 @@ async fn a_repository_is_corrected_and_removed_with_its_facts() {
         fields
     };
     let (old, read) = (w.space("plan", &[&repo]).await, json!([["read_file", {"path": "README"}]]));
-    assert_has(w.tools(&w.space("agent", &[&repo]).await, read.clone()).await.remove(0).unwrap(), "Old");
+    assert_has(
+        w.tools(&w.space("agent", &[&repo]).await, read.clone()).await.remove(0).unwrap(),
+        "Old",
+    );
     let (run, _) = w.send_and_wait(&old, json!([ask(&["Why?"])])).await;
     assert_has(refusal(&w, "repo.update", change(json!({"url": moved.path}))).await, &old);
     assert_has(refusal(&w, "repo.remove", change(json!({}))).await, &old);

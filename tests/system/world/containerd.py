@@ -41,7 +41,9 @@ def deny(call, *comparison, error=errno.EPERM):
     number = seccomp.seccomp_syscall_resolve_name(call.encode())
     only_if = ctypes.byref(Comparison(0, *comparison))
     count = 1 if comparison else 0
-    failure = seccomp.seccomp_rule_add_array(rules, FAIL | error, number, count, only_if)
+    failure = seccomp.seccomp_rule_add_array(
+        rules, FAIL | error, number, count, only_if
+    )
     assert not failure, call
 
 

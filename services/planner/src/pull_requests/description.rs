@@ -138,7 +138,7 @@ fn evidence(evidence: &Evidence) -> Vec<String> {
         Some(Proof::FailsWithoutChange) => "Its tests fail without its change.",
         Some(Proof::PassesWithoutChange) => "Its tests also pass without its change.",
         Some(Proof::NoNewTests) => "It has no new tests.",
-        Some(Proof::NoCheck) => "It has no check.",
+        Some(Proof::NoCheck) => "It has no check of its own.",
         None if evidence.problem.is_some() => "Its tests could not be run without its change.",
         None => "Its tests have yet to be run without its change.",
     };

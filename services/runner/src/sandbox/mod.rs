@@ -8,6 +8,7 @@
 //! - [`shell`], [`output`], [`mask`]: a command, and what is kept of its output
 
 mod form;
+mod git_wrapper;
 mod hosts;
 mod mask;
 mod output;
@@ -120,13 +121,23 @@ impl Sandbox {
         let packages = PackageSettings::read(&machine);
         let read = [&config.read[..], &packages.paths].concat();
         let hidden = [&config.hidden[..], &packages.hidden].concat();
-        let readable = naqsha_sandbox::readable(&read, &hidden);
+        let mut readable = naqsha_sandbox::readable(&read, &hidden);
         let private_hosts = [&config.private_hosts[..], &packages.hosts].concat();
+        let form = Form::detect(config, work_dir, &readable).await?;
+        let mut inherited = variables::inherited(&config.variables);
+        if let (Form::Pod(_) | Form::Landlock { .. }, Some(path)) =
+            (&form, inherited.get_mut("PATH"))
+        {
+            let programs = git_wrapper::install(work_dir)
+                .map_err(|error| format!("git cannot be made ready for commands: {error}"))?;
+            *path = format!("{}:{path}", programs.display());
+            readable.places.push(programs);
+        }
         Ok(Self {
-            form: Form::detect(config, work_dir, &readable).await?,
+            form,
             readable,
             shared: config.write.clone(),
-            inherited: variables::inherited(&config.variables),
+            inherited,
             routes: Arc::new(Routes::new(private_hosts, &machine, packages.proxy.as_deref())),
             machine,
         })

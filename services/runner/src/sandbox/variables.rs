@@ -2,7 +2,7 @@
 
 use std::net::SocketAddr;
 
-use super::{Access, Part, Sandbox, SandboxPaths, Variables};
+use super::{Access, Part, Sandbox, SandboxPaths, Variables, form::Form};
 
 /// What a program inherits: enough to find its toolchains.
 const INHERITED: [&str; 6] = ["PATH", "USER", "LANG", "TZ", "GOROOT", "JAVA_HOME"];
@@ -55,8 +55,12 @@ impl Sandbox {
         access: &Access,
         proxy: Option<SocketAddr>,
     ) -> Variables {
-        let [home, temporary] = [Part::Home, Part::Temporary]
+        let [home, mut temporary] = [Part::Home, Part::Temporary]
             .map(|part| paths.inside(&paths.part(part)).display().to_string());
+        // The run's own folder has too long a path for the Unix sockets that tests make in it.
+        if let Form::Pod(_) = self.form {
+            temporary = "/tmp".to_owned();
+        }
         let mut variables =
             Variables::from_iter(FIXED.map(|(name, value)| (name.into(), value.into())));
         variables.insert("XDG_CACHE_HOME".into(), format!("{home}/.cache"));
