@@ -64,6 +64,14 @@ pub fn standing(plan: &Plan) -> String {
     let done = plan.nodes.iter().filter(|node| node.state == NodeState::Done).count();
     let (status, revision, total) = (plan.status, plan.revision, plan.nodes.len());
     let reason = plan.reason.as_ref().map(|reason| format!("\n{reason}")).unwrap_or_default();
+    let waiting = plan.waiting.iter().map(|waiting| {
+        format!(
+            "\nReady steps have waited since {}, because {}.",
+            waiting.since.format("%FT%TZ"),
+            waiting.reason
+        )
+    });
+    let reason = reason + &String::from_iter(waiting);
     let reason =
         reason + &String::from_iter(plan.branches.iter().map(|branch| on_forge(&branch.on_forge)));
     printable(&format!(

@@ -79,6 +79,27 @@ async fn a_cordoned_runner_keeps_its_run_and_a_drained_one_hands_it_over() {
 }
 
 #[tokio::test]
+async fn a_plan_says_why_its_ready_steps_have_not_started() {
+    let gate = Gate::default();
+    let held = gate.clone();
+    let w = World::new(Protocol::OpenAi, move |_| held.then().say("Done.")).await;
+    w.ok("workspace.configure", json!({"max_parallel_steps_per_plan": 1})).await;
+    let plan = w.start(&w.space("plan", &[]).await, "a b").await;
+    w.model.asked_for("a").await;
+    let (got, now) = (w.plan(&plan).await, chrono::Utc::now());
+    let time = |value: &Value| text(value).parse::<chrono::DateTime<chrono::Utc>>().unwrap();
+    assert_eq!(got["waiting"]["cause"], "step_limit");
+    let made = time(&got["revised_at"]) - chrono::TimeDelta::milliseconds(1);
+    assert!((made..=now).contains(&time(&got["waiting"]["since"])), "{got}");
+
+    w.ok("workspace.configure", json!({"paused": true})).await;
+    assert_eq!(w.plan(&plan).await["waiting"]["cause"], "workspace_paused");
+    w.ok("workspace.configure", json!({"paused": false})).await;
+    gate.open();
+    assert_eq!(w.settled(&plan).await["waiting"], Value::Null);
+}
+
+#[tokio::test]
 async fn a_killed_runner_loses_its_run_before_its_lease_ends() {
     let (mut w, gate) = gated(&[]).await;
     let run = held_run(&w).await;

@@ -237,6 +237,10 @@ replies! {
         pub reason: Option<String>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub paused_by: Option<CapOwner>,
+        /// Only in `plan.get`: why steps that are ready have not started, and since when the first of them has
+        /// been ready. A step that has a run has its own in `run.get`.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub waiting: Option<super::runs::Waiting>,
         /// The final merge, if that is what has failed.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub merge: Option<FailedMerge>,

@@ -21,7 +21,7 @@ use naqsha_telemetry::metrics;
 
 pub use self::{
     runners::{cordon, drain, forget_old, list_runners, pause, take_presence, uncordon},
-    waits::{list_runs, waits_of},
+    waits::{list_runs, wait_of_steps, waits_of},
 };
 use crate::catalog::{Models, Offer};
 

@@ -10,13 +10,16 @@ use naqsha_protocol::{
         fleet::{ListServerRuns, ServerRun},
         runs::{Delay, DelayCause, RunKind, RunStatus, WaitCause, Waiting},
     },
-    id::{RunId, SpaceId, WorkspaceId},
+    id::{PlanId, RunId, SpaceId, WorkspaceId},
     page::Page,
     pool::Pool,
 };
 use sqlx::PgConnection;
 
 use super::runners::SILENT_AFTER;
+
+const STEP_LIMIT: (WaitCause, &str) =
+    (WaitCause::StepLimit, "as many steps are under way as the limit allows");
 
 #[derive(sqlx::FromRow)]
 struct Row {
@@ -89,6 +92,34 @@ pub async fn waits_of(
     Ok(rows(db, &ids).await?.iter().filter_map(|row| Some((row.id, row.waiting()?))).collect())
 }
 
+/// Why the steps of a running plan wait that are ready, and so have no run yet.
+pub async fn wait_of_steps(db: &mut PgConnection, plan_id: PlanId) -> Result<Option<Waiting>> {
+    // An id begins with the milliseconds at which it was made, which for an orchestration is the approval.
+    let query = sqlx::query_as(
+        "SELECT greatest(to_timestamp(('x' || left(replace(o.id::text, '-', ''), 12))::bit(48)::bigint / 1e3), (
+                 SELECT max(runs.ended_at) FROM tickets earlier JOIN runs ON runs.id = earlier.run_id
+                 WHERE earlier.orchestration_id = o.id AND earlier.position = ANY(ready.dependencies)
+             )) AS since, (
+                 SELECT (settings::json #>> '{quota,paused}') IS NOT DISTINCT FROM 'true' FROM workspaces
+                 WHERE workspaces.id = o.workspace_id AND is_paused
+             )
+         FROM orchestrations o JOIN tickets ready ON ready.orchestration_id = o.id AND ready.state = 'ready'
+         WHERE o.plan_id = $1 ORDER BY ready.position LIMIT 1",
+    );
+    let row: Option<(DateTime<Utc>, Option<bool>)> = query.bind(plan_id).fetch_optional(db).await?;
+    Ok(row.map(|(since, is_paused_by_operator)| {
+        let (cause, reason) = is_paused_by_operator.map_or(STEP_LIMIT, pause);
+        Waiting { cause, reason: reason.to_owned(), since }
+    }))
+}
+
+fn pause(is_by_operator: bool) -> (WaitCause, &'static str) {
+    match is_by_operator {
+        true => (WaitCause::OperatorPaused, "the operator has paused its workspace"),
+        false => (WaitCause::WorkspacePaused, "its workspace is paused"),
+    }
+}
+
 async fn rows(db: &mut PgConnection, ids: &[RunId]) -> Result<Vec<Row>> {
     if ids.is_empty() {
         return Ok(Vec::new());
@@ -135,13 +166,12 @@ impl Row {
             ("held", _) if self.kind == RunKind::Turn => {
                 (EarlierTurn, "the turn before it has not ended")
             }
-            ("held", _) => (StepLimit, "as many steps are under way as the limit allows"),
+            ("held", paused) => paused.map_or(STEP_LIMIT, pause),
             ("waiting", _) if self.paused_at.is_some() => (Cap, "it has met a cap on cost"),
             ("waiting", _) if self.has_delegates => (Delegate, "it waits for a teammate's run"),
             ("waiting", _) => (Person, "it waits for a person"),
             _ if self.is_server_paused => (ServerPaused, "the server is paused"),
-            (_, Some(true)) => (OperatorPaused, "the operator has paused its workspace"),
-            (_, Some(false)) => (WorkspacePaused, "its workspace is paused"),
+            (_, Some(is_by_operator)) => pause(is_by_operator),
             _ if self.has_runner => {
                 (FreeSlot, &*format!("it waits for a free slot in the pool `{pool}`"))
             }

@@ -8,7 +8,8 @@ use naqsha_protocol::{
     access::Caller,
     api::{
         plans::{
-            GetPlan, GetPlanFacts, ListPlans, Plan, PlanFacts, PlanStatus, Warning, WarningCode,
+            GetPlan, GetPlanFacts, ListPlans, NodeState, Plan, PlanFacts, PlanStatus, Warning,
+            WarningCode,
         },
         repos::Repo,
     },
@@ -20,7 +21,7 @@ use naqsha_protocol::{
 use sqlx::PgConnection;
 
 use super::store;
-use crate::{catalog::Outside, storage};
+use crate::{catalog::Outside, fleet, storage};
 
 /// How long a read of a plan waits for a runner to look at the remote.
 const PROBE: Duration = Duration::from_secs(4);
@@ -34,6 +35,11 @@ pub async fn get(
 ) -> Result<Plan> {
     let (workspace_id, mut connection) = (caller.workspace_id, db.snapshot().await?);
     let mut plan = store::view(&mut connection, workspace_id, plan_id, revision).await?;
+    if plan.status == PlanStatus::Running
+        && plan.nodes.iter().any(|node| node.state == NodeState::Queued)
+    {
+        plan.waiting = fleet::wait_of_steps(&mut connection, plan_id).await?;
+    }
     if plan.status != PlanStatus::Proposed || revision.is_some() {
         return Ok(plan);
     }

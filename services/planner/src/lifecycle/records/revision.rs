@@ -157,6 +157,7 @@ impl Revision {
             branches: self.branches.clone(),
             reason: self.reason.clone(),
             paused_by: None,
+            waiting: None,
             merge: None,
             amendment: None,
             revised_by: self.revised_by,
