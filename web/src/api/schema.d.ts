@@ -4786,6 +4786,11 @@ export interface components {
              */
             reason?: string | null;
             paused_by?: components["schemas"]["CapOwner"] | null;
+            /**
+             * @description Only in `plan.get`: why steps that are ready have not started, and since when the first of them has
+             *     been ready. A step that has a run has its own in `run.get`.
+             */
+            waiting?: components["schemas"]["Waiting"] | null;
             /** @description The final merge, if that is what has failed. */
             merge?: components["schemas"]["FailedMerge"] | null;
             /** @description The change to its steps that waits for a decision. */

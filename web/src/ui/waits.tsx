@@ -2,7 +2,7 @@
 
 import { t } from "i18next";
 import { useEffect, useState } from "react";
-import { useList, useRead } from "@/api/hooks";
+import { useList, useLivePlan, useRead } from "@/api/hooks";
 import { isActive, type Log, type Run } from "@/api/log";
 import type { Schemas } from "@/api/types";
 import { Time } from "./format";
@@ -54,6 +54,18 @@ export function MergeWaitNote({ log, spaceId }: { log: Log; spaceId: string }) {
       spaceId={spaceId}
       isWanted={(it) => it.kind === "merge" && !log.runs.has(it.id)}
     />
+  );
+}
+
+/** A step that is ready has no run until there is room for it, so its plan says why it has not started. */
+export function ReadyStepsNote({ planId }: { planId: string }) {
+  const waiting = useLivePlan(planId).data?.waiting;
+  if (!waiting) return null;
+  return (
+    <Callout>
+      <strong>{t("wait.ready")}</strong>
+      <WaitReason waiting={waiting} />
+    </Callout>
   );
 }
 

@@ -123,3 +123,18 @@ test("a final merge, which is in no log yet, says that it has no runner", async 
   await tab(page, "Conversation").click();
   await expect(page.getByText("No runner is taking its work")).toBeVisible();
 });
+
+test("a step that is ready says that it waits at the limit, until there is room", async ({ page, w, model }) => {
+  const gate = new Gate();
+  const atLimit = /As many steps are under way as the limit allows.*The wait began/;
+  model.script = () => ["Thinking", gate];
+  await w.call("workspace.configure", { max_parallel_steps_per_plan: 1 });
+  const plan = await w.plan([step("a"), step("b")]);
+  await w.call("plan.approve", { plan_id: plan.id, revision: 1 });
+  await page.goto(plan.spaceUrl);
+  await expect(article(page, "Plan")).toContainText(atLimit);
+  await page.goto(`${plan.url}?step=b`);
+  await expect(page.getByRole("complementary")).toContainText(atLimit);
+  gate.open();
+  await expect(page.getByRole("complementary")).not.toContainText(atLimit);
+});

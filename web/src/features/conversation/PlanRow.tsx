@@ -22,6 +22,7 @@ import { Reviser } from "@/ui/Reviser";
 import { Callout } from "@/ui/states";
 import { StateIcon, stateOfNode, Status } from "@/ui/Status";
 import { useAction } from "@/ui/Toast";
+import { ReadyStepsNote } from "@/ui/waits";
 
 interface Props {
   plan: EventOf<"plan_changed">;
@@ -77,6 +78,7 @@ export function PlanRow({ plan: { plan_id, revision, amendment, goal, status, pr
           </ApproveButton>
         )}
       </div>
+      {status === "running" && <ReadyStepsNote planId={plan_id} />}
       {isProposed && isLoaded && <PolicyChecks plan={plan} />}
       {isUnseen && (
         <LinkNotice href={changesPath(spaceId, plan_id, seen, revision)} action={t("plan.seeChanges")}>

@@ -19,7 +19,7 @@ import { Request } from "@/ui/Request";
 import { StateIcon, Status } from "@/ui/Status";
 import { StopButton } from "@/ui/StopButton";
 import { Transcript } from "@/ui/Transcript";
-import { RunnerDetail, WaitNote } from "@/ui/waits";
+import { ReadyStepsNote, RunnerDetail, WaitNote } from "@/ui/waits";
 import { Check } from "./Check";
 import { EstimateDetails } from "./ranges";
 import { ReviewMark } from "./ReviewMark";
@@ -70,6 +70,7 @@ export function Inspector({ plan, step, steps, log, onEdit, onChoose }: Props) {
         </div>
       </div>
       {activeRun && <WaitNote run={activeRun} spaceId={plan.space_id} />}
+      {!activeRun && node.state === "queued" && <ReadyStepsNote planId={plan.id} />}
       {node.state === "failed" && <StepRecovery plan={plan} node={node} />}
       {review && <Request key={review.id} id={review.id} matter={review} />}
       {node.evidence && !review && (

@@ -17,7 +17,7 @@ import { Remark } from "@/ui/Remark";
 import { Callout, Loaded } from "@/ui/states";
 import { Check } from "./Check";
 import { isOpen } from "./edits";
-import { MergeWaitNote, WaitNote } from "@/ui/waits";
+import { MergeWaitNote, ReadyStepsNote, WaitNote } from "@/ui/waits";
 import { PlanFacts } from "./PlanFacts";
 import { EstimateDetails } from "./ranges";
 
@@ -50,6 +50,7 @@ export function Overview({ plan, log, merge, estimate, onChoose }: Props) {
       {merge?.delay && <DelayNote run={merge} delay={merge.delay} />}
       {merge && <WaitNote run={merge} spaceId={plan.space_id} />}
       {plan.status === "running" && <MergeWaitNote log={log} spaceId={plan.space_id} />}
+      {plan.status === "running" && <ReadyStepsNote planId={plan.id} />}
       <Findings violations={plan.violations} warnings={plan.warnings} />
       {plan.branches.length > 0 && (
         <Section title={t("studio.branches")}>

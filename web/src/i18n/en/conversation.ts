@@ -270,7 +270,7 @@ export const conversation = {
   proof: {
     fails_without_change: "Tests need the change",
     gathering: "Gathering evidence",
-    no_check: "No check",
+    no_check: "No check of its own",
     no_new_tests: "No new tests",
     passes_without_change: "Tests pass without it",
     unknown: "No verdict",
@@ -278,7 +278,8 @@ export const conversation = {
   proofHint: {
     fails_without_change: "The check passes with this step's work, and fails with its tests alone.",
     gathering: "The check is being run on this step's tests alone. Nothing waits for it.",
-    no_check: "This step has no check, so nothing was run.",
+    no_check:
+      "This step has no check of its own, so nothing was run for evidence. The checks of policies may have run.",
     no_new_tests: "The check passes, but this step added or changed no test.",
     passes_without_change:
       "The check also passes with this step's tests alone. That is normal for a refactoring. For a fix or a feature, the tests do not show that it works.",
@@ -294,6 +295,7 @@ export const conversation = {
     title: "Archived conversations",
   },
   wait: {
+    ready: "Work that is ready has not started",
     runner: "Runner",
     causes: {
       cap: "It has met a cap on cost.",
