@@ -8,7 +8,7 @@ privateCa: { name: private-ca }
 
 postgres:
   keys: { migrate: migrate, gateway: gateway, planner: planner, approvals: approvals, memory: memory }
-nats: { url: "tls://nats.nats.svc:4222", queueReplicas: 3 }
+nats: { url: "tls://nats.nats.svc:4222" }
 qdrant: { url: "https://qdrant.qdrant.svc:6334", apiKey: { name: naqsha-qdrant } }
 
 git:

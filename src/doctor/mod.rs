@@ -13,7 +13,7 @@ use naqsha_local::{DataDir, Nats, Postgres};
 use naqsha_protocol::{
     api::server::{SandboxForm, SandboxState},
     limit,
-    message::Service,
+    message::{QUEUE_STREAM, Service},
     text::to_json,
 };
 use serde::Serialize;
@@ -237,14 +237,22 @@ async fn sign_in(settings: &Settings) -> Finding {
 async fn queues(bus: &Bus, settings: &Settings) -> Finding {
     let config = settings.planner()?;
     let mut status = Status::Ok;
-    let mut pools = Vec::new();
+    let (mut pools, mut lacks_copies) = (Vec::new(), false);
     for pool in &config.offer.pools {
         bus.untaken_hints(pool, config.queue_replicas).await?;
-        let (waiting, held, pulling) = bus.puller(pool).await?.depth();
+        let queue = bus.puller(pool).await?;
+        let (waiting, held, pulling) = queue.depth();
+        lacks_copies |= queue.lacks_copies();
         let is_stuck = waiting > 0 && held + pulling == 0;
         let advice = if is_stuck { ", and no runner is taking them" } else { "" };
         status = if is_stuck { Status::Warning } else { status };
         pools.push(format!("`{pool}` has {held} runs going and {waiting} waiting{advice}"));
+    }
+    if lacks_copies {
+        return warning(format_args!(
+            "{}; one server has the only copy, so delete the stream {QUEUE_STREAM}, which planners make again",
+            pools.join("; ")
+        ));
     }
     Ok((status, pools.join("; ")))
 }

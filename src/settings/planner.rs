@@ -28,15 +28,14 @@ pub struct Planner {
     /// How long a run stays with a runner that has gone silent
     #[arg(long, env = "NAQSHA_LEASE_SECONDS", value_name = "N", default_value = "8")]
     lease_seconds: NonZeroU32,
-    /// Copies of the run queue in a NATS cluster
+    /// Copies of the run queue [default: 3 if NATS can hold them, or else 1]
     #[arg(
         long,
         env = "NAQSHA_QUEUE_REPLICAS",
         value_name = "N",
-        default_value = "1",
         value_parser = value_parser!(u8).range(1..=5)
     )]
-    queue_replicas: u8,
+    queue_replicas: Option<u8>,
     /// The longest that any workspace keeps an idle conversation [default: for ever]
     #[arg(
         long,
@@ -75,7 +74,7 @@ impl Planner {
                 pools: Vec::from_iter(pools),
             },
             models: models.for_planner()?,
-            queue_replicas: self.queue_replicas.into(),
+            queue_replicas: self.queue_replicas.map(usize::from),
             retention_days: self.retention_days,
             bundle_quota: u64::from(self.bundle_quota_mb.get()) * 1_000_000,
         })

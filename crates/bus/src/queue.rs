@@ -10,6 +10,7 @@ use std::time::Duration;
 use async_nats::jetstream::{
     self, AckKind,
     consumer::{PullConsumer, pull},
+    context::{CreateStreamError, CreateStreamErrorKind},
     stream::{self, RetentionPolicy},
 };
 use bytes::Bytes;
@@ -19,6 +20,8 @@ use tokio::time::{Instant, timeout_at};
 
 use crate::{Bus, Error};
 
+/// The fewest copies with which the queue outlasts the loss of a server.
+const CLUSTER_REPLICAS: usize = 3;
 /// How long a hint stays with a runner that has stopped reporting progress.
 const ACK_WAIT: Duration = Duration::from_secs(30);
 /// How long one pull waits for hints. NATS forgets open pulls when it restarts, so this is also the
@@ -49,7 +52,7 @@ impl Bus {
 
     /// Counts the hints that no runner has taken. It creates the queue if that is missing, so that
     /// an autoscaler can find it while no runner is up.
-    pub async fn untaken_hints(&self, pool: &Pool, replicas: usize) -> Result<u64, Error> {
+    pub async fn untaken_hints(&self, pool: &Pool, replicas: Option<usize>) -> Result<u64, Error> {
         let consumer = match self.puller(pool).await {
             Ok(Puller(consumer)) => consumer,
             Err(_) => self.create_queue(pool, replicas).await.map_err(Error::Queue)?,
@@ -66,13 +69,13 @@ impl Bus {
     async fn create_queue(
         &self,
         pool: &Pool,
-        replicas: usize,
+        replicas: Option<usize>,
     ) -> Result<PullConsumer, async_nats::Error> {
         let stream = stream::Config {
             name: QUEUE_STREAM.to_owned(),
             subjects: vec!["queue.*".to_owned()],
             retention: RetentionPolicy::WorkQueue,
-            num_replicas: replicas,
+            num_replicas: replicas.unwrap_or(CLUSTER_REPLICAS),
             ..Default::default()
         };
         let consumer = pull::Config {
@@ -84,7 +87,16 @@ impl Bus {
             max_waiting: 100_000,
             ..Default::default()
         };
-        let stream = jetstream::new(self.client.clone()).get_or_create_stream(stream).await?;
+        let jetstream = jetstream::new(self.client.clone());
+        let is_refusal =
+            |error: &CreateStreamError| matches!(error.kind(), CreateStreamErrorKind::JetStream(_));
+        let stream = match jetstream.get_or_create_stream(stream.clone()).await {
+            // A server that is in no cluster, or in too small a one, refuses to keep copies.
+            Err(error) if replicas.is_none() && is_refusal(&error) => {
+                jetstream.get_or_create_stream(stream::Config { num_replicas: 1, ..stream }).await?
+            }
+            made => made?,
+        };
         Ok(stream.get_or_create_consumer(&pool.to_string(), consumer).await?)
     }
 }
@@ -95,6 +107,12 @@ impl Puller {
     pub fn depth(&self) -> (u64, usize, usize) {
         let info = self.0.cached_info();
         (info.num_pending, info.num_ack_pending, info.num_waiting)
+    }
+
+    /// True if one server of a cluster holds the only copy of the queue.
+    pub fn lacks_copies(&self) -> bool {
+        let cluster = self.0.cached_info().cluster.as_ref();
+        cluster.is_some_and(|cluster| cluster.name.is_some() && cluster.replicas.is_empty())
     }
 
     /// Yields hints as they come, never more than `slots`, and ends after a short wait.

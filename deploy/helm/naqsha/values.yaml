@@ -34,7 +34,7 @@ nats:
   # runner-<pool> for each pool but `default`.
   secret: naqsha-nats
   account: NAQSHA
-  queueReplicas: 1 # 3 in a cluster. It is read when the stream is made
+  queueReplicas: 0 # 0 is 3 in a cluster, and otherwise 1. It is read when the stream is made
 
 qdrant:
   url: "" # https://host:6334. Without it there is no search by meaning

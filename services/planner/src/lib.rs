@@ -92,7 +92,7 @@ pub struct Config {
     pub models: Models,
     pub secret_keys: SecretKeys,
     /// Copies of the run queue in a NATS cluster.
-    pub queue_replicas: usize,
+    pub queue_replicas: Option<usize>,
     /// The longest that any workspace keeps an idle conversation.
     pub retention_days: Option<i32>,
     /// The bytes of unfinished work that each workspace may store.

@@ -19,7 +19,7 @@ export async function startRelease() {
   const address = { port: await freePort(), monitor: `127.0.0.1:${await freePort()}` };
 
   const values = {
-    nats: { url: `tls://localhost:${address.port}`, queueReplicas: 1 },
+    nats: { url: `tls://localhost:${address.port}` },
     keda: { natsMonitor: address.monitor },
     qdrant: { url: qdrant.url },
     embeddings: { url: `${outside.url}/embeddings/v1`, model: "letters", apiKey: { name: "naqsha-embeddings" } },

@@ -49,7 +49,9 @@ export async function startPostgres(ca) {
   return { server, urls, spareUrl: url("naqsha", "spare"), psql };
 }
 
-export const NATS_PASSWORDS = Object.fromEntries([...SERVICES, "runner", "runner-jvm"].map((user) => [user, `for-${user}`]));
+export const NATS_PASSWORDS = Object.fromEntries(
+  [...SERVICES, "runner", "runner-jvm"].map((user) => [user, `for-${user}`]),
+);
 
 export async function startNats(ca, { port, monitor }, account) {
   file("nats/nats-account.conf", account);

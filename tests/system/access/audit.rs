@@ -14,7 +14,7 @@ async fn every_service_says_who_did_what_and_none_says_what_they_wrote() {
         json!({"domain": "ops", "topic": "vault", "content": "The combination is swordfish"});
     let fact = w.ok("memory_fact.import", json!({"facts": [fact]})).await["ids"][0].take();
     member.set_mode(&space, "plan").await;
-    let (_, requests) =
+    let (asking, requests) =
         w.send_and_wait(&space, json!([["exit_plan_mode", {}], ask(&["Why?"])])).await;
     let exit = requests.iter().find(|it| it["kind"] == "plan_exit").unwrap();
     member.decide(exit, "reject").await;
@@ -67,6 +67,8 @@ async fn every_service_says_who_did_what_and_none_says_what_they_wrote() {
     assert_eq!(count(json!({"about": fact, "operation": "memory_fact.delete"})).await, 1);
     assert_eq!(count(json!({"about": plan, "since": seen[2]["at"]})).await, 1);
     assert_eq!(count(json!({"about": plan, "until": seen[2]["at"]})).await, 1);
+    // The planner keeps the text for as long as a run that may have read it goes on.
+    w.ok("run.stop", json!({"run_id": asking})).await;
     eventually("the fact's text to go", async || !w.everything().await.contains("swordfish")).await;
 
     for change in [

@@ -152,8 +152,11 @@ async fn a_tree_of_delegates_shares_one_cap_and_one_stop() {
     let w = World::with(&TEN_TOKENS, Protocol::OpenAi, prolific).await;
     w.configure(dollar_a_call()).await;
     let mut agents = String::new();
-    for _ in 0..3 {
-        agents += &format!("{} ", id(&w.ok("agent.create", json!({"name": "Helper"})).await));
+    for n in 0..3 {
+        agents += &format!(
+            "{} ",
+            id(&w.ok("agent.create", json!({"name": format!("Helper {n}")})).await)
+        );
     }
     let at_rest = async |space: &str| {
         let is_waiting = async || {

@@ -63,7 +63,7 @@
   {{- $_ := merge $env (dict
     "NAQSHA_POOLS" (omit $v.pools "default" | keys | sortAlpha | join ",")
     "NAQSHA_PUBLIC_URL" $v.publicUrl
-    "NAQSHA_QUEUE_REPLICAS" $v.nats.queueReplicas
+    "NAQSHA_QUEUE_REPLICAS" ($v.nats.queueReplicas | default "")
     "NAQSHA_REPO_ALLOW" (join "," $v.git.allow)
     "NAQSHA_OUTBOUND_ALLOW" (join "," .it.outboundAllow)
     "NAQSHA_BUNDLE_QUOTA_MB" ($v.git.bundleQuotaMb | default "")

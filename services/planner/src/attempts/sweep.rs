@@ -25,7 +25,7 @@ const MAX_HINTS: u64 = 1000;
 pub struct Queues {
     /// Each has a queue even while it has no work, for an autoscaler to watch.
     pub pools: Vec<Pool>,
-    pub replicas: usize,
+    pub replicas: Option<usize>,
 }
 
 pub async fn sweep(db: &Db, lease: Duration, queues: &Queues) {

@@ -117,7 +117,7 @@ impl Supervisor for Attempt<'_> {
 
 #[cfg(test)]
 mod tests {
-    use naqsha_protocol::id::{AgentId, RunId, SpaceId, WorkspaceId};
+    use naqsha_protocol::id::{AgentId, ClaimId, RunId, SpaceId, WorkspaceId};
     use serde_json::json;
 
     use super::*;
@@ -126,7 +126,8 @@ mod tests {
     fn meaning_of(kind: &str) -> [bool; 4] {
         let run = json!({
             "history": {"start": 0, "end": 0},
-            "lease": {"workspace_id": WorkspaceId::generate(), "run_id": RunId::generate(), "attempt": 1}, "lease_length": {"secs": 1, "nanos": 0},
+            "lease": {"workspace_id": WorkspaceId::generate(), "run_id": RunId::generate(), "attempt": 1, "claim_id": ClaimId::generate()},
+            "lease_length": {"secs": 1, "nanos": 0},
             "kind": kind, "space_id": SpaceId::generate(),
             "heads": {}, "agent": {"id": AgentId::generate(), "name": "A", "adapter": "harness"},
             "tool_set": {"mode": "agent", "attended": true}, "title": "", "prompt": "", "checks": [],
