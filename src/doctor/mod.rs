@@ -13,7 +13,7 @@ use naqsha_local::{DataDir, Nats, Postgres};
 use naqsha_protocol::{
     api::server::{SandboxForm, SandboxState},
     limit,
-    message::Service,
+    message::{QUEUE_STREAM, Service},
     text::to_json,
 };
 use serde::Serialize;
@@ -53,11 +53,12 @@ struct Doctor {
 
 pub async fn run(mut args: cli::Doctor) -> Result<ExitCode> {
     let mut doctor = Doctor { json: args.json, lines: Vec::new() };
-    let services = if args.services.is_empty() { &Service::ALL[..] } else { &args.services };
     let settings = &mut args.settings;
+    let services = &if args.services.is_empty() { services_of(settings) } else { args.services };
     let has_servers = [&settings.database_url, &settings.nats_url, &settings.runner_nats_url]
         .into_iter()
-        .any(|url| given(url).is_some());
+        .any(|url| given(url).is_some())
+        || settings.database_url_file.is_some();
     if has_servers || join_local_stack(&args.data.path()?, settings) {
         for &service in services {
             doctor.service(service, settings).await;
@@ -72,6 +73,14 @@ pub async fn run(mut args: cli::Doctor) -> Result<ExitCode> {
     }
     let has_failed = doctor.lines.iter().any(|line| line.status == Status::Failed);
     Ok(if has_failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}
+
+/// A pod has one service's settings, and that service's NATS user may not do what the others do.
+fn services_of(settings: &Settings) -> Vec<Service> {
+    let user = given(&settings.nats_url).and_then(naqsha_bus::user_in).unwrap_or_default();
+    let name = if user.starts_with("runner-") { "runner" } else { &user };
+    let named = Service::ALL.into_iter().find(|service| service.to_string() == name);
+    named.map_or(Service::ALL.to_vec(), |service| vec![service])
 }
 
 /// Points `settings` at the servers of the local stack. Returns false if no local stack is running.
@@ -102,7 +111,8 @@ impl Doctor {
         }
         let mut connected = None;
         self.check("nats", async {
-            nats(connected.insert(Bus::connect(settings.nats_url(service)?, service).await?))
+            let bus = connected.insert(settings.connect_bus(service).await?);
+            nats(bus, settings.nats_url(service)?, service).await
         })
         .await;
         match (service, connected) {
@@ -175,12 +185,14 @@ impl Doctor {
 }
 
 async fn postgres(schema: &Schema, settings: &Settings) -> Finding {
-    let server = schema.check(settings.database_url()?).await?;
+    let server = schema.check(&settings.database_address()?).await?;
     let used = server.connections;
     let most = server.max_connections;
     let tls = if server.is_encrypted { "with" } else { "without" };
+    let route =
+        if server.has_pooler { "through a pooler".to_owned() } else { format!("{tls} TLS") };
     let facts =
-        format!("{}, migrated, {tls} TLS, {used} of {most} connections in use", server.version);
+        format!("{}, migrated, {route}, {used} of {most} connections in use", server.version);
     if !server.is_durable {
         warning(format_args!(
             "{facts}; fsync or synchronous_commit is off, so a crash can lose work"
@@ -192,10 +204,16 @@ async fn postgres(schema: &Schema, settings: &Settings) -> Finding {
     }
 }
 
-fn nats(bus: &Bus) -> Finding {
+async fn nats(bus: &Bus, urls: &str, service: Service) -> Finding {
     let (version, most) = bus.server();
     ensure!(most > limit::BODY, "its max_payload is {most} bytes, and Naqsha needs 1 MiB");
-    ok(version)
+    let lost =
+        Vec::from_iter(Bus::unreachable(urls, service).await?.iter().map(ToString::to_string));
+    if lost.is_empty() {
+        ok(version)
+    } else {
+        warning(format_args!("{version}; {}", lost.join("; ")))
+    }
 }
 
 async fn sign_in(settings: &Settings) -> Finding {
@@ -219,14 +237,22 @@ async fn sign_in(settings: &Settings) -> Finding {
 async fn queues(bus: &Bus, settings: &Settings) -> Finding {
     let config = settings.planner()?;
     let mut status = Status::Ok;
-    let mut pools = Vec::new();
+    let (mut pools, mut lacks_copies) = (Vec::new(), false);
     for pool in &config.offer.pools {
         bus.untaken_hints(pool, config.queue_replicas).await?;
-        let (waiting, held, pulling) = bus.puller(pool).await?.depth();
+        let queue = bus.puller(pool).await?;
+        let (waiting, held, pulling) = queue.depth();
+        lacks_copies |= queue.lacks_copies();
         let is_stuck = waiting > 0 && held + pulling == 0;
         let advice = if is_stuck { ", and no runner is taking them" } else { "" };
         status = if is_stuck { Status::Warning } else { status };
         pools.push(format!("`{pool}` has {held} runs going and {waiting} waiting{advice}"));
+    }
+    if lacks_copies {
+        return warning(format_args!(
+            "{}; one server has the only copy, so delete the stream {QUEUE_STREAM}, which planners make again",
+            pools.join("; ")
+        ));
     }
     Ok((status, pools.join("; ")))
 }

@@ -64,6 +64,14 @@ pub fn standing(plan: &Plan) -> String {
     let done = plan.nodes.iter().filter(|node| node.state == NodeState::Done).count();
     let (status, revision, total) = (plan.status, plan.revision, plan.nodes.len());
     let reason = plan.reason.as_ref().map(|reason| format!("\n{reason}")).unwrap_or_default();
+    let waiting = plan.waiting.iter().map(|waiting| {
+        format!(
+            "\nReady steps have waited since {}, because {}.",
+            waiting.since.format("%FT%TZ"),
+            waiting.reason
+        )
+    });
+    let reason = reason + &String::from_iter(waiting);
     let reason =
         reason + &String::from_iter(plan.branches.iter().map(|branch| on_forge(&branch.on_forge)));
     printable(&format!(
@@ -97,8 +105,13 @@ fn describe_estimate(estimate: &Estimate) -> String {
     };
     let [low, high] =
         [estimate.seconds.low, estimate.seconds.high].map(|seconds| (seconds / 60.0).ceil());
+    let time = match (low < high, high > 1.0) {
+        (true, true) => format!("{low} to {high} minutes"),
+        (false, true) => format!("about {high} minutes"),
+        (_, false) => "at most a minute".to_owned(),
+    };
     format!(
-        "Estimate, from {basis}: {low} to {high} minutes, {cost}.\nLongest chain: {}",
+        "Estimate, from {basis}: {time}, {cost}.\nLongest chain: {}",
         estimate.critical_path.join(" → ")
     )
 }
