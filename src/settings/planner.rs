@@ -28,7 +28,7 @@ pub struct Planner {
     /// How long a run stays with a runner that has gone silent
     #[arg(long, env = "NAQSHA_LEASE_SECONDS", value_name = "N", default_value = "8")]
     lease_seconds: NonZeroU32,
-    /// Copies of the run queue [default: 3 if NATS can hold them, or else 1]
+    /// Copies of the run queue [default: 3 in a NATS cluster, or else 1]
     #[arg(
         long,
         env = "NAQSHA_QUEUE_REPLICAS",

@@ -8,7 +8,7 @@
 use std::time::Duration;
 
 use async_nats::jetstream::{
-    self, AckKind,
+    self, AckKind, ErrorCode,
     consumer::{PullConsumer, pull},
     context::{CreateStreamError, CreateStreamErrorKind},
     stream::{self, RetentionPolicy},
@@ -88,11 +88,13 @@ impl Bus {
             ..Default::default()
         };
         let jetstream = jetstream::new(self.client.clone());
-        let is_refusal =
-            |error: &CreateStreamError| matches!(error.kind(), CreateStreamErrorKind::JetStream(_));
+        let has_no_cluster = |error: &CreateStreamError| {
+            matches!(error.kind(), CreateStreamErrorKind::JetStream(refusal)
+                if refusal.error_code() == ErrorCode::STREAM_REPLICAS_NOT_SUPPORTED)
+        };
         let stream = match jetstream.get_or_create_stream(stream.clone()).await {
-            // A server that is in no cluster, or in too small a one, refuses to keep copies.
-            Err(error) if replicas.is_none() && is_refusal(&error) => {
+            // Any other refusal stays an error, since a cluster that is still forming soon has room.
+            Err(error) if replicas.is_none() && has_no_cluster(&error) => {
                 jetstream.get_or_create_stream(stream::Config { num_replicas: 1, ..stream }).await?
             }
             made => made?,

@@ -34,11 +34,10 @@ async fn a_plan_goes_on_when_the_planners_nats_server_hangs_and_when_it_is_kille
     let urls = ports.map(|(port, _)| format!("nats://127.0.0.1:{port}"));
     let bus = naqsha_bus::Bus::connect(&urls[1], Service::Planner).await.unwrap();
     let has_formed = async || {
-        let logs = (0..3)
-            .filter_map(|n| std::fs::read_to_string(folder.path().join(format!("{n}.log"))).ok());
-        logs.filter(|log| log.contains("metadata leader")).count() == 3
+        bus.untaken_hints(&Default::default(), None).await.is_ok()
+            && bus.puller(&Default::default()).await.is_ok_and(|queue| !queue.lacks_copies())
     };
-    eventually("the cluster", has_formed).await;
+    eventually("copies of the queue", has_formed).await;
 
     let gate = Gate::default();
     let held = gate.clone();
@@ -56,7 +55,6 @@ async fn a_plan_goes_on_when_the_planners_nats_server_hangs_and_when_it_is_kille
     w.api.url = w.gateway.url.clone();
     let plan = w.start(&w.space("plan", &[]).await, "a b c d e f g h i j k l").await;
     w.model.asked_for("a").await;
-    assert!(!bus.puller(&Default::default()).await.unwrap().lacks_copies());
 
     nodes[0].signal(Signal::SIGSTOP);
     let frozen = Instant::now();
