@@ -2,27 +2,13 @@
 
 import { QueryCache, QueryClient } from "@tanstack/react-query";
 import { hasStatus, isTransient } from "./client";
+import { AFTER_OPERATION } from "./refreshes";
 import type { Operation } from "./types";
 
 const READ_RETRIES = 2;
 const FRESH_MS = 10_000;
 const BURST_MS = 150;
-
-/** The answers that a change can alter, where that is not just those about the same noun. */
-const REACH = [
-  { changes: /^approval\./, answers: /^(plan\.get|approval\.|space\.|memory)/ },
-  { changes: /^(plan|ticket)\./, answers: /^(plan\.get|approval\.|space\.)/ },
-  { changes: /^memory_policy\./, answers: /^(memory|approval\.|plan\.get)/ },
-  { changes: /^memory/, answers: /^memory/ },
-  { changes: /^agent\.remove/, answers: /^(agent|team\.)/ },
-  { changes: /^repo\.remove/, answers: /^(secret\.|repo\.|memory)/ },
-  { changes: /^space\.delete/, answers: /^(space\.list|approval\.|memory)/ },
-  { changes: /^(server|runner)\./, answers: /^(server\.|runner\.|workspace\.settings)/ },
-  { changes: /^(secret|repo)\./, answers: /^(secret|repo)\./ },
-  { changes: /^(channel|notification)\./, answers: /^(channel|notification)\./ },
-  { changes: /^pipeline/, answers: /^(pipeline|space\.list)/ },
-  { changes: /^(member|group)\./, answers: /^(member\.|group\.|token\.|workspace\.list)/ },
-];
+const LISTS_BURST_MS = 1000;
 
 export const cache: QueryClient = new QueryClient({
   queryCache: new QueryCache({
@@ -50,30 +36,38 @@ export function noticeRefusal(error: unknown) {
 }
 
 export function refreshAfter(change: Operation) {
-  const answers = REACH.find((it) => it.changes.test(change))?.answers ?? new RegExp(`^${change.split(".")[0]}\\.`);
-  return cache.invalidateQueries({ predicate: ({ queryKey }) => answers.test(String(queryKey[0])) });
+  const outdated = AFTER_OPERATION[change];
+  if (outdated === "changes nothing") return Promise.resolve();
+  return cache.invalidateQueries({ predicate: ({ queryKey }) => outdated.includes(queryKey[0] as Operation) });
 }
 
-const due = new Set<Operation>();
-let isRefreshing = false;
+/** Reads these again soon. */
+export const refreshSoon = refresher(BURST_MS);
+/** The same for the workspace's lists, which everyone's work puts out of date all the time. */
+export const refreshLists = refresher(LISTS_BURST_MS);
 
-/** Reads these again soon. A burst of events costs one round of requests, and rounds never overlap. */
-export function refreshSoon(...names: Operation[]) {
-  for (const name of names) due.add(name);
-  if (!isRefreshing) void refreshDue();
-}
+/** A burst of events costs one round of requests, and rounds never overlap. */
+function refresher(burstMs: number) {
+  const due = new Set<Operation>();
+  let isRefreshing = false;
 
-async function refreshDue() {
-  isRefreshing = true;
-  while (due.size > 0) {
-    const round = [...due].map(async (name) => {
-      // A first load that is under way cannot be restarted, and may be too early to hold the change.
-      const isLoading = cache.isFetching({ queryKey: [name] }) > 0;
-      await cache.invalidateQueries({ queryKey: [name] }, { cancelRefetch: false });
-      if (isLoading) due.add(name);
-    });
-    due.clear();
-    await Promise.all([...round, new Promise((resume) => setTimeout(resume, BURST_MS))]);
-  }
-  isRefreshing = false;
+  const refreshDue = async () => {
+    isRefreshing = true;
+    while (due.size > 0) {
+      const round = [...due].map(async (name) => {
+        // A first load that is under way cannot be restarted, and may be too early to hold the change.
+        const isLoading = cache.isFetching({ queryKey: [name] }) > 0;
+        await cache.invalidateQueries({ queryKey: [name] }, { cancelRefetch: false });
+        if (isLoading) due.add(name);
+      });
+      due.clear();
+      await Promise.all([...round, new Promise((resume) => setTimeout(resume, burstMs))]);
+    }
+    isRefreshing = false;
+  };
+
+  return (...names: Operation[]) => {
+    for (const name of names) due.add(name);
+    if (!isRefreshing) void refreshDue();
+  };
 }

@@ -1,5 +1,6 @@
 /** Requests to the gateway. The session is an HttpOnly cookie, so no secret is ever held here. */
 
+import { beginIntent, endIntent, requestOf } from "./intents";
 import type { Body, Operation, Reply, Schemas, ServerOperation } from "./types";
 
 const WRITE_ATTEMPTS = 3;
@@ -7,9 +8,6 @@ const WRITE_PAUSE_MS = 400;
 /** A request that meets the rate limit waits as long as it is told to, this often, unless that is too long. */
 const LIMITED_ATTEMPTS = 3;
 const MAX_LIMITED_PAUSE_MS = 5_000;
-
-/** How long a change that got no answer is taken to be the same one when a person makes it again. */
-const UNANSWERED_MS = 5 * 60_000;
 
 /** The operations that have no workspace in their path. The type keeps the list complete. */
 const ON_SERVER: Record<ServerOperation, true> = {
@@ -47,6 +45,13 @@ export class ApiError extends Error {
   /** Whether the same request may succeed later. */
   get isTransient() {
     return this.code === "unreachable" || this.code === "unavailable";
+  }
+}
+
+/** A change got no answer, so nobody knows whether it took effect. */
+export class Unanswered extends ApiError {
+  constructor() {
+    super(0, "unreachable");
   }
 }
 
@@ -105,33 +110,23 @@ export async function read<Name extends Operation>(
   return (await response.json()) as Reply<Name>;
 }
 
-/** The last change, if nobody knows whether it took effect. */
-let unanswered: { request: string; key: string; at: number } | undefined;
-
-/** Making an unanswered change again, with no other in between, is one more attempt at it. */
-function idempotencyKeyFor(request: string) {
-  const last = unanswered;
-  unanswered = undefined;
-  if (last?.request === request && Date.now() - last.at < UNANSWERED_MS) return last.key;
-  // `randomUUID` is missing from pages that are served over plain HTTP.
-  return crypto.getRandomValues(new Uint32Array(4)).join("-");
-}
-
 /** Makes a change once, even if its reply is lost and this code or a person sends it again. */
 export async function write<Name extends Operation>(workspaceId: string, name: Name, body: Body<Name>) {
-  const request = JSON.stringify([workspaceId, name, body]);
-  const key = idempotencyKeyFor(request);
+  const request = requestOf(workspaceId, body);
+  const key = beginIntent(name, request);
   for (let attempt = 1; ; attempt++) {
     try {
       const response = await post(pathOf(workspaceId, name), body, { "Idempotency-Key": key });
-      return (await response.json().catch(() => Promise.reject(new ApiError(0, "unreachable")))) as Reply<Name>;
+      const reply = (await response.json().catch(() => Promise.reject(new ApiError(0, "unreachable")))) as Reply<Name>;
+      endIntent(name, request);
+      return reply;
     } catch (error) {
-      if (!isTransient(error)) throw error;
-      if (attempt === WRITE_ATTEMPTS) {
-        // Storing a secret twice does no harm, and its value must not linger here.
-        if (name !== "secret.set") unanswered = { request, key, at: Date.now() };
+      if (!isTransient(error)) {
+        // These come before the gateway looks at the key, so they say nothing of an earlier attempt.
+        if (!hasStatus(error, 401) && !hasStatus(error, 429)) endIntent(name, request);
         throw error;
       }
+      if (attempt === WRITE_ATTEMPTS) throw (error as ApiError).code === "unreachable" ? new Unanswered() : error;
       await sleep(WRITE_PAUSE_MS * attempt);
     }
   }

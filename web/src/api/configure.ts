@@ -1,7 +1,6 @@
 /** Saves a workspace's settings without erasing what another admin has saved. */
 
-import { useMutation } from "@tanstack/react-query";
-import { noticeRefusal, refreshAfter } from "./cache";
+import { useChange } from "./change";
 import { ApiError, read, write } from "./client";
 import { type Change, type Clash, rebase } from "./rebase";
 import { useWorkspace } from "./session";
@@ -45,14 +44,10 @@ async function save(workspaceId: string, { seen, change, current = seen }: Edit)
 /** Edits reach the server in the order in which they were made. Each is pending until the settings are read again. */
 export function useConfigure({ onStart, onError }: { onStart?: () => void; onError?: (error: Error) => void } = {}) {
   const workspaceId = useWorkspace().id;
-  return useMutation({
+  return useChange("workspace.configure", {
     mutationFn: (edit: Edit) => save(workspaceId, edit),
     scope: { id: "settings" },
     onMutate: onStart,
-    onError: (error) => {
-      noticeRefusal(error);
-      onError?.(error);
-    },
-    onSettled: (_, error) => (error ? void refreshAfter("workspace.configure") : refreshAfter("workspace.configure")),
+    onError: (error) => onError?.(error),
   });
 }

@@ -1,7 +1,7 @@
 /** The gateway's operations as hooks, in the current workspace. */
 
-import { keepPreviousData, queryOptions, useInfiniteQuery, useMutation, useQuery } from "@tanstack/react-query";
-import { noticeRefusal, refreshAfter } from "./cache";
+import { keepPreviousData, queryOptions, useInfiniteQuery, useQuery } from "@tanstack/react-query";
+import { useChange } from "./change";
 import { read, write } from "./client";
 import { useWorkspace } from "./session";
 import type { Body, Item, ListOperation, Operation, Plan, Reply } from "./types";
@@ -13,7 +13,6 @@ const PLAN_POLL_MS = 3000;
 interface ReadOptions {
   enabled?: boolean;
   refetchInterval?: number;
-  refetchOnWindowFocus?: boolean;
   staleTime?: number;
   /** Shows the last answer while the one for a new body is on its way. */
   keepPrevious?: boolean;
@@ -109,12 +108,10 @@ export interface WriteOptions<Name extends Operation> {
   onError?: (error: Error) => void;
 }
 
-/** A change. It stays pending until what it affects has been read again, so nothing stale shows in between. */
 export function useWrite<Name extends Operation>(name: Name, options: WriteOptions<Name> = {}) {
   const { queue, holdsSecret, check, onStart, onSuccess, onError } = options;
   const workspaceId = useWorkspace().id;
-  return useMutation<Reply<Name>, Error, Body<Name>>({
-    mutationKey: [name],
+  return useChange<Reply<Name>, Body<Name>>(name, {
     mutationFn: async (body) => {
       await check?.(body);
       return write(workspaceId, name, body);
@@ -123,12 +120,7 @@ export function useWrite<Name extends Operation>(name: Name, options: WriteOptio
     ...(holdsSecret && { gcTime: 0 }),
     onMutate: onStart,
     onSuccess,
-    onError: (error) => {
-      noticeRefusal(error);
-      onError?.(error);
-    },
-    // A refusal often means that what is shown is out of date.
-    onSettled: (_, error) => (error ? void refreshAfter(name) : refreshAfter(name)),
+    onError: (error) => onError?.(error),
   });
 }
 

@@ -3,6 +3,7 @@
 import { useEffect, useRef } from "react";
 import { refreshSoon } from "./cache";
 import { useList, useRead } from "./hooks";
+import { FROM_MEMORY } from "./refreshes";
 
 export const MEMORY_POLL_MS = 3_000;
 
@@ -12,10 +13,7 @@ export function useLiveMemory(enabled = true) {
   const version = status?.version;
   const previous = useRef(version);
   useEffect(() => {
-    if (previous.current !== undefined && previous.current !== version) {
-      // A plan lists the checks of the policies that it calls for.
-      refreshSoon("memory_fact.list", "memory_policy.list", "memory_domain.list", "memory_topic.list", "plan.get");
-    }
+    if (previous.current !== undefined && previous.current !== version) refreshSoon(...FROM_MEMORY);
     previous.current = version;
   }, [version]);
   return status;

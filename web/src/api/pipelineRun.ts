@@ -1,6 +1,7 @@
 /** A run of a pipeline as a hook, kept current. */
 
 import { useEffect, useState } from "react";
+import { read } from "./client";
 import { useRead } from "./hooks";
 import { useWorkspace } from "./session";
 import { follow } from "./stream";
@@ -19,7 +20,8 @@ export function usePipelineRun(runId: string) {
     if (!canChange) return;
     const stop = new AbortController();
     void follow<PipelineRun>({
-      path: `workspaces/${workspaceId}/pipeline_runs/${encodeURIComponent(runId)}/events`,
+      path: () => `workspaces/${workspaceId}/pipeline_runs/${encodeURIComponent(runId)}/events`,
+      poll: async () => [await read(workspaceId, "pipeline_run.get", { pipeline_run_id: runId }, stop.signal)],
       onFrames: (frames) => setStreamed(frames.at(-1)),
       signal: stop.signal,
     });

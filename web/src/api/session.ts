@@ -2,13 +2,31 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { createContext, use } from "react";
-import { readWaysIn } from "./client";
+import { cache } from "./cache";
+import { read, readWaysIn } from "./client";
+import { claimTab } from "./tabStorage";
 import type { Person, Workspace } from "./types";
 
 export const PersonContext = createContext<Person | null>(null);
 export const WorkspaceContext = createContext<Workspace>({ id: "", name: "", role: "viewer" });
 
 export const useWorkspace = () => use(WorkspaceContext);
+
+/** Who is signed in. All tabs share the session, so that may be someone else when this one is next used. */
+export const useSignedIn = () =>
+  useQuery({
+    queryKey: ["person.get"],
+    async queryFn({ signal }) {
+      const person = await read("", "person.get", {}, signal);
+      if (claimTab(person.user_id)) forgetAllRead();
+      return person;
+    },
+    // Asking again while signed out would take away the form in which a token is being typed.
+    refetchOnWindowFocus: ({ state }) => state.status === "success" && "always",
+  });
+
+/** What was read for one person, or asked for before there was one, must not be shown to the next. */
+export const forgetAllRead = () => cache.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== "person.get" });
 
 export function usePerson() {
   const person = use(PersonContext);

@@ -4,26 +4,10 @@ import { useEffect, useEffectEvent, useState } from "react";
 import { noticeRefusal, refreshSoon } from "./cache";
 import { read } from "./client";
 import { EMPTY_LOG, fold, type Log } from "./log";
+import { outdatedBy } from "./refreshes";
 import { useWorkspace } from "./session";
 import { follow } from "./stream";
-import type { Frame, Logged, Operation } from "./types";
-
-/** The answers that each event puts out of date. */
-const OUTDATES: Partial<Record<Logged["type"], Operation[]>> = {
-  mode_changed: ["space.get", "space.list"],
-  space_changed: ["space.get", "space.list"],
-  plan_changed: ["plan.get", "plan.facts", "plan.diff", "space.get"],
-  step_asked: ["plan.get"],
-  step_changed: ["plan.get", "plan.diff"],
-  // A turn on a pull request pauses at its plan's cap, and goes on, with no change of the plan's status.
-  run_waiting: ["plan.get", "run.active"],
-  run_started: ["plan.get", "run.get"],
-  run_requeued: ["run.active"],
-  run_finished: ["plan.get"],
-  facts_given: ["plan.facts"],
-  evidence_changed: ["plan.get"],
-  pull_request_changed: ["plan.get", "run.get"],
-};
+import type { Frame, Logged } from "./types";
 
 const newborn = new Set<string>();
 
@@ -45,15 +29,16 @@ export function useSpaceLog(spaceId: string, onNews: (event: Logged) => void) {
       // The space may have been cached from an earlier visit, and have changed since.
       refreshSoon("space.get", "plan.get");
       const refusal = await follow<Frame>({
-        path: `workspaces/${workspaceId}/spaces/${encodeURIComponent(spaceId)}/events`,
-        after: String(log.seq),
+        path: () => `workspaces/${workspaceId}/spaces/${encodeURIComponent(spaceId)}/events?after=${log.seq}`,
+        poll: async () =>
+          (await read(workspaceId, "space.events", { space_id: spaceId, after: log.seq }, stop.signal)).items,
         signal: stop.signal,
         onFrames(frames) {
           newborn.delete(spaceId);
           log = fold(log, frames);
           setState({ data: log, error: null });
           const events = frames.filter((frame) => "seq" in frame);
-          refreshSoon(...events.flatMap((event) => OUTDATES[event.type] ?? []));
+          refreshSoon(...outdatedBy(events, "own"));
           for (const event of events) tell(event);
         },
       });

@@ -41,7 +41,8 @@ export type EventOf<Type extends Logged["type"]> = Extract<Logged, { type: Type 
 type Json<Body> = { content: { "application/json": Body } };
 type Where<Shape> = { [Name in keyof operations]: operations[Name] extends Shape ? Name : never }[keyof operations];
 
-export type Operation = Where<{ requestBody: Json<unknown> }>;
+/** What is called with JSON at its own name. A webhook has an address of its own. */
+export type Operation = Exclude<Where<{ requestBody: Json<unknown> }>, `${string}.webhook`>;
 export type WorkspaceOperation = Operation & Where<{ parameters: { path: { workspace_id: string } } }>;
 export type ServerOperation = Exclude<Operation, WorkspaceOperation>;
 export type ListOperation = Operation & Where<{ responses: { 200: Json<{ items: unknown[]; next?: unknown }> } }>;

@@ -7,8 +7,8 @@ import i18next from "i18next";
 import { Redirect, Route, Switch, useLocation } from "wouter";
 import { cache } from "@/api/cache";
 import { hasStatus } from "@/api/client";
-import { useList, useRead } from "@/api/hooks";
-import { PersonContext, useCan, WorkspaceContext } from "@/api/session";
+import { useList } from "@/api/hooks";
+import { forgetAllRead, PersonContext, useCan, useSignedIn, WorkspaceContext } from "@/api/session";
 import { useStore } from "@/api/store";
 import type { Workspace } from "@/api/types";
 import { NewWorkspace } from "@/features/entry/NewWorkspace";
@@ -39,12 +39,11 @@ export function App() {
 
 function Gate() {
   const [path, navigate] = useLocation();
-  const person = useRead("person.get", {}, { refetchOnWindowFocus: false });
+  const person = useSignedIn();
 
   const enter = async () => {
-    // What was read for one person, or asked for before there was one, must not be shown to the next.
     await cache.cancelQueries();
-    cache.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== "person.get" });
+    forgetAllRead();
     await person.refetch();
     if (path === "/sign-in") navigate("/", { replace: true });
   };
@@ -57,7 +56,7 @@ function Gate() {
   return (
     <Loaded query={person}>
       {(person) => (
-        <PersonContext value={person}>
+        <PersonContext key={person.user_id} value={person}>
           <Workspaces />
         </PersonContext>
       )}

@@ -4,11 +4,11 @@ import { t } from "i18next";
 import { Menu as MenuIcon, WifiOff } from "lucide-react";
 import { lazy, useEffect, useRef, useState } from "react";
 import { Route, Switch, useLocation } from "wouter";
-import { useInboxStream } from "@/api/inbox";
 import { useWorkspace } from "@/api/session";
 import { useStore } from "@/api/store";
 import { lostStreams } from "@/api/stream";
 import type { Workspace } from "@/api/types";
+import { useWorkspaceStream } from "@/api/workspaceStream";
 import { Archived } from "@/features/conversation/Archived";
 import { GuardrailOverlay } from "@/features/inbox/GuardrailOverlay";
 import { Inbox } from "@/features/inbox/Inbox";
@@ -36,7 +36,7 @@ export function Shell({ workspaces }: { workspaces: Workspace[] }) {
   const [drawerPath, setDrawerPath] = useState<string>();
   const isDrawerOpen = drawerPath === path;
 
-  useInboxStream();
+  useWorkspaceStream();
   useCommandKey(setJumping);
   useEffect(() => localStorage.setItem(LAST_WORKSPACE, id), [id]);
 

@@ -19,9 +19,7 @@ export function AskToMend({ planId, spaceId }: { planId: string; spaceId: string
       <Button
         icon={MessageCircleQuestion}
         busy={send.isPending}
-        onClick={({ detail }) =>
-          detail < 2 && send.mutate({ space_id: spaceId, text: `/plan ${t("plan.mendMessage", { planId })}` })
-        }
+        onClick={() => send.mutate({ space_id: spaceId, text: `/plan ${t("plan.mendMessage", { planId })}` })}
       >
         {t("plan.askToMend")}
       </Button>

@@ -1,5 +1,5 @@
 import { LoaderCircle, type LucideIcon } from "lucide-react";
-import type { ComponentProps } from "react";
+import type { ComponentProps, MouseEvent } from "react";
 
 interface Props extends ComponentProps<"button"> {
   variant?: "plain" | "primary" | "quiet" | "danger";
@@ -9,12 +9,15 @@ interface Props extends ComponentProps<"button"> {
 }
 
 export function Button({ variant = "plain", icon: Icon, busy, className = "", children, onClick, ...rest }: Props) {
+  // The first click of a double one may have finished by the second, which is still no second wish.
+  const press = (event: MouseEvent<HTMLButtonElement>) =>
+    busy || (busy !== undefined && event.detail > 1) ? event.preventDefault() : onClick?.(event);
   return (
     <button
       type="button"
       className={`button ${variant} ${className}`}
       aria-disabled={busy || undefined}
-      onClick={busy ? (event) => event.preventDefault() : onClick}
+      onClick={press}
       {...rest}
     >
       {busy ? <LoaderCircle className="spin" /> : Icon && <Icon />}

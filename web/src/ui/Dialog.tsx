@@ -1,4 +1,4 @@
-/** Dialogs are open for as long as they are drawn, so each opening starts from a clean state. */
+/** Dialogs are open for as long as they are drawn, so each opening starts from the record and the draft. */
 
 import { Dialog as Base } from "@base-ui/react/dialog";
 import { t } from "i18next";
@@ -53,6 +53,8 @@ interface FormProps extends Props {
   change?: { isPending: boolean; error: Error | null };
   /** Fields of the request that have a control of the same name, at which a refusal of them is shown. */
   fields?: readonly string[];
+  /** False for a dialog that keeps its own draft, or that holds what must not be stored. */
+  keepsDraft?: boolean;
   /** The dialog closes once this succeeds. After a refusal it stays, with what was typed. */
   onSubmit: (values: Values) => unknown;
 }
@@ -66,11 +68,15 @@ export function FormDialog({
   staysOpen,
   change,
   fields = [],
+  keepsDraft,
   onSubmit,
   children,
   ...dialog
 }: FormProps) {
-  const stay = () => {};
+  const save = async (values: Values) => {
+    await onSubmit(values);
+    if (!staysOpen) dialog.onClose();
+  };
   const error = change?.error ?? null;
   const refusal = refusalOf(error, fields);
   const submit = {
@@ -82,12 +88,12 @@ export function FormDialog({
   } as const;
   return (
     <Dialog holdsInput {...dialog}>
-      <Form onSubmit={(values) => void Promise.resolve(onSubmit(values)).then(staysOpen ? stay : dialog.onClose, stay)}>
+      <Form subject={dialog.title} keepsDraft={keepsDraft} onSubmit={save} onDiscard={dialog.onClose}>
         <RefusalContext value={refusal}>{children}</RefusalContext>
         <div className="dialog-foot stack">
           <Failure error={refusal ? null : error} />
           <div className="actions">
-            <Button onClick={dialog.onClose}>{dismissal ?? t("common.cancel")}</Button>
+            <Button type="reset">{dismissal ?? t("common.cancel")}</Button>
             {approves ? <ApproveButton subject={approves} {...submit} /> : <Button {...submit} />}
           </div>
         </div>

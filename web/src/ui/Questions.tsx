@@ -31,7 +31,7 @@ export function QuestionForm({ id, questions }: { id: string; questions: Questio
   const settle = (decide: () => Promise<unknown>) => void send(decide).catch(() => {});
 
   return (
-    <Form onSubmit={() => settle(() => answer.mutateAsync({ approval_id: id, answers }))}>
+    <Form keepsDraft={false} onSubmit={() => settle(() => answer.mutateAsync({ approval_id: id, answers }))}>
       {questions.map((question, index) => (
         <fieldset key={index} disabled={!canDecide}>
           <legend dir="auto">{question.question}</legend>

@@ -18,7 +18,7 @@ interface Props extends Pick<
 
 export function RejectDialog({ hint, typed, onType, onReject, children, ...dialog }: Props) {
   return (
-    <FormDialog danger onSubmit={(values) => onReject(values.optional("reason"))} {...dialog}>
+    <FormDialog danger keepsDraft={!onType} onSubmit={(values) => onReject(values.optional("reason"))} {...dialog}>
       {children}
       <TextArea
         name="reason"

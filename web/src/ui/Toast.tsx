@@ -5,6 +5,7 @@ import { X } from "lucide-react";
 import { useEffect } from "react";
 import { useLocation } from "wouter";
 import { useWrite, type WriteOptions } from "@/api/hooks";
+import { useStanding } from "@/api/lapse";
 import { Store, useStore } from "@/api/store";
 import type { Operation } from "@/api/types";
 import { IconButton } from "./Button";
@@ -23,7 +24,7 @@ export const useAction = <Name extends Operation>(name: Name, options?: WriteOpt
   useWrite(name, { ...options, ...IN_TOAST });
 
 export function Toast() {
-  const error = useStore(lastError);
+  const error = useStanding(useStore(lastError));
   const [path] = useLocation();
   useEffect(() => dismiss, [path]);
   if (!error) return null;

@@ -1,7 +1,8 @@
 /** What this tab knows about a plan that waits for approval. The plan's row and Plan Studio share it. */
 
 import { useEffect } from "react";
-import { keep, readKept, useKept } from "./kept";
+import { keep, readKept } from "@/api/tabStorage";
+import { useKept } from "./kept";
 
 const seenName = (planId: string) => `seen:${planId}`;
 

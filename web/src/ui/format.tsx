@@ -16,6 +16,7 @@ const compact = new Intl.NumberFormat("en", { notation: "compact" });
 const cents = new Intl.NumberFormat("en", { style: "currency", currency: "USD" });
 const fractions = new Intl.NumberFormat("en", { style: "currency", currency: "USD", maximumSignificantDigits: 2 });
 const partsOfCents = new Intl.NumberFormat("en", { style: "currency", currency: "USD", maximumFractionDigits: 4 });
+const prices = new Intl.NumberFormat("en", { style: "currency", currency: "USD", maximumFractionDigits: 10 });
 
 export const formatCount = (count: number) => counts.format(count);
 export const formatCompact = (count: number) => compact.format(count);
@@ -33,6 +34,11 @@ export function Cost({ usd }: { usd: number | null | undefined }) {
 /** For the costs of a plan and its steps, which would not add up if each were rounded to a cent. */
 export function ExactCost({ usd }: { usd: number | null | undefined }) {
   return usd == null || usd < 0.01 ? <Cost usd={usd} /> : <span className="figure">{partsOfCents.format(usd)}</span>;
+}
+
+/** A price is shown as it was entered. */
+export function Price({ usd }: { usd: number }) {
+  return <span className="figure">{prices.format(usd)}</span>;
 }
 
 const minutes = new Store(0);

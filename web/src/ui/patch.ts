@@ -1,40 +1,27 @@
+import { parsePatch } from "diff";
+
 export interface FileChange {
   path: string;
   /** Its hunks, or for a file with none, such as a binary one, what git says of it. */
   lines: string[];
 }
 
-/** Git quotes a name that has unusual characters, and then writes each byte that is not ASCII as an octal escape. */
-function unquote(name: string) {
-  if (!name.startsWith('"')) return name;
-  return name
-    .slice(1, -1)
-    .replace(
-      /\\(["\\])|(?:\\[0-7]{3})+/g,
-      (run, escaped?: string) =>
-        escaped ?? new TextDecoder().decode(Uint8Array.from(run.split("\\").slice(1), (octal) => parseInt(octal, 8))),
-    );
-}
+const HEADER = "diff --git ";
 
 /**
- * A name may hold spaces and even ` b/`, so the header cannot be cut at a separator. A file that was renamed or copied
- * has its new name on a line of its own. For any other, the header is `a/NAME b/NAME`, whose halves are equally long.
+ * Splits the output of `git diff` by file. `parsePatch` reads each file's name, and is not given the hunks: it refuses
+ * one that the server has cut short, and drops the function that each hunk's first line names.
  */
-function pathOf(header: string, preamble: string[]) {
-  const newName = preamble.map((line) => /^(?:rename|copy) to (.*)/s.exec(line)?.[1]).find(Boolean);
-  return newName ? unquote(newName) : unquote(header.slice((header.length + 1) / 2)).replace(/^b\//, "");
-}
-
-/** Splits the output of `git diff` by file. */
 export function splitPatch(patch: string): FileChange[] {
   // Only a line feed ends a line of a patch. A file's own text may hold the other characters that `^` would follow.
   return `\n${patch.replace(/\n$/, "")}`
-    .split("\ndiff --git ")
+    .split(`\n${HEADER}`)
     .slice(1)
     .map((section) => {
       const [header = "", ...lines] = section.split("\n");
+      const body = lines.findIndex((line) => /^(--- |@@)/.test(line));
+      const [file] = parsePatch([HEADER + header, ...(body < 0 ? lines : lines.slice(0, body))].join("\n"));
       const firstHunk = lines.findIndex((line) => line.startsWith("@@"));
-      if (firstHunk < 0) return { path: pathOf(header, lines), lines };
-      return { path: pathOf(header, lines.slice(0, firstHunk)), lines: lines.slice(firstHunk) };
+      return { path: file?.newFileName?.replace(/^b\//, "") ?? header, lines: lines.slice(Math.max(firstHunk, 0)) };
     });
 }

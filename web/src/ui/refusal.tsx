@@ -3,9 +3,8 @@
 import { t } from "i18next";
 import { createContext, use, useEffect, useRef } from "react";
 import { ApiError } from "@/api/client";
-import { plainWords } from "./plainWords";
-import { Remark } from "./Remark";
-import { Callout } from "./states";
+import { lapse, useStanding } from "@/api/lapse";
+import { Callout, Explanation } from "./states";
 
 interface Placed {
   error: ApiError;
@@ -25,21 +24,28 @@ export function refusalOf(error: Error | null | undefined, fields: readonly stri
 
 export function useRefusal(...fields: (string | undefined)[]) {
   const refusal = use(RefusalContext);
-  return refusal && fields.includes(refusal.field) ? refusal.error : undefined;
+  return useStanding(refusal && fields.includes(refusal.field) ? refusal.error : undefined) ?? undefined;
 }
 
 /** It goes last in a field or a fieldset. It moves the focus there, since a long form may have scrolled past it. */
 export function Refusal({ id, error }: { id: string; error: ApiError }) {
   const element = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    element.current?.parentElement?.querySelector<HTMLElement>("input, textarea, select")?.focus();
+    const field = element.current?.parentElement;
+    field?.querySelector<HTMLElement>("input, textarea, select")?.focus();
     element.current?.scrollIntoView({ block: "nearest" });
+    // The refusal was of the value that the field had. It goes once React has handled the edit.
+    const onEdit = ({ target }: Event) => {
+      if (field?.contains(target as Node)) setTimeout(() => lapse(error));
+    };
+    document.addEventListener("input", onEdit);
+    return () => document.removeEventListener("input", onEdit);
   }, [error]);
   return (
     <div ref={element} id={id} role="alert">
       <Callout tone="bad">
         <strong>{t("problem.invalid_field")}</strong>
-        <Remark text={plainWords(error.message.replace(`${error.field}: `, ""))} />
+        <Explanation text={error.message.replace(`${error.field}: `, "")} />
       </Callout>
     </div>
   );

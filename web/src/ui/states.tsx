@@ -3,10 +3,11 @@
 import { t } from "i18next";
 import { CircleAlert, Info, LoaderCircle, type LucideIcon, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { ApiError } from "@/api/client";
+import { ApiError, Unanswered } from "@/api/client";
 import { useNames } from "@/api/hooks";
+import { useStanding } from "@/api/lapse";
 import { Button } from "./Button";
-import { namesPerson, plainWords } from "./plainWords";
+import { needsNames, plainWords } from "./plainWords";
 import { Remark } from "./Remark";
 
 export function Loading() {
@@ -49,28 +50,34 @@ export function Callout({ tone = "neutral", children }: { tone?: keyof typeof CA
 }
 
 /** The kind of problem, in the person's language. The server's detail is in English. */
-const headline = (error: Error) =>
-  t(`problem.${error instanceof ApiError ? error.code : "internal"}`, { defaultValue: t("problem.internal") });
+function headline(error: Error) {
+  if (error instanceof Unanswered) return t("problem.unanswered");
+  return t(`problem.${error instanceof ApiError ? error.code : "internal"}`, { defaultValue: t("problem.internal") });
+}
 
-export function Failure({ error }: { error: Error | null }) {
+/** It leaves by itself once it is no longer true. */
+export function Failure({ error: latest }: { error: Error | null }) {
+  const error = useStanding(latest);
   if (!error) return null;
   return (
     <div className="grow" role="alert">
       <Callout tone="bad">
         <strong>{headline(error)}</strong>
-        {namesPerson(error.message) ? (
-          <DetailWithNames text={error.message} />
-        ) : (
-          <Remark text={plainWords(error.message)} />
-        )}
+        <Explanation text={error instanceof Unanswered ? t("problem.unansweredHint") : error.message} />
       </Callout>
     </div>
   );
 }
 
+/** A sentence of the server's, in the page's words. */
+export function Explanation({ text }: { text: string }) {
+  return needsNames(text) ? <ExplanationWithNames text={text} /> : <Remark text={plainWords(text)} />;
+}
+
 /** It stands apart because a failure may show outside any workspace, where no names can be read. */
-function DetailWithNames({ text }: { text: string }) {
-  return <Remark text={plainWords(text, useNames().member)} />;
+function ExplanationWithNames({ text }: { text: string }) {
+  const names = useNames();
+  return <Remark text={plainWords(text, (id) => names.member(id) ?? names.agent(id) ?? names.repo(id))} />;
 }
 
 export function Failed({ error, onRetry }: { error: Error; onRetry: () => void }) {

@@ -1,7 +1,8 @@
 /** An edit of a record that others may change meanwhile. It stays in the tab until it is saved or discarded. */
 
 import { useWorkspace } from "@/api/session";
-import { keep, readKept, useKept } from "./kept";
+import { keepJson, readKeptJson } from "@/api/tabStorage";
+import { useKeptJson } from "./kept";
 
 interface Edit<Fields> {
   /** The version that the edit began on, so that a save cannot overwrite a later one unseen. */
@@ -10,14 +11,12 @@ interface Edit<Fields> {
   changes: Partial<Fields>;
 }
 
-const parse = <Fields>(json: string) => (json ? (JSON.parse(json) as Edit<Fields>) : undefined);
-
 export function useUnsavedEdit<Fields extends object>(recordId: string, stored: Fields, storedVersion: number) {
   const name = `edit:${useWorkspace().id}:${recordId}`;
-  const edit = parse<Fields>(useKept(name)[0]);
+  const [edit] = useKeptJson<Edit<Fields>>(name);
   const { version, changes } = edit ?? { version: storedVersion, changes: {} };
   const write = (next: Partial<Edit<Fields>>) =>
-    keep(name, JSON.stringify({ version, changes, ...parse(readKept(name)), ...next }));
+    keepJson(name, { version, changes, ...readKeptJson<Edit<Fields>>(name), ...next });
 
   return {
     version,
@@ -28,6 +27,6 @@ export function useUnsavedEdit<Fields extends object>(recordId: string, stored: 
     change: (fields: Partial<Fields>) => write({ changes: { ...changes, ...fields } }),
     /** Records the version that the person's own save has made, which would otherwise look like someone else's. */
     markSaved: (saved: { version: number }) => write({ version: saved.version }),
-    discard: () => keep(name, ""),
+    discard: () => keepJson(name, undefined),
   };
 }

@@ -1,7 +1,7 @@
 /** What a person has typed for a request, and has not sent. It outlasts a reload, and the request itself. */
 
 import { useWorkspace } from "@/api/session";
-import { useKept, useKeptNames } from "./kept";
+import { useKeptJson, useKeptNames } from "./kept";
 
 export interface Reply {
   selected: string[];
@@ -21,9 +21,7 @@ const usePrefix = () => `unsent:${useWorkspace().id}:`;
 export const useRequestsWithUnsent = () => useKeptNames(usePrefix());
 
 export function useUnsent(requestId: string) {
-  const [json, keep] = useKept(usePrefix() + requestId);
-  const unsent = json ? (JSON.parse(json) as Unsent) : undefined;
-  const set = (next?: Unsent) => keep(next ? JSON.stringify(next) : "");
+  const [unsent, set] = useKeptJson<Unsent>(usePrefix() + requestId);
 
   /** Forgets what was typed once the person's own decision has been taken, and keeps it if that is refused. */
   const send = async (decide: () => Promise<unknown>) => {

@@ -316,7 +316,7 @@ test("a run needs its inputs, and starts once however often Run is pressed while
   });
   await field(dialog, "task").fill("it");
   await button(dialog, "Run").click();
-  await expect(dialog).toContainText("The server cannot be reached");
+  await expect(dialog).toContainText("The server did not answer");
   await page.unroute("**/pipeline.start");
   await submitDialog(page, "Run");
   await expect(status(page)).toHaveText("Completed");

@@ -35,7 +35,12 @@ export function FilterForm({ filters, seen, onChange }: Props) {
   for (const { user_id, name } of useList("member.list", {}).data ?? []) people.set(user_id, name);
 
   return (
-    <Form className="card padded audit-filters" aria-label={t("audit.filters")} onSubmit={({ text }) => apply(text)}>
+    <Form
+      keepsDraft={false}
+      className="card padded audit-filters"
+      aria-label={t("audit.filters")}
+      onSubmit={({ text }) => apply(text)}
+    >
       <SelectField {...control("person")} options={[...people].map(([value, label]) => ({ value, label }))} />
       <SuggestField
         code

@@ -3,11 +3,12 @@
 import { t } from "i18next";
 import { ArrowUp } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from "react";
+import { keep, readKept } from "@/api/tabStorage";
 import type { Mode } from "@/api/types";
 import { IconButton } from "@/ui/Button";
 import { isComposing } from "@/ui/Form";
 import { isolate } from "@/ui/format";
-import { keep, readKept, useKept } from "@/ui/kept";
+import { useKept } from "@/ui/kept";
 import { Failure } from "@/ui/states";
 import { ModeMenu } from "./ModeMenu";
 

@@ -1,6 +1,6 @@
 /** Whom a conversation's composer writes to. Only the person changes it, and it is kept as long as the draft is. */
 
-import { useKept } from "@/ui/kept";
+import { useKeptJson } from "@/ui/kept";
 
 export interface Recipient {
   runId: string;
@@ -8,8 +8,4 @@ export interface Recipient {
 }
 
 /** With no recipient, a message goes to the conversation. */
-export function useRecipient(spaceId: string) {
-  const [json, keep] = useKept(`recipient:${spaceId}`);
-  const recipient = json ? (JSON.parse(json) as Recipient) : undefined;
-  return [recipient, (next?: Recipient) => keep(next ? JSON.stringify(next) : "")] as const;
-}
+export const useRecipient = (spaceId: string) => useKeptJson<Recipient>(`recipient:${spaceId}`);

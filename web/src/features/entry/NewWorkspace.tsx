@@ -1,6 +1,6 @@
 import { t } from "i18next";
-import { useLocation } from "wouter";
-import { useWrite } from "@/api/hooks";
+import { Link, useLocation } from "wouter";
+import { useList, useWrite } from "@/api/hooks";
 import { workspacePath } from "@/ui/address";
 import { Button } from "@/ui/Button";
 import { TextField } from "@/ui/fields";
@@ -11,7 +11,8 @@ import { Doorway } from "./Doorway";
 export function NewWorkspace() {
   const [, navigate] = useLocation();
   const create = useWrite("workspace.create");
-  const submit = (name: string) => create.mutate({ name }, { onSuccess: ({ id }) => navigate(workspacePath(id)) });
+  const hasOthers = !!useList("workspace.list", {}).data?.length;
+  const submit = async (name: string) => navigate(workspacePath((await create.mutateAsync({ name })).id));
   return (
     <Doorway title={t("entry.newWorkspace")} hint={t("entry.newWorkspaceHint")}>
       <Form onSubmit={(values) => submit(values.text("name"))}>
@@ -21,6 +22,7 @@ export function NewWorkspace() {
           {t("entry.createWorkspace")}
         </Button>
       </Form>
+      {hasOthers && <Link href="/">{t("entry.back")}</Link>}
     </Doorway>
   );
 }

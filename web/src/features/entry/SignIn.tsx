@@ -6,9 +6,11 @@ import { useEffect } from "react";
 import { Redirect } from "wouter";
 import { hasStatus, signIn } from "@/api/client";
 import { useWaysIn } from "@/api/session";
+import { hasOwner } from "@/api/tabStorage";
 import { Button } from "@/ui/Button";
 import { TextField } from "@/ui/fields";
 import { Form } from "@/ui/Form";
+import { Remark } from "@/ui/Remark";
 import { Callout, Failure, Loading } from "@/ui/states";
 import { Doorway } from "./Doorway";
 import { OrganisationSignIn } from "./OrganisationSignIn";
@@ -48,6 +50,11 @@ export function SignIn({ hasSession, refusal, onSignedIn }: Props) {
   if (error && isByLink && hasSession) return <Redirect replace href="/" />;
   return (
     <Doorway title={t("entry.signInTitle")} hint={t(hasProvider ? "entry.organisationHint" : "entry.signInHint")}>
+      {!hasSession && hasOwner() && (
+        <div role="status">
+          <Callout tone="warn">{t("entry.sessionEnded")}</Callout>
+        </div>
+      )}
       {hasProvider && <OrganisationSignIn />}
       <Form onSubmit={(values) => mutate({ token: values.text("token") })}>
         <TextField
@@ -61,7 +68,9 @@ export function SignIn({ hasSession, refusal, onSignedIn }: Props) {
         />
         {hasStatus(error, 401) ? (
           <div role="alert">
-            <Callout tone="bad">{t(isByLink ? "entry.badLink" : "entry.badToken")}</Callout>
+            <Callout tone="bad">
+              <Remark text={t(isByLink ? "entry.badLink" : "entry.badToken")} />
+            </Callout>
           </div>
         ) : (
           <Failure error={error ?? refusal} />

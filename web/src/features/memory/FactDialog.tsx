@@ -33,6 +33,7 @@ export function FactDialog({ opened, onClose }: { opened: Fact; onClose: () => v
 
   return (
     <FormDialog
+      keepsDraft={false}
       title={t("memory.editFact")}
       action={t("common.save")}
       dismissal={edit.isDirty ? t("edit.later") : undefined}

@@ -29,6 +29,7 @@ export function PolicyDialog({ opened, onClose }: { opened: Policy; onClose: () 
 
   return (
     <FormDialog
+      keepsDraft={false}
       title={t("memory.editPolicy")}
       action={t("common.save")}
       dismissal={edit.isDirty ? t("edit.later") : undefined}

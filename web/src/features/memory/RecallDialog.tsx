@@ -46,7 +46,7 @@ export function RecallDialog({ onClose }: { onClose: () => void }) {
   return (
     <Dialog wide title={t("recall.title")} onClose={onClose}>
       <p className="muted">{t("recall.hint")}</p>
-      <Form onSubmit={submit}>
+      <Form keepsDraft={false} onSubmit={submit}>
         <TextField required name="query" label={t("recall.query")} />
         <div className="fields recall-options">
           <SelectField name="agent" label={t("common.agent")} options={named(agents, t("recall.anyAgent"))} />

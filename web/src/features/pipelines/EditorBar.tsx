@@ -32,7 +32,7 @@ export function EditorBar({ pipeline, name, isDirty, isSaving, onRename, onAdd, 
   useTitle(title);
 
   return (
-    <Form className="toolbar" onSubmit={onSave}>
+    <Form keepsDraft={false} className="toolbar" onSubmit={onSave}>
       <h1 className="visually-hidden">{title}</h1>
       <div className="row wrap pipeline-heading">
         <input

@@ -4,6 +4,7 @@ import { t } from "i18next";
 import { useState } from "react";
 import { useLocation } from "wouter";
 import { useWrite } from "@/api/hooks";
+import { keep } from "@/api/tabStorage";
 import type { Pipeline } from "@/api/types";
 import { pipelineRunPath } from "@/ui/address";
 import { FormDialog } from "@/ui/Dialog";
@@ -11,7 +12,7 @@ import { TextArea, TextField } from "@/ui/fields";
 import { Findings } from "@/ui/flow/Findings";
 import type { Values } from "@/ui/Form";
 import { isolate } from "@/ui/format";
-import { keep, useKept } from "@/ui/kept";
+import { useKept } from "@/ui/kept";
 import { Callout } from "@/ui/states";
 import { draftOf } from "./draft";
 import { INPUT, inputFrom, inputsOf } from "./placeholders";
@@ -41,6 +42,7 @@ export function StartDialog({ pipeline: latest, onClose }: Props & { pipeline: P
   };
   return (
     <FormDialog
+      keepsDraft={false}
       title={t("pipelines.runTitle", { name: isolate(pipeline.name) })}
       action={t("pipelines.run")}
       disabled={isOvertaken}

@@ -2,12 +2,13 @@
 
 import { useEffect, useState } from "react";
 import { useWorkspace } from "@/api/session";
+import { keepJson, readKept, readKeptJson } from "@/api/tabStorage";
 import type { Draft } from "./draft";
 
 const opened = new Set<string>();
 
 window.addEventListener("beforeunload", (event) => {
-  if ([...opened].some((name) => sessionStorage.getItem(name))) event.preventDefault();
+  if ([...opened].some((name) => readKept(name))) event.preventDefault();
 });
 
 const nameOf = (workspaceId: string, pipelineId = "new") => `pipeline:${workspaceId}:${pipelineId}`;
@@ -15,17 +16,16 @@ const nameOf = (workspaceId: string, pipelineId = "new") => `pipeline:${workspac
 /** Without an id, these are about the pipeline that is not saved at all. */
 export function useHasUnsaved() {
   const workspaceId = useWorkspace().id;
-  return (pipelineId?: string) => sessionStorage.getItem(nameOf(workspaceId, pipelineId)) !== null;
+  return (pipelineId?: string) => !!readKept(nameOf(workspaceId, pipelineId));
 }
 
 export function useUnsaved(pipelineId?: string) {
   const name = nameOf(useWorkspace().id, pipelineId);
-  const [draft, setDraft] = useState(() => JSON.parse(sessionStorage.getItem(name) ?? "null") as Draft | null);
+  const [draft, setDraft] = useState(() => readKeptJson<Draft>(name) ?? null);
   useEffect(() => void opened.add(name), [name]);
   const keep = (next: Draft | null) => {
     setDraft(next);
-    if (next) sessionStorage.setItem(name, JSON.stringify(next));
-    else sessionStorage.removeItem(name);
+    keepJson(name, next ?? undefined);
   };
   return [draft, keep] as const;
 }

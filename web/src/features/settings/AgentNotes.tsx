@@ -30,7 +30,7 @@ function NotesForm({ agentId, stored }: { agentId: string; stored: Schemas["Note
   };
 
   return (
-    <Form onSubmit={() => save(edit.version)}>
+    <Form keepsDraft={false} onSubmit={() => save(edit.version)}>
       <TextArea
         rows={edit.isOvertaken ? 8 : 14}
         label={t("agents.notes")}

@@ -40,7 +40,7 @@ function NameForm() {
   const update = useWrite("workspace.update");
   const [typed, setTyped] = useState<string>();
   const submit = (values: Values) =>
-    update.mutate({ name: values.text("name") }, { onSuccess: () => setTyped(undefined) });
+    update.mutateAsync({ name: values.text("name") }, { onSuccess: () => setTyped(undefined) });
   return (
     <Form className="card padded stack" onSubmit={submit}>
       <TextField
@@ -68,6 +68,7 @@ function DeleteDialog({ onClose }: { onClose: () => void }) {
   };
   return (
     <FormDialog
+      keepsDraft={false}
       danger
       title={t("common.deleteTitle", { name: isolate(name) })}
       action={t("common.delete")}

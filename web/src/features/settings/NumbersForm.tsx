@@ -53,7 +53,7 @@ export function NumbersForm({ settings, fields }: { settings: Settings; fields: 
           .filter((it) => !typed.includes(it))
           .map((it) => (it.name in change ? { ...it, over: change[it.name] ?? null } : it)),
       );
-    configure.mutate({ seen, change, current: settings }, { onSuccess });
+    return configure.mutateAsync({ seen, change, current: settings }, { onSuccess });
   };
 
   const refusal = refusalOf(

@@ -8,7 +8,7 @@ import { Button } from "@/ui/Button";
 import { FormDialog } from "@/ui/Dialog";
 import { DOLLARS, SuggestField, TextField } from "@/ui/fields";
 import type { Values } from "@/ui/Form";
-import { Cost } from "@/ui/format";
+import { Price } from "@/ui/format";
 import { Section, Table } from "@/ui/layout";
 import { Callout, Empty } from "@/ui/states";
 import { useConfigureAtOnce, useConfigureInDialog } from "./conflict";
@@ -48,7 +48,7 @@ export function Prices({ settings }: { settings: Settings }) {
               </th>
               {RATES.map((rate) => (
                 <td key={rate}>
-                  <Cost usd={price[rate] ?? price.input} />
+                  <Price usd={price[rate] ?? price.input} />
                 </td>
               ))}
               {isLocked ? <td /> : <RemoveCell busy={configure.isPending} onRemove={() => remove(model)} />}

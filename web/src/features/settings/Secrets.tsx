@@ -97,6 +97,7 @@ function SecretDialog({ name, onClose }: { name?: string; onClose: () => void })
 
   return (
     <FormDialog
+      keepsDraft={false}
       title={name ? t("secrets.replaceTitle", { name: isolate(name) }) : t("secrets.add")}
       action={t("common.save")}
       change={set}

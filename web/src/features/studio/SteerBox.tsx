@@ -1,11 +1,12 @@
 import { t } from "i18next";
 import { CornerDownRight } from "lucide-react";
 import { useWrite } from "@/api/hooks";
+import { keep, readKept } from "@/api/tabStorage";
 import { Button } from "@/ui/Button";
 import { TextArea } from "@/ui/fields";
 import { Form } from "@/ui/Form";
 import { isolate } from "@/ui/format";
-import { keep, readKept, useKept } from "@/ui/kept";
+import { useKept } from "@/ui/kept";
 import { Callout, Failure } from "@/ui/states";
 
 interface Props {
@@ -26,7 +27,7 @@ export function SteerBox({ planId, stepKey, title, runId }: Props) {
   });
   if (!runId && !text) return null;
   return (
-    <Form className="stack tight" onSubmit={() => runId && steer.mutate({ run_id: runId, text })}>
+    <Form keepsDraft={false} className="stack tight" onSubmit={() => runId && steer.mutate({ run_id: runId, text })}>
       <TextArea
         rows={2}
         label={t("steer.boxLabel")}

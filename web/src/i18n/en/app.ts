@@ -13,6 +13,7 @@ export const app = {
     disabled: "Disabled",
     discard: "Discard changes",
     dismiss: "Dismiss",
+    draftRestored: "What you had typed here and not saved is back.",
     edit: "Edit",
     enabled: "Enabled",
     image: "[Image: {{alt}}]",
@@ -54,13 +55,17 @@ export const app = {
     stale_revision: "Someone else has changed this since you opened it",
     too_large: "That is too large",
     too_many_queued: "Too many messages are waiting",
+    unanswered: "The server did not answer",
+    unansweredHint: "This may or may not have been done. Trying again is safe: it will not be done twice.",
     unauthenticated: "You are signed out",
     unavailable: "A service is not answering",
     unreachable: "The server cannot be reached",
     wrong_state: "That cannot be done now",
   },
   entry: {
-    badLink: "This link has been used or has expired. Sign in with a token.",
+    back: "Back to your workspace",
+    badLink:
+      "This link has been used or has expired. Run `naqsha sign-in` on the server for a new one, or sign in with a token.",
     badToken: "This token is not known, has expired, or has been revoked.",
     createWorkspace: "Create workspace",
     fault: {
@@ -80,6 +85,8 @@ export const app = {
     organisation: "Sign in with your organisation",
     organisationHint: "Your groups at work decide which workspaces you enter.",
     orToken: "or with a token",
+    sessionEnded:
+      "You were signed out: your token or your sign-in has expired, or was revoked. What you had typed is kept for you, unless someone else signs in on this tab.",
     signedInAs: "You are signed in as {{name}}.",
     signIn: "Sign in",
     signInAgain: "Sign in again",
