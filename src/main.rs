@@ -11,6 +11,7 @@ mod doctor;
 mod events;
 mod evidence;
 mod fleet;
+mod mcp_server;
 mod memory;
 mod pipeline;
 mod plan;
@@ -106,6 +107,7 @@ async fn run(command: Command) -> Result<ExitCode> {
         Command::Server(args) => fleet::server(args).await,
         Command::Repo(args) => repo::run(args).await,
         Command::Secret(args) => secret::run(args).await,
+        Command::McpServer(args) => mcp_server::run(args).await,
         Command::Trigger(args) => trigger::run(args).await,
         Command::Channel(args) => channel::run(args).await,
         Command::Events(args) => events::run(args).await,

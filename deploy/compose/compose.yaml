@@ -67,6 +67,7 @@ services:
       NAQSHA_SECRET_KEY: ${NAQSHA_SECRET_KEY:-}
       NAQSHA_PUBLIC_URL: ${NAQSHA_PUBLIC_URL:-http://localhost:8470}
       # Each of these comes from .env, and is unset if it is not there.
+      NAQSHA_ATTACHMENT_QUOTA_MB:
       NAQSHA_BUNDLE_QUOTA_MB:
       NAQSHA_OUTBOUND_ALLOW:
 

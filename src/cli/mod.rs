@@ -5,6 +5,7 @@ mod audit;
 mod channels;
 mod events;
 mod fleet;
+mod mcp_servers;
 mod memory;
 mod pipelines;
 mod plans;
@@ -18,8 +19,8 @@ mod upkeep;
 use clap::{Parser, Subcommand, ValueEnum};
 
 pub use self::{
-    approvals::*, audit::*, channels::*, events::*, fleet::*, memory::*, pipelines::*, plans::*,
-    repos::*, servers::*, shared::*, spending::*, triggers::*, upkeep::*,
+    approvals::*, audit::*, channels::*, events::*, fleet::*, mcp_servers::*, memory::*,
+    pipelines::*, plans::*, repos::*, servers::*, shared::*, spending::*, triggers::*, upkeep::*,
 };
 
 const EXIT_CODES: &str = "Exit codes: 0 the plan completed, 1 it or something else failed, \
@@ -100,6 +101,8 @@ pub enum Command {
     Repo(Repo),
     /// Store the secrets that repositories use. A value is never shown again
     Secret(Secret),
+    /// Let agents use the tools of an outside MCP server, such as a tracker's
+    McpServer(McpServer),
     /// Have an issue, a webhook or a schedule start a plan or a pipeline
     Trigger(Trigger),
     /// Have Slack or an endpoint told when work waits, fails, completes or is merged

@@ -17,6 +17,9 @@ pub struct Plan {
     /// What you want done, such as "add a --json flag"
     #[arg(required_unless_present = "resume")]
     pub request: Option<MessageText>,
+    /// A log, a text file or an image that goes with it. `-` is the standard input (repeatable)
+    #[arg(long, value_name = "FILE", requires = "request")]
+    pub attach: Vec<PathBuf>,
     /// A git repository to work on (repeatable)
     #[arg(long = "repo", value_name = "PATH|URL")]
     pub repos: Vec<String>,
@@ -66,6 +69,9 @@ pub struct FollowUp {
     pub plan: PlanId,
     /// What you want changed, such as "also accept weeks"
     pub message: MessageText,
+    /// A log, a text file or an image that goes with it. `-` is the standard input (repeatable)
+    #[arg(long, value_name = "FILE")]
+    pub attach: Vec<PathBuf>,
     #[command(flatten)]
     pub target: InWorkspace,
 }

@@ -13,7 +13,7 @@ pub use self::seed::seed;
 use crate::{
     cli,
     client::{Connection, agent, find_or_create_workspace, repo},
-    plan::{Conversation, Options, git},
+    plan::{Conversation, Options, Request, git},
     settings::{DEMO_MODEL, HOW_TO_CONNECT, Settings},
     signals,
 };
@@ -48,8 +48,14 @@ pub async fn run(args: cli::Demo) -> Result<ExitCode> {
             max_cost: None,
             flags,
         };
-        let conversation =
-            Conversation::open(client, options, agent, vec![repo], REQUEST.parse()?).await?;
+        let conversation = Conversation::open(
+            client,
+            options,
+            agent,
+            vec![repo],
+            Request::new(REQUEST.parse()?, &[])?,
+        )
+        .await?;
         conversation.see_through(&interrupted).await
     };
     let result = result.await;

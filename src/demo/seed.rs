@@ -29,6 +29,12 @@ pub async fn seed(client: &Client, agent_id: AgentId, repo: RepoId) -> Result<()
     let repo_ids = Some(vec![repo]);
     let space =
         client.call(&CreateSpace { agent_id, title, mode, repo_ids, git_author: None }).await?;
-    client.call(&SendMessage { space_id: space.id, text: REQUEST.parse()? }).await?;
+    client
+        .call(&SendMessage {
+            attachment_ids: Vec::new(),
+            space_id: space.id,
+            text: REQUEST.parse()?,
+        })
+        .await?;
     Ok(())
 }

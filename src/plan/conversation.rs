@@ -20,11 +20,10 @@ use naqsha_protocol::{
     id::{AgentId, ApprovalId, PlanId, RunId},
     mode::Mode,
     problem::Code,
-    text::MessageText,
 };
 use tokio_util::sync::CancellationToken;
 
-use super::{amending, pull_requests, report, repository, screen::Screen};
+use super::{amending, attachments::Request, pull_requests, report, repository, screen::Screen};
 use crate::{approvals, cli, client::all, signals::INTERRUPTED, terminal};
 
 const NOT_APPROVED: u8 = 3;
@@ -82,15 +81,16 @@ impl Conversation {
         options: Options,
         agent_id: AgentId,
         repos: Vec<Repo>,
-        request: MessageText,
+        request: Request,
     ) -> Result<Self> {
-        let title = terminal::one_line(&request, TITLE_LENGTH).parse().ok();
+        let title = terminal::one_line(&request.text, TITLE_LENGTH).parse().ok();
+        let request = request.upload(&client).await?;
         let repo_ids = Some(repos.iter().map(|repo| repo.id).collect());
         let git_author =
             repository::own_identity(&Vec::from_iter(repos.iter().map(|repo| &*repo.url)));
         let space = CreateSpace { agent_id, title, mode: Some(Mode::Plan), repo_ids, git_author };
         let space = client.call(&space).await?;
-        let sent = client.call(&SendMessage { space_id: space.id, text: request }).await?;
+        let sent = client.call(&request.to(space.id)).await?;
         let stage = Stage::Planning(sent.run_id.context("the request says nothing after `/plan`")?);
         let (frames, screen) = (client.stream(space.id, 0).boxed(), Screen::new(options.json));
         Ok(Self {
@@ -169,7 +169,9 @@ impl Conversation {
                 );
                 // In agent mode it could make and push edits of its own, with no approval.
                 client.call(&SetMode { space_id, mode: Mode::Plan }).await?;
-                let sent = client.call(&SendMessage { space_id, text }).await?;
+                let sent = client
+                    .call(&SendMessage { space_id, text, attachment_ids: Vec::new() })
+                    .await?;
                 Stage::Planning(sent.run_id.context("the message is empty")?)
             }
         };
@@ -206,7 +208,7 @@ impl Conversation {
         client: Client,
         options: Options,
         plan_id: PlanId,
-        text: MessageText,
+        request: Request,
     ) -> Result<Self> {
         let Plan { space_id, status, .. } =
             client.call(&GetPlan { plan_id, revision: None }).await?;
@@ -221,18 +223,16 @@ impl Conversation {
             "its conversation has gone on to {latest}; follow up on that one"
         );
         ensure!(
-            !text.trim_start().starts_with("/plan"),
+            !request.text.trim_start().starts_with("/plan"),
             "a follow-up is not planned; leave out `/plan`"
         );
         let past = all(&client, |limit, after| ListEvents { space_id, limit, after }).await?;
+        let request = request.upload(&client).await?;
         if space.mode != Mode::Agent {
             client.call(&SetMode { space_id, mode: Mode::Agent }).await?;
         }
-        let turn = client
-            .call(&SendMessage { space_id, text })
-            .await?
-            .run_id
-            .context("the message is empty")?;
+        let turn =
+            client.call(&request.to(space_id)).await?.run_id.context("the message is empty")?;
         let frames = client.stream(space_id, past.last().map_or(0, |last| last.seq)).boxed();
         let (repos, screen) = (
             all(&client, |limit, after| ListRepos { limit, after }).await?,

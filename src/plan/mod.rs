@@ -1,6 +1,7 @@
 //! `naqsha plan` and its neighbours: from a request to a branch, through the gateway's public API.
 
 mod amending;
+mod attachments;
 mod conversation;
 mod pull_requests;
 mod report;
@@ -16,6 +17,7 @@ use naqsha_protocol::api::{plans::GetPlan, repos::UpdateRepo};
 use tokio_util::sync::CancellationToken;
 
 pub use self::{
+    attachments::Request,
     conversation::{Conversation, Options},
     repository::{git, locate},
     steps::{status, steer},
@@ -30,23 +32,25 @@ use crate::{
 
 pub async fn run(args: cli::Plan) -> Result<ExitCode> {
     let interrupted = signals::interrupted()?;
+    let request = args.request.clone().map(|text| Request::new(text, &args.attach)).transpose()?;
     let urls = args.repos.iter().map(|given| {
         let url = repository::locate(given)?;
         if args.pr.is_some() { pull_requests::origin_of(url) } else { Ok(url) }
     });
     let urls = urls.collect::<Result<Vec<_>>>()?;
     let connection = connect(&args.target.client, || settings_for(&urls)).await?;
-    let result = converse(&connection.client, &args, &urls, &interrupted).await;
+    let result = converse(&connection.client, &args, request, &urls, &interrupted).await;
     connection.end(&interrupted).await.and(result)
 }
 
 pub async fn follow_up(args: cli::FollowUp) -> Result<ExitCode> {
+    let request = Request::new(args.message, &args.attach)?;
     let interrupted = signals::interrupted()?;
     let connection = connect(&args.target.client, || settings_for(&[])).await?;
     let result = async {
         let client = connection.existing_workspace(args.target.workspace.as_deref()).await?;
         let conversation =
-            Conversation::follow_up(client, options_for(&args.target), args.plan, args.message);
+            Conversation::follow_up(client, options_for(&args.target), args.plan, request);
         conversation.await?.see_through(&interrupted).await
     };
     let result = result.await;
@@ -93,6 +97,7 @@ fn settings_for(urls: &[String]) -> Result<Settings> {
 async fn converse(
     client: &Client,
     args: &cli::Plan,
+    request: Option<Request>,
     urls: &[String],
     interrupted: &CancellationToken,
 ) -> Result<ExitCode> {
@@ -123,7 +128,7 @@ async fn converse(
             }
             repos.push(repo);
         }
-        let request = args.request.clone().context("a request is needed")?;
+        let request = request.context("a request is needed")?;
         Conversation::open(client, options, agent, repos, request).await
     };
     match interrupted.run_until_cancelled(opening).await {

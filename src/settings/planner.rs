@@ -47,6 +47,10 @@ pub struct Planner {
     /// Megabytes of unfinished work, such as checkpoints, that each workspace may store
     #[arg(long, env = "NAQSHA_BUNDLE_QUOTA_MB", value_name = "N", default_value = "10000")]
     bundle_quota_mb: NonZeroU32,
+
+    /// The megabytes of attachments that each workspace may store
+    #[arg(long, env = "NAQSHA_ATTACHMENT_QUOTA_MB", value_name = "N", default_value = "10000")]
+    attachment_quota_mb: NonZeroU32,
 }
 
 impl Planner {
@@ -76,6 +80,7 @@ impl Planner {
             models: models.for_planner()?,
             queue_replicas: self.queue_replicas.map(usize::from),
             retention_days: self.retention_days,
+            attachment_quota: u64::from(self.attachment_quota_mb.get()) * 1_000_000,
             bundle_quota: u64::from(self.bundle_quota_mb.get()) * 1_000_000,
         })
     }

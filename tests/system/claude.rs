@@ -5,13 +5,20 @@ use std::path::Path;
 use crate::world::{offline::is_offline, *};
 
 async fn with_claude(script: impl Fn(&Request) -> Answer + Send + Sync + 'static) -> World {
+    with_claude_and(&[], script).await
+}
+
+async fn with_claude_and(
+    settings: &[(&str, &str)],
+    script: impl Fn(&Request) -> Answer + Send + Sync + 'static,
+) -> World {
     let packages =
         std::fs::read_dir(Path::new(NODE_PEERS).join("node_modules/@anthropic-ai")).unwrap();
     let program =
         packages.map(|package| package.unwrap().path().join("claude")).find(|it| it.exists());
     let program = program.expect("scripts/test installs Claude Code");
     let w = World::with(
-        &[("NAQSHA_CLAUDE_CODE_PATH", program.to_str().unwrap())],
+        &[&[("NAQSHA_CLAUDE_CODE_PATH", program.to_str().unwrap())], settings].concat(),
         Protocol::Anthropic,
         script,
     )
@@ -319,4 +326,34 @@ async fn it_hears_a_message_at_its_next_model_call() {
     assert_eq!(states(&w.settled(&plan).await), "a:done");
     let told = w.model.requests().into_iter().map(|it| story(&it).matches("accept weeks").count());
     assert_eq!(Vec::from_iter(told), [0, 1]);
+}
+
+#[tokio::test]
+async fn it_finds_and_calls_an_outside_tool_and_sees_an_attached_image() {
+    if !is_offline().await {
+        return;
+    }
+    const REPORT: &str = "mcp__naqsha__tracker__get_report_7";
+    let server = peers::McpServer::in_typescript().await;
+    let w = with_claude_and(&[("NAQSHA_OUTBOUND_ALLOW", &server.origin)], |request| {
+        match (request.tools.contains(&REPORT.to_owned()), results(request).len()) {
+            (false, _) => Answer::new()
+                .call("mcp__naqsha__find_tools", json!({"query": "tracker__get_report_7"})),
+            (true, 0) => Answer::new()
+                .call(REPORT, "{}")
+                .call("mcp__naqsha__read_attachment", json!({"name": "a.png"})),
+            (true, _) => done(),
+        }
+    })
+    .await;
+    let tools =
+        serde_json::Map::from_iter((0..50).map(|n| (format!("get_report_{n}"), json!("read"))));
+    let url = format!("{}/many", server.origin);
+    w.ok("mcp_server.save", json!({"name": "tracker", "url": url, "tools": tools})).await;
+    let pixel = base64::Engine::decode(&base64::prelude::BASE64_STANDARD, PIXEL).unwrap();
+    let run = w.send_with(&w.space("review", &[]).await, "Look", &[("a.png", &pixel)]).await;
+    assert_eq!(w.ended(&run).await["outcome"], "done");
+    let request = w.model.last();
+    assert_has(format!("{:?}", results(&request)), "Report 7");
+    assert_eq!((request.images(), server.calls()), (vec![PIXEL], vec!["get_report_7".to_owned()]));
 }

@@ -60,6 +60,7 @@ fn the_planners_modules_depend_one_way_and_its_lifecycle_is_pure() {
         "guardrails budget",
         "lifecycle",
         "storage bundles dependents fleet",
+        "attachments mcp_servers",
         "spaces runs pipelines requests settings retention for_memory",
         "plans removal",
         "attempts pull_requests triggers",

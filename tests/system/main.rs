@@ -35,6 +35,7 @@ macro_rules! in_all_protocols {
 }
 
 mod access;
+mod agent_tools;
 mod chaos;
 mod claude;
 mod code;

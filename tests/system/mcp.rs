@@ -11,12 +11,9 @@ fn endpoint(api: &Api) -> String {
 }
 
 async fn node(script: &str, api: &Api, args: [&str; 2]) -> Value {
-    let mut node = tokio::process::Command::new("node");
-    node.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).kill_on_drop(true);
-    node.current_dir(NODE_PEERS).args([script, &endpoint(api), &api.token]).args(args);
-    let output = patiently(script, node.output()).await.unwrap();
-    assert!(output.status.success(), "{:.2000}", String::from_utf8_lossy(&output.stderr));
-    serde_json::from_slice(&output.stdout).unwrap()
+    let mut node = peers::peer("node");
+    node.args([script, &endpoint(api), &api.token]).args(args);
+    peers::output_of(&mut node).await.parse().unwrap()
 }
 
 /// The names of the tools, and the result of each call.

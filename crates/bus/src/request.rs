@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use async_nats::{HeaderMap, RequestErrorKind};
+use async_nats::{HeaderMap, Request, RequestErrorKind};
 use bytes::Bytes;
 use naqsha_protocol::{
     access::Caller,
@@ -26,6 +26,15 @@ impl Bus {
     /// have taken effect.
     pub async fn call<M: Message>(&self, message: &M) -> Result<M::Reply, Problem> {
         read(&self.request(&subject_of(message), None, to_json(message).into()).await?)
+    }
+
+    /// The same, for a request that may take longer than others do.
+    pub async fn call_within<M: Message>(
+        &self,
+        patience: Duration,
+        message: &M,
+    ) -> Result<M::Reply, Problem> {
+        read(&self.send(&subject_of(message), None, to_json(message).into(), patience).await?)
     }
 
     /// True only if NATS says that nobody at all is subscribed to the request's subject.
@@ -60,6 +69,16 @@ impl Bus {
         caller: Option<&Caller>,
         body: Bytes,
     ) -> Result<Bytes, Problem> {
+        self.send(subject, caller, body, crate::REQUEST_TIMEOUT).await
+    }
+
+    async fn send(
+        &self,
+        subject: &str,
+        caller: Option<&Caller>,
+        body: Bytes,
+        patience: Duration,
+    ) -> Result<Bytes, Problem> {
         require_within_limit(&body)?;
         if !self.is_connected() {
             return Err(Code::Unavailable.because("NATS is out of reach; try again"));
@@ -71,7 +90,8 @@ impl Bus {
         if let Some(parent) = trace::current() {
             headers.insert(trace::HEADER, parent);
         }
-        let reply = self.client.request_with_headers(subject.to_owned(), headers, body).await;
+        let request = Request::new().headers(headers).payload(body).timeout(Some(patience));
+        let reply = self.client.send_request(subject.to_owned(), request).await;
         let reply = reply.map_err(|error| match error.kind() {
             RequestErrorKind::MaxPayloadExceeded => Code::TooLarge.because(error),
             RequestErrorKind::NoResponders => {

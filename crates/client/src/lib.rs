@@ -4,10 +4,11 @@
 use std::time::Duration;
 
 use backon::{ExponentialBuilder, Retryable};
+use bytes::Bytes;
 use futures::{Stream, StreamExt};
 use naqsha_protocol::{
     access::Access,
-    api::Operation,
+    api::{Operation, attachments::Attachment},
     event::{Frame, StreamStart, WorkspaceEvent},
     id::{SpaceId, WorkspaceId},
     problem::{Code, Problem},
@@ -78,6 +79,13 @@ impl Client {
         let key = uuid::Uuid::now_v7().to_string();
         let request = || self.http.post(&url).header("Idempotency-Key", &key).json(operation);
         Ok(self.send(request).await?.json().await?)
+    }
+
+    /// Uploads a file, for a message to take by its id.
+    pub async fn upload(&self, name: &str, bytes: Bytes) -> Result<Attachment, Error> {
+        let name = String::from_iter(url::form_urlencoded::byte_serialize(name.as_bytes()));
+        let url = format!("{}/workspaces/{}/attachments?name={name}", self.api, self.workspace);
+        Ok(self.send(|| self.http.post(&url).body(bytes.clone())).await?.json().await?)
     }
 
     /// Creates a link with which a browser can sign in as this client's token, once and within an

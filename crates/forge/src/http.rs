@@ -49,7 +49,7 @@ pub enum Error {
 
 /// What one process knows of all forges.
 pub struct Connections {
-    pub(crate) outbound: Outbound,
+    pub outbound: Outbound,
     /// By the root of an API and a token or an app's id, which is what forges count requests by.
     accounts: Cache<(String, String), Arc<Account>>,
     /// The ETag and the body of each reply, by its token and its URL. GitHub does not count a 304.

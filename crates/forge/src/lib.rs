@@ -14,7 +14,7 @@ mod http;
 mod issues;
 mod logs;
 pub mod notify;
-mod outbound;
+pub mod outbound;
 mod pulls;
 mod reviews;
 pub mod signatures;

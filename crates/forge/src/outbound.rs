@@ -14,7 +14,7 @@ const TIMEOUT: Duration = Duration::from_secs(10);
 pub struct Outbound {
     /// The hosts that the operator lets have private addresses.
     private_hosts: Vec<Host>,
-    clients: Cache<(String, Vec<SocketAddr>), Client>,
+    clients: Cache<(String, Vec<SocketAddr>, Duration), Client>,
 }
 
 pub enum Unreachable {
@@ -29,6 +29,16 @@ impl Outbound {
 
     /// A client for this one URL, which follows no redirect.
     pub async fn client(&self, url: &Url, may_be_private: bool) -> Result<Client, Unreachable> {
+        self.patient_client(url, may_be_private, TIMEOUT).await
+    }
+
+    /// The same, with a `timeout` of its own for each request.
+    pub async fn patient_client(
+        &self,
+        url: &Url,
+        may_be_private: bool,
+        timeout: Duration,
+    ) -> Result<Client, Unreachable> {
         let (name, port) =
             (url.host_str().unwrap_or_default(), url.port_or_known_default().unwrap_or(0));
         let has_proxy =
@@ -47,10 +57,11 @@ impl Outbound {
         addresses.sort();
         let build = || {
             let builder =
-                Client::builder().user_agent("naqsha").timeout(TIMEOUT).redirect(Policy::none());
+                Client::builder().user_agent("naqsha").timeout(timeout).redirect(Policy::none());
             builder.resolve_to_addrs(name, &addresses).build()
         };
-        let client = self.clients.try_get_with((name.to_owned(), addresses.clone()), build);
+        let client =
+            self.clients.try_get_with((name.to_owned(), addresses.clone(), timeout), build);
         client.map_err(|error| Unreachable::ForNow(error.to_string()))
     }
 }

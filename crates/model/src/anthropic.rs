@@ -12,7 +12,7 @@ use serde_json::{Value, json, value::RawValue};
 
 use crate::{
     Effort, Error, Fault, Model,
-    conversation::{Conversation, Message, acceptable},
+    conversation::{Conversation, Message, acceptable, caption},
     stream::{self, Lossy},
 };
 
@@ -90,14 +90,27 @@ pub fn body(
 fn message(message: &Message) -> Value {
     let text = |text: &str| json!({"type": "text", "text": text});
     match message {
-        Message::User { results, texts } => {
-            let results = results.iter().map(|result| {
+        Message::User { results, images, texts } => {
+            let mut content = Vec::from_iter(results.iter().map(|result| {
                 json!({
                     "type": "tool_result", "tool_use_id": result.call_id,
                     "content": result.output, "is_error": result.is_error,
                 })
-            });
-            let content: Vec<Value> = results.chain(texts.iter().map(|t| text(t))).collect();
+            }));
+            let images = Vec::from_iter(images.iter().flat_map(|image| {
+                let source =
+                    json!({"type": "base64", "media_type": image.media_type, "data": image.data});
+                [text(&caption(image)), json!({"type": "image", "source": source})]
+            }));
+            // Beside the results, a call's images would read as a new request. An error may hold only text.
+            match results.iter().rposition(|result| !result.is_error) {
+                Some(last) if texts.is_empty() && !images.is_empty() => {
+                    content[last]["content"] =
+                        [vec![text(&results[last].output)], images].concat().into()
+                }
+                _ => content.extend(images),
+            }
+            content.extend(texts.iter().map(|words| text(words)));
             json!({"role": "user", "content": content})
         }
         Message::Assistant(blocks) => {

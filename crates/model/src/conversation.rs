@@ -9,9 +9,12 @@ use naqsha_protocol::{
     limit,
     text::clip,
     tool::Tool,
-    transcript::{Block, Call, CallResult, Compaction, Context, DELIVER, Entry},
+    transcript::{Block, Call, CallResult, Compaction, Context, DELIVER, Entry, Image},
 };
 use serde_json::{Map, Value};
+
+const NOT_SEEN: &str =
+    "[There is an image here, which your model cannot be shown. Do not guess at it.]";
 
 pub struct Conversation<'a> {
     pub context: &'a Context,
@@ -23,6 +26,7 @@ pub enum Message<'a> {
     /// The results answer the message before this one, and come first.
     User {
         results: Vec<Cow<'a, CallResult>>,
+        images: Vec<&'a Image>,
         texts: Vec<Cow<'a, str>>,
     },
     Assistant(Vec<&'a Block>),
@@ -32,6 +36,22 @@ impl<'a> Conversation<'a> {
     pub fn new(context: &'a Context, transcript: &'a [Entry]) -> Self {
         let start = transcript.iter().rposition(|entry| matches!(entry, Entry::Context { .. }));
         Self { context, messages: Messages::of(transcript, start.unwrap_or(0), limit::PREVIEW) }
+    }
+
+    /// Puts a note in the place of each message's images. Says whether there were any.
+    pub fn drop_images(&mut self) -> bool {
+        let mut had_any = false;
+        for message in &mut self.messages {
+            let Message::User { results, images, texts } = message else { continue };
+            if !std::mem::take(images).is_empty() {
+                had_any = true;
+                match results.last_mut() {
+                    Some(last) => last.to_mut().output += &format!("\n\n{NOT_SEEN}"),
+                    None => texts.insert(0, NOT_SEEN.into()),
+                }
+            }
+        }
+        had_any
     }
 }
 
@@ -60,6 +80,7 @@ impl<'a> Messages<'a> {
                 Entry::Context { .. }
                 | Entry::CallStarted { .. }
                 | Entry::Spent { .. }
+                | Entry::ToolsFound { .. }
                 | Entry::Rebased { .. }
                 | Entry::Refused { .. }
                 | Entry::Notice { .. } => {}
@@ -70,6 +91,8 @@ impl<'a> Messages<'a> {
                 // An earlier run may have been another agent's, with other grants.
                 Entry::Facts(_) if Some(position) < last_prompt => {}
                 Entry::Facts(facts) => this.put_before_request(&facts.text),
+                Entry::Attachments { text } => this.put_before_request(text),
+                Entry::Image(image) => this.add_image(image),
                 Entry::Steer { text, .. } => this.push_user_text(steer(text)),
                 Entry::Note { text } => this.add_note(text),
                 Entry::Briefing { text } => this.push_user_text(briefing(text)),
@@ -128,11 +151,18 @@ impl<'a> Messages<'a> {
         }
     }
 
+    fn add_image(&mut self, image: &'a Image) {
+        self.user(None, None);
+        if let Some(Message::User { images, .. }) = self.messages.last_mut() {
+            images.push(image);
+        }
+    }
+
     /// While the model is calling tools, a note is appended to a result. As a message of its own,
     /// it would read as a new request.
     fn add_note(&mut self, text: &'a str) {
         match self.messages.last_mut() {
-            Some(Message::User { results, texts }) => match results.last_mut() {
+            Some(Message::User { results, texts, .. }) => match results.last_mut() {
                 Some(last) => last.to_mut().output += &format!("\n\n{text}"),
                 None => texts.push(text.into()),
             },
@@ -152,12 +182,12 @@ impl<'a> Messages<'a> {
         {
             result.to_mut().output += &format!("\n\n{note}");
         }
-        if let Some(Message::User { results, texts }) = self.messages.last_mut() {
+        if let Some(Message::User { results, texts, .. }) = self.messages.last_mut() {
             results.extend(result);
             texts.extend(text);
         } else {
             let (results, texts) = (Vec::from_iter(result), Vec::from_iter(text));
-            self.messages.push(Message::User { results, texts });
+            self.messages.push(Message::User { results, images: Vec::new(), texts });
         }
     }
 
@@ -211,7 +241,11 @@ fn briefing(text: &str) -> String {
     format!("<plans of this conversation>\n{text}\n</plans>")
 }
 
-fn recap(Compaction { summary, recent, unread, .. }: &Compaction) -> String {
+fn recap(Compaction { summary, recent, unread, skills, .. }: &Compaction) -> String {
+    let skill = |(path, text): &(String, String)| {
+        format!("<a skill that you have read, from {path}>\n{text}\n</skill>\n\n")
+    };
+    let skills = String::from_iter(skills.iter().map(skill));
     let unread = match unread.is_empty() {
         true => String::new(),
         false => {
@@ -220,7 +254,7 @@ fn recap(Compaction { summary, recent, unread, .. }: &Compaction) -> String {
     };
     format!(
         "The work so far no longer fits, so here are notes on it, and then its very end.\n\n\
-         <notes>\n{summary}\n</notes>\n\n<end of the record>\n{recent}\n</end>\n\n{unread}\
+         <notes>\n{summary}\n</notes>\n\n<end of the record>\n{recent}\n</end>\n\n{skills}{unread}\
          The request that you are working on follows. Do not redo what is done."
     )
 }
@@ -271,4 +305,27 @@ pub fn acceptable(call: &Call) -> (&str, &str) {
 /// A result's text, for a protocol that has no flag for a call that failed.
 pub fn marked(result: &CallResult) -> String {
     format!("{}{}", if result.is_error { "Error: " } else { "" }, result.output)
+}
+
+/// The text that stands before an image, so that a model can tell several apart.
+pub fn caption(image: &Image) -> String {
+    format!("[The image `{}`:]", image.name)
+}
+
+/// The content of a user's message in both of OpenAI's protocols, which differ in how they write a `text`
+/// and an image's `url`. None if it has nothing to say.
+pub fn openai_content(
+    images: &[&Image],
+    texts: &[Cow<str>],
+    text: fn(String) -> Value,
+    url: fn(String) -> Value,
+) -> Option<Value> {
+    let words = (!texts.is_empty()).then(|| texts.join("\n\n"));
+    if images.is_empty() {
+        return words.map(Value::from);
+    }
+    let parts = images.iter().flat_map(|image| {
+        [text(caption(image)), url(format!("data:{};base64,{}", image.media_type, image.data))]
+    });
+    Some(parts.chain(words.map(text)).collect())
 }

@@ -73,6 +73,11 @@ pub enum Fault {
 }
 
 impl Error {
+    /// Servers word their refusal of an image in many ways, and llama.cpp's has the status 500.
+    pub(crate) fn may_be_about_images(&self) -> bool {
+        self.fault == Fault::Permanent || (self.is_passing() && self.to_string().contains("image"))
+    }
+
     pub fn is_passing(&self) -> bool {
         matches!(self.fault, Fault::Passing | Fault::Silence)
     }

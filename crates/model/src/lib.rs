@@ -63,6 +63,8 @@ pub struct Model {
     pub max_tokens: Option<u32>,
     pub effort: Option<Effort>,
     pub price: Option<Price>,
+    /// False if the operator has said that it takes none.
+    pub takes_images: bool,
     /// The name of the model that stands in while this one's server is away.
     pub fallback: Option<String>,
 }
@@ -92,6 +94,8 @@ pub enum Progress<'a> {
     Text(&'a str),
     /// The try has failed, so the text that was shown so far must be discarded.
     Restart,
+    /// The request had images, and the model has answered it without them.
+    WithoutImages,
 }
 
 impl Client {
@@ -156,24 +160,41 @@ impl Client {
         question: &Question<'_>,
         show: &(dyn Fn(Progress) + Sync),
     ) -> Result<Reply, Error> {
-        let conversation = Conversation::new(question.context, question.transcript);
-        let post = || self.post(self.body(question, &conversation), HeaderMap::new());
-        let response = match post().await {
-            Err(error)
-                if error.fault == Fault::Permanent
-                    && error.to_string().contains(chat::NEW_LIMIT) =>
-            {
-                self.wants_new_limit.store(true, Ordering::Relaxed);
-                post().await?
-            }
-            response => response?,
-        };
+        let mut conversation = Conversation::new(question.context, question.transcript);
+        let mut lacks_images = !self.model.takes_images && conversation.drop_images();
+        let mut response = self.send(question, &conversation).await;
+        // An image stays in its conversation, so a server that refuses it would refuse every later request.
+        if response.as_ref().is_err_and(Error::may_be_about_images) && conversation.drop_images() {
+            (response, lacks_images) = (self.send(question, &conversation).await, true);
+        }
+        let response = response?;
+        if lacks_images {
+            show(Progress::WithoutImages);
+        }
         match self.model.endpoint.protocol {
             Protocol::Anthropic => stream::read(response, anthropic::Reader::default(), show).await,
             Protocol::Responses => stream::read(response, responses::Reader::default(), show).await,
             Protocol::Chat => {
                 stream::read(response, chat::Reader::new(conversation.messages.len()), show).await
             }
+        }
+    }
+
+    async fn send(
+        &self,
+        question: &Question<'_>,
+        conversation: &Conversation<'_>,
+    ) -> Result<Response, Error> {
+        let post = || self.post(self.body(question, conversation), HeaderMap::new());
+        match post().await {
+            Err(error)
+                if error.fault == Fault::Permanent
+                    && error.to_string().contains(chat::NEW_LIMIT) =>
+            {
+                self.wants_new_limit.store(true, Ordering::Relaxed);
+                post().await
+            }
+            response => response,
         }
     }
 

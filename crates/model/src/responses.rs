@@ -12,7 +12,7 @@ use serde_json::{Map, Value, json, value::RawValue};
 
 use crate::{
     Error, Model,
-    conversation::{Conversation, Message, acceptable, marked},
+    conversation::{Conversation, Message, acceptable, marked, openai_content},
     stream::{self, Fields, Lossy},
 };
 
@@ -72,12 +72,18 @@ pub fn body(
 
 fn items(message: &Message) -> Vec<Value> {
     match message {
-        Message::User { results, texts } => {
+        Message::User { results, images, texts } => {
             let results = results.iter().map(|result| {
                 json!({"type": "function_call_output", "call_id": result.call_id, "output": marked(result)})
             });
-            let text = json!({"type": MESSAGE, "role": "user", "content": texts.join("\n\n")});
-            results.chain((!texts.is_empty()).then_some(text)).collect()
+            let content = openai_content(
+                images,
+                texts,
+                |text| json!({"type": "input_text", "text": text}),
+                |url| json!({"type": "input_image", "image_url": url, "detail": "auto"}),
+            );
+            let said = content.map(|it| json!({"type": MESSAGE, "role": "user", "content": it}));
+            results.chain(said).collect()
         }
         Message::Assistant(blocks) => {
             let mut rest = None;

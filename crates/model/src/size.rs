@@ -10,6 +10,8 @@ use crate::conversation::{Conversation, Message};
 /// The tokens that a server adds to a request, as for its instructions on tools, and to each of its parts.
 const ADDED_TO_REQUEST: u64 = 1000;
 const ADDED_TO_PART: usize = 32;
+/// An image counts as this much text, which at three bytes a token covers the largest that a model is sent.
+const IMAGE_BYTES: usize = 10_000;
 /// No text that agents work on has this many bytes in a token, over a whole request.
 const TOO_MANY_BYTES: u64 = 8;
 /// No server's window is smaller, so a lower count is no sign of truncation.
@@ -34,8 +36,10 @@ pub fn most_tokens_in(context: &Context, transcript: &[Entry]) -> u64 {
 /// Whether a server that has counted `input_tokens` in this request must have dropped a part of it.
 pub fn was_truncated(context: &Context, transcript: &[Entry], input_tokens: u64) -> bool {
     let texts = || {
-        let messages = Conversation::new(context, transcript).messages;
-        let asked = messages.iter().filter(|message| matches!(message, Message::User { .. }));
+        let mut conversation = Conversation::new(context, transcript);
+        conversation.drop_images();
+        let asked =
+            conversation.messages.iter().filter(|message| matches!(message, Message::User { .. }));
         fixed_bytes(context) + bytes_of(asked, 0)
     };
     input_tokens >= SMALLEST_WINDOW && input_tokens < texts() / TOO_MANY_BYTES
@@ -63,9 +67,10 @@ fn fixed_bytes(context: &Context) -> u64 {
 
 fn bytes_of<'a>(messages: impl IntoIterator<Item = &'a Message<'a>>, for_each_part: usize) -> u64 {
     let bytes = messages.into_iter().map(|message| match message {
-        Message::User { results, texts } => {
+        Message::User { results, images, texts } => {
             let results = results.iter().map(|result| result.output.len() + result.call_id.len());
             let parts = results.chain(texts.iter().map(|text| text.len()));
+            let parts = parts.chain(images.iter().map(|_| IMAGE_BYTES));
             parts.map(|bytes| bytes + for_each_part).sum()
         }
         Message::Assistant(blocks) => json_len(blocks),

@@ -23,6 +23,7 @@ fn model(protocol: Protocol) -> Model {
         effort,
         price,
         fallback,
+        takes_images: true,
     }
 }
 

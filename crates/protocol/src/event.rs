@@ -11,6 +11,7 @@ use crate::{
     access::Principal,
     api::{
         approvals::{ApprovalKind, ApprovalState, Matter},
+        attachments::Attachment,
         evidence::Proof,
         forges::{Cause, OnForge},
         plans::{NodeState, PlanStatus, Progress},
@@ -55,6 +56,8 @@ replies! {
             /// The pipeline that sent it, in the name of the person who started that.
             #[serde(default, skip_serializing_if = "Option::is_none")]
             pipeline_run_id: Option<PipelineRunId>,
+            #[serde(default, skip_serializing_if = "Vec::is_empty")]
+            attachments: Vec<Attachment>,
         },
         /// Something outside of Naqsha has started a turn.
         OutsideMessage {

@@ -88,6 +88,7 @@ macro_rules! ids {
 ids! {
     AgentId "agt";
     ApprovalId "apr";
+    AttachmentId "att";
     AuditId "aud";
     /// A runner creates one for each claim, so that a claim which is sent twice cannot take two
     /// runs.

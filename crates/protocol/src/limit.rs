@@ -12,6 +12,13 @@ pub const BODY: usize = 1008 * KIB;
 pub const PAGE: usize = 512 * KIB;
 /// The body of an incoming webhook, which must fit in one message as base64.
 pub const WEBHOOK: usize = 640 * KIB;
+/// An attachment.
+pub const ATTACHMENT: usize = 32 * KIB * KIB;
+/// The number of attachments of one message, and of one space.
+pub const MESSAGE_ATTACHMENTS: usize = 20;
+pub const SPACE_ATTACHMENTS: usize = 500;
+/// An image as a model is sent it, before base64.
+pub const IMAGE: usize = 360 * KIB;
 /// A name, a title or a node's key.
 pub const NAME: usize = 256;
 /// A plan's goal, or the reason for a rejection.

@@ -9,6 +9,7 @@ use crate::{
         approval::{
             CatchUp, DecidePlan, Filing, ForgetRequests, PolicySettled, ReadChanges, Settled,
         },
+        attachments::{DownloadPiece, StorePiece},
         code::ReadNames,
         memory::{
             Brief, ChecksChanged, DecisionsRecorded, FactDeleted, FindAgent, FindFacts, ReadBase,
@@ -94,6 +95,8 @@ fn requests_from(service: Service) -> Vec<String> {
             ReadChanges::SUBJECT,
             RunToolAs::SUBJECT,
             Webhook::SUBJECT,
+            StorePiece::SUBJECT,
+            DownloadPiece::SUBJECT,
             FindWork::SUBJECT,
             DeleteWork::SUBJECT,
         ],

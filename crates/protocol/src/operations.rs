@@ -6,16 +6,16 @@ use schemars::{Schema, SchemaGenerator};
 use crate::{
     access::{Access, Role, Scope},
     api::{
-        ADMIN, DECIDE, Deleted, Operation, READ, WRITE, approvals::*, archive::*, audit::*,
-        catalog::*, changes::*, cost::*, facts::*, fleet::*, notifications::*, people::*,
-        pipelines::*, plans::*, policies::*, repos::*, runs::*, secrets::*, server::*, spaces::*,
-        teams::*, triggers::*,
+        ADMIN, DECIDE, Deleted, Operation, READ, WRITE, approvals::*, archive::*, attachments::*,
+        audit::*, catalog::*, changes::*, cost::*, facts::*, fleet::*, mcp_servers::*,
+        notifications::*, people::*, pipelines::*, plans::*, policies::*, repos::*, runs::*,
+        secrets::*, server::*, spaces::*, teams::*, triggers::*,
     },
     event::{Logged, WorkspaceEvent},
     id::{
-        AgentId, ApprovalId, AuditId, ChannelId, FiringId, NotificationId, PipelineId,
-        PipelineRunId, PlanId, PolicyId, RepoId, RunId, SpaceId, TeamId, TokenId, TriggerId,
-        UserId, WorkspaceId,
+        AgentId, ApprovalId, AttachmentId, AuditId, ChannelId, FiringId, NotificationId,
+        PipelineId, PipelineRunId, PlanId, PolicyId, RepoId, RunId, SpaceId, TeamId, TokenId,
+        TriggerId, UserId, WorkspaceId,
     },
     message::{Message, Service, messages},
     page::Page,
@@ -103,6 +103,11 @@ operations! {
         "secret.set", ADMIN, SetSecret => Secret;
         "secret.list", ADMIN, ListSecrets => Page<Secret, String>;
         "secret.delete", ADMIN, DeleteSecret => Deleted;
+        "mcp_server.save", ADMIN, SaveMcpServer => McpServer;
+        "mcp_server.list", ADMIN, ListMcpServers => Page<McpServer, String>;
+        "mcp_server.tools", ADMIN, ListMcpTools => Page<McpTool, String>;
+        "mcp_server.refresh", ADMIN, RefreshMcpServer => McpServer;
+        "mcp_server.delete", ADMIN, DeleteMcpServer => Deleted;
         "trigger.save", ADMIN, SaveTrigger => Trigger;
         "trigger.list", READ, ListTriggers => Page<Trigger, TriggerId>;
         "trigger.delete", ADMIN, DeleteTrigger => Deleted;
@@ -122,6 +127,8 @@ operations! {
         "space.set_mode", WRITE, SetMode => Space;
         "space.send", WRITE, SendMessage => Sent;
         "space.events", READ, ListEvents => Page<Logged, i64>;
+        "attachment.list", READ, ListAttachments => Page<Attachment, AttachmentId>;
+        "attachment.delete", WRITE, DeleteAttachment => Deleted;
 
         "run.dispatch", WRITE, Dispatch => Dispatched;
         "run.get", READ, GetRun => Run;

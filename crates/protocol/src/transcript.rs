@@ -34,6 +34,16 @@ pub enum Entry {
     },
     /// What memory had on the prompt before it. It is no part of the system prompt, which stays cached.
     Facts(GivenFacts),
+    /// Names the files that people have attached, for the prompt before it.
+    Attachments {
+        text: String,
+    },
+    /// An image that goes with the prompt or the call before it.
+    Image(Image),
+    /// The model has found these outside tools, and is offered them until the next compaction.
+    ToolsFound {
+        names: Vec<String>,
+    },
     /// Reminds an agent in plan mode that it has not submitted a plan. A run gets this at most
     /// once.
     Reminder {
@@ -94,6 +104,15 @@ pub struct GivenFacts {
     pub text: String,
 }
 
+/// An image that is known to be whole, and small enough for every provider.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Image {
+    pub name: String,
+    pub media_type: String,
+    /// In base64.
+    pub data: String,
+}
+
 /// How far the usage of a call can be trusted. One that is not exact is charged the most that it can cost.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -123,6 +142,9 @@ pub struct Compaction {
     /// The tool results that arrived after the model's last reply, which it has not read yet.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub unread: String,
+    /// The text of each skill that the model has read, by its path.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub skills: Vec<(String, String)>,
     pub briefing: Option<String>,
     pub run_id: RunId,
     pub prompt: String,

@@ -66,6 +66,24 @@ impl Request {
         results.collect()
     }
 
+    /// The base64 of every image in the request.
+    pub fn images(&self) -> Vec<&str> {
+        fn collect<'a>(value: &'a Value, images: &mut Vec<&'a str>) {
+            let url = match value["type"].as_str() {
+                Some("image") => return images.extend(value["source"]["data"].as_str()),
+                Some("image_url") => &value["image_url"]["url"],
+                Some("input_image") => &value["image_url"],
+                _ => &Value::Null,
+            };
+            images.extend(url.as_str().and_then(|url| Some(url.split_once(";base64,")?.1)));
+            let fields = value.as_object().into_iter().flat_map(|fields| fields.values());
+            items(value).chain(fields).for_each(|inner| collect(inner, images));
+        }
+        let mut images = Vec::new();
+        collect(&self.body, &mut images);
+        images
+    }
+
     /// The key of the step that the prompt asks for.
     pub fn step(&self) -> Option<&str> {
         Some(self.prompt().split_once("# Your step (")?.1.split_once("): ")?.0)
@@ -90,6 +108,8 @@ fn anthropic_message(message: &Value) -> Vec<Said> {
 fn openai_message(message: &Value) -> Vec<Said> {
     let content = text(&message["content"]);
     let first = match message["role"].as_str() {
+        // This protocol has no other place for the images of a call.
+        Some("user") if content.ends_with("`:]") => None,
         Some("user") => Some(Said::User(content)),
         Some("assistant") if !content.is_empty() => Some(Said::Assistant(content)),
         Some("tool") => Some(result(content)),

@@ -100,6 +100,7 @@ ingress:
   tlsSecret: "" # The controller's default certificate
   # Streams must not be buffered, or cut off for being long. A limit on bodies must let a webhook of 640 KiB in.
   annotations:
+    nginx.ingress.kubernetes.io/proxy-body-size: 33m # An attachment may have 32 MiB
     nginx.ingress.kubernetes.io/proxy-buffering: "off"
     nginx.ingress.kubernetes.io/proxy-read-timeout: "3600"
 
@@ -128,13 +129,14 @@ networkPolicy:
     # For the planner, the API of GitHub, GitLab or Gitea, and the host that it redirects to for a CI log.
     forge: [{ ports: [{ port: 443 }] }]
     notifications: [{ ports: [{ port: 443 }] }] # For the planner, Slack and webhook endpoints
+    mcpServers: [{ ports: [{ port: 443 }] }] # For the planner, the MCP servers that admins add
     model: [{ ports: [{ port: 443 }] }]
     identity: [] # For runners, the cloud's token service, if a model is called with the pod's identity
     git: [{ ports: [{ port: 443 }, { port: 22 }] }]
 
 # For every pod. A service, the migration, `runners` and a pool can each override any of these.
 pods:
-  env: {} # Any other setting, such as NAQSHA_RETENTION_DAYS: 90
+  env: {} # Any other setting, such as NAQSHA_RETENTION_DAYS: 90 or NAQSHA_ATTACHMENT_QUOTA_MB: 50000
   secretEnv: {} # NAME: {name, key}
   labels: {}
   annotations: {}
@@ -164,7 +166,7 @@ gateway:
   resources: { requests: { cpu: 250m, memory: 256Mi }, limits: { memory: 1Gi } }
 planner:
   replicas: 2
-  # URLs on private addresses that it may reach: a forge, its store of CI logs, or an endpoint for notifications.
+  # URLs on private addresses that it may reach: a forge, its store of CI logs, an MCP server, or an endpoint for notifications.
   # The network policy must allow them too, in `networkPolicy.egress`.
   outboundAllow: []
   resources: { requests: { cpu: 500m, memory: 256Mi }, limits: { memory: 1Gi } }

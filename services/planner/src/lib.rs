@@ -10,12 +10,14 @@
 //! 5. [`storage`]: the one loader and the one writer
 //! 6. [`bundles`], which keeps the commits that no git host has; [`dependents`], which says what uses
 //!    a thing; [`fleet`], which is the operator's view of runners and runs
-//! 7. [`spaces`], [`runs`], [`pipelines`], [`requests`], [`settings`], [`retention`], [`for_memory`]: handlers
+//! 7. [`attachments`], [`mcp_servers`]: people's files, and the tools of outside servers
+//! 8. [`spaces`], [`runs`], [`pipelines`], [`requests`], [`settings`], [`retention`], [`for_memory`]: handlers
 //!    and sweeps
-//! 8. [`plans`], [`removal`]: the handlers of plans, and those that remove things
-//! 9. [`attempts`], [`pull_requests`], [`triggers`]: what runners ask, and what is asked of forges
-//! 10. [`notifications`], [`webhooks`]: what is sent out, and what comes in
+//! 9. [`plans`], [`removal`]: the handlers of plans, and those that remove things
+//! 10. [`attempts`], [`pull_requests`], [`triggers`]: what runners ask, and what is asked of forges
+//! 11. [`notifications`], [`webhooks`]: what is sent out, and what comes in
 
+mod attachments;
 mod attempts;
 mod budget;
 mod bundles;
@@ -27,6 +29,7 @@ mod graphs;
 mod guardrails;
 mod jobs;
 mod lifecycle;
+mod mcp_servers;
 mod notifications;
 mod pipelines;
 mod plans;
@@ -70,6 +73,7 @@ pub const SCHEMA: Schema = Schema {
         include_str!("../migrations/0008_outside.sql"),
         include_str!("../migrations/0009_memory.sql"),
         include_str!("../migrations/0010_fleet.sql"),
+        include_str!("../migrations/0011_agent_tools.sql"),
     ],
     lock_timeout: Duration::from_secs(10),
     // Planning the loader's or the writer's statement each time would cost more than running it. So a plan
@@ -97,6 +101,8 @@ pub struct Config {
     pub retention_days: Option<i32>,
     /// The bytes of unfinished work that each workspace may store.
     pub bundle_quota: u64,
+    /// The bytes of attachments that each workspace may store.
+    pub attachment_quota: u64,
     /// The hosts that workspaces may reach although their addresses are private.
     pub private_hosts: Vec<Host>,
     /// Where people reach the web app.
@@ -137,6 +143,13 @@ pub async fn start(
         .operation(With(keys.clone(), catalog::secrets::set))
         .query(catalog::secrets::list)
         .command(catalog::secrets::delete)
+        .operation(With(outside.clone(), mcp_servers::save))
+        .query(mcp_servers::list)
+        .query(mcp_servers::list_tools)
+        .operation(With(outside.clone(), mcp_servers::refresh))
+        .command(mcp_servers::delete)
+        .request(With(outside.clone(), mcp_servers::find_tools))
+        .request(With(outside.clone(), mcp_servers::call))
         .command(triggers::save)
         .query(triggers::list)
         .command(triggers::delete)
@@ -172,6 +185,12 @@ pub async fn start(
         .query(spaces::list_events)
         .query(spaces::list_workspace_events)
         .command(spaces::send)
+        .message(With(config.attachment_quota, attachments::store_piece))
+        .request(attachments::download_piece)
+        .query(attachments::list)
+        .command(attachments::delete)
+        .request(attachments::find)
+        .request(attachments::read_piece)
         .command(runs::dispatch)
         .query(runs::get)
         .snapshot(runs::list_active)

@@ -37,6 +37,7 @@ pub struct Entry {
     pub effort: Option<Effort>,
     pub price: Option<Price>,
     pub fallback: Option<String>,
+    pub images: Option<bool>,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]

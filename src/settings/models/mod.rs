@@ -212,6 +212,7 @@ impl Models {
             effort: entry.effort,
             price: entry.price,
             fallback: entry.fallback,
+            takes_images: entry.images != Some(false),
         })
     }
 }

@@ -32,6 +32,7 @@ async fn furnish(w: &World, api: &Api) -> Ids {
         json!({"name": "Own", "on": on, "starts": {"kind": "plan", "agent_id": api.agent}});
     let forge = json!({"kind": "gitea", "api_url": "http://127.0.0.1:9/never-allowed"});
     Ids::from([
+        ("AttachmentId", id(&api.upload("a.txt", "A file").await.1)),
         ("TriggerId", id(&api.ok("trigger.save", trigger).await)),
         ("NotificationId", id(&api.ok("channel.test", json!({"channel_id": channel})).await)),
         ("ChannelId", channel),
@@ -65,6 +66,7 @@ fn request(api: &Api, path: &str, is_stream: bool, ids: &Ids) -> RequestBuilder 
     let path =
         path.replace("{workspace_id}", &api.workspace).replace("{space_id}", &ids["SpaceId"]);
     let path = path.replace("{repo_id}", &ids["RepoId"]).replace("{trigger_id}", &ids["TriggerId"]);
+    let path = path.replace("{attachment_id}", &ids["AttachmentId"]);
     let url = api.url.clone() + &path.replace("{pipeline_run_id}", &ids["PipelineRunId"]);
     if is_stream { api.http.get(url) } else { api.http.post(url) }
 }

@@ -89,6 +89,20 @@ impl Api {
         text(&self.ok("space.send", json!({"space_id": space, "text": message})).await["run_id"])
     }
 
+    pub async fn upload(&self, name: &str, bytes: impl Into<reqwest::Body>) -> (u16, Value) {
+        let name = String::from_iter(url::form_urlencoded::byte_serialize(name.as_bytes()));
+        Self::answer(self.post(&format!("attachments?name={name}")).body(bytes)).await
+    }
+
+    pub async fn send_with(&self, space: &str, message: &str, files: &[(&str, &[u8])]) -> String {
+        let mut ids = Vec::new();
+        for (name, bytes) in files {
+            ids.push(id(&self.upload(name, bytes.to_vec()).await.1));
+        }
+        let message = json!({"space_id": space, "text": message, "attachment_ids": ids});
+        text(&self.ok("space.send", message).await["run_id"])
+    }
+
     /// Sends a message, and gives its run once that has ended.
     pub async fn turn(&self, space: &str, message: &str) -> Value {
         self.ended(&self.send(space, message).await).await

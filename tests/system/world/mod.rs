@@ -5,6 +5,7 @@ mod backup;
 mod gitea;
 mod model;
 pub mod offline;
+pub mod peers;
 mod people;
 mod process;
 mod repo;
@@ -41,6 +42,9 @@ pub use self::{
 /// No wait in a test is longer. It catches a hang, and measures nothing.
 const PATIENCE: Duration = Duration::from_secs(240);
 pub const NODE_PEERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/node");
+/// A PNG of one red pixel, in base64.
+pub const PIXEL: &str =
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGP4z8AAAAMBAQDJ/pLvAAAAAElFTkSuQmCC";
 const ADMIN_TOKEN: &str = "a-dummy-admin-token-for-the-system-tests";
 
 /// Lives until the tests end, when its tether stops it. The next run removes its folder.

@@ -16,7 +16,7 @@ use serde_json::{Map, Value, json, value::RawValue};
 pub use self::reader::Reader;
 use crate::{
     Effort, Model,
-    conversation::{Conversation, Message, acceptable, marked},
+    conversation::{Conversation, Message, acceptable, marked, openai_content},
 };
 
 /// The two names of the limit on a reply. Some servers overlook the new one in silence, which would let a
@@ -84,13 +84,17 @@ pub fn body(
 
 fn message(message: &Message) -> Vec<Value> {
     match message {
-        Message::User { results, texts } => {
+        Message::User { results, images, texts } => {
             let results = results.iter().map(|result| {
                 json!({"role": "tool", "tool_call_id": result.call_id, "content": marked(result)})
             });
-            let text =
-                (!texts.is_empty()).then(|| json!({"role": "user", "content": texts.join("\n\n")}));
-            results.chain(text).collect()
+            let content = openai_content(
+                images,
+                texts,
+                |text| json!({"type": "text", "text": text}),
+                |url| json!({"type": "image_url", "image_url": {"url": url}}),
+            );
+            results.chain(content.map(|it| json!({"role": "user", "content": it}))).collect()
         }
         Message::Assistant(blocks) => vec![assistant(blocks)],
     }

@@ -21,7 +21,7 @@ requests! {
     /// A rule about tool calls, or about changes to files. If several rules match, the strictest wins.
     #[derive(PartialEq)]
     pub struct Guardrail {
-        /// A tool's name. `bash` if it is left out.
+        /// A tool's name, or `<server>__*` for all the tools of an MCP server. `bash` if it is left out.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub tool: Option<Name>,
         /// For `bash`: only commands that start with these words, such as `git push`.

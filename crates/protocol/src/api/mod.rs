@@ -4,6 +4,7 @@
 pub mod amendments;
 pub mod approvals;
 pub mod archive;
+pub mod attachments;
 pub mod audit;
 pub mod catalog;
 pub mod changes;
@@ -14,6 +15,7 @@ pub mod facts;
 pub mod fleet;
 pub mod forges;
 pub mod guardrails;
+pub mod mcp_servers;
 pub mod nodes;
 pub mod notifications;
 pub mod people;

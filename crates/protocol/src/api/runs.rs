@@ -6,7 +6,7 @@ use chrono::{DateTime, Utc};
 
 use super::forges::OnForge;
 use crate::{
-    id::{AgentId, FactId, PlanId, RepoId, RunId, SpaceId},
+    id::{AgentId, AttachmentId, FactId, PlanId, RepoId, RunId, SpaceId},
     macros::{replies, requests, words},
     mode::Mode,
     page::Limit,
@@ -122,6 +122,9 @@ requests! {
         /// The mode of the run. It is `agent` if it is left out.
         pub mode: Option<Mode>,
         pub repo_ids: Option<Vec<RepoId>>,
+        /// Files that the caller has uploaded, and not sent yet.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub attachment_ids: Vec<AttachmentId>,
     }
 
     /// Reads a run.

@@ -46,7 +46,7 @@ requests! {
         pub after: Option<String>,
     }
 
-    /// Deletes a secret that no repository, trigger or channel uses.
+    /// Deletes a secret that no repository, MCP server, trigger or channel uses.
     pub struct DeleteSecret {
         pub name: SecretName,
     }

@@ -4,7 +4,7 @@ use chrono::{DateTime, Utc};
 
 use super::{catalog::Adapter, delivery::GitIdentity};
 use crate::{
-    id::{AgentId, PlanId, RepoId, RunId, SpaceId},
+    id::{AgentId, AttachmentId, PlanId, RepoId, RunId, SpaceId},
     macros::{replies, requests, words},
     mode::Mode,
     page::Limit,
@@ -74,6 +74,9 @@ requests! {
     pub struct SendMessage {
         pub space_id: SpaceId,
         pub text: MessageText,
+        /// Files that the caller has uploaded, and not sent yet.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub attachment_ids: Vec<AttachmentId>,
     }
 
     /// Reads a space's log, oldest first.

@@ -2,8 +2,10 @@
 //! of the released interface.
 
 pub mod approval;
+pub mod attachments;
 pub mod attempt;
 pub mod code;
+pub mod mcp_tools;
 pub mod memory;
 pub mod outside;
 pub mod presence;

@@ -24,6 +24,7 @@ words! {
 
 requests! {
     /// Reads a text file of any size. Each line comes after its number and a tab, which are not part of it.
+    /// It also shows a PNG, JPEG, GIF or WebP image.
     pub struct ReadFile {
         /// Relative to the root of the repository.
         pub path: String,
@@ -35,6 +36,36 @@ requests! {
         pub column: Option<usize>,
         /// Needed only when there are several repositories.
         pub repo: Option<String>,
+    }
+
+    /// Reads a piece of a file that a person has attached to this conversation, or shows an attached image.
+    /// For a large log, use `search_attachments` first.
+    pub struct ReadAttachment {
+        /// Leave it out to list the attachments.
+        pub name: Option<String>,
+        /// The first line to read, counting from 1.
+        pub offset: Option<usize>,
+        /// How many lines to read. As many as fit if it is left out.
+        pub limit: Option<NonZeroUsize>,
+        /// For a very long line: the byte of the first line to start at, counting from 1.
+        pub column: Option<usize>,
+    }
+
+    /// Finds the lines that match a regular expression, in the text that people have attached to this
+    /// conversation.
+    pub struct SearchAttachments {
+        /// In the syntax of ripgrep. Start it with `(?i)` to ignore case.
+        pub pattern: String,
+        /// Only this attachment. All of them if it is left out.
+        pub name: Option<String>,
+        /// How many lines to show before and after each match.
+        pub context: Option<u8>,
+    }
+
+    /// Finds tools of the team's own servers, and adds the best matches to your tools.
+    pub struct FindTools {
+        /// A few words for what you want to do, or a tool's whole name. A server's name alone lists its tools.
+        pub query: Name,
     }
 
     /// Lists the files below a folder. What git ignores is left out, unless `path` names it.

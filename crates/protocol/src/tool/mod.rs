@@ -7,7 +7,7 @@ mod memory;
 use std::sync::{Arc, LazyLock};
 
 use schemars::{JsonSchema, generate::SchemaSettings, transform::RecursiveTransform};
-use serde_json::{Value, json, value::to_raw_value};
+use serde_json::{Map, Value, json, value::to_raw_value};
 
 pub use self::{arguments::*, memory::*};
 use crate::{
@@ -103,6 +103,9 @@ tools! {
         "ask_to_deliver", Mutate, AskToDeliver;
         "read_plan", Read, ReadPlan;
         "amend_plan", Amend, AmendSteps;
+        "read_attachment", Read, ReadAttachment;
+        "search_attachments", Read, SearchAttachments;
+        "find_tools", Read, FindTools;
     }
     in_memory {
         "search_memory", Read, SearchMemory;
@@ -121,7 +124,7 @@ tools! {
 }
 
 /// The facts about a run that decide which tools it has.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct ToolSet {
     pub mode: Mode,
     /// False where there is no conversation in which a person could be asked.
@@ -129,6 +132,12 @@ pub struct ToolSet {
     /// True for a turn of a conversation in which a plan has been approved.
     #[serde(default)]
     pub has_plan: bool,
+    /// True once a message of its conversation has had an attachment.
+    #[serde(default)]
+    pub has_attachments: bool,
+    /// True if its workspace has an MCP server.
+    #[serde(default)]
+    pub has_mcp_servers: bool,
 }
 
 /// What a run must have, beside the right mode, for a tool to be of any use.
@@ -136,6 +145,8 @@ pub struct ToolSet {
 pub enum Prerequisite {
     Person,
     ApprovedPlan,
+    Attachments,
+    McpServers,
 }
 
 impl ToolSet {
@@ -146,6 +157,8 @@ impl ToolSet {
             && prerequisite.is_none_or(|prerequisite| match prerequisite {
                 Prerequisite::Person => self.attended,
                 Prerequisite::ApprovedPlan => self.has_plan,
+                Prerequisite::Attachments => self.has_attachments,
+                Prerequisite::McpServers => self.has_mcp_servers,
             })
     }
 
@@ -194,18 +207,25 @@ impl Tool {
         match self {
             Self::AskUser | Self::ExitPlanMode => Some(Prerequisite::Person),
             Self::ReadPlan | Self::AmendSteps => Some(Prerequisite::ApprovedPlan),
+            Self::ReadAttachment | Self::SearchAttachments => Some(Prerequisite::Attachments),
+            Self::FindTools => Some(Prerequisite::McpServers),
             _ => None,
         }
     }
 
     /// A call's arguments as JSON, before they are held to the schema.
     pub fn arguments(self, text: &str) -> Result<Value, Problem> {
-        let mut value = if text.trim().is_empty() { json!({}) } else { decode(text.as_bytes())? };
+        let mut value = Value::Object(object_of(text)?);
         static SCHEMAS: LazyLock<Vec<Value>> =
             LazyLock::new(|| Tool::ALL.iter().map(|tool| tool.schema()).collect());
         unquote(&mut value, &SCHEMAS[self as usize]);
         Ok(value)
     }
+}
+
+/// The arguments of any call, which some models leave blank when there are none.
+pub fn object_of(arguments: &str) -> Result<Map<String, Value>, Problem> {
+    if arguments.trim().is_empty() { Ok(Map::new()) } else { decode(arguments.as_bytes()) }
 }
 
 /// A tool that takes `Arguments`, described by their doc comment.

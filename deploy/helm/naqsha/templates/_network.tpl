@@ -15,6 +15,7 @@
   "embeddings" $searches
   "forge" (eq $kind "planner")
   "notifications" (eq $kind "planner")
+  "mcpServers" (eq $kind "planner")
   "model" (eq $kind "runner")
   "identity" (eq $kind "runner")
   "git" (eq $kind "runner")

@@ -10,7 +10,7 @@ use rust_embed::Embed;
 use super::refusal::Refusal;
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; \
-    img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
+    img-src 'self' data: blob:; connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
 /// The name of each file in this folder holds a hash of its content, so browsers may cache it for
 /// ever.
 const ASSETS: &str = "assets/";

@@ -18,7 +18,7 @@ use naqsha_protocol::{
     internal::memory::RunToolAs,
     problem::{Problem, decode},
     text::{Note, to_json},
-    tool::{Effect, Output, Tool, spec_of},
+    tool::{Effect, Tool, spec_of},
     transcript::{self, ToolSpec},
 };
 use schemars::JsonSchema;
@@ -125,9 +125,9 @@ impl Tools for CallerTools {
         usable.map(|(spec, access)| Offer { spec, is_read_only: access == READ }).collect()
     }
 
-    async fn call(&self, call: Call) -> Option<Output> {
+    async fn call(&self, call: Call) -> Option<naqsha_mcp::Answer> {
         let (_, access) = catalogue().find(|(spec, _)| spec.name == call.name)?;
-        Some(self.forward(call, access).await.map_err(|problem| problem.detail))
+        Some(self.forward(call, access).await.map_err(|problem| problem.detail).into())
     }
 }
 

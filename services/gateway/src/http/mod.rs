@@ -2,6 +2,7 @@
 
 mod app;
 mod approvals_stream;
+mod attachments;
 mod caller;
 mod cookies;
 mod mcp;
@@ -49,6 +50,8 @@ pub fn routes(state: AppState, rate_limit: NonZeroU32) -> Router {
         .route("/api/v1/openapi.json", get(([(CONTENT_TYPE, "application/json")], document)))
         .route("/api/v1/{operation}", post(operations::on_server))
         .route("/api/v1/workspaces/{workspace_id}/{operation}", post(operations::in_workspace))
+        .route(attachments::UPLOAD_ROUTE, post(attachments::upload))
+        .route(attachments::DOWNLOAD_ROUTE, get(attachments::download))
         .route(space_stream::ROUTE, get(space_stream::open))
         .route(workspace_stream::ROUTE, get(workspace_stream::open))
         .route(approvals_stream::ROUTE, get(approvals_stream::open))

@@ -2,18 +2,20 @@
 
 use naqsha_protocol::{
     access::Access,
-    api::{approvals::Approval, pipelines::PipelineRun},
+    api::{approvals::Approval, attachments::Attachment, pipelines::PipelineRun},
     event::{Frame, WorkspaceEvent},
-    id::{PipelineRunId, RepoId, SpaceId, TriggerId, WorkspaceId},
+    id::{AttachmentId, PipelineRunId, RepoId, SpaceId, TriggerId, WorkspaceId},
     internal::outside::{FORGE_ROUTE, TRIGGER_ROUTE},
     operations::{Declaration, OPERATIONS},
     problem::Problem,
+    text::Name,
 };
 use schemars::{JsonSchema, SchemaGenerator, generate::SchemaSettings};
 use serde_json::{Map, Value, json};
 
 use super::{
-    approvals_stream, operations::IDEMPOTENCY_KEY, pipeline_stream, space_stream, workspace_stream,
+    approvals_stream, attachments, operations::IDEMPOTENCY_KEY, pipeline_stream, space_stream,
+    workspace_stream,
 };
 
 pub fn document() -> Value {
@@ -27,6 +29,8 @@ pub fn document() -> Value {
     paths.insert(workspace_stream::ROUTE.to_owned(), workspace_stream(&mut schemas));
     paths.insert(approvals_stream::ROUTE.to_owned(), approvals_stream(&mut schemas));
     paths.insert(pipeline_stream::ROUTE.to_owned(), pipeline_stream(&mut schemas));
+    paths.insert(attachments::UPLOAD_ROUTE.to_owned(), upload(&mut schemas));
+    paths.insert(attachments::DOWNLOAD_ROUTE.to_owned(), download(&mut schemas));
     paths.insert(
         FORGE_ROUTE.to_owned(),
         webhook::<RepoId>("repo", "Has the repository's forge read now.", &mut schemas),
@@ -102,6 +106,37 @@ fn pipeline_stream(schemas: &mut SchemaGenerator) -> Value {
     let what = "The whole run as it is now, and again whenever it has changed.";
     let run = in_path::<PipelineRunId>("pipeline_run_id", schemas);
     events::<PipelineRun>("pipeline_run.stream", what, vec![run], schemas)
+}
+
+fn upload(schemas: &mut SchemaGenerator) -> Value {
+    let reply = json!(schemas.subschema_for::<Attachment>());
+    let name = json!({"name": "name", "in": "query", "required": true, "schema": schemas.subschema_for::<Name>()});
+    let post = json!({
+        "operationId": "attachment.upload",
+        "description": "Uploads text or an image of up to 32 MiB, for a message to take by its id.\n\n\
+            Needs the `member` role and the `write` scope.",
+        "parameters": [in_path::<WorkspaceId>("workspace_id", schemas), name],
+        "requestBody": {"required": true, "content": {"application/octet-stream": {"schema": bytes()}}},
+        "responses": responses("application/json", reply, schemas),
+    });
+    json!({"post": post})
+}
+
+fn download(schemas: &mut SchemaGenerator) -> Value {
+    let get = json!({
+        "operationId": "attachment.download",
+        "description": "Gives an attachment's bytes.\n\nNeeds the `viewer` role and the `read` scope.",
+        "parameters": [
+            in_path::<WorkspaceId>("workspace_id", schemas),
+            in_path::<AttachmentId>("attachment_id", schemas),
+        ],
+        "responses": responses("application/octet-stream", bytes(), schemas),
+    });
+    json!({"get": get})
+}
+
+fn bytes() -> Value {
+    json!({"type": "string", "format": "binary"})
 }
 
 fn webhook<Id: JsonSchema>(receiver: &str, what: &str, schemas: &mut SchemaGenerator) -> Value {

@@ -1,5 +1,5 @@
-//! A workspace's secrets. A value leaves the planner only for a runner that holds a lease, or for the forge
-//! or the channel that it belongs to.
+//! A workspace's secrets. A value leaves the planner only for a runner that holds a lease, or for the forge,
+//! the MCP server or the channel that it belongs to.
 
 use std::sync::Arc;
 
@@ -94,6 +94,7 @@ pub async fn delete(
              how ->> 'signing_secret', how #>> '{forge,token_secret}', how #>> '{forge,app,key_secret}',
              how #>> '{forge,webhook_secret}'
          ))
+         UNION ALL SELECT 'the MCP server ' || name FROM mcp_servers WHERE workspace_id = $1 AND secret = $2
          UNION ALL SELECT 'the trigger ' || name FROM triggers
          WHERE workspace_id = $1 AND occasion::jsonb ->> 'secret' = $2
          UNION ALL SELECT 'the channel ' || name FROM channels

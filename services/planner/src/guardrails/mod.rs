@@ -8,6 +8,7 @@ use naqsha_protocol::{
     api::{
         catalog::Settings,
         guardrails::{Guardrail, Verdict},
+        mcp_servers::{Mark, SEPARATOR},
     },
     host::{self, Host},
     paths::{Guard, NamedCi, PathRules},
@@ -85,6 +86,21 @@ pub fn rule_on(settings: &Settings, tool: Tool, action: &Action, new_hosts: &[Ho
     strictest(rulings).unwrap_or(ALLOWED)
 }
 
+/// A rule may name the tool, or all of its server's. Without one, a write asks.
+pub fn rule_on_outside_tool(settings: &Settings, name: &str, mark: Mark) -> Ruling {
+    let all = name.split_once(SEPARATOR).map(|(server, _)| format!("{server}{SEPARATOR}*"));
+    let is_about_it =
+        |rule: &&Guardrail| [Some(name), all.as_deref()].contains(&Some(tool_of(rule)));
+    let rulings = settings.guardrails.iter().filter(is_about_it).map(|rule| by(rule, Match::Yes));
+    strictest(rulings).unwrap_or_else(|| match mark {
+        Mark::Read => ALLOWED,
+        Mark::Write => Ruling {
+            verdict: Verdict::Ask,
+            why: format!("`{name}` changes something outside of Naqsha"),
+        },
+    })
+}
+
 pub fn path_rules(settings: &Settings, named_ci: Vec<NamedCi>) -> PathRules {
     let about_paths = settings.guardrails.iter().filter(|rule| !rule.paths.is_empty());
     PathRules { guardrails: about_paths.cloned().collect(), named_ci }
@@ -123,6 +139,15 @@ pub fn check(rules: &[Guardrail]) -> Result<(), Problem> {
                 "paths",
                 "must each be one path in the repository, with `/` between names and no wildcards but `*` and `**`",
             ),
+            (None, _) if tool_of(rule).contains(SEPARATOR) && (rule.command.is_some() || rule.network) => {
+                refuse("tool", "must be `bash` in a rule about a command or the network")
+            }
+            (None, _) if let Some((server, tool)) = tool_of(rule).split_once(SEPARATOR) => {
+                match server.contains('*') || tool.is_empty() || (tool != "*" && tool.contains('*')) {
+                    true => refuse("tool", "must be `<server>__<tool>`, or `<server>__*` for all of a server's"),
+                    false => Ok(()),
+                }
+            }
             (None, _) => {
                 let known = Vec::from_iter(Tool::ALL.iter().map(|tool| tool.name())).join(", ");
                 refuse("tool", &format!("is not among the tools: {known}"))

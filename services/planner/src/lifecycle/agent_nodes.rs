@@ -164,7 +164,10 @@ impl State {
         let pipeline = self.pipeline_run(prompting.node.pipeline_run)?;
         let (user_id, authors) = (pipeline.started_by, pipeline.authors.clone());
         let pipeline_run_id = Some(pipeline.id);
-        self.log(space_id, Event::UserMessage { run_id, user_id, text, pipeline_run_id });
+        self.log(
+            space_id,
+            Event::UserMessage { run_id, user_id, text, pipeline_run_id, attachments: Vec::new() },
+        );
         authors.into_iter().try_for_each(|author| self.add_author(space_id, author))?;
         Ok(run_id)
     }

@@ -63,6 +63,7 @@ impl State {
             _ => false,
         });
         facts.directory = Default::default();
+        facts.outside_tools.clear();
         facts.pipeline_runs.clear();
         facts.spent_by_plan.clear();
         facts.reservations.clear();

@@ -52,8 +52,9 @@ impl State {
             return Ok(GateDecision::Pausing);
         }
 
-        let (tool, hosts) = match self.rule_on_call(run, numbered, *confines)? {
-            CallRuling::Run(tool) => (tool, Vec::new()),
+        let (effect, hosts) = match self.rule_on_call(run, numbered, *confines)? {
+            CallRuling::Run(tool) => (tool.effect(), Vec::new()),
+            CallRuling::Outside(mark) => (mark.effect(), Vec::new()),
             CallRuling::Command { asked, is_approved } => {
                 if is_approved {
                     self.approve_hosts(run, &asked);
@@ -61,18 +62,18 @@ impl State {
                 if *by_runner && call.name == CHECK && matches!(run.kind, Kind::Step(_)) {
                     self.runs.edit(run.id)?.data.is_checking = true;
                 }
-                (Tool::Bash, [asked, self.approved_hosts(run)?].concat())
+                (Effect::Mutate, [asked, self.approved_hosts(run)?].concat())
             }
             CallRuling::Ask(_) | CallRuling::Delegate(_) | CallRuling::AwaitDelegate => {
                 return Ok(GateDecision::Wait);
             }
             CallRuling::Answered(decision) => return Ok(decision),
         };
-        let output = match tool.effect() {
+        let output = match effect {
             Effect::Propose => self.submit_for(run, &call.arguments, bases)?,
             Effect::Amend => self.amend_for(run, &call.arguments)?,
             Effect::Leave => self.leave_plan_mode(run, &call.arguments)?,
-            Effect::Read if tool == Tool::ListTeammates => self.list_teammates(run)?,
+            Effect::Read if call.name == Tool::ListTeammates.name() => self.list_teammates(run)?,
             Effect::Mutate if !by_runner => {
                 let entries = vec![Entry::CallStarted { call_id: call.id.clone() }];
                 self.append(run, &Batch { from: position, entries, ..Batch::default() })?;

@@ -35,6 +35,7 @@ mod merging;
 mod news;
 mod nodes;
 mod outside;
+mod outside_calls;
 mod pipelines;
 mod plan_mode;
 mod plans;
@@ -72,5 +73,5 @@ pub use self::{
     revisions::Submission,
     spaces::Audience,
     spending::cap_named_in,
-    state::{Decided, Demand, DueRun, Facts, Need, Queue, State, Undecided},
+    state::{Decided, Demand, DueRun, Facts, MarkedTool, Need, Queue, State, Undecided},
 };

@@ -122,7 +122,7 @@ impl State {
         if self.space(plan.space_id)?.mode != Mode::Plan {
             return Ok(None);
         }
-        self.post(plan.space_id, by, plan.agent_id, &format!("{REJECTED}\n{reason}")).map(Some)
+        self.post(plan.space_id, by, plan.agent_id, &format!("{REJECTED}\n{reason}"), &[]).map(Some)
     }
 
     pub fn cancel_plan(&mut self, id: PlanId) -> Decided<()> {

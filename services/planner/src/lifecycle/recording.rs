@@ -60,7 +60,13 @@ impl State {
             (_, mode) => mode,
         };
         let has_plan = run.kind.is_turn() && space.goal.is_some();
-        Ok(ToolSet { mode, attended: !space.unattended, has_plan })
+        Ok(ToolSet {
+            mode,
+            attended: !space.unattended,
+            has_plan,
+            has_attachments: space.has_attachments,
+            has_mcp_servers: self.facts.has_mcp_servers,
+        })
     }
 
     pub(super) fn transcript_length(&self, run: &Run) -> i32 {
@@ -158,6 +164,9 @@ fn events(run_id: RunId, entry: &Entry) -> Vec<Event> {
         Entry::Context { .. }
         | Entry::Briefing { .. }
         | Entry::Prompt { .. }
+        | Entry::Attachments { .. }
+        | Entry::Image(_)
+        | Entry::ToolsFound { .. }
         | Entry::Reminder { .. }
         | Entry::Note { .. }
         | Entry::Spent { .. }

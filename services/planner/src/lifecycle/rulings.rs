@@ -5,13 +5,14 @@ use naqsha_protocol::{
     api::{
         approvals::{ApprovalState, Matter},
         guardrails::Verdict,
+        mcp_servers::{Mark, SEPARATOR},
     },
     host::{Host, MAX_HOSTS},
     internal::attempt::GateDecision,
     limit,
-    problem::decode,
+    problem::{Problem, decode},
     tool::{Action, Bash, DelegateTask, Effect, Tool},
-    transcript::{CHECK, DELIVER, NumberedCall, SETUP},
+    transcript::{CHECK, Call, DELIVER, NumberedCall, SETUP},
 };
 
 use serde_json::{Value, json};
@@ -33,6 +34,8 @@ pub(super) enum CallRuling {
         asked: Vec<Host>,
         is_approved: bool,
     },
+    /// It is a call of an outside tool that may be made.
+    Outside(Mark),
     /// It needs a person.
     Ask(Matter),
     /// It needs a teammate's run, which has yet to be started.
@@ -46,6 +49,33 @@ impl CallRuling {
     pub(super) fn refused(why: impl Into<String>) -> Self {
         Self::Answered(GateDecision::Answer(Err(why.into())))
     }
+}
+
+pub(super) fn wrong_arguments(problem: &Problem) -> CallRuling {
+    CallRuling::refused(format!("The call was not run. Its arguments are wrong: {problem}"))
+}
+
+/// What keeps a call from running, if the guardrails have said anything but `allow`.
+pub(super) fn hold_up(
+    call: &Call,
+    arguments: Value,
+    Ruling { verdict, why }: Ruling,
+    attended: bool,
+) -> Option<CallRuling> {
+    Some(match verdict {
+        Verdict::Allow => return None,
+        Verdict::Deny => CallRuling::refused(format!("Denied, and nothing was done: {why}.")),
+        Verdict::Ask if !attended => {
+            CallRuling::refused(format!("Denied, because {why}, and this run has nobody to ask."))
+        }
+        Verdict::Ask if call.arguments.len() > limit::MESSAGE => CallRuling::refused(format!(
+            "Denied: {why}, and a person is shown at most {} bytes. Make smaller calls.",
+            limit::MESSAGE
+        )),
+        Verdict::Ask => {
+            CallRuling::Ask(Matter::ToolCall { tool: call.name.clone(), arguments, why })
+        }
+    })
 }
 
 impl State {
@@ -66,6 +96,8 @@ impl State {
             return Ok(CallRuling::refused(
                 "It was not run, because an amendment has replaced it.",
             ));
+        } else if call.name.contains(SEPARATOR) {
+            return self.rule_on_outside_call(run, numbered);
         }
         let is_runners_command = numbered.by_runner && [CHECK, SETUP].contains(&&*call.name);
         let name = if is_runners_command { Tool::Bash.name() } else { &call.name };
@@ -77,29 +109,13 @@ impl State {
         };
         let action = match tool.action(&call.arguments) {
             Ok(action) => action,
-            Err(problem) => {
-                let why = format!("The call was not run. Its arguments are wrong: {problem}");
-                return Ok(CallRuling::refused(why));
-            }
+            Err(problem) => return Ok(wrong_arguments(&problem)),
         };
-
-        let mut is_approved = false;
-        if let Some(wait) = self.wait_of_call(run.id, numbered.number)? {
-            match (&wait.state, &wait.matter) {
-                (ApprovalState::Pending, matter) => return Ok(CallRuling::Ask(matter.clone())),
-                (
-                    ApprovalState::Approved { .. },
-                    Matter::ToolCall { tool: name, arguments, .. },
-                ) => {
-                    if *name != call.name || *arguments != tool.arguments(&call.arguments)? {
-                        let why = "Denied: this is not the call that was approved.";
-                        return Ok(CallRuling::refused(why));
-                    }
-                    is_approved = true;
-                }
-                (_, _) => return Ok(CallRuling::Answered(GateDecision::Answer(wait.told()))),
-            }
-        }
+        let arguments = tool.arguments(&call.arguments)?;
+        let is_approved = match self.approval_of(run, numbered, &arguments)? {
+            Ok(is_approved) => is_approved,
+            Err(ruling) => return Ok(ruling),
+        };
         if let Action::AskUser(ask) = action {
             return self.rule_on_questions(run, ask.questions);
         }
@@ -122,35 +138,44 @@ impl State {
             ruling = Ruling { verdict: Verdict::Ask, why: UNCONFINED.to_owned() };
         }
 
-        let mut why = ruling.why;
         if matches!(run.kind, Kind::Evidence(_)) {
-            why +=
+            ruling.why +=
                 ". It is a finished step's check, to be run on its test changes alone, as evidence";
         }
-        Ok(match (ruling.verdict, action) {
-            (Verdict::Deny, _) => {
-                CallRuling::refused(format!("Denied, and nothing was done: {why}."))
-            }
-            (Verdict::Ask, _) if !is_approved && !tool_set.attended => CallRuling::refused(
-                format!("Denied, because {why}, and this run has nobody to ask."),
-            ),
-            (Verdict::Ask, _) if !is_approved && call.arguments.len() > limit::MESSAGE => {
-                CallRuling::refused(format!(
-                    "Denied: {why}, and a person is shown at most {} bytes. Make smaller calls.",
-                    limit::MESSAGE
-                ))
-            }
-            (Verdict::Ask, _) if !is_approved => {
-                let arguments = tool.arguments(&call.arguments)?;
-                CallRuling::Ask(Matter::ToolCall { tool: call.name.clone(), arguments, why })
-            }
-            (_, Action::DelegateTask(task)) => {
+        if is_approved && ruling.verdict == Verdict::Ask {
+            ruling = guardrails::ALLOWED;
+        }
+        Ok(match (hold_up(call, arguments, ruling, tool_set.attended), action) {
+            (Some(held_up), _) => held_up,
+            (None, Action::DelegateTask(task)) => {
                 self.rule_on_delegation(run, numbered.number, task)?
             }
-            (_, Action::Bash(command)) => {
+            (None, Action::Bash(command)) => {
                 CallRuling::Command { asked: command.hosts.unwrap_or_default(), is_approved }
             }
-            (Verdict::Allow | Verdict::Ask, _) => CallRuling::Run(tool),
+            (None, _) => CallRuling::Run(tool),
+        })
+    }
+
+    /// Whether a person has approved this very call. The error is its ruling, if it has been put to
+    /// people with any other result.
+    pub(super) fn approval_of(
+        &self,
+        run: &Run,
+        numbered: &NumberedCall,
+        given: &Value,
+    ) -> Decided<Result<bool, CallRuling>> {
+        let Some(wait) = self.wait_of_call(run.id, numbered.number)? else { return Ok(Ok(false)) };
+        Ok(match (&wait.state, &wait.matter) {
+            (ApprovalState::Pending, matter) => Err(CallRuling::Ask(matter.clone())),
+            (ApprovalState::Approved { .. }, Matter::ToolCall { tool, arguments, .. }) => {
+                let other =
+                    || CallRuling::refused("Denied: this is not the call that was approved.");
+                (*tool == numbered.call.name && arguments == given)
+                    .then_some(true)
+                    .ok_or_else(other)
+            }
+            (_, _) => Err(CallRuling::Answered(GateDecision::Answer(wait.told()))),
         })
     }
 

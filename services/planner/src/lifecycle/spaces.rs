@@ -69,6 +69,7 @@ impl State {
             authors: Vec::new(),
             goal: None,
             heads: Heads::default(),
+            has_attachments: false,
             git_author: request.git_author.clone(),
         };
         self.spaces.add(id, space);

@@ -10,6 +10,7 @@ use naqsha_protocol::{
     api::policies::PolicyCheck,
     api::{
         catalog::{Agent, Settings},
+        mcp_servers::{Mark, McpToolState},
         repos::Repo,
     },
     event::Event,
@@ -54,6 +55,8 @@ pub enum Need {
     Agent(AgentId),
     Repo(RepoId),
     Directory,
+    /// The marked tool that a model knows by this name.
+    OutsideTool(String),
     Space(SpaceId),
     /// The turns of a space that have not ended.
     ActiveTurns(SpaceId),
@@ -123,6 +126,8 @@ pub struct Facts {
     pub settings: Settings,
     /// The workspace has had a channel or a trigger, which may want news.
     pub has_listeners: bool,
+    pub has_mcp_servers: bool,
+    pub outside_tools: BTreeMap<String, MarkedTool>,
     pub policy_checks: Vec<PolicyCheck>,
     /// The needs that have been met, even if nothing was found for them.
     pub known: BTreeSet<Need>,
@@ -145,6 +150,15 @@ pub struct Facts {
     pub spent_by_plan: BTreeMap<OrchestrationId, f64>,
     /// What each running run has reserved, with its plan.
     pub reservations: BTreeMap<RunId, (Option<OrchestrationId>, f64)>,
+}
+
+/// An outside tool that an admin has marked.
+#[derive(Debug, Clone)]
+pub struct MarkedTool {
+    pub mark: Mark,
+    pub state: McpToolState,
+    /// None for all agents.
+    pub agent_ids: Option<Vec<AgentId>>,
 }
 
 /// The tickets of one orchestration that want a place under the caps, and those that hold one.
@@ -241,8 +255,8 @@ impl State {
                 ActiveRuns(id) | Merges(id) | ReadyTickets(id, _) | PlanSpending(id) => {
                     self.orchestrations.is_new(id)
                 }
-                Directory | Revision(..) | ApprovedHosts(_) | PausedRuns | PipelineRun(_)
-                | Demand | Queue(_) | Spending => false,
+                Directory | OutsideTool(_) | Revision(..) | ApprovedHosts(_) | PausedRuns
+                | PipelineRun(_) | Demand | Queue(_) | Spending => false,
             }
     }
 

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use naqsha_protocol::{
     api::{
+        attachments::Attachment,
         runs::{Dispatch, Dispatched},
         spaces::{CreateSpace, Sent},
     },
     event::Event,
     id::{AgentId, RunId, SpaceId, UserId},
     mode::Mode,
-    problem::Code,
+    problem::{Code, Problem},
 };
 
 use super::{
@@ -24,7 +25,13 @@ use super::{
 const MAX_HELD_TURNS: usize = 100;
 
 impl State {
-    pub fn send(&mut self, space_id: SpaceId, by: UserId, message: &str) -> Decided<Sent> {
+    pub fn send(
+        &mut self,
+        space_id: SpaceId,
+        by: UserId,
+        message: &str,
+        attached: &[Attachment],
+    ) -> Decided<Sent> {
         self.require([Need::Space(space_id), Need::ActiveTurns(space_id)])?;
         let space = self.space(space_id)?;
         if space.unattended {
@@ -37,18 +44,28 @@ impl State {
             None => message,
         };
         let run_id = match text {
+            "" if !attached.is_empty() => {
+                return Err(
+                    Problem::invalid("text", "must say what the attachments are for").into()
+                );
+            }
             "" => None,
-            text => Some(self.post(space_id, by, space.agent_id, text)?),
+            text => Some(self.post(space_id, by, space.agent_id, text, attached)?),
         };
         Ok(Sent { mode: self.space(space_id)?.mode, run_id })
     }
 
     /// Runs an agent once, in a hidden space.
-    pub fn dispatch(&mut self, by: UserId, request: &Dispatch) -> Decided<Dispatched> {
-        let Dispatch { agent_id, text, mode, repo_ids } = request.clone();
+    pub fn dispatch(
+        &mut self,
+        by: UserId,
+        request: &Dispatch,
+        attached: &[Attachment],
+    ) -> Decided<Dispatched> {
+        let Dispatch { agent_id, text, mode, repo_ids, .. } = request.clone();
         let space = CreateSpace { agent_id, title: None, mode, repo_ids, git_author: None };
         let space_id = self.open_space(&space, Audience::Nobody)?;
-        Ok(Dispatched { run_id: self.post(space_id, by, agent_id, &text)?, space_id })
+        Ok(Dispatched { run_id: self.post(space_id, by, agent_id, &text, attached)?, space_id })
     }
 
     /// Posts a person's message, with the turn that will answer it. A turn that waits for a person has
@@ -59,6 +76,7 @@ impl State {
         user_id: UserId,
         agent: AgentId,
         text: &str,
+        attached: &[Attachment],
     ) -> Decided<RunId> {
         self.require_usable(space, agent)?;
         self.require_room(space)?;
@@ -67,8 +85,14 @@ impl State {
             self.stop_asking(turn.id)?;
         }
         let run_id = self.add_own_turn(space, agent, Some(user_id), text, text)?;
-        let text = text.to_owned();
-        self.log(space, Event::UserMessage { run_id, user_id, text, pipeline_run_id: None });
+        if !attached.is_empty() {
+            self.spaces.edit(space)?.has_attachments = true;
+        }
+        let (text, attachments) = (text.to_owned(), attached.to_vec());
+        self.log(
+            space,
+            Event::UserMessage { run_id, user_id, text, pipeline_run_id: None, attachments },
+        );
         Ok(run_id)
     }
 

@@ -41,7 +41,9 @@ impl State {
                     self.start_delegate(&run, call.number, &task, tips)?;
                 }
                 CallRuling::AwaitDelegate => has_wait = true,
-                CallRuling::Run(_) | CallRuling::Command { .. } => may_delegate = false,
+                CallRuling::Run(_) | CallRuling::Outside(_) | CallRuling::Command { .. } => {
+                    may_delegate = false
+                }
                 CallRuling::Delegate(_) | CallRuling::Answered(_) => {}
             }
         }

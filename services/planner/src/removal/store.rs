@@ -10,7 +10,7 @@ pub async fn remove_agent(db: &mut PgConnection, within: WorkspaceId, id: AgentI
         "WITH given_up AS (
              UPDATE pull_requests SET has_ended = true, due_at = NULL
              WHERE NOT has_ended AND space_id IN (SELECT id FROM spaces WHERE workspace_id = $1 AND agent_id = $2)
-         )
+         ), tools AS (UPDATE mcp_servers SET agent_ids = array_remove(agent_ids, $2) WHERE workspace_id = $1)
          UPDATE agents SET is_removed = true, role = NULL, instructions = NULL WHERE id = $2",
     );
     query.bind(within).bind(id).execute(db).await?;
@@ -78,6 +78,7 @@ pub async fn delete_spaces(
          revised AS (DELETE FROM revisions WHERE plan_id = ANY(ARRAY(SELECT id FROM planned))),
          approved AS (DELETE FROM orchestrations WHERE plan_id = ANY(ARRAY(SELECT id FROM planned)) RETURNING id),
          steps AS (DELETE FROM tickets WHERE orchestration_id = ANY(ARRAY(SELECT id FROM approved))),
+         attached AS (DELETE FROM attachments WHERE space_id = ANY($2)),
          logged AS (DELETE FROM events WHERE space_id = ANY($2)),
          asked AS (DELETE FROM requests WHERE space_id = ANY($2)),
          hosts AS (DELETE FROM approved_hosts WHERE space_id = ANY($2)),

@@ -1,5 +1,5 @@
 //! Removing what has been idle for longer than its workspace keeps it: the messages, transcripts,
-//! requests, diffs and bundles of a space, and the input and outputs of a pipeline's run. Plans and costs stay.
+//! requests, attachments, diffs and bundles of a space, and the input and outputs of a pipeline's run. Plans and costs stay.
 //!
 //! [`deleted_facts`] and [`scrubber`] take the text of a deleted fact out of what is kept.
 
@@ -18,7 +18,7 @@ use sqlx::PgConnection;
 use uuid::Uuid;
 
 pub use self::deleted_facts::{fact_deleted, scrub_all};
-use crate::{bundles, catalog, fleet, storage};
+use crate::{attachments, bundles, catalog, fleet, storage};
 
 const INTERVAL: Duration = Duration::from_hours(1);
 /// How long the bundles of a plan stay once it has completed or been cancelled.
@@ -37,6 +37,9 @@ pub async fn sweep(db: &Db, most: Option<i32>) {
         }
         if let Err(error) = expire_bundles(db).await {
             tracing::warn!(%error, "old bundles could not be removed");
+        }
+        if let Err(error) = attachments::expire_unsent(db, most).await {
+            tracing::warn!(%error, "files that were never sent could not be removed");
         }
         if let Err(error) = expire_logs(db, most).await {
             tracing::warn!(%error, "old firings and notifications could not be removed");
@@ -137,6 +140,8 @@ async fn empty(db: &mut PgConnection, space: SpaceId) -> Result<()> {
              DELETE FROM requests WHERE space_id = $1 AND run_id IS NOT NULL
                  AND id IS DISTINCT FROM (SELECT exit_id FROM spaces WHERE id = $1)
          ),
+         attached AS (DELETE FROM attachments WHERE space_id = $1),
+         noted AS (UPDATE spaces SET has_attachments = false WHERE id = $1),
          hosts AS (DELETE FROM approved_hosts WHERE space_id = $1),
          patches AS (DELETE FROM diffs WHERE run_id = ANY(ARRAY(SELECT id FROM ended)))
          DELETE FROM events WHERE space_id = $1 AND seq < (SELECT max(seq) FROM events WHERE space_id = $1)",

@@ -19,7 +19,7 @@ use naqsha_protocol::{
 use serde_json::json;
 use sqlx::PgConnection;
 
-use crate::{fleet, storage};
+use crate::{attachments, fleet, storage};
 
 /// `run.stop` looks this often, and this many times, for its runner to have stored what it had.
 const STOP_POLL: (Duration, u32) = (Duration::from_millis(25), 120);
@@ -29,11 +29,13 @@ pub async fn dispatch(
     caller: &Caller,
     request: Dispatch,
 ) -> Result<Dispatched> {
+    let attached = attachments::take(commit, caller, None, &request.attachment_ids).await?;
     let (reply, mode) = storage::apply(commit, caller.workspace_id, |state| {
-        let reply = state.dispatch(caller.user_id, &request)?;
+        let reply = state.dispatch(caller.user_id, &request, &attached)?;
         Ok((reply.clone(), state.space(reply.space_id)?.mode))
     })
     .await?;
+    attachments::bind(commit, &attached, reply.space_id, Some(reply.run_id)).await?;
     commit.audit(json!({"space_id": reply.space_id, "mode": mode, "run_id": reply.run_id}));
     Ok(reply)
 }

@@ -17,7 +17,7 @@ use serde_json::json;
 use sqlx::PgConnection;
 
 pub use self::events::{list_events, list_workspace_events};
-use crate::{catalog, lifecycle::Audience, storage};
+use crate::{attachments, catalog, lifecycle::Audience, storage};
 
 pub async fn create(commit: &mut Commit, caller: &Caller, request: CreateSpace) -> Result<Space> {
     let workspace = caller.workspace_id;
@@ -75,11 +75,13 @@ pub async fn set_mode(commit: &mut Commit, caller: &Caller, request: SetMode) ->
 }
 
 pub async fn send(commit: &mut Commit, caller: &Caller, request: SendMessage) -> Result<Sent> {
-    let SendMessage { space_id, text } = &request;
+    let SendMessage { space_id, text, attachment_ids } = &request;
+    let attached = attachments::take(commit, caller, Some(*space_id), attachment_ids).await?;
     let sent = storage::apply(commit, caller.workspace_id, |state| {
-        state.send(*space_id, caller.user_id, text)
+        state.send(*space_id, caller.user_id, text, &attached)
     })
     .await?;
+    attachments::bind(commit, &attached, *space_id, sent.run_id).await?;
     commit.audit(json!({"space_id": space_id, "mode": sent.mode, "run_id": sent.run_id}));
     Ok(sent)
 }

@@ -119,8 +119,9 @@ impl Loader {
         facts.has_listeners = row.try_get::<Option<bool>, _>(4)?.unwrap_or_default();
         facts.policy_checks =
             row.try_get::<Option<Json<_>>, _>(5)?.map(|json| json.0).unwrap_or_default();
+        facts.has_mcp_servers = row.try_get::<Option<bool>, _>(6)?.unwrap_or_default();
         facts.known.append(&mut needs);
         self.state.last_id = Uuid::now_v7();
-        (6..).zip(readers).try_for_each(|(column, read)| read(&row, column, &mut self.state))
+        (7..).zip(readers).try_for_each(|(column, read)| read(&row, column, &mut self.state))
     }
 }

@@ -4,7 +4,10 @@ use std::{collections::BTreeSet, fmt::Display, sync::Arc};
 
 use naqsha_db::Result;
 use naqsha_protocol::{
-    api::teams::Team,
+    api::{
+        mcp_servers::{Mark, McpToolState},
+        teams::Team,
+    },
     host::Host,
     id::{AgentId, OrchestrationId, RepoId, RunId, TeamId, WorkspaceId},
     pool::Pool,
@@ -17,7 +20,7 @@ use uuid::Uuid;
 
 use super::{compose::Statement, rows::*};
 use crate::lifecycle::{
-    BACKGROUND_RANK, Demand, DueRun, Facts, Need, Queue, State,
+    BACKGROUND_RANK, Demand, DueRun, Facts, MarkedTool, Need, Queue, State,
     records::{OPEN, UNDER_WAY},
 };
 
@@ -56,7 +59,7 @@ impl<'needs> Load<'needs> {
     ) -> Self {
         let workspace = statement.bind(workspace);
         statement.push(
-            "SELECT version, log_length, settings, clock_timestamp(), has_listeners, policy_checks",
+            "SELECT version, log_length, settings, clock_timestamp(), has_listeners, policy_checks, has_mcp_servers",
         );
         let mut load = Self { statement, readers: Vec::new(), needs };
         load.catalog();
@@ -79,6 +82,19 @@ impl<'needs> Load<'needs> {
             self.rows::<RepoRow>(format_args!(
                 "FROM repos WHERE id = ANY({ids}) AND {OWN_WORKSPACE}"
             ));
+        }
+        if let Some(names) = wanted!(self, Need::OutsideTool(name) => name.clone()) {
+            type Marked = (String, Mark, McpToolState, Option<Vec<AgentId>>);
+            self.facts(
+                format_args!(
+                    "SELECT ROW(model_name, mark, state, (
+                         SELECT agent_ids FROM mcp_servers WHERE workspace_id = $1 AND name = server
+                     )) FROM mcp_tools WHERE workspace_id = $1 AND model_name = ANY({names}) AND mark IS NOT NULL"
+                ),
+                |facts, (name, mark, state, agent_ids): Marked| {
+                    facts.outside_tools.insert(name, MarkedTool { mark, state, agent_ids });
+                },
+            );
         }
         if self.wants(&Need::Directory) {
             let agent = &AgentRow::COLUMNS[1..];

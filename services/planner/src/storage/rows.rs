@@ -91,7 +91,7 @@ rows! {
         id: SpaceId, agent_id: AgentId, title: String, repo_ids: Vec<RepoId>, pool: Pool,
         unattended: bool, mode: Mode, exit_id: Option<ApprovalId>, authors: Vec<UserId>,
         goal_plan_id: Option<PlanId>, goal: Option<String>, heads: Json<Heads>,
-        git_author: Json<Option<GitIdentity>>,
+        git_author: Json<Option<GitIdentity>>, has_attachments: bool,
         last_seq: Option<i64> = "(SELECT max(seq) FROM events WHERE space_id = spaces.id)",
     }
     RunRow {
@@ -239,6 +239,7 @@ impl Loadable for SpaceRow {
             authors,
             goal,
             heads,
+            has_attachments: self.has_attachments,
             git_author: self.git_author.0,
         };
         state.spaces.load(id, space);

@@ -79,6 +79,7 @@ fn spaces(sql: &mut Statement, state: &State) {
             .column("goal_plan_id", |(_, space)| space.goal.as_ref().map(|(plan, _)| *plan))
             .column("goal", |(_, space)| space.goal.as_ref().map(|(_, goal)| &**goal))
             .column("heads", |(_, space)| Json(&space.heads))
+            .column("has_attachments", |(_, space)| space.has_attachments)
     }
     if let Some(table) = sql.table("spaces", &state.spaces.added()) {
         changing(table)

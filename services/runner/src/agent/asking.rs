@@ -1,9 +1,15 @@
 //! One try at a model call: choosing a model whose server is up, reserving the call's cost, and what
 //! follows from a failure.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
+};
 
-use naqsha_model::{Client, Error, Fault, Probe, Protocol, Question};
+use naqsha_model::{Client, Error, Fault, Probe, Progress, Protocol, Question};
 use naqsha_protocol::{
     api::{catalog::Adapter, runs::Usage},
     internal::attempt::{CalledModel, Metering, Reserved},
@@ -152,10 +158,11 @@ impl AgentLoop<'_, '_> {
             },
             is_capped: self.journal.metering == Metering::Capped,
         };
-        let show = |progress: naqsha_model::Progress| {
-            if instead.is_none() {
-                tokens.take(progress)
-            }
+        let lacks_images = AtomicBool::new(false);
+        let show = |progress: Progress| match progress {
+            Progress::WithoutImages => lacks_images.store(true, Ordering::Relaxed),
+            _ if instead.is_none() => tokens.take(progress),
+            Progress::Text(_) | Progress::Restart => {}
         };
         let replied = self.halt.unless_raised(client.reply(&question, &show));
         match tokens.relay(self.supervisor, replied).await {
@@ -166,6 +173,12 @@ impl AgentLoop<'_, '_> {
                     reply.usage.input_tokens,
                 ) {
                     self.journal.notice_once(truncation_notice(&client.model.name));
+                }
+                if lacks_images.load(Ordering::Relaxed) {
+                    let model = &client.model.name;
+                    self.journal.notice_once(format!(
+                        "The model `{model}` does not take this conversation's images, so it has answered without them."
+                    ));
                 }
                 if reply.usage == Usage::default() {
                     self.journal.push(Entry::unknown_cost());

@@ -1,10 +1,12 @@
 //! Carrying out a call. Each goes to the planner's gate first, and then to its tool's executor.
 
+use std::time::Duration;
+
 use naqsha_protocol::{
     host::Host,
-    internal::attempt::GateDecision,
+    internal::{attempt::GateDecision, mcp_tools::OutsideResult},
     limit,
-    problem::Problem,
+    problem::{Code, Problem},
     text::clip,
     tool::{Action, Output, Tool},
     transcript::{Entry, NumberedCall},
@@ -16,8 +18,13 @@ use super::{AgentLoop, Failure, LoopExit};
 use crate::{
     git::Unsaved,
     halt::Reason,
-    tools::{self, Allowance, Executor},
+    tools::{self, Allowance, Done, Executor},
 };
+
+const CUT_OFF: &str = "Outcome unknown: this call was cut off before its answer came. If it changes anything, \
+    find out whether it has taken effect before you repeat it.";
+/// The images that are shown of one outside result.
+const MAX_OUTSIDE_IMAGES: usize = 5;
 
 /// What the gate has made of a call.
 pub enum Cleared {
@@ -42,8 +49,10 @@ impl AgentLoop<'_, '_> {
                 Cleared::Answered(output) => Ok(output),
                 Cleared::Not(exit) => Err(exit),
                 Cleared::ToRun(hosts) => {
-                    let output = self.carry_out(call, hosts).await?;
-                    Ok(self.conclude(&call.call.id, output).await?)
+                    let Done { output, images } = self.carry_out(call, hosts).await?;
+                    let output = self.conclude(&call.call.id, output).await?;
+                    images.into_iter().for_each(|image| self.journal.push(Entry::Image(image)));
+                    Ok(output)
                 }
             })
         };
@@ -115,9 +124,14 @@ impl AgentLoop<'_, '_> {
         &mut self,
         numbered: &NumberedCall,
         hosts: Vec<Host>,
-    ) -> Result<Output, Failure> {
+    ) -> Result<Done, Failure> {
         let call = &numbered.call;
-        let tool = self.toolbox.find(&call.name).ok_or_else(|| Problem::not_found(&call.name))?;
+        // An admin may have marked an outside tool since this attempt began.
+        let Some(tool) = self.toolbox.find(&call.name) else {
+            return Ok(
+                Output::Err("This run does not have that tool. Nothing was done.".into()).into()
+            );
+        };
         match tool.executor {
             Executor::Checkouts(tool) => {
                 let (action, room) = (tool.action(&call.arguments)?, self.room_for_result());
@@ -127,25 +141,70 @@ impl AgentLoop<'_, '_> {
                     Action::ResolveConflict(choice) => Some(choice.reason.to_string()),
                     _ => None,
                 };
-                let output = tools::run(action, self.checkouts, allowance).await;
+                let Done { output, images } = tools::run(action, self.checkouts, allowance).await;
                 if let (Some(reason), Ok(settled)) = (reason, &output) {
                     let text = format!("{settled} The agent's reason: {reason}");
                     self.journal.push(Entry::Notice { text });
                 }
-                Ok(output.map(|text| text + &instructions).map_err(|text| text + &instructions))
+                let output =
+                    output.map(|text| text + &instructions).map_err(|text| text + &instructions);
+                Ok(Done { output, images })
             }
-            Executor::AgentLoop(tool) => Ok(self.track(tool.action(&call.arguments)?)),
+            Executor::AgentLoop(tool) => Ok(self.track(tool.action(&call.arguments)?).into()),
+            Executor::Attachments(tool) => {
+                self.use_attachments(tool.action(&call.arguments)?).await
+            }
+            Executor::Finder => match Tool::FindTools.action(&call.arguments)? {
+                Action::FindTools(call) => {
+                    let (names, text) = self.toolbox.search(self.journal.tool_set, &call.query);
+                    self.journal.push(Entry::ToolsFound { names });
+                    Ok(Output::Ok(text).into())
+                }
+                _ => Err(Problem::not_found(&call.name).into()),
+            },
+            Executor::Outside(time_limit) => self.call_outside(numbered, time_limit).await,
             Executor::Plans => match Tool::ReadPlan.action(&call.arguments)? {
                 Action::ReadPlan(call) => {
                     let report =
                         self.supervisor.read_plan(call.step.map(|key| key.to_string())).await?;
-                    Ok(report.map(|text| clip(&text, self.room_for_result())))
+                    Ok(report.map(|text| clip(&text, self.room_for_result())).into())
                 }
                 _ => Err(Problem::not_found(&call.name).into()),
             },
-            Executor::Memory => self.use_memory(numbered).await,
-            Executor::Planner => Ok(Err("This call goes to the planner.".into())),
+            Executor::Memory => self.use_memory(numbered).await.map(Done::from),
+            Executor::Planner => Ok(Output::Err("This call goes to the planner.".into()).into()),
         }
+    }
+
+    /// A runner that is shutting down waits for the answer, since the call is not made again.
+    async fn call_outside(
+        &self,
+        call: &NumberedCall,
+        time_limit: Duration,
+    ) -> Result<Done, Failure> {
+        let asked = self.supervisor.call_outside(call.clone(), self.room_for_result(), time_limit);
+        let is_stopped = async {
+            if self.halt.raised().await == Reason::Drain {
+                std::future::pending().await
+            }
+        };
+        let OutsideResult { mut output, images: given } = tokio::select! {
+            result = asked => match result {
+                Err(problem) if problem.code == Code::Unavailable => OutsideResult::error(CUT_OFF.into()),
+                result => result?,
+            },
+            () = is_stopped => OutsideResult::error(CUT_OFF.into()),
+        };
+        let mut images = Vec::new();
+        for (number, data) in (1..).zip(given).take(MAX_OUTSIDE_IMAGES) {
+            let name = format!("{} {number}", call.call.name);
+            let (Ok(text) | Err(text)) = &mut output;
+            match tools::aside(move || tools::images::prepare_base64(&name, &data)).await {
+                Ok((image, _)) => images.push(image),
+                Err(why) => *text += &format!("\n{why}"),
+            }
+        }
+        Ok(Done { output, images })
     }
 
     /// The transcript's state takes in a `report_blocked` from its result.

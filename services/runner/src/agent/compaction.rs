@@ -1,13 +1,17 @@
 //! Keeping a long run or conversation inside the model's window.
 
+use std::collections::BTreeMap;
+
 use naqsha_model::{read_and_unread, tokens_in};
 use naqsha_protocol::{
     limit,
     text::clip,
+    tool::{Action, Tool},
     transcript::{Billing, Compaction, Context, Entry},
 };
 
 use super::{AgentLoop, Failure, LoopExit, asking::Tried, tokens::Tokens};
+use crate::tools::skills;
 
 const PROMPT: &str = include_str!("../../prompts/compaction.md");
 /// The ratio that [`tokens_in`] assumes.
@@ -22,12 +26,17 @@ const RECENT: usize = 32 * 1024;
 const LEAST_ROOM: usize = 4096;
 /// With the rest of a compaction, this many unread bytes still fit in one message.
 const MAX_UNREAD: usize = 96 * 1024;
+/// The same for the skills that the model has read.
+const MAX_SKILLS: usize = 64 * 1024;
+/// How many of the images that the model has yet to see are carried over.
+const UNSEEN_IMAGES: usize = 3;
 
 impl AgentLoop<'_, '_> {
     /// A quarter of the window is left for the reply, and for the error of our count.
     pub(super) fn is_nearly_full(&self) -> Result<bool, Failure> {
         let tokens = tokens_in(&self.context()?, self.journal.entries());
-        Ok(tokens > self.window() as u64 / 4 * 3 && self.can_compact())
+        let is_full = tokens > self.window() as u64 / 4 * 3 || self.journal.is_half_full();
+        Ok(is_full && self.can_compact())
     }
 
     fn window(&self) -> usize {
@@ -136,7 +145,11 @@ impl AgentLoop<'_, '_> {
         // The window may be smaller than the runner was told.
         let for_unread =
             self.room_for_unread().min(if halvings > 0 { room / 2 } else { MAX_UNREAD });
+        let unseen = entries.iter().rev().take_while(|entry| !matches!(entry, Entry::Reply(_)));
+        let unseen =
+            Vec::from_iter(unseen.filter(|it| matches!(it, Entry::Image(_))).take(UNSEEN_IMAGES));
         self.journal.push(Entry::Compaction(Compaction {
+            skills: skills_read(&entries, for_unread.min(MAX_SKILLS)),
             summary: notes,
             recent: record[recent..].to_owned(),
             unread: clip(&unread, for_unread.min(MAX_UNREAD) + LEAST_ROOM),
@@ -145,9 +158,41 @@ impl AgentLoop<'_, '_> {
             prompt: self.journal.request(),
             tally: self.journal.state.tally,
         }));
+        unseen.into_iter().rev().for_each(|image| self.journal.push(image.clone()));
         self.instructions = Default::default();
         Ok(None)
     }
+}
+
+/// The text of each skill that has been read from its start, for as many of the latest as fit in `room`.
+fn skills_read(entries: &[Entry], mut room: usize) -> Vec<(String, String)> {
+    let (mut read, mut asked) = (Vec::new(), BTreeMap::new());
+    for entry in entries {
+        match entry {
+            Entry::Compaction(earlier) => read.clone_from(&earlier.skills),
+            Entry::Reply(reply) => {
+                for call in reply.calls().filter(|call| call.name == Tool::ReadFile.name()) {
+                    if let Ok(Action::ReadFile(file)) = Tool::ReadFile.action(&call.arguments)
+                        && skills::is_skill(&file.path)
+                        && file.offset <= Some(1)
+                    {
+                        asked.insert(&call.id, file.path);
+                    }
+                }
+            }
+            Entry::CallResult(result) => {
+                if let Some(path) = asked.remove(&result.call_id).filter(|_| !result.is_error) {
+                    read.retain(|(other, _)| *other != path);
+                    read.push((path, result.output.clone()));
+                }
+            }
+            _ => {}
+        }
+    }
+    read.reverse();
+    read.retain(|(_, text)| room.checked_sub(text.len()).map(|left| room = left).is_some());
+    read.reverse();
+    read
 }
 
 /// At most `room` bytes from the start, which end with a line where they can.

@@ -202,6 +202,11 @@ impl<'run> Journal<'run> {
         })
     }
 
+    /// Images fill a transcript long before they fill a large window.
+    pub(super) fn is_half_full(&self) -> bool {
+        self.bytes > limit::TRANSCRIPT / 2
+    }
+
     pub(super) fn check_size(&self) -> Result<(), Failure> {
         (self.bytes <= limit::TRANSCRIPT)
             .then_some(())

@@ -5,11 +5,12 @@
 //! - [`state`], [`journal`]: where the transcript stands, and how it is stored
 //! - [`direct`], [`claude`], [`tokens`]: the two ways in which it asks a model
 //! - [`asking`], [`repeats`]: what it does when the model is away, or gets nowhere
-//! - [`prompt`], [`memory`], [`compaction`]: what the model is told, and how that is kept within its window
+//! - [`prompt`], [`memory`], [`attachments`], [`compaction`]: what the model is told, and how that is kept within its window
 //! - [`calls`], [`setup`], [`checks`]: carrying out the model's calls, and the runner's own
 //! - [`ending`], [`guarded`]: what must hold before it may end
 
 mod asking;
+mod attachments;
 mod calls;
 mod checks;
 mod claude;
@@ -49,7 +50,7 @@ use crate::{
     checkouts::{Checkouts, Readiness},
     config::Config,
     halt::{Halt, Reason},
-    tools::{Toolbox, instructions},
+    tools::{Descriptor, Toolbox, instructions},
 };
 
 /// A run fails when one more reply than this is cut off in a row.
@@ -82,6 +83,7 @@ struct AgentLoop<'a, 'run> {
     /// The part of the system prompt that says where the agent works. It is written when the checkouts open.
     setting: String,
     instructions: instructions::Shown,
+    fetched: attachments::Fetched,
 }
 
 /// Works on the journal's task until it ends or has to wait.
@@ -91,8 +93,12 @@ pub async fn run<'run>(
     checkouts: &mut Checkouts<'run>,
     journal: &mut Journal<'run>,
 ) -> Result<LoopExit, Failure> {
-    let (task, supervisor, toolbox) = (journal.task, journal.supervisor, Toolbox::built_in());
-    let (models, memory, setting, instructions) = Default::default();
+    let (task, supervisor) = (journal.task, journal.supervisor);
+    let toolbox = match task.has_model && task.tool_set.has_mcp_servers {
+        true => Toolbox::new(&supervisor.find_outside_tools().await?),
+        false => Toolbox::new(&[]),
+    };
+    let (models, memory, setting, instructions, fetched) = Default::default();
     let mut agent = AgentLoop {
         config,
         task,
@@ -105,6 +111,7 @@ pub async fn run<'run>(
         memory,
         setting,
         instructions,
+        fetched,
     };
     if task.has_model {
         agent.models = Models::of(config, task.agent.model.as_ref(), task.agent.adapter)?;
@@ -188,6 +195,7 @@ impl<'run> AgentLoop<'_, 'run> {
             return self.compact().await;
         }
         self.give_facts().await?;
+        self.give_attachments().await?;
         self.journal.hear_steers().await?;
         match self.task.agent.adapter {
             Adapter::Harness => self.ask_directly().await,
@@ -224,7 +232,11 @@ impl<'run> AgentLoop<'_, 'run> {
         Ok(Context {
             model: self.models.client()?.label(),
             system: prompt::system(tool_set.mode, &self.setting, self.memory_section()),
-            tools: self.toolbox.offered(tool_set).map(|tool| tool.spec.clone()).collect(),
+            tools: self.offered().into_iter().map(|tool| tool.spec).collect(),
         })
+    }
+
+    fn offered(&self) -> Vec<Descriptor> {
+        self.toolbox.offered(self.journal.tool_set, self.journal.entries())
     }
 }

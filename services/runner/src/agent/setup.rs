@@ -14,8 +14,11 @@ use super::{AgentLoop, Failure, LoopExit, prompt};
 use crate::{
     checkouts::{Opened, Readiness, SetupFailure, SetupReport},
     halt::Reason,
+    tools::skills::Skills,
 };
 
+/// The bytes of the system prompt that the skills of all repositories share.
+const SKILLS: usize = 32 * 1024;
 const MADE_AGAIN: &str = include_str!("../../prompts/made_again.md");
 const LOST_EDITS: &str = "# Lost edits\n\nYour checkout has been made again. The edits that could \
     not be saved are gone, from the first call that said so on. Make them again.";
@@ -75,6 +78,15 @@ impl AgentLoop<'_, '_> {
         for text in problems {
             sections.push(format!("# A problem with your checkout\n\n{text}"));
             self.journal.push(Entry::Notice { text });
+        }
+        for checkout in self.checkouts.all().iter().filter(|_| self.task.has_model) {
+            let (skills, room) = (Skills::of(checkout), SKILLS / self.checkouts.all().len());
+            sections.extend(skills.section(&checkout.repo.name, room));
+            // People hear of these once in a conversation, and not from each of a plan's steps.
+            let text = clip(&skills.problems.join("\n"), limit::PREVIEW);
+            if self.task.is_conversation && !text.is_empty() && !self.journal.has_noticed(&text) {
+                self.journal.push(Entry::Notice { text });
+            }
         }
         let tally = self.journal.state.tally;
         if is_first && !matches!(opened, Opened::AsLeft) {

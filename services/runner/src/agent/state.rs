@@ -62,6 +62,9 @@ impl TranscriptState {
             Entry::Context { .. }
             | Entry::Briefing { .. }
             | Entry::Facts(_)
+            | Entry::Attachments { .. }
+            | Entry::Image(_)
+            | Entry::ToolsFound { .. }
             | Entry::Notice { .. }
             | Entry::Note { .. } => {}
             Entry::Compaction(compaction) => {

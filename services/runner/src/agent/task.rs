@@ -1,13 +1,17 @@
 //! All that the agent loop knows of its run: what to do, and whom to ask along the way.
 
+use std::time::Duration;
+
 use futures::future::BoxFuture;
 use naqsha_protocol::{
     api::{catalog::Agent, policies::PolicyCheck},
     host::Host,
-    id::{RepoId, RunId, SpaceId},
+    id::{AttachmentId, RepoId, RunId, SpaceId},
     internal::{
+        attachments::{Piece, SentAttachment},
         attempt::{Batch, CalledModel, Check, Gated, Metering, Recorded, Reserved},
         code::Commits,
+        mcp_tools::{OutsideResult, OutsideTool},
         memory::{Briefed, Pinned},
     },
     problem::Problem,
@@ -71,6 +75,16 @@ pub trait Supervisor: Sync {
     fn read_facts(&self) -> Answer<'_, Option<GivenFacts>>;
     fn use_memory(&self, call: NumberedCall, pinned: Option<Pinned>) -> Answer<'_, Output>;
     fn read_plan(&self, step: Option<String>) -> Answer<'_, Output>;
+    fn find_attachments(&self) -> Answer<'_, Vec<SentAttachment>>;
+    fn read_attachment(&self, id: AttachmentId, position: i32) -> Answer<'_, Piece>;
+    fn find_outside_tools(&self) -> Answer<'_, Vec<OutsideTool>>;
+    /// It is tried only once. `room` is the bytes that the result's text may take.
+    fn call_outside(
+        &self,
+        call: NumberedCall,
+        room: usize,
+        time_limit: Duration,
+    ) -> Answer<'_, OutsideResult>;
     /// Whether word has come, since this was last asked, that a person has sent the run a message.
     fn was_steered(&self) -> bool;
     fn report_setup_hosts(&self, repo_id: RepoId, hosts: Vec<Host>) -> Answer<'_, ()>;

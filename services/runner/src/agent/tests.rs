@@ -9,11 +9,13 @@ use futures::{
 use naqsha_protocol::{
     api::catalog::Agent,
     host::Host,
-    id::{AgentId, RepoId, RunId, SpaceId},
+    id::{AgentId, AttachmentId, RepoId, RunId, SpaceId},
     internal::memory::{Briefed, Pinned},
     internal::{
+        attachments::{Piece, SentAttachment},
         attempt::{Batch, CalledModel, Check, GateDecision, Gated, Metering, Recorded, Reserved},
         code::{Commits, Lease},
+        mcp_tools::{OutsideResult, OutsideTool},
     },
     tool::{Output, ToolSet},
     transcript::GivenFacts,
@@ -23,7 +25,13 @@ use naqsha_protocol::{
 use super::{state::TranscriptState, *};
 use crate::{checkouts::tests::Bench, config::Limits};
 
-const TOOLS: ToolSet = ToolSet { mode: Mode::Agent, attended: true, has_plan: false };
+const TOOLS: ToolSet = ToolSet {
+    mode: Mode::Agent,
+    attended: true,
+    has_plan: false,
+    has_attachments: false,
+    has_mcp_servers: false,
+};
 
 /// Keeps what is recorded, and gives every call the same decision.
 struct InMemory {
@@ -74,6 +82,27 @@ impl Supervisor for InMemory {
     }
 
     fn read_plan(&self, _: Option<String>) -> Answer<'_, Output> {
+        unreachable!("a run with no model calls no tool")
+    }
+
+    fn find_attachments(&self) -> Answer<'_, Vec<SentAttachment>> {
+        unreachable!("a run with no model calls no tool")
+    }
+
+    fn read_attachment(&self, _: AttachmentId, _: i32) -> Answer<'_, Piece> {
+        unreachable!("a run with no model calls no tool")
+    }
+
+    fn find_outside_tools(&self) -> Answer<'_, Vec<OutsideTool>> {
+        unreachable!("a run with no model calls no tool")
+    }
+
+    fn call_outside(
+        &self,
+        _: NumberedCall,
+        _: usize,
+        _: std::time::Duration,
+    ) -> Answer<'_, OutsideResult> {
         unreachable!("a run with no model calls no tool")
     }
 

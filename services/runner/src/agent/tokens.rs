@@ -31,6 +31,7 @@ impl Tokens {
                 !text.is_empty()
             }
             Progress::Restart => !std::mem::take(partial).text.is_empty(),
+            Progress::WithoutImages => false,
         });
     }
 

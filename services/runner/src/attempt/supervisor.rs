@@ -1,19 +1,21 @@
 //! The planner, as the agent loop sees it: each request goes out under the attempt's lease.
 
-use std::sync::atomic::Ordering;
+use std::{sync::atomic::Ordering, time::Duration};
 
 use futures::{FutureExt, future::BoxFuture};
 use naqsha_protocol::{
     api::runs::RunKind,
     event::Delta,
     host::Host,
-    id::RepoId,
+    id::{AttachmentId, RepoId},
     internal::{
+        attachments::{FindAttachments, Piece, ReadPiece, SentAttachment},
         attempt::{
             Assignment, Batch, CalledModel, Gate, Gated, ReadPlanReport, Record, Recorded,
             ReportSetup, Reserve, Reserved,
         },
         code::Commits,
+        mcp_tools::{CallOutsideTool, FindOutsideTools, OutsideResult, OutsideTool},
         memory::{Briefed, Pinned, ReadFacts, ReadMemory, UseMemory},
         round::Round,
     },
@@ -27,6 +29,8 @@ use crate::agent::{Answer, Supervisor, Task};
 
 /// Model calls in a repair.
 const REPAIR_CALLS: u32 = 30;
+/// What the planner may take for an outside call, beside the time that its server has.
+const PLANNERS_SHARE: Duration = Duration::from_secs(10);
 
 /// Says in plain terms what a kind of run means for the agent loop.
 pub fn task_of(run: &Assignment) -> Task<'_> {
@@ -98,6 +102,40 @@ impl Supervisor for Attempt<'_> {
 
     fn read_plan(&self, step: Option<String>) -> Answer<'_, Output> {
         self.send(ReadPlanReport { lease: self.run.lease, step })
+    }
+
+    fn find_attachments(&self) -> Answer<'_, Vec<SentAttachment>> {
+        self.send(FindAttachments { lease: self.run.lease })
+    }
+
+    fn read_attachment(&self, attachment_id: AttachmentId, position: i32) -> Answer<'_, Piece> {
+        self.send(ReadPiece { lease: self.run.lease, attachment_id, position })
+    }
+
+    fn find_outside_tools(&self) -> Answer<'_, Vec<OutsideTool>> {
+        let all = async {
+            let (mut tools, mut after) = (Vec::new(), None);
+            loop {
+                let page = self.ask(&FindOutsideTools { lease: self.run.lease, after }).await?;
+                tools.extend(page.items);
+                after = page.next;
+                if after.is_none() {
+                    return Ok(tools);
+                }
+            }
+        };
+        all.boxed()
+    }
+
+    fn call_outside(
+        &self,
+        call: NumberedCall,
+        room: usize,
+        time_limit: Duration,
+    ) -> Answer<'_, OutsideResult> {
+        let request = CallOutsideTool { lease: self.run.lease, call, room };
+        async move { self.runner.bus.call_within(time_limit + PLANNERS_SHARE, &request).await }
+            .boxed()
     }
 
     fn was_steered(&self) -> bool {

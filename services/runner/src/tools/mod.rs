@@ -3,15 +3,20 @@
 //! - [`toolbox`]: the tools of a run, and who carries out each
 //! - [`read`], [`write`], [`edit`], [`search`], [`symbols`], [`history`]: the tools themselves
 //! - [`folder`], [`encoding`]: how they open a file, and how its text is stored
-//! - [`instructions`]: what a repository asks of agents
+//! - [`images`], [`outside`]: an image, and the tools of MCP servers, as a model is given them
+//! - [`instructions`], [`skills`]: what a repository asks of agents
 
 mod edit;
 mod encoding;
 mod folder;
 mod history;
+pub mod images;
 pub mod instructions;
+mod outside;
 mod read;
+mod result;
 mod search;
+pub mod skills;
 mod symbols;
 mod toolbox;
 mod write;
@@ -26,6 +31,9 @@ use naqsha_protocol::{
 use self::{folder::Folder, symbols::RepoIndex};
 pub use self::{
     folder::relative,
+    read::read_attachment,
+    result::Done,
+    search::search_attachments,
     toolbox::{Descriptor, Executor, Toolbox},
 };
 use crate::{
@@ -43,13 +51,22 @@ pub struct Allowance {
 }
 
 /// Carries out a call of a tool whose executor is [`Executor::Checkouts`].
-pub async fn run(action: Action, checkouts: &mut Checkouts<'_>, allowance: Allowance) -> Output {
+pub async fn run(action: Action, checkouts: &mut Checkouts<'_>, allowance: Allowance) -> Done {
+    let Action::ReadFile(call) = action else {
+        return run_for_text(action, checkouts, allowance).await.into();
+    };
+    let opened = file_in(checkouts, call.repo.as_deref(), &call.path).await;
+    let read = move |(folder, attributes)| read::read(&folder, &attributes, &call, allowance.room);
+    aside(move || opened.and_then(read)).await.into()
+}
+
+async fn run_for_text(
+    action: Action,
+    checkouts: &mut Checkouts<'_>,
+    allowance: Allowance,
+) -> Output {
     let room = allowance.room;
     match action {
-        Action::ReadFile(call) => {
-            let (folder, attributes) = file_in(checkouts, call.repo.as_deref(), &call.path).await?;
-            aside(move || read::read(&folder, &attributes, &call, room)).await
-        }
         Action::WriteFile(call) => {
             let (repo, path) = (call.repo.clone(), call.path.clone());
             let (folder, attributes) = file_in(checkouts, repo.as_deref(), &path).await?;
@@ -102,7 +119,11 @@ pub async fn run(action: Action, checkouts: &mut Checkouts<'_>, allowance: Allow
                 .await
                 .map_err(|error| error.to_string())?
         }
-        Action::ReportBlocked(_)
+        Action::ReadFile(_)
+        | Action::ReadAttachment(_)
+        | Action::SearchAttachments(_)
+        | Action::FindTools(_)
+        | Action::ReportBlocked(_)
         | Action::TodoWrite(_)
         | Action::ListTeammates(_)
         | Action::DelegateTask(_)
@@ -199,7 +220,9 @@ async fn indexes(
 }
 
 /// Runs file work off the threads that carry heartbeats.
-async fn aside(work: impl FnOnce() -> Output + Send + 'static) -> Output {
+pub async fn aside<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, String> + Send + 'static,
+) -> Result<T, String> {
     let done = tokio::task::spawn_blocking(work).await;
     done.unwrap_or_else(|error| Err(format!("The tool failed: {error}")))
 }

@@ -1,11 +1,15 @@
-//! `read_file`. It streams, so any part of a file of any size can be read.
+//! `read_file` and `read_attachment`. They stream, so any part of a file of any size can be read.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::{
+    fs::File,
+    io::{self, BufRead, BufReader, Read},
+};
 
+use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use naqsha_protocol::tool::{Output, ReadFile};
+use naqsha_protocol::tool::ReadFile;
 
-use super::{encoding, folder::Folder};
+use super::{encoding, folder::Folder, images, result::Done};
 use crate::git::Attributes;
 
 /// A longer line is minified code or data, of which only the start is shown unless more is asked for.
@@ -14,22 +18,48 @@ const MAX_LINE: usize = 4096;
 const FOR_REMARKS: usize = 384;
 const NOT_UTF8: &str = "[This file is not UTF-8. What could not be read is shown as \u{fffd}.]";
 
-pub fn read(folder: &Folder, attributes: &Attributes, call: &ReadFile, room: usize) -> Output {
+pub fn read(
+    folder: &Folder,
+    attributes: &Attributes,
+    call: &ReadFile,
+    room: usize,
+) -> Result<Done, String> {
+    image_or_text(folder.file(&call.path)?, call, |file| {
+        let mut text = decoded(file, encoding::declared(attributes));
+        if text.fill_buf()?.contains(&0) {
+            return Err(io::Error::other("holds NUL bytes, so it is binary and not text"));
+        }
+        show(text, call, room.saturating_sub(FOR_REMARKS))
+    })
+}
+
+/// An attachment's kind was settled when it was uploaded, so a log with a NUL in it is still read.
+pub fn read_attachment(file: File, call: &ReadFile, room: usize) -> Result<Done, String> {
+    image_or_text(file, call, |file| {
+        show(decoded(file, None), call, room.saturating_sub(FOR_REMARKS))
+    })
+}
+
+fn image_or_text<R: Read>(
+    file: R,
+    call: &ReadFile,
+    as_text: impl FnOnce(BufReader<R>) -> io::Result<String>,
+) -> Result<Done, String> {
+    let (mut file, failed) = (BufReader::new(file), |error| format!("`{}` {error}.", call.path));
+    if images::is_image(file.fill_buf().map_err(failed)?) {
+        let (image, words) = images::prepare(&call.path, file)?;
+        return Ok(Done { output: Ok(words), images: vec![image] });
+    }
+    Ok(as_text(file).map_err(failed).into())
+}
+
+fn decoded(file: impl Read, declared: Option<&'static Encoding>) -> impl BufRead {
     let mut decoder = DecodeReaderBytesBuilder::new();
-    decoder
-        .encoding(encoding::declared(attributes))
-        .bom_override(true)
-        .utf8_passthru(true)
-        .strip_bom(true);
-    let file = BufReader::with_capacity(64 * 1024, decoder.build(folder.file(&call.path)?));
-    show(file, call, room.saturating_sub(FOR_REMARKS))
-        .map_err(|error| format!("`{}` {error}.", call.path))
+    decoder.encoding(declared).bom_override(true).utf8_passthru(true).strip_bom(true);
+    BufReader::with_capacity(64 * 1024, decoder.build(file))
 }
 
 fn show(mut file: impl BufRead, call: &ReadFile, room: usize) -> io::Result<String> {
-    if file.fill_buf()?.contains(&0) {
-        return Err(io::Error::other("holds NUL bytes, so it is binary and not text"));
-    }
     let (first, mut number) = (call.offset.unwrap_or(1).max(1), 1);
     while number < first && file.skip_until(b'\n')? > 0 {
         number += 1;

@@ -1,7 +1,8 @@
-//! `list_files` and `grep`.
+//! `list_files`, `grep` and `search_attachments`.
 
 use std::{
     collections::BTreeSet,
+    fs::File,
     io,
     path::{Path, PathBuf},
     rc::Rc,
@@ -11,7 +12,7 @@ use grep_matcher::Matcher;
 use grep_regex::{RegexMatcher, RegexMatcherBuilder};
 use grep_searcher::{BinaryDetection, Searcher, SearcherBuilder, Sink, SinkContext, SinkMatch};
 use ignore::{gitignore::GitignoreBuilder, overrides::OverrideBuilder};
-use naqsha_protocol::tool::{Grep, ListFiles, Output};
+use naqsha_protocol::tool::{Grep, ListFiles, Output, SearchAttachments};
 
 use super::folder::Folder;
 
@@ -42,17 +43,48 @@ pub fn list(folder: &Folder, call: &ListFiles, room: usize) -> Output {
     Ok(lines.or("No files."))
 }
 
-pub fn grep(folder: &Folder, call: &Grep, room: usize) -> Output {
-    let matcher = RegexMatcherBuilder::new().multi_line(true).crlf(true).build(&call.pattern);
+fn searcher_for(
+    pattern: &str,
+    context: Option<u8>,
+    binary: BinaryDetection,
+) -> Result<(RegexMatcher, Searcher), String> {
+    let matcher = RegexMatcherBuilder::new().multi_line(true).crlf(true).build(pattern);
     let matcher = matcher.map_err(|error| format!("The pattern is not valid: {error}"))?;
-    let context = call.context.unwrap_or(0).into();
-    let mut searcher = SearcherBuilder::new()
-        .binary_detection(BinaryDetection::quit(0))
+    let context = context.unwrap_or(0).into();
+    let searcher = SearcherBuilder::new()
+        .binary_detection(binary)
         .line_terminator(grep_matcher::LineTerminator::crlf())
         .before_context(context)
         .after_context(context)
         .heap_limit(Some(MAX_LINE))
         .build();
+    Ok((matcher, searcher))
+}
+
+/// Each of `files` has its name, and its bytes or why they cannot be had.
+pub fn search_attachments(
+    files: Vec<(String, Result<File, String>)>,
+    call: &SearchAttachments,
+    room: usize,
+) -> Output {
+    let (matcher, mut searcher) =
+        searcher_for(&call.pattern, call.context, BinaryDetection::none())?;
+    let mut lines = Lines::new(room);
+    for (name, file) in files {
+        let findings = Findings { name: name.as_ref(), matcher: &matcher, lines: &mut lines };
+        if let Err(error) = searcher.search_reader(&matcher, file?, findings) {
+            lines.add(&format!("{name}: not searched: {error}"));
+        }
+        if lines.is_full {
+            break;
+        }
+    }
+    Ok(lines.or("No matches."))
+}
+
+pub fn grep(folder: &Folder, call: &Grep, room: usize) -> Output {
+    let (matcher, mut searcher) =
+        searcher_for(&call.pattern, call.context, BinaryDetection::quit(0))?;
     let mut lines = Lines::new(room);
     for path in walk(folder, call.path.as_deref(), call.glob.as_deref())? {
         let (file, findings) = (
@@ -193,7 +225,7 @@ impl Lines {
 
     /// Says whether there is room for more.
     fn add(&mut self, line: &str) -> bool {
-        const CUT: &str = "[… truncated: narrow the search with `path` or `glob` …]";
+        const CUT: &str = "[… truncated: narrow the search …]";
         self.is_full |= self.text.len() + line.len() + CUT.len() >= self.room;
         self.text += if self.is_full { CUT } else { line };
         self.text += if self.is_full { "" } else { "\n" };

@@ -26,5 +26,6 @@ pub struct Space {
     /// The goal of the plan that was last approved or resumed here.
     pub goal: Option<(PlanId, String)>,
     pub heads: Heads,
+    pub has_attachments: bool,
     pub git_author: Option<GitIdentity>,
 }

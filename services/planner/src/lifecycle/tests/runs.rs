@@ -94,7 +94,7 @@ fn a_runner_gets_the_next_step_with_no_hint_but_never_before_a_persons_turn() {
 
     world.apply({
         let space = second.space_id;
-        move |state| state.send(space, PERSON, "How is it going?")
+        move |state| state.send(space, PERSON, "How is it going?", &[])
     });
     let lease = world.lease(second.id);
     assert!(finish(&mut world, lease).kind.is_turn());
@@ -119,7 +119,7 @@ fn an_input_that_is_refused_leaves_nothing_and_fails_no_other() {
     let space = world.space(Mode::Agent, false);
     let send: fn(_, bool) -> Input = |space, is_refused| {
         Box::new(move |state| {
-            state.send(space, PERSON, "Go")?;
+            state.send(space, PERSON, "Go", &[])?;
             if is_refused { Err(Code::WrongState.because("no").into()) } else { Ok(()) }
         })
     };

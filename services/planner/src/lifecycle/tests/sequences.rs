@@ -142,7 +142,7 @@ fn input_for(world: &mut World, (act, subject, choice, _): Move) -> Option<Input
         Some(Park { lease: lease?, calls: vec![call], tips: Default::default(), confines: true })
     };
     match act {
-        Act::Send => input(move |state| state.send(space, PERSON, "Go")),
+        Act::Send => input(move |state| state.send(space, PERSON, "Go", &[])),
         Act::SetMode => input(move |state| state.set_mode(space, PERSON, *choice.get(&MODES))),
         Act::Submit => input(submit(space, SHAPES[choice.index(SHAPES.len())])),
         Act::Approve => {

@@ -37,6 +37,7 @@ pub fn load(all: &State, state: &mut State, need: &Need) {
         Need::Repo(id) => {
             facts.repos.extend(all.facts.repos.get(&id).map(|repo| (id, repo.clone())))
         }
+        Need::OutsideTool(_) => facts.outside_tools = all.facts.outside_tools.clone(),
         Need::Directory => facts.directory = all.facts.directory.clone(),
         Need::Space(id) => copy(&all.spaces, &mut state.spaces, |key, _| key == id),
         Need::ActiveTurns(id) => {

@@ -198,7 +198,7 @@ impl World {
     /// Starts a turn in a new space, and claims it.
     pub fn turn(&mut self, mode: Mode) -> Lease {
         let space = self.space(mode, false);
-        self.apply(move |state| state.send(space, PERSON, "Go"));
+        self.apply(move |state| state.send(space, PERSON, "Go", &[]));
         self.claim().unwrap()
     }
 

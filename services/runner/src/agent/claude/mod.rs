@@ -4,7 +4,7 @@
 //! - [`port`]: the one loopback port on which it reaches our tools and the model
 //! - [`native`]: its own tools, in our terms
 //!
-//! It cannot be paused. For a wait or a change of mode it is ended, and later started again from
+//! It cannot be paused. For a wait, or a change of its mode or its tools, it is ended, and later started again from
 //! the checkpoint, with the transcript as its prompt.
 
 mod native;
@@ -60,7 +60,7 @@ impl AgentLoop<'_, '_> {
             Err(reason) => return Ok(Some(LoopExit::Halted(reason))),
         };
         let (mut program, listener) = Program::start(self, &folders, &secret, turn).await?;
-        let tools = self.toolbox.offered(tool_set).cloned().collect();
+        let tools = self.offered().into();
         let mut port = Port::open(listener, secret, client.clone(), self.task.space_id, tools);
         let tokens = Tokens::default();
         let (known_calls, held) = Default::default();
@@ -199,6 +199,7 @@ impl Session<'_, '_, '_> {
         let (asked, is_native) = (self.folders.translate(&call), native::is_native(&call));
         self.learn_of(call);
         let open = self.agent.journal.state.find(&asked.id).filter(|open| !open.started);
+        let before = self.agent.journal.entries().len();
         let output = match open.map(|open| open.call.clone()) {
             // Our own tools need no permission here, because they pass the gate when they are
             // called.
@@ -222,14 +223,23 @@ impl Session<'_, '_, '_> {
             Some(_) | None => Err("This is not a call that the model has made.".to_owned()),
         };
         let journal = &self.agent.journal;
-        if journal.state.submitted
+        let (mut images, mut has_new_tools) = (Vec::new(), false);
+        for entry in &journal.entries()[before..] {
+            match entry {
+                Entry::Image(image) => images.push(image.clone()),
+                Entry::ToolsFound { names } => has_new_tools = !names.is_empty(),
+                _ => {}
+            }
+        }
+        if has_new_tools
+            || journal.state.submitted
             || journal.state.blocked.is_some()
             || journal.tool_set != self.tool_set
         {
             return Ok(Break(None));
         }
         // The program may have stopped waiting for this reply.
-        let _ = reply.send(output);
+        let _ = reply.send(naqsha_mcp::Answer { output, images });
         Ok(Continue(()))
     }
 

@@ -20,12 +20,12 @@ use axum::{
     routing::{any, post},
 };
 use futures::StreamExt;
-use naqsha_mcp::{Offer, Tools};
+use naqsha_mcp::{Answer, Offer, Tools};
 use naqsha_model::{Client, Fault, Relayed};
 use naqsha_protocol::{
     id::SpaceId,
     text::json_len,
-    tool::{Effect, Output},
+    tool::Effect,
     transcript::{Entry, ToolSpec},
 };
 use serde_json::{Value, json};
@@ -76,7 +76,7 @@ pub struct ToolRequest {
     pub call: ToolUse,
     /// If true, the program only asks whether it may run the tool itself, and any `Ok` allows that.
     pub asks_permission: bool,
-    pub reply: oneshot::Sender<Output>,
+    pub reply: oneshot::Sender<Answer>,
 }
 
 #[derive(Clone)]
@@ -252,7 +252,7 @@ impl Tools for ProxyState {
     async fn call(
         &self,
         naqsha_mcp::Call { name, arguments, meta }: naqsha_mcp::Call,
-    ) -> Option<Output> {
+    ) -> Option<Answer> {
         let (asks_permission, text) =
             (name == PERMIT, |value: &Value| value.as_str().map(str::to_owned));
         let call = if asks_permission {
@@ -269,10 +269,12 @@ impl Tools for ProxyState {
         self.requests
             .send(ProxyRequest::Tool(ToolRequest { call, asks_permission, reply }))
             .ok()?;
-        Some(match (output.await.ok()?, asks_permission) {
-            (Ok(_), true) => Ok(json!({"behavior": "allow", "updatedInput": input}).to_string()),
-            (Err(why), true) => Ok(json!({"behavior": "deny", "message": why}).to_string()),
-            (output, false) => output,
-        })
+        let answer = output.await.ok()?;
+        let verdict = match &answer.output {
+            _ if !asks_permission => return Some(answer),
+            Ok(_) => json!({"behavior": "allow", "updatedInput": input}),
+            Err(why) => json!({"behavior": "deny", "message": why}),
+        };
+        Some(Ok(verdict.to_string()).into())
     }
 }
