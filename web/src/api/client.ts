@@ -3,6 +3,10 @@
 import { beginIntent, endIntent, requestOf } from "./intents";
 import type { Body, Operation, Reply, Schemas, ServerOperation } from "./types";
 
+export const API_ROOT = "/api/v1/";
+/** A page on another origin cannot set this header, which is what stops it from borrowing the cookie. */
+export const CSRF_HEADER = "X-Naqsha-CSRF";
+
 const WRITE_ATTEMPTS = 3;
 const WRITE_PAUSE_MS = 400;
 /** A request that meets the rate limit waits as long as it is told to, this often, unless that is too long. */
@@ -66,20 +70,22 @@ let clockSkewMs = 0;
 export const serverNow = () => Date.now() + clockSkewMs;
 
 export async function send(path: string, init: RequestInit & { headers?: Record<string, string> }) {
-  // A page on another origin cannot set this header, which is what stops it from borrowing the cookie.
-  const headers = { ...init.headers, "X-Naqsha-CSRF": "1" };
-  const response = await fetch(`/api/v1/${path}`, { ...init, headers }).catch((error: unknown) => {
+  const headers = { ...init.headers, [CSRF_HEADER]: "1" };
+  const response = await fetch(API_ROOT + path, { ...init, headers }).catch((error: unknown) => {
     throw init.signal?.aborted ? error : new ApiError(0, "unreachable");
   });
   const date = Date.parse(response.headers.get("Date") ?? "");
   if (date) clockSkewMs = date - Date.now();
   if (response.ok) return response;
 
-  // A proxy in front of a gateway that is away answers with a page of its own.
-  const problem = (await response.json().catch(() => ({}))) as Partial<Schemas["Problem"]>;
-  const code = problem.code ?? (response.status === 429 ? "rate_limited" : "unreachable");
-  const retryAfterMs = Number(response.headers.get("Retry-After")) * 1000 || 0;
-  throw new ApiError(response.status, code, problem.detail, retryAfterMs, problem.violations, problem.field);
+  const problem = (await response.json().catch(() => ({}))) as object;
+  throw refusalFrom(response.status, problem, Number(response.headers.get("Retry-After")) * 1000 || 0);
+}
+
+/** A proxy in front of the gateway answers with a page of its own, which has no code. */
+export function refusalFrom(status: number, problem: Partial<Schemas["Problem"]>, retryAfterMs = 0) {
+  const code = problem.code ?? (status === 429 ? "rate_limited" : status === 413 ? "too_large" : "unreachable");
+  return new ApiError(status, code, problem.detail, retryAfterMs, problem.violations, problem.field);
 }
 
 const sleep = (ms: number) => new Promise((resume) => setTimeout(resume, ms));
@@ -137,4 +143,4 @@ export const signOut = () => send("session", { method: "DELETE" });
 
 export const readWaysIn = async () => (await (await send("session", {})).json()) as { oidc: boolean };
 /** Where the browser goes to sign in at the identity provider, and then to come back to `next`. */
-export const oidcStartUrl = (next: string) => `/api/v1/oidc/start?${new URLSearchParams({ next })}`;
+export const oidcStartUrl = (next: string) => `${API_ROOT}oidc/start?${new URLSearchParams({ next })}`;

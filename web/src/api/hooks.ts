@@ -56,8 +56,24 @@ export function usePolledPlan(planId: string, awaitsChange: (plan: Plan) => bool
   });
 }
 
-function readPage<Name extends ListOperation>(workspaceId: string, name: Name, body: object, signal: AbortSignal) {
+function readPage<Name extends ListOperation>(workspaceId: string, name: Name, body: object, signal?: AbortSignal) {
   return read(workspaceId, name, body as Body<Name>, signal) as Promise<Page<Item<Name>>>;
+}
+
+export async function readAll<Name extends ListOperation>(
+  workspaceId: string,
+  name: Name,
+  body: Body<Name> & object,
+  signal?: AbortSignal,
+) {
+  const items: Item<Name>[] = [];
+  let after: unknown;
+  do {
+    const page = await readPage(workspaceId, name, { ...body, after }, signal);
+    items.push(...page.items);
+    after = page.next;
+  } while (after != null);
+  return items;
 }
 
 /** Every item of a list that stays short. */
@@ -65,16 +81,7 @@ export function useList<Name extends ListOperation>(name: Name, body: Body<Name>
   const workspaceId = useWorkspace().id;
   return useQuery<Item<Name>[]>({
     queryKey: [name, workspaceId, body, "all"],
-    queryFn: async ({ signal }) => {
-      const items: Item<Name>[] = [];
-      let after: unknown;
-      do {
-        const page = await readPage(workspaceId, name, { ...body, after }, signal);
-        items.push(...page.items);
-        after = page.next;
-      } while (after != null);
-      return items;
-    },
+    queryFn: ({ signal }) => readAll(workspaceId, name, body, signal),
     ...tuning(options),
   });
 }

@@ -13,7 +13,7 @@ export interface Delay {
 }
 
 export type Entry =
-  | EventOf<"agent_message" | "notice" | "run_requeued">
+  | EventOf<"agent_message" | "mode_changed" | "notice" | "run_requeued">
   | Delay
   | (EventOf<"run_steered"> & { isHeard?: boolean })
   | (EventOf<"tool_call"> & { result?: EventOf<"tool_result"> })
@@ -25,6 +25,8 @@ export interface Run {
   kind?: Schemas["RunKind"];
   status: Schemas["RunStatus"];
   attempt: number;
+  /** The person's message that it answers. */
+  message?: string;
   /** What it was asked, if that was not a person's message. */
   brief?: EventOf<"step_asked" | "repair_asked" | "delegated">;
   /** What has started it, if that came from outside. */
@@ -109,7 +111,7 @@ function addEvent(log: Log, event: Logged) {
     log.needingPerson = [];
   }
   if (event.type === "user_message" || event.type === "outside_message") log.rows.push(event);
-  if (event.type === "mode_changed") log.rows.push(event);
+  if (event.type === "mode_changed") addModeChange(log, event);
   if (event.type === "pull_request_changed") addPullRequestChange(log, event);
   if (event.type === "plan_changed") addPlanChange(log, event);
   if (!("run_id" in event)) return;
@@ -122,6 +124,14 @@ function addEvent(log: Log, event: Logged) {
   if (!known && event.type === "approval_opened" && event.kind === "tool_call") change.kind = "evidence";
   if (change.kind === "merge") change.mergeOf = run.mergeOf ?? planAtWork(log);
   log.runs.set(run.id, { ...run, ...change });
+}
+
+/** A turn that leaves plan mode goes on, so the change belongs inside it, before the edits that it allows. */
+function addModeChange(log: Log, event: EventOf<"mode_changed">) {
+  const isLeaving = (it: Entry) => it.type === "tool_call" && it.tool === "exit_plan_mode" && !it.result;
+  const turn = [...log.runs.values()].findLast((it) => it.status === "running" && it.entries.some(isLeaving));
+  if (turn) log.runs.set(turn.id, { ...turn, entries: [...turn.entries, event] });
+  else log.rows.push(event);
 }
 
 /** No event names a merge's plan, but a space runs one plan at a time. */
@@ -151,7 +161,7 @@ function addPullRequestChange(log: Log, event: EventOf<"pull_request_changed">) 
 function changeOf(run: Run, event: Logged): Partial<Run> | undefined {
   switch (event.type) {
     case "user_message":
-      return {};
+      return { message: event.text };
     case "outside_message":
       return { cause: event.cause };
     case "step_asked":
@@ -174,6 +184,7 @@ function changeOf(run: Run, event: Logged): Partial<Run> | undefined {
     case "tool_call":
       return { delay: undefined, draft: undefined, entries: [...run.entries, event] };
     case "notice":
+      return isNoNews(run, event) ? {} : { entries: [...run.entries, event] };
     case "run_steered":
       return { entries: [...run.entries, event] };
     case "steer_heard":
@@ -201,6 +212,11 @@ function changeOf(run: Run, event: Logged): Partial<Run> | undefined {
       return undefined;
   }
 }
+
+/** A turn that has asked to leave plan mode has not failed to make a plan. */
+const isNoNews = (run: Run, { text }: EventOf<"notice">) =>
+  text.startsWith("Ended without submitting a plan") &&
+  run.entries.some((it) => it.type === "approval_opened" && it.kind === "plan_exit");
 
 function delayed(run: Run, event: EventOf<"run_waiting">): Partial<Run> {
   const { seq, at, reason } = event;

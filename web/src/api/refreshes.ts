@@ -13,6 +13,7 @@ const FLEET: Reads = ["runner.list", "server.runs", "server.diagnostics", "works
 const CHANNELS: Reads = ["channel.list", "notification.list"];
 const PIPELINES: Reads = ["pipeline.get", "pipeline.list"];
 const PIPELINE_RUNS: Reads = ["pipeline_run.get", "pipeline_run.list", "space.list"];
+const MCP: Reads = ["mcp_server.list", "mcp_server.tools", "secret.list"];
 const GRANTS: Reads = ["memory_access_grant.list"];
 
 /** What changes with memory's version. A plan lists the checks of the policies that it calls for. */
@@ -29,7 +30,7 @@ const MEMORY: Reads = [...FROM_MEMORY, "memory.status", "memory.recall"];
 export const AFTER_OPERATION: Record<Operation, Reads | "changes nothing"> = {
   "agent.create": ["agent.list"],
   "agent.list": "changes nothing",
-  "agent.remove": ["agent.list", "team.list"],
+  "agent.remove": ["agent.list", "team.list", "mcp_server.list"],
   "agent.update": ["agent.list"],
   "agent_notes.get": "changes nothing",
   "agent_notes.set": ["agent_notes.get"],
@@ -37,6 +38,8 @@ export const AFTER_OPERATION: Record<Operation, Reads | "changes nothing"> = {
   "approval.decide": [...WORK, ...MEMORY],
   "approval.get": "changes nothing",
   "approval.list": "changes nothing",
+  "attachment.delete": [],
+  "attachment.list": "changes nothing",
   "audit.list": "changes nothing",
   "channel.delete": [...CHANNELS, "secret.list"],
   "channel.list": "changes nothing",
@@ -45,6 +48,11 @@ export const AFTER_OPERATION: Record<Operation, Reads | "changes nothing"> = {
   "group.list": "changes nothing",
   "group.remove": PEOPLE,
   "group.set": PEOPLE,
+  "mcp_server.delete": MCP,
+  "mcp_server.list": "changes nothing",
+  "mcp_server.refresh": MCP,
+  "mcp_server.save": MCP,
+  "mcp_server.tools": "changes nothing",
   "meeting.record": MEMORY,
   "member.add": PEOPLE,
   "member.list": "changes nothing",
@@ -165,7 +173,7 @@ export const AFTER_EVENT: Record<Logged["type"], Outdated> = {
   delegated: { lists: ACTIVITY },
   evidence_changed: { own: ["plan.get"] },
   facts_given: { own: ["plan.facts"] },
-  log_expired: { own: ["space.get"], lists: ["plan.list"] },
+  log_expired: { own: ["space.get", "attachment.list"], lists: ["plan.list"] },
   mode_changed: { own: ["space.get"], lists: ["space.list"] },
   notice: {},
   outside_message: { lists: ACTIVITY },
@@ -185,7 +193,7 @@ export const AFTER_EVENT: Record<Logged["type"], Outdated> = {
   todos_changed: {},
   tool_call: {},
   tool_result: {},
-  user_message: { lists: ACTIVITY },
+  user_message: { own: ["attachment.list"], lists: ACTIVITY },
 };
 
 /** A later release may add types of event, and those put nothing out of date that this page shows. */

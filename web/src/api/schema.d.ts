@@ -902,11 +902,117 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * @description Deletes a secret that no repository, trigger or channel uses.
+         * @description Deletes a secret that no repository, MCP server, trigger or channel uses.
          *
          *     Needs the `admin` role and the `admin` scope.
          */
         post: operations["secret.delete"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/mcp_server.save": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Adds an MCP server, or replaces all the settings of the one that has this name. It reads the
+         *     server's tools, and approves each marked one as it is now.
+         *
+         *     Needs the `admin` role and the `admin` scope.
+         */
+        post: operations["mcp_server.save"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/mcp_server.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Lists the workspace's MCP servers by name.
+         *
+         *     Needs the `admin` role and the `admin` scope.
+         */
+        post: operations["mcp_server.list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/mcp_server.tools": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Lists an MCP server's tools by name, as they were when it was last read.
+         *
+         *     Needs the `admin` role and the `admin` scope.
+         */
+        post: operations["mcp_server.tools"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/mcp_server.refresh": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Reads an MCP server's tools again. It approves none that has changed.
+         *
+         *     Needs the `admin` role and the `admin` scope.
+         */
+        post: operations["mcp_server.refresh"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/mcp_server.delete": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Removes an MCP server. A run that still has its tools gets an error from them.
+         *
+         *     Needs the `admin` role and the `admin` scope.
+         */
+        post: operations["mcp_server.delete"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1287,6 +1393,48 @@ export interface paths {
          *     Needs the `viewer` role and the `read` scope.
          */
         post: operations["space.events"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/attachment.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Lists the attachments of a space's messages, oldest first.
+         *
+         *     Needs the `viewer` role and the `read` scope.
+         */
+        post: operations["attachment.list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/attachment.delete": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Deletes a file that the caller has uploaded and not sent. One that was sent goes with its space.
+         *
+         *     Needs the `member` role and the `write` scope.
+         */
+        post: operations["attachment.delete"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2616,6 +2764,48 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/workspaces/{workspace_id}/attachments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Uploads text or an image of up to 32 MiB, for a message to take by its id.
+         *
+         *     Needs the `member` role and the `write` scope.
+         */
+        post: operations["attachment.upload"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspace_id}/attachments/{attachment_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description Gives an attachment's bytes.
+         *
+         *     Needs the `viewer` role and the `read` scope.
+         */
+        get: operations["attachment.download"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/workspaces/{workspace_id}/repos/{repo_id}/webhook": {
         parameters: {
             query?: never;
@@ -3152,7 +3342,7 @@ export interface components {
         };
         /** @description A rule about tool calls, or about changes to files. If several rules match, the strictest wins. */
         Guardrail: {
-            /** @description A tool's name. `bash` if it is left out. */
+            /** @description A tool's name, or `<server>__*` for all the tools of an MCP server. `bash` if it is left out. */
             tool?: string | null;
             /** @description For `bash`: only commands that start with these words, such as `git push`. */
             command?: string | null;
@@ -3319,6 +3509,7 @@ export interface components {
             text: string;
             /** @description The pipeline that sent it, in the name of the person who started that. */
             pipeline_run_id?: components["schemas"]["PipelineRunId"] | null;
+            attachments?: components["schemas"]["Attachment"][];
         } | {
             /** @constant */
             type: "outside_message";
@@ -3574,6 +3765,25 @@ export interface components {
             retention_days: number;
         });
         PipelineRunId: string;
+        Attachment: {
+            id: components["schemas"]["AttachmentId"];
+            /** @description It gets a number when it is sent, if its space has another of this name. */
+            name: string;
+            kind: components["schemas"]["AttachmentKind"];
+            /** @description It follows from the bytes, whatever the name says. All text is `text/plain`. */
+            media_type: string;
+            /**
+             * Format: int64
+             * @description In bytes.
+             */
+            size: number;
+            created_by: components["schemas"]["UserId"];
+            /** Format: date-time */
+            created_at: string;
+        };
+        AttachmentId: string;
+        /** @enum {string} */
+        AttachmentKind: "text" | "image";
         /** @description What has started a turn that no user of Naqsha asked for. */
         Cause: ("webhook" | "schedule" | "review" | "failed_ci" | "conflict") | "issue";
         FactId: string;
@@ -3954,8 +4164,126 @@ export interface components {
             /** @description Pass this as `after` for the next page. Null on the last one. */
             next?: string | null;
         };
-        /** @description Deletes a secret that no repository, trigger or channel uses. */
+        /** @description Deletes a secret that no repository, MCP server, trigger or channel uses. */
         DeleteSecret: {
+            name: string;
+        };
+        /**
+         * @description Adds an MCP server, or replaces all the settings of the one that has this name. It reads the
+         *     server's tools, and approves each marked one as it is now.
+         */
+        SaveMcpServer: {
+            /** @description Up to 32 letters, digits and `-`, with single `_` between them. */
+            name: string;
+            /** @description Its streamable HTTP endpoint. */
+            url: string;
+            /**
+             * @description The tools that agents may use, by the server's names for them.
+             * @default {}
+             */
+            tools?: {
+                [key: string]: components["schemas"]["Mark"];
+            };
+            /** @description The workspace's secret that is sent as a bearer token. */
+            secret?: string | null;
+            /** @description Sends the secret as it is in this header, and not as a bearer token. */
+            secret_header?: string | null;
+            /** @description The agents that get its tools. All of them if it is left out. */
+            agent_ids?: components["schemas"]["AgentId"][] | null;
+            /**
+             * Format: uint16
+             * @description How long one call may take, from 1 to 600. It is 60 if it is left out.
+             */
+            timeout_seconds?: number | null;
+            /**
+             * @description For each tool that a person has read, the `digest` of what they read. Such a tool is approved
+             *     only if it is still the same.
+             * @default {}
+             */
+            reviewed?: {
+                [key: string]: string;
+            };
+            /**
+             * @description With true, a name that is taken is refused.
+             * @default false
+             */
+            is_new?: boolean;
+        };
+        /** @description What an admin says that a tool does. Nothing that its server claims counts. */
+        Mark: "read" | "write";
+        McpServer: {
+            name: string;
+            url: string;
+            secret?: string | null;
+            secret_header?: string | null;
+            /** @description Null for all agents. */
+            agent_ids?: components["schemas"]["AgentId"][] | null;
+            /** Format: uint16 */
+            timeout_seconds: number;
+            /** @description Why its tools could not be read at `checked_at`. */
+            problem?: string | null;
+            /** Format: date-time */
+            checked_at: string;
+            tool_counts: components["schemas"]["McpToolCounts"];
+        };
+        /** @description How many of a server's tools are in each state. */
+        McpToolCounts: {
+            /** Format: uint */
+            offered: number;
+            /** Format: uint */
+            changed: number;
+            /** Format: uint */
+            missing: number;
+            /** Format: uint */
+            unmarked: number;
+        };
+        /** @description Lists the workspace's MCP servers by name. */
+        ListMcpServers: {
+            /** @default null */
+            limit?: components["schemas"]["Limit"];
+            after?: string | null;
+        };
+        McpServerPage: {
+            items: components["schemas"]["McpServer"][];
+            /** @description Pass this as `after` for the next page. Null on the last one. */
+            next?: string | null;
+        };
+        /** @description Lists an MCP server's tools by name, as they were when it was last read. */
+        ListMcpTools: {
+            name: string;
+            /** @default null */
+            limit?: components["schemas"]["Limit"];
+            after?: string | null;
+        };
+        McpToolPage: {
+            items: components["schemas"]["McpTool"][];
+            /** @description Pass this as `after` for the next page. Null on the last one. */
+            next?: string | null;
+        };
+        McpTool: {
+            name: string;
+            /** @description What models and guardrails call it. */
+            model_name: string;
+            mark?: components["schemas"]["Mark"] | null;
+            state: components["schemas"]["McpToolState"];
+            /** @description What its server says now. */
+            current?: components["schemas"]["McpToolDefinition"] | null;
+            /** @description What it said when the tool was marked. Models are shown nothing else. */
+            approved?: components["schemas"]["McpToolDefinition"] | null;
+        };
+        McpToolState: ("offered" | "unmarked") | "changed" | "missing";
+        McpToolDefinition: {
+            description: string;
+            /** @description The JSON Schema of its arguments, as text. */
+            input_schema: string;
+            digest: string;
+        };
+        /** @description Reads an MCP server's tools again. It approves none that has changed. */
+        RefreshMcpServer: {
+            name: string;
+        };
+        /** @description Removes an MCP server. A run that still has its tools gets an error from them. */
+        DeleteMcpServer: {
             name: string;
         };
         /** @description Stores a trigger, or replaces the one that has this name. It acts only on what happens from then on. */
@@ -4270,6 +4598,8 @@ export interface components {
         SendMessage: {
             space_id: components["schemas"]["SpaceId"];
             text: string;
+            /** @description Files that the caller has uploaded, and not sent yet. */
+            attachment_ids?: components["schemas"]["AttachmentId"][];
         };
         Sent: {
             mode: components["schemas"]["Mode"];
@@ -4312,6 +4642,7 @@ export interface components {
             text: string;
             /** @description The pipeline that sent it, in the name of the person who started that. */
             pipeline_run_id?: components["schemas"]["PipelineRunId"] | null;
+            attachments?: components["schemas"]["Attachment"][];
         } | {
             /** @constant */
             type: "outside_message";
@@ -4566,6 +4897,22 @@ export interface components {
             /** Format: int32 */
             retention_days: number;
         });
+        /** @description Lists the attachments of a space's messages, oldest first. */
+        ListAttachments: {
+            space_id: components["schemas"]["SpaceId"];
+            /** @default null */
+            limit?: components["schemas"]["Limit"];
+            after?: components["schemas"]["AttachmentId"] | null;
+        };
+        AttachmentPage: {
+            items: components["schemas"]["Attachment"][];
+            /** @description Pass this as `after` for the next page. Null on the last one. */
+            next?: components["schemas"]["AttachmentId"] | null;
+        };
+        /** @description Deletes a file that the caller has uploaded and not sent. One that was sent goes with its space. */
+        DeleteAttachment: {
+            attachment_id: components["schemas"]["AttachmentId"];
+        };
         /** @description Runs an agent once, without a conversation. Its log and its plan go to a hidden space. */
         Dispatch: {
             agent_id: components["schemas"]["AgentId"];
@@ -4573,6 +4920,8 @@ export interface components {
             /** @description The mode of the run. It is `agent` if it is left out. */
             mode?: components["schemas"]["Mode"] | null;
             repo_ids?: components["schemas"]["RepoId"][] | null;
+            /** @description Files that the caller has uploaded, and not sent yet. */
+            attachment_ids?: components["schemas"]["AttachmentId"][];
         };
         Dispatched: {
             run_id: components["schemas"]["RunId"];
@@ -7713,6 +8062,196 @@ export interface operations {
             };
         };
     };
+    "mcp_server.save": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SaveMcpServer"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["McpServer"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "mcp_server.list": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ListMcpServers"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["McpServerPage"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "mcp_server.tools": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ListMcpTools"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["McpToolPage"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "mcp_server.refresh": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RefreshMcpServer"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["McpServer"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "mcp_server.delete": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DeleteMcpServer"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Deleted"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "trigger.save": {
         parameters: {
             query?: never;
@@ -8384,6 +8923,82 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["LoggedPage"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "attachment.list": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ListAttachments"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AttachmentPage"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "attachment.delete": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description For 24 hours, a change that is sent again with this key gets its first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DeleteAttachment"];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Deleted"];
                 };
             };
             /** @description A problem */
@@ -10774,6 +11389,75 @@ export interface operations {
                         id?: string;
                         data?: string;
                     };
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "attachment.upload": {
+        parameters: {
+            query: {
+                name: string;
+            };
+            header?: never;
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Attachment"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "attachment.download": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace_id: components["schemas"]["WorkspaceId"];
+                attachment_id: components["schemas"]["AttachmentId"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
                 };
             };
             /** @description A problem */

@@ -5,6 +5,8 @@ import { Audit } from "@/features/audit/Audit";
 import { ChannelPage } from "@/features/channels/ChannelPage";
 import { Channels } from "@/features/channels/Channels";
 import { Fleet } from "@/features/fleet/Fleet";
+import { McpServerPage } from "@/features/mcp/McpServerPage";
+import { McpServers } from "@/features/mcp/McpServers";
 import { Memory } from "@/features/memory/Memory";
 import { Access } from "@/features/settings/Access";
 import { AgentPage } from "@/features/settings/AgentPage";
@@ -59,6 +61,8 @@ export function SettingsPages() {
           <Route path="/settings/memory/:tab?">{({ tab }) => <Memory tab={tab} />}</Route>
           <Route path="/settings/access" component={Access} />
           <Route path="/settings/repositories" component={Repositories} />
+          <Route path="/settings/mcp" component={McpServers} />
+          <Route path="/settings/mcp/:name">{({ name }) => <McpServerPage key={name} name={name} />}</Route>
           <Route path="/settings/triggers" component={Triggers} />
           <Route path="/settings/triggers/:id">{({ id }) => <TriggerPage id={id} />}</Route>
           <Route path="/settings/notifications" component={Channels} />

@@ -10,6 +10,7 @@ import { lostStreams } from "@/api/stream";
 import type { Workspace } from "@/api/types";
 import { useWorkspaceStream } from "@/api/workspaceStream";
 import { Archived } from "@/features/conversation/Archived";
+import { ReturnedNotices } from "@/features/conversation/ReturnedNotices";
 import { GuardrailOverlay } from "@/features/inbox/GuardrailOverlay";
 import { Inbox } from "@/features/inbox/Inbox";
 import { OvertakenNotices } from "@/features/inbox/OvertakenNotices";
@@ -59,6 +60,7 @@ export function Shell({ workspaces }: { workspaces: Workspace[] }) {
         <ConnectionNotice />
         <PauseNotice />
         <OvertakenNotices />
+        <ReturnedNotices />
         <Toast />
         <Boundary key={path.split("/")[1]}>
           <Switch>

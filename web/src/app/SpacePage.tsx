@@ -11,6 +11,7 @@ import { useSpaceLog } from "@/api/spaceLog";
 import type { Space } from "@/api/types";
 import { isFreshProposal } from "@/features/conversation/arrival";
 import { Conversation } from "@/features/conversation/Conversation";
+import { hasDraft } from "@/features/conversation/outbox";
 import { SpaceMenu } from "@/features/conversation/SpaceMenu";
 import { planPath, spacePath } from "@/ui/address";
 import { IconButton } from "@/ui/Button";
@@ -31,7 +32,9 @@ export function SpacePage({ spaceId }: { spaceId: string }) {
   const log = useSpaceLog(spaceId, (event) => {
     if (!isFreshProposal(event, serverNow()) || opened.current.has(event.plan_id)) return;
     opened.current.add(event.plan_id);
-    if (!planId) navigate(planPath(spaceId, event.plan_id));
+    // The page must not change under someone who is writing.
+    const isWriting = hasDraft(spaceId) || !!document.querySelector("[role=dialog], form:focus-within");
+    if (!planId && !isWriting) navigate(planPath(spaceId, event.plan_id));
   });
 
   if (isGone(space.error) || isGone(log.error)) return <Gone />;

@@ -11,6 +11,7 @@ import {
   KeyRound,
   LockKeyhole,
   Network,
+  Plug,
   ScrollText,
   Server,
   Shield,
@@ -29,6 +30,7 @@ const GROUPS = [
       { name: "memory", icon: Brain },
       { name: "access", icon: KeyRound },
       { name: "repositories", icon: FolderGit2 },
+      { name: "mcp", icon: Plug },
       { name: "triggers", icon: Zap },
       { name: "notifications", icon: Bell },
       { name: "secrets", icon: LockKeyhole },
@@ -50,7 +52,7 @@ const GROUPS = [
 ] as const;
 
 /** Everyone may read the other pages, except that of the fleet. */
-const FOR_ADMINS = ["notifications", "secrets", "audit", "general"];
+const FOR_ADMINS = ["mcp", "notifications", "secrets", "audit", "general"];
 
 export function useSettingsGroups() {
   const can = useCan();

@@ -75,6 +75,8 @@ function EntryView({ entry, run }: { entry: Entry; run: Run }) {
       return <Steer entry={entry} hasEnded={!!run.ending} />;
     case "run_requeued":
       return <p className="muted small">{t("run.requeued")}</p>;
+    case "mode_changed":
+      return <p className="muted small">{t("mode.changed", { mode: t(`mode.${entry.mode}`) })}</p>;
     case "notice":
       return (
         <Callout>

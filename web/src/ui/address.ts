@@ -8,6 +8,7 @@ export const spacePath = (id: string) => `/spaces/${id}`;
 export const pipelinePath = (id: string) => `/pipelines/${id}`;
 export const pipelineRunPath = (id: string) => `/pipelines/runs/${id}`;
 export const triggerPath = (id: string) => `/settings/triggers/${id}`;
+export const mcpServerPath = (name: string) => `/settings/mcp/${name}`;
 export const channelPath = (id: string) => `/settings/notifications/${id}`;
 
 /** A request that was made over MCP belongs to no space, and names one whose digits are all zeros. */

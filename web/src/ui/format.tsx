@@ -23,6 +23,13 @@ export const formatCompact = (count: number) => compact.format(count);
 export const formatPercent = (share: number) => `${Math.round(share * 100)}%`;
 export const formatDollars = (usd: number) => (usd > 0 && usd < 0.01 ? fractions : cents).format(usd);
 
+const SIZE_UNITS = ["B", "KiB", "MiB"];
+
+export function formatSize(bytes: number) {
+  const power = Math.min(Math.floor(Math.log2(bytes || 1) / 10), SIZE_UNITS.length - 1);
+  return `${Number((bytes / 1024 ** power).toFixed(1))} ${SIZE_UNITS[power]}`;
+}
+
 /** Keeps a name from reordering the sentence around it, where there is no markup to do so. */
 export const isolate = (text: string) => `\u2068${text}\u2069`;
 

@@ -69,10 +69,11 @@ export function Detail({ term, children }: { term: string; children: ReactNode }
   );
 }
 
-/** An empty name is the column of a row's buttons. */
+/** An empty name is the column of a row's buttons. On a phone each row is a block, whose cells carry these names. */
 export function Table({ label, columns, children }: { label: string; columns: string[]; children: ReactNode }) {
+  const names = Object.fromEntries(columns.map((name, index) => [`--column-${index + 1}`, JSON.stringify(name)]));
   return (
-    <div className="card table-frame">
+    <div className="card table-frame" style={names}>
       <table className="table" aria-label={label}>
         <thead>
           <tr>{columns.map((name) => (name ? <th key={name}>{name}</th> : <td key="" />))}</tr>

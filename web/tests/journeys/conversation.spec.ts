@@ -38,11 +38,19 @@ test("a turn can be stopped, and keeps what it had said", async ({ page, w, mode
   await expect(article(page, "Engineer")).toContainText(/Let me think.*Stopped before it finished/);
 });
 
-test("a failed turn says why, and a refused message comes back to the composer", async ({ page, w, model }) => {
+test("a failed turn says why and can be tried again, and a refused message comes back to the composer", async ({
+  page,
+  w,
+  model,
+}) => {
   model.script = () => [{ refuse: "no such model" }];
   await page.goto((await w.space()).url);
   await say(page, "Hello");
   await expect(article(page, "Engineer")).toContainText(/The model failed.*no such model/);
+  model.script = ({ prompt }) => [`Answer to ${prompt}`];
+  await button(page, "Send the message again").click();
+  await expect(article(page, "Engineer").last()).toContainText(/Answer to.*Hello/s);
+  await expect(button(page, "Send the message again")).toBeHidden();
 
   await say(page, "long ".repeat(30_000));
   await expect(page.getByRole("alert")).toContainText("That value was refused");

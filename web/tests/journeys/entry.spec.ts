@@ -21,7 +21,7 @@ test("the printed link signs in once, to a demo with a waiting plan and some mem
     await page.getByRole("menuitem", { name: "Sign out" }).click();
     await expect(field(page, "Token")).toBeVisible();
     await page.goto(server.signInUrl);
-    await expect(page.getByRole("alert")).toContainText("This link has been used");
+    await expect(page.getByRole("alert")).toContainText(/This link has been used.*naqsha sign-in/);
     await expect(link(page, "Sign in with your organisation")).toBeHidden();
   } finally {
     await page.goto("about:blank");

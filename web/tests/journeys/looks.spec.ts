@@ -1,4 +1,4 @@
-import { button, centreOf, expect, field, test } from "../world";
+import { button, centreOf, expect, field, PHONE, test } from "../world";
 import { promptNode } from "../world/workspace";
 
 test("Urdu mirrors the layout in its own font, while code and each message keep their direction", async ({
@@ -32,7 +32,7 @@ test("Urdu mirrors the layout in its own font, while code and each message keep 
 
 test("a phone gets the sidebar as a drawer, and nothing scrolls sideways", async ({ page, w }) => {
   await w.space("agent", { title: "Receipts" });
-  await page.setViewportSize({ width: 390, height: 780 });
+  await page.setViewportSize(PHONE);
   await page.goto(w.url());
   await button(page, "Menu").click();
   await page.getByRole("link", { name: "Receipts" }).click();
@@ -40,39 +40,13 @@ test("a phone gets the sidebar as a drawer, and nothing scrolls sideways", async
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
 });
 
-test("on a phone, a pipeline is edited and run, and the admin's pages keep to the screen", async ({ page, w }) => {
-  const overflow = () =>
-    page.evaluate(() =>
-      [...document.querySelectorAll("html, .scroll, .side-panel, .toolbar, .dialog")].some(
-        (it) => it.scrollWidth > it.clientWidth,
-      ),
-    );
-  await page.setViewportSize({ width: 390, height: 780 });
+test("on a phone, a pipeline is edited and run", async ({ page, w }) => {
+  await page.setViewportSize(PHONE);
   await page.goto((await w.pipeline([promptNode("a"), promptNode("b", "a")])).url);
   await button(page, /^Prompt an agent b/).click();
   await field(page, "Prompt").fill("Check it");
-  expect(await overflow()).toBe(false);
   await button(page, "Save").click();
   await button(page, "Run").click();
   await button(page.getByRole("dialog"), "Run").click();
   await expect(page.getByText("Completed")).toBeInViewport();
-  expect(await overflow()).toBe(false);
-
-  const name = "A_SECRET_WITH_A_RATHER_LONG_NAME";
-  await w.call("secret.set", { name, value: "dummy-value" });
-  await w.call("repo.add", { name: "app", url: w.checkout(), env: { TZ: "UTC" }, command_secrets: [name] });
-  for (const path of [
-    "/pipelines",
-    "/settings/members",
-    "/settings/audit",
-    "/settings/secrets",
-    "/settings/repositories",
-  ]) {
-    await page.goto(w.url(path));
-    await expect(page.getByRole("table").first()).toBeVisible();
-    expect(await overflow(), path).toBe(false);
-  }
-  await button(page, "Edit repository").click();
-  await expect(field(page, name)).toBeVisible();
-  expect(await overflow()).toBe(false);
 });

@@ -34,6 +34,13 @@ test.describe("with some memory", () => {
     await expect(page.getByText("Nothing matches")).toBeVisible();
   });
 
+  test("on a phone that is held sideways, the facts get the whole screen", async ({ page }) => {
+    await page.setViewportSize({ width: 720, height: 340 });
+    await region(page, "Facts").getByRole("listitem").last().scrollIntoViewIfNeeded();
+    await expect(region(page, "Facts")).toBeInViewport({ ratio: 0.99 });
+    expect((await region(page, "Facts").boundingBox())!.height).toBeGreaterThan(220);
+  });
+
   test("a fact is edited, is not saved over a newer edit, and is deleted after a confirmation", async ({ page, w }) => {
     const row = page.getByRole("listitem").filter({ hasText: "rollback" });
     const stored = async () => (await w.call("memory_fact.list", { contains: "rollback" })).items[0];

@@ -1,10 +1,11 @@
-/** Audits memory's screens in English on a laptop and in Urdu on a phone. `npm run screenshots` saves them. */
+/** Audits memory's screens in English on a laptop, and their layout in Urdu on a phone. `npm run screenshots` saves them. */
 
 import { en } from "@/i18n/en";
 import { ur } from "@/i18n/ur";
 import { expect, field, LAPTOP, PHONE, step, test } from "../world";
 import { seriousFindings } from "../world/axe";
 import { activateCheck, CHECKED_POLICY, fillCitedFacts, fillMemory, proposeCheck } from "../world/memory";
+import { layoutFaults } from "../world/phone";
 
 const LOOKS = [
   { language: "en", theme: "light", viewport: LAPTOP },
@@ -32,11 +33,9 @@ test("memory's screens are free of serious accessibility findings, and keep to t
       await expect(page.locator(".loading")).toHaveCount(0);
       if (project.name === "screenshots")
         await page.screenshot({ path: `screenshots/memory-${name}-${language}-${theme}.png` });
-      const frames = page.locator("html, .scroll, .side-panel, .toolbar, .dialog");
-      const tooWide = await frames.evaluateAll((all) =>
-        all.filter((it) => it.scrollWidth > it.clientWidth).map((it) => it.classList.value),
-      );
-      expect.soft([...tooWide, ...(await seriousFindings(page))], `${name} in ${language}`).toEqual([]);
+      expect
+        .soft(await (viewport === PHONE ? layoutFaults(page) : seriousFindings(page)), `${name} in ${language}`)
+        .toEqual([]);
     };
     const visit = async (name: string, url: string, sign: string) => {
       await page.goto(url);

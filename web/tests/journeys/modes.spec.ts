@@ -92,6 +92,10 @@ test("a request to leave plan mode is rejected with a reason, and then approved"
   expect(model.asks.at(-1)?.prompt).toContain("Say which file");
   await expect(button(page, "Mode: Plan")).toBeVisible();
 
+  model.script = act([call("exit_plan_mode", {})], "Now it is fixed.");
   await button(requests, "Approve").click();
   await expect(button(page, "Mode: Agent")).toBeVisible();
+  const messages = page.getByRole("region", { name: "Messages" });
+  await expect(messages).toContainText(/Switched to Agent mode.*Now it is fixed/s);
+  await expect(messages).not.toContainText("Ended without submitting a plan");
 });

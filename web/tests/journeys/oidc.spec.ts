@@ -134,7 +134,7 @@ test("a session and its person's tokens lapse without a fresh sign-in, which rea
   page,
 }) => {
   const provider = await Provider.start();
-  const server = await startServer({ ...provider.settings(), NAQSHA_OIDC_SIGN_IN_SECONDS: "20" });
+  const server = await startServer({ ...provider.settings(), NAQSHA_OIDC_SIGN_IN_SECONDS: "10" });
   try {
     provider.register(server.url);
     const w = await workspaceFor(server, { leads: "admin", everyone: "viewer" });

@@ -204,16 +204,18 @@ test("a blocked call covers no control, and is shown once", async ({ page, w, mo
   }
 });
 
-test("on a phone, the graph opens at a size that can be read, and a step's panel takes its place", async ({
-  page,
-  w,
-}) => {
+test("on a phone, a plan is read as a list or a graph, and approved", async ({ page, w }) => {
   await page.setViewportSize(PHONE);
-  await page.goto((await w.plan([step("a"), step("b", "a"), step("c", "b"), step("d", "c")])).url);
+  const plan = await w.plan([step("a"), step("b", "a"), step("c", "b"), { ...step("d", "c"), check: "true" }]);
+  await page.goto(plan.url);
+  await expect(page.getByRole("rowheader")).toContainText(["a.txt", "b.txt", "c.txt", /d\.txt.*true/s]);
+  await button(page, "Graph").click();
   await expect(card(page, "b")).toBeInViewport();
   await expect.poll(async () => (await card(page, "b").boundingBox())!.width).toBeGreaterThan(140);
   await card(page, "b").click();
   expect((await panel(page, "Step inspector").boundingBox())!.height).toBeGreaterThan(PHONE.height / 2);
   await button(page, "Close").click();
-  await expect(card(page, "b")).toBeVisible();
+  await expect(button(page, "Approve plan")).toBeInViewport({ ratio: 1 });
+  await button(page, "Approve plan").click();
+  await expect(card(page, "a")).toContainText("Done");
 });

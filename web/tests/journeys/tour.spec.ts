@@ -1,50 +1,82 @@
-/** Visits every screen with axe. `npm run screenshots` takes the same walk in all four looks, and saves pictures. */
+/**
+ * Visits every screen: in English on a laptop with axe, and in both languages on a phone. `npm run screenshots` takes
+ * the same walk in more looks, and saves pictures.
+ */
 
+import type { Page } from "@playwright/test";
 import { en } from "@/i18n/en";
 import { ur } from "@/i18n/ur";
-import { expect, field, signIn, test } from "../world";
+import { expect, field, PHONE, signIn, test } from "../world";
 import { seriousFindings } from "../world/axe";
 import { furnishOutside } from "../world/outside";
+import { layoutFaults } from "../world/phone";
 import { furnish } from "../world/showroom";
 
 const LOOKS = [
-  { language: "en", theme: "light", isAudited: true },
-  { language: "ur", theme: "dark", isAudited: true },
-  { language: "en", theme: "dark", isAudited: false },
-  { language: "ur", theme: "light", isAudited: false },
+  { language: "en", theme: "light", device: "laptop", isAudited: true },
+  { language: "ur", theme: "dark", device: "phone", isAudited: true },
+  { language: "en", theme: "dark", device: "laptop", isAudited: false },
+  { language: "ur", theme: "light", device: "laptop", isAudited: false },
+  { language: "en", theme: "light", device: "phone", isAudited: false },
 ] as const;
 
-test("every screen is free of serious accessibility findings", async ({ page, w, model, provider, endpoint }, {
-  project,
-}) => {
+/** Between them these have every colour and shared part, so they stand for the rest in the second look's audit. */
+const SAMPLE =
+  /^(sign-in|home|conversation|turn|studio-(running|evidence|draft)|pipeline-run|graph|mcp-server|audit|inbox)$/;
+
+/** Loading the app anew for each screen would take most of the tour's time. An empty page in between closes all else. */
+const goWithoutLoading = (page: Page, url: string) =>
+  page.evaluate(async (url) => {
+    history.pushState(null, "", location.pathname.replace(/^(\/workspaces\/\w+).*/, "$1/nowhere"));
+    await new Promise(requestAnimationFrame);
+    history.pushState(null, "", url);
+  }, url);
+
+test("every screen is free of serious accessibility findings, and works on a phone", async ({
+  page,
+  w,
+  model,
+  provider,
+  endpoint,
+}, { project }) => {
   test.slow();
+  const laptop = page.viewportSize()!;
   const isForPictures = project.name === "screenshots";
   const places = await furnish(w, model);
   const outside = await furnishOutside(w, endpoint);
 
-  for (const { language, theme } of LOOKS.filter((it) => it.isAudited || isForPictures)) {
+  for (const { language, theme, device } of LOOKS.filter((it) => it.isAudited || isForPictures)) {
     const words = { en, ur }[language];
     const press = (name: string) => page.getByRole("button", { name }).first().click();
     const look = async (name: string, sign: string) => {
-      await expect(page.getByText(sign).first()).toBeVisible();
+      await expect(page.getByText(sign).filter({ visible: true }).first()).toBeVisible();
       await expect(page.locator(".loading")).toHaveCount(0);
-      if (isForPictures) await page.screenshot({ path: `screenshots/${name}-${language}-${theme}.png` });
-      else expect.soft(await seriousFindings(page), `${name} in ${language}, ${theme}`).toEqual([]);
+      if (isForPictures) return page.screenshot({ path: `screenshots/${name}-${language}-${theme}-${device}.png` });
+      const faults = device === "laptop" || SAMPLE.test(name) ? await seriousFindings(page) : [];
+      if (device === "laptop") await page.setViewportSize(PHONE);
+      faults.push(...(await layoutFaults(page)));
+      if (device === "laptop") await page.setViewportSize(laptop);
+      expect.soft(faults, `${name} in ${language}`).toEqual([]);
     };
-    const visit = async (name: string, url: string, sign: string) => {
+    const load = async (name: string, url: string, sign: string) => {
       await page.goto(url);
       await look(name, sign);
     };
+    const visit = async (name: string, url: string, sign: string) => {
+      await goWithoutLoading(page, url);
+      await look(name, sign);
+    };
 
+    await page.setViewportSize(device === "phone" ? PHONE : laptop);
     await page.emulateMedia({ colorScheme: theme });
     await page.goto(w.server.url);
     await page.evaluate((it) => localStorage.setItem("language", it), language);
-    await visit("sign-in", `${w.server.url}/sign-in?error=denied`, words.entry.fault.denied);
-    await visit("sign-in-groups", `${w.server.url}/sign-in?error=too_many_groups`, words.entry.fault.too_many_groups);
+    await load("sign-in", `${w.server.url}/sign-in?error=denied`, words.entry.fault.denied);
+    await load("sign-in-groups", `${w.server.url}/sign-in?error=too_many_groups`, words.entry.fault.too_many_groups);
     await provider.signIn(page, "visitor", { name: "Visitor", groups: [] });
     await look("no-workspace", words.entry.noWorkspace);
     await signIn(page, w.server, places.token);
-    await visit("home", w.url(), words.home.waiting);
+    await load("home", w.url(), words.home.waiting);
     await visit("conversation", places.running, "Adding the cases");
     await press(words.steer.toConversation);
     await page.getByRole("menuitemradio", { name: "Render as JSON" }).click();
@@ -87,12 +119,12 @@ test("every screen is free of serious accessibility findings", async ({ page, w,
     await visit("facts", w.url("/settings/memory"), "Fridays");
     await press(words.common.edit);
     await look("fact-dialog", words.memory.editFact);
-    await page.goto(w.url("/settings/memory?recall=open"));
+    await goWithoutLoading(page, w.url("/settings/memory?recall=open"));
     await field(page, words.recall.query).fill("deployed");
     await page.keyboard.press("Enter");
     await look("recall", words.recall.voice.temporal);
     await visit("policies", w.url("/settings/memory/policies"), "Never log");
-    await page.goto(w.url("/settings/memory/graph"));
+    await goWithoutLoading(page, w.url("/settings/memory/graph"));
     await expect(page.getByRole("button", { name: "Fridays" })).toBeInViewport();
     await look("graph", "Fridays");
     await press("Fridays");
@@ -122,6 +154,10 @@ test("every screen is free of serious accessibility findings", async ({ page, w,
     await press(words.channels.create);
     await look("channel-dialog", words.channels.urlHint);
     await visit("notifications", outside.channel, words.notifications.tries_one.replace("{{count}}", "1"));
+    await visit("mcp-servers", w.url("/settings/mcp"), words.mcp.checked);
+    await press(words.mcp.edit);
+    await look("mcp-dialog", words.mcp.headerHint);
+    await visit("mcp-server", w.url("/settings/mcp/tracker"), words.mcp.changedHint);
     await visit("secrets", w.url("/settings/secrets"), "NPM_TOKEN");
     await press(words.secrets.add);
     await look("secret-dialog", words.secrets.valueHint);
@@ -139,13 +175,13 @@ test("every screen is free of serious accessibility findings", async ({ page, w,
     await look("command-menu", words.shell.jump);
 
     const release = await places.blockCall();
-    await visit("inbox", w.url("/inbox"), words.request.tool_call);
+    await load("inbox", w.url("/inbox"), words.request.tool_call);
     await visit("overlay", places.running, words.request.tool_call);
     await release();
     await signIn(page, w.server, w.server.adminToken);
-    await visit("fleet", w.url("/settings/fleet"), words.fleet.states.active);
+    await load("fleet", w.url("/settings/fleet"), words.fleet.states.active);
     await signIn(page, w.server, places.emptyToken);
-    await visit("first-run", w.server.url, words.home.setup);
+    await load("first-run", w.server.url, words.home.setup);
     await visit("operations", places.emptyOperations, words.operations.retention);
     await page.getByRole("switch").click();
     await look("paused", words.shell.paused);

@@ -1,5 +1,6 @@
 import { expect, test } from "@playwright/test";
-import { changedFields, covers, linesOf, reachOf, withReach } from "@/features/settings/environment";
+import { covers, linesOf, reachOf, withReach } from "@/features/settings/environment";
+import { changedFields } from "@/ui/changedFields";
 
 test("an allowed host covers the names and ports that it does on the server", () => {
   expect(covers("Example.com", "example.com:8443")).toBe(true);

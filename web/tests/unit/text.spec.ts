@@ -42,9 +42,9 @@ test("a file's name is read whole, even if it holds ` b/` or was renamed", () =>
 
 test("a refusal names people and things, and leaves a branch's name alone", () => {
   const id = "0".repeat(32);
-  expect(plainWords(`apr_${id} is already approved by usr_${id}`, (it) => (it.startsWith("usr") ? "Sana" : undefined))).toBe(
-    "This request is already approved by Sana",
-  );
+  expect(
+    plainWords(`apr_${id} is already approved by usr_${id}`, (it) => (it.startsWith("usr") ? "Sana" : undefined)),
+  ).toBe("This request is already approved by Sana");
   expect(plainWords(`naqsha/plan_${id} has moved`)).toBe(`naqsha/plan_${id} has moved`);
 });
 

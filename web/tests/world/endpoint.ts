@@ -1,15 +1,17 @@
-/** A server on loopback for notifications to be sent to. */
+/** A server on loopback for notifications to be sent to. At `/mcp` it is an MCP server. */
 
 import { once } from "node:events";
 import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
+import { type Rpc, Tracker } from "./tracker";
 
 export class Endpoint {
   url = "";
   /** What it answers. */
   status = 200;
   received: { headers: IncomingHttpHeaders; body: string }[] = [];
+  tracker = new Tracker();
   private readonly server = createServer((request, response) => void this.answer(request, response));
 
   static async start() {
@@ -22,6 +24,7 @@ export class Endpoint {
   reset() {
     this.status = 200;
     this.received = [];
+    this.tracker = new Tracker();
   }
 
   stop() {
@@ -29,7 +32,11 @@ export class Endpoint {
   }
 
   private async answer(request: IncomingMessage, response: ServerResponse) {
-    this.received.push({ headers: request.headers, body: await text(request) });
-    response.writeHead(this.status).end();
+    const body = await text(request);
+    this.received.push({ headers: request.headers, body });
+    if (request.url !== "/mcp") return response.writeHead(this.status).end();
+    const rpc = body ? (JSON.parse(body) as Rpc) : undefined;
+    if (rpc?.id === undefined) return response.writeHead(rpc ? 202 : 405).end();
+    response.writeHead(200, { "Content-Type": "application/json" }).end(JSON.stringify(this.tracker.answer(rpc)));
   }
 }

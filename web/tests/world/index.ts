@@ -116,7 +116,9 @@ function watchForFaults(page: Page) {
   const faults: string[] = [];
   page.on("pageerror", (error) => faults.push(error.stack ?? error.message));
   page.on("console", (line) => /Content.Security.Policy/i.test(line.text()) && faults.push(line.text()));
-  page.on("request", (request) => OWN_HOSTS.includes(new URL(request.url()).hostname) || faults.push(request.url()));
+  page.on("request", (request) => {
+    if (!OWN_HOSTS.includes(new URL(request.url().replace(/^blob:/, "")).hostname)) faults.push(request.url());
+  });
   return faults;
 }
 

@@ -13,6 +13,8 @@ export interface Ask {
   /** What the tools have answered since then. */
   results: string[];
   tools: string[];
+  /** The address of each image in the conversation. */
+  images: string[];
 }
 
 /** Holds a reply back, part of the way through, until it is opened. */
@@ -33,8 +35,19 @@ export const act =
   ({ results }) =>
     results.length > 0 ? [report] : calls;
 
+interface Message {
+  role: string;
+  content: string | null | { text?: string; image_url?: { url: string } }[];
+}
+
+const partsOf = ({ content }: Message) => (Array.isArray(content) ? content : [{ text: content ?? "" }]);
+const textOf = (message: Message) =>
+  partsOf(message)
+    .flatMap((it) => it.text ?? [])
+    .join("\n");
+
 interface Request {
-  messages: { role: string; content: string | null }[];
+  messages: Message[];
   tools?: { function: { name: string } }[];
 }
 
@@ -63,11 +76,18 @@ export class Model {
 
   private async answer(request: IncomingMessage, response: ServerResponse) {
     const { messages, tools = [] } = (await json(request)) as Request;
-    const asked = messages.findLastIndex((it) => it.role === "user");
+    // This protocol has no images in a tool's result, so they follow it as if from a person.
+    const isFromPerson = (it: Message, at: number) =>
+      it.role === "user" && !(Array.isArray(it.content) && messages[at - 1]?.role === "tool");
+    const said = messages.filter(isFromPerson).map(textOf);
     const ask = {
-      prompt: messages[asked]?.content ?? "",
-      said: messages.flatMap((it) => (it.role === "user" ? [it.content ?? ""] : [])),
-      results: messages.slice(asked).flatMap((it) => (it.role === "tool" ? [it.content ?? ""] : [])),
+      prompt: said.at(-1) ?? "",
+      said,
+      results: messages
+        .slice(messages.findLastIndex(isFromPerson))
+        .filter((it) => it.role === "tool")
+        .map(textOf),
+      images: messages.flatMap(partsOf).flatMap((it) => it.image_url?.url ?? []),
       tools: tools.map((it) => it.function.name),
     };
     this.asks.push(ask);

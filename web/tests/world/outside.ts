@@ -28,7 +28,7 @@ export async function slackChannel(w: Workspace, endpoint: Endpoint, topics?: Sc
   return { ...channel, url: w.url(`/settings/notifications/${channel.id}`) };
 }
 
-/** A schedule, a trigger that has fired, and a channel with a dead letter. */
+/** A schedule, a trigger that has fired, a channel with a dead letter, and an MCP server with a tool that has changed. */
 export async function furnishOutside(w: Workspace, endpoint: Endpoint) {
   const { agent_id } = (await w.call("space.list", {})).items.at(-1)!;
   await w.call("trigger.save", {
@@ -39,6 +39,10 @@ export async function furnishOutside(w: Workspace, endpoint: Endpoint) {
   const trigger = await webhookTrigger(w, { kind: "plan", agent_id });
   const body = "A refund is a cent short.\n" + "  at round (refund.js:12)\n".repeat(20);
   await trigger.fire({ title: "Refunds are rounded down", body, url: "https://tracker.example/PAY-7" });
+
+  await w.call("mcp_server.save", { name: "tracker", url: `${endpoint.url}/mcp`, tools: { find_ticket: "read" } });
+  endpoint.tracker.tools.find_ticket = "Reads a ticket, with its comments";
+  await w.call("mcp_server.refresh", { name: "tracker" });
 
   endpoint.status = 404;
   const channel = await slackChannel(w, endpoint, ["merged"]);

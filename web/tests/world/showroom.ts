@@ -88,7 +88,7 @@ export async function furnish(w: Workspace, model: Model) {
   await fillMemory(w, model, first);
   await w.call("agent_notes.set", { agent_id: first.agent_id, content: "The tests need Postgres to be running." });
 
-  for (const name of ["NPM_TOKEN", "SANDBOX_API_KEY", "SIGNING_KEY"])
+  for (const name of ["A_SECRET_WITH_A_RATHER_LONG_NAME", "NPM_TOKEN", "SANDBOX_API_KEY", "SIGNING_KEY"])
     await w.call("secret.set", { name, value: "dummy-value" });
   await w.call("repo.update", {
     repo_id: first.repo_ids[0]!,

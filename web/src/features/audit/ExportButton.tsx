@@ -5,10 +5,8 @@ import { read } from "@/api/client";
 import { useWorkspace } from "@/api/session";
 import type { Body } from "@/api/types";
 import { Button, IconButton } from "@/ui/Button";
+import { saveFile } from "@/ui/saveFile";
 import { showError } from "@/ui/Toast";
-
-/** Time enough for the browser to have opened the file. */
-const KEEP_FILE_MS = 60_000;
 
 interface Props {
   source: "audit.list" | "server.audit";
@@ -53,10 +51,4 @@ export function ExportButton({ source, query }: Props) {
   );
 }
 
-function download(file: Blob) {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(file);
-  link.download = `naqsha-audit-${new Date().toISOString().slice(0, 10)}.jsonl`;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), KEEP_FILE_MS);
-}
+const download = (file: Blob) => saveFile(`naqsha-audit-${new Date().toISOString().slice(0, 10)}.jsonl`, file);

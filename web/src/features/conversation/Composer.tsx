@@ -2,22 +2,29 @@
 
 import { t } from "i18next";
 import { ArrowUp } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from "react";
-import { keep, readKept } from "@/api/tabStorage";
+import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useEffect, useId, useRef } from "react";
+import { useLocation } from "wouter";
+import { useWorkspace } from "@/api/session";
 import type { Mode } from "@/api/types";
 import { IconButton } from "@/ui/Button";
 import { isComposing } from "@/ui/Form";
 import { isolate } from "@/ui/format";
 import { useKept } from "@/ui/kept";
 import { Failure } from "@/ui/states";
+import { attach, detach, keepFiles, useDraftFiles } from "./draftFiles";
+import { AttachButton, FileChips } from "./FileChips";
+import { pastedFiles, useDroppedFiles } from "./fileInput";
 import { ModeMenu } from "./ModeMenu";
+import { draftName, type Message, post, useOutboxRecovery, useReturned } from "./outbox";
 
 interface Props {
-  /** What is typed survives a reload under this name. */
+  /** What is typed and attached survives a reload under this name. */
   draftKey: string;
   mode: Mode;
   onMode: (mode: Mode) => void;
-  onSend: (text: string) => Promise<unknown>;
+  /** How long the conversation's log is. */
+  seq?: number;
+  onSend: (message: Pick<Message, "text" | "files">) => Promise<unknown>;
   /** Set while the text goes to a step and not to the conversation. The mode then has no bearing on it. */
   step?: { id: string; name: string; hasEnded: boolean };
   /** What stands above the box, given whether anything has been typed. */
@@ -26,14 +33,18 @@ interface Props {
   children?: ReactNode;
 }
 
-export function Composer({ draftKey, mode, onMode, onSend, step, notice, children }: Props) {
-  const draftName = `draft:${draftKey}`;
-  const [text, setText] = useKept(draftName);
-  const [error, setError] = useState<Error | null>(null);
+export function Composer({ draftKey, mode, onMode, seq, onSend, step, notice, children }: Props) {
+  const workspaceId = useWorkspace().id;
+  const [path] = useLocation();
+  const [text, setText] = useKept(draftName(draftKey));
+  const files = useDraftFiles(draftKey);
+  const error = useReturned(draftKey)?.error ?? null;
+  useOutboxRecovery(draftKey, path);
   const frame = useRef<HTMLDivElement>(null);
   const box = useRef<HTMLTextAreaElement>(null);
   const hintId = useId();
-  const canSend = !!text.trim() && !step?.hasEnded;
+  const isUploading = files.some((it) => it.share !== undefined);
+  const canSend = !!text.trim() && (step ? !step.hasEnded : !isUploading);
 
   const stepId = step?.id;
   useEffect(() => {
@@ -42,13 +53,18 @@ export function Composer({ draftKey, mode, onMode, onSend, step, notice, childre
 
   const send = () => {
     if (!canSend) return;
-    setText("");
-    setError(null);
-    onSend(text).catch((error: Error) => {
-      setError(error);
-      const typedSince = readKept(draftName);
-      keep(draftName, typedSince ? `${text}\n${typedSince}` : text);
-    });
+    // A step takes no files, so those stay for the next message to the conversation.
+    const message = { text, files: step ? [] : files.filter((it) => it.attachment) };
+    if (!step) keepFiles(draftKey, []);
+    post(draftKey, path, { ...message, afterSeq: seq }, () => onSend(message));
+  };
+
+  const addFiles = (added: File[]) => added.forEach((file) => attach(workspaceId, draftKey, file));
+  const isDragging = useDroppedFiles(addFiles);
+  const onPaste = (event: ClipboardEvent) => {
+    const pasted = pastedFiles(event);
+    if (pasted.length > 0) event.preventDefault();
+    addFiles(pasted);
   };
 
   const onKeyDown = (event: KeyboardEvent) => {
@@ -65,7 +81,8 @@ export function Composer({ draftKey, mode, onMode, onSend, step, notice, childre
     <div ref={frame} className="stack tight" tabIndex={-1}>
       <Failure error={error} />
       {notice?.(!!text.trim())}
-      <div className="composer" data-mode={step ? "step" : mode}>
+      <div className="composer" data-mode={step ? "step" : mode} data-dragging={isDragging || undefined}>
+        <FileChips files={files} onRemove={(file) => detach(workspaceId, draftKey, file)} />
         <textarea
           ref={box}
           dir="auto"
@@ -78,11 +95,13 @@ export function Composer({ draftKey, mode, onMode, onSend, step, notice, childre
           value={text}
           onChange={(event) => setText(event.target.value)}
           onKeyDown={onKeyDown}
+          onPaste={onPaste}
         />
         <div className="row wrap" role="group" aria-label={t("composer.toolbar")}>
           {!step && <ModeMenu mode={mode} onChange={onMode} />}
           {children}
           <span className="grow" />
+          {!step && <AttachButton onFiles={addFiles} />}
           <IconButton
             variant="primary"
             icon={ArrowUp}
@@ -92,6 +111,11 @@ export function Composer({ draftKey, mode, onMode, onSend, step, notice, childre
           />
         </div>
       </div>
+      <p className="composer-hints" role="status">
+        {step && files.length > 0 && t("attachments.notForSteps")}
+        {!step && isUploading && t("attachments.stillUploading")}
+        {!step && !isUploading && !text.trim() && files.some((it) => it.attachment) && t("attachments.needsText")}
+      </p>
       <p id={hintId} className="composer-hints">
         {step ? (
           <span>{t("steer.hint")}</span>

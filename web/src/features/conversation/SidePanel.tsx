@@ -18,6 +18,7 @@ import { DoneMeter, Tally } from "@/ui/Progress";
 import { Loaded } from "@/ui/states";
 import { StateIcon, stateOfNode, Status } from "@/ui/Status";
 import { RunnerDetail } from "@/ui/waits";
+import { SpaceAttachments } from "./Attachments";
 
 const TODO_STATES = { pending: "pending", in_progress: "proposed", completed: "done", unfinished: "stopped" } as const;
 
@@ -31,6 +32,7 @@ export function SidePanel({ space, log }: { space: Space; log: Log }) {
         <Todos log={log} />
       </Section>
       {space.goal_plan_id && <Goal planId={space.goal_plan_id} />}
+      <SpaceAttachments spaceId={space.id} />
       <Section title={t("panel.about")}>
         <dl className="details">
           <Detail term={t("common.agent")}>

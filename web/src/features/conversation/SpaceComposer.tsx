@@ -11,7 +11,9 @@ import { Menu, MenuChoices } from "@/ui/Menu";
 import { Callout } from "@/ui/states";
 import { useAction } from "@/ui/Toast";
 import { Composer } from "./Composer";
+import { useLateDelivery } from "./lateDelivery";
 import { EnforcementBadge } from "./ModeMenu";
+import { requestFor } from "./outbox";
 import { type Recipient, useRecipient } from "./recipient";
 
 export function SpaceComposer({ space, log, onSent }: { space: Space; log: Log; onSent: () => void }) {
@@ -20,6 +22,7 @@ export function SpaceComposer({ space, log, onSent }: { space: Space; log: Log; 
   const send = useWrite("space.send", { queue: space.id });
   const steer = useWrite("run.steer", { queue: space.id });
   const [recipient, setRecipient] = useRecipient(space.id);
+  useLateDelivery(space.id, log);
   const runs = [...log.runs.values()];
   const steerable = runs.filter(canBeSteered);
   const hasEnded = !!recipient && steerable.every((run) => run.id !== recipient.runId);
@@ -39,10 +42,11 @@ export function SpaceComposer({ space, log, onSent }: { space: Space; log: Log; 
       draftKey={space.id}
       mode={setMode.isPending ? setMode.variables.mode : space.mode}
       onMode={(mode) => setMode.mutate({ space_id: space.id, mode })}
-      onSend={(text) =>
+      seq={log.seq}
+      onSend={(message) =>
         recipient
-          ? steer.mutateAsync({ run_id: recipient.runId, text })
-          : send.mutateAsync({ space_id: space.id, text }).then(onSent)
+          ? steer.mutateAsync({ run_id: recipient.runId, text: message.text })
+          : send.mutateAsync(requestFor(space.id, message)).then(onSent)
       }
       step={recipient && { id: recipient.runId, name: recipient.name, hasEnded }}
       notice={notice}

@@ -10,6 +10,7 @@ import { Button } from "@/ui/Button";
 import { ExpiredLine, ModeLine, UserMessage } from "./lines";
 import { OutsideMessage } from "./OutsideMessage";
 import { PlanEnded, PlanRow } from "./PlanRow";
+import { RetryTurn } from "./RetryTurn";
 import { RunBlock } from "./RunBlock";
 
 const TYPICAL_ROW_PX = 90;
@@ -99,8 +100,16 @@ function RowView({ row, space, log }: { row: Row; space: Space; log: Log }) {
       return <ModeLine change={row} />;
     case "log_expired":
       return <ExpiredLine event={row} />;
-    case "run":
-      return <RunBlock run={log.runs.get(row.runId)!} space={space} />;
+    case "run": {
+      const run = log.runs.get(row.runId)!;
+      const canRetry = run.status === "failed" && row === log.rows.at(-1);
+      return (
+        <>
+          <RunBlock run={run} space={space} />
+          {canRetry && run.message && <RetryTurn space={space} text={run.message} />}
+        </>
+      );
+    }
     case "plan":
       return <PlanRow plan={log.plans.get(row.planId)!} spaceId={space.id} />;
     case "plan_ended":

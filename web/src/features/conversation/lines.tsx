@@ -9,6 +9,7 @@ import { usePerson } from "@/api/session";
 import type { EventOf } from "@/api/types";
 import { pipelineRunPath } from "@/ui/address";
 import { Time } from "@/ui/format";
+import { MessageAttachments } from "./Attachments";
 import { MODE_ICONS } from "./ModeMenu";
 
 function Byline({ userId, at }: { userId: string; at: string }) {
@@ -38,6 +39,7 @@ export const UserMessage = memo(function UserMessage({ message }: { message: Eve
       <p className="prose verbatim" dir="auto">
         {message.text}
       </p>
+      {!!message.attachments?.length && <MessageAttachments attachments={message.attachments} />}
     </article>
   );
 });

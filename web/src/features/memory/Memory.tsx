@@ -2,7 +2,7 @@
 
 import { t } from "i18next";
 import { ScanSearch } from "lucide-react";
-import { lazy, Suspense } from "react";
+import { lazy, Suspense, type UIEvent } from "react";
 import { useLocation } from "wouter";
 import { useLiveMemory } from "@/api/memory";
 import { useParam } from "@/ui/address";
@@ -16,6 +16,12 @@ import { RecallDialog } from "./RecallDialog";
 import "./memory.css";
 
 const KnowledgeGraph = lazy(async () => ({ default: (await import("./KnowledgeGraph")).KnowledgeGraph }));
+
+/** On a small screen the page scrolls as well as its list, and must be at its end for all of the list to show. */
+function scrollHeadingAway({ currentTarget: page, target }: UIEvent<HTMLElement>) {
+  const list = target as HTMLElement;
+  if (list.matches(".memory .scroll") && list.scrollTop > 0) page.scrollTop = page.scrollHeight;
+}
 
 export function Memory({ tab: named }: { tab?: string }) {
   const [, navigate] = useLocation();
@@ -31,7 +37,7 @@ export function Memory({ tab: named }: { tab?: string }) {
     </Button>
   );
   return (
-    <div className="fill memory">
+    <div className="fill memory" onScrollCapture={scrollHeadingAway}>
       <PageHeading title={t("settings.memory")} hint={t("memory.hint")} action={recallButton} />
       <Tabs
         label={t("settings.memory")}

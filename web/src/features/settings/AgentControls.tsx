@@ -8,11 +8,11 @@ import { useWrite } from "@/api/hooks";
 import { useCan } from "@/api/session";
 import type { Agent } from "@/api/types";
 import { IconButton } from "@/ui/Button";
+import { changedFields } from "@/ui/changedFields";
 import { FormDialog } from "@/ui/Dialog";
 import type { Values } from "@/ui/Form";
 import { isolate } from "@/ui/format";
 import { AGENT_FIELDS, AgentFields } from "./agentFields";
-import { changedFields } from "./environment";
 
 export function AgentControls({ agent }: { agent: Agent }) {
   const [open, setOpen] = useState<"edit" | "remove">();

@@ -3,6 +3,7 @@
 import { t } from "i18next";
 import { Plus, Shield } from "lucide-react";
 import { useState } from "react";
+import { useList } from "@/api/hooks";
 import { useCan } from "@/api/session";
 import type { Schemas, Settings } from "@/api/types";
 import { Badge } from "@/ui/Badge";
@@ -89,6 +90,7 @@ function Rules({ settings }: { settings: Settings }) {
 
 function RuleDialog({ settings, onClose }: { settings: Settings; onClose: () => void }) {
   const configure = useConfigureInDialog(settings);
+  const servers = useList("mcp_server.list", {}).data ?? [];
   const [subject, setSubject] = useState<(typeof SUBJECTS)[number]>("call");
   const submit = (values: Values) => {
     const match =
@@ -130,7 +132,8 @@ function RuleDialog({ settings, onClose }: { settings: Settings; onClose: () => 
             code
             name="tool"
             label={t("guardrails.tool")}
-            suggestions={COMMON_TOOLS}
+            hint={t("guardrails.toolHint")}
+            suggestions={[...COMMON_TOOLS, ...servers.map(({ name }) => `${name}__*`)]}
             defaultValue="bash"
           />
           <TextField code name="command" label={t("guardrails.command")} hint={t("guardrails.commandHint")} />

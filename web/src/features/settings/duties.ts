@@ -7,6 +7,7 @@ import { isolate } from "@/ui/format";
 export function useDuties(secret: string, repos: Repo[]) {
   const triggers = useList("trigger.list", {}).data ?? [];
   const channels = useList("channel.list", {}).data ?? [];
+  const servers = useList("mcp_server.list", {}).data ?? [];
   const duty = (used: string | null | undefined, owner: string, what: string) =>
     used === secret ? [`${isolate(owner)} · ${what}`] : [];
 
@@ -16,6 +17,7 @@ export function useDuties(secret: string, repos: Repo[]) {
       ...duty(forge?.token_secret ?? forge?.app?.key_secret, name, t("forge.opens")),
       ...duty(forge?.webhook_secret, name, t("forge.checksWebhooks")),
     ]),
+    ...servers.flatMap(({ name, secret }) => duty(secret, name, t("mcp.one"))),
     ...triggers.flatMap(({ name, on }) => (on.kind === "webhook" ? duty(on.secret, name, t("triggers.one")) : [])),
     ...channels.flatMap(({ name, to }) => duty(to.secret, name, t("channels.one"))),
   ];

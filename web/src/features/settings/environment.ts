@@ -35,13 +35,3 @@ export function covers(allowed: string, host: string) {
   const hasName = pattern.name.startsWith("*.") ? name.endsWith(pattern.name.slice(1)) : name === pattern.name;
   return hasName && (pattern.port === undefined || pattern.port === port);
 }
-
-/** The fields that were edited. Sending only those keeps what someone else has changed in the others. */
-export function changedFields<Fields extends object>(
-  before: Partial<Record<keyof NoInfer<Fields>, unknown>>,
-  after: Fields,
-) {
-  const isChanged = ([name, value]: [string, unknown]) =>
-    JSON.stringify(value) !== JSON.stringify(before[name as keyof Fields] ?? null);
-  return Object.fromEntries(Object.entries(after).filter(isChanged)) as Partial<Fields>;
-}

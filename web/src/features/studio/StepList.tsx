@@ -6,17 +6,22 @@ import { Badge } from "@/ui/Badge";
 import { EvidenceBadges } from "@/ui/Evidence";
 import { ExactCost } from "@/ui/format";
 import { Table } from "@/ui/layout";
+import { Markdown } from "@/ui/Markdown";
 import { Status } from "@/ui/Status";
+import { Check } from "./Check";
 import { CostRange } from "./ranges";
 import { ReviewMark } from "./ReviewMark";
 import type { Step } from "./steps";
 
 export const StepList = memo(function StepList({
   steps,
+  inFull,
   chosen,
   onChoose,
 }: {
   steps: Step[];
+  /** Each step has its description and its check too, for a screen with no room for a panel beside the list. */
+  inFull: boolean;
   chosen?: Step;
   onChoose: (id: string) => void;
 }) {
@@ -41,6 +46,13 @@ export const StepList = memo(function StepList({
                   </Badge>
                 ))}
               </div>
+              {inFull && (
+                <div className="step-text stack tight">
+                  <Markdown text={step.node.description} />
+                  {step.node.check && <span className="caption">{t("studio.check")}</span>}
+                  {step.node.check && <Check node={step.node} />}
+                </div>
+              )}
             </th>
             <td>
               <Status state={step.state} />

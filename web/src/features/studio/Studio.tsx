@@ -34,6 +34,8 @@ import { delaysOf, type StepDelay, stepsOf } from "./steps";
 import "./studio.css";
 
 const VIEWS = ["graph", "list", "revisions", "amendment"] as const;
+/** A phone shows only a corner of a graph, so there a plan opens as a list that can be read from top to bottom. */
+const PHONE_VIEWS = ["list", "graph", "revisions", "amendment"] as const;
 
 /** These belong to the whole of Plan Studio, so that no change of the plan can close one on what is being typed. */
 type OpenDialog =
@@ -48,7 +50,9 @@ export function Studio({ planId, log }: { planId: string; log: Log }) {
 
 function Workbench({ plan, log }: { plan: Plan; log: Log }) {
   const [, navigate] = useLocation();
-  const [view, setView] = useWordParam("view", VIEWS);
+  const [isPhone] = useState(() => matchMedia("(width < 640px)").matches);
+  const allViews = isPhone ? PHONE_VIEWS : VIEWS;
+  const [view, setView] = useWordParam<(typeof VIEWS)[number]>("view", allViews);
   const [chosenId, choose] = useParam("step");
   const [dialog, setDialog] = useState<OpenDialog>();
   const [openedAmendment, setOpenedAmendment] = useState<number>();
@@ -67,7 +71,7 @@ function Workbench({ plan, log }: { plan: Plan; log: Log }) {
     [plan, estimate.data, delays],
   );
   const chosen = steps.find((it) => it.id === chosenId);
-  const views = VIEWS.filter((it) => it !== "amendment" || plan.amendment || view === it);
+  const views = allViews.filter((it) => it !== "amendment" || plan.amendment || view === it);
   const close = () => setDialog(undefined);
   // Whatever waits when the person next comes to that view is new to them anyway.
   if (view !== "amendment" && openedAmendment !== undefined && !dialog) setOpenedAmendment(undefined);
@@ -91,7 +95,7 @@ function Workbench({ plan, log }: { plan: Plan; log: Log }) {
   };
 
   return (
-    <div className="fill">
+    <div className="fill studio">
       <div className="toolbar">
         <Heading plan={plan} onEditGoal={canRevise ? () => setDialog({ kind: "goal" }) : undefined} />
         {canEdit && (
@@ -117,7 +121,7 @@ function Workbench({ plan, log }: { plan: Plan; log: Log }) {
         {view === "graph" && (
           <PlanGraph plan={plan} steps={steps} chosen={chosen} canEdit={canRevise} onChoose={choose} />
         )}
-        {view === "list" && <StepList steps={steps} chosen={chosen} onChoose={choose} />}
+        {view === "list" && <StepList steps={steps} inFull={isPhone} chosen={chosen} onChoose={choose} />}
         {view === "revisions" && (
           <Comparison key={plan.revision} plan={plan} previous={log.plans.get(plan.id)?.previous} />
         )}

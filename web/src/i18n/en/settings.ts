@@ -8,6 +8,7 @@ export const settings = {
     general: "Name and deletion",
     guardrails: "Guardrails",
     limits: "Limits and budgets",
+    mcp: "MCP servers",
     members: "Members and tokens",
     memory: "Memory",
     needsAdminScope:
@@ -241,6 +242,7 @@ export const settings = {
     subject: "Applies to",
     subjects: { call: "A call", paths: "Changes to files" },
     tool: "Tool",
+    toolHint: "A tool of an MCP server is server__tool, and server__* stands for all of that server's.",
     unlisted: "Commands that no rule matches",
     unlistedHint:
       "A command that wants the network, or a host that is not allowed yet, asks first, unless a rule allows it.",

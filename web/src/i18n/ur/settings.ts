@@ -10,6 +10,7 @@ export const settings: typeof english = {
     general: "نام اور حذف",
     guardrails: "حفاظتی حدود",
     limits: "حدیں اور بجٹ",
+    mcp: "MCP سرور",
     members: "ارکان اور ٹوکن",
     memory: "یادداشت",
     needsAdminScope:
@@ -246,6 +247,7 @@ export const settings: typeof english = {
     subject: "اطلاق",
     subjects: { call: "کال", paths: "فائلوں میں تبدیلی" },
     tool: "ٹول",
+    toolHint: "MCP سرور کا ٹول server__tool لکھا جاتا ہے، اور server__* سے اس سرور کے سب ٹول مراد ہیں۔",
     unlisted: "وہ کمانڈز جن پر کوئی اصول لاگو نہ ہو",
     unlistedHint:
       "جو کمانڈ نیٹ ورک یا کوئی ایسا میزبان چاہے جس کی ابھی اجازت نہیں، وہ پہلے پوچھتی ہے، جب تک کوئی اصول اس کی اجازت نہ دے۔",

@@ -1,1 +1,0 @@
-import{xi as e}from"./index-BX29rCw1.js";var t=e();function n({label:e,value:n,options:r,onChange:i}){return t.jsx(`div`,{className:`segments`,role:`group`,"aria-label":e,children:r.map(e=>t.jsx(`button`,{type:`button`,"aria-pressed":e.value===n,onClick:()=>i(e.value),children:e.label},e.value))})}export{n as t};
