@@ -55,7 +55,7 @@ async fn print_stream(
     start: StreamStart,
     print: impl Fn(&WorkspaceEvent) -> bool,
 ) -> Result<()> {
-    let mut events = pin!(client.workspace_stream(start));
+    let mut events = pin!(client.patient(terminal::tell_of_outage).workspace_stream(start));
     while let Some(event) = events.try_next().await? {
         if !print(&event) {
             break;

@@ -1,5 +1,6 @@
 //! The one executable: the services, a local stack of them, and the client commands.
 
+mod api;
 mod approvals;
 mod audit;
 mod channel;
@@ -10,6 +11,7 @@ mod diff;
 mod doctor;
 mod events;
 mod evidence;
+mod failure;
 mod fleet;
 mod mcp_server;
 mod memory;
@@ -32,7 +34,7 @@ mod upkeep;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use self::cli::{Cli, Command, LogFormat};
 
@@ -52,10 +54,8 @@ fn main() -> ExitCode {
             std::env::set_var(naqsha_embed::THREADS_VARIABLE, "1");
         }
     }
-    start(Cli::parse()).unwrap_or_else(|error| {
-        eprintln!("error: {}", terminal::explained(&error));
-        ExitCode::FAILURE
-    })
+    let cli = Cli::try_parse().unwrap_or_else(|error| failure::report_usage(&error));
+    start(cli).unwrap_or_else(|error| failure::report(&error))
 }
 
 fn start(Cli { command, log, log_format }: Cli) -> Result<ExitCode> {
@@ -92,6 +92,15 @@ async fn run(command: Command) -> Result<ExitCode> {
         Command::SignIn(args) => sign_in::run(args).await.map(succeeded),
         Command::Demo(args) => demo::run(args).await,
         Command::Plan(args) => plan::run(args).await,
+        Command::Plans(args) => plan::list(args).await,
+        Command::Follow(args) => plan::follow(args).await,
+        Command::Api(args) => api::run(args).await,
+        Command::Completions(args) => {
+            let mut script = Vec::new();
+            clap_complete::generate(args.shell, &mut Cli::command(), "naqsha", &mut script);
+            terminal::print(&String::from_utf8_lossy(&script));
+            Ok(ExitCode::SUCCESS)
+        }
         Command::FollowUp(args) => plan::follow_up(args).await,
         Command::Amend(args) => plan::amend(args).await,
         Command::Steer(args) => plan::steer(args).await,

@@ -11,6 +11,10 @@ pub async fn run(args: cli::Client) -> Result<()> {
     })
     .await?;
     let link = connection.client.sign_in_link().await?;
-    println!("{}", if args.json { json!({"sign_in_url": link}).to_string() } else { link });
+    crate::terminal::print(&if args.json {
+        json!({"sign_in_url": link}).to_string()
+    } else {
+        link
+    });
     Ok(())
 }

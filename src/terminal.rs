@@ -38,6 +38,24 @@ pub fn one_line(text: &str, width: usize) -> String {
     }
 }
 
+/// Whoever read the standard output has closed it, so the command ends without a word.
+#[derive(Debug)]
+pub struct ClosedPipe;
+
+impl std::fmt::Display for ClosedPipe {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("the standard output is closed")
+    }
+}
+
+/// Says that a command is waiting for its gateway.
+pub fn tell_of_outage() {
+    let _ = writeln!(
+        std::io::stderr(),
+        "The gateway is out of reach. Waiting for it; nothing is lost."
+    );
+}
+
 /// Prints a line. Returns false if the reader has closed the pipe, as `head` does, which is not an
 /// error.
 pub fn print(line: &str) -> bool {

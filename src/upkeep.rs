@@ -6,13 +6,14 @@ use anyhow::{Context, Result, ensure};
 use naqsha_client::Client;
 use naqsha_protocol::api::{
     catalog::{Agent, CreateAgent, ListAgents, RemoveAgent, UpdateAgent},
+    lists::{AnyOf, Sort},
     people::{DeleteWorkspace, ListWorkspaces, UpdateWorkspace},
     spaces::{DeleteSpace, ListSpaces, UpdateSpace},
 };
 
 use crate::{
     cli::{self, AgentCommand, ConversationCommand, SetAgent, WorkspaceCommand},
-    client::{all, existing_workspace, in_workspace, on_server, pick, setting},
+    client::{all, existing_workspace, filters, in_workspace, latest, on_server, pick, setting},
     terminal::print_each,
 };
 
@@ -92,8 +93,24 @@ pub async fn conversation(
             client.call(&UpdateSpace { space_id, title, archived }).await.map(|space| vec![space])
         };
         let spaces = match command {
-            ConversationCommand::List { archived } => {
-                all(&client, |limit, after| ListSpaces { archived, limit, after }).await?
+            ConversationCommand::List { archived, search: query, status, narrowing } => {
+                let (created_by, repo_id) = filters(&client, &narrowing).await?;
+                let (status, sort) = (status.map(AnyOf::One), Some(Sort::Updated));
+                let request = ListSpaces {
+                    archived,
+                    query,
+                    created_by,
+                    status,
+                    repo_id,
+                    sort,
+                    ..Default::default()
+                };
+                latest(&client, narrowing.limit, |limit, after| ListSpaces {
+                    limit,
+                    after,
+                    ..request.clone()
+                })
+                .await?
             }
             ConversationCommand::Rename { id, title } => update(id, Some(title), None).await?,
             ConversationCommand::Archive { id } => update(id, None, Some(true)).await?,
@@ -103,7 +120,7 @@ pub async fn conversation(
             }
         };
         print_each(target.client.json, &spaces, |it| {
-            format!("{}  {}  {}", it.id, it.created_at.format("%F"), it.title)
+            format!("{}  {}  {}", it.id, it.updated_at.format("%F"), it.title)
         });
         Ok(())
     })

@@ -1,5 +1,6 @@
 //! The command line: every command, with its flags in a module of its own. Doc comments here are the help text.
 
+mod api;
 mod approvals;
 mod audit;
 mod channels;
@@ -19,12 +20,12 @@ mod upkeep;
 use clap::{Parser, Subcommand, ValueEnum};
 
 pub use self::{
-    approvals::*, audit::*, channels::*, events::*, fleet::*, mcp_servers::*, memory::*,
+    api::*, approvals::*, audit::*, channels::*, events::*, fleet::*, mcp_servers::*, memory::*,
     pipelines::*, plans::*, repos::*, servers::*, shared::*, spending::*, triggers::*, upkeep::*,
 };
 
 const EXIT_CODES: &str = "Exit codes: 0 the plan completed, 1 it or something else failed, \
-    2 bad usage, 3 it was not approved, 130 interrupted.";
+    2 bad usage, 3 it was not approved, 130 interrupted, 141 its output was closed.";
 
 /// A self-hosted control plane for coding agents: plan, approve, run in parallel, get a branch.
 #[derive(Parser)]
@@ -69,6 +70,11 @@ pub enum Command {
     /// Ctrl-C cancels the plan.
     #[command(after_help = EXIT_CODES)]
     Plan(Plan),
+    /// List plans, the one that has changed last first
+    Plans(Plans),
+    /// Follow a plan until it ends. Ctrl-C leaves it running
+    #[command(after_help = EXIT_CODES)]
+    Follow(Status),
     /// Ask for a change to a completed plan's work, and get it as one more commit on its branch
     ///
     /// The plan's checks must pass again. Commits that people have added to the branch are kept.
@@ -117,6 +123,10 @@ pub enum Command {
     Runner(Runner),
     /// See what runs or waits in all workspaces, pause the server, and set a workspace's ceilings
     Server(Server),
+    /// Call any operation of the API, and print its reply. A refusal exits with 1
+    Api(Api),
+    /// Print the script that completes these commands in a shell, such as bash, zsh or fish
+    Completions(Completions),
     /// Run every service in one process, over a Postgres, a NATS and a Qdrant of its own
     ///
     /// It writes `admin-token` to the data folder, and `env`, with the settings that `naqsha serve`

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
 use naqsha_protocol::{
-    api::forges::ForgeKind,
+    api::{forges::ForgeKind, plans::PlanStatus},
     id::PlanId,
     text::{MessageText, Name, Note},
 };
 
-use super::shared::{Data, InWorkspace, forge_kind};
+use super::shared::{Data, InWorkspace, Narrowing, forge_kind, word};
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("retries").args(["retry", "retry_all"])))]
@@ -26,6 +26,9 @@ pub struct Plan {
     /// Approve the plan without asking
     #[arg(short, long)]
     pub yes: bool,
+    /// Exit once the plan is approved, and leave it running. `naqsha follow` takes it up again
+    #[arg(long)]
+    pub detach: bool,
     /// The agent's name or id [default: the workspace's first]
     #[arg(long)]
     pub agent: Option<Name>,
@@ -60,6 +63,21 @@ pub struct Plan {
     /// With --resume: publish work that was withheld, with the secrets or large files that were listed
     #[arg(long, requires = "resume", conflicts_with_all = ["request", "skip_checks"])]
     pub pass_findings: bool,
+    #[command(flatten)]
+    pub target: InWorkspace,
+}
+
+#[derive(Args)]
+pub struct Plans {
+    /// Only those in these states, with commas between
+    #[arg(
+        long,
+        value_delimiter = ',',
+        value_parser = word::<PlanStatus>(&["draft", "proposed", "rejected", "running", "paused", "completed", "failed", "cancelled"])
+    )]
+    pub status: Option<Vec<PlanStatus>>,
+    #[command(flatten)]
+    pub narrowing: Narrowing,
     #[command(flatten)]
     pub target: InWorkspace,
 }

@@ -1,6 +1,6 @@
 //! The flags that several commands share.
 
-use std::path::PathBuf;
+use std::{num::NonZeroU32, path::PathBuf};
 
 use anyhow::{Context, Result};
 use clap::{
@@ -33,6 +33,22 @@ pub struct Client {
     pub url: Option<Url>,
     #[command(flatten)]
     pub data: Data,
+}
+
+#[derive(Args)]
+pub struct Narrowing {
+    /// Only those that you have started
+    #[arg(long)]
+    pub mine: bool,
+    /// Only those that this member has started, by name or id
+    #[arg(long, value_name = "PERSON", conflicts_with = "mine")]
+    pub by: Option<Name>,
+    /// Only those that work on this repository, by name or id
+    #[arg(long, value_name = "NAME")]
+    pub repo: Option<Name>,
+    /// Print at most this many [default: all]
+    #[arg(long, value_name = "N")]
+    pub limit: Option<NonZeroU32>,
 }
 
 #[derive(Args)]

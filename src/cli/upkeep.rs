@@ -1,9 +1,9 @@
 //! The flags of `naqsha workspace`, `naqsha agent` and `naqsha conversation`.
 
 use clap::{Args, Subcommand};
-use naqsha_protocol::{id::SpaceId, text::Name};
+use naqsha_protocol::{api::spaces::SpaceStatus, id::SpaceId, text::Name};
 
-use super::shared::{Client, InWorkspace};
+use super::shared::{Client, InWorkspace, Narrowing, word};
 
 #[derive(Args)]
 pub struct Workspace {
@@ -79,6 +79,14 @@ pub enum ConversationCommand {
         /// Print the archived ones instead
         #[arg(long)]
         archived: bool,
+        /// Only those that have these words in their title or goal, in any order
+        #[arg(long, value_name = "WORDS")]
+        search: Option<String>,
+        /// Only those in this state
+        #[arg(long, value_parser = word::<SpaceStatus>(&["idle", "running", "waiting"]))]
+        status: Option<SpaceStatus>,
+        #[command(flatten)]
+        narrowing: Narrowing,
     },
     /// Give a conversation another title
     Rename { id: SpaceId, title: Name },

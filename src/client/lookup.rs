@@ -1,7 +1,7 @@
 //! Finds the workspace, the agent and the repositories that a command names. Most functions create
 //! what is missing, if the token may.
 
-use std::fmt::Display;
+use std::{fmt::Display, num::NonZeroU32};
 
 use anyhow::{Context, Result, bail};
 use naqsha_client::Client;
@@ -9,13 +9,15 @@ use naqsha_protocol::{
     api::{
         Operation,
         catalog::{CreateAgent, ListAgents},
-        people::{CreateWorkspace, ListWorkspaces},
+        people::{CreateWorkspace, GetPerson, ListMembers, ListWorkspaces},
         repos::{AddRepo, ListRepos, Repo},
     },
-    id::{AgentId, WorkspaceId},
+    id::{AgentId, RepoId, UserId, WorkspaceId},
     page::{Limit, Page},
     problem::Code,
 };
+
+use crate::cli::Narrowing;
 
 /// Finds or creates a workspace. It tells the person when it creates one that they named, since the
 /// name may have been misspelt.
@@ -168,16 +170,48 @@ pub async fn all<O, Item, Cursor>(
 where
     O: Operation<Reply = Page<Item, Cursor>>,
 {
-    let mut items = Vec::new();
-    let mut after = None;
+    latest(client, None, list).await
+}
+
+/// The same, but only as far as `most` items if that is given.
+pub async fn latest<O, Item, Cursor>(
+    client: &Client,
+    most: Option<NonZeroU32>,
+    list: impl Fn(Limit, Option<Cursor>) -> O,
+) -> Result<Vec<Item>>
+where
+    O: Operation<Reply = Page<Item, Cursor>>,
+{
+    let (mut items, mut after) = (Vec::new(), None);
+    let wanted = most.map_or(usize::MAX, |most| most.get() as usize);
     loop {
-        let page = client.call(&list(Limit::default(), after)).await?;
+        let page = client.call(&list(Limit::of(most), after)).await?;
         items.extend(page.items);
         after = page.next;
-        if after.is_none() {
+        if after.is_none() || items.len() >= wanted {
+            items.truncate(wanted);
             return Ok(items);
         }
     }
+}
+
+/// The person and the repository that a list is narrowed to.
+pub async fn filters(
+    client: &Client,
+    flags: &Narrowing,
+) -> Result<(Option<UserId>, Option<RepoId>)> {
+    let (mut person, mut repo) = (None, None);
+    if flags.mine {
+        person = Some(client.call(&GetPerson {}).await?.user_id);
+    } else if let Some(name) = &flags.by {
+        let members = all(client, |limit, after| ListMembers { limit, after }).await?;
+        person = Some(pick("member", name, members, |it| (it.user_id, &it.name))?.user_id);
+    }
+    if let Some(name) = &flags.repo {
+        let repos = all(client, |limit, after| ListRepos { limit, after }).await?;
+        repo = Some(pick("repository", name, repos, |it| (it.id, &it.name))?.id);
+    }
+    Ok((person, repo))
 }
 
 #[cfg(test)]

@@ -11,8 +11,8 @@ use naqsha_client::Client;
 pub use self::{
     connection::Connection,
     lookup::{
-        agent, all, existing_repo, existing_workspace, find_or_create_workspace, pick, repo,
-        workspace,
+        agent, all, existing_repo, existing_workspace, filters, find_or_create_workspace, latest,
+        pick, repo,
     },
 };
 use crate::{

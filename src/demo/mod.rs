@@ -46,6 +46,8 @@ pub async fn run(args: cli::Demo) -> Result<ExitCode> {
             allows_calls: true,
             json: args.json,
             max_cost: None,
+            detaches: false,
+            owns_stack: connection.owns_stack(),
             flags,
         };
         let conversation = Conversation::open(

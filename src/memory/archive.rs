@@ -88,10 +88,11 @@ pub async fn import(client: &Client, lines: Vec<Line>, json: bool) -> Result<()>
             Err(_) => was_busy = true,
         }
     };
-    println!(
-        "{}",
-        if json { to_json(&done) } else { format!("Imported {} records.", done.records) }
-    );
+    crate::terminal::print(&if json {
+        to_json(&done)
+    } else {
+        format!("Imported {} records.", done.records)
+    });
     Ok(())
 }
 

@@ -9,6 +9,7 @@ use naqsha_protocol::{
     api::{
         approvals::{ApprovalKind, ApprovalStatus, DecideApproval, Decision, ListApprovals},
         cost::{EstimatePlan, SetPlanCap},
+        overview::GetSpaceState,
         plans::{
             ApprovePlan, CancelPlan, GetPlan, Plan, PlanStatus, RejectPlan, RetryTicket, SkipTicket,
         },
@@ -24,7 +25,12 @@ use naqsha_protocol::{
 use tokio_util::sync::CancellationToken;
 
 use super::{amending, attachments::Request, pull_requests, report, repository, screen::Screen};
-use crate::{approvals, cli, client::all, signals::INTERRUPTED, terminal};
+use crate::{
+    approvals, cli,
+    client::all,
+    signals::{self, INTERRUPTED},
+    terminal,
+};
 
 const NOT_APPROVED: u8 = 3;
 const APPROVE: &str = "Approve and run? [y]es, [N]o, or say what to change: ";
@@ -34,11 +40,16 @@ const TITLE_LENGTH: usize = 60;
 /// How long a Ctrl-C waits for the gateway.
 const CANCEL_TIME: Duration = Duration::from_secs(8);
 
+#[derive(Default)]
 pub struct Options {
     pub yes: bool,
     /// Blocked calls are approved without asking. Only the demo, whose commands are known, does so.
     pub allows_calls: bool,
     pub json: bool,
+    /// The command ends once the plan is approved.
+    pub detaches: bool,
+    /// The services run in this process, so the work would stop with it.
+    pub owns_stack: bool,
     pub max_cost: Option<f64>,
     /// What a later command needs in order to find this plan.
     pub flags: String,
@@ -53,7 +64,7 @@ pub struct Conversation {
     stage: Stage,
     /// Requests of its runs that have not been put to the person yet.
     unasked: VecDeque<ApprovalId>,
-    /// The person has come to amend a plan that may be someone else's, so Ctrl-C does not cancel it.
+    /// The person has come to follow or amend a plan that may be someone else's, so Ctrl-C does not cancel it.
     is_visitor: bool,
 }
 
@@ -85,6 +96,7 @@ impl Conversation {
     ) -> Result<Self> {
         let title = terminal::one_line(&request.text, TITLE_LENGTH).parse().ok();
         let request = request.upload(&client).await?;
+        let client = client.patient(terminal::tell_of_outage);
         let repo_ids = Some(repos.iter().map(|repo| repo.id).collect());
         let git_author =
             repository::own_identity(&Vec::from_iter(repos.iter().map(|repo| &*repo.url)));
@@ -178,11 +190,17 @@ impl Conversation {
         Ok(Self { stage, is_visitor: true, ..this })
     }
 
+    /// Follows a plan that may be someone else's.
+    pub async fn visit(client: Client, options: Options, plan_id: PlanId) -> Result<Self> {
+        Ok(Self { is_visitor: true, ..Self::join(client, options, plan_id).await?.0 })
+    }
+
     /// Starts to follow a plan that exists, from now on.
     async fn join(client: Client, options: Options, plan_id: PlanId) -> Result<(Self, Plan)> {
         let plan = client.call(&GetPlan { plan_id, revision: None }).await?;
-        let space_id = plan.space_id;
-        let past = all(&client, |limit, after| ListEvents { space_id, limit, after }).await?;
+        let (client, space_id) = (client.patient(terminal::tell_of_outage), plan.space_id);
+        let past =
+            all(&client, |limit, after| ListEvents::forwards(space_id, limit, after)).await?;
         let mut screen = Screen::new(options.json);
         past.iter().for_each(|logged| screen.remember(&logged.event));
         let frames = client.stream(space_id, past.last().map_or(0, |last| last.seq)).boxed();
@@ -226,14 +244,15 @@ impl Conversation {
             !request.text.trim_start().starts_with("/plan"),
             "a follow-up is not planned; leave out `/plan`"
         );
-        let past = all(&client, |limit, after| ListEvents { space_id, limit, after }).await?;
+        let client = client.patient(terminal::tell_of_outage);
+        let seq = client.call(&GetSpaceState { space_id }).await?.seq;
         let request = request.upload(&client).await?;
         if space.mode != Mode::Agent {
             client.call(&SetMode { space_id, mode: Mode::Agent }).await?;
         }
         let turn =
             client.call(&request.to(space_id)).await?.run_id.context("the message is empty")?;
-        let frames = client.stream(space_id, past.last().map_or(0, |last| last.seq)).boxed();
+        let frames = client.stream(space_id, seq).boxed();
         let (repos, screen) = (
             all(&client, |limit, after| ListRepos { limit, after }).await?,
             Screen::for_follow_up(options.json),
@@ -253,6 +272,10 @@ impl Conversation {
     pub async fn see_through(mut self, interrupted: &CancellationToken) -> Result<ExitCode> {
         if let Some(result) = interrupted.run_until_cancelled(self.follow()).await {
             return result;
+        }
+        if !signals::had_ctrl_c() {
+            self.screen.aside("Ended. The work is not cancelled; `naqsha plans` lists it.");
+            return Ok(ExitCode::from(INTERRUPTED));
         }
         let called_off = tokio::time::timeout(CANCEL_TIME, self.call_off()).await;
         let done = called_off
@@ -283,6 +306,9 @@ impl Conversation {
             }
             let code = match plan.status {
                 PlanStatus::Proposed if self.decide(&plan).await? => continue,
+                PlanStatus::Running | PlanStatus::Completed if self.options.detaches => {
+                    ExitCode::SUCCESS
+                }
                 PlanStatus::Running => {
                     let has_ended = |event: &Event| {
                         matches!(event, Event::PlanChanged { plan_id: id, status, .. }
@@ -340,7 +366,8 @@ impl Conversation {
             // The turn may have asked to leave plan mode, and the decision on that starts another.
             let space_id = run.space_id;
             let log =
-                all(&self.client, |limit, after| ListEvents { space_id, limit, after }).await?;
+                all(&self.client, |limit, after| ListEvents::forwards(space_id, limit, after))
+                    .await?;
             let next = log.iter().find_map(|logged| match logged.event {
                 Event::ApprovalSettled { run_id, turn_id, .. } if run_id == turn => turn_id,
                 _ => None,
@@ -364,9 +391,8 @@ impl Conversation {
         };
         let decided = match answer.to_lowercase().as_str() {
             "y" | "yes" => {
-                self.client
-                    .call(&ApprovePlan { plan_id, revision, max_cost_usd: self.options.max_cost })
-                    .await
+                let max_cost_usd = self.options.max_cost;
+                self.client.call(&ApprovePlan { plan_id, revision, max_cost_usd }).await
             }
             "" | "n" | "no" => {
                 self.client.call(&RejectPlan { plan_id, revision, reason: None }).await
@@ -441,6 +467,11 @@ impl Conversation {
                 }
                 self.screen.make_room();
                 approvals::put_to_person(&self.client, request, &self.options.flags).await?;
+            }
+            // A plan that is to be approved unasked is first seen that far.
+            let is_owed = self.options.yes && matches!(self.stage, Stage::Planning(_));
+            if self.screen.is_closed() && !is_owed && !self.options.owns_stack {
+                bail!(terminal::ClosedPipe);
             }
             let frame = self.frames.next().await.context("the stream has ended")??;
             self.screen.show(&frame);

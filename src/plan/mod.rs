@@ -3,6 +3,7 @@
 mod amending;
 mod attachments;
 mod conversation;
+mod list;
 mod pull_requests;
 mod report;
 mod repository;
@@ -13,18 +14,22 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use naqsha_client::Client;
-use naqsha_protocol::api::{plans::GetPlan, repos::UpdateRepo};
+use naqsha_protocol::{
+    api::{plans::GetPlan, repos::UpdateRepo},
+    text::MessageText,
+};
 use tokio_util::sync::CancellationToken;
 
 pub use self::{
     attachments::Request,
     conversation::{Conversation, Options},
+    list::list,
     repository::{git, locate},
     steps::{status, steer},
 };
 use crate::{
     cli,
-    client::{agent, connect, in_workspace, repo, workspace},
+    client::{Connection, agent, connect, in_workspace, repo},
     settings::{HOW_TO_CONNECT, Settings},
     signals::{self, INTERRUPTED},
     terminal,
@@ -32,29 +37,42 @@ use crate::{
 
 pub async fn run(args: cli::Plan) -> Result<ExitCode> {
     let interrupted = signals::interrupted()?;
-    let request = args.request.clone().map(|text| Request::new(text, &args.attach)).transpose()?;
+    let with_folders = |text: &MessageText| {
+        let notes = args.repos.iter().filter_map(|given| repository::note_on_subfolder(given));
+        let text = notes.fold(text.to_string(), |text, note| format!("{text}\n\n{note}"));
+        Request::new(text.parse().context("the request")?, &args.attach)
+    };
     let urls = args.repos.iter().map(|given| {
         let url = repository::locate(given)?;
         if args.pr.is_some() { pull_requests::origin_of(url) } else { Ok(url) }
     });
     let urls = urls.collect::<Result<Vec<_>>>()?;
-    let connection = connect(&args.target.client, || settings_for(&urls)).await?;
-    let result = converse(&connection.client, &args, request, &urls, &interrupted).await;
+    let request = args.request.as_ref().map(with_folders).transpose()?;
+    let settings = || {
+        ensure!(
+            !args.detach,
+            "--detach needs a Naqsha that keeps running; start `naqsha up`, or set NAQSHA_URL"
+        );
+        settings_for(&urls)
+    };
+    let connection = connect(&args.target.client, settings).await?;
+    let result = converse(&connection, &args, request, &urls, &interrupted).await;
     connection.end(&interrupted).await.and(result)
 }
 
 pub async fn follow_up(args: cli::FollowUp) -> Result<ExitCode> {
     let request = Request::new(args.message, &args.attach)?;
-    let interrupted = signals::interrupted()?;
-    let connection = connect(&args.target.client, || settings_for(&[])).await?;
-    let result = async {
-        let client = connection.existing_workspace(args.target.workspace.as_deref()).await?;
-        let conversation =
-            Conversation::follow_up(client, options_for(&args.target), args.plan, request);
-        conversation.await?.see_through(&interrupted).await
-    };
-    let result = result.await;
-    connection.end(&interrupted).await.and(result)
+    take_up(&args.target, async |client, options| {
+        Conversation::follow_up(client, options, args.plan, request).await
+    })
+    .await
+}
+
+pub async fn follow(args: cli::Status) -> Result<ExitCode> {
+    take_up(&args.target, async |client, options| {
+        Conversation::visit(client, options, args.plan).await
+    })
+    .await
 }
 
 pub async fn amend(args: cli::Amend) -> Result<ExitCode> {
@@ -66,21 +84,46 @@ pub async fn amend(args: cli::Amend) -> Result<ExitCode> {
         })
         .await;
     }
-    let interrupted = signals::interrupted()?;
-    let connection = connect(&args.target.client, || settings_for(&[])).await?;
-    let result = async {
-        let client = connection.existing_workspace(args.target.workspace.as_deref()).await?;
-        let options = Options { yes: args.yes, ..options_for(&args.target) };
-        Conversation::amend(client, options, &args).await?.see_through(&interrupted).await
+    let open = async |client, options| {
+        Conversation::amend(client, Options { yes: args.yes, ..options }, &args).await
     };
-    let result = result.await;
+    take_up(&args.target, open).await
+}
+
+/// Connects, and sees the conversation through that `open` has joined.
+async fn take_up(
+    target: &cli::InWorkspace,
+    open: impl AsyncFnOnce(Client, Options) -> Result<Conversation>,
+) -> Result<ExitCode> {
+    let interrupted = signals::interrupted()?;
+    let connection = connect(&target.client, || settings_for(&[])).await?;
+    let opening = async {
+        let client = connection.existing_workspace(target.workspace.as_deref()).await?;
+        open(client, options_for(target, &connection)).await
+    };
+    let result = see_through(opening, &interrupted).await;
     connection.end(&interrupted).await.and(result)
 }
 
-fn options_for(target: &cli::InWorkspace) -> Options {
+async fn see_through(
+    opening: impl Future<Output = Result<Conversation>>,
+    interrupted: &CancellationToken,
+) -> Result<ExitCode> {
+    match interrupted.run_until_cancelled(opening).await {
+        Some(conversation) => conversation?.see_through(interrupted).await,
+        None => Ok(ExitCode::from(INTERRUPTED)),
+    }
+}
+
+fn options_for(target: &cli::InWorkspace, connection: &Connection) -> Options {
     let mut flags = target.client.data.as_flag();
     flags.extend(target.workspace.iter().map(|name| format!(" --workspace '{name}'")));
-    Options { yes: false, allows_calls: false, json: target.client.json, max_cost: None, flags }
+    Options {
+        json: target.client.json,
+        owns_stack: connection.owns_stack(),
+        flags,
+        ..Options::default()
+    }
 }
 
 fn settings_for(urls: &[String]) -> Result<Settings> {
@@ -95,16 +138,20 @@ fn settings_for(urls: &[String]) -> Result<Settings> {
 }
 
 async fn converse(
-    client: &Client,
+    connection: &Connection,
     args: &cli::Plan,
     request: Option<Request>,
     urls: &[String],
     interrupted: &CancellationToken,
 ) -> Result<ExitCode> {
-    let options =
-        Options { yes: args.yes, max_cost: args.max_cost_usd, ..options_for(&args.target) };
+    let options = Options {
+        yes: args.yes,
+        max_cost: args.max_cost_usd,
+        detaches: args.detach,
+        ..options_for(&args.target, connection)
+    };
     let opening = async {
-        let client = client.within(workspace(client, args.target.workspace.as_deref()).await?);
+        let client = connection.workspace_or_new(args.target.workspace.as_deref()).await?;
         if let Some(plan) = args.resume {
             return Conversation::resume(client, options, plan, args).await;
         }
@@ -131,8 +178,5 @@ async fn converse(
         let request = request.context("a request is needed")?;
         Conversation::open(client, options, agent, repos, request).await
     };
-    match interrupted.run_until_cancelled(opening).await {
-        Some(conversation) => conversation?.see_through(interrupted).await,
-        None => Ok(ExitCode::from(INTERRUPTED)),
-    }
+    see_through(opening, interrupted).await
 }

@@ -145,7 +145,9 @@ pub fn result(plan: &Plan, repos: &[Repo], flags: &str) -> String {
         ),
         PlanStatus::Cancelled => "The plan is cancelled. No branch was published.".to_owned(),
         PlanStatus::Rejected => "The plan is rejected. Nothing was changed.".to_owned(),
-        PlanStatus::Running => format!("The plan is still running. To follow it: {resume}"),
+        PlanStatus::Running => {
+            format!("The plan is still running. To follow it: naqsha follow{flags} {}", plan.id)
+        }
         PlanStatus::Draft => {
             "The plan is a draft with violations, so it cannot be approved.".to_owned()
         }

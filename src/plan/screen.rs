@@ -2,8 +2,8 @@
 //! each running step has one live line with what it is writing.
 
 use std::{
+    cell::Cell,
     collections::{HashMap, HashSet},
-    io::Write,
     time::Duration,
 };
 
@@ -22,7 +22,7 @@ use serde_json::{Value, json};
 
 use crate::{
     evidence,
-    terminal::{one_line, printable},
+    terminal::{self, one_line, printable},
 };
 
 const WIDTH: usize = 100;
@@ -32,6 +32,7 @@ pub struct Screen {
     json: bool,
     /// Its turns edit the files, and do not plan.
     is_follow_up: bool,
+    is_closed: Cell<bool>,
     bars: MultiProgress,
     names: HashMap<RunId, String>,
     /// The runs that wait for a git host or a model.
@@ -45,6 +46,7 @@ impl Screen {
         Self {
             json,
             is_follow_up: false,
+            is_closed: Cell::new(false),
             bars: MultiProgress::with_draw_target(target),
             names: HashMap::new(),
             delayed: HashSet::new(),
@@ -235,9 +237,13 @@ impl Screen {
         self.print(&format!("{} {text}", label(self.name(run))));
     }
 
-    /// Prints a line. A closed pipe is ignored, since it is no reason to abandon a plan.
+    /// Whether a line could not be printed, because nobody reads them any more.
+    pub fn is_closed(&self) -> bool {
+        self.is_closed.get()
+    }
+
     fn print(&self, text: &str) {
-        self.bars.suspend(|| drop(writeln!(std::io::stdout(), "{text}")));
+        self.is_closed.set(!self.bars.suspend(|| terminal::print(text)));
     }
 }
 

@@ -27,7 +27,13 @@ pub async fn status(cli::Status { plan: plan_id, target }: cli::Status) -> Resul
         }
         terminal::print(&report::standing(&plan));
         let space_id = plan.space_id;
-        let active = all(&client, |limit, after| ListActiveRuns { space_id, limit, after }).await?;
+        let active = all(&client, |limit, after| ListActiveRuns {
+            space_id: Some(space_id),
+            created_by: None,
+            limit,
+            after,
+        })
+        .await?;
         for node in &plan.nodes {
             terminal::print(&report::step(node));
             let run = active.iter().find(|run| Some(run.id) == node.run_id);

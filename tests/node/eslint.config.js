@@ -1,8 +1,4 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-export default [
-  js.configs.recommended,
-  { languageOptions: { globals: globals.node } },
-  { files: ["examples/**/*.js"], languageOptions: { globals: globals.browser } },
-];
+export default [js.configs.recommended, { languageOptions: { globals: globals.node } }];

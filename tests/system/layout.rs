@@ -55,7 +55,7 @@ fn each_dependency_stays_in_its_place() {
 #[test]
 fn the_planners_modules_depend_one_way_and_its_lifecycle_is_pure() {
     let layers = [
-        "graphs jobs quoting",
+        "graphs jobs listings quoting",
         "catalog",
         "guardrails budget",
         "lifecycle",
@@ -63,7 +63,7 @@ fn the_planners_modules_depend_one_way_and_its_lifecycle_is_pure() {
         "attachments mcp_servers",
         "spaces runs pipelines requests settings retention for_memory",
         "plans removal",
-        "attempts pull_requests triggers",
+        "attempts pull_requests triggers overview",
         "notifications webhooks",
     ];
     let source = Path::new(ROOT).join("services/planner/src");

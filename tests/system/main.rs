@@ -54,6 +54,7 @@ mod operating;
 mod people;
 mod pipelines;
 mod plans;
+mod portals;
 mod released;
 mod scripts;
 mod statements;

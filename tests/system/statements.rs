@@ -27,6 +27,8 @@ const FOLDERS: &[(&str, &str, usize)] = &[
 
 /// The files that put SQL together at run time. [`composed`] must supply what they build.
 const COMPOSING_FILES: &[&str] = &[
+    "services/planner/src/listings/mod.rs",
+    "services/planner/src/listings/statement.rs",
     "services/planner/src/storage/compose.rs",
     "services/planner/src/storage/needs.rs",
     "services/planner/src/storage/writer.rs",
@@ -34,7 +36,7 @@ const COMPOSING_FILES: &[&str] = &[
 
 /// The statements that [`COMPOSING_FILES`] build, each after the name of its schema.
 fn composed() -> Vec<(&'static str, String)> {
-    naqsha_planner::composed_statements().map(|sql| ("planner", sql)).into()
+    naqsha_planner::composed_statements().map(|sql| ("planner", sql)).collect()
 }
 
 struct Statement {

@@ -14,13 +14,15 @@ use naqsha_protocol::{
     problem::{Code, Problem},
 };
 use reqwest::{RequestBuilder, Response, Url};
-use serde::de::DeserializeOwned;
+use serde::{Serialize, de::DeserializeOwned};
 use sse_stream::SseStream;
 
 const RETRIES: ExponentialBuilder = ExponentialBuilder::new()
     .with_min_delay(Duration::from_millis(100))
     .with_max_delay(Duration::from_secs(2))
     .with_max_times(12);
+const PATIENCE: Duration = Duration::from_hours(1);
+const FAILURES_OF_A_MOMENT: u32 = 5;
 /// A connection that is silent for this long is taken to be dead. It is three times the interval of
 /// a stream's keep-alive comments.
 const SILENCE_TIMEOUT: Duration = Duration::from_secs(45);
@@ -40,6 +42,7 @@ pub struct Client {
     api: String,
     token: String,
     workspace: WorkspaceId,
+    on_outage: Option<fn()>,
 }
 
 impl Client {
@@ -57,6 +60,7 @@ impl Client {
             api,
             token: token.trim().into(),
             workspace: WorkspaceId::SERVER,
+            on_outage: None,
         })
     }
 
@@ -69,15 +73,30 @@ impl Client {
         Self { workspace, ..self.clone() }
     }
 
+    /// Returns a client that waits up to an hour for a gateway that is away. `on_outage` is called once
+    /// for each outage that lasts more than a moment.
+    pub fn patient(&self, on_outage: fn()) -> Self {
+        Self { on_outage: Some(on_outage), ..self.clone() }
+    }
+
     pub async fn call<O: Operation>(&self, operation: &O) -> Result<O::Reply, Error> {
-        let url = match O::ACCESS {
-            Access::Workspace(..) => {
-                format!("{}/workspaces/{}/{}", self.api, self.workspace, O::NAME)
-            }
-            Access::Server(_) | Access::ServerAdmin => format!("{}/{}", self.api, O::NAME),
+        self.call_by_name(O::NAME, O::ACCESS, operation, None).await
+    }
+
+    /// Without an idempotency `key` of the caller's, the call gets a new one.
+    pub async fn call_by_name<Reply: DeserializeOwned>(
+        &self,
+        name: &str,
+        access: Access,
+        body: &(impl Serialize + Sync),
+        key: Option<&str>,
+    ) -> Result<Reply, Error> {
+        let url = match access {
+            Access::Workspace(..) => format!("{}/workspaces/{}/{name}", self.api, self.workspace),
+            Access::Server(_) | Access::ServerAdmin => format!("{}/{name}", self.api),
         };
-        let key = uuid::Uuid::now_v7().to_string();
-        let request = || self.http.post(&url).header("Idempotency-Key", &key).json(operation);
+        let key = key.map_or_else(|| uuid::Uuid::now_v7().to_string(), str::to_owned);
+        let request = || self.http.post(&url).header("Idempotency-Key", &key).json(body);
         Ok(self.send(request).await?.json().await?)
     }
 
@@ -147,7 +166,17 @@ impl Client {
                 }
             }
         };
-        once.retry(RETRIES).when(|error| error.is_transient() || error.is(Code::RateLimited)).await
+        let retries = match self.on_outage {
+            Some(_) => RETRIES.without_max_times().with_total_delay(Some(PATIENCE)),
+            None => RETRIES,
+        };
+        let mut failures = 0;
+        let count = |_: &Error, _| {
+            failures += 1;
+            self.on_outage.filter(|_| failures == FAILURES_OF_A_MOMENT).inspect(|tell| tell());
+        };
+        let may_pass = |error: &Error| error.is_transient() || error.is(Code::RateLimited);
+        once.retry(retries).when(may_pass).notify(count).await
     }
 }
 

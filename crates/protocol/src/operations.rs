@@ -8,13 +8,13 @@ use crate::{
     api::{
         ADMIN, DECIDE, Deleted, Operation, READ, WRITE, approvals::*, archive::*, attachments::*,
         audit::*, catalog::*, changes::*, cost::*, facts::*, fleet::*, mcp_servers::*,
-        notifications::*, people::*, pipelines::*, plans::*, policies::*, repos::*, runs::*,
-        secrets::*, server::*, spaces::*, teams::*, triggers::*,
+        notifications::*, overview::*, people::*, pipelines::*, plans::*, policies::*, repos::*,
+        runs::*, secrets::*, server::*, spaces::*, teams::*, triggers::*,
     },
     event::{Logged, WorkspaceEvent},
     id::{
         AgentId, ApprovalId, AttachmentId, AuditId, ChannelId, FiringId, NotificationId,
-        PipelineId, PipelineRunId, PlanId, PolicyId, RepoId, RunId, SpaceId, TeamId, TokenId,
+        PipelineId, PipelineRunId, PolicyId, PullRequestId, RepoId, RunId, TeamId, TokenId,
         TriggerId, UserId, WorkspaceId,
     },
     message::{Message, Service, messages},
@@ -121,7 +121,8 @@ operations! {
 
         "space.create", WRITE, CreateSpace => Space;
         "space.get", READ, GetSpace => Space;
-        "space.list", READ, ListSpaces => Page<Space, SpaceId>;
+        "space.list", READ, ListSpaces => Page<Space, String>;
+        "space.state", READ, GetSpaceState => SpaceState;
         "space.update", WRITE, UpdateSpace => Space;
         "space.delete", WRITE, DeleteSpace => Deleted;
         "space.set_mode", WRITE, SetMode => Space;
@@ -141,7 +142,7 @@ operations! {
         "plan.revise", WRITE, RevisePlan => Plan;
         "plan.amend", WRITE, AmendPlan => Plan;
         "plan.get", READ, GetPlan => Plan;
-        "plan.list", READ, ListPlans => Page<Plan, PlanId>;
+        "plan.list", READ, ListPlans => Page<Plan, String>;
         "plan.facts", READ, GetPlanFacts => PlanFacts;
         "plan.compare", READ, ComparePlan => Comparison;
         "plan.estimate", READ, EstimatePlan => Estimate;
@@ -150,6 +151,7 @@ operations! {
         "plan.approve", DECIDE, ApprovePlan => Plan;
         "plan.reject", DECIDE, RejectPlan => Plan;
         "plan.cancel", WRITE, CancelPlan => Plan;
+        "pull_request.list", READ, ListPullRequests => Page<OpenPullRequest, PullRequestId>;
         "ticket.retry", WRITE, RetryTicket => Plan;
         "ticket.skip", WRITE, SkipTicket => Plan;
 

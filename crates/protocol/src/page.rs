@@ -25,6 +25,10 @@ pub struct Limit(Option<NonZeroU32>);
 impl Limit {
     pub const ONE: Self = Self(Some(NonZeroU32::MIN));
 
+    pub fn of(items: Option<NonZeroU32>) -> Self {
+        Self(items)
+    }
+
     /// The most items that the page may hold.
     pub fn items(self) -> u32 {
         self.0.map_or(MAX_ITEMS, |limit| limit.get().min(MAX_ITEMS))

@@ -86,6 +86,7 @@ pub async fn start(
         authenticator: Arc::new(config.authenticator),
         site: Arc::new(config.site),
         quotas: Arc::new(http::Quotas::new(config.rate_limit)),
+        tails: Arc::default(),
         shutdown,
     };
     Ok((http::routes(state, config.rate_limit), requests))

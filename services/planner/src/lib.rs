@@ -3,7 +3,7 @@
 //! Its rules are the pure transitions of [`lifecycle`], and [`storage`] loads what they need and stores
 //! what they decide. Each module may use only those above it in this list:
 //!
-//! 1. [`graphs`], [`jobs`], [`quoting`]: checking graphs; working off rows; marking outside text as data
+//! 1. [`graphs`], [`jobs`], [`listings`], [`quoting`]: checking graphs; working off rows; paging lists; marking outside text as data
 //! 2. [`catalog`]: agents, teams, repositories, secrets and settings
 //! 3. [`guardrails`], [`budget`]: the rules that allow a call, and those that say what fits under a cap
 //! 4. [`lifecycle`]: how runs, tickets, requests and plans change
@@ -14,7 +14,7 @@
 //! 8. [`spaces`], [`runs`], [`pipelines`], [`requests`], [`settings`], [`retention`], [`for_memory`]: handlers
 //!    and sweeps
 //! 9. [`plans`], [`removal`]: the handlers of plans, and those that remove things
-//! 10. [`attempts`], [`pull_requests`], [`triggers`]: what runners ask, and what is asked of forges
+//! 10. [`attempts`], [`pull_requests`], [`triggers`], [`overview`]: what runners ask, what is asked of forges, and reads for a page
 //! 11. [`notifications`], [`webhooks`]: what is sent out, and what comes in
 
 mod attachments;
@@ -29,8 +29,10 @@ mod graphs;
 mod guardrails;
 mod jobs;
 mod lifecycle;
+mod listings;
 mod mcp_servers;
 mod notifications;
+mod overview;
 mod pipelines;
 mod plans;
 mod pull_requests;
@@ -55,10 +57,7 @@ use tokio_util::sync::CancellationToken;
 use url::Url;
 
 use self::catalog::Outside;
-pub use self::{
-    catalog::{Models, Offer, RepoGrant, SecretKeys},
-    storage::composed_statements,
-};
+pub use self::catalog::{Models, Offer, RepoGrant, SecretKeys};
 
 pub const SCHEMA: Schema = Schema {
     name: "planner",
@@ -74,6 +73,7 @@ pub const SCHEMA: Schema = Schema {
         include_str!("../migrations/0009_memory.sql"),
         include_str!("../migrations/0010_fleet.sql"),
         include_str!("../migrations/0011_agent_tools.sql"),
+        include_str!("../migrations/0012_listings.sql"),
     ],
     lock_timeout: Duration::from_secs(10),
     // Planning the loader's or the writer's statement each time would cost more than running it. So a plan
@@ -107,6 +107,11 @@ pub struct Config {
     pub private_hosts: Vec<Host>,
     /// Where people reach the web app.
     pub public_url: Option<Url>,
+}
+
+/// The statements that are put together at run time, with every part that they can have, for a test to prepare.
+pub fn composed_statements() -> impl Iterator<Item = String> {
+    storage::composed_statements().into_iter().chain(listings::composed_statements())
 }
 
 /// Connects and subscribes. The future serves until `shutdown`.
@@ -178,7 +183,9 @@ pub async fn start(
         .operation(budget::spending)
         .command(spaces::create)
         .query(spaces::get)
-        .query(spaces::list)
+        .snapshot(spaces::list)
+        .snapshot(overview::space_state)
+        .query(overview::list_pull_requests)
         .command(spaces::update)
         .operation(removal::space)
         .command(spaces::set_mode)

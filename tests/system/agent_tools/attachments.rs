@@ -83,7 +83,7 @@ async fn the_steps_of_a_plan_from_the_command_line_search_and_read_a_large_log_i
     )
     .unwrap();
     let args = ["plan", "Why?", "--yes", "--attach", file.to_str().unwrap(), "--attach", "-"];
-    let (code, _, errors) = run(&args, to_gateway(&w), "Piped in").await;
+    let (code, _, errors) = run(&args, to_gateway(&w), "Piped\rin").await;
     assert_eq!(code, 0, "{errors}");
 
     let told = w.told();
@@ -92,7 +92,7 @@ async fn the_steps_of_a_plan_from_the_command_line_search_and_read_a_large_log_i
         told[1].as_ref().unwrap(),
         "98999\n99000\tERROR the pool is dry\n[… truncated: the file has 100000 lines",
     );
-    assert_eq!(told[2].as_deref(), Ok("1\tPiped in\n"));
+    assert_eq!(told[2].as_deref(), Ok("1\tPiped\n2\tin\n"));
     assert_has(told[3].as_ref().unwrap_err(), "There are:\n- سرور.log");
     for request in w.model.requests() {
         let body = request.body.to_string();

@@ -54,7 +54,14 @@ fn lacking(some: Vec<Value>, within: Vec<Value>) -> Option<Value> {
 
 impl Change<'_> {
     pub fn breaks(&self, at: &str, old: &Value, new: &Value) -> Vec<String> {
-        let (old, new) = (variants(self.old, old), variants(self.new, new));
+        let (old, mut new) = (variants(self.old, old), variants(self.new, new));
+        // A choice of types can also be written as one schema with a list of them.
+        if let ([_, _, ..], [only]) = (&old[..], &new.clone()[..])
+            && let Some(types) = only["type"].as_array()
+        {
+            new = vec![only.clone(); types.len()];
+            new.iter_mut().zip(types).for_each(|(variant, one)| variant["type"] = one.clone());
+        }
         let may_be_null =
             |all: &[Value]| all.iter().any(|it| list(&it["type"]).contains(&json!("null")));
         if self.flow == Flow::Out && may_be_null(&new) && !may_be_null(&old) {

@@ -15,6 +15,7 @@ pub async fn is_offline() -> bool {
     again.args(user).args(["--net", "sh", "-c", script]).arg(std::env::current_exe().unwrap());
     again.arg(std::thread::current().name().unwrap()).kill_on_drop(true);
     again.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).env(INSIDE, "1");
+    again.envs(std::env::vars().filter(|(name, _)| name.starts_with("NAQSHA_TEST_")));
     let output = again.output().await.unwrap();
     let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
     assert!(printed.contains("ok. 1 passed"), "{printed}");

@@ -6,12 +6,13 @@ use serde_json::Value;
 use super::{
     amendments::Amendment,
     evidence::Evidence,
+    lists::{AnyOf, Sort},
     policies::PolicyCheck,
     runs::{Branch, Outcome},
 };
 pub use crate::violation::{Violation, ViolationCode, Warning, WarningCode};
 use crate::{
-    id::{ApprovalId, FactId, PlanId, RunId, SpaceId, UserId},
+    id::{ApprovalId, FactId, PlanId, RepoId, RunId, SpaceId, UserId},
     macros::{replies, requests, words},
     page::Limit,
     text::{Name, Note},
@@ -121,11 +122,17 @@ requests! {
     }
 
     /// Lists plans, newest first.
+    #[derive(Default)]
     pub struct ListPlans {
         pub space_id: Option<SpaceId>,
+        pub status: Option<AnyOf<PlanStatus>>,
+        pub created_by: Option<UserId>,
+        pub repo_id: Option<RepoId>,
+        /// `created` if it is left out.
+        pub sort: Option<Sort>,
         #[serde(default)]
         pub limit: Limit,
-        pub after: Option<PlanId>,
+        pub after: Option<String>,
     }
 
     /// Approves exactly this revision and starts its steps. The space leaves plan mode. If the revision
@@ -251,6 +258,10 @@ replies! {
         pub revised_by: Option<UserId>,
         /// When this revision was made.
         pub revised_at: DateTime<Utc>,
+        /// Who submitted it, or whose message it answers. Null if a trigger asked for it.
+        pub created_by: Option<UserId>,
+        /// When it was last revised, or its status last changed.
+        pub updated_at: DateTime<Utc>,
         /// Only in the reply to `plan.reject`: the turn that the reason has started, if it has.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub turn_id: Option<RunId>,

@@ -6,7 +6,7 @@ use chrono::{DateTime, Utc};
 
 use super::forges::OnForge;
 use crate::{
-    id::{AgentId, AttachmentId, FactId, PlanId, RepoId, RunId, SpaceId},
+    id::{AgentId, AttachmentId, FactId, PlanId, RepoId, RunId, SpaceId, UserId},
     macros::{replies, requests, words},
     mode::Mode,
     page::Limit,
@@ -132,9 +132,14 @@ requests! {
         pub run_id: RunId,
     }
 
-    /// Lists the runs of a space that have not ended, oldest first.
+    /// Lists the runs that have not ended, oldest first.
+    #[derive(Default)]
     pub struct ListActiveRuns {
-        pub space_id: SpaceId,
+        /// Only those of this space. Those of the whole workspace if it is left out.
+        pub space_id: Option<SpaceId>,
+        /// Only those that work for this person.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub created_by: Option<UserId>,
         #[serde(default)]
         pub limit: Limit,
         pub after: Option<RunId>,
@@ -234,8 +239,10 @@ replies! {
         pub fact_ids: Vec<FactId>,
         /// The name of the runner that holds it, or held it last.
         pub runner: Option<String>,
-        /// Why it is queued or waiting. Only `run.get` fills this in.
+        /// Why it is queued or waiting. Only `run.get` and `space.state` fill this in.
         pub waiting: Option<Waiting>,
+        /// The step that it works for. Only those two fill this in.
+        pub step: Option<StepName>,
     }
 
     pub struct Waiting {
@@ -252,8 +259,18 @@ replies! {
         pub since: DateTime<Utc>,
     }
 
+    /// A step of a plan.
+    pub struct StepName {
+        pub plan_id: PlanId,
+        pub key: String,
+    }
+
     pub struct ActiveRun {
         pub id: RunId,
+        pub space_id: SpaceId,
+        pub space_title: String,
+        /// The person whom it works for.
+        pub created_by: Option<UserId>,
         pub kind: RunKind,
         pub status: RunStatus,
         pub attempt: i32,

@@ -2,9 +2,13 @@
 
 use chrono::{DateTime, Utc};
 
-use super::{catalog::Adapter, delivery::GitIdentity};
+use super::{
+    catalog::Adapter,
+    delivery::GitIdentity,
+    lists::{AnyOf, Sort},
+};
 use crate::{
-    id::{AgentId, AttachmentId, PlanId, RepoId, RunId, SpaceId},
+    id::{AgentId, AttachmentId, PlanId, RepoId, RunId, SpaceId, UserId},
     macros::{replies, requests, words},
     mode::Mode,
     page::Limit,
@@ -18,6 +22,16 @@ words! {
         Enforced,
         /// Its program keeps its own tools, and is asked to stay read-only. Show a badge.
         Requested,
+    }
+}
+
+words! {
+    pub enum SpaceStatus {
+        Idle,
+        /// A turn or a plan is under way.
+        Running,
+        /// A plan, a question or another request waits for a person.
+        Waiting,
     }
 }
 
@@ -45,9 +59,16 @@ requests! {
         /// With true it lists the archived spaces, which are otherwise left out.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         pub archived: bool,
+        /// Words of its title or of its goal, in any order. Each matches the start of a word, in any case.
+        pub query: Option<String>,
+        pub created_by: Option<UserId>,
+        pub status: Option<AnyOf<SpaceStatus>>,
+        pub repo_id: Option<RepoId>,
+        /// `created` if it is left out.
+        pub sort: Option<Sort>,
         #[serde(default)]
         pub limit: Limit,
-        pub after: Option<SpaceId>,
+        pub after: Option<String>,
     }
 
     /// Renames a space, or archives it. An archived space is only left out of `space.list`.
@@ -86,6 +107,12 @@ requests! {
         pub limit: Limit,
         /// The `seq` of the last event that the caller has.
         pub after: Option<i64>,
+        /// Gives only this many events from the end, or fewer if they are large. `next` is then null.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub last: Option<Limit>,
+        /// A `seq` before which the log is taken to end. For earlier events, pass that of the first one.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub before: Option<i64>,
     }
 
     /// Reads the events of all of the workspace's spaces in the order of their commits, oldest first.
@@ -116,7 +143,12 @@ replies! {
         pub repo_ids: Vec<RepoId>,
         /// True for the hidden space of a dispatch or a pipeline, which takes no messages.
         pub unattended: bool,
+        /// Null if a trigger started it.
+        pub created_by: Option<UserId>,
         pub created_at: DateTime<Utc>,
+        /// When a message, a request, a plan or its title last changed, or a turn last ended.
+        pub updated_at: DateTime<Utc>,
+        pub status: SpaceStatus,
         #[serde(default)]
         pub archived: bool,
     }
@@ -125,6 +157,13 @@ replies! {
         pub mode: Mode,
         /// The run that answers the message. It is null if the message was only `/plan`.
         pub run_id: Option<RunId>,
+    }
+}
+
+impl ListEvents {
+    /// A page of the log from its start, or from after an event.
+    pub fn forwards(space_id: SpaceId, limit: Limit, after: Option<i64>) -> Self {
+        Self { space_id, limit, after, last: None, before: None }
     }
 }
 

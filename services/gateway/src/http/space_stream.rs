@@ -73,7 +73,7 @@ async fn running_attempts(
     caller: &Caller,
     space_id: SpaceId,
 ) -> Result<HashMap<RunId, i32>, Problem> {
-    let mut request = ListActiveRuns { space_id, limit: Limit::default(), after: None };
+    let mut request = ListActiveRuns { space_id: Some(space_id), ..Default::default() };
     let mut attempts = HashMap::new();
     loop {
         let page = bus.call_as(caller, &request).await?;
@@ -123,7 +123,7 @@ impl Feed {
         loop {
             let space_id = self.space_id;
             let after = Some(self.cursor);
-            let request = ListEvents { space_id, limit: Limit::default(), after };
+            let request = ListEvents::forwards(space_id, Limit::default(), after);
             let Some(page) = self.watcher.read_log(&request).await? else { return Ok(()) };
             for event in page.items {
                 self.deliver(event).await?;

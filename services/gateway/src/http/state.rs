@@ -5,7 +5,7 @@ use std::sync::Arc;
 use naqsha_db::Db;
 use tokio_util::sync::CancellationToken;
 
-use super::{quotas::Quotas, site::Site};
+use super::{quotas::Quotas, site::Site, tails::Tails};
 use crate::identity::Authenticator;
 
 #[derive(Clone)]
@@ -14,5 +14,6 @@ pub struct AppState {
     pub authenticator: Arc<Authenticator>,
     pub site: Arc<Site>,
     pub quotas: Arc<Quotas>,
+    pub tails: Arc<Tails>,
     pub shutdown: CancellationToken,
 }

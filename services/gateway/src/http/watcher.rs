@@ -19,7 +19,6 @@ use naqsha_protocol::{
     event::StreamStart,
     message::access_subject,
     problem::{Code, Problem},
-    text::to_json,
 };
 use naqsha_telemetry::metrics::{self, Held};
 use serde::{Deserialize, Serialize};
@@ -28,11 +27,13 @@ use tokio::{
     time::{Instant, Interval, MissedTickBehavior, interval_at, timeout_at},
 };
 
-use super::{request::header, state::AppState};
+use super::{
+    frames::{POLL, frame},
+    request::header,
+    state::AppState,
+};
 
 const KEEP_ALIVE: Duration = Duration::from_secs(15);
-/// How often a stream checks its token again, and polls for changes whose broadcast was lost.
-const POLL: Duration = Duration::from_secs(5);
 /// How many frames may be queued for one client.
 const BUFFER: usize = 256;
 /// A client that takes no frame for this long is dropped. It can resume.
@@ -43,11 +44,12 @@ pub struct Cursor {
     after: Option<String>,
 }
 
-pub struct Watcher {
+/// `Live` is what tells it of changes.
+pub struct Watcher<Live = Broadcast> {
     state: AppState,
     headers: HeaderMap,
     pub caller: Caller,
-    live: BoxStream<'static, Broadcast>,
+    live: BoxStream<'static, Live>,
     /// Yields a message when someone may have lost their access to the workspace.
     access: BoxStream<'static, Broadcast>,
     ticks: Interval,
@@ -96,11 +98,23 @@ impl Watcher {
         caller: Caller,
         subject: String,
     ) -> Result<(Self, Response), Problem> {
+        let live =
+            state.db.bus().listen(subject).await.map_err(|why| Code::Unavailable.because(why))?;
+        Self::following(state, headers, caller, live).await
+    }
+}
+
+impl<Live> Watcher<Live> {
+    /// Does what [`Watcher::subscribe`] does, for changes that come by another way.
+    pub async fn following(
+        state: AppState,
+        headers: HeaderMap,
+        caller: Caller,
+        live: BoxStream<'static, Live>,
+    ) -> Result<(Self, Response), Problem> {
         let _counted = (state.quotas.count_stream(&caller)?, metrics::OPEN_STREAMS.hold([]));
-        let bus = state.db.bus();
-        let both =
-            tokio::try_join!(bus.listen(subject), bus.listen(access_subject(caller.workspace_id)));
-        let (live, access) = both.map_err(|error| Code::Unavailable.because(error))?;
+        let access = state.db.bus().listen(access_subject(caller.workspace_id)).await;
+        let access = access.map_err(|error| Code::Unavailable.because(error))?;
         let mut ticks = interval_at(Instant::now() + POLL, POLL);
         ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
 
@@ -137,7 +151,7 @@ impl Watcher {
 
     /// Waits for the next broadcast. Returns None when it is time to poll for changes that were
     /// missed.
-    pub async fn next(&mut self) -> Result<Option<Broadcast>, Closed> {
+    pub async fn next(&mut self) -> Result<Option<Live>, Closed> {
         tokio::select! {
             // The branches are tried in order, so that a flood of broadcasts cannot delay a check
             // of access.
@@ -179,14 +193,12 @@ impl Watcher {
     pub async fn send(
         &mut self,
         id: Option<i64>,
-        frame: &(impl Serialize + Sync),
+        data: &(impl Serialize + Sync),
     ) -> Result<(), Closed> {
-        let event =
-            id.map_or_else(sse::Event::default, |id| sse::Event::default().id(id.to_string()));
-        self.enqueue(event.data(to_json(frame))).await
+        self.enqueue(frame(id, data)).await
     }
 
-    async fn enqueue(&mut self, event: sse::Event) -> Result<(), Closed> {
+    pub async fn enqueue(&mut self, event: sse::Event) -> Result<(), Closed> {
         self.client.send_timeout(event, SLOW_READER_TIMEOUT).await.map_err(|_| Closed)
     }
 }

@@ -138,6 +138,7 @@ impl State {
                 self.open_space(
                     &CreateSpace { agent_id, title: None, mode, repo_ids, git_author: None },
                     Audience::Nobody,
+                    None,
                 )
             }
         }

@@ -81,7 +81,8 @@ impl State {
             mode: Some(mode_in(&config.extras)?.unwrap_or(Mode::Review)),
             repo_ids: Some(self.repos_called(&config.repo_ids)?),
         };
-        let space_id = self.open_space(&request, Audience::People)?;
+        let started_by = self.pipeline_run(key.pipeline_run)?.started_by;
+        let space_id = self.open_space(&request, Audience::People, Some(started_by))?;
         self.nodes.edit(key)?.output = json!({"space_id": space_id});
         Ok(NodeStatus::Done)
     }

@@ -42,6 +42,7 @@ impl State {
                     agent_id,
                     authors,
                     revised_by: None,
+                    asked_by: run.data.person_id,
                 };
                 self.propose(run.space_id, submission)?
             }

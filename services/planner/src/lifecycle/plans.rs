@@ -93,7 +93,7 @@ impl State {
         let execution =
             Execution { steps, cost_usd: Some(0.0), max_cost_usd, ..Execution::default() };
         let policy_checks = self.planned_checks(&plan).map_err(|_| missing())?;
-        Ok(Plan { policy_checks, ..plan.view(Some(execution)) })
+        Ok(Plan { policy_checks, updated_at: self.now(), ..plan.view(Some(execution)) })
     }
 
     /// Gives the turn that the reason has started, if it has started one.

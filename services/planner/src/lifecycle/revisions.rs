@@ -29,6 +29,8 @@ pub struct Submission<'a> {
     pub authors: Vec<UserId>,
     /// None for an agent.
     pub revised_by: Option<UserId>,
+    /// That person, or the one whom the agent works for.
+    pub asked_by: Option<UserId>,
 }
 
 impl State {
@@ -36,7 +38,7 @@ impl State {
     pub fn propose(
         &mut self,
         space_id: SpaceId,
-        Submission { content, pins, agent_id, authors, revised_by }: Submission,
+        Submission { content, pins, agent_id, authors, revised_by, asked_by }: Submission,
     ) -> Decided<Result<Plan, Vec<Violation>>> {
         self.require([Need::Space(space_id), Need::OpenPlan(space_id)])?;
         let repos = self.repo_names(space_id)?;
@@ -63,6 +65,8 @@ impl State {
             authors,
             request_id: None,
             revised_at: self.now(),
+            created_by: open.as_ref().map_or(asked_by, |open| open.created_by),
+            changed_at: self.now(),
             status: PlanStatus::Proposed,
             reason: None,
             branches: Vec::new(),
@@ -143,6 +147,7 @@ impl State {
             self.close_if_pending(before.request_id, ApprovalState::Withdrawn)?;
             new.authors.extend(&before.authors);
         }
+        new.changed_at = self.now();
         new.authors.sort();
         new.authors.dedup();
         let mut plan = new.view(None);

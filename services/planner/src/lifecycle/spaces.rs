@@ -25,7 +25,12 @@ pub enum Audience {
 }
 
 impl State {
-    pub fn open_space(&mut self, request: &CreateSpace, audience: Audience) -> Decided<SpaceId> {
+    pub fn open_space(
+        &mut self,
+        request: &CreateSpace,
+        audience: Audience,
+        created_by: Option<UserId>,
+    ) -> Decided<SpaceId> {
         let repo_ids = request.repo_ids.clone().unwrap_or_default();
         if repo_ids.len() > limit::SPACE_REPOS {
             let why = format!("may hold at most {} repositories", limit::SPACE_REPOS);
@@ -61,6 +66,7 @@ impl State {
             id,
             agent_id: request.agent_id,
             title: request.title.as_ref().map_or(agent_name, ToString::to_string),
+            created_by,
             repo_ids,
             pool,
             unattended: audience == Audience::Nobody,

@@ -64,7 +64,7 @@ impl State {
     ) -> Decided<Dispatched> {
         let Dispatch { agent_id, text, mode, repo_ids, .. } = request.clone();
         let space = CreateSpace { agent_id, title: None, mode, repo_ids, git_author: None };
-        let space_id = self.open_space(&space, Audience::Nobody)?;
+        let space_id = self.open_space(&space, Audience::Nobody, Some(by))?;
         Ok(Dispatched { run_id: self.post(space_id, by, agent_id, &text, attached)?, space_id })
     }
 

@@ -26,7 +26,7 @@ pub async fn briefing(
     space: SpaceId,
 ) -> Result<Option<String>> {
     let mut sections = Vec::new();
-    for id in store::ids(db, workspace, Some(space), None, PLANS).await?.into_iter().rev() {
+    for id in store::latest_of(db, space, PLANS).await?.into_iter().rev() {
         let plan = store::view(db, workspace, id, None).await?;
         let mut lines =
             vec![format!("Plan (revision {}, {}): {}", plan.revision, plan.status, plan.goal)];

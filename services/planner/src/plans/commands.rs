@@ -37,6 +37,7 @@ pub async fn submit(commit: &mut Commit, caller: &Caller, request: SubmitPlan) -
             agent_id,
             authors,
             revised_by: Some(caller.user_id),
+            asked_by: Some(caller.user_id),
         };
         Ok(state.propose(space, submission)?.map_err(Problem::invalid_plan)?)
     })

@@ -21,7 +21,7 @@ use naqsha_protocol::{
 use sqlx::PgConnection;
 
 use super::store;
-use crate::{catalog::Outside, fleet, storage};
+use crate::{catalog::Outside, fleet, listings, storage};
 
 /// How long a read of a plan waits for a runner to look at the remote.
 const PROBE: Duration = Duration::from_secs(4);
@@ -85,19 +85,31 @@ pub async fn facts(
 pub async fn list(
     db: &mut PgConnection,
     caller: &Caller,
-    ListPlans { space_id, limit, after }: ListPlans,
-) -> Result<Page<Plan, PlanId>> {
+    request: ListPlans,
+) -> Result<Page<Plan, String>> {
+    let ListPlans { space_id, status, created_by, repo_id, sort, limit, after } = request;
     let workspace = caller.workspace_id;
     if let Some(space) = space_id {
         storage::read(db, workspace, |state| state.space(space)).await?;
     }
+    let query = listings::Query {
+        workspace,
+        list: "plans",
+        sort: sort.unwrap_or_default(),
+        created_by,
+        statuses: status.map(|status| status.words()),
+        repo_id,
+        space_id,
+        words: None,
+    };
+    let found = listings::find::<PlanId>(db, query, after.as_deref(), limit).await?;
     let mut page = Filler::new(limit, |plan: &Plan| plan.id);
-    for id in store::ids(db, workspace, space_id, after, limit.rows()).await? {
-        if !page.push(store::view(db, workspace, id, None).await?) {
+    for id in &found.ids {
+        if !page.push(store::view(db, workspace, *id, None).await?) {
             break;
         }
     }
-    Ok(page.finish())
+    Ok(found.with_cursor(page.finish()))
 }
 
 /// None also if no runner answers in time. A pin that holds the space's own work always has commits that

@@ -201,28 +201,12 @@ pub(super) async fn facts(
 }
 
 /// Newest first.
-pub(super) async fn ids(
+pub(super) async fn latest_of(
     db: &mut PgConnection,
-    within: WorkspaceId,
-    space: Option<SpaceId>,
-    after: Option<PlanId>,
-    rows: i64,
+    space: SpaceId,
+    most: i64,
 ) -> Result<Vec<PlanId>> {
-    let sql = match space {
-        Some(_) => {
-            "SELECT id FROM plans WHERE workspace_id = $1 AND space_id = $2
-             AND ($3::uuid IS NULL OR id < $3) ORDER BY id DESC LIMIT $4"
-        }
-        None => {
-            "SELECT id FROM plans WHERE workspace_id = $1
-             AND ($3::uuid IS NULL OR id < $3) ORDER BY id DESC LIMIT $4"
-        }
-    };
-    Ok(sqlx::query_scalar(sql)
-        .bind(within)
-        .bind(space)
-        .bind(after)
-        .bind(rows)
-        .fetch_all(db)
-        .await?)
+    let query =
+        sqlx::query_scalar("SELECT id FROM plans WHERE space_id = $1 ORDER BY id DESC LIMIT $2");
+    Ok(query.bind(space).bind(most).fetch_all(db).await?)
 }

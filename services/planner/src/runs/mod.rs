@@ -1,6 +1,6 @@
 //! The operations on runs: dispatching, reading, steering and stopping them.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use naqsha_db::{Commit, Db, Json, Result};
 use naqsha_protocol::{
@@ -10,7 +10,7 @@ use naqsha_protocol::{
         forges::{OnForge, PullRequest},
         runs::{
             ActiveRun, Branch, Dispatch, Dispatched, GetRun, ListActiveRuns, Run, RunStatus,
-            SteerRun, StopRun,
+            SteerRun, StepName, StopRun,
         },
     },
     id::{PlanId, RepoId, RunId, SpaceId, WorkspaceId},
@@ -19,7 +19,14 @@ use naqsha_protocol::{
 use serde_json::json;
 use sqlx::PgConnection;
 
-use crate::{attachments, fleet, storage};
+use crate::{
+    attachments, fleet,
+    lifecycle::{
+        Decided, Need, State,
+        records::{self, Purpose},
+    },
+    storage,
+};
 
 /// `run.stop` looks this often, and this many times, for its runner to have stored what it had.
 const STOP_POLL: (Duration, u32) = (Duration::from_millis(25), 120);
@@ -41,11 +48,41 @@ pub async fn dispatch(
 }
 
 pub async fn get(db: &mut PgConnection, caller: &Caller, request: GetRun) -> Result<Run> {
-    let mut run =
-        storage::read(db, caller.workspace_id, |state| state.run(request.run_id)).await?.view();
+    let mut run = views(db, caller.workspace_id, &[request.run_id]).await?.remove(0);
     add_pull_requests(db, run.space_id, Deliverer::Run(run.id), &mut run.branches).await?;
-    run.waiting = fleet::waits_of(db, [(run.id, run.status)]).await?.remove(&run.id);
     Ok(run)
+}
+
+/// Every one of these runs, with its step and with why it waits.
+pub async fn views(
+    db: &mut PgConnection,
+    workspace: WorkspaceId,
+    ids: &[RunId],
+) -> Result<Vec<Run>> {
+    let read = |state: &State| {
+        let runs = state.runs_by_id(ids)?;
+        let ticket = |run: &records::Run| match run.kind.purpose() {
+            Purpose::Step(ticket) => Some(ticket),
+            Purpose::Conversation | Purpose::Node(_) | Purpose::Merge(_) => None,
+        };
+        state.require(runs.iter().filter_map(|run| ticket(run)).map(Need::Ticket))?;
+        let view = |run: &Arc<records::Run>| {
+            let step = match (ticket(run), state.terms_of(run)?) {
+                (Some(ticket), Some(terms)) => Some(StepName {
+                    plan_id: terms.plan_id,
+                    key: state.ticket(ticket)?.key.clone(),
+                }),
+                _ => None,
+            };
+            Ok(Run { step, ..run.view() })
+        };
+        runs.iter().map(view).collect()
+    };
+    let mut runs: Vec<Run> = storage::read(db, workspace, read).await?;
+    let statuses = Vec::from_iter(runs.iter().map(|run| (run.id, run.status)));
+    let mut waits = fleet::waits_of(db, statuses).await?;
+    runs.iter_mut().for_each(|run| run.waiting = waits.remove(&run.id));
+    Ok(runs)
 }
 
 #[derive(Clone, Copy)]
@@ -86,21 +123,32 @@ pub async fn add_pull_requests(
 pub async fn list_active(
     db: &mut PgConnection,
     caller: &Caller,
-    ListActiveRuns { space_id, limit, after }: ListActiveRuns,
+    ListActiveRuns { space_id, created_by, limit, after }: ListActiveRuns,
 ) -> Result<Page<ActiveRun, RunId>> {
+    // Few runs are under way on the whole server, so a workspace's need no index of their own.
     let query = sqlx::query_scalar(
-        "SELECT id FROM runs WHERE space_id = $1 AND state <> 'ended' AND ($2::uuid IS NULL OR id > $2)
+        "SELECT id FROM (
+             SELECT id, workspace_id, person_id FROM runs WHERE state <> 'ended'
+                 AND space_id BETWEEN coalesce($1::uuid, '00000000-0000-0000-0000-000000000000')
+                     AND coalesce($1, 'ffffffff-ffff-ffff-ffff-ffffffffffff') OFFSET 0
+         ) active
+         WHERE workspace_id = $4 AND ($5::uuid IS NULL OR person_id = $5) AND ($2::uuid IS NULL OR id > $2)
          ORDER BY id LIMIT $3",
     );
-    let ids = query.bind(space_id).bind(after).bind(limit.rows()).fetch_all(&mut *db).await?;
+    let query = query.bind(space_id).bind(after).bind(limit.rows()).bind(caller.workspace_id);
+    let ids = query.bind(created_by).fetch_all(&mut *db).await?;
     let runs = storage::read(db, caller.workspace_id, |state| {
-        state.space(space_id)?;
-        state.runs_by_id(&ids)
+        space_id.map(|space| state.space(space)).transpose()?;
+        let titled = |run: Arc<records::Run>| Ok((state.space(run.space_id)?.title.clone(), run));
+        state.runs_by_id(&ids)?.into_iter().map(titled).collect::<Decided<Vec<_>>>()
     });
     let runs = runs.await?;
-    let statuses = Vec::from_iter(runs.iter().map(|run| (run.id, run.status())));
+    let statuses = Vec::from_iter(runs.iter().map(|(_, run)| (run.id, run.status())));
     let mut waits = fleet::waits_of(db, statuses).await?;
-    let runs = runs.into_iter().map(|run| ActiveRun {
+    let runs = runs.into_iter().map(|(space_title, run)| ActiveRun {
+        space_id: run.space_id,
+        space_title,
+        created_by: run.data.person_id,
         waiting: waits.remove(&run.id),
         id: run.id,
         kind: run.kind.shown(),

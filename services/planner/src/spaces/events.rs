@@ -21,26 +21,45 @@ pub async fn list_events(
     caller: &Caller,
     request: ListEvents,
 ) -> Result<Page<Logged, i64>> {
-    let rows: Vec<(i64, DateTime<Utc>, Json<Event>)> = sqlx::query_as(
-        "SELECT seq, at, body FROM (
-             SELECT seq, at, body, sum(octet_length(body))
-                 OVER (ORDER BY seq ROWS BETWEEN UNBOUNDED PRECEDING AND 2 PRECEDING) AS earlier
-             FROM events WHERE space_id = $1 AND seq > $2 AND workspace_id IS NOT DISTINCT FROM $5
-             ORDER BY seq LIMIT $3
-         ) page WHERE coalesce(earlier, 0) <= $4 ORDER BY seq",
-    )
-    .bind(request.space_id)
-    .bind(cursor(request.after)?)
-    .bind(request.limit.rows())
-    .bind(limit::PAGE as i64)
-    .bind(caller.workspace_id)
-    .fetch_all(&mut *db)
-    .await?;
+    let (query, limit) = match request.last {
+        Some(_) if request.after.is_some() => return Err(both_ends().into()),
+        None => (
+            sqlx::query_as("SELECT seq, at, body FROM (
+                 SELECT seq, at, body, sum(octet_length(body))
+                     OVER (ORDER BY seq ROWS BETWEEN UNBOUNDED PRECEDING AND 2 PRECEDING) AS earlier
+                 FROM events WHERE space_id = $1 AND seq > $2 AND seq < $6 AND workspace_id IS NOT DISTINCT FROM $5
+                 ORDER BY seq LIMIT $3
+             ) page WHERE coalesce(earlier, 0) <= $4 ORDER BY seq"),
+            request.limit,
+        ),
+        Some(last) => (
+            sqlx::query_as("SELECT seq, at, body FROM (
+                 SELECT seq, at, body, sum(octet_length(body))
+                     OVER (ORDER BY seq DESC ROWS BETWEEN UNBOUNDED PRECEDING AND 2 PRECEDING) AS later
+                 FROM events WHERE space_id = $1 AND seq > $2 AND seq < $6 AND workspace_id IS NOT DISTINCT FROM $5
+                 ORDER BY seq DESC LIMIT $3
+             ) page WHERE coalesce(later, 0) <= $4 ORDER BY seq DESC"),
+            last,
+        ),
+    };
+    let query = query.bind(request.space_id).bind(cursor(request.after)?);
+    let query = query.bind(limit.rows()).bind(limit::PAGE as i64).bind(caller.workspace_id);
+    let rows: Vec<(i64, DateTime<Utc>, Json<Event>)> =
+        query.bind(request.before.unwrap_or(i64::MAX)).fetch_all(&mut *db).await?;
     if rows.is_empty() {
         store::get(db, caller.workspace_id, request.space_id).await?;
     }
     let events = rows.into_iter().map(|(seq, at, Json(event))| Logged { seq, at, event });
-    Ok(Page::of(events, request.limit, |event| event.seq))
+    let mut page = Page::of(events, limit, |event| event.seq);
+    if request.last.is_some() {
+        page.items.reverse();
+        page.next = None;
+    }
+    Ok(page)
+}
+
+fn both_ends() -> Problem {
+    Problem::invalid("last", "may not be given together with `after`; leave one of them out")
 }
 
 pub async fn list_workspace_events(
@@ -50,9 +69,7 @@ pub async fn list_workspace_events(
 ) -> Result<Page<WorkspaceEvent, i64>> {
     let after = match request.last {
         None => cursor(request.after)?,
-        Some(_) if request.after.is_some() => {
-            return Err(Problem::invalid("last", "may not be given together with `after`").into());
-        }
+        Some(_) if request.after.is_some() => return Err(both_ends().into()),
         Some(last) => {
             let query = sqlx::query_scalar(
                 "SELECT workspace_seq FROM events WHERE workspace_id = $1

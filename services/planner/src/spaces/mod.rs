@@ -10,20 +10,22 @@ use naqsha_protocol::{
         CreateSpace, GetSpace, ListSpaces, SendMessage, Sent, SetMode, Space, UpdateSpace,
     },
     event::Event,
-    id::SpaceId,
+    limit,
     page::Page,
+    problem::Problem,
 };
 use serde_json::json;
 use sqlx::PgConnection;
 
 pub use self::events::{list_events, list_workspace_events};
-use crate::{attachments, catalog, lifecycle::Audience, storage};
+use crate::{attachments, catalog, lifecycle::Audience, listings, storage};
 
 pub async fn create(commit: &mut Commit, caller: &Caller, request: CreateSpace) -> Result<Space> {
     let workspace = caller.workspace_id;
-    let id =
-        storage::apply(commit, workspace, |state| state.open_space(&request, Audience::People))
-            .await?;
+    let id = storage::apply(commit, workspace, |state| {
+        state.open_space(&request, Audience::People, Some(caller.user_id))
+    })
+    .await?;
     let space = store::get(commit, workspace, id).await?;
     commit.audit(json!({"space_id": id, "mode": space.mode}));
     Ok(space)
@@ -36,13 +38,26 @@ pub async fn get(db: &mut PgConnection, caller: &Caller, request: GetSpace) -> R
 pub async fn list(
     db: &mut PgConnection,
     caller: &Caller,
-    ListSpaces { archived, limit, after }: ListSpaces,
-) -> Result<Page<Space, SpaceId>> {
-    Ok(Page::of(
-        store::list(db, caller.workspace_id, archived, after, limit).await?,
-        limit,
-        |space| space.id,
-    ))
+    request: ListSpaces,
+) -> Result<Page<Space, String>> {
+    let ListSpaces { archived, query, created_by, status, repo_id, sort, limit, after } = request;
+    if query.as_ref().is_some_and(|words| words.len() > limit::QUERY) {
+        let why = format!("may have at most {} bytes", limit::QUERY);
+        return Err(Problem::invalid("query", why).into());
+    }
+    let query = listings::Query {
+        workspace: caller.workspace_id,
+        list: if archived { "archived" } else { "spaces" },
+        sort: sort.unwrap_or_default(),
+        created_by,
+        statuses: status.map(|status| status.words()),
+        repo_id,
+        space_id: None,
+        words: query.as_deref(),
+    };
+    let found = listings::find(db, query, after.as_deref(), limit).await?;
+    let spaces = store::by_id(db, caller.workspace_id, &found.ids).await?;
+    Ok(found.with_cursor(Page::of(spaces, limit, |space| space.id)))
 }
 
 pub async fn update(commit: &mut Commit, caller: &Caller, request: UpdateSpace) -> Result<Space> {
@@ -63,7 +78,7 @@ pub async fn update(commit: &mut Commit, caller: &Caller, request: UpdateSpace) 
     commit.audit(
         json!({"space_id": id, "archived": space.archived, "renamed": space.title != old.title}),
     );
-    Ok(space)
+    store::get(commit, workspace, id).await
 }
 
 pub async fn set_mode(commit: &mut Commit, caller: &Caller, request: SetMode) -> Result<Space> {

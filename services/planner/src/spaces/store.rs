@@ -5,11 +5,10 @@ use naqsha_db::Result;
 use naqsha_protocol::{
     api::{
         catalog::Adapter,
-        spaces::{Enforcement, Space},
+        spaces::{Enforcement, Space, SpaceStatus},
     },
-    id::{AgentId, PlanId, RepoId, SpaceId, WorkspaceId},
+    id::{AgentId, PlanId, RepoId, SpaceId, UserId, WorkspaceId},
     mode::Mode,
-    page::Limit,
     problem::Problem,
 };
 use sqlx::PgConnection;
@@ -18,11 +17,13 @@ macro_rules! select {
     ($rest:literal) => {
         concat!(
             "SELECT id, agent_id, title, mode, goal, goal_plan_id, repo_ids, unattended, created_at, is_archived,
+                 created_by, updated_at, status,
                  (SELECT adapter FROM agents WHERE agents.id = coalesce((
                      SELECT agent_id FROM runs WHERE space_id = spaces.id AND kind = 'turn'
                          AND state IN ('queued', 'running', 'waiting')
                  ), agent_id)) AS adapter
-             FROM spaces WHERE workspace_id = $1 AND ",
+             FROM spaces, LATERAL (SELECT updated_at, status FROM listings WHERE id = spaces.id OFFSET 0) listed
+             WHERE workspace_id IS NOT DISTINCT FROM $1 AND ",
             $rest
         )
     };
@@ -40,6 +41,9 @@ struct Row {
     unattended: bool,
     created_at: DateTime<Utc>,
     is_archived: bool,
+    created_by: Option<UserId>,
+    updated_at: DateTime<Utc>,
+    status: SpaceStatus,
     /// That of the agent whose turn is under way, or else of the space's own.
     adapter: Adapter,
 }
@@ -49,19 +53,14 @@ pub async fn get(db: &mut PgConnection, within: WorkspaceId, id: SpaceId) -> Res
     Ok(query.fetch_optional(db).await?.ok_or_else(|| Problem::not_found(id))?.into())
 }
 
-/// Newest first.
-pub async fn list(
+/// In the order of `ids`.
+pub async fn by_id(
     db: &mut PgConnection,
     within: WorkspaceId,
-    archived: bool,
-    after: Option<SpaceId>,
-    limit: Limit,
+    ids: &[SpaceId],
 ) -> Result<Vec<Space>> {
-    let sql = select!(
-        "NOT unattended AND is_archived = $4 AND ($2::uuid IS NULL OR id < $2) ORDER BY id DESC LIMIT $3"
-    );
-    let query =
-        sqlx::query_as::<_, Row>(sql).bind(within).bind(after).bind(limit.rows()).bind(archived);
+    let sql = select!("id = ANY($2) ORDER BY array_position($2, id)");
+    let query = sqlx::query_as::<_, Row>(sql).bind(within).bind(ids);
     Ok(query.fetch_all(db).await?.into_iter().map(Space::from).collect())
 }
 
@@ -87,6 +86,9 @@ impl From<Row> for Space {
             repo_ids: row.repo_ids,
             unattended: row.unattended,
             created_at: row.created_at,
+            created_by: row.created_by,
+            updated_at: row.updated_at,
+            status: row.status,
             archived: row.is_archived,
         }
     }

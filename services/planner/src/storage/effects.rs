@@ -1,6 +1,6 @@
 //! Numbering a decision's events, and announcing what it has done once that is stored.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use naqsha_db::Commit;
 use naqsha_protocol::{
@@ -13,6 +13,7 @@ use naqsha_protocol::{
 };
 use naqsha_telemetry::metrics;
 use serde_json::value::{RawValue, to_raw_value};
+use uuid::Uuid;
 
 use crate::lifecycle::{Count, Message, State};
 
@@ -21,6 +22,8 @@ pub struct NumberedEvent<'state> {
     pub seq: i64,
     pub workspace_seq: i64,
     pub event: &'state Event,
+    /// The plan or the space that it moves to the top of its list. A plan takes its space along.
+    pub activity_of: Option<Uuid>,
 }
 
 /// A workspace's decisions are stored one after another, so these numbers follow commit order.
@@ -30,9 +33,32 @@ pub fn number_events(state: &State) -> Vec<NumberedEvent<'_>> {
     let numbered = numbers.zip(&state.changes.events).map(|(workspace_seq, (space_id, event))| {
         let seq = space_logs.entry(*space_id).or_default();
         *seq += 1;
-        NumberedEvent { space_id: *space_id, seq: *seq, workspace_seq, event }
+        let activity_of = activity_of(state, *space_id, event);
+        NumberedEvent { space_id: *space_id, seq: *seq, workspace_seq, event, activity_of }
     });
-    numbered.collect()
+    let (mut numbered, mut moved) = (Vec::from_iter(numbered), BTreeSet::new());
+    // Each move costs Postgres some work, and only a decision's last one shows.
+    for event in numbered.iter_mut().rev() {
+        event.activity_of = event.activity_of.filter(|id| moved.insert(*id));
+        moved.extend(event.activity_of.map(|_| Uuid::from(event.space_id)));
+    }
+    numbered
+}
+
+/// Whatever can change the status of a space or a plan must be among these. A step's progress is not.
+fn activity_of(state: &State, space: SpaceId, event: &Event) -> Option<Uuid> {
+    let is_turn = |run| state.runs.get(run).is_some_and(|run| run.kind.is_turn());
+    match event {
+        Event::PlanChanged { plan_id, .. } => Some((*plan_id).into()),
+        Event::RunFinished { run_id, .. } if is_turn(*run_id) => Some(space.into()),
+        Event::UserMessage { .. }
+        | Event::OutsideMessage { .. }
+        | Event::ApprovalOpened { .. }
+        | Event::ApprovalSettled { .. }
+        | Event::PullRequestChanged { .. }
+        | Event::SpaceChanged { .. } => Some(space.into()),
+        _ => None,
+    }
 }
 
 /// What is announced once a decision is stored.

@@ -91,7 +91,7 @@ rows! {
         id: SpaceId, agent_id: AgentId, title: String, repo_ids: Vec<RepoId>, pool: Pool,
         unattended: bool, mode: Mode, exit_id: Option<ApprovalId>, authors: Vec<UserId>,
         goal_plan_id: Option<PlanId>, goal: Option<String>, heads: Json<Heads>,
-        git_author: Json<Option<GitIdentity>>, has_attachments: bool,
+        git_author: Json<Option<GitIdentity>>, has_attachments: bool, created_by: Option<UserId>,
         last_seq: Option<i64> = "(SELECT max(seq) FROM events WHERE space_id = spaces.id)",
     }
     RunRow {
@@ -124,6 +124,7 @@ rows! {
         pins: Json<Commits>, agent_id: AgentId, authors: Vec<UserId>, request_id: Option<ApprovalId>,
         revised_at: DateTime<Utc>, status: PlanStatus, reason: Option<String>, branches: Json<Vec<Branch>>,
         revised_by: Option<UserId>, is_unapplied: bool, amendment: Option<i32>,
+        created_by: Option<UserId>, changed_at: DateTime<Utc>,
     }
     OrchestrationRow {
         id: OrchestrationId, trace: Option<String>, phase: Phase, ended_at: Option<DateTime<Utc>>,
@@ -239,6 +240,7 @@ impl Loadable for SpaceRow {
             authors,
             goal,
             heads,
+            created_by: self.created_by,
             has_attachments: self.has_attachments,
             git_author: self.git_author.0,
         };
@@ -393,6 +395,8 @@ impl Loadable for RevisionRow {
             status: self.status,
             reason: self.reason,
             branches: self.branches.0,
+            created_by: self.created_by,
+            changed_at: self.changed_at,
             revised_by: self.revised_by,
             is_unapplied: self.is_unapplied,
             amendment: self.amendment,

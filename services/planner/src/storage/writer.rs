@@ -89,6 +89,7 @@ fn spaces(sql: &mut Statement, state: &State) {
             .list("repo_ids", |(_, space)| uuids(&space.repo_ids))
             .column("pool", |(_, space)| &space.pool)
             .column("git_author", |(_, space)| Json(&space.git_author))
+            .column("created_by", |(_, space)| space.created_by)
             .column("unattended", |(_, space)| space.unattended)
             .insert();
     }
@@ -234,6 +235,7 @@ fn plans(sql: &mut Statement, state: &State) {
             .column("warnings", |(_, plan)| Json(&plan.warnings))
             .column("pins", |(_, plan)| Json(&plan.pins))
             .column("agent_id", |(_, plan)| plan.agent_id)
+            .column("created_by", |(_, plan)| plan.created_by)
             .column("revised_by", |(_, plan)| plan.revised_by)
             .column("request_id", |(_, plan)| plan.request_id)
             .column("revised_at", |(_, plan)| plan.revised_at)
@@ -358,6 +360,7 @@ fn appended_rows(sql: &mut Statement, state: &State, events: &[NumberedEvent]) {
             .column("workspace_id", |_| state.workspace_id)
             .column("workspace_seq", |event| event.workspace_seq)
             .column("at", |_| state.now())
+            .column("activity_of", |event| event.activity_of)
             .column("body", |event| Json(event.event))
             .insert();
     }

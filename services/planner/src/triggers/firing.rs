@@ -173,7 +173,8 @@ async fn start(commit: &mut Commit, trigger: &Row, occurrence: &Occurrence) -> R
                 prompt.as_ref().map(|_| trigger.saved_by),
             );
             let opened = storage::apply(commit, trigger.workspace_id, |state| {
-                let id = earlier.map_or_else(|| state.open_space(&space, Audience::People), Ok)?;
+                let id =
+                    earlier.map_or_else(|| state.open_space(&space, Audience::People, None), Ok)?;
                 state.post_from_outside(id, &message, author).map(|_| id)
             });
             started.space_id = Some(opened.await?);

@@ -123,7 +123,7 @@ async fn check_launch(
         Launch::Plan { agent_id, repo_ids, .. } => {
             let space = firing::space_for(*agent_id, repo_ids, "A trial");
             storage::read(db, workspace, |state| {
-                state.clone().open_space(&space, Audience::People).map(drop)
+                state.clone().open_space(&space, Audience::People, None).map(drop)
             })
             .await
         }

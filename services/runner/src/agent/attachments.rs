@@ -120,8 +120,21 @@ impl AgentLoop<'_, '_> {
                 Ok(file) => tokio::fs::File::from_std(file),
                 Err(error) => return Ok(Err(failed(error))),
             };
+            let mut ends_lines_in_cr = false;
             for position in 0..attachment.pieces() {
-                let piece = self.supervisor.read_attachment(attachment.id, position).await?;
+                let mut piece = self.supervisor.read_attachment(attachment.id, position).await?;
+                if position == 0 {
+                    let is_text = attachment.kind == AttachmentKind::Text;
+                    ends_lines_in_cr =
+                        is_text && !piece.bytes.iter().any(|byte| b"\n\0".contains(byte));
+                }
+                if ends_lines_in_cr {
+                    piece
+                        .bytes
+                        .iter_mut()
+                        .filter(|byte| **byte == b'\r')
+                        .for_each(|byte| *byte = b'\n');
+                }
                 if let Err(error) = file.write_all(&piece.bytes).await.and(file.flush().await) {
                     return Ok(Err(failed(error)));
                 }

@@ -41,6 +41,10 @@ pub struct Revision {
     /// Its entry in the list of what waits for people. A draft has none.
     pub request_id: Option<ApprovalId>,
     pub revised_at: DateTime<Utc>,
+    /// Who made the first revision, or whose message the agent answered with it.
+    pub created_by: Option<UserId>,
+    /// As it was loaded. The writer moves it on whenever the revision changes.
+    pub changed_at: DateTime<Utc>,
     pub status: PlanStatus,
     pub reason: Option<String>,
     pub branches: Vec<Branch>,
@@ -162,6 +166,8 @@ impl Revision {
             amendment: None,
             revised_by: self.revised_by,
             revised_at: self.revised_at,
+            created_by: self.created_by,
+            updated_at: self.changed_at,
             turn_id: None,
         }
     }

@@ -383,6 +383,7 @@ impl Run {
             fact_ids: self.data.fact_ids.clone(),
             runner: self.data.runner.clone(),
             waiting: None,
+            step: None,
         }
     }
 }

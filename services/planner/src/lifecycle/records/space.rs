@@ -13,6 +13,7 @@ pub struct Space {
     pub id: SpaceId,
     pub agent_id: AgentId,
     pub title: String,
+    pub created_by: Option<UserId>,
     pub repo_ids: Vec<RepoId>,
     /// The pool of runners that its repositories need.
     pub pool: Pool,

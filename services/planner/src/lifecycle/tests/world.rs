@@ -192,7 +192,7 @@ impl World {
             repo_ids,
             git_author: None,
         };
-        self.apply(move |state| state.open_space(&request, Audience::People))
+        self.apply(move |state| state.open_space(&request, Audience::People, Some(PERSON)))
     }
 
     /// Starts a turn in a new space, and claims it.

@@ -1,5 +1,7 @@
 //! The OpenAPI document, made from the table of operations.
 
+mod plain;
+
 use naqsha_protocol::{
     access::Access,
     api::{approvals::Approval, attachments::Attachment, pipelines::PipelineRun},
@@ -18,13 +20,21 @@ use super::{
     workspace_stream,
 };
 
+/// A schema for a reply is stricter than one for a request: a field that is always written is required.
+struct Schemas {
+    requests: SchemaGenerator,
+    replies: SchemaGenerator,
+}
+
 pub fn document() -> Value {
     let settings = SchemaSettings::draft2020_12().with(|settings| {
         settings.definitions_path = "/components/schemas".into();
     });
-    let mut schemas = settings.into_generator();
+    let requests = settings.clone().into_generator();
+    let mut both = Schemas { requests, replies: settings.for_serialize().into_generator() };
     let mut paths: Map<String, Value> =
-        OPERATIONS.iter().map(|declaration| operation(declaration, &mut schemas)).collect();
+        OPERATIONS.iter().map(|declaration| operation(declaration, &mut both)).collect();
+    let Schemas { mut requests, replies: mut schemas } = both;
     paths.insert(space_stream::ROUTE.to_owned(), space_stream(&mut schemas));
     paths.insert(workspace_stream::ROUTE.to_owned(), workspace_stream(&mut schemas));
     paths.insert(approvals_stream::ROUTE.to_owned(), approvals_stream(&mut schemas));
@@ -39,6 +49,14 @@ pub fn document() -> Value {
         TRIGGER_ROUTE.to_owned(),
         webhook::<TriggerId>("trigger", "Sets the trigger off.", &mut schemas),
     );
+    paths
+        .values_mut()
+        .filter_map(Value::as_object_mut)
+        .flat_map(Map::values_mut)
+        .for_each(add_summary);
+    // A type that goes both ways keeps the form in which it can be sent.
+    let mut definitions = schemas.take_definitions(true);
+    definitions.extend(requests.take_definitions(true));
     json!({
         "openapi": "3.1.0",
         "info": {"title": "Naqsha", "version": env!("CARGO_PKG_VERSION")},
@@ -46,12 +64,21 @@ pub fn document() -> Value {
         "paths": paths,
         "components": {
             "securitySchemes": {"bearer": {"type": "http", "scheme": "bearer"}},
-            "schemas": schemas.take_definitions(true),
+            "schemas": plain::rewrite(definitions),
         },
     })
 }
 
-fn operation(declaration: &Declaration, schemas: &mut SchemaGenerator) -> (String, Value) {
+/// Generators name a function by the summary or the id, and put it in the module of its tag.
+fn add_summary(operation: &mut Value) {
+    let text = |key: &str| operation[key].as_str().unwrap_or_default().to_owned();
+    let (description, name) = (text("description").replace('\n', " "), text("operationId"));
+    operation["summary"] = json!(description.split(". ").next().unwrap_or_default());
+    operation["tags"] = json!([name.split('.').next()]);
+}
+
+fn operation(declaration: &Declaration, both: &mut Schemas) -> (String, Value) {
+    let Schemas { requests, replies: schemas } = both;
     let Declaration { name, access, request, reply, .. } = declaration;
     let mut parameters = vec![json!({
         "name": IDEMPOTENCY_KEY, "in": "header", "schema": {"type": "string"},
@@ -66,10 +93,10 @@ fn operation(declaration: &Declaration, schemas: &mut SchemaGenerator) -> (Strin
         Access::Server(scope) => (format!("/api/v1/{name}"), format!("the `{scope}` scope")),
         Access::ServerAdmin => (format!("/api/v1/{name}"), "a server admin".to_owned()),
     };
-    let request = request(schemas);
+    let request = request(requests);
     let reply = reply(schemas);
     let type_name = request.as_value()["$ref"].as_str().and_then(|path| path.rsplit('/').next());
-    let definition = type_name.and_then(|name| schemas.definitions().get(name));
+    let definition = type_name.and_then(|name| requests.definitions().get(name));
     let what = definition.and_then(|schema| schema["description"].as_str()).unwrap_or_default();
     let post = json!({
         "operationId": name,
@@ -140,6 +167,8 @@ fn bytes() -> Value {
 }
 
 fn webhook<Id: JsonSchema>(receiver: &str, what: &str, schemas: &mut SchemaGenerator) -> Value {
+    let mut responses = problems(schemas);
+    responses["202"] = json!({"description": "Accepted"});
     let post = json!({
         "operationId": format!("{receiver}.webhook"),
         "description": format!("{what} It needs a signature, and no token."),
@@ -149,7 +178,7 @@ fn webhook<Id: JsonSchema>(receiver: &str, what: &str, schemas: &mut SchemaGener
             in_path::<Id>(&format!("{receiver}_id"), schemas),
         ],
         "requestBody": {"required": true, "content": {"application/json": {"schema": {"type": "object"}}}},
-        "responses": {"202": {"description": "Accepted"}, "default": problem(schemas)},
+        "responses": responses,
     });
     json!({"post": post})
 }
@@ -188,15 +217,29 @@ fn in_path<Id: JsonSchema>(name: &str, schemas: &mut SchemaGenerator) -> Value {
 }
 
 fn responses(media_type: &str, reply: Value, schemas: &mut SchemaGenerator) -> Value {
-    json!({
-        "200": {"description": "Success", "content": {media_type: {"schema": reply}}},
-        "default": problem(schemas),
-    })
+    let mut responses = problems(schemas);
+    responses["200"] =
+        json!({"description": "Success", "content": {media_type: {"schema": reply}}});
+    responses.sort_all_objects();
+    responses
 }
 
-fn problem(schemas: &mut SchemaGenerator) -> Value {
-    json!({
-        "description": "A problem",
-        "content": {"application/problem+json": {"schema": schemas.subschema_for::<Problem>()}},
-    })
+fn problems(schemas: &mut SchemaGenerator) -> Value {
+    let content =
+        json!({"application/problem+json": {"schema": schemas.subschema_for::<Problem>()}});
+    let meanings = [
+        ("400", "The request cannot be read"),
+        ("401", "The credential is missing or does not count"),
+        ("403", "The caller's role or scopes do not allow it"),
+        ("404", "Something that it names is not in this workspace"),
+        ("409", "It does not fit the present state"),
+        ("413", "It is too large"),
+        ("422", "A field is wrong"),
+        ("429", "Too much has been asked; try again later"),
+        ("503", "A service is away; send it again with the same idempotency key"),
+        ("default", "Any other problem"),
+    ];
+    let response =
+        |(status, meaning)| (status, json!({"description": meaning, "content": content}));
+    meanings.into_iter().map(response).collect()
 }
