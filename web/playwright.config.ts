@@ -11,7 +11,7 @@ export default defineConfig({
   expect: { timeout: MINUTE_MS / 2 },
   projects: [
     { name: "unit", testDir: "tests/unit" },
-    { name: "journeys", testDir: "tests/journeys" },
+    { name: "journeys", testDir: "tests/journeys", testIgnore: process.env.NAQSHA_FULL_SIZE ? [] : "opening.spec.ts" },
   ],
   use: {
     viewport: { width: 1360, height: 860 },

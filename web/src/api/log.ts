@@ -1,6 +1,7 @@
 /** Folds a space's events into the rows of a conversation. These are plain rules, with no I/O. */
 
 import { type Draft, extend } from "./draft";
+import { type Earlier, isMadeUp, preludeTo } from "./prelude";
 import type { Branch, EventOf, Frame, Logged, Schemas, Todo } from "./types";
 
 /** One outage of a git host, a model or memory, however often the run has tried again. It has the latest reason. */
@@ -53,6 +54,8 @@ export type Row =
 export interface Log {
   /** That of the last event. */
   seq: number;
+  /** There are events before those that have been read. */
+  hasEarlier: boolean;
   rows: Row[];
   runs: Map<string, Run>;
   /** The last word on each plan. A dropped amendment uses up a number, so `previous` is the revision that it had before. */
@@ -61,7 +64,14 @@ export interface Log {
   needingPerson: EventOf<"pull_request_changed">[];
 }
 
-export const EMPTY_LOG: Log = { seq: 0, rows: [], runs: new Map(), plans: new Map(), needingPerson: [] };
+export const EMPTY_LOG: Log = {
+  seq: 0,
+  hasEarlier: false,
+  rows: [],
+  runs: new Map(),
+  plans: new Map(),
+  needingPerson: [],
+};
 
 /** A run that gathers evidence posts no ending, and is in the log only for what it asks of a person. */
 export const isActive = (run: Run) => !run.ending && run.kind !== "evidence";
@@ -96,6 +106,20 @@ export function fold(before: Log, frames: Frame[]): Log {
   return log;
 }
 
+/** Folds afresh all that has been read of a log. Text that is being written is no event, and comes from `last`. */
+export function foldEnd(events: Logged[], last: Log, earlier?: Earlier): Log {
+  const prelude = earlier ? preludeTo(events, earlier) : [];
+  const log = fold({ ...EMPTY_LOG, hasEarlier: !!earlier }, [...prelude, ...events]);
+  // A plan that is over has its rows where it ended, and not at the top of what happens to be read.
+  const isOver = (planId: string) => ["completed", "cancelled", "rejected"].includes(log.plans.get(planId)!.status);
+  log.rows = log.rows.filter((row) => !("planId" in row && isMadeUp(row) && isOver(row.planId)));
+  for (const { id, draft } of last.runs.values()) {
+    const run = log.runs.get(id);
+    if (run && draft) log.runs.set(id, { ...run, draft, delay: undefined });
+  }
+  return log;
+}
+
 function addDelta(log: Log, { run_id, attempt, offset, text }: Exclude<Frame, Logged>) {
   const run = log.runs.get(run_id);
   if (run?.status !== "running" || attempt !== run.attempt) return;
@@ -105,6 +129,7 @@ function addDelta(log: Log, { run_id, attempt, offset, text }: Exclude<Frame, Lo
 function addEvent(log: Log, event: Logged) {
   if (event.type === "log_expired") {
     // What a page that was open still holds is gone from the server.
+    log.hasEarlier = false;
     log.rows = [event];
     log.runs.clear();
     log.plans.clear();

@@ -1,14 +1,14 @@
-/** A workspace's front page: the way to a first plan, a new conversation, and what waits. */
+/** A workspace's front page: the way to a first plan, a new conversation, and the work that is under way. */
 
 import { t } from "i18next";
 import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
 import { useList, useRead } from "@/api/hooks";
-import { useWaiting } from "@/api/inbox";
 import { useCan } from "@/api/session";
 import type { Agent, Schemas } from "@/api/types";
 import { NewConversation } from "@/features/conversation/NewConversation";
 import { WaitingItem } from "@/features/inbox/WaitingItem";
+import { Overview } from "@/features/overview/Overview";
 import { NewAgentDialog } from "@/features/settings/NewAgentDialog";
 import { NewRepoDialog } from "@/features/settings/NewRepoDialog";
 import { Button } from "@/ui/Button";
@@ -16,8 +16,6 @@ import { PageHeading, Section } from "@/ui/layout";
 import { Remark } from "@/ui/Remark";
 import { Callout, Loaded, together } from "@/ui/states";
 import { StateIcon } from "@/ui/Status";
-
-const MAX_WAITING = 3;
 
 export function Home() {
   const agents = useList("agent.list", {});
@@ -28,7 +26,7 @@ export function Home() {
         <PageHeading title={t("home.title")} hint={t("home.hint")} />
         <NoModelNotice />
         <Loaded query={together(agents, repos)}>{([agents, repos]) => <Start agents={agents} repos={repos} />}</Loaded>
-        <Waiting />
+        <Overview drawRequest={(request) => <WaitingItem key={request.id} request={request} />} />
         <MemoryLine />
       </div>
     </div>
@@ -109,19 +107,6 @@ function SetupStep({
       </div>
       {isDone ? <span className="muted">{t("state.done")}</span> : children}
     </li>
-  );
-}
-
-function Waiting() {
-  // Blocked calls are in the overlay, which is over this page too.
-  const requests = useWaiting().data?.filter((it) => it.kind !== "tool_call") ?? [];
-  if (requests.length === 0) return null;
-  return (
-    <Section title={t("home.waiting")} action={<Link href="/inbox">{t("home.seeAll")}</Link>}>
-      {requests.slice(0, MAX_WAITING).map((request) => (
-        <WaitingItem key={request.id} request={request} />
-      ))}
-    </Section>
   );
 }
 

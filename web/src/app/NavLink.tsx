@@ -15,7 +15,9 @@ export function NavLink({ href, icon: Icon, label, children }: Props) {
   return (
     <Link className="nav-link" href={href} aria-current={isCurrent ? "page" : undefined}>
       <Icon />
-      <bdi className="truncate">{label}</bdi>
+      <bdi className="truncate" title={label}>
+        {label}
+      </bdi>
       <span className="grow" /> {children}
     </Link>
   );

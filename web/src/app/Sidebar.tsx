@@ -4,7 +4,6 @@ import {
   ChevronsUpDown,
   Inbox,
   LogOut,
-  MessageSquare,
   Plus,
   Search,
   Settings,
@@ -13,27 +12,20 @@ import {
   Workflow,
 } from "lucide-react";
 import { useLocation } from "wouter";
-import { usePages } from "@/api/hooks";
 import { useWaiting } from "@/api/inbox";
 import { useCan, usePerson, useWorkspace } from "@/api/session";
 import { useStore } from "@/api/store";
 import type { Workspace } from "@/api/types";
-import { MODE_ICONS } from "@/features/conversation/ModeMenu";
 import { leave } from "@/features/entry/leave";
 import { LANGUAGE_NAMES, LANGUAGES } from "@/i18n";
-import { spacePath, workspacePath } from "@/ui/address";
+import { workspacePath } from "@/ui/address";
 import { Badge } from "@/ui/Badge";
-import { Button } from "@/ui/Button";
 import { optionsOf } from "@/ui/fields";
 import { Menu, MenuChoices, MenuItem } from "@/ui/Menu";
 import { chooseLanguage, chooseTheme, language, theme, THEMES } from "@/ui/preferences";
-import { Loaded } from "@/ui/states";
 import { showError } from "@/ui/Toast";
 import { NavLink } from "./NavLink";
-
-const SPACES_PAGE = 50;
-/** Nothing announces a space that someone else has made. */
-const SPACES_POLL_MS = 20_000;
+import { SpaceList } from "./SpaceList";
 
 interface Props {
   workspaces: Workspace[];
@@ -62,9 +54,7 @@ export function Sidebar({ workspaces, onJump, onLeave }: Props) {
         <kbd>{navigator.userAgent.includes("Mac") ? "⌘K" : "Ctrl K"}</kbd>
       </button>
       <h2 className="caption nav-caption">{t("shell.conversations")}</h2>
-      <div className="scroll">
-        <Spaces />
-      </div>
+      <SpaceList />
       <NavLink href="/archived" icon={Archive} label={t("archive.link")} />
       <NavLink href="/settings" icon={Settings} label={t("settings.title")} />
       <PersonMenu />
@@ -96,34 +86,6 @@ function WorkspaceMenu({ workspaces }: { workspaces: Workspace[] }) {
         <MenuItem icon={Plus} label={t("entry.newWorkspace")} onClick={() => navigate("~/new-workspace")} />
       )}
     </Menu>
-  );
-}
-
-function Spaces() {
-  const spaces = usePages("space.list", { limit: SPACES_PAGE }, { refetchInterval: SPACES_POLL_MS });
-  const waiting = new Set(useWaiting().data?.map((it) => it.space_id));
-  return (
-    <Loaded query={spaces} empty={<p className="nav-link muted">{t("shell.noConversations")}</p>}>
-      {(items) => (
-        <>
-          {items.map(({ id, title, mode }) => (
-            <NavLink
-              key={id}
-              href={spacePath(id)}
-              icon={mode === "agent" ? MessageSquare : MODE_ICONS[mode]}
-              label={title}
-            >
-              {waiting.has(id) && <span className="attention" role="img" aria-label={t("home.waiting")} />}
-            </NavLink>
-          ))}
-          {spaces.hasNextPage && (
-            <Button variant="quiet" busy={spaces.isFetchingNextPage} onClick={() => void spaces.fetchNextPage()}>
-              {t("common.showMore")}
-            </Button>
-          )}
-        </>
-      )}
-    </Loaded>
   );
 }
 

@@ -5,9 +5,8 @@ import { MessageSquareOff, PanelRight } from "lucide-react";
 import { lazy, useRef, useState } from "react";
 import { Link, useLocation, useRoute } from "wouter";
 import { isGone, serverNow } from "@/api/client";
-import { useRead } from "@/api/hooks";
-import type { Log } from "@/api/log";
-import { useSpaceLog } from "@/api/spaceLog";
+import { usePages, useRead } from "@/api/hooks";
+import { type SpaceLog, useSpaceLog } from "@/api/spaceLog";
 import type { Space } from "@/api/types";
 import { isFreshProposal } from "@/features/conversation/arrival";
 import { Conversation } from "@/features/conversation/Conversation";
@@ -20,6 +19,8 @@ import { useTitle } from "@/ui/layout";
 import { Empty, Loaded, together } from "@/ui/states";
 import { Tabs } from "@/ui/Tabs";
 import { Boundary } from "./Boundary";
+
+const LISTED_PLANS = 20;
 
 const Studio = lazy(async () => ({ default: (await import("@/features/studio/Studio")).Studio }));
 
@@ -55,10 +56,17 @@ function Gone() {
   );
 }
 
-function SpaceTabs({ space, log, planId }: { space: Space; log: Log; planId?: string }) {
+/** A conversation's plans, oldest first. Those from before the part of its log that has been read are asked for. */
+function usePlans(spaceId: string, log: SpaceLog) {
+  const listed = usePages("plan.list", { space_id: spaceId, limit: LISTED_PLANS }, { enabled: log.hasEarlier }).data;
+  const earlier = (listed ?? []).map(({ id, goal }) => ({ plan_id: id, goal })).toReversed();
+  return [...new Map([...earlier, ...log.plans.values()].map((it) => [it.plan_id, it])).values()];
+}
+
+function SpaceTabs({ space, log, planId }: { space: Space; log: SpaceLog; planId?: string }) {
   const [, navigate] = useLocation();
   const [showsPanel, setShowsPanel] = useState(() => matchMedia("(width >= 1100px)").matches);
-  const plans = [...log.plans.values()];
+  const plans = usePlans(space.id, log);
   const studioPlanId = planId ?? plans.at(-1)?.plan_id;
   useTitle(space.title);
 

@@ -37,7 +37,9 @@ export function Branches({ branches }: { branches: Branch[] }) {
   ));
 }
 
-function OnForge({ pull_request: pull, forge_problem: problem, awaits_pull_request: isAwaited }: Branch) {
+type ForgeState = Pick<Branch, "pull_request" | "forge_problem" | "awaits_pull_request">;
+
+export function OnForge({ pull_request: pull, forge_problem: problem, awaits_pull_request: isAwaited }: ForgeState) {
   return (
     <>
       {pull && (

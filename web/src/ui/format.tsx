@@ -63,6 +63,22 @@ export function Time({ at }: { at: string }) {
   );
 }
 
+/** For a narrow column: the time of day if it is today, and otherwise the day. */
+export function ShortDate({ at }: { at: string }) {
+  useStore(minutes);
+  const [date, now] = [new Date(at), new Date(serverNow())];
+  const year = date.getFullYear() === now.getFullYear() ? undefined : "numeric";
+  const parts: Intl.DateTimeFormatOptions =
+    date.toDateString() === now.toDateString()
+      ? { hour: "2-digit", minute: "2-digit", hourCycle: "h23" }
+      : { day: year ? undefined : "numeric", month: "short", year };
+  return (
+    <time dateTime={at} title={date.toLocaleString(i18next.language)}>
+      {date.toLocaleString(i18next.language, { ...parts, numberingSystem: "latn" })}
+    </time>
+  );
+}
+
 /** A time to come, for which "in 1 day" would be too rough. It is in the browser's time zone, which it names. */
 export function Moment({ at }: { at: string }) {
   const text = new Date(at).toLocaleString(i18next.language, {

@@ -137,6 +137,11 @@ test("CI that cannot be mended is left to a person, until the pull request ends"
   await tab(page, "Plan Studio").click();
   await expect(page.getByRole("complementary")).toContainText(/needs a person.*CI still fails/);
 
+  await link(page, "New conversation").click();
+  const open = region(page, "Open pull requests");
+  await expect(open).toContainText(/Greet.*Pull request 1.*needs a person.*CI still fails/s);
+  await link(open, "Greet").click();
+
   await tab(page, "Conversation").click();
   await expect(notice).toBeVisible();
   Object.assign(forge.pulls[0]!, { state: "closed" });

@@ -173,7 +173,7 @@ test("the command menu goes anywhere from the keyboard, and a wrong address says
   await expect(page.getByText("There is no such page")).toBeVisible();
   await page.keyboard.press("Control+k");
   await page.getByRole("combobox").fill("refund");
-  await expect(page.getByRole("option")).toHaveText(["Refund receipts"]);
+  await expect(page.getByRole("option")).toHaveText([/^Refund receipts/]);
   await page.keyboard.press("Enter");
   await expect(page).toHaveURL(space.url);
   await expect(composer(page)).toBeFocused();

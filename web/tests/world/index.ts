@@ -49,10 +49,7 @@ export const test = base.extend<Fixtures, { stack: Stack }>({
         NAQSHA_OUTBOUND_ALLOW: `http://${mirror.host},${endpoint.url}`,
         NAQSHA_REPO_ALLOW: `/,${gitHost.url}`,
         NAQSHA_POOLS: "gpu",
-        NAQSHA_MODEL_PROVIDER: "openai",
-        NAQSHA_MODEL_URL: await model.start(),
-        NAQSHA_MODEL: "scripted",
-        NAQSHA_MODEL_API_KEY: "dummy",
+        ...(await model.settings()),
       });
       provider.register(server.url);
       await use({ server, model, provider, mirror, gitHost, endpoint });

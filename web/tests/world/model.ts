@@ -63,6 +63,17 @@ export class Model {
     return `http://127.0.0.1:${(this.server.address() as AddressInfo).port}/v1`;
   }
 
+  /** Starts it, and gives the settings that point a server at it. */
+  async settings() {
+    const url = await this.start();
+    return {
+      NAQSHA_MODEL_PROVIDER: "openai",
+      NAQSHA_MODEL_URL: url,
+      NAQSHA_MODEL: "scripted",
+      NAQSHA_MODEL_API_KEY: "dummy",
+    };
+  }
+
   /** Lets whatever a test has left running come to its end. */
   reset() {
     this.script = () => ["Done."];

@@ -100,15 +100,16 @@ export function Composer({ draftKey, mode, onMode, seq, onSend, step, notice, ch
         <div className="row wrap" role="group" aria-label={t("composer.toolbar")}>
           {!step && <ModeMenu mode={mode} onChange={onMode} />}
           {children}
-          <span className="grow" />
-          {!step && <AttachButton onFiles={addFiles} />}
-          <IconButton
-            variant="primary"
-            icon={ArrowUp}
-            label={t(step ? "steer.send" : "composer.send")}
-            disabled={!canSend}
-            onClick={send}
-          />
+          <div className="row send-controls">
+            {!step && <AttachButton onFiles={addFiles} />}
+            <IconButton
+              variant="primary"
+              icon={ArrowUp}
+              label={t(step ? "steer.send" : "composer.send")}
+              disabled={!canSend}
+              onClick={send}
+            />
+          </div>
         </div>
       </div>
       <p className="composer-hints" role="status">

@@ -3,8 +3,8 @@
 import { t } from "i18next";
 import { MessageSquare } from "lucide-react";
 import { useState } from "react";
-import type { Log } from "@/api/log";
 import { useCan } from "@/api/session";
+import type { SpaceLog } from "@/api/spaceLog";
 import type { Space } from "@/api/types";
 import { Empty } from "@/ui/states";
 import { MergeWaitNote } from "@/ui/waits";
@@ -16,13 +16,13 @@ import { SpaceComposer } from "./SpaceComposer";
 import { Timeline } from "./Timeline";
 import "./conversation.css";
 
-export function Conversation({ space, log, showsPanel }: { space: Space; log: Log; showsPanel: boolean }) {
+export function Conversation({ space, log, showsPanel }: { space: Space; log: SpaceLog; showsPanel: boolean }) {
   const canWrite = useCan().write;
   const [isFollowing, setFollowing] = useState(true);
   return (
     <div className="split">
       <div className="fill">
-        {log.rows.length > 0 ? (
+        {log.rows.length > 0 || log.hasEarlier ? (
           <Timeline space={space} log={log} isFollowing={isFollowing} setFollowing={setFollowing} />
         ) : (
           <Empty icon={MessageSquare} title={t("conversation.empty")} hint={t("conversation.emptyHint")} />

@@ -136,9 +136,11 @@ function Task({ run, space, title, asked, children }: TaskProps) {
           {isActive(run) && <StopButton runId={run.id} name={title} />}
         </div>
       </header>
-      <Fold summary={t("run.asked")}>
-        <Markdown text={asked} />
-      </Fold>
+      {asked && (
+        <Fold summary={t("run.asked")}>
+          <Markdown text={asked} />
+        </Fold>
+      )}
       <Transcript run={run} recent={RECENT.step} />
       <WaitNote run={run} spaceId={space.id} />
       <PolicyRequests runId={run.id} spaceId={space.id} />

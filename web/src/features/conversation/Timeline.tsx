@@ -2,11 +2,22 @@
 
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { t } from "i18next";
-import { ArrowDown } from "lucide-react";
-import { type KeyboardEvent, type UIEvent, useCallback, useLayoutEffect, useRef } from "react";
+import { ArrowDown, ArrowUp } from "lucide-react";
+import {
+  type KeyboardEvent,
+  type UIEvent,
+  useCallback,
+  useEffectEvent,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from "react";
 import type { Log, Row } from "@/api/log";
+import { isMadeUp } from "@/api/prelude";
+import type { SpaceLog } from "@/api/spaceLog";
 import type { Space } from "@/api/types";
 import { Button } from "@/ui/Button";
+import { useEarlier } from "./earlier";
 import { ExpiredLine, ModeLine, UserMessage } from "./lines";
 import { OutsideMessage } from "./OutsideMessage";
 import { PlanEnded, PlanRow } from "./PlanRow";
@@ -15,10 +26,15 @@ import { RunBlock } from "./RunBlock";
 
 const TYPICAL_ROW_PX = 90;
 const NEAR_END_PX = 32;
+/** The room above the rows, for the button that reads earlier ones. */
+const EARLIER_PX = 56;
+
+/** A run keeps its key when its beginning is read. */
+const keyOf = (row?: Row) => (row?.type === "run" ? row.runId : `${row?.type}:${row?.seq}`);
 
 interface Props {
   space: Space;
-  log: Log;
+  log: SpaceLog;
   isFollowing: boolean;
   setFollowing: (isFollowing: boolean) => void;
 }
@@ -30,11 +46,11 @@ export function Timeline({ space, log, isFollowing, setFollowing }: Props) {
   const list = useVirtualizer({
     count: rows.length,
     getScrollElement: () => scroller.current,
-    getItemKey: useCallback((index: number) => `${rows[index]?.type}:${rows[index]?.seq}`, [rows]),
+    getItemKey: useCallback((index: number) => keyOf(rows[index]), [rows]),
     estimateSize: () => TYPICAL_ROW_PX,
     initialOffset: () => rows.length * TYPICAL_ROW_PX,
     overscan: 8,
-    paddingStart: 16,
+    paddingStart: log.hasEarlier ? EARLIER_PX : 16,
     paddingEnd: 12,
     useFlushSync: false,
   });
@@ -43,6 +59,22 @@ export function Timeline({ space, log, isFollowing, setFollowing }: Props) {
   useLayoutEffect(() => {
     if (isFollowing) scroller.current?.scrollTo({ top: height });
   }, [isFollowing, height, list.scrollRect?.height]);
+
+  // Once earlier rows have come, the view goes to this one: the first of all, or the one that was being read.
+  const earlier = useEarlier(log);
+  const [wanted, setWanted] = useState<{ key?: string }>();
+  const readEarlier = (extent: "page" | "all") => {
+    setFollowing(false);
+    const key = extent === "page" ? keyOf(rows.find((it) => !isMadeUp(it)) ?? rows[0]) : undefined;
+    earlier.mutate(extent, { onSuccess: () => setWanted({ key }) });
+  };
+  const goToWanted = useEffectEvent(() => {
+    const index = rows.findIndex((it) => keyOf(it) === wanted?.key);
+    list.scrollToIndex(Math.max(index, 0), { align: index > 0 ? "center" : "end" });
+  });
+  useLayoutEffect(() => {
+    if (wanted) goToWanted();
+  }, [wanted]);
 
   const onScroll = ({ currentTarget: view }: UIEvent<HTMLElement>) => {
     const isNearEnd = view.scrollHeight - view.scrollTop - view.clientHeight < NEAR_END_PX;
@@ -56,8 +88,8 @@ export function Timeline({ space, log, isFollowing, setFollowing }: Props) {
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.target !== scroller.current || (event.key !== "Home" && event.key !== "End")) return;
     event.preventDefault();
-    setFollowing(event.key === "End");
-    if (event.key === "Home") list.scrollToIndex(0, { align: "end" });
+    if (event.key === "End") setFollowing(true);
+    else readEarlier("all");
   };
 
   return (
@@ -72,6 +104,13 @@ export function Timeline({ space, log, isFollowing, setFollowing }: Props) {
         onKeyDown={onKeyDown}
       >
         <div className="virtual-list" style={{ height }}>
+          {log.hasEarlier && (
+            <div className="earlier-messages">
+              <Button icon={ArrowUp} busy={earlier.isPending} onClick={() => readEarlier("page")}>
+                {t("conversation.earlier")}
+              </Button>
+            </div>
+          )}
           {list.getVirtualItems().map(({ key, index, start }) => (
             <div key={key} ref={list.measureElement} data-index={index} style={{ top: start }}>
               <div className="column">

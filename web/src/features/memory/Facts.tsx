@@ -12,10 +12,10 @@ import { optionsOf, Select } from "@/ui/fields";
 import { Segments } from "@/ui/Segments";
 import { Empty, Loaded } from "@/ui/states";
 import { Switch } from "@/ui/Switch";
+import { useSettled } from "@/ui/typing";
 import { ReviewButtons, ReviewDialogs } from "./review";
 
 const PAGE = 100;
-const TYPING_MS = 200;
 const TYPICAL_ROW_PX = 88;
 const SORTS = ["recency", "confidence"] as const;
 
@@ -79,10 +79,8 @@ export function Facts() {
 function SearchBox({ initial = "", onSettled }: { initial?: string; onSettled: (text: string) => void }) {
   const [text, setText] = useState(initial);
   const settle = useEffectEvent(onSettled);
-  useEffect(() => {
-    const timer = setTimeout(() => settle(text), TYPING_MS);
-    return () => clearTimeout(timer);
-  }, [text]);
+  const settled = useSettled(text);
+  useEffect(() => settle(settled), [settled]);
   return (
     <input
       type="search"

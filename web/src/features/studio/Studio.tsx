@@ -2,13 +2,14 @@
 
 import { t } from "i18next";
 import { Pencil, Plus } from "lucide-react";
-import { useMemo, useState } from "react";
+import { useEffect, useMemo, useState } from "react";
 import { useLocation } from "wouter";
 import { useLivePlan, useRead } from "@/api/hooks";
 import type { Log } from "@/api/log";
 import { useLiveMemory } from "@/api/memory";
 import { useCan } from "@/api/session";
-import type { Plan } from "@/api/types";
+import type { SpaceLog } from "@/api/spaceLog";
+import type { Logged, Plan } from "@/api/types";
 import { amendmentPath, planPath, useParam, useWordParam } from "@/ui/address";
 import { Badge } from "@/ui/Badge";
 import { Button, IconButton } from "@/ui/Button";
@@ -18,6 +19,7 @@ import { Reviser } from "@/ui/Reviser";
 import { Segments } from "@/ui/Segments";
 import { Loaded } from "@/ui/states";
 import { Status } from "@/ui/Status";
+import { showError } from "@/ui/Toast";
 import { AmendmentView } from "./AmendmentView";
 import { ApprovalBar } from "./ApprovalBar";
 import { Comparison } from "./Comparison";
@@ -44,7 +46,14 @@ type OpenDialog =
   | { kind: "remove"; opened: Place }
   | { kind: "reject"; revision: number; isAmendment: boolean };
 
-export function Studio({ planId, log }: { planId: string; log: Log }) {
+export function Studio({ planId, log }: { planId: string; log: SpaceLog }) {
+  // The steps' transcripts may lie before the part of the log that has been read. They are added as they come.
+  const { readEarlier } = log;
+  useEffect(() => {
+    const isItsStart = (it: Logged) =>
+      it.type === "plan_changed" && it.plan_id === planId && (it.status === "proposed" || it.status === "draft");
+    readEarlier(isItsStart).catch(showError);
+  }, [readEarlier, planId]);
   return <Loaded query={useLivePlan(planId)}>{(plan) => <Workbench plan={plan} log={log} />}</Loaded>;
 }
 

@@ -4,6 +4,7 @@ export const conversation = {
     deleteHint:
       "Its messages, runs, plans and undelivered edits are deleted for good. Branches that it has delivered stay.",
     deleteOwnHint: "If anyone else has taken part in it, only an admin can delete it.",
+    earlier: "Show earlier messages",
     empty: "No messages yet",
     emptyHint: "Ask about the code, or describe a change.",
     expired_one: "Earlier messages were removed after {{count}} idle day.",

@@ -1,1 +1,0 @@
-import{Mi as e}from"./index-DuVrR10I.js";var t=e();function n({label:e,value:n,options:r,onChange:i}){return t.jsx(`div`,{className:`segments`,role:`group`,"aria-label":e,children:r.map(e=>t.jsx(`button`,{type:`button`,"aria-pressed":e.value===n,onClick:()=>i(e.value),children:e.label},e.value))})}export{n as t};
