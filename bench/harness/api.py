@@ -1,7 +1,7 @@
 """The gateway's operations, for many calls at once."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from gateway import Json
@@ -59,6 +59,13 @@ class Workspace:
         member = await self.call("member.add", name=name, role="viewer")
         token = await self.call("token.create", user_id=member["user_id"], scopes=["read"])
         return str(token["token"])
+
+    async def member(self, name: str) -> tuple[str, "Workspace"]:
+        """A new member's id, and the workspace as they call it."""
+        user_id = (await self.call("member.add", name=name, role="member"))["user_id"]
+        scopes = ["read", "write", "approve"]
+        token = (await self.call("token.create", user_id=user_id, scopes=scopes))["token"]
+        return user_id, replace(self, api=replace(self.api, token=token))
 
     async def events(self, space_id: str, after: int | None = 0) -> list[Json]:
         events = []

@@ -4,8 +4,8 @@ from harness.stack import Stack
 
 # Each comes after those that it refers to.
 TABLES = """spaces events plans revisions orchestrations tickets runs
-transcript_entries""".split()
-SHARED_IDS = ("workspace_id", "agent_id")
+transcript_entries listings listing_words""".split()
+SHARED_IDS = ("workspace_id", "agent_id", "created_by", "person_id")
 
 
 def multiply(stack: Stack, copies: int) -> None:
@@ -16,7 +16,9 @@ def multiply(stack: Stack, copies: int) -> None:
             WHERE table_schema = 'planner' AND table_name = '{table}' AND is_generated = 'NEVER'""")
         names = ", ".join(f'"{name}"' for name in columns)
         values = ", ".join(_copy_of(name, kind) for name, kind in columns.items())
+        # The listings are copied too, so their triggers must not make them.
         stack.sql(f"""
+            SET session_replication_role = replica;
             INSERT INTO planner.{table} ({names})
             SELECT {values} FROM generate_series(1, {copies}) AS copy, planner.{table}""")
     stack.sql("""
@@ -28,8 +30,8 @@ def multiply(stack: Stack, copies: int) -> None:
 
 
 def _copy_of(column: str, kind: str) -> str:
-    if column == "workspace_seq":
-        return "workspace_seq + copy * (SELECT max(workspace_seq) FROM planner.events)"
+    if column in ("workspace_seq", "activity", "first_activity"):
+        return f"{column} + copy * (SELECT max(log_length) FROM planner.workspaces)"
     if kind != "uuid" or column in SHARED_IDS:
         return f'"{column}"'
     # An id starts with its time, so the copy is as if it were made long ago.

@@ -19,8 +19,10 @@ def address(url: str) -> tuple[str, int]:
 
 
 def request(workspace: Workspace, space_id: str, token: str = "") -> bytes:
+    """With no space, it is for the workspace's stream from now on."""
+    path = f"spaces/{space_id}/events?after=0" if space_id else "events?after=now"
     return (
-        f"GET /api/v1/{workspace.path(f'spaces/{space_id}/events')}?after=0 HTTP/1.1\r\n"
+        f"GET /api/v1/{workspace.path(path)} HTTP/1.1\r\n"
         f"Host: {urlsplit(workspace.api.url).netloc}\r\n"
         f"Authorization: Bearer {token or workspace.api.token}\r\n\r\n"
     ).encode()

@@ -83,8 +83,8 @@ test("a policy opens only the ports that its pods use", () => {
   });
 });
 
-test("the rules for forges and for notifications are the planner's alone", async () => {
-  for (const destination of ["forge", "notifications"]) {
+test("the rules for forges, notifications and MCP servers are the planner's alone", async () => {
+  for (const destination of ["forge", "notifications", "mcpServers"]) {
     const chart = await render(EXAMPLE, {
       networkPolicy: { egress: { [destination]: [{ ports: [{ port: 8443 }] }] } },
     });
