@@ -101,8 +101,8 @@ test("by default notifications go out on port 443, and an empty list closes it",
     const chart = await render(TRIAL, { networkPolicy: { egress } });
     return ports(chart.get("NetworkPolicy", "naqsha-planner").spec.egress);
   };
-  assert.deepEqual(await open({ forge: [] }), [53, 443, 4222, 5353, 5432]);
-  assert.deepEqual(await open({ forge: [], notifications: [] }), [53, 4222, 5353, 5432]);
+  assert.deepEqual(await open({ forge: [], mcpServers: [] }), [53, 443, 4222, 5353, 5432]);
+  assert.deepEqual(await open({ forge: [], mcpServers: [], notifications: [] }), [53, 4222, 5353, 5432]);
 });
 
 test("an empty list of peers lets nobody in", async () => {

@@ -63,7 +63,8 @@ END $$;
 -- The distinct words of a text, in lower case. Blanks and punctuation part them.
 CREATE FUNCTION words_of(text) RETURNS text[] LANGUAGE sql IMMUTABLE RETURN ARRAY(
     SELECT DISTINCT left(word, 50) COLLATE "C" FROM regexp_split_to_table(
-        lower(normalize($1, NFKC) COLLATE unicode_case) COLLATE "C",
+        -- Arabic and Urdu keyboards have different characters for the same letters.
+        translate(lower(normalize($1, NFKC) COLLATE unicode_case), 'يىكهةۃھ', 'ییکہہہہ') COLLATE "C",
         '[\u0001-/:-@[-`{-\u00bf\u060c\u061b\u061f\u06d4\u2000-\u200b\u200e-\u206f\u3000-\u303f]+'
     ) word WHERE word <> '' ORDER BY 1
 );

@@ -238,7 +238,7 @@ async fn five_hundred_tools_cost_a_prompt_little_until_one_is_found() {
 
 #[tokio::test]
 async fn the_client_scenarios_of_the_conformance_suite_pass() {
-    let port = free_port();
+    let port = servers::free_port();
     let allowed = format!("http://127.0.0.1:{port}");
     let w = World::with(&[("NAQSHA_OUTBOUND_ALLOW", &allowed)], Protocol::OpenAi, obedient).await;
     let workspace = format!("{}/api/v1/workspaces/{}", w.url, w.workspace);

@@ -2,9 +2,14 @@
 
 use std::{
     path::{Path, PathBuf},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
     time::Duration,
 };
 
+use futures::future::join_all;
 use naqsha_local::Nats;
 use nix::{
     sys::signal::{Signal, kill},
@@ -12,10 +17,16 @@ use nix::{
 };
 use rand::{RngExt, rngs::StdRng, seq::SliceRandom};
 use sqlx::{Connection, PgConnection};
-use tokio::time::sleep;
+use tokio::{sync::watch, time::sleep};
 
-use super::{Client, LEASE_SECONDS};
-use crate::world::{rig::Rig, *};
+use super::{Client, LEASE_SECONDS, forge::Forge};
+use crate::world::{
+    rig::Rig,
+    runners::{Home, Machine, User},
+    *,
+};
+
+const DISK_MEGABYTES: u32 = 100;
 
 #[derive(Debug, Clone, Copy)]
 enum Fault {
@@ -29,23 +40,49 @@ enum Fault {
     WipeNats,
     CutIndex,
     WipeIndex,
+    CutGitHost,
+    CutForge,
+    LoseModel,
+    FillDisk,
+    KillBusyRunners,
 }
 
-pub struct Cluster {
+pub struct Cluster<'a> {
     pub rig: Rig,
     /// The second replica of each service.
     twins: Vec<Process>,
     postgres_pid_file: PathBuf,
     collection: String,
     client: Client,
+    forge: &'a Forge,
+    model_is_away: Arc<AtomicBool>,
+    /// That of the second runner, whose small disk is lost with it.
+    home: Home,
 }
 
-impl Cluster {
-    pub async fn new(rig: Rig, postgres: &Path, client: &Client) -> Self {
-        let twins = futures::future::join_all(Service::ALL.map(|service| rig.serve(service))).await;
+impl<'a> Cluster<'a> {
+    pub async fn new(
+        rig: Rig,
+        postgres: &Path,
+        client: &Client,
+        forge: &'a Forge,
+        model_is_away: Arc<AtomicBool>,
+    ) -> Self {
         let (postgres_pid_file, collection) =
             (postgres.join("postgres/data/postmaster.pid"), rig.collection().await);
-        Self { rig, twins, postgres_pid_file, collection, client: client.clone() }
+        let (twins, client, home) = (Vec::new(), client.clone(), Home::new(User::Root));
+        let mut cluster =
+            Self { rig, twins, postgres_pid_file, collection, client, forge, model_is_away, home };
+        cluster.twins = join_all(Service::ALL.map(|service| cluster.start(service, true))).await;
+        cluster
+    }
+
+    async fn start(&self, service: Service, is_twin: bool) -> Process {
+        if service != Service::Runner || !is_twin {
+            return self.rig.serve(service).await;
+        }
+        let machine = Machine { disk_megabytes: Some(DISK_MEGABYTES), ..Machine::default() };
+        self.rig.runner_on(User::Root, &self.home, machine).await
     }
 
     /// Without a count, each kind of fault comes once. Gives how many there were.
@@ -59,6 +96,11 @@ impl Cluster {
             WipeNats,
             CutIndex,
             WipeIndex,
+            CutGitHost,
+            CutForge,
+            LoseModel,
+            FillDisk,
+            KillBusyRunners,
         ];
         deck.extend(Service::ALL.into_iter().flat_map(|it| [Kill(it), Freeze(it)]));
         deck.extend([Restart(Service::Planner), Restart(Service::Runner), Freeze(Service::Runner)]);
@@ -76,9 +118,8 @@ impl Cluster {
                 Freeze(Service::Runner) => {
                     Duration::from_millis(LEASE_SECONDS * random.random_range(1500..2500))
                 }
-                Freeze(_) | FreezePostgres | FreezeNats => {
-                    Duration::from_millis(LEASE_SECONDS * random.random_range(100..1500))
-                }
+                Freeze(_) | FreezePostgres | FreezeNats | CutGitHost | CutForge | LoseModel
+                | FillDisk => Duration::from_millis(LEASE_SECONDS * random.random_range(100..1500)),
                 _ => Duration::from_millis(random.random_range(0..1000)),
             };
             println!("fault {turn}: {fault:?} for {length:?}");
@@ -97,7 +138,7 @@ impl Cluster {
                     if matches!(fault, Fault::Kill(_)) { Signal::SIGKILL } else { Signal::SIGTERM };
                 self.replica(service, is_twin).end_with(signal).await;
                 sleep(length).await;
-                let fresh = self.rig.serve(service).await;
+                let fresh = self.start(service, is_twin).await;
                 *self.replica(service, is_twin) = fresh;
             }
             Fault::Freeze(service) => {
@@ -140,10 +181,33 @@ impl Cluster {
                 sleep(length).await;
                 world.nats = Some(Nats::start(&world.dir).unwrap());
             }
-            Fault::CutIndex => {
-                self.rig.link_is_up.send_replace(false);
+            Fault::CutIndex => cut(&self.rig.link_is_up, length).await,
+            Fault::CutGitHost => cut(&self.forge.git.is_up, length).await,
+            Fault::CutForge => cut(&self.forge.api.is_up, length).await,
+            Fault::LoseModel => {
+                self.model_is_away.store(true, Ordering::Relaxed);
                 sleep(length).await;
-                self.rig.link_is_up.send_replace(true);
+                self.model_is_away.store(false, Ordering::Relaxed);
+            }
+            Fault::FillDisk => {
+                let runner = self.replica(Service::Runner, true).child.id().unwrap();
+                let filler = format!("/proc/{runner}/root{}/work/filler", self.home.path.display());
+                assert!(std::fs::write(&filler, vec![0; (DISK_MEGABYTES as usize) << 20]).is_err());
+                sleep(length).await;
+                std::fs::remove_file(filler).unwrap();
+            }
+            Fault::KillBusyRunners => {
+                let is_running = |run: &Value| run["status"] == "running";
+                let are_busy =
+                    |page: &Value| page["items"].as_array().unwrap().iter().any(is_running);
+                self.client.until("run.active", json!({}), are_busy).await;
+                for is_twin in [false, true] {
+                    self.replica(Service::Runner, is_twin).end_with(Signal::SIGKILL).await;
+                }
+                for is_twin in [false, true] {
+                    let fresh = self.start(Service::Runner, is_twin).await;
+                    *self.replica(Service::Runner, is_twin) = fresh;
+                }
             }
             Fault::WipeIndex => {
                 self.rig.qdrant.delete_collection(&self.collection).await.unwrap();
@@ -160,6 +224,12 @@ impl Cluster {
             .unwrap();
         if is_twin { &mut self.twins[position] } else { first }
     }
+}
+
+async fn cut(is_up: &watch::Sender<bool>, length: Duration) {
+    is_up.send_replace(false);
+    sleep(length).await;
+    is_up.send_replace(true);
 }
 
 fn pid_in(file: &Path) -> Pid {

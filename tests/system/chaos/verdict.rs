@@ -7,11 +7,18 @@ use qdrant_client::qdrant::{QueryPointsBuilder, point_id::PointIdOptions};
 use super::{
     client::Client,
     load::{Ledger, marks},
+    real_work::Ordered,
 };
 use crate::world::{rig::Rig, *};
 
 /// Gives the size of what it has checked.
-pub async fn check(rig: &Rig, client: &Client, ledger: &Ledger, repo: &Repo) -> String {
+pub async fn check(
+    rig: &Rig,
+    client: &Client,
+    ledger: &Ledger,
+    repo: &Repo,
+    ordered: &[Ordered],
+) -> String {
     for operation in ["workspace.settings", "approval.list", "memory.status"] {
         client.ok(operation, json!({})).await;
     }
@@ -25,7 +32,7 @@ pub async fn check(rig: &Rig, client: &Client, ledger: &Ledger, repo: &Repo) -> 
     assert!(!plans.is_empty() && !answers.is_empty() && !exits.is_empty());
     assert_eq!(
         logs.len(),
-        plans.len() + answers.len() + exits.len(),
+        plans.len() + answers.len() + exits.len() + ordered.len(),
         "no call has made two spaces"
     );
 
@@ -35,9 +42,10 @@ pub async fn check(rig: &Rig, client: &Client, ledger: &Ledger, repo: &Repo) -> 
         check_plan(&plan, &logs[&text(&plan["space_id"])], repo);
         steps += plan["nodes"].as_array().unwrap().len();
     }
+    let approved = plans.len() + ordered.iter().map(|it| it.approvals).sum::<usize>();
     let approvals =
         async || api.list("audit.list", json!({"operation": "plan.approve"})).await.len();
-    eventually("an audit entry for each approval", async || approvals().await == plans.len()).await;
+    eventually("an audit entry for each approval", async || approvals().await == approved).await;
     for (run, heard) in &answers {
         let run = api.run(run).await;
         assert_has(text(&run["summary"]), heard);
@@ -54,6 +62,7 @@ pub async fn check(rig: &Rig, client: &Client, ledger: &Ledger, repo: &Repo) -> 
     }
     let facts = check_memory(rig, &api, take(&ledger.facts)).await;
     let requeued: usize = logs.values().map(|log| of_type(log, "run_requeued", "seq").len()).sum();
+    assert!(requeued > 0, "no fault has taken a run from its runner");
     let (plans, answers, exits) = (plans.len(), answers.len(), 2 * exits.len());
     format!(
         "{plans} plans of {steps} steps, {answers} questions, {exits} exits, {facts} facts, {requeued} runs taken from their runners"
@@ -89,7 +98,8 @@ fn check_log(log: &[Value]) {
 
 /// Each step has one result, which is the one that its dependents and the branch have got.
 fn check_plan(plan: &Value, log: &[Value], repo: &Repo) {
-    assert_eq!(plan["status"], "completed", "{plan}");
+    let errors = of_type(log, "run_finished", "error");
+    assert_eq!(plan["status"], "completed", "{errors:?} in {plan}");
     let only = |kind: &str, run: &Value| {
         let events =
             Vec::from_iter(log.iter().filter(|it| it["type"] == kind && it["run_id"] == *run));

@@ -141,3 +141,14 @@ async fn a_deleted_fact_leaves_the_hot_tier_too() {
     let told = w.tools(&space, json!([["consolidate_memory", {}]])).await;
     assert_has(told[0].clone().unwrap(), "0 became facts");
 }
+
+#[tokio::test]
+async fn a_part_of_a_fact_is_found_with_the_letters_of_either_keyboard() {
+    let w = World::plain().await;
+    let facts = ["رسید محفوظ ہے", "رَسيد گم ہے", "کچھ اور"]
+        .map(|it| json!({"domain": "ops", "topic": "a", "content": it}));
+    w.ok("memory_fact.import", json!({"facts": facts})).await;
+    for part in ["رسيد", "رسید"] {
+        assert_eq!(w.list("memory_fact.list", json!({"contains": part})).await.len(), 2, "{part}");
+    }
+}

@@ -31,7 +31,7 @@ fn assert_whole_job(shown: &str) {
 
 #[tokio::test]
 async fn the_typescript_example_does_the_whole_job_in_chromium_on_another_origin() {
-    let port = free_port().to_string();
+    let port = servers::free_port().to_string();
     let (w, token) =
         greeter(&[("NAQSHA_ALLOWED_ORIGINS", &format!("http://127.0.0.1:{port}"))]).await;
     let mut node = peer("node");

@@ -54,7 +54,7 @@ async fn spaces_and_plans_are_found_by_person_status_repository_and_words() {
         (json!({"status": ["running", "idle", "idle"]}), vec![&both, &ledger]),
         (json!({"query": "LEDGER invoi"}), vec![&ledger]),
         (json!({"query": "wombat chores", "sort": "updated"}), vec![&planned]),
-        (json!({"query": "نقشہ écran"}), vec![&both]),
+        (json!({"query": "نقشه écran"}), vec![&both]),
         (json!({"query": "ledger wombat"}), vec![]),
         (json!({"query": "%"}), vec![]),
     ] {

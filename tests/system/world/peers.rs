@@ -22,11 +22,6 @@ pub fn peer(program: impl AsRef<OsStr>) -> Command {
     command
 }
 
-/// A port for a peer whose address the product must be told before the peer starts.
-pub fn free_port() -> u16 {
-    std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
-}
-
 /// What a command that must succeed has printed.
 pub async fn output_of(command: &mut Command) -> String {
     let output = patiently("a peer", command.output()).await.unwrap();

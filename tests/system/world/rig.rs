@@ -188,13 +188,13 @@ fn hub_cache() -> PathBuf {
     PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("models")
 }
 
-async fn listen() -> (TcpListener, String) {
+pub async fn listen() -> (TcpListener, String) {
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let url = format!("http://{}", listener.local_addr().unwrap());
     (listener, url)
 }
 
-async fn relay(listener: TcpListener, to: String, is_up: watch::Receiver<bool>) {
+pub async fn relay(listener: TcpListener, to: String, is_up: watch::Receiver<bool>) {
     let mut connections = JoinSet::new();
     while let Ok((mut near, _)) = listener.accept().await {
         let (mut far, mut is_up) = (TcpStream::connect(&to).await.unwrap(), is_up.clone());

@@ -68,6 +68,11 @@ impl World {
         for mut runner in std::mem::take(&mut self.runners) {
             runner.end_with(Signal::SIGTERM).await;
         }
+        let runner = self.runner_on(user, home, machine).await;
+        self.runners.push(runner);
+    }
+
+    pub async fn runner_on(&self, user: User, home: &Home, machine: Machine<'_>) -> Process {
         let (folder, program) = (home.path.display(), Path::new(env!("CARGO_BIN_EXE_naqsha")));
         let mut script = format!(
             "mkdir -p {folder}/work {folder}/tools; cd {folder}; touch naqsha; mount --bind {} naqsha; ",
@@ -113,7 +118,7 @@ impl World {
         command.envs(machine.variables.iter().cloned());
         let mut command = Command::from(command);
         command.kill_on_drop(true);
-        self.runners.push(Process::serving(command, tether).await);
+        Process::serving(command, tether).await
     }
 
     /// A repository in a runner's own folder. The world must allow every local path.

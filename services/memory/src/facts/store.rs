@@ -14,7 +14,7 @@ use sqlx::PgConnection;
 use super::row::Stored;
 use crate::{
     checks::{self, bad_cursor},
-    words::{name_key, tidy},
+    words::{letters_with_several_forms, name_key, tidy},
 };
 
 /// A statement whose rows are [`Stored`] facts.
@@ -60,7 +60,8 @@ pub(super) async fn list(
     macro_rules! listed {
         ($order:literal) => {
             select_facts!(
-                "WHERE workspace_id = $1 AND ($2 OR superseded_at IS NULL) AND strpos(folded, $3) > 0
+                "WHERE workspace_id = $1 AND ($2 OR superseded_at IS NULL) 
+                     AND strpos(CASE $14::text WHEN '' THEN folded ELSE translate(folded, $14, $15) END, translate($3, $14, $15)) > 0
                      AND ($4::text IS NULL OR domain_key = $4) AND ($5::text IS NULL OR topic = $5)
                      AND ($6::uuid IS NULL OR repo_id = $6) AND (NOT $7 OR repo_id IS NULL)
                      AND ($12::uuid[] IS NULL OR id = ANY($12)) AND ($13::boolean IS NULL OR is_stale = $13) AND ",
@@ -81,10 +82,12 @@ pub(super) async fn list(
             listed!("($10::bigint IS NULL OR (confidence, key) < ($8, $10)) ORDER BY confidence")
         }
     };
+    let part = name_key(request.contains.as_deref().unwrap_or_default());
+    let (letters, their_forms) = letters_with_several_forms(&part);
     let rows: Vec<Stored> = sqlx::query_as(sql)
         .bind(workspace)
         .bind(request.include_superseded.unwrap_or(false))
-        .bind(name_key(request.contains.as_deref().unwrap_or_default()))
+        .bind(part)
         .bind(request.domain.as_deref().map(name_key))
         .bind(request.topic.as_deref().map(tidy))
         .bind(request.repo_id)
@@ -95,6 +98,8 @@ pub(super) async fn list(
         .bind(request.limit.rows())
         .bind(&request.fact_ids)
         .bind(request.stale)
+        .bind(letters)
+        .bind(their_forms)
         .fetch_all(db)
         .await?;
     let with_cursor =

@@ -39,6 +39,16 @@ pub fn plain_letters(text: &str) -> String {
     text.nfkd().filter_map(fold).nfc().collect()
 }
 
+/// For SQL's `translate`: the characters of the Arabic script that [`fold`] changes or drops, and what it makes
+/// of the first of them. Both are empty if `text` has none of that script.
+pub fn letters_with_several_forms(text: &str) -> (String, String) {
+    let script = '\u{600}'..='\u{6ff}';
+    let is_needed = text.contains(|c| script.contains(&c));
+    let changed = script.filter(|c| is_needed && fold(*c) != Some(*c));
+    let (replaced, dropped): (String, String) = changed.partition(|c| fold(*c).is_some());
+    (format!("{replaced}{dropped}"), replaced.chars().filter_map(fold).collect())
+}
+
 /// Maps characters that people type in several ways to one form. Returns None for a mark that is
 /// usually left out, such as an accent.
 fn fold(c: char) -> Option<char> {

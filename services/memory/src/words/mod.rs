@@ -18,7 +18,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use self::forms::{WORD, plain_letters, shorten};
 pub use self::{
-    forms::{Side, fold_case, pattern},
+    forms::{Side, fold_case, letters_with_several_forms, pattern},
     stems::{STEM, other_stems},
 };
 

@@ -115,8 +115,9 @@ impl Attempt<'_> {
                 }
                 Ending::from(Failure::Model(error))
             }
-            Err(Failure::Git(error))
-                if error.is_disk_full() && self.run.lease.attempt < ATTEMPTS_ON_FULL_DISKS =>
+            Err(error)
+                if self.is_due_to_full_disk(&error)
+                    && self.run.lease.attempt < ATTEMPTS_ON_FULL_DISKS =>
             {
                 tracing::warn!(%error, "a run is handed back");
                 return self.hand_back(Some("its runner's disk is full"), journal).await;
@@ -140,6 +141,20 @@ impl Attempt<'_> {
                 .await
                 .map(|_| None)
             }
+        }
+    }
+
+    /// Git and other programs have many words for a write that failed, so the disk itself is asked.
+    fn is_due_to_full_disk(&self, failure: &Failure) -> bool {
+        let has_filled_it = matches!(self.halt.reason(), Some(Reason::FilledDisk { .. }));
+        let was_full = !has_filled_it && self.runner.store.has_been_full_since(self.started);
+        match failure {
+            Failure::Git(error) => was_full || error.is_disk_full(),
+            Failure::Setup(_)
+            | Failure::MissingContent(_)
+            | Failure::Unsaved(_)
+            | Failure::Check(_) => was_full,
+            _ => false,
         }
     }
 

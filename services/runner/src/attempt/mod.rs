@@ -52,6 +52,7 @@ struct Attempt<'a> {
     runner: &'a Runner,
     run: &'a Assignment,
     halt: Arc<Halt>,
+    started: std::time::Instant,
     /// Set once the planner has been told that a step is done.
     reported: OnceLock<()>,
     /// Set if the run has ended with this attempt.
@@ -99,6 +100,7 @@ async fn carry_out(
         runner,
         run: &run,
         halt: Arc::default(),
+        started: std::time::Instant::now(),
         reported: OnceLock::new(),
         outcome: OnceLock::new(),
     };

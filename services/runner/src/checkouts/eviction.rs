@@ -39,6 +39,19 @@ impl Store {
         free >= 2 * reserve
     }
 
+    /// True if the disk has been full at some time since then.
+    pub fn has_been_full_since(&self, then: Instant) -> bool {
+        self.note_if_full();
+        self.state().last_full.is_some_and(|last| last >= then)
+    }
+
+    fn note_if_full(&self) {
+        let DiskSpace { free, reserve } = self.space();
+        if free < reserve / 16 {
+            self.state().last_full = Some(Instant::now());
+        }
+    }
+
     /// The largest file that a command may write. A file that large leaves the disk low, but not
     /// full.
     pub(super) fn max_file_bytes(&self) -> u64 {
@@ -91,6 +104,7 @@ impl Store {
         if !is_short() {
             return;
         }
+        self.note_if_full();
         self.make_room().await;
         let users = self.state().users.clone();
         let mut growths = Vec::new();

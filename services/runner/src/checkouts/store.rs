@@ -62,6 +62,8 @@ pub(super) struct State {
     /// The sizes of the entries that have not been used since they were measured.
     pub sizes: HashMap<PathBuf, u64>,
     pub idle: Vec<IdleDir>,
+    /// When the disk was last seen with next to nothing free.
+    pub last_full: Option<std::time::Instant>,
     setups: HashMap<String, Weak<tokio::sync::Mutex<()>>>,
 }
 

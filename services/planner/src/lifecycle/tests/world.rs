@@ -96,7 +96,14 @@ pub fn submit(space: SpaceId, chains: &str) -> Input<PlanId> {
         Ok(state
             .propose(
                 space,
-                Submission { content: &content, pins, agent_id, authors, revised_by: None },
+                Submission {
+                    content: &content,
+                    pins,
+                    agent_id,
+                    authors,
+                    revised_by: None,
+                    asked_by: None,
+                },
             )?
             .unwrap()
             .id)
