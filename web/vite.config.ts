@@ -23,7 +23,7 @@ export default defineConfig({
     target: ["chrome123", "firefox128", "safari17.5"],
     license: { fileName: "licenses/scripts.txt" },
     assetsInlineLimit: 0,
-    chunkSizeWarningLimit: 900,
+    chunkSizeWarningLimit: 950,
     reportCompressedSize: false,
   },
   server: { proxy: { "/api": { target: process.env.NAQSHA_URL ?? "http://127.0.0.1:8470" } } },

@@ -25,6 +25,9 @@ test.describe("with some memory", () => {
     await expect(facts).toHaveText([/Postgres/]);
     await field(page, "Scope").selectOption("Workspace-wide only");
     await expect(facts).toHaveCount(3);
+    // This is the Arabic letter, where the fact has the Urdu one.
+    await page.getByRole("searchbox").fill("رس\u064aد");
+    await expect(facts).toHaveText([/رسید/]);
     await page.getByRole("searchbox").fill("EEZ");
     await expect(facts).toHaveText([/Fridays/]);
     await page.getByRole("switch", { name: "Show superseded" }).click();

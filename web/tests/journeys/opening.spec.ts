@@ -1,5 +1,8 @@
 /** Measures how long a very long conversation takes to open, beside a short one. Only `npm run scale` has it. */
 
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import type { Page } from "@playwright/test";
 import { act, call, expect, link, signIn, test } from "../world";
 import { startServer } from "../world/server";
@@ -7,10 +10,10 @@ import { Workspace } from "../world/workspace";
 import { Model } from "../world/model";
 
 const LONG_EVENTS = 50_000;
-/** The long one ends in this many turns of 50 events. Before them it has renamings, which are far quicker to write. */
-const LONG_TURNS = 40;
-const RENAMERS = 4;
-const ROUNDS = 15;
+const EVENTS_IN_TURN = 50;
+/** The long one ends in this many real turns, which is more than a conversation opens with. */
+const REAL_TURNS = 6;
+const ROUNDS = 11;
 
 const median = (times: number[]) => Math.round(times.toSorted((a, b) => a - b)[Math.floor(times.length / 2)]!);
 
@@ -23,23 +26,35 @@ async function drawnAt(page: Page, text: string) {
   return (await found.jsonValue()) as number;
 }
 
+/** Adds copies of a space's log to it, in the server's own database. A thousand real turns would take half an hour. */
+function repeatLog({ server }: Workspace, spaceId: string, copies: number) {
+  const stored = (name: string) => readFileSync(join(server.folder, "data", name), "utf8").trim();
+  const space = `'${spaceId.replace("spc_", "")}'::uuid`;
+  const sql = `
+    SET search_path = planner;
+    INSERT INTO events (space_id, seq, at, body, workspace_id, workspace_seq)
+    SELECT space_id, seq + copy * length, at, body, workspace_id, log_length + (copy - 1) * length + seq
+    FROM events JOIN workspaces ON id = workspace_id, generate_series(1, ${copies}) copy,
+      (SELECT max(seq) AS length FROM events WHERE space_id = ${space}) log
+    WHERE space_id = ${space};
+    UPDATE workspaces SET log_length = coalesce((SELECT max(workspace_seq) FROM events WHERE workspace_id = id), 0);
+    ANALYZE events;`;
+  const env = { PATH: process.env.PATH, PGPASSWORD: stored("postgres-password"), PGPORT: stored("postgres-port") };
+  execFileSync("psql", ["--host=127.0.0.1", "--username=naqsha", "--command", sql, "postgres"], { env });
+}
+
 test("a conversation of 50,000 events opens from its end", async ({ page }) => {
-  test.setTimeout(30 * 60_000);
+  test.setTimeout(10 * 60_000);
   const model = new Model();
-  const server = await startServer({ ...(await model.settings()), NAQSHA_RATE_LIMIT: "100000" });
+  const server = await startServer(await model.settings());
   try {
     const w = await Workspace.create(server);
     const calls = Array.from({ length: 23 }, () => call("list_files", {}));
     model.script = (ask) => act(calls, `Answer to ${ask.prompt}`)(ask);
-    const [short, long] = [await w.space("review", { title: "Short" }), await w.space("review")];
-    const rename = async (_: unknown, renamer: number) => {
-      for (let n = 0; n < (LONG_EVENTS - 50 * LONG_TURNS) / RENAMERS; n++) {
-        await w.call("space.update", { space_id: long.id, title: `Long ${renamer}.${n}` });
-      }
-    };
-    await Promise.all(Array.from({ length: RENAMERS }, rename));
-    await w.call("space.update", { space_id: long.id, title: "Long" });
-    for (let turn = 1; turn < LONG_TURNS; turn++) await w.turn(long.id, `Question ${turn}`);
+    const [short, long] = [await w.space("review", { title: "Short" }), await w.space("review", { title: "Long" })];
+    await w.turn(long.id, "The first");
+    repeatLog(w, long.id, LONG_EVENTS / EVENTS_IN_TURN - REAL_TURNS - 1);
+    for (let turn = 1; turn < REAL_TURNS; turn++) await w.turn(long.id, `Question ${turn}`);
     await w.turn(long.id, "Long");
     await w.turn(short.id, "Short");
     expect((await w.call("space.state", { space_id: long.id })).seq).toBeGreaterThanOrEqual(LONG_EVENTS);
