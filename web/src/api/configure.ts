@@ -37,7 +37,7 @@ async function save(workspaceId: string, { seen, change, current = seen }: Edit)
       const isStale = error instanceof ApiError && error.code === "stale_revision";
       if (!isStale || attempt === SAVE_ATTEMPTS) throw error;
     }
-    current = (await read(workspaceId, "workspace.settings", {})) as Settings;
+    current = await read(workspaceId, "workspace.settings", {});
   }
 }
 

@@ -50,7 +50,7 @@ export function preludeTo(events: Logged[], { runs, plans, requests }: Earlier):
     ...runs.filter((it) => !introduced.has(it.id) && it.kind !== "evidence").flatMap(runEvents),
     ...requests
       .filter((it) => !toldRequests.has(it.approval_id))
-      .map((request) => ({ ...request, type: "approval_opened" }) as Unnumbered),
+      .map((request) => ({ ...request, type: "approval_opened" as const })),
   ];
   return made.map((event, index) => ({ ...event, at: first.at, seq: first.seq - 1 + (index + 1) / (made.length + 1) }));
 }

@@ -5,6 +5,8 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 
+const HEARTBEAT_MS = 30_000;
+
 export interface Ask {
   /** The last message from a person, or a step's prompt. */
   prompt: string;
@@ -111,7 +113,10 @@ export class Model {
         send({ choices: [{ delta: { content: part } }] });
       } else if (part instanceof Gate) {
         this.gates.push(part);
+        // A long silence would have the runner take the model for away.
+        const beat = setInterval(() => send({ choices: [{ delta: { content: "" } }] }), HEARTBEAT_MS);
         await part.opened;
+        clearInterval(beat);
       } else if ("refuse" in part) {
         response.writeHead(part.status ?? 400, { "Content-Type": "application/json" });
         return response.end(JSON.stringify({ error: { message: part.refuse } }));

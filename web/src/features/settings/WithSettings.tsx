@@ -14,7 +14,7 @@ export function WithSettings({ children }: { children: (settings: Settings) => R
   return (
     <>
       {!isAdmin && <Callout>{t(refusal)}</Callout>}
-      <Loaded query={useRead("workspace.settings", {})}>{(settings) => children(settings as Settings)}</Loaded>
+      <Loaded query={useRead("workspace.settings", {})}>{(settings) => children(settings)}</Loaded>
     </>
   );
 }
