@@ -71,7 +71,7 @@ install_node() {
 
 # What the tests build and run inside of the sandbox. Maven works offline there, on Debian's libraries.
 install_toolchains() {
-    local package missing=() packages=(curl make perl python3-venv util-linux maven default-jdk-headless junit4
+    local package missing=() packages=(curl jq make perl python3-venv util-linux maven default-jdk-headless junit4
         libsurefire-java libmaven-{compiler,resources}-plugin-java gnupg openssh-client)
     has dpkg || fail "the tests of the sandbox need Debian or Ubuntu, for: ${packages[*]}"
     for package in "${packages[@]}"; do

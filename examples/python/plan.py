@@ -35,11 +35,16 @@ def events(workspace: str, space: str) -> Iterator[object]:
     path, after = f"/api/v1/workspaces/{workspace}/spaces/{space}/events", 0
     http = client.get_httpx_client()
     while True:
-        with suppress(httpx.TransportError), http.stream("GET", f"{path}?after={after}") as stream:
+        with (
+            suppress(httpx.TransportError),
+            http.stream("GET", f"{path}?after={after}") as stream,
+        ):
             if stream.is_client_error:
                 stream.raise_for_status()
             for line in stream.iter_lines():
-                if line.startswith("data:") and "seq" in (frame := json.loads(line[5:])):
+                if line.startswith("data:") and "seq" in (
+                    frame := json.loads(line[5:])
+                ):
                     after = frame["seq"]
                     # A later release may add types of event.
                     with suppress(KeyError, ValueError):
@@ -50,12 +55,24 @@ def events(workspace: str, space: str) -> Iterator[object]:
 
 
 def main(request: str) -> None:
-    workspace = ok(workspace_list.sync(client=client, body=models.ListWorkspaces())).items[0].id
-    agent = ok(agent_list.sync(workspace, client=client, body=models.ListAgents())).items[0]
-    repos = ok(repo_list.sync(workspace, client=client, body=models.ListRepos(limit=1))).items
-    new = models.CreateSpace(agent.id, mode=models.Mode.PLAN, repo_ids=[it.id for it in repos])
+    workspace = (
+        ok(workspace_list.sync(client=client, body=models.ListWorkspaces())).items[0].id
+    )
+    agent = ok(
+        agent_list.sync(workspace, client=client, body=models.ListAgents())
+    ).items[0]
+    repos = ok(
+        repo_list.sync(workspace, client=client, body=models.ListRepos(limit=1))
+    ).items
+    new = models.CreateSpace(
+        agent.id, mode=models.Mode.PLAN, repo_ids=[it.id for it in repos]
+    )
     space = ok(space_create.sync(workspace, client=client, body=new)).id
-    ok(space_send.sync(workspace, client=client, body=models.SendMessage(space, request)))
+    ok(
+        space_send.sync(
+            workspace, client=client, body=models.SendMessage(space, request)
+        )
+    )
 
     for event in events(workspace, space):
         if isinstance(event, models.LoggedAgentMessage):
@@ -66,7 +83,9 @@ def main(request: str) -> None:
                 decide(workspace, event.plan_id, event.revision)
             elif event.status == models.PlanStatus.COMPLETED:
                 whole = models.GetPlanDiff(event.plan_id)
-                for diff in ok(plan_diff.sync(workspace, client=client, body=whole)).items:
+                for diff in ok(
+                    plan_diff.sync(workspace, client=client, body=whole)
+                ).items:
                     print(diff.patch)
                 return
             elif event.status != models.PlanStatus.RUNNING:
@@ -75,12 +94,18 @@ def main(request: str) -> None:
 
 def decide(workspace: str, plan_id: str, revision: int) -> None:
     """A person approves what they have read, so this shows the steps of that very revision."""
-    plan = ok(plan_get.sync(workspace, client=client, body=models.GetPlan(plan_id, revision)))
+    plan = ok(
+        plan_get.sync(workspace, client=client, body=models.GetPlan(plan_id, revision))
+    )
     for node in plan.nodes:
         print(f"- {node.title}")
     if input("Approve? ") != "yes":
         sys.exit("It is not approved.")
-    ok(plan_approve.sync(workspace, client=client, body=models.ApprovePlan(plan_id, revision)))
+    ok(
+        plan_approve.sync(
+            workspace, client=client, body=models.ApprovePlan(plan_id, revision)
+        )
+    )
 
 
 if __name__ == "__main__":

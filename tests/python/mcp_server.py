@@ -28,4 +28,6 @@ def edit_page(title: str) -> str:
 
 listener = socket.create_server(("127.0.0.1", 0))
 print(f"http://127.0.0.1:{listener.getsockname()[1]}", flush=True)
-uvicorn.Server(uvicorn.Config(server.streamable_http_app(), log_level="error")).run([listener])
+uvicorn.Server(uvicorn.Config(server.streamable_http_app(), log_level="error")).run(
+    [listener]
+)

@@ -85,6 +85,8 @@ pub const SCHEMA: Schema = Schema {
         ("enable_bitmapscan", "off"),
         ("enable_hashjoin", "off"),
         ("enable_mergejoin", "off"),
+        // Starting a worker takes ten times as long as reading a page of a list.
+        ("max_parallel_workers_per_gather", "0"),
     ],
 };
 

@@ -10,6 +10,7 @@ mod opening;
 mod people;
 mod rounds;
 mod triggers;
+mod tutorial;
 
 use std::{
     io::{Seek, Write},

@@ -39,7 +39,8 @@ pub async fn create(
         caller.require(ADMIN)?;
     }
     let scopes = scopes(caller, request.scopes)?;
-    let expires_at = expiry(caller, request.expires_at, Utc::now().trunc_subsecs(0), life)?;
+    let expires_at =
+        expiry(caller.expires_at, request.expires_at, Utc::now().trunc_subsecs(0), life)?;
     match (
         membership::member(commit, caller.workspace_id, user_id).await?,
         user_id == caller.user_id,
@@ -107,12 +108,12 @@ fn scopes(maker: &Caller, asked: Vec<Scope>) -> Result<Vec<Scope>, Problem> {
 }
 
 fn expiry(
-    maker: &Caller,
+    makers_expiry: Option<DateTime<Utc>>,
     asked: Option<DateTime<Utc>>,
     now: DateTime<Utc>,
     life: Duration,
 ) -> Result<DateTime<Utc>, Problem> {
-    let latest = maker.expires_at.map_or(now + life, |expiry| expiry.min(now + life));
+    let latest = makers_expiry.map_or(now + life, |expiry| expiry.min(now + life));
     match asked {
         None => Ok(latest),
         Some(time) if time <= now => Err(Problem::invalid("expires_at", "is in the past")),
@@ -127,4 +128,27 @@ fn expiry(
 /// everyone's.
 fn restricted_to(caller: &Caller) -> Option<UserId> {
     caller.require(ADMIN).is_err().then_some(caller.user_id)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_token_outlives_neither_the_limit_nor_its_maker() {
+        let now = DateTime::UNIX_EPOCH;
+        let day = |days: u64| Some(now + Duration::from_secs(days * 86_400));
+        let life = Duration::from_secs(30 * 86_400);
+        for (makers, asked, given) in [
+            (None, None, day(30)),
+            (day(7), None, day(7)),
+            (day(90), None, day(30)),
+            (day(7), day(7), day(7)),
+            (day(7), day(8), None),
+            (None, day(31), None),
+            (None, day(0), None),
+        ] {
+            assert_eq!(expiry(makers, asked, now, life).ok(), given, "{makers:?} {asked:?}");
+        }
+    }
 }
