@@ -63,6 +63,9 @@ async fn it_leads_to_a_merged_pull_request() {
         assert_has(&printed, part);
     }
 
+    // A draft cannot be merged, so this needs the server to have followed it.
+    let commit = team.pulled().git(&["rev-parse", &team.pulls().await[0].branch]);
+    team.report_ci(&json!({"commit": commit.trim()}), "success", "").await;
     team.end(1, "merged").await;
     assert_eq!(team.pulled().show("main", "greeting.txt"), "Hello\nسلام\n");
     server.end_with(Signal::SIGTERM).await;
