@@ -90,6 +90,7 @@ async fn a_persons_agent_uses_memory_under_the_role_of_its_token() {
     let token = json!({"user_id": general.user_id().await, "scopes": ["read", "write"], "agent_role": "sre"});
     let sre = Api { token: text(&w.ok("token.create", token).await["token"]), ..w.api.clone() };
     assert_eq!(sre.ok("token.create", json!({"scopes": ["read"]})).await["agent_role"], "sre");
+    sre.expect(403, "memory_fact.search", json!({"query": "salary"})).await;
 
     let calls = json!([
         ["propose_fact", {"domain": "pay", "topic": "bands", "content": "Salary bands are secret", "repo": "app"}],

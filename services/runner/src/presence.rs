@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use naqsha_bus::Server;
 use naqsha_protocol::{
-    internal::presence::{Call, PRESENCE_EVERY, Presence},
+    internal::presence::{Call, PRESENCE_EVERY, Presence, PresenceReply},
     message::Message,
     problem::Problem,
 };
@@ -66,8 +66,10 @@ async fn report(runner: &Runner, is_gone: bool) -> Result<(), Problem> {
         problem,
         can_work: runner.store.has_room() && !is_stopping,
         is_gone,
+        cached_repos: runner.store.cached_repos(),
     };
-    let new = runner.bus.call(&presence).await?;
+    let PresenceReply { orders: new, removed_repos } = runner.bus.call(&presence).await?;
+    runner.store.evict_repos(&removed_repos);
     if runner.orders.send_replace(Some(new)) != Some(new) {
         tracing::info!(runner = runner.name, state = %new.state, new.is_server_paused, "its orders are new");
     }

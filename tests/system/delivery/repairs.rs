@@ -113,6 +113,28 @@ async fn a_step_that_leaves_its_delegates_conflict_keeps_its_edits_for_a_retry()
 }
 
 #[tokio::test]
+async fn a_turn_that_is_stopped_or_fails_pushes_nothing_and_the_next_one_has_its_edits() {
+    let (w, script) = scripted(&[]).await;
+    let repo = w.repo("app", &[]).await;
+    let space = w.space("agent", &[&repo]).await;
+    script.set("Stop", [write("stopped", "half"), Gate::default().then()]);
+    let turn = w.send(&space, "Stop").await;
+    eventually("the edit", async || w.model.requests().len() == 2).await;
+    w.ok("run.stop", json!({"run_id": turn})).await;
+    script.set("Fail", [write("failed", "half"), Answer::refusal(400, &[])]);
+    let failed = w.turn(&space, "Fail").await;
+    assert_eq!(failed["status"], "failed");
+    assert_has(w.notices(&failed).await, "have not been delivered. They are kept");
+    assert_eq!(repo.git(&["branch", "--list", "naqsha/*"]), "");
+
+    script.set("Go on", [write("later", "")]);
+    let files = repo.files(&branch_of(&w.turn(&space, "Go on").await));
+    assert!(
+        ["failed", "later", "stopped"].iter().all(|file| files.iter().any(|name| name == file))
+    );
+}
+
+#[tokio::test]
 async fn the_edits_of_a_turn_that_is_stopped_after_a_plan_has_landed_are_kept() {
     let (mut w, script) = scripted(&[]).await;
     let repo = w.repo("app", &[]).await;

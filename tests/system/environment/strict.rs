@@ -177,6 +177,19 @@ fn without_namespaces_the_doctor_and_a_refused_socket_both_give_the_remedy() {
 }
 
 #[test]
+fn without_namespaces_even_a_trusted_setup_connects_only_through_the_proxy() {
+    on_a_strict_machine(true, async || {
+        let server = Server::start().await;
+        let allowed = [("NAQSHA_OUTBOUND_ALLOW", &*server.url)];
+        let w = World::with(&allowed, Protocol::OpenAi, obedient).await;
+        let setup = format!("curl -fsS {}/direct; {}", server.url, server.curl("proxied"));
+        let repo = w.repo_with_setup("app", &setup, &[]).await;
+        w.turn(&w.space("agent", &[&repo]).await, "Hello").await;
+        assert_eq!(server.heard(), ["GET /proxied"]);
+    });
+}
+
+#[test]
 fn with_no_sandbox_every_command_asks_and_the_diagnostics_say_why() {
     on_a_strict_machine(false, async || {
         let w = World::new(Protocol::OpenAi, |request| match request.results().len() {

@@ -122,6 +122,62 @@ async fn a_steps_new_dependency_is_installed_for_its_check_and_its_dependents_bu
 }
 
 #[tokio::test]
+async fn no_check_sees_what_a_setup_has_built_from_older_sources() {
+    let server = Server::start().await;
+    let allowed = [("NAQSHA_OUTBOUND_ALLOW", &*server.url)];
+    let w = World::with(&allowed, Protocol::OpenAi, follows_steps).await;
+    let setup = format!("{} && cat src/*.js > bundle", server.curl("setup"));
+    let files = [(".gitignore", "bundle\n"), ("src/a.js", "old\n"), ("src/notes.md", "")];
+    let repo = w.repo_with_setup("app", &setup, &files).await;
+    let plan = async |command: &str, check: &str| {
+        let node = with_check(step("a", &[], json!([bash(command)])), check);
+        w.plan_in(&repo, json!([node])).await["status"].clone()
+    };
+    assert_eq!(plan("echo new > src/notes.md", "grep old bundle").await, "completed");
+    assert_eq!(server.heard().len(), 1);
+
+    assert_eq!(plan("echo broken > src/a.js", "grep old bundle").await, "failed");
+    assert_eq!(plan("echo added > src/b.js", "grep added bundle").await, "completed");
+    repo.commit(&[("src/a.js", "merged\n")]);
+    assert_eq!(plan("touch other", "grep merged bundle").await, "completed");
+}
+
+#[tokio::test]
+async fn a_removed_repository_leaves_the_runners_disk_and_the_others_stay_warm() {
+    let (w, kept, server) = counted(&[]).await;
+    let removed = w
+        .repo_with_setup(
+            "old",
+            "cat code > made",
+            &[("code", "Forgettable"), (".gitignore", "made")],
+        )
+        .await;
+    let use_it =
+        async |repo| w.tools(&w.space("agent", &[repo]).await, json!([bash("true")])).await;
+    use_it(&kept).await;
+    use_it(&removed).await;
+    let traces = async || {
+        let find = format!(
+            "grep -rl Forgettable naqsha-work-*; ls naqsha-work-*/mirrors | grep {}",
+            removed.id
+        );
+        let mut shell = tokio::process::Command::new("sh");
+        let found = shell.args(["-c", &find]).current_dir(w.dir.path()).output().await;
+        String::from_utf8(found.unwrap().stdout).unwrap()
+    };
+    let before = traces().await;
+    assert!(
+        ["/prepared/", "/runs/", &removed.id].iter().all(|part| before.contains(part)),
+        "{before}"
+    );
+
+    w.ok("repo.remove", json!({"repo_id": removed.id})).await;
+    eventually("the code to go", async || traces().await.is_empty()).await;
+    use_it(&kept).await;
+    assert_eq!(server.heard().len(), 1);
+}
+
+#[tokio::test]
 async fn nothing_that_one_run_left_is_there_for_the_next() {
     let (w, repo, server) = counted(&[]).await;
     let describe = bash(

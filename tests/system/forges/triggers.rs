@@ -95,6 +95,25 @@ async fn a_label_counts_only_from_someone_who_may_write_and_can_start_a_pipeline
 }
 
 #[tokio::test]
+async fn a_team_acts_on_text_from_outside_only_in_a_mode_that_someone_has_chosen() {
+    let w =
+        World::with(&[("NAQSHA_SECRET_KEY", &"k".repeat(32))], Protocol::OpenAi, obedient).await;
+    w.ok("secret.set", json!({"name": "HOOK", "value": "a dummy value"})).await;
+    w.ok("team.save", json!({"name": "All", "leader_id": w.agent, "member_ids": [w.agent]})).await;
+    let save = async |extras: Value, on: &Value| {
+        let config = json!({"teamId": "All", "prompt": "Go", "extras": extras});
+        let node = json!({"key": "work", "type": "team.dispatch", "config": config});
+        let pipeline = w.ok("pipeline.save", json!({"name": "Work", "nodes": [node]})).await;
+        let starts = json!({"kind": "pipeline", "pipeline_id": pipeline["id"]});
+        w.call("trigger.save", json!({"name": "Start", "on": on, "starts": starts})).await
+    };
+    let webhook = json!({"kind": "webhook", "secret": "HOOK"});
+    assert_has(text(&save(json!({}), &webhook).await.1["detail"]), "`work` would let a team act");
+    assert_eq!(save(json!({"mode": "agent"}), &webhook).await.0, 200);
+    assert_eq!(save(json!({}), &json!({"kind": "schedule", "cron": "0 9 1 1 *"})).await.0, 200);
+}
+
+#[tokio::test]
 async fn a_webhook_needs_its_signature_and_starts_one_conversation_however_often_it_comes() {
     let mut team = Team::on("gitlab").await;
     let forge_url = format!(

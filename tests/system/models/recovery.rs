@@ -81,6 +81,29 @@ async fn an_overflow_leads_to_a_compaction(protocol: Protocol) {
 }
 
 #[tokio::test]
+async fn a_refusal_after_a_compaction_takes_no_earlier_turn_with_it() {
+    let w = World::new(Protocol::OpenAi, |request| match request.body.to_string() {
+        _ if request.system.starts_with("You keep the notes") => Answer::new().say("Forbidden."),
+        sent if sent.contains("<notes>") => {
+            events(&[json!({"choices": [{"delta": {"refusal": "No"}, "finish_reason": "stop"}]})])
+        }
+        sent if !sent.contains("Forbidden") => done(),
+        _ if request.results().is_empty() => Answer::new().call("list_agents", "{}"),
+        _ => Answer::refusal_saying(400, "Input tokens exceed the configured limit of 9 tokens"),
+    })
+    .await;
+    let space = w.space("agent", &[]).await;
+    w.turn(&space, "Before").await;
+    assert_eq!(w.turn(&space, "Forbidden").await["outcome"], "refused");
+    assert_has(w.model.last().body.to_string(), "<notes>");
+    for later in ["After", "Later"] {
+        assert_eq!(w.turn(&space, later).await["outcome"], "done");
+        let sent = w.model.last().body.to_string();
+        assert!(sent.contains("Before") && sent.contains("was refused"), "{sent}");
+    }
+}
+
+#[tokio::test]
 async fn a_server_that_drops_a_part_of_the_request_is_noticed() {
     let w = World::new(Protocol::OpenAi, |_| {
         events(&[json!({"choices": [{"delta": {"content": "Hi"}, "finish_reason": "stop"}], "usage": {"prompt_tokens": 4096}})])

@@ -101,6 +101,8 @@ async fn a_retry_gets_its_note_and_what_the_stopped_try_was_told() {
     assert_eq!(node(&failed, "a")["outcome"], "stopped");
     assert_has(text(&failed["reason"]), "a (stopped)");
 
+    let too_long = json!({"plan_id": plan, "key": "a", "note": "x".repeat(8192)});
+    assert_eq!(w.expect(422, "ticket.retry", too_long).await["field"], "note");
     w.ok("ticket.retry", json!({"plan_id": plan, "key": "a", "note": "Use the new parser"})).await;
     assert_eq!(states(&w.settled(&plan).await), "a:done");
     let retry = w.model.last();

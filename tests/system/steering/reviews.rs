@@ -83,3 +83,19 @@ async fn a_review_is_withdrawn_by_an_amendment_or_a_cancel_and_a_bare_rejection_
     w.ok("plan.cancel", json!({"plan_id": plan})).await;
     assert_eq!((w.status_of(&last).await, repo.refs().len()), (json!("withdrawn"), 1));
 }
+
+#[tokio::test]
+async fn a_reason_that_does_not_fit_fails_the_step_and_displaces_no_earlier_one() {
+    let (w, _script) = scripted(&[]).await;
+    let plan = w.start_nodes(&w.space("plan", &[]).await, reviewed(json!({}))).await;
+    for letter in ["a", "b", "c", "d", "e"] {
+        w.reject_because(&w.next_request().await, &letter.repeat(8192)).await;
+    }
+    let failed = w.settled(&plan).await;
+    assert_eq!(node(&failed, "a")["state"], "failed");
+    assert_has(w.notices(&failed).await, "amend the step instead");
+
+    w.ok("ticket.retry", json!({"plan_id": plan, "key": "a"})).await;
+    w.next_request().await;
+    assert_eq!(times_told(&w.model.last(), &"a".repeat(8192)), 1);
+}

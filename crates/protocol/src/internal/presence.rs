@@ -6,12 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     api::{fleet::RunnerState, server::SandboxReport},
+    id::RepoId,
     message::messages,
     pool::Pool,
 };
 
 messages! {
-    Presence => Orders, on "run.presence.*", to |it| Some(it.pool.to_string());
+    Presence => PresenceReply, on "run.presence.*", to |it| Some(it.pool.to_string());
     Call => (), on "runner.*", to |it| Some(format!("{}.named.{}", it.pool, it.runner));
 }
 
@@ -30,6 +31,15 @@ pub struct Presence {
     pub can_work: bool,
     /// It is the last report, and takes the runner off the list.
     pub is_gone: bool,
+    /// The repositories whose code it has on its disk.
+    pub cached_repos: Vec<RepoId>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct PresenceReply {
+    pub orders: Orders,
+    /// Those of the cached repositories that have been removed, alone or with their workspace.
+    pub removed_repos: Vec<RepoId>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

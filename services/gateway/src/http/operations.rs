@@ -12,6 +12,7 @@ use naqsha_protocol::{
     access::Access,
     id::WorkspaceId,
     limit,
+    message::Service,
     operations::OPERATIONS,
     problem::{Code, Problem},
 };
@@ -59,6 +60,11 @@ async fn forward(
         .find(|operation| operation.name == name)
         .ok_or_else(|| Problem::not_found(format_args!("at this route, the operation {name}")))?;
     let mut caller = state.authorise(headers, workspace, operation.access).await?;
+    if operation.owner == Service::Memory && caller.agent_role.is_some() {
+        return Err(Code::Forbidden.because(
+            "a token with an `agent_role` uses memory only over MCP, where that role's grants apply",
+        ));
+    }
     caller.idempotency_key = idempotency_key(headers)?;
     let reply = state.db.bus().request(operation.subject, Some(&caller), read(body).await?).await?;
     Ok(([(CONTENT_TYPE, "application/json")], reply).into_response())

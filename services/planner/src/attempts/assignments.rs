@@ -109,11 +109,20 @@ impl Briefing {
 
 /// The entries of a transcript that still matter: those from its last compaction on. For a space's
 /// transcript, also how often it has been rewritten.
+///
+/// A compaction in a run that was then refused does not count. Its notes may hold what was refused, so they
+/// are not sent again, and the turns before it must be read in their place.
 async fn history(db: &mut PgConnection, transcript: Uuid) -> Result<(Range<i32>, i32)> {
     let query = sqlx::query_as(
         r#"SELECT coalesce((
-               SELECT max(position) FROM transcript_entries
-               WHERE transcript_id = $1 AND starts_with(body, '{"type":"compaction"')
+               SELECT position FROM transcript_entries notes
+               WHERE transcript_id = $1 AND starts_with(body, '{"type":"compaction"') AND (
+                   SELECT starts_with(body, '{"type":"refused"') FROM transcript_entries
+                   WHERE transcript_id = $1 AND position > notes.position
+                       AND (starts_with(body, '{"type":"refused"') OR starts_with(body, '{"type":"prompt"'))
+                   ORDER BY position LIMIT 1
+               ) IS NOT TRUE
+               ORDER BY position DESC LIMIT 1
            ), 0), coalesce((SELECT max(position) + 1 FROM transcript_entries WHERE transcript_id = $1), 0),
            coalesce((SELECT rewrites FROM spaces WHERE id = $1), 0)"#,
     );

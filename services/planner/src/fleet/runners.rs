@@ -18,7 +18,7 @@ use naqsha_protocol::{
         server::SandboxReport,
     },
     id::RunId,
-    internal::presence::{Call, Orders, PRESENCE_EVERY, Presence},
+    internal::presence::{Call, Orders, PRESENCE_EVERY, Presence, PresenceReply},
     page::Page,
     pool::Pool,
     problem::Problem,
@@ -47,22 +47,26 @@ struct Row {
     seen_at: DateTime<Utc>,
 }
 
-pub async fn take_presence(db: Db, presence: Presence) -> Result<Orders> {
-    let Presence { name, pool, version, sandbox, slots, problem, can_work, is_gone } = presence;
+pub async fn take_presence(db: Db, presence: Presence) -> Result<PresenceReply> {
+    let Presence { name, pool, version, sandbox, slots, problem, can_work, is_gone, cached_repos } =
+        presence;
     let db = &mut *db.read().await?;
     let query = sqlx::query_as(
         "INSERT INTO runners (name, pool, version, sandbox, slots, problem, can_work) VALUES ($1, $2, $3, $4, $5, $6, $7)
          ON CONFLICT (name) DO UPDATE SET problem = $6, can_work = $7, seen_at = now() WHERE runners.pool = $2
-         RETURNING state, EXISTS (SELECT FROM server_pause WHERE id = 1)",
+         RETURNING state, EXISTS (SELECT FROM server_pause WHERE id = 1), ARRAY(
+             SELECT unnest($8::uuid[]) EXCEPT SELECT id FROM repos WHERE id = ANY($8) AND NOT is_removed
+         )",
     );
     let query = query.bind(&name).bind(pool).bind(version).bind(Json(sandbox)).bind(slots);
-    let row = query.bind(problem).bind(can_work).fetch_optional(&mut *db).await?;
-    let (state, is_server_paused) =
+    let row =
+        query.bind(problem).bind(can_work).bind(cached_repos).fetch_optional(&mut *db).await?;
+    let (state, is_server_paused, removed_repos) =
         row.ok_or_else(|| Problem::invalid("name", "is that of a runner in another pool"))?;
     if is_gone {
         sqlx::query("DELETE FROM runners WHERE name = $1").bind(name).execute(db).await?;
     }
-    Ok(Orders { state, is_server_paused })
+    Ok(PresenceReply { orders: Orders { state, is_server_paused }, removed_repos })
 }
 
 pub async fn forget_old(db: &Db) -> Result<()> {

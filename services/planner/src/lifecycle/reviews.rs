@@ -3,6 +3,7 @@
 
 use naqsha_protocol::{
     api::approvals::{ApprovalState, Matter},
+    event::Event,
     id::RunId,
     problem::Code,
 };
@@ -25,7 +26,8 @@ impl State {
     }
 
     pub(super) fn review_settled(&mut self, run: RunId, decision: &ApprovalState) -> Decided<()> {
-        let key = self.run(run)?.kind.ticket();
+        let reviewed = self.run(run)?;
+        let key = reviewed.kind.ticket();
         let key = key.ok_or_else(|| Code::Internal.because(format_args!("{run} is no step")))?;
         self.ticket(key)?;
         let step = self.tickets.edit(key)?.step_mut()?;
@@ -33,8 +35,14 @@ impl State {
         let state = match decision {
             ApprovalState::Approved { .. } => return self.move_step(key, TicketState::Done),
             ApprovalState::Rejected { decided_by, reason: Some(reason) } => {
-                step.next_try.note = Some(Steer { user_id: *decided_by, text: reason.clone() });
-                TicketState::Ready
+                if let Err(why) = reviewed.data.steering.check_room_for(reason) {
+                    let text = format!("The step has failed, since the review's reason {why}.");
+                    self.log(reviewed.space_id, Event::Notice { run_id: run, text });
+                    TicketState::Failed
+                } else {
+                    step.next_try.note = Some(Steer { user_id: *decided_by, text: reason.clone() });
+                    TicketState::Ready
+                }
             }
             ApprovalState::Rejected { reason: None, .. }
             | ApprovalState::Pending

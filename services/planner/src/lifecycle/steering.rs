@@ -20,15 +20,9 @@ impl State {
             let detail = format!("{run_id} {why}. The message was not sent");
             return Err(Code::WrongState.because(detail).into());
         }
+        run.data.steering.check_room_for(text).map_err(|why| Problem::invalid("text", why))?;
         self.add_author(run.space_id, user_id)?;
         self.add_steer(*run_id, Steer { user_id, text: text.to_string() })?;
-        if self.run(*run_id)?.data.steering.is_too_large() {
-            let (messages, bytes) = (Steering::MAX_MESSAGES, Steering::MAX_BYTES);
-            let why = format!(
-                "would take this run past {messages} messages or {bytes} bytes; amend its step"
-            );
-            return Err(Problem::invalid("text", why).into());
-        }
         if matches!(run.state(), RunState::Running(_)) {
             self.changes.interrupts.insert(*run_id);
         }
@@ -36,19 +30,15 @@ impl State {
     }
 
     /// Gives a step's new run all that people have told its earlier one, which has another transcript,
-    /// and then `note`. The oldest messages make way if they do not all fit.
+    /// and then `note`.
     pub(super) fn pass_steers_on(
         &mut self,
         to: RunId,
         earlier: &Run,
         note: Option<Steer>,
     ) -> Decided<()> {
-        let mut all = Steering { heard: 0, ..earlier.data.steering.clone() };
-        all.messages.extend(note);
-        while all.is_too_large() {
-            all.messages.remove(0);
-        }
-        all.messages.into_iter().try_for_each(|message| self.add_steer(to, message))
+        let mut all = earlier.data.steering.messages.iter().cloned().chain(note);
+        all.try_for_each(|message| self.add_steer(to, message))
     }
 
     pub(super) fn steer_heard(&mut self, run: RunId, number: usize) -> Decided<()> {

@@ -52,6 +52,10 @@ impl State {
             self.add_author(orchestration.terms()?.space_id, note.user_id)?;
         }
         self.for_each(failed, |state, key| {
+            if let Some((note, earlier)) = note.zip(state.ticket(key)?.step()?.run_id) {
+                let room = state.run(earlier)?.data.steering.check_room_for(&note.text);
+                room.map_err(|why| Problem::invalid("note", why))?;
+            }
             let next_try = &mut state.tickets.edit(key)?.step_mut()?.next_try;
             next_try.note = note.cloned();
             // A retry always goes to the agent.

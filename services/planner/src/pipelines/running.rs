@@ -6,6 +6,7 @@ use naqsha_db::{Commit, Result};
 use naqsha_protocol::{
     access::{Caller, Principal},
     api::{
+        nodes::NodeAction,
         pipelines::{
             CancelPipelineRun, GetPipelineRun, ListPipelineRuns, NodeRun, PipelineNode,
             PipelineRun, PipelineRunSummary, RetryPipelineRun, RunningNode, StartPipeline,
@@ -27,7 +28,7 @@ use super::{store, template::holds_nul};
 use crate::{
     catalog,
     graphs::placeholders,
-    lifecycle::{Decided, State},
+    lifecycle::{Decided, MODE_KEY, State},
     storage,
 };
 
@@ -56,16 +57,23 @@ pub async fn start(
     change(commit, workspace, id, |state| state.start_pipeline(id)).await
 }
 
+pub struct TriggerInput {
+    pub values: Map<String, Value>,
+    /// Someone outside the workspace has written part of it.
+    pub has_outside_text: bool,
+}
+
 /// Starts a run for a trigger, which `saver` has saved.
 pub async fn start_for_trigger(
     commit: &mut Commit,
     (workspace, saver): (WorkspaceId, UserId),
     by: &Principal,
     pipeline: PipelineId,
-    input: &Map<String, Value>,
+    input: &TriggerInput,
 ) -> Result<PipelineRunId> {
     let version = ready_for(commit, workspace, pipeline, input).await?;
-    let id = store::insert_run(commit, (workspace, saver), Some(by), &version, input).await?;
+    let id =
+        store::insert_run(commit, (workspace, saver), Some(by), &version, &input.values).await?;
     storage::apply(commit, workspace, |state| state.start_pipeline(id)).await.map(|()| id)
 }
 
@@ -74,11 +82,28 @@ pub async fn ready_for(
     db: &mut PgConnection,
     workspace: WorkspaceId,
     pipeline: PipelineId,
-    input: &Map<String, Value>,
+    input: &TriggerInput,
 ) -> Result<store::Version> {
     let version = store::get(db, workspace, pipeline, None).await?;
-    check_input(&version.nodes.0, input)?;
+    check_input(&version.nodes.0, &input.values)?;
+    if input.has_outside_text {
+        version.nodes.0.iter().try_for_each(require_chosen_mode)?;
+    }
     Ok(version)
+}
+
+/// A team works in agent mode by default. Text from outside must not get that unless someone has chosen it.
+fn require_chosen_mode(node: &PipelineNode) -> Result<(), Problem> {
+    let NodeAction::DispatchTeam(config) = &node.action else { return Ok(()) };
+    if config.extras.contains_key(MODE_KEY) {
+        return Ok(());
+    }
+    let why = format!(
+        "its node `{}` would let a team act on text from outside with no approval; set that \
+         node's `extras.mode` to `plan` or `review`, or to `agent` if you mean that",
+        node.key
+    );
+    Err(Problem::invalid("pipeline_id", why))
 }
 
 pub async fn get(

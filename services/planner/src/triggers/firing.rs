@@ -10,7 +10,7 @@ use naqsha_protocol::{
     mode::Mode,
     problem::Code,
 };
-use serde_json::{Map, Value, json};
+use serde_json::json;
 use sqlx::PgConnection;
 use uuid::Uuid;
 
@@ -18,7 +18,7 @@ use super::store::Row;
 use crate::{
     catalog,
     lifecycle::{Audience, OutsideMessage, records::title_of},
-    pipelines,
+    pipelines::{self, running::TriggerInput},
     quoting::{WARNING, quoted},
     storage,
 };
@@ -219,12 +219,11 @@ pub fn space_for(agent_id: AgentId, repo_ids: &[RepoId], title: &str) -> CreateS
 }
 
 /// `ticket` is its text, marked as data, and its URL.
-pub fn input_for(
-    own: &BTreeMap<String, String>,
-    ticket: Option<(String, String)>,
-) -> Map<String, Value> {
+pub fn input_for(own: &BTreeMap<String, String>, ticket: Option<(String, String)>) -> TriggerInput {
+    let has_outside_text = ticket.is_some();
     let of_ticket = ticket
         .into_iter()
         .flat_map(|(text, url)| [("ticket".to_owned(), text), ("url".to_owned(), url)]);
-    own.clone().into_iter().chain(of_ticket).map(|(name, value)| (name, value.into())).collect()
+    let values = own.clone().into_iter().chain(of_ticket).map(|(name, text)| (name, text.into()));
+    TriggerInput { values: values.collect(), has_outside_text }
 }

@@ -74,10 +74,13 @@ impl<'run> Journal<'run> {
 
     /// Reads what is stored, and adds the run's prompt unless an earlier attempt has.
     pub async fn open(&mut self) -> Result<(), Failure> {
-        self.supervisor.read_transcript().await?.into_iter().for_each(|entry| self.push(entry));
+        let (task, mut entries) = (self.task, self.supervisor.read_transcript().await?);
+        let is_own_prompt =
+            |entry: &Entry| matches!(entry, Entry::Prompt { run_id, .. } if *run_id == task.run_id);
+        let of_earlier_runs = entries.iter().position(is_own_prompt).unwrap_or(entries.len());
+        hide_refused_runs(&mut entries[..of_earlier_runs]);
+        entries.into_iter().for_each(|entry| self.push(entry));
         self.stored = self.entries.len();
-        self.hide_refused_runs();
-        let task = self.task;
         if self.state.run != Some(task.run_id) {
             self.close_calls();
             if let Some(text) =
@@ -88,31 +91,6 @@ impl<'run> Journal<'run> {
             self.push(Entry::Prompt { run_id: task.run_id, text: task.prompt.to_owned() });
         }
         Ok(())
-    }
-
-    /// Blanks the stored entries of each run that was refused, in this copy only, and leaves a word of it.
-    fn hide_refused_runs(&mut self) {
-        let mut start = 0;
-        for position in 0..self.entries.len() {
-            match self.entries[position] {
-                Entry::Prompt { .. } => start = position,
-                Entry::Refused { .. } => {
-                    for entry in &mut self.entries[start..position] {
-                        match entry {
-                            Entry::Context { .. } => {}
-                            // Notes from before the run's first call cover only earlier turns.
-                            Entry::Compaction(notes) if notes.tally.tool_calls == 0 => {
-                                (notes.prompt, notes.unread) =
-                                    ("[Left out]".to_owned(), String::new())
-                            }
-                            _ => *entry = Entry::Notice { text: String::new() },
-                        }
-                    }
-                    self.entries[position] = Entry::Reminder { text: LEFT_OUT.to_owned() };
-                }
-                _ => {}
-            }
-        }
     }
 
     /// A batch names one model, so another's calls are stored first.
@@ -375,6 +353,30 @@ impl<'run> Journal<'run> {
         self.stored += entries;
         if self.stored == self.entries.len() {
             (self.checkpoint, self.todos) = (None, None);
+        }
+    }
+}
+
+/// Blanks the stored entries of each run that was refused, in this copy only, and leaves a word of it.
+fn hide_refused_runs(entries: &mut [Entry]) {
+    let mut start = 0;
+    for position in 0..entries.len() {
+        match entries[position] {
+            Entry::Prompt { .. } => start = position,
+            Entry::Refused { .. } => {
+                for entry in &mut entries[start..position] {
+                    match entry {
+                        Entry::Context { .. } => {}
+                        // Notes from before the run's first call cover only earlier turns.
+                        Entry::Compaction(notes) if notes.tally.tool_calls == 0 => {
+                            (notes.prompt, notes.unread) = ("[Left out]".to_owned(), String::new())
+                        }
+                        _ => *entry = Entry::Notice { text: String::new() },
+                    }
+                }
+                entries[position] = Entry::Reminder { text: LEFT_OUT.to_owned() };
+            }
+            _ => {}
         }
     }
 }

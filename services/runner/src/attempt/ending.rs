@@ -214,7 +214,7 @@ impl Attempt<'_> {
                     ending.delivered = Some(self.deliver_plan(&work.candidates, journal).await?)
                 }
                 (RunKind::Turn, true) => match self
-                    .deliver_turn(&work.checkouts, journal, Some(summary))
+                    .deliver_turn(&work.checkouts, journal, summary)
                     .await?
                 {
                     TurnDelivery::Pushed(delivered) => ending.delivered = Some(delivered),
@@ -223,14 +223,6 @@ impl Attempt<'_> {
                         return Ok(self.hand_back(Some("its branch has moved"), journal).await?);
                     }
                 },
-                // A turn with a summary got as far as a delivery, which has failed.
-                (RunKind::Turn, false) if ending.summary.is_none() => {
-                    ending.delivered = match self.deliver_turn(&work.checkouts, journal, None).await
-                    {
-                        Ok(TurnDelivery::Pushed(delivered)) => Some(delivered),
-                        Ok(TurnDelivery::Nothing | TurnDelivery::Rebased) | Err(_) => None,
-                    }
-                }
                 (RunKind::Step, true) => {
                     ending.commits = self.results(&work.checkouts, summary).await?;
                     let evidence = self.evidence_of(&work.checkouts).await;
@@ -243,6 +235,7 @@ impl Attempt<'_> {
                 (RunKind::Repair | RunKind::Delegate, true) => {
                     ending.commits = self.results(&work.checkouts, summary).await?
                 }
+                // Nothing unfinished is pushed. The planner keeps such edits for the next run.
                 (RunKind::Evidence, true) | (_, false) => {}
             }
             let diffs = self.diffs(work, &ending.commits).await;

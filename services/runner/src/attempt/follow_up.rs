@@ -46,33 +46,23 @@ struct Placed<'a> {
 }
 
 impl Attempt<'_> {
-    /// `summary` is None for a turn that did not finish. Its edits are part of the conversation too, so they
-    /// are pushed if nothing needs mending or checking first.
+    /// Pushes the edits of a turn that has finished. If a person has taken the turn out of agent mode, its
+    /// edits may be half made, so they are only kept.
     pub(super) async fn deliver_turn(
         &self,
         checkouts: &Checkouts<'_>,
         journal: &mut Journal<'_>,
-        summary: Option<&str>,
+        summary: &str,
     ) -> Result<TurnDelivery, Failure> {
-        let is_working = summary.is_some() && journal.mode() == Mode::Agent;
-        match &self.run.round {
-            // Nobody has asked for half of an answer on their pull request.
-            Some(_) if !is_working => return Ok(TurnDelivery::Nothing),
-            Some(round @ Round { aim: Aim::Update { by_rebase }, .. }) => {
-                return self
-                    .deliver_update(round, *by_rebase, checkouts)
-                    .await
-                    .map(TurnDelivery::Pushed);
-            }
-            Some(_) | None => {}
+        if journal.mode() != Mode::Agent {
+            return Ok(TurnDelivery::Nothing);
         }
-        let pending = Vec::from_iter(
-            checkouts.all().iter().filter(|it| it.has_work() && (it.has_edits() || is_working)),
-        );
-        if pending.is_empty()
-            || journal.next_check(checkouts)?.is_some()
-            || (!is_working && !checkouts.findings().await?.is_empty())
-        {
+        if let Some(round @ Round { aim: Aim::Update { by_rebase }, .. }) = &self.run.round {
+            let delivered = self.deliver_update(round, *by_rebase, checkouts).await?;
+            return Ok(TurnDelivery::Pushed(delivered));
+        }
+        let pending = Vec::from_iter(checkouts.all().iter().filter(|checkout| checkout.has_work()));
+        if pending.is_empty() || journal.next_check(checkouts)?.is_some() {
             return Ok(TurnDelivery::Nothing);
         }
         for _ in 0..MAX_PUSHES {
@@ -97,16 +87,12 @@ impl Attempt<'_> {
                 !placed.merged.conflicts.is_empty() || (has_moved && self.may_have_checks())
             };
             if heads.plan != self.run.heads.plan || all.iter().any(is_unchecked) {
-                return match (is_working, journal.rebases() < MAX_REBASES) {
-                    (true, true) => {
-                        self.rebase(checkouts, all, journal).await.map(|()| TurnDelivery::Rebased)
-                    }
-                    (true, false) => Err(Failure::BranchKeepsMoving),
-                    (false, _) => Ok(TurnDelivery::Nothing),
-                };
-            } else if let Some(delivered) =
-                self.push_turn(all, &heads, summary.unwrap_or_default()).await?
-            {
+                if journal.rebases() >= MAX_REBASES {
+                    return Err(Failure::BranchKeepsMoving);
+                }
+                self.rebase(checkouts, all, journal).await?;
+                return Ok(TurnDelivery::Rebased);
+            } else if let Some(delivered) = self.push_turn(all, &heads, summary).await? {
                 return Ok(TurnDelivery::Pushed(delivered));
             }
         }

@@ -8,7 +8,7 @@ use std::{
     sync::{Arc, atomic::Ordering},
 };
 
-use naqsha_protocol::text::to_json;
+use naqsha_protocol::{id::RepoId, text::to_json};
 use serde::{Deserialize, Serialize};
 use tokio::task::JoinHandle;
 
@@ -16,7 +16,7 @@ use super::{
     aside,
     files::{self, Manifest},
     prepared::Record,
-    store::{Section, Store, UseGuard},
+    store::{Section, Store, UseGuard, note_repos},
 };
 use crate::{halt::Halt, sandbox::Part};
 
@@ -172,7 +172,7 @@ impl AttemptDir {
     }
 
     /// Makes it idle under `label`. It is swept in the background, unless a run is waiting on it.
-    pub fn give_back(mut self, label: String) {
+    pub fn give_back(mut self, label: String, repos: Vec<RepoId>) {
         let mut contents = Contents { label: label.clone(), ..std::mem::take(&mut self.contents) };
         let (store, folder, user, root) =
             (self.store.clone(), self.folder.clone(), self.user.clone(), self.files());
@@ -185,8 +185,9 @@ impl AttemptDir {
                 Some(manifest) => files::sweep(&root, &manifest),
                 None => Err(io::Error::other("it has changes of which there is no record")),
             };
+            let noted = swept.and_then(|()| note_repos(&folder, &repos));
             if let Err(error) =
-                swept.and_then(|()| fs::write(folder.join(STATE_FILE), to_json(&contents)))
+                noted.and_then(|()| fs::write(folder.join(STATE_FILE), to_json(&contents)))
             {
                 tracing::warn!(%error, "a run's folder cannot be used again");
                 store.throw_away(&folder);

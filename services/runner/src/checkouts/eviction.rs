@@ -1,15 +1,17 @@
 //! Keeping the store within its budget, and the disk from filling up.
 
 use std::{
-    collections::HashMap,
+    collections::{BTreeSet, HashMap},
     path::PathBuf,
     sync::{Arc, atomic::Ordering},
     time::{Duration, Instant},
 };
 
+use naqsha_protocol::id::RepoId;
+
 use super::{
     aside, files,
-    store::{Section, Store, idle_time},
+    store::{Section, Store, idle_time, repos_of},
 };
 use crate::{git::Error, halt::Reason};
 
@@ -98,6 +100,28 @@ impl Store {
         }
     }
 
+    /// The repositories whose code some entry holds.
+    pub fn cached_repos(&self) -> Vec<RepoId> {
+        let repos = self.all_entries().into_iter().flat_map(|entry| repos_of(&entry));
+        BTreeSet::from_iter(repos).into_iter().collect()
+    }
+
+    /// Evicts every entry that holds code of these repositories, unless it is still in use.
+    pub fn evict_repos(&self, removed: &[RepoId]) {
+        if removed.is_empty() {
+            return;
+        }
+        for entry in self.all_entries() {
+            if repos_of(&entry).iter().any(|repo| removed.contains(repo)) {
+                self.evict(&entry);
+            }
+        }
+    }
+
+    fn all_entries(&self) -> Vec<PathBuf> {
+        MAX_ENTRIES.map(|(section, _)| self.entries(section)).concat()
+    }
+
     /// If the disk is short even without the caches, ends the run that has written the most.
     pub(super) async fn relieve(&self) {
         let is_short = || matches!(self.space(), DiskSpace { free, reserve } if free < reserve);
@@ -148,7 +172,7 @@ impl Store {
     /// Every entry, the last to be evicted first. What a waiting run has installed is worth the most,
     /// along with the mirrors, without which no folder can be used.
     fn entries_by_value(&self) -> Vec<PathBuf> {
-        let mut entries = MAX_ENTRIES.map(|(section, _)| self.entries(section)).concat();
+        let mut entries = self.all_entries();
         let mut precious = self.entries(Section::Mirrors);
         precious.extend(
             self.state().idle.iter().filter(|dir| dir.is_waiting).map(|dir| dir.folder.clone()),

@@ -1,12 +1,16 @@
 //! The files on which a setup depends. It runs again when one of them has changed.
 
-use std::{collections::BTreeSet, ffi::OsString, path::Path};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ffi::OsString,
+    path::{Path, PathBuf},
+};
 
 use naqsha_protocol::api::repos::Repo;
 
 use crate::{
     digest,
-    git::{Error, Mirror},
+    git::{Error, File, Mirror},
 };
 
 /// Manifests and settings of package managers, in any folder.
@@ -36,7 +40,18 @@ pub async fn digest_of(repo: &Repo, mirror: &Mirror, commit: &str) -> Result<Str
     let rule = DefaultInputs::of(setup);
     let inputs =
         mirror.pick(commit, setup, move |path, file| file.is_submodule() || rule.has(path)).await?;
-    Ok(digest::of(inputs.iter().map(|(path, file)| format!("{path:?} {:?}", file.parts()))))
+    Ok(digest_of_files(&inputs))
+}
+
+pub fn digest_of_files(files: &BTreeMap<PathBuf, File>) -> String {
+    digest::of(files.iter().map(|(path, file)| format!("{path:?} {:?}", file.parts())))
+}
+
+/// The `files` that a setup may read without their being its inputs. There are none if an admin has listed those.
+pub fn others_among(repo: &Repo, files: Vec<PathBuf>) -> BTreeSet<PathBuf> {
+    let rule = DefaultInputs::of(repo.setup.as_deref().unwrap_or_default());
+    let is_listed = !repo.environment.setup_inputs.is_empty();
+    files.into_iter().filter(|file| !is_listed && !rule.has(file)).collect()
 }
 
 /// The manifests, the lock files, and any file that the setup names.

@@ -2,7 +2,7 @@
 //! lease. All that is on this disk only saves time.
 //!
 //! - [`checkout`], [`content`]: one repository, with its submodules and LFS objects
-//! - [`opening`], [`filling`], [`setup`], [`inputs`]: getting files that are ready to work in
+//! - [`opening`], [`filling`], [`setup`], [`inputs`], [`built_sources`]: getting files that are ready to work in
 //! - [`commands`]: what a program that runs in them is given
 //! - [`saving`], [`conflicts`], [`archive`], [`marks`]: turning edits into commits that outlast the runner
 //! - [`findings`], [`guarded`]: what must not be delivered
@@ -12,6 +12,7 @@
 
 mod archive;
 mod attempt_dir;
+mod built_sources;
 mod checkout;
 mod commands;
 mod conflicts;

@@ -3,7 +3,7 @@
 
 use std::io;
 
-use naqsha_protocol::text::to_json;
+use naqsha_protocol::{id::RepoId, text::to_json};
 
 use super::{
     Checkouts, Readiness,
@@ -123,7 +123,7 @@ impl Checkouts<'_> {
             label: self.label.take(),
             unsaved: self.unsaved.clone(),
         });
-        dir.give_back(label);
+        dir.give_back(label, self.repo_ids());
     }
 
     /// Reopens the folder that the last attempt left. Returns false if it is gone or no longer
@@ -185,6 +185,10 @@ impl Checkouts<'_> {
         Ok(format!("{} {attempt} {settings}", self.owner.lease.run_id))
     }
 
+    pub(super) fn repo_ids(&self) -> Vec<RepoId> {
+        self.all.iter().map(|checkout| checkout.repo.id).collect()
+    }
+
     async fn take_dir(&mut self, label: &str) -> io::Result<AttemptDir> {
         self.give_back();
         let idle = AttemptDir::idle(self.store, &self.owner.halt, label).await;
@@ -197,7 +201,7 @@ impl Checkouts<'_> {
         let label = self.label.take().filter(|_| self.unsaved.is_none());
         if let Some((mut dir, label)) = self.dir.take().zip(label) {
             dir.contents.exact = self.exact_trees();
-            dir.give_back(label);
+            dir.give_back(label, self.repo_ids());
         }
         self.is_lent = false;
     }

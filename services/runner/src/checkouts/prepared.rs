@@ -11,8 +11,9 @@ use serde::{Deserialize, Serialize};
 use super::{
     aside,
     attempt_dir::AttemptDir,
+    built_sources::BuiltSources,
     files,
-    store::{Section, Store, UseGuard, idle_time},
+    store::{Section, Store, UseGuard, idle_time, note_repos},
 };
 use crate::{
     git::{TreeChange, is_real_folder},
@@ -63,6 +64,9 @@ pub struct TreeRecord {
 pub struct SetupRecord {
     /// The digest of the inputs that it ran on.
     pub inputs: String,
+    /// The other files that it read as a trusted setup, and their digest when it last ran.
+    pub sources: BuiltSources,
+    pub sources_digest: String,
     pub exports: Variables,
     /// The hosts that it reached when it ran as a trusted setup.
     pub hosts: Vec<Host>,
@@ -101,6 +105,7 @@ impl Prepared {
         record: Record,
         dir: &AttemptDir,
         tracked: Vec<PathBuf>,
+        repos: Vec<RepoId>,
     ) -> io::Result<Self> {
         // It is made in the trash, so that half a copy is never found.
         let draft = store.new_path(Section::Trash);
@@ -117,6 +122,7 @@ impl Prepared {
         aside(move || {
             files::copy(&source, &draft.join(FILES), &tracked)?;
             fs::write(draft.join(RECORD_FILE), json)?;
+            note_repos(&draft, &repos)?;
             fs::rename(draft, target)
         })
         .await?;

@@ -18,6 +18,7 @@ use naqsha_protocol::{host::Host, id::RepoId, limit, text::clip};
 use super::{
     Checkout, Checkouts, Readiness, aside,
     attempt_dir::AttemptDir,
+    built_sources::Watch,
     commands::furnish_home,
     content::Content,
     files,
@@ -106,12 +107,15 @@ impl Checkouts<'_> {
         Ok(report)
     }
 
-    /// The positions of the checkouts in which the agent has changed an input of the setup.
+    /// The positions of the checkouts in which the agent has changed an input of the setup, or a source
+    /// that it builds.
     pub async fn outdated_setups(&self) -> Result<Vec<usize>, Error> {
         let mut outdated = Vec::new();
         for (position, checkout) in self.all.iter().enumerate() {
             if let Some(setup) = &checkout.setup
-                && setup.inputs != present_inputs(checkout).await?
+                && (setup.inputs != present_inputs(checkout).await?
+                    || setup.sources_digest
+                        != setup.sources.digest(checkout.mirror(), &checkout.edits.tip).await?)
             {
                 outdated.push(position);
             }
@@ -200,9 +204,14 @@ impl Checkouts<'_> {
         access.variables.extend(secrets.map(|(name, value)| (name.to_owned(), value.to_owned())));
         self.swap_package_settings(dir, true)?;
 
-        let folder = contents[position].root().folder.clone();
+        let root = contents[position].root();
+        let folder = root.folder.clone();
         let paths = SandboxPaths { folder, ..self.paths_over(dir, contents.iter()) };
+        let sources = inputs::others_among(&checkout.repo, root.tracked_files().await?);
+        let watch = Watch::start(&root.folder, sources);
         let (mut setup, failure) = self.execute(command, &paths, &access).await?;
+        setup.sources = watch.finish();
+        setup.sources_digest = setup.sources.digest(&root.mirror, &root.commit).await?;
         report.reached.push((checkout.repo.id, setup.hosts.clone()));
         report.failures.extend(failure.map(|output| failed(checkout, command, "", &output, false)));
 
@@ -289,9 +298,11 @@ impl Checkouts<'_> {
             // before the next check.
             let is_settled = !setup.has_failed || lacked_credentials;
             let inputs = if is_settled { present_inputs(checkout).await? } else { String::new() };
-            let exports = if setup.has_failed { before.exports } else { setup.exports };
+            let exports = if setup.has_failed { before.exports.clone() } else { setup.exports };
+            let SetupRecord { hosts, sources, .. } = before;
+            let sources_digest = sources.digest(checkout.mirror(), &checkout.edits.tip).await?;
             self.all[position].setup =
-                Some(SetupRecord { inputs, exports, hosts: before.hosts, ..setup });
+                Some(SetupRecord { inputs, sources, sources_digest, exports, hosts, ..setup });
             for checkout in &mut self.all {
                 checkout.content.reset_baselines().await?;
             }
@@ -325,7 +336,7 @@ impl Checkouts<'_> {
         });
         let (hosts, failure) = (finished.reached, finished.output.err());
         Ok((
-            SetupRecord { inputs: String::new(), exports, hosts, has_failed: failure.is_some() },
+            SetupRecord { exports, hosts, has_failed: failure.is_some(), ..SetupRecord::default() },
             failure,
         ))
     }
@@ -352,8 +363,15 @@ impl Checkouts<'_> {
         let is_whole = contents.iter().all(|content| content.problems.is_empty());
         let record = Record { edition: rand::random(), trees, ..record };
         let has_passed = is_whole && record.setups.values().all(|setup| !setup.has_failed);
-        let prepared =
-            Prepared::keep(self.store, has_passed.then_some(key), record, dir, tracked).await?;
+        let prepared = Prepared::keep(
+            self.store,
+            has_passed.then_some(key),
+            record,
+            dir,
+            tracked,
+            self.repo_ids(),
+        )
+        .await?;
         dir.contents.origin = origin_of(&prepared, contents.iter().copied());
         Ok(prepared)
     }

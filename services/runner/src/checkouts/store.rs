@@ -15,7 +15,11 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use naqsha_protocol::{api::repos::Repo, id::WorkspaceId};
+use naqsha_protocol::{
+    api::repos::Repo,
+    id::{RepoId, WorkspaceId},
+    text::to_json,
+};
 use tokio::sync::{Notify, OwnedMutexGuard};
 
 use super::attempt_dir::IdleDir;
@@ -30,6 +34,7 @@ const PREFIX: &str = "naqsha-work-";
 const LOCK: &str = "lock";
 /// Holds the release and the boot under which the folder was written.
 const STAMP: &str = "stamp";
+const REPOS: &str = "repos.json";
 /// Another runner's folder is removed when none has had it for this long.
 const ABANDONED: Duration = Duration::from_secs(24 * 60 * 60);
 
@@ -161,8 +166,8 @@ impl Store {
         repo: &Repo,
         token: Option<TokenSource>,
     ) -> Mirror {
-        let folder =
-            self.section(Section::Mirrors).join(digest::of([&repo.id.to_string(), &repo.url]));
+        let name = format!("{}.{}", repo.id, digest::of([&repo.url]));
+        let folder = self.section(Section::Mirrors).join(name);
         let config = self.git_config_dir.as_ref().map(|dir| dir.join(workspace.to_string()));
         let remote = Remote {
             name: repo.name.clone(),
@@ -242,6 +247,18 @@ impl State {
         self.sizes.remove(entry);
         let _ = File::open(entry).and_then(|folder| folder.set_modified(SystemTime::now()));
     }
+}
+
+/// Records whose code an entry holds, so that it can go when one of those repositories is removed.
+pub(super) fn note_repos(entry: &Path, repos: &[RepoId]) -> io::Result<()> {
+    fs::write(entry.join(REPOS), to_json(&repos))
+}
+
+/// A mirror's name starts with its repository's id. Any other entry lists its repositories in a file.
+pub(super) fn repos_of(entry: &Path) -> Vec<RepoId> {
+    let named = entry.file_prefix().and_then(|name| name.to_str()?.parse().ok());
+    let listed = || serde_json::from_slice(&fs::read(entry.join(REPOS)).ok()?).ok();
+    named.map(|repo| vec![repo]).or_else(listed).unwrap_or_default()
 }
 
 pub(super) fn idle_time(entry: &Path) -> Duration {

@@ -43,6 +43,8 @@ pub enum Form {
     Landlock {
         support: Support,
         remedy: String,
+        /// A program that may reach any public host can also connect without the proxy, to any address.
+        connects_directly: bool,
     },
     Unavailable(String),
     External,
@@ -65,7 +67,11 @@ impl Form {
             },
         };
         Ok(match naqsha_sandbox::support() {
-            Ok(support) => Self::Landlock { support, remedy },
+            Ok(support) => {
+                // Before Linux 6.7, Landlock cannot leave only the proxy's port open.
+                let connects_directly = config.kind == SandboxKind::Landlock || !support.ports;
+                Self::Landlock { support, remedy, connects_directly }
+            }
             Err(why) => Self::Unavailable(format!("{why}, and {remedy}")),
         })
     }
@@ -105,7 +111,7 @@ impl Form {
                 "Commands run one at a time under Landlock and seccomp, with the pod's loopback and /tmp."
                     .to_owned(),
             ),
-            Self::Landlock { support, remedy } => {
+            Self::Landlock { support, remedy, .. } => {
                 let mut detail = format!(
                     "Commands run under Landlock and seccomp, with no loopback, Unix sockets or /tmp, \
                      so many test suites fail. The reason: {remedy}."

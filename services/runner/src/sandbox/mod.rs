@@ -152,6 +152,10 @@ impl Sandbox {
         let text = match self.form {
             Form::Namespaces { .. } => include_str!("../../prompts/sandbox.md"),
             Form::Pod(_) => include_str!("../../prompts/pod_sandbox.md"),
+            Form::Landlock { connects_directly: true, .. } => concat!(
+                include_str!("../../prompts/strict_sandbox.md"),
+                "Those two also give it sockets on localhost."
+            ),
             Form::Landlock { .. } => include_str!("../../prompts/strict_sandbox.md"),
             Form::Unavailable(_) | Form::External => {
                 "They run on the runner's own machine. Write only to the checkout and to `$TMPDIR`."
@@ -238,11 +242,13 @@ impl Sandbox {
                 policy.write.extend(pod::EMPTIED.iter().chain(&pod::TERMINALS).map(Into::into));
                 Confinement::Landlock(policy)
             }
-            Form::Landlock { .. } => {
+            Form::Landlock { connects_directly, .. } => {
                 let network = match access.hosts {
-                    Hosts::AnyPublic => Network::Open,
-                    Hosts::Only(_) if ports.is_empty() => Network::Closed,
-                    Hosts::Only(_) => Network::Ports(ports.iter().map(SocketAddr::port).collect()),
+                    Hosts::AnyPublic if *connects_directly => Network::Open,
+                    Hosts::AnyPublic | Hosts::Only(_) if ports.is_empty() => Network::Closed,
+                    Hosts::AnyPublic | Hosts::Only(_) => {
+                        Network::Ports(ports.iter().map(SocketAddr::port).collect())
+                    }
                 };
                 Confinement::Landlock(paths.policy(&self.readable, &self.shared, network))
             }

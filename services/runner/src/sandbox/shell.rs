@@ -98,13 +98,17 @@ pub async fn run(
     let mut text = printed.into_text();
     let mut remarks =
         Vec::from_iter(proxy.iter().flat_map(Proxy::refusals).take(MAX_REFUSALS_SHOWN));
-    if let Form::Landlock { remedy, .. } = &sandbox.form
+    if let Form::Landlock { remedy, connects_directly, .. } = &sandbox.form
         && !has_passed
         && DENIALS.iter().any(|denial| text.contains(denial))
     {
+        let sockets = match connects_directly {
+            true => ", and ask for sockets with \"network\": true",
+            false => "",
+        };
         remarks.push(format!(
             "This runner has the stricter sandbox, with no loopback, Unix sockets or /tmp. Use \
-             $TMPDIR, and ask for sockets with \"network\": true. For the operator: {remedy}."
+             $TMPDIR{sockets}. For the operator: {remedy}."
         ));
     }
     text.extend(

@@ -18,16 +18,24 @@ pub struct Steer {
 }
 
 impl Steering {
-    pub const MAX_MESSAGES: usize = 100;
-    pub const MAX_BYTES: usize = 32 * 1024;
+    const MAX_MESSAGES: usize = 100;
+    const MAX_BYTES: usize = 32 * 1024;
 
     pub fn has_unheard(&self) -> bool {
         self.heard < self.messages.len()
     }
 
-    pub fn is_too_large(&self) -> bool {
-        let bytes: usize = self.messages.iter().map(|message| message.text.len()).sum();
-        bytes > Self::MAX_BYTES || self.messages.len() > Self::MAX_MESSAGES
+    /// No message ever makes way for another, so one that does not fit is refused. This says why.
+    pub fn check_room_for(&self, text: &str) -> Result<(), String> {
+        let held: usize = self.messages.iter().map(|message| message.text.len()).sum();
+        if held + text.len() <= Self::MAX_BYTES && self.messages.len() < Self::MAX_MESSAGES {
+            return Ok(());
+        }
+        Err(format!(
+            "would take the step past {} messages or {} bytes; amend the step instead",
+            Self::MAX_MESSAGES,
+            Self::MAX_BYTES
+        ))
     }
 
     pub fn texts(&self) -> Vec<String> {
