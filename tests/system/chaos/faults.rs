@@ -104,6 +104,9 @@ impl<'a> Cluster<'a> {
         ];
         deck.extend(Service::ALL.into_iter().flat_map(|it| [Kill(it), Freeze(it)]));
         deck.extend([Restart(Service::Planner), Restart(Service::Runner), Freeze(Service::Runner)]);
+        if let Ok(kind) = std::env::var("CHAOS_ONLY") {
+            deck.retain(|fault| format!("{fault:?}").contains(&kind));
+        }
         let count = count.map_or(deck.len(), |count| count as usize);
         for turn in 0..count {
             if turn % deck.len() == 0 {

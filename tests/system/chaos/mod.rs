@@ -1,7 +1,7 @@
 //! Random work under random faults, on two replicas of each service.
 //!
 //! `CHAOS_FAULTS` sets how many faults there are, and `CHAOS_SEED` which. A seed fixes the faults and
-//! the work, though not how they interleave.
+//! the work, though not how they interleave. `CHAOS_ONLY` keeps the faults whose name holds its text, such as `Disk`.
 
 mod client;
 mod faults;

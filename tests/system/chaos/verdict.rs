@@ -125,7 +125,8 @@ fn check_plan(plan: &Value, log: &[Value], repo: &Repo) {
         let said = Vec::from_iter(said.flat_map(|it| marks(&text(&it["text"]), "")));
         assert_eq!(said.len(), 1, "the results of {key} in {}", json!(log));
         if let Some(branch) = plan["branches"][0]["branch"].as_str() {
-            assert_eq!(repo.show(branch, &key), said[0]);
+            assert!(repo.files(branch).contains(&key), "{key} is lost: {plan} {}", json!(log));
+            assert_eq!(repo.show(branch, &key), said[0], "{key} in {}", json!(log));
         }
         results.insert(key, (said[0].clone(), finished["seq"].as_u64()));
     }

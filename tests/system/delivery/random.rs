@@ -10,7 +10,7 @@ use super::*;
 const FOLDERS: [&str; 5] = ["", "src/", "src/deep/", "out/", "my docs/"];
 const NAMES: [&str; 6] = ["a.txt", "b.log", "c.env", "é.txt", "run", "out"];
 const RULES: [&str; 7] = ["*.log", "out/", "*.env", "!b.log", "/run", "deep", "*"];
-const SHAPES: [&str; 5] = ["a", "a>b>c", "a b", "a>c b>c", "a>b>d a>c>d e"];
+const SHAPES: [&str; 6] = ["a", "a>b>c", "a b", "a>c b>c", "a>b>d a>c>d e", "a>d b>d a>c>d"];
 
 fn lines(name: &str) -> String {
     String::from_iter((1..=12).map(|line| format!("{name} {line}\n")))

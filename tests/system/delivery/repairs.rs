@@ -113,6 +113,15 @@ async fn a_step_that_leaves_its_delegates_conflict_keeps_its_edits_for_a_retry()
 }
 
 #[tokio::test]
+async fn a_step_that_depends_on_another_both_directly_and_through_a_third_has_its_work() {
+    let (w, script) = scripted(&[]).await;
+    let repo = w.repo("app", &[("base", "")]).await;
+    ["a", "b", "c", "d"].into_iter().for_each(|key| script.set(key, [write(key, "")]));
+    let plan = w.start(&w.space("plan", &[&repo]).await, "a b a>c a>d b>d c>d").await;
+    assert_eq!(repo.files(&branch_of(&w.settled(&plan).await)), ["a", "b", "base", "c", "d"]);
+}
+
+#[tokio::test]
 async fn a_turn_that_is_stopped_or_fails_pushes_nothing_and_the_next_one_has_its_edits() {
     let (w, script) = scripted(&[]).await;
     let repo = w.repo("app", &[]).await;

@@ -69,7 +69,12 @@ impl Mirror {
             HashSet::<&String>::from_iter(history.iter().flat_map(|(_, parents)| parents));
         let tips =
             Vec::from_iter(commits.iter().filter(|commit| contained.insert(commit)).cloned());
-        // Each tip comes last among the commits that it adds.
+        // Each tip must come last among the commits that it adds. A commit that only a later tip holds
+        // would be listed too early if it were named itself, and its changes would be left out.
+        let history = match tips.len() == commits.len() {
+            true => history,
+            false => self.history(&tips, &[since]).await?,
+        };
         let mut stretches = history.split_inclusive(|(commit, _)| tips.contains(commit));
         let first = tips.first().map_or(since, String::as_str);
         let mut merged = Merged::clean(self.tree_of(first)?);

@@ -1,6 +1,6 @@
 //! The git layer, with git alone.
 
-use std::{fs, path::PathBuf, process::Command};
+use std::{collections::BTreeSet, fs, path::PathBuf, process::Command};
 
 use tempfile::TempDir;
 
@@ -149,4 +149,34 @@ async fn a_lock_that_a_killed_runner_left_does_not_stop_the_next() {
     .unwrap();
     let tip = source.commit(&[("a", "")]);
     assert_eq!(source.mirror().base().await.unwrap(), tip);
+}
+
+/// Each step of a random plan joins some earlier ones, in any order, and adds a file of its own.
+#[tokio::test]
+async fn a_join_holds_the_work_of_every_commit_whatever_their_order() {
+    use rand::{RngExt, SeedableRng, rngs::StdRng, seq::SliceRandom};
+
+    let source = Source::new(&[("base", "")]);
+    let mirror = source.mirror();
+    let base = mirror.base().await.unwrap();
+    let file = mirror.file_at(&base, "base".as_ref()).unwrap();
+    let mut dice = StdRng::seed_from_u64(1);
+    for plan in 0..20 {
+        let mut steps: Vec<(String, BTreeSet<PathBuf>)> = Vec::new();
+        for step in 0..8 {
+            let mut before = Vec::from_iter(steps.iter().filter(|_| dice.random_bool(0.5)));
+            before.shuffle(&mut dice);
+            let mut commits = Vec::from_iter(before.iter().map(|(commit, _)| commit.clone()));
+            commits.extend(commits.is_empty().then(|| base.clone()));
+            let (merged, parents) = mirror.join(&commits, &base).await.unwrap();
+            let changes = mirror.changes(&base, &merged.tree).unwrap();
+            let mut files = BTreeSet::from_iter(changes.into_iter().map(|change| change.path));
+            assert_eq!(files, before.iter().flat_map(|(_, files)| files.clone()).collect());
+
+            let own = PathBuf::from(format!("{plan}-{step}"));
+            let tree = mirror.with_files(&merged.tree, [(&*own, file)]).unwrap();
+            files.insert(own);
+            steps.push((mirror.write_commit(&Commit::new(&tree, &parents, "")).unwrap(), files));
+        }
+    }
 }
