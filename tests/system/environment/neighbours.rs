@@ -116,6 +116,34 @@ async fn a_runner_whose_disk_is_full_evicts_its_caches_and_then_takes_no_runs_un
 }
 
 #[tokio::test]
+async fn a_step_whose_runners_disk_something_else_has_filled_goes_on_at_another_runner() {
+    let gate = Gate::default();
+    let held = gate.clone();
+    let script = move |request: &Request| match request.results().len() {
+        0 if request.step().is_some() => write("work", "saved"),
+        _ => held.then().say("Done."),
+    };
+    let mut w = World::with(&ANY_PATH, Protocol::OpenAi, script).await;
+    let home = Home::new(User::Root);
+    let repo = w.repo_in(&home, "app", &[]).await;
+    w.replace_runner(User::Root, &home, Machine { disk_megabytes: Some(40), ..Machine::default() })
+        .await;
+    let nodes = checked("a", &["head -c 2M /dev/zero > ~/scratch"]);
+    let plan = w.start_nodes(&w.space("plan", &[&repo]).await, nodes).await;
+    w.model.asked(|request| !request.results().is_empty()).await;
+
+    let runner = w.runners[0].child.id().unwrap();
+    let filler = format!("/proc/{runner}/root{}/work/filler", home.path.display());
+    assert!(std::fs::write(filler, vec![0; 40 << 20]).is_err());
+    w.add_runner().await;
+    gate.open();
+    let plan = w.settled(&plan).await;
+    assert_eq!(plan["status"], "completed", "{plan}");
+    assert_eq!(repo.show(&branch_of(&plan), "work"), "saved");
+    assert_has(format!("{:?}", w.events(&text(&plan["space_id"])).await), "disk is full");
+}
+
+#[tokio::test]
 async fn an_ordinary_runner_removes_what_a_step_has_made_read_only() {
     let mut w = World::with(&ANY_PATH, Protocol::OpenAi, obedient).await;
     let home = Home::new(User::Ordinary);

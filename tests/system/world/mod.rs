@@ -2,6 +2,7 @@
 
 mod api;
 mod backup;
+mod database;
 mod gitea;
 mod model;
 pub mod offline;
@@ -13,14 +14,10 @@ pub mod rig;
 pub mod runners;
 pub mod servers;
 
-use std::{
-    path::Path,
-    sync::{LazyLock, Once},
-    time::Duration,
-};
+use std::{sync::Once, time::Duration};
 
 use naqsha_bus::Bus;
-use naqsha_local::{DataDir, Nats, Postgres};
+use naqsha_local::{DataDir, Nats};
 pub use naqsha_protocol::message::Service;
 pub use naqsha_scripted::{Answer, Protocol, Request, Said};
 use naqsha_tether::Tether;
@@ -32,6 +29,7 @@ use tokio::process::Command;
 pub use self::{
     api::{Api, Stream, checked, graph, id, of_type, states, text},
     backup::{dump, restored},
+    database::empty_database,
     gitea::Gitea,
     model::{Gate, Model, done, obedient, write},
     people::{ALL_SCOPES, ask, bash},
@@ -46,19 +44,6 @@ pub const NODE_PEERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/node");
 pub const PIXEL: &str =
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGP4z8AAAAMBAQDJ/pLvAAAAAElFTkSuQmCC";
 const ADMIN_TOKEN: &str = "a-dummy-admin-token-for-the-system-tests";
-
-/// Lives until the tests end, when its tether stops it. The next run removes its folder.
-static POSTGRES: LazyLock<(Postgres, DataDir)> = LazyLock::new(|| {
-    let home = Path::new(env!("CARGO_TARGET_TMPDIR")).join("postgres");
-    std::fs::create_dir_all(&home).unwrap();
-    for old in std::fs::read_dir(&home).unwrap().map(|entry| entry.unwrap().path()) {
-        if old.join("postgres").exists() && DataDir::open(&old).is_ok() {
-            let _ = std::fs::remove_dir_all(old);
-        }
-    }
-    let dir = DataDir::open(&TempDir::new_in(home).unwrap().keep()).unwrap();
-    (Postgres::start(&dir).unwrap(), dir)
-});
 
 pub struct World {
     pub api: Api,
@@ -93,7 +78,7 @@ impl World {
         protocol: Protocol,
         script: impl Fn(&Request) -> Answer + Send + Sync + 'static,
     ) -> Self {
-        Self::over(empty_database().await, settings, protocol, script).await
+        Self::start(database::migrated_database().await, settings, protocol, script).await
     }
 
     /// Over a database that may hold data already.
@@ -103,13 +88,19 @@ impl World {
         protocol: Protocol,
         script: impl Fn(&Request) -> Answer + Send + Sync + 'static,
     ) -> Self {
+        database::migrate(&database_url).await;
+        Self::start(database_url, settings, protocol, script).await
+    }
+
+    async fn start(
+        database_url: String,
+        settings: &[(&str, &str)],
+        protocol: Protocol,
+        script: impl Fn(&Request) -> Answer + Send + Sync + 'static,
+    ) -> Self {
         let folder = TempDir::new().unwrap();
         let dir = DataDir::open(folder.path()).unwrap();
         let nats = Nats::start(&dir).unwrap();
-        let (mut migrate, _tether) = naqsha(&["migrate"]);
-        assert!(
-            migrate.env("NAQSHA_DATABASE_URL", &database_url).status().await.unwrap().success()
-        );
         let model = Model::start(protocol, script).await;
         let root = dir.path().to_str().unwrap();
         let own = [("NAQSHA_REPO_ALLOW", root), ("NAQSHA_WORK_DIR", root), ("HOME", root)];
@@ -245,17 +236,6 @@ fn command(
 
 fn nats_url(nats: &Nats, service: Service) -> &str {
     if service == Service::Runner { &nats.runner_url } else { &nats.url }
-}
-
-pub async fn empty_database() -> String {
-    let (server, name) =
-        (&POSTGRES.0.url, format!("test_{}", naqsha_protocol::id::RunId::generate()));
-    let mut connection = PgConnection::connect(server).await.unwrap();
-    sqlx::query(sqlx::AssertSqlSafe(format!("CREATE DATABASE {name}")))
-        .execute(&mut connection)
-        .await
-        .unwrap();
-    format!("{}/{name}", server.rsplit_once('/').unwrap().0)
 }
 
 /// Where rustup keeps its toolchains. A runner whose home is a test's folder would not find them.
