@@ -101,6 +101,7 @@ async fn run(command: Command) -> Result<ExitCode> {
             terminal::print(&String::from_utf8_lossy(&script));
             Ok(ExitCode::SUCCESS)
         }
+        Command::ScriptedModel => Ok(naqsha_scripted::serve_directed().await.map(succeeded)?),
         Command::FollowUp(args) => plan::follow_up(args).await,
         Command::Amend(args) => plan::amend(args).await,
         Command::Steer(args) => plan::steer(args).await,

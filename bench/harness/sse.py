@@ -67,7 +67,7 @@ class Reader(asyncio.Protocol):
     async def next(self) -> Json:
         try:
             frame = await asyncio.wait_for(self.frames.get(), PATIENCE_SECONDS)
-        except asyncio.TimeoutError:
+        except TimeoutError:
             raise Failed(f"no frame with {self.mark!r} came in {PATIENCE_SECONDS} s") from None
         if frame is None:
             raise Failed("the gateway closed a stream")

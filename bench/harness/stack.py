@@ -82,8 +82,11 @@ class Stack:
             check(child.returncode is None, f"{name} has exited with {child.returncode}")
 
     async def model_counts(self) -> Json:
-        async with self.api.session.get(f"{self.model_url}/counts") as response:
-            counts: Json = await response.json()
+        mock = self.children["mock"]
+        assert mock.stdin
+        assert mock.stdout
+        mock.stdin.write(b"\n")
+        counts: Json = json.loads(await mock.stdout.readline())
         return counts
 
     async def serve(self, service: str, name: str) -> str:
@@ -94,7 +97,8 @@ class Stack:
 
     async def _start(self, settings: Mapping[str, str]) -> None:
         (self.folder / "home").mkdir()
-        self.model_url = await self._spawn("mock", [sys.executable, "-m", "mock.model"], {})
+        mock = [sys.executable, "-m", "mock.model", self.args.program]
+        self.model_url = await self._spawn("mock", mock, {})
         own = {
             "NAQSHA_EMBEDDING_MODEL": "off",
             "NAQSHA_MODEL_PROVIDER": "openai",
@@ -194,6 +198,6 @@ async def stop(process: asyncio.subprocess.Process) -> None:
         process.terminate()
     try:
         await asyncio.wait_for(process.wait(), STOP_SECONDS)
-    except asyncio.TimeoutError:
+    except TimeoutError:
         process.kill()
         await process.wait()

@@ -42,7 +42,8 @@ class Model:
             response.raise_for_status()
             async for line in response.content:
                 if line.startswith(b"data: {"):
-                    text += json.loads(line[6:])["choices"][0]["delta"].get("content", "")
+                    for choice in json.loads(line[6:])["choices"]:
+                        text += choice["delta"].get("content") or ""
         check(text == EXPECTED_TEXT, f"unexpected completion: {text!r}")
         self.calls += 1
         return text

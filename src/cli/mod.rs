@@ -127,6 +127,9 @@ pub enum Command {
     Api(Api),
     /// Print the script that completes these commands in a shell, such as bash, zsh or fish
     Completions(Completions),
+    /// Serve a model whose replies come from standard input, for tests and benchmarks
+    #[command(hide = true)]
+    ScriptedModel,
     /// Run every service in one process, over a Postgres, a NATS and a Qdrant of its own
     ///
     /// It writes `admin-token` to the data folder, and `env`, with the settings that `naqsha serve`

@@ -2,13 +2,12 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { newWorkspace } from "./world/api.js";
-import { chat, gate } from "./world/model.js";
-import { file, folder, freePort, listen, naqsha, start, stopAll, until } from "./world/process.js";
+import { gate, startModel } from "./world/model.js";
+import { file, folder, freePort, naqsha, start, stopAll, until } from "./world/process.js";
 
 /** Longer than the 60 seconds for which nginx waits on a quiet upstream. */
 const SILENCE_MS = 65_000;
@@ -18,7 +17,7 @@ after(stopAll);
 async function startNaqsha(script) {
   const data = join(folder("up"), "data");
   const env = {
-    NAQSHA_MODEL_URL: `http://127.0.0.1:${await listen(createServer(chat(script)))}/v1`,
+    NAQSHA_MODEL_URL: await startModel(script),
     NAQSHA_MODEL: "scripted",
     NAQSHA_EMBEDDING_MODEL: "off",
   };

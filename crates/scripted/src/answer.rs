@@ -1,12 +1,28 @@
 //! What a script answers, before it is put into a protocol.
 
 use futures::{FutureExt, future::BoxFuture};
+use serde::Deserialize;
 
 #[derive(Default)]
 #[must_use]
 pub struct Answer {
     pub(crate) pieces: Vec<Piece>,
     pub(crate) end: End,
+    pub(crate) usage: Usage,
+}
+
+/// The tokens that a reply reports.
+#[derive(Clone, Copy, Deserialize)]
+pub struct Usage {
+    pub uncached: u64,
+    pub cached: u64,
+    pub output: u64,
+}
+
+impl Default for Usage {
+    fn default() -> Self {
+        Self { uncached: 70, cached: 30, output: 10 }
+    }
 }
 
 pub(crate) enum Piece {
@@ -21,10 +37,14 @@ pub(crate) enum End {
     #[default]
     Complete,
     OutOfTokens,
+    /// Chat Completions ends with this `finish_reason`, and reports no usage.
+    FinishReason(String),
+    /// The rest is not known yet. If nothing has been said so far, even the status waits for it.
+    Later(BoxFuture<'static, Answer>),
     Error,
     Disconnect,
     /// The response is not a stream, but an error with this status, these headers and this message.
-    Refusal(u16, Vec<(&'static str, &'static str)>, &'static str),
+    Refusal(u16, Vec<(&'static str, &'static str)>, String),
     /// The response's body is exactly these chunks.
     Raw(Vec<Vec<u8>>),
 }
@@ -35,18 +55,15 @@ impl Answer {
     }
 
     pub fn refusal(status: u16, headers: &[(&'static str, &'static str)]) -> Self {
-        Self {
-            pieces: Vec::new(),
-            end: End::Refusal(status, headers.to_vec(), "the script says no"),
-        }
+        Self::new().ending(End::Refusal(status, headers.to_vec(), "the script says no".into()))
     }
 
-    pub fn refusal_saying(status: u16, message: &'static str) -> Self {
-        Self { pieces: Vec::new(), end: End::Refusal(status, Vec::new(), message) }
+    pub fn refusal_saying(status: u16, message: &str) -> Self {
+        Self::new().ending(End::Refusal(status, Vec::new(), message.to_owned()))
     }
 
     pub fn raw(chunks: Vec<Vec<u8>>) -> Self {
-        Self { pieces: Vec::new(), end: End::Raw(chunks) }
+        Self::new().ending(End::Raw(chunks))
     }
 
     pub fn say(self, text: impl Into<String>) -> Self {
@@ -68,17 +85,21 @@ impl Answer {
     }
 
     pub fn out_of_tokens(self) -> Self {
-        Self { end: End::OutOfTokens, ..self }
+        self.ending(End::OutOfTokens)
     }
 
     /// Ends with an error event, after a status of 200.
     pub fn break_off(self) -> Self {
-        Self { end: End::Error, ..self }
+        self.ending(End::Error)
     }
 
     /// Ends without the protocol's last events.
     pub fn disconnect(self) -> Self {
-        Self { end: End::Disconnect, ..self }
+        self.ending(End::Disconnect)
+    }
+
+    pub(crate) fn ending(self, end: End) -> Self {
+        Self { end, ..self }
     }
 
     fn then(mut self, piece: Piece) -> Self {

@@ -1,7 +1,8 @@
 //! A scripted model behind the three real wire protocols. A script is a function from what the model was
-//! sent to what it answers. The demo and the tests use it, and fake nothing else.
+//! sent to what it answers. The demo, the tests and the benchmarks use it, and fake nothing else.
 
 mod answer;
+mod directed;
 mod request;
 mod responses;
 mod wire;
@@ -19,6 +20,7 @@ use tokio::net::TcpListener;
 
 pub use self::{
     answer::Answer,
+    directed::serve_directed,
     request::{Request, Said},
 };
 
@@ -39,7 +41,7 @@ pub async fn serve(listener: TcpListener, script: Script) -> io::Result<()> {
                         headers: HeaderMap,
                         Json(body): Json<Value>| {
                 let request = Request::new(protocol, headers, body);
-                wire::respond(protocol, request.said.len(), script(&request))
+                wire::respond(protocol, request.said.len(), script(&request)).await
             },
         )
     };

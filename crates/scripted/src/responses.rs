@@ -2,10 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::{
-    answer::End,
-    wire::{CACHED, OUTPUT, UNCACHED},
-};
+use crate::answer::{End, Usage};
 
 #[derive(Default)]
 pub struct Items {
@@ -49,24 +46,24 @@ impl Items {
         self.add(item, "arguments", Some("response.function_call_arguments.delta"))
     }
 
-    pub fn end(&mut self, end: &End) -> Vec<Value> {
+    pub fn end(&mut self, end: &End, Usage { uncached, cached, output }: Usage) -> Vec<Value> {
         let status = match end {
-            End::Complete => "completed",
+            End::Complete | End::FinishReason(_) => "completed",
             End::OutOfTokens => "incomplete",
             End::Error => {
                 return vec![
                     json!({"type": "error", "code": "server_error", "message": "Overloaded"}),
                 ];
             }
-            End::Disconnect | End::Refusal(..) | End::Raw(_) => return Vec::new(),
+            End::Disconnect | End::Later(_) | End::Refusal(..) | End::Raw(_) => return Vec::new(),
         };
         let (mut events, mut response) = (self.close_message(), self.response(status));
         if status == "incomplete" {
             response["incomplete_details"] = json!({"reason": "max_output_tokens"});
         }
         response["usage"] = json!({
-            "input_tokens": UNCACHED + CACHED, "output_tokens": OUTPUT, "total_tokens": UNCACHED + CACHED + OUTPUT,
-            "input_tokens_details": {"cached_tokens": CACHED, "cache_write_tokens": 0},
+            "input_tokens": uncached + cached, "output_tokens": output, "total_tokens": uncached + cached + output,
+            "input_tokens_details": {"cached_tokens": cached, "cache_write_tokens": 0},
             "output_tokens_details": {"reasoning_tokens": 0},
         });
         events.push(json!({"type": format!("response.{status}"), "response": response}));

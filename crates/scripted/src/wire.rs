@@ -12,45 +12,51 @@ use serde_json::{Value, json};
 
 use crate::{
     Answer, Protocol,
-    answer::{End, Piece},
+    answer::{End, Piece, Usage},
     responses::Items,
 };
 
-/// Every reply reports this usage.
-pub const UNCACHED: u64 = 70;
-pub const CACHED: u64 = 30;
-pub const OUTPUT: u64 = 10;
+const DONE: &str = "data: [DONE]\n\n";
 
 /// `position` keeps the ids of calls unique in a conversation.
-pub fn respond(protocol: Protocol, position: usize, Answer { pieces, end }: Answer) -> Response {
-    if let End::Refusal(status, headers, message) = end {
+pub async fn respond(protocol: Protocol, position: usize, mut answer: Answer) -> Response {
+    while let ([], End::Later(rest)) = (&answer.pieces[..], &mut answer.end) {
+        answer = rest.await;
+    }
+    if let End::Refusal(status, headers, message) = answer.end {
         let status = StatusCode::from_u16(status).unwrap_or_default();
         let body = json!({"error": {"type": "scripted", "message": message}});
         return (status, AppendHeaders(headers), Json(body)).into_response();
     }
+    let mut writer = Writer::start(protocol, position, answer.usage);
     let chunks = async_stream::stream! {
-        if let End::Raw(chunks) = end {
+        if let End::Raw(chunks) = answer.end {
             for chunk in chunks {
                 yield chunk;
                 tokio::task::yield_now().await;
             }
             return;
         }
-        let mut writer = Writer { protocol, position, blocks: 0, calls: 0, in_text: false, items: Items::default(), out: String::new() };
-        writer.start();
-        for piece in pieces {
-            match piece {
-                Piece::Text(text) => writer.text(&text),
-                Piece::Thinking { thought, signature } => writer.thinking(&thought, &signature),
-                Piece::Call { tool, arguments } => writer.call(&tool, &arguments),
-                Piece::Wait(event) => {
-                    yield std::mem::take(&mut writer.out).into_bytes();
-                    event.await;
+        loop {
+            for piece in answer.pieces {
+                match piece {
+                    Piece::Text(text) => writer.text(&text),
+                    Piece::Thinking { thought, signature } => writer.thinking(&thought, &signature),
+                    Piece::Call { tool, arguments } => writer.call(&tool, &arguments),
+                    Piece::Wait(event) => {
+                        yield std::mem::take(&mut writer.out).into_bytes();
+                        event.await;
+                    }
                 }
             }
+            let End::Later(rest) = answer.end else {
+                writer.end(&answer.end);
+                yield writer.out.into_bytes();
+                return;
+            };
+            yield std::mem::take(&mut writer.out).into_bytes();
+            answer = rest.await;
         }
-        writer.end(&end);
-        yield writer.out.into_bytes();
     };
     let body = Body::from_stream(futures::StreamExt::map(chunks, Ok::<_, Infallible>));
     ([(CONTENT_TYPE, "text/event-stream")], body).into_response()
@@ -59,6 +65,7 @@ pub fn respond(protocol: Protocol, position: usize, Answer { pieces, end }: Answ
 struct Writer {
     protocol: Protocol,
     position: usize,
+    usage: Usage,
     blocks: usize,
     calls: usize,
     in_text: bool,
@@ -67,10 +74,18 @@ struct Writer {
 }
 
 impl Writer {
-    fn start(&mut self) {
+    fn start(protocol: Protocol, position: usize, usage: Usage) -> Self {
+        let (blocks, calls, in_text, items, out) = Default::default();
+        let mut writer = Self { protocol, position, usage, blocks, calls, in_text, items, out };
+        writer.first_events();
+        writer
+    }
+
+    fn first_events(&mut self) {
         match self.protocol {
             Protocol::Anthropic => {
-                let usage = json!({"input_tokens": UNCACHED, "cache_read_input_tokens": CACHED});
+                let Usage { uncached, cached, .. } = self.usage;
+                let usage = json!({"input_tokens": uncached, "cache_read_input_tokens": cached});
                 let message = json!({
                     "id": format!("msg_{}", self.position), "type": "message", "role": "assistant",
                     "model": "scripted", "content": [], "usage": usage,
@@ -131,34 +146,43 @@ impl Writer {
     }
 
     fn end(&mut self, end: &End) {
+        let Usage { uncached, cached, output } = self.usage;
         let (anthropic, openai) = match end {
             _ if self.protocol == Protocol::Responses => {
-                return self.items.end(end).into_iter().for_each(|event| self.event(event));
+                return self
+                    .items
+                    .end(end, self.usage)
+                    .into_iter()
+                    .for_each(|event| self.event(event));
             }
             End::Complete if self.calls > 0 => ("tool_use", "tool_calls"),
             End::Complete => ("end_turn", "stop"),
             End::OutOfTokens => ("max_tokens", "length"),
+            End::FinishReason(reason) => {
+                self.choice(json!({}), Some(reason));
+                return self.out += DONE;
+            }
             End::Error => {
                 let error = json!({"type": "overloaded_error", "message": "Overloaded"});
                 return self.event(json!({"type": "error", "error": error}));
             }
-            End::Disconnect | End::Refusal(..) | End::Raw(_) => return,
+            End::Disconnect | End::Later(_) | End::Refusal(..) | End::Raw(_) => return,
         };
         match self.protocol {
             Protocol::Anthropic => {
                 self.close();
                 let (delta, usage) =
-                    (json!({"stop_reason": anthropic}), json!({"output_tokens": OUTPUT}));
+                    (json!({"stop_reason": anthropic}), json!({"output_tokens": output}));
                 self.event(json!({"type": "message_delta", "delta": delta, "usage": usage}));
                 self.event(json!({"type": "message_stop"}));
             }
             Protocol::OpenAi | Protocol::Responses => {
                 self.choice(json!({}), Some(openai));
                 self.event(json!({"choices": [], "usage": {
-                    "prompt_tokens": UNCACHED + CACHED, "completion_tokens": OUTPUT,
-                    "prompt_tokens_details": {"cached_tokens": CACHED},
+                    "prompt_tokens": uncached + cached, "completion_tokens": output,
+                    "prompt_tokens_details": {"cached_tokens": cached},
                 }}));
-                self.out += "data: [DONE]\n\n";
+                self.out += DONE;
             }
         }
     }

@@ -1,6 +1,10 @@
-/** A scripted model behind streaming Chat Completions, and an embeddings endpoint that counts letters. */
+/** `naqsha scripted-model` under a test's direction, and an embeddings endpoint that counts letters. */
 
+import { createInterface } from "node:readline";
 import { json } from "node:stream/consumers";
+import { naqsha, start } from "./process.js";
+
+const USAGE = { uncached: 1000, cached: 0, output: 100 };
 
 export const call = (tool, input) => ({ tool, input });
 
@@ -10,30 +14,24 @@ export function gate() {
   return { open, opened };
 }
 
-/** A script turns `{prompt, results}` into a reply's parts: text, calls, and gates that hold the rest back. */
-export const chat = (script) => async (request, response) => {
-  const { messages } = await json(request);
-  const asked = messages.findLastIndex((it) => it.role === "user");
-  const results = messages.slice(asked).flatMap((it) => (it.role === "tool" ? [it.content] : []));
-
-  const send = (chunk) => response.write(`data: ${JSON.stringify(chunk)}\n\n`);
-  response.setHeader("Content-Type", "text/event-stream");
-  let index = 0;
-  for (const part of script({ prompt: messages[asked].content, results })) {
-    if (part.opened) {
-      await part.opened;
-    } else if (part.tool) {
-      const called = { name: part.tool, arguments: JSON.stringify(part.input) };
-      const id = `call_${messages.length}_${index}`;
-      send({ choices: [{ delta: { tool_calls: [{ index: index++, id, function: called }] } }] });
-    } else {
-      send({ choices: [{ delta: { content: part } }] });
-    }
+/**
+ * Gives the model's URL. A script turns `{prompt, results}` into a reply's parts: text, calls, and gates that hold
+ * the rest back.
+ */
+export function startModel(script) {
+  const { stdin, stdout } = start(naqsha(), ["scripted-model"]).child;
+  async function answer({ id, ...ask }) {
+    const send = (line) => stdin.writable && stdin.write(`${JSON.stringify({ id, ...line, usage: USAGE })}\n`);
+    for (const part of script(ask)) await (part.opened ?? send({ parts: [part], more: true }));
+    send({});
   }
-  send({ choices: [{ delta: {}, finish_reason: index > 0 ? "tool_calls" : "stop" }] });
-  send({ choices: [], usage: { prompt_tokens: 1000, completion_tokens: 100 } });
-  response.end("data: [DONE]\n\n");
-};
+  return new Promise((resolve) =>
+    createInterface(stdout).on("line", (line) => {
+      const printed = JSON.parse(line);
+      (typeof printed === "string" ? resolve : answer)(printed);
+    }),
+  );
+}
 
 export async function embeddings(request, response) {
   const { input } = await json(request);

@@ -1,9 +1,12 @@
 /** The rest of an organisation, over HTTPS with its private CA: a git host, a collector, a model and an issuer. */
 
+import { once } from "node:events";
+import { request as send } from "node:http";
 import { createServer } from "node:https";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
-import { chat, embeddings } from "./model.js";
+import { pipeline } from "node:stream/promises";
+import { embeddings, startModel } from "./model.js";
 import { file, folder, listen, run } from "./process.js";
 
 export const KEYS = {
@@ -19,8 +22,14 @@ const authorizationFor = (name) =>
 
 export async function startOutside(ca) {
   const outside = { script: () => ["Done."], spans: "" };
+  const model = await startModel((ask) => outside.script(ask));
   const routes = {
-    model: chat((ask) => outside.script(ask)),
+    async model(request, response) {
+      const options = { method: "POST", headers: { "Content-Type": "application/json" } };
+      const sent = request.pipe(send(`${model}/chat/completions`, options));
+      const [reply] = await once(sent, "response");
+      await pipeline(reply, response.writeHead(reply.statusCode, reply.headers));
+    },
     embeddings,
     git: serveGit,
     async otlp(request, response) {

@@ -56,6 +56,7 @@ export async function run(program, args, { env, input, ...options } = {}) {
 export function start(program, args, { env, ...options } = {}) {
   const child = spawn(program, args, { cwd: scratch, env: { ...CLEAN, ...env }, ...options });
   const server = {
+    child,
     stdout: "",
     stderr: "",
     /** Its exit code. */

@@ -49,7 +49,7 @@ test("a pasted screenshot and a 5 MB log reach the step of the plan that they le
   await button(page, "Approve plan").click();
   const stepAsk = () => model.asks.findLast((it) => stepOf(it.prompt) === "lock");
   await expect.poll(() => stepAsk()?.results.join()).toContain(DEEP_LINE);
-  expect(stepAsk()?.images).toEqual([expect.stringMatching(/^data:image\/png;base64,iVBOR/)]);
+  expect(stepAsk()?.images).toEqual([expect.stringMatching(/^iVBOR/)]);
   expect(model.asks[0]?.images).toHaveLength(1);
 
   await tab(page, "Conversation").click();

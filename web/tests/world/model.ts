@@ -1,11 +1,11 @@
-/** The one thing that is faked: a model that speaks streaming Chat Completions, and says what a test tells it to. */
+/** The one thing that is faked: `naqsha scripted-model`, which says what a test tells it to. */
 
-import { once } from "node:events";
-import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
-import { json } from "node:stream/consumers";
+import { spawn } from "node:child_process";
+import { createInterface } from "node:readline";
+import { executable } from "./server";
 
 const HEARTBEAT_MS = 30_000;
+const USAGE = { uncached: 10_000, cached: 0, output: 1_000 };
 
 export interface Ask {
   /** The last message from a person, or a step's prompt. */
@@ -15,7 +15,7 @@ export interface Ask {
   /** What the tools have answered since then. */
   results: string[];
   tools: string[];
-  /** The address of each image in the conversation. */
+  /** The base64 of each image in the conversation. */
   images: string[];
 }
 
@@ -37,32 +37,21 @@ export const act =
   ({ results }) =>
     results.length > 0 ? [report] : calls;
 
-interface Message {
-  role: string;
-  content: string | null | { text?: string; image_url?: { url: string } }[];
-}
-
-const partsOf = ({ content }: Message) => (Array.isArray(content) ? content : [{ text: content ?? "" }]);
-const textOf = (message: Message) =>
-  partsOf(message)
-    .flatMap((it) => it.text ?? [])
-    .join("\n");
-
-interface Request {
-  messages: Message[];
-  tools?: { function: { name: string } }[];
-}
-
 export class Model {
   script: Script = () => ["Done."];
   asks: Ask[] = [];
   private gates: Gate[] = [];
-  private calls = 0;
-  private readonly server = createServer((request, response) => void this.answer(request, response));
+  private readonly server = spawn(executable(), ["scripted-model"], { env: {}, stdio: ["pipe", "pipe", "inherit"] });
 
-  async start() {
-    await once(this.server.listen(0, "127.0.0.1"), "listening");
-    return `http://127.0.0.1:${(this.server.address() as AddressInfo).port}/v1`;
+  /** Gives its URL. */
+  start() {
+    return new Promise<string>((resolve) =>
+      createInterface(this.server.stdout).on("line", (line) => {
+        const printed = JSON.parse(line) as string | (Ask & { id: number });
+        if (typeof printed === "string") resolve(printed);
+        else void this.answer(printed);
+      }),
+    );
   }
 
   /** Starts it, and gives the settings that point a server at it. */
@@ -84,55 +73,27 @@ export class Model {
   }
 
   stop() {
-    this.server.close().closeAllConnections();
+    this.server.stdin.end();
   }
 
-  private async answer(request: IncomingMessage, response: ServerResponse) {
-    const { messages, tools = [] } = (await json(request)) as Request;
-    // This protocol has no images in a tool's result, so they follow it as if from a person.
-    const isFromPerson = (it: Message, at: number) =>
-      it.role === "user" && !(Array.isArray(it.content) && messages[at - 1]?.role === "tool");
-    const said = messages.filter(isFromPerson).map(textOf);
-    const ask = {
-      prompt: said.at(-1) ?? "",
-      said,
-      results: messages
-        .slice(messages.findLastIndex(isFromPerson))
-        .filter((it) => it.role === "tool")
-        .map(textOf),
-      images: messages.flatMap(partsOf).flatMap((it) => it.image_url?.url ?? []),
-      tools: tools.map((it) => it.function.name),
-    };
+  private async answer({ id, ...ask }: Ask & { id: number }) {
     this.asks.push(ask);
-
-    const send = (chunk: object) => response.write(`data: ${JSON.stringify(chunk)}\n\n`);
-    let index = 0;
-    response.setHeader("Content-Type", "text/event-stream");
+    const { stdin } = this.server;
+    const send = (parts: Part[], more: boolean) =>
+      stdin.writable && stdin.write(`${JSON.stringify({ id, parts, more, usage: USAGE })}\n`);
+    const parts: Part[] = [];
     for (const part of this.script(ask)) {
-      if (typeof part === "string") {
-        send({ choices: [{ delta: { content: part } }] });
-      } else if (part instanceof Gate) {
+      if (part instanceof Gate) {
         this.gates.push(part);
+        send(parts.splice(0), true);
         // A long silence would have the runner take the model for away.
-        const beat = setInterval(() => send({ choices: [{ delta: { content: "" } }] }), HEARTBEAT_MS);
+        const beat = setInterval(() => send([""], true), HEARTBEAT_MS);
         await part.opened;
         clearInterval(beat);
-      } else if ("refuse" in part) {
-        response.writeHead(part.status ?? 400, { "Content-Type": "application/json" });
-        return response.end(JSON.stringify({ error: { message: part.refuse } }));
-      } else if ("finish" in part) {
-        // The stream ends here, with no usage.
-        send({ choices: [{ delta: {}, finish_reason: part.finish }] });
-        return response.end("data: [DONE]\n\n");
       } else {
-        const called = { name: part.tool, arguments: JSON.stringify(part.input) };
-        send({
-          choices: [{ delta: { tool_calls: [{ index: index++, id: `call_${this.calls++}`, function: called }] } }],
-        });
+        parts.push(part);
       }
     }
-    send({ choices: [{ delta: {}, finish_reason: index > 0 ? "tool_calls" : "stop" }] });
-    send({ choices: [], usage: { prompt_tokens: 10_000, completion_tokens: 1_000 } });
-    response.end("data: [DONE]\n\n");
+    send(parts, false);
   }
 }

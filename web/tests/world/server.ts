@@ -16,16 +16,19 @@ export interface Server {
   stop: () => Promise<void>;
 }
 
+export function executable() {
+  if (!process.env.NAQSHA_BIN) throw new Error("set NAQSHA_BIN to the path of a built `naqsha`");
+  return process.env.NAQSHA_BIN;
+}
+
 /** It inherits nothing but `PATH`, so no key or model of the person who runs the tests can reach it. */
 export async function startServer(settings: Record<string, string> = {}): Promise<Server> {
-  const executable = process.env.NAQSHA_BIN;
-  if (!executable) throw new Error("set NAQSHA_BIN to the path of a built `naqsha`");
   const folder = mkdtempSync(join(tmpdir(), "naqsha-web-"));
   // Under root, Postgres runs as another user, who has to get through to its data.
   chmodSync(folder, 0o755);
   const data = join(folder, "data");
 
-  const child = spawn(executable, ["up", "--data-dir", data, "--listen", "127.0.0.1:0", "--json"], {
+  const child = spawn(executable(), ["up", "--data-dir", data, "--listen", "127.0.0.1:0", "--json"], {
     env: { PATH: `${process.env.PATH}:/usr/sbin`, HOME: folder, NAQSHA_EMBEDDING_MODEL: "off", ...settings },
     stdio: ["ignore", "pipe", "pipe"],
   });
