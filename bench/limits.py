@@ -1,10 +1,12 @@
 """Input past each limit of crates/protocol/src/limit.rs: is it refused, quickly, in flat memory?
 
 A request is first sent at its limit, where it must be accepted. Memory is the most that any one
-service's peak rose over what it held before the case.
+service's peak rose over what it held before the case. Each service runs under a cap on its data,
+so one that needs more ends, and fails the benchmark.
 """
 
 import argparse
+import resource
 import time
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
@@ -21,6 +23,7 @@ from overflow.stated import LIMITS
 
 MOST_MS = 250
 MOST_MB = 64
+CAP_MB = 512
 # With any real window, compaction comes long before a transcript's limit.
 ENDLESS_WINDOW = str(10**9)
 
@@ -76,13 +79,18 @@ class Trials:
 async def main(args: argparse.Namespace) -> None:
     async with started(args, NAQSHA_MODEL_CONTEXT_TOKENS=ENDLESS_WINDOW) as stack:
         await stack.check_sandbox()
+        for service in SERVICES:
+            resource.prlimit(stack.pids[service], resource.RLIMIT_DATA, (CAP_MB << 20,) * 2)
         trials = Trials(stack, args.repeats)
         await try_requests(trials, await stack.api.workspace())
 
         workspace, url = await stack.api.workspace(), stack.repository("app", 1)
         runs = Runs(stack, workspace, (await workspace.call("repo.add", name="app", url=url))["id"])
         for case in runs.cases():
-            await trials.run(*case)
+            if args.requests_only:
+                trials.untried -= set(case[0].split())
+            else:
+                await trials.run(*case)
 
         target = f"under {MOST_MB} MB, and {MOST_MS} ms for a request"
         head = ["Limit", "Input", "What happens", "Median ms", "Peak MB added", "Result"]
@@ -107,16 +115,26 @@ async def try_requests(trials: Trials, workspace: Workspace) -> None:
     for name, what, operation, body in requests.awkward(await workspace.space()):
         await trials.request(name, what, partial(status, operation, body), 400, 422)
 
-    for what, operation, is_chunked in (
-        ("A body of 1 GiB", "space.list", False),
-        ("A body of 1 GiB, in chunks", "space.list", True),
-        ("A body of 1 GiB to MCP", "mcp", True),
+    upload, webhook = workspace.path("attachments?name=a"), await requests.webhook_path(workspace)
+    for name, what, path, is_chunked in (
+        ("BODY", "A body of 1 GiB", workspace.path("space.list"), False),
+        ("BODY", "A body of 1 GiB, in chunks", workspace.path("space.list"), True),
+        ("BODY", "A body of 1 GiB to MCP", workspace.path("mcp"), True),
+        ("WEBHOOK", "A webhook of 1 GiB, in chunks", webhook, True),
+        ("ATTACHMENT", "An attachment of 1 GiB", upload, False),
     ):
-        pour = partial(requests.pour, workspace, operation, is_chunked)
-        await trials.request("BODY", what, pour, 413)
+        await trials.request(name, what, partial(requests.pour, workspace, path, is_chunked), 413)
+
+    async def upload_in_chunks() -> str:
+        """With no stated length, it is refused only once the limit has been received."""
+        check(await requests.pour(workspace, upload, True) == 413, "it was not refused")
+        return "413"
+
+    await trials.run("ATTACHMENT", "An attachment of 1 GiB, in chunks", upload_in_chunks)
 
 
 if __name__ == "__main__":
     flags = command.parser(__doc__)
     flags.add_argument("--repeats", type=command.count, default=25, help="of each refused request")
+    flags.add_argument("--requests-only", action="store_true", help="leave out the slow cases")
     command.run(main, flags)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from gateway import Json
 from harness.api import Workspace
+from harness.report import check
 from harness.sources import facts
 from harness.sse import address
 from harness.stack import Stack
@@ -36,6 +37,20 @@ def filled(size: int, wrap: Callable[[str], object]) -> object:
 
 def compact(value: object) -> bytes:
     return json.dumps(value, separators=(",", ":")).encode()
+
+
+async def upload(workspace: Workspace, name: str, content: bytes) -> str:
+    status, reply = await workspace.api.post(workspace.path(f"attachments?name={name}"), content)
+    check(status == 200, f"the upload of {name} got {status}: {reply[:300]!r}")
+    return str(json.loads(reply)["id"])
+
+
+async def webhook_path(workspace: Workspace) -> str:
+    await workspace.call("secret.set", name="HOOK", value="a dummy value")
+    on = {"kind": "webhook", "secret": "HOOK"}
+    starts = {"kind": "plan", "agent_id": workspace.agent_id}
+    trigger = await workspace.call("trigger.save", name="Hook", on=on, starts=starts)
+    return str(trigger["webhook_path"]).removeprefix("/api/v1/")
 
 
 async def cases(stack: Stack, workspace: Workspace) -> list[Case]:
@@ -69,7 +84,27 @@ async def cases(stack: Stack, workspace: Workspace) -> list[Case]:
         return Case(limit, what, operation, lambda size: body("x" * size))
 
     small = (await call("pipeline.save", **pipeline() | {"name": "Small"}))["id"]
+    staged = await call("memory_import.stage", **policy("Keep it short"))
+    await call("memory_import.commit", **staged)
+    rule = {"policy_id": (await call("memory_policy.list"))["items"][0]["id"]}
+    files = [await upload(workspace, "a.log", b"A line") for _ in range(50)]
+    message = {"space_id": await workspace.space(), "text": "Read these"}
+
+    def attached(count: int) -> Json:
+        """A file is sent only once, so the message that is too large has others."""
+        is_within = count <= LIMITS["MESSAGE_ATTACHMENTS"]
+        return message | {"attachment_ids": files[:count] if is_within else files[-count:]}
+
     return [
+        text("CHECK", "A policy's check", "memory_policy.update", lambda it: rule | {"check": it}),
+        text("PATH", "A policy's path", "memory_policy.update", lambda it: rule | {"paths": [it]}),
+        Case(
+            "PATHS",
+            "Paths of a policy",
+            "memory_policy.update",
+            lambda count: rule | {"paths": [f"folder{n}" for n in range(count)]},
+        ),
+        Case("MESSAGE_ATTACHMENTS", "Attachments of a message", "space.send", attached),
         text("NAME", "An agent's name", "agent.create", lambda it: {"name": it}),
         text("SECRET", "A secret", "secret.set", lambda it: {"name": "KEY", "value": it}),
         Case(
@@ -145,15 +180,16 @@ def awkward(space: str) -> list[tuple[str, str, str, bytes]]:
     ]
 
 
-async def pour(workspace: Workspace, operation: str, is_chunked: bool) -> int:
+async def pour(workspace: Workspace, path: str, is_chunked: bool) -> int:
     """Sends a body of 1 GiB until it is answered, and gives the status."""
     host, port = address(workspace.api.url)
     piece = b" " * MIB
     head = [
-        f"POST /api/v1/{workspace.path(operation)} HTTP/1.1",
+        f"POST /api/v1/{path} HTTP/1.1",
         f"Host: {host}:{port}",
         f"Authorization: Bearer {workspace.api.token}",
         "Content-Type: application/json",
+        "X-Hub-Signature-256: sha256=00",
         "Accept: application/json, text/event-stream",
         "Transfer-Encoding: chunked" if is_chunked else f"Content-Length: {1024 * MIB}",
     ]

@@ -1,6 +1,9 @@
 """The limits that a model or a tool can meet. Each case says what came of it, or fails."""
 
-from collections.abc import Awaitable, Callable
+import random
+import struct
+import zlib
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
 from gateway import Json
@@ -8,7 +11,7 @@ from harness.api import Workspace
 from harness.report import check
 from harness.sse import Reader
 from harness.stack import Stack
-from overflow.requests import compact
+from overflow.requests import compact, upload
 from overflow.stated import LIMITS
 
 Trial = Callable[[], Awaitable[str]]
@@ -37,14 +40,21 @@ class Runs:
                 lambda: self.refused(f"questions name={questions}"),
             ),
             ("TRANSCRIPT", "Tool calls of 25 MiB in all", self.long_transcript),
+            ("ATTACHMENT", "A log of 32 MiB", self.largest_attachment),
+            ("SPACE_ATTACHMENTS", "501 attachments in a conversation", self.many_attachments),
+            ("IMAGE", "A photograph of 27 MB", self.large_image),
+            ("IMAGE", "A small file that decodes to 1.2 GB", self.image_bomb),
+            ("POLICY_CHECKS", "80 KiB of policies' checks", self.many_checks),
             ("PAGE", "Listing 2 MiB of facts", self.long_list),
         ]
 
-    async def turn(self, text: str, outcome: str = "done") -> tuple[Json, dict[str, Json]]:
+    async def turn(
+        self, text: str, outcome: str = "done", files: Sequence[str] = ()
+    ) -> tuple[Json, dict[str, Json]]:
         """Gives the run, and its last event of each type."""
         space, reader = await self.workspace.space(self.repo_id), Reader("run_finished")
         await reader.open(self.workspace, space)
-        await self.workspace.call("space.send", space_id=space, text=text)
+        await self.workspace.call("space.send", space_id=space, text=text, attachment_ids=files)
         ended = await reader.next()
         reader.close()
         check(ended["outcome"] == outcome, f"the run ended as {ended['outcome']}: {ended['error']}")
@@ -81,6 +91,44 @@ class Runs:
         await self.turn("script=large_calls name=30", "transcript_limit")
         return "The run fails"
 
+    async def largest_attachment(self) -> str:
+        log = b"A line.\n" * (LIMITS["ATTACHMENT"] // 8)
+        await self.turn("Read it", files=[await upload(self.workspace, "a.log", log)])
+        return "Accepted"
+
+    async def many_attachments(self) -> str:
+        message, most = {"space_id": await self.workspace.space(), "text": "Read"}, 20
+        for _ in range(LIMITS["SPACE_ATTACHMENTS"] // most):
+            files = [await upload(self.workspace, "a.log", b"A line") for _ in range(most)]
+            await self.workspace.call("space.send", **message, attachment_ids=files)
+        last = [await upload(self.workspace, "a.log", b"A line")]
+        return await self.is_refused("space.send", message | {"attachment_ids": last})
+
+    async def large_image(self) -> str:
+        noise = random.Random(1)
+        photograph = png(3000, lambda: noise.randbytes(9000))
+        await self.turn("Look", files=[await upload(self.workspace, "a.png", photograph)])
+        sent = (await self.stack.model_counts())["image"]
+        check(0 < sent <= LIMITS["IMAGE"], f"the model was sent an image of {sent} bytes")
+        return "Made smaller"
+
+    async def image_bomb(self) -> str:
+        bomb = png(20_000, lambda: bytes(60_000))
+        await self.turn("Look", files=[await upload(self.workspace, "a.png", bomb)])
+        check((await self.stack.model_counts())["image"] == 0, "the model was sent it")
+        return "Not shown"
+
+    async def many_checks(self) -> str:
+        policy = {"type": "policy", "domain": "code", "check": "x" * 2048, "check_active": True}
+        lines = [{"number": n, "record": policy | {"rule": f"Rule {n}"}} for n in range(1, 41)]
+        staged = await self.workspace.call("memory_import.stage", lines=lines)
+        return await self.is_refused("memory_import.commit", staged)
+
+    async def is_refused(self, operation: str, body: Json) -> str:
+        status, reply = await self.workspace.api.post(self.workspace.path(operation), compact(body))
+        check(status == 422, f"it answered {status}: {reply[:300]!r}")
+        return "422"
+
     async def long_list(self) -> str:
         size = LIMITS["FACT"]
         for domain in "abcd":
@@ -90,6 +138,20 @@ class Runs:
         page = await self.workspace.call("memory_fact.list", limit=1000)
         check(page["next"], "it all came in one page")
         return check_cut(len(compact(page["items"][:-1])), "PAGE")
+
+
+def png(side: int, row: Callable[[], bytes]) -> bytes:
+    """A square image in RGB."""
+
+    def chunk(content: bytes) -> bytes:
+        return (
+            struct.pack(">I", len(content) - 4) + content + struct.pack(">I", zlib.crc32(content))
+        )
+
+    packer = zlib.compressobj(1)
+    rows = b"".join(packer.compress(b"\0" + row()) for _ in range(side)) + packer.flush()
+    head = b"IHDR" + struct.pack(">IIBBBBB", side, side, 8, 2, 0, 0, 0)
+    return b"\x89PNG\r\n\x1a\n" + chunk(head) + chunk(b"IDAT" + rows) + chunk(b"IEND")
 
 
 def check_cut(size: int, limit: str) -> str:
