@@ -99,8 +99,8 @@ fn brief(node: &Node) -> String {
 mod tests {
     use std::collections::BTreeSet;
 
+    use naqsha_generators::*;
     use naqsha_protocol::text::json_len;
-    use proptest::{prelude::*, test_runner::RngSeed};
     use serde_json::{Value, json};
 
     use super::{ViolationCode::*, *};
@@ -175,10 +175,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None,
-            ..ProptestConfig::default()
-        })]
+        #![proptest_config(seeded(2000))]
 
         #[test]
         fn validation_agrees_with_a_naive_checker(
