@@ -1,8 +1,11 @@
 //! Guardrails: whether a call runs, asks or is denied. These are plain rules, with
 //! no I/O. They aid review, and are not the boundary: what a script does inside is not seen here.
 
+mod command;
 mod prefix;
 mod shell;
+mod syntax;
+mod validation;
 
 use naqsha_protocol::{
     api::{
@@ -12,15 +15,11 @@ use naqsha_protocol::{
     },
     host::{self, Host},
     paths::{Guard, NamedCi, PathRules},
-    problem::Problem,
     tool::{Action, Tool},
 };
 
-use self::{prefix::Match, shell::Command};
-
-const MAX_RULES: usize = 200;
-/// In all rules together, since each run is sent them.
-const MAX_PATHS: usize = 200;
+pub use self::validation::check;
+use self::{command::Command, prefix::Match, validation::tool_of};
 
 const ONLY_A_PERSON: &str = "only a person can let a finding in a file be delivered";
 
@@ -58,7 +57,12 @@ pub fn rule_on(settings: &Settings, tool: Tool, action: &Action, new_hosts: &[Ho
         )),
     };
     let mut rulings = Vec::new();
-    for command in shell::commands(&call.command) {
+    // By default no verdict depends on what a script says, so it need not be parsed.
+    let treats_all_alike = settings.unlisted_commands == Verdict::Allow
+        && rules.iter().all(|(_, words)| words.is_none());
+    let commands =
+        if treats_all_alike { vec![Command::unreadable()] } else { shell::commands(&call.command) };
+    for command in commands {
         let found =
             rules.iter().map(|(rule, words)| (*rule, matches(rule, words.as_deref(), &command)));
         let found = Vec::from_iter(found.filter(|(_, found)| *found != Match::No));
@@ -114,65 +118,7 @@ fn denial_of_path(settings: &Settings, path: &str) -> Option<Ruling> {
     })
 }
 
-/// Refuses a rule that could never match.
-pub fn check(rules: &[Guardrail]) -> Result<(), Problem> {
-    if rules.len() > MAX_RULES {
-        return Err(Problem::invalid("guardrails", format_args!("may hold at most {MAX_RULES}")));
-    } else if rules.iter().map(|rule| rule.paths.len()).sum::<usize>() > MAX_PATHS {
-        let why = format_args!("may hold at most {MAX_PATHS} paths in all");
-        return Err(Problem::invalid("guardrails", why));
-    }
-    rules.iter().enumerate().try_for_each(|(n, rule)| {
-        let refuse =
-            |field, why: &str| Err(Problem::invalid(&format!("guardrails[{n}].{field}"), why));
-        let is_about_calls = rule.tool.is_some() || rule.command.is_some() || rule.network;
-        let is_unmatchable = |path: &str| {
-            let has_no_place = path.split('/').any(|name| name == "..") || path.starts_with('!');
-            has_no_place || path.contains(['\\', '\n', '\r', '{', '?'])
-        };
-        match (Tool::named(tool_of(rule)), &rule.command) {
-            _ if is_about_calls && !rule.paths.is_empty() => refuse(
-                "paths",
-                "hold for changes however they were made, so their rule takes no `tool`, `command` or `network`",
-            ),
-            _ if rule.paths.iter().any(|path| is_unmatchable(path)) => refuse(
-                "paths",
-                "must each be one path in the repository, with `/` between names and no wildcards but `*` and `**`",
-            ),
-            (None, _) if tool_of(rule).contains(SEPARATOR) && (rule.command.is_some() || rule.network) => {
-                refuse("tool", "must be `bash` in a rule about a command or the network")
-            }
-            (None, _) if let Some((server, tool)) = tool_of(rule).split_once(SEPARATOR) => {
-                match server.contains('*') || tool.is_empty() || (tool != "*" && tool.contains('*')) {
-                    true => refuse("tool", "must be `<server>__<tool>`, or `<server>__*` for all of a server's"),
-                    false => Ok(()),
-                }
-            }
-            (None, _) => {
-                let known = Vec::from_iter(Tool::ALL.iter().map(|tool| tool.name())).join(", ");
-                refuse("tool", &format!("is not among the tools: {known}"))
-            }
-            (Some(Tool::AskUser | Tool::SubmitPlan | Tool::AmendSteps | Tool::ExitPlanMode), _) => {
-                refuse("tool", "already goes to a person, so no guardrail applies to it")
-            }
-            (Some(Tool::Bash), Some(command)) if shell::plain_words(command).is_none() => refuse(
-                "command",
-                "must be the plain first words of one command, such as `git push`",
-            ),
-            (Some(Tool::Bash), _) => Ok(()),
-            (Some(_), None) if !rule.network => Ok(()),
-            (Some(_), _) => {
-                refuse("tool", "must be `bash` in a rule about a command or the network")
-            }
-        }
-    })
-}
-
 pub const ALLOWED: Ruling = Ruling { verdict: Verdict::Allow, why: String::new() };
-
-fn tool_of(rule: &Guardrail) -> &str {
-    rule.tool.as_deref().unwrap_or(Tool::Bash.name())
-}
 
 fn matches(rule: &Guardrail, words: Option<&[String]>, command: &Command) -> Match {
     match (words, rule.verdict) {
@@ -198,6 +144,9 @@ fn by(rule: &Guardrail, found: Match) -> Ruling {
 fn strictest(rulings: impl IntoIterator<Item = Ruling>) -> Option<Ruling> {
     rulings.into_iter().min_by_key(|ruling| std::cmp::Reverse(ruling.verdict))
 }
+
+#[cfg(test)]
+mod disguises;
 
 #[cfg(test)]
 mod tests {
@@ -266,6 +215,10 @@ mod tests {
                 "flock f -c 'git push'",
                 "bash -o pipefail -c 'git push'",
                 "git 2>&1 push",
+                "ls && git >log push",
+                "git 2>&- push",
+                "bash --rcfile none -c 'git push'",
+                "echo {\u{10ffff}} {1..\u{10ffff}}; git push",
             ],
         );
         check(
@@ -295,6 +248,9 @@ mod tests {
                 "echo ${x:-`git push`}",
                 "git pu\\\nsh",
                 "bash <<< 'git push'",
+                "ls\r#; git push",
+                "! if git push; then ls; fi",
+                "ls\n\\git push",
             ],
         );
         check(
@@ -315,6 +271,8 @@ mod tests {
                 "cat > a.md <<'E'\n`git push`\nE",
                 "[ -f x ] && ls",
                 "ls | xargs wc -l",
+                "A=1 git log \\\n  --oneline >log # git push",
+                "cat >a <<'E' && ls\n{نام}\nE\nls",
             ],
         );
     }
@@ -348,6 +306,12 @@ mod tests {
                 "ls ${X@P}",
                 "ls $((x))",
             ],
+        );
+        check(
+            &rules,
+            false,
+            Allow,
+            &[&format!("ls <<E\n{}E", "A line with $A in it\n".repeat(1000))],
         );
         check(&rules, true, Allow, &["npm install left-pad"]);
         check(

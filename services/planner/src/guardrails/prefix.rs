@@ -1,7 +1,7 @@
 //! Whether a command starts with a rule's words. A rule that allows is read narrowly, and one that
 //! restricts is read widely.
 
-use super::shell::{Command, Word};
+use super::command::{Command, Word};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Match {
@@ -26,10 +26,14 @@ pub fn in_effect(prefix: &[String], command: &Command) -> Match {
         return Match::Yes;
     }
     let is_option = |word: &str| word.starts_with('-');
-    let is_other_subcommand = matches!((given.first(), wanted.first()), (Some(Some(given)), Some(wanted))
-        if given != wanted && !is_option(given) && !is_option(wanted));
+    let is_other_subcommand = match (given.first(), wanted.first()) {
+        (Some(Some(given)), Some(wanted)) => {
+            given != wanted && !is_option(given) && !is_option(wanted)
+        }
+        _ => false,
+    };
     let is_somewhere =
-        |word: &String| given.iter().any(|it| it.as_ref().is_none_or(|it| it == word));
+        |word: &String| given.iter().any(|given| given.as_ref().is_none_or(|given| given == word));
     if !is_other_subcommand && wanted.iter().all(is_somewhere) { Match::Maybe } else { Match::No }
 }
 

@@ -1,7 +1,10 @@
-//! A shell script as the simple commands in it, wherever they stand.
+//! The commands that a shell script runs: those that are written in it, and those that they run in turn,
+//! as `sudo`, `eval` and `sh -c` do.
 
-use naqsha_protocol::text::clip;
-use tree_sitter::{Node, Parser};
+use super::{
+    command::{Command, Word},
+    syntax::{MAX_COMMANDS, written},
+};
 
 /// Programs whose arguments name another program.
 const WRAPPERS: [&str; 19] = [
@@ -11,51 +14,19 @@ const WRAPPERS: [&str; 19] = [
 const SHELLS: [&str; 6] = ["ash", "bash", "dash", "ksh", "sh", "zsh"];
 /// How deep scripts inside of arguments are followed.
 const MAX_NESTING: u32 = 3;
-/// Past this many commands or words of a wrapper, the rest counts as unreadable.
-const MAX_PARTS: usize = 256;
-
-/// None for one that is known only when it runs.
-pub type Word = Option<String>;
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct Command {
-    pub words: Vec<Word>,
-    /// False if something beside its words changes what it does, such as `PATH=. ls`.
-    pub is_plain: bool,
-    /// True for a tail of a wrapper's arguments.
-    is_tail: bool,
-}
-
-impl Command {
-    fn of(words: Vec<Word>, is_plain: bool) -> Self {
-        Self { words, is_plain, is_tail: false }
-    }
-
-    fn unreadable() -> Self {
-        Self::of(vec![None], false)
-    }
-
-    /// The program, without its folder.
-    pub fn program(&self) -> Option<&str> {
-        self.words.first()?.as_deref()?.rsplit('/').next()
-    }
-
-    pub fn shown(&self) -> String {
-        clip(
-            &Vec::from_iter(self.words.iter().map(|it| it.as_deref().unwrap_or("…"))).join(" "),
-            200,
-        )
-    }
-}
+/// Past this many words, a wrapper counts as unreadable.
+const MAX_WRAPPED_WORDS: usize = 256;
+/// The bytes that may be copied and parsed again for wrappers and for scripts inside of arguments.
+const MAX_REREAD: usize = 4 * 1024 * 1024;
 
 /// Never empty, so that a rule about every command meets every script.
 pub fn commands(script: &str) -> Vec<Command> {
-    let mut found = Vec::new();
-    read(script, MAX_NESTING, &mut found);
-    if found.is_empty() {
-        found.push(Command::of(Vec::new(), true));
+    let mut reader = Reader { found: Vec::new(), bytes_left: MAX_REREAD };
+    reader.read(script, MAX_NESTING);
+    if reader.found.is_empty() {
+        reader.found.push(Command::of(Vec::new(), true));
     }
-    found
+    reader.found
 }
 
 /// The words of a script that is one plain command.
@@ -66,36 +37,50 @@ pub fn plain_words(script: &str) -> Option<Vec<String>> {
     }
 }
 
-fn read(script: &str, nesting: u32, found: &mut Vec<Command>) {
-    for command in written(script) {
-        if found.len() > 4 * MAX_PARTS {
-            return found.push(Command::unreadable());
-        }
-        for command in unwrapped(command) {
-            match (inner_script(&command), nesting.checked_sub(1)) {
-                (Some(Some(script)), Some(nesting)) => read(&script, nesting, found),
-                (Some(_), _) => found.push(Command::unreadable()),
-                (None, _) => {}
-            }
-            found.push(command);
-        }
-    }
+struct Reader {
+    found: Vec<Command>,
+    bytes_left: usize,
 }
 
-/// A command, and for a wrapper each tail of its arguments, since any may be what it runs.
-fn unwrapped(command: Command) -> Vec<Command> {
-    let mut all = vec![command.clone()];
-    if command.program().is_some_and(|program| WRAPPERS.contains(&program)) {
-        if command.words.len() > MAX_PARTS {
+impl Reader {
+    fn read(&mut self, script: &str, nesting: u32) {
+        for command in written(script) {
+            if self.found.len() > MAX_COMMANDS {
+                return self.found.push(Command::unreadable());
+            }
+            for command in self.unwrapped(command) {
+                match inner_script(&command) {
+                    Some(Some(inner)) if nesting > 0 && self.spend(inner.len()) => {
+                        self.read(&inner, nesting - 1)
+                    }
+                    Some(_) => self.found.push(Command::unreadable()),
+                    None => {}
+                }
+                self.found.push(command);
+            }
+        }
+    }
+
+    /// A command, and for a wrapper each tail of its arguments, since any may be what it runs.
+    fn unwrapped(&mut self, command: Command) -> Vec<Command> {
+        let words = &command.words;
+        if !command.program().is_some_and(|program| WRAPPERS.contains(&program)) {
+            return vec![command];
+        } else if words.len() > MAX_WRAPPED_WORDS || !self.spend(words.len() * command.bytes()) {
             return vec![command, Command::unreadable()];
         }
-        let from_input = command.words.iter().any(|word| word.as_deref() == Some("xargs"));
-        all.extend((1..command.words.len()).map(|start| {
-            let words = command.words[start..].iter().cloned().chain(from_input.then_some(None));
-            Command { is_tail: true, ..Command::of(words.collect(), false) }
-        }));
+        let from_input = words.iter().any(|word| word.as_deref() == Some("xargs"));
+        let tails = (1..words.len()).map(|start| {
+            let tail = words[start..].iter().cloned().chain(from_input.then_some(None));
+            Command { is_tail: true, ..Command::of(tail.collect(), false) }
+        });
+        std::iter::once(command.clone()).chain(tails).collect()
     }
-    all
+
+    /// Returns false, and spends nothing, if fewer bytes are left.
+    fn spend(&mut self, bytes: usize) -> bool {
+        self.bytes_left.checked_sub(bytes).map(|left| self.bytes_left = left).is_some()
+    }
 }
 
 /// The script that a command runs from its arguments or its input, if it is of that kind.
@@ -129,6 +114,8 @@ fn script_of_shell(arguments: &[Word]) -> Option<Word> {
             } else {
                 reads_input.then_some(None)
             };
+        } else if ["--rcfile", "--init-file"].contains(&word.as_str()) {
+            words.next();
         } else if !word.starts_with("--") {
             letters += word;
             words.by_ref().take(word.matches(['o', 'O']).count()).for_each(drop);
@@ -137,121 +124,21 @@ fn script_of_shell(arguments: &[Word]) -> Option<Word> {
     Some(None)
 }
 
-/// The commands as they are written. Where the grammar and bash might disagree, one is unreadable.
-fn written(script: &str) -> Vec<Command> {
-    let mut parser = Parser::new();
-    let tree = parser.set_language(&tree_sitter_bash::LANGUAGE.into()).ok();
-    let Some(tree) = tree.and_then(|()| parser.parse(script, None)) else {
-        return vec![Command::unreadable()];
-    };
-    // Bash joins a word that is split over two lines, and the grammar does not.
-    let splits_a_word = script.match_indices("\\\n").any(|(at, _)| {
-        let in_word = |c: Option<char>| c.is_some_and(|c| !c.is_whitespace());
-        in_word(script[..at].chars().next_back()) && in_word(script[at + 2..].chars().next())
-    });
-    if tree.root_node().has_error() || splits_a_word {
-        return vec![Command::unreadable()];
-    }
-    let (mut found, mut nodes) = (Vec::new(), vec![(tree.root_node(), tree.root_node())]);
-    while let Some((node, parent)) = nodes.pop() {
-        let text = &script[node.byte_range()];
-        match node.kind() {
-            "command" => found.push(simple(node, parent, script)),
-            "variable_assignment" if parent.kind() == "command" => {}
-            "variable_assignment"
-            | "declaration_command"
-            | "unset_command"
-            | "for_statement"
-            | "c_style_for_statement"
-            | "function_definition"
-            | "arithmetic_expansion" => {
-                found.push(Command::of(vec![Some(text.to_owned())], false));
-            }
-            "expansion" if !text[2..].chars().all(|c| c.is_alphanumeric() || "_}".contains(c)) => {
-                found.push(Command::of(vec![Some(text.to_owned())], false));
-            }
-            "test_command" | "compound_statement" if !text.starts_with('{') => {
-                found.push(Command::of(vec![Some(text.to_owned())], false));
-            }
-            "file_redirect" if !is_to_a_file(node, script) => {
-                found.push(Command::of(vec![Some(text.to_owned())], false));
-            }
-            _ => {}
-        }
-        if hides_a_substitution(node, parent, script) {
-            found.push(Command::unreadable());
-        }
-        let children = Vec::from_iter(node.named_children(&mut node.walk()));
-        nodes.extend(children.into_iter().rev().map(|child| (child, node)));
-    }
-    found
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-fn simple(node: Node, parent: Node, script: &str) -> Command {
-    let mut parts = fields(node, "name");
-    parts.extend(fields(node, "argument"));
-    // In `git >log push`, the grammar takes `push` for a second destination.
-    let outer = if parent.kind() == "redirected_statement" {
-        fields(parent, "redirect")
-    } else {
-        Vec::new()
-    };
-    for redirect in fields(node, "redirect").into_iter().chain(outer) {
-        parts.extend(fields(redirect, "destination").into_iter().skip(1));
-        parts.extend(fields(redirect, "argument"));
-    }
-    parts.sort_by_key(Node::start_byte);
-    let is_plain = node.child(0).is_none_or(|first| first.kind() != "variable_assignment");
-    Command::of(parts.into_iter().map(|part| literal(part, script)).collect(), is_plain)
-}
-
-fn fields<'tree>(node: Node<'tree>, name: &str) -> Vec<Node<'tree>> {
-    node.children_by_field_name(name, &mut node.walk()).collect()
-}
-
-fn literal(node: Node, script: &str) -> Word {
-    let text = &script[node.byte_range()];
-    let children = || Vec::from_iter(node.named_children(&mut node.walk()));
-    match node.kind() {
-        "word" | "number" if text.contains(['*', '?', '[', '{', '$', '`']) => None,
-        "word" | "number" | "raw_string" => shlex::split(text)?.pop(),
-        "string" if children().iter().all(|part| part.kind() == "string_content") => {
-            shlex::split(text)?.pop()
+    #[test]
+    fn the_commands_of_a_script_take_a_bounded_amount_of_memory() {
+        let long_word = "x".repeat(50_000);
+        for script in [
+            format!("echo {}1{}", "$((".repeat(5000), "))".repeat(5000)),
+            format!("env {}{long_word}", "eval ".repeat(250)),
+            "a;".repeat(10_000),
+        ] {
+            let found = commands(&script);
+            assert!(found.iter().map(Command::bytes).sum::<usize>() <= MAX_REREAD);
+            assert!(found.len() <= 2 * MAX_COMMANDS && found.contains(&Command::unreadable()));
         }
-        "command_name" | "concatenation" => {
-            children().into_iter().map(|part| literal(part, script)).collect()
-        }
-        _ => None,
-    }
-}
-
-/// Bash opens a connection for a path under `/dev/tcp` or `/dev/udp`.
-fn is_to_a_file(redirect: Node, script: &str) -> bool {
-    let is_file = |path: String| !path.starts_with("/dev/tcp") && !path.starts_with("/dev/udp");
-    fields(redirect, "destination")
-        .first()
-        .is_none_or(|to| literal(*to, script).is_some_and(is_file))
-}
-
-/// The grammar leaves backticks unparsed in a here-document and inside of `${…}`.
-fn hides_a_substitution(node: Node, parent: Node, script: &str) -> bool {
-    let text = &script[node.byte_range()];
-    match node.kind() {
-        "heredoc_body" => {
-            let is_quoted = parent.children(&mut parent.walk()).any(|part| {
-                part.kind() == "heredoc_start"
-                    && script[part.byte_range()].contains(['\'', '"', '\\'])
-            });
-            !is_quoted && (text.contains('`') || text.contains("$("))
-        }
-        "expansion" => text.contains('`') || text.contains("$("),
-        // Bash runs what is in an array's subscript, wherever it reads one and however it was quoted.
-        "raw_string" | "ansi_c_string" | "string_content" | "word" => {
-            text.split_once('[').is_some_and(|(_, rest)| {
-                rest.replace('\\', "").starts_with("$(") || rest.starts_with('`')
-            })
-        }
-        "command_substitution" => text.starts_with('`') && text.contains("\\`"),
-        _ => false,
     }
 }
