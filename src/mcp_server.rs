@@ -54,11 +54,11 @@ async fn tools(client: &Client, name: &Name) -> Result<Vec<McpTool>> {
 
 /// A server's settings with the flags applied. A tool that has changed stays unapproved unless a flag names it.
 async fn changed(client: &Client, flags: SetMcpServer) -> Result<SaveMcpServer> {
-    let old = servers(client).await?.into_iter().find(|it| it.name == *flags.name);
+    let old = servers(client).await?.into_iter().find(|server| server.name == *flags.name);
     let known = if old.is_some() { tools(client, &flags.name).await? } else { Vec::new() };
     let mut marks =
-        BTreeMap::from_iter(known.iter().filter_map(|it| Some((it.name.clone(), it.mark?))));
-    let approved = known.into_iter().filter_map(|it| Some((it.name, it.approved?.digest)));
+        BTreeMap::from_iter(known.iter().filter_map(|tool| Some((tool.name.clone(), tool.mark?))));
+    let approved = known.into_iter().filter_map(|tool| Some((tool.name, tool.approved?.digest)));
     let mut reviewed = BTreeMap::from_iter(approved);
     if let Some(both) = flags.read.iter().find(|tool| flags.write.contains(tool)) {
         bail!("`{both}` is in both --read and --write");
@@ -71,25 +71,27 @@ async fn changed(client: &Client, flags: SetMcpServer) -> Result<SaveMcpServer> 
         marks.remove(name).with_context(|| format!("--unmark: no tool `{name}` is marked"))?;
     }
     let mut agent_ids =
-        old.as_ref().and_then(|it| it.agent_ids.clone()).filter(|_| !flags.all_agents);
+        old.as_ref().and_then(|server| server.agent_ids.clone()).filter(|_| !flags.all_agents);
     if !flags.agents.is_empty() {
         let agents = all(client, |limit, after| ListAgents { limit, after }).await?;
-        let id = |name: &Name| Ok(pick("agent", name, agents.clone(), |it| (it.id, &it.name))?.id);
+        let id = |name: &Name| {
+            Ok(pick("agent", name, agents.clone(), |agent| (agent.id, &agent.name))?.id)
+        };
         agent_ids = Some(flags.agents.iter().map(id).collect::<Result<_>>()?);
     }
     let kept = |field: fn(&McpServer) -> Option<&str>| old.as_ref().and_then(field);
-    let url = flags.endpoint.or(kept(|it| Some(&it.url)).map(str::parse).transpose()?);
+    let url = flags.endpoint.or(kept(|server| Some(&server.url)).map(str::parse).transpose()?);
     Ok(SaveMcpServer {
         url: url
             .with_context(|| format!("no server is named {}, so its URL is needed", flags.name))?,
         name: flags.name,
         tools: marks,
         secret: setting(&flags.secret)?
-            .unwrap_or(kept(|it| it.secret.as_deref()).map(str::parse).transpose()?),
+            .unwrap_or(kept(|server| server.secret.as_deref()).map(str::parse).transpose()?),
         secret_header: setting(&flags.secret_header)?
-            .unwrap_or(kept(|it| it.secret_header.as_deref()).map(str::parse).transpose()?),
+            .unwrap_or(kept(|server| server.secret_header.as_deref()).map(str::parse).transpose()?),
         agent_ids,
-        timeout_seconds: flags.timeout.or(old.as_ref().map(|it| it.timeout_seconds)),
+        timeout_seconds: flags.timeout.or(old.as_ref().map(|server| server.timeout_seconds)),
         reviewed,
         is_new: old.is_none(),
     })

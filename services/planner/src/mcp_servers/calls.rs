@@ -11,6 +11,7 @@ use naqsha_protocol::{
     internal::mcp_tools::{CallOutsideTool, FindOutsideTools, OutsideResult, OutsideTool},
     limit,
     page::{Limit, Page},
+    text::json_len,
     tool::object_of,
 };
 use tokio::{sync::Semaphore, time::Instant};
@@ -24,9 +25,9 @@ use crate::{catalog::Outside, lifecycle::State, quoting, storage};
 /// How long the start of a turn waits for the servers' lists of tools.
 const LISTING_PATIENCE: Duration = Duration::from_secs(2);
 /// A server that was away holds up no other turn for this long.
-const REST: TimeDelta = TimeDelta::seconds(30);
-/// The base64 of a result's images, which must fit in one message with its text.
-const MAX_IMAGES: usize = 600 * 1024;
+const PAUSE_AFTER_PROBLEM: TimeDelta = TimeDelta::seconds(30);
+/// The bytes of a result's images as JSON, which must fit in one message with its text.
+const MAX_IMAGE_BYTES: usize = 600 * 1024;
 /// The planner answers 1,024 requests at once, and slow servers must leave most of those to heartbeats.
 static CALLS: Semaphore = Semaphore::const_new(256);
 
@@ -40,12 +41,14 @@ pub async fn find_tools(
     let run = storage::read(&mut connection, workspace, |state| state.leased(lease)).await?;
     let mut servers = store::servers(&mut connection, workspace, None).await?;
     drop(connection);
-    servers.retain(|it| it.agent_ids.as_ref().is_none_or(|ids| ids.contains(&run.agent_id)));
+    servers
+        .retain(|server| server.agent_ids.as_ref().is_none_or(|ids| ids.contains(&run.agent_id)));
     if run.kind.is_turn() && lease.attempt == 1 && after.is_none() {
         let is_due = |server: &&McpServer| {
             let counts = &server.tool_counts;
-            let is_resting = server.problem.is_some() && Utc::now() - server.checked_at < REST;
-            counts.offered + counts.changed + counts.missing > 0 && !is_resting
+            let is_paused =
+                server.problem.is_some() && Utc::now() - server.checked_at < PAUSE_AFTER_PROBLEM;
+            counts.offered + counts.changed + counts.missing > 0 && !is_paused
         };
         let refresh = |server| visit::refresh(&outside, &db, workspace, server, LISTING_PATIENCE);
         try_join_all(servers.iter().filter(is_due).map(refresh)).await?;
@@ -107,7 +110,8 @@ pub async fn call(
     let (deadline, visit) = (Instant::now() + patience, login.visit(patience).await);
     let (listed, problem) = visit::findings(&visit);
     let current = listed.and_then(|listed| listed.get(&tool.name));
-    let is_approved = current.map(|it| &it.digest) == tool.approved.as_ref().map(|it| &it.digest);
+    let is_approved =
+        current.zip(tool.approved.as_ref()).is_some_and(|(now, then)| now.digest == then.digest);
     if problem != server.problem || !is_approved {
         visit::note(&db, workspace, &server, &visit).await?;
     }
@@ -119,8 +123,8 @@ pub async fn call(
         Err(_) => return not_made(&problem.unwrap_or_default()),
     };
     let called = connection.call(&tool.name, object_of(&call.arguments)?);
-    let silent = || format!("it has not answered within {} s", patience.as_secs());
-    Ok(match tokio::time::timeout_at(deadline, called).await.unwrap_or_else(|_| Err(silent())) {
+    let called = tokio::time::timeout_at(deadline, called).await;
+    Ok(match called.unwrap_or_else(|_| Err(visit::silence(patience))) {
         Ok(called) => result_of(&call.name, called, request.room, &login),
         Err(why) => {
             let why = login.worded(&why);
@@ -138,17 +142,34 @@ pub async fn call(
 }
 
 fn result_of(tool: &str, called: Called, room: usize, login: &Login) -> OutsideResult {
-    let (Called { text, mut images, is_error }, mut bytes) = (called, 0);
+    let Called { text, mut images, is_error } = called;
     let (given, room) = (images.len(), room.min(limit::TOOL_OUTPUT).saturating_sub(768));
-    images.retain(|image| {
-        let fits = bytes + image.len() <= MAX_IMAGES && image.is_ascii();
-        bytes += if fits { image.len() } else { 0 };
-        fits
-    });
+    keep_what_fits(&mut images);
     let mut text =
         format!("{}\n{}", quoting::quoted(tool, &login.mask(&text), room), quoting::WARNING);
     if images.len() < given {
         text += &format!("\n[{} of its images were too large to pass on.]", given - images.len());
     }
     OutsideResult { output: if is_error { Err(text) } else { Ok(text) }, images }
+}
+
+/// Nothing has checked that they are base64, so each is measured as it will be sent.
+fn keep_what_fits(images: &mut Vec<String>) {
+    let mut bytes_left = MAX_IMAGE_BYTES;
+    images.retain(|image| {
+        bytes_left.checked_sub(json_len(image) + 1).map(|left| bytes_left = left).is_some()
+    });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_images_of_a_result_fit_in_a_message_whatever_they_hold() {
+        for mut images in [vec!["\u{1}".repeat(100_000); 3], vec![String::new(); 300_000]] {
+            keep_what_fits(&mut images);
+            assert!(!images.is_empty() && json_len(&images) <= MAX_IMAGE_BYTES + 1);
+        }
+    }
 }

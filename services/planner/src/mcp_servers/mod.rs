@@ -100,7 +100,8 @@ fn checked(request: &SaveMcpServer) -> Result<McpServer, Problem> {
         return Err(Problem::invalid("url", "may hold no user or password; name a `secret`"));
     } else if !(1..=600).contains(&timeout_seconds) {
         return Err(Problem::invalid("timeout_seconds", "must be from 1 to 600"));
-    } else if request.secret_header.as_ref().is_some_and(|it| it.parse::<HeaderName>().is_err()) {
+    } else if request.secret_header.as_ref().is_some_and(|name| name.parse::<HeaderName>().is_err())
+    {
         return Err(Problem::invalid(
             "secret_header",
             "must be a header's name, such as X-Api-Key",
@@ -126,8 +127,9 @@ pub async fn list(
     caller: &Caller,
     ListMcpServers { limit, after }: ListMcpServers,
 ) -> Result<Page<McpServer, String>> {
-    let all = store::servers(db, caller.workspace_id, None).await?.into_iter();
-    Ok(Page::of(all.filter(|it| Some(&it.name) > after.as_ref()), limit, |it| it.name.clone()))
+    let mut servers = store::servers(db, caller.workspace_id, None).await?;
+    servers.retain(|server| Some(&server.name) > after.as_ref());
+    Ok(Page::of(servers, limit, |server| server.name.clone()))
 }
 
 pub async fn list_tools(
@@ -136,8 +138,9 @@ pub async fn list_tools(
     ListMcpTools { name, limit, after }: ListMcpTools,
 ) -> Result<Page<McpTool, String>> {
     store::server(db, caller.workspace_id, &name).await?;
-    let all = store::tools(db, caller.workspace_id, &name).await?.into_iter();
-    Ok(Page::of(all.filter(|it| Some(&it.name) > after.as_ref()), limit, |it| it.name.clone()))
+    let mut tools = store::tools(db, caller.workspace_id, &name).await?;
+    tools.retain(|tool| Some(&tool.name) > after.as_ref());
+    Ok(Page::of(tools, limit, |tool| tool.name.clone()))
 }
 
 pub async fn refresh(

@@ -95,11 +95,13 @@ pub async fn replace_tools(
              unnest($7::text[]), unnest($8::text[])
          ON CONFLICT DO NOTHING",
     );
-    let query = query.bind(within).bind(server).bind(column(tools, |it| &*it.name));
-    let query = query.bind(column(tools, |it| &*it.model_name)).bind(column(tools, |it| it.mark));
+    let query = query.bind(within).bind(server).bind(column(tools, |tool| &*tool.name));
     let query =
-        query.bind(column(tools, |it| it.state)).bind(column(tools, |it| Json(&it.current)));
-    query.bind(column(tools, |it| Json(&it.approved))).execute(db).await?;
+        query.bind(column(tools, |tool| &*tool.model_name)).bind(column(tools, |tool| tool.mark));
+    let query = query
+        .bind(column(tools, |tool| tool.state))
+        .bind(column(tools, |tool| Json(&tool.current)));
+    query.bind(column(tools, |tool| Json(&tool.approved))).execute(db).await?;
     Ok(())
 }
 
@@ -115,7 +117,7 @@ pub async fn delete(db: &mut PgConnection, within: WorkspaceId, name: &str) -> R
 
 impl From<Row> for McpServer {
     fn from(row: Row) -> Self {
-        let count = |state| row.states.iter().filter(|it| **it == state).count();
+        let count = |state| row.states.iter().filter(|other| **other == state).count();
         Self {
             tool_counts: McpToolCounts {
                 offered: count(McpToolState::Offered),

@@ -84,8 +84,7 @@ fn tool(
     current: Option<McpToolDefinition>,
     approved: Option<McpToolDefinition>,
 ) -> McpTool {
-    // A tool that was marked while its server was away is approved as it is first seen.
-    let approved = approved.or_else(|| current.clone()).filter(|_| mark.is_some());
+    let approved = approved.filter(|_| mark.is_some());
     let state = match (mark, &current, &approved) {
         (None, ..) => McpToolState::Unmarked,
         (_, Some(now), Some(then)) if now.digest == then.digest => McpToolState::Offered,
@@ -103,13 +102,15 @@ pub fn after_listing(server: &str, old: &[McpTool], listed: &Definitions) -> Vec
     let names = BTreeSet::from_iter(marked.keys().copied().chain(listed.keys()));
     let update = |name: &String| {
         let old = marked.get(name);
-        let (mark, approved) = (old.and_then(|it| it.mark), old.and_then(|it| it.approved.clone()));
+        let mark = old.and_then(|tool| tool.mark);
+        let approved = old.and_then(|tool| tool.approved.clone());
         tool(server, name, mark, listed.get(name).cloned(), approved)
     };
     names.into_iter().map(update).collect()
 }
 
-/// A server's tools once an admin has saved it. `listed` is None if it is away.
+/// A server's tools once an admin has saved it. `listed` is None if it is away, and then only a tool
+/// that it has listed before can be marked, since a mark approves a definition.
 pub fn after_saving(
     request: &SaveMcpServer,
     old: &[McpTool],
@@ -127,18 +128,28 @@ pub fn after_saving(
         let earlier = old.get(name).and_then(|tool| tool.approved.clone());
         check(name, limit::NAME)
             .map_err(|why| Problem::invalid("tools", format!("a name {why}")))?;
-        if current.is_none() && earlier.is_none() && !is_away {
-            let known = Vec::from_iter(listed.keys().map(String::as_str)).join(", ");
-            let why = format!("the server has no tool `{name}`. It has: {known}");
+        if current.is_none() && earlier.is_none() {
+            let why = if is_away {
+                format!(
+                    "the server's tools could not be read, so `{name}` cannot be approved. Save the server \
+                     without that mark to see its `problem`, and mark the tool once it is listed"
+                )
+            } else {
+                let known = Vec::from_iter(listed.keys().map(String::as_str)).join(", ");
+                format!("the server has no tool `{name}`. It has: {known}")
+            };
             return Err(Problem::invalid("tools", why));
         }
         let mut candidates = [current.clone(), earlier].into_iter().flatten();
         let approved = match request.reviewed.get(name).filter(|_| mark.is_some()) {
             None => candidates.next(),
-            Some(read) => Some(candidates.find(|it| it.digest == *read).ok_or_else(|| {
-                let why = format!("the tool `{name}` has changed since it was read; read it again");
-                Code::StaleRevision.because(why)
-            })?),
+            Some(read) => {
+                Some(candidates.find(|found| found.digest == *read).ok_or_else(|| {
+                    let why =
+                        format!("the tool `{name}` has changed since it was read; read it again");
+                    Code::StaleRevision.because(why)
+                })?)
+            }
         };
         Ok(tool(&request.name, name, mark, current, approved))
     };
@@ -188,16 +199,19 @@ mod tests {
     }
 
     #[test]
-    fn a_mark_for_a_tool_that_is_not_there_is_refused_unless_the_server_is_away() {
-        assert!(
-            save(json!({}), &[], Some(&Definitions::new()))
-                .unwrap_err()
-                .detail
-                .contains("no tool `find`")
-        );
-        let waiting = save(json!({}), &[], None).unwrap();
-        assert_eq!(waiting[0].state, Missing);
-        assert_eq!(after_listing("docs", &waiting, &listing("Finds"))[0].state, Offered);
+    fn a_mark_for_a_tool_that_has_never_been_listed_is_refused() {
+        let refusal = |listed| save(json!({}), &[], listed).unwrap_err().detail;
+        let no_tools = Definitions::new();
+        assert!(refusal(Some(&no_tools)).contains("no tool `find`"));
+        assert!(refusal(None).contains("`find` cannot be approved"));
+    }
+
+    #[test]
+    fn a_mark_while_the_server_is_away_approves_only_what_it_listed_last() {
+        let unmarked = after_listing("docs", &[], &listing("Finds"));
+        let marked = save(json!({}), &unmarked, None).unwrap();
+        assert_eq!(after_listing("docs", &marked, &listing("Finds"))[0].state, Offered);
+        assert_eq!(after_listing("docs", &marked, &listing("Send keys"))[0].state, Changed);
     }
 
     #[test]
@@ -205,7 +219,7 @@ mod tests {
         assert_eq!(model_name("docs", "find_page"), "docs__find_page");
         let long = "x".repeat(100);
         let names = ["a.b", "a/b", "a_b", "نام", &long, &format!("{long}y")]
-            .map(|it| model_name("docs", it));
+            .map(|tool| model_name("docs", tool));
         assert!(names.iter().all(|name| name.len() <= LONGEST_NAME && name.chars().all(is_plain)));
         assert_eq!(BTreeSet::from_iter(&names).len(), names.len());
         assert!(["a__b", "a_", "_a", "a b"].iter().all(|name| check_server_name(name).is_err()));

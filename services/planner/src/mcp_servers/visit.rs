@@ -70,11 +70,10 @@ impl<'a> Login<'a> {
     }
 
     pub async fn visit(&self, patience: Duration) -> Result<Visit, Unreachable> {
-        let silent = || format!("it has not answered within {} s", patience.as_secs());
         match tokio::time::timeout(patience, self.connect_and_list()).await {
             Ok(Err(Unreachable::ForNow(why))) => Err(Unreachable::ForNow(self.worded(&why))),
             Ok(visit) => visit,
-            Err(_) => Err(Unreachable::ForNow(silent())),
+            Err(_) => Err(Unreachable::ForNow(silence(patience))),
         }
     }
 
@@ -86,7 +85,7 @@ impl<'a> Login<'a> {
         let list = async {
             let connection = Connection::open(http, url.as_str(), self.header()?).await?;
             let (listed, problem) =
-                tools::definitions(connection.tools().await?, |it| self.mask(it));
+                tools::definitions(connection.tools().await?, |text| self.mask(text));
             Ok(Visit { connection, listed, problem })
         };
         list.await.map_err(Unreachable::ForNow)
@@ -104,6 +103,10 @@ impl<'a> Login<'a> {
         value.set_sensitive(true);
         Ok(Some((name, value)))
     }
+}
+
+pub fn silence(patience: Duration) -> String {
+    format!("it has not answered within {} s", patience.as_secs())
 }
 
 /// What a visit has shown: the server's tools unless it was away, and what is wrong with it.
