@@ -44,6 +44,8 @@ pub fn free_name(name: &str, taken: &[String]) -> String {
 
 #[cfg(test)]
 mod tests {
+    use naqsha_generators::*;
+
     use super::*;
 
     #[test]
@@ -65,5 +67,22 @@ mod tests {
         let taken = ["image.png", "image (2).png", ".env"].map(String::from);
         let free = ["image.png", ".env", "new"].map(|name| free_name(name, &taken));
         assert_eq!(free, ["image (3).png", ".env (2)", "new"]);
+    }
+
+    proptest! {
+        #![proptest_config(seeded(500))]
+
+        #[test]
+        fn a_free_name_is_new_and_within_the_limit(
+            name in "[a.é🗺]{1,64}|a{200,240}\\.é{0,7}",
+            copies in 1..12,
+        ) {
+            let mut taken = Vec::new();
+            for _ in 0..copies {
+                let free = free_name(&name, &taken);
+                prop_assert!(!taken.contains(&free) && (1..=limit::NAME).contains(&free.len()));
+                taken.push(free);
+            }
+        }
     }
 }

@@ -12,7 +12,7 @@ use naqsha_protocol::{
     },
     id::{AttachmentId, RunId, SpaceId},
     internal::attachments::{
-        DownloadPiece, FindAttachments, Piece, ReadPiece, SentAttachment, StorePiece,
+        DownloadPiece, FindAttachments, PIECE_BYTES, Piece, ReadPiece, SentAttachment, StorePiece,
     },
     limit,
     page::Page,
@@ -43,7 +43,6 @@ pub async fn store_piece(
         let refused = |why| Problem::invalid("body", format_args!("`{name}` {why}"));
         let (kind, media_type) = kinds::kind_of(&bytes).map_err(refused)?;
         catalog::store::lock_workspace(commit, caller.workspace_id).await?;
-        require_room(commit, &caller, quota).await?;
         let query = sqlx::query(
             "INSERT INTO attachments (id, workspace_id, name, kind, media_type, size, is_whole, created_by)
              VALUES ($1, $2, $3, $4, $5, 0, false, $6) ON CONFLICT DO NOTHING",
@@ -51,13 +50,14 @@ pub async fn store_piece(
         let query = query.bind(attachment_id).bind(caller.workspace_id).bind(&*name).bind(kind);
         query.bind(media_type).bind(caller.user_id).execute(&mut **commit).await?;
     }
+    require_room(commit, &caller, position, quota).await?;
     let query = sqlx::query_as(with_columns!(
         "WITH stored AS (
              INSERT INTO attachment_pieces (attachment_id, position, bytes)
              SELECT id, $2, $3 FROM attachments WHERE id = $1
              ON CONFLICT DO NOTHING RETURNING octet_length(bytes) AS added
          )
-         UPDATE attachments SET size = size + coalesce((SELECT added FROM stored), 0), is_whole = $4
+         UPDATE attachments SET size = size + coalesce((SELECT added FROM stored), 0), is_whole = is_whole OR $4
          WHERE id = $1 RETURNING",
         ""
     ));
@@ -71,10 +71,15 @@ pub async fn store_piece(
     Ok(is_last.then_some(stored))
 }
 
-async fn require_room(db: &mut PgConnection, caller: &Caller, quota: u64) -> Result<()> {
+async fn require_room(
+    db: &mut PgConnection,
+    caller: &Caller,
+    position: i32,
+    quota: u64,
+) -> Result<()> {
     let sql = "SELECT coalesce(sum(size), 0)::bigint FROM attachments WHERE workspace_id = $1";
     let used: i64 = sqlx::query_scalar(sql).bind(caller.workspace_id).fetch_one(db).await?;
-    if used as u64 >= quota {
+    if !has_room(used as u64, position, quota) {
         let why = format!(
             "the workspace already stores the {} MB of attachments that NAQSHA_ATTACHMENT_QUOTA_MB \
              allows; delete conversations that have some",
@@ -83,6 +88,12 @@ async fn require_room(db: &mut PgConnection, caller: &Caller, quota: u64) -> Res
         return Err(Code::TooLarge.because(why).into());
     }
     Ok(())
+}
+
+/// An upload goes on while the workspace's other files are under the quota. So the last file may pass the
+/// quota, and many that start at once cannot each do so.
+fn has_room(used: u64, position: i32, quota: u64) -> bool {
+    used.saturating_sub(position as u64 * PIECE_BYTES as u64) < quota
 }
 
 /// The caller's unsent uploads, each with the name that it gets in `space`. This locks the workspace, and
@@ -153,7 +164,9 @@ pub async fn list(
 ) -> Result<Page<Attachment, AttachmentId>> {
     storage::read(db, caller.workspace_id, |state| state.space(space_id)).await?;
     let later = of_space(db, space_id).await?.into_iter().map(|sent| sent.attachment);
-    Ok(Page::of(later.filter(|it| Some(it.id) > after), limit, |it| it.id))
+    Ok(Page::of(later.filter(|attachment| Some(attachment.id) > after), limit, |attachment| {
+        attachment.id
+    }))
 }
 
 pub async fn delete(
@@ -224,4 +237,18 @@ pub async fn expire_unsent(db: &Db, most: Option<i32>) -> Result<()> {
     );
     query.bind(most).bind(KEEP_UNSENT_DAYS).execute(&mut *db.read().await?).await?;
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_upload_ends_once_the_other_files_fill_the_quota() {
+        let pieces = |count: u64| count * PIECE_BYTES as u64;
+        assert!(has_room(pieces(9), 0, pieces(10)) && !has_room(pieces(10), 0, pieces(10)));
+        assert!(
+            has_room(pieces(9 + 60), 60, pieces(10)) && !has_room(pieces(10 + 2), 2, pieces(10))
+        );
+    }
 }
