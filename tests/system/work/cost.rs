@@ -124,7 +124,7 @@ async fn a_cap_pauses_a_plan_with_its_work_and_raising_it_resumes() {
         (&paused["status"], &paused["cost_usd"], states(&paused)),
         (&json!("paused"), &json!(3.0), "a:done b:waiting c:pending".into())
     );
-    assert_has(text(&paused["reason"]), "$3.0000 is spent of the plan's cap, $3.5");
+    assert_has(text(&paused["reason"]), "$3.00 is spent of the plan's cap, $3.50");
     w.member("member", &["write"])
         .await
         .expect(403, "plan.set_cap", json!({"plan_id": plan, "max_cost_usd": 9}))

@@ -94,3 +94,21 @@ pub fn unpriced(model: Option<&str>) -> String {
         "a cap cannot be kept, because {model} has no price; add one to `prices` with workspace.configure"
     )
 }
+
+/// An amount in whole cents, with up to two more digits where it has them, since one call may cost less.
+pub fn dollars(amount: f64) -> String {
+    let text = format!("${amount:.4}");
+    let (cents, fraction) = text.split_at(text.len() - 2);
+    cents.to_owned() + fraction.trim_end_matches('0')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_amount_has_its_cents_and_no_needless_zeros() {
+        let shown = [2.0, 2.5, 100.0, 0.012, 0.012_34].map(dollars);
+        assert_eq!(shown, ["$2.00", "$2.50", "$100.00", "$0.012", "$0.0123"]);
+    }
+}

@@ -2,8 +2,7 @@
 //! a run that meets a cap waits, and a change of a cap lets it try again.
 
 use naqsha_protocol::{
-    api::plans::CapOwner,
-    api::{cost::Price, notifications::ChannelTopic, runs::Usage},
+    api::{cost::Price, notifications::ChannelTopic, plans::CapOwner, runs::Usage},
     event::Event,
     id::{OrchestrationId, RunId, UserId},
     internal::attempt::{CalledModel, Metering, Reserve, Reserved},
@@ -39,8 +38,9 @@ impl State {
             // It gives up what it holds from a call that failed, or two runs could wait for each other.
             Some((Fit::Later, ..)) => (0.0, Reserved::Later),
             Some((Fit::Never, name, Account { cap, spent, .. })) => {
+                let [cost, spent, cap] = [cost, *spent, *cap].map(budget::dollars);
                 let why = format!(
-                    "The next model call could cost ${cost:.4}, and ${spent:.4} is spent of {name}, ${cap}. \
+                    "The next model call could cost {cost}, and {spent} is spent of {name}, {cap}. \
                      Raise the cap to go on."
                 );
                 self.log(run.space_id, Event::Notice { run_id: run.id, text: why.clone() });
