@@ -6,6 +6,9 @@ use url::Url;
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
 
+/// The items that are asked for on a page. Gitea gives no more than this.
+pub(crate) const PAGE: usize = 50;
+
 #[derive(Debug, Clone)]
 pub struct Address {
     pub kind: ForgeKind,
@@ -74,6 +77,13 @@ impl Address {
             ForgeKind::Gitlab => format!("{}/projects/{}{rest}", self.root, encoded(&self.project)),
         }
     }
+
+    /// `rest` with the query for one page of its list. Pages count from 1.
+    pub(crate) fn page_of(&self, rest: &str, page: u32) -> String {
+        let size = if self.kind == ForgeKind::Gitea { "limit" } else { "per_page" };
+        let joint = if rest.contains('?') { '&' } else { '?' };
+        format!("{rest}{joint}{size}={PAGE}&page={page}")
+    }
 }
 
 pub(crate) fn encoded(text: &str) -> String {
@@ -98,6 +108,8 @@ fn parse(url: &str) -> Option<Url> {
 
 #[cfg(test)]
 mod tests {
+    use naqsha_generators::*;
+
     use serde_json::{Value, json};
 
     use super::*;
@@ -158,6 +170,43 @@ mod tests {
                     .is_err(),
                 "{api}"
             );
+        }
+    }
+
+    const TOKENS: &[&str] = &[
+        "/",
+        "/",
+        ":",
+        "@",
+        ".",
+        "..",
+        "?",
+        "#",
+        "%2f",
+        "\\",
+        " ",
+        "a",
+        "b",
+        ".git",
+        "git.example",
+        "api/v4",
+    ];
+
+    proptest! {
+        #![proptest_config(seeded(2000))]
+
+        #[test]
+        fn no_path_of_a_repository_moves_its_requests_to_another_origin(
+            start in select(&["https://git.example/", "ssh://git@git.example/", "git@git.example:"][..]),
+            path in text_from(TOKENS, 8),
+            kind in select(&["github", "gitlab", "gitea"][..]),
+        ) {
+            let url = format!("{start}{path}");
+            if let Ok(address) = address(&url, json!({"kind": kind})) {
+                let request = Url::parse(&address.url("/pulls")).unwrap();
+                prop_assert_eq!(request.origin().ascii_serialization(), "https://git.example");
+                prop_assert!(request.path().ends_with("/pulls"), "{}", request);
+            }
         }
     }
 }

@@ -12,7 +12,9 @@ use serde_json::json;
 
 use crate::{
     address::Address,
-    http::{Connections, Error, Session, text_of, unexpected},
+    error::{Error, unexpected},
+    fields::text_of,
+    http::{Connections, Session},
 };
 
 pub struct App<'a> {
@@ -92,7 +94,9 @@ impl Session<'_> {
     async fn installation_token(&self, purpose: Purpose) -> Result<String, Error> {
         let installation = self.get("/installation").await.map_err(|error| match error {
             Error::Refused(status, said) => {
-                Error::Refused(status, format!("the app is not installed on the repository, or its id or its key is wrong: {said}"))
+                let why =
+                    "the app is not installed on the repository, or its id or its key is wrong";
+                Error::Refused(status, format!("{why}: {said}"))
             }
             later => later,
         })?;

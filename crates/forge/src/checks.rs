@@ -4,8 +4,10 @@ use naqsha_protocol::api::forges::ForgeKind;
 use serde_json::Value;
 
 use crate::{
-    address::encoded,
-    http::{Error, PAGE, Session, link_in, text_of},
+    address::{PAGE, encoded},
+    error::Error,
+    fields::{link_in, text_of},
+    http::Session,
     pulls::Pull,
 };
 
@@ -44,10 +46,11 @@ impl Session<'_> {
         Ok(match self.address.kind {
             ForgeKind::Gitlab => Vec::from_iter(self.pipeline_of(pull).await?),
             ForgeKind::Gitea => {
-                self.listed(&statuses, "statuses", |it| status(it, "status")).await?
+                self.listed(&statuses, "statuses", |item| status(item, "status")).await?
             }
             ForgeKind::Github => {
-                let statuses = self.listed(&statuses, "statuses", |it| status(it, "state")).await?;
+                let statuses =
+                    self.listed(&statuses, "statuses", |item| status(item, "state")).await?;
                 [statuses, self.listed(&runs, "check_runs", check_run).await?].concat()
             }
         })
@@ -60,10 +63,9 @@ impl Session<'_> {
         field: &str,
         read: fn(&Value) -> Item,
     ) -> Result<Vec<Item>, Error> {
-        let size = if self.address.kind == ForgeKind::Gitea { "limit" } else { "per_page" };
-        let (joint, mut all) = (if rest.contains('?') { '&' } else { '?' }, Vec::new());
+        let mut all = Vec::new();
         for page in 1..=MAX_PAGES {
-            let reply = self.get(&format!("{rest}{joint}{size}={PAGE}&page={page}")).await?;
+            let reply = self.get(&self.address.page_of(rest, page)).await?;
             let items = reply[field].as_array().map_or(&[][..], Vec::as_slice);
             all.extend(items.iter().map(read));
             if items.len() < PAGE {

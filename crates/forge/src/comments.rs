@@ -7,7 +7,9 @@ use serde_json::Value;
 
 use crate::{
     address::encoded,
-    http::{Error, Session, link_in, text_of},
+    error::Error,
+    fields::{link_in, text_of, time_in},
+    http::Session,
 };
 
 /// GitLab's number for the role Developer, the least that may push.
@@ -62,10 +64,6 @@ impl Comment {
             url: link_in(&comment["html_url"]),
         }
     }
-}
-
-pub(crate) fn time_in(value: &Value) -> DateTime<Utc> {
-    text_of(value).parse().unwrap_or_default()
 }
 
 impl Session<'_> {

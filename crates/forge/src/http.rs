@@ -9,43 +9,28 @@ use std::{
 };
 
 use moka::sync::Cache;
-use naqsha_protocol::{api::forges::ForgeKind, host::Host, text::clip};
+use naqsha_protocol::{api::forges::ForgeKind, host::Host};
 use reqwest::{
     Method, RequestBuilder, Response, StatusCode,
-    header::{ACCEPT, AUTHORIZATION, ETAG, HeaderMap, HeaderValue, IF_NONE_MATCH},
+    header::{ACCEPT, AUTHORIZATION, ETAG, HeaderValue, IF_NONE_MATCH},
 };
 use serde_json::Value;
 use tokio::{sync::Mutex, time::Instant};
 use url::Url;
 
 use crate::{
-    address::Address,
-    outbound::{Outbound, Unreachable},
+    address::{Address, PAGE},
+    error::{Error, refusal, silence, unexpected},
+    outbound::Outbound,
 };
 
 const MAX_REPLY: usize = 16 * 1024 * 1024;
 const CACHED_BYTES: u64 = 64 * 1024 * 1024;
 /// GitHub asks for this much between two writes.
 const BETWEEN_WRITES: Duration = Duration::from_secs(1);
-/// How long a forge that has not answered is left alone, so that it cannot keep others waiting.
-const AFTER_SILENCE: Duration = Duration::from_secs(5);
-const AFTER_LIMIT: Duration = Duration::from_secs(60);
-const LONGEST_WAIT: Duration = Duration::from_secs(3600);
 /// An installation's token is good for an hour, and whoever gets it must have time to use it.
 const INSTALLATION_TOKENS_SERVE: Duration = Duration::from_mins(40);
-/// Gitea gives no more than this on a page.
-pub(crate) const PAGE: usize = 50;
 const MAX_PAGES: u32 = 40;
-
-#[derive(Debug, Clone, thiserror::Error)]
-pub enum Error {
-    /// It is likely to pass by itself, though not before this long.
-    #[error("{1}")]
-    Later(Duration, String),
-    /// Someone has to put it right. The status is None if the forge was not asked.
-    #[error("{1}")]
-    Refused(Option<StatusCode>, String),
-}
 
 /// What one process knows of all forges.
 pub struct Connections {
@@ -123,10 +108,9 @@ impl Session<'_> {
         rest: &str,
         is_enough: impl Fn(&Value) -> bool,
     ) -> Result<Vec<Value>, Error> {
-        let size = if self.address.kind == ForgeKind::Gitea { "limit" } else { "per_page" };
-        let (joint, mut all) = (if rest.contains('?') { '&' } else { '?' }, Vec::<Value>::new());
+        let mut all = Vec::<Value>::new();
         for page in 1..=MAX_PAGES {
-            let items = match self.get(&format!("{rest}{joint}{size}={PAGE}&page={page}")).await? {
+            let items = match self.get(&self.address.page_of(rest, page)).await? {
                 Value::Array(items) => items,
                 Value::Null => Vec::new(),
                 _ => return Err(unexpected("a list")),
@@ -263,41 +247,6 @@ impl Session<'_> {
     }
 }
 
-impl Error {
-    pub fn is_not_found(&self) -> bool {
-        matches!(self, Self::Refused(Some(StatusCode::NOT_FOUND | StatusCode::GONE), _))
-    }
-}
-
-impl From<Unreachable> for Error {
-    fn from(why: Unreachable) -> Self {
-        match why {
-            Unreachable::ForNow(why) => Self::Later(AFTER_SILENCE, why),
-            Unreachable::NotAllowed(why) => Self::Refused(None, why),
-        }
-    }
-}
-
-/// A field of a reply as text that can be stored. It is empty if there is no such field.
-pub(crate) fn text_of(value: &Value) -> String {
-    match value {
-        Value::Number(number) => number.to_string(),
-        other => other.as_str().unwrap_or_default().replace('\0', ""),
-    }
-}
-
-/// A field that people are given as a link.
-pub(crate) fn link_in(value: &Value) -> Option<String> {
-    Some(text_of(value)).filter(|url| url.starts_with("https://") || url.starts_with("http://"))
-}
-
-pub(crate) fn unexpected(what: &str) -> Error {
-    Error::Refused(
-        None,
-        format!("the forge's reply is not {what}; check its `kind` and its `api_url`"),
-    )
-}
-
 async fn read(mut response: Response) -> Result<String, Error> {
     let mut bytes = Vec::new();
     while let Some(chunk) = response.chunk().await.map_err(silence)? {
@@ -317,52 +266,6 @@ fn json_of(text: &str) -> Result<Value, Error> {
     serde_json::from_str(text).map_err(|_| Error::Refused(None, why.to_owned()))
 }
 
-pub(crate) fn silence(error: reqwest::Error) -> Error {
-    Error::Later(AFTER_SILENCE, format!("the forge did not answer: {}", first_cause(&error)))
-}
-
-/// It does not hold the URL, which may be a secret.
-pub(crate) fn first_cause(error: &reqwest::Error) -> String {
-    let causes = std::iter::successors(std::error::Error::source(error), |error| error.source());
-    causes.last().map_or("the request failed".to_owned(), ToString::to_string)
-}
-
-fn refusal(status: StatusCode, headers: &HeaderMap, body: &str, asked: &str) -> Error {
-    let reply: Value = serde_json::from_str(body).unwrap_or_default();
-    let words = [&reply["message"], &reply["error"], &reply["errors"]].map(|part| match part {
-        Value::Null => String::new(),
-        Value::String(text) => format!(": {text}"),
-        other => format!(": {other}"),
-    });
-    let said = format!("{asked} got {}{}", status.as_u16(), clip(&words.concat(), 1024));
-    let number = |name: &str| headers.get(name)?.to_str().ok()?.parse::<i64>().ok();
-    let is_used_up = number("x-ratelimit-remaining") == Some(0);
-    let says_limit = number("retry-after").is_some() || is_used_up || body.contains("rate limit");
-    let hint = match status.as_u16() {
-        code if code == 429 || (code == 403 && says_limit) => {
-            let reset =
-                number("x-ratelimit-reset").filter(|_| is_used_up).or(number("ratelimit-reset"));
-            let seconds =
-                number("retry-after").or(reset.map(|at| at - chrono::Utc::now().timestamp()));
-            let wait = seconds
-                .map_or(AFTER_LIMIT, |seconds| Duration::from_secs(seconds.max(1).unsigned_abs()));
-            return Error::Later(
-                wait.min(LONGEST_WAIT),
-                format!("the forge's rate limit is reached. {said}"),
-            );
-        }
-        500.. => return Error::Later(Duration::ZERO, format!("the forge has failed. {said}")),
-        401 => "the forge does not accept the token, which may have expired or been revoked",
-        403 => "the token lacks a permission",
-        404 => {
-            "the forge has no such repository, branch or pull request, or the token cannot see it"
-        }
-        300..=399 => "the forge sends requests elsewhere, so the repository may have moved",
-        _ => "the forge has refused",
-    };
-    Error::Refused(Some(status), format!("{hint}. {said}"))
-}
-
 /// Gitea and GitLab leave out what the reader may not see after they have cut a page, so there only
 /// an empty page ends a list.
 fn is_last_page(kind: ForgeKind, items: usize) -> bool {
@@ -377,29 +280,5 @@ mod tests {
     fn a_short_page_ends_a_list_only_on_github() {
         assert!(is_last_page(ForgeKind::Github, 49) && !is_last_page(ForgeKind::Github, 50));
         assert!(!is_last_page(ForgeKind::Gitea, 49) && !is_last_page(ForgeKind::Gitlab, 1));
-    }
-
-    fn wait_after(status: u16, headers: &[(&'static str, &str)]) -> Option<u64> {
-        let headers =
-            headers.iter().map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap()));
-        match refusal(status.try_into().unwrap(), &headers.collect(), "{}", "GET /") {
-            Error::Later(wait, _) => Some(wait.as_secs()),
-            Error::Refused(..) => None,
-        }
-    }
-
-    #[test]
-    fn a_rate_limit_is_told_from_a_missing_permission_and_is_waited_out() {
-        let in_a_day = (chrono::Utc::now().timestamp() + 86_400).to_string();
-        assert_eq!(wait_after(403, &[("retry-after", "7")]), Some(7));
-        assert_eq!(
-            wait_after(403, &[("x-ratelimit-remaining", "0"), ("x-ratelimit-reset", &in_a_day)]),
-            Some(3600)
-        );
-        assert_eq!(
-            wait_after(429, &[("x-ratelimit-remaining", "9"), ("x-ratelimit-reset", &in_a_day)]),
-            Some(60)
-        );
-        assert_eq!(wait_after(403, &[("x-ratelimit-remaining", "9")]), None);
     }
 }

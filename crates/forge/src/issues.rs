@@ -6,8 +6,10 @@ use serde_json::{Value, json};
 
 use crate::{
     address::encoded,
-    comments::{Author, Comment, time_in},
-    http::{Error, Session, link_in, text_of, unexpected},
+    comments::{Author, Comment},
+    error::{Error, unexpected},
+    fields::{link_in, text_of, time_in},
+    http::Session,
 };
 
 #[derive(Debug, Clone)]
@@ -33,7 +35,7 @@ pub struct Labelling {
 
 impl Issue {
     pub fn has_label(&self, label: &str) -> bool {
-        self.labels.iter().any(|own| is_same(own, label))
+        self.labels.iter().any(|held| is_same(held, label))
     }
 }
 
@@ -116,7 +118,7 @@ fn is_same(label: &str, other: &str) -> bool {
 }
 
 fn issue_from(issue: &Value) -> Result<Issue, Error> {
-    let either = |own: &str, gitlab: &str| issue.get(gitlab).unwrap_or(&issue[own]);
+    let either = |usual: &str, gitlab: &str| issue.get(gitlab).unwrap_or(&issue[usual]);
     let labels = issue["labels"].as_array().into_iter().flatten();
     let labels = Vec::from_iter(labels.map(|label| text_of(label.get("name").unwrap_or(label))));
     Ok(Issue {
@@ -137,4 +139,32 @@ fn issue_from(issue: &Value) -> Result<Issue, Error> {
         ),
         labels,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use naqsha_generators::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(seeded(1000))]
+
+        #[test]
+        fn any_reply_is_refused_or_is_an_issue_that_can_be_stored(
+            reply in damaged(json!({
+                "number": 1, "title": "t", "body": "b", "html_url": "https://git.example/1", "comments": 2,
+                "labels": [{"name": "a"}, "b"], "user": {"login": "amina", "id": 7, "type": "User"},
+                "created_at": "2027-01-01T00:00:00Z", "updated_at": "2027-01-02T00:00:00Z",
+            })),
+        ) {
+            let Ok(Issue { title, url, opening, version, .. }) = issue_from(&reply) else {
+                prop_assert!(!reply["number"].is_i64());
+                return Ok(());
+            };
+            prop_assert!(url.is_none_or(|url| url.starts_with("https://")));
+            prop_assert!(opening.author.is_bot || reply["user"]["id"].is_i64());
+            prop_assert!(![title, version, opening.body, opening.author.login].concat().contains('\0'));
+        }
+    }
 }

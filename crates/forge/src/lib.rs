@@ -2,6 +2,7 @@
 //!
 //! - [`address`]: where a repository's API is
 //! - [`outbound`], [`http`], [`app`]: which addresses may be reached, and requests within a forge's limits
+//! - [`fields`], [`error`]: reading a reply, and a refusal
 //! - [`pulls`], [`checks`], [`logs`], [`comments`], [`reviews`], [`issues`], [`templates`]: what is asked of a forge
 //! - [`text`]: a model's words, in a form that a forge does not act on
 //! - [`signatures`], [`notify`]: checking a webhook that has come, and sending one
@@ -10,6 +11,8 @@ mod address;
 mod app;
 mod checks;
 mod comments;
+mod error;
+mod fields;
 mod http;
 mod issues;
 mod logs;
@@ -26,7 +29,8 @@ pub use self::{
     app::{App, Purpose},
     checks::{Check, Ci},
     comments::{Author, Comment},
-    http::{Connections, Error, Session},
+    error::Error,
+    http::{Connections, Session},
     issues::{Issue, Labelling},
     pulls::{NewPull, Pull},
     reviews::{Feedback, Place, Thread},

@@ -10,7 +10,9 @@ use serde_json::Value;
 use crate::{
     address::encoded,
     checks::{Check, Ci, of_word},
-    http::{Error, Session, link_in, silence, text_of},
+    error::{Error, silence},
+    fields::{link_in, text_of},
+    http::Session,
     pulls::Pull,
 };
 
@@ -28,7 +30,7 @@ impl Session<'_> {
             jobs => jobs?,
         };
         let mut failed = Vec::from_iter(
-            jobs.into_iter().chain(checks.to_vec()).filter(|it| it.state == Ci::Failed),
+            jobs.into_iter().chain(checks.to_vec()).filter(|check| check.state == Ci::Failed),
         );
         failed.truncate(MAX_FAILURES);
         let logs = failed.iter().map(async |check| match &check.log {
@@ -140,6 +142,8 @@ fn excerpt(log: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    use naqsha_generators::*;
+
     use super::*;
 
     #[test]
@@ -151,5 +155,32 @@ mod tests {
         let excerpt = excerpt(&log);
         assert!(excerpt.ends_with("é\ntest_sum failed\n##[error]Exit code 1."), "{excerpt}");
         assert!(excerpt.starts_with("[…]") && excerpt.len() < EXCERPT + 9);
+    }
+
+    const TOKENS: &[&str] = &[
+        "\x1b[",
+        "31m",
+        "\r",
+        "\n",
+        "\0",
+        " ",
+        "é",
+        "##[error]",
+        "section_end:",
+        "2027-01-02T03:04:05Z ",
+    ];
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn an_excerpt_of_any_log_is_short_and_can_be_stored(
+            log in text_from(TOKENS, 20),
+            is_long in prop::bool::weighted(0.2),
+        ) {
+            let middle = if is_long { "🗺".repeat(EXCERPT / 4) } else { String::new() };
+            let excerpt = excerpt(&format!("{log}{middle}{log}"));
+            prop_assert!(excerpt.len() <= EXCERPT + "[…]".len() && !excerpt.contains(['\0', '\r']));
+        }
     }
 }

@@ -11,9 +11,7 @@ use serde_json::json;
 use url::Url;
 
 use crate::{
-    http::{Connections, first_cause},
-    outbound::Unreachable,
-    signatures::SigningKeys,
+    error::first_cause, http::Connections, outbound::Unreachable, signatures::SigningKeys,
 };
 
 const TIMEOUT: Duration = Duration::from_secs(20);

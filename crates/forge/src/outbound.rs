@@ -68,9 +68,12 @@ impl Outbound {
 
 fn check(name: &str, addresses: &[SocketAddr], may_be_private: bool) -> Result<(), String> {
     addresses.iter().try_for_each(|address| match Restricted::of(address.ip()) {
-        Some(Restricted::LinkLocal) => Err(format!("the address of {name} is link-local, and is never reached")),
+        Some(Restricted::LinkLocal) => {
+            Err(format!("the address of {name} is link-local, and is never reached"))
+        }
         Some(Restricted::Private) if !may_be_private => Err(format!(
-            "the address of {name} is private. Only the operator can allow it, in NAQSHA_OUTBOUND_ALLOW"
+            "the address of {name} is private. Only the operator can allow it, in \
+             NAQSHA_OUTBOUND_ALLOW"
         )),
         Some(Restricted::Private) | None => Ok(()),
     })

@@ -5,8 +5,10 @@ use reqwest::{Method, StatusCode};
 use serde_json::{Value, json};
 
 use crate::{
-    address::encoded,
-    http::{Error, PAGE, Session, link_in, text_of, unexpected},
+    address::{PAGE, encoded},
+    error::{Error, unexpected},
+    fields::{link_in, text_of},
+    http::Session,
 };
 
 /// Gitea cannot look pull requests up by their branch alone, so this many pages of the newest are read.
@@ -76,7 +78,9 @@ impl Session<'_> {
             }
             ForgeKind::Gitea => json!({"head": branch, "base": base, "title": title, "body": body}),
             ForgeKind::Gitlab => {
-                json!({"source_branch": branch, "target_branch": base, "title": title, "description": body})
+                json!({
+                    "source_branch": branch, "target_branch": base, "title": title, "description": body,
+                })
             }
         };
         match self.post(self.pulls(), request).await {
@@ -86,7 +90,7 @@ impl Session<'_> {
                     _,
                 ),
             ) => self.find(branch, |pull| !pull.shown.state.has_ended()).await?.ok_or(error),
-            reply => self.pull_from(&reply?),
+            reply => Pull::read(self.address.kind, &reply?),
         }
     }
 
@@ -103,8 +107,7 @@ impl Session<'_> {
                 ForgeKind::Gitlab => format!("source_branch={}", encoded(branch)),
                 ForgeKind::Gitea => "sort=recentupdate".to_owned(),
             };
-            let pulls = self.list(&format!("{filter}&page={page}")).await?;
-            let is_last = pulls.len() < PAGE;
+            let PageOfPulls { pulls, is_last } = self.list(&filter, page).await?;
             let found = pulls.into_iter().find(|pull| pull.branch == branch && wanted(pull));
             if found.is_some() || is_last {
                 return Ok(found);
@@ -114,17 +117,17 @@ impl Session<'_> {
     }
 
     pub async fn pull(&self, number: i64) -> Result<Pull, Error> {
-        self.pull_from(&self.get(&format!("{}/{number}", self.pulls())).await?)
+        Pull::read(self.address.kind, &self.get(&format!("{}/{number}", self.pulls())).await?)
     }
 
     /// One request tells of every change to all of a repository's pull requests.
     pub async fn recently_changed(&self) -> Result<Vec<Pull>, Error> {
-        self.list(match self.address.kind {
+        let order = match self.address.kind {
             ForgeKind::Github => "sort=updated&direction=desc",
             ForgeKind::Gitlab => "order_by=updated_at&sort=desc",
             ForgeKind::Gitea => "sort=recentupdate",
-        })
-        .await
+        };
+        Ok(self.list(order, 1).await?.pulls)
     }
 
     pub async fn describe(&self, pull: &Pull, body: &str) -> Result<Pull, Error> {
@@ -160,21 +163,15 @@ impl Session<'_> {
     }
 
     async fn edit(&self, pull: &Pull, fields: Value) -> Result<Pull, Error> {
-        self.pull_from(
+        Pull::read(
+            self.address.kind,
             &self.change(&format!("{}/{}", self.pulls(), pull.shown.number), fields).await?,
         )
     }
 
-    async fn list(&self, query: &str) -> Result<Vec<Pull>, Error> {
-        let size = if self.address.kind == ForgeKind::Gitea { "limit" } else { "per_page" };
-        let pulls = self.get(&format!("{}?state=all&{size}={PAGE}&{query}", self.pulls())).await?;
-        let pulls = pulls.as_array().ok_or_else(|| unexpected("a list"))?;
-        // A stranger's fork can have a branch of the same name.
-        let own = pulls.iter().filter(|pull| {
-            pull["head"]["repo"]["id"] == pull["base"]["repo"]["id"]
-                && pull["source_project_id"] == pull["target_project_id"]
-        });
-        own.map(|pull| self.pull_from(pull)).collect()
+    async fn list(&self, query: &str, page: u32) -> Result<PageOfPulls, Error> {
+        let rest = self.address.page_of(&format!("{}?state=all&{query}", self.pulls()), page);
+        PageOfPulls::read(self.address.kind, &self.get(&rest).await?)
     }
 
     fn pulls(&self) -> &'static str {
@@ -188,12 +185,32 @@ impl Session<'_> {
             ForgeKind::Gitea => "WIP: ",
         }
     }
+}
 
-    fn pull_from(&self, pull: &Value) -> Result<Pull, Error> {
-        let either = |own: &str, gitlab: &str| {
-            text_of(pull.pointer(own).or(pull.pointer(gitlab)).unwrap_or(&Value::Null))
+struct PageOfPulls {
+    /// Without those from forks, since a stranger's fork can have a branch of the same name.
+    pulls: Vec<Pull>,
+    is_last: bool,
+}
+
+impl PageOfPulls {
+    fn read(kind: ForgeKind, reply: &Value) -> Result<Self, Error> {
+        let listed = reply.as_array().ok_or_else(|| unexpected("a list"))?;
+        let is_from_same_repo = |pull: &&Value| {
+            pull["head"]["repo"]["id"] == pull["base"]["repo"]["id"]
+                && pull["source_project_id"] == pull["target_project_id"]
         };
-        let [number, url, body, branch, commit] = match self.address.kind {
+        let pulls = listed.iter().filter(is_from_same_repo).map(|pull| Pull::read(kind, pull));
+        Ok(Self { pulls: pulls.collect::<Result<_, _>>()?, is_last: listed.len() < PAGE })
+    }
+}
+
+impl Pull {
+    fn read(kind: ForgeKind, pull: &Value) -> Result<Self, Error> {
+        let either = |usual: &str, gitlab: &str| {
+            text_of(pull.pointer(usual).or(pull.pointer(gitlab)).unwrap_or(&Value::Null))
+        };
+        let [number, url, body, branch, commit] = match kind {
             ForgeKind::Gitlab => {
                 ["iid", "web_url", "description", "source_branch", "sha"].map(|name| &pull[name])
             }
@@ -225,7 +242,7 @@ impl Session<'_> {
         // GitLab moves `updated_at` at most once a minute for comments.
         let [updated_at, notes, commit] =
             [&pull["updated_at"], &pull["user_notes_count"], commit].map(text_of);
-        Ok(Pull {
+        Ok(Self {
             version: format!("{updated_at} {state} {commit} {notes}"),
             shown: PullRequest { url, number, state },
             title: text_of(&pull["title"]),
@@ -237,5 +254,46 @@ impl Session<'_> {
             node_id: text_of(&pull["node_id"]),
             pipeline: pull["head_pipeline"].clone(),
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use naqsha_generators::*;
+
+    use super::*;
+
+    /// It has the fields of all three forges.
+    fn pull(from_repo: i64) -> Value {
+        json!({
+            "number": 1, "iid": 1, "title": "t", "body": "b", "description": "b", "state": "closed",
+            "html_url": "https://git.example/1", "web_url": "https://git.example/1", "merged_at": "x",
+            "head": {"ref": "a", "label": "a", "sha": "1", "repo": {"id": from_repo}}, "sha": "1",
+            "base": {"ref": "main", "repo": {"id": 1}}, "source_branch": "a", "target_branch": "main",
+            "user": {"login": "amina"}, "updated_at": "2027-01-01T00:00:00Z", "user_notes_count": 2,
+        })
+    }
+
+    #[test]
+    fn a_full_page_is_not_the_last_although_it_has_a_pull_request_from_a_fork() {
+        let reply = [vec![pull(2)], vec![pull(1); PAGE - 1]].concat().into();
+        let page = PageOfPulls::read(ForgeKind::Gitea, &reply).unwrap();
+        assert_eq!((page.pulls.len(), page.is_last), (PAGE - 1, false));
+    }
+
+    proptest! {
+        #![proptest_config(seeded(1000))]
+
+        #[test]
+        fn any_reply_is_refused_or_has_pull_requests_that_can_be_stored_and_linked_to(
+            reply in damaged(json!([pull(1)])),
+            kind in select(&[ForgeKind::Github, ForgeKind::Gitlab, ForgeKind::Gitea][..]),
+        ) {
+            for pull in PageOfPulls::read(kind, &reply).into_iter().flat_map(|page| page.pulls) {
+                let Pull { shown, title, body, branch, commit, base, author, version, .. } = pull;
+                prop_assert!(shown.url.starts_with("https://"));
+                prop_assert!(![title, body, branch, commit, base, author, version].concat().contains('\0'));
+            }
+        }
     }
 }

@@ -4,11 +4,7 @@ use naqsha_protocol::api::forges::ForgeKind;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::{
-    address::encoded,
-    comments::Comment,
-    http::{Error, Session, text_of},
-};
+use crate::{address::encoded, comments::Comment, error::Error, fields::text_of, http::Session};
 
 #[derive(Debug, Clone)]
 pub struct Feedback {
@@ -60,8 +56,9 @@ impl Session<'_> {
             for review in
                 reviews.iter().filter(|review| !text_of(&review["body"]).trim().is_empty())
             {
-                let is_settled = ["APPROVED", "DISMISSED"].iter().any(|it| review["state"] == *it)
-                    || review["dismissed"] == true;
+                let is_settled =
+                    ["APPROVED", "DISMISSED"].iter().any(|state| review["state"] == *state)
+                        || review["dismissed"] == true;
                 all.push(feedback("review", review, Thread::default(), is_settled));
             }
             all.extend(self.line_comments(number, &reviews).await?);
@@ -124,7 +121,9 @@ impl Session<'_> {
             }
             // Gitea has no replies. It shows the comments on one line as a thread.
             (ForgeKind::Gitea, Some(Place { path, line, removed_line, .. })) => {
-                let comment = json!({"path": path, "body": body, "new_position": line, "old_position": removed_line});
+                let comment = json!({
+                    "path": path, "body": body, "new_position": line, "old_position": removed_line,
+                });
                 (
                     format!("/pulls/{number}/reviews"),
                     json!({"event": "COMMENT", "comments": [comment]}),

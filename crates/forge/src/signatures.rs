@@ -36,7 +36,7 @@ impl SigningKeys {
     fn verify(&self, signatures: &str, message: &[u8]) -> bool {
         let mut tags = signatures
             .split(' ')
-            .filter_map(|it| BASE64_STANDARD.decode(it.strip_prefix("v1,")?).ok());
+            .filter_map(|signature| BASE64_STANDARD.decode(signature.strip_prefix("v1,")?).ok());
         tags.any(|tag| self.0.iter().any(|key| hmac::verify(key, message, &tag).is_ok()))
     }
 }
@@ -77,6 +77,8 @@ pub fn verify(
 
 #[cfg(test)]
 mod tests {
+    use naqsha_generators::*;
+
     use super::*;
 
     const SECRET: &str = "whsec_MDEyMzQ1Njc4OWFiY2RlZmdoaWprbG1u";
@@ -112,15 +114,71 @@ mod tests {
     #[test]
     fn any_other_is_known_by_its_body_whatever_id_it_claims() {
         let tag = hex::encode(hmac::sign(&Key::new(HMAC_SHA256, SECRET.as_bytes()), b"1"));
-        let own = check(&[("x-hub-signature-256", &format!("sha256={tag}"))], "1", 0).unwrap();
-        assert_eq!(check(&[("linear-signature", &tag), ("webhook-id", "b")], "1", 0).unwrap(), own);
-        assert_eq!(check(&[("x-gitlab-token", SECRET)], "1", 0).unwrap(), own);
+        let identity = check(&[("x-hub-signature-256", &format!("sha256={tag}"))], "1", 0).unwrap();
+        assert_eq!(
+            check(&[("linear-signature", &tag), ("webhook-id", "b")], "1", 0).unwrap(),
+            identity
+        );
+        assert_eq!(check(&[("x-gitlab-token", SECRET)], "1", 0).unwrap(), identity);
         for wrong in [
             ("linear-signature", &*tag),
             ("x-hub-signature", "sha256="),
             ("x-gitlab-token", "whsec_"),
         ] {
             assert_eq!(check(&[wrong], "2", 0), None, "{wrong:?}");
+        }
+    }
+
+    const HEADERS: &[&str] = &[
+        "webhook-id",
+        "webhook-timestamp",
+        "webhook-signature",
+        "x-hub-signature-256",
+        "x-hub-signature",
+        "linear-signature",
+        "x-gitlab-token",
+    ];
+    const TOKENS: &[&str] =
+        &["v1,", "sha256=", "whsec_", " ", "0", "00", "=", "-9223372036854775808"];
+
+    proptest! {
+        #![proptest_config(seeded(1000))]
+
+        #[test]
+        fn a_signed_webhook_is_refused_once_any_byte_of_it_has_changed(
+            body in "[ -~]{1,40}",
+            is_standard: bool,
+            (part, place, other) in any::<(prop::sample::Index, prop::sample::Index, char)>(),
+        ) {
+            let (names, mut parts) = if is_standard {
+                let signature = SigningKeys::new(SECRET).unwrap().sign("id", 1000, body.as_bytes());
+                let names = vec!["webhook-id", "webhook-timestamp", "webhook-signature"];
+                (names, vec!["id".to_owned(), "1000".to_owned(), signature, body])
+            } else {
+                let tag = hmac::sign(&Key::new(HMAC_SHA256, SECRET.as_bytes()), body.as_bytes());
+                (vec!["x-hub-signature-256"], vec![format!("sha256={}", hex::encode(tag)), body])
+            };
+            let is_accepted = |parts: &[String]| {
+                let headers = names.iter().copied().zip(parts.iter().map(String::as_str));
+                check(&Vec::from_iter(headers), &parts[names.len()], 1000).is_some()
+            };
+            prop_assert!(is_accepted(&parts));
+
+            let text = part.get_mut(&mut parts);
+            let at = place.index(text.len());
+            // Hexadecimal digits are the same in either case.
+            if !other.eq_ignore_ascii_case(&text.remove(at)) {
+                text.insert(at, other);
+                prop_assert!(!is_accepted(&parts));
+            }
+        }
+
+        #[test]
+        fn no_headers_prove_a_webhook_without_the_secret(
+            headers in prop::collection::vec((select(HEADERS), text_from(TOKENS, 4)), 0..8),
+        ) {
+            let headers = Vec::from_iter(headers.iter().map(|(name, value)| (*name, &**value)));
+            prop_assert_eq!(check(&headers, "", 0), None);
         }
     }
 }

@@ -3,10 +3,7 @@
 use naqsha_protocol::api::forges::ForgeKind;
 use reqwest::{Method, StatusCode};
 
-use crate::{
-    address::encoded,
-    http::{Error, Session},
-};
+use crate::{address::encoded, error::Error, http::Session};
 
 /// A description has at most 65,536 characters on GitHub, and needs room for more than its template.
 const MAX_TEMPLATE: usize = 16 * 1024;

@@ -7,7 +7,7 @@ use regex::Regex;
 
 /// A reader does not see it, and it keeps a forge from seeing a mention or a reference.
 const BREAK: &str = "\u{200b}";
-const OWN: &str = "<!-- naqsha ";
+const OWN_COMMENT_START: &str = "<!-- naqsha ";
 
 fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the pattern is valid")
@@ -52,12 +52,12 @@ fn escaped(line: &str) -> String {
 
 /// A comment of Naqsha's own, which starts no work, and can be found again by `id`.
 pub fn own_comment(id: &str, text: &str) -> String {
-    format!("{OWN}{id} -->\n\n{text}")
+    format!("{OWN_COMMENT_START}{id} -->\n\n{text}")
 }
 
 /// The id of a comment of Naqsha's own. One that only quotes such a comment has none.
 pub fn own_id(comment: &str) -> Option<&str> {
-    Some(comment.trim_start().strip_prefix(OWN)?.split_once(" -->")?.0)
+    Some(comment.trim_start().strip_prefix(OWN_COMMENT_START)?.split_once(" -->")?.0)
 }
 
 /// A command or a path as code, in which a forge looks for nothing.
@@ -99,6 +99,8 @@ pub fn rewritten(body: &str, id: &str, text: &str) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
+    use naqsha_generators::*;
+
     use super::*;
 
     #[test]
@@ -121,8 +123,8 @@ mod tests {
                 .replace(BREAK, "~"),
             "Renamed `a_b`.\n\n/~merge\n\\`@~all /close"
         );
-        let own = own_comment("run 1", "Done.");
-        assert_eq!([own_id(&own), own_id(&format!("> {own}"))], [Some("run 1"), None]);
+        let comment = own_comment("run 1", "Done.");
+        assert_eq!([own_id(&comment), own_id(&format!("> {comment}"))], [Some("run 1"), None]);
     }
 
     #[test]
@@ -149,5 +151,50 @@ mod tests {
         );
         assert_eq!(within("<!--\n# Summary\n-->\n", "B"), "B\n\n<!--\n# Summary\n-->");
         assert_eq!(within("", "B"), "B");
+    }
+
+    const TOKENS: &[&str] = &[
+        "`", "`", "``", "```", "\\", " ", "\t", "\n", "\r", "a", "@all", "#1", "GH-1", "/merge",
+        "<img>", "://",
+    ];
+
+    /// A line of Markdown without its spans of code and its escaped markup, by CommonMark's rules.
+    fn active_part(line: &str) -> String {
+        let (mut active, mut rest) = (String::new(), line);
+        let backticks = |text: &str| text.len() - text.trim_start_matches('`').len();
+        while let Some(first) = rest.chars().next() {
+            let fence = backticks(rest);
+            let closes =
+                |at: &usize| !rest[..*at].ends_with('`') && backticks(&rest[*at..]) == fence;
+            let length = match first {
+                '`' => {
+                    let end = rest.match_indices('`').map(|(at, _)| at).skip(fence).find(closes);
+                    active.push('`');
+                    end.unwrap_or(0) + fence
+                }
+                '\\' if rest[1..].starts_with(['\\', '`', '<']) => 2,
+                _ => {
+                    active.push(first);
+                    first.len_utf8()
+                }
+            };
+            rest = &rest[length..];
+        }
+        active
+    }
+
+    proptest! {
+        #![proptest_config(seeded(2000))]
+
+        #[test]
+        fn no_text_leaves_anything_that_a_forge_acts_on(text in text_from(TOKENS, 12)) {
+            for markdown in [inline(&text), code(&text), paragraphs(&text)] {
+                for line in markdown.split(['\n', '\r']) {
+                    let active = active_part(line);
+                    let acts = ["@a", "#1", "<", "://"].iter().any(|sign| active.contains(sign));
+                    prop_assert!(!acts && !line.trim_start().starts_with("/m"), "{:?}", markdown);
+                }
+            }
+        }
     }
 }
