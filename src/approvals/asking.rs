@@ -29,10 +29,17 @@ const POLL: Duration = Duration::from_secs(2);
 
 /// Prompts for a decision or for answers. Returns once the request is settled, here or elsewhere,
 /// or cannot be settled from this terminal. `flags` are added to the command that is then
-/// suggested.
-pub async fn put_to_person(client: &Client, approval_id: ApprovalId, flags: &str) -> Result<()> {
+/// suggested. A request to leave plan mode is refused unasked if the person `wants_a_plan`, and is
+/// otherwise left to whoever is speaking to the agent.
+pub async fn put_to_person(
+    client: &Client,
+    approval_id: ApprovalId,
+    wants_a_plan: bool,
+    flags: &str,
+) -> Result<()> {
     let request = client.call(&GetApproval { approval_id }).await?;
-    if request.state != ApprovalState::Pending {
+    let is_for_others = matches!(request.matter, Matter::PlanExit { .. }) && !wants_a_plan;
+    if request.state != ApprovalState::Pending || is_for_others {
         return Ok(());
     }
     let settled_elsewhere = async {

@@ -34,10 +34,12 @@ pub fn locate(given: &str) -> Result<String> {
 /// If `given` is a folder inside a repository, this tells the person, and gives a sentence for the agent.
 pub fn note_on_subfolder(given: &str) -> Option<String> {
     let path = Some(Path::new(given)).filter(|path| path.is_dir())?;
-    let folder = git(path, &["rev-parse", "--show-prefix"]).ok().filter(|it| !it.is_empty())?;
+    let folder =
+        git(path, &["rev-parse", "--show-prefix"]).ok().filter(|prefix| !prefix.is_empty())?;
     let root = git(path, &["rev-parse", "--show-toplevel"]).ok()?;
     eprintln!(
-        "{folder} is a folder of the repository {root}. The agent gets the whole repository, and is told that you mean that folder."
+        "{folder} is a folder of the repository {root}. The agent gets the whole repository, \
+         and is told that you mean that folder."
     );
     let name = Path::new(&root).file_name()?.to_string_lossy();
     Some(format!(
@@ -46,7 +48,7 @@ pub fn note_on_subfolder(given: &str) -> Option<String> {
 }
 
 /// Who git would take the person for, in the first of these repositories that is on this machine.
-pub fn own_identity(urls: &[&str]) -> Option<GitIdentity> {
+pub fn git_identity(urls: &[&str]) -> Option<GitIdentity> {
     let folder = urls.iter().map(Path::new).find(|path| path.is_dir()).unwrap_or(".".as_ref());
     let line = git(folder, &["-c", "user.useConfigOnly=true", "var", "GIT_AUTHOR_IDENT"]).ok()?;
     let (name, rest) = line.split_once(" <")?;
