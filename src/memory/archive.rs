@@ -1,8 +1,7 @@
 //! A workspace's memory as a JSON Lines file.
 
 use std::{
-    fs,
-    io::{self, BufWriter, Read, Write},
+    io::{self, BufWriter, Write},
     path::Path,
     time::{Duration, Instant},
 };
@@ -17,44 +16,44 @@ use naqsha_protocol::{
 };
 use serde_json::Value;
 
+use crate::text_file;
+
+/// A file is checked as a whole before anything is sent, so it is held in memory.
+const MAX_FILE_GIB: usize = 4;
 const IMPORT_TIME: Duration = Duration::from_secs(30 * 60);
 
 /// Reads and checks every record of a file, or of standard input for `-`. Each record keeps the
 /// number of its line.
 pub fn read(file: &Path) -> Result<Vec<Line>> {
-    let mut bytes = Vec::new();
-    let loaded = if file == "-" {
-        io::stdin().read_to_end(&mut bytes)
-    } else {
-        fs::File::open(file).and_then(|mut it| it.read_to_end(&mut bytes))
-    };
-    loaded.with_context(|| file.display().to_string())?;
-    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let (name, most) = (file.display().to_string(), MAX_FILE_GIB << 30);
+    let bytes = text_file::read_bytes(file, most).context(name.clone())?;
+    ensure!(bytes.len() <= most, "{name} is larger than {MAX_FILE_GIB} GiB; import it in parts");
+    records_in(&name, &bytes)
+}
 
-    let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).map(
-        |(number, line)| {
-            let parse = || {
-                ensure!(
-                    !(is_damaged && line.contains('\u{fffd}')),
-                    "is not UTF-8; save the file as UTF-8"
-                );
-                let record: Value = decode(line.trim_start_matches('\u{feff}').as_bytes())
-                    .map_err(|why| {
-                        let why = why.detail.replace(" at line 1 ", " at ");
-                        anyhow!("{why}; each line must be one whole JSON object")
-                    })?;
-                Record::read(record.clone())?;
-                Ok(Line { number, record })
-            };
-            parse().map_err(|why| {
-                anyhow!("{}, line {number}: {why}. Nothing was imported.", file.display())
-            })
-        },
-    );
-    let lines = lines.collect::<Result<Vec<Line>>>()?;
-    ensure!(!lines.is_empty(), "{} is empty", file.display());
+fn records_in(name: &str, bytes: &[u8]) -> Result<Vec<Line>> {
+    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let mut lines = Vec::new();
+    for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
+        let record = match is_damaged && line.contains('\u{fffd}') {
+            true => Err(anyhow!("is not UTF-8; save the file as UTF-8")),
+            false => record_on(line),
+        };
+        let refuse = |why| anyhow!("{name}, line {number}: {why}. Nothing was imported.");
+        lines.push(Line { number, record: record.map_err(refuse)? });
+    }
+    ensure!(!lines.is_empty(), "{name} is empty");
     Ok(lines)
+}
+
+fn record_on(line: &str) -> Result<Value> {
+    let record: Value = decode(line.trim_start_matches('\u{feff}').as_bytes()).map_err(|why| {
+        let why = why.detail.replace(" at line 1 ", " at ");
+        anyhow!("{why}; each line must be one whole JSON object")
+    })?;
+    Record::read(record.clone())?;
+    Ok(record)
 }
 
 pub async fn import(client: &Client, lines: Vec<Line>, json: bool) -> Result<()> {
@@ -118,6 +117,36 @@ async fn write(client: &Client, to: impl Write) -> Result<()> {
         request.after = page.next;
         if request.after.is_none() {
             return Ok(to.flush()?);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use naqsha_generators::*;
+    use serde_json::json;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(seeded(1000))]
+
+        #[test]
+        fn each_record_keeps_its_line_and_a_bad_line_is_named(
+            content in "a[^\0\u{fffd}]{0,10}",
+            end in select(&["\n", "\r\n", "\r"][..]),
+            blank_lines in 0..3_usize,
+            junk in prop::collection::vec(any::<u8>(), 0..8),
+        ) {
+            let fact = json!({"domain": "d", "topic": "t", "content": content});
+            let file = format!("\u{feff}{fact}{}{fact}{end}", end.repeat(1 + blank_lines));
+            let lines = records_in("file", file.as_bytes()).unwrap();
+            prop_assert!(lines.iter().all(|line| line.record == fact));
+            prop_assert_eq!([lines[0].number, lines[1].number], [1, 2 + blank_lines as u32]);
+
+            let refusal = records_in("file", &[file.as_bytes(), b"{", &junk].concat()).unwrap_err();
+            let place = format!("file, line {}: ", 3 + blank_lines);
+            prop_assert!(refusal.to_string().starts_with(&place), "{}", refusal);
         }
     }
 }

@@ -16,7 +16,7 @@ struct Template {
     nodes: Value,
 }
 
-/// Reads a template as YAML, which also covers JSON. The nodes are left for the server to check.
+/// Reads a template as YAML or JSON. The nodes are left for the server to check.
 pub fn template(file: &Path) -> Result<SavePipeline> {
     let Template { name, nodes } = text_file::read_yaml(file)?;
     Ok(SavePipeline { name, nodes, pipeline_id: None, version: None })

@@ -1,10 +1,6 @@
 //! The files that `--attach` names. They are read before anything is started, so a wrong path costs nothing.
 
-use std::{
-    fs::File,
-    io::Read,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use naqsha_client::Client;
@@ -14,6 +10,8 @@ use naqsha_protocol::{
     limit,
     text::MessageText,
 };
+
+use crate::text_file;
 
 /// What a person says to an agent.
 pub struct Request {
@@ -54,13 +52,11 @@ impl Uploaded {
 }
 
 fn read(path: &Path) -> Result<(String, Vec<u8>)> {
-    let (name, source): (_, Box<dyn Read>) = match path.file_name().filter(|_| path != "-") {
-        Some(name) => (name.to_string_lossy().into_owned(), Box::new(File::open(path)?)),
-        None if path == "-" => ("stdin.txt".to_owned(), Box::new(std::io::stdin())),
-        None => anyhow::bail!("it is a folder"),
+    let name = match path == "-" {
+        true => "stdin.txt".to_owned(),
+        false => path.file_name().context("it is a folder")?.to_string_lossy().into_owned(),
     };
-    let mut bytes = Vec::new();
-    source.take(limit::ATTACHMENT as u64 + 1).read_to_end(&mut bytes)?;
+    let bytes = text_file::read_bytes(path, limit::ATTACHMENT)?;
     let most = limit::ATTACHMENT >> 20;
     ensure!(bytes.len() <= limit::ATTACHMENT, "it is larger than {most} MiB, which is the limit");
     Ok((name, bytes))
