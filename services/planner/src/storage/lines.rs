@@ -152,7 +152,8 @@ async fn attempt(
     let replies = Vec::from_iter(replies.into_iter().zip(inputs).map(follow));
     let (workspace, write) = (state.workspace_id, Write::of(&state, loader.version()));
     // What follows the write is made ready while Postgres works.
-    let (version, (effects, next)) = tokio::join!(biased; write.run(&mut commit), async { (Effects::of(&state), state.carry_over()) });
+    let prepare = async { (Effects::of(&state), state.carry_over()) };
+    let (version, (effects, next)) = tokio::join!(biased; write.run(&mut commit), prepare);
     let Some(version) = version? else { return Ok(Attempt::Outdated) };
     effects.announce_after(&mut commit);
     if has_more {

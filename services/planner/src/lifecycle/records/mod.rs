@@ -1,5 +1,6 @@
 //! The records that transitions read and change. Each knows which changes of its state are legal.
 
+mod kind;
 mod node;
 mod orchestration;
 mod request;
@@ -7,8 +8,10 @@ mod revision;
 mod run;
 mod space;
 mod steering;
+mod task;
 mod ticket;
 
 pub use self::{
-    node::*, orchestration::*, request::*, revision::*, run::*, space::*, steering::*, ticket::*,
+    kind::*, node::*, orchestration::*, request::*, revision::*, run::*, space::*, steering::*,
+    task::*, ticket::*,
 };

@@ -1,22 +1,13 @@
 //! A run: one turn, step, merge, repair or delegation, through all of its attempts.
 
-use std::collections::BTreeMap;
-
 use chrono::{DateTime, Utc};
 use naqsha_protocol::{
     api::{
         plans::Violation,
-        runs::{self as api, Branch, Delay, Outcome, RunKind, RunStatus, Usage},
+        runs::{self as api, Branch, Delay, Outcome, RunStatus, Usage},
     },
-    id::{
-        AgentId, ClaimId, FactId, OrchestrationId, PipelineRunId, PlanId, RepoId, RunId, SpaceId,
-        UserId,
-    },
-    internal::{
-        attempt::{Check, FinalMerge, Recheck, Scope},
-        code::{Checkpoint, Commits, Edits, Lease},
-        round::Round,
-    },
+    id::{AgentId, ClaimId, FactId, PlanId, RunId, SpaceId, UserId},
+    internal::code::{Checkpoint, Commits, Lease},
     pool::Pool,
     problem::{Code, Problem},
     tool::{Output, Todo},
@@ -24,14 +15,7 @@ use naqsha_protocol::{
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::{
-    node::NodeKey,
-    steering::Steering,
-    ticket::{Inputs, TicketKey},
-};
-
-/// The length of a commit subject, in characters.
-const TITLE_LENGTH: usize = 72;
+use super::{kind::Kind, steering::Steering};
 
 #[derive(Debug, Clone)]
 pub struct Run {
@@ -85,43 +69,6 @@ pub struct RunData {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Kind {
-    /// The answer to a message, which a pipeline's node may have sent.
-    Turn(Option<NodeKey>),
-    /// A turn that works on a pull request, for the plan that has delivered that, if one has.
-    Round(Option<OrchestrationId>),
-    Step(TicketKey),
-    Merge(OrchestrationId),
-    RepairOfStep(TicketKey),
-    RepairOfMerge(OrchestrationId),
-    Delegate(Delegation),
-    /// A step's check, on its test changes alone.
-    Evidence(TicketKey),
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct Delegation {
-    pub parent_id: RunId,
-    /// The number of the parent's call that started it.
-    pub call: i32,
-    /// The first run of the chain, and what that run works for.
-    pub root_id: RunId,
-    pub purpose: Purpose,
-    /// The agents that wait for it, the outermost first.
-    pub delegated_by: Vec<AgentId>,
-}
-
-/// What a run works for, in the end.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Purpose {
-    Conversation,
-    Node(NodeKey),
-    Step(TicketKey),
-    /// A plan's delivery: its final merge, and then the rounds on its pull requests.
-    Merge(OrchestrationId),
-}
-
-#[derive(Debug, Clone, PartialEq)]
 pub enum RunState {
     /// A turn that waits for the one before it, or a step that waits to get its place back.
     Held,
@@ -168,53 +115,6 @@ pub struct End {
 pub enum Proposal {
     Accepted { plan_id: PlanId, revision: i32 },
     Refused { violations: Vec<Violation> },
-}
-
-/// What a run is asked to do. It never changes, and can be large, so it is loaded apart from the run.
-#[derive(Debug, Clone)]
-pub struct Task {
-    pub title: String,
-    pub prompt: String,
-    pub work: Work,
-    pub trace: Option<String>,
-}
-
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Work {
-    /// What a delegate starts from.
-    pub starts: Commits,
-    pub inputs: Inputs,
-    pub checks: Vec<Check>,
-    /// For a repair: the run that met the conflict.
-    pub repairs: Option<RunId>,
-    /// It has had its one repair.
-    pub is_repaired: bool,
-    /// The only agents that it may delegate to, if it works for a team.
-    pub team: Option<Vec<AgentId>>,
-    pub step_key: Option<String>,
-    pub scope: Scope,
-    /// What a step had made before its dependencies were changed, or the work that evidence is about.
-    pub earlier_edits: Checkpoint,
-    /// What its delegates had made by the time that an amendment restarted a step.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub delegated_edits: BTreeMap<RepoId, Vec<Edits>>,
-    pub recheck: Option<Recheck>,
-    /// The person whose message a turn answers.
-    pub requested_by: Option<UserId>,
-    pub final_merge: FinalMerge,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub round: Option<Round>,
-}
-
-/// The first line of `text`, as the subject of a run's commit. A long one ends with its first sentence, or
-/// else with the last whole word that fits.
-pub fn title_of(text: &str) -> String {
-    let line = text.trim().lines().next().unwrap_or_default().trim_end();
-    let Some((end, next)) = line.char_indices().nth(TITLE_LENGTH) else { return line.to_owned() };
-    let start = &line[..end + next.len_utf8()];
-    let cut = start.find(". ").or(start.rfind(char::is_whitespace)).unwrap_or(end);
-    line[..cut].trim_end_matches([',', ';', ':', ' ']).to_owned()
 }
 
 impl Run {
@@ -384,80 +284,6 @@ impl Run {
             runner: self.data.runner.clone(),
             waiting: None,
             step: None,
-        }
-    }
-}
-
-impl Kind {
-    pub fn shown(&self) -> RunKind {
-        match self {
-            Self::Turn(_) | Self::Round(_) => RunKind::Turn,
-            Self::Step(_) => RunKind::Step,
-            Self::Merge(_) => RunKind::Merge,
-            Self::RepairOfStep(_) | Self::RepairOfMerge(_) => RunKind::Repair,
-            Self::Delegate(_) => RunKind::Delegate,
-            Self::Evidence(_) => RunKind::Evidence,
-        }
-    }
-
-    pub fn purpose(&self) -> Purpose {
-        match self {
-            Self::Turn(node) => node.map_or(Purpose::Conversation, Purpose::Node),
-            Self::Round(plan) => plan.map_or(Purpose::Conversation, Purpose::Merge),
-            Self::Step(ticket) | Self::RepairOfStep(ticket) | Self::Evidence(ticket) => {
-                Purpose::Step(*ticket)
-            }
-            Self::Merge(plan) | Self::RepairOfMerge(plan) => Purpose::Merge(*plan),
-            Self::Delegate(delegation) => delegation.purpose,
-        }
-    }
-
-    pub fn is_turn(&self) -> bool {
-        matches!(self, Self::Turn(_) | Self::Round(_))
-    }
-
-    pub fn is_round(&self) -> bool {
-        matches!(self, Self::Round(_))
-    }
-
-    pub fn delegation(&self) -> Option<&Delegation> {
-        match self {
-            Self::Delegate(delegation) => Some(delegation),
-            _ => None,
-        }
-    }
-
-    /// The agents that wait for the run, the outermost first.
-    pub fn waiting_agents(&self) -> &[AgentId] {
-        self.delegation().map_or(&[], |delegation| &delegation.delegated_by)
-    }
-
-    /// The ticket whose place under the caps the run holds. A delegate holds none.
-    pub fn ticket(&self) -> Option<TicketKey> {
-        match self {
-            Self::Step(ticket) | Self::RepairOfStep(ticket) => Some(*ticket),
-            Self::Turn(_)
-            | Self::Round(_)
-            | Self::Merge(_)
-            | Self::RepairOfMerge(_)
-            | Self::Delegate(_)
-            | Self::Evidence(_) => None,
-        }
-    }
-
-    /// The orchestration of the plan that the run works for.
-    pub fn orchestration(&self) -> Option<OrchestrationId> {
-        match self.purpose() {
-            Purpose::Step(ticket) => Some(ticket.orchestration),
-            Purpose::Merge(plan) => Some(plan),
-            Purpose::Conversation | Purpose::Node(_) => None,
-        }
-    }
-
-    pub fn pipeline_run(&self) -> Option<PipelineRunId> {
-        match self.purpose() {
-            Purpose::Node(node) => Some(node.pipeline_run),
-            Purpose::Conversation | Purpose::Step(_) | Purpose::Merge(_) => None,
         }
     }
 }
