@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::{cli, client::with_connection, settings::Settings, terminal, text_file};
 
 pub async fn run(args: cli::Api) -> Result<ExitCode> {
-    let operation = OPERATIONS.iter().find(|it| it.name == args.operation);
+    let operation = OPERATIONS.iter().find(|known| known.name == args.operation);
     let operation = operation.context("there is no such operation")?;
     let mut request = request_of(args.request.as_deref())?;
     with_connection(&args.target.client, Settings::for_one_command, async |connection| {

@@ -27,7 +27,9 @@ pub async fn run(cli::Channel { command, target }: cli::Channel) -> Result<ExitC
     in_workspace(&target, async |client| {
         let list = || all(&client, |limit, after| ListChannels { limit, after });
         let find = async |name: &str| {
-            anyhow::Ok(pick("channel", name, list().await?, |it| (it.id, &it.name))?.id)
+            anyhow::Ok(
+                pick("channel", name, list().await?, |channel| (channel.id, &channel.name))?.id,
+            )
         };
         match command {
             ChannelCommand::Set(SetChannel {
@@ -57,8 +59,8 @@ pub async fn run(cli::Channel { command, target }: cli::Channel) -> Result<ExitC
             ChannelCommand::Retry { name, notification: notification_id } => {
                 let request =
                     RetryNotifications { channel_id: find(&name).await?, notification_id };
-                print_each(json, &[client.call(&request).await?], |it| {
-                    format!("Queued again: {}", it.count)
+                print_each(json, &[client.call(&request).await?], |retried| {
+                    format!("Queued again: {}", retried.count)
                 })
             }
             ChannelCommand::Delete { name } => {
@@ -77,11 +79,9 @@ async fn test(client: &Client, channel_id: ChannelId) -> Result<Notification> {
         let latest = client
             .call(&ListNotifications { channel_id: Some(channel_id), ..Default::default() })
             .await?;
-        match latest
-            .items
-            .into_iter()
-            .find(|it| it.id == id && it.status != NotificationStatus::Pending)
-        {
+        match latest.items.into_iter().find(|notification| {
+            notification.id == id && notification.status != NotificationStatus::Pending
+        }) {
             Some(Notification { error: Some(why), .. }) => bail!("the test has not arrived: {why}"),
             Some(sent) => return Ok(sent),
             None => {}

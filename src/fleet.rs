@@ -52,8 +52,9 @@ pub async fn runner(cli::Runner { command, client: flags }: cli::Runner) -> Resu
 /// A runner's name is its host's with a short ending, and the host's alone will do for the one that is up.
 async fn find(client: &Client, asked: &str) -> Result<Name> {
     let runners = all(client, |limit, after| ListRunners { pool: None, limit, after }).await?;
-    let is_on_host = |it: &&Runner| it.name.rsplit_once('-').is_some_and(|(host, _)| host == asked);
-    match Vec::from_iter(runners.iter().filter(is_on_host).filter(|it| !it.is_silent))[..] {
+    let is_on_host =
+        |runner: &&Runner| runner.name.rsplit_once('-').is_some_and(|(host, _)| host == asked);
+    match Vec::from_iter(runners.iter().filter(is_on_host).filter(|runner| !runner.is_silent))[..] {
         [] => Ok(asked.parse()?),
         [only] => Ok(only.name.parse()?),
         [one, other, ..] => {
@@ -99,8 +100,8 @@ pub async fn server(cli::Server { command, client: flags }: cli::Server) -> Resu
                     eprintln!("No run is queued, running or waiting.");
                 }
                 print_each(flags.json, &runs, |run| {
-                    let workspace = known.iter().find(|it| it.id == run.workspace_id);
-                    describe_run(run, workspace.map_or("", |it| &it.name))
+                    let workspace = known.iter().find(|workspace| workspace.id == run.workspace_id);
+                    describe_run(run, workspace.map_or("", |workspace| &workspace.name))
                 });
             }
             ServerCommand::Pause | ServerCommand::Resume => {

@@ -35,7 +35,7 @@ pub async fn run(cli::Repo { command, target }: cli::Repo) -> Result<ExitCode> {
         return in_workspace(&target, async |client| {
             let known = all(&client, |limit, after| ListRepos { limit, after }).await?;
             if let RepoCommand::Remove { repo } = command {
-                let repo_id = pick("repository", &repo, known, |it| (it.id, &it.name))?.id;
+                let repo_id = pick("repository", &repo, known, |repo| (repo.id, &repo.name))?.id;
                 return Ok(client.call(&RemoveRepo { repo_id }).await.map(drop)?);
             }
             known.iter().all(|repo| show(&client, repo));

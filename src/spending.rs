@@ -33,7 +33,10 @@ fn describe(spending: &Spending) -> String {
         "${cost_usd:.2}{cap} is spent, and ${reserved_usd:.2} is reserved for calls under way."
     ));
     if assumed_usd > 0.0 {
-        lines.push(format!("${assumed_usd:.2} of that is for calls whose usage never came, at the most that they can have cost."));
+        lines.push(format!(
+            "${assumed_usd:.2} of that is for calls whose usage never came, at the most that they can \
+             have cost."
+        ));
     }
     if unpriced_calls > 0 {
         lines.push(format!("Calls whose model had no price: {unpriced_calls}."));

@@ -27,7 +27,9 @@ pub async fn run(cli::Trigger { command, target }: cli::Trigger) -> Result<ExitC
     in_workspace(&target, async |client| {
         let list = || all(&client, |limit, after| ListTriggers { limit, after });
         let find = async |name: &str| {
-            anyhow::Ok(pick("trigger", name, list().await?, |it| (it.id, &it.name))?.id)
+            anyhow::Ok(
+                pick("trigger", name, list().await?, |trigger| (trigger.id, &trigger.name))?.id,
+            )
         };
         match command {
             TriggerCommand::Set(flags) => {
@@ -54,8 +56,9 @@ pub async fn run(cli::Trigger { command, target }: cli::Trigger) -> Result<ExitC
 
 async fn request(client: &Client, flags: SetTrigger) -> Result<SaveTrigger> {
     let repos = all(client, |limit, after| ListRepos { limit, after }).await?;
-    let id_of =
-        |name: &String| Ok(pick("repository", name, repos.clone(), |it| (it.id, &it.name))?.id);
+    let id_of = |name: &String| {
+        Ok(pick("repository", name, repos.clone(), |repo| (repo.id, &repo.name))?.id)
+    };
     let repo_ids = flags.repo.iter().map(id_of).collect::<Result<Vec<_>>>()?;
     let on = match (flags.label, flags.mention, flags.webhook_secret, flags.cron, repo_ids.first())
     {
@@ -68,7 +71,8 @@ async fn request(client: &Client, flags: SetTrigger) -> Result<SaveTrigger> {
     let starts = match flags.pipeline {
         Some(name) => {
             let known = all(client, |limit, after| ListPipelines { limit, after }).await?;
-            let pipeline_id = pick("pipeline", &name, known, |it| (it.id, &it.name))?.id;
+            let pipeline_id =
+                pick("pipeline", &name, known, |pipeline| (pipeline.id, &pipeline.name))?.id;
             Launch::Pipeline { pipeline_id, input: flags.input.into_iter().collect() }
         }
         None => {

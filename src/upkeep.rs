@@ -34,7 +34,9 @@ pub async fn workspace(
                 client.call(&DeleteWorkspace { workspace_id }).await.map(|_| Vec::new())?
             }
         };
-        print_each(flags.json, &workspaces, |it| format!("{}  {}", it.id, it.name));
+        print_each(flags.json, &workspaces, |workspace| {
+            format!("{}  {}", workspace.id, workspace.name)
+        });
         Ok(())
     })
     .await
@@ -47,7 +49,7 @@ pub async fn agent(cli::Agent { command, target }: cli::Agent) -> Result<ExitCod
             AgentCommand::List => known,
             AgentCommand::Set(change) => vec![set_agent(&client, known, change).await?],
             AgentCommand::Remove { agent } => {
-                let agent_id = pick("agent", &agent, known, |it| (it.id, &it.name))?.id;
+                let agent_id = pick("agent", &agent, known, |agent| (agent.id, &agent.name))?.id;
                 client.call(&RemoveAgent { agent_id }).await.map(|_| Vec::new())?
             }
         };
@@ -61,7 +63,7 @@ async fn set_agent(client: &Client, known: Vec<Agent>, change: SetAgent) -> Resu
     let role = setting(&change.role).context("--role")?;
     let model = setting(&change.model).context("--model")?;
     let instructions = setting(&change.instructions).context("--instructions")?;
-    match pick("agent", &change.agent, known, |it| (it.id, &it.name)) {
+    match pick("agent", &change.agent, known, |agent| (agent.id, &agent.name)) {
         Ok(Agent { id: agent_id, .. }) => Ok(client
             .call(&UpdateAgent { agent_id, name: change.rename, role, model, instructions })
             .await?),
@@ -119,8 +121,8 @@ pub async fn conversation(
                 client.call(&DeleteSpace { space_id: id }).await.map(|_| Vec::new())?
             }
         };
-        print_each(target.client.json, &spaces, |it| {
-            format!("{}  {}  {}", it.id, it.updated_at.format("%F"), it.title)
+        print_each(target.client.json, &spaces, |space| {
+            format!("{}  {}  {}", space.id, space.updated_at.format("%F"), space.title)
         });
         Ok(())
     })

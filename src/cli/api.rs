@@ -8,7 +8,10 @@ use super::shared::InWorkspace;
 #[derive(Args)]
 pub struct Api {
     /// Such as `plan.list`. The gateway describes them all at /api/v1/openapi.json
-    #[arg(value_parser = PossibleValuesParser::new(OPERATIONS.iter().map(|it| it.name)), hide_possible_values = true)]
+    #[arg(
+        value_parser = PossibleValuesParser::new(OPERATIONS.iter().map(|operation| operation.name)),
+        hide_possible_values = true
+    )]
     pub operation: String,
     /// The request. `@FILE` reads it from a file, and `-` from the standard input [default: {}]
     #[arg(value_name = "JSON")]

@@ -73,7 +73,9 @@ pub struct Plans {
     #[arg(
         long,
         value_delimiter = ',',
-        value_parser = word::<PlanStatus>(&["draft", "proposed", "rejected", "running", "paused", "completed", "failed", "cancelled"])
+        value_parser = word::<PlanStatus>(&[
+            "draft", "proposed", "rejected", "running", "paused", "completed", "failed", "cancelled",
+        ])
     )]
     pub status: Option<Vec<PlanStatus>>,
     #[command(flatten)]

@@ -205,11 +205,12 @@ pub async fn filters(
         person = Some(client.call(&GetPerson {}).await?.user_id);
     } else if let Some(name) = &flags.by {
         let members = all(client, |limit, after| ListMembers { limit, after }).await?;
-        person = Some(pick("member", name, members, |it| (it.user_id, &it.name))?.user_id);
+        person =
+            Some(pick("member", name, members, |member| (member.user_id, &member.name))?.user_id);
     }
     if let Some(name) = &flags.repo {
         let repos = all(client, |limit, after| ListRepos { limit, after }).await?;
-        repo = Some(pick("repository", name, repos, |it| (it.id, &it.name))?.id);
+        repo = Some(pick("repository", name, repos, |repo| (repo.id, &repo.name))?.id);
     }
     Ok((person, repo))
 }

@@ -108,10 +108,9 @@ fn print_policy(policy: &Policy, json: bool) {
     let runs = if policy.active && policy.check_active { "runs" } else { "does not run" };
     lines.extend(policy.check.iter().map(|command| format!("check, which {runs}: {command}")));
     lines.extend(policy.source_url.iter().map(|url| format!("from {url}")));
-    let waits = policy
-        .requests
-        .iter()
-        .map(|it| format!("waits for a person to {} it: {}", it.change, it.approval_id));
+    let waits = policy.requests.iter().map(|request| {
+        format!("waits for a person to {} it: {}", request.change, request.approval_id)
+    });
     lines.extend(waits);
     terminal::print(&printable(&lines.join("\n")).replace('\n', "\n  "));
 }

@@ -73,12 +73,15 @@ pub async fn steer(
         let node = plan.nodes.iter().find(|shown| shown.node.key == *step);
         let node = node.with_context(|| format!("{plan_id} has no step `{step}`"))?;
         let Some(run_id) = node.run_id else {
-            bail!("`{step}` has not started, so nothing was sent; `naqsha amend` changes what it will be told");
+            let advice = "`naqsha amend` changes what it will be told";
+            bail!("`{step}` has not started, so nothing was sent; {advice}");
         };
         let run = client.call(&SteerRun { run_id, text: message }).await?;
         terminal::print(&match target.client.json {
             true => to_json(&run),
-            false => printable(&format!("Sent. The agent of `{step}` gets it at its next model call.")),
+            false => {
+                printable(&format!("Sent. The agent of `{step}` gets it at its next model call."))
+            }
         });
         Ok(())
     })

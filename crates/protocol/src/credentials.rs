@@ -42,6 +42,8 @@ pub fn hidden_in(text: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    use naqsha_generators::*;
+
     use super::hidden_in;
 
     #[test]
@@ -65,6 +67,32 @@ mod tests {
     fn what_only_points_to_a_credential_is_shown() {
         for text in ["ssh://git@host/a", "TOKEN=$TOKEN KEY=/etc/key", "https://u:${T}@host/"] {
             assert_eq!(hidden_in(text), text);
+        }
+    }
+
+    const TOKENS: &[&str] = &[
+        "https://",
+        "ssh://",
+        "u",
+        ":",
+        "@",
+        "/",
+        " ",
+        "'",
+        "&",
+        "é",
+        "TOKEN=",
+        "--key ",
+        "Authorization: a ",
+    ];
+
+    proptest! {
+        #![proptest_config(seeded(1000))]
+
+        #[test]
+        fn a_password_in_a_url_is_hidden_whatever_follows_it(after in text_from(TOKENS, 12)) {
+            let hidden = hidden_in(&format!("git clone https://me:hunter2@host{after}"));
+            prop_assert!(!hidden.contains("hunter2"));
         }
     }
 }

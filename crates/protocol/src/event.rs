@@ -267,9 +267,9 @@ mod tests {
 
     fn run_finished(outcome: &str) -> Event {
         let usage = to_json(&Usage::default());
-        round_trip(&format!(
-            r#""type":"run_finished","run_id":"{RUN}","status":"failed","outcome":"{outcome}","error":null,"usage":{usage},"cost_usd":0.25,"branches":[]"#
-        ))
+        let end = format!(r#""status":"failed","outcome":"{outcome}","error":null"#);
+        let totals = format!(r#""usage":{usage},"cost_usd":0.25,"branches":[]"#);
+        round_trip(&format!(r#""type":"run_finished","run_id":"{RUN}",{end},{totals}"#))
     }
 
     #[test]

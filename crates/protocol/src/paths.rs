@@ -107,7 +107,7 @@ pub fn may_touch(policy: &[String]) -> impl Fn(&[String]) -> bool {
             let is_file = !entry.contains('*')
                 && names(entry)
                     .last()
-                    .is_some_and(|name| name.get(1..).is_some_and(|it| it.contains('.')));
+                    .is_some_and(|name| name.get(1..).is_some_and(|rest| rest.contains('.')));
             let floats = !wanted.trim().trim_end_matches('/').contains('/');
             let (entry, wanted_root) = (root(entry), root(wanted));
             !is_file
@@ -169,8 +169,8 @@ pub enum Guard {
 }
 
 impl PathRules {
-    /// Compiles the rules into a function of a path in one repository. The strictest rule that matches wins, and any rule
-    /// takes the place of the default for CI configuration.
+    /// Compiles the rules into a function of a path in one repository. The strictest rule that matches
+    /// wins, and any rule takes the place of the default for CI configuration.
     pub fn judge(&self, repo: &str) -> impl Fn(&str) -> Option<Guard> + use<> {
         let rules = self.guardrails.iter().map(|rule| (PathSet::of_rule(rule), rule.verdict));
         let named = self
@@ -194,6 +194,8 @@ impl PathRules {
 
 #[cfg(test)]
 mod tests {
+    use naqsha_generators::*;
+
     use serde_json::{Value, json};
 
     use super::*;
@@ -279,5 +281,21 @@ mod tests {
         );
         assert_eq!(guard(rules(), &[], "db/keys/A.PEM"), Some(Guard::Denies));
         assert_eq!(guard(rules(), &[], "src/db/a.rs"), None);
+    }
+
+    const TOKENS: &[&str] =
+        &["a", "B", "é", ".", "*", "**", "?", "[", "]", "{", "}", ",", "!", "\\", "\n", "/", "/"];
+
+    proptest! {
+        #![proptest_config(seeded(200))]
+
+        /// An entry that did not compile would be dropped, and its rule with it.
+        #[test]
+        fn an_entry_covers_the_path_that_it_spells_and_all_below_it(entry in text_from(TOKENS, 8)) {
+            let (set, path) = (PathSet::of_policy(std::slice::from_ref(&entry)), entry.trim());
+            let path = path.replace('*', "x");
+            let below = format!("{path}/below");
+            prop_assert!(set.covers(&path) && set.covers(&below));
+        }
     }
 }

@@ -202,17 +202,17 @@ mod tests {
 
     #[test]
     fn a_grant_holds_in_any_letter_case_and_wins_over_the_star() {
-        let own = grants(&[("Größe", Permission::None), ("*", Permission::Write)]);
-        assert!(!own.can_see("GRÖSSE") && own.require_write("other").is_ok());
+        let held = grants(&[("Größe", Permission::None), ("*", Permission::Write)]);
+        assert!(!held.can_see("GRÖSSE") && held.require_write("other").is_ok());
         assert_eq!(grants(&[]).permission("any"), Permission::Read);
     }
 
     #[test]
     fn a_delegate_gets_the_lower_of_two_grants() {
-        let mut own = grants(&[("*", Permission::Write)]);
-        own.limit_to(&grants(&[("payroll", Permission::None)]));
+        let mut held = grants(&[("*", Permission::Write)]);
+        held.limit_to(&grants(&[("payroll", Permission::None)]));
         assert_eq!(
-            (own.permission("Payroll"), own.permission("ops")),
+            (held.permission("Payroll"), held.permission("ops")),
             (Permission::None, Permission::Read)
         );
     }

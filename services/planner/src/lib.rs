@@ -3,7 +3,8 @@
 //! Its rules are the pure transitions of [`lifecycle`], and [`storage`] loads what they need and stores
 //! what they decide. Each module may use only those above it in this list:
 //!
-//! 1. [`graphs`], [`jobs`], [`listings`], [`quoting`]: checking graphs; working off rows; paging lists; marking outside text as data
+//! 1. [`graphs`], [`jobs`], [`listings`], [`quoting`]: checking graphs; working off rows; paging lists;
+//!    marking outside text as data
 //! 2. [`catalog`]: agents, teams, repositories, secrets and settings
 //! 3. [`guardrails`], [`budget`]: the rules that allow a call, and those that say what fits under a cap
 //! 4. [`lifecycle`]: how runs, tickets, requests and plans change
@@ -14,7 +15,8 @@
 //! 8. [`spaces`], [`runs`], [`pipelines`], [`requests`], [`settings`], [`retention`], [`for_memory`]: handlers
 //!    and sweeps
 //! 9. [`plans`], [`removal`]: the handlers of plans, and those that remove things
-//! 10. [`attempts`], [`pull_requests`], [`triggers`], [`overview`]: what runners ask, what is asked of forges, and reads for a page
+//! 10. [`attempts`], [`pull_requests`], [`triggers`], [`overview`]: what runners ask, what is asked of forges,
+//!     and reads for a page
 //! 11. [`notifications`], [`webhooks`]: what is sent out, and what comes in
 
 mod attachments;

@@ -20,7 +20,7 @@ use sqlx::PgConnection;
 use crate::{plans, runs, spaces};
 
 /// The most runs, and the most requests, that a space's state has.
-const MOST: i64 = 500;
+const MAX_ITEMS: i64 = 500;
 
 /// `db` must be a snapshot.
 pub async fn space_state(
@@ -38,7 +38,7 @@ pub async fn space_state(
              )",
     );
     let (seq, run_ids, open_plan): (i64, Vec<RunId>, Vec<PlanId>) =
-        query.bind(space_id).bind(MOST + 1).fetch_one(&mut *db).await?;
+        query.bind(space_id).bind(MAX_ITEMS + 1).fetch_one(&mut *db).await?;
     let query = sqlx::query_as(
         r#"SELECT id, run_id, matter FROM (
                SELECT id, run_id, matter FROM requests
@@ -46,7 +46,7 @@ pub async fn space_state(
            ) pending WHERE run_id IS NOT NULL ORDER BY id LIMIT $2"#,
     );
     let requests: Vec<(ApprovalId, RunId, Json<Matter>)> =
-        query.bind(space_id).bind(MOST + 1).fetch_all(&mut *db).await?;
+        query.bind(space_id).bind(MAX_ITEMS + 1).fetch_all(&mut *db).await?;
     let requests = requests.into_iter().map(|(approval_id, run_id, Json(matter))| OpenRequest {
         approval_id,
         run_id,
@@ -58,21 +58,21 @@ pub async fn space_state(
     }
     let runs = runs::views(db, caller.workspace_id, &run_ids).await?;
 
-    let mut room = Room { bytes: limit::BODY - limit::MESSAGE / 2, is_cut: false };
-    let (requests, runs, plans) = (room.fit(requests), room.fit(runs), room.fit(plans));
-    Ok(SpaceState { space, seq, runs, plans, requests, is_cut: room.is_cut })
+    let mut budget = ReplyBudget { bytes: limit::BODY - limit::MESSAGE / 2, is_cut: false };
+    let (requests, runs, plans) = (budget.fit(requests), budget.fit(runs), budget.fit(plans));
+    Ok(SpaceState { space, seq, runs, plans, requests, is_cut: budget.is_cut })
 }
 
-/// What is left of one reply.
-struct Room {
+/// The bytes that are left of one reply, and whether anything has been left out of it.
+struct ReplyBudget {
     bytes: usize,
     is_cut: bool,
 }
 
-impl Room {
+impl ReplyBudget {
     fn fit<T: Serialize>(&mut self, items: impl IntoIterator<Item = T>) -> Vec<T> {
         let fits = |(count, item): &(i64, T)| {
-            let left = self.bytes.checked_sub(json_len(item) + 1).filter(|_| *count <= MOST);
+            let left = self.bytes.checked_sub(json_len(item) + 1).filter(|_| *count <= MAX_ITEMS);
             (self.bytes, self.is_cut) = (left.unwrap_or(self.bytes), self.is_cut || left.is_none());
             left.is_some()
         };

@@ -36,16 +36,17 @@ impl Vendor {
 
     /// OpenAI has regional hosts too, such as `eu.api.openai.com`.
     fn serves(&self, url: &Url) -> bool {
-        let own = self.url.split('/').nth(2).unwrap_or_default();
+        let vendor_host = self.url.split('/').nth(2).unwrap_or_default();
         let host = url.host_str().unwrap_or_default();
-        url.scheme() == "https" && (host == own || host.ends_with(&format!(".{own}")))
+        url.scheme() == "https"
+            && (host == vendor_host || host.ends_with(&format!(".{vendor_host}")))
     }
 }
 
 impl Entry {
     pub fn cloud(&self) -> Result<Option<Cloud>> {
-        let setting = |field: &str, own: &Option<String>, variables: &[&str]| {
-            let value = given(own)
+        let setting = |field: &str, in_file: &Option<String>, variables: &[&str]| {
+            let value = given(in_file)
                 .map(str::to_owned)
                 .or_else(|| variables.iter().find_map(|name| variable(name)));
             let value = value.with_context(|| format!("it needs a `{field}`"))?;
@@ -91,7 +92,7 @@ impl Entry {
             (Some(file), ..) => Credential::Key(Key::File(file.clone())),
             (None, Some(name), _) => {
                 if let Some(other) =
-                    vendors.iter().find(|it| it.key_variable == name && !it.serves(url))
+                    vendors.iter().find(|vendor| vendor.key_variable == name && !vendor.serves(url))
                 {
                     bail!(
                         "{name} goes only to {}; give this server a variable of its own",

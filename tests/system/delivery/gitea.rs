@@ -31,7 +31,8 @@ async fn a_gitea_that_requires_signatures_takes_the_work_by_token_and_by_ssh() {
     std::fs::write(keys.path().join("private"), &openpgp).unwrap();
     let public = shell(
         keys.path(),
-        "export GNUPGHOME=$(mktemp -d); gpg -q --import private; gpg --armor --export; rm -r $GNUPGHOME private",
+        "export GNUPGHOME=$(mktemp -d); gpg -q --import private; gpg --armor --export; \
+         rm -r $GNUPGHOME private",
     );
     gitea.api("user/gpg_keys", json!({"armored_public_key": public})).await;
     eventually("Gitea's SSH server", async || {
@@ -40,7 +41,9 @@ async fn a_gitea_that_requires_signatures_takes_the_work_by_token_and_by_ssh() {
     .await;
     // The key lacks its last line break, and the token is saved as Windows would.
     let login = format!(
-        "ssh-keygen -q -t ed25519 -N '' -f {workspace}.key; ssh-keyscan -p {port} 127.0.0.1 > known_hosts; truncate -s -1 {workspace}.key; cat {workspace}.key.pub"
+        "ssh-keygen -q -t ed25519 -N '' -f {workspace}.key; \
+         ssh-keyscan -p {port} 127.0.0.1 > known_hosts; \
+         truncate -s -1 {workspace}.key; cat {workspace}.key.pub"
     );
     gitea
         .api("user/keys", json!({"title": "runner", "key": shell(keys.path(), &login).trim()}))

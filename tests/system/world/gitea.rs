@@ -31,9 +31,15 @@ impl Gitea {
         std::fs::copy(installed, home.join("gitea")).unwrap();
         let url = format!("http://127.0.0.1:{port}");
         let settings = format!(
-            "RUN_USER={}\nWORK_PATH={}\n[server]\nHTTP_ADDR=127.0.0.1\nHTTP_PORT={port}\nROOT_URL={url}/\nOFFLINE_MODE=true\n\
-             START_SSH_SERVER=true\nSSH_LISTEN_HOST=127.0.0.1\nSSH_PORT={ssh_port}\nBUILTIN_SSH_SERVER_USER=git\n\
-             [database]\nDB_TYPE=sqlite3\n[security]\nINSTALL_LOCK=true\n[cron.update_checker]\nENABLED=false\n[webhook]\nALLOWED_HOST_LIST=loopback\n[log]\nLEVEL=Error\n",
+            "RUN_USER={}\nWORK_PATH={}\n\
+             [server]\nHTTP_ADDR=127.0.0.1\nHTTP_PORT={port}\nROOT_URL={url}/\nOFFLINE_MODE=true\n\
+             START_SSH_SERVER=true\nSSH_LISTEN_HOST=127.0.0.1\nSSH_PORT={ssh_port}\n\
+             BUILTIN_SSH_SERVER_USER=git\n\
+             [database]\nDB_TYPE=sqlite3\n\
+             [security]\nINSTALL_LOCK=true\n\
+             [cron.update_checker]\nENABLED=false\n\
+             [webhook]\nALLOWED_HOST_LIST=loopback\n\
+             [log]\nLEVEL=Error\n",
             user.name,
             home.display(),
         );
@@ -53,7 +59,8 @@ impl Gitea {
             (tokio::process::Command::from(command), tether)
         };
         let create = format!(
-            "admin user create --username bot --password {PASSWORD} --email bot@example.com --must-change-password=false"
+            "admin user create --username bot --password {PASSWORD} --email bot@example.com \
+             --must-change-password=false"
         );
         for arguments in ["migrate", &create] {
             let (mut command, _tether) = gitea(arguments);

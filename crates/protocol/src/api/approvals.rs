@@ -237,9 +237,9 @@ mod tests {
     fn round_trip(matter: &str, state: &str) -> Approval {
         let id = ApprovalId::generate();
         let space = SpaceId::generate();
-        let text = format!(
-            r#"{{"id":"{id}","seq":1,"space_id":"{space}","run_id":null,{matter},{state},"authors":[],"created_at":"2026-01-01T00:00:00Z","expires_at":null,"settled_at":null}}"#
-        );
+        let before = format!(r#""id":"{id}","seq":1,"space_id":"{space}","run_id":null"#);
+        let times = r#""created_at":"2026-01-01T00:00:00Z","expires_at":null,"settled_at":null"#;
+        let text = format!(r#"{{{before},{matter},{state},"authors":[],{times}}}"#);
         let request: Approval = serde_json::from_str(&text).unwrap();
         assert_eq!(to_json(&request), text);
         request

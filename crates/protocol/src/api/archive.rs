@@ -152,3 +152,49 @@ impl Record {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use naqsha_generators::*;
+    use serde_json::json;
+
+    use super::*;
+
+    fn samples() -> [Value; 5] {
+        let (fact, policy) = (format!("fact_{:032}", 1), format!("pol_{:032}", 1));
+        let time = "2027-01-01T00:00:00.5+05:00";
+        [
+            json!({
+                "id": fact, "domain": "d", "topic": "t", "content": "c", "confidence": 0.5, "repo_id": "r",
+                "observed_at": time, "reinforcements": 1, "superseded_by": fact,
+                "sources": [{"path": "a.rs", "object": "1", "stale": "changed"}],
+            }),
+            json!({
+                "type": "policy", "id": policy, "domain": "d", "rule": "r", "active": true, "paths": ["src"],
+                "check": "make", "check_active": true, "created_at": time, "source_url": "https://a.example",
+            }),
+            json!({"type": "grant", "role": "r", "domain": "*", "permission": "read"}),
+            json!({"type": "notes", "agent": "a", "content": "c"}),
+            json!({"type": "decision", "meeting_id": "m", "fact_id": fact, "digest": "1"}),
+        ]
+    }
+
+    proptest! {
+        #![proptest_config(seeded(500))]
+
+        /// An import stores each record when it is staged, and reads it again when it is committed.
+        #[test]
+        fn a_line_is_refused_as_the_callers_fault_or_reads_back_unchanged(
+            line in select(samples().to_vec()).prop_flat_map(damaged),
+        ) {
+            match Record::read(line.clone()) {
+                Ok(record) => {
+                    let staged = to_json(&record);
+                    prop_assert_eq!(to_json(&serde_json::from_str::<Record>(&staged)?), &*staged);
+                    prop_assert_eq!(to_json(&Record::read(json!(record))?), staged);
+                }
+                Err(problem) => prop_assert!(problem.status < 500 && !samples().contains(&line)),
+            }
+        }
+    }
+}

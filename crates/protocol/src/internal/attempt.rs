@@ -34,7 +34,7 @@ use crate::{
 };
 
 messages! {
-    Claim => Option<Assignment>, on "run.claim.*", to |it| Some(it.pool.to_string());
+    Claim => Option<Assignment>, on "run.claim.*", to |claim| Some(claim.pool.to_string());
     Heartbeat => HeartbeatReply, on "run.heartbeat";
     ReadTranscript => Vec<Entry>, on "run.transcript";
     ReadSecrets => BTreeMap<RepoId, Result<Secrets, String>>, on "run.secrets";
@@ -46,7 +46,7 @@ messages! {
     Park => (), on "run.park";
     Reserve => Reserved, on "run.reserve";
     Attach => (), on "run.attach";
-    Finish => Finished, on "run.finish.*", to |it| Some(it.pool.to_string());
+    Finish => Finished, on "run.finish.*", to |finish| Some(finish.pool.to_string());
     HandBack => (), on "run.hand_back";
     Defer => (), on "run.defer";
     FindOtherRunner => bool, on "run.other_runner";

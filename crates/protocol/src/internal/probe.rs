@@ -13,12 +13,12 @@ use crate::{
 };
 
 messages! {
-    DescribeSandbox => SandboxReport, on "runner.*.sandbox", to |it| Some(it.pool.to_string());
-    CompareBase => BaseChange, on "runner.*.base", to |it| it.of.pool();
-    FindConflicts => BTreeMap<String, bool>, on "runner.*.conflicts", to |it| it.of.pool();
-    ReadPaths => Option<Base>, on "runner.*.paths", to |it| it.of.pool();
-    TryRemote => Option<RemoteFault>, on "runner.*.remote", to |it| it.0.pool();
-    ServesModel => bool, on "runner.*.model", to |it| Some(it.pool.to_string());
+    DescribeSandbox => SandboxReport, on "runner.*.sandbox", to |probe| Some(probe.pool.to_string());
+    CompareBase => BaseChange, on "runner.*.base", to |probe| probe.of.pool();
+    FindConflicts => BTreeMap<String, bool>, on "runner.*.conflicts", to |probe| probe.of.pool();
+    ReadPaths => Option<Base>, on "runner.*.paths", to |probe| probe.of.pool();
+    TryRemote => Option<RemoteFault>, on "runner.*.remote", to |probe| probe.0.pool();
+    ServesModel => bool, on "runner.*.model", to |probe| Some(probe.pool.to_string());
 }
 
 #[derive(Debug, Serialize, Deserialize)]

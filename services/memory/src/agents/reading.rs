@@ -99,7 +99,9 @@ impl AgentContext {
         .await?;
         let visible = all.iter().filter(|domain| self.grants.can_see(&domain.name)).map(|domain| {
             let can_write = self.grants.permission(&domain.name) == Permission::Write;
-            json!({"domain": domain.name, "facts": domain.facts, "policies": domain.policies, "write_grant": can_write})
+            json!({
+                "domain": domain.name, "facts": domain.facts, "policies": domain.policies, "write_grant": can_write,
+            })
         });
         let (shown, left_out) = within_budget(visible.collect(), OUTPUT);
         Ok(marked("domains", shown)

@@ -149,7 +149,7 @@ impl AgentContext {
     fn citing(&self, fact: Fact, pinned: Option<Pinned>) -> Result<Fact, Problem> {
         let Some(Pinned { repo_id, sources }) = pinned else { return Ok(fact) };
         if !self.principal.repos.contains_key(&repo_id)
-            || fact.repo_id.is_some_and(|own| own != repo_id)
+            || fact.repo_id.is_some_and(|fact_repo| fact_repo != repo_id)
         {
             return Err(Problem::invalid("sources", "are not in the fact's repository"));
         }

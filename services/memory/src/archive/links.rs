@@ -52,3 +52,29 @@ impl<Id: Copy + Ord + Hash + Display> Links<Id> {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use naqsha_generators::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(seeded(2000))]
+
+        #[test]
+        fn a_loop_is_found_just_if_some_chain_never_ends(
+            successors in prop::collection::vec(prop::option::of(0..10_usize), 0..8),
+        ) {
+            let mut links = Links::new();
+            for (id, successor) in successors.iter().enumerate() {
+                links.add(id as i64, id, *successor).unwrap();
+            }
+            let chain = |start| std::iter::successors(Some(start), |id: &usize| *successors.get(*id)?);
+            let has_loop = (0..successors.len()).any(|start| chain(start).nth(10).is_some());
+            prop_assert_eq!(links.require_no_loop().is_err(), has_loop);
+            let outside = successors.iter().flatten().filter(|id| **id >= successors.len());
+            prop_assert_eq!(links.outside().len(), outside.count());
+        }
+    }
+}

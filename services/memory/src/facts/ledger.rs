@@ -45,7 +45,7 @@ struct BatchPosition {
 #[derive(Serialize)]
 struct Written<Rest> {
     #[serde(flatten)]
-    own: FactRow,
+    row: FactRow,
     #[serde(flatten)]
     derived: Derived,
     #[serde(flatten)]
@@ -345,7 +345,7 @@ impl Ledger {
     }
 
     fn written<Rest>(&self, fact: &Fact, rest: Rest) -> Written<Rest> {
-        Written { own: FactRow::of(fact), derived: Derived::of(fact, self.tag), rest }
+        Written { row: FactRow::of(fact), derived: Derived::of(fact, self.tag), rest }
     }
 }
 

@@ -127,10 +127,10 @@ impl FactRow {
 impl Derived {
     /// `tag` is that of the fact's workspace.
     pub fn of(fact: &Fact, tag: i32) -> Self {
-        let (text, own) = (text_of(fact), lexemes_of(fact));
+        let (text, lexemes) = (text_of(fact), lexemes_of(fact));
         let stems = other_stems(&text, Side::Fact);
         let mut repeats = BTreeMap::<&str, usize>::new();
-        own.iter().chain(&stems).for_each(|lexeme| *repeats.entry(lexeme).or_default() += 1);
+        lexemes.iter().chain(&stems).for_each(|lexeme| *repeats.entry(lexeme).or_default() += 1);
         // Positions are used only to say how often a lexeme occurs.
         let entries = repeats.into_iter().map(|(lexeme, times)| {
             let positions = Vec::from_iter((1..=times.min(MAX_REPEATS)).map(|n| n.to_string()));
@@ -139,7 +139,7 @@ impl Derived {
         Self {
             domain_key: name_key(&fact.domain),
             lexemes: entries.collect(),
-            length: own.len(),
+            length: lexemes.len(),
             digest: digest(fact),
             folded: fold_case(&text),
             words_version: words::VERSION,

@@ -187,6 +187,8 @@ fn relative(found: &Captures, today: NaiveDate) -> Option<Range<NaiveDate>> {
 
 #[cfg(test)]
 mod tests {
+    use naqsha_generators::*;
+
     use super::*;
 
     /// Today is Wednesday, 18 June 2025.
@@ -245,6 +247,42 @@ mod tests {
             "backups are kept for 30 days",
         ] {
             assert_eq!(when(query), When::Anytime, "{query}");
+        }
+    }
+
+    const TOKENS: &[&str] = &[
+        "since ",
+        "before ",
+        "after ",
+        "until ",
+        "in ",
+        "last ",
+        "this ",
+        "past ",
+        "a ",
+        "0 ",
+        "31 ",
+        "65535 ",
+        "days ",
+        "years ",
+        "ago ",
+        "today ",
+        "feb ",
+        "of ",
+        "1900 ",
+        "2024 ",
+        "2099 ",
+        "2024-02-29 ",
+        "2199-12 ",
+    ];
+
+    proptest! {
+        #![proptest_config(seeded(1000))]
+
+        #[test]
+        fn any_query_gives_each_time_a_score_from_0_to_1(query in text_from(TOKENS, 8), seconds: i32) {
+            let time = DateTime::from_timestamp_secs(seconds.into()).unwrap();
+            prop_assert!((0.0..=1.0).contains(&when(&query).fit(time)));
         }
     }
 }

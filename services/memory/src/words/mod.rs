@@ -80,10 +80,10 @@ pub fn lexemes_and_stems(text: &str, side: Side) -> Vec<String> {
 pub fn forms_of_query(query: &str) -> HashMap<String, String> {
     let mut forms = HashMap::new();
     for word in WORD.find_iter(query).map(|word| word.as_str()) {
-        let Some(own) = lexemes(word, Side::Query).into_iter().next() else { continue };
-        forms.extend(other_stems(word, Side::Query).into_iter().map(|stem| (stem, own.clone())));
+        let Some(lexeme) = lexemes(word, Side::Query).into_iter().next() else { continue };
+        forms.extend(other_stems(word, Side::Query).into_iter().map(|stem| (stem, lexeme.clone())));
     }
-    forms.extend(lexemes(query, Side::Query).into_iter().map(|own| (own.clone(), own)));
+    forms.extend(lexemes(query, Side::Query).into_iter().map(|lexeme| (lexeme.clone(), lexeme)));
     forms
 }
 
@@ -128,6 +128,8 @@ fn pairs(run: &str, side: Side) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
+    use naqsha_generators::*;
+
     use super::*;
 
     /// Whether the fact has every lexeme of the query.
@@ -178,5 +180,23 @@ mod tests {
     fn code_that_differs_by_a_sign_is_told_apart() {
         assert!(finds("C++", "in C++,") && !finds("C++", "in C#") && !finds("C#", "in C"));
         assert!(finds("rm -rf", "never rm -rf /") && !finds("ci-07", "ci-08 and 07"));
+    }
+
+    const TOKENS: &[&str] = &[
+        "a", "Bc", "İ", "ß", "数据", "ال", "خادم", "\u{301}", "ﷺ", "1", " ", "'", "\\", "/", ":",
+        "-", ".", "_", "++",
+    ];
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn a_fact_has_every_lexeme_of_its_own_text_in_a_form_that_postgres_takes(
+            text in text_from(TOKENS, 12),
+        ) {
+            let held = lexemes_and_stems(&text, Side::Fact);
+            prop_assert!(lexemes(&text, Side::Query).iter().all(|lexeme| held.contains(lexeme)));
+            prop_assert!(held.iter().all(|lexeme| lexeme.len() < 2000 && !lexeme.contains('\0')));
+        }
     }
 }

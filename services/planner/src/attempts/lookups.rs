@@ -75,12 +75,12 @@ pub async fn read_git_token(
 ) -> Result<Result<SecretValue, NoToken>> {
     let question = |state: &State| {
         let run = state.leased(lease)?;
-        let own = state
+        let repo = state
             .repos(&state.space(run.space_id)?.repo_ids)?
             .into_iter()
             .find(|repo| repo.id == repo_id);
         let may_push = run.kind.is_turn() || matches!(run.kind, Kind::Merge(_));
-        Ok((own.ok_or_else(|| Problem::not_found(repo_id))?.clone(), may_push))
+        Ok((repo.ok_or_else(|| Problem::not_found(repo_id))?.clone(), may_push))
     };
     let mut connection = db.read().await?;
     let (repo, may_push) = storage::read(&mut connection, lease.workspace_id, question).await?;

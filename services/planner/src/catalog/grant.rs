@@ -32,8 +32,9 @@ impl FromStr for RepoGrant {
 
 /// The prefixes that are granted to one workspace.
 pub fn prefixes_for(grants: &[RepoGrant], workspace: WorkspaceId) -> Vec<UrlPrefix> {
-    let own = grants.iter().filter(|grant| grant.workspace.is_none_or(|only| only == workspace));
-    own.map(|grant| grant.prefix.clone()).collect()
+    let applying =
+        grants.iter().filter(|grant| grant.workspace.is_none_or(|only| only == workspace));
+    applying.map(|grant| grant.prefix.clone()).collect()
 }
 
 pub fn check(repo: &Repo, workspace: WorkspaceId, grants: &[RepoGrant]) -> Result<(), Problem> {

@@ -171,7 +171,7 @@ fn opened(
     name: &str,
     sealed: &[u8],
 ) -> Result<SecretValue, String> {
-    let value = keys.open(&label(workspace, name), sealed).and_then(|it| it.parse().ok());
+    let value = keys.open(&label(workspace, name), sealed).and_then(|text| text.parse().ok());
     value.map(SecretValue).ok_or_else(|| {
         format!(
             "the secret {name} was stored under a key that is not in the planner's \

@@ -160,7 +160,8 @@ impl Row {
             };
             return Some(Waiting { cause, reason, since });
         }
-        let (pool, problem) = (&self.pool, self.runner_problem.iter().map(|it| format!(" ({it})")));
+        let (pool, problem) =
+            (&self.pool, self.runner_problem.iter().map(|why| format!(" ({why})")));
         let (cause, reason) = match (&*self.state, self.is_paused_by_operator) {
             ("running", _) => return None,
             ("held", _) if self.kind == RunKind::Turn => {

@@ -70,7 +70,8 @@ fn paths(text: &str) -> impl Iterator<Item = Path> {
 
 /// The texts of a config, and of its lists. Its `extras` is an object, and so is left out.
 fn texts(action: &mut Value) -> impl Iterator<Item = &mut String> {
-    let fields = action["config"].as_object_mut().into_iter().flat_map(|it| it.values_mut());
+    let fields =
+        action["config"].as_object_mut().into_iter().flat_map(|config| config.values_mut());
     let values = fields.flat_map(|field| match field {
         Value::Array(items) => &mut items[..],
         other => std::slice::from_mut(other),
@@ -104,6 +105,8 @@ fn filled(text: &str, values: &Map<String, Value>, room: usize) -> Result<String
 
 #[cfg(test)]
 mod tests {
+    use naqsha_generators::*;
+
     use super::*;
 
     #[track_caller]
@@ -112,7 +115,8 @@ mod tests {
             "input": {"a": "{{input.b}} $1 \\{{", "b": 7, "none": null, "نام": "نقشہ"},
             "team": {"outputs": [{"message": "first"}]},
         });
-        let result = filled(text, values.as_object().unwrap(), 100).map_err(|it| it.detail);
+        let result =
+            filled(text, values.as_object().unwrap(), 100).map_err(|problem| problem.detail);
         assert_eq!(result.as_deref().map_err(String::as_str), expected);
     }
 
@@ -136,5 +140,34 @@ mod tests {
             &"{{input.a}}".repeat(9),
             Err("{{input.a}}: makes the config longer than 524288 bytes"),
         );
+    }
+
+    const TOKENS: &[&str] =
+        &["{{", "}}", "{", "}", "\\", " ", ".", "a", "0", "input.a", "{{input.a}}", "$1"];
+
+    proptest! {
+        #![proptest_config(seeded(2000))]
+
+        #[test]
+        fn any_value_is_inserted_as_it_is(
+            text in text_from(TOKENS, 12),
+            value in text_from(TOKENS, 6),
+        ) {
+            let with = |value: &str| {
+                filled(&text, json!({"input": {"a": value}}).as_object().unwrap(), usize::MAX)
+            };
+            // No generated text holds this mark.
+            const MARK: &str = "<the value>";
+            let expected = with(MARK).ok().map(|result| result.replace(MARK, &value));
+            prop_assert_eq!(with(&value).ok(), expected);
+        }
+
+        #[test]
+        fn a_text_that_is_filled_stays_within_its_room(text in text_from(TOKENS, 20), room in 0..200_usize) {
+            let values = json!({"input": {"a": "x".repeat(50)}});
+            let result = filled(&text, values.as_object().unwrap(), room);
+            prop_assert!(result.is_ok() || are_in(&text));
+            prop_assert!(result.unwrap_or_default().len() <= room + text.len());
+        }
     }
 }

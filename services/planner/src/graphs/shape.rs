@@ -91,10 +91,10 @@ impl<'a> Graph<'a> {
         let count = self.graph.node_count();
         let mut before = vec![FixedBitSet::with_capacity(count); count];
         for node in self.in_running_order() {
-            let mut own = FixedBitSet::with_capacity(count);
-            own.insert(node.index());
-            self.graph.neighbors(node).for_each(|on| own.union_with(&before[on.index()]));
-            before[node.index()] = own;
+            let mut reached = FixedBitSet::with_capacity(count);
+            reached.insert(node.index());
+            self.graph.neighbors(node).for_each(|on| reached.union_with(&before[on.index()]));
+            before[node.index()] = reached;
         }
         before
     }

@@ -36,7 +36,9 @@ impl State {
         let agents = self.directory()?.agents.iter().filter(|agent| is_in_team(&task, agent.id));
         let lines = agents.map(|agent| {
             let is_you = agent.id == run.agent_id;
-            to_json(&json!({"agent_id": agent.id, "name": agent.name, "role": agent.role, "is_you": is_you}))
+            to_json(&json!({
+                "agent_id": agent.id, "name": agent.name, "role": agent.role, "is_you": is_you,
+            }))
         });
         Ok(Ok(clip(&Vec::from_iter(lines).join("\n"), limit::TOOL_OUTPUT)))
     }
@@ -118,7 +120,7 @@ impl State {
             }
             // Taking in a delegate's edits would have moved its caller on from where that had started.
             let is_apart = |(repo, edits): &(RepoId, Edits)| {
-                parent.data.checkpoint.get(repo).is_none_or(|own| own.tip == edits.base)
+                parent.data.checkpoint.get(repo).is_none_or(|of_parent| of_parent.tip == edits.base)
             };
             all.extend(delegate.data.checkpoint.clone().into_iter().filter(is_apart));
             all.extend(self.edits_of_delegates(&delegate)?);

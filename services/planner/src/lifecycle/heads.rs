@@ -104,15 +104,15 @@ impl State {
         }
         if !is_latest(&round, &heads) {
             let plan = self.terms_of(run)?.map(|terms| self.plan(terms.plan_id)).transpose()?;
-            let head = |it: &Branch| Head {
-                branch: it.branch.clone(),
-                commit: it.commit.clone(),
+            let head = |branch: &Branch| Head {
+                branch: branch.branch.clone(),
+                commit: branch.commit.clone(),
                 base: None,
             };
             heads.delivered = plan
                 .iter()
                 .flat_map(|plan| &plan.branches)
-                .map(|it| (it.repo_id, head(it)))
+                .map(|branch| (branch.repo_id, head(branch)))
                 .collect();
             heads.delivered.insert(round.repo_id, round.head);
         }

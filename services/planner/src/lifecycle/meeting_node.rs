@@ -70,7 +70,7 @@ impl State {
             held_at: config.held_at.as_deref().map_or(Ok(run.started_at), time)?,
             decisions: decisions
                 .iter()
-                .map(|it| text("decisions", it))
+                .map(|decision| text("decisions", decision))
                 .collect::<Result<_, _>>()?,
         };
         if json_len(&meeting) > limit::PAGE {

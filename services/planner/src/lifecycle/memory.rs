@@ -78,7 +78,7 @@ impl State {
                 repos.iter().find(|repo| Some(repo.id) == check.repo_id).map(|repo| &repo.name);
             let may_touch = may_touch(&check.paths);
             let calls_for_it = |node: &&Node| {
-                node.repo.as_ref().zip(only).is_none_or(|(own, only)| own == only)
+                node.repo.as_ref().zip(only).is_none_or(|(repo, only)| repo == only)
                     && may_touch(&node.paths)
             };
             let keys =

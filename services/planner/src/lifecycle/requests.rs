@@ -97,8 +97,8 @@ impl State {
     /// Every question and blocked call that a run has had.
     pub(super) fn waits(&self, run: RunId) -> Decided<Vec<Arc<Request>>> {
         self.require([Need::Waits(run, FIRST_CALL)])?;
-        let is_own = |request: &&Arc<Request>| matches!(request.asker, Asker::Call(asker, _) if asker == run);
-        Ok(self.requests.values().filter(is_own).cloned().collect())
+        let is_from_run = |request: &&Arc<Request>| matches!(request.asker, Asker::Call(asker, _) if asker == run);
+        Ok(self.requests.values().filter(is_from_run).cloned().collect())
     }
 
     pub(super) fn wait_of_call(&self, run: RunId, number: i32) -> Decided<Option<Arc<Request>>> {

@@ -8,7 +8,8 @@ use super::records::Ticket;
 
 const STEP: &str = include_str!("../../prompts/step.md");
 pub const SKIPPED: &str = "A person skipped this step. None of its work is in your checkout.";
-pub const RECHECK: &str = "The plan has been amended, so this step's check is run again on its edits. No model takes part.";
+pub const RECHECK: &str = "The plan has been amended, so this step's check is run again on its edits. \
+    No model takes part.";
 
 /// The bytes that the summaries of all dependencies share.
 const SUMMARIES: usize = 96 * 1024;

@@ -26,10 +26,10 @@ impl Cursor {
 
     pub fn read(text: &str, list: &str, now: DateTime<Utc>) -> Result<Self, Problem> {
         let parse = || {
-            let [own_list, as_of, since, activity, id] = Vec::from_iter(text.split('.'))[..] else {
+            let [made_for, as_of, since, activity, id] = Vec::from_iter(text.split('.'))[..] else {
                 return None;
             };
-            (own_list == list).then_some(Self {
+            (made_for == list).then_some(Self {
                 as_of: as_of.parse().ok()?,
                 since: DateTime::from_timestamp_secs(since.parse().ok()?)?,
                 activity: activity.parse().ok()?,
@@ -59,10 +59,12 @@ pub fn expired(because: &str) -> Problem {
 
 #[cfg(test)]
 mod tests {
+    use naqsha_generators::*;
+
     use super::*;
 
     #[test]
-    fn a_cursor_is_good_for_an_hour_and_for_its_own_list() {
+    fn a_cursor_is_good_for_an_hour_and_for_its_made_for() {
         let since = DateTime::UNIX_EPOCH;
         let cursor = Cursor { as_of: 9, since, activity: 4, id: Uuid::max() };
         let read = |text: &str, list, minutes| {
@@ -72,6 +74,28 @@ mod tests {
         assert!(read(&cursor.to_text("a"), "a", 61).unwrap_err().detail.contains("has expired"));
         for text in [&*cursor.to_text("b"), "", "a.1.2.3", "a.1.99999999999999999.3.4"] {
             assert!(read(text, "a", 0).unwrap_err().detail.contains("not a cursor of this list"));
+        }
+    }
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn a_cursor_is_read_as_it_was_written(as_of: i64, activity: i64, seconds: u32, id: u128) {
+            let since = DateTime::from_timestamp_secs(seconds.into()).unwrap();
+            let cursor = Cursor { as_of, since, activity, id: Uuid::from_u128(id) };
+            prop_assert_eq!(Cursor::read(&cursor.to_text("a"), "a", since).unwrap(), cursor);
+        }
+
+        #[test]
+        fn a_forged_cursor_is_refused_by_its_field_or_is_a_cursor_like_any_other(
+            text in r"[ab](\.[-+]?[0-9]{0,20}){2,3}\.([0-9a-f]{32}|.{0,3})",
+        ) {
+            let read = |text: &str| Cursor::read(text, "a", DateTime::UNIX_EPOCH);
+            match read(&text) {
+                Ok(cursor) => prop_assert_eq!(read(&cursor.to_text("a")).unwrap(), cursor),
+                Err(problem) => prop_assert_eq!(problem.field.unwrap(), "after"),
+            }
         }
     }
 }

@@ -24,7 +24,7 @@ use self::{
     statement::{Path, statement},
 };
 
-/// The spaces of a word that no more have than this are looked up one by one. For a more common word it
+/// If at most this many spaces have a word, they are looked up one by one. For a more common word it
 /// is quicker to walk the list until a page is full.
 const RARE: usize = 300;
 const MAX_WORDS: i64 = 16;
@@ -64,14 +64,12 @@ pub async fn find<Id: FromStr + Display + From<Uuid> + Into<Uuid>>(
     after: Option<&str>,
     limit: Limit,
 ) -> Result<Found<Id>> {
-    query.statuses.iter_mut().for_each(|all| {
-        all.sort();
-        all.dedup();
-    });
+    if let Some(statuses) = &mut query.statuses {
+        statuses.sort();
+        statuses.dedup();
+    }
     let list = hex::encode(&digest(&SHA256, to_json(&query).as_bytes()).as_ref()[..6]);
-    let start =
-        start(db, &query, &list, after.map(|text| (text, text.parse::<Id>().ok().map(Id::into))))
-            .await?;
+    let start = start::<Id>(db, &query, &list, after).await?;
     let (words, ids) = match (query.words, query.space_id) {
         (_, Some(space)) => {
             let sql = "SELECT id FROM plans WHERE space_id = $1";
@@ -80,8 +78,9 @@ pub async fn find<Id: FromStr + Display + From<Uuid> + Into<Uuid>>(
         (Some(text), None) => narrow_by_words(db, query.workspace, text).await?,
         (None, None) => (None, None),
     };
-    // Few things are in any state but those in which they end.
-    let is_rare = |all: &Vec<String>| all.iter().all(|it| !["idle", "completed"].contains(&&**it));
+    // Most spaces are idle and most plans are completed, so any other status narrows a list the most.
+    let is_rare =
+        |all: &Vec<String>| all.iter().all(|status| !["idle", "completed"].contains(&&**status));
     let path = match &query {
         _ if ids.is_some() => Path::Ids,
         Query { statuses: Some(all), .. } if is_rare(all) => Path::Status,
@@ -110,24 +109,26 @@ pub async fn find<Id: FromStr + Display + From<Uuid> + Into<Uuid>>(
     Ok(found)
 }
 
-/// `after` is the caller's cursor, with the id that it is, if it is one.
-async fn start(
+/// Where the page starts. In the order of creation, `after` is an id.
+async fn start<Id: FromStr + Into<Uuid>>(
     db: &mut PgConnection,
     query: &Query<'_>,
     list: &str,
-    after: Option<(&str, Option<Uuid>)>,
+    after: Option<&str>,
 ) -> Result<Cursor> {
     let at = |as_of, since, id| Cursor { as_of, since, activity: as_of, id };
     if query.sort == Sort::Created {
-        let id =
-            after.map_or(Some(Uuid::max()), |(_, id)| id).ok_or_else(cursor::from_elsewhere)?;
+        let id = match after {
+            Some(text) => text.parse::<Id>().map_err(|_| cursor::from_elsewhere())?.into(),
+            None => Uuid::max(),
+        };
         return Ok(at(0, DateTime::UNIX_EPOCH, id));
     }
     let sql = "SELECT coalesce((SELECT log_length FROM workspaces WHERE id = $1), 0), now()";
     let (log_length, now): (i64, DateTime<Utc>) =
         sqlx::query_as(sql).bind(query.workspace).fetch_one(db).await?;
     Ok(match after {
-        Some((text, _)) => Cursor::read(text, list, now)?,
+        Some(text) => Cursor::read(text, list, now)?,
         None => at(log_length, now, Uuid::max()),
     })
 }
@@ -152,10 +153,10 @@ async fn narrow_by_words(
     let nothing = (patterns.is_empty() && !text.trim().is_empty()).then(Vec::new);
     let mut rarest =
         spaces.into_iter().filter(|ids| ids.len() <= RARE).min_by_key(Vec::len).or(nothing);
-    rarest.iter_mut().for_each(|ids| {
+    if let Some(ids) = &mut rarest {
         ids.sort();
         ids.dedup();
-    });
+    }
     Ok((Some(patterns), rarest))
 }
 

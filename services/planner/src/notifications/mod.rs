@@ -62,7 +62,9 @@ pub async fn save(
     let id = store::save(commit, workspace, &request).await?;
     let channel = store::channel(commit, workspace, id).await?;
     // An endpoint's URL may hold a key.
-    commit.audit(json!({"channel_id": id, "secret": secret, "topics": channel.topics, "enabled": channel.enabled}));
+    commit.audit(json!({
+        "channel_id": id, "secret": secret, "topics": channel.topics, "enabled": channel.enabled,
+    }));
     Ok(channel)
 }
 
@@ -112,7 +114,11 @@ pub async fn list(
     if let Some(id) = request.channel_id {
         store::channel(db, caller.workspace_id, id).await?;
     }
-    Ok(Page::of(store::list(db, caller.workspace_id, &request).await?, request.limit, |it| it.id))
+    Ok(Page::of(
+        store::list(db, caller.workspace_id, &request).await?,
+        request.limit,
+        |notification| notification.id,
+    ))
 }
 
 pub async fn retry(

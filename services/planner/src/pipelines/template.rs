@@ -54,14 +54,7 @@ struct Findings {
 }
 
 pub async fn check(db: &mut PgConnection, within: WorkspaceId, nodes: &Value) -> Result<Template> {
-    let whole = |(code, why)| Problem::invalid_pipeline(vec![Violation::new(code, &[], why)]);
-    let mut found = Findings::default();
-    let sketches = (1..).zip(list(nodes).map_err(whole)?).map(|(n, node)| found.read(n, node));
-    let sketches = Vec::from_iter(sketches);
-    match Graph::new(sketches.iter().map(|node| (&*node.key, &*node.depends_on))) {
-        Ok(graph) => found.check_placeholders(&sketches, &graph),
-        Err(violations) => found.violations.extend(violations),
-    }
+    let (sketches, mut found) = sketch(nodes)?;
     let directory = storage::read(db, within, |state| state.directory().cloned()).await?;
     for Sketch { key, action, .. } in &sketches {
         if let Some(action) = action {
@@ -80,6 +73,19 @@ pub async fn check(db: &mut PgConnection, within: WorkspaceId, nodes: &Value) ->
     let inputs = BTreeSet::from_iter(inputs.filter_map(|path| path.field().map(str::to_owned)));
     found.warnings.truncate(WARNINGS);
     Ok(Template { nodes, inputs: Vec::from_iter(inputs), warnings: found.warnings })
+}
+
+/// Reads the nodes, and finds all that is wrong with them in any workspace.
+fn sketch(nodes: &Value) -> Result<(Vec<Sketch>, Findings), Problem> {
+    let whole = |(code, why)| Problem::invalid_pipeline(vec![Violation::new(code, &[], why)]);
+    let mut found = Findings::default();
+    let sketches = (1..).zip(list(nodes).map_err(whole)?).map(|(n, node)| found.read(n, node));
+    let sketches = Vec::from_iter(sketches);
+    match Graph::new(sketches.iter().map(|node| (&*node.key, &*node.depends_on))) {
+        Ok(graph) => found.check_placeholders(&sketches, &graph),
+        Err(violations) => found.violations.extend(violations),
+    }
+    Ok((sketches, found))
 }
 
 fn list(nodes: &Value) -> Result<&[Value], (ViolationCode, String)> {
@@ -209,7 +215,10 @@ impl Findings {
             let paths = node.action.iter().flat_map(placeholders::of);
             for path in paths.filter(|path| path.source() != placeholders::INPUT) {
                 let mut ancestors = before.ones().filter(|at| *at != position).map(|at| &nodes[at]);
-                let why = match (ancestors.find(|it| it.key == path.source()), path.field()) {
+                let why = match (
+                    ancestors.find(|ancestor| ancestor.key == path.source()),
+                    path.field(),
+                ) {
                     (None, _) => format!(
                         "{path} refers to `{}`, which is not an ancestor of it",
                         path.source()
@@ -280,8 +289,50 @@ pub(super) fn holds_nul(value: &Value) -> bool {
         Value::String(text) => text.contains('\0'),
         Value::Array(items) => items.iter().any(holds_nul),
         Value::Object(fields) => {
-            fields.iter().any(|(name, it)| name.contains('\0') || holds_nul(it))
+            fields.iter().any(|(name, field)| name.contains('\0') || holds_nul(field))
         }
         Value::Null | Value::Bool(_) | Value::Number(_) => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use naqsha_generators::*;
+
+    use super::*;
+
+    fn sample() -> Value {
+        let extras = json!({"mode": "agent"});
+        json!([
+            {"key": "a", "type": "messaging.createSpace", "config": {"agentId": "x", "repoIds": ["r"]}},
+            {"key": "b", "type": "promptAgent", "dependsOn": ["a"], "config": {
+                "agentId": "x", "prompt": "{{input.ticket}}", "spaceId": "{{a.space_id}}",
+            }},
+            {"key": "c", "type": "team.dispatch", "dependsOn": ["b"], "config": {
+                "teamId": "t", "prompt": "{{b.message}}", "dispatchMode": "manager", "extras": extras,
+            }},
+            {"key": "d", "type": "meeting.addDecisions", "dependsOn": ["c"], "config": {
+                "meetingId": "m", "title": "T", "decisions": ["{{c.message}}"],
+            }},
+        ])
+    }
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn a_template_has_violations_or_is_accepted_again_as_it_is_stored(nodes in damaged(sample())) {
+            let accepted = |nodes: &Value| {
+                let (sketches, found) = sketch(nodes).ok()?;
+                let whole = |Sketch { key, depends_on, action }| {
+                    json!(PipelineNode { key, depends_on, action: action.unwrap() })
+                };
+                let nodes = sketches.into_iter().map(whole);
+                found.violations.is_empty().then(|| Value::from_iter(nodes))
+            };
+            let stored = accepted(&nodes);
+            prop_assert!(stored.is_some() || nodes != sample());
+            prop_assert_eq!(stored.as_ref().and_then(accepted), stored);
+        }
     }
 }

@@ -37,8 +37,10 @@ pub async fn of(db: &Db, outside: &Outside, job: &Job) -> Result<Description> {
         let (run, task) = (state.run(job.run_id)?, state.task(job.run_id)?);
         let request =
             job.plan_id.map(|id| state.plan(id)).transpose()?.and_then(|plan| plan.request_id);
-        let approver =
-            request.map(|id| state.request(id)).transpose()?.and_then(|it| it.state.decided_by());
+        let approver = request
+            .map(|id| state.request(id))
+            .transpose()?
+            .and_then(|request| request.state.decided_by());
         Ok((task.title.clone(), approver.or(task.work.requested_by), run.cost_usd()))
     };
     let (title, person, turns_cost) =
@@ -67,7 +69,7 @@ pub async fn of(db: &Db, outside: &Outside, job: &Job) -> Result<Description> {
     let cost = cost.map(|cost| format!("It cost ${cost:.2}. ")).unwrap_or_default();
     let work = plan.as_ref().map_or_else(|| inline(&title), work_of);
     let mut evidence = plan.iter().flat_map(|plan| &plan.nodes).flat_map(|node| &node.evidence);
-    let is_final = evidence.all(|it| it.proof.is_some() || it.problem.is_some());
+    let is_final = evidence.all(|evidence| evidence.proof.is_some() || evidence.problem.is_some());
     let title = plain(&plan.map_or(title, |plan| title_of(&plan.goal)));
     Ok(Description { title, body: format!("{work}\n\n{ticket}{who}{cost}{link}"), is_final })
 }
@@ -99,7 +101,10 @@ fn work_of(plan: &Plan) -> String {
     }
     let checks = match &plan.reason {
         Some(remark) => format!("\n\n**Note that {remark}.**"),
-        None if order.iter().any(|it| it.state == NodeState::Done && it.node.check.is_some()) => {
+        None if order
+            .iter()
+            .any(|step| step.state == NodeState::Done && step.node.check.is_some()) =>
+        {
             "\n\nEvery check passed after its step, and again on the merged work of all steps."
                 .to_owned()
         }

@@ -129,7 +129,7 @@ pub async fn take_hint(db: &mut PgConnection, repo: RepoId, body: &[u8]) -> Resu
     let is_only_a_start = event["state"] == "pending"
         || ["check_run", "workflow_job", "workflow_run"]
             .iter()
-            .any(|it| event[it].is_object() && event["action"] != "completed");
+            .any(|kind| event[kind].is_object() && event["action"] != "completed");
     if is_only_a_start {
         return Ok(());
     }

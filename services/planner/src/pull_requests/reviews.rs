@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, sync::LazyLock};
 
-use naqsha_forge::{Author, Error, Feedback, Pull, Session, Thread, text};
+use naqsha_forge::{Author, Comment, Error, Feedback, Pull, Session, Thread, text};
 use naqsha_protocol::{api::runs::Outcome, id::RunId, text::clip};
 use regex::Regex;
 
@@ -26,32 +26,35 @@ pub async fn open_threads<'a>(
     all: &'a [Feedback],
     progress: &mut Progress,
 ) -> Result<Vec<OpenThread<'a>>, Error> {
-    let asks = |it: &Feedback| {
-        !it.is_settled && !it.comment.author.is_bot && is_for_naqsha(&it.comment.body, &pull.author)
+    let asks = |feedback: &Feedback| {
+        !feedback.is_settled
+            && !feedback.comment.author.is_bot
+            && is_for_naqsha(&feedback.comment.body, &pull.author)
     };
-    let is_new = |it: &Feedback| asks(it) && !progress.heard.contains(&it.comment.id);
+    let is_new =
+        |feedback: &Feedback| asks(feedback) && !progress.heard.contains(&feedback.comment.id);
     let (mut writers, mut threads) = (BTreeMap::<&Author, bool>::new(), Vec::<OpenThread>::new());
     let mut weighed = Vec::new();
-    for first in all.iter().filter(|it| is_new(it)) {
+    for first in all.iter().filter(|feedback| is_new(feedback)) {
         if threads.len() == MAX_THREADS || weighed.contains(&&first.comment.id) {
             continue;
         }
         let mut comments = Vec::new();
         // The pull request's own conversation is about many things, so only what is new in it is given.
-        for it in all.iter().filter(|it| {
-            it.thread.key == first.thread.key && (it.thread.place.is_some() || is_new(it))
-        }) {
-            let (author, is_own) = (
-                &it.comment.author,
-                text::own_id(&it.comment.body).is_some() && it.comment.author.login == pull.author,
-            );
+        let is_in_thread = |feedback: &&Feedback| {
+            let Thread { key, place } = &feedback.thread;
+            *key == first.thread.key && (place.is_some() || is_new(feedback))
+        };
+        for feedback in all.iter().filter(is_in_thread) {
+            let Comment { author, body, .. } = &feedback.comment;
+            let is_own = text::own_id(body).is_some() && author.login == pull.author;
             if !is_own && !author.is_bot && !writers.contains_key(author) {
                 writers.insert(author, session.may_write(author).await?);
             }
             if is_own || writers.get(author) == Some(&true) {
-                comments.push((it, is_new(it)));
+                comments.push((feedback, is_new(feedback)));
             }
-            weighed.push(&it.comment.id);
+            weighed.push(&feedback.comment.id);
         }
         if comments.iter().any(|(_, is_new)| *is_new) {
             threads.push(OpenThread { thread: &first.thread, comments });
@@ -64,15 +67,15 @@ pub async fn open_threads<'a>(
     Ok(threads)
 }
 
-/// A comment that starts with a command, or with someone else's name, is meant for them. `own` is the
-/// account that has opened the pull request.
-fn is_for_naqsha(body: &str, own: &str) -> bool {
+/// A comment that starts with a command, or with someone else's name, is meant for them. `account` is the
+/// one that has opened the pull request.
+fn is_for_naqsha(body: &str, account: &str) -> bool {
     let first = body.split_whitespace().next().unwrap_or_default().to_lowercase();
     match first
         .strip_prefix('@')
         .map(|name| name.trim_end_matches([',', ':']).trim_end_matches("[bot]"))
     {
-        Some(name) => name == "naqsha" || name == own.to_lowercase().trim_end_matches("[bot]"),
+        Some(name) => name == "naqsha" || name == account.to_lowercase().trim_end_matches("[bot]"),
         None if first.strip_prefix('/').is_some_and(|word| {
             word.starts_with(char::is_alphabetic) && !word.contains(['/', '.'])
         }) =>
@@ -94,9 +97,10 @@ pub struct Ended {
 
 /// One for each thread. `look` says where people can see more.
 pub fn replies(ended: &Ended, threads: Vec<Thread>, look: &str) -> Vec<Unsent> {
-    let (own, rest) = split(&ended.summary);
+    let (by_thread, rest) = split(&ended.summary);
     let reply = |(number, thread)| {
-        let words = text::paragraphs(&clip(own.get(&number).unwrap_or(&&*rest), LONGEST_REPLY));
+        let words =
+            text::paragraphs(&clip(by_thread.get(&number).unwrap_or(&&*rest), LONGEST_REPLY));
         let text = match (ended.outcome, &ended.pushed) {
             (Outcome::Done, Some(commit)) => {
                 format!("{words}\n\n_Naqsha has pushed {commit} for this review._")
@@ -158,9 +162,13 @@ mod tests {
 
     #[test]
     fn each_thread_has_its_own_block_and_the_commit_message_is_in_none() {
-        let summary = "All done.\n```reply 2\nUse:\n```sh\nmake\n```\nThat is all.\n```\n\n```Reply to thread 1\nYes.\n```\n```commit\nMend\n```";
-        let (own, rest) = split(summary);
-        assert_eq!(Vec::from_iter(own), [(1, "Yes."), (2, "Use:\n```sh\nmake\n```\nThat is all.")]);
+        let summary = "All done.\n```reply 2\nUse:\n```sh\nmake\n```\nThat is all.\n```\n\n\
+            ```Reply to thread 1\nYes.\n```\n```commit\nMend\n```";
+        let (by_thread, rest) = split(summary);
+        assert_eq!(
+            Vec::from_iter(by_thread),
+            [(1, "Yes."), (2, "Use:\n```sh\nmake\n```\nThat is all.")]
+        );
         assert_eq!(rest, "All done.");
     }
 }

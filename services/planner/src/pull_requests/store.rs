@@ -114,8 +114,8 @@ pub async fn ended_round(db: &Db, job: &Job) -> Result<Option<Ended>> {
         pushed: end
             .branches
             .iter()
-            .find(|it| it.repo_id == job.repo_id)
-            .map(|it| it.commit.clone()),
+            .find(|branch| branch.repo_id == job.repo_id)
+            .map(|branch| branch.commit.clone()),
     }))
 }
 

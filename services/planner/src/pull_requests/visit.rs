@@ -127,7 +127,7 @@ impl Visit<'_> {
         }
         let checks = self.session.checks(&self.seen.pull).await?;
         let ci = rules::verdict(
-            &Vec::from_iter(checks.iter().map(|it| it.state)),
+            &Vec::from_iter(checks.iter().map(|check| check.state)),
             self.job.unchanged_for(&self.seen.pull),
         );
         self.seen.progress.forget_what_is_put_right(&self.seen.pull.commit, ci);
@@ -258,8 +258,9 @@ impl Visit<'_> {
             return Ok(());
         }
         let posted = self.session.feedback(number).await?;
-        unsent
-            .retain(|it| posted.iter().all(|old| text::own_id(&old.comment.body) != Some(&it.id)));
+        unsent.retain(|reply| {
+            posted.iter().all(|old| text::own_id(&old.comment.body) != Some(&reply.id))
+        });
         for _ in 0..unsent.len().min(POSTS_IN_A_VISIT) {
             let Unsent { id, thread, text } = &unsent[0];
             let (body, general) = (text::own_comment(id, text), Thread::default());

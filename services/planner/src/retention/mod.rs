@@ -1,5 +1,6 @@
 //! Removing what has been idle for longer than its workspace keeps it: the messages, transcripts,
-//! requests, attachments, diffs and bundles of a space, and the input and outputs of a pipeline's run. Plans and costs stay.
+//! requests, attachments, diffs and bundles of a space, and the input and outputs of a pipeline's run.
+//! Plans and costs stay.
 //!
 //! [`deleted_facts`] and [`scrubber`] take the text of a deleted fact out of what is kept.
 

@@ -67,8 +67,8 @@ impl Scrubber {
     /// entries must be in order. Says whether any of that is new.
     pub fn learn_from(&mut self, entries: &[Entry]) -> bool {
         let (mut calls, mut said) = (Vec::<&Call>::new(), Vec::new());
-        let receipts =
-            ["Stored as", "reinforced:", "superseded by"].map(|it| format!("{it} {}", self.id));
+        let receipts = ["Stored as", "reinforced:", "superseded by"]
+            .map(|words| format!("{words} {}", self.id));
         for entry in entries {
             let text = match entry {
                 Entry::Reply(reply) => {
@@ -142,10 +142,10 @@ impl Scrubber {
                 if !fields.contains_key("path")
                     && self.texts.iter().any(|text| content == Some(text.trim()))
                 {
-                    let own = fields
+                    let texts = fields
                         .iter_mut()
                         .filter(|(name, _)| ["content", "topic"].contains(&name.as_str()));
-                    own.for_each(|(_, field)| *field = GONE.into());
+                    texts.for_each(|(_, field)| *field = GONE.into());
                     has_changed = true;
                 }
                 for (name, field) in fields {

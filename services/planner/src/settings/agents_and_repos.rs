@@ -47,7 +47,11 @@ pub async fn update_agent(
     }
     catalog::store::save_agent(commit, workspace, &agent).await?;
     // The audit log holds no prose.
-    let details = |it: &Agent| json!({"agent_id": it.id, "name": it.name, "role": it.role, "model": it.model});
+    let details = |agent: &Agent| {
+        json!({
+            "agent_id": agent.id, "name": agent.name, "role": agent.role, "model": agent.model,
+        })
+    };
     let mut details = with_changes(details(&old), details(&agent));
     details["has_new_instructions"] = json!(agent.instructions != old.instructions);
     commit.audit(details);

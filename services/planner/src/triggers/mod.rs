@@ -103,7 +103,9 @@ pub async fn save(
         }
         Launch::Pipeline { pipeline_id, .. } => json!({"pipeline_id": pipeline_id}),
     };
-    commit.audit(json!({"trigger_id": trigger.id, "on": trigger.on, "starts": starts, "enabled": trigger.enabled}));
+    commit.audit(json!({
+        "trigger_id": trigger.id, "on": trigger.on, "starts": starts, "enabled": trigger.enabled,
+    }));
     Ok(trigger)
 }
 

@@ -105,7 +105,7 @@ async fn say(session: &Session<'_>, issue: &Issue, words: &str) -> Result<String
         .comments(issue.number)
         .await?
         .into_iter()
-        .find(|it| text::own_id(&it.body) == Some(&mark))
+        .find(|comment| text::own_id(&comment.body) == Some(&mark))
     {
         Some(earlier) => {
             session.edit_comment(issue.number, &earlier.id, &body).await.map(|()| earlier.id)

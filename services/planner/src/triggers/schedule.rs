@@ -24,6 +24,8 @@ pub fn next(
 
 #[cfg(test)]
 mod tests {
+    use naqsha_generators::*;
+
     fn next(cron: &str, zone: Option<&str>, now: &str) -> Result<String, Option<String>> {
         super::next(cron, zone, now.parse().unwrap())
             .map(|at| at.to_rfc3339())
@@ -44,5 +46,36 @@ mod tests {
             assert_eq!(next(cron, None, now), Err(Some("on.cron".into())), "{cron}");
         }
         assert_eq!(next("@daily", Some("Berlin"), now), Err(Some("on.time_zone".into())));
+    }
+
+    proptest! {
+        #![proptest_config(seeded(200))]
+
+        #[test]
+        fn a_schedule_is_refused_or_is_due_later(
+            fields in prop::array::uniform5(prop_oneof![
+                4 => Just("*".to_owned()),
+                3 => "[0-9]{1,2}",
+                2 => text_from(&["*", "/", "-", ",", "0", "1", "7", "31", "L", "W", "#", "?", "+", "MON"], 4),
+            ]),
+            zone in select(&["UTC", "Europe/Berlin", "America/Santiago", "Australia/Lord_Howe"][..]),
+            now in 1_790_000_000..1_830_000_000_i64,
+        ) {
+            let now = chrono::DateTime::from_timestamp_secs(now).unwrap();
+            match super::next(&fields.join(" "), Some(zone), now) {
+                Ok(due) => prop_assert!(due > now),
+                Err(problem) => prop_assert_eq!(problem.field.unwrap(), "on.cron"),
+            }
+        }
+
+        #[test]
+        fn a_schedule_moves_on_through_the_hour_that_comes_twice(
+            cron in r"(\*|\*/7|0|30) (\*|1|2|3) \* \* \*",
+            minutes in -120..120_i64,
+        ) {
+            let change: chrono::DateTime<chrono::Utc> = "2027-10-31T01:00:00Z".parse().unwrap();
+            let now = change + chrono::TimeDelta::minutes(minutes);
+            prop_assert!(super::next(&cron, Some("Europe/Berlin"), now).unwrap() > now);
+        }
     }
 }

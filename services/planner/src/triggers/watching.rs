@@ -136,11 +136,11 @@ impl Poll<'_> {
                 let mentioning = [&issue.opening]
                     .into_iter()
                     .chain(&comments)
-                    .filter(|it| !it.author.is_bot && mentions(&it.body, mention));
-                let sign = |it: &Comment| Sign {
-                    key: format!("{} comment {}", issue.number, it.id),
-                    by: it.author.clone(),
-                    at: it.at,
+                    .filter(|comment| !comment.author.is_bot && mentions(&comment.body, mention));
+                let sign = |comment: &Comment| Sign {
+                    key: format!("{} comment {}", issue.number, comment.id),
+                    by: comment.author.clone(),
+                    at: comment.at,
                 };
                 (mentioning.map(sign).collect(), Some(comments))
             }
@@ -154,7 +154,7 @@ impl Poll<'_> {
             .reading
             .0
             .as_ref()
-            .map_or(self.trigger.saved_at, |it| it.since.max(self.trigger.saved_at));
+            .map_or(self.trigger.saved_at, |reading| reading.since.max(self.trigger.saved_at));
         for Sign { key, by, .. } in
             signs.into_iter().filter(|sign| sign.at >= earliest.trunc_subsecs(0))
         {
@@ -166,10 +166,9 @@ impl Poll<'_> {
             if may_write && comments.is_none() {
                 comments = Some(self.session.comments(issue.number).await?);
             }
-            let of_people = comments
-                .iter()
-                .flatten()
-                .filter(|it| may_write && !it.author.is_bot && text::own_id(&it.body).is_none());
+            let of_people = comments.iter().flatten().filter(|comment| {
+                may_write && !comment.author.is_bot && text::own_id(&comment.body).is_none()
+            });
             let of_people = Vec::from_iter(of_people);
             for Comment { author, body, .. } in
                 &of_people[of_people.len().saturating_sub(COMMENTS)..]

@@ -44,12 +44,17 @@ fn check_space(all: &State, space: &Space) {
     for plan in latest {
         let is_asked = plan.request_id.is_some_and(|id| all.request(id).unwrap().is_pending());
         assert_eq!(is_asked, plan.status == PlanStatus::Proposed, "{plan:?}");
-        let amendments =
-            all.revisions.values().filter(|it| it.plan_id == plan.plan_id && it.is_unapplied);
-        let asked =
-            amendments.filter(|it| all.request(it.request_id.unwrap()).unwrap().is_pending());
-        let waiting = all.waiting_amendment(plan).unwrap().map(|it| it.revision);
-        assert_eq!(Vec::from_iter(asked.map(|it| it.revision)), Vec::from_iter(waiting));
+        let amendments = all
+            .revisions
+            .values()
+            .filter(|revision| revision.plan_id == plan.plan_id && revision.is_unapplied);
+        let asked = amendments
+            .filter(|revision| all.request(revision.request_id.unwrap()).unwrap().is_pending());
+        let waiting = all.waiting_amendment(plan).unwrap().map(|revision| revision.revision);
+        assert_eq!(
+            Vec::from_iter(asked.map(|revision| revision.revision)),
+            Vec::from_iter(waiting)
+        );
         assert!(waiting.is_none() || plan.can_run(), "{plan:?}");
     }
 }
@@ -109,7 +114,7 @@ fn check_orchestration(all: &State, orchestration: &Orchestration) {
         if let Ok(step) = ticket.step() {
             let review = step.review_id.map(|id| all.request(id).unwrap());
             assert_eq!(
-                review.is_some_and(|it| it.is_pending()),
+                review.is_some_and(|request| request.is_pending()),
                 ticket.state == InReview,
                 "{ticket:?}"
             );
@@ -189,7 +194,7 @@ fn check_against_revision(all: &State, id: OrchestrationId, terms: &Terms) {
             );
         }
         if let Some(evidence) =
-            step.evidence.as_ref().filter(|it| it.is_due() && ticket.state.is_met())
+            step.evidence.as_ref().filter(|evidence| evidence.is_due() && ticket.state.is_met())
         {
             assert!(
                 all.run(evidence.run_id.unwrap()).unwrap().end().is_none(),

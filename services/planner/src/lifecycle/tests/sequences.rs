@@ -332,7 +332,10 @@ fn edited(nodes: &Value, mut dice: usize) -> Value {
                 if side == 7 {
                     nodes[at]["dependsOn"].as_array_mut().unwrap().push(json!(key));
                 }
-                nodes.push(json!({"key": key, "title": key, "description": key, "dependsOn": before, "review": review, "check": "0"}));
+                nodes.push(json!({
+                    "key": key, "title": key, "description": key, "dependsOn": before,
+                    "review": review, "check": "0",
+                }));
             }
         }
     }

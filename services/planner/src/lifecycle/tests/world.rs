@@ -132,7 +132,10 @@ impl World {
             facts.agents.insert(id, agent.clone());
             facts.directory.agents.push(agent);
         }
-        let team = json!({"id": format!("team_{:032}", 1), "name": "crew", "leader_id": agent(0), "member_ids": [agent(0), agent(1)]});
+        let team = json!({
+            "id": format!("team_{:032}", 1), "name": "crew",
+            "leader_id": agent(0), "member_ids": [agent(0), agent(1)],
+        });
         facts.directory.teams.push(serde_json::from_value(team).unwrap());
         let repo = json!({"id": format!("repo_{:032}", 1), "name": "app", "url": "/app"});
         facts.repos.insert(Uuid::from_u128(1).into(), serde_json::from_value(repo).unwrap());
