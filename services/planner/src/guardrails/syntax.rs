@@ -195,6 +195,8 @@ fn hides_a_command(node: Node, parent: Node, script: &str) -> bool {
         "simple_expansion" => {
             parent.kind() != "string" && text.trim_start().contains(char::is_whitespace)
         }
+        // It joins the words on both sides of two backticks, even past a blank.
+        "concatenation" => node.children(&mut node.walk()).any(|part| part.kind() == "``"),
         // After `!`, it takes the keywords of a compound command for programs.
         "command_name" => KEYWORDS.contains(&text),
         // It takes a line that starts with a backslash for more of the line before, and skips
