@@ -182,3 +182,35 @@ impl Reader<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use naqsha_generators::*;
+    use serde_json::json;
+
+    use super::*;
+
+    fn sample() -> Value {
+        json!({"goal": "g", "nodes": [
+            {"key": "a", "title": "t", "description": "d", "repo": "r", "paths": ["src"], "review": true},
+            {"key": "b", "title": "t", "description": "d", "dependsOn": ["a"], "check": "make"},
+        ]})
+    }
+
+    proptest! {
+        #![proptest_config(seeded(500))]
+
+        #[test]
+        fn a_draft_can_always_be_stored_and_a_valid_one_reads_back_unchanged(plan in damaged(sample())) {
+            let Draft { goal, nodes, violations } = Draft::read_whole(&plan);
+            let stored = json!({"goal": goal, "nodes": nodes});
+            let has_nul = json!([stored, violations]).to_string().replace(r"\\", "").contains(r"\u0000");
+            prop_assert!(!has_nul);
+            if violations.is_empty() {
+                let again = Draft::read_whole(&stored);
+                prop_assert!(again.violations.is_empty());
+                prop_assert_eq!(&json!(again.nodes), &stored["nodes"]);
+            }
+        }
+    }
+}

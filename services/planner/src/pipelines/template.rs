@@ -157,17 +157,22 @@ impl Findings {
             return None;
         }
         // In YAML, a field with nothing after it is null.
-        let mut config = if config.is_null() { json!({}) } else { config.clone() };
-        config
-            .as_object_mut()
-            .into_iter()
-            .for_each(|fields| fields.retain(|_, value| !value.is_null()));
+        let mut config = match config {
+            Value::Null => Map::new(),
+            Value::Object(fields) => fields.clone(),
+            // Serde would read a list as the fields in their order, past every check below.
+            _ => {
+                self.fault(ViolationCode::InvalidField, key, "`config` must be an object");
+                return None;
+            }
+        };
+        config.retain(|_, value| !value.is_null());
         let action = decode(to_json(&json!({"type": kind, "config": config})).as_bytes());
         let action: NodeAction =
             action.inspect_err(|why| self.fault(ViolationCode::InvalidField, key, why)).ok()?;
 
         let read = json!(action)["config"].take();
-        for (field, value) in config.as_object().into_iter().flatten() {
+        for (field, value) in &config {
             if read.get(field).is_none() && *value != json!([]) && *value != json!({}) {
                 self.ignore(key, field, "");
             } else if value.as_str().is_some_and(|text| text.trim().is_empty()) && field != "title"
@@ -315,6 +320,12 @@ mod tests {
                 "meetingId": "m", "title": "T", "decisions": ["{{c.message}}"],
             }},
         ])
+    }
+
+    #[test]
+    fn a_list_is_no_config() {
+        let nodes = json!([{"key": "a", "type": "promptAgent", "config": ["", ""]}]);
+        assert_eq!(sketch(&nodes).unwrap().1.violations[0].code, ViolationCode::InvalidField);
     }
 
     proptest! {
