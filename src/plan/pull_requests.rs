@@ -13,6 +13,7 @@ use naqsha_protocol::{
     },
     repo_url,
 };
+use url::Url;
 
 use super::repository::git;
 
@@ -34,8 +35,7 @@ pub async fn give_forge(client: &Client, repo: &Repo, kind: Option<ForgeKind>) -
     if old.is_some_and(|old| old.api_url.is_some() || old.token_secret.as_deref() != Some(&name)) {
         return Ok(());
     }
-    let host = repo.url.rsplit("://").next().and_then(|rest| rest.split(['/', ':']).next());
-    let host = host.and_then(|host| host.rsplit('@').next()).unwrap_or_default();
+    let host = host_of(&repo.url);
     let kind = kind.or(old.map(|old| old.kind)).or(match host.split('.').next() {
         _ if host == "github.com" => Some(ForgeKind::Github),
         Some("gitlab") => Some(ForgeKind::Gitlab),
@@ -72,6 +72,15 @@ pub async fn give_forge(client: &Client, repo: &Repo, kind: Option<ForgeKind>) -
     Ok(())
 }
 
+/// The host that the planner will send the token to. Git also takes `user@host:path`, for SSH.
+fn host_of(url: &str) -> String {
+    let parsed = match url.split_once(':') {
+        Some((login, path)) if !path.starts_with("//") => Url::parse(&format!("ssh://{login}")),
+        _ => Url::parse(url),
+    };
+    parsed.ok().and_then(|url| url.host_str().map(str::to_owned)).unwrap_or_default()
+}
+
 /// Whether some branch has neither its pull request nor a reason for that yet.
 pub fn are_due(branches: &[Branch]) -> bool {
     branches.iter().any(|branch| {
@@ -81,4 +90,19 @@ pub fn are_due(branches: &[Branch]) -> bool {
 
 pub fn have_failed(branches: &[Branch]) -> bool {
     branches.iter().any(|branch| branch.on_forge.awaits_pull_request)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_host_of_a_url_chooses_its_token() {
+        for url in ["https://github.com/a/b", "git@github.com:a/b", "ssh://git@github.com:22/a/b"] {
+            assert_eq!(host_of(url), "github.com");
+        }
+        for url in ["https://git.example/x://github.com/a/b", "git.example:x://github.com/a/b"] {
+            assert_eq!(host_of(url), "git.example");
+        }
+    }
 }

@@ -140,7 +140,8 @@ pub fn result(plan: &Plan, repos: &[Repo], flags: &str) -> String {
             )
         }
         PlanStatus::Failed => format!(
-            "The plan has failed: {reason}\n  {resume} --retry-all\n  {resume} --retry STEP [--note TEXT]\n  {resume} --skip STEP\n  \
+            "The plan has failed: {reason}\n  {resume} --retry-all\n  \
+             {resume} --retry STEP [--note TEXT]\n  {resume} --skip STEP\n  \
              {amend} --check STEP COMMAND\n  {amend} --ask 'Why did it fail? Mend it'"
         ),
         PlanStatus::Cancelled => "The plan is cancelled. No branch was published.".to_owned(),
