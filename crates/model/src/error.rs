@@ -9,9 +9,13 @@ use naqsha_protocol::{
 };
 use reqwest::Response;
 use serde_json::Value;
+use tokio::time::{Instant, timeout_at};
 
 /// How much of a server's own words an error quotes.
 const QUOTE: usize = 2048;
+/// How much of an error's body is read, and for how long.
+const MAX_BODY: usize = 64 * 1024;
+const BODY_TIME: Duration = Duration::from_secs(5);
 
 /// No status or code says in every server that a request is too long, so their words count too.
 const OVERFLOW: [&str; 14] = [
@@ -120,7 +124,7 @@ impl Error {
 
     /// `credential` names the setting that the request's key came from.
     pub(crate) async fn of_response(mut response: Response, credential: &str) -> Self {
-        let body = response.chunk().await.ok().flatten().unwrap_or_default();
+        let body = start_of_body(&mut response).await;
         let said = serde_json::from_slice::<Value>(&body)
             .unwrap_or_else(|_| String::from_utf8_lossy(&body).trim().into());
         // Google's servers put the error in a list.
@@ -174,6 +178,18 @@ impl Error {
         }
         self
     }
+}
+
+/// Reads as much of an error's body as arrives within the limits on its size and time.
+async fn start_of_body(response: &mut Response) -> Vec<u8> {
+    let deadline = Instant::now() + BODY_TIME;
+    let mut body = Vec::new();
+    while body.len() < MAX_BODY
+        && let Ok(Ok(Some(chunk))) = timeout_at(deadline, response.chunk()).await
+    {
+        body.extend(chunk);
+    }
+    body
 }
 
 fn fault_of(status: u16, error: &Value, should_retry: Option<bool>) -> Fault {

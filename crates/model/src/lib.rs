@@ -171,13 +171,7 @@ impl Client {
         if lacks_images {
             show(Progress::WithoutImages);
         }
-        match self.model.endpoint.protocol {
-            Protocol::Anthropic => stream::read(response, anthropic::Reader::default(), show).await,
-            Protocol::Responses => stream::read(response, responses::Reader::default(), show).await,
-            Protocol::Chat => {
-                stream::read(response, chat::Reader::new(conversation.messages.len()), show).await
-            }
-        }
+        read_reply(self.model.endpoint.protocol, response, conversation.messages.len(), show).await
     }
 
     async fn send(
@@ -256,5 +250,19 @@ impl Client {
             || tracing::warn!(model = self.model.name, %error, "a model call has failed"),
         );
         Err(error)
+    }
+}
+
+/// `position` is the number of messages that come before the reply.
+async fn read_reply(
+    protocol: Protocol,
+    response: Response,
+    position: usize,
+    show: &(dyn Fn(Progress) + Sync),
+) -> Result<Reply, Error> {
+    match protocol {
+        Protocol::Anthropic => stream::read(response, anthropic::Reader::default(), show).await,
+        Protocol::Responses => stream::read(response, responses::Reader::default(), show).await,
+        Protocol::Chat => stream::read(response, chat::Reader::new(position), show).await,
     }
 }

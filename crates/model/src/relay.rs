@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use futures::StreamExt;
+use futures::{StreamExt, stream::BoxStream};
 use naqsha_protocol::{
     api::runs::Usage,
     id::SpaceId,
@@ -11,7 +11,7 @@ use naqsha_protocol::{
 use naqsha_telemetry::genai;
 use reqwest::header::HeaderMap;
 use serde_json::{Value, json};
-use sse_stream::{Sse, SseStream};
+use sse_stream::Sse;
 
 use crate::{
     Client, Error, anthropic,
@@ -20,7 +20,7 @@ use crate::{
 
 /// A reply that is on its way back.
 pub struct Relayed {
-    events: futures::stream::BoxStream<'static, Result<Sse, sse_stream::Error>>,
+    events: BoxStream<'static, Result<Sse, Error>>,
     reader: anthropic::Reader,
     span: tracing::Span,
     client: Arc<Client>,
@@ -60,9 +60,8 @@ impl Client {
             Ok(response) => response,
             Err(error) => return self.observe(Err(error), key, &span),
         };
-        let events = SseStream::from_bytes_stream(response.bytes_stream()).boxed();
         Ok(Relayed {
-            events,
+            events: stream::events_of(response),
             reader: anthropic::Reader::default(),
             span,
             client: self.clone(),

@@ -6,7 +6,7 @@ use std::{
     ops::ControlFlow,
 };
 
-use futures::StreamExt;
+use futures::{StreamExt, TryStreamExt, stream::BoxStream};
 use naqsha_protocol::{
     api::runs::Usage,
     limit,
@@ -16,7 +16,7 @@ use naqsha_protocol::{
 use reqwest::{Response, header::CONTENT_TYPE};
 use serde::{Deserialize, Deserializer, de::Visitor};
 use serde_json::{Map, Value, value::RawValue};
-use sse_stream::SseStream;
+use sse_stream::{Sse, SseStream};
 
 use crate::{Error, Progress};
 
@@ -75,20 +75,8 @@ async fn read_events(
         let why = format!("the model's server answered with {kind}, not a stream; check its URL");
         return Err(Error::permanent(why));
     }
-    let mut received = 0;
-    let bytes = response.bytes_stream().map(|chunk| {
-        let chunk = chunk?;
-        received += chunk.len();
-        if received > MAX_STREAM { Err(too_long(MAX_STREAM)) } else { Ok(chunk) }
-    });
-    let mut events = std::pin::pin!(SseStream::from_bytes_stream(bytes));
-    while let Some(event) = events.next().await {
-        let event = event.map_err(|error| match error {
-            sse_stream::Error::Body(cause) => cause
-                .downcast()
-                .map_or_else(|other| Error::passing(other.to_string()), |ours| *ours),
-            other => Error::passing(format!("the model's stream cannot be read: {other}")),
-        })?;
+    let mut events = events_of(response);
+    while let Some(event) = events.try_next().await? {
         if let Some(data) = event.data.filter(|data| !data.trim().is_empty())
             && reader.take(data.trim(), &|text| show(Progress::Text(text)))?.is_break()
         {
@@ -96,6 +84,23 @@ async fn read_events(
         }
     }
     Ok(())
+}
+
+/// The server-sent events of a response, up to the limit on their bytes.
+pub fn events_of(response: Response) -> BoxStream<'static, Result<Sse, Error>> {
+    let mut received = 0;
+    let bytes = response.bytes_stream().map(move |chunk| {
+        let chunk = chunk?;
+        received += chunk.len();
+        if received > MAX_STREAM { Err(too_long(MAX_STREAM)) } else { Ok(chunk) }
+    });
+    let explained = |error| match error {
+        sse_stream::Error::Body(cause) => {
+            cause.downcast().map_or_else(|other| Error::passing(other.to_string()), |ours| *ours)
+        }
+        other => Error::passing(format!("the model's stream cannot be read: {other}")),
+    };
+    SseStream::from_bytes_stream(bytes).map_err(explained).boxed()
 }
 
 /// Cuts text to its limit. A reply that was cut off keeps only text, so none of its calls can run.

@@ -1,5 +1,7 @@
 //! Replies as real servers stream them, and what goes back in the next request.
 
+mod streams;
+
 use naqsha_protocol::{
     api::runs::Usage,
     id::RunId,
