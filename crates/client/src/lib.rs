@@ -26,6 +26,8 @@ const FAILURES_OF_A_MOMENT: u32 = 5;
 /// A connection that is silent for this long is taken to be dead. It is three times the interval of
 /// a stream's keep-alive comments.
 const SILENCE_TIMEOUT: Duration = Duration::from_secs(45);
+/// This is enough for the largest attachment at 150 kbit/s.
+const UPLOAD_TIMEOUT: Duration = Duration::from_mins(30);
 const RECONNECT_DELAY: Duration = Duration::from_millis(200);
 
 #[derive(Debug, thiserror::Error)]
@@ -39,6 +41,7 @@ pub enum Error {
 #[derive(Clone)]
 pub struct Client {
     http: reqwest::Client,
+    gateway: Url,
     api: String,
     token: String,
     workspace: WorkspaceId,
@@ -48,15 +51,10 @@ pub struct Client {
 impl Client {
     /// Creates a client for operations on the whole server.
     pub fn new(gateway: &Url, token: &str) -> Result<Self, Error> {
-        let mut http = reqwest::Client::builder()
-            .read_timeout(SILENCE_TIMEOUT)
-            .connect_timeout(SILENCE_TIMEOUT);
-        if matches!(gateway.host_str(), Some("127.0.0.1" | "localhost" | "[::1]")) {
-            http = http.no_proxy();
-        }
         let api = format!("{}/api/v1", gateway.as_str().trim_end_matches('/'));
         Ok(Self {
-            http: http.build()?,
+            http: http_for(gateway).read_timeout(SILENCE_TIMEOUT).build()?,
+            gateway: gateway.clone(),
             api,
             token: token.trim().into(),
             workspace: WorkspaceId::SERVER,
@@ -104,7 +102,9 @@ impl Client {
     pub async fn upload(&self, name: &str, bytes: Bytes) -> Result<Attachment, Error> {
         let name = String::from_iter(url::form_urlencoded::byte_serialize(name.as_bytes()));
         let url = format!("{}/workspaces/{}/attachments?name={name}", self.api, self.workspace);
-        Ok(self.send(|| self.http.post(&url).body(bytes.clone())).await?.json().await?)
+        // The usual client counts the time that a body takes to send as the gateway's silence.
+        let http = http_for(&self.gateway).timeout(UPLOAD_TIMEOUT).build()?;
+        Ok(self.send(|| http.post(&url).body(bytes.clone())).await?.json().await?)
     }
 
     /// Creates a link with which a browser can sign in as this client's token, once and within an
@@ -178,6 +178,12 @@ impl Client {
         let may_pass = |error: &Error| error.is_transient() || error.is(Code::RateLimited);
         once.retry(retries).when(may_pass).notify(count).await
     }
+}
+
+fn http_for(gateway: &Url) -> reqwest::ClientBuilder {
+    let http = reqwest::Client::builder().connect_timeout(SILENCE_TIMEOUT);
+    let is_local = matches!(gateway.host_str(), Some("127.0.0.1" | "localhost" | "[::1]"));
+    if is_local { http.no_proxy() } else { http }
 }
 
 impl Error {
