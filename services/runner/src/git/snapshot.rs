@@ -13,6 +13,8 @@ use super::{Error, FileChange, Stamps, WorkTree, command::complaint, work_tree::
 
 /// New files that one call may add. More than this is the output of a build.
 const MAX_NEW_FILES: usize = 5000;
+/// A larger file is not read into memory. Git stores it.
+const MAX_READ: u64 = 32 * 1024 * 1024;
 /// The marks of a folder that can be made again: a cache, and Python's virtual environment.
 const DISPOSABLE_MARKS: [&str; 2] = ["CACHEDIR.TAG", "pyvenv.cfg"];
 /// Folders of packages and of compiled files, which every agent expects to be left out.
@@ -73,7 +75,7 @@ impl WorkTree {
         let old = self.mirror.file_at(&self.baseline.tree, path)?;
         let is_set_apart = |folder: &Path| self.is_cache(folder) || self.is_repository(folder);
         let folders = path.ancestors().skip(1).filter(|folder| *folder != "");
-        let Ok(content) = std::fs::read(self.folder.join(path)) else { return Ok(None) };
+        let Some(content) = small_file(&self.folder.join(path)) else { return Ok(None) };
         if path.ends_with(".gitignore")
             || path.ends_with(".gitattributes")
             || (old.is_none() && folders.into_iter().any(is_set_apart))
@@ -403,6 +405,13 @@ impl WorkTree {
     async fn write_tree(&mut self) -> Result<String, Error> {
         Ok(self.indexed.insert(self.git().args(["write-tree"]).run().await?).clone())
     }
+}
+
+/// The content of a regular file that fits in memory. A file tool that has refused a path still
+/// reports it as touched, and reading a named pipe would never end.
+fn small_file(path: &Path) -> Option<Vec<u8>> {
+    path.symlink_metadata().ok().filter(|found| found.is_file() && found.len() <= MAX_READ)?;
+    std::fs::read(path).ok()
 }
 
 fn pathspec(magic: &str, path: &Path) -> OsString {

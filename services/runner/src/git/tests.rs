@@ -180,3 +180,12 @@ async fn a_join_holds_the_work_of_every_commit_whatever_their_order() {
         }
     }
 }
+
+#[tokio::test]
+async fn a_named_pipe_that_a_file_tool_has_refused_is_not_read() {
+    let source = Source::new(&[]);
+    let mut tree = source.checked_out(None).await;
+    nix::unistd::mkfifo(&tree.folder.join("pipe"), nix::sys::stat::Mode::S_IRWXU).unwrap();
+    let touched = Touched::File { path: "pipe".into(), is_whole: false };
+    assert!(tree.snapshot_of_file(&touched).await.unwrap().is_none());
+}

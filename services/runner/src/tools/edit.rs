@@ -4,7 +4,10 @@
 use memchr::memmem;
 use naqsha_protocol::tool::{EditFile, Output};
 
-use super::{encoding::Storage, folder::Folder};
+use super::{
+    encoding::Storage,
+    folder::{Folder, MAX_FILE},
+};
 use crate::git::Attributes;
 
 pub fn edit(folder: &Folder, attributes: &Attributes, call: &EditFile) -> Output {
@@ -59,6 +62,11 @@ fn edited(
         return Err("its encoding is not known, and `old` may start inside of a character; start it at a space".into());
     }
 
+    let growth = found.len().saturating_mul(new.len().saturating_sub(old.len()));
+    if text.len().saturating_add(growth) as u64 > MAX_FILE {
+        return Err(format!("it would have more than {MAX_FILE} bytes"));
+    }
+    let last_break = memchr::memrchr(b'\n', &text);
     let in_text = |at: usize| at + returns.partition_point(|taken| *taken < at);
     let (mut result, mut done, mut next_break) = (Vec::new(), 0, None);
     for at in &found {
@@ -67,8 +75,7 @@ fn edited(
             next_break =
                 Some(memchr::memchr(b'\n', &text[start..]).map_or(text.len(), |at| start + at));
         }
-        let nearest_break =
-            next_break.filter(|at| *at < text.len()).or_else(|| memchr::memrchr(b'\n', &text));
+        let nearest_break = next_break.filter(|at| *at < text.len()).or(last_break);
         let uses_crlf = nearest_break.map_or(attributes.is_crlf, |at| text[..at].ends_with(b"\r"));
         result.extend(&text[done..start]);
         result.extend(if uses_crlf { new.replace('\n', "\r\n") } else { new.clone() }.bytes());
@@ -84,6 +91,8 @@ fn without_return(line: &[u8]) -> Vec<u8> {
 
 #[cfg(test)]
 mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
     use super::*;
 
     fn once(file: &[u8], old: &str, new: &str) -> Result<Vec<u8>, String> {
@@ -134,5 +143,33 @@ mod tests {
                 .unwrap_err()
                 .contains("lacks a character")
         );
+    }
+
+    #[test]
+    fn replacing_every_occurrence_cannot_fill_the_memory() {
+        let piece = "a".repeat(100_000);
+        let result = edited(piece.as_bytes(), &Attributes::default(), ("a", &piece), true);
+        assert!(result.unwrap_err().contains("would have more than"));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 500, rng_seed: RngSeed::Fixed(1), failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn an_edit_agrees_with_plain_replacement_whatever_the_line_endings(
+            text in "[abé\n]{0,20}\n[abé]{0,3}",
+            old in "[abé\n]{1,3}",
+            new in "[cé\n]{0,3}",
+            ending in prop::sample::select(vec!["\n", "\r\n"]),
+        ) {
+            let file = text.replace('\n', ending);
+            let result = edited(file.as_bytes(), &Attributes::default(), (&old, &new), true);
+            let expected = text.replace(&old, &new).replace('\n', ending).into_bytes();
+            let expected = text.contains(&old).then_some(expected);
+            prop_assert_eq!(result.ok().map(|(content, _)| content), expected);
+        }
     }
 }

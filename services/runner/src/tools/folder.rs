@@ -15,7 +15,7 @@ use unicode_normalization::UnicodeNormalization;
 use crate::checkouts::Checkout;
 
 /// The largest file that is held in memory whole, as it is for an edit.
-const MAX_FILE: u64 = 32 * 1024 * 1024;
+pub const MAX_FILE: u64 = 32 * 1024 * 1024;
 
 pub struct Folder {
     pub root: PathBuf,

@@ -87,11 +87,10 @@ pub fn grep(folder: &Folder, call: &Grep, room: usize) -> Output {
         searcher_for(&call.pattern, call.context, BinaryDetection::quit(0))?;
     let mut lines = Lines::new(room);
     for path in walk(folder, call.path.as_deref(), call.glob.as_deref())? {
-        let (file, findings) = (
-            folder.root.join(&path),
-            Findings { name: &path, matcher: &matcher, lines: &mut lines },
-        );
-        if !file.is_symlink()
+        let file = folder.root.join(&path);
+        let findings = Findings { name: &path, matcher: &matcher, lines: &mut lines };
+        // A link may lead out of the checkout, and reading a named pipe would never end.
+        if file.symlink_metadata().is_ok_and(|found| found.is_file())
             && let Err(error) = searcher.search_path(&matcher, file, findings)
         {
             lines.add(&format!("{}: not searched: {error}", path.display()));
@@ -286,5 +285,15 @@ mod tests {
     fn a_name_in_the_other_spelling_is_the_same_file() {
         let files = [("re\u{301}s/e\u{301}", "old"), ("r\u{e9}s/\u{e9}", "new")];
         assert_eq!(found(&files, json!({"pattern": "."})), "re\u{301}s/e\u{301}:1:new\n");
+    }
+
+    #[test]
+    fn a_named_pipe_in_the_place_of_a_tracked_file_is_passed_over() {
+        let root = tempfile::tempdir().unwrap();
+        let mut folder = Folder::open(root.path().canonicalize().unwrap()).unwrap();
+        nix::unistd::mkfifo(&folder.root.join("pipe"), nix::sys::stat::Mode::S_IRWXU).unwrap();
+        folder.tracked_anyway = vec!["pipe".into()];
+        let call = serde_json::from_value(json!({"pattern": "."})).unwrap();
+        assert_eq!(grep(&folder, &call, 1000).unwrap(), "No matches.");
     }
 }

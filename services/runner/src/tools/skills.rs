@@ -158,6 +158,8 @@ fn is_valid_name(name: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
     use super::*;
 
     fn found(files: &[(&str, &[u8])], links: &[(&str, &str)]) -> (Vec<String>, Vec<String>) {
@@ -214,5 +216,49 @@ mod tests {
         ];
         assert_eq!(problems.len(), 3, "{problems:?}");
         assert!(problems.iter().zip(expected).all(|(it, part)| it.contains(part)), "{problems:?}");
+    }
+
+    /// Lines that look like YAML, with its anchors, tags, blocks and brackets.
+    fn almost_yaml() -> impl Strategy<Value = String> {
+        let line = "( {0,3}|\t|- |\\? )(name|description|disable-model-invocation|<<|x)?(: |:)?\
+                    (&a |\\*a|!!binary |!x |[|>][-+2]?|true|~|[\\[\\]{}\"',#%\\\\]|---|\\.\\.\\.|[a-zé\0\u{85} ]{1,5}){0,4}";
+        prop::collection::vec(line, 0..6).prop_map(|lines| lines.join("\n"))
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 500, rng_seed: RngSeed::Fixed(1), failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn any_front_matter_gives_a_description_or_one_short_reason(yaml in almost_yaml()) {
+            match front_matter(&format!("---\n{yaml}\n---\nBody")) {
+                Ok(front) => prop_assert!(front.description.is_some_and(|text| !text.trim().is_empty())),
+                Err(why) => prop_assert!(why.len() < 400, "{why}"),
+            }
+        }
+
+        #[test]
+        fn a_description_is_read_whatever_the_line_endings_and_the_body(
+            description in "[!-~é][ -~é]{0,30}",
+            ending in prop::sample::select(vec!["\n", "\r\n", "\r"]),
+            body in almost_yaml(),
+        ) {
+            let quoted = description.replace('\'', "''");
+            let text = format!("---\nname: a\ndescription: '{quoted}'\n---\n{body}\n---\n");
+            let front = front_matter(&text.replace('\n', ending)).map(|front| front.description);
+            prop_assert_eq!(front, Ok(Some(description)));
+        }
+
+        #[test]
+        fn the_list_of_skills_keeps_to_its_room(
+            lengths in prop::collection::vec(0..=LONGEST_DESCRIPTION, 1..30),
+            room in 100..8000_usize,
+        ) {
+            let skill = |length| Skill { name: "a".into(), description: "é".repeat(length), path: FILE.into() };
+            let skills = Skills { all: lengths.into_iter().map(skill).collect(), problems: Vec::new() };
+            prop_assert!(skills.section("app", room).unwrap().len() <= room + 400);
+        }
     }
 }
