@@ -36,11 +36,19 @@ impl Archive {
     pub async fn obtain(&self, commits: impl IntoIterator<Item = &String>) -> Result<(), Error> {
         self.mirror.identity().await?;
         // A bundle waits here until all that lies above it in this stack has been obtained.
-        let mut stack = Vec::from_iter(commits.into_iter().map(|commit| (commit.clone(), None)));
+        let mut stack: Vec<(String, Option<Bundle>)> =
+            commits.into_iter().map(|commit| (commit.clone(), None)).collect();
         while let Some((commit, bundle)) = stack.pop() {
             match bundle {
                 _ if self.mirror.has(&commit) => {}
                 Some(bundle) => self.mirror.take_in(bundle).await?,
+                // Its bundle is among its own prerequisites, so only the remote can help.
+                None if stack
+                    .iter()
+                    .any(|(other, bundle)| *other == commit && bundle.is_some()) =>
+                {
+                    self.fetch(&commit).await?
+                }
                 None => match self.bundles.get(&commit, &self.mirror).await? {
                     Some(bundle) => {
                         let first = Vec::from_iter(
@@ -68,6 +76,9 @@ impl Archive {
         since: &[String],
         extra: &[File],
     ) -> Result<(), Error> {
+        if extra.is_empty() && since.iter().any(|earlier| earlier == commit) {
+            return Ok(());
+        }
         let bundle = self.mirror.bundle(commit, since, extra).await?;
         let stored = self.bundles.put(commit, bundle, false).await?;
         stored.map_err(|why| Error::Git(format!("the commits could not be kept: {why}")))

@@ -202,3 +202,16 @@ async fn what_a_file_tool_wrote_is_gone_for_the_next_run_even_if_git_ignores_it(
     folders.dedup();
     assert_eq!(folders.len(), 1);
 }
+
+#[tokio::test]
+async fn a_commit_whose_bundle_needs_that_very_commit_comes_from_the_remote() {
+    let bench = Bench::new(&[]).await;
+    let mirror = bench.store.mirror(WorkspaceId::SERVER, &bench.repo, None);
+    let base = mirror.base().await.unwrap();
+    let bundle = mirror.bundle(&base, std::slice::from_ref(&base), &[]).await.unwrap();
+    bench.bundles.put(&base, bundle, false).await.unwrap().unwrap();
+
+    let elsewhere = bench.archive(bench.source.mirror());
+    elsewhere.obtain([&base]).await.unwrap();
+    assert!(elsewhere.mirror.has(&base));
+}

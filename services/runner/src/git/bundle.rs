@@ -21,6 +21,8 @@ use super::{
 
 /// Up to this many bytes, a commit is packed in memory, and git is not started.
 const SMALL: u64 = 1024 * 1024;
+/// The line before an LFS object holds a word, a SHA-256 and a number.
+const MAX_LFS_LINE: u64 = 128;
 
 pub struct Bundle {
     /// The commits that a mirror must have before it can take this in.
@@ -43,15 +45,16 @@ impl Mirror {
         since: &[String],
         extra: &[File],
     ) -> Result<Bundle, Error> {
-        let (own, mut bundle) = (commit.to_owned(), self.empty_bundle(since.to_vec()));
+        let mut bundle = self.empty_bundle(since.to_vec());
         let extra = Vec::from_iter(extra.iter().copied().filter(|file| !file.is_submodule()));
-        let more = extra.clone();
-        let (mut bundle, is_packed) = self
-            .aside(move |mirror| {
-                let is_packed = mirror.start_bundle(&mut bundle, &own, more)?;
+        let start = {
+            let (commit, extra) = (commit.to_owned(), extra.clone());
+            move |mirror: &Self| {
+                let is_packed = mirror.start_bundle(&mut bundle, &commit, extra)?;
                 Ok((bundle, is_packed))
-            })
-            .await?;
+            }
+        };
+        let (mut bundle, is_packed) = self.aside(start).await?;
         if !is_packed {
             let wanted = extra.iter().map(|file| file.id.to_string()).chain([commit.to_owned()]);
             let lines = wanted.chain(since.iter().map(|commit| format!("^{commit}")));
@@ -78,19 +81,26 @@ impl Mirror {
         let pack = self.aside(move |mirror| {
             let mut content = BufReader::new(bundle.content.into_file()?);
             content.rewind()?;
-            while content.fill_buf()?.starts_with(b"l") {
-                let mut line = String::new();
-                content.read_line(&mut line)?;
-                let [_, id, size] = Vec::from_iter(line.split_whitespace())[..] else { break };
-                let size = size.parse().map_err(broken)?;
-                mirror.store_lfs_object(id, &mut content.by_ref().take(size))?;
-            }
+            mirror.take_in_lfs_objects(&mut content)?;
             let start = content.stream_position()?;
             let mut pack = content.into_inner();
             Ok(pack.seek(SeekFrom::Start(start)).map(|_| pack)?)
         });
         self.git().args(["index-pack", "--stdin"]).reading_from(pack.await?).run().await?;
         self.repack_if_scattered().await
+    }
+
+    /// Stores the LFS objects at the start of a bundle, and leaves `content` at its pack.
+    fn take_in_lfs_objects(&self, content: &mut impl BufRead) -> Result<(), Error> {
+        while content.fill_buf()?.starts_with(b"l") {
+            let mut line = String::new();
+            content.take(MAX_LFS_LINE).read_line(&mut line)?;
+            let ["lfs", id, size] = Vec::from_iter(line.split_whitespace())[..] else {
+                return Err(Error::Git("a bundle is damaged".to_owned()));
+            };
+            self.store_lfs_object(id, content.take(size.parse().map_err(broken)?))?;
+        }
+        Ok(())
     }
 
     /// Writes the LFS objects, and the pack too if that is of one small commit. Says whether it has.
@@ -150,5 +160,87 @@ impl Objects {
         hasher.update(&pack);
         pack.extend(hasher.try_finalize().map_err(broken)?.as_bytes());
         Ok(pack)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{collections::BTreeMap, fs};
+
+    use proptest::{prelude::*, sample::Index, test_runner::RngSeed};
+    use sha2::{Digest, Sha256};
+
+    use super::*;
+    use crate::git::{Credentials, Remote};
+
+    const PACK: &[u8] = b"PACK and so on";
+
+    fn lfs_id(object: &[u8]) -> String {
+        hex::encode(Sha256::digest(object))
+    }
+
+    fn bundle_of(objects: &[Vec<u8>]) -> Vec<u8> {
+        let mut bundle = Vec::new();
+        for object in objects {
+            writeln!(bundle, "lfs {} {}", lfs_id(object), object.len()).unwrap();
+            bundle.extend(object);
+        }
+        [&bundle, PACK].concat()
+    }
+
+    /// What is left for git, unless the bundle is refused, and the files that are stored by name.
+    fn take_in(bundle: &[u8], buffer: usize) -> (Option<Vec<u8>>, BTreeMap<String, Vec<u8>>) {
+        let folder = tempfile::tempdir().unwrap();
+        let remote = Remote {
+            name: String::new(),
+            url: String::new(),
+            base_branch: None,
+            lfs_url: None,
+            credentials: Credentials::Operator(None),
+            token: None,
+        };
+        let mirror = Mirror::new(folder.path().to_owned(), remote);
+        let mut content = BufReader::with_capacity(buffer, bundle);
+        let taken = mirror.take_in_lfs_objects(&mut content);
+        let rest = taken.ok().map(|()| content.bytes().map(Result::unwrap).collect());
+        let entries = ignore::WalkBuilder::new(folder.path()).standard_filters(false).build();
+        let files = entries.flatten().filter_map(|entry| {
+            Some((entry.file_name().to_str()?.to_owned(), fs::read(entry.path()).ok()?))
+        });
+        (rest, files.collect())
+    }
+
+    fn objects() -> impl Strategy<Value = Vec<Vec<u8>>> {
+        prop::collection::vec(prop::collection::vec(any::<u8>(), 0..40), 0..3)
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn lfs_objects_arrive_whole_however_the_bundle_is_read(
+            objects in objects(),
+            buffer in 1..200_usize,
+        ) {
+            let expected = objects.iter().map(|object| (lfs_id(object), object.clone())).collect();
+            prop_assert_eq!(take_in(&bundle_of(&objects), buffer), (Some(PACK.to_vec()), expected));
+        }
+
+        #[test]
+        fn a_damaged_bundle_leaves_no_damaged_lfs_object(
+            objects in objects(),
+            (start, removed) in (any::<Index>(), prop_oneof![0..3_usize, Just(1000)]),
+            added in "[0-9a-f l./\n]{0,3}",
+        ) {
+            let mut bundle = bundle_of(&objects);
+            let start = start.index(bundle.len());
+            bundle.splice(start..bundle.len().min(start + removed), added.bytes());
+            for (name, content) in take_in(&bundle, 64).1 {
+                prop_assert_eq!(name, lfs_id(&content));
+            }
+        }
     }
 }

@@ -3,10 +3,12 @@
 use std::{
     collections::BTreeMap,
     fs,
-    io::{self, Read},
+    io::{self, BufRead, Write},
     path::PathBuf,
     sync::LazyLock,
 };
+
+use sha2::{Digest, Sha256};
 
 use super::{
     Error, File, Mirror,
@@ -81,12 +83,23 @@ impl Mirror {
         Ok(objects)
     }
 
-    pub(super) fn store_lfs_object(&self, id: &str, content: &mut impl Read) -> io::Result<()> {
-        let path = self.lfs_object(id).ok_or_else(|| io::Error::other("a bundle is damaged"))?;
+    /// Refuses content that is not what `id` names. Whatever is stored would be trusted from then on.
+    pub(super) fn store_lfs_object(&self, id: &str, mut content: impl BufRead) -> io::Result<()> {
+        let damaged = || io::Error::other("a bundle is damaged");
+        let path = self.lfs_object(id).ok_or_else(damaged)?;
         let folder = path.with_file_name("");
         fs::create_dir_all(&folder)?;
         let mut file = tempfile::NamedTempFile::new_in(folder)?;
-        io::copy(content, &mut file)?;
+        let mut hash = Sha256::new();
+        while let piece @ [_, ..] = content.fill_buf()? {
+            let length = piece.len();
+            hash.update(piece);
+            file.write_all(piece)?;
+            content.consume(length);
+        }
+        if hex::encode(hash.finalize()) != id {
+            return Err(damaged());
+        }
         Ok(file.persist(path).map(drop)?)
     }
 
