@@ -6,6 +6,8 @@
 mod cargo;
 mod lists;
 mod maven;
+#[cfg(test)]
+mod tests;
 
 use std::{
     fs,
@@ -27,8 +29,9 @@ const VARIABLES: &str = "SSL_CERT_FILE SSL_CERT_DIR REQUESTS_CA_BUNDLE CURL_CA_B
 /// A shorter password may be an ordinary word, so it is looked for only after its user's name.
 const DISTINCT_PASSWORD: usize = 12;
 
+/// Captures a URL's scheme, its login if it has one, and the rest. A login may hold an apostrophe.
 static URL: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"([a-z]+://)(?:([^\s/"']*)@)?([^\s,|"']*)"#).expect("the pattern is valid")
+    Regex::new(r#"([A-Za-z]+://)(?:([^\s/"]*)@)?([^\s,|"']*)"#).expect("the pattern is valid")
 });
 /// As npm and Maven refer to a variable.
 static REFERENCE: LazyLock<Regex> =
@@ -246,112 +249,4 @@ impl Reader<'_> {
 fn host_of(url: &str) -> Option<Host> {
     let url = Url::parse(url).ok()?;
     format!("{}:{}", url.host_str()?, url.port_or_known_default()?).parse().ok()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn read(files: &[(&str, &str)], variables: &[(&str, &str)]) -> PackageSettings {
-        let root = tempfile::tempdir().unwrap();
-        for (name, content) in files {
-            let file = root.path().join(name);
-            fs::create_dir_all(file.parent().unwrap()).unwrap();
-            fs::write(file, content).unwrap();
-        }
-        let variables =
-            variables.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect();
-        PackageSettings::read(&Machine {
-            variables,
-            home: root.path().join("home"),
-            root: root.path().to_owned(),
-        })
-    }
-
-    fn text(rendering: &Rendering) -> String {
-        format!("{:?} {:?}", rendering.files, rendering.variables)
-    }
-
-    #[test]
-    fn every_mirror_is_passed_on_and_its_credential_only_to_a_trusted_setup() {
-        let maven = r#"<settings xmlns="http://maven.apache.org/SETTINGS/1.0.0"><!-- NEVER-in-a-comment -->
-            <servers><server><id>all</id><username>ci</username><password>${env.FOR_MAVEN}</password></server>
-            <server><id>release</id><password>NEVER-to-publish</password></server></servers>
-            <proxies><proxy><host>proxy.example</host><port>3128</port></proxy></proxies>
-            <mirrors><mirror><id>all</id><mirrorOf>*</mirrorOf><url>https://maven.example/?a&amp;b</url></mirror></mirrors>
-            <profiles><profile><id>p</id><properties><gpg.passphrase>NEVER-to-sign</gpg.passphrase></properties></profile></profiles></settings>"#;
-        let files = [
-            (
-                "etc/pip.conf",
-                "[global]\nindex-url = https://ci:SECRET-of-pip@pip.example/simple\nproxy = http://a:NEVER@p:1",
-            ),
-            (
-                "home/.config/pip/pip.conf",
-                "[global]\nextra_index_url =\n  https://one.example\n  https://two.example\n",
-            ),
-            (
-                "home/.npmrc",
-                "@a:registry=https://npm.example:8443/\n//npm.example:8443/:_authToken=${FOR_NPM}\n//other.example/:_authToken=NEVER-to-publish",
-            ),
-            ("home/.config/go/env", "GOPROXY=https://SECRET-of-go-token@go.example,direct\n"),
-            (
-                "home/.cargo/config.toml",
-                "[registries.own]\nindex = 'sparse+https://cargo.example/'\n[build]\ntarget-dir = 'NEVER'",
-            ),
-            (
-                "home/.cargo/credentials.toml",
-                "[registry]\ntoken = 'NEVER-to-publish'\n[registries.own]\ntoken = 'SECRET-of-cargo'",
-            ),
-            ("home/.m2/settings.xml", maven),
-            (
-                "home/.netrc",
-                "machine one.example login ci password SECRET-of-netrc\nmachine git.example login me password NEVER-for-git",
-            ),
-        ];
-        let variables = [
-            ("FOR_NPM", "SECRET-of-npm"),
-            ("FOR_MAVEN", "SECRET-of-maven"),
-            ("UV_INDEX_URL", "https://ci:SECRET-of-uv-index@uv.example"),
-            ("PIP_PASSWORD", "NEVER"),
-        ];
-        let settings = read(&files, &variables);
-        let (public, full) = (text(&settings.public), text(&settings.with_credentials));
-        for mirror in ["pip", "one", "two", "npm", "go", "cargo", "maven", "uv"] {
-            assert!(public.contains(&format!("https://{mirror}.example")), "{mirror}: {public}");
-            assert!(settings.hosts.iter().any(|host| host.to_string().starts_with(mirror)));
-        }
-        for secret in ["pip", "npm", "go-token", "cargo", "maven", "netrc", "uv-index"] {
-            let secret = format!("SECRET-of-{secret}");
-            assert!(full.contains(&secret) && settings.credentials.contains(&secret), "{secret}");
-        }
-        assert!(!public.contains("SECRET") && !public.contains("NEVER"), "{public}");
-        assert!(!full.contains("NEVER") && full.contains("?a&amp;b"), "{full}");
-        assert_eq!(settings.proxy.as_deref(), Some("http://proxy.example:3128"));
-        assert!(settings.hidden.iter().any(|file| file.ends_with("etc/pip.conf")));
-    }
-
-    #[test]
-    fn a_file_reads_the_same_however_it_was_saved() {
-        let clean = "[global]\nindex-url = https://pip.example/simple\n";
-        let expected = text(&read(&[("etc/pip.conf", clean)], &[]).public);
-        for saved in [
-            format!("\u{feff}{clean}"),
-            clean.replace('\n', "\r\n"),
-            format!("; A comment\n\n{}", clean.replace(" = ", ": ").trim_end()),
-        ] {
-            assert_eq!(text(&read(&[("etc/pip.conf", &saved)], &[]).public), expected, "{saved:?}");
-        }
-    }
-
-    #[test]
-    fn the_name_of_a_variable_that_is_not_set_is_no_credential() {
-        let file = "registry=https://npm.example/\n//npm.example/:_authToken=${NPM_TOKEN}";
-        assert_eq!(read(&[("home/.npmrc", file)], &[]).credentials, [""; 0]);
-    }
-
-    #[test]
-    fn a_file_that_cannot_be_understood_is_hidden_whole() {
-        let settings = read(&[("home/.m2/settings.xml", "<settings><password>x")], &[]);
-        assert_eq!((settings.public.files.len(), settings.hidden.len()), (0, 1));
-    }
 }
