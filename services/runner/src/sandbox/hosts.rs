@@ -115,6 +115,10 @@ impl Routes {
 
 #[cfg(test)]
 mod tests {
+    use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
+
+    use proptest::{prelude::*, test_runner::RngSeed};
+
     use super::*;
 
     fn routes(private_hosts: &[&str]) -> Routes {
@@ -147,5 +151,36 @@ mod tests {
         let routes = routes(&["localhost:3141", "127.0.0.1:3141", "127.0.0.1:80", "10.0.0.1:3141"]);
         assert_eq!(routes.on_loopback(&Hosts::AnyPublic).len(), 1);
         assert_eq!(routes.on_loopback(&Hosts::default()), []);
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 1000, rng_seed: RngSeed::Fixed(1), failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn an_address_gets_one_verdict_however_it_is_written(
+            start in prop::sample::select(vec![[10, 1], [127, 0], [169, 254], [172, 16], [192, 168], [8, 8]]),
+            changed in prop::option::of((0..2_usize, any::<u8>())),
+            [third, fourth] in any::<[u8; 2]>(),
+            is_named in any::<bool>(),
+        ) {
+            let mut octets = [start[0], start[1], third, fourth];
+            changed.into_iter().for_each(|(position, octet)| octets[position] = octet);
+            let address = Ipv4Addr::from(octets);
+            let routes = routes(if is_named { &["mirror.example"] } else { &[] });
+            let verdict = |ip: IpAddr| routes.check("mirror.example", SocketAddr::new(ip, 443));
+
+            let through_nat64 = Ipv6Addr::from_bits(0x64_ff9b << 96 | u128::from(address.to_bits()));
+            for other in [address.to_ipv6_mapped(), through_nat64] {
+                prop_assert_eq!(verdict(other.into()), verdict(address.into()));
+            }
+            if address.is_link_local() {
+                prop_assert_eq!(verdict(address.into()), Err(Refusal::LinkLocal));
+            } else if address.is_private() || address.is_loopback() {
+                prop_assert_eq!(verdict(address.into()).is_ok(), is_named);
+            }
+        }
     }
 }

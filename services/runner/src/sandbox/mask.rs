@@ -103,6 +103,8 @@ impl MaskedStream {
 
 #[cfg(test)]
 mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
     use super::*;
 
     #[test]
@@ -121,5 +123,27 @@ mod tests {
         let mask = Mask::of(["-----BEGIN KEY-----\nAAAAAAAAAAAAAAAAAAAA\n-----END KEY-----"]);
         assert_eq!(mask.text("  AAAAAAAAAAAAAAAAAAAA\r\n".into()), "  ***\r\n");
         assert!(!mask.is_in_file(&b"-----BEGIN KEY-----\nBBBB"[..]));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 300, rng_seed: RngSeed::Fixed(1), failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn no_secret_is_left_in_any_output_however_that_is_split(
+            secrets in prop::collection::vec("[ab]{6,9}", 1..4),
+            text in "[ab]{0,60}",
+            size in 1..20_usize,
+        ) {
+            let mask = Mask::of(secrets.iter().map(String::as_str));
+            let text = format!("{text}{}{text}", secrets[0]);
+            let mut stream = mask.stream();
+            let pieces = Vec::from_iter(text.as_bytes().chunks(size).map(|piece| stream.push(piece)));
+            let masked = String::from_utf8([pieces.concat(), stream.finish()].concat()).unwrap();
+            prop_assert!(secrets.iter().all(|secret| !masked.contains(secret)));
+            prop_assert_eq!(masked, mask.text(text));
+        }
     }
 }

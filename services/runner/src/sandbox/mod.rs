@@ -3,10 +3,11 @@
 //! - [`form`]: which form of the sandbox this machine allows
 //! - [`pod`]: how programs share a pod
 //! - [`paths`], [`variables`]: the files and the variables that a program gets
-//! - [`hosts`], [`proxy`]: which hosts it may reach, and its one way to them
+//! - [`hosts`], [`proxy`], [`destination`]: which hosts it may reach, and its one way to them
 //! - [`packages`]: this machine's mirrors, with and without their credentials
 //! - [`shell`], [`output`], [`mask`]: a command, and what is kept of its output
 
+mod destination;
 mod form;
 mod git_wrapper;
 mod hosts;

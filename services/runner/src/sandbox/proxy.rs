@@ -20,14 +20,17 @@ use hyper::{
 use hyper_util::{client::proxy::matcher::Intercept, rt::TokioIo};
 use naqsha_protocol::host::{Host, MAX_HOSTS};
 use tokio::{
-    io::copy_bidirectional,
+    io::{AsyncRead, AsyncWrite, copy_bidirectional},
     net::{TcpListener, TcpStream, lookup_host},
     sync::{OwnedSemaphorePermit, Semaphore},
     time::timeout,
 };
 use tokio_util::sync::{CancellationToken, DropGuard};
 
-use super::hosts::{Hosts, Refusal, Routes};
+use super::{
+    destination::Destination,
+    hosts::{Hosts, Refusal, Routes},
+};
 
 /// Each takes two of the runner's descriptors. More wait until one has closed.
 const MAX_CONNECTIONS: usize = 128;
@@ -147,15 +150,13 @@ impl State {
             let challenge = [(header::PROXY_AUTHENTICATE, "Basic")];
             return Ok((StatusCode::PROXY_AUTHENTICATION_REQUIRED, challenge).into_response());
         }
-        let (uri, is_tunnel) = (request.uri(), request.method() == Method::CONNECT);
-        let Some(name) = uri.host().filter(|_| is_tunnel || uri.scheme_str() == Some("http"))
+        let Some(Destination { name, port }) = Destination::of(request.method(), request.uri())
         else {
-            let why =
-                "This is the sandbox's proxy. It takes CONNECT, and requests for http:// URLs.\n";
+            let why = "This is the sandbox's proxy. It takes CONNECT, and requests for http:// URLs, \
+                       with a well-formed host and port.\n";
             return Ok((StatusCode::BAD_REQUEST, why).into_response());
         };
-        let (name, port) = (name.to_ascii_lowercase(), uri.port_u16().unwrap_or(80));
-        let passed = match is_tunnel {
+        let passed = match request.method() == Method::CONNECT {
             true => self.tunnel(request, &name, port, permit).await,
             false => self.relay(request, &name, port).await,
         };
@@ -181,31 +182,32 @@ impl State {
         port: u16,
         permit: Arc<OwnedSemaphorePermit>,
     ) -> Result<Response, Failure> {
-        let (mut server, upstream) = self.connect("https", name, port).await?;
-        let program = hyper::upgrade::on(request);
-        let Some(upstream) = upstream else {
-            self.spawn(async move {
-                let _permit = permit;
-                copy_bidirectional(&mut TokioIo::new(program.await.ok()?), &mut server).await.ok()
-            });
-            return Ok(StatusCode::OK.into_response());
-        };
+        let (server, upstream) = self.connect("https", name, port).await?;
+        let Some(upstream) = upstream else { return Ok(self.splice(request, server, permit)) };
         let target = format!("{name}:{port}");
         let ask = Request::connect(&target).header(header::HOST, &target).body(Body::empty());
         let reply = self.send(server, ask.map_err(io::Error::other)?, Some(&upstream)).await?;
         if !reply.status().is_success() {
-            return Err(io::Error::other(format!(
-                "the operator's proxy answered {}",
-                reply.status()
-            ))
-            .into());
+            let why = format!("the operator's proxy answered {}", reply.status());
+            return Err(io::Error::other(why).into());
         }
-        let mut server = TokioIo::new(hyper::upgrade::on(reply).await.map_err(io::Error::other)?);
+        let server = hyper::upgrade::on(reply).await.map_err(io::Error::other)?;
+        Ok(self.splice(request, TokioIo::new(server), permit))
+    }
+
+    /// Accepts a `CONNECT`, and from then on copies bytes between the program and `server`.
+    fn splice(
+        &self,
+        request: Request<Incoming>,
+        mut server: impl AsyncRead + AsyncWrite + Send + Unpin + 'static,
+        permit: Arc<OwnedSemaphorePermit>,
+    ) -> Response {
+        let program = hyper::upgrade::on(request);
         self.spawn(async move {
             let _permit = permit;
             copy_bidirectional(&mut TokioIo::new(program.await.ok()?), &mut server).await.ok()
         });
-        Ok(StatusCode::OK.into_response())
+        StatusCode::OK.into_response()
     }
 
     async fn relay(
