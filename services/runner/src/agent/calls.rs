@@ -195,10 +195,14 @@ impl AgentLoop<'_, '_> {
             },
             () = is_stopped => OutsideResult::error(CUT_OFF.into()),
         };
+        let (Ok(text) | Err(text)) = &mut output;
+        if given.len() > MAX_OUTSIDE_IMAGES {
+            *text +=
+                &format!("\n[Only {MAX_OUTSIDE_IMAGES} of its {} images are shown.]", given.len());
+        }
         let mut images = Vec::new();
         for (number, data) in (1..).zip(given).take(MAX_OUTSIDE_IMAGES) {
             let name = format!("{} {number}", call.call.name);
-            let (Ok(text) | Err(text)) = &mut output;
             match tools::aside(move || tools::images::prepare_base64(&name, &data)).await {
                 Ok((image, _)) => images.push(image),
                 Err(why) => *text += &format!("\n{why}"),

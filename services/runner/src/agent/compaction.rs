@@ -65,17 +65,11 @@ impl AgentLoop<'_, '_> {
     /// The bytes that the next result may take, so that all those of one reply fit beside the notes of
     /// a compaction.
     pub(super) fn room_for_result(&self) -> usize {
-        let unread = self
-            .journal
-            .entries()
-            .iter()
-            .rev()
-            .take_while(|entry| !matches!(entry, Entry::Reply(_)));
-        let taken: usize = unread
-            .map(
-                |entry| if let Entry::CallResult(result) = entry { result.output.len() } else { 0 },
-            )
-            .sum();
+        let results = self.journal.since_reply().filter_map(|entry| match entry {
+            Entry::CallResult(result) => Some(result.output.len()),
+            _ => None,
+        });
+        let taken: usize = results.sum();
         let for_later_calls = self.journal.state.open.len().saturating_sub(1) * LEAST_ROOM;
         self.room_for_unread()
             .saturating_sub(taken + for_later_calls)
@@ -94,18 +88,13 @@ impl AgentLoop<'_, '_> {
     pub(super) async fn compact(&mut self) -> Result<Option<LoopExit>, Failure> {
         let (task, window) = (self.task, self.window());
         let is_own_prompt = |entry: &&Entry| matches!(entry, Entry::Prompt { run_id, .. } if *run_id == task.run_id);
-        let entries = self.journal.entries();
-        let is_yet_to_answer = entries
-            .iter()
-            .rev()
-            .take_while(|entry| !matches!(entry, Entry::Reply(_)))
-            .any(|entry| is_own_prompt(&entry));
+        let is_yet_to_answer = self.journal.since_reply().any(|entry| is_own_prompt(&entry));
         // The notes may be read by another agent, with other grants, so they get no facts.
         let is_kept = |entry: &&Entry| match entry {
             Entry::Facts(_) => false,
             _ => !(is_yet_to_answer && is_own_prompt(entry)),
         };
-        let entries = Vec::from_iter(entries.iter().filter(is_kept).cloned());
+        let entries = Vec::from_iter(self.journal.entries().iter().filter(is_kept).cloned());
         let (record, unread) = read_and_unread(&entries);
         let context = Context { system: PROMPT.to_owned(), tools: Vec::new(), ..self.context()? };
 
@@ -145,9 +134,8 @@ impl AgentLoop<'_, '_> {
         // The window may be smaller than the runner was told.
         let for_unread =
             self.room_for_unread().min(if halvings > 0 { room / 2 } else { MAX_UNREAD });
-        let unseen = entries.iter().rev().take_while(|entry| !matches!(entry, Entry::Reply(_)));
-        let unseen =
-            Vec::from_iter(unseen.filter(|it| matches!(it, Entry::Image(_))).take(UNSEEN_IMAGES));
+        let images = self.journal.since_reply().filter(|entry| matches!(entry, Entry::Image(_)));
+        let unseen = Vec::from_iter(images.take(UNSEEN_IMAGES).cloned());
         self.journal.push(Entry::Compaction(Compaction {
             skills: skills_read(&entries, for_unread.min(MAX_SKILLS)),
             summary: notes,
@@ -158,7 +146,7 @@ impl AgentLoop<'_, '_> {
             prompt: self.journal.request(),
             tally: self.journal.state.tally,
         }));
-        unseen.into_iter().rev().for_each(|image| self.journal.push(image.clone()));
+        unseen.into_iter().rev().for_each(|image| self.journal.push(image));
         self.instructions = Default::default();
         Ok(None)
     }

@@ -144,9 +144,7 @@ impl<'run> Journal<'run> {
     /// Tells people, unless this run has since the last compaction.
     pub(super) fn notice_once(&mut self, text: String) {
         let notice = Entry::Notice { text };
-        let mut own =
-            self.entries().iter().rev().take_while(|it| !matches!(it, Entry::Prompt { .. }));
-        if !own.any(|entry| *entry == notice) {
+        if !self.since_prompt().any(|entry| *entry == notice) {
             self.push(notice);
         }
     }
@@ -159,6 +157,16 @@ impl<'run> Journal<'run> {
     /// From the last compaction on.
     pub(super) fn entries(&self) -> &[Entry] {
         &self.entries[self.compacted..]
+    }
+
+    /// The run's entries since its prompt or the last compaction, the latest first.
+    pub(super) fn since_prompt(&self) -> impl Iterator<Item = &Entry> {
+        self.entries().iter().rev().take_while(|entry| !matches!(entry, Entry::Prompt { .. }))
+    }
+
+    /// The entries that the model has not answered yet, the latest first.
+    pub(super) fn since_reply(&self) -> impl Iterator<Item = &Entry> {
+        self.entries().iter().rev().take_while(|entry| !matches!(entry, Entry::Reply(_)))
     }
 
     /// Starts a new model context, unless this is the present one. Says whether it has.

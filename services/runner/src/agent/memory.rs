@@ -33,10 +33,9 @@ impl AgentLoop<'_, '_> {
 
     /// Adds the facts once the run has its prompt, and again after a compaction, which leaves them out.
     pub(super) async fn give_facts(&mut self) -> Result<(), Failure> {
-        let entries = self.journal.entries().iter().rev();
-        let mut own = entries.take_while(|entry| !matches!(entry, Entry::Prompt { .. }));
+        let is_too_late = |entry: &Entry| matches!(entry, Entry::Facts(_) | Entry::Reply(_));
         if self.memory.as_ref().is_some_and(|memory| memory.has_facts)
-            && !own.any(|entry| matches!(entry, Entry::Facts(_) | Entry::Reply(_)))
+            && !self.journal.since_prompt().any(is_too_late)
             && let Some(facts) = self.supervisor.read_facts().await?
         {
             self.journal.push(Entry::Facts(facts));

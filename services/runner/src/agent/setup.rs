@@ -91,17 +91,10 @@ impl AgentLoop<'_, '_> {
         let tally = self.journal.state.tally;
         if is_first && !matches!(opened, Opened::AsLeft) {
             sections.extend(tally.has_unsaved_edits.then(|| LOST_EDITS.to_owned()));
-            let is_told = self
-                .journal
-                .entries()
-                .iter()
-                .rev()
-                .take_while(|entry| !matches!(entry, Entry::Reply(_)))
-                .any(
-                    |entry| matches!(entry, Entry::Note { text } if text == MADE_AGAIN.trim_end()),
-                );
+            let note = Entry::Note { text: MADE_AGAIN.trim_end().to_owned() };
+            let is_told = self.journal.since_reply().any(|entry| *entry == note);
             if tally.has_run_commands && !is_told {
-                self.journal.push(Entry::Note { text: MADE_AGAIN.trim_end().to_owned() });
+                self.journal.push(note);
             }
         }
         self.setting = self.checkouts.mask().text(sections.join("\n\n"));
