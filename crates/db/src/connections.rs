@@ -17,12 +17,10 @@ use sqlx::{
     postgres::{PgConnectOptions, PgPoolOptions},
 };
 
-use crate::warm::WarmConnection;
+use crate::warm::{TEST_AFTER_IDLE, WarmConnection};
 
 /// Shorter than a request's timeout, so that a caller hears why.
 const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(8);
-/// A connection that has been idle this long is tested before it is used.
-pub(crate) const TEST_AFTER_IDLE: Duration = Duration::from_secs(1);
 /// A setting of our own, by which a connection shows that it has got those that were sent with it.
 const MARK: &str = "naqsha.direct";
 

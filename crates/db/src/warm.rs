@@ -3,12 +3,13 @@
 
 use std::{
     sync::{Mutex, MutexGuard, PoisonError},
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 use sqlx::{PgPool, Postgres, pool::PoolConnection};
 
-use crate::connections::TEST_AFTER_IDLE;
+/// A connection that has been idle this long is tested before it is used.
+pub const TEST_AFTER_IDLE: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
 pub struct WarmConnection(Mutex<Option<(PoolConnection<Postgres>, Instant)>>);

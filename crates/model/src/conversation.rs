@@ -7,11 +7,11 @@ use std::borrow::Cow;
 
 use naqsha_protocol::{
     limit,
-    text::clip,
-    tool::Tool,
-    transcript::{Block, Call, CallResult, Compaction, Context, DELIVER, Entry, Image},
+    transcript::{Block, Call, CallResult, Context, Entry, Image},
 };
 use serde_json::{Map, Value};
+
+use crate::wording::{as_text, briefing, failed_check, recap, steer};
 
 const NOT_SEEN: &str =
     "[There is an image here, which your model cannot be shown. Do not guess at it.]";
@@ -73,7 +73,7 @@ impl<'a> Messages<'a> {
             transcript[..old].iter().rposition(|entry| matches!(entry, Entry::Reply(_)));
         let last_prompt =
             transcript[..old].iter().rposition(|entry| matches!(entry, Entry::Prompt { .. }));
-        let mut this = Self::default();
+        let mut built = Self::default();
         let (mut old_calls, mut check): (Vec<&Call>, _) = (Vec::new(), None);
         for (position, entry) in transcript.iter().enumerate() {
             match entry {
@@ -84,50 +84,54 @@ impl<'a> Messages<'a> {
                 | Entry::Rebased { .. }
                 | Entry::Refused { .. }
                 | Entry::Notice { .. } => {}
-                Entry::Prompt { text, .. } => this.push_request(text),
+                Entry::Prompt { text, .. } => built.push_request(text),
                 Entry::Reminder { text } | Entry::Nudge { text } | Entry::Objection { text } => {
-                    this.push_user_text(text)
+                    built.push_user_text(text)
                 }
                 // An earlier run may have been another agent's, with other grants.
                 Entry::Facts(_) if Some(position) < last_prompt => {}
-                Entry::Facts(facts) => this.put_before_request(&facts.text),
-                Entry::Attachments { text } => this.put_before_request(text),
-                Entry::Image(image) => this.add_image(image),
-                Entry::Steer { text, .. } => this.push_user_text(steer(text)),
-                Entry::Note { text } => this.add_note(text),
-                Entry::Briefing { text } => this.push_user_text(briefing(text)),
+                Entry::Facts(facts) => built.put_before_request(&facts.text),
+                Entry::Attachments { text } => built.put_before_request(text),
+                Entry::Image(image) => built.add_image(image),
+                Entry::Steer { text, .. } => built.push_user_text(steer(text)),
+                Entry::Note { text } => built.add_note(text),
+                Entry::Briefing { text } => built.push_user_text(briefing(text)),
                 Entry::Compaction(compaction) => {
-                    this.messages.clear();
-                    compaction.briefing.iter().for_each(|text| this.push_user_text(briefing(text)));
-                    this.push_user_text(recap(compaction));
-                    this.push_request(&compaction.prompt);
+                    built.messages.clear();
+                    compaction
+                        .briefing
+                        .iter()
+                        .for_each(|text| built.push_user_text(briefing(text)));
+                    built.push_user_text(recap(compaction));
+                    built.push_request(&compaction.prompt);
                 }
                 Entry::Check(call) => check = Some(call),
                 Entry::CallResult(result) if let Some(call) = check.take() => {
                     if result.is_error {
-                        this.push_user_text(failed_check(call, result));
+                        built.push_user_text(failed_check(call, result));
                     }
                 }
                 Entry::Reply(reply) if position < old => {
                     old_calls.extend(reply.calls());
-                    this.assistant(reply.blocks.iter().filter(|b| matches!(b, Block::Text { .. })));
+                    built
+                        .assistant(reply.blocks.iter().filter(|b| matches!(b, Block::Text { .. })));
                 }
-                Entry::Reply(reply) => this.assistant(reply.blocks.iter()),
+                Entry::Reply(reply) => built.assistant(reply.blocks.iter()),
                 // An old call is described in a user message, so that the model does not learn to
                 // write its own calls as prose.
                 Entry::CallResult(result) if position < old => {
                     let call = old_calls.iter().position(|call| call.id == result.call_id);
                     let shown =
                         if Some(position) < last_reply { shown } else { limit::TOOL_OUTPUT };
-                    this.user(
+                    built.user(
                         None,
                         call.map(|at| as_text(old_calls.remove(at), result, shown).into()),
                     );
                 }
-                Entry::CallResult(result) => this.user(Some(result), None),
+                Entry::CallResult(result) => built.user(Some(result), None),
             }
         }
-        this.messages
+        built.messages
     }
 
     fn push_user_text(&mut self, text: impl Into<Cow<'a, str>>) {
@@ -235,61 +239,6 @@ fn render(messages: &[Message]) -> String {
         }
     });
     Vec::from_iter(parts).join("\n")
-}
-
-fn briefing(text: &str) -> String {
-    format!("<plans of this conversation>\n{text}\n</plans>")
-}
-
-fn recap(Compaction { summary, recent, unread, skills, .. }: &Compaction) -> String {
-    let skill = |(path, text): &(String, String)| {
-        format!("<a skill that you have read, from {path}>\n{text}\n</skill>\n\n")
-    };
-    let skills = String::from_iter(skills.iter().map(skill));
-    let unread = match unread.is_empty() {
-        true => String::new(),
-        false => {
-            format!("<what has come since, which you have yet to read>\n{unread}\n</what>\n\n")
-        }
-    };
-    format!(
-        "The work so far no longer fits, so here are notes on it, and then its very end.\n\n\
-         <notes>\n{summary}\n</notes>\n\n<end of the record>\n{recent}\n</end>\n\n{skills}{unread}\
-         The request that you are working on follows. Do not redo what is done."
-    )
-}
-
-/// A person's message to a run, as its model reads it.
-pub fn steer(text: &str) -> String {
-    format!(
-        "[A person who follows your work has sent this. Take it into account from now on.]\n{text}"
-    )
-}
-
-fn failed_check(call: &Call, result: &CallResult) -> String {
-    if call.name == DELIVER {
-        return format!("You are not done. {}", result.output);
-    }
-    format!(
-        "You are not done: the check {} failed. Fix the cause and not the check, or call \
-         `report_blocked`. Then end with your whole summary again. Its output:\n\n{}",
-        call.arguments, result.output
-    )
-}
-
-/// Describes an old call as text. The arguments and results of memory tools are left out, because
-/// the reader may be another agent, with other grants and no right to this one's notes.
-fn as_text(call: &Call, result: &CallResult, shown: usize) -> String {
-    if Tool::named(&call.name).is_some_and(Tool::is_in_memory) {
-        let verdict = if result.is_error { "failed" } else { "succeeded" };
-        return format!(
-            "[Earlier, you called {}, which {verdict}. That is no longer shown.]",
-            call.name
-        );
-    }
-    let (arguments, output) = (clip(&call.arguments, limit::PREVIEW), clip(&result.output, shown));
-    let verdict = if result.is_error { "It failed" } else { "It gave" };
-    format!("[Earlier, you called {} with {arguments}. {verdict}:\n{output}]", call.name)
 }
 
 /// Returns a call's name and arguments in a form that a server will accept back. A malformed call

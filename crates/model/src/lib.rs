@@ -2,7 +2,7 @@
 //! whole reply that follows it. Trying again is the caller's business, since every try may cost money.
 //!
 //! - [`anthropic`], [`responses`], [`chat`]: the three protocols
-//! - [`conversation`], [`stream`], [`size`]: what they share
+//! - [`conversation`], [`wording`], [`stream`], [`size`]: what they share
 //! - [`endpoint`], [`credential`]: where a model is served, and how a request proves who sent it
 //! - [`health`], [`error`]: whether its server is away
 
@@ -19,6 +19,7 @@ mod size;
 mod stream;
 #[cfg(test)]
 mod tests;
+mod wording;
 
 use std::{
     sync::atomic::{AtomicBool, Ordering},
@@ -36,13 +37,14 @@ use tracing::Instrument;
 
 use self::conversation::Conversation;
 pub use self::{
-    conversation::{read_and_unread, rendered, steer},
+    conversation::{read_and_unread, rendered},
     credential::{Credential, Key},
     endpoint::{Cloud, Effort, Endpoint, Protocol},
     error::{Error, Fault},
     health::{Health, Probe},
     relay::Relayed,
     size::{most_tokens_in, tokens_in, was_truncated},
+    wording::steer,
 };
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);

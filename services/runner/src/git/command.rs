@@ -222,10 +222,6 @@ impl Git {
     }
 }
 
-pub fn shell_quoted(path: &Path) -> String {
-    format!("'{}'", path.display().to_string().replace('\'', r"'\''"))
-}
-
 pub async fn check_version() -> Result<(), Error> {
     let version = Git::local("/".as_ref()).args(["version"]).run().await?;
     let numbers =

@@ -7,7 +7,7 @@ use std::{
 
 use tempfile::NamedTempFile;
 
-use super::command::shell_quoted;
+use super::quoting::shell_quoted;
 
 /// Holds a clean copy of each file that needed one, for as long as git may read it.
 #[derive(Default)]

@@ -10,10 +10,7 @@ use std::{
 
 use sha2::{Digest, Sha256};
 
-use super::{
-    Error, File, Mirror,
-    command::{self, shell_quoted},
-};
+use super::{Error, File, Mirror, command, quoting::shell_quoted};
 use crate::program::locate;
 
 /// How a pointer names its object.

@@ -1,15 +1,18 @@
 //! Git, in terms of commits and paths. It knows nothing of runs, and can be tested with git alone.
 //!
-//! - [`command`]: running the program
+//! - [`command`], [`credential_files`], [`quoting`]: running the program
 //! - [`mirror`]: a bare copy of a remote. [`remote`], [`flights`] and [`complaints`] talk to that remote
 //! - [`objects`], [`trees`], [`commits`]: reading and writing a mirror's objects, with no process
 //! - [`merge`], [`replay`], [`diff`], [`index`]: what is worked out from them
 //! - [`bundle`], [`signing`]: commits on their way out
 //! - [`lfs`], [`submodules`]: the content that a commit only points to
 //! - [`work_tree`], [`snapshot`]: files from a tree, and a tree from files
-//! - [`tracking`], [`overlay`]: what a step has staged, and what only its setup has made
+//! - [`staging`], [`baseline`]: the index and the tree against which edits are found
+//! - [`lent_git_dir`], [`tracking`]: the `.git` that a step sees, and what it has staged there
+//! - [`overlay`]: what only a setup has made
 //! - [`stamps`]: the times and modes that a tree does not hold
 
+mod baseline;
 mod bundle;
 mod command;
 mod commits;
@@ -18,15 +21,18 @@ mod credential_files;
 mod diff;
 mod flights;
 mod index;
+mod lent_git_dir;
 mod lfs;
 mod merge;
 mod mirror;
 mod objects;
 mod overlay;
+mod quoting;
 mod remote;
 mod replay;
 mod signing;
 mod snapshot;
+mod staging;
 mod stamps;
 mod submodules;
 #[cfg(test)]
@@ -47,7 +53,8 @@ pub use self::{
     mirror::{Credentials, Mirror, Remote, TokenSource},
     remote::Pushed,
     signing::Signer,
-    snapshot::{LeftOut, Snapshot, Touched, Unsaved},
+    snapshot::{LeftOut, Snapshot, Touched},
+    staging::Unsaved,
     stamps::Stamps,
     submodules::resolve_url,
     trees::{File, FileChange},

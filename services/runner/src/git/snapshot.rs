@@ -3,26 +3,23 @@
 //! should not keep, and each of those is caught here.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
-    ffi::{OsStr, OsString},
+    collections::BTreeMap,
     os::unix::ffi::OsStrExt,
     path::{Path, PathBuf},
 };
 
-use super::{Error, FileChange, Stamps, WorkTree, command::complaint, work_tree::Conversions};
+use super::{
+    Error, FileChange, WorkTree,
+    staging::{Status, Unsaved, pathspec},
+    work_tree::Conversions,
+};
 
 /// New files that one call may add. More than this is the output of a build.
 const MAX_NEW_FILES: usize = 5000;
 /// A larger file is not read into memory. Git stores it.
 const MAX_READ: u64 = 32 * 1024 * 1024;
-/// The marks of a folder that can be made again: a cache, and Python's virtual environment.
-const DISPOSABLE_MARKS: [&str; 2] = ["CACHEDIR.TAG", "pyvenv.cfg"];
 /// Folders of packages and of compiled files, which every agent expects to be left out.
 const CACHE_NAMES: [&str; 2] = ["__pycache__", "node_modules"];
-
-/// The files are in a state that git cannot store, and the agent can put that right.
-#[derive(Debug)]
-pub struct Unsaved(pub String);
 
 /// What may have changed since the last snapshot.
 #[derive(Debug, Default)]
@@ -57,14 +54,6 @@ pub struct LeftOut {
     pub dropped: Vec<PathBuf>,
     /// The files that have just been written, and that hold something of the setup's.
     pub of_setup: Vec<PathBuf>,
-}
-
-/// How the files differ from the index.
-#[derive(Default)]
-struct Status {
-    has_changed_files: bool,
-    new: Vec<PathBuf>,
-    ignored: BTreeSet<PathBuf>,
 }
 
 impl WorkTree {
@@ -150,72 +139,6 @@ impl WorkTree {
         snapshot.left_out
     }
 
-    /// Records the files as the baseline, so that the next snapshot holds only later edits.
-    pub async fn reset_baseline(&mut self) -> Result<(), Error> {
-        self.update_index().await?;
-        let (new, mut left_out) = self.sort_new_files(self.list(["--others"]).await?);
-        let cloned = Vec::from_iter(new.into_iter().filter(|path| self.is_repository(path)));
-        left_out.extend(cloned.clone());
-        let filled = self
-            .submodules
-            .iter()
-            .map(|(path, _)| path.clone())
-            .filter(|path| self.is_repository(path));
-        self.baseline.cloned =
-            [cloned, Vec::from_iter(filled), std::mem::take(&mut self.baseline.cloned)].concat();
-        self.baseline.cloned.sort();
-        self.baseline.cloned.dedup();
-        if self.stage(&left_out, &[]).await?.is_ok() {
-            self.baseline.tree = self.write_tree().await?;
-        }
-        Ok(())
-    }
-
-    /// Makes a setup's changes to the `wanted` files count as edits, by putting those files back in
-    /// the baseline as the tree `earlier` has them. A file that an earlier setup had already
-    /// changed is skipped. Returns the paths.
-    pub fn count_as_edits(
-        &mut self,
-        earlier: &str,
-        wanted: impl Fn(&Path) -> bool,
-    ) -> Result<Vec<PathBuf>, Error> {
-        let of_setup = self.changed_paths(&self.tree, earlier)?;
-        let mut back = self.mirror.changes(&self.baseline.tree, earlier)?;
-        back.retain(|FileChange { path, new, .. }| {
-            new.is_some_and(|file| file.is_regular()) && wanted(path) && !of_setup.contains(path)
-        });
-        self.baseline.tree = self.mirror.applied(&back, &self.baseline.tree)?;
-        self.note_overlay()?;
-        Ok(back.into_iter().map(|change| change.path).collect())
-    }
-
-    /// Puts the files back as the baseline has them, apart from those that git ignores. `stamps` are from
-    /// before the changes.
-    pub async fn undo_changes(&mut self, stamps: Stamps) -> Result<(), Error> {
-        let before = self.baseline.tree.clone();
-        self.reset_baseline().await?;
-        let changed = std::mem::replace(&mut self.baseline.tree, before.clone());
-        let rewritten = self.changed_paths(&changed, &before)?;
-        if !rewritten.is_empty() {
-            self.write_files(&before).await?;
-            stamps.reordered(&rewritten).apply(&self.folder, |_| true)?;
-        }
-        self.overlay.rewritten(&self.folder);
-        Ok(())
-    }
-
-    /// Whether a file of the baseline has changed. New files, such as a build's, do not count.
-    pub async fn has_edited_files(&mut self) -> Result<bool, Error> {
-        self.update_index().await?;
-        let git = self.git().args(["add", "--update", "--", "."]);
-        git.args(self.submodules.iter().map(|(path, _)| except_submodule(path))).output().await?;
-        let files = self.write_tree().await?;
-        Ok(!self
-            .without_conversions(self.mirror.changes(&self.baseline.tree, &files)?)
-            .await?
-            .is_empty())
-    }
-
     /// `files` is the tree of all that is in the folder.
     async fn snapshot_from(
         &mut self,
@@ -252,7 +175,7 @@ impl WorkTree {
 
     /// A file that was committed before its attributes were, as with CRLF in a `text` file, is
     /// converted as soon as it is touched. If its bytes are still those of the commit, that is no edit.
-    async fn without_conversions(
+    pub(super) async fn without_conversions(
         &self,
         mut changes: Vec<FileChange>,
     ) -> Result<Vec<FileChange>, Error> {
@@ -292,59 +215,6 @@ impl WorkTree {
         Ok(changes)
     }
 
-    async fn status(&self) -> Result<Status, Error> {
-        let git = self.git().args([
-            "status",
-            "--porcelain",
-            "-z",
-            "--no-renames",
-            "--untracked-files=all",
-        ]);
-        let printed =
-            git.args(["--ignored=matching", "--ignore-submodules=dirty"]).printed().await?;
-        let mut status = Status::default();
-        for record in printed.split(|byte| *byte == 0) {
-            match record {
-                [b'?', _, _, path @ ..] => status.new.push(OsStr::from_bytes(path).into()),
-                [b'!', _, _, path @ ..] => {
-                    _ = status.ignored.insert(OsStr::from_bytes(path).into())
-                }
-                [_, in_files, ..] => status.has_changed_files |= *in_files != b' ',
-                _ => {}
-            }
-        }
-        Ok(status)
-    }
-
-    /// Returns those of the `new` files that count as edits, and the folders that are left out, such as
-    /// caches.
-    fn sort_new_files(&self, mut new: Vec<PathBuf>) -> (Vec<PathBuf>, Vec<PathBuf>) {
-        let marks =
-            new.iter().filter(|path| DISPOSABLE_MARKS.iter().any(|mark| path.ends_with(mark)));
-        let caches = marks
-            .filter_map(|mark| mark.parent())
-            .filter(|folder| *folder != "")
-            .map(Path::to_owned);
-        let left_out = Vec::from_iter(
-            caches.chain(new.iter().filter(|path| self.baseline.cloned.contains(path)).cloned()),
-        );
-        new.retain(|path| {
-            !left_out
-                .iter()
-                .chain(self.submodules.iter().map(|(path, _)| path))
-                .any(|folder| path.starts_with(folder))
-        });
-        (new, left_out)
-    }
-
-    fn is_cache(&self, folder: &Path) -> bool {
-        DISPOSABLE_MARKS.iter().any(|mark| self.folder.join(folder).join(mark).exists())
-    }
-
-    fn is_repository(&self, path: &Path) -> bool {
-        self.folder.join(path).join(".git").exists()
-    }
-
     fn objection_to(&self, new: &[PathBuf]) -> Option<Unsaved> {
         if let Some(nested) = new.iter().find(|path| self.is_repository(path)) {
             Some(Unsaved(format!(
@@ -360,51 +230,6 @@ impl WorkTree {
             None
         }
     }
-
-    /// Puts the files in the index, with the ignored ones that are `forced`. A submodule that is there is
-    /// left as its commit has it.
-    async fn stage(
-        &mut self,
-        left_out: &[PathBuf],
-        forced: &[PathBuf],
-    ) -> Result<Result<(), Unsaved>, Error> {
-        (self.indexed, self.tracked_anyway) = (None, None);
-        let populated =
-            self.submodules.iter().map(|(path, _)| path).filter(|path| self.is_repository(path));
-        let exclusions = left_out.iter().map(|path| pathspec("exclude,literal", path));
-        let exclusions =
-            Vec::from_iter(exclusions.chain(populated.map(|path| except_submodule(path))));
-        let mut added =
-            self.git().args(["add", "--all", "--", "."]).args(exclusions).output().await?;
-        if added.status.success() && !forced.is_empty() {
-            let git = self.git().args(["update-index", "--add", "--replace", "-z", "--stdin"]);
-            added = git.reading_paths(forced)?.output().await?;
-        }
-        match Error::Git(complaint(&added)) {
-            _ if added.status.success() => Ok(Ok(())),
-            error if error.is_disk_full() => Err(error),
-            error => Ok(Err(Unsaved(error.to_string()))),
-        }
-    }
-
-    /// Takes the ignored files that the step does not track out of the index, and gives them. They got
-    /// there before they were ignored, or before the step untracked them.
-    async fn drop_untracked(&mut self) -> Result<Vec<PathBuf>, Error> {
-        let (mut tracked, mut untracked) = (Vec::new(), Vec::new());
-        for path in self.list(["--cached", "--ignored"]).await? {
-            if self.is_tracked(&path)? { tracked.push(path) } else { untracked.push(path) }
-        }
-        if !untracked.is_empty() {
-            let git = self.git().args(["update-index", "--force-remove", "-z", "--stdin"]);
-            git.reading_paths(&untracked)?.run().await?;
-        }
-        self.tracked_anyway = Some(tracked);
-        Ok(untracked)
-    }
-
-    async fn write_tree(&mut self) -> Result<String, Error> {
-        Ok(self.indexed.insert(self.git().args(["write-tree"]).run().await?).clone())
-    }
 }
 
 /// The content of a regular file that fits in memory. A file tool that has refused a path still
@@ -412,15 +237,4 @@ impl WorkTree {
 fn small_file(path: &Path) -> Option<Vec<u8>> {
     path.symlink_metadata().ok().filter(|found| found.is_file() && found.len() <= MAX_READ)?;
     std::fs::read(path).ok()
-}
-
-fn pathspec(magic: &str, path: &Path) -> OsString {
-    OsString::from_iter([format!(":({magic})").as_ref(), path.as_os_str()])
-}
-
-/// `git add` fails on a literal path below an ignored folder, even one to exclude. It lets a glob pass.
-fn except_submodule(path: &Path) -> OsString {
-    let bytes = path.as_os_str().as_bytes().iter();
-    let glob = Vec::from_iter(bytes.flat_map(|byte| [b'\\', *byte]));
-    pathspec("exclude", OsStr::from_bytes(&glob).as_ref())
 }

@@ -26,9 +26,9 @@ use naqsha_protocol::{
 };
 
 use self::{
-    native::Folders,
+    native::{Folders, ToolUse},
     port::{Port, ProxyRequest, ToolRequest},
-    program::{Line, Program, ToolUse},
+    program::{Line, Program},
 };
 use super::{AgentLoop, Failure, LoopExit, asking::Tried, calls::Cleared, tokens::Tokens};
 

@@ -9,12 +9,21 @@ use std::{
 use naqsha_protocol::{limit, text::clip, tool::Tool, transcript::Call};
 use serde_json::{Value, json};
 
-use super::{port::PREFIX, program::ToolUse};
 use crate::checkouts::Checkouts;
 
+/// The name of our MCP server, and what the program puts before the names of that server's tools.
+pub const SERVER: &str = "naqsha";
+pub const PREFIX: &str = "mcp__naqsha__";
 /// The tools of its own that it is given, in every mode. The others need a terminal, the network or
 /// a scheduler.
 pub const TOOLS: [&str; 6] = ["Read", "Grep", "Glob", "Write", "Edit", "Bash"];
+
+/// A call as the program reports it.
+pub struct ToolUse {
+    pub id: String,
+    pub name: String,
+    pub input: Value,
+}
 
 /// The checkouts, at the paths where the program sees them.
 pub struct Folders {

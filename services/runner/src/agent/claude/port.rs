@@ -39,11 +39,9 @@ use tokio_util::{
 };
 use tracing::{Instrument, Span};
 
-use super::program::ToolUse;
+use super::native::{PREFIX, ToolUse};
 use crate::tools::Descriptor;
 
-pub const SERVER: &str = "naqsha";
-pub const PREFIX: &str = "mcp__naqsha__";
 /// The tool with which the program asks before it uses one of its own.
 pub const PERMIT: &str = "permit";
 /// The provider's own limit on a request.

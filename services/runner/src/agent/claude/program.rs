@@ -20,8 +20,8 @@ use tokio::{
 
 use super::{
     super::{AgentLoop, Failure},
-    native::{self, Folders},
-    port::{PERMIT, PREFIX, SERVER},
+    native::{self, Folders, PREFIX, SERVER, ToolUse},
+    port::PERMIT,
 };
 use crate::sandbox::{Hosts, Launch, Part, Proxy, Started, Turn};
 
@@ -49,12 +49,6 @@ pub struct Program {
     _proxy: Option<Proxy>,
     /// Its prompts, which it can only read, and its own files.
     folder: TempDir,
-}
-
-pub struct ToolUse {
-    pub id: String,
-    pub name: String,
-    pub input: Value,
 }
 
 pub enum Line {
