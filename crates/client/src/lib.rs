@@ -21,8 +21,10 @@ const RETRIES: ExponentialBuilder = ExponentialBuilder::new()
     .with_min_delay(Duration::from_millis(100))
     .with_max_delay(Duration::from_secs(2))
     .with_max_times(12);
+/// How long a patient client waits for a gateway that is away.
 const PATIENCE: Duration = Duration::from_hours(1);
-const FAILURES_OF_A_MOMENT: u32 = 5;
+/// After this many failures in a row, a patient client reports an outage.
+const FAILURES_BEFORE_OUTAGE: u32 = 5;
 /// A connection that is silent for this long is taken to be dead. It is three times the interval of
 /// a stream's keep-alive comments.
 const SILENCE_TIMEOUT: Duration = Duration::from_secs(45);
@@ -173,7 +175,7 @@ impl Client {
         let mut failures = 0;
         let count = |_: &Error, _| {
             failures += 1;
-            self.on_outage.filter(|_| failures == FAILURES_OF_A_MOMENT).inspect(|tell| tell());
+            self.on_outage.filter(|_| failures == FAILURES_BEFORE_OUTAGE).inspect(|tell| tell());
         };
         let may_pass = |error: &Error| error.is_transient() || error.is(Code::RateLimited);
         once.retry(retries).when(may_pass).notify(count).await

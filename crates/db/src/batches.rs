@@ -83,14 +83,17 @@ impl<Key: Eq + Hash, Request, Reply> Serving<Key, Request, Reply> {
             let mut tries = vec![Vec::from_iter(batch)];
             while let Some(batch) = tries.pop() {
                 let served = serve(batch.iter().map(|(request, _)| request.clone()).collect());
-                // One who has stopped waiting asks again.
+                // A send fails only if its caller has stopped waiting, and that caller asks again.
                 match served.await.map_err(Problem::from) {
-                    Ok(replies) => batch
-                        .into_iter()
-                        .zip(replies)
-                        .for_each(|(it, reply)| drop(it.1.send(Ok(reply)))),
+                    Ok(replies) => {
+                        for ((_, sender), reply) in batch.into_iter().zip(replies) {
+                            let _ = sender.send(Ok(reply));
+                        }
+                    }
                     Err(problem) if problem.code == Code::Unavailable || batch.len() == 1 => {
-                        batch.into_iter().for_each(|it| drop(it.1.send(Err(problem.clone()))))
+                        for (_, sender) in batch {
+                            let _ = sender.send(Err(problem.clone()));
+                        }
                     }
                     Err(_) => tries.extend(batch.into_iter().map(|alone| vec![alone])),
                 }

@@ -47,8 +47,14 @@ impl Db {
     /// Connects, and refuses a database that lacks one of the schema's migrations.
     pub async fn open(database: &Database, schema: &Schema, bus: &Bus) -> Result<Self, StartError> {
         let connections = Box::pin(schema.open(database)).await?;
-        let (deliveries, answered) = Default::default();
-        Ok(Self { name: schema.name, connections, bus: bus.clone(), deliveries, answered })
+
+        Ok(Self {
+            name: schema.name,
+            connections,
+            bus: bus.clone(),
+            deliveries: TaskTracker::new(),
+            answered: Arc::default(),
+        })
     }
 
     pub fn bus(&self) -> &Bus {

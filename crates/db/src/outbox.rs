@@ -37,8 +37,8 @@ impl Outgoing {
         let sent = db.bus.request(&self.subject, None, self.body.into());
         let delivered: Result<()> = async {
             sent.instrument(trace::continued(span, self.trace.as_deref())).await?;
-            let own = db.clone();
-            Ok(db.answered.join((), self.id, move |ids| delete(own.clone(), ids)).await?)
+            let for_batch = db.clone();
+            Ok(db.answered.join((), self.id, move |ids| delete(for_batch.clone(), ids)).await?)
         }
         .await;
         if let Err(error) = &delivered {
@@ -65,10 +65,10 @@ pub async fn store(db: &mut PgConnection, messages: &[Outgoing]) -> Result<()> {
          SELECT unnest($1::uuid[]), unnest($2::text[]), unnest($3::text[]), unnest($4::text[]),
              clock_timestamp() + $5::interval",
     )
-    .bind(column(messages, |it| it.id))
-    .bind(column(messages, |it| &*it.subject))
-    .bind(column(messages, |it| &*it.body))
-    .bind(column(messages, |it| it.trace.as_deref()))
+    .bind(column(messages, |message| message.id))
+    .bind(column(messages, |message| &*message.subject))
+    .bind(column(messages, |message| &*message.body))
+    .bind(column(messages, |message| message.trace.as_deref()))
     .bind(RETRY_AFTER)
     .execute(db)
     .await?;

@@ -133,9 +133,9 @@ impl Schema {
             ("idle_in_transaction_session_timeout", IDLE_IN_TRANSACTION.to_owned()),
             ("lock_timeout", self.lock_timeout.as_millis().to_string()),
         ];
-        let own = self.settings.iter().map(|(name, value)| (*name, (*value).to_owned()));
+        let of_service = self.settings.iter().map(|(name, value)| (*name, (*value).to_owned()));
         let (route, connection) =
-            self.connect(&database.address, Vec::from_iter(own.chain(limits))).await?;
+            self.connect(&database.address, Vec::from_iter(of_service.chain(limits))).await?;
         self.examine(&route, connection).await?;
         Ok(Connections::new(route, database.connections)?)
     }
@@ -156,8 +156,8 @@ impl Schema {
 
     fn numbered(&self) -> impl Iterator<Item = Migration> {
         let shared = (1..).zip(SHARED_MIGRATIONS);
-        let own = (OWN_MIGRATIONS_AFTER + 1..).zip(self.migrations);
-        shared.chain(own).map(|(version, sql)| {
+        let of_service = (OWN_MIGRATIONS_AFTER + 1..).zip(self.migrations);
+        shared.chain(of_service).map(|(version, sql)| {
             Migration::new(version, "".into(), MigrationType::Simple, sql.into_sql_str(), false)
         })
     }

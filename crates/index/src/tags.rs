@@ -49,8 +49,10 @@ impl Tags {
                 *found.entry(name).or_default().entry(line).or_default() |= tag.is_definition;
             }
         }
-        let (mut text, mut names, mut places, mut defined) =
-            (String::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut text = String::new();
+        let mut names = Vec::new();
+        let mut places = Vec::new();
+        let mut defined = Vec::new();
         for (name, lines) in found {
             if lines.values().any(|is_definition| *is_definition) {
                 defined.push((name.to_lowercase().into(), names.len() as u32));

@@ -42,7 +42,7 @@ pub struct Called {
     pub is_error: bool,
 }
 
-/// Every error is a clause about "it", the server.
+/// Each error is a clause that calls the server "it", for the caller to put after the server's name.
 impl Connection {
     /// `header` goes with every request.
     pub async fn open(

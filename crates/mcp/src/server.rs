@@ -105,8 +105,9 @@ impl<T: Tools> ServerHandler for Server<T> {
         };
         match self.0.call(call).await {
             Some(Answer { output: Ok(text), images }) => {
-                let images =
-                    images.into_iter().map(|it| ContentBlock::image(it.data, it.media_type));
+                let images = images
+                    .into_iter()
+                    .map(|image| ContentBlock::image(image.data, image.media_type));
                 let content = [ContentBlock::text(text)].into_iter().chain(images);
                 Ok(CallToolResult::success(content.collect()).into())
             }

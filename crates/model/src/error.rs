@@ -102,8 +102,14 @@ impl Error {
     }
 
     pub(crate) fn new(fault: Fault, message: impl Into<String>) -> Self {
-        let (status, retry_after, spent, is_last_word) = Default::default();
-        Self { message: message.into(), status, fault, retry_after, spent, is_last_word }
+        Self {
+            message: message.into(),
+            status: None,
+            fault,
+            retry_after: None,
+            spent: None,
+            is_last_word: false,
+        }
     }
 
     pub(crate) fn passing(message: impl Into<String>) -> Self {

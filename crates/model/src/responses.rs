@@ -82,7 +82,8 @@ fn items(message: &Message) -> Vec<Value> {
                 |text| json!({"type": "input_text", "text": text}),
                 |url| json!({"type": "input_image", "image_url": url, "detail": "auto"}),
             );
-            let said = content.map(|it| json!({"type": MESSAGE, "role": "user", "content": it}));
+            let said =
+                content.map(|content| json!({"type": MESSAGE, "role": "user", "content": content}));
             results.chain(said).collect()
         }
         Message::Assistant(blocks) => {
@@ -156,7 +157,8 @@ impl Reader {
             MESSAGE => {
                 let parts: Vec<Part> = item.take("content")?;
                 let refusal = String::from_iter(parts.iter().map(|part| &*part.refusal.0));
-                self.refusal = self.refusal.take().or(Some(refusal).filter(|it| !it.is_empty()));
+                self.refusal =
+                    self.refusal.take().or(Some(refusal).filter(|words| !words.is_empty()));
                 self.unfinished.clear();
                 Some(Block::Text { text: parts.into_iter().map(|part| part.text.0).collect() })
             }

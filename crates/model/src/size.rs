@@ -47,8 +47,9 @@ pub fn was_truncated(context: &Context, transcript: &[Entry], input_tokens: u64)
 
 /// The server's count up to the end of its last reply in this context, and the bytes that have come since.
 fn counted(context: &Context, transcript: &[Entry]) -> Option<(u64, u64)> {
-    let last =
-        transcript.iter().rposition(|it| matches!(it, Entry::Reply(_) | Entry::Context { .. }))?;
+    let last = transcript
+        .iter()
+        .rposition(|entry| matches!(entry, Entry::Reply(_) | Entry::Context { .. }))?;
     let Entry::Reply(reply) = &transcript[last] else { return None };
     let [input, output] = [reply.usage.input_tokens, reply.usage.output_tokens]
         .map(|count| count.min(u32::MAX.into()));

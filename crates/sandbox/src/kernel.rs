@@ -235,8 +235,8 @@ fn filter_calls(network: &Network) -> Result<(), Fault> {
 }
 
 fn install(refused: Refused) -> Result<(), Fault> {
-    let (denied, arch) =
-        (SeccompAction::Errno(libc::EPERM as u32), std::env::consts::ARCH.try_into()?);
+    let denied = SeccompAction::Errno(libc::EPERM as u32);
+    let arch = std::env::consts::ARCH.try_into()?;
     let program: BpfProgram =
         SeccompFilter::new(refused, SeccompAction::Allow, denied, arch)?.try_into()?;
     seccompiler::apply_filter(&program)?;

@@ -13,6 +13,9 @@ use naqsha_protocol::{
 };
 use sqlx::PgConnection;
 
+/// The most rows that one read of changes or of overdue requests takes.
+const BATCH_ROWS: i32 = 1000;
+
 /// The stored columns of a [`Row`].
 macro_rules! columns {
     () => {
@@ -186,14 +189,14 @@ pub async fn list(
 
 pub async fn changes(db: &mut PgConnection, cursor: &ReadChanges) -> Result<Vec<Row>> {
     let query = sqlx::query_as(page!("seq", "seq > $4 AND (status = 'pending' OR seq > $5)"));
-    let query = query.bind(cursor.workspace_id).bind(1000).bind(limit::PAGE as i64);
+    let query = query.bind(cursor.workspace_id).bind(BATCH_ROWS).bind(limit::PAGE as i64);
     Ok(query.bind(cursor.after).bind(cursor.history).fetch_all(db).await?)
 }
 
 pub async fn overdue(db: &mut PgConnection) -> Result<Vec<(WorkspaceId, ApprovalId)>> {
     let sql = "SELECT workspace_id, id FROM requests
-        WHERE status = 'pending' AND expires_at <= now() LIMIT 1000";
-    Ok(sqlx::query_as(sql).fetch_all(db).await?)
+        WHERE status = 'pending' AND expires_at <= now() LIMIT $1";
+    Ok(sqlx::query_as(sql).bind(BATCH_ROWS).fetch_all(db).await?)
 }
 
 /// Deletes every request of a space, or else of the whole workspace.

@@ -70,7 +70,7 @@ impl Intake {
                 self.runner
                     .orders
                     .subscribe()
-                    .wait_for(|it| it.is_some_and(Orders::takes_runs))
+                    .wait_for(|orders| orders.is_some_and(Orders::takes_runs))
                     .await,
             );
             let mut hints = std::pin::pin!(puller.pull(self.slots.available_permits()).await?);

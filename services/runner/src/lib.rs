@@ -120,7 +120,7 @@ pub async fn start(
     if state == SandboxState::Unavailable || form == Some(SandboxForm::Landlock) {
         tracing::warn!("{detail}");
     }
-    let (conversations, nudges, refused_keys) = Default::default();
+
     let runner = Arc::new(Runner {
         name: presence::new_name(),
         orders: watch::Sender::new(None),
@@ -129,9 +129,9 @@ pub async fn start(
         bus,
         store,
         sandbox,
-        conversations,
-        nudges,
-        refused_keys,
+        conversations: attempt::Conversations::default(),
+        nudges: attempt::Nudges::default(),
+        refused_keys: refused_keys::RefusedKeys::default(),
         shutdown: shutdown.clone(),
     });
     let probes = probes::server(&runner).listen(shutdown.clone()).await;

@@ -94,7 +94,9 @@ fn message(message: &Message) -> Vec<Value> {
                 |text| json!({"type": "text", "text": text}),
                 |url| json!({"type": "image_url", "image_url": {"url": url}}),
             );
-            results.chain(content.map(|it| json!({"role": "user", "content": it}))).collect()
+            results
+                .chain(content.map(|content| json!({"role": "user", "content": content})))
+                .collect()
         }
         Message::Assistant(blocks) => vec![assistant(blocks)],
     }
@@ -115,8 +117,8 @@ fn assistant(blocks: &[&Block]) -> Value {
             }
         }
     }
-    let (Extras { fields, tagged, mut parts, .. }, mut message) =
-        (extras, json!({"role": "assistant"}));
+    let Extras { fields, tagged, mut parts, .. } = extras;
+    let mut message = json!({"role": "assistant"});
     let text = tagged + &text;
     message["content"] = if parts.is_empty() {
         text.into()

@@ -13,7 +13,7 @@ use axum::{
     http::{HeaderMap, header},
     response::{IntoResponse, Response},
 };
-use futures::{StreamExt, stream};
+use futures::{StreamExt, TryStreamExt, stream};
 use naqsha_protocol::{
     api::{READ, WRITE, attachments::Attachment},
     id::AttachmentId,
@@ -83,7 +83,7 @@ pub async fn upload(
     Ok(Json(stored.ok_or_else(|| Problem::not_found(attachment_id))?))
 }
 
-/// A browser is told in four ways not to run or render what it gets.
+/// Anyone who may write can upload HTML, so the headers keep a browser from rendering or running it.
 pub async fn download(
     State(state): State<AppState>,
     path: Result<Path<(String, String)>, PathRejection>,
@@ -108,6 +108,6 @@ pub async fn download(
         (header::CACHE_CONTROL, "no-store".to_owned()),
     ];
     let rest = stream::iter(1..first.attachment.pieces()).then(read);
-    let pieces = stream::iter([Ok(first)]).chain(rest).map(|piece| piece.map(|it| it.bytes));
+    let pieces = stream::iter([Ok(first)]).chain(rest).map_ok(|piece| piece.bytes);
     Ok((headers, Body::from_stream(pieces)).into_response())
 }

@@ -69,8 +69,8 @@ pub async fn end_of_log(bus: &Bus, caller: &Caller) -> Result<i64, Problem> {
     Ok(bus.call_as(caller, &latest).await?.items.last().map_or(0, |event| event.seq))
 }
 
-/// A nudge only says that it is worth reading now, so a lost one delays events until the next poll and loses
-/// none. It reads in the name of the first to follow, and each stream checks its own client's access.
+/// Reads new events whenever the planner announces some, and at each poll in case an announcement was lost.
+/// `caller` is whoever opened the first stream. That is safe, since each stream checks its own client's access.
 async fn read_on(bus: Bus, caller: Caller, reads: broadcast::Sender<Arc<Read>>) {
     let nudges = bus.listen(events_subject(caller.workspace_id)).await;
     let mut nudges =

@@ -56,8 +56,8 @@ async fn pass_on(
     if headers.is_empty() {
         return Err(Code::Unauthenticated.because("the webhook has no signature"));
     }
-    let (workspace_id, body) =
-        (path_id(workspace)?, read_exactly(body, limit::WEBHOOK).await?.into());
+    let workspace_id = path_id(workspace)?;
+    let body = read_exactly(body, limit::WEBHOOK).await?.into();
     state.db.bus().call(&Webhook { workspace_id, to, headers, body }).await?;
     Ok(StatusCode::ACCEPTED)
 }

@@ -118,13 +118,14 @@ impl AgentLoop<'_, '_> {
     /// Must come before each try, and before its context is worked out.
     pub(super) async fn choose_model(&mut self) -> Result<(), Failure> {
         self.models.choose()?;
-        let (own, model) = (&self.models.all[0].client.model.name, &self.models.client()?.model);
+        let preferred = &self.models.all[0].client.model.name;
+        let model = &self.models.client()?.model;
         self.journal
             .use_model(CalledModel { name: model.name.clone(), price: model.price })
             .await?;
-        if model.name != *own {
+        if model.name != *preferred {
             let text = format!(
-                "The model `{own}` is away, so this goes on with its fallback, `{}`.",
+                "The model `{preferred}` is away, so this goes on with its fallback, `{}`.",
                 model.name
             );
             self.journal.notice_once(text);
@@ -196,8 +197,8 @@ impl AgentLoop<'_, '_> {
 
     pub(super) async fn after_failure(&mut self, error: Error) -> Result<Tried, Failure> {
         error.spent().into_iter().for_each(|entry| self.journal.push(entry));
-        let (is_fallback, model) =
-            (self.models.chosen > 0, &mut self.models.all[self.models.chosen]);
+        let is_fallback = self.models.chosen > 0;
+        let model = &mut self.models.all[self.models.chosen];
         model.failed_tries += 1;
         let backoff =
             FIRST_PAUSE.mul_f64(f64::from(model.failed_tries) * rand::random_range(1.0..2.0));
@@ -242,9 +243,9 @@ impl AgentLoop<'_, '_> {
                 Reserved::Granted => break,
                 Reserved::Parked => return Ok(Some(LoopExit::Parked)),
                 Reserved::Unpriced(why) if self.models.chosen > 0 => {
-                    let own = &self.models.all[0].client.model.name;
+                    let preferred = &self.models.all[0].client.model.name;
                     return Err(Failure::ModelAway(format!(
-                        "the model `{own}` is away, and {why}"
+                        "the model `{preferred}` is away, and {why}"
                     )));
                 }
                 Reserved::Unpriced(why) => return Err(Failure::Unpriced(why)),

@@ -26,7 +26,7 @@ const RECENT: usize = 32 * 1024;
 const LEAST_ROOM: usize = 4096;
 /// With the rest of a compaction, this many unread bytes still fit in one message.
 const MAX_UNREAD: usize = 96 * 1024;
-/// The same for the skills that the model has read.
+/// The most bytes of the skills that the model has read which a compaction carries over.
 const MAX_SKILLS: usize = 64 * 1024;
 /// How many of the images that the model has yet to see are carried over.
 const UNSEEN_IMAGES: usize = 3;

@@ -116,8 +116,12 @@ impl From<git::Error> for Failure {
 impl Failure {
     /// For an agent that has not put these right.
     pub fn of_findings(findings: &[Finding]) -> Self {
-        let mut conflicted =
-            Vec::from_iter(findings.iter().filter(|it| it.is_conflict()).map(|it| it.path.clone()));
+        let mut conflicted = Vec::from_iter(
+            findings
+                .iter()
+                .filter(|finding| finding.is_conflict())
+                .map(|finding| finding.path.clone()),
+        );
         conflicted.dedup();
         if conflicted.is_empty() {
             Self::Withheld(Finding::listed(findings))

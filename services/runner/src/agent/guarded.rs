@@ -20,11 +20,13 @@ impl AgentLoop<'_, '_> {
             return Ok(false);
         };
         let arguments = to_json(&changes);
-        let mut own = self.journal.entries().iter().rev().take_while(|it| {
-            !matches!(it, Entry::Prompt { .. } | Entry::Steer { .. } | Entry::Rebased { .. })
+        let mut since_new_work = self.journal.entries().iter().rev().take_while(|entry| {
+            !matches!(entry, Entry::Prompt { .. } | Entry::Steer { .. } | Entry::Rebased { .. })
         });
         // Nobody is asked twice about the same changes.
-        if own.any(|entry| matches!(entry, Entry::Check(call) if call.arguments == arguments)) {
+        if since_new_work
+            .any(|entry| matches!(entry, Entry::Check(call) if call.arguments == arguments))
+        {
             return Err(Failure::of_findings(&findings));
         }
         let id = format!("{DELIVER}_{}", self.journal.state.tally.tool_calls);

@@ -98,7 +98,7 @@ pub async fn run<'run>(
         true => Toolbox::new(&supervisor.find_outside_tools().await?),
         false => Toolbox::new(&[]),
     };
-    let (models, memory, setting, instructions, fetched) = Default::default();
+
     let mut agent = AgentLoop {
         config,
         task,
@@ -107,11 +107,11 @@ pub async fn run<'run>(
         checkouts,
         journal,
         toolbox,
-        models,
-        memory,
-        setting,
-        instructions,
-        fetched,
+        models: Models::default(),
+        memory: None,
+        setting: String::new(),
+        instructions: instructions::Shown::default(),
+        fetched: attachments::Fetched::default(),
     };
     if task.has_model {
         agent.models = Models::of(config, task.agent.model.as_ref(), task.agent.adapter)?;
@@ -209,9 +209,9 @@ impl<'run> AgentLoop<'_, 'run> {
             .entries()
             .iter()
             .rev()
-            .take_while(|it| !matches!(it, Entry::CallResult(_)));
+            .take_while(|entry| !matches!(entry, Entry::CallResult(_)));
         self.journal.state.repeats.count() >= repeats::TOLD_AT
-            && !since_result.any(|it| matches!(it, Entry::Note { .. } | Entry::Reply(_)))
+            && !since_result.any(|entry| matches!(entry, Entry::Note { .. } | Entry::Reply(_)))
     }
 
     fn check_limits(&self) -> Result<(), Failure> {

@@ -65,8 +65,11 @@ impl AgentLoop<'_, '_> {
                 Err(exit) => return Ok(Some(exit)),
             };
             for SetupFailure { repo_id, text, lacked_credentials } in failures {
-                let has_edits =
-                    self.checkouts.all().iter().any(|it| it.repo.id == repo_id && it.has_edits());
+                let has_edits = self
+                    .checkouts
+                    .all()
+                    .iter()
+                    .any(|checkout| checkout.repo.id == repo_id && checkout.has_edits());
                 if self.task.needs_sound_checkout && !has_edits && !lacked_credentials {
                     return Err(Failure::Setup(text));
                 }
@@ -163,7 +166,7 @@ impl AgentLoop<'_, '_> {
 
     async fn ask_permission(&mut self, positions: &[usize]) -> Result<Permission, Failure> {
         // An approval of a setup holds only until the agent may have changed what it runs.
-        let calls = if !self.checkouts.all().iter().any(|it| it.has_edits()) {
+        let calls = if !self.checkouts.all().iter().any(|checkout| checkout.has_edits()) {
             0
         } else {
             self.journal.state.tally.tool_calls

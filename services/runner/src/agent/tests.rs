@@ -187,10 +187,9 @@ async fn attempt(run_id: RunId, supervisor: &InMemory) -> Result<LoopExit, Failu
 
 #[tokio::test]
 async fn a_run_that_resumes_brings_the_same_call_to_the_gate_and_adds_nothing_twice() {
-    let (run_id, supervisor) = (
-        RunId::generate(),
-        InMemory { transcript: Mutex::default(), decide: Mutex::new(|| GateDecision::Wait) },
-    );
+    let run_id = RunId::generate();
+    let supervisor =
+        InMemory { transcript: Mutex::default(), decide: Mutex::new(|| GateDecision::Wait) };
     for _ in 0..2 {
         let Ok(LoopExit::Waiting(calls)) = attempt(run_id, &supervisor).await else {
             panic!("it did not wait")

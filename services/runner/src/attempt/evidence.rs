@@ -30,8 +30,9 @@ impl Attempt<'_> {
     /// All that can be told of a step without running anything. Its proof is None if that needs a run.
     pub(super) async fn evidence_of(&self, checkouts: &Checkouts<'_>) -> Result<Evidence, Error> {
         let (scope, has_several) = (&self.run.scope, checkouts.all().len() > 1);
-        let (mut evidence, mut has_new_tests, mut has_other_changes) =
-            (Evidence::default(), false, false);
+        let mut evidence = Evidence::default();
+        let mut has_new_tests = false;
+        let mut has_other_changes = false;
         let mut new_script = None;
         for checkout in checkouts.all().iter().filter(|checkout| checkout.has_edits()) {
             let (base, tip) = (checkout.edits.base.clone(), checkout.work_tree().tree.clone());
@@ -92,8 +93,8 @@ impl Attempt<'_> {
 
     pub(super) async fn wait_for_evidence(&self) -> Result<(), Problem> {
         let is_due = self.run.final_merge.as_ref().is_some_and(|merge| merge.awaits_evidence);
-        let (question, deadline) =
-            (AwaitsEvidence { lease: self.run.lease }, Instant::now() + PATIENCE);
+        let question = AwaitsEvidence { lease: self.run.lease };
+        let deadline = Instant::now() + PATIENCE;
         while is_due
             && Instant::now() < deadline
             && self.halt.reason().is_none()

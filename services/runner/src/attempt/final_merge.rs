@@ -41,8 +41,9 @@ impl Attempt<'_> {
         let standing =
             Standing::read(archive, self.run.heads.delivered.get(&source.repo.id)).await?;
         archive.obtain(source.inputs.iter().chain([&pin])).await?;
-        let ((ground, mut marks), mut results, mut repair) =
-            (Marks::ground(mirror, &pin)?, Vec::new(), None);
+        let (ground, mut marks) = Marks::ground(mirror, &pin)?;
+        let mut results = Vec::new();
+        let mut repair = None;
         for input in &source.inputs {
             match Marks::of(&mirror.read_commit(input)?) {
                 Marks { built_on: Some(built_on), passed, .. } => {
@@ -153,8 +154,8 @@ impl Attempt<'_> {
             tip = standing.base.clone();
         }
         for commit in commits_of(mirror, &results, &[&ground, standing.tip()]).await? {
-            let Marks { step_key, is_repair, passed: own, .. } = Marks::of(&commit);
-            passed.extend(own);
+            let Marks { step_key, is_repair, passed: passed_in_step, .. } = Marks::of(&commit);
+            passed.extend(passed_in_step);
             let text = Marks::checkpoint_title(&commit).unwrap_or(&commit.message).to_owned();
             let (title, summary) = text.split_once('\n').unwrap_or((&text, ""));
             if !is_repair {

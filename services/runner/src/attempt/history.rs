@@ -43,8 +43,9 @@ impl Default for Conversations {
 impl Attempt<'_> {
     /// The entries that the assignment names as the run's history.
     pub(super) async fn history(&self) -> Result<Vec<Entry>, Problem> {
-        let (start, rewrites, space) =
-            (self.run.history.start, self.run.rewrites, self.run.space_id);
+        let start = self.run.history.start;
+        let rewrites = self.run.rewrites;
+        let space = self.run.space_id;
         if self.run.kind != RunKind::Turn {
             return self.read_from(start).await;
         }

@@ -31,7 +31,10 @@ use naqsha_protocol::{
     api::catalog::Adapter,
     api::runs::Outcome,
     id::ClaimId,
-    internal::attempt::{Assignment, Claim},
+    internal::{
+        attempt::{Assignment, Claim},
+        presence::Orders,
+    },
     message::Message,
     problem::Problem,
 };
@@ -188,8 +191,11 @@ impl Attempt<'_> {
 
     async fn watch_limits<Never>(&self, hand_back: &CancellationToken) -> Never {
         let mut orders = self.runner.orders.subscribe();
+        let must_hand_back = |orders: &Option<Orders>| {
+            orders.is_some_and(|orders| orders.reason_to_hand_back().is_some())
+        };
         self.halt.raise(tokio::select! {
-            _ = orders.wait_for(|it| it.and_then(|it| it.reason_to_hand_back()).is_some()) => Reason::Drain,
+            _ = orders.wait_for(must_hand_back) => Reason::Drain,
             () = sleep(self.runner.config.limits.run_time) => Reason::TimeLimit,
             () = hand_back.cancelled() => Reason::Drain,
         });

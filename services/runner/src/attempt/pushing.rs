@@ -46,10 +46,12 @@ impl Attempt<'_> {
         mirror: &Mirror,
         plan: Option<PlanId>,
     ) -> Result<Style, Failure> {
-        let (own, server, lease) = (&repo.delivery, &self.runner.config.delivery, self.run.lease);
+        let of_repo = &repo.delivery;
+        let server = &self.runner.config.delivery;
+        let lease = self.run.lease;
         let Credits { requesters, approver, author } = self.ask(&ReadCredits { lease }).await?;
-        let mut name = own.git_name.clone().or(server.git_name.clone());
-        let mut email = own.git_email.clone().or(server.git_email.clone());
+        let mut name = of_repo.git_name.clone().or(server.git_name.clone());
+        let mut email = of_repo.git_email.clone().or(server.git_email.clone());
         if email.is_none() {
             let [other_name, other_email] = match author {
                 Some(author) => [author.name, author.email].map(|text| Some(text.to_string())),
@@ -57,14 +59,14 @@ impl Attempt<'_> {
             };
             (name, email) = (name.or(other_name), other_email);
         }
-        let own_identity = Identity::own(None);
+        let naqsha = Identity::own(None);
         let identity = (name.is_some() || email.is_some()).then(|| Identity {
-            name: name.unwrap_or(own_identity.name),
-            email: email.unwrap_or(own_identity.email),
+            name: name.unwrap_or(naqsha.name),
+            email: email.unwrap_or(naqsha.email),
             time: None,
         });
         let privacy = self.runner.sandbox.without_programs();
-        let signer = match (&own.signing_secret, &self.runner.config.signing_key) {
+        let signer = match (&of_repo.signing_secret, &self.runner.config.signing_key) {
             (Some(secret), _) => {
                 let secrets = self.secrets().await?.remove(&repo.id).unwrap_or(Ok(BTreeMap::new()));
                 let key = secrets.map_err(Failure::Setup)?.remove(secret);
@@ -80,9 +82,9 @@ impl Attempt<'_> {
         );
         trailers.extend(requesters.iter().map(|name| format!("Requested-by: {}", one_line(name))));
         trailers.extend(approver.map(|name| format!("Approved-by: {}", one_line(&name))));
-        let template = own.message_template.as_deref().or(server.message_template.as_deref());
+        let template = of_repo.message_template.as_deref().or(server.message_template.as_deref());
         let template = template.unwrap_or(DEFAULT_MESSAGE).replace(r"\n", "\n");
-        Ok(Style { identity, signer, template, trailers, has_forge: own.forge.is_some() })
+        Ok(Style { identity, signer, template, trailers, has_forge: of_repo.forge.is_some() })
     }
 
     /// Refuses the commits from `since` to `tip` if one of them brings in a finding that has not `passed`.
@@ -107,7 +109,7 @@ impl Attempt<'_> {
             let kept = kept.transpose()?.unwrap_or_default();
             let mut findings = guarded(mirror, (&since, &tip), &without_plan)?;
             findings.retain(|finding| {
-                judge(&finding.path).is_some() || kept.iter().any(|it| it.id == finding.id)
+                judge(&finding.path).is_some() || kept.iter().any(|other| other.id == finding.id)
             });
             for (parent, commit) in mirror.line(&since, &tip)? {
                 findings.extend(examine(mirror, (&parent, &commit), &BTreeMap::new(), most_mb)?);
@@ -145,7 +147,7 @@ impl Attempt<'_> {
             (&id, &self.run.title),
             &branches,
         );
-        let (own, mut lost_races) = (mirror.read_commit(tip)?, 0);
+        let (delivered, mut lost_races) = (mirror.read_commit(tip)?, 0);
         for branch in names {
             let head = |commit: &str| Head {
                 branch: branch.clone(),
@@ -167,10 +169,10 @@ impl Attempt<'_> {
                     else {
                         continue;
                     };
-                    let (found, trailer) =
-                        (mirror.read_commit(&other)?, message::own_trailer(&own.message));
+                    let found = mirror.read_commit(&other)?;
+                    let trailer = message::own_trailer(&delivered.message);
                     if tip != base
-                        && found.tree == own.tree
+                        && found.tree == delivered.tree
                         && message::own_trailer(&found.message) == trailer
                     {
                         return Ok(head(&other));

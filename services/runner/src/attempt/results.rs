@@ -58,13 +58,17 @@ impl Attempt<'_> {
         let mut diffs = Vec::new();
         for source in &self.run.sources {
             let id = source.repo.id;
-            let checkout =
-                work.checkouts.all().iter().find(|it| it.repo.id == id && it.has_edits());
-            let Some(edits) = work.candidates.get(&id).or(checkout.map(|it| &it.edits)) else {
+            let checkout = work
+                .checkouts
+                .all()
+                .iter()
+                .find(|checkout| checkout.repo.id == id && checkout.has_edits());
+            let Some(edits) = work.candidates.get(&id).or(checkout.map(|checkout| &checkout.edits))
+            else {
                 continue;
             };
-            let (mirror, tip) =
-                (self.archive(&source.repo).mirror, results.get(&id).unwrap_or(&edits.tip));
+            let mirror = self.archive(&source.repo).mirror;
+            let tip = results.get(&id).unwrap_or(&edits.tip);
             let Some(diff) = mirror.diff(id, &edits.base, tip).await? else { continue };
             diffs.push(Diff { patch: work.checkouts.mask().text(diff.patch), ..diff });
         }

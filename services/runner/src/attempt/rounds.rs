@@ -84,7 +84,7 @@ impl Attempt<'_> {
         let checkout = checkouts
             .all()
             .iter()
-            .find(|it| it.repo.id == round.repo_id)
+            .find(|checkout| checkout.repo.id == round.repo_id)
             .ok_or(Failure::BranchIsGone)?;
         let (repo, mirror, tree) = (&checkout.repo, checkout.mirror(), &checkout.work_tree().tree);
         let Some(BuiltOn { base, work: Some(old_tip) }) =

@@ -267,7 +267,9 @@ impl<'run> Attempt<'run> {
                 .aside(move |mirror| examine(mirror, (&range.0, &range.1), &conflicts, u32::MAX))
                 .await?;
             if !merged.conflicts.is_empty()
-                || findings.iter().any(|it| it.is_conflict() && !passed.contains(&it.id))
+                || findings
+                    .iter()
+                    .any(|finding| finding.is_conflict() && !passed.contains(&finding.id))
             {
                 left_behind.push(format!(
                     "An earlier turn's edits to {} have a conflict, so they are not in the checkout. They are kept, \

@@ -140,8 +140,8 @@ impl Checkout {
             return Ok(Vec::new());
         }
         let (from, to) = (self.origin_tree.clone(), self.work_tree().tree.clone());
-        let (conflicts, most_mb) =
-            (self.edits.conflicts.clone(), self.repo.delivery.max_file_mb.unwrap_or(most_mb));
+        let conflicts = self.edits.conflicts.clone();
+        let most_mb = self.repo.delivery.max_file_mb.unwrap_or(most_mb);
         let examine =
             move |mirror: &Mirror| findings::examine(mirror, (&from, &to), &conflicts, most_mb);
         let mut findings = self.mirror().aside(examine).await?;

@@ -28,8 +28,8 @@ pub struct Script<'a> {
 impl Checkouts<'_> {
     pub async fn run(&mut self, script: Script<'_>) -> Result<Output, Error> {
         self.lend_for(script.text).await?;
-        let (paths, access) =
-            (self.paths(script.position, true)?, self.access(script.position, script.hosts));
+        let paths = self.paths(script.position, true)?;
+        let access = self.access(script.position, script.hosts);
         let limit = self.owner.command_time;
         let time_limit = script.time_limit.map_or(limit, |asked| asked.min(limit));
         Ok(self.shell(script.text, &paths, &access, time_limit, script.room).await?.output)
@@ -108,8 +108,8 @@ impl Checkouts<'_> {
     }
 
     pub(super) fn access_without_exports(&self, checkouts: &[Checkout], more: Hosts) -> Access {
-        let (mut variables, mut allowed) =
-            (self.packages.public.variables.clone(), Vec::<Host>::new());
+        let mut variables = self.packages.public.variables.clone();
+        let mut allowed = Vec::<Host>::new();
         for checkout in checkouts {
             let given = &checkout.repo.environment;
             let secrets = checkout.secrets_named(&given.command_secrets);

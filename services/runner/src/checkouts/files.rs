@@ -93,8 +93,8 @@ pub fn copy(from: &Path, to: &Path, left_out: &[PathBuf]) -> io::Result<()> {
         HashSet::<u64>::from_iter(left_out.iter().flat_map(|file| file.ancestors()).map(hash_of));
     fs::create_dir_all(to)?;
     walk(from, |source, entry| {
-        let (found, target) =
-            (make_accessible(source, entry.metadata()?)?, moved(source, from, to));
+        let found = make_accessible(source, entry.metadata()?)?;
+        let target = moved(source, from, to);
         if !left_out.contains(&hash_of(source)) {
             if source.parent().is_some_and(|parent| left_out.contains(&hash_of(parent))) {
                 fs::create_dir_all(target.parent().unwrap_or(to))?;

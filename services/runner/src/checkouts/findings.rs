@@ -185,8 +185,8 @@ impl Finding {
 
     /// Whether one of these lines, which a person has been shown, is this finding as it is listed.
     pub fn is_among(&self, lines: &[impl AsRef<str>]) -> bool {
-        let own = self.to_string();
-        lines.iter().any(|line| line.as_ref().trim().trim_start_matches("- ") == own)
+        let listed = self.to_string();
+        lines.iter().any(|line| line.as_ref().trim().trim_start_matches("- ") == listed)
     }
 
     /// A line for each of the first findings. None of them quotes a value.

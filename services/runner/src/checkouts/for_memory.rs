@@ -64,8 +64,8 @@ impl Checkouts<'_> {
         objects: impl Iterator<Item = String>,
     ) -> Result<Pinned, Error> {
         let fork = checkout.mirror().fork_point(&checkout.edits.base).await?;
-        let (on_base, run_id) =
-            (checkout.mirror().objects_at(&fork, &paths)?, self.owner.lease.run_id);
+        let on_base = checkout.mirror().objects_at(&fork, &paths)?;
+        let run_id = self.owner.lease.run_id;
         let sources =
             paths.into_iter().zip(objects).zip(on_base).map(|((path, object), base_object)| {
                 let is_unmerged = base_object.as_ref() != Some(&object);

@@ -25,8 +25,8 @@ pub fn guarded(
 ) -> Result<Vec<Finding>, Error> {
     let findings = mirror.changes(from, to)?.into_iter().filter_map(|change| {
         let path = change.path.to_string_lossy().into_owned();
-        let (guard, content) =
-            (judge(&path)?, format!("{:?}", change.new.map(|file| file.parts())));
+        let guard = judge(&path)?;
+        let content = format!("{:?}", change.new.map(|file| file.parts()));
         Some(Finding { id: digest::of([&path, &content]), path, flaw: Flaw::Guarded(guard) })
     });
     Ok(findings.collect())
@@ -76,8 +76,9 @@ impl Checkout {
     /// The guarded changes in its work that no person has approved.
     pub(super) fn guarded(&self, rules: Option<&PathRules>) -> Result<Vec<Finding>, Error> {
         let Some(rules) = rules.filter(|_| self.has_work()) else { return Ok(Vec::new()) };
-        let (mirror, tree, judge) =
-            (self.mirror(), &self.work_tree().tree, rules.judge(&self.repo.name));
+        let mirror = self.mirror();
+        let tree = &self.work_tree().tree;
+        let judge = rules.judge(&self.repo.name);
         let mut findings = guarded(mirror, (&self.origin, tree), &judge)?;
         if let Some(start) = self.plan_start.as_ref().filter(|_| !findings.is_empty()) {
             let in_whole_plan = guarded(mirror, (&Marks::ground(mirror, start)?.0, tree), &judge)?;

@@ -136,7 +136,11 @@ async fn the_next_run_gets_the_same_folder_with_only_what_differs_written_again(
     let (mut first, _) = bench.open(RunId::generate(), 1).await;
     let folder = first.all()[0].folder().to_owned();
     let changed_at = || {
-        folder.join("same").metadata().map(|it| (it.ino(), it.ctime(), it.ctime_nsec())).unwrap()
+        folder
+            .join("same")
+            .metadata()
+            .map(|found| (found.ino(), found.ctime(), found.ctime_nsec()))
+            .unwrap()
     };
     let before = changed_at();
     first.lend_for("").await.unwrap();

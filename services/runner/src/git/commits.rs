@@ -197,12 +197,13 @@ impl Mirror {
         let (mut seen, mut ordered) = (HashSet::new(), Vec::new());
         let mut stack = Vec::from_iter(tips.iter().rev().map(|tip| (&**tip, false)));
         while let Some((commit, has_parents_listed)) = stack.pop() {
-            let Some(own) = parents.get(commit) else { continue };
+            let Some(of_commit) = parents.get(commit) else { continue };
             if has_parents_listed {
-                ordered.push((commit.to_owned(), own.iter().map(ToString::to_string).collect()));
+                ordered
+                    .push((commit.to_owned(), of_commit.iter().map(ToString::to_string).collect()));
             } else if seen.insert(commit) {
                 stack.push((commit, true));
-                stack.extend(own.iter().rev().map(|parent| (*parent, false)));
+                stack.extend(of_commit.iter().rev().map(|parent| (*parent, false)));
             }
         }
         Ok(ordered)

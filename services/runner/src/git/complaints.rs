@@ -41,8 +41,8 @@ pub(super) fn means_away(said: &str) -> bool {
     let is_refusal = ["rejected]", "http 40", "http 413", "permission denied", "promisor"]
         .iter()
         .any(|words| said.contains(words));
-    let mut own = said.lines().filter(|line| !line.starts_with("remote:"));
-    !is_refusal && own.any(|line| AWAY.iter().any(|words| line.contains(words)))
+    let mut local_lines = said.lines().filter(|line| !line.starts_with("remote:"));
+    !is_refusal && local_lines.any(|line| AWAY.iter().any(|words| line.contains(words)))
 }
 
 pub(super) fn means_no_repository(said: &str) -> bool {

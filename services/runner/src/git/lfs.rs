@@ -133,8 +133,8 @@ impl Mirror {
 /// The filter never downloads, since a step can write the `.lfsconfig` that would say from where.
 pub(super) fn filter_settings(keeps_pointers: bool) -> Vec<String> {
     let Some(program) = &*PROGRAM else { return Vec::new() };
-    let (programs, program) =
-        (shell_quoted(command::PROGRAM.parent().unwrap_or(program)), shell_quoted(program));
+    let programs = shell_quoted(command::PROGRAM.parent().unwrap_or(program));
+    let program = shell_quoted(program);
     let skip = if keeps_pointers { " --skip" } else { "" };
     vec![
         format!("filter.lfs.process=PATH={programs} exec {program} filter-process{skip}"),

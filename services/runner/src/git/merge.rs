@@ -80,9 +80,9 @@ impl Mirror {
         let mut merged = Merged::clean(self.tree_of(first)?);
         stretches.next();
         for (done, (theirs, added)) in (1..).zip(tips.iter().skip(1).zip(stretches)) {
-            let own = HashSet::<&String>::from_iter(added.iter().map(|(commit, _)| commit));
+            let added_ids = HashSet::<&String>::from_iter(added.iter().map(|(commit, _)| commit));
             let below =
-                added.iter().flat_map(|(_, parents)| parents).filter(|id| !own.contains(id));
+                added.iter().flat_map(|(_, parents)| parents).filter(|id| !added_ids.contains(id));
             let plain = match Vec::from_iter(HashSet::<&String>::from_iter(below))[..] {
                 [base] => self.merge_plainly(base, &merged.tree, theirs).await?,
                 _ => None,
@@ -118,8 +118,8 @@ impl Mirror {
             self.write_commit(&Commit::new(&self.tree_of(tree)?, parents, message))
         };
         let below = [commit(base, &[], "Before both")?];
-        let (first, second) =
-            (commit(ours, &below, "The first side")?, commit(theirs, &below, "The second side")?);
+        let first = commit(ours, &below, "The first side")?;
+        let second = commit(theirs, &below, "The second side")?;
         let merged = self.merge_with_git(&first, &second).await?;
         Ok(Merged { sides: (ours.to_owned(), theirs.to_owned()), ..merged })
     }

@@ -127,8 +127,8 @@ fn without_lines_of(before: &[u8], after: &[u8], edited: &[u8]) -> Vec<u8> {
         |old: &[u8], new: &[u8]| Diff::compute(Algorithm::Histogram, &InternedInput::new(old, new));
     let (made, edits) = (diff(before, after), diff(after, edited));
     let lines = |text| Vec::from_iter(<[u8]>::split_inclusive(text, |byte| *byte == b'\n'));
-    let (old_lines, mut result) =
-        (lines(before), Vec::from_iter(lines(edited).into_iter().map(<[u8]>::to_vec)));
+    let old_lines = lines(before);
+    let mut result = Vec::from_iter(lines(edited).into_iter().map(<[u8]>::to_vec));
     // Where each line of `after` stands in `edited`, if it is still there.
     let mut unchanged = (0..result.len()).filter(|line| !edits.is_added(*line as u32));
     let count = lines(after).len() as u32;
@@ -138,7 +138,7 @@ fn without_lines_of(before: &[u8], after: &[u8], edited: &[u8]) -> Vec<u8> {
     let end = result.len();
     result.push(Vec::new());
     for hunk in made.hunks() {
-        let own = &places[hunk.after.start as usize..hunk.after.end as usize];
+        let setup_lines = &places[hunk.after.start as usize..hunk.after.end as usize];
         let replaced = old_lines[hunk.before.start as usize..hunk.before.end as usize].concat();
         // For lines that were only removed: the line that follows them.
         let place = places.get(hunk.after.start as usize).copied().unwrap_or(Some(end));
@@ -148,8 +148,8 @@ fn without_lines_of(before: &[u8], after: &[u8], edited: &[u8]) -> Vec<u8> {
             .checked_sub(1)
             .map_or(Some(0), |line| Some(places[line as usize]? + 1));
         let is_refilled = hunk.is_pure_removal() && follows.is_some() && follows != place;
-        if hunk.is_pure_insertion() || (own.iter().all(Option::is_some) && !is_refilled) {
-            own.iter().flatten().for_each(|line| result[*line].clear());
+        if hunk.is_pure_insertion() || (setup_lines.iter().all(Option::is_some) && !is_refilled) {
+            setup_lines.iter().flatten().for_each(|line| result[*line].clear());
             if let Some(place) = place {
                 result[place].splice(..0, replaced);
             }

@@ -80,8 +80,9 @@ impl WorkTree {
     /// Reads the commit, and touches no file yet.
     pub async fn plan(mirror: Mirror, commit: &str) -> Result<Self, Error> {
         let tree = mirror.tree_of(commit)?;
-        let (mut submodules, mut attribute_files, mut rules) =
-            (Vec::new(), String::new(), String::new());
+        let mut submodules = Vec::new();
+        let mut attribute_files = String::new();
+        let mut rules = String::new();
         for (path, file) in mirror.special_files(&tree).await? {
             let (_, object) = file.parts();
             if file.is_submodule() {
@@ -287,8 +288,8 @@ impl WorkTree {
 
     /// A spare index with only the old side of these changes.
     pub(super) async fn index_before(&self, changes: &[FileChange]) -> Result<PathBuf, Error> {
-        let (index, old) =
-            (self.spare_index()?, changes.iter().filter(|change| change.old.is_some()));
+        let index = self.spare_index()?;
+        let old = changes.iter().filter(|change| change.old.is_some());
         let tree =
             self.mirror.with_files(EMPTY_TREE, old.map(|change| (&*change.path, change.old)))?;
         if tree != EMPTY_TREE {
@@ -308,8 +309,8 @@ impl WorkTree {
     async fn write_changes(&self, known: &str) -> Result<Vec<FileChange>, Error> {
         let changes = self.mirror.changes(known, &self.baseline.tree)?;
         if !changes.is_empty() {
-            let (index, tree) =
-                (self.index_before(&changes).await?, self.mirror.applied(&changes, EMPTY_TREE)?);
+            let index = self.index_before(&changes).await?;
+            let tree = self.mirror.applied(&changes, EMPTY_TREE)?;
             self.git_with(&index).args(["read-tree", "--reset", "-u", &tree]).run().await?;
         }
         Ok(changes)

@@ -14,6 +14,7 @@ static ERROR: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(pattern).expect("the pattern is valid")
 });
 
+#[derive(Default)]
 pub struct Printed {
     /// The bytes that are kept from each end.
     kept: usize,
@@ -30,10 +31,8 @@ pub struct Printed {
 impl Printed {
     /// Keeps about `room` bytes.
     pub fn new(room: usize) -> Self {
-        let (room_for_errors, (line, head, tail, errors)) =
-            (room / ERRORS_SHARE, Default::default());
-        let kept = (room - room_for_errors) / 2;
-        Self { kept, line, is_after_return: false, head, tail, cut: 0, errors, room_for_errors }
+        let room_for_errors = room / ERRORS_SHARE;
+        Self { kept: (room - room_for_errors) / 2, room_for_errors, ..Self::default() }
     }
 
     /// As on a terminal, only the last drawing of a line counts.
@@ -86,8 +85,8 @@ impl Printed {
     }
 
     fn cut_tail(&mut self) {
-        let (length, tail) =
-            (self.tail.len().saturating_sub(self.kept), self.tail.make_contiguous());
+        let length = self.tail.len().saturating_sub(self.kept);
+        let tail = self.tail.make_contiguous();
         let line_end = memchr::memchr(b'\n', &tail[length..]).filter(|at| *at < MAX_ERROR_LINE);
         let length = line_end.filter(|_| length > 0).map_or(length, |at| length + at + 1);
         for line in ERROR.find_iter(&tail[..length]).map(|line| line.as_bytes()) {

@@ -112,8 +112,8 @@ impl SandboxPaths {
     /// This machine's users, with the runner's own at home in the sandbox. Some programs look for the
     /// home folder here, and some refuse a user who is not listed.
     fn users(&self) -> io::Result<String> {
-        let (owner, all) =
-            (self.root.metadata()?, fs::read_to_string("/etc/passwd").unwrap_or_default());
+        let owner = self.root.metadata()?;
+        let all = fs::read_to_string("/etc/passwd").unwrap_or_default();
         let (user, group) = (owner.uid().to_string(), owner.gid());
         let (of_runner, others): (Vec<_>, Vec<_>) =
             all.lines().partition(|line| line.split(':').nth(2) == Some(&user));

@@ -32,15 +32,15 @@ pub struct Pod {
 
 impl Pod {
     /// Refuses a machine on which emptying `/tmp` would lose anything, or on which one of the
-    /// runner's `own` places would be in a program's reach.
-    pub fn claim(work_dir: &Path, own: &[PathBuf]) -> Result<Self, String> {
+    /// runner's `private` places would be in a program's reach.
+    pub fn claim(work_dir: &Path, private: &[PathBuf]) -> Result<Self, String> {
         let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let is_emptied = |path: &Path| EMPTIED.iter().any(|folder| real(path).starts_with(folder));
         if is_emptied(&std::env::temp_dir()) {
             return Err(
                 "set TMPDIR to a folder outside of /tmp, since commands get /tmp".to_owned()
             );
-        } else if let Some(path) = own.iter().find(|path| is_emptied(path)) {
+        } else if let Some(path) = private.iter().find(|path| is_emptied(path)) {
             return Err(format!("{} must not be in a folder that commands get", path.display()));
         }
         let marker = work_dir.join(MARKER);

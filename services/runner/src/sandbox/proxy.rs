@@ -75,8 +75,8 @@ impl Proxy {
         routes: Arc<Routes>,
         login: Option<&str>,
     ) -> Self {
-        let (closed, connections) =
-            (CancellationToken::new(), Arc::new(Semaphore::new(MAX_CONNECTIONS)));
+        let closed = CancellationToken::new();
+        let connections = Arc::new(Semaphore::new(MAX_CONNECTIONS));
         let state = Arc::new(State {
             hosts,
             routes,

@@ -12,10 +12,8 @@ const DEFAULT_LOG_LENGTH: u16 = 20;
 const MAX_LINE: usize = 2000;
 
 pub async fn log(checkout: &Checkout, call: &GitLog) -> Output {
-    let (path, length) = (
-        relative(call.path.as_deref().unwrap_or_default())?,
-        call.limit.unwrap_or(DEFAULT_LOG_LENGTH),
-    );
+    let path = relative(call.path.as_deref().unwrap_or_default())?;
+    let length = call.limit.unwrap_or(DEFAULT_LOG_LENGTH);
     let log = checkout
         .mirror()
         .log(&checkout.edits.base, &path, length)

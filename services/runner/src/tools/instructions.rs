@@ -24,8 +24,8 @@ pub struct Shown(BTreeSet<PathBuf>);
 
 /// Sections for the system prompt, of at most `room` bytes together.
 pub fn at_root(checkout: &Checkout, room: usize) -> Vec<String> {
-    let (name, files) =
-        (&checkout.repo.name, Folder::of(checkout).map(|folder| in_folder(&folder, "".as_ref())));
+    let name = &checkout.repo.name;
+    let files = Folder::of(checkout).map(|folder| in_folder(&folder, "".as_ref()));
     let files = files.unwrap_or_default();
     let section = |(path, text): &(PathBuf, String)| {
         format!("# {} of `{name}`\n\n{}", path.display(), clip(text, room / files.len()))

@@ -107,13 +107,13 @@ async fn run_for_text(
             run_command(&call, position, checkouts, allowance).await
         }
         Action::ResolveConflict(call) => {
-            let (position, path) =
-                (checkouts.position(call.repo.as_deref())?, relative(&call.path)?);
+            let position = checkouts.position(call.repo.as_deref())?;
+            let path = relative(&call.path)?;
             checkouts.choose(position, &path, call.keep).await.map_err(|error| error.to_string())?
         }
         Action::AskToDeliver(call) => {
-            let (position, path) =
-                (checkouts.position(call.repo.as_deref())?, relative(&call.path)?);
+            let position = checkouts.position(call.repo.as_deref())?;
+            let path = relative(&call.path)?;
             checkouts
                 .pass(position, &path, &call.findings)
                 .await

@@ -14,10 +14,13 @@ use serde_json::{Map, Value, json, value::to_raw_value};
 
 /// Tools that take no more bytes than this are all offered from the start. It is about 1,500 tokens.
 const FEW: usize = 4500;
-/// What a protocol writes around each tool.
+/// The bytes that a protocol writes around each tool.
 const AROUND_A_TOOL: usize = 80;
+/// One search gives the model this many tools, and lists so many more by name.
 const FOUND_AT_ONCE: usize = 5;
 const NAMED_BESIDE: usize = 100;
+/// The score of a tool whose whole name is the query. No number of matching words reaches it.
+const WHOLE_NAME: f64 = 1e6;
 
 pub fn spec_of(tool: &OutsideTool) -> ToolSpec {
     let mut schema: Map<String, Value> =
@@ -70,13 +73,12 @@ pub fn finder(tools: &[&Arc<ToolSpec>]) -> Arc<ToolSpec> {
 /// The names of the tools that fit `query` best, and what to tell the model.
 pub fn find(tools: &[&Arc<ToolSpec>], query: &str) -> (Vec<String>, String) {
     let query = query.trim().to_lowercase();
-    let words =
-        Vec::from_iter(query.split(|c: char| !c.is_alphanumeric()).filter(|it| it.len() > 1));
-    let texts = Vec::from_iter(
-        tools.iter().map(|it| (it.name.to_lowercase(), it.description.to_lowercase())),
-    );
+    let words = query.split(|c: char| !c.is_alphanumeric()).filter(|word| word.len() > 1);
+    let lowered =
+        |tool: &&Arc<ToolSpec>| (tool.name.to_lowercase(), tool.description.to_lowercase());
+    let texts = Vec::from_iter(tools.iter().map(lowered));
     let mut scores =
-        Vec::from_iter(texts.iter().map(|(name, _)| if *name == query { 1e6 } else { 0.0 }));
+        Vec::from_iter(texts.iter().map(|(name, _)| if *name == query { WHOLE_NAME } else { 0.0 }));
     for word in words {
         let stem = word.strip_suffix('s').filter(|stem| stem.len() > 2).unwrap_or(word);
         let weight = |(name, about): &(String, String)| {
@@ -89,7 +91,8 @@ pub fn find(tools: &[&Arc<ToolSpec>], query: &str) -> (Vec<String>, String) {
     }
     let mut ranked = Vec::from_iter(tools.iter().zip(scores).filter(|(_, score)| *score > 0.0));
     ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let count = if ranked.first().is_some_and(|best| best.1 >= 1e6) { 1 } else { FOUND_AT_ONCE };
+    let is_named = ranked.first().is_some_and(|(_, score)| *score >= WHOLE_NAME);
+    let count = if is_named { 1 } else { FOUND_AT_ONCE };
     let (best, others) = ranked.split_at(ranked.len().min(count));
     if best.is_empty() {
         return (Vec::new(), "No tool fits that. Try other words, or a server's name.".to_owned());
@@ -98,7 +101,7 @@ pub fn find(tools: &[&Arc<ToolSpec>], query: &str) -> (Vec<String>, String) {
     for (tool, _) in best {
         text += &format!("\n- {}: {}", tool.name, clip(&tool.description, 400));
     }
-    if count > 1 && !others.is_empty() {
+    if !is_named && !others.is_empty() {
         let names = Vec::from_iter(others.iter().take(NAMED_BESIDE).map(|(tool, _)| &*tool.name));
         text += &format!(
             "\n\nTo get one of these too, search for its whole name: {}.",
@@ -117,8 +120,9 @@ mod tests {
     use super::*;
 
     fn spec(name: &str, description: &str, schema: Value) -> Arc<ToolSpec> {
-        let (name, description, input_schema) =
-            (name.into(), description.into(), schema.to_string());
+        let name = name.into();
+        let description = description.into();
+        let input_schema = schema.to_string();
         let tool = OutsideTool {
             name,
             description,

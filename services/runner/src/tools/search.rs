@@ -106,8 +106,9 @@ impl Sink for Findings<'_> {
     type Error = io::Error;
 
     fn matched(&mut self, _: &Searcher, found: &SinkMatch) -> io::Result<bool> {
-        let (name, number, line) =
-            (self.name.display(), found.line_number().unwrap_or(0), found.bytes().trim_ascii_end());
+        let name = self.name.display();
+        let number = found.line_number().unwrap_or(0);
+        let line = found.bytes().trim_ascii_end();
         if line.len() <= WIDTH {
             return Ok(self
                 .lines
@@ -133,15 +134,11 @@ impl Sink for Findings<'_> {
     }
 
     fn context(&mut self, _: &Searcher, around: &SinkContext) -> io::Result<bool> {
-        let (name, number, line) = (
-            self.name.display(),
-            around.line_number().unwrap_or(0),
-            around.bytes().trim_ascii_end(),
-        );
-        let (start, more) = (
-            String::from_utf8_lossy(&line[..line.len().min(WIDTH)]),
-            if line.len() > WIDTH { " …" } else { "" },
-        );
+        let name = self.name.display();
+        let number = around.line_number().unwrap_or(0);
+        let line = around.bytes().trim_ascii_end();
+        let start = String::from_utf8_lossy(&line[..line.len().min(WIDTH)]);
+        let more = if line.len() > WIDTH { " …" } else { "" };
         Ok(self.lines.add(&format!("{name}-{number}-{start}{more}")))
     }
 

@@ -115,7 +115,8 @@ impl Skills {
                 format!("\n- {name} ({}): {kept}{more}", path.display())
             }))
         };
-        let fitting = [usize::MAX, 512, 256, 128].map(list).into_iter().find(|it| it.len() <= room);
+        let fitting =
+            [usize::MAX, 512, 256, 128].map(list).into_iter().find(|text| text.len() <= room);
         (!self.all.is_empty()).then(|| {
             format!(
                 "# The skills of `{repo}`\n\nEach is the team's own way to do one kind of task. When your task \
@@ -170,7 +171,10 @@ mod tests {
             std::os::unix::fs::symlink(target, place.path().join(link)).unwrap();
         }
         let Skills { all, problems } = Skills::in_folder(&folder);
-        (all.iter().map(|it| format!("{}: {}", it.name, it.description)).collect(), problems)
+        (
+            all.iter().map(|skill| format!("{}: {}", skill.name, skill.description)).collect(),
+            problems,
+        )
     }
 
     #[test]
@@ -215,7 +219,10 @@ mod tests {
             "yaml/SKILL.md is left out: its front",
         ];
         assert_eq!(problems.len(), 3, "{problems:?}");
-        assert!(problems.iter().zip(expected).all(|(it, part)| it.contains(part)), "{problems:?}");
+        assert!(
+            problems.iter().zip(expected).all(|(problem, part)| problem.contains(part)),
+            "{problems:?}"
+        );
     }
 
     /// Lines that look like YAML, with its anchors, tags, blocks and brackets.

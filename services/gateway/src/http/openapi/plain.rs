@@ -41,8 +41,9 @@ fn simplify(schema: &mut Value) {
         }
     }
     // A generator takes a field with a default to be required.
-    if let Some(default) =
-        keys.shift_remove("default").filter(|it| it.is_number() || it.is_string() || *it == true)
+    if let Some(default) = keys
+        .shift_remove("default")
+        .filter(|value| value.is_number() || value.is_string() || *value == true)
     {
         add_to_description(keys, &format!("It is `{default}` if it is left out."));
     }
@@ -83,15 +84,12 @@ fn is_choice_of_objects(schema: &Value) -> bool {
 /// Generators lose the fields that stand beside a choice, so each variant becomes a whole object. Its name
 /// ends in the constants that tell it from the others.
 fn variants(schema: &Value) -> Vec<(String, Value)> {
-    let mut own = schema.clone();
-    let keys = own.as_object_mut().into_iter();
-    let (choices, parts) = keys
-        .map(|keys| (keys.shift_remove("oneOf"), keys.shift_remove("allOf")))
-        .next()
-        .unwrap_or_default();
-    let fields = own["properties"].as_object().into_iter().flatten();
+    let mut shared = schema.clone();
+    let mut take = |key| shared.as_object_mut().and_then(|keys| keys.shift_remove(key));
+    let (choices, parts) = (take("oneOf"), take("allOf"));
+    let fields = shared["properties"].as_object().into_iter().flatten();
     let tags = fields.filter_map(|(_, field)| field["const"].as_str());
-    let mut all = vec![(String::from_iter(tags.map(capitalised)), own.clone())];
+    let mut all = vec![(String::from_iter(tags.map(capitalised)), shared.clone())];
     let list = |value: &Option<Value>| {
         value.iter().filter_map(Value::as_array).flatten().cloned().collect::<Vec<_>>()
     };

@@ -50,8 +50,9 @@ struct Session<'s, 'a, 'run> {
 
 impl AgentLoop<'_, '_> {
     pub(super) async fn ask_through_claude(&mut self) -> Result<Option<LoopExit>, Failure> {
-        let (supervisor, tool_set, client) =
-            (self.supervisor, self.journal.tool_set, self.models.client()?);
+        let supervisor = self.supervisor;
+        let tool_set = self.journal.tool_set;
+        let client = self.models.client()?;
         let folders = Folders::of(self.checkouts).map_err(program::cannot_start)?;
         let secret = format!("{:032x}", rand::random::<u128>());
         let paths = self.checkouts.paths(None, false).map_err(program::cannot_start)?;
@@ -63,15 +64,15 @@ impl AgentLoop<'_, '_> {
         let tools = self.offered().into();
         let mut port = Port::open(listener, secret, client.clone(), self.task.space_id, tools);
         let tokens = Tokens::default();
-        let (known_calls, held) = Default::default();
+
         let mut session = Session {
             agent: self,
             tokens: &tokens,
             folders,
             tool_set,
-            known_calls,
+            known_calls: HashSet::new(),
             model_calls_in_flight: 0,
-            held,
+            held: VecDeque::new(),
         };
         let exit = tokens.relay(supervisor, session.follow(&mut program, &mut port)).await;
         program.end().await;

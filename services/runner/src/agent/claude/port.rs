@@ -168,8 +168,8 @@ async fn relay(
 ) -> Response {
     let (go, permission) = oneshot::channel();
     // No token has less than a byte.
-    let (input_tokens, output_tokens) =
-        (json_len(&body) as u64, body["max_tokens"].as_u64().unwrap_or(0));
+    let input_tokens = json_len(&body) as u64;
+    let output_tokens = body["max_tokens"].as_u64().unwrap_or(0);
     if proxy.requests.send(ProxyRequest::ModelCall { input_tokens, output_tokens, go }).is_err()
         || permission.await.is_err()
     {
@@ -251,8 +251,8 @@ impl Tools for ProxyState {
         &self,
         naqsha_mcp::Call { name, arguments, meta }: naqsha_mcp::Call,
     ) -> Option<Answer> {
-        let (asks_permission, text) =
-            (name == PERMIT, |value: &Value| value.as_str().map(str::to_owned));
+        let asks_permission = name == PERMIT;
+        let text = |value: &Value| value.as_str().map(str::to_owned);
         let call = if asks_permission {
             let (id, name) = (text(&arguments["tool_use_id"])?, text(&arguments["tool_name"])?);
             ToolUse { id, name, input: arguments["input"].clone() }

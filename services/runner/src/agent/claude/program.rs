@@ -76,8 +76,8 @@ impl Program {
         turn: Option<Turn>,
     ) -> Result<(Self, TcpListener), Failure> {
         let (config, sandbox, context) = (agent.config, agent.checkouts.sandbox, agent.context()?);
-        let (program, may_write) =
-            (locate(&config.claude)?, agent.journal.tool_set.mode == Mode::Agent);
+        let program = locate(&config.claude)?;
+        let may_write = agent.journal.tool_set.mode == Mode::Agent;
         let first = (!agent.checkouts.all().is_empty()).then_some(0);
         agent.checkouts.lend_for("").await?;
         let mut paths = agent.checkouts.paths(first, may_write).map_err(cannot_start)?;
