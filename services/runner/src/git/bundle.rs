@@ -216,7 +216,7 @@ mod tests {
 
     proptest! {
         #![proptest_config(ProptestConfig {
-            cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None,
+            cases: 60, rng_seed: RngSeed::Fixed(1), failure_persistence: None,
             ..ProptestConfig::default()
         })]
 

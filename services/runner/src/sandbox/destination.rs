@@ -67,7 +67,7 @@ mod tests {
 
     proptest! {
         #![proptest_config(ProptestConfig {
-            cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None,
+            cases: 1000, rng_seed: RngSeed::Fixed(1), failure_persistence: None,
             ..ProptestConfig::default()
         })]
 

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 use tokio::{
     fs,
-    io::{AsyncBufReadExt, BufReader, Lines},
+    io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt, BufReader},
     net::TcpListener,
     process::ChildStdout,
 };
@@ -41,10 +41,12 @@ const SWITCHES: [(&str, &str); 8] = [
     ("ENABLE_TOOL_SEARCH", "false"),
 ];
 const ERRORS_FILE: &str = "errors";
+/// The longest line of its output. A line holds one message, which must also fit in a request.
+const MAX_LINE: usize = 64 * 1024 * 1024;
 
 pub struct Program {
     process: Running,
-    output: Lines<BufReader<ChildStdout>>,
+    output: BoundedLines<BufReader<ChildStdout>>,
     unread: VecDeque<Line>,
     _proxy: Option<Proxy>,
     /// Its prompts, which it can only read, and its own files.
@@ -165,7 +167,7 @@ impl Program {
         let Some((output, listener)) = process.child.stdout.take().zip(service) else {
             return Err(Failure::ClaudeCode(format!("could not start: {}", errors_in(&folder))));
         };
-        let output = BufReader::new(output).lines();
+        let output = BoundedLines { reader: BufReader::new(output), partial: Vec::new() };
         Ok((Self { process, output, unread: VecDeque::new(), _proxy: proxy, folder }, listener))
     }
 
@@ -176,19 +178,35 @@ impl Program {
             if let Some(line) = self.unread.pop_front() {
                 return Ok(line);
             }
-            let Ok(Some(text)) = self.output.next_line().await else {
+            let Some(line) = self.output.next(MAX_LINE).await else {
                 return Err(Failure::ClaudeCode(format!(
                     "ended without a result: {}",
                     errors_in(&self.folder)
                 )));
             };
-            self.unread.extend(read(&serde_json::from_str(&text).unwrap_or_default())?);
+            self.unread.extend(read(&serde_json::from_slice(&line).unwrap_or_default())?);
         }
     }
 
     /// Returns once nothing of it can write any more.
     pub async fn end(self) {
         let _ = self.process.end().await;
+    }
+}
+
+/// Reads lines from a program that the run's own commands may have tampered with.
+struct BoundedLines<R> {
+    reader: R,
+    /// The start of the next line. It is kept here so that a read can be cancelled.
+    partial: Vec<u8>,
+}
+
+impl<R: AsyncBufRead + Unpin> BoundedLines<R> {
+    /// Returns None at the end, after an error, and for a line that reaches `most` bytes.
+    async fn next(&mut self, most: usize) -> Option<Vec<u8>> {
+        let mut limited = (&mut self.reader).take((most - self.partial.len()) as u64);
+        limited.read_until(b'\n', &mut self.partial).await.ok()?;
+        (1..most).contains(&self.partial.len()).then(|| std::mem::take(&mut self.partial))
     }
 }
 
@@ -252,4 +270,17 @@ fn read(line: &Value) -> Result<Vec<Line>, Failure> {
         "result" => vec![Line::Ended { is_cut_off: line["stop_reason"] == "max_tokens" }],
         _ => Vec::new(),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_line_without_end_is_not_held_in_memory() {
+        let endless = b"one\n".chain(tokio::io::repeat(b'x'));
+        let mut lines = BoundedLines { reader: BufReader::new(endless), partial: Vec::new() };
+        assert_eq!(lines.next(100).await.unwrap(), b"one\n");
+        assert_eq!(lines.next(100).await, None);
+    }
 }

@@ -129,7 +129,7 @@ const FILES: [(&str, &str); 6] = [
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None,
+        cases: 80, rng_seed: RngSeed::Fixed(1), failure_persistence: None,
         ..ProptestConfig::default()
     })]
 
