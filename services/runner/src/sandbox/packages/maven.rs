@@ -47,7 +47,7 @@ impl Reader<'_> {
     }
 
     fn maven_item(&mut self, item: Node) -> Option<String> {
-        if item.has_tag_name("server") {
+        if is_among_servers(item) {
             self.withheld += 1;
             let reads_from = |other: Node| {
                 ["mirror", "repository", "pluginRepository"].contains(&other.tag_name().name())
@@ -70,11 +70,14 @@ impl Reader<'_> {
                 return String::new();
             }
             "url" => self.setting(text),
-            _ if SECRET_ELEMENTS.contains(&name)
-                && element.ancestors().any(|node| node.has_tag_name("server")) =>
-            {
+            _ if SECRET_ELEMENTS.contains(&name) && is_among_servers(element) => {
                 self.credential(text.trim_start_matches("Bearer "));
                 self.expand(text)
+            }
+            // Maven overlooks a password that is put in a mirror, so people leave such a mistake in.
+            "password" | "passphrase" => {
+                self.withheld += 1;
+                return String::new();
             }
             "username" => self.expand(text),
             _ => text.to_owned(),
@@ -115,6 +118,11 @@ fn items<'a, 'text>(
 ) -> impl Iterator<Item = Node<'a, 'text>> {
     let sections = settings.children().filter(move |node| node.has_tag_name(section));
     sections.flat_map(|node| node.children()).filter(Node::is_element)
+}
+
+/// The section decides, so that a misspelt or missing `server` tag lets no login through.
+fn is_among_servers(element: Node) -> bool {
+    element.ancestors().any(|node| node.has_tag_name("servers") || node.has_tag_name("server"))
 }
 
 fn field<'a>(element: Node<'a, '_>, name: &str) -> Option<&'a str> {

@@ -107,6 +107,19 @@ fn a_file_that_cannot_be_understood_is_hidden_whole() {
     assert_eq!((settings.public.files.len(), settings.hidden.len()), (0, 1));
 }
 
+#[test]
+fn a_password_in_the_wrong_element_of_mavens_settings_is_withheld() {
+    for section in [
+        "<servers><password>SECRET</password></servers>",
+        "<servers><sever><id>a</id><password>SECRET</password></sever></servers>",
+        "<mirrors><mirror><id>a</id><password>SECRET</password></mirror></mirrors>",
+    ] {
+        let file = format!("<settings>{section}</settings>");
+        let settings = read(&[("home/.m2/settings.xml", &file)], &[]);
+        assert!(!text(&settings.public).contains("SECRET") && settings.hidden.len() == 1, "{file}");
+    }
+}
+
 /// Each package manager's file, with `URL` for the address of a mirror.
 const FILES: [(&str, &str); 6] = [
     ("etc/pip.conf", "[global]\nindex-url = URL\nextra-index-url =\n  https://a.example\n  URL\n"),
