@@ -172,8 +172,8 @@ impl<'run> Journal<'run> {
     /// Starts a new model context, unless this is the present one. Says whether it has.
     pub(super) fn enter(&mut self, context: &Context) -> bool {
         let new = Entry::Context { digest: context.digest() };
-        let is_new =
-            self.entries().iter().rfind(|it| matches!(it, Entry::Context { .. })) != Some(&new);
+        let is_new = self.entries().iter().rfind(|entry| matches!(entry, Entry::Context { .. }))
+            != Some(&new);
         if is_new {
             self.push(new);
         }

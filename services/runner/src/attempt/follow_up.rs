@@ -72,12 +72,12 @@ impl Attempt<'_> {
                 all.push(place(checkout, &heads).await?);
             }
             let is_gone = |placed: &Placed| {
-                let is_its_own = self
+                let is_of_round = self
                     .run
                     .round
                     .as_ref()
                     .is_some_and(|round| round.repo_id == placed.checkout.repo.id);
-                is_its_own && placed.branch.as_ref().is_none_or(|work| !work.is_on_remote)
+                is_of_round && placed.branch.as_ref().is_none_or(|work| !work.is_on_remote)
             };
             if all.iter().any(is_gone) {
                 return Err(Failure::BranchIsGone);

@@ -2,27 +2,20 @@
 //! is *swept*), and it waits for another run that can use it.
 
 use std::{
-    collections::BTreeMap,
     fs, io,
     path::{Path, PathBuf},
     sync::{Arc, atomic::Ordering},
 };
 
 use naqsha_protocol::{id::RepoId, text::to_json};
-use serde::{Deserialize, Serialize};
-use tokio::task::JoinHandle;
 
 use super::{
-    aside,
-    files::{self, Manifest},
-    prepared::Record,
+    aside, files,
+    records::{Contents, IdleDir, STATE_FILE, read_contents},
     store::{Section, Store, UseGuard, note_repos},
 };
 use crate::{halt::Halt, sandbox::Part};
 
-/// Holds the folder's [`Contents`]. The file exists only while the folder is idle and fit for
-/// reuse.
-const STATE_FILE: &str = "state.json";
 /// Holds the [`Part`]s. Beside it are git's indexes, which no program may touch.
 const FILES: &str = "files";
 
@@ -34,50 +27,6 @@ pub struct AttemptDir {
     user: Arc<UseGuard>,
     pub contents: Contents,
     is_given_back: bool,
-}
-
-/// What a folder holds.
-#[derive(Default, Serialize, Deserialize)]
-pub struct Contents {
-    /// The key by which a run finds this folder while it is idle.
-    label: String,
-    /// Identifies the setup result and the layout that its files were made from, whatever their
-    /// commits.
-    pub origin: String,
-    /// If no program has run in it since it was filled: the tree that each work tree's files are, by its
-    /// path. It then needs no sweep.
-    pub exact: Option<BTreeMap<String, String>>,
-    /// The fingerprints of its files before any program ran. They are recorded only when that is needed.
-    manifest: Option<Manifest>,
-    /// What its files took on the disk, when they were last recorded.
-    bytes: u64,
-    pub waiting: Option<Waiting>,
-}
-
-/// What a run needs to go on in the folder that it left.
-#[derive(Serialize, Deserialize)]
-pub struct Waiting {
-    pub record: Record,
-    pub layout: String,
-    /// The label under which other runs may reuse the folder once this run has ended.
-    pub label: Option<String>,
-    pub unsaved: Option<String>,
-}
-
-pub struct IdleDir {
-    pub folder: PathBuf,
-    label: String,
-    pub is_waiting: bool,
-    /// The sweep in the background, which must end before the folder is used.
-    sweep: Option<JoinHandle<()>>,
-}
-
-impl IdleDir {
-    /// Reads a folder that an earlier runner has left. Returns None if it cannot be reused.
-    pub fn found_at(folder: &Path) -> Option<Self> {
-        let Contents { label, waiting, .. } = read_contents(folder).ok()?;
-        Some(Self { folder: folder.to_owned(), label, is_waiting: waiting.is_some(), sweep: None })
-    }
 }
 
 impl AttemptDir {
@@ -215,8 +164,4 @@ impl Drop for AttemptDir {
             self.store.state().users.remove(&self.folder);
         }
     }
-}
-
-fn read_contents(folder: &Path) -> io::Result<Contents> {
-    Ok(serde_json::from_slice(&fs::read(folder.join(STATE_FILE))?)?)
 }

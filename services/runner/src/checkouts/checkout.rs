@@ -16,7 +16,7 @@ use super::{
     Archive, Finding,
     content::{Content, Sources},
     findings,
-    prepared::SetupRecord,
+    records::SetupRecord,
 };
 use crate::git::{Error, Mirror, Touched, WorkTree};
 

@@ -6,11 +6,8 @@
 use std::{collections::BTreeMap, io, path::Path};
 
 use super::{
-    Checkouts, aside,
-    attempt_dir::AttemptDir,
-    commands::furnish_home,
-    content::Content,
-    prepared::{Prepared, TreeRecord},
+    Checkouts, aside, attempt_dir::AttemptDir, commands::furnish_home, content::Content,
+    prepared::Prepared, records::TreeRecord,
 };
 use crate::{
     digest,

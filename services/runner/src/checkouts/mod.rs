@@ -8,7 +8,7 @@
 //! - [`findings`], [`guarded`]: what must not be delivered
 //! - [`test_changes`]: which of a step's changes are to tests
 //! - [`for_memory`]: what a fact's sources hold, and which policies' checks the work calls for
-//! - [`store`], [`eviction`], [`attempt_dir`], [`prepared`], [`files`]: the runner's disk
+//! - [`store`], [`eviction`], [`attempt_dir`], [`prepared`], [`records`], [`files`]: the runner's disk
 
 mod archive;
 mod attempt_dir;
@@ -27,6 +27,7 @@ mod inputs;
 mod marks;
 mod opening;
 mod prepared;
+mod records;
 mod saving;
 mod setup;
 mod store;

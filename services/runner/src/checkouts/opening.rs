@@ -7,11 +7,12 @@ use naqsha_protocol::{id::RepoId, text::to_json};
 
 use super::{
     Checkouts, Readiness,
-    attempt_dir::{AttemptDir, Waiting},
+    attempt_dir::AttemptDir,
     content::Content,
     filling::{layout_of, record_trees},
     inputs,
-    prepared::{Prepared, Record, TreeRecord},
+    prepared::Prepared,
+    records::{Record, TreeRecord, Waiting},
 };
 use crate::{digest, git::Error, halt::Reason};
 

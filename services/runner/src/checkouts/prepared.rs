@@ -3,22 +3,18 @@
 //! Git holds what it did to the files that git tracks or would add. The rest is in a pristine copy,
 //! which no program ever sees.
 
-use std::{collections::BTreeMap, fs, io, path::PathBuf, sync::Arc};
+use std::{fs, io, path::PathBuf, sync::Arc};
 
-use naqsha_protocol::{host::Host, id::RepoId, text::to_json};
-use serde::{Deserialize, Serialize};
+use naqsha_protocol::{id::RepoId, text::to_json};
 
 use super::{
     aside,
     attempt_dir::AttemptDir,
-    built_sources::BuiltSources,
     files,
+    records::Record,
     store::{Section, Store, UseGuard, idle_time, note_repos},
 };
-use crate::{
-    git::{TreeChange, is_real_folder},
-    sandbox::{Part, Variables},
-};
+use crate::{git::is_real_folder, sandbox::Part};
 
 const RECORD_FILE: &str = "record.json";
 const FILES: &str = "files";
@@ -40,37 +36,6 @@ pub struct Prepared {
     pub record: Record,
     /// None for a checkout with no setup.
     kept: Option<(PathBuf, Arc<UseGuard>)>,
-}
-
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Record {
-    /// Differs each time that setups run, even on the same inputs. It is 0 where none has.
-    pub edition: u64,
-    /// What the setups did to each work tree, by its path among the checkouts.
-    pub trees: BTreeMap<String, TreeRecord>,
-    pub setups: BTreeMap<RepoId, SetupRecord>,
-    /// If the setups were trusted, the key of their repositories. The next trusted setups of those
-    /// repositories may reuse this result's downloads.
-    pub trusted_for: Option<String>,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct TreeRecord {
-    pub change: TreeChange,
-    pub cloned: Vec<PathBuf>,
-}
-
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct SetupRecord {
-    /// The digest of the inputs that it ran on.
-    pub inputs: String,
-    /// The other files that it read as a trusted setup, and their digest when it last ran.
-    pub sources: BuiltSources,
-    pub sources_digest: String,
-    pub exports: Variables,
-    /// The hosts that it reached when it ran as a trusted setup.
-    pub hosts: Vec<Host>,
-    pub has_failed: bool,
 }
 
 impl Prepared {

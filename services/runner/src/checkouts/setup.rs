@@ -25,7 +25,8 @@ use super::{
     filling::{fill, lend_git_dirs, origin_of, record_trees, remove_git_dirs},
     inputs,
     opening::Keys,
-    prepared::{Prepared, Record, SetupRecord},
+    prepared::Prepared,
+    records::{Record, SetupRecord},
 };
 use crate::{
     git::Error,

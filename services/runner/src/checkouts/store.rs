@@ -22,7 +22,7 @@ use naqsha_protocol::{
 };
 use tokio::sync::{Notify, OwnedMutexGuard};
 
-use super::attempt_dir::IdleDir;
+use super::records::IdleDir;
 use crate::{
     digest,
     git::{self, Credentials, Error, Mirror, Remote, TokenSource},

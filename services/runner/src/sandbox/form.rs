@@ -80,8 +80,10 @@ impl Form {
         if let Err(why) = naqsha_sandbox::support() {
             return Ok(Self::Unavailable(format!("on this node, {why}")));
         }
-        let pod =
-            Pod::claim(work_dir, &Vec::from_iter(hidden.iter().filter(|it| it.exists()).cloned()));
+        let pod = Pod::claim(
+            work_dir,
+            &Vec::from_iter(hidden.iter().filter(|path| path.exists()).cloned()),
+        );
         pod.map(Self::Pod).map_err(|why| format!("NAQSHA_SANDBOX is `pod`, but {why}"))
     }
 
