@@ -4,7 +4,8 @@ const MINUTE_MS = 60_000;
 
 /** Tests wait for conditions and never for time, so these limits only end a test that is already lost. */
 export default defineConfig({
-  workers: 1,
+  // Each has a server of its own. One alone leaves a core idle.
+  workers: 2,
   forbidOnly: true,
   reporter: "list",
   timeout: 3 * MINUTE_MS,

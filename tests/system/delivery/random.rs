@@ -3,14 +3,29 @@
 
 use std::process::Command;
 
-use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
+use rand::{
+    RngExt, SeedableRng,
+    rngs::StdRng,
+    seq::{IndexedRandom, SliceRandom},
+};
 
 use super::*;
 
 const FOLDERS: [&str; 5] = ["", "src/", "src/deep/", "out/", "my docs/"];
 const NAMES: [&str; 6] = ["a.txt", "b.log", "c.env", "é.txt", "run", "out"];
 const RULES: [&str; 7] = ["*.log", "out/", "*.env", "!b.log", "/run", "deep", "*"];
-const SHAPES: [&str; 6] = ["a", "a>b>c", "a b", "a>c b>c", "a>b>d a>c>d e", "a>d b>d a>c>d"];
+
+/// Up to five steps, each of which depends on about half of those before it, in any order.
+fn shape(dice: &mut StdRng) -> String {
+    let keys = &["a", "b", "c", "d", "e"][..dice.random_range(1..=5)];
+    let mut edges = Vec::new();
+    for (position, key) in keys.iter().enumerate() {
+        let before = keys[..position].iter().filter(|_| dice.random_bool(0.5));
+        edges.extend(before.map(|earlier| format!("{earlier}>{key}")));
+    }
+    edges.shuffle(dice);
+    format!("{} {}", keys.join(" "), edges.join(" ")).trim_end().to_owned()
+}
 
 fn lines(name: &str) -> String {
     String::from_iter((1..=12).map(|line| format!("{name} {line}\n")))
@@ -128,7 +143,7 @@ async fn the_delivered_tree_is_what_plain_git_gives_for_the_same_work() {
     }
     for seed in number("DELIVERY_SEED", 0).. {
         let (dice, scratch) = (&mut StdRng::seed_from_u64(seed), tempfile::tempdir().unwrap());
-        let (repo, nodes) = (repos.choose(dice).unwrap(), graph(SHAPES.choose(dice).unwrap()));
+        let (repo, nodes) = (repos.choose(dice).unwrap(), graph(&shape(dice)));
         let clone = Repo { id: String::new(), path: scratch.path().to_owned() };
         clone.git(&["clone", "--quiet", "--single-branch", repo.path.to_str().unwrap(), "."]);
         clone.git(&["branch", "start"]);
