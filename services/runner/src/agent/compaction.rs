@@ -136,11 +136,14 @@ impl AgentLoop<'_, '_> {
             self.room_for_unread().min(if halvings > 0 { room / 2 } else { MAX_UNREAD });
         let images = self.journal.since_reply().filter(|entry| matches!(entry, Entry::Image(_)));
         let unseen = Vec::from_iter(images.take(UNSEEN_IMAGES).cloned());
+        // Results that the model has not read come before the skills that it has.
+        let unread = clip(&unread, for_unread.min(MAX_UNREAD) + LEAST_ROOM);
+        let for_skills = for_unread.saturating_sub(unread.len()).min(MAX_SKILLS);
         self.journal.push(Entry::Compaction(Compaction {
-            skills: skills_read(&entries, for_unread.min(MAX_SKILLS)),
+            skills: skills_read(&entries, for_skills),
             summary: notes,
             recent: record[recent..].to_owned(),
-            unread: clip(&unread, for_unread.min(MAX_UNREAD) + LEAST_ROOM),
+            unread,
             briefing: self.journal.briefing().cloned(),
             run_id: task.run_id,
             prompt: self.journal.request(),

@@ -1,12 +1,16 @@
 //! The code index of a tree. Tags are cached by blob, so a new commit costs only what it changed,
 //! and what git ignores is never in a tree.
 
-use std::{collections::HashMap, sync::Arc};
+use std::sync::Arc;
 
 use futures::{StreamExt, TryStreamExt};
 use naqsha_index::{Index, Language, Tags};
 
-use super::{Error, mirror::Mirror};
+use super::{
+    Error,
+    mirror::Mirror,
+    tag_cache::{Source, TagCache},
+};
 
 /// A larger file was not written by hand.
 const MAX_FILE: usize = 1024 * 1024;
@@ -16,23 +20,12 @@ const BATCHES_AT_ONCE: usize = 4;
 /// Blobs of other trees that the cache may hold, beyond those of the tree at hand.
 const SPARE: usize = 10_000;
 
-#[derive(Default)]
-pub struct Cache(HashMap<Source, Arc<Tags>>);
-
-/// A blob, read as one language.
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Source {
-    blob: String,
-    size: usize,
-    language: Language,
-}
-
 impl Mirror {
     pub async fn index(&self, tree: &str) -> Result<Index, Error> {
         let listing = self.git().args(["ls-tree", "-r", "-l", "-z", tree]).run().await?;
         let files = Vec::from_iter(listing.split('\0').filter_map(source_file));
         // Runs that ask at once take turns, and the later ones find it done.
-        let Cache(cache) = &mut *self.shared.symbols.lock().await;
+        let TagCache(cache) = &mut *self.shared.symbols.lock().await;
         let new = Vec::from_iter(
             files
                 .iter()

@@ -16,7 +16,7 @@ use super::{
     Error, File,
     command::Git,
     flights::Flights,
-    index,
+    tag_cache::TagCache,
     trees::{EMPTY_TREE, Picked},
 };
 
@@ -60,7 +60,7 @@ pub(super) struct Shared {
     git_dir: PathBuf,
     identity: OnceCell<String>,
     pub store: OnceLock<Arc<gix_odb::Store>>,
-    pub symbols: Mutex<index::Cache>,
+    pub symbols: Mutex<TagCache>,
     pub picks: std::sync::Mutex<HashMap<String, Picked>>,
     pub flights: Flights,
     /// Two fetches at once would fail on the locks of their refs.

@@ -35,6 +35,7 @@ mod snapshot;
 mod staging;
 mod stamps;
 mod submodules;
+mod tag_cache;
 #[cfg(test)]
 pub mod tests;
 mod tracking;

@@ -29,9 +29,11 @@ const VARIABLES: &str = "SSL_CERT_FILE SSL_CERT_DIR REQUESTS_CA_BUNDLE CURL_CA_B
 /// A shorter password may be an ordinary word, so it is looked for only after its user's name.
 const DISTINCT_PASSWORD: usize = 12;
 
-/// Captures a URL's scheme, its login if it has one, and the rest. A login may hold an apostrophe.
+/// Captures a URL's scheme, its login if it has one, and the rest. A login may hold an apostrophe. It may
+/// also hold a slash that nobody has encoded, if what follows its colon is no port.
 static URL: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"([A-Za-z]+://)(?:([^\s/"]*)@)?([^\s,|"']*)"#).expect("the pattern is valid")
+    Regex::new(r#"([A-Za-z]+://)(?:([^\s/"]*|[^\s/":\[]+:\d*[^\d\s/"][^\s"@]*)@)?([^\s,|"']*)"#)
+        .expect("the pattern is valid")
 });
 /// As npm and Maven refer to a variable.
 static REFERENCE: LazyLock<Regex> =

@@ -181,3 +181,14 @@ proptest! {
         prop_assert!(written.sum::<usize>() <= 2 * file.len() + 64);
     }
 }
+
+#[test]
+fn a_password_with_a_slash_is_withheld_and_a_scope_after_a_port_is_no_login() {
+    let variables = [
+        ("UV_INDEX_URL", "https://ci:SECRET/of-uv@uv.example/simple"),
+        ("YARN_REGISTRY", "https://npm.example:8443/@scope"),
+    ];
+    let public = text(&read(&[], &variables).public);
+    assert!(public.contains("https://uv.example/simple") && !public.contains("SECRET"), "{public}");
+    assert!(public.contains("https://npm.example:8443/@scope"), "{public}");
+}
