@@ -3,6 +3,8 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/naqsha/target}
 PATH=$PATH:$HOME/.cargo/bin
+# Incremental state makes a first build slower. It pays only for someone who edits the code.
+export CARGO_INCREMENTAL=${CARGO_INCREMENTAL:-0}
 
 has() { command -v "$1" >/dev/null; }
 
