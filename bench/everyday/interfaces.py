@@ -44,7 +44,9 @@ def through_api(filled: Filled) -> list[Job]:
 
     async def answer() -> None:
         opened = await leave_a_question(workspace)
-        await workspace.call("approval.answer", approval_id=opened["approval_id"], answers=[{"text": "A"}])
+        await workspace.call(
+            "approval.answer", approval_id=opened["approval_id"], answers=[{"text": "A"}]
+        )
 
     async def store_and_delete() -> None:
         number = next(fresh)

@@ -72,3 +72,5 @@ networkPolicy:
     notifications:
       - *internet
       - { to: [{ ipBlock: { cidr: 10.50.0.7/32 } }], ports: [{ port: 443 }] }
+    # Rules add up, so one that is left at its default would open port 443 of every address again.
+    mcpServers: [*internet]

@@ -68,6 +68,12 @@ test("every pod is under exactly one network policy, and every service under one
   }
 });
 
+test("the example leaves the planner no rule for port 443 of every address", () => {
+  const { egress } = example.all("NetworkPolicy").find(({ metadata }) => metadata.name === "naqsha-planner").spec;
+  const open = egress.filter((rule) => !rule.to && rule.ports.some(({ port }) => port === 443));
+  assert.deepEqual(open, []);
+});
+
 test("a policy opens only the ports that its pods use", () => {
   const open = example
     .all("NetworkPolicy")

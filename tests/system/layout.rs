@@ -147,6 +147,16 @@ fn the_protocol_the_executable_and_the_services_with_data_have_no_import_circle(
 }
 
 #[test]
+fn in_no_crate_do_modules_of_one_folder_import_each_other() {
+    let members = ["crates", "services"].map(|folder| children(&Path::new(ROOT).join(folder)));
+    let circles = members.concat().into_iter().filter_map(|package| {
+        let modules = circles::read_modules(&package.join("src"));
+        Some((package, circles::find_circle_of_siblings(&modules)?))
+    });
+    assert_eq!(Vec::from_iter(circles), []);
+}
+
+#[test]
 fn the_charts_nats_account_is_up_to_date() {
     let path = Path::new(ROOT).join("deploy/helm/naqsha/files/nats-account.conf");
     let generated = naqsha_protocol::nats::account_file();

@@ -4,6 +4,7 @@
 //! its keywords is first seen.
 
 use std::{
+    cmp::Reverse,
     collections::BTreeSet,
     ops::Range,
     sync::{LazyLock, OnceLock},
@@ -58,9 +59,10 @@ pub fn find(path: &str, content: &[u8]) -> Vec<Secret> {
 pub fn hidden_in(text: &str) -> String {
     let values =
         find("message", text.as_bytes()).into_iter().filter_map(|secret| text.get(secret.place));
-    values
-        .filter(|value| !value.is_empty())
-        .fold(text.to_owned(), |text, value| text.replace(value, "***"))
+    let mut values = Vec::from_iter(values.filter(|value| !value.is_empty()));
+    // A short one may be part of a longer one.
+    values.sort_by_key(|value| Reverse(value.len()));
+    values.into_iter().fold(text.to_owned(), |text, value| text.replace(value, "***"))
 }
 
 impl Rules {
@@ -70,6 +72,7 @@ impl Rules {
             unreachable!("it has rules")
         };
         rules.retain(|rule| rule["id"].as_str().is_some_and(|id| !id.starts_with(LEFT_OUT)));
+        rules.iter_mut().for_each(let_punctuation_end);
         let (mut keywords, mut rule_of_keyword, mut without_keywords) =
             (Vec::new(), Vec::new(), BTreeSet::new());
         for (position, rule) in rules.iter().enumerate() {
@@ -105,6 +108,18 @@ impl Rules {
     }
 }
 
+/// Many rules find a key only if it ends as it would in code. In prose, a full stop or a bracket may follow it.
+/// A rule that starts from a variable's name is left as it is, since it would then match ordinary expressions.
+fn let_punctuation_end(rule: &mut Value) {
+    const END_IN_CODE: &str = r#"(?:[\x60'"\s;]|\\[nr]|$)"#;
+    if let Some(Value::String(regex)) = rule.get_mut("regex")
+        && regex.trim_start_matches("(?i)").starts_with(r"\b(")
+        && let Some(key) = regex.strip_suffix(END_IN_CODE)
+    {
+        *regex = format!("{key}(?:[^0-9A-Za-z_-]|$)");
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -118,6 +133,14 @@ mod tests {
     fn every_rule_compiles_by_itself() {
         assert!(RULES.rules.len() > 200);
         assert!((0..RULES.rules.len()).all(|rule| RULES.scanner(rule).engine().rule_count() == 1));
+    }
+
+    #[test]
+    fn a_key_in_prose_is_hidden_whatever_follows_it() {
+        let key = ["sk", "live", "x7Kq2Lm9Zt4Vb8Nc1Rd5Wf3Y"].join("_");
+        for text in ["I used KEY.", "KEY, too", "(KEY)", "**KEY**", "f(KEY);"] {
+            assert_eq!(hidden_in(&text.replace("KEY", &key)), text.replace("KEY", "***"));
+        }
     }
 
     #[test]

@@ -85,7 +85,7 @@ pub struct Caller {
     pub role: Role,
     pub scopes: Vec<Scope>,
     pub server_admin: bool,
-    /// Over MCP, the token has the memory grants of this agent role.
+    /// The token then uses memory only over MCP, with the grants of this agent role.
     pub agent_role: Option<String>,
     /// When the token expires. It is None for the operator's token, and for a person who has signed
     /// in through the identity provider.

@@ -152,3 +152,21 @@ async fn the_command_line_commits_as_the_person_and_follows_up() {
     let stored = w.list("repo.list", json!({})).await.remove(0);
     assert_eq!((&stored["git_email"], &stored["max_file_mb"]), (&Value::Null, &json!(5)));
 }
+
+#[tokio::test]
+async fn a_file_that_a_later_plan_deleted_stays_deleted_once_the_first_plan_is_squashed() {
+    let (w, script) = scripted(&[]).await;
+    let repo = w.repo("app", &[("base", "")]).await;
+    let space = w.space("plan", &[&repo]).await;
+    let deliver = async |key: &str, command: &str| {
+        script.set(key, [sh(command)]);
+        branch_of(&w.settled(&w.start(&space, key).await).await)
+    };
+    let first = deliver("a", "touch kept scaffold").await;
+    deliver("b", "rm scaffold; touch b").await;
+    repo.git(&["merge", "--quiet", "--squash", &first]);
+    repo.commit(&[]);
+    let last = deliver("c", "touch c").await;
+    assert_eq!(repo.files(&last), ["b", "base", "c", "kept"]);
+    assert_eq!(repo.subjects(&last), ["Title of b", "Title of c"]);
+}

@@ -143,6 +143,17 @@ async fn no_check_sees_what_a_setup_has_built_from_older_sources() {
 }
 
 #[tokio::test]
+async fn a_source_in_a_new_folder_is_built_again_each_time_that_it_changes() {
+    let (w, script) = crate::delivery::scripted(&[]).await;
+    let files = [(".gitignore", "bundle\n"), ("src/a.js", "")];
+    let repo = w.repo_with_setup("app", "find src -type f | xargs cat > bundle", &files).await;
+    let (first, second) =
+        ("mkdir src/new; echo one | tee src/a.js src/new/b.js", "echo two > src/new/b.js");
+    script.set("a", [crate::delivery::sh(first), done(), crate::delivery::sh(second)]);
+    w.completed_in(&repo, checked("a", &["grep two bundle"])).await;
+}
+
+#[tokio::test]
 async fn a_removed_repository_leaves_the_runners_disk_and_the_others_stay_warm() {
     let (w, kept, server) = counted(&[]).await;
     let removed = w

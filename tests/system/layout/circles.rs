@@ -34,6 +34,15 @@ pub fn read_modules(source: &Path) -> Modules {
 
 /// Returns one circle as text, such as `crate::a -> crate::b -> crate::a`.
 pub fn find_circle(modules: &Modules) -> Option<String> {
+    find_among(modules, |module, imported| module != imported)
+}
+
+/// The same, where a module may use what the folders around it declare or export.
+pub fn find_circle_of_siblings(modules: &Modules) -> Option<String> {
+    find_among(modules, |module, imported| !module.starts_with(imported))
+}
+
+fn find_among(modules: &Modules, counts: fn(&Names, &Names) -> bool) -> Option<String> {
     let mut graph = Graph::new();
     for (module, code) in modules {
         for path in paths_in(code) {
@@ -41,7 +50,7 @@ pub fn find_circle(modules: &Modules) -> Option<String> {
             // Each end is cut back to the child of the innermost folder that holds both.
             let shared = module.iter().zip(&imported).take_while(|(a, b)| a == b).count();
             let child = |names: &Names| Names::from_iter(names.iter().take(shared + 1).cloned());
-            if *module != imported {
+            if counts(module, &imported) {
                 graph.entry(child(module)).or_default().insert(child(&imported));
             }
         }

@@ -113,3 +113,17 @@ async fn a_run_that_may_write_waits_for_its_policies() {
     assert_eq!(w.ended(&run).await["outcome"], "done");
     assert_has(w.model.last().system, "Test first");
 }
+
+#[tokio::test]
+async fn proposing_a_check_for_an_active_policy_leaves_it_its_paths() {
+    let w = world().await;
+    w.grant("general", "*", "write").await;
+    let space = w.space("agent", &[&w.repo("app", &[]).await]).await;
+    let calls = json!([
+        ["propose_policy", {"domain": "db", "rule": "Never drop a table", "paths": ["db"]}],
+        ["propose_policy", {"domain": "db", "rule": "Never drop a table", "check": CHECK}],
+    ]);
+    w.tools(&space, calls).await;
+    let policy = w.policies().await.remove(0);
+    assert_eq!(json!([policy["paths"], policy["check"]]), json!([["db"], CHECK]));
+}

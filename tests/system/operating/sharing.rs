@@ -97,3 +97,19 @@ async fn a_workspace_that_is_locked_keeps_its_claim_and_holds_up_no_other() {
     let run = w.ended(&blocked).await;
     assert_eq!((&run["outcome"], &run["attempt"]), (&json!("done"), &json!(1)));
 }
+
+#[tokio::test]
+async fn a_conversation_whose_repositories_have_moved_to_two_pools_takes_no_more_work() {
+    let w = World::with(&[("NAQSHA_POOLS", "java, gpu")], Protocol::OpenAi, |_| done()).await;
+    let (first, second) = (w.repo("first", &[]).await, w.repo("second", &[]).await);
+    let space = w.space("agent", &[&first, &second]).await;
+    w.ok("repo.update", json!({"repo_id": first.id, "pool": "gpu"})).await;
+    w.ok("repo.update", json!({"repo_id": second.id, "pool": "java"})).await;
+    let refusal = w.expect(409, "space.send", json!({"space_id": space, "text": "Go"})).await;
+    assert_has(text(&refusal["detail"]), "the pools `gpu` and `java`");
+
+    let node = json!({"key": "a", "type": "promptAgent", "config": {"agentId": w.agent, "spaceId": space, "prompt": "Go"}});
+    let pipeline = id(&w.ok("pipeline.save", json!({"name": "Ask", "nodes": [node]})).await);
+    let run = id(&w.ok("pipeline.start", json!({"pipeline_id": pipeline})).await);
+    assert_has(w.outcome(&run).await.to_string(), "the pools `gpu` and `java`");
+}

@@ -254,6 +254,20 @@ async fn a_step_that_is_added_after_a_failed_merge_mends_it() {
 }
 
 #[tokio::test]
+async fn a_failed_merge_from_before_an_amendment_cannot_be_published() {
+    let (w, script) = scripted(&[]).await;
+    let repo = w.repo("app", &[]).await;
+    script.set("b", [write("stray", "x")]);
+    script.set("d", [Answer::new().call("report_blocked", json!({"reason": "No"}))]);
+    let mut nodes = vec![step("a", json!({"check": "test ! -e stray"})), step("b", json!({}))];
+    let plan = id(&w.carry_out(&repo, json!(nodes)).await);
+    nodes.extend([step("c", json!({})), step("d", json!({}))]);
+    w.amend_and_approve(&plan, json!(nodes)).await;
+    assert_eq!(states(&w.settled(&plan).await), "a:done b:done c:done d:failed");
+    assert_eq!(w.expect(422, "ticket.skip", json!({"plan_id": plan})).await["field"], "key");
+}
+
+#[tokio::test]
 async fn only_work_that_was_finished_as_it_stands_and_may_be_delivered_is_rechecked() {
     let (w, script) = scripted(&[]).await;
     let repo = w.repo("app", &[]).await;

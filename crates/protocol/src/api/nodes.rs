@@ -93,7 +93,8 @@ replies! {
         /// Repositories' ids or names.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         pub repo_ids: Vec<String>,
-        /// Only `mode` is read, and it is `agent` if it is left out, as for `run.dispatch`.
+        /// Only `mode` is read, and it is `agent` if it is left out, as for `run.dispatch`. A pipeline
+        /// that a label, a mention or a webhook starts must name it.
         #[serde(default, skip_serializing_if = "Map::is_empty")]
         pub extras: Map<String, Value>,
     }

@@ -89,7 +89,7 @@ requests! {
         /// never one who signs in through the identity provider.
         pub user_id: Option<UserId>,
         pub scopes: Vec<Scope>,
-        /// Over MCP, it has the memory grants of this agent role. Only an admin may choose one;
+        /// It then uses memory only over MCP, with the grants of this agent role. Only an admin may choose one;
         /// otherwise it has the role of the calling token.
         pub agent_role: Option<Name>,
         /// When the token expires. If it is left out, that is as late as is allowed.

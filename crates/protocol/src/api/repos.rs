@@ -34,7 +34,7 @@ macro_rules! requests_with_environment {
                 #[serde(skip_serializing_if = "Option::is_none")]
                 pub allowed_hosts: Option<Vec<Host>>,
                 /// Globs of the files on which the setup depends. If it is empty, those are the manifests, the
-                /// lock files and the files that the setup names.
+                /// lock files and the files that the setup names, and before a check also the sources that it has read.
                 #[serde(skip_serializing_if = "Option::is_none")]
                 pub setup_inputs: Option<Vec<String>>,
                 /// With false, submodules are left empty. It is true for a new repository.

@@ -53,8 +53,10 @@ impl AgentContext {
         if gains_check {
             requests::withdraw_all(commit, ledger, &mut policy).await?;
             let (source_url, version) = (new.source_url.or(policy.source_url), policy.version + 1);
+            // The paths count at once, before anyone has seen the check.
+            let keeps_paths = new.paths.is_empty() || self.principal.strict_memory;
             policy = Policy {
-                paths: new.paths,
+                paths: if keeps_paths { policy.paths } else { new.paths },
                 check: new.check.clone(),
                 source_url,
                 version,

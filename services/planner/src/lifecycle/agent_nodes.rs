@@ -151,6 +151,7 @@ impl State {
         space_id: SpaceId,
         agent_id: AgentId,
     ) -> Decided<RunId> {
+        self.require_usable(space_id, agent_id)?;
         self.require_room(space_id)?;
         let text = prompting.prompt.to_string();
         let task = Task {

@@ -119,7 +119,9 @@ impl State {
     ) -> Decided<()> {
         let merges = self.runs_of(Need::Merges(id), |run| run.kind == Kind::Merge(id))?;
         let last = merges.iter().max_by_key(|merge| (merge.data.queued_at, merge.id));
-        let has_failed = self.orchestration(id)?.phase == Phase::Failed;
+        let orchestration = self.orchestration(id)?;
+        // If a step has failed, the last merge is from before an amendment, and lacks its steps.
+        let has_failed = orchestration.phase == Phase::Failed && orchestration.tally.failed == 0;
         let failed =
             last.filter(|_| has_failed).and_then(|merge| Some((merge.id, merge.end()?.outcome)));
         let Some((failed, outcome @ (Outcome::CheckFailed | Outcome::Withheld))) = failed else {

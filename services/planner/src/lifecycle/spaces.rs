@@ -9,6 +9,7 @@ use naqsha_protocol::{
     internal::code::Heads,
     limit,
     mode::Mode,
+    pool::Pool,
     problem::{Code, Problem},
 };
 
@@ -47,14 +48,7 @@ impl State {
         }
         let agent_name = self.agent(request.agent_id)?.name.clone();
 
-        let pools = self.repos(&repo_ids)?.into_iter().filter_map(|repo| repo.pool.clone());
-        let mut pools = BTreeSet::from_iter(pools).into_iter();
-        let pool = pools.next().unwrap_or_default();
-        if let Some(other) = pools.next() {
-            let why =
-                format!("they need the pools `{pool}` and `{other}`, and a run has one runner");
-            return Err(Problem::invalid("repo_ids", why).into());
-        }
+        let pool = self.pool_for(&repo_ids)?.map_err(|why| Problem::invalid("repo_ids", why))?;
         let is_guarded = self.settings().require_second_person;
         let mode = match request.mode {
             None if is_guarded && audience == Audience::People => Mode::Plan,
@@ -82,10 +76,29 @@ impl State {
         Ok(id)
     }
 
-    /// Refuses new work in a space that has lost its agent or one of its repositories.
+    /// The pool that works on these repositories, or why no one pool can.
+    fn pool_for(&self, repos: &[RepoId]) -> Decided<Result<Pool, String>> {
+        let pools = self.repos(repos)?.into_iter().filter_map(|repo| repo.pool.clone());
+        let mut pools = BTreeSet::from_iter(pools).into_iter();
+        let pool = pools.next().unwrap_or_default();
+        Ok(match pools.next() {
+            Some(other) => {
+                Err(format!("they need the pools `{pool}` and `{other}`, and a run has one runner"))
+            }
+            None => Ok(pool),
+        })
+    }
+
+    /// Refuses new work in a space that has lost its agent or one of its repositories, or whose repositories
+    /// have been moved to different pools.
     pub(super) fn require_usable(&self, space: SpaceId, agent: AgentId) -> Decided<()> {
-        let Some(removed) = self.first_removed(agent, &self.space(space)?.repo_ids)? else {
-            return Ok(());
+        let repos = &self.space(space)?.repo_ids;
+        let Some(removed) = self.first_removed(agent, repos)? else {
+            let refusal = |why| {
+                Code::WrongState
+                    .because(format_args!("its repositories cannot be used together: {why}"))
+            };
+            return Ok(self.pool_for(repos)?.map(drop).map_err(refusal)?);
         };
         let why = format!(
             "{removed} has been removed, so this conversation can only be read; start a new one"

@@ -147,9 +147,13 @@ impl Attempt<'_> {
         // What the space has delivered before stays as it is, unless the base has moved under it.
         let (mut tip, mut commits) = (standing.tip().clone(), Vec::new());
         if let Some(work) = standing.work.as_ref().filter(|work| work.fork != standing.base) {
-            let earlier =
-                commits_of(mirror, std::slice::from_ref(&work.tip), &[&work.fork, &standing.base])
-                    .await?;
+            let shared = standing.last_shared(mirror, work).await?;
+            let earlier = commits_of(
+                mirror,
+                std::slice::from_ref(&work.tip),
+                &[&shared, &work.fork, &standing.base],
+            )
+            .await?;
             commits.extend(earlier.into_iter().map(|commit| Commit { note: None, ..commit }));
             tip = standing.base.clone();
         }

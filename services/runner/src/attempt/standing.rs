@@ -1,6 +1,8 @@
 //! Where a space's work stands on the remote now. People add to its branch, rebase it, squash it, merge it
 //! and delete it, and they rewrite the base branch, all without telling Naqsha.
 
+use std::collections::BTreeSet;
+
 use naqsha_protocol::internal::code::Head;
 
 use super::message::own_trailer;
@@ -87,8 +89,32 @@ impl Standing {
     /// Moves a tree that stands on [`Self::tip`] to the base branch as it is now.
     pub async fn on_base(&self, mirror: &Mirror, merged: Merged) -> Result<Merged, Error> {
         let Some(work) = &self.work else { return Ok(merged) };
-        let moved = mirror.merge_changes(&work.fork, &self.base, &merged.tree).await?;
+        let shared = self.last_shared(mirror, work).await?;
+        let moved = mirror.merge_changes(&shared, &self.base, &merged.tree).await?;
         Ok(merged.then(moved))
+    }
+
+    /// The last commit of `work` whose changes the base branch has too. That is its fork, unless its first
+    /// commits have been squashed into the base. A merge from the fork would then undo whatever later
+    /// commits have taken back of those, such as a file that they deleted.
+    pub async fn last_shared(&self, mirror: &Mirror, work: &OpenWork) -> Result<String, Error> {
+        let paths = |tip: &str| {
+            let changes = mirror.changes(&work.fork, tip)?;
+            Ok::<_, Error>(BTreeSet::from_iter(changes.into_iter().map(|change| change.path)))
+        };
+        let of_base = paths(&self.base)?;
+        if !of_base.is_empty() {
+            let line = mirror.history(std::slice::from_ref(&work.tip), &[&work.fork]).await?;
+            for (commit, _) in line.iter().rev() {
+                // Most commits are ruled out without starting git.
+                if paths(commit)?.is_subset(&of_base)
+                    && mirror.has_taken_in(&self.base, &work.fork, commit).await?
+                {
+                    return Ok(commit.clone());
+                }
+            }
+        }
+        Ok(work.fork.clone())
     }
 }
 

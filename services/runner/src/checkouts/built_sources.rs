@@ -1,6 +1,6 @@
 //! The sources that a setup has read, such as those that it compiles or installs.
 //!
-//! A check must not pass on a build of old sources. So the runner watches which tracked files a trusted setup
+//! A check must not pass on a build of old sources. So the runner watches which tracked files a setup
 //! opens, and runs it again before a check if files like those have changed.
 
 use std::{
@@ -30,6 +30,13 @@ impl Default for BuiltSources {
 }
 
 impl BuiltSources {
+    pub fn and(self, more: Self) -> Self {
+        match (self, more) {
+            (Self::Like(some), Self::Like(more)) => Self::Like(&some | &more),
+            (Self::Any, _) | (_, Self::Any) => Self::Any,
+        }
+    }
+
     /// A digest of these sources as `commit` has them.
     pub async fn digest(&self, mirror: &Mirror, commit: &str) -> Result<String, Error> {
         let patterns = match self {

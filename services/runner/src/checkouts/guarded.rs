@@ -54,7 +54,7 @@ impl Checkouts<'_> {
             let changes = GuardedChanges {
                 repo: checkout.repo.name.clone(),
                 files: named.iter().map(Finding::to_string).chain(rest).collect(),
-                diff: clip(&self.mask.text(diff), limit::TOOL_OUTPUT),
+                diff: clip_each_file(&self.mask.text(diff), limit::TOOL_OUTPUT),
                 ids: digest::of(findings.iter().map(|finding| &finding.id)),
             };
             return Ok(Some((changes, findings)));
@@ -86,5 +86,35 @@ impl Checkout {
         }
         findings.retain(|finding| !finding.can_pass() || !self.edits.passed.contains(&finding.id));
         Ok(findings)
+    }
+}
+
+/// Cuts the longest files of a patch until it fits, so that a person sees some of each.
+fn clip_each_file(patch: &str, mut room: usize) -> String {
+    let starts = patch.match_indices("\ndiff --git ").map(|(newline, _)| newline + 1);
+    let bounds = Vec::from_iter([0].into_iter().chain(starts).chain([patch.len()]));
+    let mut files =
+        Vec::from_iter(bounds.windows(2).map(|ends| patch[ends[0]..ends[1]].to_owned()));
+    let mut shortest_first = Vec::from_iter(&mut files);
+    shortest_first.sort_by_key(|file| file.len());
+    for (left, file) in (1..=shortest_first.len()).rev().zip(shortest_first) {
+        *file = clip(file, room / left);
+        room = room.saturating_sub(file.len());
+    }
+    files.concat()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_small_file_between_two_large_ones_is_shown_whole() {
+        let file =
+            |name, lines| format!("diff --git a/{name} b/{name}\n{}", "+line\n".repeat(lines));
+        let patch = [file("a", 1000), file("deploy", 2), file("z", 1000)].concat();
+        let shown = super::clip_each_file(&patch, 1000);
+        assert!(
+            shown.len() <= 1000 && shown.contains(&(file("deploy", 2) + &file("z", 1))),
+            "{shown}"
+        );
     }
 }

@@ -277,7 +277,13 @@ impl Checkouts<'_> {
             let paths = SandboxPaths { folder: checkout.folder().to_owned(), ..paths };
             let lacked_credentials = !self.withheld_from_commands(checkout).is_empty();
             let earlier = checkout.work_tree().baseline.tree.clone();
+            // It may read files that the agent has added.
+            let files = checkout.mirror().paths_in(&checkout.edits.tip)?;
+            let watch =
+                Watch::start(checkout.folder(), inputs::others_among(&checkout.repo, files));
             let (mut setup, mut failure) = self.execute(&command, &paths, &access).await?;
+
+            let read = watch.finish();
 
             // Many setups, such as `mkdir build`, cannot run over their own result, so this tries
             // again on clean files. It does not if that would lose unsaved edits, or packages that
@@ -300,7 +306,7 @@ impl Checkouts<'_> {
             let is_settled = !setup.has_failed || lacked_credentials;
             let inputs = if is_settled { present_inputs(checkout).await? } else { String::new() };
             let exports = if setup.has_failed { before.exports.clone() } else { setup.exports };
-            let SetupRecord { hosts, sources, .. } = before;
+            let (hosts, sources) = (before.hosts, before.sources.and(read));
             let sources_digest = sources.digest(checkout.mirror(), &checkout.edits.tip).await?;
             self.all[position].setup =
                 Some(SetupRecord { inputs, sources, sources_digest, exports, hosts, ..setup });

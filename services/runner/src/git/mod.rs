@@ -9,7 +9,7 @@
 //! - [`work_tree`], [`snapshot`]: files from a tree, and a tree from files
 //! - [`staging`], [`baseline`]: the index and the tree against which edits are found
 //! - [`lent_git_dir`], [`tracking`]: the `.git` that a step sees, and what it has staged there
-//! - [`overlay`]: what only a setup has made
+//! - [`overlay`], [`setup_lines`]: what only a setup has made
 //! - [`stamps`]: the times and modes that a tree does not hold
 
 mod baseline;
@@ -30,6 +30,7 @@ mod overlay;
 mod quoting;
 mod remote;
 mod replay;
+mod setup_lines;
 mod signing;
 mod snapshot;
 mod staging;

@@ -108,6 +108,10 @@ impl Mirror {
         Ok(self.open()?.compare(from, to)?.0)
     }
 
+    pub fn paths_in(&self, tree: &str) -> Result<Vec<PathBuf>, Error> {
+        Ok(self.changes(EMPTY_TREE, tree)?.into_iter().map(|change| change.path).collect())
+    }
+
     /// The tree `onto`, with each of these paths as it is given.
     pub fn with_files<'a>(
         &self,
