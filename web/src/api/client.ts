@@ -1,6 +1,7 @@
 /** Requests to the gateway. The session is an HttpOnly cookie, so no secret is ever held here. */
 
 import { beginIntent, endIntent, requestOf } from "./intents";
+import { parseReply } from "./json";
 import type { Body, Operation, Reply, Schemas, ServerOperation } from "./types";
 
 export const API_ROOT = "/api/v1/";
@@ -113,7 +114,7 @@ export async function read<Name extends Operation>(
   signal?: AbortSignal,
 ) {
   const response = await post(pathOf(workspaceId, name), body, {}, signal);
-  return (await response.json()) as Reply<Name>;
+  return parseReply(await response.text()) as Reply<Name>;
 }
 
 /** Makes a change once, even if its reply is lost and this code or a person sends it again. */
@@ -123,7 +124,10 @@ export async function write<Name extends Operation>(workspaceId: string, name: N
   for (let attempt = 1; ; attempt++) {
     try {
       const response = await post(pathOf(workspaceId, name), body, { "Idempotency-Key": key });
-      const reply = (await response.json().catch(() => Promise.reject(new ApiError(0, "unreachable")))) as Reply<Name>;
+      const reply = (await response
+        .text()
+        .then(parseReply)
+        .catch(() => Promise.reject(new ApiError(0, "unreachable")))) as Reply<Name>;
       endIntent(name, request);
       return reply;
     } catch (error) {

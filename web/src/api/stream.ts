@@ -3,6 +3,7 @@
 import { createParser } from "eventsource-parser";
 import { cache, noticeRefusal } from "./cache";
 import { ApiError, isGone, send } from "./client";
+import { parseReply } from "./json";
 import { Store } from "./store";
 import { isStreamingTab } from "./streamingTab";
 
@@ -86,7 +87,7 @@ async function listen<Frame>(stream: Stream<Frame>, stop: AbortSignal, onAnswer:
     onAnswer();
     stream.onOpen?.();
     const frames: Frame[] = [];
-    const parser = createParser({ onEvent: ({ data }) => frames.push(JSON.parse(data) as Frame) });
+    const parser = createParser({ onEvent: ({ data }) => frames.push(parseReply(data) as Frame) });
     for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
       clearTimeout(watchdog);
       watchdog = setTimeout(hangUp, SILENCE_MS);

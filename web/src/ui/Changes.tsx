@@ -3,11 +3,11 @@
 import { t } from "i18next";
 import { useList, useNames } from "@/api/hooks";
 import type { Schemas } from "@/api/types";
-import { spellOut } from "./Code";
 import { DiffCount, DiffLines } from "./Diff";
 import { Fold } from "./Fold";
 import { Section } from "./layout";
 import { type FileChange, splitPatch } from "./patch";
+import { spellOut } from "./spelling";
 import { Loaded } from "./states";
 
 const MAX_OPEN_LINES = 200;

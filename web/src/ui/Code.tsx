@@ -3,6 +3,7 @@ import { Check, Copy } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { IconButton } from "./Button";
 import { FieldGroup } from "./fields";
+import { spellOut } from "./spelling";
 import { showError } from "./Toast";
 
 /** It may scroll, so the keyboard must be able to reach it. */
@@ -13,10 +14,6 @@ export function CodeBlock({ children, className = "" }: { children?: ReactNode; 
     </pre>
   );
 }
-
-/** Characters that hide or reorder text could disguise what a person approves. */
-export const spellOut = (text: string) =>
-  text.replace(/[\p{Cf}\r]/gu, (it) => `\\u{${it.codePointAt(0)?.toString(16)}}`);
 
 /** For what a person approves: all of it, with nothing hidden. */
 export function ExactCode({ text }: { text: string }) {

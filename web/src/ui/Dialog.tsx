@@ -57,6 +57,8 @@ interface FormProps extends Props {
   keepsDraft?: boolean;
   /** The dialog closes once this succeeds. After a refusal it stays, with what was typed. */
   onSubmit: (values: Values) => unknown;
+  /** For a dialog that keeps its own draft: Cancel was pressed, and the dialog closes next. */
+  onDiscard?: () => void;
 }
 
 export function FormDialog({
@@ -70,12 +72,17 @@ export function FormDialog({
   fields = [],
   keepsDraft,
   onSubmit,
+  onDiscard,
   children,
   ...dialog
 }: FormProps) {
   const save = async (values: Values) => {
     await onSubmit(values);
     if (!staysOpen) dialog.onClose();
+  };
+  const discard = () => {
+    onDiscard?.();
+    dialog.onClose();
   };
   const error = change?.error ?? null;
   const refusal = refusalOf(error, fields);
@@ -88,7 +95,7 @@ export function FormDialog({
   } as const;
   return (
     <Dialog holdsInput {...dialog}>
-      <Form subject={dialog.title} keepsDraft={keepsDraft} onSubmit={save} onDiscard={dialog.onClose}>
+      <Form subject={dialog.title} keepsDraft={keepsDraft} onSubmit={save} onDiscard={discard}>
         <RefusalContext value={refusal}>{children}</RefusalContext>
         <div className="dialog-foot stack">
           <Failure error={refusal ? null : error} />

@@ -1,5 +1,8 @@
 import { diffLines } from "diff";
-import { CodeBlock, spellOut } from "./Code";
+import { t } from "i18next";
+import { CodeBlock } from "./Code";
+import { isCutMark } from "./patch";
+import { spellOut } from "./spelling";
 
 /** Comparing two texts that share little takes quadratic time, and shows nothing more. */
 const MAX_EDITS = 500;
@@ -21,6 +24,13 @@ export function DiffLines({ lines }: { lines: string[] }) {
   return (
     <CodeBlock className="diff">
       {lines.map((written, index) => {
+        if (isCutMark(written)) {
+          return (
+            <span key={index} className="cut" role="note" dir="auto">
+              {t("changes.cutHere")}
+            </span>
+          );
+        }
         // The carriage return that ends each line of a Windows file hides nothing.
         const line = spellOut(written.replace(/\r$/, ""));
         if (line.startsWith("+")) return <ins key={index}>{line}</ins>;

@@ -13,9 +13,10 @@ import {
 import { useRead } from "@/api/hooks";
 import type { Evidence } from "@/api/types";
 import { Badge, type Tone } from "./Badge";
-import { CodeBlock, spellOut } from "./Code";
+import { CodeBlock } from "./Code";
 import { Fold } from "./Fold";
 import { Remark } from "./Remark";
+import { spellOut } from "./spelling";
 import { Loaded } from "./states";
 
 type Verdict = NonNullable<Evidence["proof"]> | "gathering" | "unknown";

@@ -7,8 +7,8 @@ import { useFacts } from "@/api/memory";
 import type { Fact, Schemas } from "@/api/types";
 import { AuthorName } from "./AuthorName";
 import { Badge } from "./Badge";
-import { spellOut } from "./Code";
 import { formatPercent, Time } from "./format";
+import { spellOut } from "./spelling";
 
 export function FactView({ fact }: { fact: Fact }) {
   const names = useNames();

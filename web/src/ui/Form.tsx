@@ -1,6 +1,7 @@
 import { t } from "i18next";
 import { type ComponentProps, type KeyboardEvent, useRef } from "react";
 import { useFormDraft } from "./formDraft";
+import { nonBlankLines } from "./lines";
 
 /** Safari ends a composition before the key that confirms it arrives, and marks that key only by its code. */
 export const isComposing = (event: KeyboardEvent) => event.nativeEvent.isComposing || event.keyCode === 229;
@@ -13,12 +14,7 @@ export class Values {
   exact = (name: string) => this.all(name)[0] ?? "";
   text = (name: string) => this.exact(name).trim();
   optional = (name: string) => this.text(name) || undefined;
-  /** The lines that are not blank. */
-  lines = (name: string) =>
-    this.exact(name)
-      .split("\n")
-      .map((it) => it.trim())
-      .filter(Boolean);
+  lines = (name: string) => nonBlankLines(this.exact(name));
   number = (name: string) => (this.text(name) ? Number(this.text(name)) : undefined);
   /** The value of a select, whose options are all of this type. */
   choice = <Choice extends string>(name: string) => this.text(name) as Choice;

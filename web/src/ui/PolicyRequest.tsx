@@ -4,6 +4,7 @@ import { t } from "i18next";
 import type { Approval } from "@/api/types";
 import { Detail } from "./layout";
 import { PolicyTerms } from "./PolicyTerms";
+import { spellOutProse } from "./spelling";
 
 type Matter = Pick<
   Extract<Approval, { kind: "policy" }>,
@@ -20,7 +21,7 @@ export function PolicyRequest({ matter, isWaiting }: { matter: Matter; isWaiting
         </Detail>
         {matter.successor && (
           <Detail term={t("memory.successor")}>
-            <bdi className="verbatim">{matter.successor}</bdi>
+            <bdi className="verbatim">{spellOutProse(matter.successor)}</bdi>
           </Detail>
         )}
       </PolicyTerms>

@@ -3,9 +3,10 @@
 import { t } from "i18next";
 import type { ReactNode } from "react";
 import { useNames } from "@/api/hooks";
-import { ExactCode, spellOut } from "./Code";
+import { ExactCode } from "./Code";
 import { Detail } from "./layout";
 import { OutsideLink } from "./OutsideLink";
+import { spellOut, spellOutProse } from "./spelling";
 
 interface Props {
   terms: { rule: string; paths: string[]; check?: string | null; repo_id?: string | null; source_url?: string | null };
@@ -18,7 +19,7 @@ export function PolicyTerms({ terms: { rule, paths, check, repo_id, source_url }
   return (
     <div className="stack tight policy-terms">
       <p className="verbatim" dir="auto">
-        {rule}
+        {spellOutProse(rule)}
       </p>
       {check && <ExactCode text={check} />}
       <dl className="details small">

@@ -5,7 +5,7 @@ import { TextArea } from "./fields";
 
 interface Props extends Pick<
   ComponentProps<typeof FormDialog>,
-  "title" | "action" | "change" | "disabled" | "onClose"
+  "title" | "action" | "change" | "disabled" | "onDiscard" | "onClose"
 > {
   /** What becomes of the reason. */
   hint: string;

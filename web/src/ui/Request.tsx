@@ -12,8 +12,8 @@ import { Badge } from "./Badge";
 import { allowLabel, BlockedCall, titleOfCall } from "./BlockedCall";
 import { Button } from "./Button";
 import { useRunDiff } from "./Changes";
+import { ExactText } from "./ExactText";
 import { isolate } from "./format";
-import { Markdown } from "./Markdown";
 import { PolicyRequest } from "./PolicyRequest";
 import { Answers, QuestionForm } from "./Questions";
 import { RejectDialog } from "./RejectDialog";
@@ -64,7 +64,7 @@ export function Request({ id, matter, settled, origin }: Props) {
         <strong className="grow">{title}</strong>
         {settled ? <Outcome settled={settled} /> : origin}
       </div>
-      {matter.kind === "plan_exit" && <Markdown text={matter.summary ?? t("request.noSummary")} />}
+      {matter.kind === "plan_exit" && <ExactText text={matter.summary ?? t("request.noSummary")} />}
       {matter.kind === "tool_call" && <BlockedCall call={matter} />}
       {matter.kind === "policy" && <PolicyRequest matter={matter} isWaiting={!settled} />}
       {matter.kind === "step_review" && !settled && <StepReview request={matter} />}
@@ -103,7 +103,7 @@ function Decision({ id, matter }: { id: string; matter: Exclude<Matter, { kind: 
   const { kind } = matter;
   const { unsent, set, send } = useUnsent(id);
   const [isRejecting, setRejecting] = useState(false);
-  const approve = useAction("approval.decide", { onSuccess: () => set(undefined) });
+  const approve = useAction("approval.decide");
   const reject = useWrite("approval.decide");
   const isReview = kind === "step_review";
   const hasDiff = useRunDiff(matter.run_id ?? "", isReview).data !== undefined;
@@ -116,9 +116,12 @@ function Decision({ id, matter }: { id: string; matter: Exclude<Matter, { kind: 
     setRejecting(true);
   };
   const closeDialog = () => {
-    set(undefined);
+    if (!unsent?.reason) set(undefined);
     setRejecting(false);
   };
+  // `useAction` shows a refusal.
+  const sendApproval = () =>
+    void send(() => approve.mutateAsync({ approval_id: id, kind, decision: "approve" })).catch(() => {});
 
   return (
     <div className="actions">
@@ -127,7 +130,7 @@ function Decision({ id, matter }: { id: string; matter: Exclude<Matter, { kind: 
         subject={`${id} ${hasDiff}`}
         disabled={isReview && !hasDiff}
         busy={approve.isPending}
-        onClick={() => approve.mutate({ approval_id: id, kind, decision: "approve" })}
+        onClick={sendApproval}
       >
         {yes}
       </ApproveButton>
@@ -142,6 +145,7 @@ function Decision({ id, matter }: { id: string; matter: Exclude<Matter, { kind: 
           typed={unsent?.reason}
           onType={(reason) => set({ reason })}
           onReject={(reason) => send(() => reject.mutateAsync({ approval_id: id, kind, decision: "reject", reason }))}
+          onDiscard={() => set(undefined)}
           onClose={closeDialog}
         />
       )}

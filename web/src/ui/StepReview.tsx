@@ -4,8 +4,9 @@ import { t } from "i18next";
 import { usePolledPlan } from "@/api/hooks";
 import { RunChanges } from "./Changes";
 import { EvidenceDetails, isGathering } from "./Evidence";
+import { ExactText } from "./ExactText";
 import { Fold } from "./Fold";
-import { Markdown } from "./Markdown";
+import { spellOutProse } from "./spelling";
 
 interface Props {
   request: { plan_id: string; key: string; title: string; run_id?: string | null };
@@ -20,12 +21,12 @@ export function StepReview({ request: { plan_id, key, title, run_id } }: Props) 
   return (
     <div className="stack tight">
       <p className="row wrap">
-        <strong dir="auto">{title}</strong>
+        <strong dir="auto">{spellOutProse(title)}</strong>
         <code className="muted">{key}</code>
       </p>
       {node && (
         <Fold summary={t("run.asked")}>
-          <Markdown text={node.description} />
+          <ExactText text={node.description} />
         </Fold>
       )}
       {node?.evidence && <EvidenceDetails evidence={node.evidence} />}

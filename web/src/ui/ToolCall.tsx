@@ -2,6 +2,7 @@
 
 import { t } from "i18next";
 import { memo, useMemo } from "react";
+import { parseExactly } from "@/api/json";
 import type { Entry } from "@/api/log";
 import { Badge } from "./Badge";
 import { CodeBlock } from "./Code";
@@ -18,7 +19,7 @@ const SIDES = ["first", "second", "current"] as const;
 /** The log cuts long arguments short, and then they are no longer JSON. */
 function parse(json: string): Record<string, unknown> | undefined {
   try {
-    const value: unknown = JSON.parse(json);
+    const value = parseExactly(json);
     return value && typeof value === "object" ? (value as Record<string, unknown>) : undefined;
   } catch {
     return undefined;

@@ -6,7 +6,7 @@ import { useList } from "@/api/hooks";
  * Some things are saved by name, so a new one would replace its namesake without a word. This check refuses such
  * a name. It reads the list again, since someone else may have added to it.
  */
-export function useNewNameCheck(list: "trigger.list" | "channel.list" | "secret.list") {
+export function useNewNameCheck(list: "trigger.list" | "channel.list" | "secret.list" | "team.list") {
   const { refetch } = useList(list, {});
   return async ({ name }: { name: string }) => {
     const { data } = await refetch({ throwOnError: true });

@@ -48,6 +48,9 @@ test("a mistyped check is amended, and runs again with no model call and no done
   const amendment = region(page, "Amendment");
   await expect(amendment).toContainText(/revision 2.*Team admin.*A typo in the <b>check<\/b>/);
   await expect(article(amendment, "b")).toContainText(/Is checked again.*-test -f bb\.txt\+test -f b\.txt/);
+  await button(amendment, "Edit step").click();
+  await submitDialog(page, PROPOSE, { Why: "The file is b.txt" });
+  await expect(amendment).toContainText(/revision 3.*The file is b\.txt/);
   expect(await plan.read()).toMatchObject({ revision: 1, status: "failed" });
 
   await button(amendment, APPROVE).click();

@@ -38,6 +38,19 @@ test("a turn can be stopped, and keeps what it had said", async ({ page, w, mode
   await expect(article(page, "Engineer")).toContainText(/Let me think.*Stopped before it finished/);
 });
 
+test("a turn that is stopped shows its edits, and that they were not pushed", async ({ page, w, model }) => {
+  const edit = call("edit_file", { path: "greeting.txt", old: "Helo", new: "Hello" });
+  model.script = ({ results }) => (results.length > 0 ? ["One more thing", new Gate()] : [edit]);
+  await page.goto((await w.space("agent", { repo: true })).url);
+  await say(page, "Fix the typo");
+  const turn = article(page, "Engineer");
+  await expect(turn).toContainText("One more thing");
+  await button(page, /^Stop/).click();
+  await button(turn, "Changes that were not pushed").click();
+  await expect(turn).toContainText("The conversation's next turn or plan takes them up");
+  await expect(turn.getByRole("insertion")).toHaveText("+Hello");
+});
+
 test("a failed turn says why and can be tried again, and a refused message comes back to the composer", async ({
   page,
   w,

@@ -88,13 +88,14 @@ test("a secret is stored, attached, replaced and deleted, and its value never co
 });
 
 test("a secret that is refused stays typed, and a new one cannot take a name that is in use", async ({ page, w }) => {
-  await w.call("secret.set", { name: "TAKEN", value: VALUE });
   await page.goto(w.url("/settings/secrets"));
-  await expect(row(page, "TAKEN")).toBeVisible();
   await button(page, "Add secret").click();
   const [name, value] = [field(page, "Name"), field(page, "Value")];
   await name.fill("TAKEN");
-  await expect(name).toHaveJSProperty("validationMessage", "That already exists");
+  await value.fill("another-dummy-value");
+  await w.call("secret.set", { name: "TAKEN", value: VALUE });
+  await button(page, "Save").click();
+  await expect(name).toHaveAccessibleDescription(/This name is taken/);
 
   await name.fill("two words");
   await value.fill("short");

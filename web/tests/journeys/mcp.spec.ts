@@ -1,5 +1,5 @@
 import type { Page } from "@playwright/test";
-import { act, article, button, call, expect, field, link, say, submitDialog, test } from "../world";
+import { act, article, button, call, expect, field, link, panel, say, submitDialog, test } from "../world";
 
 const mark = (page: Page, tool: string, use: string) => button(article(page, tool), use).click();
 
@@ -31,10 +31,15 @@ test("an admin adds a server and marks its tools, and a write asks first", async
   await save(page);
   expect(endpoint.received.at(-1)?.headers.authorization).toBe("Bearer dummy-value");
 
-  model.script = act(["find", "close"].map((verb) => call(`tracker__${verb}_ticket`, { ticket_number: 7 })));
+  const input = { ticket_number: 9007199254740993n, hosts: [{ name: "db" }], network: true };
+  model.script = act(["find", "close"].map((verb) => call(`tracker__${verb}_ticket`, input)));
   await link(page, /^Tickets/).click();
   await expect(page).toHaveURL(space.url);
-  await say(page, "Close ticket 7");
+  await say(page, "Close the ticket");
+  const overlay = panel(page, "Guardrails");
+  await expect(overlay).toContainText("ticket_number: 9007199254740993");
+  await expect(overlay).toContainText('hosts: [{"name":"db"}]');
+  await expect(overlay).not.toContainText(/every public host|rounds/);
   await button(page, "Allow once").click();
   await expect.poll(() => model.asks.at(-1)?.results.join()).toMatch(/ran find_ticket.*ran close_ticket/s);
 });

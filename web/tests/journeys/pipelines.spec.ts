@@ -287,7 +287,8 @@ test("a team is changed and deleted, and a new one cannot take its name", async 
 
   await button(page, "New team").click();
   await field(page, "Name").fill("Critics");
-  await expect(field(page, "Name")).toHaveJSProperty("validity.valid", false);
+  await button(page, "Save").click();
+  await expect(field(page, "Name")).toHaveAccessibleDescription(/This name is taken/);
   await page.keyboard.press("Escape");
   await button(page, "Delete").click();
   await submitDialog(page, "Delete");

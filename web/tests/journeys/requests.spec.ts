@@ -53,7 +53,14 @@ test("the guardrail overlay queues blocked calls over any page, and takes no foc
 
   await expect(overlay).toContainText("echo \\u{202e}second");
   await button(overlay, "Deny").click();
-  await submitDialog(page, "Deny", { Reason: "Once is enough" });
+  await field(page, "Reason").fill("Never mind");
+  await button(page, "Cancel").click();
+  await button(overlay, "Deny").click();
+  await expect(field(page, "Reason")).toBeEmpty();
+  await field(page, "Reason").fill("Once is enough");
+  await page.keyboard.press("Escape");
+  await button(overlay, "Deny").click();
+  await submitDialog(page, "Deny");
   await expect(overlay).toBeHidden();
   await expect.poll(() => model.asks.at(-1)?.results.join()).toMatch(/first.*Once is enough/s);
 });

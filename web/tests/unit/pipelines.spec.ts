@@ -1,6 +1,6 @@
 import { expect, test } from "@playwright/test";
-import { type DraftNode, newNode, renameNode, templateOf } from "@/features/pipelines/draft";
-import { inputFrom, inputsOf, placeholdersFor } from "@/features/pipelines/placeholders";
+import { type DraftNode, newNode, templateOf } from "@/features/pipelines/draft";
+import { inputFrom, inputsOf, placeholdersFor, renameNode } from "@/features/pipelines/placeholders";
 
 const node = (key: string, prompt = "", ...dependsOn: string[]): DraftNode => ({
   key,

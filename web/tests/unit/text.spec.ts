@@ -1,10 +1,12 @@
 import { expect, test } from "@playwright/test";
+import { hasRoundedInteger, parseReply } from "@/api/json";
 import { openingOf } from "@/features/conversation/opening";
 import { titleOf } from "@/features/conversation/title";
 import { en } from "@/i18n/en";
 import { ur } from "@/i18n/ur";
-import { splitPatch } from "@/ui/patch";
+import { isCut, splitPatch } from "@/ui/patch";
 import { plainWords } from "@/ui/plainWords";
+import { spellOut, spellOutProse } from "@/ui/spelling";
 
 test("a title is the first line without /plan, and always fits the server's limit", () => {
   const messages = ["/plan", "/plan\nFix it\nnow", "/planet", "/plan\u3000Go"];
@@ -21,6 +23,54 @@ test("a patch is split by file, whatever its lines or its names look like", () =
     { path: "logo", lines: ["Binary files differ"] },
     { path: "ا", lines: ["@@ -0,0 +1 @@", "+x"] },
   ]);
+});
+
+test("a file with hunks still shows its old name, a change of its mode, and that it is a link", () => {
+  const hunk = ["@@ -1 +1 @@", "-x", "+y"];
+  const shown = (...header: string[]) =>
+    splitPatch(["diff --git a/a b/b", ...header, "--- a/a", "+++ b/b", ...hunk].join("\n"))[0]?.lines;
+  for (const header of [
+    ["rename from a", "rename to b"],
+    ["old mode 100644", "new mode 100755"],
+    ["new file mode 120000"],
+    ["index 12..34 120000"],
+  ]) {
+    expect(shown(...header)).toEqual([...header, ...hunk]);
+  }
+  expect(shown("index 12..34 100644")).toEqual(hunk);
+});
+
+test("a cut is found in a patch, and the rest of a line that follows it is no deletion", () => {
+  const mark = "[… truncated: 9 bytes cut …]";
+  const patch = `diff --git a/a b/a\n@@ -0,0 +1,9 @@\n+x\n${mark}\n--force\n+y\ndiff --git a/b b/b\n${mark}\n`;
+  expect(isCut(patch)).toBe(true);
+  expect(splitPatch(patch)).toEqual([
+    { path: "a", lines: ["@@ -0,0 +1,9 @@", "+x", mark, "…--force", "+y"] },
+    { path: "b", lines: [mark] },
+  ]);
+  expect(isCut(`diff --git a/a b/a\n@@ -0,0 +1 @@\n+${mark}\n`)).toBe(false);
+});
+
+test("every character that cannot be seen is spelt out, except line feeds and tabs", () => {
+  for (const code of ["0", "d", "1b", "85", "34f", "200c", "2028", "2029", "202e", "3164", "fe0f", "e0041", "e0100"]) {
+    const text = `a${String.fromCodePoint(parseInt(code, 16))} \n\tb`;
+    expect([spellOut(text), spellOutProse(text)]).toEqual(Array(2).fill(`a\\u{${code}} \n\tb`));
+  }
+});
+
+test("prose keeps its emoji and its Urdu, but nothing that hides behind them", () => {
+  const ordinary = "❤\ufe0f 👩\u200d💻 1\ufe0f\u20e3 خوش\u200cآمدید \u0601۲۰۲۶\r\n";
+  expect(spellOutProse(ordinary)).toBe(ordinary);
+  expect(spellOutProse("😀\u{e0041} ❤\ufe0f\ufe0f")).toBe("😀\\u{e0041} ❤\ufe0f\\u{fe0f}");
+  expect(spellOutProse("ش\u200c\u200cآ")).toBe("ش\\u{200c}\\u{200c}آ");
+});
+
+test("a large integer in a call's arguments is exact or is known to be rounded, and elsewhere is a number", () => {
+  const given = '{"ids":[9007199254740993]}';
+  const reply = parseReply(`{"size":9007199254740993,"arguments":${given}}`) as { size: number; arguments: unknown };
+  expect(reply.size).toBe(2 ** 53);
+  expect(hasRoundedInteger(reply.arguments)).toBe(JSON.stringify(reply.arguments) !== given);
+  expect(hasRoundedInteger({ id: Number.MAX_SAFE_INTEGER, share: 0.1, none: null })).toBe(false);
 });
 
 const placeholders = (words: object | string): unknown =>

@@ -37,6 +37,12 @@ export const act =
   ({ results }) =>
     results.length > 0 ? [report] : calls;
 
+/** A `bigint` becomes a number with all of its digits. */
+function toJson(value: object) {
+  const json = JSON.stringify(value, (_, field: unknown) => (typeof field === "bigint" ? `bigint:${field}` : field));
+  return json.replace(/"bigint:(\d+)"/g, "$1");
+}
+
 export class Model {
   script: Script = () => ["Done."];
   asks: Ask[] = [];
@@ -80,7 +86,7 @@ export class Model {
     this.asks.push(ask);
     const { stdin } = this.server;
     const send = (parts: Part[], more: boolean) =>
-      stdin.writable && stdin.write(`${JSON.stringify({ id, parts, more, usage: USAGE })}\n`);
+      stdin.writable && stdin.write(`${toJson({ id, parts, more, usage: USAGE })}\n`);
     const parts: Part[] = [];
     for (const part of this.script(ask)) {
       if (part instanceof Gate) {

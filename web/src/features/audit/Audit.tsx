@@ -6,10 +6,10 @@ import { useSearchParams } from "wouter";
 import { usePages } from "@/api/hooks";
 import { useCan } from "@/api/session";
 import { useWordParam } from "@/ui/address";
-import { Button } from "@/ui/Button";
 import { optionsOf } from "@/ui/fields";
 import { PageHeading } from "@/ui/layout";
 import { Segments } from "@/ui/Segments";
+import { ShowMore } from "@/ui/ShowMore";
 import { Empty, Loaded } from "@/ui/states";
 import { Entries } from "./Entries";
 import { ExportButton } from "./ExportButton";
@@ -61,11 +61,7 @@ export function Audit() {
         <Loaded query={entries} empty={<Empty icon={ScrollText} title={t("common.noMatch")} />}>
           {(items) => <Entries entries={items} showsWorkspace={scope === "server"} onFilter={filter} />}
         </Loaded>
-        {entries.hasNextPage && (
-          <Button busy={entries.isFetchingNextPage} onClick={() => void entries.fetchNextPage()}>
-            {t("common.showMore")}
-          </Button>
-        )}
+        <ShowMore pages={entries} />
       </div>
     </div>
   );

@@ -10,6 +10,7 @@ import { spacePath } from "@/ui/address";
 import { Button } from "@/ui/Button";
 import { Time } from "@/ui/format";
 import { Page } from "@/ui/layout";
+import { ShowMore } from "@/ui/ShowMore";
 import { Callout, Empty, Loaded } from "@/ui/states";
 import { useAction } from "@/ui/Toast";
 import { SpaceMenu } from "./SpaceMenu";
@@ -40,11 +41,7 @@ export function Archived() {
           </ul>
         )}
       </Loaded>
-      {spaces.hasNextPage && (
-        <Button busy={spaces.isFetchingNextPage} onClick={() => void spaces.fetchNextPage()}>
-          {t("common.showMore")}
-        </Button>
-      )}
+      <ShowMore pages={spaces} />
     </Page>
   );
 }

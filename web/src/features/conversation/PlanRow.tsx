@@ -19,6 +19,7 @@ import { checksSubject, PolicyChecks } from "@/ui/PolicyChecks";
 import { Tally } from "@/ui/Progress";
 import { Remark } from "@/ui/Remark";
 import { Reviser } from "@/ui/Reviser";
+import { spellOutProse } from "@/ui/spelling";
 import { Callout } from "@/ui/states";
 import { StateIcon, stateOfNode, Status } from "@/ui/Status";
 import { useAction } from "@/ui/Toast";
@@ -47,7 +48,7 @@ export function PlanRow({ plan: { plan_id, revision, amendment, goal, status, pr
       <div className="plan-summary row wrap">
         <Workflow />
         <div className="grow">
-          <strong dir="auto">{goal}</strong>
+          <strong dir="auto">{spellOutProse(goal)}</strong>
           <div className="row wrap">
             <Status state={status} />
             <p className="dotted">

@@ -11,10 +11,10 @@ import type { EventOf, Space } from "@/api/types";
 import { planPath } from "@/ui/address";
 import { Branches } from "@/ui/Branches";
 import { Button } from "@/ui/Button";
-import { RunChanges } from "@/ui/Changes";
+import { RunChanges, useRunDiff } from "@/ui/Changes";
+import { ExactText } from "@/ui/ExactText";
 import { Fold } from "@/ui/Fold";
 import { isolate } from "@/ui/format";
-import { Markdown } from "@/ui/Markdown";
 import { type State, Status } from "@/ui/Status";
 import { StopButton } from "@/ui/StopButton";
 import { Transcript } from "@/ui/Transcript";
@@ -53,7 +53,27 @@ function Turn({ run, space }: { run: Run; space: Space }) {
           <Delivered ending={run.ending} />
         </>
       )}
+      {mayHaveKeptEdits(run, space) && <KeptEdits runId={run.id} />}
     </article>
+  );
+}
+
+/** The edits of a turn that resolves a conflict with the base branch fit nowhere else, and are not kept. */
+const mayHaveKeptEdits = ({ ending, cause }: Run, space: Space) =>
+  space.repo_ids.length > 0 &&
+  cause !== "conflict" &&
+  !!ending &&
+  ending.status !== "completed" &&
+  ending.branches.length === 0;
+
+/** A turn that is stopped or fails pushes nothing, and its edits wait for the conversation's next work. */
+function KeptEdits({ runId }: { runId: string }) {
+  if (!useRunDiff(runId).data?.some((diff) => diff.files.length > 0)) return null;
+  return (
+    <Fold summary={t("changes.notPushed")}>
+      <p className="muted small">{t("changes.notPushedHint")}</p>
+      <RunChanges runId={runId} />
+    </Fold>
   );
 }
 
@@ -138,7 +158,7 @@ function Task({ run, space, title, asked, children }: TaskProps) {
       </header>
       {asked && (
         <Fold summary={t("run.asked")}>
-          <Markdown text={asked} />
+          <ExactText text={asked} />
         </Fold>
       )}
       <Transcript run={run} recent={RECENT.step} />

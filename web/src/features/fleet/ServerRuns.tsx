@@ -4,10 +4,10 @@ import { Link } from "wouter";
 import { useList, usePages } from "@/api/hooks";
 import type { Schemas } from "@/api/types";
 import { spacePath, useParam, workspacePath } from "@/ui/address";
-import { Button } from "@/ui/Button";
 import { optionsOf, Select } from "@/ui/fields";
 import { Time } from "@/ui/format";
 import { Section } from "@/ui/layout";
+import { ShowMore } from "@/ui/ShowMore";
 import { Empty, Loaded } from "@/ui/states";
 import { Status } from "@/ui/Status";
 import { WaitReason } from "@/ui/waits";
@@ -39,11 +39,7 @@ export function ServerRuns() {
           </ul>
         )}
       </Loaded>
-      {runs.hasNextPage && (
-        <Button busy={runs.isFetchingNextPage} onClick={() => void runs.fetchNextPage()}>
-          {t("common.showMore")}
-        </Button>
-      )}
+      <ShowMore pages={runs} />
     </Section>
   );
 }

@@ -1,15 +1,17 @@
 /** A tool of an outside server. Its definition is someone else's text that a model will read, so all of it is shown. */
 
 import { t } from "i18next";
+import { parseExactly } from "@/api/json";
 import type { McpTool } from "@/api/types";
 import { ApproveButton } from "@/ui/ApproveButton";
 import { Badge } from "@/ui/Badge";
-import { CodeBlock, spellOut } from "@/ui/Code";
+import { CodeBlock } from "@/ui/Code";
 import { compareTexts, DiffLines } from "@/ui/Diff";
 import { optionsOf } from "@/ui/fields";
 import { Fold } from "@/ui/Fold";
 import { isolate } from "@/ui/format";
 import { Segments } from "@/ui/Segments";
+import { spellOut, spellOutProse } from "@/ui/spelling";
 import { Callout } from "@/ui/states";
 import { type Decision, marked } from "./marks";
 import { STATE_TONES } from "./ServerSummary";
@@ -21,7 +23,7 @@ const MARKS = ["none", "read", "write"] as const;
 /** The server keeps a schema as JSON on one line. */
 function schemaOf({ input_schema }: Definition) {
   try {
-    return JSON.stringify(JSON.parse(input_schema), null, 2);
+    return JSON.stringify(parseExactly(input_schema), null, 2);
   } catch {
     return input_schema;
   }
@@ -55,7 +57,7 @@ export function ToolRow({ tool, decision, onDecide }: Props) {
       {definition && (
         <>
           <p className="verbatim" dir="auto">
-            {spellOut(definition.description)}
+            {spellOutProse(definition.description)}
           </p>
           <Fold summary={t("mcp.arguments")}>
             <CodeBlock className="exact">{spellOut(schemaOf(definition))}</CodeBlock>

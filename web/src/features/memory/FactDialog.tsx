@@ -7,9 +7,10 @@ import { FormDialog } from "@/ui/Dialog";
 import { FactView } from "@/ui/FactView";
 import { Field, TextArea, TextField } from "@/ui/fields";
 import { formatPercent } from "@/ui/format";
+import { nonBlankLines } from "@/ui/lines";
 import { NewerVersion } from "@/ui/NewerVersion";
 import { useUnsavedEdit } from "@/ui/unsavedEdit";
-import { DomainField, linesOf, ResumedEdit } from "./editParts";
+import { DomainField, ResumedEdit } from "./editParts";
 import { useStored } from "./stored";
 
 const CONFIDENCE_STEP = 5;
@@ -25,7 +26,7 @@ export function FactDialog({ opened, onClose }: { opened: Fact; onClose: () => v
   const save = async (version: number) => {
     if (!edit.isDirty) return;
     // Sources that are sent are pinned anew, which would hide that the fact is stale.
-    const paths = linesOf(changes.sources);
+    const paths = changes.sources === undefined ? undefined : nonBlankLines(changes.sources);
     const newPaths = paths?.join("\n") === sources ? undefined : paths;
     await update.mutateAsync({ fact_id: fact.id, version, ...changes, sources: newPaths });
     edit.discard();

@@ -5,10 +5,11 @@ import { useWrite } from "@/api/hooks";
 import type { Policy } from "@/api/types";
 import { FormDialog } from "@/ui/Dialog";
 import { TextArea } from "@/ui/fields";
+import { nonBlankLines } from "@/ui/lines";
 import { NewerVersion } from "@/ui/NewerVersion";
 import { Callout } from "@/ui/states";
 import { useUnsavedEdit } from "@/ui/unsavedEdit";
-import { DomainField, linesOf, ResumedEdit } from "./editParts";
+import { DomainField, ResumedEdit } from "./editParts";
 import { PolicyView } from "./PolicyView";
 import { useStored } from "./stored";
 
@@ -19,11 +20,12 @@ export function PolicyDialog({ opened, onClose }: { opened: Policy; onClose: () 
   const edit = useUnsavedEdit(policy.id, stored, policy.version);
   const update = useWrite("memory_policy.update", { onSuccess: edit.markSaved });
   const { values, changes } = edit;
-  const changesCheck = values.check.trim() !== stored.check || linesOf(values.paths)?.join("\n") !== stored.paths;
+  const changesCheck = values.check.trim() !== stored.check || nonBlankLines(values.paths).join("\n") !== stored.paths;
 
   const save = async (version: number) => {
     if (!edit.isDirty) return;
-    await update.mutateAsync({ policy_id: policy.id, version, ...changes, paths: linesOf(changes.paths) });
+    const paths = changes.paths === undefined ? undefined : nonBlankLines(changes.paths);
+    await update.mutateAsync({ policy_id: policy.id, version, ...changes, paths });
     edit.discard();
   };
 

@@ -7,12 +7,6 @@ import { Button } from "@/ui/Button";
 import { SuggestField, type TextField } from "@/ui/fields";
 import { Callout } from "@/ui/states";
 
-export const linesOf = (text?: string) =>
-  text
-    ?.split("\n")
-    .map((line) => line.trim())
-    .filter(Boolean);
-
 export function DomainField(control: Pick<ComponentProps<typeof TextField>, "value" | "onChange">) {
   const domains = useRead("memory_domain.list", {}).data?.items.map((it) => it.name) ?? [];
   return <SuggestField required name="domain" label={t("memory.domain")} suggestions={domains} {...control} />;

@@ -37,6 +37,7 @@ export function Extras({ type, rows, onChange }: { type: NodeType; rows: Extra[]
     <fieldset className="field extras">
       <legend>{t("extras.title")}</legend>
       <Remark className="muted small" text={mode ? t("extras.modeHint", { mode }) : t("extras.unreadHint")} />
+      {type === "team.dispatch" && <Remark className="muted small" text={t("extras.triggerHint")} />}
       {rows.map(([name, value], index) => (
         <div key={index} className="row">
           <input

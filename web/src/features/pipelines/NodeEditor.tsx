@@ -11,12 +11,12 @@ import { Findings as FindingList } from "@/ui/flow/Findings";
 import { NodePanel } from "@/ui/flow/NodePanel";
 import { ConfigFields } from "./ConfigFields";
 import { KeyDialog, RemoveNodeDialog } from "./dialogs";
-import { type DraftNode, renameNode } from "./draft";
+import type { DraftNode } from "./draft";
 import { Extras } from "./Extras";
 import { type Findings, findingsAbout } from "./findings";
 import { KINDS } from "./kinds";
 import { NodeTitle } from "./NodeLines";
-import { placeholdersFor } from "./placeholders";
+import { placeholdersFor, renameNode } from "./placeholders";
 
 interface Props {
   nodes: DraftNode[];

@@ -2,10 +2,10 @@ import { t } from "i18next";
 import { Link } from "wouter";
 import { usePages } from "@/api/hooks";
 import { pipelineRunPath } from "@/ui/address";
-import { Button } from "@/ui/Button";
 import { Time } from "@/ui/format";
 import { Table } from "@/ui/layout";
 import { PrincipalName } from "@/ui/PrincipalName";
+import { ShowMore } from "@/ui/ShowMore";
 import { Loaded } from "@/ui/states";
 import { Status } from "@/ui/Status";
 
@@ -50,11 +50,7 @@ export function Runs() {
           </Table>
         )}
       </Loaded>
-      {runs.hasNextPage && (
-        <Button busy={runs.isFetchingNextPage} onClick={() => void runs.fetchNextPage()}>
-          {t("common.showMore")}
-        </Button>
-      )}
+      <ShowMore pages={runs} />
     </>
   );
 }

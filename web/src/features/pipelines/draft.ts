@@ -1,9 +1,7 @@
 /** A template while it is edited. These are plain rules, with no I/O. The server checks the result when it is saved. */
 
 import type { Pipeline, Schemas } from "@/api/types";
-import { replaceNode } from "@/ui/flow/edits";
 import { KINDS, type NodeType } from "./kinds";
-import { withSource } from "./placeholders";
 
 /** The fields of every type of node, of which a node has its own. */
 export type Config = Partial<
@@ -80,13 +78,4 @@ function firstConfig(type: NodeType, after?: DraftNode): Config {
     case "meeting.addDecisions":
       return { meetingId: "", title: "", decisions: after?.type === "promptAgent" ? `{{${after.key}.message}}` : "" };
   }
-}
-
-/** Dependencies and placeholders follow the node to its new key. `extras` holds no placeholders. */
-export function renameNode(nodes: DraftNode[], index: number, key: string) {
-  const node = nodes[index]!;
-  return replaceNode(nodes, index, { ...node, key }).map((it) => ({
-    ...it,
-    config: withSource(it.config, node.key, key),
-  }));
 }

@@ -1,5 +1,6 @@
 /** What the text in a node's config may refer to. */
 
+import { replaceNode } from "@/ui/flow/edits";
 import type { Config, DraftNode } from "./draft";
 
 /** The source that is a run's input. No node may have it as its key. */
@@ -60,8 +61,17 @@ export const placeholdersFor = (nodes: DraftNode[], node: DraftNode) => [
   ...ancestorsOf(nodes, node).flatMap((it) => outputFields(it).map((field) => `{{${it.key}.${field}}}`)),
 ];
 
+/** Dependencies and placeholders follow the node to its new key. `extras` holds no placeholders. */
+export function renameNode(nodes: DraftNode[], index: number, key: string) {
+  const node = nodes[index]!;
+  return replaceNode(nodes, index, { ...node, key }).map((it) => ({
+    ...it,
+    config: withSource(it.config, node.key, key),
+  }));
+}
+
 /** The same config, with the placeholders of one node pointed at its new key. */
-export function withSource(config: Config, from: string, to: string): Config {
+function withSource(config: Config, from: string, to: string): Config {
   const follow = (text: string) =>
     text.replace(PATTERN, (all, source) => (source === from ? all.replace(from, to) : all));
   return Object.fromEntries(

@@ -13,6 +13,7 @@ import { TextArea, TextField } from "@/ui/fields";
 import type { Values } from "@/ui/Form";
 import { isolate, Time } from "@/ui/format";
 import { Page } from "@/ui/layout";
+import { useNewNameCheck } from "@/ui/newName";
 import { Empty, Loaded, together } from "@/ui/states";
 import { useDuties } from "./duties";
 import { reachOf } from "./environment";
@@ -89,8 +90,8 @@ function SecretRow({ secret, repos }: { secret: Secret; repos: Repo[] }) {
 
 /** With a name, it replaces that secret's value. */
 function SecretDialog({ name, onClose }: { name?: string; onClose: () => void }) {
-  const set = useWrite("secret.set", { holdsSecret: true });
-  const secrets = useList("secret.list", {}).data ?? [];
+  const checkName = useNewNameCheck("secret.list");
+  const set = useWrite("secret.set", { holdsSecret: true, check: name ? undefined : checkName });
   // The value is not trimmed, since a private key needs its last line break.
   const submit = (values: Values) =>
     set.mutateAsync({ name: name ?? values.text("name"), value: values.exact("value") });
@@ -105,21 +106,7 @@ function SecretDialog({ name, onClose }: { name?: string; onClose: () => void })
       onSubmit={submit}
       onClose={onClose}
     >
-      {!name && (
-        <TextField
-          required
-          code
-          name="name"
-          label={t("common.name")}
-          hint={t("secrets.nameHint")}
-          // Saving goes by name, and the value that it replaced could not be brought back.
-          onChange={({ target }) =>
-            target.setCustomValidity(
-              secrets.some((it) => it.name === target.value.trim()) ? t("problem.already_exists") : "",
-            )
-          }
-        />
-      )}
+      {!name && <TextField required code name="name" label={t("common.name")} hint={t("secrets.nameHint")} />}
       <TextArea
         required
         code

@@ -14,6 +14,7 @@ import { Choice, SelectField, TextField } from "@/ui/fields";
 import type { Values } from "@/ui/Form";
 import { isolate } from "@/ui/format";
 import { Page, Table } from "@/ui/layout";
+import { useNewNameCheck } from "@/ui/newName";
 import { Empty, Loaded } from "@/ui/states";
 
 type Team = Schemas["Team"];
@@ -73,9 +74,9 @@ function TeamRow({ team }: { team: Team }) {
 }
 
 function TeamDialog({ team, onClose }: { team?: Team; onClose: () => void }) {
-  const save = useWrite("team.save");
+  const checkName = useNewNameCheck("team.list");
+  const save = useWrite("team.save", { check: team ? undefined : checkName });
   const agents = useList("agent.list", {}).data ?? [];
-  const teams = useList("team.list", {}).data ?? [];
   const [chosenLeader, setLeader] = useState(team?.leader_id);
   const leader = chosenLeader ?? agents[0]?.id ?? "";
   const submit = (values: Values) =>
@@ -86,22 +87,11 @@ function TeamDialog({ team, onClose }: { team?: Team; onClose: () => void }) {
       title={t(team ? "teams.edit" : "teams.create")}
       action={t("common.save")}
       change={save}
+      fields={["name"]}
       onSubmit={submit}
       onClose={onClose}
     >
-      <TextField
-        required
-        name="name"
-        label={t("common.name")}
-        readOnly={!!team}
-        defaultValue={team?.name}
-        // Saving goes by name, and would replace the other team without a word.
-        onChange={({ target }) =>
-          target.setCustomValidity(
-            teams.some((it) => it.name === target.value.trim()) ? t("problem.already_exists") : "",
-          )
-        }
-      />
+      <TextField required name="name" label={t("common.name")} readOnly={!!team} defaultValue={team?.name} />
       <SelectField
         required
         label={t("teams.leader")}

@@ -1,6 +1,7 @@
 /** Rules for editing what a repository's commands are given. */
 
 import type { Repo } from "@/api/types";
+import { nonBlankLines } from "@/ui/lines";
 
 export type SecretLists = Pick<Repo, "secrets" | "command_secrets">;
 
@@ -22,7 +23,7 @@ export function withReach(lists: SecretLists, name: string, reach: Reach): Secre
 }
 
 /** The lines that are not blank, each once. */
-export const linesOf = (text: string) => [...new Set(text.split("\n").map((line) => line.trim()))].filter(Boolean);
+export const linesOf = (text: string) => [...new Set(nonBlankLines(text))];
 
 function splitPort(host: string) {
   const [, name = host, port] = /^(.*):(\d+)$/.exec(host) ?? [];

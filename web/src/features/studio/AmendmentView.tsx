@@ -13,6 +13,7 @@ import { Findings } from "@/ui/flow/Findings";
 import { Time } from "@/ui/format";
 import { checksSubject, PolicyChecks } from "@/ui/PolicyChecks";
 import { Reviser } from "@/ui/Reviser";
+import { spellOutProse } from "@/ui/spelling";
 import { Callout, Empty, Loaded } from "@/ui/states";
 import { stateOfNode, Status } from "@/ui/Status";
 import { useAction } from "@/ui/Toast";
@@ -88,7 +89,7 @@ function Waiting({
       </div>
       {amendment.reason && (
         <p className="verbatim" dir="auto">
-          {amendment.reason}
+          {spellOutProse(amendment.reason)}
         </p>
       )}
       <Findings violations={violations} warnings={amendment.warnings} />

@@ -10,12 +10,13 @@ import { Badge } from "@/ui/Badge";
 import { Button, IconButton } from "@/ui/Button";
 import { PlanChanges } from "@/ui/Changes";
 import { EvidenceDetails } from "@/ui/Evidence";
+import { ExactText } from "@/ui/ExactText";
 import { Findings } from "@/ui/flow/Findings";
 import { NodePanel } from "@/ui/flow/NodePanel";
 import { ExactCost } from "@/ui/format";
 import { Detail, Section } from "@/ui/layout";
-import { Markdown } from "@/ui/Markdown";
 import { Request } from "@/ui/Request";
+import { spellOut, spellOutProse } from "@/ui/spelling";
 import { StateIcon, Status } from "@/ui/Status";
 import { StopButton } from "@/ui/StopButton";
 import { Transcript } from "@/ui/Transcript";
@@ -62,7 +63,7 @@ export function Inspector({ plan, step, steps, log, onEdit, onChoose }: Props) {
           <IconButton icon={X} label={t("common.close")} onClick={() => onChoose(undefined)} />
         </div>
         <h2>
-          <bdi>{node.title}</bdi>
+          <bdi>{spellOutProse(node.title)}</bdi>
         </h2>
         <div className="row wrap step-marks">
           {step.critical >= 0 && <Badge tone="accent">{t("studio.criticalPath")}</Badge>}
@@ -78,7 +79,7 @@ export function Inspector({ plan, step, steps, log, onEdit, onChoose }: Props) {
           <EvidenceDetails evidence={node.evidence} />
         </Section>
       )}
-      <Markdown text={node.description} />
+      <ExactText text={node.description} />
       {canWrite && <SteerBox planId={plan.id} stepKey={node.key} title={node.title} runId={activeRun?.id} />}
       <Findings violations={step.violations} warnings={plan.warnings.filter((it) => it.keys.includes(node.key))} />
 
@@ -99,7 +100,7 @@ export function Inspector({ plan, step, steps, log, onEdit, onChoose }: Props) {
         )}
         {node.paths && (
           <Detail term={t("studio.paths")}>
-            <code>{node.paths.join(", ")}</code>
+            <code>{spellOut(node.paths.join(", "))}</code>
           </Detail>
         )}
         {step.estimate && <EstimateDetails of={step.estimate} />}

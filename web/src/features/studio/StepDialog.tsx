@@ -25,6 +25,7 @@ interface Props {
 export function StepDialog({ plan, opened, onRevised, onAmended, onClose }: Props) {
   const { revision, nodes, isAmendment, canSave, change, saveNodes } = useRevising(plan, onAmended);
   const [firstRevision] = useState(revision);
+  const [firstReason] = useState(plan.amendment?.reason?.trim() ?? "");
   const node = opened?.node;
   const [key, setKey] = useState(node?.key ?? "");
   const current = opened && nodes[indexIn(nodes, opened)];
@@ -36,7 +37,8 @@ export function StepDialog({ plan, opened, onRevised, onAmended, onClose }: Prop
 
   const submit = async (values: Values) => {
     const edited = nodeFrom(values);
-    if (node && current && changedFields(node, edited).length === 0) return;
+    const isSameStep = node && current && changedFields(node, edited).length === 0;
+    if (isSameStep && values.text("reason") === firstReason) return;
     await saveNodes(applyEdit(nodes, opened, edited), values.optional("reason"));
     if (!isAmendment) onRevised(edited.key);
   };

@@ -4,9 +4,10 @@ import { t } from "i18next";
 import { memo } from "react";
 import { Badge } from "@/ui/Badge";
 import { EvidenceBadges } from "@/ui/Evidence";
+import { ExactText } from "@/ui/ExactText";
 import { ExactCost } from "@/ui/format";
 import { Table } from "@/ui/layout";
-import { Markdown } from "@/ui/Markdown";
+import { spellOutProse } from "@/ui/spelling";
 import { Status } from "@/ui/Status";
 import { Check } from "./Check";
 import { CostRange } from "./ranges";
@@ -33,7 +34,7 @@ export const StepList = memo(function StepList({
           <tr key={step.id} aria-current={step === chosen || undefined}>
             <th scope="row">
               <button type="button" className="step-link" dir="auto" onClick={() => onChoose(step.id)}>
-                {step.node.title || step.id}
+                {spellOutProse(step.node.title) || step.id}
               </button>
               <div className="row wrap">
                 <code className="muted">{step.node.key}</code>
@@ -48,7 +49,7 @@ export const StepList = memo(function StepList({
               </div>
               {inFull && (
                 <div className="step-text stack tight">
-                  <Markdown text={step.node.description} />
+                  <ExactText text={step.node.description} />
                   {step.node.check && <span className="caption">{t("studio.check")}</span>}
                   {step.node.check && <Check node={step.node} />}
                 </div>

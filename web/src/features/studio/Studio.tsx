@@ -17,6 +17,7 @@ import { optionsOf } from "@/ui/fields";
 import { LinkNotice } from "@/ui/LinkNotice";
 import { Reviser } from "@/ui/Reviser";
 import { Segments } from "@/ui/Segments";
+import { spellOutProse } from "@/ui/spelling";
 import { Loaded } from "@/ui/states";
 import { Status } from "@/ui/Status";
 import { showError } from "@/ui/Toast";
@@ -184,7 +185,7 @@ function Heading({ plan, onEditGoal }: { plan: Plan; onEditGoal?: () => void }) 
   return (
     <div className="plan-heading">
       <div className="row">
-        <h2 dir="auto">{plan.goal}</h2>
+        <h2 dir="auto">{spellOutProse(plan.goal)}</h2>
         {onEditGoal && <IconButton icon={Pencil} label={t("studio.editGoal")} onClick={onEditGoal} />}
       </div>
       <div className="row wrap">

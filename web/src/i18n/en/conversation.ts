@@ -133,6 +133,7 @@ export const conversation = {
     answer: "Send answers",
     approve: "Approve",
     cannotDecide: "This waits for a member whose token may approve.",
+    cutHint: "These changes are too long to show whole. Allowing them also allows what is not shown.",
     decline: "Decline to answer",
     delivery: "The agent asks to deliver a flagged file",
     deliveryHint:
@@ -152,6 +153,8 @@ export const conversation = {
     reasonHint: "Optional. The agent is told what you write.",
     reject: "Reject",
     reviewReasonHint: "With a reason, the step goes back to work on it. Without one, the step fails.",
+    roundedHint:
+      "This browser rounds very large numbers, so the last digits shown may not be those of the call. A newer browser shows them exactly.",
     status: {
       answered: "Answered",
       approved: "Approved",
@@ -210,7 +213,10 @@ export const conversation = {
   },
   changes: {
     cut: "The rest is too long to show here. Git has it all.",
+    cutHere: "A part is left out here.",
     none: "No file was changed.",
+    notPushed: "Changes that were not pushed",
+    notPushedHint: "The conversation's next turn or plan takes them up.",
     title: "Changes",
   },
   tally: {

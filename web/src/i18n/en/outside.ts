@@ -28,7 +28,7 @@ export const outside = {
     edit: "Edit trigger",
     empty: "No triggers yet",
     emptyHint: "A label or a mention on an issue, a signed webhook or a schedule can start work.",
-    hint: "What starts work from outside. A person still approves each plan here.",
+    hint: "What starts work from outside. A person approves each plan here, but a pipeline's node in agent mode works with no approval.",
     inputHint: "Any trigger but a schedule adds the inputs “ticket” and “url”.",
     inputName: "Input's name",
     inputValue: "Input's value",

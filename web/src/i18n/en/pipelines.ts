@@ -87,6 +87,7 @@ export const pipelines = {
     remove: "Remove extra {{row}}",
     repeated: "`{{name}}` is here more than once, and only the last is saved.",
     title: "Extras",
+    triggerHint: "If a label, a mention or a webhook starts this pipeline, this node must name its `mode`.",
     unreadHint: "This type of node reads none of them.",
     value: "Value of extra {{row}}",
   },

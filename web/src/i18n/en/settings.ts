@@ -113,7 +113,7 @@ export const settings = {
     hostsHint: "Commands and checks reach these without asking. One on each line, such as {{examples}}",
     inputs: "Setup inputs",
     inputsHint:
-      "Globs of the files on which the setup depends, one on each line. Empty means manifests, lock files and the files that the setup names.",
+      "Globs of the files on which the setup depends, one on each line. Empty means manifests, lock files and the files that the setup names, and before a check also the other files that it reads. A list here replaces all of that.",
     moreHint: "Once it is added, edit it to give it variables, secrets and hosts, and to set up its commits.",
     nameHint: "What plans call it: letters, digits, dots, dashes and underscores.",
     noPool: "No preference",
@@ -133,7 +133,7 @@ export const settings = {
       "Each becomes a variable. “Setup only” gives it to the setup on the base branch, and never to an agent.",
     setup: "Setup command",
     setupHint:
-      "Optional. It installs dependencies, once on each runner and again when its inputs change. Variables that it exports reach later commands.",
+      "Optional. It installs dependencies, once on each runner and again when its inputs change. It also runs again before a check if sources that it read have changed. Variables that it exports reach later commands.",
     suggested: "Hosts that the setup has reached",
     suggestedHint: "Add one if an agent's commands need it too.",
     understood: "OK",
@@ -321,7 +321,8 @@ export const settings = {
   },
   tokens: {
     agentRole: "Agent role",
-    agentRoleHint: "Optional. Over MCP, the token has this role's access grants.",
+    agentRoleHint:
+      "Optional. The token then uses memory only over MCP, with this role's access grants. The app and the HTTP API refuse it memory.",
     create: "New token",
     created: "Created",
     days: "Expires after (days)",
