@@ -112,11 +112,14 @@ impl Rules {
 /// A rule that starts from a variable's name is left as it is, since it would then match ordinary expressions.
 fn let_punctuation_end(rule: &mut Value) {
     const END_IN_CODE: &str = r#"(?:[\x60'"\s;]|\\[nr]|$)"#;
-    if let Some(Value::String(regex)) = rule.get_mut("regex")
+    if let Some(rule) = rule.as_table_mut()
+        && let Some(regex) = rule.get("regex").and_then(Value::as_str)
         && regex.trim_start_matches("(?i)").starts_with(r"\b(")
         && let Some(key) = regex.strip_suffix(END_IN_CODE)
     {
-        *regex = format!("{key}(?:[^0-9A-Za-z_-]|$)");
+        rule.insert("regex".to_owned(), format!("{key}(?:[^0-9A-Za-z_-]|$)").into());
+        // Without this, the scanner takes what follows the key for a part of it.
+        rule.entry("secretGroup").or_insert(Value::Integer(1));
     }
 }
 

@@ -6278,7 +6278,10 @@ export interface components {
             dispatchMode?: components["schemas"]["DispatchMode"];
             /** @description Repositories' ids or names. */
             repoIds?: string[];
-            /** @description Only `mode` is read, and it is `agent` if it is left out, as for `run.dispatch`. */
+            /**
+             * @description Only `mode` is read, and it is `agent` if it is left out, as for `run.dispatch`. A pipeline
+             *     that a label, a mention or a webhook starts must name it.
+             */
             extras?: {
                 [key: string]: unknown;
             };
@@ -8188,7 +8191,7 @@ export interface components {
             user_id?: components["schemas"]["UserId"] | null;
             scopes: components["schemas"]["Scope"][];
             /**
-             * @description Over MCP, it has the memory grants of this agent role. Only an admin may choose one;
+             * @description It then uses memory only over MCP, with the grants of this agent role. Only an admin may choose one;
              *     otherwise it has the role of the calling token.
              */
             agent_role?: string | null;
@@ -8402,7 +8405,7 @@ export interface components {
             allowed_hosts?: string[] | null;
             /**
              * @description Globs of the files on which the setup depends. If it is empty, those are the manifests, the
-             *     lock files and the files that the setup names.
+             *     lock files and the files that the setup names, and before a check also the sources that it has read.
              */
             setup_inputs?: string[] | null;
             /** @description With false, submodules are left empty. It is true for a new repository. */
@@ -8456,7 +8459,7 @@ export interface components {
             allowed_hosts?: string[] | null;
             /**
              * @description Globs of the files on which the setup depends. If it is empty, those are the manifests, the
-             *     lock files and the files that the setup names.
+             *     lock files and the files that the setup names, and before a check also the sources that it has read.
              */
             setup_inputs?: string[] | null;
             /** @description With false, submodules are left empty. It is true for a new repository. */

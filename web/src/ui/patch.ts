@@ -31,10 +31,6 @@ export function splitPatch(patch: string): FileChange[] {
       const firstHunk = lines.findIndex((line) => line.startsWith("@@") || isCutMark(line));
       const isShown = (line: string, index: number) =>
         (firstHunk >= 0 && index >= firstHunk) || !UNINFORMATIVE.test(line);
-      return { path: file?.newFileName?.replace(/^b\//, "") ?? header, lines: lines.filter(isShown).map(markFragment) };
+      return { path: file?.newFileName?.replace(/^b\//, "") ?? header, lines: lines.filter(isShown) };
     });
 }
-
-/** A cut can end in the middle of a line, whose first character is then no sign of an addition or a deletion. */
-const markFragment = (line: string, index: number, lines: string[]) =>
-  isCutMark(lines[index - 1] ?? "") && !isCutMark(line) ? `…${line}` : line;

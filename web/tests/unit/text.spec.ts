@@ -40,12 +40,12 @@ test("a file with hunks still shows its old name, a change of its mode, and that
   expect(shown("index 12..34 100644")).toEqual(hunk);
 });
 
-test("a cut is found in a patch, and the rest of a line that follows it is no deletion", () => {
+test("a cut is found in a patch", () => {
   const mark = "[… truncated: 9 bytes cut …]";
-  const patch = `diff --git a/a b/a\n@@ -0,0 +1,9 @@\n+x\n${mark}\n--force\n+y\ndiff --git a/b b/b\n${mark}\n`;
+  const patch = `diff --git a/a b/a\n@@ -0,0 +1,9 @@\n+x\n${mark}\ndiff --git a/b b/b\n${mark}\n`;
   expect(isCut(patch)).toBe(true);
   expect(splitPatch(patch)).toEqual([
-    { path: "a", lines: ["@@ -0,0 +1,9 @@", "+x", mark, "…--force", "+y"] },
+    { path: "a", lines: ["@@ -0,0 +1,9 @@", "+x", mark] },
     { path: "b", lines: [mark] },
   ]);
   expect(isCut(`diff --git a/a b/a\n@@ -0,0 +1 @@\n+${mark}\n`)).toBe(false);

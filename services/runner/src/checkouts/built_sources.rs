@@ -173,7 +173,7 @@ mod tests {
         let most = fs::read_to_string("/proc/sys/fs/inotify/max_queued_events").unwrap();
         let (root, watch) = watched();
         for file in
-            ["src/a.ts", "src/a.css"].iter().cycle().take(most.trim().parse::<usize>().unwrap() + 2)
+            ["src/a.ts", "src/a.css"].iter().cycle().take(most.trim().parse::<usize>().unwrap() * 2)
         {
             fs::read(root.path().join(file)).unwrap();
         }

@@ -4,7 +4,7 @@
 use naqsha_protocol::{
     limit,
     paths::{Guard, PathRules},
-    text::clip,
+    text::{clip, cut_mark},
     transcript::GuardedChanges,
 };
 
@@ -98,10 +98,15 @@ fn clip_each_file(patch: &str, mut room: usize) -> String {
     let mut shortest_first = Vec::from_iter(&mut files);
     shortest_first.sort_by_key(|file| file.len());
     for (left, file) in (1..=shortest_first.len()).rev().zip(shortest_first) {
-        *file = clip(file, room / left);
+        if file.len() > room / left {
+            // It is cut at the end of a line, since a part of one could pass for any other kind of line.
+            let fitting = (room / left).saturating_sub(cut_mark(file.len() as u64).len());
+            let end = file[..file.floor_char_boundary(fitting)].rfind('\n').unwrap_or(0);
+            file.replace_range(end.., &cut_mark((file.len() - end) as u64));
+        }
         room = room.saturating_sub(file.len());
     }
-    files.concat()
+    clip(&files.concat(), limit::TOOL_OUTPUT)
 }
 
 #[cfg(test)]
